@@ -1,0 +1,1 @@
+"""Typed, linked RDF from HTML pages."""

@@ -1,0 +1,62 @@
+"""RDF terms, held as their N-Triples text: `<iri>`, `_:label` or `"literal"`.
+
+Strings hash, compare, join and cross between processes far faster than term objects do.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import TypeAlias
+
+RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+XSD = "http://www.w3.org/2001/XMLSchema#"
+RDF_TYPE = f"<{RDF}type>"
+
+BUILT_IN_PREFIXES = {
+    "rdf": RDF,
+    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "xsd": XSD,
+    "owl": "http://www.w3.org/2002/07/owl#",
+    "schema": "https://schema.org/",
+    "dc": "http://purl.org/dc/elements/1.1/",
+    "dcterms": "http://purl.org/dc/terms/",
+    "foaf": "http://xmlns.com/foaf/0.1/",
+    "skos": "http://www.w3.org/2004/02/skos/core#",
+    "prov": "http://www.w3.org/ns/prov#",
+    "dcat": "http://www.w3.org/ns/dcat#",
+}
+
+Triple: TypeAlias = tuple[str, str, str]
+Statements: TypeAlias = dict[str, None]
+"""What is said of one subject: an ordered set of `predicate object` texts."""
+PageGraph: TypeAlias = dict[str, Statements]
+"""The triples of one page, by subject."""
+
+_ESCAPED = re.compile(r"\\(.)")
+_UNESCAPED = {"n": "\n", "r": "\r", '"': '"', "\\": "\\"}
+
+
+def escape(text: str) -> str:
+    return text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n").replace("\r", "\\r")
+
+
+def literal(text: str, datatype: str | None = None, language: str | None = None) -> str:
+    if language:
+        return f'"{escape(text)}"@{language}'
+    if datatype and datatype != XSD + "string":
+        return f'"{escape(text)}"^^<{datatype}>'
+    return f'"{escape(text)}"'
+
+
+def split_literal(term: str) -> tuple[str, str]:
+    """Give a literal's text and its suffix: nothing, `@language` or `^^<datatype>`."""
+    text, _, suffix = term[1:].rpartition('"')
+    if "\\" in text:
+        text = _ESCAPED.sub(lambda found: _UNESCAPED[found[1]], text)
+    return text, suffix
+
+
+def triples(graph: PageGraph) -> Iterator[Triple]:
+    for subject, statements in graph.items():
+        for statement in statements:
+            predicate, _, value = statement.partition(" ")
+            yield subject, predicate, value

@@ -1,0 +1,1 @@
+"""Readers of typed values. The only importers of locale code."""
