@@ -1,0 +1,63 @@
+"""JMESPath expressions, checked when they are compiled."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from html2rdf.errors import Misfit, did_you_mean, printable, quoted
+from html2rdf.scripts.model import Code, Json
+
+
+def json_path(expression: str) -> Callable[[Json], Json]:
+    """Compile an expression. It gives `None` where it finds nothing."""
+    import jmespath
+    from jmespath.exceptions import JMESPathError, JMESPathTypeError
+    from jmespath.visitor import TreeInterpreter
+
+    from html2rdf.scripts.functions import ExactFunctions
+
+    try:
+        tree = jmespath.compile(expression).parsed
+    except (JMESPathError, RecursionError) as error:
+        place = getattr(error, "lex_position", getattr(error, "lexer_position", 0))
+        rest = expression[place:]
+        raise Misfit(
+            f"is not a JMESPath expression: it goes wrong at {quoted(rest) if rest else 'its end'}"
+            '; a key with other signs than letters, digits and _ needs double quotes, as in "@type"'
+        ) from None
+    _check_calls(tree, ExactFunctions.FUNCTION_TABLE)
+    visit = TreeInterpreter(jmespath.Options(custom_functions=ExactFunctions())).visit
+
+    def search(value: Json) -> Json:
+        try:
+            found: Json = visit(tree, value)
+        except JMESPathTypeError as error:
+            expected = " or ".join(error.expected_types)
+            raise Misfit(
+                f"does not fit {quoted(expression)}: "
+                f"{error.function_name}() takes {expected}, not {error.actual_type}"
+            ) from None
+        except (TypeError, ValueError, ArithmeticError, RecursionError) as error:
+            raise Misfit(f"does not fit {quoted(expression)}: {printable(str(error))}") from None
+        for item in found if isinstance(found, list) else [found]:
+            if isinstance(item, Code):
+                item.refuse()
+        return found
+
+    return search
+
+
+def _check_calls(tree: Any, functions: Mapping[str, Any]) -> None:
+    """JMESPath itself finds a wrong call only when data reaches it."""
+    nodes = [tree]
+    for node in nodes:
+        nodes += (child for child in node["children"] if isinstance(child, dict))
+        if node["type"] == "slice" and node["children"][2] == 0:
+            raise Misfit("has a slice whose step is 0")
+        if node["type"] != "function_expression":
+            continue
+        name, given = node["value"], len(node["children"])
+        if name not in functions:
+            raise Misfit(f"calls {name}(), which JMESPath lacks{did_you_mean(name, functions)}")
+        signature = functions[name]["signature"]
+        if given < len(signature) or (given > len(signature) and "variadic" not in signature[-1]):
+            raise Misfit(f"gives {name}() {given} arguments; it takes {len(signature)}")
