@@ -1,1 +1,15 @@
-"""Readers of typed values. The only importers of locale code."""
+"""Typed literals from the text of pages: numbers, dates and the other XSD datatypes."""
+
+from html2rdf.values.date_formats import format_fault
+from html2rdf.values.locales import is_known_locale, language_tag
+from html2rdf.values.readers import DATATYPE_NAMES, is_numeric, is_temporal, reader
+
+__all__ = [
+    "DATATYPE_NAMES",
+    "format_fault",
+    "is_known_locale",
+    "is_numeric",
+    "is_temporal",
+    "language_tag",
+    "reader",
+]

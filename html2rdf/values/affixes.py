@@ -1,0 +1,184 @@
+"""What stands beside a number: a sign is kept, a currency or unit dropped, the rest refused."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from html2rdf.errors import Misfit
+from html2rdf.values.number_styles import NumberStyle
+
+_MOST_WORDS = 5
+_DASHES = "-−–‒—―"
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_CURRENCY_WORDS = _set(
+    "kr rs r rp rm fr sfr zł kč ft lei лв руб р грн din kn tl eur euro euros usd gbp chf inr "
+    "dollar dollars pound pounds yen rupees"
+)
+_MAGNITUDES = _set(
+    "hundred hundreds thousand thousands dozen dozens grand lakh lakhs lac lacs crore crores cr "
+    "bn bln tn trn mn mln mld mil mill bil mio mia mrd tsd tys тыс млн млрд"
+)
+_MAGNITUDE_FORMS = re.compile(
+    r"(m|b|tr|quadr)il+[ijh]?(on|ón|ão|ões|oen|oon|ard)"
+    r"|([kmtb]|md|mn|mio|mrd)(eur|usd|gbp|chf|sek|nok|dkk|czk|pln|kr)$"
+).match
+_MAGNITUDE_LETTERS = _set("k K M B b T")
+_MAGNITUDES_OF_MONEY = _set("m mm t l g md tr")
+_UNITS = _set("m t g l mm ml mg km kg ms")
+# 千克 and 千米 are the kilogram and the kilometre.
+_HAN_MAGNITUDE = re.compile(r"[十万萬億亿兆만억천백조]|千(?![克米瓦卡])|百(?![分帕])").match
+_BOUNDS = _set(
+    "under over above below less more fewer least most max maximum minimum approx approximately "
+    "circa minus negative half quarter two three four five six seven eight nine ten "
+    "bc bce unter über mehr weniger moins menos más mais meno более менее больше меньше минус"
+)
+_BOUNDS_BEFORE = _set(
+    "from to upto min about around nearly almost c ca up down before after not ab bis etwa rund "
+    "dès plus jusqu environ desde hasta até cerca oltre fino vanaf tot od do от до около свыше"
+)
+_HAN_BOUND = re.compile(
+    r"以[上下内]|未満|^[多余餘]|[約约약]$|이[상하]|미만|マイナス|[负負]$"
+).search
+_COMPARISON = re.compile(r"[<>≤≥≦≧⩽⩾≈≃≅≠~∼〜±∓+▲▼△▽↑↓√^]|\.\.|…|\b(?:and|or|&) up\b").search
+_POWER_OF_UNIT = re.compile(
+    r"(?<=[^\W\d⁰¹²³⁴-⁹])⁻?[¹²³](?![\d⁰¹²³⁴-⁹])|(?<=m|м)\^?[23]\b|(?<=ft|in|mi|yd|/s)\^?[23]\b"
+)
+_SOUTH_OR_WEST = re.compile(r" ?[°º] ?[SWO]\b").match
+
+
+@lru_cache(maxsize=1024)
+def is_negative(before: str, after: str, style: NumberStyle) -> bool:
+    """Give the sign from the text on each side of a number. Refuse what would alter its value."""
+    after = _POWER_OF_UNIT.sub("²", after)
+    _check_characters(before + after.replace("²", "") if _has_unit(after) else before + after)
+    before, leading = _without_leading_sign(before)
+    after, trailing = _without_trailing_sign(after)
+    if leading and trailing:
+        raise Misfit("has two signs")
+    words_before, words_after = _words(before), _words(after)
+    if len(words_before) > _MOST_WORDS or len(words_after) > _MOST_WORDS:
+        raise Misfit("is a sentence, not a number; pick the number out with `match`")
+    _check_magnitude(before, after, style)
+    if (
+        _COMPARISON(f"{before} {after}")
+        or any(word.casefold() in _BOUNDS for word in words_before + words_after)
+        or any(word.casefold() in _BOUNDS_BEFORE for word in words_before)
+        or _HAN_BOUND(before.strip())
+        or _HAN_BOUND(after.strip())
+        or _SOUTH_OR_WEST(after)
+    ):
+        raise Misfit("has a sign or word that qualifies the number; pick it out with `match`")
+    return (leading or trailing) not in ("", "+")
+
+
+def _has_unit(after: str) -> bool:
+    return all(after[:at][-1:].isalpha() for at, character in enumerate(after) if character == "²")
+
+
+def _check_characters(text: str) -> None:
+    categories = {unicodedata.category(character) for character in text}
+    if categories & {"Ps", "Pe"}:
+        raise Misfit("has brackets; drop them with `exclude`, `replace` or `match`")
+    if "Nd" in categories:
+        raise Misfit("holds more than one number; pick one out with `match`")
+    if categories & {"No", "Nl"}:
+        raise Misfit("has a fraction or raised digits; rewrite them with `replace`")
+
+
+def _without_leading_sign(before: str) -> tuple[str, str]:
+    signs = [at for at, character in enumerate(before) if character in "+-−–‒"]
+    sign = ""
+    if signs:
+        at = signs[-1]
+        head, mark, tail = before[:at], before[at], before[at + 1 :]
+        detached = not head or head[-1] in " :=" or _is_currency(head)
+        touches = not tail or (tail[0] != " " and _is_currency(tail))
+        # A dash with space around it may be punctuation: `Kettle - 12`.
+        stands_alone = mark in "+-−" and all(
+            not side.strip() or _is_currency(side) for side in (head, tail)
+        )
+        if (detached and touches) or stands_alone:
+            before, sign = f"{head} {tail}", mark
+    _check_dashes(before + "0")
+    return before, sign
+
+
+def _without_trailing_sign(after: str) -> tuple[str, str]:
+    sign = ""
+    if after[:1] in ("-", "−") and (not after[1:] or _is_currency(after[1:])):
+        after, sign = after[1:], "-"
+    elif after.endswith(("-", "−")) and after[-2:-1] != " " and _is_currency(after[:-1]):
+        after, sign = after[:-1], "-"
+    # The hyphen of `5-star` joins a word.
+    _check_dashes("a" + after)
+    return after, sign
+
+
+def _check_dashes(text: str) -> None:
+    for at, character in enumerate(text):
+        joins_words = character == "-" and text[:at][-1:].isalpha() and text[at + 1 :][:1].isalpha()
+        if character in _DASHES and not joins_words:
+            raise Misfit("has a dash that may be a sign or a range; pick a number with `match`")
+
+
+def _is_currency(text: str) -> bool:
+    text = text.strip().rstrip(".")
+    if _has_currency_symbol(text) or text in ("%", "٪"):
+        return len(text) <= 4
+    if text.casefold() in _CURRENCY_WORDS:
+        return True
+    if len(text) != 3 or not text.isupper():
+        return False
+    from babel.core import get_global
+
+    return text in get_global("all_currencies")
+
+
+def _has_currency_symbol(text: str) -> bool:
+    return any(unicodedata.category(character) == "Sc" for character in text)
+
+
+def _words(text: str) -> list[str]:
+    # `\w` would cut the words of Indic scripts at each vowel sign.
+    return "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in text).split()
+
+
+def _check_magnitude(before: str, after: str, style: NumberStyle) -> None:
+    # What follows `/` or `per` is the measure of a rate: `5 €/m`.
+    after = re.split(r"/|\bper\b", after)[0]
+    leading, trailing = _words(before), _words(after)
+    is_money = _has_currency_symbol(before + after) or any(
+        map(_is_currency, leading[-1:] + trailing[:2])
+    )
+    nearest = next((word for word in trailing if word.casefold() not in _CURRENCY_WORDS), "")
+    folded = [word.casefold() for word in leading + trailing]
+    if (
+        any(word in _MAGNITUDES or _MAGNITUDE_FORMS(word) for word in folded)
+        or nearest in _MAGNITUDE_LETTERS
+        or (is_money and nearest.casefold() in _MAGNITUDES_OF_MONEY)
+        or (nearest == "m" and after[0] == "m")
+        or re.search(r"\b[kKmM][€£]|[€£$][kKmM] ", before)
+        or _HAN_MAGNITUDE(nearest)
+        or _is_among(nearest, after, style.magnitudes_after)
+        or any(_is_among(word, before, style.magnitudes_before) for word in leading)
+    ):
+        raise Misfit("has a magnitude, so its digits are not its value; keep it as text")
+
+
+def _is_among(word: str, text: str, magnitudes: frozenset[str]) -> bool:
+    if word in _UNITS:
+        # In Finnish, `5 t` is five tonnes and `5 t.` five thousand.
+        return f"{word}." in magnitudes and f"{word}." in text
+    folded = word.casefold()
+    for magnitude in magnitudes:
+        stem = magnitude.rstrip(".").casefold()
+        # Long words take endings, and Thai and its neighbours put no space before the currency.
+        runs_on = len(stem) > 4 or "\u0e00" <= stem < "\u1800"
+        if folded == stem or (runs_on and folded.startswith(stem)):
+            return True
+    return False

@@ -1,0 +1,31 @@
+"""Evening out the many ways to write a digit, a space or a hyphen."""
+
+import re
+import unicodedata
+
+_INVISIBLE = (
+    "\xad\u061c\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
+    "\u2060\u2066\u2067\u2068\u2069\ufeff"
+)
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_PLAIN = {
+    **_FULL_WIDTH,
+    **dict.fromkeys(map(ord, _INVISIBLE)),
+    **dict.fromkeys(map(ord, "‐‑﹣"), "-"),
+    **dict.fromkeys(map(ord, "’‘ʼ´′"), "'"),
+}
+_OTHER_DIGIT = re.compile(r"[^\D0-9]")
+
+
+def simplified(text: str) -> str:
+    """Give a text with ASCII digits, single spaces and no invisible marks.
+
+    NFKC would not do: it turns `49⁹⁹` into `4999`.
+    """
+    if not text.isascii():
+        text = _OTHER_DIGIT.sub(_ascii_digit, text.translate(_PLAIN))
+    return " ".join(text.split())
+
+
+def _ascii_digit(found: re.Match[str]) -> str:
+    return str(unicodedata.decimal(found[0]))

@@ -1,0 +1,67 @@
+"""Finding the time of day and its zone in a text."""
+
+import re
+from functools import lru_cache
+
+from html2rdf.errors import Misfit
+from html2rdf.values.calendars import Calendar, any_of
+from html2rdf.values.moments import OFFSET, ZONE_NAMES, Clock, hour_of_day
+
+ZONE = rf"(?:(?:gmt|utc) ?)?{OFFSET}(?![0-9])|{any_of(ZONE_NAMES)}"
+_LEAD_IN = r"(?:\b(?:at|um|a las?|a les|alle(?: ore)?|ore|as|a|om|klo?|o|godz|v|в|о|luc|saat)\.?|@)"
+_HAN_CLOCK = re.compile(
+    r"([0-9]{1,2}) ?[時时点點시](?: ?([0-9]{1,2}) ?[分분](?: ?([0-9]{1,2}) ?[秒초])?)?"
+)
+_NAMED_HOUR = re.compile(r"\b(?:12(?::00)? )?noon\b")
+_YEAR = re.compile(r"[0-9]{4}").search
+# RFC 2822 settles the meaning of CST.
+_MAIL_DATE_IN_CST = re.compile(r"^((?:[a-z]{3}, )?\d\d? [a-z]{3} \d{4} [\d:]+) cst$")
+
+
+def split_time(text: str, calendar: Calendar) -> tuple[str, Clock | None, str]:
+    """Give a folded text without its time, then that time and its zone."""
+    text = _HAN_CLOCK.sub(lambda at: f"{at[1]}:{at[2] or '':0>2}:{at[3] or '':0>2}", text)
+    text = _MAIL_DATE_IN_CST.sub(r"\1 -0600", _NAMED_HOUR.sub("12:00", text))
+    pattern = _time_pattern(calendar)
+    found = pattern.search(text)
+    while found and not _is_time(found):
+        found = pattern.search(text, found.end("hour"))
+    if not found:
+        return text, None, ""
+    zone = found["zone"] or ""
+    if zone.startswith("-") and not found["second"] and not re.search(r" -\d{4}", found[0]):
+        raise Misfit("may be a range of times; pick one out with `match`, or set `format`")
+    half_day = calendar.half_days.get(found["before"] or found["after"])
+    clock = Clock(
+        hour_of_day(int(found["hour"]), half_day),
+        int(found["minute"] or 0),
+        int(found["second"] or 0),
+        found["fraction"] or "",
+    )
+    head, tail = text[: found.start()].rstrip(" ,-–—"), text[found.end() :]
+    if not head:
+        tail = tail.lstrip(" ,-–—")
+    return f"{head} {tail}".strip(), clock, zone
+
+
+def _is_time(found: re.Match[str]) -> bool:
+    """Tell a time from other numbers: `10.30` may be part of a date, and a lone `10` a day."""
+    if found["before"] or found["after"] or found["unit"]:
+        return True
+    if found["mark"] != ".":
+        return bool(found["mark"])
+    return bool(_YEAR(found.string, 0, found.start()) or found[0] == found.string)
+
+
+@lru_cache(maxsize=64)
+def _time_pattern(calendar: Calendar) -> re.Pattern[str]:
+    return re.compile(
+        rf"(?:{_LEAD_IN} ?)?(?:(?P<before>{any_of(calendar.leading_half_days)})\.? ?)?"
+        r"(?<![0-9:/])(?<![0-9][.])(?P<hour>[0-9]{1,2})"
+        r"(?:(?P<mark>[:.]| ?h ?)(?P<minute>[0-9]{2})"
+        r"(?:[:.](?P<second>[0-9]{2})(?:[.,](?P<fraction>[0-9]+))?)?)?(?![.:/]?[0-9])"
+        # German has `12:30 am 3. Mai`.
+        rf"(?: ?(?P<after>{any_of(calendar.half_days)})(?! [0-9]{{1,2}}\.)\.?)?"
+        r"(?: ?(?P<unit>uhr|uur|hrs|hs|h|น|ч)\b\.?)?"
+        rf"(?: ?(?P<bracket>\()?(?P<zone>{ZONE})(?(bracket)\))(?:(?<=[0-9]) \([a-z ]+\))?)?"
+    )
