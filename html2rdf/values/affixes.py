@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from html2rdf.errors import Misfit
+from html2rdf.values.characters import words_in
 from html2rdf.values.number_styles import NumberStyle
 
 _MOST_WORDS = 5
@@ -21,7 +22,7 @@ _CURRENCY_WORDS = _set(
 )
 _MAGNITUDES = _set(
     "hundred hundreds thousand thousands dozen dozens grand lakh lakhs lac lacs crore crores cr "
-    "bn bln tn trn mn mln mld mil mill bil mio mia mrd tsd tys тыс млн млрд"
+    "bn bln tn trn mn mln mld mil mill bil mio mia mrd thou tsd tys тыс млн млрд"
 )
 _MAGNITUDE_FORMS = re.compile(
     r"(m|b|tr|quadr)il+[ijh]?(on|ón|ão|ões|oen|oon|ard)"
@@ -46,7 +47,7 @@ _HAN_BOUND = re.compile(
 ).search
 _COMPARISON = re.compile(r"[<>≤≥≦≧⩽⩾≈≃≅≠~∼〜±∓+▲▼△▽↑↓√^]|\.\.|…|\b(?:and|or|&) up\b").search
 _POWER_OF_UNIT = re.compile(
-    r"(?<=[^\W\d⁰¹²³⁴-⁹])⁻?[¹²³](?![\d⁰¹²³⁴-⁹])|(?<=m|м)\^?[23]\b|(?<=ft|in|mi|yd|/s)\^?[23]\b"
+    r"(?<=[^\W\d⁰¹²³⁴-⁹])(?:⁻[¹²³]|[²³])(?![\d⁰¹²³⁴-⁹])|(?<=m|м)\^?[23]\b|(?<=ft|in|mi|yd|/s)\^?[23]\b"
 )
 _SOUTH_OR_WEST = re.compile(r" ?[°º] ?[SWO]\b").match
 
@@ -55,12 +56,12 @@ _SOUTH_OR_WEST = re.compile(r" ?[°º] ?[SWO]\b").match
 def is_negative(before: str, after: str, style: NumberStyle) -> bool:
     """Give the sign from the text on each side of a number. Refuse what would alter its value."""
     after = _POWER_OF_UNIT.sub("²", after)
-    _check_characters(before + after.replace("²", "") if _has_unit(after) else before + after)
+    _check_characters(before + re.sub(r"(?<=[^\W\d²])²", "", after))
     before, leading = _without_leading_sign(before)
     after, trailing = _without_trailing_sign(after)
     if leading and trailing:
         raise Misfit("has two signs")
-    words_before, words_after = _words(before), _words(after)
+    words_before, words_after = words_in(before), words_in(after)
     if len(words_before) > _MOST_WORDS or len(words_after) > _MOST_WORDS:
         raise Misfit("is a sentence, not a number; pick the number out with `match`")
     _check_magnitude(before, after, style)
@@ -74,10 +75,6 @@ def is_negative(before: str, after: str, style: NumberStyle) -> bool:
     ):
         raise Misfit("has a sign or word that qualifies the number; pick it out with `match`")
     return (leading or trailing) not in ("", "+")
-
-
-def _has_unit(after: str) -> bool:
-    return all(after[:at][-1:].isalpha() for at, character in enumerate(after) if character == "²")
 
 
 def _check_characters(text: str) -> None:
@@ -143,15 +140,12 @@ def _has_currency_symbol(text: str) -> bool:
     return any(unicodedata.category(character) == "Sc" for character in text)
 
 
-def _words(text: str) -> list[str]:
-    # `\w` would cut the words of Indic scripts at each vowel sign.
-    return "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in text).split()
-
-
 def _check_magnitude(before: str, after: str, style: NumberStyle) -> None:
     # What follows `/` or `per` is the measure of a rate: `5 €/m`.
     after = re.split(r"/|\bper\b", after)[0]
-    leading, trailing = _words(before), _words(after)
+    # Except on the metre, a raised digit may be a footnote mark: `3 bn²`.
+    after = re.sub("(?<!m)²", "", after)
+    leading, trailing = words_in(before), words_in(after)
     is_money = _has_currency_symbol(before + after) or any(
         map(_is_currency, leading[-1:] + trailing[:2])
     )
@@ -172,8 +166,9 @@ def _check_magnitude(before: str, after: str, style: NumberStyle) -> None:
 
 def _is_among(word: str, text: str, magnitudes: frozenset[str]) -> bool:
     if word in _UNITS:
-        # In Finnish, `5 t` is five tonnes and `5 t.` five thousand.
-        return f"{word}." in magnitudes and f"{word}." in text
+        # Five thousand is `5 t` in Danish. In Finnish that is tonnes, and `5 t.` the thousands.
+        dotted = f"{word}."
+        return (word == "t" and word in magnitudes) or (dotted in magnitudes and dotted in text)
     folded = word.casefold()
     for magnitude in magnitudes:
         stem = magnitude.rstrip(".").casefold()

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from os.path import commonprefix
 from typing import TYPE_CHECKING
 
 from html2rdf.values.characters import simplified
@@ -94,7 +93,7 @@ class Calendar:
         """Give the month of a name, which may have a case ending that CLDR does not list."""
         if word in self.months:
             return self.months[word]
-        near = [(len(commonprefix([word, name])), name) for name in self._inflected]
+        near = [(_shared_length(word, name), name) for name in self._inflected]
         longest = max((shared for shared, _ in near), default=0)
         if longest < 4 or len(word) - longest > 3:
             return None
@@ -148,6 +147,10 @@ class Calendar:
 
 def _phrase(name: str) -> str:
     return folded(name).rstrip(".")
+
+
+def _shared_length(word: str, name: str) -> int:
+    return next(size for size in range(len(name), -1, -1) if word[:size] == name[:size])
 
 
 def _abbreviations(names: dict[str, set[int]]) -> dict[str, set[int]]:

@@ -27,5 +27,10 @@ def simplified(text: str) -> str:
     return " ".join(text.split())
 
 
+def words_in(text: str) -> list[str]:
+    # `\w` would cut the words of Indic scripts at each vowel sign.
+    return "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in text).split()
+
+
 def _ascii_digit(found: re.Match[str]) -> str:
     return str(unicodedata.decimal(found[0]))

@@ -22,8 +22,14 @@ _PARTS = {
     **dict.fromkeys("de", "day"),
     **dict.fromkeys("HI", "hour"),
     **dict.fromkeys("Aa", "weekday"),
-    **{"M": "minute", "S": "second", "f": "fraction", "p": "half_day"},
-    **{"z": "offset", "Z": "zone", "j": "day_of_year", "s": "timestamp"},
+    "M": "minute",
+    "S": "second",
+    "f": "fraction",
+    "p": "half_day",
+    "z": "offset",
+    "Z": "zone",
+    "j": "day_of_year",
+    "s": "timestamp",
 }
 # The fewest and the most digits of each code.
 _DIGITS = {"Y": (4, 4), "y": (2, 2), "j": (1, 3), "f": (1, 9)} | dict.fromkeys("mdeHIMS", (1, 2))

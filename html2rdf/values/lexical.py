@@ -7,8 +7,11 @@ from html2rdf.errors import Misfit
 from html2rdf.terms import XSD, literal
 from html2rdf.values.characters import simplified
 
-_TRUE = "true 1 yes y t on ✓ ✔ ☑ ✅ ja oui sí si sì sim tak ano да так evet kyllä igen wahr vrai 是 はい"
-_FALSE = "false 0 no n f off ✗ ✘ ❌ nein non não nee nej nei nie ne нет ні hayır ei nem falsch faux 否 いいえ"
+_TRUE = "true 1 yes y t on ✓ ✔ ☑ ✅ ja oui sí si sì sim tak ano да так evet kyllä wahr vrai 是 はい"
+_FALSE = (
+    "false 0 no n f off ✗ ✘ ❌ nein non não nee nej nei nie ne нет ні hayır ei falsch faux "
+    "否 いいえ"
+)
 _BOOLEANS = dict.fromkeys(_TRUE.split(), "true") | dict.fromkeys(_FALSE.split(), "false")
 
 _ZONE = r"(?:Z|[+-](?:(?:0\d|1[0-3]):[0-5]\d|14:00))?"

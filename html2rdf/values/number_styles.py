@@ -1,10 +1,9 @@
 """How each locale writes numbers."""
 
-import re
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from html2rdf.values.characters import simplified
+from html2rdf.values.characters import simplified, words_in
 from html2rdf.values.locales import PLAIN_ENGLISH, babel_locale
 
 if TYPE_CHECKING:
@@ -58,10 +57,12 @@ def _magnitudes(locale: "Locale") -> tuple[frozenset[str], frozenset[str]]:
                 for pattern in by_size.values():
                     head, digits, tail = pattern.pattern.partition(";")[0].partition("0")
                     if digits:
-                        before.update(_words(head)[:1])
-                        after.update(_words(tail)[:1])
+                        before.update(_first_word(head))
+                        after.update(_first_word(tail))
     return frozenset(before), frozenset(after)
 
 
-def _words(pattern: str) -> list[str]:
-    return re.findall(r"[^0¤ .-]+\.?", simplified(pattern).replace("'", ""))
+def _first_word(pattern: str) -> list[str]:
+    """Give the first word, if there is one, with the dot that abbreviates it."""
+    text = simplified(pattern).replace("'", "").replace("0", "")
+    return [f"{word}." if f"{word}." in text else word for word in words_in(text)[:1]]

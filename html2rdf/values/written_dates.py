@@ -9,14 +9,16 @@ from html2rdf.values.written_times import split_time
 
 _HAN_DATE = re.compile(
     r"([0-9]{4}) ?[年년](?: ?([0-9]{1,2}) ?[月월](?: ?([0-9]{1,2}) ?[日일号號]"
-    r"(?: ?\(?(?:(?:星期|周|週)[一二三四五六日天]|[月火水木金土日](?:曜日?)?|[월화수목금토일](?:요일)?)\)?)?)?)?"
+    r"(?: ?\(?(?:(?:星期|周|週)[一二三四五六日天]|[月火水木金土日](?:曜日?)?"
+    r"|[월화수목금토일](?:요일)?)\)?)?)?)?"
 )
 _ORDINAL = re.compile(
     r"(?<![0-9])([0-9]{1,2})"
-    r"(?:\.?[º°ª]|[-:]?(?:st|nd|rd|th|er|ᵉʳ|eme|ste|de|e|a|o|j?[ae]n?|го|ое|е|η|ης)(?![^\W\d]))"
+    r"(?:\.?[º°ª]|[-:]?(st|nd|rd|th|er|ᵉʳ|eme|ste|de|e|a|o|j?[ae]n?|го|ое|е|η|ης)(?![^\W\d]))"
 )
 _NUMERIC = re.compile(r"([0-9]+) ?([-/.]) ?([0-9]+)(?: ?\2 ?([0-9]+))?|([0-9]+)")
 _OPEN_RANGE = re.compile(r"^[ (]*[-/]|[-/][ .)]*$|\.\.").search
+_SPAN_OF_YEARS = re.compile(r"[0-9]{4} ?[-/] ?[0-9]{2}(?![0-9])").search
 _SET_FORMAT = "set `format`, such as"
 
 
@@ -46,7 +48,8 @@ def _day(text: str, calendar: Calendar) -> tuple[int, ...]:
             numbers.append(token)
         elif word in calendar.fillers:
             if word in calendar.months:
-                months_or_weekdays.append(calendar.months[word])
+                is_range = text[token.end() :].lstrip(". ").startswith(("-", "/"))
+                (months if is_range else months_or_weekdays).append(calendar.months[word])
         elif word:
             month = calendar.month(word)
             if month is None:
@@ -62,22 +65,23 @@ def _day(text: str, calendar: Calendar) -> tuple[int, ...]:
     if len(months) > 1 or len(numbers) + len(months) > 3:
         raise Misfit("holds more than one date; pick one out with `match`")
     if months:
+        if _SPAN_OF_YEARS(text):
+            raise Misfit("may be a range of years; pick one date out with `match`")
         return _with_month_name([number[0] for number in numbers], months[0])
     return _in_figures(text[numbers[0].start() : numbers[-1].end()])
 
 
 def _without_ordinal(found: re.Match[str], calendar: Calendar) -> str:
-    return found[0] if found[0] in calendar.months else f"{found[1]} "
+    # The end of `3-Jan` is also a Hungarian ordinal.
+    return found[0] if found[2] in calendar.months else f"{found[1]} "
 
 
 def _with_month_name(numbers: list[str], month: int) -> tuple[int, ...]:
     *days, year = sorted(numbers, key=len)
-    if len(year) not in (3, 4):
+    if len(year) != 4 and not (len(year) == 3 and days and numbers[-1] == year):
         raise Misfit(f'has no year in full; if it has a short one, {_SET_FORMAT} "%d %b %y"')
     if days and len(days[0]) > 2:
         raise Misfit("holds more than one year; pick one date out with `match`")
-    if days and numbers[0] == year and len(year) == 3:
-        raise Misfit("is not a date that can be read without `format`")
     return int(year), month, *map(int, days)
 
 

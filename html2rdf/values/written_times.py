@@ -12,7 +12,10 @@ _LEAD_IN = r"(?:\b(?:at|um|a las?|a les|alle(?: ore)?|ore|as|a|om|klo?|o|godz|v|
 _HAN_CLOCK = re.compile(
     r"([0-9]{1,2}) ?[時时点點시](?: ?([0-9]{1,2}) ?[分분](?: ?([0-9]{1,2}) ?[秒초])?)?"
 )
+# Twelve in the evening is left unread: it may belong to either day.
+_HAN_AFTERNOON = re.compile(r"(?:晚上|傍晚)(?! ?12)|中午(?= ?12)")
 _NAMED_HOUR = re.compile(r"\b(?:12(?::00)? )?noon\b")
+_CLOSING_ZONE = re.compile(rf" \(({ZONE})\)$").search
 _YEAR = re.compile(r"[0-9]{4}").search
 # RFC 2822 settles the meaning of CST.
 _MAIL_DATE_IN_CST = re.compile(r"^((?:[a-z]{3}, )?\d\d? [a-z]{3} \d{4} [\d:]+) cst$")
@@ -21,6 +24,7 @@ _MAIL_DATE_IN_CST = re.compile(r"^((?:[a-z]{3}, )?\d\d? [a-z]{3} \d{4} [\d:]+) c
 def split_time(text: str, calendar: Calendar) -> tuple[str, Clock | None, str]:
     """Give a folded text without its time, then that time and its zone."""
     text = _HAN_CLOCK.sub(lambda at: f"{at[1]}:{at[2] or '':0>2}:{at[3] or '':0>2}", text)
+    text = _HAN_AFTERNOON.sub("下午", text)
     text = _MAIL_DATE_IN_CST.sub(r"\1 -0600", _NAMED_HOUR.sub("12:00", text))
     pattern = _time_pattern(calendar)
     found = pattern.search(text)
@@ -40,6 +44,9 @@ def split_time(text: str, calendar: Calendar) -> tuple[str, Clock | None, str]:
     )
     head, tail = text[: found.start()].rstrip(" ,-–—"), text[found.end() :]
     if not head:
+        # Wikis sign with `10:30, 3 March 2020 (UTC)`.
+        if not zone and (last := _CLOSING_ZONE(tail)):
+            tail, zone = tail[: last.start()], last[1]
         tail = tail.lstrip(" ,-–—")
     return f"{head} {tail}".strip(), clock, zone
 
@@ -61,7 +68,8 @@ def _time_pattern(calendar: Calendar) -> re.Pattern[str]:
         r"(?:(?P<mark>[:.]| ?h ?)(?P<minute>[0-9]{2})"
         r"(?:[:.](?P<second>[0-9]{2})(?:[.,](?P<fraction>[0-9]+))?)?)?(?![.:/]?[0-9])"
         # German has `12:30 am 3. Mai`.
-        rf"(?: ?(?P<after>{any_of(calendar.half_days)})(?! [0-9]{{1,2}}\.)\.?)?"
+        rf"(?: ?(?P<after>{any_of(calendar.half_days)})"
+        r"(?![^\W\d]| [0-9]{1,2}\.)\.?)?"
         r"(?: ?(?P<unit>uhr|uur|hrs|hs|h|น|ч)\b\.?)?"
         rf"(?: ?(?P<bracket>\()?(?P<zone>{ZONE})(?(bracket)\))(?:(?<=[0-9]) \([a-z ]+\))?)?"
     )
