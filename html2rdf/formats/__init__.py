@@ -1,0 +1,83 @@
+"""The output formats. A new one takes a module with a `Writer`, and a line in `_FORMATS`."""
+
+from importlib import import_module
+from os.path import basename
+from typing import NamedTuple
+
+from html2rdf.errors import UsageError, did_you_mean, quoted
+from html2rdf.formats.writer import Vocabulary, Writer
+
+__all__ = ["Vocabulary", "Writer", "choose_format", "writer_for"]
+
+
+class _Format(NamedTuple):
+    writer: str | None = None
+    """The `module.Class` that streams it, imported only when chosen."""
+    serializer: str | None = None
+    """What rdflib calls it."""
+    aliases: str = ""
+    """Its other names. Every name is a file extension too."""
+
+
+_FORMATS = {
+    "nt": _Format("lines.NTriplesWriter", "nt", "ntriples n-triples nt11 application/n-triples"),
+    "ttl": _Format("turtle.TurtleWriter", "turtle", "turtle text/turtle"),
+    "nq": _Format("lines.NQuadsWriter", "nquads", "nquads n-quads application/n-quads"),
+    "trig": _Format("turtle.TrigWriter", "trig", "application/trig"),
+    "jsonld": _Format("jsonld.JsonLdWriter", "json-ld", "json-ld application/ld+json"),
+    "rdfxml": _Format("rdfxml.RdfXmlWriter", "xml", "rdf xml owl rdf-xml application/rdf+xml"),
+    "n3": _Format(None, "n3", "text/n3"),
+    "longturtle": _Format(None, "longturtle"),
+    "pretty-xml": _Format(None, "pretty-xml"),
+    "trix": _Format(None, "trix", "application/trix"),
+    "hext": _Format(None, "hext", "hextuples"),
+    "patch": _Format(None, "patch", "rdfp"),
+}
+_CANONICAL = {
+    spelling: name
+    for name, known in _FORMATS.items()
+    for spelling in (name, *known.aliases.split())
+}
+
+
+def choose_format(name: str | None, path: str | None) -> str:
+    """Give the canonical name of the format that `--format`, else the output path, asks for."""
+    if name is not None:
+        return _CANONICAL.get(name.strip().lower()) or _rdflib_plugin(name)
+    if path is None:
+        return "ttl"
+    _, dot, extension = basename(path).lower().removesuffix(".gz").rpartition(".")
+    if dot and extension in _CANONICAL:
+        return _CANONICAL[extension]
+    raise UsageError(
+        f"the extension of {quoted(path)} names no format; "
+        f"use one that does, such as .ttl, or give --format: {', '.join(_FORMATS)}"
+    )
+
+
+def writer_for(format: str, vocabulary: Vocabulary, through_rdflib: bool) -> Writer:
+    """Make the writer of a format that `choose_format` named."""
+    writer, serializer, _ = _FORMATS.get(format) or _Format(serializer=format)
+    if writer and not through_rdflib:
+        module, _, name = writer.partition(".")
+        writer_class: type[Writer] = getattr(import_module(f"{__name__}.{module}"), name)
+        return writer_class(vocabulary)
+    if serializer is None:
+        raise UsageError(f"rdflib cannot write {format}; leave out --writer rdflib")
+    from html2rdf.formats.rdflib_writer import RdflibWriter
+
+    return RdflibWriter(vocabulary, serializer)
+
+
+def _rdflib_plugin(name: str) -> str:
+    """Find a serializer that another package has added to rdflib."""
+    from rdflib.plugin import plugins
+    from rdflib.serializer import Serializer
+
+    for plugin in plugins(kind=Serializer):
+        if plugin.name.lower() == name.lower():
+            return plugin.name
+    raise UsageError(
+        f"there is no format {quoted(name)}"
+        + (did_you_mean(name, _CANONICAL) or f"; choose one of {', '.join(_FORMATS)}")
+    )

@@ -1,0 +1,71 @@
+"""What the RDF formats share: a page is written in batches, without what cannot be written."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from io import BytesIO
+from itertools import islice
+from operator import itemgetter
+from typing import TypeAlias
+
+from html2rdf.formats.writer import Extracted, Writer
+from html2rdf.terms import PageGraph, Statements, split_literal
+
+Batch: TypeAlias = list[tuple[str, Statements]]
+"""Some subjects, each with at least one statement."""
+Obstacle: TypeAlias = Callable[[str, str], str | None]
+"""Says why a predicate and its object cannot be written, if they cannot."""
+
+_BATCH_SIZE = 256
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Unwritable(Exception):
+    """Some triple of the page is beyond the format."""
+
+
+class TripleWriter(Writer):
+    """Hopes that the whole page can be written, and looks at each triple only when it cannot."""
+
+    def page(self, extracted: Extracted) -> bytes:
+        try:
+            return self._encode(extracted)
+        except (Unwritable, UnicodeEncodeError):
+            drop_unwritable(extracted, self.obstacle)
+            return self._encode(extracted)
+
+    def texts(self, batches: Iterable[Batch], graph_name: str) -> Iterator[str]:
+        """Give the text of a page that has triples, piece by piece, or raise `Unwritable`."""
+        raise NotImplementedError
+
+    def obstacle(self, predicate: str, value: str) -> str | None:
+        return surrogate_obstacle(value)
+
+    def _encode(self, extracted: Extracted) -> bytes:
+        # Only a batch is ever held as text, and `getvalue` hands the buffer over without a copy.
+        buffer = BytesIO()
+        if any(extracted.graph.values()):
+            for text in self.texts(_batches(extracted.graph), f"<{extracted.iri}>"):
+                buffer.write(text.encode())
+        return buffer.getvalue()
+
+
+def surrogate_obstacle(value: str) -> str | None:
+    if found := _SURROGATE.search(value):
+        return f"U+{ord(found[0]):04X} is half of a character; remove it with `replace`"
+    return None
+
+
+def drop_unwritable(extracted: Extracted, obstacle: Obstacle) -> None:
+    for statements in extracted.graph.values():
+        for statement in list(statements):
+            predicate, _, value = statement.partition(" ")
+            if reason := obstacle(predicate, value):
+                del statements[statement]
+                raw = split_literal(value)[0] if value[0] == '"' else value.strip("<>")
+                extracted.report(f"cannot be written as a value of {predicate}: {reason}", raw)
+
+
+def _batches(graph: PageGraph) -> Iterator[Batch]:
+    described = filter(itemgetter(1), graph.items())
+    while batch := list(islice(described, _BATCH_SIZE)):
+        yield batch
