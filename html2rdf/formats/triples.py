@@ -1,4 +1,8 @@
-"""What the RDF formats share: a page is written in batches, without what cannot be written."""
+"""What the RDF formats share: a page is written in batches, without what cannot be written.
+
+The formats are written straight from the page's graph. Passing N-Triples through pyoxigraph takes
+1.2 µs a triple or more, holds the page twice, and gives XML that no parser reads for some texts.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -15,6 +19,8 @@ Batch: TypeAlias = list[tuple[str, Statements]]
 Obstacle: TypeAlias = Callable[[str, str], str | None]
 """Says why a predicate and its object cannot be written, if they cannot."""
 
+CACHE_SIZE = 2048
+"""How many predicates, classes or datatypes a writer remembers the spelling of."""
 _BATCH_SIZE = 256
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -25,6 +31,10 @@ class Unwritable(Exception):
 
 class TripleWriter(Writer):
     """Hopes that the whole page can be written, and looks at each triple only when it cannot."""
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # Caches do not pickle, and a worker can make its own.
+        return type(self), (self.vocabulary,)
 
     def page(self, extracted: Extracted) -> bytes:
         try:

@@ -1,0 +1,85 @@
+"""RDF/XML: one `rdf:Description` for each subject."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from html2rdf.formats import xml_syntax
+from html2rdf.formats.triples import CACHE_SIZE, Batch, TripleWriter, Unwritable
+from html2rdf.formats.writer import Vocabulary
+from html2rdf.terms import split_literal
+
+
+class RdfXmlWriter(TripleWriter):
+    footer = b"</rdf:RDF>\n"
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        super().__init__(vocabulary)
+        prefixes = xml_syntax.xml_prefixes(vocabulary.prefixes)
+        self._by_namespace = {iri: name for name, iri in reversed(prefixes.items())}
+        self._tags = lru_cache(CACHE_SIZE)(self._make_tags)
+        declarations = "".join(
+            f'\n    xmlns:{name}="{_escape(iri)}"' for name, iri in prefixes.items()
+        )
+        self.header = f'<?xml version="1.0" encoding="UTF-8"?>\n<rdf:RDF{declarations}>\n'.encode()
+
+    def texts(self, batches: Iterable[Batch], graph_name: str) -> Iterator[str]:
+        return map(self._descriptions, batches)
+
+    def obstacle(self, predicate: str, value: str) -> str | None:
+        return xml_syntax.name_obstacle(predicate[1:-1]) or xml_syntax.text_obstacle(value)
+
+    def _descriptions(self, batch: Batch) -> str:
+        tags = self._tags
+        lines = []
+        # A label may start with a digit, and a nodeID may not: hence the `b`.
+        for subject, statements in batch:
+            if subject[0] == "<":
+                iri = subject[1:-1].replace("&", "&amp;")
+                lines.append(f'  <rdf:Description rdf:about="{iri}">\n')
+            else:
+                lines.append(f'  <rdf:Description rdf:nodeID="b{subject[2:]}">\n')
+            for statement in statements:
+                predicate, _, value = statement.partition(" ")
+                opening, closing = tags(predicate)
+                if value[0] == '"':
+                    text, _, suffix = value[1:].rpartition('"')
+                    if "\\" in text or not text.isprintable():
+                        text = _careful_text(value)
+                    elif "&" in text or "<" in text or ">" in text:
+                        text = _escape(text)
+                    lines.append(f"{opening}{suffix and _attribute(suffix)}>{text}{closing}")
+                elif value[0] == "<":
+                    iri = value[1:-1].replace("&", "&amp;")
+                    lines.append(f'{opening} rdf:resource="{iri}"/>\n')
+                else:
+                    lines.append(f'{opening} rdf:nodeID="b{value[2:]}"/>\n')
+            lines.append("  </rdf:Description>\n")
+        return "".join(lines)
+
+    def _make_tags(self, predicate: str) -> tuple[str, str]:
+        iri = predicate[1:-1]
+        parts = xml_syntax.split_name(iri)
+        if parts is None or xml_syntax.name_obstacle(iri):
+            raise Unwritable
+        namespace, name = parts
+        if prefix := self._by_namespace.get(namespace):
+            return f"    <{prefix}:{name}", f"</{prefix}:{name}>\n"
+        return f'    <{name} xmlns="{_escape(namespace)}"', f"</{name}>\n"
+
+
+@lru_cache(CACHE_SIZE)
+def _attribute(suffix: str) -> str:
+    if suffix[0] == "@":
+        return f' xml:lang="{suffix[1:]}"'
+    return f' rdf:datatype="{_escape(suffix[3:-1])}"'
+
+
+def _careful_text(literal: str) -> str:
+    if xml_syntax.FORBIDDEN_CHARACTER.search(literal):
+        raise Unwritable
+    # A parser turns a bare carriage return into a line feed.
+    return _escape(split_literal(literal)[0]).replace("\r", "&#13;")
+
+
+def _escape(text: str) -> str:
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
