@@ -2,4 +2,6 @@
 
 from turbohtml import Document, Element, Node
 
-__all__ = ["Document", "Element", "Node"]
+from html2rdf.dom.tree import GROUP, Tree, attribute_of, language_of
+
+__all__ = ["GROUP", "Document", "Element", "Node", "Tree", "attribute_of", "language_of"]

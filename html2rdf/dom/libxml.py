@@ -1,0 +1,152 @@
+"""Trees from libxml2, rebuilt as the one type of tree that the rest of the package reads."""
+
+import codecs
+import re
+from html.entities import html5
+from typing import Any
+
+import turbohtml
+from lxml import etree
+from turbohtml import Comment, Document, Element, Text
+
+from html2rdf.errors import PageError
+
+_UNPREFIXED = {
+    "http://www.w3.org/1999/xhtml",
+    "http://www.w3.org/2000/svg",
+    "http://www.w3.org/1998/Math/MathML",
+}
+_XML_NAMESPACE = "http://www.w3.org/XML/1998/namespace"
+_ENTITY = re.compile(rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:lt|gt|amp|quot|apos);)(\w+;)", re.S)
+_UNSAFE_IN_NAME = re.compile(r"[\s/>=<\x00\"']")
+_DEEPEST = 512
+
+
+class _Builder:
+    """A parser target. Unlike libxml2's own, it keeps deep text and what follows `</html>`."""
+
+    def __init__(self) -> None:
+        self.document = turbohtml.parse("<!doctype html>", positions=False)
+        self.open: list[Element] = []
+        self.top: Element | None = None
+        self.text: list[str] = []
+
+    def start(self, tag: str, attributes: Any) -> None:
+        self._flush()
+        element = Element(_safe(tag), {_safe(name): value for name, value in attributes.items()})
+        if self.top is None:
+            assert self.document.root is not None
+            self.document.root.replace_with(element)
+            self.top = element
+        elif not self.open and tag == "html":
+            element = self.top
+        else:
+            self._parent().append(element)
+        self.open.append(element)
+
+    def end(self, tag: str) -> None:
+        self._flush()
+        del self.open[-1:]
+
+    def data(self, text: str | None) -> None:
+        if text:
+            self.text.append(text)
+
+    def comment(self, text: str) -> None:
+        if self.open:
+            self._flush()
+            self._parent().append(Comment(text))
+
+    def close(self) -> Document:
+        self._flush()
+        return self.document
+
+    def _parent(self) -> Element:
+        assert self.top is not None
+        # As in browsers, elements past a depth become siblings.
+        return self.open[min(len(self.open), _DEEPEST) - 1] if self.open else self.top
+
+    def _flush(self) -> None:
+        if self.text and self.top is not None:
+            self._parent().append(Text("".join(self.text)))
+        self.text.clear()
+
+
+def parse_html(markup: str) -> Document:
+    builder = _Builder()
+    parser = etree.HTMLParser(target=builder, encoding="utf-8", huge_tree=True)  # type: ignore[arg-type]
+    etree.fromstring(markup.encode("utf-8", "replace") or b" ", parser)
+    if fatal := parser.error_log.filter_from_fatals():  # type: ignore[attr-defined]
+        raise PageError(f"libxml2 gave up on it ({fatal[0].message}); use `parser: html`")
+    return builder.close()
+
+
+def parse_xml(markup: str | bytes, encoding: str | None) -> Document:
+    # HTML's entities are replaced in the bytes, which must therefore extend ASCII.
+    if isinstance(markup, bytes) and markup.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        markup = markup.decode("utf-16", "replace")
+    elif isinstance(markup, bytes) and encoding and not markup.startswith(codecs.BOM_UTF8):
+        import turbohtml.detect  # noqa: F401 - registers the browsers' codecs
+
+        markup = markup.decode(f"whatwg-{encoding}", "replace")
+    parser = etree.XMLParser(
+        encoding="utf-8" if isinstance(markup, str) else None,
+        resolve_entities="internal",  # type: ignore[arg-type]
+        huge_tree=True,
+    )
+    data = markup.encode("utf-8", "replace") if isinstance(markup, str) else markup
+    try:
+        return adopt(etree.fromstring(_ENTITY.sub(_numeric_reference, data.lstrip()), parser))
+    except etree.XMLSyntaxError as error:
+        raise PageError(
+            f"is not well-formed XML ({error.msg}); to read it as HTML, set `parser: html`"
+        ) from None
+
+
+def adopt(tree: Any) -> Document:
+    """Copy an lxml tree or element, or the one inside a parsel or Scrapy selector."""
+    root = getattr(tree, "root", tree)
+    root = root.getroot() if hasattr(root, "getroot") else root
+    if not etree.iselement(root):
+        raise PageError(
+            f"holds a {type(root).__name__}; a Page takes text, bytes, an lxml tree or a selector"
+        )
+    builder = _Builder()
+    node: Any
+    for event, node in etree.iterwalk(root, ("start", "end", "comment", "pi")):
+        is_element = isinstance(node.tag, str)
+        if event == "start" and is_element:
+            attributes = {_attribute_name(name, node): value for name, value in node.items()}
+            builder.start(_element_name(node), attributes)
+            builder.data(node.text)
+        elif event != "start":
+            if is_element:
+                builder.end(node.tag)
+            elif event == "comment":
+                builder.comment(node.text or "")
+            if node is not root:
+                builder.data(node.tail)
+    return builder.close()
+
+
+def _element_name(element: Any) -> str:
+    namespace, _, name = element.tag.lstrip("{").rpartition("}")
+    return f"{element.prefix}:{name}" if element.prefix and namespace not in _UNPREFIXED else name
+
+
+def _attribute_name(name: str, element: Any) -> str:
+    if not name.startswith("{"):
+        return name
+    namespace, _, name = name[1:].rpartition("}")
+    prefixes = {iri: prefix for prefix, iri in element.nsmap.items() if prefix}
+    prefix = "xml" if namespace == _XML_NAMESPACE else prefixes.get(namespace)
+    return f"{prefix}:{name}" if prefix else name
+
+
+def _safe(name: str) -> str:
+    return _UNSAFE_IN_NAME.sub("_", name)
+
+
+def _numeric_reference(found: re.Match[bytes]) -> bytes:
+    characters = found[1] and html5.get(found[1].decode())
+    return b"".join(b"&#%d;" % ord(c) for c in characters) if characters else found[0]

@@ -1,0 +1,90 @@
+"""jsoup's selectors. What the native matcher can answer exactly goes there."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any
+
+from turbohtml import Element, Node
+
+from html2rdf.dom.selectors.conditions import Scope
+from html2rdf.dom.selectors.matching import Path, any_of, compile_paths, searcher
+from html2rdf.dom.selectors.syntax import parse_selector
+from html2rdf.dom.tree import Finder, InTree, Tree
+
+__all__ = ["compile_selector", "general_selector"]
+
+FromOne = Callable[[Node, Tree], list[Element]]
+
+
+@lru_cache(maxsize=1024)
+def compile_selector(text: str) -> Finder:
+    """Raises `Misfit` for a selector that is not valid."""
+    paths = compile_paths(parse_selector(text))
+    heads = ",".join(path.steps[0].glance for path in paths if not path.lead) or ":not(*)"
+    below = _below_an_element(paths)
+    from_each = _from_each(paths, _from_one(paths, heads, below))
+    if below is None:
+        return from_each
+
+    def select(elements: list[Any], context: InTree) -> list[Any]:
+        # Nearly always there is one element, and it is not itself the start of a match.
+        if len(elements) == 1:
+            root = elements[0]
+            if type(root) is Element and not root.matches(heads):
+                return root.select(below)
+        return from_each(elements, context)
+
+    return select
+
+
+def general_selector(text: str) -> Finder:
+    """The same selector with no short cuts: the definition that the short cuts are tested on."""
+    paths = compile_paths(parse_selector(text))
+    search = searcher(paths)
+    return _from_each(paths, lambda root, tree: list(search(Scope(root, tree))))
+
+
+def _below_an_element(paths: Sequence[Path]) -> str | None:
+    """Native CSS for the matches that lie wholly below an element, if it is exact and linear."""
+    for path in paths:
+        # The native matcher tries the earlier steps on ancestors outside the element too.
+        costly = any(step.tests or step.combinator == "~" for step in path.steps[:-1])
+        if path.css is None or path.lead in ("+", "~") or costly:
+            return None
+    return ",".join(f"{'' if path.is_compound else ':scope '}{path.css}" for path in paths)
+
+
+def _from_one(paths: Sequence[Path], heads: str, below: str | None) -> FromOne:
+    search, test = searcher(paths), any_of(paths)
+    are_compounds = all(path.is_compound for path in paths)
+    whole = None
+    if all(path.css and not path.lead for path in paths):
+        whole = ",".join(path.css or "" for path in paths)
+
+    def from_one(root: Node, tree: Tree) -> list[Element]:
+        if type(root) is not Element:
+            if whole:
+                return root.select(whole)
+        elif below and not root.matches(heads):
+            return root.select(below)
+        elif below and are_compounds:
+            return [root] * test(root, Scope(root, tree)) + root.select(below)
+        return list(search(Scope(root, tree)))
+
+    return from_one
+
+
+def _from_each(paths: Sequence[Path], from_one: FromOne) -> Finder:
+    only_later_siblings = all(path.lead == "~" for path in paths)
+
+    def from_each(elements: list[Any], context: InTree) -> list[Any]:
+        tree = context.tree
+        if len(elements) == 1:
+            return from_one(elements[0], tree)
+        if only_later_siblings:
+            # The first of some siblings reaches all that the others do.
+            firsts: dict[Node, Node] = {}
+            elements = [e for e in elements if firsts.setdefault(e.parent, e) is e]
+        return list(dict.fromkeys([found for root in elements for found in from_one(root, tree)]))
+
+    return from_each

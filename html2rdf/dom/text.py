@@ -1,0 +1,199 @@
+"""The text of an element, by jsoup's rule and its variants."""
+
+import re
+from collections.abc import Container, Iterator
+from itertools import groupby
+from operator import attrgetter
+from typing import Any
+
+from turbohtml import Comment, Element, Node, Text
+
+# jsoup's block elements, with the form controls that would otherwise weld words.
+_BLOCKS = frozenset(
+    """address applet article aside audio blockquote body br button canvas caption center col
+    colgroup dd del details dialog dir div dl dt fieldset figcaption figure footer form frame
+    frameset h1 h2 h3 h4 h5 h6 head header hgroup hr html ins li link listing main marquee math
+    menu meta nav noframes noscript ol optgroup option p plaintext pre script search section style
+    svg table tbody td template tfoot th thead title tr ul video""".split()  # noqa: SIM905
+)
+_DATA = frozenset({"script", "style"})
+_KEEPS_SPACE = frozenset({"pre", "textarea", "plaintext"})
+_SPECIAL = _BLOCKS | _KEEPS_SPACE
+_KEEPS_SPACE_SELECTOR = ",".join(sorted(_KEEPS_SPACE))
+
+_CONTROLS = "".join(map(chr, range(33)))
+_SPACES = re.compile("[ \t\n\f\r\xa0]+")
+_HIDING_STYLE = re.compile(r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)\b", re.I)
+_MAY_BE_HIDDEN = "[hidden],[style],template"
+_NOTHING: frozenset[Node] = frozenset()
+_tag = attrgetter("tag")
+
+
+class _Kept(str):
+    """Text whose white space stays as written."""
+
+
+def text_of(element: Any) -> str:
+    """White space collapsed, script and style left out, and a space at each block boundary."""
+    inner = element.select("*")
+    if inner and not _SPECIAL.isdisjoint(map(_tag, inner)):
+        return text_without(element, _NOTHING)
+    text: str = element.text
+    if not text or element.tag in _DATA:
+        return ""
+    if text.isprintable() and "  " not in text:
+        return text.strip(" ")
+    return text.strip(_CONTROLS) if element.closest(_KEEPS_SPACE_SELECTOR) else normalize(text)
+
+
+def text_without(element: Node, skip: Container[Node]) -> str:
+    """`text_of`, leaving out some elements."""
+    if type(element) is Element and element.tag in _DATA:
+        return ""
+    parts: list[str] = []
+    keeping = any_kept = int(element.closest(_KEEPS_SPACE_SELECTOR) is not None)
+    open_elements: list[tuple[Iterator[Node], Element, str]] = []
+    nodes = iter(element)
+    while True:
+        for node in nodes:
+            if type(node) is Text:
+                parts.append(_Kept(node.data) if keeping else node.data)
+            elif type(node) is Element:
+                tag = node.tag
+                if tag in _BLOCKS:
+                    parts.append(" ")
+                if tag == "br" or tag in _DATA or node in skip:
+                    continue
+                if tag in _KEEPS_SPACE:
+                    keeping = any_kept = keeping + 1
+                open_elements.append((nodes, node, tag))
+                nodes = iter(node)
+                break
+        else:
+            if not open_elements:
+                return _join_kept(parts) if any_kept else normalize("".join(parts))
+            nodes, closed, tag = open_elements.pop()
+            keeping -= tag in _KEEPS_SPACE
+            # jsoup puts no space between a block and a comment that touches it.
+            if tag in _BLOCKS and type(closed.next_sibling) is not Comment:
+                parts.append(" ")
+
+
+def visible_text(element: Node, skip: frozenset[Node] | set[Node] = _NOTHING) -> str:
+    """`text_of`, without what the markup itself hides inside the element."""
+    suspects = element.select(_MAY_BE_HIDDEN)
+    if suspects:
+        skip = skip.union(filter(is_hidden, suspects))
+    return text_without(element, skip) if skip else text_of(element)
+
+
+def is_hidden(node: Node) -> bool:
+    return type(node) is Element and (
+        node.attr("hidden") is not None
+        or node.tag == "template"
+        or _HIDING_STYLE.search(node.attr("style") or "") is not None
+    )
+
+
+def own_text(element: Node) -> str:
+    """`text_of`, without the text of child elements."""
+    text = _own_pieces(element, " ")
+    if element.closest(_KEEPS_SPACE_SELECTOR):
+        return _join_kept([_Kept(piece) if piece != " " else piece for piece in text])
+    return normalize("".join(text))
+
+
+def whole_own_text(element: Node) -> str:
+    return "".join(_own_pieces(element, "\n"))
+
+
+def whole_text(element: Node, skip: Container[Node] = _NOTHING) -> str:
+    """The text as written, with a newline for each `br`."""
+    parts = []
+    pending = [element]
+    while pending:
+        node = pending.pop()
+        if type(node) is Text:
+            parts.append(node.data)
+        elif type(node) is Element and node.tag == "br":
+            parts.append("\n")
+        elif node not in skip and not is_data(node):
+            pending.extend(reversed(node.children))
+    return "".join(parts)
+
+
+def data_of(element: Node) -> str:
+    """The content of the scripts, styles and comments in an element."""
+    return "".join(
+        node.data
+        for node in element.descendants
+        if type(node) is Comment or (type(node) is Text and is_data(node.parent))
+    )
+
+
+def is_data(node: Node | None) -> bool:
+    return type(node) is Element and node.tag in _DATA
+
+
+def normalize(text: str) -> str:
+    """Collapse and trim white space. Wide spaces such as U+3000 are text, and stay."""
+    flat = text.replace("\n", " ").replace("\t", " ").replace("\xa0", " ")
+    if not flat.isprintable():
+        return collapse(flat).strip(_CONTROLS)
+    # A printable text has no space but U+0020, so `split` eats nothing else.
+    return " ".join(flat.split()) if "  " in flat else flat.strip(" ")
+
+
+def collapse(text: str) -> str:
+    return _SPACES.sub(" ", text.replace("\u200b", "").replace("\xad", ""))
+
+
+def digits_joined_by_scripts(element: Node) -> list[str]:
+    """The runs of digits that exist only because `sup` or `sub` adds no space: `49<sup>99`."""
+    joined = []
+    for raised in element.select("sup,sub"):
+        inside = raised.text
+        before = _digits_at_edge(_text_beside(raised, element, "previous_sibling")[::-1])[::-1]
+        after = _digits_at_edge(_text_beside(raised, element, "next_sibling"))
+        if before and (start := _digits_at_edge(inside)):
+            joined.append(before + start)
+        if after and (end := _digits_at_edge(inside[::-1])[::-1]):
+            joined.append(end + after)
+    return joined
+
+
+def _text_beside(node: Node | None, limit: Node, direction: str) -> str:
+    while node is not None and node is not limit:
+        sibling = getattr(node, direction)
+        if type(sibling) in (Text, Element) and sibling.text:
+            return str(sibling.text)
+        node = node.parent if sibling is None else sibling
+    return ""
+
+
+def _digits_at_edge(text: str) -> str:
+    found = re.match(r"\d+", text)
+    return found[0] if found else ""
+
+
+def _own_pieces(element: Node, line_break: str) -> list[str]:
+    if is_data(element):
+        return []
+    return [
+        node.data if type(node) is Text else line_break
+        for node in element
+        if type(node) is Text or (type(node) is Element and node.tag == "br")
+    ]
+
+
+def _join_kept(parts: list[str]) -> str:
+    joined: list[str] = []
+    for kind, run in groupby(parts, type):
+        text = "".join(run)
+        if kind is not _Kept:
+            text = collapse(text)
+            if joined and joined[-1].endswith(" "):
+                text = text.removeprefix(" ")
+        if text:
+            joined.append(text)
+    return "".join(joined).strip(_CONTROLS)
