@@ -17,7 +17,7 @@ _END = (
     rf"{GAP}(?:[;,)}}\]]|-->|\Z)"
     rf"|(?:[ \t]|/\*.*?\*/|//[^\n\r]*+)*+[\n\r]{GAP}(?:\+\+|--|(?![-+*/%.?&|^<>=`]))"
 )
-_MAX_FAILURES = 100
+_MAX_FAILURES = 25
 
 
 def assigned_literals(script: str, target: str) -> list[Json]:

@@ -31,6 +31,7 @@ _SCALAR = re.compile(
     rf"|(?:JSON\s*\.\s*parse|(?:\$|jQuery)\.parseJSON)\s*\({GAP}"
     rf"(?:(?P<json>{_STRING})|decodeURIComponent\(\s*(?P<encoded>{_STRING})\s*\)){GAP}\)"
 ).match
+_MAX_JSON_START = 100_000
 _WORDS = {"true": True, "!0": True, "false": False, "!1": False}
 _KEY = re.compile(rf"(?:({_STRING})|((?:(?:async|get|set) +)?[\w$]++)){GAP}(:|(?=[(,}}]))").match
 _GAP = re.compile(GAP).match
@@ -52,8 +53,9 @@ def read_literal(script: str, start: int) -> tuple[Json, int]:
         if not scalar:
             raise not_literal(script, start)
         return _scalar_value(scalar), scalar.end()
-    # Most large literals are plain JSON, which is read many times faster.
-    if script.startswith(('{"', '[{"'), start):
+    # Most large literals are plain JSON, which is read many times faster. A failed try costs
+    # as much as the text before it, so tries stop before a long script could make that quadratic.
+    if start < _MAX_JSON_START and script.startswith(('{"', '[{"'), start):
         with suppress(Misfit):
             return read_json_at(script, start)
     return _read_members(script, start)
