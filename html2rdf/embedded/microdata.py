@@ -1,0 +1,139 @@
+"""Microdata to triples, after the W3C note "Microdata to RDF"."""
+
+import re
+from collections import deque
+
+from html2rdf.dom import Element
+from html2rdf.dom.text import text_of
+from html2rdf.embedded.scope import Writer
+from html2rdf.embedded.times import time_literal
+from html2rdf.iris import encode_segment
+from html2rdf.terms import RDF_TYPE, XSD, literal
+
+_LINK_ATTRIBUTES = {
+    **dict.fromkeys(("a", "area", "link"), "href"),
+    **dict.fromkeys(("audio", "embed", "iframe", "img", "source", "track", "video"), "src"),
+    "object": "data",
+}
+_PROPERTIES = "[itemprop], [itemprop-reverse]"
+_HCARD = "http://microformats.org/profile/hcard"
+_NUMBER = re.compile(
+    r"[-+]?(?:(?P<integer>[0-9]+)|(?P<double>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?))"
+).fullmatch
+
+
+def extract(writer: Writer) -> None:
+    if items := writer.scope.document.select("[itemscope]"):
+        _Reader(writer, items).read()
+
+
+class _Reader:
+    def __init__(self, writer: Writer, items: list[Element]) -> None:
+        self.writer = writer
+        self.properties: dict[Element, list[Element]] = {item: [] for item in items}
+        for element in writer.scope.document.select(_PROPERTIES):
+            if (item := _item_around(element)) is not None:
+                self.properties[item].append(element)
+        self.subjects: dict[Element, str] = {}
+        # Items that have a subject but no triples yet, with the vocabulary that they inherit.
+        self.waiting: deque[tuple[Element, str | None]] = deque()
+        self.by_id: dict[str | None, Element] = {}
+        self.referred: dict[str, list[Element]] = {}
+
+    def read(self) -> None:
+        # An item that is a property waits for its owner's vocabulary, but is read without one too.
+        for item in sorted(self.properties, key=lambda item: item.attr("itemprop") is not None):
+            self.subject_of(item, None)
+            while self.waiting:
+                self.describe(*self.waiting.popleft())
+
+    def subject_of(self, item: Element, vocabulary: str | None) -> str:
+        if item not in self.subjects:
+            identifier = (item.attr("itemid") or "").strip()
+            subject = identifier and self.writer.link(identifier)
+            self.subjects[item] = subject or self.writer.scope.mint()
+            self.waiting.append((item, vocabulary))
+        return self.subjects[item]
+
+    def describe(self, item: Element, vocabulary: str | None) -> None:
+        writer, subject = self.writer, self.subjects[item]
+        types = list(filter(None, map(writer.name, (item.attr("itemtype") or "").split())))
+        for item_type in types:
+            writer.add(subject, RDF_TYPE, item_type)
+        if types:
+            vocabulary = self.vocabulary_of(types[0][1:-1])
+        elements = self.properties[item]
+        for identifier in (item.attr("itemref") or "").split():
+            elements += (other for other in self.properties_at(identifier) if other != item)
+        for element in elements:
+            names = (element.attr("itemprop") or "").split()
+            reverse_names = (element.attr("itemprop-reverse") or "").split()
+            value = (names or reverse_names) and self.value_of(element, vocabulary)
+            if not value:
+                continue
+            for name in names:
+                if predicate := self.predicate_of(name, vocabulary):
+                    writer.add(subject, predicate, value)
+                if name == "additionalType" and vocabulary == writer.schema and value[0] == "<":
+                    writer.add(subject, RDF_TYPE, value)
+            for name in reverse_names:
+                if value[0] == '"':
+                    writer.report("is a reverse property, which cannot start from a text", name)
+                elif predicate := self.predicate_of(name, vocabulary):
+                    writer.add(value, predicate, subject)
+
+    def vocabulary_of(self, item_type: str) -> str:
+        if item_type.startswith(self.writer.schema):
+            return self.writer.schema
+        if item_type == _HCARD:
+            return _HCARD + "#"
+        end = item_type.rfind("#") + 1 or item_type.rfind("/") + 1
+        return item_type[:end] or item_type + "#"
+
+    def predicate_of(self, name: str, vocabulary: str | None) -> str | None:
+        if ":" in name:
+            return self.writer.name(name)
+        if vocabulary is None:
+            return self.writer.link("#" + encode_segment(name))
+        return self.writer.name(vocabulary + name)
+
+    def properties_at(self, identifier: str) -> list[Element]:
+        """Give the properties that an `itemref` to this id adds."""
+        if identifier not in self.referred:
+            if not self.by_id:
+                named = reversed(self.writer.scope.document.select("[id]"))
+                self.by_id = {element.attr("id"): element for element in named}
+            found = self.referred[identifier] = []
+            if (root := self.by_id.get(identifier)) is not None:
+                found.append(root)
+                if root not in self.properties:
+                    outer = _item_around(root)
+                    found += (e for e in root.select(_PROPERTIES) if _item_around(e) == outer)
+        return self.referred[identifier]
+
+    def value_of(self, element: Element, vocabulary: str | None) -> str | None:
+        if element in self.properties:
+            return self.subject_of(element, vocabulary)
+        tag, text = element.tag, element.attr("content")
+        if text is None:
+            link = element.attr(_LINK_ATTRIBUTES[tag]) if tag in _LINK_ATTRIBUTES else None
+            # An empty `href` is the page itself, but an empty `src` is nothing.
+            if link is not None and (link.strip() or _LINK_ATTRIBUTES[tag] == "href"):
+                return self.writer.link(link)
+            if tag == "time":
+                text = element.attr("datetime")
+            elif tag in ("data", "meter"):
+                text = element.attr("value")
+                if text and (number := _NUMBER(text.strip())):
+                    return literal(number[0], f"{XSD}{number.lastgroup}")
+                if text:
+                    return literal(text)
+            text = text or text_of(element)
+        if not text:
+            return None
+        return (tag == "time" and time_literal(text)) or self.writer.text_in(element, text)
+
+
+def _item_around(element: Element) -> Element | None:
+    parent = element.parent
+    return parent.closest("[itemscope]") if isinstance(parent, Element) else None

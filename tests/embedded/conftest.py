@@ -1,0 +1,63 @@
+from dataclasses import dataclass, field
+from itertools import count
+
+import pyoxigraph
+import pytest
+import turbohtml
+
+from html2rdf.embedded import extractor
+from html2rdf.terms import BUILT_IN_PREFIXES, triples
+
+BASE = "https://shop.example/dir/page"
+PREFIXES = BUILT_IN_PREFIXES | {"": "https://schema.org/", "ex": "http://ex.example/"}
+
+
+def canonical(text, syntax):
+    parsed = pyoxigraph.parse(text, syntax, base_iri=BASE)
+    dataset = pyoxigraph.Dataset(pyoxigraph.Quad(*quad.triple) for quad in parsed)
+    dataset.canonicalize(pyoxigraph.CanonicalizationAlgorithm.UNSTABLE)
+    return sorted(map(str, dataset))
+
+
+@dataclass
+class Page:
+    document: object
+    iri: str = BASE
+    base: str = BASE
+    graph: dict = field(default_factory=dict)
+    problems: list = field(default_factory=list)
+    numbers: count = field(default_factory=count)
+
+    def mint(self):
+        return f"_:n{next(self.numbers)}"
+
+    def report(self, message, raw=None):
+        self.problems.append(f"{raw} {message}")
+
+    @property
+    def lines(self):
+        return "".join(f"{s} {p} {o} .\n" for s, p, o in triples(self.graph))
+
+    def check(self, turtle, *problems):
+        head = "".join(f"@prefix {prefix}: <{iri}> ." for prefix, iri in PREFIXES.items())
+        self.check_against(head + turtle, pyoxigraph.RdfFormat.TURTLE, *problems)
+
+    def check_against(self, text, syntax, *problems):
+        assert canonical(self.lines, pyoxigraph.RdfFormat.N_TRIPLES) == canonical(text, syntax)
+        assert len(self.problems) == len(problems), self.problems
+        for problem, expected in zip(self.problems, problems, strict=True):
+            assert expected in problem
+
+
+@pytest.fixture(scope="session")
+def extract():
+    """Read a page, and make sure that a strict parser takes all that comes of it."""
+
+    def run(kind, markup, schema="https://schema.org/", contexts=None, **address):
+        page = Page(turbohtml.parse(markup), **address)
+        extractor(kind, schema, contexts or {})(page)
+        parsed = pyoxigraph.parse(page.lines, pyoxigraph.RdfFormat.N_TRIPLES)
+        assert sum(1 for _ in parsed) == page.lines.count("\n")
+        return page
+
+    return run
