@@ -1,0 +1,173 @@
+"""A table's cells on the grid that the HTML standard gives their spans."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
+
+from turbohtml import Element, Node
+
+from html2rdf.errors import Misfit
+
+MAX_COLSPAN = 1000
+MAX_ROWSPAN = 65534
+MAX_EXTRA_SLOTS = 10_000_000
+ROW_GROUPS = ("thead", "tbody", "tfoot")
+
+_INTEGER = re.compile(r"[ \t\n\f\r]*([+-]?)(?=[0-9])0*([0-9]{0,6})")
+
+Line = list[Element | None]
+
+
+class Grid(NamedTuple):
+    """Rows in the order that a browser shows them. A line ends with its last cell."""
+
+    rows: list[Element]
+    lines: list[Line]
+    width: int
+    """Up to the last column in which a cell begins, since `colspan=99` only means "the rest"."""
+
+
+class _Span(NamedTuple):
+    cell: Element
+    left: int
+    right: int
+    bottom: int
+
+
+def read_grid(part: Element) -> Grid:
+    """Lay out a table, one of its row groups, or one row. Of overlapping cells, the first wins."""
+    rows, own_cells = _rows_and_cells(part)
+    if part.select_one("[colspan], [rowspan], thead, tfoot") is None:
+        return Grid(rows, own_cells, max(map(len, own_cells), default=0))
+
+    spanning = set(part.select("[colspan], [rowspan]"))
+    spare = MAX_EXTRA_SLOTS + sum(map(len, own_cells))
+    shown: list[Element] = []
+    lines: list[Line] = []
+    width = 0
+    for group in _row_groups(part, rows):
+        shown += rows[group]
+        if not spanning:
+            lines += own_cells[group]
+            width = max(width, *map(len, own_cells[group]))
+            continue
+        for line, reach in _lay_out(own_cells[group], spanning):
+            spare -= len(line)
+            if spare < 0:
+                raise _too_large()
+            lines.append(line)
+            if reach > width:
+                width = reach
+    return Grid(shown, lines, width)
+
+
+def pad(lines: list[Line], width: int) -> None:
+    """Fill short lines up with None."""
+    missing = width * len(lines) - sum(map(len, lines))
+    if missing > MAX_EXTRA_SLOTS:
+        raise _too_large()
+    if missing:
+        for line in lines:
+            line += [None] * (width - len(line))
+
+
+def distinct(line: Line) -> list[Element]:
+    """The cells of a line, each once."""
+    return [cell for cell in dict.fromkeys(line) if cell is not None]
+
+
+def owner(node: Node, selector: str) -> Element | None:
+    """The nearest ancestor that matches."""
+    parent = node.parent
+    return parent.closest(selector) if isinstance(parent, Element) else None
+
+
+def _rows_and_cells(part: Element) -> tuple[list[Element], list[Line]]:
+    # Not children: libxml2 and XML leave `form` and the like between a table, its rows and cells.
+    rows = [part] if part.tag == "tr" else part.select("tr")
+    cells: list[Line]
+    if part.tag != "tr" and part.select_one("table") is None:
+        cells = [row.select("td, th") for row in rows]  # type: ignore[misc]
+        if sum(map(len, cells)) == part.xpath("count(.//td) + count(.//th)"):
+            return rows, cells
+    table = part.closest("table")
+    rows = [row for row in rows if row.closest("table") == table]
+    cells = [[cell for cell in row.select("td, th") if cell.closest("tr") == row] for row in rows]
+    return rows, cells
+
+
+def _row_groups(part: Element, rows: list[Element]) -> list[slice]:
+    """The first `thead` comes first and every `tfoot` last, wherever they are written."""
+    runs: list[tuple[Element | None, int, int]] = []
+    stop = 0
+    for parent, members in groupby(rows, attrgetter("parent")):
+        start, stop = stop, stop + len(list(members))
+        group = parent.closest("thead, tbody, tfoot, table") if parent != part else part
+        if runs and runs[-1][0] == group:
+            start = runs.pop()[1]
+        runs.append((group, start, stop))
+    tags = [group.tag if group else "" for group, _, _ in runs]
+    head = tags.index("thead") if "thead" in tags else None
+    # A `thead` below rows with a header of their own starts a second part, and stays in place.
+    if head and any(row.select_one("th + th") for row in rows[: runs[head][1]]):
+        head = None
+    order = sorted(range(len(runs)), key=lambda run: (run != head, tags[run] == "tfoot"))
+    return [slice(*runs[run][1:]) for run in order]
+
+
+def _lay_out(group: list[Line], spanning: set[Element]) -> Iterator[tuple[Line, int]]:
+    """Give each row's line, and the number of columns up to where its last cell begins."""
+    spans: list[_Span] = []
+    from_above: Line = []
+    next_change = -1
+    for y, cells in enumerate(group):
+        if y == next_change:
+            spans = [span for span in spans if span.bottom > y]
+            from_above = _line_of(spans)
+            next_change = min((span.bottom for span in spans), default=-1)
+        if not spans and spanning.isdisjoint(cells):
+            yield cells, len(cells)
+            continue
+        line = from_above.copy()
+        left, right = -1, 0
+        for cell in cells:
+            left = right
+            while left < len(line) and line[left] is not None:
+                left += 1
+            right = left + 1
+            if cell is not None and cell in spanning:
+                right = left + (_span(cell, "colspan", MAX_COLSPAN) or 1)
+                if right > MAX_EXTRA_SLOTS + len(cells):
+                    raise _too_large()
+                height = _span(cell, "rowspan", MAX_ROWSPAN) or len(group)
+                if height > 1:
+                    spans.append(_Span(cell, left, right, y + height))
+                    next_change = y + 1
+            if left < len(line):
+                line[left:right] = [taken or cell for taken in line[left:right]]
+            line += [cell] * (right - len(line))
+        yield line, left + 1
+
+
+def _line_of(spans: list[_Span]) -> Line:
+    line: Line = [None] * max((span.right for span in spans), default=0)
+    for cell, left, right, _ in reversed(spans):
+        line[left:right] = [cell] * (right - left)
+    return line
+
+
+def _span(cell: Element, attribute: str, cap: int) -> int:
+    """The standard's "rules for parsing non-negative integers"; 1 where they fail."""
+    found = _INTEGER.match(cell.attr(attribute) or "")
+    if found is None or (found[1] == "-" and found[2]):
+        return 1
+    return min(int(found[2] or 0), cap)
+
+
+def _too_large() -> Misfit:
+    return Misfit(
+        f"has a table whose spans and short rows add more than {MAX_EXTRA_SLOTS:,} cells to its "
+        "grid; read it with `each` and `select`"
+    )
