@@ -1,16 +1,13 @@
 """JSON-LD: one document, with the prefixes as its context and a flat node for each subject."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
 from html2rdf.formats.prefixes import Prefixes
-from html2rdf.formats.triples import CACHE_SIZE, Batch, TripleWriter
+from html2rdf.formats.triples import CACHE_SIZE, Batch, TripleWriter, escape_controls
 from html2rdf.formats.writer import Vocabulary
 from html2rdf.terms import RDF_TYPE, Statements
-
-_CONTROL = re.compile("[\x00-\x1f]")
 
 
 class JsonLdWriter(TripleWriter):
@@ -70,7 +67,7 @@ class _Nodes:
             if value[0] == '"':
                 # But for control characters, a string of N-Triples is a string of JSON.
                 if not value.isprintable():
-                    value = _CONTROL.sub(_escape_control, value)
+                    value = escape_controls(value)
                 if value[-1] == ">":
                     text, _, datatype = value.rpartition("^^")
                     value = f'{{"@value": {text}, "@type": "{short(datatype)}"}}'
@@ -104,7 +101,3 @@ class _Nodes:
         if term.startswith(self._clashes):
             raise _SchemeIsPrefix
         return term[1:-1]
-
-
-def _escape_control(found: re.Match[str]) -> str:
-    return json.dumps(found[0])[1:-1]

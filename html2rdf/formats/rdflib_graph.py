@@ -60,7 +60,7 @@ def resource(term: str) -> URIRef | BNode:
 def bare_literal(term: str) -> Literal:
     """Make a literal without reading its text: a typed one has no Python value.
 
-    The constructor costs four times as much, and rewrites an `xsd:token` whatever it is told.
+    The constructor is slower, and rewrites an `xsd:token` whatever it is told.
     """
     text, suffix = split_literal(term)
     literal = str.__new__(Literal, text)

@@ -14,7 +14,7 @@ from typing import Any
 from rdflib import RDF, BNode, Dataset, Graph, Literal, URIRef, plugin
 from rdflib.namespace import NamespaceManager
 from rdflib.plugins.serializers.jsonld import Converter
-from rdflib.plugins.serializers.turtle import RecursiveSerializer, TurtleSerializer
+from rdflib.plugins.serializers.turtle import OBJECT, RecursiveSerializer, TurtleSerializer
 from rdflib.plugins.shared.jsonld.context import Context
 from rdflib.serializer import Serializer
 
@@ -23,6 +23,7 @@ from html2rdf.formats import xml_syntax
 from html2rdf.formats.jsonld import context_of
 from html2rdf.formats.prefixes import Prefixes
 from html2rdf.formats.rdflib_graph import add_triples, bare_literal, resource
+from html2rdf.formats.triples import escape_controls
 from html2rdf.terms import PageGraph
 
 _WITH_NAMED_GRAPHS = ("nquads", "trig", "trix", "hext", "patch")
@@ -99,12 +100,10 @@ class _TurtleNames(_Names):
 
 class _ExactTurtle(TurtleSerializer):
     def label(self, node: Any, position: int) -> str:
-        if isinstance(node, Literal) and not node.language:
-            # rdflib respells infinities, and leaves some quotes at the end of a text unescaped.
-            suffix = f"^^{self.label(node.datatype, 0)}" if node.datatype else ""
-            return terms.literal(str(node)) + suffix
         if isinstance(node, Literal):
-            return terms.literal(str(node), language=node.language)
+            # rdflib respells infinities, and leaves some quotes at the end of a text unescaped.
+            suffix = f"^^{self.label(node.datatype, OBJECT)}" if node.datatype else ""
+            return escape_controls(terms.literal(str(node), language=node.language)) + suffix
         if node == RDF.nil:
             return f"<{node}>"  # `()` is not allowed as a predicate or a datatype.
         return super().label(node, position)

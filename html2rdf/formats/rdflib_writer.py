@@ -1,6 +1,5 @@
 """Output through rdflib: pages travel as N-Quads, and the whole run is serialized at its end."""
 
-
 from html2rdf.formats import xml_syntax
 from html2rdf.formats.lines import NQuadsWriter
 from html2rdf.formats.triples import drop_unwritable, surrogate_obstacle
@@ -20,7 +19,7 @@ class RdflibWriter(NQuadsWriter):
         return type(self), (self.vocabulary, self._serializer)
 
     def page(self, extracted: Extracted) -> bytes:
-        # By the time that rdflib meets a triple, there is no page left to report it of.
+        # rdflib meets the triples when their pages are gone, too late for a report.
         drop_unwritable(extracted, self.obstacle)
         return super().page(extracted)
 

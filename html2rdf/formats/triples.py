@@ -1,7 +1,7 @@
 """What the RDF formats share: a page is written in batches, without what cannot be written.
 
-The formats are written straight from the page's graph. Passing N-Triples through pyoxigraph takes
-1.2 µs a triple or more, holds the page twice, and gives XML that no parser reads for some texts.
+The formats are written straight from the page's graph. Passing N-Triples through pyoxigraph is
+slower, holds the page twice, and writes control characters into XML that no parser then reads.
 """
 
 import re
@@ -22,6 +22,7 @@ Obstacle: TypeAlias = Callable[[str, str], str | None]
 CACHE_SIZE = 2048
 """How many predicates, classes or datatypes a writer remembers the spelling of."""
 _BATCH_SIZE = 256
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -57,6 +58,11 @@ class TripleWriter(Writer):
             for text in self.texts(_batches(extracted.graph), f"<{extracted.iri}>"):
                 buffer.write(text.encode())
         return buffer.getvalue()
+
+
+def escape_controls(literal: str) -> str:
+    """Escape control characters in the way that Turtle and JSON share."""
+    return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04X}", literal.replace("\t", "\\t"))
 
 
 def surrogate_obstacle(value: str) -> str | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from html2rdf.formats.prefixes import Prefixes
-from html2rdf.formats.triples import CACHE_SIZE, Batch, TripleWriter
+from html2rdf.formats.triples import CACHE_SIZE, Batch, TripleWriter, escape_controls
 from html2rdf.formats.writer import Vocabulary
 from html2rdf.terms import RDF_TYPE
 
@@ -30,13 +30,16 @@ class TurtleWriter(TripleWriter):
             groups: dict[str, list[str]] = {}
             for statement in statements:
                 predicate, _, value = statement.partition(" ")
-                if value[-1] == ">":
-                    if value[0] == '"':
+                if value[0] == '"':
+                    if not value.isprintable():
+                        # Turtle goes to terminals, which would obey a page's control codes.
+                        value = escape_controls(value)
+                    if value[-1] == ">":
                         # Numbers stay in quotes: rdflib would read a bare 007 or +5 as 7 or 5.
                         text, _, datatype = value.rpartition("^^")
                         value = f"{text}^^{short(datatype)}"
-                    elif value.startswith(starts):
-                        value = short(value)
+                elif value.startswith(starts):
+                    value = short(value)
                 if predicate not in firsts:
                     verb = "a" if predicate == RDF_TYPE else short(predicate)
                     firsts[predicate] = f"{verb} {value}"
