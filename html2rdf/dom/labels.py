@@ -6,7 +6,7 @@ from itertools import groupby
 from turbohtml import Element, Node
 
 from html2rdf.dom.header_names import header_key, name_of
-from html2rdf.dom.table_grid import ROW_GROUPS, Line, distinct, read_grid
+from html2rdf.dom.table_grid import ROW_GROUPS, Line, distinct, read_grid, select_shown
 from html2rdf.dom.table_headers import Row, is_empty, is_figure, is_textless
 from html2rdf.dom.tables import read_table
 
@@ -41,7 +41,7 @@ def label_index(element: Node) -> Mapping[str, list[Element]]:
 
 
 def _pairs(element: Node) -> Iterator[_Pair]:
-    parts = element.select("table")
+    parts = select_shown(element, "table")
     if isinstance(element, Element) and element.tag in ("table", *ROW_GROUPS):
         parts.append(element)
     elif isinstance(element, Element) and element.tag == "tr":
@@ -112,7 +112,7 @@ def _terms_and_descriptions(element: Node) -> Iterator[_Pair]:
     # For each list, since they nest: the terms being read, and their descriptions so far.
     groups: dict[Element | None, tuple[list[Element], list[Element]]] = {}
     pairs: list[_Pair] = []
-    for item in element.select("dt, dd"):
+    for item in select_shown(element, "dt, dd"):
         terms, values = groups.setdefault(item.closest("dl"), ([], []))
         if item.tag == "dd":
             values.append(item)

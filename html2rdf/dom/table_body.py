@@ -1,13 +1,14 @@
 """Sifting the rows below a table's header: data, notes, empty rows and further headers."""
 
+from functools import cached_property
+from itertools import count
+
 from turbohtml import Element
 
 from html2rdf.dom.header_names import Name
 from html2rdf.dom.table_columns import Column
 from html2rdf.dom.table_grid import Grid, Line
 from html2rdf.dom.table_headers import Head, Row, is_figure, scope
-
-_OPENING = 3
 
 
 class Body:
@@ -23,30 +24,40 @@ class Body:
         for column in columns:
             self._keys.update(dict.fromkeys(column.places, _keys(column)))
         self._first_group = grid.rows[0].parent if grid.rows else None
-        self._has_row_headers = part.select_one("th + td") is not None
+        self._part = part
         self._is_one_column = grid.width == 1 or (
             len(columns) == 1 and len(columns[0].places) >= grid.width
         )
-        self._sift(part, grid, head)
+        self._sift(grid, head)
 
-    def _sift(self, part: Element, grid: Grid, head: Head) -> None:
-        # Most rows are plainly data by their shape and their first letters.
-        marked = part.select("th + th, td + th, th[colspan], thead td, thead th")
-        headed = {cell.closest("tr") for cell in marked}
-        openings = tuple({start for row in head.rows for start in _openings(row)})
+    @cached_property
+    def _has_row_headers(self) -> bool:
+        return self._part.select_one("th + td") is not None
+
+    def _sift(self, grid: Grid, head: Head) -> None:
+        marked = self._part.select("th + th, td + th, th[colspan], thead tr")
+        headed = {element.closest("tr") for element in marked}
+        copies = {text for row in head.rows for text in _squeezed_texts(row)}
+        initials = {text[:1] for text in copies}
+        is_wide = not self._is_one_column
         renames: dict[int, str] = {}
         keep_row, keep_line = self.rows.append, self.lines.append
-        for y, (element, line) in enumerate(zip(grid.rows, grid.lines, strict=True)):
-            if y < head.end:
-                continue
-            start = element.text.lstrip()[:_OPENING]
+        for y, element, line in zip(count(head.end), grid.rows[head.end :], grid.lines[head.end :]):
+            # Most rows are plainly data by their shape and their first letter.
+            text = element.text
+            initial = text.lstrip()[:1]
+            may_be_copy = initial in initials and "".join(text.split()) in copies
             if (
-                not (line and start and start[0].isprintable())
-                or line[0] is line[-1]
-                or start.startswith(openings)
+                may_be_copy
+                or not (line and initial and initial.isprintable())
+                or (is_wide and line[0] is line[-1])
                 or element in headed
-            ) and not self._is_data(Row(grid, y), renames):
-                continue
+            ):
+                row = Row(grid, y)
+                if may_be_copy and _wording(row) in self._levels:
+                    continue
+                if not self._is_data(row, renames):
+                    continue
             if renames:
                 self.renamed.update(renames)
                 renames.clear()
@@ -59,8 +70,6 @@ class Body:
             return False
         if self._is_note(row):
             self.notes.append(row.element)
-            return False
-        if _wording(row) in self._levels:
             return False
         if not self._is_header(row):
             return True
@@ -113,7 +122,7 @@ def _wording(row: Row) -> tuple[str, ...]:
     return texts if len(texts) > 1 else (*texts, *(f"<{cell.tag}>" for cell in row.own))
 
 
-def _openings(row: Row) -> list[str]:
-    """How the text of a copy of this row may begin."""
-    texts = [cell.text for cell in row.written[:1]] + [n.text for n in row.names.values()][:1]
-    return [word[:_OPENING] for text in texts for word in text.split()[:1]]
+def _squeezed_texts(row: Row) -> list[str]:
+    """The text that a copy of this row has, with or without its hidden parts, less white space."""
+    texts = (row.element.text, "".join(name.text for name in row.names.values()))
+    return ["".join(text.split()) for text in texts]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from turbohtml import Element, Node
 
@@ -39,9 +39,6 @@ class _Span(NamedTuple):
 def read_grid(part: Element) -> Grid:
     """Lay out a table, one of its row groups, or one row. Of overlapping cells, the first wins."""
     rows, own_cells = _rows_and_cells(part)
-    if part.select_one("[colspan], [rowspan], thead, tfoot") is None:
-        return Grid(rows, own_cells, max(map(len, own_cells), default=0))
-
     spanning = set(part.select("[colspan], [rowspan]"))
     spare = MAX_EXTRA_SLOTS + sum(map(len, own_cells))
     shown: list[Element] = []
@@ -51,7 +48,7 @@ def read_grid(part: Element) -> Grid:
         shown += rows[group]
         if not spanning:
             lines += own_cells[group]
-            width = max(width, *map(len, own_cells[group]))
+            width = max(width, max(map(len, own_cells[group])))
             continue
         for line, reach in _lay_out(own_cells[group], spanning):
             spare -= len(line)
@@ -78,24 +75,26 @@ def distinct(line: Line) -> list[Element]:
     return [cell for cell in dict.fromkeys(line) if cell is not None]
 
 
-def owner(node: Node, selector: str) -> Element | None:
-    """The nearest ancestor that matches."""
-    parent = node.parent
-    return parent.closest(selector) if isinstance(parent, Element) else None
+def select_shown(element: Node, selector: str) -> list[Element]:
+    """`select`, without the placeholders that a `template` holds for a script to fill in."""
+    found = element.select(selector)
+    if element.select_one("template") is None:
+        return found
+    around = element.closest("template")
+    return [match for match in found if match.closest("template") == around]
 
 
 def _rows_and_cells(part: Element) -> tuple[list[Element], list[Line]]:
     # Not children: libxml2 and XML leave `form` and the like between a table, its rows and cells.
-    rows = [part] if part.tag == "tr" else part.select("tr")
-    cells: list[Line]
-    if part.tag != "tr" and part.select_one("table") is None:
-        cells = [row.select("td, th") for row in rows]  # type: ignore[misc]
-        if sum(map(len, cells)) == part.xpath("count(.//td) + count(.//th)"):
-            return rows, cells
+    if part.tag != "tr" and part.select_one("table, template, :scope tr tr") is None:
+        rows = part.select("tr")
+        return rows, cast(list[Line], [row.select("td, th") for row in rows])
     table = part.closest("table")
+    rows = [part] if part.tag == "tr" else select_shown(part, "tr")
     rows = [row for row in rows if row.closest("table") == table]
-    cells = [[cell for cell in row.select("td, th") if cell.closest("tr") == row] for row in rows]
-    return rows, cells
+    return rows, [
+        [cell for cell in select_shown(row, "td, th") if cell.closest("tr") == row] for row in rows
+    ]
 
 
 def _row_groups(part: Element, rows: list[Element]) -> list[slice]:

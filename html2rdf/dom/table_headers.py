@@ -1,9 +1,9 @@
 """Telling the rows that head a table from its data."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from turbohtml import Element
@@ -69,7 +69,9 @@ class Row:
         """Whether one text, from the left edge, is all that the row holds."""
         if self.grid.width < 2 or self.cells != self.own:
             return False
-        return self.is_full_width or self.written == self.cells[:1]
+        if self.is_full_width:
+            return True
+        return self.written == self.cells[:1] and all(map(is_empty, self.cells[1:]))
 
     @property
     def in_thead(self) -> bool:
@@ -79,7 +81,9 @@ class Row:
     @property
     def is_all_th(self) -> bool:
         """Whether all its text is in `th` cells that may head columns."""
-        cells = self.written or [cell for cell in self.own if not is_empty(cell)]
+        filled = [cell for cell in self.own if not is_empty(cell)]
+        # A picture in a `td` may be a corner, but at the end of the row it is a value.
+        cells = self.written + filled[-1:] if self.written else filled
         return bool(cells) and all(cell.tag == "th" and scope(cell) != "row" for cell in cells)
 
     @property
@@ -93,14 +97,15 @@ class Row:
 
     def below(self) -> "Row | None":
         """The next row that is not empty."""
-        return _row_from(self.grid, self.y + 1)
+        return next(_rows_from(self.grid, self.y + 1), None)
 
 
 class Head(NamedTuple):
-    """The header rows, top to bottom, and the index of the row after them."""
+    """The header rows, top to bottom, the index of the row after them, and stray rows above."""
 
     rows: list[Row]
     end: int
+    notes: list[Element]
 
 
 def scope(cell: Element) -> str:
@@ -112,47 +117,50 @@ def find_head(grid: Grid, paths: Sequence[Sequence[str]]) -> Head:
     """Find the header. Rows of `td` outside a `thead` count only where `paths` name them."""
     wanted = {header_key(text) for path in paths for text in path}
     lower = {header_key(text) for path in paths for text in path[1:]}
-    rows = _top_rows(grid, wanted)
+    first = list(islice(_rows_from(grid, 0), MAX_PREAMBLE + 1))
+    rows = _top_rows(first, wanted) or _header_further_down(first, wanted)
     if not rows:
-        return Head([], 0)
+        return Head([], 0, [])
+    notes = [row.element for row in first if row.y < rows[0].y]
     # Where `</thead>` was forgotten, it holds the data too.
     trust_thead = not Row(grid, len(grid.rows) - 1).in_thead
-    has_td = any(
-        cell and cell.tag == "td" for line in grid.lines[rows[-1].y + 1 :] for cell in line
-    )
     missing = wanted.difference(*(row.keys for row in rows if not row.is_title))
     while row := rows[-1].below():
-        if not (trust_thead and row.in_thead) and not _is_level(
-            row, rows[-1], missing, missing & lower, has_td
-        ):
+        is_in_thead = trust_thead and row.in_thead
+        if not (is_in_thead or _is_level(row, rows[-1], missing, missing & lower)):
             break
         rows.append(row)
         missing -= row.keys
-    return Head(rows, rows[-1].y + 1)
+    return Head(rows, rows[-1].y + 1, notes)
 
 
-def _row_from(grid: Grid, start: int) -> Row | None:
+def _rows_from(grid: Grid, start: int) -> Iterator[Row]:
     rows = (Row(grid, y) for y in range(start, len(grid.rows)))
-    return next((row for row in rows if not row.is_empty), None)
+    return (row for row in rows if not row.is_empty)
 
 
-def _top_rows(grid: Grid, wanted: set[str]) -> list[Row]:
+def _top_rows(first: list[Row], wanted: set[str]) -> list[Row]:
     """The first row that heads columns, with the titles and spanning rows above it."""
     rows: list[Row] = []
-    row = _row_from(grid, 0)
-    while row and len(rows) <= MAX_PREAMBLE:
+    for row in first:
         rows.append(row)
         below = row.below()
         if not row.is_title and (_is_marked_up(row, below) or not wanted.isdisjoint(row.keys)):
             return rows
-        if not (row.is_title or (below and below.divides(row.line))):
+        is_labelled = _tags(row.cells[:2]) == ["th", "td"]
+        if not (row.is_title or (below and below.divides(row.line) and not is_labelled)):
             break
-        row = below
     # With no other header, what looked like a title heads the one column that has a name.
     for count, row in enumerate(rows, 1):
         if not wanted.isdisjoint(row.keys) or _heads_first_column(row):
             return rows[:count]
     return []
+
+
+def _header_further_down(first: list[Row], wanted: set[str]) -> list[Row]:
+    """A row of `th` that is asked for by name, below a toolbar or the like."""
+    named = (row for row in first if row.is_all_th and not wanted.isdisjoint(row.keys))
+    return list(islice(named, 1))
 
 
 def _is_marked_up(row: Row, below: Row | None) -> bool:
@@ -171,7 +179,7 @@ def _heads_first_column(row: Row) -> bool:
     return len(row.own) > 1 and below is not None and below.cells[0].tag == "td"
 
 
-def _is_level(row: Row, above: Row, missing: set[str], lower: set[str], has_td: bool) -> bool:
+def _is_level(row: Row, above: Row, missing: set[str], lower: set[str]) -> bool:
     """Whether the row continues the header, and is not the first row of data."""
     if row.is_title:
         return False
@@ -183,9 +191,11 @@ def _is_level(row: Row, above: Row, missing: set[str], lower: set[str], has_td: 
         return False
     if divides or beside_header or all(scope(cell) == "col" for cell in row.written):
         return True
-    # Totals are often set in `th`, and have both words and figures.
-    figures = {is_figure(name.text) for name in row.names.values()}
-    return has_td and len(figures) == 1
+    # Totals are often set in `th`, with both words and figures, and so are some whole tables.
+    if len({is_figure(name.text) for name in row.names.values()}) != 1 or len(row.cells) < 2:
+        return False
+    below = row.below()
+    return below is not None and (not below.is_all_th or row.cells[0] not in row.written)
 
 
 def _tags(cells: Iterable[Element]) -> list[str]:

@@ -7,7 +7,7 @@ from turbohtml import Element, Node
 
 from html2rdf.dom.table_body import Body
 from html2rdf.dom.table_columns import Column, columns_under, describe, find_columns
-from html2rdf.dom.table_grid import ROW_GROUPS, Line, owner, pad, read_grid
+from html2rdf.dom.table_grid import ROW_GROUPS, Line, pad, read_grid, select_shown
 from html2rdf.dom.table_headers import find_head
 from html2rdf.errors import Misfit, quoted
 
@@ -18,7 +18,8 @@ ColumnKey = str | int | tuple[str, ...]
 class Table:
     """The `tr` of each data row in `rows`, and its cells in `cells`, with None in short rows.
 
-    `notes` holds the rows that are one heading or remark across the table, and so are not data.
+    `notes` holds the rows that are neither header nor data: a heading or remark across the
+    table, and whatever stands above the header.
     """
 
     def __init__(self, element: Element, paths: Sequence[Sequence[str]]) -> None:
@@ -36,7 +37,7 @@ class Table:
         pad(body.lines, self._width)
         self.rows: list[Element] = body.rows
         self.cells: list[Line] = body.lines
-        self.notes: list[Element] = body.notes
+        self.notes: list[Element] = head.notes + body.notes
 
     def columns(self, key: ColumnKey) -> list[range]:
         """Each column that the key names, left to right, as the grid columns that it covers.
@@ -103,8 +104,9 @@ def tables_in(element: Node) -> list[Element]:
     if isinstance(element, Element) and element.tag in ("table", "tr", *ROW_GROUPS):
         table = element.closest("table")
         return [table] if table else []
-    around = element.closest("table") if isinstance(element, Element) else None
-    return [table for table in element.select("table") if owner(table, "table") == around]
+    around = element.closest("table")
+    tables = select_shown(element, "table")
+    return [table for table in tables if table.parent and table.parent.closest("table") == around]
 
 
 def _path(key: str | tuple[str, ...]) -> tuple[str, ...]:
