@@ -1,1 +1,47 @@
 """Typed, linked RDF from HTML pages."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from html2rdf.errors import Html2RdfError, PipelineError, Problem, UsageError
+from html2rdf.version import __version__
+
+if TYPE_CHECKING:
+    from html2rdf.api import Pipeline, load
+    from html2rdf.page import Page
+    from html2rdf.report import ProblemsError, Report, RunError
+
+__all__ = [
+    "Html2RdfError",
+    "Page",
+    "Pipeline",
+    "PipelineError",
+    "Problem",
+    "ProblemsError",
+    "Report",
+    "RunError",
+    "UsageError",
+    "__version__",
+    "load",
+]
+
+# Imported on first use, so that a program pays only for the parts that it calls.
+_HOMES = {
+    "Page": "page",
+    "Pipeline": "api",
+    "ProblemsError": "report",
+    "Report": "report",
+    "RunError": "report",
+    "load": "api",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -15,6 +15,7 @@ _AUTHORITY = re.compile(r"(?:[^@\[\]]*@)?(?:\[([0-9A-Fa-f:.]+)\]|[^@:\[\]]*)(?::
 _PLAIN = re.compile(r"[A-Za-z0-9_~!$&'()*+,;=:@/?.-]*").fullmatch
 _UNSAFE = re.compile(r"[^A-Za-z0-9_~!$&'()*+,;=:@/?.%-]|%(?![0-9A-Fa-f]{2})")
 _UNSAFE_IN_SEGMENT = re.compile(r"[^A-Za-z0-9_~.-]")
+_UNSAFE_IN_PATH = re.compile(r"[^A-Za-z0-9_~!$&'()*+,;=:@/.-]")
 _SPACE = "".join(map(chr, range(33))) + "\xa0"
 
 
@@ -29,6 +30,11 @@ def is_absolute(text: str) -> bool:
 def encode_segment(text: str) -> str:
     """Percent-encode a text so that it is data, not syntax, anywhere in an IRI."""
     return _UNSAFE_IN_SEGMENT.sub(_percent, text)
+
+
+def encode_path(path: str) -> str:
+    """Percent-encode a relative file name. Its slashes stay."""
+    return _UNSAFE_IN_PATH.sub(_percent, path)
 
 
 def resolve(base: str, link: str, *, tidy: bool = True) -> str:

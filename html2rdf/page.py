@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Protocol
 
-DEFAULT_SIZE_LIMIT = 200_000_000
+from html2rdf.errors import PageError
 
 
 @dataclass(slots=True)
@@ -19,6 +19,8 @@ class Page:
     _: KW_ONLY
     name: str | None = None
     """What messages and `source_info` call the page. The default is its IRI."""
+    origin: str | None = None
+    """What messages call it instead, such as the path that the user typed."""
     encoding: str | None = None
     """Outranks a `<meta>` charset, as an HTTP header does."""
     media_type: str | None = None
@@ -33,7 +35,7 @@ class Page:
 
     @property
     def label(self) -> str:
-        return self.name or self.iri or "<page>"
+        return self.origin or self.name or self.iri or "<page>"
 
     def load(self, size_limit: int) -> "Page":
         return self
@@ -50,5 +52,27 @@ class Source(Protocol):
     def label(self) -> str:
         """What messages call the page."""
 
+    @property
+    def iri(self) -> str | None: ...
+
     def load(self, size_limit: int) -> Page:
         """Read the page, or raise `PageError`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unreadable:
+    """Stands where a page should have been, so that the run reports it in its turn."""
+
+    label: str
+    reason: str
+    iri: str | None = None
+    size: int = 0
+
+    def load(self, size_limit: int) -> Page:
+        raise PageError(self.reason)
+
+
+def too_large(size_limit: int) -> PageError:
+    return PageError(
+        f"is over the size limit of {size_limit / 1e6:g} MB; raise it with --size-limit"
+    )

@@ -45,6 +45,15 @@ class Pattern:
         except (regex.error, ValueError, KeyError, OverflowError, RecursionError) as error:
             raise Misfit(f"is not a regular expression: {error}") from None
 
+    def check_replacement(self, replacement: str) -> None:
+        import regex
+
+        try:
+            # A faulty replacement shows only on a hit, and the empty branch always hits.
+            regex.compile(f"{self.compiled.pattern}\n|", self.compiled.flags).sub(replacement, "")
+        except (regex.error, IndexError) as error:
+            raise Misfit(f"cannot be replaced by {quoted(replacement)}: {error}") from None
+
     def search(self, text: str, memo: Memo) -> "regex.Match[str] | None":
         return self._timed(lambda limit: self.compiled.search(text, timeout=limit), text, memo)
 

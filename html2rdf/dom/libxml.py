@@ -74,7 +74,7 @@ class _Builder:
 
 def parse_html(markup: str) -> Document:
     builder = _Builder()
-    parser = etree.HTMLParser(target=builder, encoding="utf-8", huge_tree=True)  # type: ignore[arg-type]
+    parser = etree.HTMLParser(target=builder, encoding="utf-8", huge_tree=True)
     etree.fromstring(markup.encode("utf-8", "replace") or b" ", parser)
     if fatal := parser.error_log.filter_from_fatals():  # type: ignore[attr-defined]
         raise PageError(f"libxml2 gave up on it ({fatal[0].message}); use `parser: html`")

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from functools import lru_cache
 
 import turbohtml
 from turbohtml import DocumentFragment, Node
@@ -55,6 +56,13 @@ def parse(page: Page, parser: str | None = None) -> Node:
     return root
 
 
+def content_of(page: Page) -> bytes:
+    if isinstance(page.markup, bytes):
+        return page.markup
+    text = page.markup if isinstance(page.markup, str) else parse(page).html
+    return text.encode("utf-8", "surrogatepass")
+
+
 def decode(markup: str | bytes, encoding: str | None) -> str:
     """The text of an HTML page, decoded as `parse` decodes it."""
     if isinstance(markup, str):
@@ -65,6 +73,7 @@ def decode(markup: str | bytes, encoding: str | None) -> str:
     return markup.decode(f"whatwg-{found}", "replace").removeprefix("\ufeff")
 
 
+@lru_cache
 def encoding_label(name: str) -> str:
     """The label that browsers know an encoding by. Python's spellings are accepted too."""
     try:
@@ -73,7 +82,9 @@ def encoding_label(name: str) -> str:
         pass
     try:
         python_name = codecs.lookup(name).name.removesuffix("-sig")
-        return _parse_html(b"", re.sub(r"_(?!jis)|-(?=[lb]e$)", _hyphen, python_name)).encoding or ""
+        return (
+            _parse_html(b"", re.sub(r"_(?!jis)|-(?=[lb]e$)", _hyphen, python_name)).encoding or ""
+        )
     except (LookupError, ValueError):
         raise UsageError(
             f"{quoted(name)} is not an encoding of the web; "
@@ -103,4 +114,6 @@ def _refuse_binary(markup: bytes, encoding: str | None) -> None:
     # A stray control character does not make markup binary.
     share = 4 if binary and head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<") else 32
     if binary * share > len(head) or head.startswith(b"%PDF-"):
-        raise PageError("is binary data, not HTML; for UTF-16 with no byte order mark, set --encoding")
+        raise PageError(
+            "is binary data, not HTML; for UTF-16 with no byte order mark, set --encoding"
+        )

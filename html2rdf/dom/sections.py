@@ -26,11 +26,6 @@ def section_from(head: Element, stops: Container[Node], tree: Tree) -> Element:
     return section
 
 
-def leading_element(node: Node, tree: Tree) -> Node:
-    """The heading inside a section; any other element leads itself."""
-    return node[0] if node in tree.sections else node
-
-
 def original(node: Node, tree: Tree) -> Node:
     """The page's own node for one that may be a copy. A section stands for its heading."""
     while tree.sections:

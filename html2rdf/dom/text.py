@@ -24,7 +24,7 @@ _KEEPS_SPACE_SELECTOR = ",".join(sorted(_KEEPS_SPACE))
 _CONTROLS = "".join(map(chr, range(33)))
 _SPACES = re.compile("[ \t\n\f\r\xa0]+")
 _HIDING_STYLE = re.compile(r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)\b", re.I)
-_MAY_BE_HIDDEN = "[hidden],[style],template"
+MAY_BE_HIDDEN = "[hidden],[style*=none i],[style*=hidden i],template"
 _NOTHING: frozenset[Node] = frozenset()
 _tag = attrgetter("tag")
 
@@ -81,7 +81,7 @@ def text_without(element: Node, skip: Container[Node]) -> str:
 
 def visible_text(element: Node, skip: frozenset[Node] | set[Node] = _NOTHING) -> str:
     """`text_of`, without what the markup itself hides inside the element."""
-    suspects = element.select(_MAY_BE_HIDDEN)
+    suspects = element.select(MAY_BE_HIDDEN)
     if suspects:
         skip = skip.union(filter(is_hidden, suspects))
     return text_without(element, skip) if skip else text_of(element)

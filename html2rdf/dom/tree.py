@@ -8,6 +8,7 @@ from typing import Any, Protocol
 from turbohtml import Document, Element, Node
 
 from html2rdf import iris
+from html2rdf.dom.text import MAY_BE_HIDDEN
 from html2rdf.errors import Misfit
 
 GROUP = "_group"
@@ -45,6 +46,14 @@ class Tree:
             return language_of
         language = language_of(self.root)
         return lambda _: language
+
+    @cached_property
+    def hides_nothing(self) -> bool:
+        return self.root.select_one(MAY_BE_HIDDEN) is None
+
+    @cached_property
+    def has_raised_text(self) -> bool:
+        return bool(self.root.select_one("sup") or self.root.select_one("sub"))
 
 
 class InTree(Protocol):

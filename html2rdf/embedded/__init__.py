@@ -6,14 +6,12 @@ from importlib import import_module
 from html2rdf.embedded.scope import Scope, Writer
 from html2rdf.scripts import Json
 
-__all__ = ["KINDS", "Scope", "extractor"]
-
-KINDS = ("json-ld", "microdata", "rdfa", "opengraph")
+__all__ = ["Scope", "extractor"]
 
 
 def extractor(
     kind: str, schema_namespace: str, contexts: Mapping[str, Json]
 ) -> Callable[[Scope], None]:
-    """Build the reader of one of the `KINDS`. `contexts` holds JSON-LD contexts, by URL."""
+    """Build the reader of one syntax. `contexts` holds JSON-LD contexts, by URL."""
     extract = import_module(f"{__name__}.{kind.replace('-', '')}").extract
     return lambda scope: extract(Writer(scope, schema_namespace, contexts))

@@ -35,7 +35,6 @@ class Writer:
     `page` runs in any worker, in any order, so it keeps no state that changes its result.
     """
 
-    extensions: ClassVar[tuple[str, ...]] = ()
     writes_records: ClassVar[bool] = False
     header = separator = footer = b""
     rewrite: Callable[[bytes], bytes] | None = None
@@ -47,3 +46,7 @@ class Writer:
     def page(self, extracted: Extracted) -> bytes:
         """Encode one page. A triple that the format cannot hold is reported, and leaves `graph`."""
         raise NotImplementedError
+
+    def failed(self, page: Page) -> bytes:
+        """What stands in the place of a page that was loaded, but could not be run."""
+        return b""

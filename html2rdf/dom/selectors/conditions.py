@@ -118,10 +118,7 @@ def _attribute(simple: Simple) -> list[Condition]:
             return found is not None and pattern.search(found, scope.tree.memo) is not None
 
         return [*_attribute_value(name, "", ""), Condition(None, search)]
-    if simple.is_quoted:
-        value = unescape(value)
-    else:
-        value = re.sub(r"\\([^\w\s])", r"\1", value)
+    value = unescape(value) if simple.is_quoted else re.sub(r"\\([^\w\s])", r"\1", value)
     # A quoted `~=` is CSS, not jsoup, and CSS heeds case.
     heeds_case = simple.flag == "s" or (sign in ("~=", "|=") and simple.flag != "i")
     if sign != "!=":

@@ -148,7 +148,9 @@ class _Parser:
             selectors = self.selector_list(depth + 5)
             if not self.take(")"):
                 raise invalid(f'the "(" of :{name} is never closed')
-            return Simple("pseudo", name, self.at, formula[1] if formula else "", selectors=selectors)
+            return Simple(
+                "pseudo", name, self.at, formula[1] if formula else "", selectors=selectors
+            )
         if name in _DROPS_QUOTES and (argument := self.match(_QUOTED_ARGUMENT)):
             return Simple("pseudo", name, self.at, argument[1][1:-1])
         text = self.balanced("(", ")")

@@ -1,0 +1,5 @@
+import sys
+
+from html2rdf.cli import main
+
+sys.exit(main())

@@ -1,0 +1,151 @@
+"""Actions that read tables by their headers and labels."""
+
+from typing import TYPE_CHECKING, Any
+
+from html2rdf.actions.context import Context
+from html2rdf.actions.definition import (
+    ELEMENTS,
+    Function,
+    Item,
+    Key,
+    Kind,
+    Setup,
+    Shape,
+    action_type,
+)
+from html2rdf.actions.finding import as_slice
+from html2rdf.actions.model import Action
+from html2rdf.dom import Node
+from html2rdf.dom.dialects import selector
+from html2rdf.errors import Misfit
+
+if TYPE_CHECKING:
+    from html2rdf.dom.tables import Table
+
+_ROWS = "the table and the cells of each data row, by its `tr`"
+
+
+@action_type("Rows", takes=ELEMENTS, several=True, searches=True)
+def _rows(action: Action, kind: Kind, setup: Setup) -> Function:
+    """One list: the data rows of the tables, for Column to read."""
+    from html2rdf.dom.tables import read_table, tables_in
+
+    below = setup.downstream(action, short_of="Rows")
+    wanted = [column.options["data"] for column in below if column.type == "Column"]
+    left_out = f"{action.label}: rows that are one heading or note across a table were left out"
+
+    def rows(elements: Item, context: Context) -> Item:
+        memo = context.tree.memo
+        known = memo.setdefault(_ROWS, {})
+        found: dict[Node, tuple[Table, Any]] = {}
+        for element in elements:
+            for table_element in tables_in(element):
+                if (rows, table_element) not in memo:
+                    memo[rows, table_element] = read_table(table_element, wanted)
+                table = memo[rows, table_element]
+                if table.notes and left_out not in context.run.warnings:
+                    context.run.warnings.append(left_out)
+                found.update(
+                    {table.rows[i]: (table, table.cells[i]) for i in table.rows_in(element)}
+                )
+        known.update(found)
+        return list(found)
+
+    return rows
+
+
+@action_type(
+    "Column",
+    keys={
+        "data": Key(Shape.COLUMN, "A header's text, a path of headers, or a position.", True),
+        "select": Key(Shape.ELEMENT_SELECTOR, "Looks inside the cell."),
+        "index": Key(Shape.INTEGER, "Picks among columns of one name, else among the matches."),
+    },
+    takes=ELEMENTS,
+    several=lambda action: "index" not in action.options and ("select" in action.options or None),
+    searches=True,
+)
+def _column(action: Action, kind: Kind, setup: Setup) -> Function:
+    """The cell of each row that is under a header."""
+    key, index = action.options["data"], action.options.get("index")
+    inside = action.options.get("select")
+    find = selector(inside, setup.settings.dialect).find if inside else None
+
+    def locate(table: "Table", context: Context) -> tuple[slice, slice | None]:
+        """Give the column's places on the grid, and what `index` has left to pick."""
+        try:
+            columns = table.columns(key)
+            if isinstance(key, int) and _has_header(table, str(key)):
+                raise Misfit(f'is both a position and a header; for the header, write "{key}"')
+            if len(columns) == 1:
+                pick = None if index is None else as_slice(index)
+                return slice(columns[0].start, columns[0].stop), pick
+            if index is None or not -len(columns) <= index < len(columns):
+                raise Misfit(
+                    f"names {len(columns)} columns ({', '.join(table.headers(key)[:6])}); "
+                    f"pick one with `index: 0` to `{len(columns) - 1}`, or with a path of headers"
+                )
+            return slice(columns[index].start, columns[index].stop), None
+        except Misfit as misfit:
+            name = " / ".join(key) if isinstance(key, tuple) else str(key)
+            context.run.report(str(misfit), name, action.label)
+            return slice(0), None
+
+    def column(rows: Item, context: Context) -> Item:
+        if len(rows) != 1:
+            return [cell for row in rows for cell in column([row], context)]
+        memo = context.tree.memo
+        try:
+            table, line = memo[_ROWS][rows[0]]
+        except KeyError:
+            table, line = _enclosing_row(rows[0], memo.get(_ROWS, {}))
+        try:
+            places, pick = memo[column, table]
+        except KeyError:
+            places, pick = memo[column, table] = locate(table, context)
+        cells: Item = line[places]
+        if len(cells) != 1 or cells[0] is None:
+            cells = [cell for cell in dict.fromkeys(cells) if cell is not None]
+        if find and cells:
+            cells = find(cells, context)
+        return cells[pick] if pick else cells
+
+    return column
+
+
+def _has_header(table: "Table", text: str) -> bool:
+    try:
+        return bool(table.columns(text))
+    except Misfit:
+        return False
+
+
+def _enclosing_row(element: Node, rows: dict[Node, Any]) -> Any:
+    for ancestor in element.ancestors:
+        if ancestor in rows:
+            return rows[ancestor]
+    raise Misfit("`column` found no table row around this element")
+
+
+@action_type(
+    "Label",
+    keys={"data": Key(Shape.TEXT, "The text of a row header or `dt`.", required=True)},
+    takes=ELEMENTS,
+    several=True,
+    searches=True,
+)
+def _label(action: Action, kind: Kind, setup: Setup) -> Function:
+    """The values beside a label, in a table or a description list."""
+    from html2rdf.dom.labels import header_key, label_index
+
+    key = header_key(action.options["data"])
+
+    def label(elements: Item, context: Context) -> Item:
+        memo, found = context.tree.memo, []
+        for element in elements:
+            if (label_index, element) not in memo:
+                memo[label_index, element] = label_index(element)
+            found.extend(memo[label_index, element].get(key, ()))
+        return list(dict.fromkeys(found))
+
+    return label

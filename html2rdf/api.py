@@ -1,0 +1,145 @@
+"""Loading a pipeline and running it, from Python."""
+
+import io
+import os
+import warnings
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from html2rdf.actions.model import Model
+from html2rdf.errors import Problem, UsageError, printable
+from html2rdf.formats import choose_format, writer_for
+from html2rdf.options import Location, Options
+from html2rdf.pipeline.loading import model_from_mapping, model_from_yaml
+from html2rdf.pipeline.vocabulary import vocabulary_of
+from html2rdf.report import ProblemsError, Report, RunError
+from html2rdf.runner.job import Batch, Job
+from html2rdf.runner.output import Destination, DocumentSink, Sink, opened
+from html2rdf.runner.run import Progress, SinkOpener, run_job
+from html2rdf.sources import Inputs
+
+if TYPE_CHECKING:
+    import rdflib
+
+T = TypeVar("T")
+OnProblem = Callable[[Problem], object]
+
+_EXPORT_SUFFIXES = (".jsonld", ".json", ".trig", ".ttl")
+
+
+def load(source: Location | Mapping[str, Any], *, component: str | None = None) -> "Pipeline":
+    """Read and check a pipeline: a YAML file, a LinkedPipes export, or a mapping.
+
+    `component` chooses among the HTML components of an export. Raises `PipelineError`, which
+    lists every fault.
+    """
+    if isinstance(source, Mapping):
+        return Pipeline(model_from_mapping(source))
+    path = os.fspath(source)
+    content = read_pipeline_file(path)
+    if path.lower().endswith(_EXPORT_SUFFIXES) and b"plugins.linkedpipes.com" in content:
+        from html2rdf.pipeline.linkedpipes import export_to_yaml
+
+        return Pipeline(
+            model_from_yaml(export_to_yaml(content, path, component), f"{path} (imported)")
+        )
+    return Pipeline(model_from_yaml(content, path))
+
+
+def read_pipeline_file(path: str) -> bytes:
+    try:
+        return Path(path).read_bytes()
+    except OSError as error:
+        if "\n" in path:
+            raise UsageError("a pipeline is a path or a mapping, not YAML text") from None
+        raise UsageError(f"{printable(path)}: cannot be read: {error.strerror}") from None
+
+
+class Pipeline:
+    """A checked pipeline. It never changes, so it pickles and threads can share it.
+
+    Inputs are locations or `Page` objects, alone or in an iterable. Keyword options are the flags
+    of `html2rdf run`, with underscores.
+    """
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+
+    def run(
+        self,
+        inputs: Inputs,
+        output: Destination | None = None,
+        *,
+        progress: Progress | None = None,
+        **options: Any,
+    ) -> Report:
+        """Stream to a path or a binary stream. The report holds the problems.
+
+        Raises `RunError` if the run fails, and then leaves an existing file as it was.
+        """
+        checked = Options.checked(options)
+        if output is None or isinstance(output, io.TextIOBase):
+            raise UsageError("give an output: a path, or a binary stream such as sys.stdout.buffer")
+        path = os.fspath(output) if isinstance(output, str | os.PathLike) else None
+        format = choose_format(checked.format, path)
+        writer = writer_for(format, vocabulary_of(self.model), checked.writer == "rdflib")
+        job = Job(self.model, checked, writer, writer.writes_records)
+        sinks: list[SinkOpener] = [
+            lambda stack: DocumentSink(stack.enter_context(opened(output)), writer)
+        ]
+        return run_job(job, inputs, sinks, progress)
+
+    def graph(
+        self, inputs: Inputs, *, on_problem: OnProblem | None = None, **options: Any
+    ) -> "rdflib.Graph":
+        """The triples of all pages. Problems go to `on_problem`, or raise `ProblemsError`."""
+        from html2rdf.formats.rdflib_graph import add_page, new_graph
+
+        graph = new_graph(vocabulary_of(self.model).prefixes)
+        job = Job(self.model, Options.checked(options), None)
+        return _collect(job, inputs, graph, add_page, on_problem)
+
+    def records(
+        self, inputs: Inputs, *, on_problem: OnProblem | None = None, **options: Any
+    ) -> list[dict[str, Any]]:
+        """One nested record for each page. Problems are treated as by `graph`."""
+        records: list[dict[str, Any]] = []
+        job = Job(self.model, Options.checked(options), None, records=True)
+        return _collect(job, inputs, records, list.append, on_problem)
+
+
+class _Collector:
+    def __init__(self, add: Callable[[Any], None]) -> None:
+        self._add = add
+
+    def write(self, batch: Batch) -> None:
+        for result in batch.kept:
+            self._add(result)
+
+    def finish(self) -> None:
+        pass
+
+
+def _collect(
+    job: Job, inputs: Inputs, result: T, add: Callable[[T, Any], None], on_problem: OnProblem | None
+) -> T:
+    def open_sink(stack: ExitStack) -> Sink:
+        return _Collector(lambda page_result: add(result, page_result))
+
+    try:
+        report = run_job(job, inputs, [open_sink])
+    except RunError as error:
+        # With no file to protect, pages that all failed are problems like any others.
+        report = error.report
+        if not report.pages or report.failed_pages < report.pages:
+            raise
+    for warning in report.warnings:
+        warnings.warn(warning, stacklevel=3)
+    if on_problem:
+        for problem in report.problems:
+            on_problem(problem)
+    elif report.problems:
+        raise ProblemsError(report.problems, result)
+    return result

@@ -1,0 +1,104 @@
+"""The options of a run. Each is a keyword in Python and, with hyphens, a flag of `html2rdf run`."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple, Self, TypeAlias
+
+from html2rdf import iris
+from html2rdf.errors import Misfit, UsageError, did_you_mean, quoted
+
+Location: TypeAlias = str | os.PathLike[str]
+
+
+class Flag(NamedTuple):
+    group: str
+    metavar: str | None
+    """None for a switch."""
+    help: str
+    parse: Callable[[str], Any] = str
+
+
+def _option(default: Any, *flag: Any) -> Any:
+    return field(default=default, metadata={"flag": Flag(*flag)})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    base: str | None = _option(
+        None,
+        "input",
+        "IRI",
+        "the address of the pages: a file's IRI is this plus its relative path",
+    )
+    encoding: str | None = _option(
+        None, "input", "NAME", "the input's encoding, in place of the one it declares"
+    )
+    size_limit: float = _option(
+        200, "input", "MB", "skip a page that is larger, after decompression", float
+    )
+    column: str | None = _option(
+        None, "input", "NAME", "read CSV, TSV or JSON Lines, with each row's HTML in this column"
+    )
+    url_column: str | None = _option(None, "input", "NAME", "the column with each row's URL")
+
+    format: str | None = _option(
+        None,
+        "output",
+        "NAME",
+        "ttl, nt, nq, trig, jsonld, rdfxml, json, jsonl, csv…; default: by extension",
+    )
+    writer: str | None = _option(None, "output", "rdflib", "serialize through rdflib, in memory")
+    report: Location | None = _option(
+        None, "output", "FILE", "write every problem and each rule's match rate as JSON"
+    )
+    provenance: Location | None = _option(
+        None, "output", "FILE", "write each triple's page, rule, element and raw text as JSON Lines"
+    )
+
+    fail_fast: bool = _option(False, "checks", None, "stop at the first problem")
+    baseline: Location | None = _option(
+        None,
+        "checks",
+        "REPORT",
+        "fail if a rule matches far less often than in this earlier report",
+    )
+    shapes: Location | None = _option(
+        None, "checks", "FILE", "validate each page's graph with these SHACL shapes"
+    )
+
+    workers: int | None = _option(
+        None, "work", "N", "processes to use; default: all cores, if the input is worth it", int
+    )
+
+    @classmethod
+    def checked(cls, given: dict[str, Any]) -> Self:
+        known = [option.name for option in fields(cls)]
+        for name in given.keys() - known:
+            raise UsageError(f"there is no option {quoted(name)}{did_you_mean(name, known)}")
+        given = {name: value for name, value in given.items() if value is not None}
+        if "base" in given:
+            given["base"] = absolute_iri(given["base"], "--base")
+        options = cls(**given)
+        if options.workers is not None and options.workers < 1:
+            raise UsageError("--workers must be 1 or more")
+        if not 0 < options.size_limit < 1e9:
+            raise UsageError("--size-limit must be a positive number of megabytes")
+        if options.writer not in (None, "rdflib"):
+            raise UsageError("the only other --writer is rdflib")
+        if options.url_column and not options.column:
+            raise UsageError("--url-column needs --column, which names the column with the HTML")
+        return options
+
+    @property
+    def size_limit_in_bytes(self) -> int:
+        return int(self.size_limit * 1_000_000)
+
+
+def absolute_iri(text: str, what: str) -> str:
+    try:
+        return iris.resolve("", text)
+    except Misfit:
+        raise UsageError(
+            f"{what} must be an absolute IRI, such as https://example.org/, not {quoted(text)}"
+        ) from None

@@ -1,0 +1,48 @@
+"""Match counts by rule, for warnings, reports and drift."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from html2rdf.actions import ACTION_TYPES
+from html2rdf.actions.model import Action
+from html2rdf.report import Matches
+
+
+@dataclass
+class Tally:
+    """How often a line of actions found something, and how often it did not."""
+
+    actions: Sequence[Action]
+    hits: int = 0
+    misses: int = 0
+
+    @cached_property
+    def name(self) -> str:
+        """It holds no line number and no rule's selector, so it survives the fixing of either."""
+        first = self.actions[0]
+        return (
+            " / ".join(first.rule)
+            or f"{first.name} -> {self.actions[-1].output or self.actions[-1].summary}"
+        )
+
+    @cached_property
+    def label(self) -> str:
+        search = next(action for action in self.actions if ACTION_TYPES[action.type].searches)
+        data = search.options.get("data")
+        if not search.rule:
+            return f"{search.position}: {search.summary}"
+        return f"{search.position}: {search.rule[-1]}" + (f" ({data})" if data else "")
+
+
+def take_matches(tallies: Iterable[Tally]) -> dict[str, Matches]:
+    """The counts since they were last taken."""
+    matches: dict[str, Matches] = {}
+    for tally in tallies:
+        name, number = tally.name, 1
+        while name in matches:
+            number += 1
+            name = f"{tally.name} #{number}"
+        matches[name] = Matches(tally.label, tally.hits, tally.misses)
+        tally.hits = tally.misses = 0
+    return matches

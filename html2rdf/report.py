@@ -1,0 +1,61 @@
+"""What a run did, and the errors that carry that."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from html2rdf.errors import Html2RdfError, Problem
+
+REPORT_FORMAT = 1
+
+
+class Matches(NamedTuple):
+    """How often a rule found something, and how often it did not."""
+
+    label: str
+    hits: int = 0
+    misses: int = 0
+
+
+@dataclass
+class Report:
+    pages: int = 0
+    failed_pages: int = 0
+    triples: int = 0
+    problems: list[Problem] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    rules: dict[str, Matches] = field(default_factory=dict)
+    """By a name that stays the same when lines of the pipeline move."""
+    seconds: float = 0.0
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "format": REPORT_FORMAT,
+            "pages": self.pages,
+            "failed_pages": self.failed_pages,
+            "triples": self.triples,
+            "rules": {name: matches._asdict() for name, matches in self.rules.items()},
+            "warnings": self.warnings,
+            "problems": [problem._asdict() for problem in self.problems],
+        }
+
+
+class RunError(Html2RdfError):
+    """The run failed, and its output file was not replaced. `report` says how far it came."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        self.report = Report()
+
+
+class ProblemsError(Html2RdfError):
+    """Some pages or values gave no output. `result` holds all the rest."""
+
+    def __init__(self, problems: list[Problem], result: Any) -> None:
+        super().__init__(problems, result)
+        self.problems, self.result = problems, result
+
+    def __str__(self) -> str:
+        lines = [*map(str, self.problems[:5])]
+        if len(self.problems) > 5:
+            lines.append(f"and {len(self.problems) - 5:,} more")
+        return "\n".join([*lines, "(to go on despite problems, pass on_problem=…)"])

@@ -1,0 +1,1 @@
+"""Pages to workers, results in order, problems to the report."""

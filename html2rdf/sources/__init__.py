@@ -1,0 +1,78 @@
+"""From a run's inputs to its pages. One file for each kind of input."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence, Sized
+from dataclasses import replace
+from itertools import chain
+from typing import TypeAlias
+
+from html2rdf.errors import UsageError, printable
+from html2rdf.options import Location, Options, absolute_iri
+from html2rdf.page import Page, Source
+from html2rdf.sources.files import files_at, standard_input
+from html2rdf.sources.supply import Needs, Supply
+
+__all__ = ["Input", "Inputs", "Needs", "Supply", "open_inputs"]
+
+Input: TypeAlias = Location | Page
+Inputs: TypeAlias = Input | Iterable[Input]
+
+
+def open_inputs(inputs: Inputs, options: Options, needs: Needs) -> Supply:
+    """Raises `UsageError` before any page runs, unless the inputs themselves come lazily."""
+    if isinstance(inputs, str | bytes | os.PathLike | Page) or not isinstance(inputs, Iterable):
+        inputs = [inputs]
+    owners = _Owners(options.base)
+    if not isinstance(inputs, Sequence):
+        return Supply(owners.claiming(chain.from_iterable(_open(i, options) for i in inputs)))
+    if not inputs:
+        raise UsageError("there are no inputs")
+    groups = [_open(given, options) for given in inputs]
+    sizes = [len(group) for group in groups if isinstance(group, Sized)]
+    if len(groups) > 1:
+        for at, group in enumerate(groups):
+            if isinstance(group, Sized):
+                for source in group:
+                    owners.claim(source)
+            else:
+                groups[at] = owners.claiming(group)
+    return Supply(chain.from_iterable(groups), sum(sizes) if len(sizes) == len(groups) else None)
+
+
+def _open(given: Input, options: Options) -> Iterable[Source]:
+    if isinstance(given, Page):
+        return [replace(given, iri=absolute_iri(given.iri, "a Page's iri")) if given.iri else given]
+    if not isinstance(given, str | os.PathLike):
+        raise UsageError("an input is a location; for markup, pass html2rdf.Page(markup)")
+    location = os.fspath(given)
+    if options.column:
+        from html2rdf.sources.feeds import feed_rows
+
+        return feed_rows(location, options)
+    if location == "-":
+        return [standard_input(options.size_limit_in_bytes)]
+    return files_at(location, options.base)
+
+
+class _Owners:
+    """Pages with one IRI would mix their resources."""
+
+    def __init__(self, base: str | None) -> None:
+        self.base = base
+        self.labels: dict[str, str] = {}
+
+    def claim(self, source: Source) -> Source:
+        iri = source.iri or (self.base if isinstance(source, Page) else None)
+        if iri is None or (isinstance(source, Page) and source.variant):
+            return source
+        if iri in self.labels:
+            first, second = printable(self.labels[iri]), printable(source.label)
+            raise UsageError(
+                f"{first} and {second} would both be <{iri}>; "
+                "give each input once, or give the folder that holds both"
+            )
+        self.labels[iri] = source.label
+        return source
+
+    def claiming(self, sources: Iterable[Source]) -> Iterator[Source]:
+        return map(self.claim, sources)

@@ -1,0 +1,34 @@
+"""The pages of a run, in order."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from html2rdf.page import Page, Source
+
+
+class Needs(NamedTuple):
+    """What the pipeline asks of its sources."""
+
+    follows_links: bool = False
+    is_ready: Callable[[Page], bool] = lambda _: True
+    """Whether a page that is still being rendered already has all that the rules look for."""
+
+
+class Supply:
+    """Pages come in waves, since a crawl knows its next pages only when the last ones have run."""
+
+    def __init__(self, sources: Iterable[Source], total: int | None = None) -> None:
+        self.sources = sources
+        self.total = total
+        """How many pages there are, if that is known beforehand."""
+        self.warnings: list[str] = []
+
+    def waves(self) -> Iterator[Iterable[Source]]:
+        """Each wave is asked for only after every page of the last has been through `found`."""
+        yield self.sources
+
+    def found(self, page_iri: str, links: Sequence[str]) -> None:
+        """Hear of the links that `follow` found in a page."""
+
+    def close(self) -> None:
+        """Let go of connections and browsers."""
