@@ -19,8 +19,8 @@ class Flag(NamedTuple):
     parse: Callable[[str], Any] = str
 
 
-def _option(default: Any, *flag: Any) -> Any:
-    return field(default=default, metadata={"flag": Flag(*flag)})
+def _option(default: Any, *flag: Any, secret: bool = False) -> Any:
+    return field(default=default, repr=not secret, metadata={"flag": Flag(*flag)})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,6 +55,28 @@ class Options:
     provenance: Location | None = _option(
         None, "output", "FILE", "write each triple's page, rule, element and raw text as JSON Lines"
     )
+    store: str | None = _option(
+        None,
+        "output",
+        "URL",
+        "write each page as a named graph, through the SPARQL Graph Store Protocol",
+        secret=True,
+    )
+    store_auth: str | None = _option(
+        None,
+        "output",
+        "SECRET",
+        "USER:PASSWORD or a bearer token for the store; default: $HTML2RDF_STORE_AUTH",
+        secret=True,
+    )
+
+    timeout: float = _option(
+        60, "network", "SECONDS", "give up on a request that takes longer in all", float
+    )
+    retries: int = _option(
+        2, "network", "N", "times to try again after a failure that may pass", int
+    )
+    insecure: bool = _option(False, "network", None, "do not verify TLS certificates")
 
     fail_fast: bool = _option(False, "checks", None, "stop at the first problem")
     baseline: Location | None = _option(
@@ -70,6 +92,9 @@ class Options:
     workers: int | None = _option(
         None, "work", "N", "processes to use; default: all cores, if the input is worth it", int
     )
+    scheduler: str | None = _option(
+        None, "work", "ADDRESS", "run on the Dask cluster that has this scheduler"
+    )
 
     @classmethod
     def checked(cls, given: dict[str, Any]) -> Self:
@@ -84,6 +109,10 @@ class Options:
             raise UsageError("--workers must be 1 or more")
         if not 0 < options.size_limit < 1e9:
             raise UsageError("--size-limit must be a positive number of megabytes")
+        if not 0 < options.timeout < 1e6:
+            raise UsageError("--timeout must be a positive number of seconds")
+        if options.retries < 0:
+            raise UsageError("--retries must be 0 or more")
         if options.writer not in (None, "rdflib"):
             raise UsageError("the only other --writer is rdflib")
         if options.url_column and not options.column:

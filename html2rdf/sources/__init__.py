@@ -1,5 +1,6 @@
 """From a run's inputs to its pages. One file for each kind of input."""
 
+import glob
 import os
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import replace
@@ -16,6 +17,8 @@ __all__ = ["Input", "Inputs", "Needs", "Supply", "open_inputs"]
 
 Input: TypeAlias = Location | Page
 Inputs: TypeAlias = Input | Iterable[Input]
+
+_ARCHIVE_SUFFIXES = (".warc", ".warc.gz", ".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 
 
 def open_inputs(inputs: Inputs, options: Options, needs: Needs) -> Supply:
@@ -51,7 +54,20 @@ def _open(given: Input, options: Options) -> Iterable[Source]:
         return feed_rows(location, options)
     if location == "-":
         return [standard_input(options.size_limit_in_bytes)]
+    if archives := _archives_at(location):
+        from html2rdf.sources.archives import archive_pages
+
+        if len(archives) == 1:
+            return archive_pages(archives[0], options)
+        return chain.from_iterable(archive_pages(path, options) for path in archives)
     return files_at(location, options.base)
+
+
+def _archives_at(location: str) -> list[str]:
+    if not location.lower().endswith(_ARCHIVE_SUFFIXES):
+        return []
+    paths = [location] if os.path.exists(location) else glob.glob(location, recursive=True)
+    return sorted(path for path in paths if not os.path.isdir(path))
 
 
 class _Owners:
