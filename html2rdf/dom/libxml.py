@@ -3,7 +3,7 @@
 import codecs
 import re
 from html.entities import html5
-from typing import Any
+from typing import Any, cast
 
 import turbohtml
 from lxml import etree
@@ -74,9 +74,10 @@ class _Builder:
 
 def parse_html(markup: str) -> Document:
     builder = _Builder()
-    parser = etree.HTMLParser(target=builder, encoding="utf-8", huge_tree=True)
+    # lxml's stubs know neither `huge_tree` here nor the error log's filters.
+    parser = cast(Any, etree.HTMLParser)(target=builder, encoding="utf-8", huge_tree=True)
     etree.fromstring(markup.encode("utf-8", "replace") or b" ", parser)
-    if fatal := parser.error_log.filter_from_fatals():  # type: ignore[attr-defined]
+    if fatal := parser.error_log.filter_from_fatals():
         raise PageError(f"libxml2 gave up on it ({fatal[0].message}); use `parser: html`")
     return builder.close()
 

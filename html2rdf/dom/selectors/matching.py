@@ -79,18 +79,22 @@ def compile_paths(selectors: SelectorList) -> list[Path]:
 def searcher(paths: Sequence[Path]) -> Callable[[Scope], Iterator[Element]]:
     """The matches at and below a scope's root, and in the siblings that a path leads to."""
     glance = ",".join(dict.fromkeys(path.steps[-1].glance for path in paths))
-    test = any_of(paths)
-    reaches = [path.siblings_in_reach() for path in paths]
+    sideways = [path for path in paths if path.siblings_in_reach() != 0]
+    within, beside = any_of(paths), any_of(sideways)
+    reaches = [path.siblings_in_reach() for path in sideways]
     reach = None if None in reaches else max(filter(None, reaches), default=0)
 
+    def at_and_below(top: Node, test: Test, scope: Scope) -> Iterator[Element]:
+        if type(top) is Element and test(top, scope):
+            yield top
+        for element in top.select(glance):
+            if test(element, scope):
+                yield element
+
     def search(scope: Scope) -> Iterator[Element]:
-        root: Any = scope.root
-        for top in (root, *islice(later_elements(root), reach)) if reach != 0 else (root,):
-            if type(top) is Element and test(top, scope):
-                yield top
-            for element in top.select(glance):
-                if test(element, scope):
-                    yield element
+        yield from at_and_below(scope.root, within, scope)
+        for sibling in islice(later_elements(scope.root), reach) if sideways else ():
+            yield from at_and_below(sibling, beside, scope)
 
     return search
 
