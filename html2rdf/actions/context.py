@@ -24,12 +24,14 @@ class Extraction:
         self.warnings: list[str] = []
         self.links: dict[str, None] = {}
         """The pages to follow, in order."""
-        self.minted = 0
+        self.parts: dict[str, list[str]] = {}
+        """The resources made within each resource but the page's."""
+        self._minted = 0
         self._blank = blank
         self._reported: set[Problem] = set()
 
     @cached_property
-    def node_affixes(self) -> tuple[str, str]:
+    def _node_affixes(self) -> tuple[str, str]:
         """What goes around a number to name a resource that has no IRI of its own."""
         address, has_fragment, _ = self.iri.partition("#")
         if not self._blank and not has_fragment and not self.page.variant:
@@ -42,9 +44,22 @@ class Extraction:
         )
 
     def mint(self) -> str:
-        self.minted += 1
-        head, tail = self.node_affixes
-        return f"{head}{self.minted}{tail}"
+        return self.mint_several(1)[0]
+
+    def mint_several(self, count: int) -> list[str]:
+        head, tail = self._node_affixes
+        self._minted += count
+        return [f"{head}{n}{tail}" for n in range(self._minted - count + 1, self._minted + 1)]
+
+    def order_depth_first(self) -> None:
+        """Resources are made level by level, but read best with each one's parts right after it."""
+        if self.parts:
+            graph, self.graph = self.graph, {}
+            pending = list(reversed(graph))
+            while pending:
+                subject = pending.pop()
+                self.graph[subject] = graph[subject]
+                pending += reversed(self.parts.pop(subject, ()))
 
     def report(self, message: str, raw: str | None = None, rule: str | None = None) -> None:
         """Record a problem, once however often the page repeats it."""

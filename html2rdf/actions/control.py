@@ -5,6 +5,7 @@ from html2rdf.actions.context import Context
 from html2rdf.actions.conversion import resolve_link
 from html2rdf.actions.definition import (
     VALUES,
+    Batched,
     Flow,
     Function,
     Item,
@@ -28,18 +29,23 @@ from html2rdf.patterns import Pattern
     keys={"alternatives": Key(Shape.ALTERNATIVES, "Lists of steps, tried in turn.", required=True)},
     searches=True,
 )
-def _first_of(action: Action, kind: Kind, setup: Setup) -> Function:
+def _first_of(action: Action, kind: Kind, setup: Setup) -> Batched:
     """What the first alternative that gives anything gives."""
     chains = [setup.chain(steps, kind) for steps in action.options["alternatives"]]
 
-    def first_of(item: Item, context: Context) -> Item:
+    def first_of(items: list[Item], contexts: list[Context]) -> list[Item]:
+        results: list[Item] = [[] for _ in items]
+        waiting = list(range(len(items)))
         for chain, gives in chains:
-            found: Item = chain(item, context)
-            if has_value(found) if gives is Kind.TEXTS else found:
-                return found
-        return []
+            found = chain([items[at] for at in waiting], [contexts[at] for at in waiting])
+            for at, result in zip(waiting, found, strict=True):
+                if has_value(result) if gives is Kind.TEXTS else result:
+                    results[at] = result
+            if not (waiting := [at for at in waiting if not results[at]]):
+                break
+        return results
 
-    return first_of
+    return Batched(first_of)
 
 
 @action_type(
@@ -51,21 +57,21 @@ def _first_of(action: Action, kind: Kind, setup: Setup) -> Function:
     flow=Flow.ENTER,
     keeps_item=True,
 )
-def _let(action: Action, kind: Kind, setup: Setup) -> Function:
+def _let(action: Action, kind: Kind, setup: Setup) -> Batched:
     """A variable, for everything further on. The item goes on."""
     name = action.options["data"]
     chain, gives = setup.chain(action.options["steps"], kind)
     typed = gives is Kind.TERMS
 
-    def let(item: Item, context: Context) -> Context:
-        inner = context.at(context.position)
-        inner.variables = {
-            **context.variables,
-            name: as_variable(chain(item, context), typed=typed),
-        }
-        return inner
+    def let(items: list[Item], contexts: list[Context]) -> list[Context]:
+        results = []
+        for found, outer in zip(chain(items, contexts), contexts, strict=True):
+            inner = outer.at(outer.position)
+            inner.variables = {**outer.variables, name: as_variable(found or [], typed=typed)}
+            results.append(inner)
+        return results
 
-    return let
+    return Batched(let)
 
 
 @action_type(

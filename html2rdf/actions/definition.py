@@ -78,6 +78,14 @@ class Key(NamedTuple):
 Item: TypeAlias = list[Any]
 Function: TypeAlias = Callable[[Item, Context], Any]
 """What an action does to an item. It may raise `Misfit`, which becomes a problem."""
+Stage: TypeAlias = Callable[[list[Any], list[Context]], list[Any]]
+"""The same for a batch: a result for each of some items of one page, given their contexts."""
+
+
+class Batched(NamedTuple):
+    """For the actions that run most often. If it raises, it is tried again item by item."""
+
+    stage: Stage
 
 
 class Setup(Protocol):
@@ -89,8 +97,8 @@ class Setup(Protocol):
     @property
     def makes_records(self) -> bool: ...
 
-    def chain(self, steps: Sequence[Action], kind: Kind) -> tuple[Function, Kind]:
-        """Link inline steps into one function, and say what it gives."""
+    def chain(self, steps: Sequence[Action], kind: Kind) -> tuple[Stage, Kind]:
+        """Link inline steps into one stage, and say what it gives. A stopped item gives None."""
 
     def downstream(self, action: Action, short_of: str) -> list[Action]:
         """Every action that an item can reach from here without passing one of a type."""
@@ -99,7 +107,7 @@ class Setup(Protocol):
         """The fields of the record that an action opens, and whether each is a list."""
 
 
-Linker: TypeAlias = Callable[[Action, Kind, Setup], Function]
+Linker: TypeAlias = Callable[[Action, Kind, Setup], Function | Batched]
 
 ANY_KIND = frozenset(Kind)
 ELEMENTS = frozenset({Kind.ELEMENTS})

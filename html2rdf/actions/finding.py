@@ -6,6 +6,7 @@ from typing import Any
 from html2rdf.actions.context import Context
 from html2rdf.actions.definition import (
     ELEMENTS,
+    Batched,
     Flow,
     Function,
     Item,
@@ -40,9 +41,10 @@ def _query_kind(action: Action, settings: Settings) -> Kind:
     several=True,
     searches=True,
 )
-def _query(action: Action, kind: Kind, setup: Setup) -> Function:
+def _query(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     """One list: the matches from each element, each match once."""
-    return selector(action.options["data"], setup.settings.dialect).find
+    found = selector(action.options["data"], setup.settings.dialect)
+    return Batched(found.find_in_each) if found.find_in_each else found.find
 
 
 def _xpath_kind(action: Action, settings: Settings) -> Kind:
@@ -63,9 +65,9 @@ def _xpath(action: Action, kind: Kind, setup: Setup) -> Function:
 
 
 @action_type("Unlist", flow=Flow.SPREAD, on_empty=OnEmpty.STOP)
-def _unlist(action: Action, kind: Kind, setup: Setup) -> Function:
+def _unlist(action: Action, kind: Kind, setup: Setup) -> Batched:
     """One item for each member of the list."""
-    return lambda item, _: item
+    return Batched(lambda items, _: items)
 
 
 @action_type("Page", gives=Kind.ELEMENTS, several=False)

@@ -8,6 +8,7 @@ from html2rdf.actions.conversion import resolve_link
 from html2rdf.actions.definition import (
     ANY_KIND,
     ELEMENTS,
+    Batched,
     Flow,
     Function,
     Item,
@@ -33,20 +34,23 @@ _MARKUP = Key(
 
 
 @action_type("Text", takes=ELEMENTS, gives=Kind.TEXTS, several=False, searches=True)
-def _text(action: Action, kind: Kind, setup: Setup) -> Function:
+def _text(action: Action, kind: Kind, setup: Setup) -> Batched:
     """One text: the elements' non-empty texts, joined by a space."""
     keep_empty = setup.settings.keep_empty
 
-    def text(elements: Item, context: Context) -> Item:
-        if len(elements) == 1:
-            element = elements[0]
-            joined = text_of(element)
-        else:
-            element = element_of(elements, kind, context)
-            joined = " ".join(filter(None, map(text_of, elements)))
-        return [(joined, element, joined, "prose")] if joined or keep_empty else []
+    def text(items: list[Item], contexts: list[Context]) -> list[Item]:
+        results = []
+        for elements in items:
+            if len(elements) == 1:
+                element = elements[0]
+                joined = text_of(element)
+            else:
+                element = element_of(elements, kind, contexts[0])
+                joined = " ".join(filter(None, map(text_of, elements)))
+            results.append([(joined, element, joined, "prose")] if joined or keep_empty else [])
+        return results
 
-    return text
+    return Batched(text)
 
 
 @action_type(
@@ -72,35 +76,38 @@ def _html(action: Action, kind: Kind, setup: Setup) -> Function:
     flow=Flow.SPREAD,
     searches=True,
 )
-def _attribute(action: Action, kind: Kind, setup: Setup) -> Function:
+def _attribute(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     """One text, as an item of its own, for each element that has the attribute."""
     return _attribute_reader(action.options["data"], action, setup)
 
 
-def _attribute_reader(name: str, action: Action, setup: Setup) -> Function:
+def _attribute_reader(name: str, action: Action, setup: Setup) -> Function | Batched:
     keep_empty, bare_name = setup.settings.keep_empty, name.lower().removeprefix("abs:")
 
-    def attribute(elements: Item, context: Context) -> Item:
-        texts = []
-        for element in elements:
-            if type(element) is Element:
-                value = element.attr(bare_name)
-            else:
-                value = attribute_of(element, bare_name)
-            if value or (keep_empty and value is not None):
-                texts.append((value, element, value, "data"))
-        return texts
+    def attribute(items: list[Item], contexts: list[Context]) -> list[Item]:
+        results = []
+        for elements in items:
+            texts = []
+            for element in elements:
+                if type(element) is Element:
+                    value = element.attr(bare_name)
+                else:
+                    value = attribute_of(element, bare_name)
+                if value or (keep_empty and value is not None):
+                    texts.append((value, element, value, "data"))
+            results.append(texts)
+        return results
 
     def absolute(elements: Item, context: Context) -> Item:
         texts = []
-        for link, element, raw, form in attribute(elements, context):
+        for link, element, raw, form in attribute([elements], [context])[0]:
             try:
                 texts.append((resolve_link(link, context), element, raw, form))
             except Misfit as misfit:
                 context.run.report(str(misfit), raw, action.label)
         return texts
 
-    return absolute if name.lower().startswith("abs:") else attribute
+    return absolute if name.lower().startswith("abs:") else Batched(attribute)
 
 
 def _read_fault(options: Mapping[str, Any]) -> str | None:
@@ -128,7 +135,7 @@ def _read_fault(options: Mapping[str, Any]) -> str | None:
     searches=True,
     fault=_read_fault,
 )
-def _read(action: Action, kind: Kind, setup: Setup) -> Function:
+def _read(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     """One list: a text for each element or JSON value."""
     options, keep_empty = action.options, setup.settings.keep_empty
     if kind is Kind.TEXTS:
@@ -143,16 +150,20 @@ def _read(action: Action, kind: Kind, setup: Setup) -> Function:
     may_be_plain = options.keys() <= {"text"} and options.get("text") in (None, "all", "visible")
     is_plain = may_be_plain and options.get("text") != "visible"
 
-    def read(elements: Item, context: Context) -> Item:
-        plain = is_plain or (may_be_plain and context.tree.hides_nothing)
-        texts = []
-        for element in elements:
-            text = text_of(element) if plain else read_one(element, context)
-            if text or keep_empty:
-                texts.append((text, element, text, form))
-        return texts
+    def read(items: list[Item], contexts: list[Context]) -> list[Item]:
+        page = contexts[0]
+        plain = is_plain or (may_be_plain and page.tree.hides_nothing)
+        results = []
+        for elements in items:
+            texts = []
+            for element in elements:
+                text = text_of(element) if plain else read_one(element, page)
+                if text or keep_empty:
+                    texts.append((text, element, text, form))
+            results.append(texts)
+        return results
 
-    return read
+    return Batched(read)
 
 
 def _text_reader(options: Mapping[str, Any], setup: Setup) -> Callable[[Node, Context], str]:

@@ -8,6 +8,7 @@ from html2rdf.actions.control import glimpse, only_member
 from html2rdf.actions.conversion import resolve_link
 from html2rdf.actions.definition import (
     VALUES,
+    Batched,
     Flow,
     Function,
     Item,
@@ -15,10 +16,11 @@ from html2rdf.actions.definition import (
     Kind,
     Setup,
     Shape,
+    Stage,
     action_type,
 )
 from html2rdf.actions.model import Action
-from html2rdf.actions.records import field_writer, put, record_maker
+from html2rdf.actions.records import Record, field_writer, put, record_maker
 from html2rdf.actions.templates import as_variable, iri_template
 from html2rdf.errors import Misfit
 from html2rdf.terms import RDF_TYPE, escape
@@ -41,34 +43,48 @@ def _identity_fault(options: Mapping[str, Any]) -> str | None:
     has_effect=True,
     fault=_identity_fault,
 )
-def _subject(action: Action, kind: Kind, setup: Setup) -> Function:
+def _subject(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     """A new resource, linked from the current one. The item goes on."""
     predicate = action.options.get("data", setup.settings.default_predicate)
     identify = _identifier(action, kind, setup)
     if setup.makes_records:
-        new_record = record_maker(setup.fields(action))
-
-        def nested_record(item: Item, outer: Context) -> Context:
-            record, term = new_record(), ""
-            if identify:
-                term = identify(item, outer)
-                record["@id"] = term[1:-1]
-            put(outer.resource, predicate, record)
-            return Context(
-                outer.run, outer.tree, term, record, item, outer.position, outer.variables
-            )
-
-        return nested_record
+        return _nested_record(predicate, identify, record_maker(setup.fields(action)))
     head = f"<{setup.settings.expand(predicate)}> "
 
-    def subject(item: Item, outer: Context) -> Context:
-        run = outer.run
-        term = identify(item, outer) if identify else run.mint()
-        outer.resource[head + term] = None
-        statements = run.graph.setdefault(term, {})
-        return Context(run, outer.tree, term, statements, item, outer.position, outer.variables)
+    def subject(items: list[Item], contexts: list[Context]) -> list[Context | None]:
+        run, tree = contexts[0].run, contexts[0].tree
+        graph, parts = run.graph, run.parts
+        terms = identify(items, contexts) if identify else run.mint_several(len(items))
+        results: list[Context | None] = []
+        for item, outer, term in zip(items, contexts, terms, strict=True):
+            if term is None:
+                results.append(None)
+                continue
+            outer.resource[head + term] = None
+            if outer.made_from:
+                parts.setdefault(outer.subject, []).append(term)
+            statements = graph.setdefault(term, {})
+            results.append(
+                Context(run, tree, term, statements, item, outer.position, outer.variables)
+            )
+        return results
 
-    return subject
+    return Batched(subject)
+
+
+def _nested_record(
+    field: str, identify: Stage | None, new_record: Callable[[], Record]
+) -> Function:
+    def nested_record(item: Item, outer: Context) -> Context | None:
+        record, term = new_record(), ""
+        if identify:
+            if not (term := identify([item], [outer])[0]):
+                return None
+            record["@id"] = term[1:-1]
+        put(outer.resource, field, record)
+        return Context(outer.run, outer.tree, term, record, item, outer.position, outer.variables)
+
+    return nested_record
 
 
 @action_type(
@@ -83,9 +99,11 @@ def _identify(action: Action, kind: Kind, setup: Setup) -> Function:
     identify, makes_records = _identifier(action, kind, setup), setup.makes_records
     assert identify
 
-    def rename(item: Item, outer: Context) -> Context:
+    def rename(item: Item, outer: Context) -> Context | None:
         inner = outer.at(outer.position)
-        inner.subject = identify(item, outer)
+        inner.subject = identify([item], [outer])[0]
+        if not inner.subject:
+            return None
         if makes_records:
             put(inner.resource, "@id", inner.subject[1:-1])
         else:
@@ -95,23 +113,32 @@ def _identify(action: Action, kind: Kind, setup: Setup) -> Function:
     return rename
 
 
-def _identifier(action: Action, kind: Kind, setup: Setup) -> Callable[[Item, Context], str] | None:
-    if "iri" in action.options:
-        fill = iri_template(action.options["iri"], setup.settings)
-        return lambda _, context: f"<{fill(context)}>"
-    if "steps" not in action.options:
+def _identifier(action: Action, kind: Kind, setup: Setup) -> Stage | None:
+    """Gives each item's IRI as a term; or, with a problem, None."""
+    options = action.options
+    if not options.keys() & _IDENTITY.keys():
         return None
-    chain, gives = setup.chain(action.options["steps"], kind)
+    fill = iri_template(options["iri"], setup.settings) if "iri" in options else None
+    chain, gives = setup.chain(options.get("steps", ()), kind)
 
-    def from_steps(item: Item, context: Context) -> str:
-        found = chain(item, context)
+    def link_in(found: Item, item: Item, context: Context) -> str:
         links = as_variable(only_member(found, gives), typed=gives is Kind.TERMS)
         if not links:
             raise Misfit(f"`iri` has no value for {glimpse(item)}, so that resource is left out")
         link, is_iri, _ = links[0]
-        return f"<{link if is_iri else resolve_link(link, context)}>"
+        return link if is_iri else resolve_link(link, context)
 
-    return from_steps
+    def identify(items: list[Item], contexts: list[Context]) -> list[str | None]:
+        terms: list[str | None] = []
+        for item, found, context in zip(items, chain(items, contexts), contexts, strict=True):
+            try:
+                terms.append(f"<{fill(context) if fill else link_in(found or [], item, context)}>")
+            except Misfit as misfit:
+                context.run.report(str(misfit), None, action.label)
+                terms.append(None)
+        return terms
+
+    return identify
 
 
 @action_type(
@@ -120,7 +147,7 @@ def _identifier(action: Action, kind: Kind, setup: Setup) -> Callable[[Item, Con
     keeps_item=True,
     has_effect=True,
 )
-def _class(action: Action, kind: Kind, setup: Setup) -> Function:
+def _class(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     """An `rdf:type` on the current resource. The item goes on."""
     name = action.options["data"]
     if setup.makes_records:
@@ -132,11 +159,12 @@ def _class(action: Action, kind: Kind, setup: Setup) -> Function:
         return type_field
     statement = f"{RDF_TYPE} <{setup.settings.expand(name)}>"
 
-    def type_triple(item: Item, context: Context) -> Item:
-        context.resource[statement] = None
-        return item
+    def type_triple(items: list[Item], contexts: list[Context]) -> list[Item]:
+        for context in contexts:
+            context.resource[statement] = None
+        return items
 
-    return type_triple
+    return Batched(type_triple)
 
 
 @action_type(
@@ -146,22 +174,26 @@ def _class(action: Action, kind: Kind, setup: Setup) -> Function:
     keeps_item=True,
     has_effect=True,
 )
-def _output(action: Action, kind: Kind, setup: Setup) -> Function:
+def _output(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     """Each text or typed value, under a predicate of the current resource."""
     if setup.makes_records:
         return field_writer(action.options["data"], kind)
     head = f"<{setup.settings.expand(action.options['data'])}> "
 
-    def terms(values: Item, context: Context) -> Item:
-        for value in values:
-            context.resource[head + value[0]] = None
-        return values
+    opening = f'{head}"'
 
-    def strings(texts: Item, context: Context) -> Item:
-        for text, _, _, _ in texts:
-            if '"' in text or "\\" in text or "\n" in text or "\r" in text:
-                text = escape(text)
-            context.resource[f'{head}"{text}"'] = None
-        return texts
+    def terms(items: list[Item], contexts: list[Context]) -> list[Item]:
+        for values, context in zip(items, contexts, strict=True):
+            for value in values:
+                context.resource[head + value[0]] = None
+        return items
 
-    return terms if kind is Kind.TERMS else strings
+    def strings(items: list[Item], contexts: list[Context]) -> list[Item]:
+        for texts, context in zip(items, contexts, strict=True):
+            for text, _, _, _ in texts:
+                if '"' in text or "\\" in text or "\n" in text or "\r" in text:
+                    text = escape(text)
+                context.resource[f'{opening}{text}"'] = None
+        return items
+
+    return Batched(terms if kind is Kind.TERMS else strings)

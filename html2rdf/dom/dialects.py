@@ -1,25 +1,20 @@
 """Selectors in either dialect: jsoup's, or Scrapy's CSS, which cssselect turns into XPath."""
 
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
-from html2rdf.dom.selectors import compile_selector
+from html2rdf.dom.selectors import Selector, jsoup_selector
 from html2rdf.dom.selectors.syntax import invalid
-from html2rdf.dom.tree import GROUP, Finder
+from html2rdf.dom.tree import GROUP
 from html2rdf.dom.xpath import XPath
 
 DIALECTS = ("jsoup", "css")
 
 
-class Selector(NamedTuple):
-    find: Finder
-    gives_elements: bool = True
-
-
 @lru_cache(maxsize=1024)
 def selector(text: str, dialect: str) -> Selector:
     if dialect == "jsoup":
-        return Selector(compile_selector(text))
+        return jsoup_selector(text)
     import cssselect
 
     try:

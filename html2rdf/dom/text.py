@@ -3,7 +3,6 @@
 import re
 from collections.abc import Container, Iterator
 from itertools import groupby
-from operator import attrgetter
 from typing import Any
 
 from turbohtml import Comment, Element, Node, Text
@@ -26,7 +25,6 @@ _SPACES = re.compile("[ \t\n\f\r\xa0]+")
 _HIDING_STYLE = re.compile(r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)\b", re.I)
 MAY_BE_HIDDEN = "[hidden],[style*=none i],[style*=hidden i],template"
 _NOTHING: frozenset[Node] = frozenset()
-_tag = attrgetter("tag")
 
 
 class _Kept(str):
@@ -35,9 +33,9 @@ class _Kept(str):
 
 def text_of(element: Any) -> str:
     """White space collapsed, script and style left out, and a space at each block boundary."""
-    inner = element.select("*")
-    if inner and not _SPECIAL.isdisjoint(map(_tag, inner)):
-        return text_without(element, _NOTHING)
+    for inner in element.select("*"):
+        if inner.tag in _SPECIAL:
+            return text_without(element, _NOTHING)
     text: str = element.text
     if not text or element.tag in _DATA:
         return ""

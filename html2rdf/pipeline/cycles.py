@@ -4,8 +4,8 @@ A gate lets an element through once for each page. It also queues the element's 
 cycle of any length needs no deeper a stack than one round.
 """
 
-from collections.abc import Callable, Hashable
-from typing import Any, TypeAlias
+from collections.abc import Hashable
+from typing import Any
 
 from html2rdf.actions import ACTION_TYPES
 from html2rdf.actions.context import Context
@@ -14,12 +14,11 @@ from html2rdf.actions.model import Action
 from html2rdf.dom.sections import original
 from html2rdf.errors import PageError
 from html2rdf.pipeline.graphs import reachable, some_cycle
+from html2rdf.pipeline.stages import Step
 from html2rdf.pipeline.wiring import Wiring
 
 MOST_JSON_VALUES = 1_000_000
 """JMESPath can build new objects for ever, so a cycle over JSON needs a bound."""
-
-Step: TypeAlias = Callable[[Item, Context], None]
 
 _QUEUE = "the work that gates have put off"
 
@@ -81,15 +80,16 @@ def gate(send: Step, kind: Kind, visits: Hashable, *, numbers: bool) -> Step:
             tree.memo[counter] = tree.memo.get(counter, 0) + 1
             context = context.at(tree.memo[counter])
         if fresh:
-            send(fresh, context)
+            send([fresh], [context])
 
-    def enqueue(item: Item, context: Context) -> None:
-        memo = context.tree.memo
+    def enqueue(items: list[Any], contexts: list[Context]) -> None:
+        memo = contexts[0].tree.memo
+        work = [(admit, item, c) for item, c in zip(items, contexts, strict=True) if item]
         if _QUEUE in memo:
-            memo[_QUEUE].append((admit, item, context))
+            memo[_QUEUE] += work
             return
         queued = memo[_QUEUE] = []
-        stack: list[tuple[Step, Item, Context]] = [(admit, item, context)]
+        stack = work[::-1]
         while stack:
             step, item, context = stack.pop()
             step(item, context)
@@ -110,11 +110,11 @@ def _json_identity(value: object, seen: dict[Any, Any]) -> int:
 
 
 def _once_at_a_time(send: Step) -> Step:
-    def guard(item: Item, context: Context) -> None:
-        memo = context.tree.memo
+    def guard(items: list[Any], contexts: list[Context]) -> None:
+        memo = contexts[0].tree.memo
         if guard not in memo:
             memo[guard] = None
-            send(item, context)
+            send(items, contexts)
             del memo[guard]
 
     return guard

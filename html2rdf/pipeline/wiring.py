@@ -56,14 +56,23 @@ class Wiring:
     def fields(self, name: str | None) -> dict[str, bool]:
         """The fields of the record whose items go to a name, and whether each is a list."""
         ways = Counter[str]()
+        for field, is_list in self._field_writers(name):
+            ways[field] += 1 + is_list
+        return {field: count > 1 for field, count in ways.items()}
+
+    def interleaves(self, name: str | None) -> bool:
+        """Whether two ways from a name write one field, whose order a batch would then change."""
+        fields = [field for field, _ in self._field_writers(name)]
+        return len(set(fields)) < len(fields)
+
+    def _field_writers(self, name: str | None) -> Iterator[tuple[str, bool]]:
         for action, repeats, several in self._ways_from(name):
             if action.type == "Subject":
-                ways[action.options.get("data", self.settings.default_predicate)] += 1 + repeats
+                yield action.options.get("data", self.settings.default_predicate), repeats
             elif action.type == "Output":
-                ways[action.options["data"]] += 1 + (repeats or several)
+                yield action.options["data"], repeats or several
             elif action.type in _OWN_FIELDS:
-                ways[_OWN_FIELDS[action.type]] += 1 + (repeats or action.type == "Embedded")
-        return {field: count > 1 for field, count in ways.items()}
+                yield _OWN_FIELDS[action.type], repeats or action.type == "Embedded"
 
     def _ways_from(self, name: str | None) -> Iterator[tuple[Action, bool, bool]]:
         """Depth first: each action, whether it can run many times, and on several values."""

@@ -130,7 +130,7 @@
   graph: |
     <> ex:item <http://example.org/ns#item/a%2Fb%3Fé%23> .
     <http://example.org/ns#item/a%2Fb%3Fé%23> ex:offer </p?x=1#offer> .
-  problems: ["ex:clash … several values", "ex:item … {k} has no value"]
+  problems: ["ex:item … {k} has no value", "ex:clash … several values"]
 
 - name: a required resource
   pipeline: "properties: {ex:item: {each: li, required: true}}"

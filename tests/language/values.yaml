@@ -91,7 +91,7 @@
     properties:
       ex:item: {each: li, properties: {ex:v: {select: b, single: true, required: true}}}
   graph: <> ex:item [ ex:v "1" ], [], [] .
-  problems: ["2 values where one is wanted", 'required … "Oar"']
+  problems: ['required … "Oar"', "2 values where one is wanted"]
 
 - name: other datatypes and fixed languages
   pipeline: |

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from turbohtml import Element, Node
 
@@ -11,30 +11,42 @@ from html2rdf.dom.selectors.matching import Path, any_of, compile_paths, searche
 from html2rdf.dom.selectors.syntax import parse_selector
 from html2rdf.dom.tree import Finder, InTree, Tree
 
-__all__ = ["compile_selector", "general_selector"]
+__all__ = ["Selector", "compile_selector", "general_selector", "jsoup_selector"]
 
 FromOne = Callable[[Node, Tree], list[Element]]
 
 
-@lru_cache(maxsize=1024)
+class Selector(NamedTuple):
+    find: Finder
+    find_in_each: Callable[[list[list[Any]], list[Any]], list[list[Any]]] | None = None
+    """`find` for each of many lists and their contexts, where that is quicker."""
+    gives_elements: bool = True
+
+
 def compile_selector(text: str) -> Finder:
     """Raises `Misfit` for a selector that is not valid."""
+    return jsoup_selector(text).find
+
+
+@lru_cache(maxsize=1024)
+def jsoup_selector(text: str) -> Selector:
     paths = compile_paths(parse_selector(text))
     heads = ",".join(path.steps[0].glance for path in paths if not path.lead) or ":not(*)"
     below = _below_an_element(paths)
-    from_each = _from_each(paths, _from_one(paths, heads, below))
+    find = _from_each(paths, _from_one(paths, heads, below))
     if below is None:
-        return from_each
+        return Selector(find)
 
-    def select(elements: list[Any], context: InTree) -> list[Any]:
-        # Nearly always there is one element, and it is not itself the start of a match.
-        if len(elements) == 1:
-            root = elements[0]
-            if type(root) is Element and not root.matches(heads):
-                return root.select(below)
-        return from_each(elements, context)
+    def find_in_each(lists: list[list[Any]], contexts: list[Any]) -> list[list[Any]]:
+        # Nearly always a list has one element, which is not itself the start of a match.
+        return [
+            root.select(below)
+            if len(roots) == 1 and type(root := roots[0]) is Element and not root.matches(heads)
+            else find(roots, contexts[0])
+            for roots in lists
+        ]
 
-    return select
+    return Selector(find, find_in_each)
 
 
 def general_selector(text: str) -> Finder:

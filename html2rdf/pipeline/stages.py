@@ -1,0 +1,126 @@
+"""Running one action, or a line of them, over a batch of items.
+
+Python's calls cost more than the parser's work, so items travel in batches: two parallel lists, of
+items and of their contexts, all from one page. An item that has become empty keeps its place, for
+an action that handles empty items; one that was stopped is None.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import chain, compress, islice, repeat
+from typing import Any, TypeAlias
+
+from html2rdf.actions import ACTION_TYPES
+from html2rdf.actions.context import Context
+from html2rdf.actions.definition import Batched, Flow, Function, Item, OnEmpty, Stage
+from html2rdf.actions.model import Action
+from html2rdf.errors import Misfit
+from html2rdf.pipeline.tallies import Tally
+
+BATCH_SIZE = 256
+"""Large enough to share the cost of calls, and small enough to stay in the processor's cache."""
+
+Step: TypeAlias = Callable[[list[Any], list[Context]], None]
+
+
+def one_at_a_time(function: Function | Batched) -> Function:
+    if isinstance(function, Batched):
+        return lambda item, context: function.stage([item], [context])[0]
+    return function
+
+
+def stage_of(action: Action, function: Function | Batched, *, keep_empty: bool) -> Stage:
+    """The action on the items that it wants. A `Misfit` is reported, and stops its item."""
+    definition, single = ACTION_TYPES[action.type], one_at_a_time(function)
+    bulk = function.stage if isinstance(function, Batched) else None
+    wants_empty = keep_empty or definition.on_empty is OnEmpty.HANDLE
+    stops = definition.on_empty is OnEmpty.STOP or definition.flow is Flow.ENTER
+
+    def run(items: list[Any], contexts: list[Context]) -> list[Any]:
+        if bulk:
+            try:
+                return bulk(items, contexts)
+            except Misfit:
+                pass
+        results = []
+        for item, context in zip(items, contexts, strict=True):
+            try:
+                results.append(single(item, context))
+            except Misfit as misfit:
+                context.run.report(str(misfit), None, action.label)
+                results.append(None)
+        return results
+
+    def stage(items: list[Any], contexts: list[Context]) -> list[Any]:
+        if all(items):
+            results = run(items, contexts)
+        else:
+            wanted = [item is not None for item in items] if wants_empty else list(map(bool, items))
+            some = list(compress(items, wanted))
+            given = iter(run(some, list(compress(contexts, wanted))) if some else ())
+            results = [
+                next(given) if runs else item for item, runs in zip(items, wanted, strict=True)
+            ]
+        return [result or None for result in results] if stops and not all(results) else results
+
+    return stage
+
+
+def in_line(stages: Sequence[Stage]) -> Stage:
+    def line(items: list[Any], contexts: list[Context]) -> list[Any]:
+        for stage in stages:
+            items = stage(items, contexts)
+        return items
+
+    return line
+
+
+def counting(stages: Sequence[Stage], tally: Tally) -> Stage:
+    """A line that counts the items that come out of every stage with something, and the rest."""
+
+    def line(items: list[Any], contexts: list[Context]) -> list[Any]:
+        tried = found = _filled(items)
+        for stage in stages:
+            items = stage(items, contexts)
+            found = min(found, _filled(items))
+        tally.hits += found
+        tally.misses += tried - found
+        return items
+
+    return line
+
+
+def _filled(items: list[Any]) -> int:
+    return len(items) if all(items) else sum(map(bool, items))
+
+
+def entering(stage: Stage, send: Step | None) -> Step:
+    """Send each item on in the context that the stage gives for it."""
+
+    def enter(items: list[Any], contexts: list[Context]) -> None:
+        inner = stage(items, contexts)
+        if not all(inner):
+            items, inner = list(compress(items, inner)), list(filter(None, inner))
+        if send and inner:
+            send(items, inner)
+
+    return enter
+
+
+def spreading(send: Step, batch_size: int, *, numbers: bool) -> Step:
+    """Send each member of each item on as an item. With `numbers`, its context has its position."""
+
+    def spread(items: list[Item], contexts: list[Context]) -> None:
+        sizes = [len(item) if item else 0 for item in items]
+        if not numbers and len(items) <= batch_size and sizes.count(1) == len(items):
+            send(items, contexts)
+            return
+        members = chain.from_iterable(filter(None, items))
+        if numbers:
+            places = (
+                c.at(n + 1) for c, size in zip(contexts, sizes, strict=True) for n in range(size)
+            )
+        where = places if numbers else chain.from_iterable(map(repeat, contexts, sizes))
+        while batch := [[member] for member in islice(members, batch_size)]:
+            send(batch, list(islice(where, batch_size)))
+
+    return spread
