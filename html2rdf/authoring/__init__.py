@@ -1,0 +1,1 @@
+"""Tools for writing a pipeline. They all run the production engine."""

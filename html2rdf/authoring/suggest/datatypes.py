@@ -1,0 +1,97 @@
+"""Proposing a type for a rule, only where every value is plainly of that type."""
+
+import re
+from collections.abc import Sequence
+
+from html2rdf.authoring.suggest.outline import spaced
+from html2rdf.authoring.suggest.records import Records
+from html2rdf.authoring.suggest.trial import Keys, try_rules
+
+LINK_ATTRIBUTES = ("href", "src", "data-src", "data-href", "data-url", "data-lazy-src")
+NUMBER = r"\d+(?:[.,'’]\d+|[ \xa0\u202f]\d{3}\b)*"
+DAY_FORMATS = ("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%m-%Y", "%m-%d-%Y")
+
+_NOT_QUANTITIES = re.compile(
+    r"\b(?:id|identifier|sku|isbn|issn|ean|gtin|upc|mpn|zip|plz|postal|postcode|\w*phone|tel|fax|"
+    r"code|ref|reference|no|nr|serial|version|model|address|street|name|title|headline|"
+    r"description)\d*\b|\bnumber$"
+)
+_MONEY = re.compile(r"\b(?:price|cost|salary|fee|rent|amount)\b")
+_QUANTITY = re.compile(rf"(?P<before>\D*?)[-−]?(?P<number>{NUMBER})(?P<after>\D*)")
+_BEFORE_A_NUMBER = re.compile(r"(?:[^:]{1,30}: ?)?(?:[A-Z]{0,2}[$€£¥₹₩₽₺] ?|[A-Z]{3} )?")
+_AFTER_A_NUMBER = re.compile(r" ?[$€£¥₹₩₽₺%]?(?: ?/ ?\w+)?|(?: [^\W\d][\w²³/.]*){1,2}|[kcm][gm]")
+_DECIMAL_COMMA = re.compile(r",\d{1,2}(?!\d)")
+_DECIMAL_POINT = re.compile(r"\.\d{1,2}(?!\d)|,\d{3}[,.]\d")
+_HAS_YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
+_NOT_A_DATE = re.compile(r"[\d ]+|\d{4}[-/.]\d\d?|\d\d?[-/.]\d{4}")
+_LEAD_IN = re.compile(r"(?:[^\W\d]+:? ){1,3}")
+
+
+def with_types(rules: Sequence[tuple[str, Keys]], records: Records) -> list[Keys]:
+    """Give each named rule the first type that the engine reads all of its values as."""
+    texts = [result.values for result in try_rules([rule for _, rule in rules], records)]
+    choices = [
+        [rule | typed for typed in _types(spaced(name), rule, found) if "as" not in rule]
+        for (name, rule), found in zip(rules, texts, strict=True)
+    ]
+    results = iter(try_rules([choice for some in choices for choice in some], records))
+    chosen = []
+    for (_, rule), some, found in zip(rules, choices, texts, strict=True):
+        tried = [(choice, next(results)) for choice in some]
+        fitting = [c for c, result in tried if result.fits and len(result.values) == len(found)]
+        # Where both orders of day and month fit, the values do not say which is meant.
+        if fitting and "format" in fitting[0] and sum("format" in c for c in fitting) > 1:
+            fitting = []
+        chosen.append(fitting[0] if fitting else rule)
+    return chosen
+
+
+def _types(name: str, rule: Keys, values: Sequence[object]) -> list[Keys]:
+    texts = list(dict.fromkeys(map(str, values)))
+    if not texts:
+        return []
+    if rule.get("attribute") in LINK_ATTRIBUTES and "match" not in rule:
+        return [{"as": "iri"}]
+    if all(re.fullmatch(r"https?://\S+", text) for text in texts):
+        return [{"as": "iri"}]
+    if all(text.lower() in ("yes", "no", "true", "false") for text in texts):
+        return [{"as": "boolean"}]
+    if _NOT_QUANTITIES.search(name) or max(map(len, texts)) > 80:
+        return []
+    if re.search(r"year|founded|born|died|date", name) and all(map(_HAS_YEAR.fullmatch, texts)):
+        return [{"as": "gYear"}]
+    return _dates(texts, may_cut="match" not in rule) + _numbers(name, texts)
+
+
+def _dates(texts: Sequence[str], *, may_cut: bool) -> list[Keys]:
+    if not all(_HAS_YEAR.search(text) and not _NOT_A_DATE.fullmatch(text) for text in texts):
+        return []
+    has_times = any(re.search(r"\d:\d\d", text) for text in texts)
+    plain: Keys = {"as": "dateTime" if has_times else "date"}
+    choices = [plain]
+    lead = _LEAD_IN.match(texts[0])
+    words = lead[0].split() if lead and may_cut else []
+    for start in (" ".join(words[: n + 1]) + " " for n in range(len(words))):
+        if all(text.startswith(start) for text in texts):
+            choices.append({"match": f"^{start}(.+)", **plain})
+    return choices + [plain | {"format": layout} for layout in DAY_FORMATS]
+
+
+def _numbers(name: str, texts: Sequence[str]) -> list[Keys]:
+    parts = [part for text in texts if (part := _QUANTITY.fullmatch(text))]
+    if len(parts) < len(texts) or any(re.match(r"0\d|\d{10}", part["number"]) for part in parts):
+        return []
+    # The number alone means the same in each only if the unit does.
+    units = {(part["before"].strip(), part["after"].strip().removesuffix("s")) for part in parts}
+    before, after = parts[0]["before"], parts[0]["after"]
+    if len(units) > 1 or not (_BEFORE_A_NUMBER.fullmatch(before)):
+        return []
+    if not _AFTER_A_NUMBER.fullmatch(after) or (len(texts) < 3 and after.count(" ") > 1):
+        return []
+    commas, points = (any(map(mark.search, texts)) for mark in (_DECIMAL_COMMA, _DECIMAL_POINT))
+    is_decimal = commas or points or _MONEY.search(name)
+    choices: list[Keys] = [{"as": "integer"}] * (not is_decimal) + [{"as": "decimal"}]
+    if commas != points:
+        locales = ["de", "fr"] if commas else ["en"]
+        choices += [{"as": "decimal", "locale": locale} for locale in locales]
+    return choices

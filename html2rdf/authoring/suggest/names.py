@@ -1,0 +1,124 @@
+"""Proposing predicates and classes: schema.org's where the page is clear, else its own words."""
+
+import re
+from collections.abc import Iterable
+from itertools import takewhile
+
+from html2rdf.authoring.suggest.marks import HEADINGS, author_names
+from html2rdf.authoring.suggest.outline import spaced
+from html2rdf.dom import Element, Node
+
+OWN_PREFIX = "ex"
+OWN_NAMESPACE = "https://example.org/ns#"
+
+# Each term of schema.org, with the other words that pages use for it.
+_TERMS = {
+    "name": "title|headline|heading",
+    "description": "desc|summary|excerpt|blurb|teaser|abstract|dek|standfirst",
+    "price": "current price|price now|price current|price color",
+    "author": "byline|author name",
+    "datePublished": "published|pubdate|posted|publish date|published date|post date",
+    "dateModified": "updated|modified",
+    "image": "img|photo|thumbnail|thumb|picture",
+    "url": "link|permalink|website",
+    "keywords": "tag|tags|keyword",
+    "telephone": "phone|tel",
+    "email": "e mail",
+    "color": "colour",
+    "location": "venue",
+    "postalCode": "zip|postcode",
+    "identifier": "id",
+    **dict.fromkeys(("address", "brand", "category", "duration", "endDate", "genre", "isbn"), ""),
+    **dict.fromkeys(("jobTitle", "priceCurrency", "publisher", "sku", "startDate", "weight"), ""),
+}
+_BY_WORDS = {
+    words: f"schema:{term}"
+    for term, others in _TERMS.items()
+    for words in (spaced(term), *filter(None, others.split("|")))
+}
+_CLASSES = {
+    "JobPosting": "job|vacancy",
+    "Event": "event",
+    "Book": "book",
+    "Recipe": "recipe",
+    "Review": "review",
+    "Comment": "comment",
+    "Movie": "movie|film",
+    "Course": "course",
+    "Person": "person|staff|speaker",
+    "Product": "product",
+    "Article": "post|story|news",
+}
+# These say what a record is or where a part sits, so they do not change what follows them.
+_NEUTRAL = re.compile(
+    rf"(?:(?:{'|'.join(_CLASSES.values())}|article|card|item|entry|listing|result|tile|list|"
+    r"teaser|field|meta|js|[cp]) )*"
+)
+_FILLERS = re.compile(r"(?: (?:text|value|link|label|wrap|wrapper|container|inner|content|list))+$")
+_BY_TAG = {"address": "schema:address", "time": "ex:date", **dict.fromkeys(HEADINGS, "schema:name")}
+
+
+def predicate_for(words: str) -> str:
+    """For a header, a label, or a class with its record's name in front."""
+    words = spaced(words)
+    if words not in _BY_WORDS:
+        words = words[len((_NEUTRAL.match(words) or [""])[0]) :]
+    return _BY_WORDS.get(words) or _BY_WORDS.get(_FILLERS.sub("", words)) or own_name(words)
+
+
+def predicate_named(name: str) -> str:
+    """For a name that the user gave, which is kept."""
+    if ":" in name:
+        return name
+    return f"schema:{name}" if name in _TERMS else own_name(name, keep=True)
+
+
+def own_name(words: str, *, keep: bool = False) -> str:
+    if keep and re.fullmatch(r"[^\W\d]\w*", words):
+        return f"{OWN_PREFIX}:{words}"
+    first, *rest = spaced(words).split()[:5] or ["value"]
+    return f"{OWN_PREFIX}:{first[:40]}{''.join(word[:40].capitalize() for word in rest)}"
+
+
+def predicate_of(element: Element, record: Node, attribute: str | None = None) -> str:
+    if attribute == "href" and (scheme := re.match("mailto|tel", element.attr("href") or "")):
+        return "schema:email" if scheme[0] == "mailto" else "schema:telephone"
+    if attribute == "href":
+        return "schema:url"
+    if element.tag == "img":
+        return "schema:image"
+    if attribute and attribute.startswith("data-"):
+        return predicate_for(attribute.removeprefix("data-"))
+    if re.fullmatch("[a-z][A-Za-z]+", stated := element.attr("itemprop") or ""):
+        return f"schema:{stated}"
+    above = takewhile(lambda node: node is not record, [element, *element.ancestors])
+    for holder in [node for node in above if type(node) is Element][:3]:
+        names = [predicate_for(_last_part(name)) for name in author_names(holder)]
+        known = [name for name in names if name.startswith("schema:") and name != "schema:url"]
+        if known or holder.tag in HEADINGS:
+            return known[0] if known else "schema:name"
+        if own := [name for name in names if name != "schema:url"]:
+            if holder.parent is not None and holder.parent.closest(",".join(HEADINGS)):
+                continue
+            return own[0] if holder is element or len(holder.select("*")) < 6 else _plain(element)
+    return _plain(element)
+
+
+def class_of(elements: Iterable[Element]) -> str | None:
+    """A class of schema.org, if the records' own class names or their list's say so."""
+    for element in elements:
+        words = spaced(" ".join(author_names(element)))
+        for name, pattern in _CLASSES.items():
+            if re.search(rf"\b(?:{pattern})s?\b", words):
+                return f"schema:{name}"
+    return None
+
+
+def _plain(element: Element) -> str:
+    return _BY_TAG.get(element.tag, "ex:text")
+
+
+def _last_part(name: str) -> str:
+    """`card__price` and `Card_price__` are a price."""
+    name = name.rstrip("_-")
+    return re.split("__" if "__" in name or name[0].islower() else "_", name)[-1]
