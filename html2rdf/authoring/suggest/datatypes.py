@@ -46,6 +46,10 @@ def with_types(rules: Sequence[tuple[str, Keys]], records: Records) -> list[Keys
     return chosen
 
 
+def untyped(keys: Keys) -> Keys:
+    return {key: value for key, value in keys.items() if key not in ("as", "locale", "format")}
+
+
 def _types(name: str, rule: Keys, values: Sequence[object]) -> list[Keys]:
     texts = list(dict.fromkeys(map(str, values)))
     if not texts:

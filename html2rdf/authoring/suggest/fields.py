@@ -1,8 +1,31 @@
-"""The value rules for some records, or for a page."""
+"""Finding the values that are worth a rule, in some records or in a page."""
 
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice, takewhile
+
+from html2rdf.authoring.suggest.draft import Rule
+from html2rdf.authoring.suggest.marks import HEADINGS, author_names, data_attributes, marks_of
+from html2rdf.authoring.suggest.names import NAMELESS, label_of, predicate_for, predicate_of
+from html2rdf.authoring.suggest.outline import Outline
+from html2rdf.authoring.suggest.records import Records, Slot, slots_in
+from html2rdf.authoring.suggest.selectors import Scope, field_selector, label_in, spread
+from html2rdf.authoring.suggest.tables import bare_label, values_beside
 from html2rdf.authoring.suggest.trial import Keys
-from html2rdf.dom import Element
-from html2rdf.dom.text import text_of
+from html2rdf.dom import Element, Node
+from html2rdf.dom.text import is_hidden, text_of
+
+MOST_FIELDS = 16
+_FIELDS_TRIED = 40
+_RECORDS_SEEN = 16
+_STRUCK = ("del", "s", "strike")
+_BLOCKS = ",".join((*HEADINGS, "p", "div", "ul", "dl", "table"))
+_SAYS_WHAT_IT_IS = re.compile(
+    r"data-(?:[a-z]+-)?(?:id|sku|isbn|price|name|brand|category|lat\w*|lng|lon\w*|year|rating)"
+)
+_CHROME = re.compile(r"ex:(?:btn|button|icon|label|sep|sr|screen|visually|more|readMore)")
+_LEADS_NOWHERE = re.compile(r"\s*(?:#|javascript:|mailto:|tel:|$)", re.I)
+_OF_ANY_PART = ("schema:name", "schema:image", "schema:identifier")
 
 
 def reading_of(element: Element) -> Keys:
@@ -18,3 +41,195 @@ def reading_of(element: Element) -> Keys:
         names = [n for n in ("href", "src", "value", "title", "aria-label") if element.attr(n)]
         return {"attribute": names[0]} if names else {}
     return {}
+
+
+def finder_of(wanted: Sequence[Element], home: Scope, scopes: Sequence[Scope]) -> Keys | None:
+    """The find keys for some elements of a record."""
+    first = wanted[0]
+    if first is home.node:
+        return {}
+    label = label_of(first) if first.tag in ("dd", "td") else None
+    if label and values_beside(label, home) == list(wanted):
+        return {"label": bare_label(label)}
+    selector = field_selector(wanted, home, scopes)
+    return {"select": selector} if selector else None
+
+
+def is_listed(element: Element) -> bool:
+    """Whether its peers are more of the same: a `.tag`, or a link or item in `.tags`."""
+    around = [element, element.parent] if element.tag in ("a", "li") else [element]
+    is_named = any(isinstance(e, Element) and author_names(e) for e in around)
+    return is_named and element.tag in ("a", "li", "span")
+
+
+def record_fields(records: Records, outline: Outline) -> list[Rule]:
+    """Untyped rules, in the order of the page."""
+    sample = spread(records.scopes, _RECORDS_SEEN)
+    rules = list(_own_attributes(sample[0].node))
+    covered: set[Node] = set()
+    for wanted, home in islice(_values_in(sample, outline), _FIELDS_TRIED):
+        if wanted[0] in covered or (rule := _rule(wanted, home, records, outline)) is None:
+            continue
+        rules.append(rule)
+        for scope in sample:
+            for found in _found(rule.keys, scope):
+                is_whole = not rule.keys.keys() & {"text", "attribute"}
+                inner = found.select("*") if is_whole else []
+                covered.update([found], (e for e in inner if not _stands_alone(e, found)))
+    _name_the_link(rules, sample)
+    return [*rules[:MOST_FIELDS], *_link(rules, sample, records)]
+
+
+def page_fields(outline: Outline, taken: set[Node]) -> list[Rule]:
+    """The heading, and the values that occur once and whose markup says what they are."""
+    pages, rules = Records({}, outline.pages), []
+    home = outline.pages[0]
+    headings = [e for e in home.find("h1") if outline.size[e] and e not in taken]
+    title = "".join(text_of(e) for e in home.find("head > title"))
+    # The site's name may be an `h1` too.
+    headings.sort(key=lambda e: (text_of(e) not in title, -outline.size[e]))
+    for heading in (headings or home.find("head > title"))[:1]:
+        if finder := finder_of([heading], home, pages.scopes):
+            rules.append(Rule("schema:name", finder))
+    seen = set(headings)
+    # On a page with a list, or on a large one, most named elements are the site's and not data.
+    known_only = bool(taken) or len(outline.own) > 300 * len(outline.pages)
+    singles = (kind[0] for kind in outline.kinds if len({t for _, t in kind}) == len(kind))
+    for node, tree in singles:
+        assert isinstance(node, Element)
+        if len(rules) == MOST_FIELDS or node in taken or node in outline.furniture or node in seen:
+            continue
+        if not _has_value(node, outline) or outline.size[node] > 1000 or node.closest("form, a"):
+            continue
+        rule = _rule([node], Scope(tree.root, tree), pages, outline, known_only=known_only)
+        if rule and rule.name not in (other.name for other in rules):
+            rules.append(rule)
+            seen.update(node.select("*"))
+    return rules
+
+
+def _has_value(element: Element, outline: Outline) -> bool:
+    return any(map(str.isalnum, outline.own[element])) and not element.closest("h1, button, label")
+
+
+def _values_in(sample: Sequence[Scope], outline: Outline) -> Iterator[tuple[list[Element], Scope]]:
+    """Each value of the records, with its peers if it is one of a list such as tags."""
+    by_slot: dict[Slot, dict[Scope, list[Element]]] = {}
+    for scope in sample:
+        for slot, element in slots_in(scope.node, outline):
+            if _is_shown_value(element, scope.node):
+                by_slot.setdefault(slot, {}).setdefault(scope, []).append(element)
+    for by_record in by_slot.values():
+        home, most = max(by_record.items(), key=lambda pair: len(pair[1]))
+        varies = len({len(elements) for elements in by_record.values()}) > 1
+        labelled = any(label_of(e) or label_in(e, whole=False) for e in most)
+        is_list = varies or is_listed(most[0])
+        if is_list and not labelled and most[0].tag != "td":
+            yield most, home
+        else:
+            some = by_record.items() if labelled else [(home, most)]
+            yield from (([element], scope) for scope, found in some for element in found[:12])
+
+
+def _is_shown_value(element: Element, record: Node) -> bool:
+    around = takewhile(lambda node: node is not record, [element, *element.ancestors])
+    is_control = any(is_hidden(e) or getattr(e, "tag", "") in ("button", "dt") for e in around)
+    return not is_control and not label_in(element, whole=True)
+
+
+def _rule(
+    wanted: list[Element],
+    home: Scope,
+    records: Records,
+    outline: Outline,
+    *,
+    known_only: bool = False,
+) -> Rule | None:
+    """With `known_only`, only a value that schema.org has a name for gets a rule."""
+    element, reading = wanted[0], reading_of(wanted[0])
+    name = predicate_of(element, home.node, reading.get("attribute"))
+    if not reading and (element is home.node or element.select_one(_BLOCKS)):
+        reading = {"text": "own"}
+    elif not reading and (label := _own_label(element, home, records)):
+        name, reading = predicate_for(label), {"match": rf"^{label}\s*(.+)"}
+    elif not reading and len(wanted) == 1:
+        wanted = [_best_holder(element, home.node, outline)]
+    is_unclear = name in (NAMELESS, *_OF_ANY_PART) or (
+        known_only and not name.startswith("schema:")
+    )
+    if _CHROME.match(name) or (not records.keys and is_unclear):
+        return None
+    if (finder := finder_of(wanted, home, records.scopes)) is None:
+        return None
+    found = [e for scope in spread(records.scopes, 200) for e in _found(finder, scope)]
+    if not reading and name == "schema:price":
+        struck = [tag for tag in _STRUCK if any(e.select_one(tag) for e in found)]
+        reading = {"exclude": ", ".join(struck)} if struck else {}
+    return Rule(name, finder | reading)
+
+
+def _own_label(element: Element, home: Scope, records: Records) -> str | None:
+    """`Size:` is a label if it has markup of its own or comes again, unlike `Dune: Part Two`."""
+    label = label_in(element, whole=False)
+    if label is None or element.closest(",".join(HEADINGS)):
+        return None
+    if any(label_in(inner, whole=True) for inner in element.select("*")[:1]):
+        return label
+    others = (scope for scope in spread(records.scopes, 5) if scope != home)
+    return label if any(label in scope.node.text for scope in others) else None
+
+
+def _best_holder(element: Element, record: Node, outline: Outline) -> Element:
+    """Of the elements that have just this text, the one that is easiest to name."""
+    holders = [element]
+    for above in takewhile(lambda node: node is not record, element.ancestors):
+        if not isinstance(above, Element) or outline.size[above] != outline.size[element]:
+            break
+        holders.append(above)
+    cells = [holder for holder in holders if holder.tag in ("dd", "td") and label_of(holder)]
+    return min(reversed(cells or holders), key=lambda holder: round(marks_of(holder)[0].cost, 1))
+
+
+def _found(keys: Keys, scope: Scope) -> list[Element]:
+    if "label" in keys:
+        return values_beside(keys["label"], scope)
+    return scope.find(keys.get("select", ":scope"))
+
+
+def _stands_alone(inner: Element, holder: Element) -> bool:
+    """A date or an author in a line of text is worth a rule of its own."""
+    is_part = inner.text.strip() != holder.text.strip() and len(inner.text.strip()) > 2
+    is_named = inner.tag in ("time", "img") or bool(author_names(inner))
+    return is_named and (is_part or inner.tag == "img") and not inner.closest(",".join(_STRUCK))
+
+
+def _own_attributes(record: Node) -> Iterator[Rule]:
+    assert isinstance(record, Element)
+    for name in filter(_SAYS_WHAT_IT_IS.fullmatch, data_attributes(record)):
+        yield Rule(predicate_for(name.removeprefix("data-")), {"attribute": name})
+
+
+def _name_the_link(rules: Sequence[Rule], sample: Sequence[Scope]) -> None:
+    """With no heading, the first nameless text is the name if it is a link or stands out."""
+    texts = [rule for rule in rules if "attribute" not in rule.keys and rule.name == NAMELESS]
+    if texts and all(r.name != "schema:name" for r in rules):
+        found = _found(texts[0].keys, sample[0])
+        if len(found) == 1 and (found[0].closest("a, b, strong") or found[0].select_one("a")):
+            texts[0].name = "schema:name"
+
+
+def _link(rules: Sequence[Rule], sample: Sequence[Scope], records: Records) -> list[Rule]:
+    """The record's own link: the one on its name, else its first."""
+    home = sample[0]
+    links = [a for a in home.find("a[href]") if not _LEADS_NOWHERE.match(_href(a))]
+    names = [e for rule in rules if rule.name == "schema:name" for e in _found(rule.keys, home)]
+    on_name = [a for a in links if any(e.closest("a") is a or e in a.ancestors for e in names)]
+    link = next(iter(on_name + links), None)
+    if link is None or (finder := finder_of([link], home, records.scopes)) is None:
+        return []
+    is_its_own = on_name or len(set(map(_href, links))) == 1
+    return [Rule("schema:url" if is_its_own else "ex:link", finder | {"attribute": "href"})]
+
+
+def _href(link: Element) -> str:
+    return link.attr("href") or ""

@@ -14,7 +14,9 @@ PLAIN_NAME = re.compile(r"[^\W\d][\w-]{0,59}")
 _TELLING_TAGS = {*HEADINGS, "address", "article", "blockquote", "cite", "figcaption", "img", "time"}
 _TOOL_PREFIX = re.compile(r"(?:css|sc|jsx|jss|svelte|astro|emotion|ember|ng|yui|framer)[-_\d]|_")
 _HASH = re.compile(r"\d\D+\d|\d{3}|\d[A-Za-z]{2}|[a-z][A-Z]{2}[a-z]|[A-Z][a-z]?[A-Z][a-z]?[A-Z]")
-_UNSPEAKABLE = re.compile(r"(?i:[b-df-hj-np-tv-xz]{6})|^[a-z]{1,2}[A-Z][a-z]?[A-Z]|^[a-z]\d+$")
+_UNSPEAKABLE = re.compile(r"(?i:[b-df-hj-np-tv-xz]{6})|^[a-z]{1,2}[A-Z][a-z]?[A-Z]|^[a-f]*\d+$")
+# styled-components writes a class of random letters after each of its `sc-` classes.
+_STYLED_COMPONENT = re.compile(r"(?:(?<!\S)\S{0,60}\bsc-\S+\s+)(?:[A-Za-z]{5,7}(?:\s+|$))")
 _MODULE_CLASS = re.compile(r"([A-Za-z][A-Za-z_-]{3,}?(?:__|--|[_-]))([\w-]{5,8})")
 _STYLING = re.compile(
     r"(?:col|[mp][trblxyse]?|[dwhuz]|text|bg|font|f[sw]|flex|grid|items|justify|gap|space|border|"
@@ -23,6 +25,8 @@ _STYLING = re.compile(
     r"absolute|left|right|center|bold|italic|small|large|border|rounded|shadow|truncate|col|group|"
     r"uppercase|underline|hidden|visible|lazy|lazyload|loaded)$|.*(?:--|[-_]\d+$)"
 )
+_OF_A_FRAMEWORK = re.compile("data-(?:v-|react|astro|svelte)")
+_VAGUE = re.compile("card|item|tile|row|box|cell|column|container|wrapper|inner|content|value")
 STYLING_COST = 4.0
 
 
@@ -59,13 +63,14 @@ def marks_of(element: Element) -> list[Mark]:
 def class_marks(classes: str) -> tuple[Mark, ...]:
     """The classes that a person chose, those that name the content before those that style it."""
     marks = []
-    for place, name in enumerate(classes.split()[:20]):
+    for place, name in enumerate(_STYLED_COMPONENT.sub("", classes).split()[:20]):
         module = _MODULE_CLASS.fullmatch(name)
         if module and not _TOOL_PREFIX.match(name) and _ends_in_hash(module[1], module[2]):
             marks.append(Mark(1.6, f"[class*={module[1]}]", module[1]))
         elif is_chosen_name(name):
             styles = _STYLING.match(name) is not None
             cost = (STYLING_COST if styles else 1) + place / 50 + len(name) / 200
+            cost += 0.3 * bool(_VAGUE.fullmatch(name))
             marks.append(Mark(cost, f".{name}", "" if styles else name))
     return tuple(sorted(marks))
 
@@ -76,7 +81,7 @@ def author_names(element: Element) -> list[str]:
 
 def data_attributes(element: Element) -> list[str]:
     names = (name for name in element.attrs if name.startswith("data-"))
-    return [name for name in names if is_chosen_name(name) and not name.startswith("data-v-")]
+    return [name for name in names if is_chosen_name(name) and not _OF_A_FRAMEWORK.match(name)]
 
 
 def tag_of(element: Element) -> str:

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterable
-from itertools import takewhile
 
 from html2rdf.authoring.suggest.marks import HEADINGS, author_names
 from html2rdf.authoring.suggest.outline import spaced
+from html2rdf.authoring.suggest.selectors import element_before, label_in
 from html2rdf.dom import Element, Node
+from html2rdf.dom.text import visible_text
+from html2rdf.dom.tree import child_elements
 
 OWN_PREFIX = "ex"
+NAMELESS = "ex:text"
 OWN_NAMESPACE = "https://example.org/ns#"
 
 # Each term of schema.org, with the other words that pages use for it.
@@ -91,31 +94,50 @@ def predicate_of(element: Element, record: Node, attribute: str | None = None) -
         return predicate_for(attribute.removeprefix("data-"))
     if re.fullmatch("[a-z][A-Za-z]+", stated := element.attr("itemprop") or ""):
         return f"schema:{stated}"
-    above = takewhile(lambda node: node is not record, [element, *element.ancestors])
-    for holder in [node for node in above if type(node) is Element][:3]:
-        names = [predicate_for(_last_part(name)) for name in author_names(holder)]
-        known = [name for name in names if name.startswith("schema:") and name != "schema:url"]
-        if known or holder.tag in HEADINGS:
-            return known[0] if known else "schema:name"
-        if own := [name for name in names if name != "schema:url"]:
-            if holder.parent is not None and holder.parent.closest(",".join(HEADINGS)):
-                continue
-            return own[0] if holder is element or len(holder.select("*")) < 6 else _plain(element)
-    return _plain(element)
+    if label := label_of(element):
+        return predicate_for(label)
+    holders = _holders(element, record)
+    names = [predicate_for(_last_part(name)) for e in holders for name in author_names(e)]
+    names = [name for name in names if name not in ("schema:url", "schema:image")]
+    known = [name for name in names if name.startswith("schema:")]
+    by_tag = [_BY_TAG[holder.tag] for holder in holders if holder.tag in _BY_TAG]
+    return [*known, *(name for name in by_tag if name == "schema:name"), *names, *by_tag, NAMELESS][
+        0
+    ]
+
+
+def label_of(element: Element) -> str | None:
+    """The label that stands just before an element."""
+    before = element_before(element)
+    if before is not None and (before.tag, element.tag) in (("dt", "dd"), ("th", "td")):
+        return visible_text(before) or None
+    return (before is not None and label_in(before, whole=True)) or None
 
 
 def class_of(elements: Iterable[Element]) -> str | None:
     """A class of schema.org, if the records' own class names or their list's say so."""
     for element in elements:
-        words = spaced(" ".join(author_names(element)))
+        names = [spaced(name) for name in author_names(element)]
         for name, pattern in _CLASSES.items():
-            if re.search(rf"\b(?:{pattern})s?\b", words):
+            if any(re.match(rf"(?:[cp] )?(?:{pattern})s?\b", words) for words in names):
                 return f"schema:{name}"
     return None
 
 
-def _plain(element: Element) -> str:
-    return _BY_TAG.get(element.tag, "ex:text")
+def _holders(element: Element, record: Node) -> list[Element]:
+    """The element, and those around it that hold nothing else but more of its kind."""
+    holders = [element]
+    while (
+        len(holders) < 4 and type(parent := holders[-1].parent) is Element and parent is not record
+    ):
+        inner = holders[-1]
+        is_list = inner.tag in ("a", "li") and {e.tag for e in child_elements(parent)} == {
+            inner.tag
+        }
+        if not is_list and parent.text.strip() != inner.text.strip():
+            break
+        holders.append(parent)
+    return holders
 
 
 def _last_part(name: str) -> str:

@@ -2,19 +2,28 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from functools import cache
+from itertools import chain, islice
 from math import log2
 from typing import Any, NamedTuple
 
-from html2rdf.authoring.suggest.marks import HEADINGS, STYLING_COST, class_marks, marks_of
+from html2rdf.authoring.suggest.marks import (
+    HEADINGS,
+    STYLING_COST,
+    author_names,
+    class_marks,
+    marks_of,
+)
 from html2rdf.authoring.suggest.outline import Outline
 from html2rdf.authoring.suggest.selectors import Scope, group_selector, spread
 from html2rdf.dom import Element, Node
 
 MOST_LISTS = 3
+_CLEAR_WEIGHT = 3.0
 _KINDS_WEIGHED = 150
 _ELEMENTS_SEEN = 200
 _NEVER_RECORDS = {"td", "th", "tbody", "b", "i", "em", "strong", "sup", "code", "pre", "button"}
+_INLINE = {"a", "b", "i", "em", "strong", "sup", "code", "span"}
 
 Slot = tuple[object, ...]
 
@@ -33,19 +42,22 @@ def find_records(outline: Outline, taken: set[Node]) -> list[Records]:
     kinds.sort(key=lambda kind: -sum(min(outline.size[node], 200) for node, _ in kind))
     weighed = [(weight_of(kind, outline), kind) for kind in kinds[:_KINDS_WEIGHED]]
     weighed.sort(key=lambda pair: -pair[0])
+    content = sum(len(text) for node, text in outline.own.items() if node not in outline.furniture)
     found: list[Records] = []
     around: set[Node] = set()
-    # A bare list of texts or links is worth showing only if the page has nothing better.
-    least = 4.0 if taken else 0.01
+    least = _CLEAR_WEIGHT if taken else 0.01
     for weight, kind in weighed:
         if weight < least or len(found) == MOST_LISTS:
             break
         if any(node in taken or node in around for node, _ in kind):
             continue
+        # A bare list is worth showing only if it is what the page is about.
+        if weight < _CLEAR_WEIGHT and sum(outline.size[node] for node, _ in kind) < content * 0.3:
+            continue
         records = records_of(kind, outline)
         if records and not any(node in taken or node in around for node, _ in records.scopes):
             found.append(records)
-            least = max(least, 4.0, weight / 3)
+            least = max(least, _CLEAR_WEIGHT, weight / 3)
             for node, _ in records.scopes:
                 taken.update([node, *node.select("*")])
                 around.update(node.ancestors)
@@ -55,22 +67,17 @@ def find_records(outline: Outline, taken: set[Node]) -> list[Records]:
 def records_of(kind: Sequence[Scope], outline: Outline) -> Records | None:
     """The elements of a kind, and any that are built like them elsewhere in the content."""
     members, usual = {node for node, _ in kind}, _usual_slots(kind, outline)
+    tags = {node.tag for node in members if isinstance(node, Element)}
 
+    @cache
     def is_another(element: Element) -> bool:
-        if element in outline.furniture or not members.isdisjoint(element.ancestors):
+        if element.tag not in tags or element in outline.furniture:
             return False
+        relatives = chain(element.ancestors, islice(element.iter_elements(), _ELEMENTS_SEEN))
         shared = usual.keys() & {slot for slot, _ in slots_in(element, outline)}
-        is_alone = members.isdisjoint(islice(element.iter_elements(), _ELEMENTS_SEEN))
-        return len(shared) > max(1, len(usual) * 0.6) and is_alone
+        return len(shared) > max(1, len(usual) * 0.6) and members.isdisjoint(relatives)
 
-    verdicts: dict[Element, bool] = {}
-
-    def is_harmless(element: Element) -> bool:
-        if element not in verdicts:
-            verdicts[element] = element.tag == kind[0].node.tag and is_another(element)  # type: ignore[attr-defined]
-        return verdicts[element]
-
-    if (selector := group_selector(kind, is_harmless)) is None:
+    if (selector := group_selector(kind, is_another)) is None:
         return None
     scopes = [Scope(found, page.tree) for page in outline.pages for found in page.find(selector)]
     return Records({"each": selector}, scopes)
@@ -90,9 +97,11 @@ def weight_of(kind: Sequence[Scope], outline: Outline) -> float:
     per_page = len(kind) / len({tree for _, tree in kind})
     if first.tag in _NEVER_RECORDS or not size or (per_page < 3 and fields < 2):
         return 0
-    is_prose = size > 80 and sum(len(outline.own[node]) * 2 > size for node in sample) > 1
-    if fields < 1.5 or is_prose:
-        return min(1, log2(per_page) * size / 1000) if first.tag == "li" and fields else 0
+    if sum(_is_an_article(node, outline) for node in sample) * 4 > len(sample):
+        return 0
+    if fields < 1.5:
+        is_item = first.tag == "li" or bool(author_names(first))
+        return min(1, log2(per_page) * size / 200) if is_item and fields else 0
     weight = log2(per_page) * fields * min(1, size / 30) * min(1, 1500 / size)
     has_heading = any(slot[0] in HEADINGS or slot[1] in HEADINGS for slot in usual)
     # Of a record and its wrapper, take the one that is easier to name.
@@ -104,7 +113,12 @@ def slots_in(record: Node, outline: Outline) -> Iterator[tuple[Slot, Element]]:
     assert isinstance(record, Element)
     for element in islice(record.iter_elements(include_self=True), _ELEMENTS_SEEN):
         text = outline.own.get(element)
-        if text is not None and (element.tag in ("img", "time") or any(map(str.isalnum, text))):
+        if text is None or not (element.tag in ("img", "time") or any(map(str.isalnum, text))):
+            continue
+        # A link or a stressed word in a sentence is no value of its own.
+        around = element.parent if element is not record else None
+        in_sentence = around is not None and len(outline.own[around]) > 50
+        if not in_sentence or element.tag not in _INLINE or _names(element):
             yield slot_of(element, record), element
 
 
@@ -133,6 +147,11 @@ def _usual_slots(kind: Sequence[Scope], outline: Outline) -> dict[Slot, float]:
             is_row = len(times) == 1 and not slot[2] and slot[0] != "a"
             usual[slot] = 1 if once else min(*times, 3) * 0.75 if is_row else 0.3
     return usual
+
+
+def _is_an_article(node: Node, outline: Outline) -> bool:
+    """Or a part of one: the columns and sections of a page's layout repeat too."""
+    return outline.size[node] > 1000 and len(node.select("p")) > 3
 
 
 def _content(kind: Sequence[Scope], outline: Outline, taken: set[Node]) -> list[Scope]:

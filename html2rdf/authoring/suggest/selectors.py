@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import islice, takewhile
 from typing import NamedTuple, TypeVar
 
-from html2rdf.authoring.suggest.marks import Mark, class_marks, marks_of, tag_of
+from html2rdf.authoring.suggest.marks import HEADINGS, Mark, class_marks, marks_of, tag_of
 from html2rdf.dom import Element, Node, Tree
 from html2rdf.dom.selectors import compile_selector
 from html2rdf.dom.text import text_of
@@ -111,16 +111,20 @@ def _candidates(element: Element, top: Node) -> list[Mark]:
 
 
 def _by_neighbours(element: Element, own: Mark) -> Iterator[Mark]:
-    before = next((n for n in element.previous_siblings if type(n) is Element), None)
+    before = element_before(element)
     if before is not None:
         if label := label_in(before, whole=True):
             yield Mark(2.3, f"{tag_of(before)}:containsOwn({label}) + {tag_of(element)}")
         yield Mark(marks_of(before)[0].cost + 3.4, f"{marks_of(before)[0].css} + {own.css}")
-    if label := label_in(element, whole=False):
+    if element.tag not in (*HEADINGS, "title") and (label := label_in(element, whole=False)):
         yield Mark(2.3, f"{own.css}:contains({label})")
     for sibling in islice((n for n in (element.parent or ()) if type(n) is Element), 8):
         for mark in class_marks(sibling.attr("class") or "") if sibling is not element else ():
             yield Mark(own.cost + mark.cost + 0.5, f"{own.css}:not({mark.css})")
+
+
+def element_before(element: Element) -> Element | None:
+    return next((node for node in element.previous_siblings if type(node) is Element), None)
 
 
 def label_in(element: Element, *, whole: bool) -> str | None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from html2rdf.authoring.suggest.records import Records
+from html2rdf.errors import quoted
 from html2rdf.page import Page
 from html2rdf.pipeline.link import Program
 from html2rdf.pipeline.loading import model_from_mapping
@@ -43,6 +44,15 @@ def try_rules(rules: Sequence[Mapping[str, Any]], records: Records) -> list[Resu
         Result([_listed(record[name]) for record in found], name not in troubled)
         for name in properties
     ]
+
+
+def sample_of(result: Result, records: Records) -> str:
+    """A comment that shows what a rule gives."""
+    distinct = list(dict.fromkeys(map(str, result.values)))
+    shown = ", ".join(quoted(value, 40) for value in distinct[:2]) + ", …" * (len(distinct) > 2)
+    if result.hits == len(result.rows):
+        return shown
+    return f"{shown} (in {result.hits:,} of {len(result.rows):,}{'' if records.keys else ' pages'})"
 
 
 def _listed(value: Any) -> list[Any]:
