@@ -67,6 +67,8 @@ class Unreadable:
     reason: str
     iri: str | None = None
     size: int = 0
+    row: Page | None = None
+    """The row of a feed that it stands for, which is still written back."""
 
     def load(self, size_limit: int) -> Page:
         raise PageError(self.reason)

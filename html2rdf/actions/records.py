@@ -1,6 +1,7 @@
 """The same steps seen as nested records, in place of triples."""
 
 import json
+import re
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from math import isfinite
@@ -12,6 +13,9 @@ from html2rdf.errors import Misfit
 from html2rdf.terms import RDF, XSD, PageGraph, split_literal
 
 Record = dict[str, Any]
+
+_JSON_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?").fullmatch
+_XSD_NUMBER = re.compile(r"(?:\+|(-))?(?=\.?[0-9])([0-9]*)\.?([0-9]*)([eE][+-]?[0-9]+)?").fullmatch
 
 
 def record_maker(fields: Mapping[str, bool]) -> Callable[[], Record]:
@@ -79,7 +83,7 @@ def _value_reader(suffix: str) -> Callable[[str], Any]:
     from html2rdf.values import is_numeric
 
     def fraction(text: str) -> Any:
-        number = Number(text)
+        number = Number(text if _JSON_NUMBER(text) else _as_json_number(text))
         return number if isfinite(number) else text
 
     datatype = suffix[3:-1]
@@ -88,3 +92,11 @@ def _value_reader(suffix: str) -> Callable[[str], Any]:
     if datatype == XSD + "boolean":
         return lambda text: {"true": True, "1": True, "false": False, "0": False}.get(text, text)
     return int if is_numeric(datatype) else json.loads if datatype == RDF + "JSON" else str
+
+
+def _as_json_number(text: str) -> str:
+    """JSON has no `+5`, `007`, `.5` or `5.`."""
+    if not (parts := _XSD_NUMBER(text)):
+        raise ValueError(text)
+    sign, whole, fraction, exponent = parts.groups("")
+    return f"{sign}{whole.lstrip('0') or 0}{fraction and '.'}{fraction}{exponent}"

@@ -1,5 +1,7 @@
 """Output through rdflib: pages travel as N-Quads, and the whole run is serialized at its end."""
 
+from typing import IO
+
 from html2rdf.formats import xml_syntax
 from html2rdf.formats.lines import NQuadsWriter
 from html2rdf.formats.triples import drop_unwritable, surrogate_obstacle
@@ -33,11 +35,11 @@ class RdflibWriter(NQuadsWriter):
             return xml_syntax.text_obstacle(value)
         return surrogate_obstacle(value)
 
-    def _serialize(self, quads: bytes) -> bytes:
+    def _serialize(self, quads: IO[bytes]) -> list[bytes]:
         # Only here, since workers have no need of rdflib.
         from html2rdf.formats.rdflib_serializers import serialize
 
-        return serialize(self._serializer, _graphs(quads), self.vocabulary.prefixes)
+        return [serialize(self._serializer, _graphs(quads.read()), self.vocabulary.prefixes)]
 
 
 def _graphs(quads: bytes) -> dict[str, PageGraph]:

@@ -1,8 +1,8 @@
 """What a format is: a document's frame, and a way to turn one page's result into bytes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, Protocol
+from typing import IO, Any, ClassVar, Protocol
 
 from html2rdf.page import Page
 from html2rdf.terms import PageGraph
@@ -37,7 +37,7 @@ class Writer:
 
     writes_records: ClassVar[bool] = False
     header = separator = footer = b""
-    rewrite: Callable[[bytes], bytes] | None = None
+    rewrite: Callable[[IO[bytes]], Iterable[bytes]] | None = None
     """For a format that cannot stream: turns the whole framed document into the final one."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
@@ -46,7 +46,3 @@ class Writer:
     def page(self, extracted: Extracted) -> bytes:
         """Encode one page. A triple that the format cannot hold is reported, and leaves `graph`."""
         raise NotImplementedError
-
-    def failed(self, page: Page) -> bytes:
-        """What stands in the place of a page that was loaded, but could not be run."""
-        return b""

@@ -8,14 +8,16 @@ from typing import Any, NamedTuple
 
 from html2rdf import iris
 from html2rdf.actions.context import Extraction
-from html2rdf.actions.model import Model
+from html2rdf.actions.model import START, Model
+from html2rdf.actions.records import record_maker
 from html2rdf.dom.parsing import content_of, encoding_label
 from html2rdf.errors import PageError, Problem
 from html2rdf.formats import Writer
 from html2rdf.options import Options
-from html2rdf.page import Page, Source, too_large
+from html2rdf.page import Page, Source, Unreadable, too_large
 from html2rdf.pipeline.link import Program
 from html2rdf.pipeline.tallies import take_matches
+from html2rdf.pipeline.wiring import Wiring
 from html2rdf.report import Matches
 
 
@@ -75,14 +77,12 @@ class Processor:
     def __call__(self, sources: Iterable[Source]) -> Batch:
         batch, writer, chunks = Batch(), self.job.writer, []
         for source in sources:
-            page = source if isinstance(source, Page) else None
             try:
                 with _collector_paused():
-                    page = load_page(source, self.job.options)
-                    outcome, chunk = self._process(page, batch)
+                    outcome, chunk = self._process(load_page(source, self.job.options), batch)
             except (PageError, RecursionError, MemoryError) as error:
                 batch.problems.append(Problem(source.label, _reason(error)))
-                chunk = writer.failed(page) if writer and page else b""
+                chunk = self._stand_in(source, batch)
                 outcome = Outcome(None, len(chunk))
             batch.outcomes.append(outcome)
             if chunk:
@@ -106,6 +106,18 @@ class Processor:
         batch.problems += run.problems
         batch.warnings.update(dict.fromkeys(run.warnings))
         return Outcome(run.iri, len(chunk), _count(run), tuple(run.links)), chunk
+
+    def _stand_in(self, source: Source, batch: Batch) -> bytes:
+        """A feed's row that failed keeps its place among the records, with every field empty."""
+        row = source.row if isinstance(source, Unreadable) else source
+        if not self.job.records or not isinstance(row, Page) or row.cells is None:
+            return b""
+        run = Extraction(row, "", blank=False)
+        run.record = record_maker(Wiring(self.job.model).fields(START))()
+        if self.job.writer:
+            return self.job.writer.page(run)
+        batch.kept.append(run.record)
+        return b""
 
 
 def load_page(source: Source, options: Options) -> Page:

@@ -14,6 +14,8 @@ from html2rdf.runner.job import Batch
 
 Destination: TypeAlias = Location | IO[bytes]
 
+_LARGEST_DRAFT_IN_MEMORY = 16_000_000
+
 
 class Sink(Protocol):
     def write(self, batch: Batch) -> None:
@@ -28,8 +30,8 @@ class DocumentSink:
 
     def __init__(self, stream: IO[bytes], writer: Writer) -> None:
         self._stream, self._writer = stream, writer
-        self._held: list[bytes] = []
-        self._write = self._held.append if writer.rewrite else stream.write
+        self._draft = _temporary_file(self) if writer.rewrite else stream
+        self._write = self._draft.write
         self._is_started = False
 
     def write(self, batch: Batch) -> None:
@@ -41,8 +43,19 @@ class DocumentSink:
     def finish(self) -> None:
         self._write((b"" if self._is_started else self._writer.header) + self._writer.footer)
         if self._writer.rewrite:
-            self._stream.write(self._writer.rewrite(b"".join(self._held)))
+            self._draft.seek(0)
+            for piece in self._writer.rewrite(self._draft):
+                self._stream.write(piece)
         self._stream.flush()
+
+
+def _temporary_file(owner: object) -> IO[bytes]:
+    import tempfile
+    import weakref
+
+    file = tempfile.SpooledTemporaryFile(_LARGEST_DRAFT_IN_MEMORY)  # noqa: SIM115
+    weakref.finalize(owner, file.close)
+    return file
 
 
 @contextmanager

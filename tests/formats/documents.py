@@ -1,6 +1,7 @@
 """Writing pages as a run does, and reading the result back with two independent parsers."""
 
 from dataclasses import dataclass, field
+from io import BytesIO
 from unittest.mock import patch
 
 import pyoxigraph as ox
@@ -57,7 +58,7 @@ def write(name, pages, prefixes=PREFIXES, through_rdflib=False):
     writer = writer_for(name, Vocabulary(prefixes), through_rdflib)
     body = writer.separator.join(filter(None, map(writer.page, pages)))
     document = writer.header + body + writer.footer
-    return writer.rewrite(document) if writer.rewrite else document
+    return b"".join(writer.rewrite(BytesIO(document))) if writer.rewrite else document
 
 
 def assert_reads_back(name, document, pages):

@@ -1,0 +1,145 @@
+"""Records as a table: a feed with the extracted fields added, or a row for each resource.
+
+The header is known only at the end, since feeds differ in their columns, and so do the rows of
+JSON Lines. Until then each page is a pickled `_Part`.
+"""
+
+import pickle
+import re
+from collections.abc import Iterable, Iterator
+from typing import IO, Any, TypeAlias
+
+from html2rdf.formats.json_records import record_json
+from html2rdf.formats.writer import Extracted, Vocabulary, Writer
+
+VALUE_SEPARATOR = "|"
+
+_Path: TypeAlias = tuple[str, ...]
+"""The names that lead to a field."""
+_Row: TypeAlias = dict[_Path, str]
+_Part: TypeAlias = tuple[dict[str, str], list[_Row]]
+"""The cells that a page came with, and the fields of each of its rows."""
+
+_FORMULA = re.compile(r"[\t\r]|[\s\x00-\x1f\ufeff]*[=+@＝＋＠－-]").match
+_NEGATIVE_NUMBER = re.compile(r"-[0-9]+(?:[.,][0-9]+)*").fullmatch
+
+
+class CsvWriter(Writer):
+    writes_records = True
+    delimiter = ","
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        super().__init__(vocabulary)
+        self.rewrite = self._table
+
+    def page(self, extracted: Extracted) -> bytes:
+        page = extracted.page
+        part: _Part
+        if page.cells is None:
+            part = {"page": extracted.iri}, _rows(extracted.record, spread=True)
+        else:
+            # The feed's own cells are the user's data, but the page is as untrusted as any.
+            cells = {k: _as_text(v) if v == page.markup else v for k, v in page.cells.items()}
+            part = cells, _rows(extracted.record, spread=False)
+        return pickle.dumps(part)
+
+    def _table(self, document: IO[bytes]) -> Iterator[bytes]:
+        columns: dict[str, None] = {}
+        found: dict[_Path, bool] = {}
+        for cells, rows in _parts(document):
+            columns |= dict.fromkeys(cells)
+            for row in rows:
+                found |= {path: bool(cell) for path, cell in row.items() if not found.get(path)}
+        # A field that holds only records gives way to their fields.
+        holders = {path[:-1] for path in found}
+        order = {name: at for at, name in enumerate(self.vocabulary.fields)}
+        paths = [path for path, is_filled in found.items() if is_filled or path not in holders]
+        paths.sort(key=lambda path: order.get(path[0], 0))
+        yield self._line(map(_as_text, _header(list(columns), paths)))
+        for cells, rows in _parts(document):
+            given = [cells.get(name, "") for name in columns]
+            for row in rows:
+                yield self._line(given + [row.get(path, "") for path in paths])
+
+    def _line(self, cells: Iterable[str]) -> bytes:
+        line = self.delimiter.join([_quoted(cell, self.delimiter) for cell in cells]) or '""'
+        return f"{line}\n".encode("utf-8", "backslashreplace")
+
+
+class TsvWriter(CsvWriter):
+    delimiter = "\t"
+
+
+def _parts(document: IO[bytes]) -> Iterator[_Part]:
+    end = document.seek(0, 2)
+    document.seek(0)
+    while document.tell() < end:
+        yield pickle.load(document)
+
+
+def _rows(record: dict[str, Any], *, spread: bool) -> list[_Row]:
+    """With `spread`, each record in a list takes a row, which repeats the fields around it."""
+    rows = []
+    pending: list[tuple[_Path, dict[str, Any], _Row]] = [((), record, {})]
+    while pending:
+        path, record, outer = pending.pop()
+        row, listed = outer.copy(), list[tuple[_Path, dict[str, Any]]]()
+        _fill(row, path, record, listed if spread else None)
+        pending += [(at, inner, row) for at, inner in reversed(listed)]
+        if not listed:
+            rows.append(row)
+    return rows
+
+
+def _fill(
+    row: _Row, at: _Path, record: dict[str, Any], listed: list[tuple[_Path, Any]] | None
+) -> None:
+    for name, value in record.items():
+        path = (*at, name)
+        if type(value) is dict:
+            row[path] = ""
+            _fill(row, path, value, listed)
+        elif type(value) is not list:
+            row[path] = _cell(value)
+        elif not any(type(member) is dict for member in value):
+            row[path] = _cell(value[0]) if len(value) == 1 else _joined(value)
+        elif listed is None or name == "@graph":
+            row[path] = record_json(value)
+        else:
+            row[path] = ""
+            listed += [(path, m if type(m) is dict else {"value": m}) for m in value]
+
+
+def _cell(value: Any) -> str:
+    return "" if value is None else _as_text(value) if type(value) is str else record_json(value)
+
+
+def _joined(values: list[Any]) -> str:
+    texts = [value if type(value) is str else record_json(value) for value in values]
+    return _as_text(VALUE_SEPARATOR.join(texts))
+
+
+def _as_text(text: str) -> str:
+    """Keep a spreadsheet from taking a text for a formula."""
+    return f"'{text}" if _FORMULA(text) and not _NEGATIVE_NUMBER(text) else text
+
+
+def _quoted(cell: str, delimiter: str) -> str:
+    if '"' in cell:
+        return '"' + cell.replace('"', '""') + '"'
+    # Some spreadsheets split at semicolons and tabs as well.
+    is_plain = not (
+        delimiter in cell or "\n" in cell or "\r" in cell or ";" in cell or "\t" in cell
+    )
+    return cell if is_plain else f'"{cell}"'
+
+
+def _header(columns: list[str], paths: list[_Path]) -> list[str]:
+    header, taken = columns.copy(), {name.casefold() for name in columns}
+    for path in paths:
+        name = ".".join(re.sub("^@", "_", step) for step in path)
+        while name.casefold() in taken:
+            name += "_extracted"
+        taken.add(name.casefold())
+        header.append(name)
+    return header

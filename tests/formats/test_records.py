@@ -1,0 +1,93 @@
+import csv
+import io
+import json
+from decimal import Decimal
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import html2rdf
+from html2rdf import Page
+from html2rdf.formats.json_records import record_json
+
+
+def write(format, properties, pages, **top):
+    output = io.BytesIO()
+    html2rdf.load({"properties": properties, **top}).run(pages, output, format=format)
+    return output.getvalue().decode()
+
+
+def table(properties, pages):
+    return list(csv.reader(io.StringIO(write("csv", properties, pages), newline="")))
+
+
+def test_json_and_json_lines_hold_one_record_for_each_page():
+    pages, expected = [Page("<b>é</b>"), Page("<i>")], [{"name": ["é"]}, {"name": []}]
+    assert json.loads(write("json", {"name": "b"}, pages)) == expected
+    assert write("jsonl", {"name": "b"}, pages) == '{"name":["é"]}\n{"name":[]}\n'
+
+
+@pytest.mark.parametrize("text", ["2.50", "007.5", "+5", ".5", "-0.10", "12345678901234567890.12"])
+def test_a_decimal_keeps_its_value_and_is_valid_json(text):
+    written = write("jsonl", {"n": {"value": text, "as": "decimal"}}, Page(""))
+    assert Decimal(json.loads(written, parse_float=Decimal)["n"]).as_tuple() == (
+        Decimal(text).as_tuple()
+    )
+
+
+@given(
+    st.recursive(
+        st.none() | st.booleans() | st.integers() | st.floats(-1e300, 1e300) | st.text(),
+        lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
+        max_leaves=10,
+    )
+)
+def test_any_record_reads_back(value):
+    assert json.loads(record_json(value)) == value
+
+
+def test_records_may_nest_as_deep_as_a_page():
+    use = {"each": "div", "use": "box"}
+    templates = {"box": {"properties": {"boxes": use}}}
+    written = write("jsonl", {"boxes": use}, Page("<div>" * 500), templates=templates)
+    assert written.count("{") == 501
+
+
+def test_ordinary_pages_give_a_row_for_each_resource():
+    offer = {"properties": {"price": {"select": "i", "as": "decimal"}}}
+    properties = {
+        "items": {"each": "li", "properties": {"tags": "b", "offer": offer}},
+        "title": "h1",
+    }
+    pages = [
+        Page("<h1>None</h1>", "urn:x:1"),
+        Page("<h1>Two</h1><li><b>a</b><b>b</b><i>-1.50</i><li>", "urn:x:2"),
+    ]
+    assert table(properties, pages) == [
+        ["page", "items.tags", "items.offer.price", "title"],
+        ["urn:x:1", "", "", "None"],
+        ["urn:x:2", "a|b", "-1.50", "Two"],
+        ["urn:x:2", "", "", "Two"],
+    ]
+
+
+def test_a_feeds_row_stays_one_row_and_keeps_its_columns():
+    properties = {"title": "h1", "items": {"each": "li", "properties": {"n": {"single": True}}}}
+    assert table(properties, Page("<h1>New</h1><li>1<li>2", cells={"Title": "=Old"})) == [
+        ["Title", "title_extracted", "items"],
+        ["=Old", "New", '[{"n":"1"},{"n":"2"}]'],
+    ]
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+A1", "-2+3", "@SUM(A1)", "\t1", " \n=1", "＝1"])
+def test_a_pages_text_is_never_a_formula(text):
+    pages = [Page(f'<a title="{text}"></a>' * n, cells={}) for n in (1, 2)]
+    rows = table({"t": {"select": "a", "attribute": "title"}}, pages)
+    assert rows[1:] == [[f"'{text}"], [f"'{text}|{text}"]]
+    assert table({"t": "a"}, Page(text, cells={"html": text}))[1] == [f"'{text}", ""]
+
+
+def test_tsv_and_a_lone_empty_cell():
+    assert write("tsv", {"a": "a", "b": "b"}, Page("<b>1,2</b>", cells={})) == "a\tb\n\t1,2\n"
+    assert table({"a": "a"}, Page("", cells={})) == [["a"], [""]]
