@@ -9,6 +9,9 @@ from html2rdf.version import __version__
 if TYPE_CHECKING:
     from html2rdf.api import Pipeline, load
     from html2rdf.page import Page
+    from html2rdf.peers.element_maps import load_html, load_html_text
+    from html2rdf.peers.queries import extract_json, query, query_all
+    from html2rdf.peers.sql import register_duckdb
     from html2rdf.report import ProblemsError, Report, RunError
 
 __all__ = [
@@ -22,7 +25,13 @@ __all__ = [
     "RunError",
     "UsageError",
     "__version__",
+    "extract_json",
     "load",
+    "load_html",
+    "load_html_text",
+    "query",
+    "query_all",
+    "register_duckdb",
 ]
 
 # Imported on first use, so that a program pays only for the parts that it calls.
@@ -32,7 +41,13 @@ _HOMES = {
     "ProblemsError": "report",
     "Report": "report",
     "RunError": "report",
+    "extract_json": "peers.queries",
     "load": "api",
+    "load_html": "peers.element_maps",
+    "load_html_text": "peers.element_maps",
+    "query": "peers.queries",
+    "query_all": "peers.queries",
+    "register_duckdb": "peers.sql",
 }
 
 
