@@ -1,7 +1,7 @@
 """The options of a run. Each is a keyword in Python and, with hyphens, a flag of `html2rdf run`."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple, Self, TypeAlias
 
@@ -9,6 +9,8 @@ from html2rdf import iris
 from html2rdf.errors import Misfit, UsageError, did_you_mean, quoted
 
 Location: TypeAlias = str | os.PathLike[str]
+
+DEFAULT_RATE = 4
 
 
 class Flag(NamedTuple):
@@ -78,6 +80,47 @@ class Options:
     )
     insecure: bool = _option(False, "network", None, "do not verify TLS certificates")
 
+    urls: Location | None = _option(None, "web", "FILE", "read the URLs in this file, one a line")
+    header: tuple[str, ...] = _option(
+        (),
+        "web",
+        "'NAME: VALUE'",
+        "send this header to the origins of the inputs; may be repeated",
+        secret=True,
+    )
+    concurrency: int = _option(16, "web", "N", "pages to fetch at once", int)
+    rate: float | None = _option(
+        None,
+        "web",
+        "N",
+        "requests a second to one origin, 0 for no limit; "
+        f"default: {DEFAULT_RATE} for followed links, no limit for listed URLs",
+        float,
+    )
+    cache: Location | None = _option(
+        None, "web", "FOLDER", "keep fetched pages here, and never fetch them again"
+    )
+
+    max_pages: int = _option(
+        1000, "following links", "N", "follow no more links once the run has this many pages", int
+    )
+    allow_origin: tuple[str, ...] = _option(
+        (),
+        "following links",
+        "ORIGIN",
+        "follow links here too, or with * anywhere; may be repeated",
+    )
+    ignore_robots: bool = _option(False, "following links", None, "do not read robots.txt")
+
+    browser: bool = _option(False, "browser", None, "run each page's JavaScript first")
+    browser_program: Location | None = _option(
+        None, "browser", "NAME", "chromium, chrome, firefox or a path; default: the first on PATH"
+    )
+    wait: float | None = _option(
+        None, "browser", "SECONDS", "wait up to this long for every rule to match", float
+    )
+    headed: bool = _option(False, "browser", None, "show the browser's window")
+
     fail_fast: bool = _option(False, "checks", None, "stop at the first problem")
     baseline: Location | None = _option(
         None,
@@ -104,20 +147,37 @@ class Options:
         given = {name: value for name, value in given.items() if value is not None}
         if "base" in given:
             given["base"] = absolute_iri(given["base"], "--base")
+        if isinstance(given.get("header"), Mapping):
+            given["header"] = [f"{name}: {value}" for name, value in given["header"].items()]
+        for name in given.keys() & {"header", "allow_origin"}:
+            given[name] = (given[name],) if isinstance(given[name], str) else tuple(given[name])
+        if isinstance(given.get("browser"), str):
+            given.setdefault("browser_program", given["browser"])
+        given["browser"] = bool(given.get("browser") or given.get("browser_program"))
         options = cls(**given)
+        options._check_web()
         if options.workers is not None and options.workers < 1:
             raise UsageError("--workers must be 1 or more")
         if not 0 < options.size_limit < 1e9:
             raise UsageError("--size-limit must be a positive number of megabytes")
-        if not 0 < options.timeout < 1e6:
-            raise UsageError("--timeout must be a positive number of seconds")
-        if options.retries < 0:
-            raise UsageError("--retries must be 0 or more")
         if options.writer not in (None, "rdflib"):
             raise UsageError("the only other --writer is rdflib")
         if options.url_column and not options.column:
             raise UsageError("--url-column needs --column, which names the column with the HTML")
         return options
+
+    def _check_web(self) -> None:
+        if not 0 < self.timeout < 1e6:
+            raise UsageError("--timeout must be a positive number of seconds")
+        for name in ("retries", "rate", "wait"):
+            if not 0 <= (getattr(self, name) or 0) < 1e9:
+                raise UsageError(f"--{name} must be a number, 0 or more")
+        if not 1 <= self.concurrency <= 200:
+            raise UsageError("--concurrency must be from 1 to 200")
+        if self.max_pages < 1:
+            raise UsageError("--max-pages must be 1 or more")
+        if (self.wait or self.headed) and not self.browser:
+            raise UsageError(f"--{'wait' if self.wait else 'headed'} needs --browser")
 
     @property
     def size_limit_in_bytes(self) -> int:

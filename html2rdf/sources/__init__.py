@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import replace
 from itertools import chain
@@ -18,6 +19,7 @@ __all__ = ["Input", "Inputs", "Needs", "Supply", "open_inputs"]
 Input: TypeAlias = Location | Page
 Inputs: TypeAlias = Input | Iterable[Input]
 
+_URL = re.compile(r"\s*[A-Za-z][A-Za-z0-9+.-]+://")
 _ARCHIVE_SUFFIXES = (".warc", ".warc.gz", ".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 
 
@@ -25,12 +27,29 @@ def open_inputs(inputs: Inputs, options: Options, needs: Needs) -> Supply:
     """Raises `UsageError` before any page runs, unless the inputs themselves come lazily."""
     if isinstance(inputs, str | bytes | os.PathLike | Page) or not isinstance(inputs, Iterable):
         inputs = [inputs]
+    sources, total = _sources(inputs, options)
+    # Inputs that come lazily may turn out to be URLs.
+    has_urls = options.urls or not isinstance(inputs, Sequence) or any(map(_is_url, inputs))
+    if not (has_urls or needs.follows_links or options.browser):
+        return Supply(sources, total)
+    from html2rdf.sources.web.crawl import Crawl
+
+    return Crawl(sources, total, options, needs)
+
+
+def _sources(inputs: Iterable[Input], options: Options) -> tuple[Iterable[Source], int | None]:
     owners = _Owners(options.base)
+    listed: list[Iterable[Source]] = []
+    if options.urls:
+        from html2rdf.sources.web.urls import listed_in
+
+        listed.append(listed_in(os.fspath(options.urls)))
     if not isinstance(inputs, Sequence):
-        return Supply(owners.claiming(chain.from_iterable(_open(i, options) for i in inputs)))
-    if not inputs:
+        opened = chain((_open(given, options) for given in inputs), listed)
+        return owners.claiming(chain.from_iterable(opened)), None
+    groups = [_open(given, options) for given in inputs] + listed
+    if not groups:
         raise UsageError("there are no inputs")
-    groups = [_open(given, options) for given in inputs]
     sizes = [len(group) for group in groups if isinstance(group, Sized)]
     if len(groups) > 1:
         for at, group in enumerate(groups):
@@ -39,7 +58,11 @@ def open_inputs(inputs: Inputs, options: Options, needs: Needs) -> Supply:
                     owners.claim(source)
             else:
                 groups[at] = owners.claiming(group)
-    return Supply(chain.from_iterable(groups), sum(sizes) if len(sizes) == len(groups) else None)
+    return chain.from_iterable(groups), sum(sizes) if len(sizes) == len(groups) else None
+
+
+def _is_url(given: Input) -> bool:
+    return isinstance(given, str) and bool(_URL.match(given))
 
 
 def _open(given: Input, options: Options) -> Iterable[Source]:
@@ -48,6 +71,10 @@ def _open(given: Input, options: Options) -> Iterable[Source]:
     if not isinstance(given, str | os.PathLike):
         raise UsageError("an input is a location; for markup, pass html2rdf.Page(markup)")
     location = os.fspath(given)
+    if _is_url(given):
+        from html2rdf.sources.web.urls import listed
+
+        return [listed(location)]
     if options.column:
         from html2rdf.sources.feeds import feed_rows
 
