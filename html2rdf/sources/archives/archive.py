@@ -1,0 +1,110 @@
+"""What the kinds of archive share."""
+
+import bz2
+import gzip
+import lzma
+import posixpath
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from hashlib import sha256
+from io import BufferedIOBase, BufferedReader, BytesIO
+from typing import NamedTuple, Protocol
+
+from html2rdf.errors import PageError
+from html2rdf.page import Page, Unreadable, too_large
+from html2rdf.sources.files import PAGE_NAME, iri_under, media_type_of, read_page
+
+DAMAGE = (EOFError, OSError, ValueError, zlib.error, lzma.LZMAError)
+"""What reading bad bytes raises. `EOFError` says that they end too soon."""
+
+_OPENERS: dict[bytes, Callable[[BufferedReader], BufferedIOBase]] = {
+    b"\x1f\x8b": lambda file: gzip.GzipFile(fileobj=file),
+    **{b"BZh%d1AY&SY" % level: bz2.BZ2File for level in range(1, 10)},
+    b"\xfd7zXZ\0": lzma.LZMAFile,
+}
+
+
+class Archive(NamedTuple):
+    path: str
+    base: str
+    """The IRI of the folder that its members would unpack to."""
+    size_limit: int
+
+    @contextmanager
+    def stream(self) -> Iterator[BufferedIOBase]:
+        """Its bytes, decompressed. The name cannot tell: browsers unpack a `.gz` and keep it."""
+        with open(self.path, "rb") as file:
+            if not (head := file.peek(10)):
+                raise EOFError
+            opener = next((o for magic, o in _OPENERS.items() if head.startswith(magic)), None)
+            with opener(file) if opener else file as stream:
+                yield stream
+
+    def label(self, name: str) -> str:
+        return f"{self.path}/{name}"
+
+    def link(self, name: str) -> Unreadable:
+        return Unreadable(self.label(name), "is a link, and links in archives are not followed")
+
+    def oversized(self, label: str) -> Unreadable:
+        return Unreadable(label, str(too_large(self.size_limit)))
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """A file in a zip or tar."""
+
+    archive: Archive
+    name: str
+    data: bytes
+    size: int
+    iri = None
+    """Members may share one, so none is claimed before the page is read."""
+
+    @property
+    def label(self) -> str:
+        return self.archive.label(self.name)
+
+    def content(self, size_limit: int) -> bytes:
+        return self.data
+
+    def load(self, size_limit: int) -> Page:
+        content = self.content(size_limit)
+        markup = read_page(BytesIO(content), size_limit, len(content))
+        return Page(
+            markup,
+            iri_under(self.archive.base, self.name),
+            name=self.name,
+            origin=self.label,
+            media_type=media_type_of(self.name),
+            # Any archive may hold this name again, and may be read on another machine.
+            variant=sha256(markup).hexdigest(),
+        )
+
+
+def page_name(member_name: str) -> str | None:
+    """The path that a member would unpack to, if that is a page's."""
+    name = posixpath.normpath(f"/{member_name.lstrip('/')}")[1:]
+    return name if PAGE_NAME.search(name) else None
+
+
+class Decompressor(Protocol):
+    @property
+    def eof(self) -> bool: ...
+
+    def decompress(self, data: bytes, max_length: int, /) -> bytes: ...
+
+
+def expand(decompressor: Decompressor, data: bytes, size_limit: int) -> bytes:
+    """Decompress one whole stream, without ever holding much more than the limit."""
+    try:
+        content = decompressor.decompress(data, size_limit + 1)
+    except DAMAGE as error:
+        raise PageError(f"cannot be decompressed: {error}") from None
+    if len(content) > size_limit:
+        raise too_large(size_limit)
+    if not decompressor.eof:
+        raise PageError("cannot be decompressed: it is cut short")
+    return content

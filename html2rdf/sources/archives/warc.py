@@ -1,0 +1,89 @@
+"""The HTML responses in a WARC file (ISO 28500).
+
+warcio is not used, because it gives what it has of a record or a body that is cut or damaged.
+"""
+
+import gzip
+import re
+from collections.abc import Iterator
+from io import BufferedIOBase
+
+from html2rdf.page import Source, Unreadable
+from html2rdf.sources.archives.archive import DAMAGE, Archive
+from html2rdf.sources.archives.responses import Capture, fields_in, split_response
+
+_HEAD_LIMIT = 1 << 18
+"""The most that the headers of a record, or of a response, may take."""
+_USERINFO = re.compile(r"(?<=://)[^/?#]*@")
+
+
+def warc_pages(archive: Archive) -> Iterator[Source]:
+    with archive.stream() as stream:
+        line = _next_line(stream)
+        while line:
+            source = _record(stream, _header(line, stream), archive)
+            # What follows shows whether the record had its stated length, and its checksum.
+            try:
+                line = _next_line(stream)
+            except DAMAGE as error:
+                is_checksum = isinstance(error, gzip.BadGzipFile) and "CRC" in str(error)
+                if source and not is_checksum:
+                    yield source
+                raise
+            if not b"WARC/".startswith(line[:5]):
+                raise ValueError("a record does not end where its Content-Length says")
+            if source:
+                yield source
+
+
+def _next_line(stream: BufferedIOBase) -> bytes:
+    while (line := stream.readline(_HEAD_LIMIT)).isspace():
+        pass
+    return line
+
+
+def _header(first_line: bytes, stream: BufferedIOBase) -> dict[str, str]:
+    if not b"WARC/".startswith(first_line[:5]):
+        raise ValueError("it does not start as a WARC file does")
+    lines, room = [], _HEAD_LIMIT
+    while (line := stream.readline(room)) not in (b"\r\n", b"\n"):
+        if not (room := room - len(line)):
+            raise ValueError("a record's header does not end")
+        if not line.endswith(b"\n"):
+            raise EOFError
+        lines.append(line)
+    return fields_in(b"".join(lines))
+
+
+def _record(stream: BufferedIOBase, fields: dict[str, str], archive: Archive) -> Source | None:
+    """Read a record's block to its end. Only a page is held in memory."""
+    if not fields.get("content-length", "").isdecimal():
+        raise ValueError("a record has no valid Content-Length")
+    length = int(fields["content-length"])
+    start = _read(stream, min(length, _HEAD_LIMIT))
+    rest = length - len(start)
+    is_response = fields.get("warc-type", "").lower() == "response"
+    response = split_response(start) if is_response else None
+    source = None
+    if response and response.is_page(fields.get("warc-identified-payload-type")):
+        # wget puts the address in angle brackets, as the grammar of WARC 1.0 did.
+        address = _USERINFO.sub("", fields.get("warc-target-uri", "").strip("<>"), count=1)
+        date = fields.get("warc-date", "undated")
+        label = f"{archive.path}: {address} ({date})"
+        if "warc-truncated" in fields or "warc-segment-number" in fields:
+            source = Unreadable(label, "is incomplete: the record holds only a part of the page")
+        elif len(response.body) + rest > archive.size_limit:
+            source = archive.oversized(label)
+        else:
+            whole = response._replace(body=response.body + _read(stream, rest))
+            return Capture(label, address, f"{date} {fields.get('warc-record-id')}", whole)
+    while rest:
+        rest -= len(_read(stream, min(rest, 1 << 20)))
+    return source
+
+
+def _read(stream: BufferedIOBase, length: int) -> bytes:
+    data = stream.read(length)
+    if len(data) < length:
+        raise EOFError
+    return data
