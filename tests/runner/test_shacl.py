@@ -1,0 +1,104 @@
+import json
+
+import pytest
+from rdflib import Graph
+
+import html2rdf
+from html2rdf import Page, UsageError
+
+RULES = {"schema:name": "i", "schema:price": {"select": "b", "as": "decimal"}}
+ITEM = {"each": "li", "class": "schema:Product", "properties": RULES}
+PIPELINE = {"properties": {"schema:hasPart": ITEM}}
+PREFIXES = "@prefix sh: <http://www.w3.org/ns/shacl#> . @prefix schema: <https://schema.org/> .\n"
+MARKUP = "<li><i>Rope</i><b>4.50</b><li><b>-02.50</b>"
+NAMED_AND_PRICED = """
+    sh:property [sh:path schema:name; sh:minCount 1], [sh:path schema:price; sh:minInclusive 0]
+"""
+
+
+def shapes(constraints):
+    return f"{PREFIXES}[] a sh:NodeShape; sh:targetClass schema:Product; {constraints} ."
+
+
+@pytest.fixture
+def validate(tmp_path):
+    def validate(text, name="shapes.ttl"):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        page = Page(MARKUP, "urn:dock")
+        return html2rdf.load(PIPELINE).run(page, tmp_path / "out.nt", shapes=tmp_path / name)
+
+    return validate
+
+
+def test_violations_are_problems_and_the_triples_are_written(cli, tmp_path):
+    (tmp_path / "p.yaml").write_text(json.dumps(PIPELINE))
+    (tmp_path / "shapes.ttl").write_text(shapes(NAMED_AND_PRICED), encoding="utf-8-sig")
+    (tmp_path / "a.html").write_text(MARKUP)
+    done = cli("run", "p.yaml", "a.html", "--base", "urn:", "--shapes", "shapes.ttl")
+    assert done.returncode == 1 and '"-02.50"' in done.stdout
+    assert done.stderr.splitlines()[:-1] == [
+        "a.html: schema:name (shapes.ttl): fails at <urn:a.html#h2r-2>: sh:minCount 1",
+        'a.html: schema:price (shapes.ttl): "-02.50" fails at <urn:a.html#h2r-2>: '
+        "sh:minInclusive 0",
+    ]
+
+
+@pytest.mark.parametrize("name", ["s.jsonld", "s.rdf", "s.nt", "s.trig"])
+def test_shapes_in_other_formats(validate, name):
+    format = {"jsonld": "json-ld", "rdf": "xml"}.get(name[2:], name[2:])
+    text = Graph().parse(data=shapes(NAMED_AND_PRICED)).serialize(format=format)
+    assert [problem.raw for problem in validate(text, name).problems] == [None, "-02.50"]
+
+
+@pytest.mark.parametrize("severity", ["Warning", "Info"])
+def test_lesser_results_are_warnings(validate, severity):
+    said = f'sh:severity sh:{severity}; sh:message "kein Name"@de, "has no name"@en'
+    report = validate(shapes(f"sh:property [sh:path schema:name; sh:minCount 1; {said}]"))
+    assert not report.problems
+    assert report.warnings == [
+        "urn:dock: schema:name (shapes.ttl): fails at <urn:dock#h2r-2>: has no name"
+    ]
+
+
+def test_paths_lists_and_sparql_read_well(validate):
+    path = "([sh:inversePath schema:hasPart] [sh:oneOrMorePath schema:hasPart] schema:name)"
+    query = "SELECT $this ?value { $this <https://schema.org/price> ?value FILTER (?value < 0) }"
+    sparql = f'sh:sparql [sh:select "{query}"; sh:message "is negative"]'
+    report = validate(shapes(f'sh:property [sh:path {path}; sh:in ("Oar" "Net")]; {sparql}'))
+    assert list(map(str, report.problems))[1:] == [
+        'urn:dock: shape (shapes.ttl): "-02.50" fails at <urn:dock#h2r-2>: is negative',
+        "urn:dock: (^schema:hasPart/schema:hasPart+/schema:name) (shapes.ttl): "
+        '"Rope" fails at <urn:dock#h2r-2>: sh:in ("Oar" "Net")',
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (PREFIXES + "sh:a sh:b", "cannot be read as turtle"),
+        ("", "would check nothing"),
+        ("<a> <http://www.w3.org/2002/07/owl#imports> <other.ttl> .", "is not followed"),
+        (shapes('sh:property [sh:path schema:name; sh:minCount "one"]'), "faulty shape"),
+        (shapes('sh:pattern "("'), "faulty shape"),
+        (shapes('sh:js [sh:jsFunctionName "check"]'), "sh:js is not run"),
+        (shapes('sh:sparql [sh:select "SELECT $this FROM <a.ttl> {}"]'), "only the page's graph"),
+        (shapes('sh:sparql [sh:select "SELECT $this {SERVICE ?s {}}"]'), "only the page's graph"),
+    ],
+    ids=range(8),
+)
+def test_unusable_shapes_are_refused(validate, tmp_path, text, message):
+    with pytest.raises(UsageError, match=message):
+        validate(text)
+    assert not (tmp_path / "out.nt").exists()
+
+
+@pytest.mark.parametrize("context", ["c.json", [{}, ["c.json"]], {"@import": "c.json"}])
+def test_no_context_is_read(validate, tmp_path, context):
+    (tmp_path / "c.json").write_text('{"@context": {}}')
+    with pytest.raises(UsageError, match="is not fetched"):
+        validate(json.dumps({"@graph": [{"@context": context}]}), "s.jsonld")
+
+
+def test_a_missing_file_is_refused(tmp_path):
+    with pytest.raises(UsageError, match=r"gone\.ttl: cannot be read"):
+        html2rdf.load(PIPELINE).graph(Page(MARKUP), shapes=tmp_path / "gone.ttl")
