@@ -4,17 +4,19 @@ import io
 import os
 import warnings
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from html2rdf.actions.model import Model
 from html2rdf.errors import Problem, UsageError, printable
-from html2rdf.formats import choose_format, writer_for
+from html2rdf.formats import Writer, choose_format, writer_for
 from html2rdf.options import Location, Options
 from html2rdf.pipeline.loading import model_from_mapping, model_from_yaml
 from html2rdf.pipeline.vocabulary import vocabulary_of
 from html2rdf.report import ProblemsError, Report, RunError
+from html2rdf.runner.conflicts import refuse_conflicts, refuse_outside_run, refuse_without_document
 from html2rdf.runner.job import Batch, Job
 from html2rdf.runner.output import Destination, DocumentSink, Sink, opened
 from html2rdf.runner.run import Progress, SinkOpener, run_job
@@ -75,20 +77,30 @@ class Pipeline:
         progress: Progress | None = None,
         **options: Any,
     ) -> Report:
-        """Stream to a path or a binary stream. The report holds the problems.
+        """Stream to a path or a binary stream, to a `store`, or to both.
 
+        With a `scheduler`, the output is a folder of parts. The report holds the problems.
         Raises `RunError` if the run fails, and then leaves an existing file as it was.
         """
         checked = Options.checked(options)
-        if output is None or isinstance(output, io.TextIOBase):
+        if checked.scheduler:
+            return self._run_on_cluster(inputs, output, checked, progress)
+        if (output is None and not checked.store) or isinstance(output, io.TextIOBase):
             raise UsageError("give an output: a path, or a binary stream such as sys.stdout.buffer")
         path = os.fspath(output) if isinstance(output, str | os.PathLike) else None
-        format = choose_format(checked.format, path)
-        writer = writer_for(format, vocabulary_of(self.model), checked.writer == "rdflib")
-        job = Job(self.model, checked, writer, writer.writes_records)
-        sinks: list[SinkOpener] = [
-            lambda stack: DocumentSink(stack.enter_context(opened(output)), writer)
-        ]
+        sinks: list[SinkOpener] = []
+        if output is None:
+            refuse_without_document(checked)
+            job = Job(self.model, checked, None)
+        else:
+            writer = self._writer(choose_format(checked.format, path), checked)
+            job = Job(self.model, checked, writer, writer.writes_records)
+            sinks.append(lambda stack: DocumentSink(stack.enter_context(opened(output)), writer))
+        refuse_conflicts(job, inputs, path)
+        if checked.store:
+            from html2rdf.runner.store import StoreWriter
+
+            job = replace(job, writer=StoreWriter(vocabulary_of(self.model), job.writer))
         return run_job(job, inputs, sinks, progress)
 
     def graph(
@@ -109,6 +121,35 @@ class Pipeline:
         job = Job(self.model, Options.checked(options), None, records=True)
         return _collect(job, inputs, records, list.append, on_problem)
 
+    def _writer(self, format: str, options: Options) -> Writer:
+        return writer_for(format, vocabulary_of(self.model), options.writer == "rdflib")
+
+    def _run_on_cluster(
+        self,
+        inputs: Inputs,
+        output: Destination | None,
+        options: Options,
+        progress: Progress | None,
+    ) -> Report:
+        folder = os.fspath(output) if isinstance(output, str | os.PathLike) else None
+        format = _format_of_parts(options.format, folder)
+        writer = self._writer(format, options)
+        job = Job(self.model, options, writer, writer.writes_records)
+        refuse_conflicts(job, inputs, folder)
+        if not folder:
+            raise UsageError("--scheduler needs -o, the folder for the part files")
+        from html2rdf.runner.cluster import run_on_cluster
+
+        return run_on_cluster(job, inputs, folder, format, progress)
+
+
+def _format_of_parts(name: str | None, folder: str | None) -> str:
+    """A folder need not have an extension. Parts in N-Triples can simply be joined."""
+    if name is None and folder:
+        with suppress(UsageError):
+            return choose_format(None, os.path.normpath(folder))
+    return choose_format(name or "nt", None)
+
 
 class _Collector:
     def __init__(self, add: Callable[[Any], None]) -> None:
@@ -125,6 +166,9 @@ class _Collector:
 def _collect(
     job: Job, inputs: Inputs, result: T, add: Callable[[T, Any], None], on_problem: OnProblem | None
 ) -> T:
+    refuse_outside_run(job.options, "records" if job.records else "graph")
+    refuse_conflicts(job, inputs, None)
+
     def open_sink(stack: ExitStack) -> Sink:
         return _Collector(lambda page_result: add(result, page_result))
 

@@ -27,7 +27,12 @@ def run_job(
     job: Job, inputs: Inputs, sinks: Sequence[SinkOpener], progress: Progress | None = None
 ) -> Report:
     """Raises `UsageError` if the call is wrong, and `RunError` if the run fails."""
-    options, report, started = job.options, Report(), time.perf_counter()
+    return reported(job.options, lambda report: _run(job, inputs, sinks, progress, report))
+
+
+def reported(options: Options, work: Callable[[Report], None]) -> Report:
+    """Have the work fill in a report, and write that out even if the work fails."""
+    report, started = Report(), time.perf_counter()
     if options.encoding:
         encoding_label(options.encoding)
     failure = None
@@ -35,13 +40,14 @@ def run_job(
         report_stream = options.report and reporting.enter_context(opened(options.report))
         try:
             with failing_on_write_errors():
-                _run(job, inputs, sinks, progress, report)
+                work(report)
         except RunError as error:
             failure, error.report = error, report
             # A failed run must not become the baseline of the next.
             if _same_file(options.report, options.baseline):
                 raise
         finally:
+            report.warnings = list(dict.fromkeys(report.warnings))
             report.seconds = time.perf_counter() - started
         if report_stream:
             report_stream.write(json.dumps(report.as_json(), indent=1).encode() + b"\n")
@@ -58,17 +64,21 @@ def _run(
     report: Report,
 ) -> None:
     options, process = job.options, Processor(job)
-    check_drift = _drift_check(options)
+    check_drift = drift_check_of(options)
     with ExitStack() as stack:
         supply = stack.enter_context(closing(open_inputs(inputs, options, needs_of(job))))
         sinks = [opener(stack) for opener in openers]
+        if options.store:
+            from html2rdf.runner.store import StoreSink, StoreWriter
+
+            assert isinstance(job.writer, StoreWriter)
+            sinks = [StoreSink(job.writer, sinks, options, report, stack)]
         provenance = options.provenance and stack.enter_context(opened(options.provenance))
         for batch in _batches(supply, stack.enter_context(closing(Pool(process)))):
             for sink in sinks if not (options.fail_fast and batch.problems) else ():
                 sink.write(batch)
             add_batch(report, batch)
-            if options.fail_fast and report.problems:
-                raise RunError("stopped at the first problem, as --fail-fast asks")
+            stop_if_failing_fast(report, options)
             if provenance:
                 provenance.writelines(batch.provenance)
             if progress:
@@ -93,11 +103,20 @@ def add_batch(report: Report, batch: Batch) -> None:
     report.pages += len(batch.outcomes)
     report.failed_pages += sum(outcome.iri is None for outcome in batch.outcomes)
     report.triples += sum(outcome.triples for outcome in batch.outcomes)
-    report.problems += batch.problems
-    report.warnings += [warning for warning in batch.warnings if warning not in report.warnings]
-    for name, (label, hits, misses) in batch.rules.items():
+    add_findings(report, batch)
+
+
+def add_findings(report: Report, found: Batch | Report) -> None:
+    report.problems += found.problems
+    report.warnings += found.warnings
+    for name, (label, hits, misses) in found.rules.items():
         so_far = report.rules.get(name, Matches(label))
         report.rules[name] = Matches(label, so_far.hits + hits, so_far.misses + misses)
+
+
+def stop_if_failing_fast(report: Report, options: Options) -> None:
+    if options.fail_fast and report.problems:
+        raise RunError("stopped at the first problem, as --fail-fast asks")
 
 
 def conclude(report: Report, job: Job) -> None:
@@ -125,7 +144,7 @@ def needs_of(job: Job) -> Needs:
     return Needs(job.model.uses("Follow"), is_ready)
 
 
-def _drift_check(options: Options) -> Callable[[Report], None]:
+def drift_check_of(options: Options) -> Callable[[Report], None]:
     if not options.baseline:
         return lambda _: None
     from html2rdf.runner.drift import drift_check

@@ -1,0 +1,172 @@
+"""On a real Dask cluster of two worker processes."""
+
+import json
+import os
+import zipfile
+
+import pytest
+
+import html2rdf
+from html2rdf import RunError, UsageError
+
+distributed = pytest.importorskip("distributed", reason='needs Dask: pip install ".[dask]"')
+
+YAML = """
+properties:
+  schema:hasPart:
+    each: li
+    properties: {schema:name: i, schema:price: {select: b, as: decimal}}
+"""
+BASE = "https://yard.example/"
+
+
+@pytest.fixture(scope="module")
+def client():
+    settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
+    with (
+        distributed.LocalCluster(n_workers=2, **settings) as cluster,
+        distributed.Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
+
+
+@pytest.fixture(autouse=True)
+def site(client, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "p.yaml").write_text(YAML)
+    (tmp_path / "pages").mkdir()
+    for number in range(80):
+        price = "ask" if number == 7 else number
+        (tmp_path / f"pages/{number}.html").write_text(f"<li><i>Plank {number}</i><b>{price}</b>")
+    with zipfile.ZipFile(tmp_path / "more.zip", "w") as archive:
+        archive.writestr("extra.html", "<li><i>Beam</i>")
+
+
+@pytest.fixture
+def run(client):
+    def run(inputs=("pages", "*.zip"), **options):
+        options = {"scheduler": client.scheduler.address, "base": BASE} | options
+        return html2rdf.load("p.yaml").run(list(inputs), "out", **options)
+
+    return run
+
+
+def parts():
+    """Each part's name, with what shows whether it was written again."""
+    found = [entry for entry in os.scandir("out") if entry.name.startswith("part-")]
+    return {entry.name: (entry.inode(), entry.stat().st_mtime_ns) for entry in found}
+
+
+def assert_equal_to_a_local_run(tmp_path, inputs=("pages", "*.zip"), **options):
+    html2rdf.load("p.yaml").run(list(inputs), "local.nt", **{"base": BASE} | options)
+    lines = [
+        line for name in parts() for line in (tmp_path / "out" / name).read_text().splitlines()
+    ]
+    assert sorted(lines) == sorted((tmp_path / "local.nt").read_text().splitlines())
+
+
+def test_the_command_writes_parts_and_a_rerun_skips_them(cli, client, tmp_path):
+    command = ["run", "p.yaml", "pages", "more.zip", "-o", "out", "--report", "report.json"]
+    outcomes = []
+    for _ in range(2):
+        done = cli(*command, "--scheduler", client.scheduler.address)
+        assert done.returncode == 1 and '"ask" is not' in done.stderr
+        outcomes.append((parts(), json.loads((tmp_path / "report.json").read_text())))
+    assert outcomes[0] == outcomes[1]
+    assert len(parts()) > 2 and outcomes[1][1]["pages"] == 81
+    assert_equal_to_a_local_run(tmp_path, base=None)
+
+
+def test_only_what_changed_runs_again(run, tmp_path):
+    run()
+    before = parts()
+    page = tmp_path / "pages/30.html"
+    status = page.stat()
+    page.write_text(page.read_text().replace("Plank", "Board"))
+    os.utime(page, ns=(status.st_atime_ns, status.st_mtime_ns))
+    (tmp_path / "pages/00.html").write_text("<li><i>Lath</i>")
+    run()
+    assert 1 <= len(before.items() - parts().items()) <= 2
+    assert_equal_to_a_local_run(tmp_path)
+
+
+def test_another_pipeline_or_option_leaves_no_old_part(run, tmp_path):
+    run()
+    foreign = [tmp_path / "out/notes.txt", tmp_path / f"out/part-{'0' * 20}.nt"]
+    for path in foreign:
+        path.touch()
+    (tmp_path / "p.yaml").write_text(YAML.replace("schema:name", "schema:text"))
+    run()
+    assert_equal_to_a_local_run(tmp_path)
+    run(["pages"], base="urn:yard:")
+    assert_equal_to_a_local_run(tmp_path, ["pages"], base="urn:yard:")
+    assert all(path.exists() for path in foreign)
+
+
+def test_a_lost_part_or_an_unknown_receipt_is_made_again(run, tmp_path):
+    run()
+    first, second, third = list(before := parts())[:3]
+    (tmp_path / "out" / first).unlink()
+    (tmp_path / "out" / second).write_text("<cut")
+    receipt = tmp_path / f"out/.html2rdf/{third}.receipt"
+    receipt.write_text(json.dumps(json.loads(receipt.read_text()) | {"format": 2}))
+    run()
+    assert {name for name, _ in parts().items() - before.items()} == {first, second, third}
+    assert_equal_to_a_local_run(tmp_path)
+
+
+def test_each_part_is_a_whole_document(run, tmp_path):
+    run(format="jsonld")
+    documents = [json.loads((tmp_path / "out" / name).read_text()) for name in parts()]
+    assert sum(len(document["@graph"]) for document in documents) == 2 * 81
+
+
+def test_a_failed_run_changes_no_part_and_its_work_is_kept(run, tmp_path):
+    run()
+    before = parts()
+    with pytest.raises(RunError, match="--fail-fast"):
+        run(base="urn:yard:", fail_fast=True)
+    assert parts() == before
+    staged = {path.stat().st_ino for path in tmp_path.glob("out/.html2rdf/*.staged")}
+    run(base="urn:yard:")
+    assert staged & {inode for inode, _ in parts().values()}
+
+
+def test_a_worker_is_killed_in_the_middle_of_a_part(run, client, tmp_path):
+    def die_once_at_a_page(marker):
+        from html2rdf.sources.files import File
+
+        load = File.load
+
+        def load_or_die(file, size_limit):
+            if file.name == "40.html" and not os.path.exists(marker):
+                os.mkdir(marker)
+                import psutil
+
+                psutil.Process().kill()
+            return load(file, size_limit)
+
+        File.load = load_or_die
+
+    client.run(die_once_at_a_page, str(tmp_path / "killed"))
+    assert run().pages == 81
+    assert (tmp_path / "killed").exists()
+    assert_equal_to_a_local_run(tmp_path)
+    assert {path.suffix for path in tmp_path.glob("out/.html2rdf/*")} == {".receipt"}
+
+
+def test_an_absent_scheduler_fails_the_run(run, absent):
+    with pytest.raises(RunError, match="scheduler cannot be reached"):
+        run(scheduler=f"tcp://{absent}", timeout=0.3)
+
+
+@pytest.mark.parametrize("inputs", [["-"], [html2rdf.Page("<p>")], ["more.zip"] * 2, ["gone"]])
+def test_inputs_that_workers_cannot_share_out_are_refused(run, tmp_path, inputs):
+    with pytest.raises(UsageError):
+        run(inputs)
+    assert not (tmp_path / "out").exists()
+
+
+def test_urls_are_refused(run, absent):
+    with pytest.raises(UsageError, match="not URLs"):
+        run([f"http://{absent}/"])
