@@ -1,6 +1,7 @@
 """The command line: arguments and printing. Each command has a module with `define` and `run`."""
 
 import argparse
+import gc
 import os
 import signal
 import sys
@@ -32,7 +33,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if not argv or argv[0] not in COMMANDS:
             _top_parser().parse_args(argv[:1] or ["--help"])
-        arguments = command_parser(argv[0]).parse_intermixed_args(argv[1:])
+        # Modules live as long as the process, so collecting among them only slows start and exit.
+        gc.disable()
+        parser = command_parser(argv[0])
+        gc.freeze()
+        gc.enable()
+        arguments = parser.parse_intermixed_args(argv[1:])
         status: int = import_module(_module(argv[0])).run(arguments)
         sys.stdout.flush()
         return status

@@ -35,13 +35,26 @@ def text_of(element: Any) -> str:
     """White space collapsed, script and style left out, and a space at each block boundary."""
     for inner in element.select("*"):
         if inner.tag in _SPECIAL:
-            return text_without(element, _NOTHING)
+            return _text_with_blocks(element)
     text: str = element.text
     if not text or element.tag in _DATA:
         return ""
     if text.isprintable() and "  " not in text:
         return text.strip(" ")
     return text.strip(_CONTROLS) if element.closest(_KEEPS_SPACE_SELECTOR) else normalize(text)
+
+
+def _text_with_blocks(element: Node) -> str:
+    # Lines of plain text, the commonest case, need no walk.
+    lines = []
+    for node in element:
+        if type(node) is Text:
+            lines.append(node.data)
+        elif type(node) is not Element or node.tag != "br":
+            return text_without(element, _NOTHING)
+    if element.closest(_KEEPS_SPACE_SELECTOR):
+        return text_without(element, _NOTHING)
+    return normalize(" ".join(lines))
 
 
 def text_without(element: Node, skip: Container[Node]) -> str:

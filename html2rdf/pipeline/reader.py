@@ -6,9 +6,12 @@ from typing import Any
 from html2rdf.actions import ACTION_TYPES
 from html2rdf.actions.definition import Key, Shape
 from html2rdf.actions.model import Action, Settings
-from html2rdf.errors import Fault, Misfit, Position, did_you_mean, quoted
+from html2rdf.errors import Fault, Misfit, PipelineError, Position, did_you_mean, quoted
 from html2rdf.pipeline.nodes import Node
 from html2rdf.pipeline.shapes import read_value
+
+MOST_ACTIONS = 20_000
+"""Templates that use others twice over can double the count at each level."""
 
 BROKEN = "?"
 """The type of an action that has a fault. It keeps its wiring, so that no other fault follows."""
@@ -25,6 +28,7 @@ class Reader:
     def __init__(self, faults: list[Fault]) -> None:
         self.faults = faults
         self.settings = Settings()
+        self._actions_made = 0
 
     def fault(self, position: Position, message: str) -> None:
         self.faults.append(Fault(position, message))
@@ -74,6 +78,11 @@ class Reader:
         rule: tuple[str, ...] = (),
     ) -> Action:
         """Make an action. `nodes` has, for each of its keys, the name it was written under."""
+        self._actions_made += 1
+        if self._actions_made > MOST_ACTIONS:
+            raise PipelineError(
+                [Fault(position, f"the pipeline has over {MOST_ACTIONS:,} actions")]
+            )
         keys, faults_before = ACTION_TYPES[type_name].keys, len(self.faults)
         options = {key: self.value(name, keys[key], node) for key, (name, node) in nodes.items()}
         options |= given or {}

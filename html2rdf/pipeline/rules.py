@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from html2rdf.actions.model import START, Action
-from html2rdf.errors import Fault, PipelineError
 from html2rdf.pipeline import keys
 from html2rdf.pipeline.graphs import reachable
 from html2rdf.pipeline.nodes import Node
@@ -20,8 +19,6 @@ from html2rdf.pipeline.value_rules import (
     value_steps,
     when_steps,
 )
-
-MOST_ACTIONS = 20_000
 
 
 class Lowering:
@@ -184,9 +181,6 @@ class Lowering:
             has_output = not ends or number < len(steps)
             self.actions.append(replace(step, name=source, output=output if has_output else None))
             source = output
-        if len(self.actions) > MOST_ACTIONS:
-            message = f"the rules make over {MOST_ACTIONS:,} actions; use their templates less"
-            raise PipelineError([Fault(steps[0].position, message)])
         return source
 
     def _fresh(self, hint: str) -> str:

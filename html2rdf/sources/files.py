@@ -1,6 +1,7 @@
 """Pages in files, folders and globs, and on standard input."""
 
 import glob
+import io
 import os
 import re
 import sys
@@ -37,8 +38,10 @@ class File(NamedTuple):
 
     def load(self, size_limit: int) -> Page:
         try:
-            with open(self.path, "rb") as file:
-                markup = read_page(file, size_limit, os.fstat(file.fileno()).st_size)
+            # A buffer would cost more than the reading of a small file. A pipe has no size.
+            with open(self.path, "rb", buffering=0) as file:
+                size = os.fstat(file.fileno()).st_size
+                markup = read_page(file if size else io.BufferedReader(file), size_limit, size)
         except OSError as error:
             raise PageError(f"cannot be read: {error.strerror}") from None
         media_type = media_type_of(self.name)
@@ -107,7 +110,6 @@ def read_page(file: IO[bytes], size_limit: int, expected_size: int = 0) -> bytes
     markup = file.read() if expected_size else file.read(size_limit + 1)
     if markup.startswith(_GZIP_MAGIC) and len(markup) <= size_limit:
         import gzip
-        import io
         import zlib
 
         try:

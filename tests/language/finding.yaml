@@ -164,6 +164,15 @@
       ex:class: {xpath: '//td[has-class("a")]'}
   graph: <> ex:own "1" ; ex:deep "1", "2" ; ex:next "x" ; ex:late "late" ; ex:class "3" .
 
+- name: matchText selects text nodes, and leaves the page whole
+  html: <p>one<br>two <b>bold</b></p>
+  pipeline: |
+    properties:
+      ex:first: p:matchText:first-child
+      ex:each: p:matchText
+      ex:whole: p
+  graph: <> ex:first "one" ; ex:each "one", "two" ; ex:whole "one two bold" .
+
 - name: XHTML
   html: <html xmlns="http://www.w3.org/1999/xhtml" xml:lang="cy"><title/><p>a&nbsp;<![CDATA[<b>&eacute;]]></p></html>
   pipeline: |

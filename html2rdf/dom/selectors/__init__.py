@@ -9,6 +9,7 @@ from turbohtml import Element, Node
 from html2rdf.dom.selectors.conditions import Scope
 from html2rdf.dom.selectors.matching import Path, any_of, compile_paths, searcher
 from html2rdf.dom.selectors.syntax import parse_selector
+from html2rdf.dom.selectors.text_nodes import with_text_nodes
 from html2rdf.dom.tree import Finder, InTree, Tree
 
 __all__ = ["Selector", "compile_selector", "general_selector", "jsoup_selector"]
@@ -30,12 +31,14 @@ def compile_selector(text: str) -> Finder:
 
 @lru_cache(maxsize=1024)
 def jsoup_selector(text: str) -> Selector:
-    paths = compile_paths(parse_selector(text))
+    selectors = parse_selector(text)
+    paths = compile_paths(selectors)
     heads = ",".join(path.steps[0].glance for path in paths if not path.lead) or ":not(*)"
     below = _below_an_element(paths)
     find = _from_each(paths, _from_one(paths, heads, below))
-    if below is None:
-        return Selector(find)
+    in_copy = with_text_nodes(find, selectors)
+    if below is None or in_copy is not find:
+        return Selector(in_copy)
 
     def find_in_each(lists: list[list[Any]], contexts: list[Any]) -> list[list[Any]]:
         # Nearly always a list has one element, which is not itself the start of a match.

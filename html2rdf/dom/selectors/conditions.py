@@ -39,6 +39,9 @@ class Condition(NamedTuple):
     test: Test | None = None
 
 
+TEXT_MARK = "_text"
+"""The attribute of an element that stands for a text node."""
+
 _TEXTS: dict[str, Callable[[Node], str]] = {
     "": text.text_of,
     "own": text.own_text,
@@ -70,7 +73,7 @@ _NATIVE = """active any-link checked default disabled enabled focus focus-visibl
 _KNOWN = """contains containsOwn containsData containsWholeText containsWholeOwnText matches
     matchesOwn matchesWholeText matchesWholeOwnText eq lt gt has not is where empty root scope lang
     nth-child nth-last-child nth-of-type nth-last-of-type first-child last-child only-child
-    first-of-type last-of-type only-of-type""".split()  # noqa: SIM905
+    first-of-type last-of-type only-of-type matchText""".split()  # noqa: SIM905
 
 
 def conditions(simple: Simple, among: Test | None = None) -> list[Condition]:
@@ -181,6 +184,8 @@ def _pseudo_class(simple: Simple, among: Test | None) -> Condition:
             return Condition(None, _is_root)
         if name == "empty":
             return Condition(None, lambda e, _: all(type(node) is Comment for node in e))
+        if name == "matchtext":
+            return Condition(f"[{TEXT_MARK}]")
         if name in _NATIVE:
             return Condition(f":{name}")
     elif not argument.strip():
