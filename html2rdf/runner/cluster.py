@@ -28,7 +28,9 @@ from html2rdf.sources import Inputs
 from html2rdf.version import __version__
 
 with needs_extra("dask", "--scheduler"):
+    import dask.config
     import distributed
+    from distributed.comm.addressing import get_address_host_port
 
 CONNECT_SECONDS = 10
 
@@ -43,6 +45,7 @@ def run_on_cluster(
 def _run(
     job: Job, inputs: Inputs, folder: str, format: str, progress: Progress | None, report: Report
 ) -> None:
+    _check_address(job.options.scheduler or "")
     if job.options.shapes:
         job = replace(job, options=replace(job.options, shapes=os.path.abspath(job.options.shapes)))
     Processor(job)  # Finds the faults that need no page, before the cluster hears of the job.
@@ -79,7 +82,7 @@ def _reports(job: Job, partitions: list[Partition], parts: Parts) -> Generator[R
             if not finished[partition.key]
         }
         for key, report in finished.items():
-            yield report or _result(futures.pop(key))
+            yield report or _result(futures.pop(key), parts, key)
 
 
 def _task_name(partition: Partition) -> str:
@@ -87,20 +90,31 @@ def _task_name(partition: Partition) -> str:
     return f"html2rdf-{partition.key}{os.urandom(6).hex()}"
 
 
+def _check_address(address: str) -> None:
+    """A client that is given an unusable one hangs as it closes."""
+    try:
+        is_valid = 0 < get_address_host_port(address)[1] < 65536
+    except (ValueError, NotImplementedError):
+        is_valid = False
+    if not is_valid:
+        raise UsageError("--scheduler must be an address, such as tcp://localhost:8786")
+    if address.startswith(("tls:", "wss:")) and not dask.config.get("distributed.comm.tls.ca-file"):
+        raise UsageError("a scheduler with TLS needs distributed.comm.tls in Dask's configuration")
+
+
 def _connect(options: Options) -> Any:
     try:
         return distributed.Client(  # type: ignore[no-untyped-call]
             options.scheduler, timeout=min(options.timeout, CONNECT_SECONDS), set_as_default=False
         )
-    except (ValueError, TypeError):
-        raise UsageError("--scheduler must be an address, such as tcp://localhost:8786") from None
     except (OSError, RuntimeError) as error:
         raise RunError(f"the scheduler cannot be reached: {printable(str(error))}") from None
 
 
-def _result(future: Any) -> Report:
+def _result(future: Any, parts: Parts, key: str) -> Report:
     try:
-        report: Report = future.result()
+        # The receipt first: asking a worker that has since died costs half a minute.
+        report: Report = (not future.exception() and parts.finished(key)) or future.result()
     except Html2RdfError:
         raise
     except distributed.KilledWorker:

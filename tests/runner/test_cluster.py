@@ -155,9 +155,19 @@ def test_a_worker_is_killed_in_the_middle_of_a_part(run, client, tmp_path):
     assert {path.suffix for path in tmp_path.glob("out/.html2rdf/*")} == {".receipt"}
 
 
-def test_an_absent_scheduler_fails_the_run(run, absent):
-    with pytest.raises(RunError, match="scheduler cannot be reached"):
-        run(scheduler=f"tcp://{absent}", timeout=0.3)
+@pytest.mark.parametrize(
+    ("address", "status", "message"),
+    [
+        ("tcp://{}", 3, "scheduler cannot be reached"),
+        ("tls://{}", 2, "distributed.comm.tls"),
+        ("http://{}", 2, "must be an address"),
+        ("{}/x", 2, "must be an address"),
+    ],
+)
+def test_a_wrong_address_gets_a_message(cli, absent, address, status, message):
+    flags = ["--scheduler", address.format(absent), "--timeout", 0.3]
+    done = cli("run", "p.yaml", "pages", "-o", "out", *flags)
+    assert done.returncode == status and message in done.stderr
 
 
 @pytest.mark.parametrize("inputs", [["-"], [html2rdf.Page("<p>")], ["more.zip"] * 2, ["gone"]])
