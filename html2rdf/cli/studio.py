@@ -1,0 +1,71 @@
+import argparse
+import os
+import threading
+import webbrowser
+from contextlib import closing, suppress
+from itertools import chain, islice
+
+from html2rdf.cli import DONE, flags
+from html2rdf.cli.printing import say
+from html2rdf.errors import PipelineError, UsageError, printable
+from html2rdf.options import Options
+from html2rdf.pipeline.loading import model_from_yaml
+from html2rdf.runner.job import Job
+from html2rdf.runner.run import needs_of
+from html2rdf.sources import Needs, open_inputs
+from html2rdf.studio.pipeline_file import PipelineFile
+from html2rdf.studio.server import Studio
+from html2rdf.studio.session import Session
+
+MOST_PAGES = 200
+
+
+def define(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "pipeline", metavar="PIPELINE", help="a YAML file, which need not exist yet"
+    )
+    parser.add_argument("inputs", metavar="INPUT", nargs="+", help=flags.INPUT_HELP)
+    parser.add_argument("--port", metavar="N", type=int, default=0, help="default: any free port")
+    parser.add_argument("--no-open", action="store_true", help="only print the studio's address")
+    flags.add_options(parser, "input", "network", "web", "browser")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    file, options = _pipeline_file(arguments.pipeline), Options.checked(flags.options_in(arguments))
+    with closing(open_inputs(arguments.inputs, options, _needs(file, options))) as supply:
+        sources = list(islice(chain.from_iterable(supply.waves()), MOST_PAGES + 1))
+    if not sources:
+        raise UsageError("the inputs hold no pages")
+    if len(sources) > MOST_PAGES:
+        say(f"warning: the studio offers only the first {MOST_PAGES} pages")
+    session = Session(arguments.pipeline, sources[:MOST_PAGES], options)
+    with Studio(file, session, arguments.port) as studio, suppress(KeyboardInterrupt):
+        print(studio.url, flush=True)
+        say("html2rdf: the studio is at that address; Ctrl-C stops it")
+        if not arguments.no_open:
+            # Some browsers return only when they are closed.
+            threading.Thread(target=webbrowser.open, args=[studio.url], daemon=True).start()
+        studio.serve_forever()
+    return DONE
+
+
+def _needs(file: PipelineFile, options: Options) -> Needs:
+    """A browser waits for what the saved rules look for. No link is followed."""
+    try:
+        model = model_from_yaml(file.read().text, file.path)
+    except PipelineError:
+        return Needs()
+    return needs_of(Job(model, options, None, records=True))._replace(follows_links=False)
+
+
+def _pipeline_file(path: str) -> PipelineFile:
+    name = printable(path)
+    if path.lower().endswith((".html", ".htm", ".xhtml", ".gz")):
+        raise UsageError(f"{name}: is no pipeline; give the YAML file first, and then the pages")
+    if not os.path.isdir(os.path.dirname(path) or "."):
+        raise UsageError(f"{name}: its folder does not exist")
+    file = PipelineFile(path)
+    text = file.read().text
+    if "plugins.linkedpipes.com" in text and not path.lower().endswith((".yaml", ".yml")):
+        raise UsageError(f"{name}: is a LinkedPipes export; turn it into YAML with html2rdf import")
+    return file

@@ -1,0 +1,58 @@
+"""Where elements and texts stand in their page."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from turbohtml import Element, Node, Text
+
+from html2rdf.dom.tree import child_elements
+
+_IS_XPATH_NAME = re.compile(r"[a-z][a-z0-9_-]*").fullmatch
+
+
+class ElementPaths:
+    """An XPath for any element of one tree. A parent's children are numbered only once."""
+
+    def __init__(self, root: Node) -> None:
+        self._steps: dict[Node, str] = {}
+        # A fragment has no document above it, so its paths are relative.
+        self._paths = {root: "." if type(root) is Element else ""}
+
+    def __call__(self, element: Node) -> str:
+        unknown = []
+        while element not in self._paths and (parent := element.parent) is not None:
+            if element not in self._steps:
+                self._number_children(parent)
+            unknown.append(element)
+            element = parent
+        path = self._paths.get(element, "")
+        for inner in reversed(unknown):
+            path = self._paths[inner] = f"{path}/{self._steps[inner]}"
+        return path or "/"
+
+    def _number_children(self, parent: Node) -> None:
+        children = child_elements(parent)
+        totals, seen = Counter(child.tag for child in children), Counter[str]()
+        for place, child in enumerate(children, 1):
+            tag = child.tag
+            seen[tag] += 1
+            if not _IS_XPATH_NAME(tag):
+                self._steps[child] = f"*[{place}]"
+            else:
+                self._steps[child] = f"{tag}[{seen[tag]}]" if totals[tag] > 1 else tag
+
+
+def enclosing(nodes: Sequence[Node]) -> Node:
+    """The smallest node that holds all of some nodes, which are in document order."""
+    around_last = {nodes[-1], *nodes[-1].ancestors}
+    return next(node for node in (nodes[0], *nodes[0].ancestors) if node in around_last)
+
+
+def contents(root: Node) -> Iterator[tuple[Node | None, Element | str]]:
+    """Each element and text below the root, in document order, after its parent."""
+    for node in root.descendants:
+        if type(node) is Element:
+            yield node.parent, node
+        elif isinstance(node, Text):
+            yield node.parent, node.data

@@ -1,0 +1,168 @@
+"""The studio's HTTP server. It answers only this machine, its own origin and its secret address."""
+
+import json
+import secrets
+import socketserver
+import sys
+import threading
+from collections.abc import Callable
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler
+from importlib.resources import files
+from typing import Any
+
+from html2rdf.dom.parsing import PARSERS
+from html2rdf.errors import Html2RdfError, UsageError
+from html2rdf.studio.pipeline_file import Conflict, PipelineFile
+from html2rdf.studio.session import Json, Session
+
+LARGEST_REQUEST = 5_000_000
+
+_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
+_COMMON_POLICY = "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:"
+_STUDIO_POLICY = (
+    f"{_COMMON_POLICY}; script-src 'self'; style-src 'self'; connect-src 'self'; frame-src 'self'; "
+    "frame-ancestors 'none'; require-trusted-types-for 'script'"
+)
+_PAGE_POLICY = (
+    f"{_COMMON_POLICY}; style-src 'unsafe-inline'; font-src data:; frame-ancestors 'self'; "
+    "sandbox allow-same-origin"
+)
+
+
+class Studio(socketserver.ThreadingTCPServer):
+    daemon_threads = True
+    # On Windows, this would let another program take the port.
+    allow_reuse_address = sys.platform != "win32"
+
+    def __init__(self, file: PipelineFile, session: Session, port: int = 0) -> None:
+        try:
+            super().__init__(("127.0.0.1", port), _Handler)
+        except (OSError, OverflowError) as error:
+            raise UsageError(f"cannot listen on port {port}: {error}; choose another") from None
+        self.file, self.session = file, session
+        self.token = secrets.token_urlsafe(24)
+        port = self.server_address[1]
+        self.hosts = {f"127.0.0.1:{port}", f"localhost:{port}"}
+        self.url = f"http://127.0.0.1:{port}/{self.token}/"
+        self.lock = threading.Lock()
+        self.assets = {a.name: a.read_bytes() for a in (files(__package__) / "static").iterdir()}
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        if not isinstance(sys.exception(), ConnectionError):
+            super().handle_error(request, client_address)
+
+    def answer(self, call: str, request: "_Request") -> Json:
+        session = self.session
+        match call:
+            case "open":
+                pages = [source.label for source in session.sources]
+                return {"name": session.name, "pages": pages, **self.file.read()._asdict()}
+            case "save":
+                return {"version": self.file.save(request.text("text"), request.text("version"))}
+            case "run":
+                return session.run(request.text("text"), request.number("page"))
+            case "page":
+                return session.drawing(request.number("page"), request.parser())
+            case "propose":
+                place = request.number("page"), request.parser(), request.number("element")
+                return session.propose(request.text("text"), *place)
+        raise LookupError(call)
+
+
+class _Request:
+    """Raises `ValueError` for anything that the studio's own page would not send."""
+
+    def __init__(self, body: bytes) -> None:
+        self._values = json.loads(body)
+
+    def text(self, name: str) -> str:
+        return str(self._value(name, lambda value: type(value) is str))
+
+    def number(self, name: str) -> int:
+        return int(self._value(name, lambda value: type(value) is int and value >= 0))
+
+    def parser(self) -> str | None:
+        parser: str | None = self._value("parser", lambda value: value in (None, *PARSERS))
+        return parser
+
+    def _value(self, name: str, fits: Callable[[Any], bool]) -> Any:
+        if not isinstance(self._values, dict) or not fits(self._values.get(name)):
+            raise ValueError(f"it lacks a valid {name}")
+        return self._values.get(name)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: Studio
+    timeout = 60
+    disable_nagle_algorithm = True
+
+    def do_GET(self) -> None:
+        if (name := self._admitted()) is None:
+            return
+        name = name or "index.html"
+        if name not in self.server.assets:
+            self._refuse(HTTPStatus.NOT_FOUND, "There is no such file.")
+            return
+        policy = _PAGE_POLICY if name == "frame.html" else _STUDIO_POLICY
+        self._send(HTTPStatus.OK, self.server.assets[name], _TYPES[name.split(".")[-1]], policy)
+
+    def do_POST(self) -> None:
+        if (call := self._admitted()) is None:
+            return
+        length = self.headers.get("Content-Length", "")
+        if not (length.isdecimal() and len(length) < 12 and int(length) <= LARGEST_REQUEST):
+            self._refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "The pipeline is over 5 MB.")
+            return
+        try:
+            request = _Request(self.rfile.read(int(length)))
+            with self.server.lock:
+                answer = self.server.answer(call, request)
+        except Conflict:
+            self._refuse(HTTPStatus.CONFLICT, "The file has changed on disk, so it was not saved.")
+        except (Html2RdfError, OSError) as error:
+            self._refuse(HTTPStatus.UNPROCESSABLE_ENTITY, str(error))
+        except (ValueError, LookupError, RecursionError) as error:
+            self._refuse(HTTPStatus.BAD_REQUEST, f"The request cannot be answered: {error}")
+        else:
+            self._send(HTTPStatus.OK, json.dumps(answer, separators=(",", ":")).encode())
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """Every address holds the token, which belongs in no log."""
+
+    def _admitted(self) -> str | None:
+        """The path after the token, or None after a refusal."""
+        host, origin = self.headers.get("Host"), self.headers.get("Origin")
+        token, slash, rest = self.path.partition("?")[0].removeprefix("/").partition("/")
+        if host not in self.server.hosts or origin not in (None, f"http://{host}"):
+            self._refuse(HTTPStatus.FORBIDDEN, "The studio answers only its own page.")
+        elif not (slash and secrets.compare_digest(token.encode(), self.server.token.encode())):
+            self._refuse(HTTPStatus.FORBIDDEN, "Open the whole address that the studio printed.")
+        else:
+            return rest
+        return None
+
+    def _refuse(self, status: HTTPStatus, message: str) -> None:
+        self._send(status, message.encode("utf-8", "replace"), "text/plain")
+
+    def _send(
+        self,
+        status: HTTPStatus,
+        body: bytes,
+        media_type: str = "application/json",
+        policy: str = _STUDIO_POLICY,
+    ) -> None:
+        self.send_response(status)
+        for name, value in {
+            "Content-Type": f"{media_type}; charset=utf-8",
+            "Content-Length": str(len(body)),
+            "Content-Security-Policy": policy,
+            "Cache-Control": "no-store",
+            "Cross-Origin-Resource-Policy": "same-origin",
+            "Referrer-Policy": "same-origin",
+            "X-Content-Type-Options": "nosniff",
+            "X-DNS-Prefetch-Control": "off",
+        }.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
