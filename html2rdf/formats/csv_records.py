@@ -7,6 +7,8 @@ JSON Lines. Until then each page is a pickled `_Part`.
 import pickle
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import compress, repeat
 from typing import IO, Any, TypeAlias
 
 from html2rdf.formats.json_records import record_json
@@ -14,8 +16,9 @@ from html2rdf.formats.writer import Extracted, Vocabulary, Writer
 
 VALUE_SEPARATOR = "|"
 
-_Path: TypeAlias = tuple[str, ...]
-"""The names that lead to a field."""
+_Path: TypeAlias = str
+"""The names that lead to a field, each after a `_STEP`. A text hashes faster than a tuple."""
+_STEP = "\x00"
 _Row: TypeAlias = dict[_Path, str]
 _Part: TypeAlias = tuple[dict[str, str], list[_Row]]
 """The cells that a page came with, and the fields of each of its rows."""
@@ -45,25 +48,33 @@ class CsvWriter(Writer):
 
     def _table(self, document: IO[bytes]) -> Iterator[bytes]:
         columns: dict[str, None] = {}
-        found: dict[_Path, bool] = {}
+        found: _Row = {}
+        filled: set[_Path] = set()
         for cells, rows in _parts(document):
             columns |= dict.fromkeys(cells)
             for row in rows:
-                found |= {path: bool(cell) for path, cell in row.items() if not found.get(path)}
+                found |= row
+                filled.update(compress(row, row.values()))
         # A field that holds only records gives way to their fields.
-        holders = {path[:-1] for path in found}
+        holders = {path.rpartition(_STEP)[0] for path in found}
         order = {name: at for at, name in enumerate(self.vocabulary.fields)}
-        paths = [path for path, is_filled in found.items() if is_filled or path not in holders]
-        paths.sort(key=lambda path: order.get(path[0], 0))
-        yield self._line(map(_as_text, _header(list(columns), paths)))
+        paths = [path for path in found if path in filled or path not in holders]
+        paths.sort(key=lambda path: order.get(path.split(_STEP)[1], 0))
+        yield _encode([self._line(map(_as_text, _header(list(columns), paths)))])
         for cells, rows in _parts(document):
             given = [cells.get(name, "") for name in columns]
-            for row in rows:
-                yield self._line(given + [row.get(path, "") for path in paths])
+            yield _encode(self._line([*given, *map(row.get, paths, repeat(""))]) for row in rows)
 
-    def _line(self, cells: Iterable[str]) -> bytes:
-        line = self.delimiter.join([_quoted(cell, self.delimiter) for cell in cells]) or '""'
-        return f"{line}\n".encode("utf-8", "backslashreplace")
+    def _line(self, cells: Iterable[str]) -> str:
+        delimiter = self.delimiter
+        # Some spreadsheets split at semicolons and tabs, whatever the file's delimiter.
+        written = [
+            '"' + c.replace('"', '""') + '"'
+            if '"' in c or delimiter in c or "\n" in c or "\r" in c or ";" in c or "\t" in c
+            else c
+            for c in cells
+        ]
+        return (delimiter.join(written) or '""') + "\n"
 
 
 class TsvWriter(CsvWriter):
@@ -80,7 +91,7 @@ def _parts(document: IO[bytes]) -> Iterator[_Part]:
 def _rows(record: dict[str, Any], *, spread: bool) -> list[_Row]:
     """With `spread`, each record in a list takes a row, which repeats the fields around it."""
     rows = []
-    pending: list[tuple[_Path, dict[str, Any], _Row]] = [((), record, {})]
+    pending: list[tuple[_Path, dict[str, Any], _Row]] = [("", record, {})]
     while pending:
         path, record, outer = pending.pop()
         row, listed = outer.copy(), list[tuple[_Path, dict[str, Any]]]()
@@ -94,20 +105,27 @@ def _rows(record: dict[str, Any], *, spread: bool) -> list[_Row]:
 def _fill(
     row: _Row, at: _Path, record: dict[str, Any], listed: list[tuple[_Path, Any]] | None
 ) -> None:
-    for name, value in record.items():
-        path = (*at, name)
-        if type(value) is dict:
+    for path, value in zip(_paths(at, *record), record.values(), strict=True):
+        if type(value) is list and len(value) == 1 and type(value[0]) is str:
+            row[path] = _as_text(value[0])
+        elif type(value) is dict:
             row[path] = ""
             _fill(row, path, value, listed)
         elif type(value) is not list:
             row[path] = _cell(value)
         elif not any(type(member) is dict for member in value):
             row[path] = _cell(value[0]) if len(value) == 1 else _joined(value)
-        elif listed is None or name == "@graph":
+        elif listed is None or path.endswith(f"{_STEP}@graph"):
             row[path] = record_json(value)
         else:
             row[path] = ""
             listed += [(path, m if type(m) is dict else {"value": m}) for m in value]
+
+
+@lru_cache(maxsize=1024)
+def _paths(at: _Path, *names: str) -> list[_Path]:
+    """The same objects for each record, so that they are hashed and pickled once."""
+    return [f"{at}{_STEP}{name}" for name in names]
 
 
 def _cell(value: Any) -> str:
@@ -124,20 +142,14 @@ def _as_text(text: str) -> str:
     return f"'{text}" if _FORMULA(text) and not _NEGATIVE_NUMBER(text) else text
 
 
-def _quoted(cell: str, delimiter: str) -> str:
-    if '"' in cell:
-        return '"' + cell.replace('"', '""') + '"'
-    # Some spreadsheets split at semicolons and tabs as well.
-    is_plain = not (
-        delimiter in cell or "\n" in cell or "\r" in cell or ";" in cell or "\t" in cell
-    )
-    return cell if is_plain else f'"{cell}"'
+def _encode(lines: Iterable[str]) -> bytes:
+    return "".join(lines).encode("utf-8", "backslashreplace")
 
 
 def _header(columns: list[str], paths: list[_Path]) -> list[str]:
     header, taken = columns.copy(), {name.casefold() for name in columns}
     for path in paths:
-        name = ".".join(re.sub("^@", "_", step) for step in path)
+        name = ".".join(re.sub("^@", "_", step) for step in path.split(_STEP)[1:])
         while name.casefold() in taken:
             name += "_extracted"
         taken.add(name.casefold())

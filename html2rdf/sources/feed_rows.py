@@ -106,6 +106,11 @@ def delimited_rows(
                 f"put a cell that holds {quoted(delimiter)} in quotes"
             )
             cells[width - 1 :] = [delimiter.join(cells[width - 1 :])]
+        elif len(cells) == 1 and width > 2:
+            fault = fault or (
+                f"has 1 cell, but the header has {width}; "
+                "remove a note, or put a cell that holds a line break in quotes"
+            )
         cells += [""] * (width - len(cells))
         url = "" if url_at is None else cells[url_at]
         yield Row(line, dict(zip(names, cells, strict=False)), cells[markup_at], url, fault)

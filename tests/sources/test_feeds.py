@@ -108,6 +108,11 @@ def test_a_row_that_fails_is_reported_and_still_written(feed):
     assert records == [{"name": None}] * 4 + [{"name": "e"}]
 
 
+def test_a_stray_line_is_a_problem(feed):
+    rows, (problem,) = run(feed("id,url,html\n1,,<b>cut\nshort</b>\n"))
+    assert rows[2] == ["short</b>", "", "", ""] and "line break" in problem.message
+
+
 def test_a_quote_that_never_closes_fails_the_run(feed, tmp_path):
     with pytest.raises(RunError, match="line 3 has a quote out of place"):
         PIPELINE.run(feed('id,html\n1,x\n2,"<b>\n3,y\n'), tmp_path / "out.csv", column="html")
