@@ -27,7 +27,7 @@ def define(parser: argparse.ArgumentParser) -> None:
         action="append",
         help="a value to find a rule for; give one for each field of the same record",
     )
-    flags.add_options(parser, "input", "web", "browser")
+    flags.add_options(parser, "input", "network", "web", "browser")
 
 
 def run(arguments: argparse.Namespace) -> int:

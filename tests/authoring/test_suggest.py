@@ -83,6 +83,11 @@ def test_cards_in_the_rows_of_a_grid_are_the_records():
     assert column(suggest(markup), markup, "schema:name")[2:4] == [["Clogs"], ["Flat sandals"]]
 
 
+def test_a_heading_and_what_follows_it_are_a_record():
+    markup = shop('<h3>{name}</h3><p class="price">{price} €</p><p>Made in workshop no. {id}</p>')
+    assert column(suggest(markup), markup, "schema:price") == [[49.9], [1120], [35]]
+
+
 def test_a_struck_price_is_left_out():
     markup = values("$5.00", "<del>$9.00</del> $7.00", "$8.50", name="price")
     assert column(suggest(markup), markup, "schema:price") == [[5], [7], [8.5]]
@@ -165,7 +170,7 @@ def test_embedded_data_is_kept_only_if_it_reads_cleanly():
         '<div class="Card_root__a8F3k"><p class="Card_title__x9Qk2">{name}</p>'
         '<p class="Card_cost__Zz81a">{price} €</p></div>',
         "<li><span>{name}</span><span>{id}</span><span>{price} €</span></li>",
-        '<article><img alt="{name}" src="/{id}.jpg"><p>Nr. {id}, nur {price} € je Paar</p></article>',
+        '<article><img alt="{name}" src="/a.jpg"><p>Nr. {id}, nur {price} € je Paar</p></article>',
         '<p class="line">{name} | {price} € | Nr. {id}</p>',
         "<h3>{name}</h3><p>{price} €</p>",
         "<section><h3>{name}</h3><dl><dt>Nr<dd>{id}<dt>Preis<dd>{price} €</dl></section>",
@@ -201,15 +206,35 @@ def test_examples_on_a_page_of_one_thing():
         body = f'<div class="row"><h1>{name}</h1></div><div class="row"><p>Added {day} by us</div>'
         return page(body)
 
-    text = suggest(detail("Boots", "3 May 2020"), name="boots", added="2020-05-03")
+    text = suggest(
+        detail("Boots", "3 May 2020"), detail("Hat", "1 May 2020"), name="boots", added="2020-05-03"
+    )
     assert extract(text, detail("Clogs", "14 June 2021")) == {
         "schema:name": ["Clogs"],
         "ex:added": ["2021-06-14"],
     }
 
 
+def test_a_whole_number_as_the_example_of_a_decimal():
+    markup = values("$5.00", "$7.25", "$8.50", name="price")
+    assert column(suggest(markup, price="5"), markup, "schema:price") == [[5], [7.25], [8.5]]
+
+
+def test_examples_may_come_from_different_records():
+    text = suggest(shop(CARD), name="Boots", price="35")
+    assert column(text, shop(CARD), "schema:price") == [[49.9], [1120], [35]]
+    assert column(text, shop(CARD), "schema:name")[0] == ["Flat sandals"]
+
+
+def test_a_record_of_two_table_rows():
+    rows = '<tr class="top"><td><a>{name}</a><tr><td>Nr. {id}, <i>{price} €</i>'
+    markup = shop(rows).replace("<div>", "<table>", 1).replace("</div>", "</table>", 1)
+    text = suggest(markup, name="Boots", price="1120")
+    assert column(text, markup, "schema:price") == [[49.9], [1120], [35]]
+
+
 def test_a_missing_example_gets_a_near_miss():
-    with pytest.raises(UsageError, match='"Flat sandls" is in no text.*mean "Flat sandals"'):
+    with pytest.raises(UsageError, match=r'"Flat sandls" is in no text.*mean "Flat sandals"'):
         suggest(shop(CARD), name="Flat sandls")
     with pytest.raises(UsageError, match="is only in a script"):
         suggest('<script>var a = "Boots"</script>', name="Boots")

@@ -5,7 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 
 from html2rdf.authoring.suggest.draft import Rule
-from html2rdf.authoring.suggest.marks import HEADINGS, author_names, data_attributes, marks_of
+from html2rdf.authoring.suggest.marks import (
+    HEADINGS,
+    author_names,
+    data_attributes,
+    marks_of,
+    tag_of,
+)
 from html2rdf.authoring.suggest.names import NAMELESS, label_of, predicate_for, predicate_of
 from html2rdf.authoring.suggest.outline import Outline
 from html2rdf.authoring.suggest.records import Records, Slot, slots_in
@@ -14,6 +20,7 @@ from html2rdf.authoring.suggest.tables import bare_label, values_beside
 from html2rdf.authoring.suggest.trial import Keys
 from html2rdf.dom import Element, Node
 from html2rdf.dom.text import is_hidden, text_of
+from html2rdf.dom.tree import child_elements
 
 MOST_FIELDS = 16
 _FIELDS_TRIED = 40
@@ -49,7 +56,9 @@ def finder_of(wanted: Sequence[Element], home: Scope, scopes: Sequence[Scope]) -
     if first is home.node:
         return {}
     label = label_of(first) if first.tag in ("dd", "td") else None
-    if label and values_beside(label, home) == list(wanted):
+    # The one term of a glossary's entry is its name, not a label.
+    is_term = label and len(scopes) > 1 and len(home.find("dd, td")) == 1
+    if label and not is_term and values_beside(label, home) == list(wanted):
         return {"label": bare_label(label)}
     selector = field_selector(wanted, home, scopes)
     return {"select": selector} if selector else None
@@ -73,8 +82,8 @@ def record_fields(records: Records, outline: Outline) -> list[Rule]:
         rules.append(rule)
         for scope in sample:
             for found in _found(rule.keys, scope):
-                is_whole = not rule.keys.keys() & {"text", "attribute"}
-                inner = found.select("*") if is_whole else []
+                is_whole = found is not scope.node and not found.select_one(_BLOCKS)
+                inner = found.select("*") if is_whole and "attribute" not in rule.keys else []
                 covered.update([found], (e for e in inner if not _stands_alone(e, found)))
     _name_the_link(rules, sample)
     return [*rules[:MOST_FIELDS], *_link(rules, sample, records)]
@@ -148,8 +157,10 @@ def _rule(
     """With `known_only`, only a value that schema.org has a name for gets a rule."""
     element, reading = wanted[0], reading_of(wanted[0])
     name = predicate_of(element, home.node, reading.get("attribute"))
-    if not reading and (element is home.node or element.select_one(_BLOCKS)):
-        reading = {"text": "own"}
+    if not reading and (blocks := _blocks_in(element)):
+        reading = {"exclude": ", ".join(f"> {tag}" for tag in blocks)}
+    elif not reading and element is home.node:
+        reading = {"text": "visible"}
     elif not reading and (label := _own_label(element, home, records)):
         name, reading = predicate_for(label), {"match": rf"^{label}\s*(.+)"}
     elif not reading and len(wanted) == 1:
@@ -166,6 +177,12 @@ def _rule(
         struck = [tag for tag in _STRUCK if any(e.select_one(tag) for e in found)]
         reading = {"exclude": ", ".join(struck)} if struck else {}
     return Rule(name, finder | reading)
+
+
+def _blocks_in(element: Element) -> list[str]:
+    """The tags of the children that are no part of the element's own line of text."""
+    blocks = (e for e in child_elements(element) if e.matches(_BLOCKS) or e.select_one(_BLOCKS))
+    return list(dict.fromkeys(map(tag_of, blocks)))
 
 
 def _own_label(element: Element, home: Scope, records: Records) -> str | None:
@@ -211,7 +228,7 @@ def _own_attributes(record: Node) -> Iterator[Rule]:
 
 def _name_the_link(rules: Sequence[Rule], sample: Sequence[Scope]) -> None:
     """With no heading, the first nameless text is the name if it is a link or stands out."""
-    texts = [rule for rule in rules if "attribute" not in rule.keys and rule.name == NAMELESS]
+    texts = [rule for rule in rules if rule.keys.keys() == {"select"} and rule.name == NAMELESS]
     if texts and all(r.name != "schema:name" for r in rules):
         found = _found(texts[0].keys, sample[0])
         if len(found) == 1 and (found[0].closest("a, b, strong") or found[0].select_one("a")):

@@ -50,7 +50,7 @@ def marks_of(element: Element) -> list[Mark]:
             written = value if PLAIN_NAME.fullmatch(value) else f'"{value}"'
             naming = name in NAMING_ATTRIBUTES
             named.append(Mark(0.95 if naming else 2.2, f"[{name}={written}]", value * naming))
-    marks = [Mark(1.4 if tag in _TELLING_TAGS else 2.4 if tag in ("a", "p", "li") else 3.4, tag)]
+    marks = [Mark(1.4 if tag in _TELLING_TAGS else 2.4 if tag in ("a", "p") else 3.4, tag)]
     marks += named + [Mark(m.cost + 0.4, tag.strip("*") + m.css) for m in named]
     marks += [Mark(max(a.cost, b.cost) + 0.8, a.css + b.css) for a, b in combinations(classes, 2)]
     marks += [Mark(3, f"[{name}]") for name in data_attributes(element)[:2]]

@@ -131,6 +131,9 @@ def _holders(element: Element, record: Node) -> list[Element]:
         len(holders) < 4 and type(parent := holders[-1].parent) is Element and parent is not record
     ):
         inner = holders[-1]
+        # Reading all of a long list for each of its members would be quadratic.
+        if len(parent) > 200:
+            break
         is_list = inner.tag in ("a", "li") and {e.tag for e in child_elements(parent)} == {
             inner.tag
         }

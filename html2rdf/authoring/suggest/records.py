@@ -19,7 +19,7 @@ from html2rdf.authoring.suggest.selectors import Scope, group_selector, spread
 from html2rdf.dom import Element, Node
 
 MOST_LISTS = 3
-_CLEAR_WEIGHT = 3.0
+CLEAR_WEIGHT = 3.0
 _KINDS_WEIGHED = 150
 _ELEMENTS_SEEN = 200
 _NEVER_RECORDS = {"td", "th", "tbody", "b", "i", "em", "strong", "sup", "code", "pre", "button"}
@@ -45,19 +45,19 @@ def find_records(outline: Outline, taken: set[Node]) -> list[Records]:
     content = sum(len(text) for node, text in outline.own.items() if node not in outline.furniture)
     found: list[Records] = []
     around: set[Node] = set()
-    least = _CLEAR_WEIGHT if taken else 0.01
+    least = CLEAR_WEIGHT if taken else 0.01
     for weight, kind in weighed:
         if weight < least or len(found) == MOST_LISTS:
             break
         if any(node in taken or node in around for node, _ in kind):
             continue
         # A bare list is worth showing only if it is what the page is about.
-        if weight < _CLEAR_WEIGHT and sum(outline.size[node] for node, _ in kind) < content * 0.3:
+        if weight < CLEAR_WEIGHT and sum(outline.size[node] for node, _ in kind) < content * 0.3:
             continue
         records = records_of(kind, outline)
         if records and not any(node in taken or node in around for node, _ in records.scopes):
             found.append(records)
-            least = max(least, _CLEAR_WEIGHT, weight / 3)
+            least = max(least, CLEAR_WEIGHT, weight / 3)
             for node, _ in records.scopes:
                 taken.update([node, *node.select("*")])
                 around.update(node.ancestors)
@@ -117,7 +117,7 @@ def slots_in(record: Node, outline: Outline) -> Iterator[tuple[Slot, Element]]:
             continue
         # A link or a stressed word in a sentence is no value of its own.
         around = element.parent if element is not record else None
-        in_sentence = around is not None and len(outline.own[around]) > 50
+        in_sentence = around is not None and len(outline.own.get(around, "")) > 50
         if not in_sentence or element.tag not in _INLINE or _names(element):
             yield slot_of(element, record), element
 

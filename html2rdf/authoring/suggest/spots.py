@@ -65,16 +65,18 @@ class Wanted:
         return _folded(str(value)) == self._folded
 
     def spots(self, scope: Scope, outline: Outline) -> list[Spot]:
-        """The likeliest first, and otherwise in document order."""
         spots = []
         for element in scope.find("*"):
             extra = 2 * (element in outline.furniture or element not in outline.kind_of)
             for cost, reading, text in self._texts(element, outline):
                 for fit, span, typed in self._places(text, element, scope, reading):
-                    cost += fit + extra + marks_of(element)[0].cost / 20 + len(text) / 2000
+                    # A part is better cut from the text that it stands in than from all around it.
+                    is_borrowed = not reading and text[slice(*span)] not in own_text(element)
+                    cost += 1.2 * (is_borrowed and span != (0, len(text)))
+                    cost += fit + extra + marks_of(element)[0].cost / 10 + len(text) / 2000
                     spots.append(Spot(cost, element, reading, text, span, typed))
                     break
-        return sorted(spots, key=lambda spot: round(spot.cost, 1))
+        return spots
 
     def _texts(self, element: Element, outline: Outline) -> Iterator[tuple[float, Keys, str]]:
         if element.tag not in NO_CONTENT:
@@ -113,7 +115,9 @@ class Wanted:
     ) -> Iterator[tuple[float, tuple[int, int], Keys]]:
         datatype = "decimal" if "." in self.text else "integer"
         is_data, numbers = "attribute" in reading, list(_NUMBERS.finditer(text))
-        choices = [(0.3, (0, len(text)))] * (len(numbers) == 1 and len(text) < 25 and not is_data)
+        # `Room 7` is less likely to be the 7 than `7 €` is.
+        fit = 1.5 if text[:1].isalpha() and ":" not in text else 0.3
+        choices = [(fit, (0, len(text)))] * (len(numbers) == 1 and len(text) < 25 and not is_data)
         for cost, (start, end) in choices + [(2, number.span()) for number in numbers]:
             for locale in (None, "en", "de", "fr"):
                 read = _read("decimal", text[start:end], locale or language, is_data and not locale)
@@ -134,6 +138,12 @@ class Wanted:
                         (start, end),
                         {"as": datatype} | ({"format": layout} if layout else {}),
                     )
+
+
+def likeliest(spots: list[Spot]) -> list[Spot]:
+    """In order, and without those so much worse than the best that they are a coincidence."""
+    spots = sorted(spots, key=lambda spot: round(spot.cost, 1))
+    return [spot for spot in spots if spot.cost <= spots[0].cost + 2.2]
 
 
 def cuts(spot: Spot) -> list[Keys]:

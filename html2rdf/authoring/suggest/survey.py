@@ -9,6 +9,7 @@ from html2rdf.authoring.suggest.fields import page_fields, record_fields
 from html2rdf.authoring.suggest.names import NAMELESS, class_of
 from html2rdf.authoring.suggest.outline import Outline
 from html2rdf.authoring.suggest.records import Records, find_records
+from html2rdf.authoring.suggest.sections import find_sections
 from html2rdf.authoring.suggest.tables import (
     MOST_TABLES,
     column_rules,
@@ -25,6 +26,7 @@ _SIGNS_OF_EMBEDDED = {
     "rdfa": "[typeof]",
     "opengraph": 'meta[property^="og:"], meta[name^="og:"]',
 }
+_PRICE = re.compile(r"[$€£¥₹] ?[\d.,]+|[\d., ]+[$€£¥₹]")
 # `$` and `¥` each stand for several currencies.
 _CURRENCIES = {"€": "EUR", "£": "GBP", "₹": "INR", "US$": "USD"}
 
@@ -38,8 +40,11 @@ def survey(outline: Outline) -> Draft:
         if number < MOST_TABLES and (rows := rows_of(tables)):
             lists.append(resource_rule(rows, _finished(list(column_rules(tables)), rows)))
     labels = label_rules(outline, taken)
-    for records in find_records(outline, taken):
-        lists.append(resource_rule(records, _finished(record_fields(records, outline), records)))
+    found = [(records, outline) for records in find_records(outline, taken)]
+    if not found and not lists and (sections := find_sections(outline, taken)):
+        found.append(sections)
+    for records, inner in found:
+        lists.append(resource_rule(records, _finished(record_fields(records, inner), records)))
     lists = [_as_product(rule) for rule in lists if rule.rules]
     own = _finished(page_fields(outline, taken) + labels, Records({}, outline.pages))
     return Draft(embedded=list(_embedded(outline)), rules=own + lists)
@@ -65,6 +70,9 @@ def _finished(rules: Sequence[Rule], records: Records) -> list[Rule]:
     """Drop the rules that say nothing, and give the others types and comments."""
     results = try_rules([rule.keys for rule in rules], records)
     kept = [pair for pair in zip(rules, results, strict=True) if _says_something(*pair, records)]
+    for rule, result in kept:
+        if rule.name == NAMELESS and all(_PRICE.fullmatch(str(value)) for value in result.values):
+            rule.name = "schema:price"
     # Of two rules with one name, the one that more records have keeps it.
     by_hits = [rule for rule, _ in sorted(kept, key=lambda pair: -pair[1].hits)]
     with_distinct_names([rule for rule in by_hits if rule.name.startswith("schema:")])
