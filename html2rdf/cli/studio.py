@@ -1,4 +1,5 @@
 import argparse
+import gc
 import os
 import threading
 import webbrowser
@@ -39,6 +40,8 @@ def run(arguments: argparse.Namespace) -> int:
     if len(sources) > MOST_PAGES:
         say(f"warning: the studio offers only the first {MOST_PAGES} pages")
     session = Session(arguments.pipeline, sources[:MOST_PAGES], options)
+    # A run makes many objects and no cycles, so frequent collection would only slow an edit.
+    gc.set_threshold(200_000)
     with Studio(file, session, arguments.port) as studio, suppress(KeyboardInterrupt):
         print(studio.url, flush=True)
         say("html2rdf: the studio is at that address; Ctrl-C stops it")

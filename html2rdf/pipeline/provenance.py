@@ -10,7 +10,6 @@ from html2rdf.actions.model import Action
 from html2rdf.dom import Node, Tree
 from html2rdf.dom.places import ElementPaths, enclosing
 from html2rdf.dom.sections import original
-from html2rdf.errors import UsageError
 from html2rdf.terms import PageGraph, split_literal
 
 _MARKUP_OF = {
@@ -88,8 +87,6 @@ class Provenance:
 
     def _begin(self, context: Context) -> None:
         """Forget the page before, which may have failed midway."""
-        if context.run.record:
-            raise UsageError("--provenance describes triples; choose an RDF format, such as ttl")
         self._run, self._tree, self._origins = context.run, context.tree, {}
 
     def _note(

@@ -62,6 +62,8 @@ class Studio(socketserver.ThreadingTCPServer):
                 return {"version": self.file.save(request.text("text"), request.text("version"))}
             case "run":
                 return session.run(request.text("text"), request.number("page"))
+            case "origins":
+                return session.origins(request.text("text"), request.number("page"))
             case "page":
                 return session.drawing(request.number("page"), request.parser())
             case "propose":

@@ -6,8 +6,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from html2rdf.actions.context import Extraction
-from html2rdf.actions.definition import Function, Kind
-from html2rdf.actions.model import Action, Model
+from html2rdf.actions.model import Model
 from html2rdf.authoring.explain import Trace, outline
 from html2rdf.authoring.suggest.names import OWN_NAMESPACE
 from html2rdf.errors import PageError, PipelineError
@@ -21,7 +20,7 @@ from html2rdf.pipeline.vocabulary import vocabulary_of
 from html2rdf.runner.job import load_page, page_iri
 from html2rdf.studio.offers import Resources, offers_for
 from html2rdf.studio.page_view import PageView
-from html2rdf.studio.result_view import result_view
+from html2rdf.studio.result_view import origins_view, result_view
 
 _PLAIN_NAMES = (
     "Plain names give records, not RDF; here they stand in an example namespace. "
@@ -47,16 +46,8 @@ class Session:
         except PipelineError as error:
             faults = [{"line": f.position.line, "message": f.message} for f in error.faults]
             return {"faults": faults}
-        view, trace, provenance = (
-            self._view(page, model.settings.parser),
-            Trace(model),
-            Provenance(),
-        )
-
-        def tracer(action: Action, kind: Kind, function: Function) -> Function:
-            return trace(action, kind, provenance(action, kind, function))
-
-        run = _run(Program(model, tracer=tracer), view)
+        view, trace = self._view(page, model.settings.parser), Trace(model)
+        run = _run(Program(model, tracer=trace), view)
         # Studying a miss may report further problems, which are not the run's.
         problems = len(run.problems)
         trace.end_page(view.clues)
@@ -66,8 +57,15 @@ class Session:
             "problems": problems,
             "warnings": warnings + [{"line": 0, "message": text} for text in run.warnings],
             "steps": [asdict(row) for row in outline(trace)],
-            **result_view(run, vocabulary_of(model), provenance, view),
+            **result_view(run, vocabulary_of(model)),
         }
+
+    def origins(self, text: str, page: int) -> Json:
+        """A run of its own, since most edits are followed by another and not by this question."""
+        model, provenance = self._model(text)[0], Provenance()
+        view = self._view(page, model.settings.parser)
+        run = _run(Program(model, tracer=provenance), view)
+        return {"origins": origins_view(run, provenance, view)}
 
     def propose(self, text: str, page: int, parser: str | None, element: int) -> Json:
         view, resources = self._view(page, parser), Resources()

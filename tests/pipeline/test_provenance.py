@@ -97,7 +97,7 @@ def test_records_have_no_provenance(cli, tmp_path):
     files = ROOT / "pipelines/products.yaml", ROOT / "samples/shop.html"
     done = cli("run", *files, "-o", "out.json", "--provenance", "origins.jsonl")
     assert done.returncode == 2
-    assert "choose an RDF format" in done.stderr
+    assert "--provenance" in done.stderr
     assert not list(tmp_path.iterdir())
 
 

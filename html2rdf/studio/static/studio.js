@@ -48,9 +48,10 @@ function coalesced(work) {
 const rerun = coalesced(async () => {
   const page = byId("pages").selectedIndex;
   const started = performance.now();
+  const request = { text: editor.text, page };
   let run;
   try {
-    run = await ask("run", { text: editor.text, page });
+    run = { request, ...(await ask("run", request)) };
   } catch (error) {
     run = { faults: [{ line: 0, message: error.message }] };
   }
@@ -113,25 +114,32 @@ function showRun(run, milliseconds) {
 }
 
 function showResult() {
-  const actions = { choose: showOrigin, goTo: (line) => editor.goTo(line) };
+  const actions = { choose: chooseTriple, goTo: (line) => editor.goTo(line) };
   byId("result").replaceChildren(...(latest ? views[view](latest, actions) : []));
   showOrigin(null);
 }
 
-function showOrigin(triple, row) {
+async function chooseTriple(triple, row) {
+  const run = latest;
   byId("result").querySelector(".chosen")?.classList.remove("chosen");
-  frame.mark("origin", triple ? [triple.element] : []);
-  if (!triple) {
+  row.classList.add("chosen");
+  run.origins ??= ask("origins", run.request).catch(announce);
+  const answer = await run.origins;
+  if (answer && row.matches("#result .chosen")) showOrigin(answer.origins[run.triples.indexOf(triple)]);
+}
+
+function showOrigin(origin) {
+  frame.mark("origin", origin ? [origin.element] : []);
+  if (!origin) {
     byId("origin").replaceChildren(make("p", "hint", "Choose a triple to see where it came from."));
     return;
   }
-  row.classList.add("chosen");
-  editor.show(triple.line);
-  const isSeen = triple.element === null || frame.reveal(triple.element);
+  editor.show(origin.line);
+  const isSeen = origin.element === null || frame.reveal(origin.element);
   const facts = [
-    ["Rule", `line ${triple.line}`],
-    ["Element", triple.path + (isSeen ? "" : " (not visible)")],
-    ["Raw text", triple.raw],
+    ["Rule", `line ${origin.line}`],
+    ["Element", origin.path + (isSeen ? "" : " (not visible)")],
+    ["Raw text", origin.raw],
   ].filter(([, value]) => value);
   const parts = facts.flatMap(([name, value]) => [make("dt", "", name), make("dd", "", value)]);
   byId("origin").replaceChildren(make("dl", "", ...parts));
