@@ -96,6 +96,7 @@ def page_fields(outline: Outline, taken: set[Node]) -> list[Rule]:
     headings = [e for e in home.find("h1") if outline.size[e] and e not in taken]
     title = "".join(text_of(e) for e in home.find("head > title"))
     # The site's name may be an `h1` too.
+    headings = [e for e in headings if not e.matches("[class*=logo i], [id*=logo i]")]
     headings.sort(key=lambda e: (text_of(e) not in title, -outline.size[e]))
     for heading in (headings or home.find("head > title"))[:1]:
         if finder := finder_of([heading], home, pages.scopes):

@@ -151,6 +151,8 @@ def _usual_slots(kind: Sequence[Scope], outline: Outline) -> dict[Slot, float]:
 
 def _is_an_article(node: Node, outline: Outline) -> bool:
     """Or a part of one: the columns and sections of a page's layout repeat too."""
+    if isinstance(node, Element) and node.tag == "p":
+        return len(outline.own[node]) > 150
     return outline.size[node] > 1000 and len(node.select("p")) > 3
 
 

@@ -1,0 +1,141 @@
+"""Write docs/reference.md from the definitions that the checker and the command line use."""
+
+import argparse
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from html2rdf.actions import ACTION_TYPES
+from html2rdf.actions.definition import ActionType, Key, Kind, Shape
+from html2rdf.cli import COMMANDS, command_parser
+from html2rdf.pipeline import keys
+from html2rdf.pipeline.reader import WIRING_KEYS
+
+REFERENCE = Path(__file__).with_name("reference.md")
+
+_SHAPE_NAMES = {
+    Shape.ANY_TEXT: "text",
+    Shape.BOOLEAN: "`true`, `false`",
+    Shape.LENGTH: "integer, 1 or more",
+    Shape.NAME: "prefixed name or IRI",
+    Shape.ELEMENT_SELECTOR: "selector",
+    Shape.XPATH: "XPath",
+    Shape.JMESPATH: "JMESPath",
+    Shape.PATTERN: "regular expression",
+    Shape.IRI_TEMPLATE: "IRI template",
+    Shape.SLICE: "`[start, end]`",
+    Shape.PART: "integer, or `[start, end]`",
+    Shape.REPLACEMENTS: "list",
+    Shape.TEXT_MAP: "mapping",
+    Shape.COLUMN: "text, list or integer",
+    Shape.LANGUAGE: "language tag",
+    Shape.FUNCTION: "Python function",
+    Shape.STEPS: "list of actions",
+    Shape.ALTERNATIVES: "lists of actions",
+}
+"""The other shapes go by their own names."""
+
+
+def reference() -> str:
+    return "\n\n".join([*_language(), *_actions(), *_commands()]) + "\n"
+
+
+def _language() -> Iterator[str]:
+    yield "# Reference"
+    yield "<!-- Generated: run `python docs/make_reference.py` after changing a key or a flag. -->"
+    yield (
+        "[Top-level keys](#top-level-keys) · [Value rules](#value-rules) · "
+        "[Resource rules](#resource-rules) · [Actions](#actions) · [Commands](#commands)"
+    )
+    yield "## Top-level keys"
+    yield _keys(keys.TOP_KEYS)
+    yield "## Value rules"
+    yield "A bare text is short for `select`. The stages apply in this order, however written."
+    for stage, entries in keys.VALUE_RULE_STAGES.items():
+        yield f"### {'At any stage' if stage == 'any' else stage.capitalize()}"
+        yield _keys(entries)
+    yield "## Resource rules"
+    yield "A rule with any of these keys makes resources."
+    yield _keys(keys.RESOURCE_ONLY_KEYS)
+    shared = [name for name in keys.RESOURCE_RULE_KEYS if name not in keys.RESOURCE_ONLY_KEYS]
+    yield f"It also takes {_names(shared)}."
+    yield f"A mapping under `each` or `rows` takes {_names(keys.EACH_KEYS)}."
+
+
+def _actions() -> Iterator[str]:
+    yield "## Actions"
+    yield "Every action takes these keys. One inside `steps` or `alternatives` takes only `type`."
+    yield _keys(WIRING_KEYS)
+    for name in sorted(ACTION_TYPES, key=str.lower):
+        action_type = ACTION_TYPES[name]
+        yield f"### {name}"
+        yield action_type.summary + _takes(action_type)
+        if action_type.keys:
+            yield _keys(action_type.keys)
+
+
+def _takes(action_type: ActionType) -> str:
+    if callable(action_type.takes) or len(action_type.takes) == len(Kind):
+        return ""
+    return f" It takes {' or '.join(kind.value for kind in Kind if kind in action_type.takes)}."
+
+
+def _commands() -> Iterator[str]:
+    """Argparse's own layout differs between versions of Python, so this reads its actions."""
+    yield "## Commands"
+    listed: dict[tuple[str, str], str] = {}
+    for command in COMMANDS:
+        parser = command_parser(command)
+        yield f"### html2rdf {command}"
+        yield str(parser.description)
+        positionals, options, *groups = parser._action_groups
+        own = [a for a in positionals._group_actions + options._group_actions if a.dest != "help"]
+        if own:
+            yield _flags(own)
+        shared: dict[str, list[str]] = {}
+        for group in groups:
+            table = _flags(group._group_actions)
+            owner = listed.setdefault((str(group.title), table), command)
+            if owner == command:
+                yield f"#### Flags: {group.title}"
+                yield table
+            else:
+                shared.setdefault(owner, []).append(str(group.title))
+        for owner, titles in shared.items():
+            yield f"It also takes these flags of [{owner}](#html2rdf-{owner}): {', '.join(titles)}."
+
+
+def _flags(actions: Iterable[argparse.Action]) -> str:
+    rows = []
+    for action in actions:
+        usage = ", ".join(action.option_strings)
+        if action.nargs != 0:
+            usage += f" {action.metavar or action.dest.upper()}" + "..." * (
+                action.nargs in ("*", "+")
+            )
+        rows.append([f"`{usage.strip()}`", (action.help or "").replace("%%", "%")])
+    return _table(["Argument", "Meaning"], rows)
+
+
+def _keys(entries: Mapping[str, Key | keys.Nested]) -> str:
+    rows = [[f"`{name}`", _value(key), key.summary] for name, key in entries.items()]
+    return _table(["Key", "Value", "Meaning"], rows)
+
+
+def _value(key: Key | keys.Nested) -> str:
+    if isinstance(key, keys.Nested):
+        return ""
+    shape = _SHAPE_NAMES.get(key.shape, key.shape.name.lower().replace("_", " "))
+    return (_names(key.choices) or shape) + " (required)" * key.required
+
+
+def _names(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [[cell.replace("|", "\\|") for cell in row] for row in rows]
+    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *lines])
+
+
+if __name__ == "__main__":
+    REFERENCE.write_text(reference(), encoding="utf-8", newline="\n")
