@@ -48,6 +48,9 @@ class Pattern:
     def check_replacement(self, replacement: str) -> None:
         import regex
 
+        for group in re.findall(r"\$\{?([1-9])", replacement):
+            if int(group) <= self.compiled.groups:
+                raise Misfit(rf"has a group, so write \{group} for it, or \x24 for a plain $")
         try:
             # A faulty replacement shows only on a hit, and the empty branch always hits.
             regex.compile(f"{self.compiled.pattern}\n|", self.compiled.flags).sub(replacement, "")

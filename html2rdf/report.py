@@ -50,12 +50,12 @@ class RunError(Html2RdfError):
 class ProblemsError(Html2RdfError):
     """Some pages or values gave no output. `result` holds all the rest."""
 
-    def __init__(self, problems: list[Problem], result: Any) -> None:
-        super().__init__(problems, result)
-        self.problems, self.result = problems, result
+    def __init__(self, problems: list[Problem], result: Any, remedy: str = "on_problem=…") -> None:
+        super().__init__(problems, result, remedy)
+        self.problems, self.result, self._remedy = problems, result, remedy
 
     def __str__(self) -> str:
         lines = [*map(str, self.problems[:5])]
         if len(self.problems) > 5:
             lines.append(f"and {len(self.problems) - 5:,} more")
-        return "\n".join([*lines, "(to go on despite problems, pass on_problem=…)"])
+        return "\n".join([*lines, f"(to go on despite problems, pass {self._remedy})"])

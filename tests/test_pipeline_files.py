@@ -20,7 +20,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 ROOT = Path(__file__).parent.parent
 TEXT = "---\n# Größe\nproperties:\n  größe: {select: p, default: é}\n"
 PAGE = html2rdf.Page(
-    "<h2 id=a>1</h2><p>a, b<script>x = {a: [1, {a: 2}]}</script><table><tr><th>a<tr><td><p>2</table>",
+    "<h2 id=a>1</h2><p>a, b<script>x = {a: [1, {a: 2}]}</script>"
+    "<table><tr><th>a<tr><td><p>2</table>",
     "http://example.org/",
 )
 

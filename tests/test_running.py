@@ -220,7 +220,9 @@ def test_a_signal_leaves_the_old_output_and_no_worker(old_output, victim, number
 
 
 @posix
-def test_a_closed_pipe_ends_quietly():
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_a_closed_pipe_ends_quietly(unbuffered, monkeypatch):
+    monkeypatch.setenv("PYTHONUNBUFFERED", unbuffered)
     write("a.html", "".join(f"<b>{number}</b>" for number in range(20_000)))
     done = subprocess.run(
         f"set -o pipefail; '{sys.executable}' -m html2rdf run p.yaml a.html | head -1",
@@ -357,3 +359,9 @@ def test_version_and_help(cli):
     assert cli("--version").stdout == f"html2rdf {html2rdf.__version__}\n"
     assert "check" in cli().stdout
     assert cli("nonsense").returncode == 2
+
+
+def test_a_constant_from_python_keeps_its_type():
+    rules = {"a": {"value": 3}, "b": {"value": True}, "c": {"value": "3"}}
+    [record] = html2rdf.load({"properties": rules}).records(html2rdf.Page(""))
+    assert json.dumps(record) == '{"a": 3, "b": true, "c": "3"}'

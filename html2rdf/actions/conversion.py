@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from html2rdf.actions.context import Context
-from html2rdf.actions.definition import TEXTS, Function, Item, Key, Kind, Setup, Shape, action_type
+from html2rdf.actions.definition import TEXTS, Batched, Item, Key, Kind, Setup, Shape, action_type
 from html2rdf.actions.model import Action, Settings
 from html2rdf.dom.text import digits_joined_by_scripts
 from html2rdf.errors import Misfit, did_you_mean, quoted
@@ -82,7 +82,7 @@ def _convert_fault(options: Mapping[str, Any]) -> str | None:
     gives=Kind.TERMS,
     fault=_convert_fault,
 )
-def _convert(action: Action, kind: Kind, setup: Setup) -> Function:
+def _convert(action: Action, kind: Kind, setup: Setup) -> Batched:
     """Each text as an IRI, a typed literal or a tagged one. One that does not fit is a problem."""
     options = action.options
     if "lang" in options:
@@ -92,18 +92,21 @@ def _convert(action: Action, kind: Kind, setup: Setup) -> Function:
     else:
         to_term = _typed(options, setup.settings)
 
-    def convert(texts: Item, context: Context) -> Item:
-        terms = []
-        for text, element, raw, form in texts:
-            try:
-                if text:
-                    terms.append((to_term(text, element, form, context), element, raw, form))
-            except Misfit as misfit:
-                cleaned = "" if text == raw else f"gives {quoted(text)}, which "
-                context.run.report(f"{cleaned}{misfit}", raw, action.label)
-        return terms
+    def convert(items: list[Item], contexts: list[Context]) -> list[Item]:
+        page, results = contexts[0], []
+        for texts in items:
+            terms = []
+            for text, element, raw, form in texts:
+                try:
+                    if text:
+                        terms.append((to_term(text, element, form, page), element, raw, form))
+                except Misfit as misfit:
+                    cleaned = "" if text == raw else f"gives {quoted(text)}, which "
+                    page.run.report(f"{cleaned}{misfit}", raw, action.label)
+            results.append(terms)
+        return results
 
-    return convert
+    return Batched(convert)
 
 
 def _tagged(language: str) -> Converter:

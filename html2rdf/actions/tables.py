@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 from html2rdf.actions.context import Context
 from html2rdf.actions.definition import (
     ELEMENTS,
+    Batched,
     Function,
     Item,
     Key,
@@ -65,7 +66,7 @@ def _rows(action: Action, kind: Kind, setup: Setup) -> Function:
     several=lambda action: "index" not in action.options and ("select" in action.options or None),
     searches=True,
 )
-def _column(action: Action, kind: Kind, setup: Setup) -> Function:
+def _column(action: Action, kind: Kind, setup: Setup) -> Batched:
     """The cell of each row that is under a header."""
     key, index = action.options["data"], action.options.get("index")
     inside = action.options.get("select")
@@ -91,26 +92,28 @@ def _column(action: Action, kind: Kind, setup: Setup) -> Function:
             context.run.report(str(misfit), name, action.label)
             return slice(0), None
 
-    def column(rows: Item, context: Context) -> Item:
-        if len(rows) != 1:
-            return [cell for row in rows for cell in column([row], context)]
-        memo = context.tree.memo
-        try:
-            table, line = memo[_ROWS][rows[0]]
-        except KeyError:
-            table, line = _enclosing_row(rows[0], memo.get(_ROWS, {}))
-        try:
-            places, pick = memo[column, table]
-        except KeyError:
-            places, pick = memo[column, table] = locate(table, context)
-        cells: Item = line[places]
-        if len(cells) != 1 or cells[0] is None:
-            cells = [cell for cell in dict.fromkeys(cells) if cell is not None]
-        if find and cells:
-            cells = find(cells, context)
-        return cells[pick] if pick else cells
+    def column(items: list[Item], contexts: list[Context]) -> list[Item]:
+        page, results = contexts[0], []
+        memo, located = page.tree.memo, None
+        known = memo.get(_ROWS, {})
+        for rows in items:
+            found: Item = []
+            for row in rows:
+                table, line = known.get(row) or _enclosing_row(row, known)
+                if table is not located:
+                    if (column, table) not in memo:
+                        memo[column, table] = locate(table, page)
+                    located, (places, pick) = table, memo[column, table]
+                cells = line[places]
+                if len(cells) != 1 or cells[0] is None:
+                    cells = [cell for cell in dict.fromkeys(cells) if cell is not None]
+                if find and cells:
+                    cells = find(cells, page)
+                found += cells[pick] if pick else cells
+            results.append(found)
+        return results
 
-    return column
+    return Batched(column)
 
 
 def _has_header(table: "Table", text: str) -> bool:

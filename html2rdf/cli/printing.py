@@ -7,9 +7,11 @@ from typing import Any
 
 from html2rdf.errors import Problem, printable
 from html2rdf.report import Report
+from html2rdf.runner.output import opened
 from html2rdf.runner.run import Progress
 
 SHOWN_FOR_EACH_RULE = 8
+SHOWN_WARNINGS = 50
 
 
 def say(line: str) -> None:
@@ -18,7 +20,8 @@ def say(line: str) -> None:
 
 def write_text(text: str) -> None:
     """Results are UTF-8, whatever the terminal or the locale claims."""
-    sys.stdout.buffer.write(text.encode("utf-8", "replace"))
+    with opened(sys.stdout.buffer) as stream:
+        stream.write(text.encode("utf-8", "replace"))
 
 
 def print_problems(problems: Sequence[Problem]) -> None:
@@ -41,8 +44,10 @@ def print_problems(problems: Sequence[Problem]) -> None:
 
 def print_report(report: Report) -> None:
     print_problems(report.problems)
-    for warning in report.warnings:
+    for warning in report.warnings[:SHOWN_WARNINGS]:
         say(f"warning: {warning}")
+    if (more := len(report.warnings) - SHOWN_WARNINGS) > 0:
+        say(f"… and {counted(more, 'more warning')}; --report FILE lists them all")
 
 
 def summary(report: Report) -> str:

@@ -14,7 +14,7 @@ def define(parser: argparse.ArgumentParser) -> None:
         "-o",
         "--output",
         metavar="FILE",
-        help="replaced only by a complete run; default: standard output",
+        help="the file, replaced only by a complete run; a folder with --scheduler",
     )
     flags.add_options(parser)
 

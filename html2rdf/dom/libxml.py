@@ -110,7 +110,7 @@ def adopt(tree: Any) -> Document:
     root = root.getroot() if hasattr(root, "getroot") else root
     if not etree.iselement(root):
         raise PageError(
-            f"holds a {type(root).__name__}; a Page takes text, bytes, an lxml tree or a selector"
+            f"has the type {type(root).__name__}, not text, bytes, an lxml tree or a selector"
         )
     builder = _Builder()
     node: Any

@@ -21,7 +21,10 @@ def section_from(head: Element, stops: Container[Node], tree: Tree) -> Element:
     # The heading's attributes name the section; the language is that of the surroundings.
     attributes = {name: head.attr(name) for name in head.attrs if name != "xml:lang"}
     attributes["lang"] = tree.language_of(head.parent or head) or ""
-    section = Element(GROUP, attributes, map(copy, members))
+    section = Element(GROUP, attributes)
+    # A new element has a block of memory to itself. Passing through one holder makes them share.
+    tree.memo.setdefault(section_from, Element(GROUP)).append(section)
+    section.extract().extend(map(copy, members))
     tree.sections[section] = members
     return section
 

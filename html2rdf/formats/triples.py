@@ -55,8 +55,8 @@ class TripleWriter(Writer):
         # Only a batch is ever held as text, and `getvalue` hands the buffer over without a copy.
         buffer = BytesIO()
         if any(extracted.graph.values()):
-            for text in self.texts(_batches(extracted.graph), f"<{extracted.iri}>"):
-                buffer.write(text.encode())
+            texts = self.texts(_batches(extracted.graph), f"<{extracted.iri}>")
+            buffer.writelines(map(str.encode, texts))
         return buffer.getvalue()
 
 

@@ -23,11 +23,6 @@ _Report: TypeAlias = Callable[[Element, str], None]
 ERROR_LIST = "errorList"
 
 
-class _Refusal(ProblemsError):
-    def __str__(self) -> str:
-        return super().__str__().replace("on_problem=…", 'errors="log" or errors="list"')
-
-
 def load_html(
     source: Input,
     selectors: Mapping[str, str],
@@ -122,7 +117,7 @@ def _checked(selectors: Mapping[str, str], errors: str, given: dict[str, Any]) -
 
 def _with_problems(result: dict[str, Any], problems: list[Problem], errors: str) -> dict[str, Any]:
     if problems and errors == "fail":
-        raise _Refusal(problems, result)
+        raise ProblemsError(problems, result, 'errors="log" or errors="list"')
     for problem in problems:
         if errors == "list":
             result.setdefault(ERROR_LIST, []).append(problem.raw or str(problem))

@@ -15,6 +15,7 @@ MOST_NODES = 200_000
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _COMMENT_LIKE_AN_ID = re.compile(r"[ \t]+#[A-Za-z_][\w-]*")
+_DATATYPES = {bool: "boolean", int: "integer", float: "double"}
 _TOO_BIG = f"the pipeline is over {DEEPEST} levels deep or has over {MOST_NODES:,} values"
 
 
@@ -27,6 +28,8 @@ class Node(NamedTuple):
     """Written without quotes."""
     comment: str = ""
     """A comment right after it that may be meant as an id selector."""
+    datatype: str = ""
+    """That of a number or a boolean given in Python, where a type is the writer's choice."""
 
 
 def from_yaml(source: str | bytes, file: str, faults: list[Fault]) -> Node:
@@ -148,6 +151,7 @@ def from_python(root: Mapping[str, Any]) -> Node:
             flags = "".join(f for f in "imsx" if value.flags & getattr(re, f.upper()))
             return Node(f"(?{flags}){value.pattern}" if flags else value.pattern, position)
         text = os.fspath(value) if isinstance(value, os.PathLike) else str(value)
-        return Node(text.lower() if isinstance(value, bool) else text, position, is_bare=True)
+        text = text.lower() if isinstance(value, bool) else text
+        return Node(text, position, is_bare=True, datatype=_DATATYPES.get(type(value), ""))
 
     return node(root, "pipeline", 0)

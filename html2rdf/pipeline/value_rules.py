@@ -108,9 +108,15 @@ def value_steps(rule: Rule) -> list[Action]:
     steps += _clean_steps(rule)
     if rule.has(keys.TYPE):
         steps.append(rule.step("Convert", None, **{name: name for name in keys.TYPE}))
-    elif "position" in rule.keys and not rule.has(keys.CLEAN):
-        steps.append(rule.step("Convert", {"as": "integer"}))
+    elif not rule.has(keys.CLEAN) and (datatype := _own_datatype(rule)):
+        steps.append(rule.step("Convert", {"as": datatype}))
     return steps + check_steps(rule)
+
+
+def _own_datatype(rule: Rule) -> str:
+    if "value" in rule.keys:
+        return rule.keys["value"].datatype
+    return "integer" if "position" in rule.keys else ""
 
 
 def when_steps(rule: Rule) -> list[Action]:

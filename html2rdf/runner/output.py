@@ -1,5 +1,6 @@
 """Where results go. A file is replaced only by a complete run."""
 
+import io
 import os
 import stat
 from collections.abc import Iterator
@@ -61,6 +62,11 @@ def _temporary_file(owner: object) -> IO[bytes]:
 @contextmanager
 def opened(destination: Destination) -> Iterator[IO[bytes]]:
     """A stream as it is; for a path, a file that takes its place if the block ends well."""
+    if isinstance(destination, io.FileIO):
+        # Unbuffered, as standard output is under `python -u`, a write may drop bytes in silence.
+        with open(destination.fileno(), "wb", closefd=False) as buffered:
+            yield buffered
+        return
     if not isinstance(destination, str | os.PathLike):
         yield destination
         return

@@ -22,7 +22,8 @@ ORCHARD = """<html id=html><body id=body>
   <p id=note>42</p>
 </div>
 <div id=shed><template id=spare><b id=bold>x</b></template><script id=js>var Ladder = 1</script>
-<svg id=svg viewBox="0 0 1 1"></svg><farm:tool id=tool></farm:tool><input id=box type=checkbox checked></div>
+<svg id=svg viewBox="0 0 1 1"></svg>
+<farm:tool id=tool></farm:tool><input id=box type=checkbox checked></div>
 """
 
 

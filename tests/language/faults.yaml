@@ -91,6 +91,7 @@
       ex:i: {select: a, map: {x: "shcema:InStock"}, as: iri}
       ex:j: "a::text"
       ex:k: {select: a, as: date, format: "%Q"}
+      ex:l: {select: a, replace: ['(a)', '$1']}
   faults:
     - 'p.yaml:2: … did you mean "integer"?'
     - "p.yaml:3: … not a known locale"
@@ -103,6 +104,7 @@
     - 'p.yaml:10: … did you mean "schema"?'
     - "p.yaml:11: … dialect: css"
     - 'p.yaml:12: `format` "%Q"'
+    - 'p.yaml:13: … write \1'
 
 - name: variables, templates and scopes
   pipeline: |
