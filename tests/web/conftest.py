@@ -106,12 +106,13 @@ def public_site(serve, monkeypatch):
 @pytest.fixture
 def waits(monkeypatch):
     """The least gap that each request was held to, and the pauses that servers asked for."""
-    from html2rdf.sources.web.client import _Pace
+    from html2rdf.sources.web.client import _CONNECTION_GAP, _Pace
 
     seen = {"gaps": [], "holds": []}
 
     async def wait(pace, gap):
-        seen["gaps"].append(gap)
+        if gap != _CONNECTION_GAP:
+            seen["gaps"].append(gap)
 
     monkeypatch.setattr(_Pace, "wait", wait)
     monkeypatch.setattr(_Pace, "hold", lambda pace, seconds: seen["holds"].append(seconds))

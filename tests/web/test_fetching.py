@@ -43,13 +43,18 @@ def test_pages_are_fetched_together_and_given_in_order(serve):
     assert result.titles == list(map(str, range(40)))
 
 
-def test_a_slow_page_holds_up_the_look_ahead(serve):
+@pytest.mark.parametrize(("room", "most"), [(30, 6), (10**6, 64)])
+def test_a_slow_page_holds_up_the_look_ahead(serve, monkeypatch, room, most):
+    monkeypatch.setattr("html2rdf.sources.web.session.MOST_WAITING_BYTES", room)
+
     def slow(request):
         time.sleep(0.3)
         return page(len(site.requests))
 
-    site = serve({f"/{n}": page(n) for n in range(30)} | {"/0": slow})
-    assert int(run([f"{site.url}/{n}" for n in range(30)], concurrency=2).titles[0]) <= 8
+    site = serve({f"/{n}": page(n) for n in range(80)} | {"/0": slow})
+    titles = run([f"{site.url}/{n}" for n in range(80)], concurrency=2).titles
+    assert int(titles[0]) <= most
+    assert len(titles) == 80
 
 
 def test_the_final_url_is_the_iri(serve):

@@ -2,7 +2,6 @@
 
 import asyncio
 import socket
-from collections.abc import Awaitable, Callable
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
 from typing import Any
 
@@ -57,24 +56,11 @@ class Hosts:
         return self._private[host]
 
 
-def peer_check(host: str) -> Callable[[str, dict[str, Any]], Awaitable[None]]:
-    """An httpx trace that drops a new connection to a private address before a byte is sent.
-
-    A name can resolve to one address when it is checked and to another when it is used.
-    """
-    is_direct = True
-
-    async def trace(event: str, details: dict[str, Any]) -> None:
-        nonlocal is_direct
-        if event.endswith(".connect_tcp.started"):
-            is_direct = details["host"] == host
-        elif event.endswith(".connect_tcp.complete") and is_direct:
-            stream = details["return_value"]
-            if _peer(stream) is None or _has_private_peer(stream):
-                await stream.aclose()
-                raise PrivateAddress(PRIVATE)
-
-    return trace
+async def drop_if_private(stream: Any) -> None:
+    """A name can resolve to one address when it is checked and to another when it is used."""
+    if _peer(stream) is None or _has_private_peer(stream):
+        await stream.aclose()
+        raise PrivateAddress(PRIVATE)
 
 
 def _has_private_peer(stream: Any) -> bool:

@@ -170,7 +170,7 @@ class Browser:
             return "--headed needs a screen"
         if is_firefox:
             return "Firefox must be about as new as Playwright; update it, or use Chromium"
-        if "sandbox" in error.message.lower():
+        if "sandboxing failed" in error.message or "No usable sandbox" in error.message:
             return "check that its sandbox can run on this system"
         return "name another with --browser-program"
 

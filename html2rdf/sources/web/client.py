@@ -6,8 +6,9 @@ import ssl
 import time
 import zlib
 from collections import defaultdict
+from collections.abc import Awaitable, Callable
 from http.cookiejar import CookieJar, DefaultCookiePolicy
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import httpx
 
@@ -17,13 +18,15 @@ from html2rdf.page import too_large
 from html2rdf.sources.content_type import content_type
 from html2rdf.sources.files import read_page
 from html2rdf.sources.web import USER_AGENT, retrying
-from html2rdf.sources.web.addresses import Hosts, peer_check
+from html2rdf.sources.web.addresses import Hosts, drop_if_private
 from html2rdf.sources.web.messages import Headers, NotHtml, Refused, Request, Response
 
 E = TypeVar("E", bound=BaseException)
 
 ROBOTS_BYTES = 512 * 1024
 """RFC 9309 lets a crawler ignore the rest."""
+_CONNECTION_GAP = 0.002
+"""A burst overflows a small server's backlog, and a dropped connection costs a second."""
 _DEFAULT_HEADERS = {
     "user-agent": USER_AGENT,
     "accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.1",
@@ -52,6 +55,7 @@ class Client:
         self._options, self._common_headers = options, common_headers
         self._hosts = Hosts()
         self._paces: dict[str, _Pace] = defaultdict(_Pace)
+        self._openings: dict[str, _Pace] = defaultdict(_Pace)
         try:
             tls = httpx.create_ssl_context(verify=not options.insecure)
             # Two pools, so that a guarded request never reuses a connection that was not checked.
@@ -93,11 +97,10 @@ class Client:
 
     async def _send(self, request: Request) -> Response:
         target = httpx.URL(request.url.text)
-        host, extensions = target.raw_host.decode(), {}
+        host = target.raw_host.decode()
         if not request.may_be_private:
             await self._hosts.refuse_private(host)
-            extensions["trace"] = peer_check(host)
-        headers = self._headers(request)
+        headers, extensions = self._headers(request), {"trace": self._on_connect(request, host)}
         message = httpx.Request(
             request.method, target, headers=headers, content=request.body, extensions=extensions
         )
@@ -115,6 +118,22 @@ class Client:
             return Response(request.url, reply.status_code, fields, body, is_private)
         finally:
             await reply.aclose()
+
+    def _on_connect(self, request: Request, host: str) -> Callable[..., Awaitable[None]]:
+        """An httpx trace that spaces new connections, and checks each before a byte is sent."""
+        is_direct = True
+
+        async def trace(event: str, details: dict[str, Any]) -> None:
+            nonlocal is_direct
+            if event.endswith(".connect_tcp.started"):
+                is_direct = details["host"] == host
+                await self._openings[request.url.origin].wait(_CONNECTION_GAP)
+            elif (
+                event.endswith(".connect_tcp.complete") and is_direct and not request.may_be_private
+            ):
+                await drop_if_private(details["return_value"])
+
+        return trace
 
     def _headers(self, request: Request) -> list[tuple[bytes, bytes]]:
         secrets = request.login.headers_for(request.url)

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
 Started: TypeAlias = "tuple[Source | Request, Future[Visit] | None]"
 
-_AHEAD_FOR_EACH = 4
-"""A slow page holds up only so many finished ones for each slot, which keeps memory flat."""
+_AHEAD_FOR_EACH = 32
+"""A slow page holds up only so many finished ones for each slot. The session bounds their size."""
 
 
 class Crawl(Supply):

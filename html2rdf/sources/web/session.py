@@ -2,8 +2,9 @@
 
 import asyncio
 import os
+import sys
 import threading
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import Future
 from copy import copy
 from dataclasses import dataclass, field, replace
@@ -30,6 +31,9 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 StepKey: TypeAlias = tuple[object, ...]
 
+MOST_WAITING_BYTES = 32_000_000
+"""No visit starts while this much waits for its turn, which keeps memory flat."""
+
 
 @dataclass
 class Visit:
@@ -43,6 +47,10 @@ class Visit:
     warnings: list[tuple[str, str]] = field(default_factory=list)
     """The kind of each, and its example."""
     steps: list[StepKey] = field(default_factory=list)
+
+    @property
+    def size(self) -> int:
+        return self.source.size if self.source else 0
 
 
 class Session:
@@ -59,6 +67,8 @@ class Session:
                 from html2rdf.sources.web import browser
             self._browser = browser.Browser(options, needs, self._client, headers)
         self._slots = asyncio.Semaphore(options.concurrency)
+        self._waiting_bytes, self._has_room = 0, asyncio.Event()
+        self._has_room.set()
         self._steps: dict[StepKey, asyncio.Task[Response]] = {}
         self._tasks: set[asyncio.Task[Any]] = set()
         self.visited: set[str] = set()
@@ -67,18 +77,25 @@ class Session:
         self._thread.start()
 
     def visit(self, request: Request, *, is_listed: bool) -> Future[Visit]:
-        return self._start(self._visit(request, is_listed))
+        return self._start(self._in_turn(partial(self._visit, request, is_listed)))
 
     def render(self, source: Source, login: Login, named: frozenset[str]) -> Future[Visit]:
         """Run the scripts of a page that is not from the web. Only `named` may be private."""
-        return self._start(self._render(source, login, named))
+        return self._start(self._in_turn(partial(self._render, source, login, named)))
 
     def forget(self, visit: Visit) -> None:
-        """Let go of the responses that other visits might have shared."""
-        for step in visit.steps:
-            self._loop.call_soon_threadsafe(self._steps.pop, step, None)
+        """Make room for more, and let go of the responses that other visits might have shared."""
+
+        def release() -> None:
+            self._count_waiting(-visit.size)
+            for step in visit.steps:
+                self._steps.pop(step, None)
+
+        self._loop.call_soon_threadsafe(release)
 
     def close(self) -> None:
+        if sys.is_finalizing():  # The loop's thread has been frozen, and would never answer.
+            return
         try:
             self._start(self._finish()).result()
         finally:
@@ -97,6 +114,8 @@ class Session:
         return asyncio.run_coroutine_threadsafe(tracked(), self._loop)
 
     async def _finish(self) -> None:
+        # Work that is being abandoned may fail as it likes.
+        self._loop.set_exception_handler(lambda loop, context: None)
         await _cancel(self._tasks - {asyncio.current_task()})
         if self._browser:
             await self._browser.close()
@@ -105,18 +124,32 @@ class Session:
         await self._client.close()
         await self._loop.shutdown_default_executor()
 
+    async def _in_turn(self, work: Callable[[], Awaitable[Visit]]) -> Visit:
+        # Both queues are fair, so the visit that all others wait for is never held back.
+        async with self._slots:
+            await self._has_room.wait()
+            visit = await work()
+            self._count_waiting(visit.size)
+        return visit
+
+    def _count_waiting(self, size: int) -> None:
+        self._waiting_bytes += size
+        if self._waiting_bytes < MOST_WAITING_BYTES:
+            self._has_room.set()
+        else:
+            self._has_room.clear()
+
     async def _visit(self, request: Request, is_listed: bool) -> Visit:
         visit = Visit()
         step = partial(self._step, visit=visit, is_listed=is_listed)
         try:
-            async with self._slots:
-                response = await self._fetch_page(request, step)
-                page = self._page(response)
-                if self._browser:
-                    markup, response = await self._browser.render_response(
-                        page, response, request.login, self._navigator(is_listed), visit.warnings
-                    )
-                    page = replace(self._page(response), markup=markup, encoding=None)
+            response = await self._fetch_page(request, step)
+            page = self._page(response)
+            if self._browser:
+                markup, response = await self._browser.render_response(
+                    page, response, request.login, self._navigator(is_listed), visit.warnings
+                )
+                page = replace(self._page(response), markup=markup, encoding=None)
             visit.source, visit.url, visit.is_private = page, response.url, response.is_private
         except Skipped as skipped:
             visit.skipped = skipped.reason

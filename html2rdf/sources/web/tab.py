@@ -189,6 +189,10 @@ class Tab:
         return Response(url, 200, {"content-type": "text/html"}, script.encode(), False)
 
     def _request(self, url: Url, asked: playwright.Request, purpose: Purpose) -> Request:
+        # Playwright is not given every body: none in Firefox, and no Blob in Chromium.
+        declared = asked.headers.get("content-length", asked.headers.get("content-type", "0"))
+        if asked.method not in ("GET", "HEAD") and declared != "0" and not asked.post_data_buffer:
+            raise PageError("has a request body that this browser does not hand over")
         is_named = self._local is not None and url.origin in self._local.named
         is_home = bool(self._login.headers_for(self.document.url))
         return Request(
