@@ -88,6 +88,14 @@ def test_a_heading_and_what_follows_it_are_a_record():
     assert column(suggest(markup), markup, "schema:price") == [[49.9], [1120], [35]]
 
 
+def test_striped_rows_are_one_list():
+    rows = (
+        f'<tr class="{("Odd", "Even")[n % 2]}"><td>Person no. {n}<td>{n}<td>x{n}' for n in range(6)
+    )
+    markup = page(f"<table>{''.join(rows)}</table>")
+    assert column(suggest(markup), markup, "ex:text2") == [[n] for n in range(6)]
+
+
 def test_a_struck_price_is_left_out():
     markup = values("$5.00", "<del>$9.00</del> $7.00", "$8.50", name="price")
     assert column(suggest(markup), markup, "schema:price") == [[5], [7], [8.5]]

@@ -55,7 +55,8 @@ def _types(name: str, rule: Keys, values: Sequence[object]) -> list[Keys]:
     if not texts:
         return []
     if rule.get("attribute") in LINK_ATTRIBUTES and "match" not in rule:
-        return [{"as": "iri"}]
+        # Some pages keep JSON or a template there.
+        return [] if any(re.search(r'[{"<]', text) for text in texts) else [{"as": "iri"}]
     if all(re.fullmatch(r"https?://\S+", text) for text in texts):
         return [{"as": "iri"}]
     if all(text.lower() in ("yes", "no", "true", "false") for text in texts):

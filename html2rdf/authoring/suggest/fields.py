@@ -25,12 +25,14 @@ from html2rdf.dom.tree import child_elements
 MOST_FIELDS = 16
 _FIELDS_TRIED = 40
 _RECORDS_SEEN = 16
+_LAZY_SOURCES = ("data-src", "data-lazy-src")
+_IS_LINK = re.compile(r"\s*[\w/.]").match
 _STRUCK = ("del", "s", "strike")
 _BLOCKS = ",".join((*HEADINGS, "p", "div", "ul", "dl", "table"))
 _SAYS_WHAT_IT_IS = re.compile(
     r"data-(?:[a-z]+-)?(?:id|sku|isbn|price|name|brand|category|lat\w*|lng|lon\w*|year|rating)"
 )
-_CHROME = re.compile(r"ex:(?:btn|button|icon|label|sep|sr|screen|visually|more|readMore)")
+_CHROME = re.compile(r"ex:(?:btn|button|icon|label|sep|sr|screen|offScreen|visually|more|readMore)")
 _LEADS_NOWHERE = re.compile(r"\s*(?:#|javascript:|mailto:|tel:|$)", re.I)
 _OF_ANY_PART = ("schema:name", "schema:image", "schema:identifier")
 
@@ -39,7 +41,7 @@ def reading_of(element: Element) -> Keys:
     """The read keys for an element's value: none if that is its text."""
     if element.tag == "img":
         # A page that loads its pictures late keeps a placeholder in `src`.
-        lazy = [name for name in ("data-src", "data-lazy-src") if element.attr(name)]
+        lazy = [name for name in _LAZY_SOURCES if _IS_LINK(element.attr(name) or "")]
         return {"attribute": lazy[0] if lazy else "src"}
     for name in ("datetime", "content"):
         if element.attr(name):

@@ -14,7 +14,9 @@ PLAIN_NAME = re.compile(r"[^\W\d][\w-]{0,59}")
 _TELLING_TAGS = {*HEADINGS, "address", "article", "blockquote", "cite", "figcaption", "img", "time"}
 _TOOL_PREFIX = re.compile(r"(?:css|sc|jsx|jss|svelte|astro|emotion|ember|ng|yui|framer)[-_\d]|_")
 _HASH = re.compile(r"\d\D+\d|\d{3}|\d[A-Za-z]{2}|[a-z][A-Z]{2}[a-z]|[A-Z][a-z]?[A-Z][a-z]?[A-Z]")
-_UNSPEAKABLE = re.compile(r"(?i:[b-df-hj-np-tv-xz]{6})|^[a-z]{1,2}[A-Z][a-z]?[A-Z]|^[a-f]*\d+$")
+_UNSPEAKABLE = re.compile(
+    r"(?i:[b-df-hj-np-tv-xz]{6})|^[a-z]{1,2}[A-Z][a-z]?[A-Z]|^[a-f]*\d+[a-f]*$"
+)
 # styled-components writes a class of random letters after each of its `sc-` classes.
 _STYLED_COMPONENT = re.compile(r"(?:(?<!\S)\S{0,60}\bsc-\S+\s+)(?:[A-Za-z]{5,7}(?:\s+|$))")
 _MODULE_CLASS = re.compile(r"([A-Za-z][A-Za-z_-]{3,}?(?:__|--|[_-]))([\w-]{5,8})")
@@ -23,7 +25,8 @@ _STYLING = re.compile(
     r"rounded|shadow|float|pull|align|is|has|no|min|max|leading|tracking|overflow|object|fa|btn)-|"
     r"(?:active|selected|current|odd|even|first|last|clearfix|cf|flex|grid|block|inline|relative|"
     r"absolute|left|right|center|bold|italic|small|large|border|rounded|shadow|truncate|col|group|"
-    r"uppercase|underline|hidden|visible|lazy|lazyload|loaded)$|.*(?:--|[-_]\d+$)"
+    r"uppercase|underline|hidden|visible|lazy|lazyload|loaded)$|.*(?:--|[-_]\d+$)|..?$",
+    re.I,
 )
 _OF_A_FRAMEWORK = re.compile("data-(?:v-|react|astro|svelte)")
 _VAGUE = re.compile("card|item|tile|row|box|cell|column|container|wrapper|inner|content|value")

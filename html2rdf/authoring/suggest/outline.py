@@ -18,7 +18,7 @@ _FURNITURE_TAGS = {"nav", "dialog", "menu"}
 _FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "menu", "menubar", "dialog", "search"}
 _NEVER_CONTENT = re.compile(
     r"\b(?:breadcrumbs?|pagination|pager|cookies?|consent|share|sharing|social|sidebar|modal|"
-    r"newsletter|ads?|advert\w*|navbox|toc|related|recommend\w*|trending|popular)\b"
+    r"\w*dialog|newsletter|ads?|advert\w*|navbox|toc|related|recommend\w*|trending|popular)\b"
 )
 _LINK_HOLDERS = re.compile(r"\b(?:\w*nav|navbar|navigation|\w*menu|dropdown|masthead|header)\b")
 
