@@ -5,6 +5,7 @@ import pickle
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from queue import SimpleQueue
+from time import monotonic
 
 from html2rdf.page import Source
 from html2rdf.report import RunError
@@ -12,6 +13,8 @@ from html2rdf.runner.job import Batch, Processor
 from html2rdf.runner.workers import Reply, Worker
 
 BATCH_BYTES = 1_000_000
+BATCH_SECONDS = 0.5
+"""Pages that arrive slowly, as in a crawl, do not wait for a full batch."""
 PAGE_OVERHEAD_BYTES = 4_000
 """What any page costs, however small, in bytes of markup that would take as long."""
 BATCHES_WORTH_WORKERS = 4
@@ -86,13 +89,13 @@ class Pool:
 def in_batches(sources: Iterable[Source]) -> Iterator[tuple[list[Source], int]]:
     """Runs of pages of about equal work, each with its weight in bytes."""
     batch: list[Source] = []
-    weight = 0
+    weight, due = 0, monotonic() + BATCH_SECONDS
     for source in sources:
         batch.append(source)
         weight += source.size + PAGE_OVERHEAD_BYTES
-        if weight >= BATCH_BYTES:
+        if weight >= BATCH_BYTES or monotonic() > due:
             yield batch, weight
-            batch, weight = [], 0
+            batch, weight, due = [], 0, monotonic() + BATCH_SECONDS
     if batch:
         yield batch, weight
 

@@ -115,6 +115,7 @@ def test_tags_and_labelled_lines():
     ("texts", "typed"),
     [
         (["1", "1,200", "35"], {"as": "integer"}),
+        (["2018 estimate", "2019 estimate", "2016 estimate"], {}),
         (["1.5 kg", "2 kg", "3 kg"], {"as": "decimal"}),
         (["3 May 2020", "4 June 2021", "5 July 2022"], {"as": "date"}),
         (["01/02/2020", "25/02/2020", "03/04/2020"], {"as": "date", "format": "%d/%m/%Y"}),

@@ -137,11 +137,8 @@ def test_a_public_page_cannot_reach_a_private_address(program, serve, public_sit
 
 
 @pytest.mark.skipif(not shutil.which("firefox"), reason="Firefox is not on PATH")
-def test_firefox_renders_or_says_why_it_cannot():
-    try:
-        assert run(Page(scripted("show('Fox')")), browser="firefox").titles == ["Fox"]
-    except UsageError as error:
-        assert "Firefox must be about as new as Playwright" in str(error)
+def test_firefox_renders():
+    assert run(Page(scripted("show('Fox')")), browser="firefox").titles == ["Fox"]
 
 
 def test_a_missing_browser_is_a_wrong_call(monkeypatch):

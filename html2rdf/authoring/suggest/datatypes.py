@@ -93,6 +93,9 @@ def _numbers(name: str, texts: Sequence[str]) -> list[Keys]:
         return []
     if not _AFTER_A_NUMBER.fullmatch(after) or (len(texts) < 3 and after.count(" ") > 1):
         return []
+    # "2018 estimate" is a year with a remark, not a quantity with a unit.
+    if after.strip().isalpha() and all(_HAS_YEAR.fullmatch(part["number"]) for part in parts):
+        return []
     commas, points = (any(map(mark.search, texts)) for mark in (_DECIMAL_COMMA, _DECIMAL_POINT))
     is_decimal = commas or points or _MONEY.search(name)
     choices: list[Keys] = [{"as": "integer"}] * (not is_decimal) + [{"as": "decimal"}]
