@@ -1,0 +1,151 @@
+"""Seeded pages. Each function takes a `Prose` and a number, and gives one page's markup."""
+
+import json
+import random
+from html import escape
+
+SYLLABLES = [start + end for start in "bdfgklmnprstv" for end in ("a", "e", "or", "in", "ul")]
+RARE_WORDS = ["café", "Zürich", "R&amp;D", '"new"', "it’s", "東京", "3&lt;4", "harbour", "1987"]
+
+
+class Prose(random.Random):
+    """Text cut from one long run of invented words, which is quicker than drawing each word."""
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        words = ["".join(self.choices(SYLLABLES, k=self.randint(1, 3))) for _ in range(3000)]
+        self._plain = self.choices(words, k=50_000)
+        self._mixed = self.choices(words + RARE_WORDS * 10, k=50_000)
+
+    def text(self, count):
+        start = int(self.random() * (len(self._mixed) - count))
+        return " ".join(self._mixed[start : start + count])
+
+    def plain(self, count, between=" "):
+        start = int(self.random() * (len(self._plain) - count))
+        return between.join(self._plain[start : start + count])
+
+
+def document(prose, body, head=""):
+    return (
+        f'<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
+        f"<title>{prose.text(4)}</title>{head}</head>\n<body>{body}</body></html>\n"
+    )
+
+
+def menu(prose, links):
+    items = "\n".join(
+        f'<li class="menu-item"><a href="/topic/{prose.plain(2, "-")}">{prose.text(2)}</a></li>'
+        for _ in range(links)
+    )
+    return f'<nav aria-label="Topics"><ul class="menu">{items}</ul></nav>\n'
+
+
+def listing(prose, number):
+    cards = "".join(
+        f'<article class="card tile" data-sku="S{number}-{place}">'
+        f'<img src="/img/{number}/{place}.jpg" alt="" loading="lazy">\n'
+        f'<h3 class="title"><a href="/item/{number}/{place}">{prose.text(3)}</a></h3>\n'
+        f'<p class="summary">{prose.text(14)} <em>{prose.text(2)}</em><br>\n{prose.text(10)}</p>'
+        f'<div class="buy"><span class="price">£{prose.random() * 300:.2f}</span> '
+        f"<button>Add to basket</button></div></article>\n"
+        for place in range(20)
+    )
+    head = f'<script>window.shop = {{"terms": "{prose.plain(250)}"}};</script>'
+    return document(prose, f"{menu(prose, 50)}<main>{cards}</main>", head)
+
+
+def table(prose, rows):
+    header = "".join(f"<th>{name}</th>" for name in ("Code", "Station", "Riders", "Km", "Opened"))
+    body = "".join(
+        f'<tr><td>R{row}</td><td><a href="/station/{row}">{prose.text(2)}</a> {prose.text(1)}</td>'
+        f"<td>{prose.randrange(3_000_000):,}</td><td>{prose.random() * 90:.2f}</td>"
+        f"<td>{1900 + row % 120}-{1 + row % 12:02}-{prose.randint(1, 28):02}</td></tr>\n"
+        for row in range(rows)
+    )
+    return document(
+        prose, f'<table id="stations"><thead><tr>{header}</tr></thead><tbody>{body}</tbody></table>'
+    )
+
+
+def paragraph(prose):
+    return (
+        f'<p>{prose.text(prose.randint(5, 40))} <a href="/story/{prose.plain(3, "-")}">'
+        f"{prose.text(3)}</a>,\n    {prose.text(12)} <strong>{prose.text(2)}</strong> "
+        f"{prose.text(prose.randint(1, 30))}.</p>\n"
+    )
+
+
+def teaser(prose):
+    image = f"https://cdn.example/{prose.plain(4, '/')}"
+    sources = ", ".join(f"{image}-{width}.webp {width}w" for width in (320, 640, 960, 1280))
+    tracking = escape(json.dumps({"module": prose.plain(2), "slot": prose.randrange(99)}))
+    return (
+        f'<div class="{prose.plain(4)}"><div class="{prose.plain(3)}" data-track="{tracking}">\n'
+        f'  <picture><source srcset="{sources}"><img src="{image}.jpg" alt=""></picture>\n'
+        f'  <h3><a href="/{prose.randint(2015, 2025)}/{prose.plain(4, "-")}.html">'
+        f"<span>{prose.text(7)}</span></a></h3>\n"
+        f'  <svg viewBox="0 0 24 24"><path d="M4 12h16M12 4l8 8-8 8"></path></svg>'
+        f'<span class="byline">{prose.text(2)}</span><!-- slot --></div></div>\n'
+    )
+
+
+def article(prose, number):
+    """As on news sites, most bytes are scripts, styles and furniture. One page in ten is huge."""
+    weight = 5 if number % 10 == 9 else 1
+    styles = "".join(f".{prose.plain(2, '-')}{{margin:0 auto;color:#333}}" for _ in range(300))
+    state = json.dumps([{"id": n, "html": f"<p>{prose.plain(60)}</p>"} for n in range(90 * weight)])
+    story = "".join(
+        f"<h2>{prose.text(5)}</h2>" + "".join(paragraph(prose) for _ in range(7))
+        for _ in range(5 * weight)
+    )
+    teasers = "".join(teaser(prose) for _ in range(40))
+    body = (
+        f"<header>{menu(prose, 80)}</header>{'<div class=wrap>' * 12}<article>"
+        f"<h1>{prose.text(8)}</h1>{story}</article><aside>{teasers}</aside>{'</div>' * 12}"
+        f"<footer>{menu(prose, 40)}</footer>"
+    )
+    return document(prose, body, f"<style>{styles}</style><script>var state = {state}</script>")
+
+
+def manual(prose, headings):
+    sections = (
+        f"<h2>{prose.text(4)}</h2>\n{paragraph(prose)}{paragraph(prose)}" for _ in range(headings)
+    )
+    return document(prose, f"<main>{''.join(sections)}</main>")
+
+
+def product(prose, number):
+    """One product and its reviews, as JSON-LD, as microdata, as RDFa and in Open Graph."""
+    name, sku = prose.plain(3), f"S{number}"
+    reviews = [{"name": prose.plain(4), "reviewBody": prose.plain(30)} for _ in range(8)]
+    data = {"@context": "https://schema.org", "@type": "Product", "name": name, "sku": sku}
+    data["review"] = [{"@type": "Review", **review} for review in reviews]
+    head = (
+        f'<script type="application/ld+json">{json.dumps(data)}</script>'
+        f'<meta property="og:title" content="{name}">'
+        '<meta property="og:site_name" content="Shop">'
+    )
+    marked = "".join(
+        '<div itemprop="review" itemscope itemtype="https://schema.org/Review" '
+        'property="schema:review" typeof="schema:Review">'
+        + "".join(
+            f'<p itemprop="{key}" property="schema:{key}">{text}</p>' for key, text in one.items()
+        )
+        + "</div>\n"
+        for one in reviews
+    )
+    body = (
+        f'{menu(prose, 80)}<main itemscope itemtype="https://schema.org/Product" '
+        f'typeof="schema:Product"><h1 itemprop="name" property="schema:name">{name}</h1>{marked}'
+        f"</main>{''.join(teaser(prose) for _ in range(10))}"
+    )
+    return document(prose, body, head)
+
+
+def description(prose):
+    """The fragment in one cell of a product feed."""
+    return (
+        f"<div><h2>{prose.plain(3)}</h2>{paragraph(prose)}<ul><li>{prose.plain(2)}</li>"
+        f'<li class="weight">Weight: {prose.random() * 20:.1f} kg</li></ul></div>'
+    )

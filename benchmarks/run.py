@@ -1,0 +1,124 @@
+"""Time html2rdf beside its peers on generated pages, and check that they give the same values.
+
+Exits 1 if a program fails or values differ. A missed target is shown in the table.
+"""
+
+import argparse
+import compileall
+import subprocess
+import sys
+import tempfile
+from importlib.util import find_spec
+from pathlib import Path
+
+import report
+from inputs import INPUTS
+from programs import HERE, JSOUP_JAR, PROGRAMS
+from targets import TARGETS, growths, verdicts
+from timing import BenchmarkError, Heat
+
+
+def parse_arguments():
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("--only", metavar="WORD", default="", help="programs with this in their name, and peers")
+    add("--scale", metavar="X", type=float, default=1, help="multiply the size of every input")
+    add("--runs", metavar="N", type=int, default=3, help="most runs of a program (default: 3)")
+    add("--seed", metavar="N", type=int, default=1, help="another seed gives other pages")
+    add("--save", action="store_true", help="rewrite results.json, the docs' figures and the chart")
+    arguments = parser.parse_args()
+    if arguments.runs < 1 or arguments.scale <= 0:
+        parser.error("--runs and --scale must be above 0")
+    if arguments.save and arguments.only:
+        parser.error("--save replaces all figures, so it cannot go with --only")
+    if not chosen(arguments.only):
+        parser.error(f"--only matches none of: {', '.join(p.name for p in PROGRAMS)}")
+    for module in ["pyoxigraph", "matplotlib"] if arguments.save else ["pyoxigraph"]:
+        if not find_spec(module):
+            parser.error(f"this needs {module}: pip install {module}")
+    return arguments
+
+
+def chosen(word):
+    """The programs that match, with those that they are timed or checked against."""
+    names = {program.name for program in PROGRAMS if word.lower() in program.name.lower()}
+    names |= {p.name for p in PROGRAMS if p.same_as in names and not p.ours}
+    names |= {target.other for target in TARGETS if target.ours in names}
+    names |= {program.same_as for program in PROGRAMS if program.name in names}
+    return [program for program in PROGRAMS if program.name in names]
+
+
+def installed(programs):
+    for program in programs:
+        if remedy := program.how_to_install():
+            print(f"Skipping {program.name}; to run it: {remedy}", file=sys.stderr)
+        else:
+            yield program
+
+
+def compile_programs(classes, with_java):
+    # An ordinary install has byte code. An editable one may never be allowed to write it.
+    for folder in (Path(find_spec("html2rdf").origin).parent, HERE / "contenders"):
+        compileall.compile_dir(folder, quiet=2)
+    if with_java:
+        javac = ["javac", "-encoding", "UTF-8", "-cp", JSOUP_JAR, "-d", classes]
+        subprocess.run([*javac, HERE / "contenders/TunedJsoup.java"], check=True)
+
+
+def heats(name, programs, scale):
+    """One page or row, which shows our start-up; the small size; and ten times that."""
+    if not INPUTS[name].grows:
+        return [(INPUTS[name].count, programs)]
+    small = max(1, round(INPUTS[name].count * scale))
+    return [
+        (1, [program for program in programs if program.ours]),
+        (small, programs),
+        (small * 10, [program for program in programs if not program.only_checks]),
+    ]
+
+
+def measure_all(programs, classes, arguments):
+    """Each timed program's figures, smallest input first."""
+    measured = {}
+    for name, source in INPUTS.items():
+        sharing = [program for program in programs if program.input == name]
+        for count, entrants in heats(name, sharing, arguments.scale):
+            if not entrants:
+                continue
+            print(f"{name}: {count:,} {source.unit}", file=sys.stderr)
+            with tempfile.TemporaryDirectory() as folder:
+                heat = Heat(entrants, Path(folder), classes)
+                for program, figures in heat.measure(count, arguments.seed, arguments.runs).items():
+                    measured.setdefault(program, []).append(figures)
+                heat.compare_values()
+    return measured
+
+
+def results_of(measured, seed, scale):
+    return report.machine(with_java=any("jsoup" in name for name in measured)) | {
+        "seed": seed,
+        "scale": scale,
+        "targets": list(verdicts(measured)),
+        "growth": list(growths(measured)),
+        "programs": measured,
+    }
+
+
+def main():
+    arguments = parse_arguments()
+    programs = list(installed(chosen(arguments.only)))
+    with_java = any(program.needs == "jsoup" for program in programs)
+    with tempfile.TemporaryDirectory() as classes:
+        compile_programs(classes, with_java)
+        measured = measure_all(programs, classes, arguments)
+    results = results_of(measured, arguments.seed, arguments.scale)
+    print(report.figures(results))
+    if arguments.save:
+        report.save(results, HERE.parent)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except BenchmarkError as error:
+        sys.exit(str(error))
