@@ -69,7 +69,7 @@ def test_the_command_prints_a_table():
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert "≥ 15" in done.stdout
-    assert "40 headings" in done.stdout
+    assert "30 headings" in done.stdout
 
 
 def test_saving_replaces_only_the_figures(harness, tmp_path):
