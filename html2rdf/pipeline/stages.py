@@ -31,37 +31,34 @@ def one_at_a_time(function: Function | Batched) -> Function:
 def stage_of(action: Action, function: Function | Batched, *, keep_empty: bool) -> Stage:
     """The action on the items that it wants. A `Misfit` is reported, and stops its item."""
     definition, single = ACTION_TYPES[action.type], one_at_a_time(function)
-    bulk = function.stage if isinstance(function, Batched) else None
     wants_empty = keep_empty or definition.on_empty is OnEmpty.HANDLE
-    stops = definition.on_empty is OnEmpty.STOP or definition.flow is Flow.ENTER
 
-    def run(items: list[Any], contexts: list[Context]) -> list[Any]:
-        if bulk:
-            try:
-                return bulk(items, contexts)
-            except Misfit:
-                pass
+    def item_by_item(items: list[Any], contexts: list[Context]) -> list[Any]:
         results = []
-        for item, context in zip(items, contexts, strict=True):
+        for at, item in enumerate(items):
             try:
-                results.append(single(item, context))
+                results.append(single(item, contexts[at]))
             except Misfit as misfit:
-                context.run.report(str(misfit), None, action.label)
+                contexts[at].run.report(str(misfit), None, action.label)
                 results.append(None)
         return results
 
-    def stage(items: list[Any], contexts: list[Context]) -> list[Any]:
-        if all(items):
-            results = run(items, contexts)
-        else:
-            wanted = [item is not None for item in items] if wants_empty else list(map(bool, items))
-            some = list(compress(items, wanted))
-            given = iter(run(some, list(compress(contexts, wanted))) if some else ())
-            results = [
-                next(given) if runs else item for item, runs in zip(items, wanted, strict=True)
-            ]
-        return [result or None for result in results] if stops and not all(results) else results
+    run = function.stage if isinstance(function, Batched) else item_by_item
 
+    def stage(items: list[Any], contexts: list[Context], all_wanted: bool = False) -> list[Any]:
+        if all_wanted or all(items):
+            try:
+                return run(items, contexts)
+            except Misfit:
+                return item_by_item(items, contexts)
+        wanted = [item is not None for item in items] if wants_empty else list(map(bool, items))
+        if True not in wanted:
+            return items
+        given = iter(stage(list(compress(items, wanted)), list(compress(contexts, wanted)), True))
+        return [next(given) if runs else item for item, runs in zip(items, wanted, strict=True)]
+
+    if definition.on_empty is OnEmpty.STOP and definition.flow is Flow.TRANSFORM:
+        return lambda items, contexts: [result or None for result in stage(items, contexts)]
     return stage
 
 
@@ -78,19 +75,16 @@ def counting(stages: Sequence[Stage], tally: Tally) -> Stage:
     """A line that counts the items that come out of every stage with something, and the rest."""
 
     def line(items: list[Any], contexts: list[Context]) -> list[Any]:
-        tried = found = _filled(items)
+        tried = found = len(items) if all(items) else sum(map(bool, items))
         for stage in stages:
             items = stage(items, contexts)
-            found = min(found, _filled(items))
+            if not all(items):
+                found = min(found, sum(map(bool, items)))
         tally.hits += found
         tally.misses += tried - found
         return items
 
     return line
-
-
-def _filled(items: list[Any]) -> int:
-    return len(items) if all(items) else sum(map(bool, items))
 
 
 def entering(stage: Stage, send: Step | None) -> Step:
