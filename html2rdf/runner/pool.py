@@ -12,12 +12,12 @@ from html2rdf.report import RunError
 from html2rdf.runner.job import Batch, Processor
 from html2rdf.runner.workers import Reply, Worker
 
-BATCH_BYTES = 1_000_000
+BATCH_BYTES = 2_000_000
 BATCH_SECONDS = 0.5
 """Pages that arrive slowly, as in a crawl, do not wait for a full batch."""
 PAGE_OVERHEAD_BYTES = 4_000
 """What any page costs, however small, in bytes of markup that would take as long."""
-BATCHES_WORTH_WORKERS = 4
+BATCHES_WORTH_WORKERS = 2
 _QUEUED_FOR_EACH = 2
 _AHEAD_FOR_EACH = 4
 

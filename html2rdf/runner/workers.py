@@ -18,6 +18,7 @@ from typing import IO
 from html2rdf.runner.job import Batch, Job, Processor
 
 _PIPE_SIZE = 1 << 20
+_WARM_HEAP_SIZE = 16 << 20
 
 Reply = Batch | BaseException | None
 """None says that the worker is gone."""
@@ -118,6 +119,9 @@ def main() -> None:
 def _serve(job: Job, tasks: IO[bytes], replies: IO[bytes]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    # Once glibc has freed a large block, it keeps that much at hand. Otherwise it returns each
+    # tree's memory to the system, and the next page pays to get it back.
+    bytes(_WARM_HEAP_SIZE)
     process = Processor(job)
     while True:
         sources = pickle.load(tasks)
