@@ -31,6 +31,9 @@ def model_from_mapping(mapping: Mapping[str, Any]) -> Model:
 
 
 def _model(root: Node, faults: list[Fault]) -> Model:
+    if root.value is None:
+        message = "the pipeline is empty; give it `properties` or `actions`"
+        raise PipelineError([Fault(root.position, message)])
     reader = Reader(faults)
     entries = reader.mapping(root, "a pipeline", keys.TOP_KEYS)
     reader.settings = _settings(reader, entries)

@@ -18,6 +18,16 @@ _COMMENT_LIKE_AN_ID = re.compile(r"[ \t]+#[A-Za-z_][\w-]*")
 _DATATYPES = {bool: "boolean", int: "integer", float: "double"}
 _TOO_BIG = f"the pipeline is over {DEEPEST} levels deep or has over {MOST_NODES:,} values"
 
+_ODD_SPACE = "[\xa0\u2002-\u200b\u202f\u3000]"
+_ODD_SPACE_REMEDY = "the line has a no-break or other special space; retype it with plain spaces"
+_CAUSES = {
+    r"^\s*(?:```|~~~)": "this line is a Markdown fence; remove it",
+    r"^[ -]*\t": "the line is indented with a tab; use spaces",
+    rf"(?:^ *-?|:){_ODD_SPACE}": _ODD_SPACE_REMEDY,
+}
+# YAML takes such a space for a letter, so the file may parse, with another meaning.
+_STRAY_SPACE = re.compile(rf"^-?{_ODD_SPACE}|^\S+:{_ODD_SPACE}").search
+
 
 class Node(NamedTuple):
     value: Any
@@ -38,14 +48,23 @@ def from_yaml(source: str | bytes, file: str, faults: list[Fault]) -> Node:
         text = source if isinstance(source, str) else _decode(source)
         return _Composer(text.removeprefix("\ufeff"), file, faults).document()
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 0
-        message = (
-            f"not valid YAML: {error.problem}; indent with spaces, and quote a value "
-            'that starts with one of * > [ { @ % or holds ": "'
-        )
+        line, message = _syntax_fault(error, text.split("\n"))
     except (yaml.YAMLError, UnicodeError):
         line, message = 0, "is not text in UTF-8, or holds control characters; save it as UTF-8"
     raise PipelineError([Fault(Position(file, line), message)])
+
+
+def _syntax_fault(error: yaml.MarkedYAMLError, lines: list[str]) -> tuple[int, str]:
+    """Give the line and the message. The cause is where the parser stopped or where it began."""
+    marks = [mark.line for mark in (error.problem_mark, error.context_mark) if mark]
+    for at in marks:
+        for cause, message in _CAUSES.items():
+            if re.search(cause, "".join(lines[at : at + 1])):
+                return at + 1, f"not valid YAML: {message}"
+    remedy = 'line up the keys, and quote a value that starts with one of * > [ { @ % or holds ": "'
+    if "escape" in str(error.problem):
+        remedy = "put a value that holds a backslash in single quotes"
+    return marks[0] + 1 if marks else 0, f"not valid YAML: {error.problem}; {remedy}"
 
 
 def _decode(source: bytes) -> str:
@@ -99,6 +118,8 @@ class _Composer:
     def scalar(self, event: Any, position: Position) -> Node:
         if event.style:
             return Node(event.value, position)
+        if _STRAY_SPACE(event.value):
+            raise PipelineError([Fault(position, _ODD_SPACE_REMEDY)])
         line = "".join(self.lines[event.end_mark.line : event.end_mark.line + 1])
         comment = _COMMENT_LIKE_AN_ID.match(line, event.end_mark.column)
         return Node(event.value or None, position, True, comment[0].strip() if comment else "")

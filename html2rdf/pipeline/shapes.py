@@ -17,6 +17,7 @@ from html2rdf.pipeline.nodes import Node
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _INTEGER = re.compile(r"[+-]?[0-9]{1,18}")
+_CURLY_QUOTED = re.compile("[“‘].*[”’]").fullmatch
 # No table has this many columns, but many have a year for a header.
 _POSITION = re.compile(r"-?(?:0|[1-9][0-9]{0,2})")
 
@@ -47,6 +48,8 @@ def _text(node: Node) -> str:
         raise Misfit("has no value; quote one that starts with #, which YAML reads as a comment")
     if not isinstance(node.value, str):
         raise Misfit("must be a text; quote one that starts with [ or {")
+    if node.is_bare and _CURLY_QUOTED(node.value):
+        raise Misfit(f"has curly quotes around {node.value}, which YAML keeps; use straight ones")
     return node.value
 
 

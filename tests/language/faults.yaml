@@ -126,3 +126,31 @@
 - name: a pipeline that does nothing
   pipeline: "keep_empty: true"
   faults: [does nothing]
+
+- name: a tab in the indentation
+  pipeline: "properties:\n\tex:a: h1"
+  faults: ["p.yaml:2: … a tab"]
+
+- name: no-break spaces in the indentation
+  pipeline: "properties:\n\_\_ex:a: h1"
+  faults: ["p.yaml:2: … no-break"]
+
+- name: a no-break space after a colon
+  pipeline: "properties:\n  ex:a: h1\n  ex:b:\_h2\n  ex:c: h3"
+  faults: ["p.yaml:3: … no-break"]
+
+- name: a pipeline pasted with its fence
+  pipeline: "```yaml\nproperties: {ex:a: h1}\n```"
+  faults: ["p.yaml:1: … Markdown fence"]
+
+- name: a pattern in double quotes
+  pipeline: 'properties: {ex:a: {match: "\d+"}}'
+  faults: ["p.yaml:1: … single quotes"]
+
+- name: quotes that an editor has curled
+  pipeline: "properties: {ex:a: “h1”, ex:b: {value: ‘EUR’}, ex:c: {value: '“Ahoy”'}}"
+  faults: ["`select` has curly quotes", "`value` has curly quotes"]
+
+- name: a file with only a comment
+  pipeline: "# prefixes: to come"
+  faults: ["p.yaml:1: the pipeline is empty"]
