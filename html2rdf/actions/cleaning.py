@@ -5,6 +5,7 @@ from typing import Any
 
 from html2rdf.actions.context import Context
 from html2rdf.actions.definition import (
+    REFUSED,
     TEXTS,
     Function,
     Item,
@@ -39,17 +40,18 @@ def each_text(
     keep_empty = setup.settings.keep_empty
 
     def clean(texts: Item, context: Context) -> Item:
-        cleaned = []
+        cleaned, fits = [], True
         for text, element, raw, form in texts:
             try:
                 pieces = change(text, context.tree.memo)
             except Misfit as misfit:
                 context.run.report(str(misfit), raw, action.label)
+                fits = False
                 continue
             for piece in pieces:
                 if piece or keep_empty:
                     cleaned.append((piece, element, raw, new_form or form))
-        return cleaned
+        return cleaned if cleaned or fits else REFUSED
 
     return clean
 
@@ -201,7 +203,7 @@ def _default(action: Action, kind: Kind, setup: Setup) -> Function:
     value = action.options["data"]
 
     def default(texts: Item, context: Context) -> Item:
-        if has_value(texts):
+        if has_value(texts) or texts is REFUSED:
             return texts
         return [(value, element_of(texts, kind, context), value, "constant")]
 

@@ -68,6 +68,10 @@ class Extraction:
             self._reported.add(problem)
             self.problems.append(problem)
 
+    def warn(self, message: str) -> None:
+        if message not in self.warnings:
+            self.warnings.append(message)
+
 
 class Context:
     """An item's resource, position and variables. Never changed once an item has gone on in it."""

@@ -4,6 +4,7 @@ from html2rdf.actions.cleaning import has_value
 from html2rdf.actions.context import Context
 from html2rdf.actions.conversion import resolve_link
 from html2rdf.actions.definition import (
+    REFUSED,
     VALUES,
     Batched,
     Flow,
@@ -17,6 +18,7 @@ from html2rdf.actions.definition import (
     action_type,
 )
 from html2rdf.actions.model import Action
+from html2rdf.actions.tables import rival_columns
 from html2rdf.actions.templates import as_variable
 from html2rdf.dom.dialects import selector
 from html2rdf.dom.text import text_of
@@ -31,18 +33,25 @@ from html2rdf.patterns import Pattern
 )
 def _first_of(action: Action, kind: Kind, setup: Setup) -> Batched:
     """What the first alternative that gives anything gives."""
-    chains = [setup.chain(steps, kind) for steps in action.options["alternatives"]]
+    alternatives = action.options["alternatives"]
+    rivals = rival_columns(alternatives)
+    chains = [setup.chain(steps, kind) for steps in alternatives]
 
     def first_of(items: list[Item], contexts: list[Context]) -> list[Item]:
+        contexts[0].tree.memo.update(rivals)
         results: list[Item] = [[] for _ in items]
         waiting = list(range(len(items)))
-        for chain, gives in chains:
+        for steps, (chain, gives) in zip(alternatives, chains, strict=True):
+            if steps[0].type == "Value":
+                # A constant stands in for a missing value, never for one that was refused.
+                waiting = [at for at in waiting if results[at] is not REFUSED]
+            if not waiting:
+                break
             found = chain([items[at] for at in waiting], [contexts[at] for at in waiting])
             for at, result in zip(waiting, found, strict=True):
-                if has_value(result) if gives is Kind.TEXTS else result:
+                if result is REFUSED or (has_value(result) if gives is Kind.TEXTS else result):
                     results[at] = result
-            if not (waiting := [at for at in waiting if not results[at]]):
-                break
+            waiting = [at for at in waiting if not results[at]]
         return results
 
     return Batched(first_of)
@@ -105,7 +114,7 @@ def _required(action: Action, kind: Kind, setup: Setup) -> Function:
     """The item. An empty one is a problem."""
 
     def required(item: Item, context: Context) -> Item:
-        if has_value(item) if kind is Kind.TEXTS else item:
+        if item is REFUSED or (has_value(item) if kind is Kind.TEXTS else item):
             return item
         where = f" in {glimpse(context.made_from)}" if context.made_from else ""
         raise Misfit(f"is required, but has no value{where}")

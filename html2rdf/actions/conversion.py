@@ -1,26 +1,38 @@
 """The action that gives texts a type or a language."""
 
+import re
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
 
 from html2rdf.actions.context import Context
-from html2rdf.actions.definition import TEXTS, Batched, Item, Key, Kind, Setup, Shape, action_type
+from html2rdf.actions.definition import (
+    REFUSED,
+    TEXTS,
+    Batched,
+    Item,
+    Key,
+    Kind,
+    Setup,
+    Shape,
+    action_type,
+)
 from html2rdf.actions.model import Action, Settings
-from html2rdf.dom.text import digits_joined_by_scripts
+from html2rdf.dom.text import digits_joined_by_scripts, whole_text
 from html2rdf.errors import Misfit, did_you_mean, quoted
 from html2rdf.terms import XSD, literal
 from html2rdf.texts import Form
 
 _NEEDS_BASE = "relative links became file: IRIs; give the pages' public address with --base"
+_SPACED_DIGITS = re.compile(r"(\d{1,3}) (\d{3})").search
 
 Converter = Callable[[str, Any, Form, Context], str]
 
 
 def resolve_link(link: str, context: Context) -> str:
     iri = context.tree.resolve(link)
-    if iri.startswith("file:") and "file:" not in link and _NEEDS_BASE not in context.run.warnings:
-        context.run.warnings.append(_NEEDS_BASE)
+    if iri.startswith("file:") and "file:" not in link:
+        context.run.warn(_NEEDS_BASE)
     return iri
 
 
@@ -95,7 +107,7 @@ def _convert(action: Action, kind: Kind, setup: Setup) -> Batched:
     def convert(items: list[Item], contexts: list[Context]) -> list[Item]:
         page, results = contexts[0], []
         for texts in items:
-            terms = []
+            terms, fits = [], texts is not REFUSED
             for text, element, raw, form in texts:
                 try:
                     if text:
@@ -103,7 +115,8 @@ def _convert(action: Action, kind: Kind, setup: Setup) -> Batched:
                 except Misfit as misfit:
                     cleaned = "" if text == raw else f"gives {quoted(text)}, which "
                     page.run.report(f"{cleaned}{misfit}", raw, action.label)
-            results.append(terms)
+                    fits = False
+            results.append(terms if terms or fits else REFUSED)
         return results
 
     return Batched(convert)
@@ -140,7 +153,8 @@ def _typed(options: Mapping[str, Any], settings: Settings) -> Converter:
     datatype = datatype_iri(options.get("as", "string"), settings)
     own_locale, date_format = options.get("locale"), options.get("format")
     stated_locale = own_locale or settings.locale
-    has_digits = is_numeric(datatype) or is_temporal(datatype)
+    is_number = is_numeric(datatype)
+    has_digits = is_number or is_temporal(datatype)
     readers: dict[tuple[str | None, Form], Callable[[str], str]] = {}
 
     def typed(text: str, element: Any, form: Form, context: Context) -> str:
@@ -154,7 +168,10 @@ def _typed(options: Mapping[str, Any], settings: Settings) -> Converter:
             read = reader(datatype, key[0], machine, date_format)
             if len(readers) < 256:
                 readers[key] = read
-        return read(text)
+        term = read(text)
+        if is_number and " " in text and form == "prose" and (gap := _SPACED_DIGITS(text)):
+            _refuse_neighbouring_numbers(gap, element, key[0])
+        return term
 
     return typed
 
@@ -162,3 +179,20 @@ def _typed(options: Mapping[str, Any], settings: Settings) -> Converter:
 def _refuse_joined_digits(text: str, element: Any) -> None:
     if any(digits in text for digits in digits_joined_by_scripts(element)):
         raise Misfit("joins digits across <sup> or <sub>; use `exclude: sup`, or read the parts")
+
+
+def _refuse_neighbouring_numbers(gap: re.Match[str], element: Any, locale: str | None) -> None:
+    """Text has one kind of space, so only the page can tell `100 200` from two numbers."""
+    from html2rdf.values import groups_with_commas, language_tag
+
+    source = whole_text(element) if element.select_one("*") else element.text
+    if f"{gap[1]}\xa0{gap[2]}" in source:
+        return
+    if gap[0] in source:
+        if groups_with_commas(language_tag(locale or "")):
+            raise Misfit(
+                "may be two numbers; pick one out with `match`, "
+                "or set a `locale` that groups digits with spaces"
+            )
+    elif gap[1] + gap[2] in "".join(source.split()):
+        raise Misfit("holds numbers on separate lines; select one, or pick it out with `match`")

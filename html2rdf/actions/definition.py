@@ -76,6 +76,8 @@ class Key(NamedTuple):
 
 
 Item: TypeAlias = list[Any]
+REFUSED: Item = []
+"""The item that is empty because its values were reported as problems, not because it had none."""
 Function: TypeAlias = Callable[[Item, Context], Any]
 """What an action does to an item. It may raise `Misfit`, which becomes a problem."""
 Stage: TypeAlias = Callable[[list[Any], list[Context]], list[Any]]

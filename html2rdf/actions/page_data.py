@@ -106,6 +106,7 @@ def _embedded(action: Action, kind: Kind, setup: Setup) -> Function:
                 graph=graph,
                 mint=run.mint,
                 report=report,
+                warn=lambda message: run.warn(f"{action.label}: {message}"),
             )
         )
         if makes_records:

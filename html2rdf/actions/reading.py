@@ -31,6 +31,7 @@ _ATTRIBUTE = Key(Shape.ATTRIBUTE, "An attribute's name. `abs:href` resolves the 
 _MARKUP = Key(
     Shape.CHOICE, "The markup, with or without the element's own tags.", False, ("inner", "outer")
 )
+_HIDING_OR_BOUND = f"{dom_text.MAY_BE_HIDDEN},td,th,dd"
 
 
 @action_type("Text", takes=ELEMENTS, gives=Kind.TEXTS, several=False, searches=True)
@@ -188,8 +189,16 @@ def _text_reader(options: Mapping[str, Any], setup: Setup) -> Callable[[Node, Co
 
 
 def _is_hidden_match(element: Any) -> bool:
-    # A hidden column is still data to a rule that names it.
-    return dom_text.is_hidden(element) and element.tag not in ("td", "th")
+    """A hidden column or table is still data to a rule that names it. So is a hidden `body`."""
+    while type(element) is Element and (element := element.closest(_HIDING_OR_BOUND)) is not None:
+        if element.tag in ("td", "th", "body", "html"):
+            return False
+        if dom_text.is_hidden(element):
+            return True
+        if element.tag == "dd":
+            return False
+        element = element.parent
+    return False
 
 
 def _json_reader(keep_empty: bool) -> Function:

@@ -1,5 +1,6 @@
 """Actions that read tables by their headers and labels."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from html2rdf.actions.context import Context
@@ -23,13 +24,14 @@ from html2rdf.errors import Misfit
 if TYPE_CHECKING:
     from html2rdf.dom.tables import Table
 
+_RIVALS = "the columns that other alternatives ask for"
 _ROWS = "the table and the cells of each data row, by its `tr`"
 
 
 @action_type("Rows", takes=ELEMENTS, several=True, searches=True)
 def _rows(action: Action, kind: Kind, setup: Setup) -> Function:
     """One list: the data rows of the tables, for Column to read."""
-    from html2rdf.dom.tables import read_table, tables_in
+    from html2rdf.dom.tables import read_table, tables_in, unmeant_tables
 
     below = setup.downstream(action, short_of="Rows")
     wanted = [column.options["data"] for column in below if column.type == "Column"]
@@ -39,16 +41,17 @@ def _rows(action: Action, kind: Kind, setup: Setup) -> Function:
         memo = context.tree.memo
         known = memo.setdefault(_ROWS, {})
         found: dict[Node, tuple[Table, Any]] = {}
-        for element in elements:
-            for table_element in tables_in(element):
-                if (rows, table_element) not in memo:
-                    memo[rows, table_element] = read_table(table_element, wanted)
-                table = memo[rows, table_element]
-                if table.notes and left_out not in context.run.warnings:
-                    context.run.warnings.append(left_out)
-                found.update(
-                    {table.rows[i]: (table, table.cells[i]) for i in table.rows_in(element)}
-                )
+        matches = [(match, part) for match in elements for part in tables_in(match)]
+        for _, part in matches:
+            if (rows, part) not in memo:
+                memo[rows, part] = read_table(part, wanted)
+        unmeant = unmeant_tables({part: memo[rows, part] for _, part in matches}, wanted)
+        for match, part in matches:
+            if part not in unmeant:
+                table = memo[rows, part]
+                if table.notes:
+                    context.run.warn(left_out)
+                found.update({table.rows[i]: (table, table.cells[i]) for i in table.rows_in(match)})
         known.update(found)
         return list(found)
 
@@ -74,9 +77,12 @@ def _column(action: Action, kind: Kind, setup: Setup) -> Batched:
 
     def locate(table: "Table", context: Context) -> tuple[slice, slice | None]:
         """Give the column's places on the grid, and what `index` has left to pick."""
+        rivals = context.tree.memo.get((_RIVALS, action), ())
+        if any(map(table.has, rivals)) and not table.has(key):
+            return slice(0), None
         try:
             columns = table.columns(key)
-            if isinstance(key, int) and _has_header(table, str(key)):
+            if isinstance(key, int) and table.has(str(key)):
                 raise Misfit(f'is both a position and a header; for the header, write "{key}"')
             if len(columns) == 1:
                 pick = None if index is None else as_slice(index)
@@ -116,11 +122,11 @@ def _column(action: Action, kind: Kind, setup: Setup) -> Batched:
     return Batched(column)
 
 
-def _has_header(table: "Table", text: str) -> bool:
-    try:
-        return bool(table.columns(text))
-    except Misfit:
-        return False
+def rival_columns(alternatives: Sequence[Sequence[Action]]) -> dict[Any, Any]:
+    """For a page's memo. Among alternatives, a column is missing only if all of theirs are."""
+    columns = [step for steps in alternatives for step in steps if step.type == "Column"]
+    keys = [column.options["data"] for column in columns]
+    return {(_RIVALS, column): keys for column in columns}
 
 
 def _enclosing_row(element: Node, rows: dict[Node, Any]) -> Any:

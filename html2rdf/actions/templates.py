@@ -80,13 +80,18 @@ def iri_template(template: str, settings: Settings) -> Callable[[Context], str]:
             value = _value(name, context)
             if value is None:
                 raise Misfit(f"{{{name}}} has no value, so the resource has no IRI and is left out")
-            iri += (value[0] if value[1] and not iri else iris.encode_segment(value[0])) + text
+            iri += (value[0] if value[1] and not iri else _segment(value[0])) + text
         try:
             return iri if is_final else resolve_link(iri, context)
         except Misfit as misfit:
             raise Misfit(f"{quoted(iri)} {misfit}") from None
 
     return fill
+
+
+def _segment(text: str) -> str:
+    # As they stand, these would be steps along the path, and name another resource.
+    return text.replace(".", "%2E") if text in (".", "..") else iris.encode_segment(text)
 
 
 def _value(name: str, context: Context) -> Value | None:

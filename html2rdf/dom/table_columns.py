@@ -1,13 +1,14 @@
 """Finding a table's columns by their headers."""
 
 from collections.abc import Callable, Sequence
-from itertools import groupby, zip_longest
+from itertools import groupby, pairwise, zip_longest
 from typing import NamedTuple
 
 from turbohtml import Element
 
 from html2rdf.dom.header_names import Name, header_key, name_of
 from html2rdf.dom.table_grid import Line, distinct
+from html2rdf.dom.table_headers import is_textless
 from html2rdf.errors import did_you_mean, quoted
 
 _LISTED = 12
@@ -43,6 +44,17 @@ def columns_under(levels: Sequence[Line]) -> list[Column]:
             columns.append(Column(range(start, stop), tuple(names[cell] for cell in cells)))
         previous = cells
     return columns
+
+
+def parts_of(column: Column, lines: Sequence[Line]) -> list[Column]:
+    """A wide header over several texts of one row names several columns, as a repeated one does."""
+    start, stop = column.places.start, column.places.stop
+    edges = {start, stop}
+    for line in lines if stop - start > 1 else ():
+        under = line[start:stop]
+        written = [cell for cell in distinct(under) if not is_textless(cell)]
+        edges.update(start + under.index(cell) for cell in written[1:])
+    return [Column(range(*ends), column.path) for ends in pairwise(sorted(edges))]
 
 
 def find_columns(columns: Sequence[Column], path: Sequence[str]) -> list[Column]:

@@ -1,12 +1,12 @@
 """Tables as people write them: their data rows, and their columns by name."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from turbohtml import Element, Node
 
 from html2rdf.dom.table_body import Body
-from html2rdf.dom.table_columns import Column, columns_under, describe, find_columns
+from html2rdf.dom.table_columns import Column, columns_under, describe, find_columns, parts_of
 from html2rdf.dom.table_grid import ROW_GROUPS, Line, pad, read_grid, select_shown
 from html2rdf.dom.table_headers import find_head
 from html2rdf.errors import Misfit, quoted
@@ -43,11 +43,16 @@ class Table:
         """Each column that the key names, left to right, as the grid columns that it covers.
 
         Several ranges mean that the key is ambiguous. One wide range is one column to a reader:
-        a header cell that spans several, with no further headers below it.
+        a header cell that spans several, under which no row has more than one text.
         """
         if isinstance(key, int):
             return [self._at(key)]
         return [range(c.places.start, min(c.places.stop, self._width)) for c in self._named(key)]
+
+    def has(self, key: ColumnKey) -> bool:
+        if isinstance(key, int):
+            return -self._end <= key < self._width
+        return bool(self._find(_path(key)))
 
     def headers(self, key: str | tuple[str, ...]) -> list[str]:
         """The quoted header or path of each of `columns(key)`, for a message."""
@@ -70,9 +75,12 @@ class Table:
             raise Misfit(f"is not a column of this table, which has {self._end}, counted from 0")
         return range(place, place + 1)
 
+    def _find(self, path: Sequence[str]) -> list[Column]:
+        return find_columns(self._columns, path) or find_columns(self._titled, path)
+
     def _named(self, key: str | tuple[str, ...]) -> list[Column]:
         path = _path(key)
-        found = find_columns(self._columns, path) or find_columns(self._titled, path)
+        found = self._find(path)
         if not found:
             raise Misfit(f"is not a column of this table, {self._what_there_is(path)}")
         for column in found:
@@ -81,7 +89,7 @@ class Table:
                     f"is headed {quoted(self._renamed[renamed[0]], 40)} further down the table; "
                     f"to read it all the same, give its position: `column: {renamed[0]}`"
                 )
-        return found
+        return [part for column in found for part in parts_of(column, self.cells)]
 
     def _what_there_is(self, path: Sequence[str]) -> str:
         if self._columns:
@@ -107,6 +115,23 @@ def tables_in(element: Node) -> list[Element]:
     around = element.closest("table")
     tables = select_shown(element, "table")
     return [table for table in tables if table.parent and table.parent.closest("table") == around]
+
+
+def unmeant_tables(tables: Mapping[Element, Table], wanted: Sequence[ColumnKey]) -> set[Element]:
+    """Of nested tables, those with none of the wanted headers, where another has some.
+
+    `table` also matches the layout around the table that is meant, and the tables in its cells.
+    """
+    names = [key for key in wanted if not isinstance(key, int)]
+    meant = {element for element, table in tables.items() if any(map(table.has, names))}
+    if len(meant) in (0, len(tables)):
+        return set()
+    around = {outer for element in meant for outer in element.ancestors}
+    return {
+        element
+        for element in tables.keys() - meant
+        if element in around or not meant.isdisjoint(element.ancestors)
+    }
 
 
 def _path(key: str | tuple[str, ...]) -> tuple[str, ...]:

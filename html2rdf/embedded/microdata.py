@@ -131,7 +131,10 @@ class _Reader:
             text = text or text_of(element)
         if not text:
             return None
-        return (tag == "time" and time_literal(text)) or self.writer.text_in(element, text)
+        if typed := time_literal(text):
+            return typed if tag == "time" else literal(text)
+        # A price or a date is in no language, and a query cannot cast one that has a tag.
+        return self.writer.text_in(element, text) if any(map(str.isalpha, text)) else literal(text)
 
 
 def _item_around(element: Element) -> Element | None:

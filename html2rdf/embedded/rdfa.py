@@ -36,6 +36,7 @@ _BROKEN_LINK = "urn:html2rdf:broken:"
 _COPY = "<http://www.w3.org/ns/rdfa#copy>"
 _PATTERN = "<http://www.w3.org/ns/rdfa#Pattern>"
 _FRAMES_PER_LEVEL = 4
+_NO_VOCABULARY = "terms with no prefix and no `vocab` around them mean nothing, and were left out"
 
 
 def extract(writer: Writer) -> None:
@@ -122,9 +123,9 @@ class _Reader:
             else:
                 words = value.split()
                 if name in ("property", "typeof") and not has_vocabulary:
-                    for word in words:
-                        if ":" not in word and word.lower() not in _BUILT_IN_TERMS:
-                            self.writer.report("is an RDFa term with no `vocab` around it", word)
+                    terms = {word.lower() for word in words if ":" not in word}
+                    if terms - _BUILT_IN_TERMS:
+                        self.writer.scope.warn(_NO_VOCABULARY)
                 value = " ".join(respelt(_encoded(word), self.writer.schema) for word in words)
             copy.setAttribute(name, value)
         if "property" in names:

@@ -35,6 +35,8 @@ class Scope(Protocol):
     def report(self, message: str, raw: str | None = None) -> None:
         """Record a problem. The message reads on from the raw text."""
 
+    def warn(self, message: str) -> None: ...
+
 
 class Writer:
     """Makes terms and adds triples. A term that cannot be made is reported, and is `None`."""

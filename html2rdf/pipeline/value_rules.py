@@ -133,9 +133,8 @@ def selection_steps(rule: Rule) -> list[Action]:
     found, json = _find_steps(rule), _json_steps(rule)
     if json and rule.has(keys.READ_ELEMENTS):
         json.insert(0, rule.step("Read", None, **{name: name for name in keys.READ_ELEMENTS}))
-    picked = [] if "column" in rule.keys and "slice" not in rule.keys else pick_steps(rule)
-    if "column" in rule.keys and "xpath" in rule.keys:
-        picked = pick_steps(rule)
+    column_picks = "column" in rule.keys and not rule.has(("slice", "xpath"))
+    picked = [] if column_picks else pick_steps(rule)
     steps = found + picked + json if found else json + picked
     return _from_steps(rule) + steps
 

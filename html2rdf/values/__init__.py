@@ -2,11 +2,13 @@
 
 from html2rdf.values.date_formats import format_fault
 from html2rdf.values.locales import is_known_locale, language_tag
+from html2rdf.values.number_styles import groups_with_commas
 from html2rdf.values.readers import DATATYPE_NAMES, is_numeric, is_temporal, reader
 
 __all__ = [
     "DATATYPE_NAMES",
     "format_fault",
+    "groups_with_commas",
     "is_known_locale",
     "is_numeric",
     "is_temporal",

@@ -28,9 +28,10 @@ _MAGNITUDE_FORMS = re.compile(
     r"(m|b|tr|quadr)il+[ijh]?(on|ón|ão|ões|oen|oon|ard)"
     r"|([kmtb]|md|mn|mio|mrd)(eur|usd|gbp|chf|sek|nok|dkk|czk|pln|kr)$"
 ).match
-_MAGNITUDE_LETTERS = _set("k K M B b T")
+_MAGNITUDE_LETTERS = _set("k K M MM B b T")
 _MAGNITUDES_OF_MONEY = _set("m mm t l g md tr")
 _UNITS = _set("m t g l mm ml mg km kg ms")
+_MEASURES = _set("long wide high tall deep thick away apart across above below from per asl")
 # 千克 and 千米 are the kilogram and the kilometre.
 _HAN_MAGNITUDE = re.compile(r"[十万萬億亿兆만억천백조]|千(?![克米瓦卡])|百(?![分帕])").match
 _BOUNDS = _set(
@@ -61,7 +62,8 @@ def is_negative(before: str, after: str, style: NumberStyle) -> bool:
     after, trailing = _without_trailing_sign(after)
     if leading and trailing:
         raise Misfit("has two signs")
-    words_before, words_after = words_in(before), words_in(after)
+    # The letters of the Canadian dollar do not mean circa.
+    words_before, words_after = words_in(re.sub(r"\bCA? ?\$", "$", before)), words_in(after)
     if len(words_before) > _MOST_WORDS or len(words_after) > _MOST_WORDS:
         raise Misfit("is a sentence, not a number; pick the number out with `match`")
     _check_magnitude(before, after, style)
@@ -155,13 +157,21 @@ def _check_magnitude(before: str, after: str, style: NumberStyle) -> None:
         any(word in _MAGNITUDES or _MAGNITUDE_FORMS(word) for word in folded)
         or nearest in _MAGNITUDE_LETTERS
         or (is_money and nearest.casefold() in _MAGNITUDES_OF_MONEY)
-        or (nearest == "m" and after[0] == "m")
+        or (nearest == "m" and _may_be_millions(after, style))
         or re.search(r"\b[kKmM][€£]|[€£$][kKmM] ", before)
         or _HAN_MAGNITUDE(nearest)
         or _is_among(nearest, after, style.magnitudes_after)
         or any(_is_among(word, before, style.magnitudes_before) for word in leading)
     ):
         raise Misfit("has a magnitude, so its digits are not its value; keep it as text")
+
+
+def _may_be_millions(after: str, style: NumberStyle) -> bool:
+    """`7 m` and `7 m tall` are metres, but English also writes `7m` and `7 m people`."""
+    if after[0] == "m":
+        return True
+    following = re.match(r" m\.? ([^\W\d]+)", after)
+    return bool(following and "." in style.decimal_marks and following[1] not in _MEASURES)
 
 
 def _is_among(word: str, text: str, magnitudes: frozenset[str]) -> bool:

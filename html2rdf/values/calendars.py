@@ -38,7 +38,10 @@ _FILLERS = {
     "uk": "рік року році",
     "vi": "ngày năm",
 }
-_OTHER_MONTH_NAMES = {"de": {"jänner": 1, "feber": 2, "maerz": 3, "mrz": 3}}
+_OTHER_MONTH_NAMES = {
+    "de": {"jänner": 1, "feber": 2, "maerz": 3, "mrz": 3},
+    "es": {"setiembre": 9},
+}
 _HALF_DAYS = {"am": 0, "a.m": 0, "a. m": 0, "pm": 12, "p.m": 12, "p. m": 12}
 _LEADING_HALF_DAYS = {
     **dict.fromkeys(("上午", "早上", "凌晨", "午前", "오전"), 0),

@@ -88,7 +88,7 @@ def _lexical(moment: Moment, name: str) -> tuple[str, str]:
             raise Misfit("has no time of day")
         return clock + lexical_zone(moment.zone), name
     if not day:
-        raise Misfit("has no date; use `as: time`")
+        raise Misfit("reads as a time with no date; set `format`, or use `as: time`")
     if name == "dateTimeStamp" and not (clock and moment.zone):
         raise Misfit("lacks the time or the zone of an xsd:dateTimeStamp; use `as: dateTime`")
     if clock and name in ("dateTime", "dateTimeStamp"):

@@ -47,6 +47,10 @@ def number_style(tag: str | None) -> NumberStyle:
     )
 
 
+def groups_with_commas(tag: str | None) -> bool:
+    return "," in number_style(tag).group_marks
+
+
 def _magnitudes(locale: "Locale") -> tuple[frozenset[str], frozenset[str]]:
     """Give the words that the locale's compact formats put before and after the digits."""
     before: set[str] = set()

@@ -174,11 +174,11 @@ def test_a_path_may_skip_levels_and_start_at_the_title():
     assert places(table, "All") == [[0], [1]]
 
 
-def test_a_wide_header_with_nothing_below_is_one_column():
+def test_a_wide_header_is_one_column_unless_a_row_has_two_texts_under_it():
     table = table_of("<tr><th colspan=2>Ship<th>Crew<tr><td><img src=f><td>Tern<td>3", "Ship")
     assert places(table, "Ship") == [[0, 1]]
     table = table_of("<tr><th colspan=2>Ship<tr><td>a<td>Tern<tr><td colspan=2>Gull", "Ship")
-    assert (places(table, "Ship"), texts(table)) == ([[0, 1]], "a Tern; Gull Gull")
+    assert (places(table, "Ship"), texts(table)) == ([[0], [1]], "a Tern; Gull Gull")
 
 
 def test_positions():

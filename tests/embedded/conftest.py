@@ -26,6 +26,7 @@ class Page:
     base: str = BASE
     graph: dict = field(default_factory=dict)
     problems: list = field(default_factory=list)
+    warnings: list = field(default_factory=list)
     numbers: count = field(default_factory=count)
 
     def mint(self):
@@ -33,6 +34,9 @@ class Page:
 
     def report(self, message, raw=None):
         self.problems.append(f"{raw} {message}")
+
+    def warn(self, message):
+        self.warnings.append(message)
 
     @property
     def lines(self):

@@ -42,9 +42,9 @@ def test_chains_lists_and_patterns(extract):
 def test_problems(extract):
     markup = """<meta property=article:tag content=a><link rel=stylesheet href=b>
       <b property=name>c</b><a property=schema:url href="http://[">d</a>"""
-    extract("rdfa", markup).check(
-        '<> <http://ogp.me/ns/article#tag> "a" .', "no `vocab`", "not a valid IRI"
-    )
+    page = extract("rdfa", markup)
+    page.check('<> <http://ogp.me/ns/article#tag> "a" .', "not a valid IRI")
+    assert ["no `vocab`" in warning for warning in page.warnings] == [True]
 
 
 def test_page_without_an_address(extract):
@@ -63,7 +63,7 @@ def test_missing_extra_names_the_remedy():
         "extractor('rdfa', 'https://schema.org/', {})"
     )
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert 'pip install ".[rdfa]"' in run.stderr
+    assert 'pip install "html2rdf[rdfa]"' in run.stderr
 
 
 NAMES = """about resource href property typeof rel rev vocab prefix inlist datatype content lang

@@ -66,3 +66,37 @@
       ex:keeper: {label: Keeper, select: a, attribute: href, as: iri}
       ex:lamp: {label: Lamp}
   graph: <> ex:built 1874 ; ex:keeper </k> ; ex:lamp "oil", "gas" .
+
+- name: the layout around a table and the tables in its cells give no rows
+  html: |
+    <table><tr><td>Menu<td>
+      <table><tr><th>Boat<th>Crew<tr><td>Tern<td><table><tr><td>Ida<tr><td>Jon</table></table>
+    </table>
+  pipeline: "properties: {ex:row: {rows: table, properties: {ex:crew: {column: Crew}}}}"
+  graph: <> ex:row [ ex:crew "Ida Jon" ] .
+
+- name: a wide header over two texts names two columns
+  html: |
+    <table><tr><th colspan=2>Club<th colspan=2>Score
+    <tr><td style="background:red"><td>Ash<td>3<td>1
+    <tr><td><td>Elm<td colspan=2>off</table>
+  pipeline: |
+    properties:
+      ex:row:
+        rows: table
+        properties:
+          ex:club: {column: Club}
+          ex:score: {column: Score}
+          ex:away: {column: Score, index: 1}
+  graph: <> ex:row [ ex:club "Ash" ; ex:away "1" ], [ ex:club "Elm" ; ex:away "off" ] .
+  problems: ['"Score" names 2 columns … index']
+
+- name: of alternative headers, a table needs only one
+  html: |
+    <table><tr><th>Fare<th>To<tr><td>2<td>a<tr><td><td>b</table>
+    <table><tr><th>Cost<tr><td>3</table><table><tr><th>Toll<tr><td>4</table>
+  pipeline: |
+    properties:
+      ex:row: {rows: table, properties: {ex:n: {first_of: [{column: Fare}, {column: Cost}]}}}
+  graph: <> ex:row [ ex:n "2" ], [], [ ex:n "3" ], [] .
+  problems: ['"Fare" is not a column … Toll', '"Cost" is not a column … Toll']

@@ -108,3 +108,59 @@
     root_class: Thing
     properties: {name: p}
   graph: <> a schema:Thing ; schema:name "x" .
+
+- name: a required value that does not fit is one problem, and a missing one is another
+  html: <li><b>many</b><li>none<li><b>4</b>
+  pipeline: |
+    properties:
+      ex:item:
+        each: li
+        properties:
+          ex:n: {select: b, as: integer, required: true}
+          ex:m: {first_of: [{select: b, map: {"4": four}}, u], required: true}
+  graph: <> ex:item [], [], [ ex:n 4 ; ex:m "four" ] .
+  problems: ['ex:n … "many"', 'ex:n … required … "none"', 'ex:m … "many"', 'ex:m … required … "none"']
+
+- name: a space between digits groups them only where the page means it to
+  html: |
+    <i>11&nbsp;500</i><i>12&thinsp;500</i><i>140 200</i>
+    <div lang=fr><i>13 500 €</i><i>150<br>200</i><i><p>160</p><p>200</p></i></div>
+  pipeline: "properties: {ex:n: {select: i, as: integer}}"
+  graph: <> ex:n 11500, 12500, 13500 .
+  problems: ['"140 200" may be two numbers', '"150 200" … separate lines', '"160 200" … separate lines']
+
+- name: metres and millions
+  html: <i>7 m</i><i>8 m deep</i><i lang=de>9 m hoch</i><i>3 m visitors</i><i>4 MM</i>
+  pipeline: "properties: {ex:n: {select: i, as: integer}}"
+  graph: <> ex:n 7, 8, 9 .
+  problems: ['"3 m visitors" has a magnitude', '"4 MM" has a magnitude']
+
+- name: dots in a template's value do not climb the path
+  html: <i>..</i>
+  pipeline: "properties: {ex:user: {let: {name: i}, iri: '/users/{name}'}}"
+  graph: <> ex:user </users/%2E%2E> .
+
+- name: numbers and dates in microdata take no language
+  html: |
+    <p lang=fi itemscope itemtype=https://schema.org/Offer><b itemprop=name>Vene</b>
+    <meta itemprop=price content=80.00><meta itemprop=validFrom content=2024-05-01T08:00:00Z>
+  pipeline: "embedded: [microdata]"
+  graph: |
+    [] a schema:Offer ; schema:name "Vene"@fi ; schema:price "80.00" ;
+      schema:validFrom "2024-05-01T08:00:00Z" .
+
+- name: a default does not stand in for a value that was refused
+  html: <li><b>2k</b><li>
+  pipeline: |
+    properties:
+      ex:item:
+        each: li
+        properties: {ex:n: {first_of: [{select: b, as: integer}], default: none}}
+  graph: <> ex:item [], [ ex:n "none" ] .
+  problems: [magnitude]
+
+- name: what lies in a hidden element is not visible, but a hidden table is still read
+  html: |
+    <body hidden><p>shown</p><div hidden><p>bait</p><table><tr><th>Tab<td>two</table></div>
+  pipeline: "properties: {ex:p: {select: p, text: visible}, ex:tab: {label: Tab}}"
+  graph: <> ex:p "shown" ; ex:tab "two" .
