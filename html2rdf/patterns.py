@@ -13,11 +13,6 @@ SECONDS_PER_TEXT = 1.0
 SECONDS_PER_MEGABYTE = 2.0
 
 _ESCAPE = re.compile(r"\\Q(.*?)(?:\\E|\Z)|\\.", re.S)
-_JAVA_CLASSES = {"d": "0-9", "w": "A-Za-z0-9_", "s": r" \t\n\x0b\f\r"}
-_JAVA_ESCAPES = {
-    **{f"\\{name}": f"[{members}]" for name, members in _JAVA_CLASSES.items()},
-    **{f"\\{name.upper()}": f"[^{members}]" for name, members in _JAVA_CLASSES.items()},
-}
 
 T = TypeVar("T")
 Memo = dict[Any, Any]
@@ -26,22 +21,16 @@ Memo = dict[Any, Any]
 class Pattern:
     """A pattern of the `regex` module, plus `\\Q..\\E`.
 
-    `like_java` is for jsoup's selectors: sets nest, and `\\d`, `\\w` and `\\s` are ASCII.
+    `respell` turns another language's syntax into that module's.
     """
 
-    def __init__(self, source: str, *, like_java: bool = False) -> None:
+    def __init__(self, source: str, respell: Callable[[str], str] = str) -> None:
         import regex
 
-        def translate(escape: re.Match[str]) -> str:
-            if escape[1] is not None:
-                return regex.escape(escape[1])
-            return _JAVA_ESCAPES.get(escape[0], escape[0]) if like_java else escape[0]
-
         self.source = source
+        plain = _ESCAPE.sub(lambda e: e[0] if e[1] is None else regex.escape(e[1]), source)
         try:
-            self.compiled = regex.compile(
-                _ESCAPE.sub(translate, source), regex.V1 if like_java else regex.V0
-            )
+            self.compiled = regex.compile(respell(plain))
         except (regex.error, ValueError, KeyError, OverflowError, RecursionError) as error:
             raise Misfit(f"is not a regular expression: {error}") from None
 

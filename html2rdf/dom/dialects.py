@@ -40,7 +40,7 @@ def _scrapy_xpath(parsed: Any) -> str:
     if pseudo == "text":
         last = "text()"
     elif getattr(pseudo, "name", None) == "attr" and len(pseudo.arguments) == 1:
-        last = f"@*[name()={translator.xpath_literal(pseudo.arguments[0].value.lower())}]"
+        last = f"@*[name()={translator.xpath_literal(pseudo.arguments[0].value)}]"
     else:
         raise ExpressionError("the only pseudo-elements are ::text and ::attr(name)")
     # In Scrapy, `p ::text` includes the text directly in the `p`.

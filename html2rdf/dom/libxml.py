@@ -117,7 +117,7 @@ def adopt(tree: Any) -> Document:
     for event, node in etree.iterwalk(root, ("start", "end", "comment", "pi")):
         is_element = isinstance(node.tag, str)
         if event == "start" and is_element:
-            attributes = {_attribute_name(name, node): value for name, value in node.items()}
+            attributes = {_attribute_name(name, node): value for name, value in _attributes(node)}
             builder.start(_element_name(node), attributes)
             builder.data(node.text)
         elif event != "start":
@@ -133,6 +133,13 @@ def adopt(tree: Any) -> Document:
 def _element_name(element: Any) -> str:
     namespace, _, name = element.tag.lstrip("{").rpartition("}")
     return f"{element.prefix}:{name}" if element.prefix and namespace not in _UNPREFIXED else name
+
+
+def _attributes(element: Any) -> Any:
+    # lxml's `items` looks each name up anew, which is quadratic.
+    if len(element.attrib) < 100:
+        return element.items()
+    return [(value.attrname, str(value)) for value in element.xpath("@*")]
 
 
 def _attribute_name(name: str, element: Any) -> str:

@@ -3,9 +3,15 @@
 from collections.abc import Set
 from copy import copy
 
-from turbohtml import Element, Node
+from turbohtml import Element, Html, Node
 
 from html2rdf.dom.tree import GROUP
+
+# Only in XML can these hold anything, as a feed's `link` does. HTML's syntax would drop it.
+_FILLED_VOID = (
+    ":is(area,base,basefont,bgsound,br,col,embed,frame,hr,img,input,keygen,link,meta,param,source,"
+    "track,wbr):not(:empty)"
+)
 
 
 def markup_of(node: Node, *, outer: bool, skip: Set[Node] = frozenset()) -> str:
@@ -14,6 +20,7 @@ def markup_of(node: Node, *, outer: bool, skip: Set[Node] = frozenset()) -> str:
         pairs = zip(original.iter_elements(), node.iter_elements(), strict=True)
         for unwanted in [twin for element, twin in pairs if element in skip]:
             unwanted.extract()
-    if outer and not (type(node) is Element and node.tag == GROUP):
-        return node.html
-    return node.inner_html
+    inner = not outer or (type(node) is Element and node.tag == GROUP)
+    if node.matches(_FILLED_VOID) or node.select_one(_FILLED_VOID):
+        return node.serialize(Html(xml=True), inner=inner)
+    return node.inner_html if inner else node.html

@@ -108,10 +108,9 @@ def is_hidden(node: Node) -> bool:
 
 def own_text(element: Node) -> str:
     """`text_of`, without the text of child elements."""
-    text = _own_pieces(element, " ")
     if element.closest(_KEEPS_SPACE_SELECTOR):
-        return _join_kept([_Kept(piece) if piece != " " else piece for piece in text])
-    return normalize("".join(text))
+        return _join_kept(_own_pieces(element, " ", _Kept))
+    return normalize("".join(_own_pieces(element, " ")))
 
 
 def whole_own_text(element: Node) -> str:
@@ -187,11 +186,11 @@ def _digits_at_edge(text: str) -> str:
     return found[0] if found else ""
 
 
-def _own_pieces(element: Node, line_break: str) -> list[str]:
+def _own_pieces(element: Node, line_break: str, kind: type[str] = str) -> list[str]:
     if is_data(element):
         return []
     return [
-        node.data if type(node) is Text else line_break
+        kind(node.data) if type(node) is Text else line_break
         for node in element
         if type(node) is Text or (type(node) is Element and node.tag == "br")
     ]

@@ -1,6 +1,7 @@
 import pytest
 
 from html2rdf import Page, UsageError
+from html2rdf.dom.markup import markup_of
 from html2rdf.dom.parsing import encoding_label, parse
 from html2rdf.dom.text import text_of
 from html2rdf.errors import PageError
@@ -57,6 +58,18 @@ def test_a_stray_control_character_is_not_binary():
 def test_no_text_is_lost_at_any_depth_or_after_the_end(parser):
     markup = "<div>" * 100_000 + "deep" + "</div>" * 100_000 + "</body></html><p>late"
     assert text_of(parse(Page(markup), parser)) == "deep late"
+
+
+def test_xml_markup_keeps_the_content_of_what_html_leaves_empty():
+    item = parse(Page("<item><link>/a?b&amp;c</link></item>"), "xml").select_one("item")
+    assert markup_of(item, outer=True) == "<item><link>/a?b&amp;c</link></item>"
+    assert markup_of(item[0], outer=False) == "/a?b&amp;c"
+
+
+def test_xml_with_very_many_attributes():
+    attributes = " ".join(f'a{n}="{n}"' for n in range(50_000))
+    element = parse(Page(f'<p {attributes} xml:lang="sv"/>'), "xml").select_one("p")
+    assert (element.attr("a49999"), element.attr("xml:lang")) == ("49999", "sv")
 
 
 def test_xml_entities_read_no_file(tmp_path):

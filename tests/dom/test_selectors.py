@@ -21,7 +21,8 @@ ORCHARD = """<html id=html><body id=body>
   </ul>
   <p id=note>42</p>
 </div>
-<div id=shed><template id=spare><b id=bold>x</b></template><script id=js>var Ladder = 1</script>
+<div id=shed><template id=spare><b id=bold>x</b></template>
+<script id=js title='C:\\bin'>var Ladder = 1</script>
 <svg id=svg viewBox="0 0 1 1"></svg>
 <farm:tool id=tool></farm:tool><input id=box type=checkbox checked></div>
 """
@@ -51,7 +52,7 @@ def context_of(markup):
         (None, "[title=år]", "a"),
         (None, "li[title!=år]:not(ul ul li)", "b c"),
         (None, 'li[title!=""]', "a"),
-        (None, '[title^=""]', "a b"),
+        (None, '[title^=""]', "a b js"),
         (None, "[href$=.pdf]", "link"),
         (None, '[href$=".pdf" s], [rel~="next"]', ""),
         (None, '[rel~="next" i]', "link"),
@@ -65,6 +66,9 @@ def context_of(markup):
         (None, "li:containsWholeText(Cox\norange)", "a"),
         (None, r":matchesOwn(^\d+$)", "note"),
         (None, r"li:matchesOwn(\Q(1809)\E$)", "b"),
+        (None, 'li:not(:containsData("a)")):containsOwn( ):contains(bram)', "b"),
+        (None, r'[title="C:\bin"], [title="\c5 r"]', "a js"),
+        (None, r'#shed > [title!="C:\bin"]:lt(2)', "spare"),
         (None, "ul:has(ul li:empty)", "trees grafts"),
         (None, "h2:has(+ ul > .old), li:has(~ li:contains(russet))", "title a b"),
         (None, ":is(h2, p):lang(sv), :checked", "title box"),
@@ -123,6 +127,42 @@ def test_refusals(selector, reason):
 def test_from_each_of_many_siblings(selector, count):
     context = context_of("<dl>" + "<dt><i></i><dd>" * 20_000 + "last")
     assert len(compile_selector(selector)(context.tree.root.select("dt"), context)) == count
+
+
+def test_each_row_skips_to_a_far_sibling():
+    context = context_of("<dl>" + "<dt><dd>" * 20_000 + "<i>last</i>")
+    find = compile_selector("~ dd:contains(last) > i")
+    assert all(len(find([row], context)) == 1 for row in context.tree.root.select("dt"))
+
+
+def test_nested_has_does_not_multiply_with_depth():
+    context = context_of("<div>" * 300 + "<p>")
+    find = compile_selector("div:has(div:has(div:has(div:has(i))))")
+    assert find([context.tree.root], context) == []
+
+
+@pytest.mark.parametrize(
+    ("pattern", "hit", "miss"),
+    [
+        (r"^\p{Alpha}+$", "ete", "été"),
+        (r"^\P{Digit}$", "٣", "3"),
+        (r"[\p{Punct}x]", "$", "¿"),
+        (r"(?U)^\w\p{Alpha}$", "éé", "é!"),
+        (r"\p{javaLowerCase}\p{IsLu}\p{IsGreek}", "éÉα", "ÉÉα"),
+        (r"a\p{javaWhitespace}b", "a\u2003b", "a\xa0b"),
+        (r"a\Z", "a\n", "a\nb"),
+        (r"\x{1F600}\uD83D\uDE00", "😀😀", "😀"),
+        (r"\0141\e\cI", "a\x1b\t", "a"),
+        (r"(?<twice>a)\k<twice>", "aa", "ab"),
+        (r"\H\h\V\v", "a b\n", "a b "),
+        (r"(?iu)strasse", "STRASSE", "straße"),
+        (r"^[^\W\d]\\d$", r"a\d", r"1\d"),
+    ],
+)
+def test_patterns_have_javas_meaning(pattern, hit, miss):
+    context = context_of(f"<p id=hit>{hit}</p><p id=miss>{miss}</p>")
+    found = compile_selector(f"p:matchesWholeText({pattern})")([context.tree.root], context)
+    assert [e.attr("id") for e in found] == ["hit"]
 
 
 TAGS = st.sampled_from(["a1", "b1", "c1"])

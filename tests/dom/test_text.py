@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from html2rdf import Page
 from html2rdf.dom.parsing import parse
-from html2rdf.dom.text import text_of, text_without, visible_text
+from html2rdf.dom.text import own_text, text_of, text_without, visible_text
 
 
 def element(markup):
@@ -35,6 +35,10 @@ def test_text(markup, text):
 
 def test_an_element_inside_pre_keeps_its_spaces():
     assert text_of(element("<pre><code>a  b<br>c</code></pre>").select_one("code")) == "a  b c"
+
+
+def test_own_text_inside_pre_keeps_lone_spaces():
+    assert own_text(element("<pre>a<b></b> <b></b> <br>b</pre>").select_one("pre")) == "a  b"
 
 
 def test_visible_text():

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from turbohtml import Element, Node
@@ -11,10 +12,11 @@ from html2rdf.dom.selectors.matching import Path, any_of, compile_paths, searche
 from html2rdf.dom.selectors.syntax import parse_selector
 from html2rdf.dom.selectors.text_nodes import with_text_nodes
 from html2rdf.dom.tree import Finder, InTree, Tree
+from html2rdf.dom.walks import Walk
 
 __all__ = ["Selector", "compile_selector", "general_selector", "jsoup_selector"]
 
-FromOne = Callable[[Node, Tree], list[Element]]
+FromOne = Callable[[Node, Tree], list[Any]]
 
 
 class Selector(NamedTuple):
@@ -70,6 +72,8 @@ def _below_an_element(paths: Sequence[Path]) -> str | None:
 
 
 def _from_one(paths: Sequence[Path], heads: str, below: str | None) -> FromOne:
+    if len(paths) == 1 and (in_later_siblings := _in_later_siblings(paths[0])):
+        return in_later_siblings
     search, test = searcher(paths), any_of(paths)
     are_compounds = all(path.is_compound for path in paths)
     whole = None
@@ -87,6 +91,21 @@ def _from_one(paths: Sequence[Path], heads: str, below: str | None) -> FromOne:
         return list(search(Scope(root, tree)))
 
     return from_one
+
+
+def _in_later_siblings(path: Path) -> FromOne | None:
+    """`~ a b`, read from left to right, so that each row skips straight to the next `a`."""
+    first, *rest = path.steps
+    if path.lead != "~" or not all(step.is_local for step in path.steps):
+        return None
+    if rest and rest[0].combinator in "+~":
+        return None
+    walk = Walk(
+        attrgetter("next_sibling"),
+        lambda node, tree: type(node) is Element and first.accepts(node, Scope(tree.root, tree)),
+    )
+    below = searcher([Path(rest)]) if rest else lambda scope: [scope.root]
+    return lambda root, tree: [e for top in walk.each(root, tree) for e in below(Scope(top, tree))]
 
 
 def _from_each(paths: Sequence[Path], from_one: FromOne) -> Finder:

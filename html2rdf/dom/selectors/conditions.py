@@ -9,6 +9,8 @@ from turbohtml import Comment, Document, Element, Node
 from turbohtml.query import escape_identifier
 
 from html2rdf.dom import text
+from html2rdf.dom.names import lower_name, spellings
+from html2rdf.dom.selectors.java_patterns import from_java
 from html2rdf.dom.selectors.syntax import Simple, invalid, unescape
 from html2rdf.dom.tree import Tree, child_elements
 from html2rdf.errors import Misfit, did_you_mean, quoted
@@ -56,16 +58,6 @@ _COMPARISONS: dict[str, Callable[[str, str], bool]] = {
     "|=": lambda value, wanted: value == wanted or value.startswith(wanted + "-"),
     "~=": lambda value, wanted: wanted in re.split("[ \t\n\f\r]+", value),
 }
-# SVG keeps the case of these attributes, and the native matcher then never finds them.
-_CAMEL_CASE = re.compile(
-    "attribute(name|type)|base(frequency|profile)|calcmode|.*(units|channelselector)|edgemode"
-    "|(diffuse|specular)(constant|exponent)|glyphref|kernel(matrix|unitlength)|numoctaves"
-    "|key(points|splines|times)|lengthadjust|limitingconeangle|marker(height|width)|pathlength"
-    "|(gradient|pattern)transform|pointsat.|preserve(alpha|aspectratio)|(ref|target)[xy]"
-    "|repeat(count|dur)|required(extensions|features)|spreadmethod|startoffset|stddeviation"
-    "|stitchtiles|surfacescale|systemlanguage|tablevalues|textlength|view(box|target)"
-    "|zoomandpan|definitionurl"
-)
 _FORMULA = re.compile(r"(?:([+-]?)(\d{0,9})n(?:([+-]\d{1,9}))?|([+-]?\d{1,9}))")
 _POSITIONAL = re.compile(r"(nth-last|nth|first|last|only)-(child|of-type)")
 _NATIVE = """active any-link checked default disabled enabled focus focus-visible focus-within hover
@@ -103,7 +95,7 @@ def _tag(namespace: str | None, name: str) -> Condition:
     if name == "*" and namespace in (None, "*"):
         return Condition("")
     if namespace == "*":
-        return Condition(None, lambda e, _: e.tag.lower().rpartition(":")[2] == name)
+        return Condition(None, lambda e, _: lower_name(e.tag).rpartition(":")[2] == name)
     if name == "*":
         return Condition(None, lambda e, _: e.tag.lower().startswith(f"{namespace}:"))
     return Condition(escape_identifier(f"{namespace}:{name}" if namespace else name))
@@ -121,7 +113,21 @@ def _attribute(simple: Simple) -> list[Condition]:
             return found is not None and pattern.search(found, scope.tree.memo) is not None
 
         return [*_attribute_value(name, "", ""), Condition(None, search)]
-    value = unescape(value) if simple.is_quoted else re.sub(r"\\([^\w\s])", r"\1", value)
+    unescaped = unescape(value) if simple.is_quoted else re.sub(r"\\([^\w\s])", r"\1", value)
+    if unescaped == value:
+        return _comparison(simple, value)
+    # jsoup takes a backslash as written, and CSS as an escape. Either reading may match.
+    readings = [_comparison(simple, reading)[-1] for reading in (value, unescaped)]
+    combine = all if sign == "!=" else any
+
+    def test(element: Element, scope: Scope) -> bool:
+        return combine(t(element, scope) if t else element.matches(c or "") for c, t in readings)
+
+    return [Condition(None, test)]
+
+
+def _comparison(simple: Simple, value: str) -> list[Condition]:
+    name, sign = simple.name, simple.operator
     # A quoted `~=` is CSS, not jsoup, and CSS heeds case.
     heeds_case = simple.flag == "s" or (sign in ("~=", "|=") and simple.flag != "i")
     if sign != "!=":
@@ -138,7 +144,8 @@ def _attribute(simple: Simple) -> list[Condition]:
 def _attribute_value(name: str, sign: str, value: str, heeds_case: bool = False) -> list[Condition]:
     if not value and sign in ("^=", "$=", "*="):
         sign = ""
-    native = not name.startswith("abs:") and not _CAMEL_CASE.fullmatch(name)
+    # The native matcher never finds an attribute whose case SVG keeps.
+    native = not name.startswith("abs:") and len(spellings(name)) == 1
     present = [Condition(f"[{escape_identifier(name)}]")] if native else []
     if native and not sign:
         return present
@@ -169,7 +176,7 @@ def _attribute_reader(name: str) -> Callable[[Element, Scope], str | None]:
 
 def _pattern(source: str) -> Pattern:
     try:
-        return Pattern(source, like_java=True)
+        return Pattern(source, from_java)
     except Misfit as error:
         raise invalid(f"{quoted(source)} {error}") from None
 
@@ -188,7 +195,7 @@ def _pseudo_class(simple: Simple, among: Test | None) -> Condition:
             return Condition(f"[{TEXT_MARK}]")
         if name in _NATIVE:
             return Condition(f":{name}")
-    elif not argument.strip():
+    elif not argument:
         raise invalid(f"the brackets of :{name}() are empty")
     elif name in ("eq", "lt", "gt"):
         return _index(name, argument)

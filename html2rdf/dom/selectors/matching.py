@@ -15,6 +15,7 @@ from html2rdf.dom.selectors.syntax import Complex, Compound, SelectorList, Simpl
 from html2rdf.dom.tree import GROUP, later_elements
 
 Move = Callable[[Any, Scope], Node | None]
+_ROOT_NAMES = {("pseudo", "root"), ("pseudo", "scope")}
 
 
 class Step:
@@ -23,7 +24,9 @@ class Step:
     def __init__(self, compound: Compound) -> None:
         self.combinator = compound.combinator
         names = {(simple.kind, simple.name) for simple in compound.simples}
-        self.names_root = not names.isdisjoint({("pseudo", "root"), ("pseudo", "scope")})
+        self.names_root = not names.isdisjoint(_ROOT_NAMES)
+        self.is_local = _is_local(compound)
+        """Whether the answer is the same wherever the query starts."""
         parts = [condition for simple in compound.simples for condition in _conditions(simple)]
         self.tests = [part.test for part in parts if part.test]
         self.glance = "".join(part.css or "" for part in parts if not part.test) or "*"
@@ -109,6 +112,19 @@ def _either(tests: Sequence[Test]) -> Test:
     return lambda element, scope: any(test(element, scope) for test in tests)
 
 
+def _is_local(compound: Compound) -> bool:
+    return all(
+        (simple.kind, simple.name) not in _ROOT_NAMES
+        and (
+            simple.name == "has"
+            or all(
+                len(s) == 1 and not s[0].combinator and _is_local(s[0]) for s in simple.selectors
+            )
+        )
+        for simple in compound.simples
+    )
+
+
 def _path(selector: Complex) -> Path:
     return Path([Step(compound) for compound in selector])
 
@@ -135,7 +151,16 @@ def _has(paths: Sequence[Path]) -> Condition:
     # In jsoup, though not in CSS, the element itself can be the `div` of `:has(div p)`.
     native = all(p.css and ":has(" not in p.css and (p.lead or p.is_compound) for p in paths)
     css = f":has({','.join(path.css or '' for path in paths)})" if native else None
-    return Condition(css, _either([_leads_to(path.steps) for path in paths]))
+    leads = _either([_leads_to(path.steps) for path in paths])
+
+    def test(element: Element, scope: Scope) -> bool:
+        # The answer is the same for every query. Remembered, nested `:has` does not multiply.
+        known: dict[Node, bool] = scope.tree.memo.setdefault(test, {})
+        if element not in known:
+            known[element] = leads(element, scope)
+        return known[element]
+
+    return Condition(css, test)
 
 
 def _leads_to(steps: Sequence[Step]) -> Test:

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple, TypeAlias
 
+from html2rdf.dom.names import lower_name
 from html2rdf.errors import Misfit, quoted
 
 LONGEST = 200
@@ -15,6 +16,9 @@ _QUOTED = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
 _ATTRIBUTE_HEAD = re.compile(r"\s*((?:\\.|[^\]=\\])*?)\s*(?:([!^$*~|]?=)\s*|(?=\]))", re.S)
 _QUOTED_VALUE = re.compile(rf"({_QUOTED})\s*([iIsS]?)\s*\]", re.S)
 _QUOTED_ARGUMENT = re.compile(rf"\s*({_QUOTED})\s*\)", re.S)
+_BRACKET = re.compile(r"\\Q.*?\\E|\\.|[()\[\]]", re.S)
+# The apostrophe of `it's` opens no quotation.
+_UNQUOTED_BRACKET = re.compile(rf"(?<!\w)(?:{_QUOTED})(?!\w)|\\.|[()]", re.S)
 _NTH_OF = re.compile(r"([^()]*?)\s+of\s+", re.I)
 _TAKES_SELECTORS = {"has", "not", "is", "where"}
 _DROPS_QUOTES = {"contains", "containsown"}
@@ -114,14 +118,14 @@ class _Parser:
     def tag(self) -> Simple:
         namespace, name = None, "*" if self.take("*") else self.name()
         if self.take("|"):
-            namespace, name = name.lower(), "*" if self.take("*") else self.name()
-        return Simple("tag", name.lower(), self.at, namespace)
+            namespace, name = lower_name(name), "*" if self.take("*") else self.name()
+        return Simple("tag", lower_name(name), self.at, namespace)
 
     def attribute(self) -> Simple:
         head = self.match(_ATTRIBUTE_HEAD)
         if head is None:
             raise invalid('a "[" is never closed')
-        name, operator = unescape(head[1]).lower(), head[2]
+        name, operator = lower_name(unescape(head[1])), head[2]
         if not name or re.search(r"[\s\[]", name):
             raise invalid(f"{quoted(name)} is not an attribute's name")
         if operator is None:
@@ -130,7 +134,7 @@ class _Parser:
         if value := self.match(_QUOTED_VALUE):
             text, flag = value[1][1:-1], value[2].lower()
             return Simple("attribute", name, self.at, text, operator, True, flag)
-        text, flag = self.balanced("[", "]").strip(), ""
+        text, flag = self.balanced("[", "]", _BRACKET).strip(), ""
         if re.fullmatch(r"[\w-]+\s+i", text):
             text, flag = text[:-1].rstrip(), "i"
         if text[:1] in ('"', "'") and operator != "~=":
@@ -153,12 +157,14 @@ class _Parser:
             )
         if name in _DROPS_QUOTES and (argument := self.match(_QUOTED_ARGUMENT)):
             return Simple("pseudo", name, self.at, argument[1][1:-1])
-        text = self.balanced("(", ")")
+        text = self.balanced(
+            "(", ")", _UNQUOTED_BRACKET if name.startswith("contains") else _BRACKET
+        )
         return Simple("pseudo", name, self.at, text)
 
-    def balanced(self, opening: str, closing: str) -> str:
+    def balanced(self, opening: str, closing: str, tokens: re.Pattern[str]) -> str:
         start, depth = self.at, 1
-        for token in re.compile(r"\\Q.*?\\E|\\.|[()\[\]]", re.S).finditer(self.text, start):
+        for token in tokens.finditer(self.text, start):
             depth += (token[0] == opening) - (token[0] == closing)
             if not depth:
                 self.at = token.end()
