@@ -21,7 +21,7 @@ WIRING_KEYS = {
     "type": Key(Shape.TEXT, "What it does, in any letter case.", required=True),
     "output": Key(Shape.TEXT, "The name to send its items to."),
 }
-_TYPE_NAMES = {name.lower(): name for name in ACTION_TYPES} | {"subject_class": "Class"}
+TYPE_NAMES = {name.lower(): name for name in ACTION_TYPES} | {"subject_class": "Class"}
 
 
 class Reader:
@@ -108,7 +108,7 @@ class Reader:
                 self.fault(node.position, f"an action needs `{name}`. {key.summary}")
         written = wiring.get("type")
         action = Action(BROKEN, {}, node.position)
-        if type_name := _TYPE_NAMES.get((written or "").lower()):
+        if type_name := TYPE_NAMES.get((written or "").lower()):
             keys = ACTION_TYPES[type_name].keys
             # LinkedPipes leaves `data` empty on the types that do not use it.
             if (

@@ -9,6 +9,7 @@ from html2rdf.pipeline import keys
 from html2rdf.pipeline.graphs import reachable
 from html2rdf.pipeline.nodes import Node
 from html2rdf.pipeline.reader import Reader
+from html2rdf.pipeline.shapes import BOOLEANS
 from html2rdf.pipeline.value_rules import (
     Place,
     Rule,
@@ -56,11 +57,11 @@ class Lowering:
         return start
 
     def _source_info(self, page: Rule, start: str) -> None:
-        written = str(page.keys["source_info"].value).lower()
-        if written in ("true", "yes", "on"):
-            output = page.step("Output", {"data": "dc:source"})
-        elif written in ("false", "no", "off"):
+        switch = BOOLEANS.get(str(page.keys["source_info"].value).lower())
+        if switch is False:
             return
+        if switch:
+            output = page.step("Output", {"data": "dc:source"})
         else:
             output = page.step("Output", data="source_info")
         self._wire(start, [page.step("Source"), output], "source", ends=True)

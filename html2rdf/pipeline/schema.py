@@ -10,8 +10,8 @@ from html2rdf.actions import ACTION_TYPES
 from html2rdf.actions.definition import ActionType, Key, Shape
 from html2rdf.pipeline import keys
 from html2rdf.pipeline.keys import Nested
-from html2rdf.pipeline.reader import _TYPE_NAMES, WIRING_KEYS
-from html2rdf.pipeline.shapes import _BOOLEANS
+from html2rdf.pipeline.reader import TYPE_NAMES, WIRING_KEYS
+from html2rdf.pipeline.shapes import BOOLEANS
 from html2rdf.values import DATATYPE_NAMES
 
 Schema = dict[str, Any]
@@ -34,7 +34,7 @@ def _definitions() -> dict[str, Schema]:
     return {
         # The checker keeps `007`, `yes` and `null` as written, but an editor has typed them by now.
         "text": {"type": ["string", "number", "boolean", "null"]},
-        "boolean": {"anyOf": [{"type": "boolean"}, _in_any_case(_BOOLEANS)]},
+        "boolean": {"anyOf": [{"type": "boolean"}, _in_any_case(BOOLEANS)]},
         "integer": {"type": ["integer", "string"], "pattern": "^[+-]?[0-9]+$"},
         "slice": _list(bound) | {"maxItems": 2},
         "pair": _list(text) | {"minItems": 2, "maxItems": 2},
@@ -119,7 +119,7 @@ def _keys_of(action_type: ActionType, wiring: Iterable[str]) -> Schema:
 
 
 def _spellings(action_type: ActionType) -> list[str]:
-    return [word for word, name in _TYPE_NAMES.items() if name == action_type.name]
+    return [word for word, name in TYPE_NAMES.items() if name == action_type.name]
 
 
 def _needs_python(key: Key | Nested) -> bool:

@@ -15,7 +15,7 @@ from html2rdf.errors import Misfit, did_you_mean, quoted
 from html2rdf.patterns import Pattern
 from html2rdf.pipeline.nodes import Node
 
-_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _INTEGER = re.compile(r"[+-]?[0-9]{1,18}")
 _CURLY_QUOTED = re.compile("[“‘].*[”’]").fullmatch
 # No table has this many columns, but many have a year for a header.
@@ -60,9 +60,9 @@ def _choice(text: str, choices: tuple[str, ...]) -> str:
 
 
 def _boolean(node: Node) -> bool:
-    if not isinstance(node.value, str) or node.value.lower() not in _BOOLEANS:
+    if not isinstance(node.value, str) or node.value.lower() not in BOOLEANS:
         raise Misfit("must be true or false")
-    return _BOOLEANS[node.value.lower()]
+    return BOOLEANS[node.value.lower()]
 
 
 def _integer(node: Node) -> int:

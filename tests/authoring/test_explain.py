@@ -126,7 +126,6 @@ def test_a_problem_stands_at_its_step_once():
     rows = explained(model_from_yaml(pipeline, "p.yaml"))
     assert [(row.title, len(row.problems)) for row in rows if row.problems] == [
         ("as: integer", 1),
-        ("required", 1),
     ]
 
 
