@@ -6,11 +6,10 @@ import warnings
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from html2rdf.actions.model import Model
-from html2rdf.errors import Problem, UsageError, printable
+from html2rdf.errors import UsageError, printable
 from html2rdf.formats import Writer, choose_format, writer_for
 from html2rdf.options import Location, Options
 from html2rdf.pipeline.loading import model_from_mapping, model_from_yaml
@@ -19,6 +18,7 @@ from html2rdf.report import ProblemsError, Report, RunError
 from html2rdf.runner.conflicts import refuse_conflicts, refuse_outside_run, refuse_without_document
 from html2rdf.runner.job import Batch, Job
 from html2rdf.runner.output import Destination, DocumentSink, Sink, opened
+from html2rdf.runner.reporting import OnProblem
 from html2rdf.runner.run import Progress, SinkOpener, run_job
 from html2rdf.sources import Inputs
 
@@ -26,8 +26,8 @@ if TYPE_CHECKING:
     import rdflib
 
 T = TypeVar("T")
-OnProblem = Callable[[Problem], object]
 
+LARGEST_PIPELINE_FILE = 20_000_000
 _EXPORT_SUFFIXES = (".jsonld", ".json", ".trig", ".ttl")
 
 
@@ -44,19 +44,27 @@ def load(source: Location | Mapping[str, Any], *, component: str | None = None) 
     if path.lower().endswith(_EXPORT_SUFFIXES) and b"plugins.linkedpipes.com" in content:
         from html2rdf.pipeline.linkedpipes import export_to_yaml
 
-        return Pipeline(
-            model_from_yaml(export_to_yaml(content, path, component), f"{path} (imported)")
-        )
-    return Pipeline(model_from_yaml(content, path))
+        model = model_from_yaml(export_to_yaml(content, path, component), f"{path} (imported)")
+    else:
+        model = model_from_yaml(content, path)
+    return Pipeline(model, os.path.abspath(path))
 
 
 def read_pipeline_file(path: str) -> bytes:
     try:
-        return Path(path).read_bytes()
-    except OSError as error:
+        with open(path, "rb") as file:
+            content = file.read(LARGEST_PIPELINE_FILE + 1)
+    except (OSError, ValueError) as error:
         if "\n" in path:
             raise UsageError("a pipeline is a path or a mapping, not YAML text") from None
-        raise UsageError(f"{printable(path)}: cannot be read: {error.strerror}") from None
+        reason = getattr(error, "strerror", error)
+        raise UsageError(f"{printable(path)}: cannot be read: {reason}") from None
+    if len(content) > LARGEST_PIPELINE_FILE:
+        raise UsageError(
+            f"{printable(path)}: is over {LARGEST_PIPELINE_FILE / 1e6:g} MB, too large for a "
+            "pipeline; give the pipeline first, and then the pages"
+        )
+    return content
 
 
 class Pipeline:
@@ -66,8 +74,8 @@ class Pipeline:
     of `html2rdf run`, with underscores.
     """
 
-    def __init__(self, model: Model) -> None:
-        self.model = model
+    def __init__(self, model: Model, path: str | None = None) -> None:
+        self.model, self._path = model, path
 
     def run(
         self,
@@ -75,16 +83,18 @@ class Pipeline:
         output: Destination | None = None,
         *,
         progress: Progress | None = None,
+        on_problem: OnProblem | None = None,
         **options: Any,
     ) -> Report:
         """Stream to a path or a binary stream, to a `store`, or to both.
 
-        With a `scheduler`, the output is a folder of parts. The report holds the problems.
+        With a `scheduler`, the output is a folder of parts. The report holds the problems,
+        unless `on_problem` takes them as they come.
         Raises `RunError` if the run fails, and then leaves an existing file as it was.
         """
         checked = Options.checked(options)
         if checked.scheduler:
-            return self._run_on_cluster(inputs, output, checked, progress)
+            return self._run_on_cluster(inputs, output, checked, progress, on_problem)
         if (output is None and not checked.store) or isinstance(output, io.TextIOBase):
             raise UsageError("give an output: a path, or a binary stream such as sys.stdout.buffer")
         path = os.fspath(output) if isinstance(output, str | os.PathLike) else None
@@ -95,13 +105,17 @@ class Pipeline:
         else:
             writer = self._writer(choose_format(checked.format, path), checked)
             job = Job(self.model, checked, writer, writer.writes_records)
-            sinks.append(lambda stack: DocumentSink(stack.enter_context(opened(output)), writer))
-        refuse_conflicts(job, inputs, path)
+            sinks.append(
+                lambda stack: DocumentSink(
+                    stack.enter_context(opened(output, may_close=not checked.store)), writer, stack
+                )
+            )
+        refuse_conflicts(job, inputs, path, self._path)
         if checked.store:
             from html2rdf.runner.store import StoreWriter
 
             job = replace(job, writer=StoreWriter(vocabulary_of(self.model), job.writer))
-        return run_job(job, inputs, sinks, progress)
+        return run_job(job, inputs, sinks, progress, on_problem)
 
     def graph(
         self, inputs: Inputs, *, on_problem: OnProblem | None = None, **options: Any
@@ -111,7 +125,7 @@ class Pipeline:
 
         graph = new_graph(vocabulary_of(self.model).prefixes)
         job = Job(self.model, Options.checked(options), None)
-        return _collect(job, inputs, graph, add_page, on_problem)
+        return _collect(job, self._path, inputs, graph, add_page, on_problem)
 
     def records(
         self, inputs: Inputs, *, on_problem: OnProblem | None = None, **options: Any
@@ -119,7 +133,7 @@ class Pipeline:
         """One nested record for each page. Problems are treated as by `graph`."""
         records: list[dict[str, Any]] = []
         job = Job(self.model, Options.checked(options), None, records=True)
-        return _collect(job, inputs, records, list.append, on_problem)
+        return _collect(job, self._path, inputs, records, list.append, on_problem)
 
     def _writer(self, format: str, options: Options) -> Writer:
         return writer_for(format, vocabulary_of(self.model), options.writer == "rdflib")
@@ -130,17 +144,18 @@ class Pipeline:
         output: Destination | None,
         options: Options,
         progress: Progress | None,
+        on_problem: OnProblem | None,
     ) -> Report:
         folder = os.fspath(output) if isinstance(output, str | os.PathLike) else None
         format = _format_of_parts(options.format, folder)
         writer = self._writer(format, options)
         job = Job(self.model, options, writer, writer.writes_records)
-        refuse_conflicts(job, inputs, folder)
+        refuse_conflicts(job, inputs, folder, self._path)
         if not folder:
             raise UsageError("--scheduler needs -o, the folder for the part files")
         from html2rdf.runner.cluster import run_on_cluster
 
-        return run_on_cluster(job, inputs, folder, format, progress)
+        return run_on_cluster(job, inputs, folder, format, progress, on_problem)
 
 
 def _format_of_parts(name: str | None, folder: str | None) -> str:
@@ -164,10 +179,15 @@ class _Collector:
 
 
 def _collect(
-    job: Job, inputs: Inputs, result: T, add: Callable[[T, Any], None], on_problem: OnProblem | None
+    job: Job,
+    pipeline_path: str | None,
+    inputs: Inputs,
+    result: T,
+    add: Callable[[T, Any], None],
+    on_problem: OnProblem | None,
 ) -> T:
     refuse_outside_run(job.options, "records" if job.records else "graph")
-    refuse_conflicts(job, inputs, None)
+    refuse_conflicts(job, inputs, None, pipeline_path)
 
     def open_sink(stack: ExitStack) -> Sink:
         return _Collector(lambda page_result: add(result, page_result))

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+OUT_OF_MEMORY = "memory ran out; try fewer --workers, or a lower --size-limit"
+
 
 class Position(NamedTuple):
     """A place in a pipeline. A pipeline given as a mapping has no lines."""
@@ -76,8 +78,7 @@ def needs_extra(extra: str, purpose: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         raise UsageError(
-            f"{purpose} needs the package {error.name}; in the html2rdf checkout, run: "
-            f'pip install ".[{extra}]"'
+            f'{purpose} needs the package {error.name}; run: pip install "html2rdf[{extra}]"'
         ) from error
 
 

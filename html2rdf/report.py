@@ -28,6 +28,9 @@ class Report:
     seconds: float = 0.0
 
     def as_json(self) -> dict[str, Any]:
+        return self.summary_as_json() | {"problems": [one._asdict() for one in self.problems]}
+
+    def summary_as_json(self) -> dict[str, Any]:
         return {
             "format": REPORT_FORMAT,
             "pages": self.pages,
@@ -35,7 +38,6 @@ class Report:
             "triples": self.triples,
             "rules": {name: matches._asdict() for name, matches in self.rules.items()},
             "warnings": self.warnings,
-            "problems": [problem._asdict() for problem in self.problems],
         }
 
 

@@ -174,7 +174,7 @@ def test_a_full_disk_leaves_the_old_output(cli, old_output):
     limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999))  # noqa: E731
     done = cli("run", "p.yaml", "many", "-o", old_output, preexec_fn=limit)
     assert done.returncode == 3
-    assert "cannot write the output" in done.stderr
+    assert "cannot write out/o.nt" in done.stderr
     with open("/dev/full", "wb") as full:
         done = cli(
             "run", "p.yaml", "many", capture_output=False, stdout=full, stderr=subprocess.PIPE

@@ -2,13 +2,15 @@
 
 import argparse
 import gc
-import os
 import signal
 import sys
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 
-from html2rdf.errors import Html2RdfError, UsageError
+from html2rdf.cli.streams import discard, prepare_streams, say
+from html2rdf.errors import OUT_OF_MEMORY, Html2RdfError, UsageError
 from html2rdf.version import __version__
 
 COMMANDS = {
@@ -25,35 +27,36 @@ DONE, PROBLEMS, WRONG_CALL, FAILED = range(4)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    argv = sys.argv[1:] if argv is None else argv
-    # As on Ctrl-C, unwind, so that workers stop and temporary files go.
-    for name in ("SIGTERM", "SIGHUP"):
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
-            signal.signal(getattr(signal, name), _interrupt)
+    prepare_streams()
     try:
-        if not argv or argv[0] not in COMMANDS:
-            _top_parser().parse_args(argv[:1] or ["--help"])
-        # Modules live as long as the process, so collecting among them only slows start and exit.
-        gc.disable()
-        parser = command_parser(argv[0])
-        gc.freeze()
-        gc.enable()
-        arguments = parser.parse_intermixed_args(argv[1:])
-        status: int = import_module(_module(argv[0])).run(arguments)
-        sys.stdout.flush()
-        return status
+        with _unwinding_on_signals():
+            return _run(sys.argv[1:] if argv is None else argv)
     except UsageError as error:
-        return _fail(str(error), WRONG_CALL)
+        return _end(WRONG_CALL, str(error))
     except Html2RdfError as error:
-        return _fail(str(error), FAILED)
+        return _end(FAILED, str(error))
     except BrokenPipeError:
-        _discard_output()
-        return DONE
+        return _end(DONE)
     except OSError as error:
-        _discard_output()
-        return _fail(f"html2rdf: {error}", FAILED)
+        return _end(FAILED, f"html2rdf: {error}")
+    except MemoryError:
+        return _end(FAILED, f"html2rdf: {OUT_OF_MEMORY}")
     except KeyboardInterrupt as interrupt:
-        return _fail("html2rdf: interrupted", 128 + (interrupt.args or [signal.SIGINT])[0])
+        discard(sys.stdout)  # Its reader may have stalled.
+        return _end(128 + (interrupt.args or [signal.SIGINT])[0], "html2rdf: interrupted")
+
+
+def _run(argv: Sequence[str]) -> int:
+    if not argv or argv[0] not in COMMANDS:
+        _top_parser().parse_args(argv[:1] or ["--help"])
+    # Modules live as long as the process, so collecting among them only slows start and exit.
+    gc.disable()
+    parser = command_parser(argv[0])
+    gc.freeze()
+    gc.enable()
+    status: int = import_module(_module(argv[0])).run(parser.parse_intermixed_args(argv[1:]))
+    sys.stdout.flush()
+    return status
 
 
 def command_parser(command: str) -> argparse.ArgumentParser:
@@ -78,15 +81,32 @@ def _top_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _interrupt(number: int, frame: object) -> None:
-    raise KeyboardInterrupt(number)
+@contextmanager
+def _unwinding_on_signals() -> Iterator[None]:
+    """Treat each request to stop as Ctrl-C, so that workers stop and temporary files go."""
+    deaf_until = 0.0
+
+    def interrupt(number: int, frame: object) -> None:
+        nonlocal deaf_until
+        # `timeout` and process managers signal twice, which must not cut the cleaning short.
+        if time.monotonic() >= deaf_until:
+            deaf_until = time.monotonic() + 1
+            raise KeyboardInterrupt(number)
+
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+            signal.signal(getattr(signal, name), interrupt)
+    try:
+        yield
+    finally:
+        deaf_until = time.monotonic() + 1
 
 
-def _fail(message: str, status: int) -> int:
-    print(message, file=sys.stderr)
+def _end(status: int, message: str = "") -> int:
+    for line in message.splitlines():
+        say(line)
+    try:
+        sys.stdout.flush()
+    except OSError:
+        discard(sys.stdout)
     return status
-
-
-def _discard_output() -> None:
-    """Else Python would fail again, and loudly, when it flushes standard output at exit."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,6 +1,7 @@
 """Flags for the options of a run, which several commands share."""
 
 import argparse
+import sys
 from dataclasses import fields
 from typing import Any
 
@@ -32,6 +33,12 @@ def add_options(parser: argparse.ArgumentParser, *groups: str) -> None:
             settings["help"] += f" (default: {option.default})" if option.default else ""
         name = f"--{option.name.replace('_', '-')}"
         sections[flag.group].add_argument(name, default=None, **settings)
+
+
+def inputs_in(arguments: argparse.Namespace) -> list[str]:
+    """With none named, a pipe is the input."""
+    is_piped = sys.stdin is not None and not sys.stdin.isatty() and not arguments.urls
+    return arguments.inputs or ["-"] * is_piped
 
 
 def options_in(arguments: argparse.Namespace) -> dict[str, Any]:

@@ -1,11 +1,13 @@
 """What a run says on standard error."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from html2rdf.errors import Problem, printable
+from html2rdf.cli.streams import say as say
+from html2rdf.errors import Problem
 from html2rdf.report import Report
 from html2rdf.runner.output import opened
 from html2rdf.runner.run import Progress
@@ -14,49 +16,62 @@ SHOWN_FOR_EACH_RULE = 8
 SHOWN_WARNINGS = 50
 
 
-def say(line: str) -> None:
-    print(printable(line), file=sys.stderr)
-
-
 def write_text(text: str) -> None:
     """Results are UTF-8, whatever the terminal or the locale claims."""
-    with opened(sys.stdout.buffer) as stream:
+    with opened(sys.stdout.buffer, may_close=True) as stream:
         stream.write(text.encode("utf-8", "replace"))
 
 
-def print_problems(problems: Sequence[Problem]) -> None:
-    """Grouped by rule, and capped. Different values come before repeats of one."""
-    groups: dict[str | None, list[Problem]] = {}
+class ProblemDigest:
+    """What the terminal shows of any number of problems: a few for each rule."""
+
+    def __init__(self) -> None:
+        self.counts: Counter[str | None] = Counter()
+        self._different: dict[str | None, dict[tuple[str | None, str], Problem]] = {}
+        self._earliest: dict[str | None, list[Problem]] = {}
+
+    def add(self, problem: Problem) -> None:
+        rule = problem.rule
+        self.counts[rule] += 1
+        if len(different := self._different.setdefault(rule, {})) < SHOWN_FOR_EACH_RULE:
+            different.setdefault((problem.raw, problem.message), problem)
+        if self.counts[rule] <= SHOWN_FOR_EACH_RULE:
+            self._earliest.setdefault(rule, []).append(problem)
+
+    def print(self) -> None:
+        """Different values come before repeats of one."""
+        for rule, count in self.counts.items():
+            kept = dict.fromkeys([*self._different[rule].values(), *self._earliest[rule]])
+            shown = list(kept)[:SHOWN_FOR_EACH_RULE]
+            for problem in shown:
+                say(str(problem))
+            if more := count - len(shown):
+                of_rule = f" for {rule}" if rule else ""
+                say(f"… and {more:,} more{of_rule}; --report FILE lists them all")
+
+
+def print_problems(problems: Iterable[Problem]) -> None:
+    digest = ProblemDigest()
     for problem in problems:
-        groups.setdefault(problem.rule, []).append(problem)
-    for rule, group in groups.items():
-        firsts: dict[tuple[str | None, str], Problem] = {}
-        for problem in group:
-            firsts.setdefault((problem.raw, problem.message), problem)
-        shown = list(dict.fromkeys([*firsts.values(), *group[:SHOWN_FOR_EACH_RULE]]))
-        for problem in shown[:SHOWN_FOR_EACH_RULE]:
-            say(str(problem))
-        if (more := len(group) - len(shown[:SHOWN_FOR_EACH_RULE])) > 0:
-            say(
-                f"… and {more:,} more{f' for {rule}' if rule else ''}; --report FILE lists them all"
-            )
+        digest.add(problem)
+    digest.print()
 
 
-def print_report(report: Report) -> None:
-    print_problems(report.problems)
+def print_report(report: Report, problems: ProblemDigest) -> None:
+    problems.print()
     for warning in report.warnings[:SHOWN_WARNINGS]:
         say(f"warning: {warning}")
     if (more := len(report.warnings) - SHOWN_WARNINGS) > 0:
         say(f"… and {counted(more, 'more warning')}; --report FILE lists them all")
 
 
-def summary(report: Report) -> str:
+def summary(report: Report, problems: int) -> str:
     parts = [
         counted(report.pages, "page")
         + (f" ({report.failed_pages:,} failed)" if report.failed_pages else "")
     ]
     parts += [counted(report.triples, "triple")] * bool(report.triples)
-    parts.append(counted(len(report.problems), "problem") if report.problems else "no problems")
+    parts.append(counted(problems, "problem") if problems else "no problems")
     return f"{', '.join(parts)}, {report.seconds:.2f} s"
 
 

@@ -1,6 +1,5 @@
 import argparse
 import re
-import sys
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import fields
@@ -71,10 +70,8 @@ def _values(
 
     select, names = selecting(arguments.selector), _names(arguments.extract or [])
     read = reader(names[0] if len(names) == 1 else names)
-    options = flags.options_in(arguments)
-    is_piped = sys.stdin is not None and not sys.stdin.isatty() and "urls" not in options
-    inputs = arguments.inputs or ["-"] * is_piped
-    with closing(open_trees(inputs, Options.checked(options), [select])) as pages:
+    options = Options.checked(flags.options_in(arguments))
+    with closing(open_trees(flags.inputs_in(arguments), options, [select])) as pages:
         for page in pages:
             if isinstance(page, Problem):
                 problems.append(page)

@@ -15,6 +15,8 @@ from html2rdf.formats.json_records import record_json
 from html2rdf.formats.writer import Extracted, Vocabulary, Writer
 
 VALUE_SEPARATOR = "|"
+DEEPEST_COLUMN = 100
+"""Each row repeats the fields around it, so a table grows with the square of its depth."""
 
 _Path: TypeAlias = str
 """The names that lead to a field, each after a `_STEP`. A text hashes faster than a tuple."""
@@ -108,14 +110,16 @@ def _fill(
     for path, value in zip(_paths(at, *record), record.values(), strict=True):
         if type(value) is list and len(value) == 1 and type(value[0]) is str:
             row[path] = _as_text(value[0])
-        elif type(value) is dict:
+        elif type(value) is dict and path.count(_STEP) < DEEPEST_COLUMN:
             row[path] = ""
             _fill(row, path, value, listed)
         elif type(value) is not list:
             row[path] = _cell(value)
         elif not any(type(member) is dict for member in value):
             row[path] = _cell(value[0]) if len(value) == 1 else _joined(value)
-        elif listed is None or path.endswith(f"{_STEP}@graph"):
+        elif (
+            listed is None or path.endswith(f"{_STEP}@graph") or path.count(_STEP) >= DEEPEST_COLUMN
+        ):
             row[path] = record_json(value)
         else:
             row[path] = ""

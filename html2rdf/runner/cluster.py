@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Generator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -11,19 +11,17 @@ from html2rdf.errors import Html2RdfError, UsageError, needs_extra, printable
 from html2rdf.options import Options
 from html2rdf.report import Report, RunError
 from html2rdf.runner.job import Job, Processor
-from html2rdf.runner.output import DocumentSink, failing_on_write_errors, opened
+from html2rdf.runner.output import (
+    DocumentSink,
+    failing_on_write_errors,
+    opened,
+    using_temporary_files,
+)
 from html2rdf.runner.partitions import Partition, partitions_of, stamp_of
 from html2rdf.runner.parts import Parts
 from html2rdf.runner.pool import in_batches
-from html2rdf.runner.run import (
-    Progress,
-    add_batch,
-    add_findings,
-    conclude,
-    drift_check_of,
-    reported,
-    stop_if_failing_fast,
-)
+from html2rdf.runner.reporting import OnProblem, Reporter, add_batch, add_findings, reporting
+from html2rdf.runner.run import Progress, conclude, drift_check_of
 from html2rdf.sources import Inputs
 from html2rdf.version import __version__
 
@@ -36,15 +34,28 @@ CONNECT_SECONDS = 10
 
 
 def run_on_cluster(
-    job: Job, inputs: Inputs, folder: str, format: str, progress: Progress | None = None
+    job: Job,
+    inputs: Inputs,
+    folder: str,
+    format: str,
+    progress: Progress | None = None,
+    on_problem: OnProblem | None = None,
 ) -> Report:
     """Raises `UsageError` if the call is wrong, and `RunError` if the run fails."""
-    return reported(job.options, lambda report: _run(job, inputs, folder, format, progress, report))
+    with reporting(job.options, on_problem) as reporter:
+        _run(job, inputs, folder, format, progress, reporter)
+    return reporter.report
 
 
 def _run(
-    job: Job, inputs: Inputs, folder: str, format: str, progress: Progress | None, report: Report
+    job: Job,
+    inputs: Inputs,
+    folder: str,
+    format: str,
+    progress: Progress | None,
+    reporter: Reporter,
 ) -> None:
+    report = reporter.report
     _check_address(job.options.scheduler or "")
     if job.options.shapes:
         job = replace(job, options=replace(job.options, shapes=os.path.abspath(job.options.shapes)))
@@ -60,12 +71,14 @@ def _run(
             report.failed_pages += part.failed_pages
             report.triples += part.triples
             add_findings(report, part)
-            stop_if_failing_fast(report, job.options)
+            reporter.end_batch()
             if progress:
                 progress(report.pages, total)
     conclude(report, job)
     check_drift(report)
-    parts.publish([partition.key for partition in partitions])
+    reporter.finish()
+    with failing_on_write_errors(printable(folder)):
+        parts.publish([partition.key for partition in partitions])
 
 
 def _reports(job: Job, partitions: list[Partition], parts: Parts) -> Generator[Report, None, None]:
@@ -137,15 +150,16 @@ def _write_part(job: Job, partition: Partition, parts: Parts, version: str) -> R
         raise RunError(f"a worker cannot see {parts.workplace.parent}; use a shared file system")
     assert job.writer
     process, report = Processor(job), Report()
-    with failing_on_write_errors(), opened(parts.staged(partition.key)) as stream:
-        sink = DocumentSink(stream, job.writer)
+    with using_temporary_files(), ExitStack() as stack:
+        sink = DocumentSink(
+            stack.enter_context(opened(parts.staged(partition.key))), job.writer, stack
+        )
         for sources, _ in in_batches(partition.sources(job.options)):
             sink.write(batch := process(sources))
             add_batch(report, batch)
         sink.finish()
         _check_inputs(partition)
-    with failing_on_write_errors():
-        parts.write_receipt(partition.key, report)
+    parts.write_receipt(partition.key, report)
     return report
 
 

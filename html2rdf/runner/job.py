@@ -62,6 +62,8 @@ class Processor:
 
     def __init__(self, job: Job) -> None:
         self.job = job
+        if job.options.encoding:
+            encoding_label(job.options.encoding)
         self._size_limit = job.options.size_limit_in_bytes
         self._provenance = self._validate = None
         if job.options.provenance:

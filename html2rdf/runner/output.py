@@ -1,13 +1,15 @@
 """Where results go. A file is replaced only by a complete run."""
 
+import errno
 import io
 import os
+import re
 import stat
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from typing import IO, Protocol, TypeAlias, cast
 
-from html2rdf.errors import UsageError
+from html2rdf.errors import UsageError, printable
 from html2rdf.formats import Writer
 from html2rdf.options import Location
 from html2rdf.report import RunError
@@ -15,7 +17,9 @@ from html2rdf.runner.job import Batch
 
 Destination: TypeAlias = Location | IO[bytes]
 
-_LARGEST_DRAFT_IN_MEMORY = 16_000_000
+_LARGEST_DRAFT_IN_MEMORY = 4_000_000
+_DESCRIPTOR = re.compile(r"/(?:dev|proc/self)/fd/([0-9]{1,9})").fullmatch
+_STANDARD_STREAMS = {"/dev/stdout": "/dev/fd/1", "/dev/stderr": "/dev/fd/2"}
 
 
 class Sink(Protocol):
@@ -26,13 +30,31 @@ class Sink(Protocol):
         """Called once, if the run is complete."""
 
 
+class Output:
+    """A destination that is open. If writing fails, a `RunError` names it."""
+
+    def __init__(self, stream: IO[bytes], layers: ExitStack, name: str, may_close: bool) -> None:
+        self._stream, self._layers, self._name, self._may_close = stream, layers, name, may_close
+
+    def write(self, data: bytes) -> None:
+        with failing_on_write_errors(self._name, may_close=self._may_close):
+            self._stream.write(data)
+
+    def finish(self) -> None:
+        """Write the last byte. A run finishes all its files before it replaces any."""
+        with failing_on_write_errors(self._name, may_close=self._may_close):
+            if not getattr(self._stream, "closed", False):
+                self._stream.flush()
+            self._layers.close()
+
+
 class DocumentSink:
     """Frames the pages as one document."""
 
-    def __init__(self, stream: IO[bytes], writer: Writer) -> None:
-        self._stream, self._writer = stream, writer
-        self._draft = _temporary_file(self) if writer.rewrite else stream
-        self._write = self._draft.write
+    def __init__(self, output: Output, writer: Writer, stack: ExitStack) -> None:
+        self._output, self._writer = output, writer
+        self._draft = temporary_file(stack) if writer.rewrite else None
+        self._write = (self._draft or output).write
         self._is_started = False
 
     def write(self, batch: Batch) -> None:
@@ -43,72 +65,105 @@ class DocumentSink:
 
     def finish(self) -> None:
         self._write((b"" if self._is_started else self._writer.header) + self._writer.footer)
-        if self._writer.rewrite:
+        if self._draft and self._writer.rewrite:
             self._draft.seek(0)
             for piece in self._writer.rewrite(self._draft):
-                self._stream.write(piece)
-        self._stream.flush()
+                self._output.write(piece)
+        self._output.finish()
 
 
-def _temporary_file(owner: object) -> IO[bytes]:
+def temporary_file(stack: ExitStack) -> IO[bytes]:
     import tempfile
-    import weakref
 
     file = tempfile.SpooledTemporaryFile(_LARGEST_DRAFT_IN_MEMORY)  # noqa: SIM115
-    weakref.finalize(owner, file.close)
+    stack.callback(_abandon, file)
     return file
 
 
 @contextmanager
-def opened(destination: Destination) -> Iterator[IO[bytes]]:
-    """A stream as it is; for a path, a file that takes its place if the block ends well."""
-    if isinstance(destination, io.FileIO):
-        # Unbuffered, as standard output is under `python -u`, a write may drop bytes in silence.
-        with open(destination.fileno(), "wb", closefd=False) as buffered:
-            yield buffered
-        return
-    if not isinstance(destination, str | os.PathLike):
-        yield destination
-        return
-    path = os.fspath(destination)
-    with ExitStack() as stack:
-        try:
-            stream = stack.enter_context(_replacement(path))
-        except OSError as error:
-            raise UsageError(f"{path}: cannot be written: {error.strerror}") from None
-        if path.lower().endswith(".gz"):
-            import gzip
+def opened(destination: Destination, *, may_close: bool = False) -> Iterator[Output]:
+    """A stream as it is; for a path, a file that takes its place if the block ends well.
 
-            # No name and no time in the header, so that equal runs give equal bytes.
-            stream = cast(IO[bytes], stack.enter_context(gzip.GzipFile("", "wb", 6, stream, 0)))
-        yield stream
-
-
-@contextmanager
-def _replacement(path: str) -> Iterator[IO[bytes]]:
-    old = os.stat(path) if os.path.exists(path) else None
-    if old and not stat.S_ISREG(old.st_mode):
-        with open(path, "wb") as device:
-            yield device
-        return
-    folder, name = os.path.split(target := os.path.realpath(path))
-    temporary = os.path.join(folder, f".{name[:50]}.{os.urandom(4).hex()}.tmp")
+    With `may_close`, a reader that has had enough is no failure, and raises `BrokenPipeError`.
+    """
+    name, draft, target = "the output", "", ""
+    layers = ExitStack()
     try:
-        with open(temporary, "xb") as stream:
-            if old:
-                os.chmod(temporary, stat.S_IMODE(old.st_mode))
-            yield stream
-        os.replace(temporary, target)
+        if isinstance(destination, str | os.PathLike):
+            path = os.fspath(destination)
+            name = printable(path) or '""'
+            try:
+                draft, target = _draft_and_target(path)
+                stream = layers.enter_context(_open(path, draft))
+            except (OSError, ValueError) as error:
+                reason = getattr(error, "strerror", error)
+                raise UsageError(f"{name}: cannot be written: {reason}") from None
+            if path.lower().endswith(".gz"):
+                import gzip
+
+                # No name and no time in the header, so that equal runs give equal bytes.
+                packed = gzip.GzipFile("", "wb", 6, stream, 0)
+                stream = cast(IO[bytes], layers.enter_context(packed))
+        elif isinstance(destination, io.FileIO):
+            # Unbuffered, as standard output is under `python -u`, a write may drop bytes unseen.
+            stream = layers.enter_context(open(destination.fileno(), "wb", closefd=False))  # noqa: SIM115
+        else:
+            stream = destination
+        output = Output(stream, layers, name, may_close)
+        yield output
+        output.finish()
+        if draft:
+            with failing_on_write_errors(name):
+                os.replace(draft, target)
     finally:
-        with suppress(FileNotFoundError):
-            os.unlink(temporary)
+        _abandon(layers)
+        with suppress(OSError):
+            os.unlink(draft)
+
+
+def _draft_and_target(path: str) -> tuple[str, str]:
+    """Neither for a device, a pipe or a descriptor, which are written in place."""
+    if _descriptor(path) or (os.path.exists(path) and not os.path.isfile(path)):
+        return "", ""
+    if not os.path.basename(path):
+        raise OSError(errno.EINVAL, "it does not end in a file's name")
+    if os.path.exists(path) and not os.access(path, os.W_OK):
+        raise OSError(errno.EACCES, "it is read-only")
+    folder, name = os.path.split(target := os.path.realpath(path))
+    return os.path.join(folder, f".{name[:50]}.{os.urandom(4).hex()}.tmp"), target
+
+
+def _open(path: str, draft: str) -> IO[bytes]:
+    if not draft:
+        # Opened by name, /dev/stdout would empty a log that the shell appends to.
+        return open(os.dup(int(number)) if (number := _descriptor(path)) else path, "wb")
+    stream = open(draft, "xb")  # noqa: SIM115
+    with suppress(OSError):  # There is no old file, or its disk has no modes.
+        os.chmod(draft, stat.S_IMODE(os.stat(path).st_mode))
+    return stream
+
+
+def _descriptor(path: str) -> str | None:
+    found = _DESCRIPTOR(_STANDARD_STREAMS.get(path, path))
+    return found[1] if found else None
+
+
+def _abandon(file: IO[bytes] | ExitStack) -> None:
+    """Closing writes what is buffered, and that failure must not hide the first."""
+    with suppress(OSError):
+        file.close()
 
 
 @contextmanager
-def failing_on_write_errors() -> Iterator[None]:
+def failing_on_write_errors(name: str, *, may_close: bool = False) -> Iterator[None]:
     try:
         yield
-    except BrokenPipeError:
-        raise
     except OSError as error:
-        raise RunError(f"cannot write the output: {error.strerror or error}") from error
+        if may_close and isinstance(error, BrokenPipeError):
+            raise
+        raise RunError(f"cannot write {name}: {error.strerror or error}") from error
+
+
+def using_temporary_files() -> AbstractContextManager[None]:
+    """For a block in which every other file is an `Output`, and so speaks for itself."""
+    return failing_on_write_errors("a temporary file (TMPDIR sets its folder)", may_close=True)

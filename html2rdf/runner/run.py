@@ -1,21 +1,18 @@
 """One run, from its inputs to its report."""
 
-import json
-import os
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from typing import TypeAlias
 
-from html2rdf.dom.parsing import encoding_label
 from html2rdf.errors import PageError, UsageError
-from html2rdf.options import Location, Options
+from html2rdf.options import Options
 from html2rdf.page import Page
 from html2rdf.pipeline.link import Program
-from html2rdf.report import Matches, Report, RunError
+from html2rdf.report import Report, RunError
 from html2rdf.runner.job import Batch, Job, Processor, page_iri
-from html2rdf.runner.output import Sink, failing_on_write_errors, opened
+from html2rdf.runner.output import Sink, opened, using_temporary_files
 from html2rdf.runner.pool import Pool
+from html2rdf.runner.reporting import OnProblem, Reporter, add_batch, reporting
 from html2rdf.sources import Inputs, Needs, Supply, open_inputs
 
 Progress: TypeAlias = Callable[[int, int | None], None]
@@ -24,36 +21,16 @@ SinkOpener: TypeAlias = Callable[[ExitStack], Sink]
 
 
 def run_job(
-    job: Job, inputs: Inputs, sinks: Sequence[SinkOpener], progress: Progress | None = None
+    job: Job,
+    inputs: Inputs,
+    sinks: Sequence[SinkOpener],
+    progress: Progress | None = None,
+    on_problem: OnProblem | None = None,
 ) -> Report:
     """Raises `UsageError` if the call is wrong, and `RunError` if the run fails."""
-    return reported(job.options, lambda report: _run(job, inputs, sinks, progress, report))
-
-
-def reported(options: Options, work: Callable[[Report], None]) -> Report:
-    """Have the work fill in a report, and write that out even if the work fails."""
-    report, started = Report(), time.perf_counter()
-    if options.encoding:
-        encoding_label(options.encoding)
-    failure = None
-    with failing_on_write_errors(), ExitStack() as reporting:
-        report_stream = options.report and reporting.enter_context(opened(options.report))
-        try:
-            with failing_on_write_errors():
-                work(report)
-        except RunError as error:
-            failure, error.report = error, report
-            # A failed run must not become the baseline of the next.
-            if _same_file(options.report, options.baseline):
-                raise
-        finally:
-            report.warnings = list(dict.fromkeys(report.warnings))
-            report.seconds = time.perf_counter() - started
-        if report_stream:
-            report_stream.write(json.dumps(report.as_json(), indent=1).encode() + b"\n")
-    if failure:
-        raise failure
-    return report
+    with reporting(job.options, on_problem) as reporter:
+        _run(job, inputs, sinks, progress, reporter)
+    return reporter.report
 
 
 def _run(
@@ -61,9 +38,9 @@ def _run(
     inputs: Inputs,
     openers: Sequence[SinkOpener],
     progress: Progress | None,
-    report: Report,
+    reporter: Reporter,
 ) -> None:
-    options, process = job.options, Processor(job)
+    options, process, report = job.options, Processor(job), reporter.report
     check_drift = drift_check_of(options)
     with ExitStack() as stack:
         supply = stack.enter_context(closing(open_inputs(inputs, options, needs_of(job))))
@@ -73,21 +50,26 @@ def _run(
 
             assert isinstance(job.writer, StoreWriter)
             sinks = [StoreSink(job.writer, sinks, options, report, stack)]
-        provenance = options.provenance and stack.enter_context(opened(options.provenance))
+        provenance = stack.enter_context(opened(options.provenance)) if options.provenance else None
         for batch in _batches(supply, stack.enter_context(closing(Pool(process)))):
-            for sink in sinks if not (options.fail_fast and batch.problems) else ():
-                sink.write(batch)
+            with using_temporary_files():
+                for sink in sinks if not (options.fail_fast and batch.problems) else ():
+                    sink.write(batch)
             add_batch(report, batch)
-            stop_if_failing_fast(report, options)
+            reporter.end_batch()
             if provenance:
-                provenance.writelines(batch.provenance)
+                provenance.write(b"".join(batch.provenance))
             if progress:
                 progress(report.pages, supply.total)
         report.warnings += supply.warnings
         conclude(report, job)
         check_drift(report)
-        for sink in sinks:
-            sink.finish()
+        if provenance:
+            provenance.finish()
+        with using_temporary_files():
+            for sink in sinks:
+                sink.finish()
+        reporter.finish()
 
 
 def _batches(supply: Supply, pool: Pool) -> Iterator[Batch]:
@@ -97,26 +79,6 @@ def _batches(supply: Supply, pool: Pool) -> Iterator[Batch]:
                 if outcome.iri and outcome.links:
                     supply.found(outcome.iri, outcome.links)
             yield batch
-
-
-def add_batch(report: Report, batch: Batch) -> None:
-    report.pages += len(batch.outcomes)
-    report.failed_pages += sum(outcome.iri is None for outcome in batch.outcomes)
-    report.triples += sum(outcome.triples for outcome in batch.outcomes)
-    add_findings(report, batch)
-
-
-def add_findings(report: Report, found: Batch | Report) -> None:
-    report.problems += found.problems
-    report.warnings += found.warnings
-    for name, (label, hits, misses) in found.rules.items():
-        so_far = report.rules.get(name, Matches(label))
-        report.rules[name] = Matches(label, so_far.hits + hits, so_far.misses + misses)
-
-
-def stop_if_failing_fast(report: Report, options: Options) -> None:
-    if options.fail_fast and report.problems:
-        raise RunError("stopped at the first problem, as --fail-fast asks")
 
 
 def conclude(report: Report, job: Job) -> None:
@@ -150,7 +112,3 @@ def drift_check_of(options: Options) -> Callable[[Report], None]:
     from html2rdf.runner.drift import drift_check
 
     return drift_check(options.baseline)
-
-
-def _same_file(first: Location | None, second: Location | None) -> bool:
-    return bool(first and second and os.path.realpath(first) == os.path.realpath(second))

@@ -1,7 +1,6 @@
 """Writing each page to a triple store, as a named graph."""
 
 import pickle
-import tempfile
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
@@ -16,7 +15,7 @@ from html2rdf.formats.writer import Extracted
 from html2rdf.options import Options
 from html2rdf.report import Report, RunError
 from html2rdf.runner.job import Batch
-from html2rdf.runner.output import Sink
+from html2rdf.runner.output import Sink, temporary_file
 from html2rdf.runner.store_client import StoreClient
 
 REQUESTS_IN_FLIGHT = 4
@@ -80,7 +79,7 @@ class StoreSink:
         self._spool = None
         if options.baseline or options.fail_fast:
             self._client.check()
-            self._spool = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+            self._spool = temporary_file(stack)
 
     def write(self, batch: Batch) -> None:
         graphs, rest = self._writer.unpack(batch)

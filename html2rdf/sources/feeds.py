@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing
 from hashlib import blake2b
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from html2rdf import iris
@@ -18,7 +18,7 @@ from html2rdf.errors import Misfit, UsageError, printable, quoted
 from html2rdf.options import Options
 from html2rdf.page import Page, Source, Unreadable
 from html2rdf.report import RunError
-from html2rdf.sources.feed_rows import Damaged, Row, delimited_rows, json_rows
+from html2rdf.sources.feed_rows import HEAD_LINES, Damaged, Row, delimited_rows, json_rows
 
 LONGEST_ROW = 400_000_000
 """In characters. Up to this, a row over the size limit is still written back."""
@@ -46,6 +46,8 @@ def _pages(path: str, options: Options) -> Generator[Source, None, None]:
         return
     except Damaged as error:
         reason = str(error)
+    except MemoryError:
+        reason = "has a row that needs more memory than there is"
     except UnicodeError:
         reason = (
             f"is not text in {options.encoding or 'UTF-8'}; "
@@ -62,12 +64,16 @@ def _rows(path: str, options: Options, stack: ExitStack) -> Iterator[Row]:
     longest = max(LONGEST_ROW, 2 * options.size_limit_in_bytes)
     lines = _lines(_open(path, options.encoding, stack), longest)
     head: list[str] = []
-    for line in lines:
+    for line in islice(lines, HEAD_LINES):
         head.append(line if head else line.removeprefix("\ufeff"))
         if head[-1].strip():
             break
     else:
-        raise Damaged("is empty")
+        raise Damaged(
+            f"starts with {HEAD_LINES} empty lines; remove them"
+            if len(head) == HEAD_LINES
+            else "is empty"
+        )
     start, name = head[-1].lstrip(), path.lower().removesuffix(".gz")
     if "\x00" in start[:4]:
         raise Damaged("is not text; save it as CSV, or for UTF-16 give --encoding utf-16le")

@@ -79,7 +79,7 @@ def files_at(location: str, base: str | None) -> Files:
         for path in glob.iglob(location, recursive=True):
             if os.path.isdir(path):
                 _add_pages(files, path)
-            elif PAGE_NAME.search(path) or not location.endswith("*"):
+            elif is_page_in_glob(path, location):
                 files.names.append(_relative(path, files.folder))
     elif re.search(r"<[A-Za-z!]", location):
         raise UsageError("an input is a location; for markup, pass html2rdf.Page(markup)")
@@ -91,6 +91,11 @@ def files_at(location: str, base: str | None) -> Files:
     return files
 
 
+def is_page_in_glob(path: str, pattern: str) -> bool:
+    """A glob that says how names end is taken at its word."""
+    return not pattern.endswith("*") or bool(PAGE_NAME.search(path))
+
+
 def standard_input(size_limit: int) -> Source:
     if sys.stdin is None:
         raise UsageError("standard input is closed")
@@ -98,6 +103,8 @@ def standard_input(size_limit: int) -> Source:
         markup = read_page(sys.stdin.buffer, size_limit)
     except PageError as error:
         return Unreadable("standard input", str(error))
+    except OSError as error:
+        raise UsageError(f"standard input cannot be read: {error.strerror}") from None
     if not markup:
         raise UsageError("standard input is empty")
     return Page(markup, origin="standard input")

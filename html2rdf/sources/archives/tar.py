@@ -7,6 +7,9 @@ from typing import Any, Self
 from html2rdf.page import Source
 from html2rdf.sources.archives.archive import Archive, Member, page_name
 
+_LONGEST_HEADER = 1 << 20
+_MORE_HEADER = (tarfile.GNUTYPE_LONGNAME, tarfile.GNUTYPE_LONGLINK, b"x", b"X", b"g")
+
 
 class _StrictHeader(tarfile.TarInfo):
     """`tarfile` takes a missing, short or garbled header for the end of the archive."""
@@ -22,6 +25,12 @@ class _StrictHeader(tarfile.TarInfo):
                 raise
             raise ValueError("a member has no valid tar header") from None
 
+    def _proc_member(self, tar: tarfile.TarFile) -> Any:
+        # The hook that `tarfile` has for subclasses. It would read such a header whole.
+        if self.type in _MORE_HEADER and self.size > _LONGEST_HEADER:
+            raise ValueError("a member's header is over 1 MB")
+        return super()._proc_member(tar)  # type: ignore[misc]
+
 
 def tar_pages(archive: Archive) -> Iterator[Source]:
     with archive.stream() as stream:
@@ -34,6 +43,8 @@ def tar_pages(archive: Archive) -> Iterator[Source]:
                     yield from _members(tar, archive)
         except tarfile.TarError as error:
             raise (ValueError(error) if stream.read(1) else EOFError) from None
+        except RecursionError:
+            raise ValueError("a member's headers do not end") from None
 
 
 def _members(tar: tarfile.TarFile, archive: Archive) -> Iterator[Source]:

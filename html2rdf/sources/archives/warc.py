@@ -37,9 +37,10 @@ def warc_pages(archive: Archive) -> Iterator[Source]:
 
 
 def _next_line(stream: BufferedIOBase) -> bytes:
-    while (line := stream.readline(_HEAD_LIMIT)).isspace():
-        pass
-    return line
+    for _ in range(_HEAD_LIMIT):
+        if not (line := stream.readline(_HEAD_LIMIT)).isspace():
+            return line
+    raise ValueError("the empty lines after a record do not end")
 
 
 def _header(first_line: bytes, stream: BufferedIOBase) -> dict[str, str]:
