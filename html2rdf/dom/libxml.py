@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from html import unescape
 from html.entities import html5
 from typing import Any, cast
 
@@ -17,7 +18,8 @@ _UNPREFIXED = {
     "http://www.w3.org/1998/Math/MathML",
 }
 _XML_NAMESPACE = "http://www.w3.org/XML/1998/namespace"
-_ENTITY = re.compile(rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:lt|gt|amp|quot|apos);)(\w+;)", re.S)
+_ENTITY = re.compile(rb"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|&(\w+);", re.S)
+_DECLARED_ENTITY = re.compile(rb"<!ENTITY\s+(\w+)")
 _UNSAFE_IN_NAME = re.compile(r"[\s/>=<\x00\"']")
 _DEEPEST = 512
 
@@ -97,7 +99,7 @@ def parse_xml(markup: str | bytes, encoding: str | None) -> Document:
     )
     data = markup.encode("utf-8", "replace") if isinstance(markup, str) else markup
     try:
-        return adopt(etree.fromstring(_ENTITY.sub(_numeric_reference, data.lstrip()), parser))
+        return adopt(etree.fromstring(_without_html_entities(data.lstrip()), parser))
     except etree.XMLSyntaxError as error:
         raise PageError(
             f"is not well-formed XML ({error.msg}); to read it as HTML, set `parser: html`"
@@ -108,7 +110,7 @@ def adopt(tree: Any) -> Document:
     """Copy an lxml tree or element, or the one inside a parsel or Scrapy selector."""
     root = getattr(tree, "root", tree)
     root = root.getroot() if hasattr(root, "getroot") else root
-    if not etree.iselement(root):
+    if not etree.iselement(root) or not isinstance(root.tag, str):
         raise PageError(
             f"has the type {type(root).__name__}, not text, bytes, an lxml tree or a selector"
         )
@@ -125,6 +127,8 @@ def adopt(tree: Any) -> Document:
                 builder.end(node.tag)
             elif event == "comment":
                 builder.comment(node.text or "")
+            elif node.tag is etree.Entity:
+                builder.data(unescape(node.text))
             if node is not root:
                 builder.data(node.tail)
     return builder.close()
@@ -155,6 +159,13 @@ def _safe(name: str) -> str:
     return _UNSAFE_IN_NAME.sub("_", name)
 
 
-def _numeric_reference(found: re.Match[bytes]) -> bytes:
-    characters = found[1] and html5.get(found[1].decode())
-    return b"".join(b"&#%d;" % ord(c) for c in characters) if characters else found[0]
+def _without_html_entities(data: bytes) -> bytes:
+    """Write as numbers the entities that HTML has and the page does not declare."""
+    declared = {b"lt", b"gt", b"amp", b"quot", b"apos", *_DECLARED_ENTITY.findall(data)}
+
+    def numeric(found: re.Match[bytes]) -> bytes:
+        name = found[1]
+        characters = html5.get(f"{name.decode()};") if name and name not in declared else None
+        return b"".join(b"&#%d;" % ord(c) for c in characters) if characters else found[0]
+
+    return _ENTITY.sub(numeric, data)

@@ -37,7 +37,7 @@ def text_of(element: Any) -> str:
         if inner.tag in _SPECIAL:
             return _text_with_blocks(element)
     text: str = element.text
-    if not text or element.tag in _DATA:
+    if not text or (type(element) is Element and element.tag in _DATA):
         return ""
     if text.isprintable() and "  " not in text:
         return text.strip(" ")

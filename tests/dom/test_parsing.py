@@ -1,4 +1,5 @@
 import pytest
+from lxml import etree
 
 from html2rdf import Page, UsageError
 from html2rdf.dom.markup import markup_of
@@ -64,6 +65,27 @@ def test_xml_markup_keeps_the_content_of_what_html_leaves_empty():
     item = parse(Page("<item><link>/a?b&amp;c</link></item>"), "xml").select_one("item")
     assert markup_of(item, outer=True) == "<item><link>/a?b&amp;c</link></item>"
     assert markup_of(item[0], outer=False) == "/a?b&amp;c"
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("<price>4</price>", "4"),
+        ("<a>" * 1000 + "deep" + "</a>" * 1000, "deep"),
+        ('<!DOCTYPE a [<!ENTITY copy "duplicate">]><a>&copy; &reg;</a>', "duplicate ®"),
+        ("<a><!-- <![CDATA[ -->&reg;<![CDATA[<!-- &reg;]]></a>", "®<!-- &reg;"),
+    ],
+)
+def test_the_text_of_a_whole_xml_page(markup, text):
+    assert text_of(parse(Page(markup), "xml")) == text
+
+
+def test_a_tree_that_is_handed_in_keeps_its_unresolved_entities():
+    root = etree.Element("p")
+    root.extend([etree.Entity("eacute"), etree.Entity("own")])
+    assert text_of(parse(Page(root))) == "é&own;"
+    with pytest.raises(PageError, match="has the type"):
+        parse(Page(etree.Comment("alone")))
 
 
 def test_xml_with_very_many_attributes():

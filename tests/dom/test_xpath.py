@@ -144,7 +144,14 @@ STEPS = st.builds(
     ).map("".join),
 )
 USES = ["{}", "./{}/x", "x/{}", "{} | y", "../node()[{}]/..", "count({})", "*[count({}) = 1]"]
-USES += ["../{}", "count(./ancestor::x[1]//{})", "parent::y/../x/{}", "../{} | x", ".//../{}"]
+USES += [
+    "../{}",
+    "count(./ancestor::x[1]//{})",
+    "parent::y/../x/{}",
+    "../{} | x",
+    "{}//y/..",
+    ".//../{}",
+]
 
 
 @settings(max_examples=300)

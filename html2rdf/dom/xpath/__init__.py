@@ -10,15 +10,8 @@ from turbohtml import Comment, Element, Node
 
 from html2rdf.dom.text import is_data, normalize, text_of
 from html2rdf.dom.tree import InTree
-from html2rdf.dom.xpath.rewriting import CURRENT_TREE, Evaluate, Rewriter
-from html2rdf.dom.xpath.syntax import (
-    Token,
-    is_absolute,
-    outline,
-    selects_elements,
-    tokens_of,
-    upward_start,
-)
+from html2rdf.dom.xpath.rewriting import CURRENT_TREE, Rewriter
+from html2rdf.dom.xpath.syntax import Token, is_absolute, outline, selects_elements, tokens_of
 from html2rdf.errors import Misfit
 from html2rdf.texts import Form, Text
 
@@ -32,17 +25,14 @@ class XPath:
             # The expression is compiled as written too, for the offsets in the messages.
             turbohtml.XPath(expression)
             tokens = tokens_of(expression)
-            source = rewriter.source(tokens)
-            self.gives_one = not isinstance(rewriter.sample(source), list)
+            self.gives_one = not isinstance(rewriter.sample(rewriter.source(tokens)), list)
             self.gives_elements = not self.gives_one and selects_elements(tokens)
         except _NATIVE_ERRORS as error:
             raise Misfit(f"is not a valid XPath: {_reason(error)}") from None
         self.is_absolute = is_absolute(tokens)
         reads_attribute = Token("axis", "attribute") in outline(tokens)
         self._string_form: Form = "data" if reads_attribute else "prose"
-        self._evaluate = rewriter.compiled(source, smart=not self.gives_elements)
-        if start := upward_start(tokens):
-            self._evaluate = _shared(self._evaluate, rewriter.compiled(rewriter.source(start)))
+        self._evaluate = rewriter.evaluator(tokens, smart=not self.gives_elements)
 
     def find(self, elements: list[Any], context: InTree) -> list[Any]:
         """Give elements if `gives_elements`, and else texts."""
@@ -81,19 +71,6 @@ class XPath:
 
 
 compile_xpath = lru_cache(maxsize=1024)(XPath)
-
-
-def _shared(evaluate: Evaluate, ancestors_of: Evaluate) -> Evaluate:
-    """The rows of a table all reach the same ancestors, so one search from there serves them."""
-
-    def evaluate_once(root: Node) -> Any:
-        memo, ancestors = CURRENT_TREE.get().memo, ancestors_of(root)
-        last = memo.get(evaluate_once)
-        if last is None or last[0] != ancestors:
-            last = memo[evaluate_once] = ancestors, evaluate(root)
-        return last[1]
-
-    return evaluate_once
 
 
 def _number(value: float) -> str:

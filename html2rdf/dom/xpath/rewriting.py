@@ -16,9 +16,10 @@ from turbohtml import Element, Node
 from html2rdf.dom.names import spellings
 from html2rdf.dom.tree import Tree
 from html2rdf.dom.walks import Move, Walk
-from html2rdf.dom.xpath.syntax import NODE_TESTS, Token, Tokens, outline, starts_path
+from html2rdf.dom.xpath.syntax import NODE_TESTS, Token, Tokens, outline, starts_path, upward_start
 
 Evaluate = Callable[[Node], Any]
+Work = Callable[[Node, Tree], Any]
 CURRENT_TREE: ContextVar[Tree] = ContextVar("tree")
 """The page being read, which the native engine cannot pass on to our functions."""
 
@@ -29,6 +30,20 @@ class Rewriter:
     def __init__(self) -> None:
         self.functions: dict[Any, Any] = {}
         self.empty = Tree(turbohtml.parse(""), "")
+
+    def evaluator(self, tokens: Tokens, *, smart: bool) -> Evaluate:
+        first = self._nth_on_axis(tokens, 0)
+        if first and all(token.kind != "operator" for token in tokens):
+            # A path that starts with a walk needs no call back from the engine.
+            walk, rest = first[0], tokens[first[1] :]
+            if not rest:
+                return lambda root: walk(root, CURRENT_TREE.get())
+            go_on = self.compiled(f"self::* {self.source(rest)}", smart=smart)
+            return lambda root: (found := walk(root, CURRENT_TREE.get())) and go_on(found[0])
+        evaluate = self.compiled(self.source(tokens), smart=smart)
+        if start := upward_start(tokens):
+            return _shared(evaluate, self.compiled(self.source(start)))
+        return evaluate
 
     def compiled(self, source: str, *, smart: bool = False) -> Evaluate:
         return turbohtml.XPath(source, smart_strings=smart, extensions=dict(self.functions) or None)
@@ -44,11 +59,12 @@ class Rewriter:
     def source(self, tokens: Tokens, *, in_predicate: bool = False) -> str:
         parts, at = [], 0
         while at < len(tokens):
-            text, taken = (
-                self._nth_on_axis(tokens, at)
-                or self._name_comparison(tokens[at : at + 3])
-                or (self._token(tokens[at], in_predicate), 1)
-            )
+            if nth := self._nth_on_axis(tokens, at):
+                text, taken = self._function(nth[0]), nth[1]
+            elif comparison := self._name_comparison(tokens[at : at + 3]):
+                text, taken = comparison, 3
+            else:
+                text, taken = self._token(tokens[at], in_predicate), 1
             parts.append(text)
             at += taken
         return " ".join(parts)
@@ -80,7 +96,7 @@ class Rewriter:
             self.sample(source)
         return source
 
-    def _name_comparison(self, tokens: Tokens) -> tuple[str, int] | None:
+    def _name_comparison(self, tokens: Tokens) -> str | None:
         """`name() = "a"`, which matches what the name test `a` does."""
         if [token.kind for token in tokens] != ["call", "operator", "string"]:
             return None
@@ -93,10 +109,10 @@ class Rewriter:
             tests.append(f"{name}={quote}{spelling}{quote}")
             if call.text == "local-name":
                 tests.append(f"ends-with({name},{quote}:{spelling}{quote})")
-        return f"{'not' if sign.text == '!=' else ''}({' or '.join(tests)})", 3
+        return f"{'not' if sign.text == '!=' else ''}({' or '.join(tests)})"
 
-    def _nth_on_axis(self, tokens: Tokens, at: int) -> tuple[str, int] | None:
-        """A path's first step, if it is such as `preceding-sibling::tr[th][1]`."""
+    def _nth_on_axis(self, tokens: Tokens, at: int) -> tuple[Work, int] | None:
+        """A path's first step, if it is like `preceding-sibling::tr[th][1]`, and its length."""
         if not starts_path(tokens, at):
             return None
         start = at + 2 if [token.text for token in tokens[at : at + 2]] == [".", "/"] else at
@@ -109,6 +125,10 @@ class Rewriter:
             return None
         axis, skipped = tokens[start].text, int(inner[0].text) - 1
 
+        def nearest(node: Node, tree: Tree) -> list[Node]:
+            found = walk.nearest(node, tree)
+            return [] if found is None else [found]
+
         def nth(node: Node, tree: Tree) -> list[Node]:
             found = walk.each(_last_within(node) if axis == "following" else node, tree)
             if axis == "preceding":
@@ -116,7 +136,8 @@ class Rewriter:
                 found = (earlier for earlier in found if earlier not in ancestors)
             return list(islice(found, skipped, skipped + 1))
 
-        return self._function(nth), end + 1 - at
+        is_nearest_sibling = not skipped and axis.endswith("-sibling")
+        return nearest if is_nearest_sibling else nth, end + 1 - at
 
     def _step(self, tokens: Tokens) -> tuple[Walk, int] | None:
         """The walk for a step up to its first positional predicate, and how many tokens that is."""
@@ -129,14 +150,30 @@ class Rewriter:
             if calls & {"position", "last"} or type(self.sample(source)) is float:
                 break
             filters.append(f"[{source}]")
+        move = _MOVES[tokens[0].text]
+        if not filters and name.isalnum():
+            return Walk(move, lambda node, _: type(node) is Element and node.tag == name), 2
         test = self.compiled(f"self::{name}{''.join(filters)}")
-        walk = Walk(_MOVES[tokens[0].text], lambda n, _: type(n) is Element and bool(test(n)))
+        walk = Walk(move, lambda node, _: type(node) is Element and bool(test(node)))
         return walk, 2 + len(filters)
 
-    def _function(self, work: Callable[[Node, Tree], Any]) -> str:
+    def _function(self, work: Work) -> str:
         name = f"walk-{len(self.functions)}"
         self.functions[None, name] = lambda context: work(context.context_node, CURRENT_TREE.get())
         return f"{name}()"
+
+
+def _shared(evaluate: Evaluate, ancestors_of: Evaluate) -> Evaluate:
+    """The rows of a table all reach the same ancestors, so one search from there serves them."""
+
+    def evaluate_once(root: Node) -> Any:
+        memo, ancestors = CURRENT_TREE.get().memo, ancestors_of(root)
+        last = memo.get(evaluate_once)
+        if last is None or last[0] != ancestors:
+            last = memo[evaluate_once] = ancestors, evaluate(root)
+        return last[1]
+
+    return evaluate_once
 
 
 def _name_test(name: str) -> str:
