@@ -365,3 +365,16 @@ def test_a_constant_from_python_keeps_its_type():
     rules = {"a": {"value": 3}, "b": {"value": True}, "c": {"value": "3"}}
     [record] = html2rdf.load({"properties": rules}).records(html2rdf.Page(""))
     assert json.dumps(record) == '{"a": 3, "b": true, "c": "3"}'
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_records_too_deep_to_leave_a_worker():
+    next_one = {"properties": {"next": {"each": "+ p", "index": 0, "use": "next"}}}
+    first = {"each": "p", "index": 0, "use": "next"}
+    pipeline = html2rdf.load({"templates": {"next": next_one}, "properties": {"next": first}})
+    pages = [html2rdf.Page("<p>" * 12_000 + letter * 2_000_000) for letter in "ab"]
+    for record in pipeline.records(pages, workers=2):
+        depth = 0
+        while record := record["next"]:
+            depth += 1
+        assert depth == 12_000

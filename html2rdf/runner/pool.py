@@ -3,6 +3,7 @@
 import os
 import pickle
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from queue import SimpleQueue
 from time import monotonic
@@ -50,8 +51,10 @@ class Pool:
             self._workers.pop().stop()
 
     def _start(self, count: int) -> None:
-        for _ in range(count):
-            self._workers.append(Worker(self._process.job, self._workers))
+        # If the system allows no more processes or files, those that started do the work.
+        with suppress(OSError):
+            for _ in range(count):
+                self._workers.append(Worker(self._process.job, self._workers))
         for worker in self._workers:
             worker.listen(self._inbox)
 
@@ -69,7 +72,7 @@ class Pool:
                 except TypeError:  # An lxml tree cannot leave this process.
                     done[sent] = self._process(batch)
                 else:
-                    worker.assigned.append(sent)
+                    worker.assigned.append((sent, batch))
                     worker.send(message)
                 sent += 1
             if given == sent:
@@ -81,9 +84,12 @@ class Pool:
             worker, reply = self._inbox.get()
             if reply is None:
                 raise RunError("a worker was killed; if memory ran out, try fewer --workers")
+            number, batch = worker.assigned.pop(0)
+            if isinstance(reply, RecursionError):  # Records that are too deep to pickle.
+                reply = self._process(batch)
             if isinstance(reply, BaseException):
                 raise reply
-            done[worker.assigned.pop(0)] = reply
+            done[number] = reply
 
 
 def in_batches(sources: Iterable[Source]) -> Iterator[tuple[list[Source], int]]:

@@ -13,11 +13,14 @@ import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from queue import SimpleQueue
+from types import SimpleNamespace
 from typing import IO
 
+from html2rdf.page import Source
 from html2rdf.runner.job import Batch, Job, Processor
 
 _PIPE_SIZE = 1 << 20
+_PROTOCOL = pickle.HIGHEST_PROTOCOL
 _WARM_HEAP_SIZE = 16 << 20
 
 Reply = Batch | BaseException | None
@@ -26,8 +29,8 @@ Reply = Batch | BaseException | None
 
 class Worker:
     def __init__(self, job: Job, others: Sequence["Worker"]) -> None:
-        self.assigned: list[int] = []
-        """The numbers of its batches, oldest first."""
+        self.assigned: list[tuple[int, list[Source]]] = []
+        """Its batches and their numbers, oldest first."""
         self._kill: Callable[[], object]
         self._wait: Callable[[], object]
         self._listener: threading.Thread | None = None
@@ -78,18 +81,26 @@ class Worker:
         (their_tasks, tasks), (replies, their_replies) = os.pipe(), os.pipe()
         self._tasks: IO[bytes] = open(tasks, "wb")  # noqa: SIM115
         self._replies: IO[bytes] = open(replies, "rb")  # noqa: SIM115
-        pid = os.fork()
-        if pid == 0:
-            try:
-                for worker in (self, *others):
-                    worker._close_pipes()
-                _serve(job, open(their_tasks, "rb"), open(their_replies, "wb"))  # noqa: SIM115
-            finally:
-                os._exit(0)
-        os.close(their_tasks)
-        os.close(their_replies)
-        self._kill = lambda: os.kill(pid, signal.SIGKILL)
-        self._wait = lambda: os.waitpid(pid, 0)
+        # A signal must find the child with its own handlers, and the parent with the child's id.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
+        try:
+            if (pid := os.fork()) == 0:
+                try:
+                    signal.signal(signal.SIGINT, signal.SIG_IGN)
+                    for number in (signal.SIGTERM, signal.SIGHUP):
+                        signal.signal(number, signal.SIG_DFL)
+                    signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+                    for worker in (self, *others):
+                        worker._close_pipes()
+                    _serve(job, open(their_tasks, "rb"), open(their_replies, "wb"))  # noqa: SIM115
+                finally:
+                    os._exit(0)
+            self._kill = lambda: os.kill(pid, signal.SIGKILL)
+            self._wait = lambda: os.waitpid(pid, 0)
+        finally:
+            os.close(their_tasks)
+            os.close(their_replies)
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
     def _spawn(self, job: Job) -> None:
         import subprocess
@@ -117,22 +128,22 @@ def main() -> None:
 
 
 def _serve(job: Job, tasks: IO[bytes], replies: IO[bytes]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    """Answer until the parent closes the pipe or dies."""
     # Once glibc has freed a large block, it keeps that much at hand. Otherwise it returns each
     # tree's memory to the system, and the next page pays to get it back.
     bytes(_WARM_HEAP_SIZE)
     process = Processor(job)
     while True:
         sources = pickle.load(tasks)
-        reply: Reply
+        # Only a whole reply is sent. The pieces of a large one are not copied on the way.
+        pieces: list[bytes] = []
         try:
-            reply = process(sources)
+            pickle.dump(process(sources), SimpleNamespace(write=pieces.append), _PROTOCOL)
         except Exception as error:
-            reply = error
-        pickle.dump(reply, replies, pickle.HIGHEST_PROTOCOL)
+            pieces = [pickle.dumps(error, _PROTOCOL)]
+        replies.writelines(pieces)
         replies.flush()
-        del sources, reply
+        del sources, pieces
 
 
 def _can_fork() -> bool:
