@@ -1,6 +1,5 @@
 import argparse
 import re
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 
@@ -33,10 +32,8 @@ def define(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     examples = _examples(arguments.example or [])
     options = Options.checked(flags.options_in(arguments))
-    is_piped = sys.stdin is not None and not sys.stdin.isatty()
-    inputs = arguments.inputs or ["-"] * (is_piped and not options.urls)
     problems: list[Problem] = []
-    with closing(open_inputs(inputs, options, Needs())) as supply:
+    with closing(open_inputs(flags.inputs_in(arguments), options, Needs())) as supply:
         try:
             write_text(suggest_pipeline(_pages(supply, options, problems), examples))
         finally:

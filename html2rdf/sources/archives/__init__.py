@@ -10,7 +10,8 @@ from pathlib import Path
 from html2rdf.errors import UsageError, printable
 from html2rdf.options import Options
 from html2rdf.page import Source, Unreadable
-from html2rdf.sources.archives.archive import DAMAGE, Archive
+from html2rdf.sources.archives.archive import Archive
+from html2rdf.sources.compression import DAMAGE
 
 
 def archive_pages(location: str, options: Options) -> Iterable[Source]:

@@ -4,20 +4,15 @@ import bz2
 import gzip
 import lzma
 import posixpath
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from hashlib import sha256
 from io import BufferedIOBase, BufferedReader, BytesIO
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
-from html2rdf.errors import PageError
 from html2rdf.page import Page, Unreadable, too_large
 from html2rdf.sources.files import PAGE_NAME, iri_under, media_type_of, read_page
-
-DAMAGE = (EOFError, OSError, ValueError, zlib.error, lzma.LZMAError)
-"""What reading bad bytes raises. `EOFError` says that they end too soon."""
 
 _OPENERS: dict[bytes, Callable[[BufferedReader], BufferedIOBase]] = {
     b"\x1f\x8b": lambda file: gzip.GzipFile(fileobj=file),
@@ -88,23 +83,3 @@ def page_name(member_name: str) -> str | None:
     """The path that a member would unpack to, if that is a page's."""
     name = posixpath.normpath(f"/{member_name.lstrip('/')}")[1:]
     return name if PAGE_NAME.search(name) else None
-
-
-class Decompressor(Protocol):
-    @property
-    def eof(self) -> bool: ...
-
-    def decompress(self, data: bytes, max_length: int, /) -> bytes: ...
-
-
-def expand(decompressor: Decompressor, data: bytes, size_limit: int) -> bytes:
-    """Decompress one whole stream, without ever holding much more than the limit."""
-    try:
-        content = decompressor.decompress(data, size_limit + 1)
-    except DAMAGE as error:
-        raise PageError(f"cannot be decompressed: {error}") from None
-    if len(content) > size_limit:
-        raise too_large(size_limit)
-    if not decompressor.eof:
-        raise PageError("cannot be decompressed: it is cut short")
-    return content

@@ -2,15 +2,13 @@
 
 import re
 import zlib
-from io import BytesIO
 from typing import NamedTuple
 
 from html2rdf import iris
-from html2rdf.errors import Misfit, PageError, UsageError, needs_extra, quoted
-from html2rdf.page import Page, too_large
-from html2rdf.sources.archives.archive import expand
+from html2rdf.errors import Misfit, PageError
+from html2rdf.page import Page
+from html2rdf.sources.compression import decoded
 from html2rdf.sources.content_type import content_type
-from html2rdf.sources.files import read_page
 
 _STATUS_LINE = re.compile(rb"HTTP/[0-9.]+ +([0-9]{3})")
 _HEAD_END = re.compile(rb"\n\r?\n")
@@ -103,26 +101,13 @@ def _content(response: Response, size_limit: int) -> bytes:
     if not names and length.isdecimal() and len(body) < float(length):
         raise PageError(f"is incomplete: the capture has {len(body):,} of its {length} bytes")
     for name in reversed(names):
-        if body and not _MARKUP.match(body):
-            body = _decoded(body, name, size_limit)
+        if not body or _MARKUP.match(body):
+            break
+        if name != "chunked":
+            body = decoded(body, name, size_limit)
+        elif _CHUNK_SIZE.match(body):
+            body = _joined_chunks(body)
     return body
-
-
-def _decoded(body: bytes, coding: str, size_limit: int) -> bytes:
-    if coding == "chunked":
-        return _joined_chunks(body) if _CHUNK_SIZE.match(body) else body
-    if coding in ("gzip", "x-gzip"):
-        return read_page(BytesIO(body), size_limit, len(body))
-    if coding == "deflate":
-        # Servers send it both with zlib's header and without.
-        has_header = body[0] & 0x0F == zlib.DEFLATED and int.from_bytes(body[:2]) % 31 == 0
-        window = zlib.MAX_WBITS if has_header else -zlib.MAX_WBITS
-        return expand(zlib.decompressobj(window), body, size_limit)
-    if coding == "br":
-        return _from_brotli(body, size_limit)
-    if coding in ("identity", "none"):
-        return body
-    raise PageError(f"has the content encoding {quoted(coding)}, not gzip, deflate or br")
 
 
 def _joined_chunks(body: bytes) -> bytes:
@@ -137,26 +122,3 @@ def _joined_chunks(body: bytes) -> bytes:
         chunks.append(body[size_line.end() : at])
         at = body.index(b"\n", at) + 1
     raise PageError("is incomplete: its chunked body breaks off")
-
-
-def _from_brotli(body: bytes, size_limit: int) -> bytes:
-    try:
-        with needs_extra("warc", "its brotli body"):
-            import brotlicffi
-    except UsageError as error:
-        raise PageError(str(error)) from None
-    decompressor, content = brotlicffi.Decompressor(), bytearray()
-    try:
-        # Piece by piece, because it allocates as much as it is allowed to give.
-        while piece := decompressor.decompress(body, output_buffer_limit=1 << 18):
-            content += piece
-            body = b""
-            if len(content) > size_limit:
-                raise too_large(size_limit)
-            if decompressor.is_finished():
-                break
-    except brotlicffi.error:
-        raise PageError("cannot be decompressed: it is not valid brotli") from None
-    if not decompressor.is_finished():
-        raise PageError("cannot be decompressed: it is cut short")
-    return bytes(content)

@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from io import BufferedIOBase
 
 from html2rdf.page import Source, Unreadable
-from html2rdf.sources.archives.archive import DAMAGE, Archive
+from html2rdf.sources.archives.archive import Archive
 from html2rdf.sources.archives.responses import Capture, fields_in, split_response
+from html2rdf.sources.compression import DAMAGE
 
 _HEAD_LIMIT = 1 << 18
 """The most that the headers of a record, or of a response, may take."""

@@ -18,7 +18,8 @@ from typing import IO, NamedTuple
 
 from html2rdf.errors import PageError
 from html2rdf.page import Source, Unreadable
-from html2rdf.sources.archives.archive import Archive, Member, expand, page_name
+from html2rdf.sources.archives.archive import Archive, Member, page_name
+from html2rdf.sources.compression import expand
 
 _MEMBER_MARK, _DESCRIPTOR_MARK, _DIRECTORY_MARK = b"PK\3\4", b"PK\7\x08", b"PK\1\2"
 _HEADER = struct.Struct("<4s2xHH4xIIIHH")

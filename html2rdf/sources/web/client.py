@@ -4,7 +4,6 @@ import asyncio
 import io
 import ssl
 import time
-import zlib
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from http.cookiejar import CookieJar, DefaultCookiePolicy
@@ -15,6 +14,7 @@ import httpx
 from html2rdf.errors import PageError, UsageError, quoted
 from html2rdf.options import Options
 from html2rdf.page import too_large
+from html2rdf.sources.compression import decoded
 from html2rdf.sources.content_type import content_type
 from html2rdf.sources.files import read_page
 from html2rdf.sources.web import USER_AGENT, retrying
@@ -158,7 +158,11 @@ class Client:
             if raw.tell() + len(chunk) > limit:
                 raise too_large(limit)
             raw.write(chunk)
-        return _decompressed(raw.getvalue(), reply.headers.get("content-encoding", ""), limit)
+        # httpx would hold a bomb whole, and take a stream that is cut short for complete.
+        body, coding = raw.getvalue(), reply.headers.get("content-encoding", "").strip().lower()
+        if body and coding in ("deflate", "br", "zstd"):
+            return decoded(body, coding, limit)
+        return read_page(io.BytesIO(body), limit, len(body))
 
     def _reason(self, error: Exception) -> str:
         if isinstance(error, TimeoutError):
@@ -190,23 +194,6 @@ def _require_markup(header: str | None) -> None:
     is_xml = kind.endswith(("/xml", "+xml")) and not kind.startswith("image/")
     if kind != "text/html" and not is_xml:
         raise NotHtml(f"is {quoted(kind)}, not HTML")
-
-
-def _decompressed(body: bytes, coding: str, limit: int) -> bytes:
-    """httpx would hold a bomb whole, and take a stream that is cut short for complete."""
-    coding = coding.strip().lower()
-    if coding in ("br", "zstd"):
-        raise Refused(f"is compressed with {coding}, which was not asked for")
-    if coding == "deflate" and body:
-        # Servers send it with zlib's header, as the standard says, and without.
-        inflater = zlib.decompressobj(15 if body[0] & 0x0F == 8 else -15)
-        try:
-            body = inflater.decompress(body, limit + 1)
-        except zlib.error as error:
-            raise Refused(f"is damaged: {error}") from None
-        if len(body) <= limit and not inflater.eof:
-            raise Refused("is damaged: its compressed data is cut short")
-    return read_page(io.BytesIO(body), limit, len(body))
 
 
 def _cause(error: BaseException | None, kind: type[E]) -> E | None:

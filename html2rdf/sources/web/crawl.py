@@ -72,7 +72,8 @@ class Crawl(Supply):
 
     def _opened(self) -> "Session":
         if self._session is None:
-            with needs_extra("web", "reading from the web"):
+            extra = "browser" if self._options.browser else "web"
+            with needs_extra(extra, "--browser" if extra == "browser" else "reading from the web"):
                 from html2rdf.sources.web.session import Session
             self._session = Session(self._options, self._needs, self._scope, self._common_headers)
         return self._session
