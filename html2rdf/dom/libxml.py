@@ -42,6 +42,9 @@ class _Builder:
             self.top = element
         elif not self.open and tag == "html":
             element = self.top
+        elif len(self.open) >= _DEEPEST and len(self.open) % (_DEEPEST // 2) == 0:
+            # Starting again halfway up bounds the depth, yet leaves records their own content.
+            self.open[_DEEPEST // 2 - 1].append(element)
         else:
             self._parent().append(element)
         self.open.append(element)
@@ -65,8 +68,7 @@ class _Builder:
 
     def _parent(self) -> Element:
         assert self.top is not None
-        # As in browsers, elements past a depth become siblings.
-        return self.open[min(len(self.open), _DEEPEST) - 1] if self.open else self.top
+        return self.open[-1] if self.open else self.top
 
     def _flush(self) -> None:
         if self.text and self.top is not None:

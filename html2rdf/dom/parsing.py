@@ -16,6 +16,8 @@ PARSERS = ("html", "lxml", "xml")
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # What the MIME Sniffing standard calls binary data bytes.
 _BINARY_BYTES = bytes([*range(9), 11, *range(14, 27), *range(28, 32)])
+_CHILDLESS = ":empty:not(meta,link,br,img,input,hr)"
+_REACHES_DEPTH_CAP = turbohtml.XPath(f"boolean({'/*' * 510})")
 _WHOLE_DOCUMENT = re.compile(r"<(?:!doctype|html|head|body)[\s>]", re.I)
 
 
@@ -47,6 +49,9 @@ def parse(page: Page, parser: str | None = None) -> Node:
         root = holder
     else:
         root = _parse_html(markup, page.encoding)
+    if root.select_one(_CHILDLESS) and _REACHES_DEPTH_CAP(root):
+        # Past its cap, the parser leaves every element empty, with the content beside it.
+        return parse(page, "lxml")
     for template in root.select("template"):
         # jsoup has a template's content as its children, and so selectors expect.
         if len(template) and isinstance(content := template[0], DocumentFragment):

@@ -94,6 +94,12 @@ def test_xml_with_very_many_attributes():
     assert (element.attr("a49999"), element.attr("xml:lang")) == ("49999", "sv")
 
 
+@pytest.mark.parametrize("depth", [500, 508, 600, 100_000])
+def test_a_deep_element_keeps_its_content(depth):
+    root = parse(Page("<div>" * depth + "<p>a<b>1</b>c</p>d"))
+    assert [text_of(root.select_one(tag)) for tag in ("p", "p > b")] == ["a1c", "1"]
+
+
 def test_xml_entities_read_no_file(tmp_path):
     (secret := tmp_path / "secret").write_text("hidden")
     markup = f'<!DOCTYPE p [<!ENTITY x SYSTEM "{secret.as_uri()}">]><p>&x;</p>'

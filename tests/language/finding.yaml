@@ -53,6 +53,14 @@
       ex:string "1.250"^^xsd:decimal ; ex:number "1.25"^^xsd:decimal ; ex:boolean true ;
       ex:both "Tiefe", "1.250" ; ex:term [ ex:next "m" ; ex:parent "dl" ] .
 
+- name: an XPath string has the language of the node that it comes from
+  html: <html lang=en><i lang=de> Nr 1.234 </i>
+  pipeline: |
+    properties:
+      ex:n: {xpath: "substring-after(normalize-space(//i), ' ')", as: decimal}
+      ex:t: {xpath: string(//i/text()), lang: auto}
+  graph: <> ex:n "1234"^^xsd:decimal ; ex:t "Nr 1.234"@de .
+
 - name: sections nest, keep bare text and the language, and leave the page whole
   html: |
     <main lang=fr><h2 id=a class=big>A</h2>un<h3>A1</h3><p>deux</p><h3>A2</h3>trois

@@ -11,7 +11,14 @@ from turbohtml import Comment, Element, Node
 from html2rdf.dom.text import is_data, normalize, text_of
 from html2rdf.dom.tree import InTree
 from html2rdf.dom.xpath.rewriting import CURRENT_TREE, Rewriter
-from html2rdf.dom.xpath.syntax import Token, is_absolute, outline, selects_elements, tokens_of
+from html2rdf.dom.xpath.syntax import (
+    Token,
+    first_argument,
+    is_absolute,
+    outline,
+    selects_elements,
+    tokens_of,
+)
 from html2rdf.errors import Misfit
 from html2rdf.texts import Form, Text
 
@@ -29,10 +36,14 @@ class XPath:
             self.gives_elements = not self.gives_one and selects_elements(tokens)
         except _NATIVE_ERRORS as error:
             raise Misfit(f"is not a valid XPath: {_reason(error)}") from None
+        origin = first_argument(tokens)
         self.is_absolute = is_absolute(tokens)
         reads_attribute = Token("axis", "attribute") in outline(tokens)
         self._string_form: Form = "data" if reads_attribute else "prose"
         self._evaluate = rewriter.evaluator(tokens, smart=not self.gives_elements)
+        self._find_origin = None
+        if self.gives_one and isinstance(rewriter.sample(rewriter.source(origin)), list):
+            self._find_origin = rewriter.evaluator(origin, smart=True)
 
     def find(self, elements: list[Any], context: InTree) -> list[Any]:
         """Give elements if `gives_elements`, and else texts."""
@@ -55,7 +66,10 @@ class XPath:
             return [self._text(member, root) for member in result]
         if isinstance(result, str):
             text = normalize(result) if self._string_form == "prose" else str(result)
-            return [(text, root, text, self._string_form)]
+            # The node that it came from has the language that a number in it is written in.
+            origins = self._find_origin(root) if self._find_origin else None
+            element = self._text(origins[0], root)[1] if origins else root
+            return [(text, element, text, self._string_form)]
         text = str(result).lower() if isinstance(result, bool) else _number(result)
         return [(text, root, text, "constant")]
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple, TypeAlias
 
 _NAME = r"[^\W\d][^\s!-,/:-@\[-^|]*"
@@ -88,6 +89,13 @@ def upward_start(tokens: Tokens) -> Tokens:
                 break
             start = at + 1
     return tokens[:end]
+
+
+def first_argument(tokens: Tokens) -> Tokens:
+    """The `//b` of `substring(normalize-space(//b), 2)`: where a string's text comes from."""
+    while len(tokens) == 1 and tokens[0].kind in ("call", "group") and tokens[0].inner:
+        tokens = tuple(takewhile(lambda token: token != Token("operator", ","), tokens[0].inner))
+    return tokens
 
 
 def selects_elements(tokens: Tokens) -> bool:
