@@ -39,6 +39,14 @@ def escape(text: str) -> str:
     return text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n").replace("\r", "\\r")
 
 
+def escape_each(texts: list[str]) -> list[str]:
+    """Few texts need it, and one look at them all is quicker than a look at each."""
+    joined = "".join(texts)
+    if '"' in joined or "\\" in joined or "\n" in joined or "\r" in joined:
+        return list(map(escape, texts))
+    return texts
+
+
 def literal(text: str, datatype: str | None = None, language: str | None = None) -> str:
     if language:
         return f'"{escape(text)}"@{language}'

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from html2rdf.actions.batches import sole_members, text_batch
 from html2rdf.actions.context import Context
 from html2rdf.actions.conversion import resolve_link
 from html2rdf.actions.definition import (
@@ -24,8 +25,9 @@ from html2rdf.dom import Element, Node, attribute_of
 from html2rdf.dom import text as dom_text
 from html2rdf.dom.dialects import selector
 from html2rdf.dom.markup import markup_of
-from html2rdf.dom.text import text_of
+from html2rdf.dom.text import text_of, texts_of
 from html2rdf.errors import Misfit
+from html2rdf.texts import Form
 
 _ATTRIBUTE = Key(Shape.ATTRIBUTE, "An attribute's name. `abs:href` resolves the link in `href`.")
 _MARKUP = Key(
@@ -39,17 +41,13 @@ def _text(action: Action, kind: Kind, setup: Setup) -> Batched:
     """One text: the elements' non-empty texts, joined by a space."""
     keep_empty = setup.settings.keep_empty
 
-    def text(items: list[Item], contexts: list[Context]) -> list[Item]:
-        results = []
-        for elements in items:
-            if len(elements) == 1:
-                element = elements[0]
-                joined = text_of(element)
-            else:
-                element = element_of(elements, kind, contexts[0])
-                joined = " ".join(filter(None, map(text_of, elements)))
-            results.append([(joined, element, joined, "prose")] if joined or keep_empty else [])
-        return results
+    def text(items: list[Item], contexts: list[Context]) -> Any:
+        if elements := sole_members(items):
+            texts = texts_of(elements)
+        else:
+            elements = [element_of(item, kind, contexts[0]) for item in items]
+            texts = [" ".join(filter(None, map(text_of, item))) for item in items]
+        return text_batch(texts, elements, "prose", keep_empty=keep_empty)
 
     return Batched(text)
 
@@ -85,7 +83,11 @@ def _attribute(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
 def _attribute_reader(name: str, action: Action, setup: Setup) -> Function | Batched:
     keep_empty, bare_name = setup.settings.keep_empty, name.lower().removeprefix("abs:")
 
-    def attribute(items: list[Item], contexts: list[Context]) -> list[Item]:
+    def attribute(items: list[Item], contexts: list[Context]) -> Any:
+        if (sole := sole_members(items)) and contexts[0].tree.root not in sole:
+            values = [element.attr(bare_name) for element in sole]
+            if None not in values:
+                return text_batch(values, sole, "data", keep_empty=keep_empty)
         results = []
         for elements in items:
             texts = []
@@ -145,15 +147,17 @@ def _read(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
         return _json_reader(keep_empty)
     if "attribute" in options:
         return _attribute_reader(options["attribute"], action, setup)
-    form = "data" if "html" in options else "prose"
+    form: Form = "data" if "html" in options else "prose"
     read_one = _text_reader(options, setup)
     # Most pages hide nothing, and then the visible text is the plain one.
     may_be_plain = options.keys() <= {"text"} and options.get("text") in (None, "all", "visible")
     is_plain = may_be_plain and options.get("text") != "visible"
 
-    def read(items: list[Item], contexts: list[Context]) -> list[Item]:
+    def read(items: list[Item], contexts: list[Context]) -> Any:
         page = contexts[0]
         plain = is_plain or (may_be_plain and page.tree.hides_nothing)
+        if plain and (sole := sole_members(items)):
+            return text_batch(texts_of(sole), sole, form, keep_empty=keep_empty)
         results = []
         for elements in items:
             texts = []

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from html2rdf.actions.batches import TextColumn
 from html2rdf.actions.context import Context
 from html2rdf.actions.control import glimpse, only_member
 from html2rdf.actions.conversion import resolve_link
@@ -23,7 +24,7 @@ from html2rdf.actions.model import Action
 from html2rdf.actions.records import Record, field_writer, put, record_maker
 from html2rdf.actions.templates import as_variable, iri_template
 from html2rdf.errors import Misfit
-from html2rdf.terms import RDF_TYPE, escape
+from html2rdf.terms import RDF_TYPE, escape_each
 
 _IDENTITY = {
     "iri": Key(Shape.IRI_TEMPLATE, "A template for its IRI, with `{variables}`."),
@@ -188,12 +189,14 @@ def _output(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
                 context.resource[head + value[0]] = None
         return items
 
-    def strings(items: list[Item], contexts: list[Context]) -> list[Item]:
-        for texts, context in zip(items, contexts, strict=True):
-            for text, _, _, _ in texts:
-                if '"' in text or "\\" in text or "\n" in text or "\r" in text:
-                    text = escape(text)
-                context.resource[f'{opening}{text}"'] = None
+    def strings(items: Any, contexts: list[Context]) -> Any:
+        if type(items) is TextColumn:
+            texts, owners = items.texts, contexts
+        else:
+            texts = [text[0] for item in items for text in item]
+            owners = [context for item, context in zip(items, contexts, strict=True) for _ in item]
+        for text, owner in zip(escape_each(texts), owners, strict=True):
+            owner.resource[f'{opening}{text}"'] = None
         return items
 
     return Batched(terms if kind is Kind.TERMS else strings)

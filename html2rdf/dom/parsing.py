@@ -16,7 +16,7 @@ PARSERS = ("html", "lxml", "xml")
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # What the MIME Sniffing standard calls binary data bytes.
 _BINARY_BYTES = bytes([*range(9), 11, *range(14, 27), *range(28, 32)])
-_CHILDLESS = ":empty:not(meta,link,br,img,input,hr)"
+_CHILDLESS = ":empty:not(meta,br)"
 _REACHES_DEPTH_CAP = turbohtml.XPath(f"boolean({'/*' * 510})")
 _WHOLE_DOCUMENT = re.compile(r"<(?:!doctype|html|head|body)[\s>]", re.I)
 

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Container, Iterator
-from itertools import groupby
+from itertools import chain, groupby, repeat
+from operator import attrgetter
 from typing import Any
 
 from turbohtml import Comment, Element, Node, Text
@@ -20,6 +21,9 @@ _KEEPS_SPACE = frozenset({"pre", "textarea", "plaintext"})
 _SPECIAL = _BLOCKS | _KEEPS_SPACE
 _KEEPS_SPACE_SELECTOR = ",".join(sorted(_KEEPS_SPACE))
 
+_DATA_SELECTOR = ",".join(sorted(_DATA))
+_raw_text, _tag = attrgetter("text"), attrgetter("tag")
+
 _CONTROLS = "".join(map(chr, range(33)))
 _SPACES = re.compile("[ \t\n\f\r\xa0]+")
 _HIDING_STYLE = re.compile(r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)\b", re.I)
@@ -36,12 +40,24 @@ def text_of(element: Any) -> str:
     for inner in element.select("*"):
         if inner.tag in _SPECIAL:
             return _text_with_blocks(element)
-    text: str = element.text
-    if not text or (type(element) is Element and element.tag in _DATA):
+    if element.matches(_DATA_SELECTOR):
         return ""
+    text: str = element.text
     if text.isprintable() and "  " not in text:
         return text.strip(" ")
     return text.strip(_CONTROLS) if element.closest(_KEEPS_SPACE_SELECTOR) else normalize(text)
+
+
+def texts_of(elements: list[Any]) -> list[str]:
+    """`text_of` each element. Where all hold only tidy, inline text, no Python runs for each."""
+    inner = chain.from_iterable(map(Node.select, elements, repeat("*")))
+    if len(elements) > 4 and _SPECIAL.isdisjoint(map(_tag, inner)):
+        texts = list(map(_raw_text, elements))
+        joined = "|".join(texts)
+        is_tidy = joined.isprintable() and "  " not in joined
+        if is_tidy and not any(map(Node.matches, elements, repeat(_DATA_SELECTOR))):
+            return list(map(str.strip, texts))
+    return list(map(text_of, elements))
 
 
 def _text_with_blocks(element: Node) -> str:

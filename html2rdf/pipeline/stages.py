@@ -10,8 +10,9 @@ from itertools import chain, compress, islice, repeat
 from typing import Any, TypeAlias
 
 from html2rdf.actions import ACTION_TYPES
+from html2rdf.actions.batches import TextColumn
 from html2rdf.actions.context import Context
-from html2rdf.actions.definition import Batched, Flow, Function, Item, OnEmpty, Stage
+from html2rdf.actions.definition import Batched, Flow, Function, OnEmpty, Stage
 from html2rdf.actions.model import Action
 from html2rdf.errors import Misfit
 from html2rdf.pipeline.tallies import Tally
@@ -45,8 +46,8 @@ def stage_of(action: Action, function: Function | Batched, *, keep_empty: bool) 
 
     run = function.stage if isinstance(function, Batched) else item_by_item
 
-    def stage(items: list[Any], contexts: list[Context], all_wanted: bool = False) -> list[Any]:
-        if all_wanted or all(items):
+    def stage(items: Any, contexts: list[Context], all_wanted: bool = False) -> Any:
+        if all_wanted or type(items) is TextColumn or all(items):
             try:
                 return run(items, contexts)
             except Misfit:
@@ -74,11 +75,11 @@ def in_line(stages: Sequence[Stage]) -> Stage:
 def counting(stages: Sequence[Stage], tally: Tally) -> Stage:
     """A line that counts the items that come out of every stage with something, and the rest."""
 
-    def line(items: list[Any], contexts: list[Context]) -> list[Any]:
+    def line(items: Any, contexts: list[Context]) -> Any:
         tried = found = len(items) if all(items) else sum(map(bool, items))
         for stage in stages:
             items = stage(items, contexts)
-            if not all(items):
+            if type(items) is not TextColumn and not all(items):
                 found = min(found, sum(map(bool, items)))
         tally.hits += found
         tally.misses += tried - found
@@ -103,11 +104,12 @@ def entering(stage: Stage, send: Step | None) -> Step:
 def spreading(send: Step, batch_size: int, *, numbers: bool) -> Step:
     """Send each member of each item on as an item. With `numbers`, its context has its position."""
 
-    def spread(items: list[Item], contexts: list[Context]) -> None:
-        sizes = [len(item) if item else 0 for item in items]
-        if not numbers and len(items) <= batch_size and sizes.count(1) == len(items):
+    def spread(items: Any, contexts: list[Context]) -> None:
+        is_spread = type(items) is TextColumn or (all(items) and max(map(len, items)) == 1)
+        if is_spread and not numbers and len(items) <= batch_size:
             send(items, contexts)
             return
+        sizes = [len(item) if item else 0 for item in items]
         members = chain.from_iterable(filter(None, items))
         if numbers:
             places = (

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from html2rdf import Page
 from html2rdf.dom.parsing import parse
-from html2rdf.dom.text import own_text, text_of, text_without, visible_text
+from html2rdf.dom.text import own_text, text_of, text_without, texts_of, visible_text
 
 
 def element(markup):
@@ -57,3 +57,4 @@ def test_the_short_cuts_agree_with_the_walk(markup):
     top = element(markup)
     for inner in [top, *top.select("*")]:
         assert text_of(inner) == text_without(inner, ())
+        assert texts_of([inner] * 5) == [text_of(inner)] * 5
