@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, repeat
 from typing import Any
 
+from html2rdf.actions.context import Context
 from html2rdf.texts import Form
 
 
@@ -36,3 +37,13 @@ def text_batch(texts: list[str], elements: list[Any], form: Form, *, keep_empty:
     if keep_empty or all(texts):
         return TextColumn(texts, elements, form)
     return [[(t, e, t, form)] if t else [] for t, e in zip(texts, elements, strict=True)]
+
+
+def values_and_owners(items: Any, contexts: list[Context]) -> tuple[list[str], list[Context]]:
+    """Every text or term in a batch, and the context of each."""
+    if type(items) is TextColumn:
+        return items.texts, contexts
+    values = [member[0] for item in items for member in item]
+    if len(values) == len(items) and all(items):
+        return values, contexts
+    return values, [context for item, context in zip(items, contexts, strict=True) for _ in item]

@@ -7,8 +7,10 @@ from functools import lru_cache
 from math import isfinite
 from typing import Any
 
+from html2rdf.actions.batches import values_and_owners
 from html2rdf.actions.context import Context
-from html2rdf.actions.definition import Function, Item, Kind
+from html2rdf.actions.definition import Batched, Kind
+from html2rdf.actions.model import Action
 from html2rdf.errors import Misfit
 from html2rdf.terms import RDF, XSD, PageGraph, split_literal
 
@@ -44,15 +46,25 @@ def put(record: Record, name: str, value: Any) -> None:
         )
 
 
-def field_writer(name: str, kind: Kind) -> Function:
-    typed = kind is Kind.TERMS
+def field_writer(action: Action, kind: Kind) -> Batched:
+    name = action.options["data"]
 
-    def write(values: Item, context: Context) -> Item:
-        for value in values:
-            put(context.resource, name, plain_value(value[0]) if typed else value[0])
-        return values
+    def write(items: Any, contexts: list[Context]) -> Any:
+        values, owners = values_and_owners(items, contexts)
+        if kind is Kind.TERMS:
+            values = list(map(plain_value, values))
+        for value, owner in zip(values, owners, strict=True):
+            record = owner.resource
+            if record[name] is None:
+                record[name] = value
+                continue
+            try:
+                put(record, name, value)
+            except Misfit as misfit:
+                owner.run.report(str(misfit), None, action.label)
+        return items
 
-    return write
+    return Batched(write)
 
 
 def plain_value(term: str) -> Any:

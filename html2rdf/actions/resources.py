@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from html2rdf.actions.batches import TextColumn
+from html2rdf.actions.batches import values_and_owners
 from html2rdf.actions.context import Context
 from html2rdf.actions.control import glimpse, only_member
 from html2rdf.actions.conversion import resolve_link
@@ -175,26 +175,21 @@ def _class(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     keeps_item=True,
     has_effect=True,
 )
-def _output(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
+def _output(action: Action, kind: Kind, setup: Setup) -> Batched:
     """Each text or typed value, under a predicate of the current resource."""
     if setup.makes_records:
-        return field_writer(action.options["data"], kind)
+        return field_writer(action, kind)
     head = f"<{setup.settings.expand(action.options['data'])}> "
 
     opening = f'{head}"'
 
-    def terms(items: list[Item], contexts: list[Context]) -> list[Item]:
-        for values, context in zip(items, contexts, strict=True):
-            for value in values:
-                context.resource[head + value[0]] = None
+    def terms(items: Any, contexts: list[Context]) -> Any:
+        for term, owner in zip(*values_and_owners(items, contexts), strict=True):
+            owner.resource[head + term] = None
         return items
 
     def strings(items: Any, contexts: list[Context]) -> Any:
-        if type(items) is TextColumn:
-            texts, owners = items.texts, contexts
-        else:
-            texts = [text[0] for item in items for text in item]
-            owners = [context for item, context in zip(items, contexts, strict=True) for _ in item]
+        texts, owners = values_and_owners(items, contexts)
         for text, owner in zip(escape_each(texts), owners, strict=True):
             owner.resource[f'{opening}{text}"'] = None
         return items

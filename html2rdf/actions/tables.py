@@ -1,8 +1,10 @@
 """Actions that read tables by their headers and labels."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
+from html2rdf.actions.batches import sole_members
 from html2rdf.actions.context import Context
 from html2rdf.actions.definition import (
     ELEMENTS,
@@ -98,26 +100,27 @@ def _column(action: Action, kind: Kind, setup: Setup) -> Batched:
             context.run.report(str(misfit), name, action.label)
             return slice(0), None
 
-    def column(items: list[Item], contexts: list[Context]) -> list[Item]:
-        page, results = contexts[0], []
-        memo, located = page.tree.memo, None
+    def cells_in(rows: Item, page: Context) -> list[Item]:
+        memo, located, results = page.tree.memo, None, []
         known = memo.get(_ROWS, {})
-        for rows in items:
-            found: Item = []
-            for row in rows:
-                table, line = known.get(row) or _enclosing_row(row, known)
-                if table is not located:
-                    if (column, table) not in memo:
-                        memo[column, table] = locate(table, page)
-                    located, (places, pick) = table, memo[column, table]
-                cells = line[places]
-                if len(cells) != 1 or cells[0] is None:
-                    cells = [cell for cell in dict.fromkeys(cells) if cell is not None]
-                if find and cells:
-                    cells = find(cells, page)
-                found += cells[pick] if pick else cells
-            results.append(found)
+        for row in rows:
+            table, line = known[row] if row in known else _enclosing_row(row, known)
+            if table is not located:
+                if (cells_in, table) not in memo:
+                    memo[cells_in, table] = locate(table, page)
+                located, (places, pick) = table, memo[cells_in, table]
+            cells = line[places]
+            if len(cells) != 1 or cells[0] is None:
+                cells = [cell for cell in dict.fromkeys(cells) if cell is not None]
+            if find and cells:
+                cells = find(cells, page)
+            results.append(cells[pick] if pick else cells)
         return results
+
+    def column(items: list[Item], contexts: list[Context]) -> list[Item]:
+        if rows := sole_members(items):
+            return cells_in(rows, contexts[0])
+        return [list(chain.from_iterable(cells_in(item, contexts[0]))) for item in items]
 
     return Batched(column)
 

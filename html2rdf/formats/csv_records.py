@@ -6,13 +6,14 @@ JSON Lines. Until then each page is a pickled `_Part`.
 
 import pickle
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import compress, repeat
+from itertools import chain, compress, repeat
 from typing import IO, Any, TypeAlias
 
 from html2rdf.formats.json_records import record_json
 from html2rdf.formats.writer import Extracted, Vocabulary, Writer
+from html2rdf.scripts.model import Number
 
 VALUE_SEPARATOR = "|"
 DEEPEST_COLUMN = 100
@@ -22,8 +23,8 @@ _Path: TypeAlias = str
 """The names that lead to a field, each after a `_STEP`. A text hashes faster than a tuple."""
 _STEP = "\x00"
 _Row: TypeAlias = dict[_Path, str]
-_Part: TypeAlias = tuple[dict[str, str], list[_Row]]
-"""The cells that a page came with, and the fields of each of its rows."""
+_Part: TypeAlias = tuple[dict[str, str], dict[_Path, list[str]], int]
+"""The cells that a page came with, its fields as columns, and its number of rows."""
 
 _FORMULA = re.compile(r"[\t\r]|[\s\x00-\x1f\ufeff]*[=+@＝＋＠－-]").match
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]+(?:[.,][0-9]+)*").fullmatch
@@ -39,44 +40,44 @@ class CsvWriter(Writer):
 
     def page(self, extracted: Extracted) -> bytes:
         page = extracted.page
-        part: _Part
-        if page.cells is None:
-            part = {"page": extracted.iri}, _rows(extracted.record, spread=True)
-        else:
+        cells = {"page": extracted.iri}
+        if page.cells is not None:
             # The feed's own cells are the user's data, but the page is as untrusted as any.
             cells = {k: _as_text(v) if v == page.markup else v for k, v in page.cells.items()}
-            part = cells, _rows(extracted.record, spread=False)
-        return pickle.dumps(part)
+        rows = _rows(extracted.record, spread=page.cells is None)
+        paths = dict.fromkeys(chain.from_iterable(rows))
+        fields = {path: list(map(dict.get, rows, repeat(path), repeat(""))) for path in paths}
+        return pickle.dumps((cells, fields, len(rows)))
 
     def _table(self, document: IO[bytes]) -> Iterator[bytes]:
         columns: dict[str, None] = {}
-        found: _Row = {}
+        found: dict[_Path, None] = {}
         filled: set[_Path] = set()
-        for cells, rows in _parts(document):
+        for cells, fields, _ in _parts(document):
             columns |= dict.fromkeys(cells)
-            for row in rows:
-                found |= row
-                filled.update(compress(row, row.values()))
+            found |= dict.fromkeys(fields)
+            filled.update(compress(fields, map(any, fields.values())))
         # A field that holds only records gives way to their fields.
         holders = {path.rpartition(_STEP)[0] for path in found}
         order = {name: at for at, name in enumerate(self.vocabulary.fields)}
         paths = [path for path in found if path in filled or path not in holders]
         paths.sort(key=lambda path: order.get(path.split(_STEP)[1], 0))
-        yield _encode([self._line(map(_as_text, _header(list(columns), paths)))])
-        for cells, rows in _parts(document):
-            given = [cells.get(name, "") for name in columns]
-            yield _encode(self._line([*given, *map(row.get, paths, repeat(""))]) for row in rows)
+        yield _encode([self._line(list(map(_as_text, _header(list(columns), paths))))])
+        for cells, fields, count in _parts(document):
+            given = [[cells.get(name, "")] * count for name in columns]
+            extracted = [fields.get(path) or [""] * count for path in paths]
+            yield _encode(map(self._line, zip(*given, *extracted, strict=True)))
 
-    def _line(self, cells: Iterable[str]) -> str:
-        delimiter = self.delimiter
+    def _line(self, cells: Sequence[str]) -> str:
+        if self._needs_quotes("".join(cells)):
+            cells = [
+                '"' + c.replace('"', '""') + '"' if self._needs_quotes(c) else c for c in cells
+            ]
+        return (self.delimiter.join(cells) or '""') + "\n"
+
+    def _needs_quotes(self, c: str) -> bool:
         # Some spreadsheets split at semicolons and tabs, whatever the file's delimiter.
-        written = [
-            '"' + c.replace('"', '""') + '"'
-            if '"' in c or delimiter in c or "\n" in c or "\r" in c or ";" in c or "\t" in c
-            else c
-            for c in cells
-        ]
-        return (delimiter.join(written) or '""') + "\n"
+        return '"' in c or self.delimiter in c or "\n" in c or "\r" in c or ";" in c or "\t" in c
 
 
 class TsvWriter(CsvWriter):
@@ -96,10 +97,12 @@ def _rows(record: dict[str, Any], *, spread: bool) -> list[_Row]:
     pending: list[tuple[_Path, dict[str, Any], _Row]] = [("", record, {})]
     while pending:
         path, record, outer = pending.pop()
-        row, listed = outer.copy(), list[tuple[_Path, dict[str, Any]]]()
+        row = outer.copy()
+        listed: list[tuple[_Path, dict[str, Any]]] = []
         _fill(row, path, record, listed if spread else None)
-        pending += [(at, inner, row) for at, inner in reversed(listed)]
-        if not listed:
+        if listed:
+            pending += [(at, inner, row) for at, inner in reversed(listed)]
+        else:
             rows.append(row)
     return rows
 
@@ -108,7 +111,13 @@ def _fill(
     row: _Row, at: _Path, record: dict[str, Any], listed: list[tuple[_Path, Any]] | None
 ) -> None:
     for path, value in zip(_paths(at, *record), record.values(), strict=True):
-        if type(value) is list and len(value) == 1 and type(value[0]) is str:
+        if type(value) is str:
+            row[path] = value if value[:1].isalnum() else _as_text(value)
+        elif type(value) is int:
+            row[path] = str(value)
+        elif type(value) is Number:
+            row[path] = value.text
+        elif type(value) is list and len(value) == 1 and type(value[0]) is str:
             row[path] = _as_text(value[0])
         elif type(value) is dict and path.count(_STEP) < DEEPEST_COLUMN:
             row[path] = ""

@@ -43,32 +43,32 @@ _MIGHT_BE_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}").fullmatch
 
 def number_reader(name: str, tag: str | None, machine: bool) -> Callable[[str], str]:
     end = f'"^^<{XSD}{name}>'
+    style = MACHINE if machine else number_style(tag)
 
     def read_any(text: str) -> str:
-        return f'"{_lexical(text, name, MACHINE if machine else number_style(tag))}{end}'
+        return f'"{_lexical(text, name, style)}{end}'
 
-    def read_integer(text: str) -> str:
-        if text.isdigit() and text.isascii() and len(text) <= _LONGEST_TEXT:
-            return f'"{text}{end}'
-        return read_any(text)
-
-    if name == "integer":
-        return read_integer
-    if name in _INTEGER_RANGES:
+    point = style.decimal_marks[0]
+    if name in _INTEGER_RANGES or point not in ".,":
         return read_any
+    # Two quick ways for what most pages write: bare digits, and a price or a grouped number.
+    decimals = "[0-9]{1,2}" if style is UNDECLARED else "[0-9]{1,30}"
+    fraction = "" if name == "integer" else f"(?:{re.escape(point)}{decimals})?+"
+    whole, group = "[0-9]{1,30}+", "," if point == "." else "."
+    is_plain = re.compile(f"{'' if name == 'integer' else '-?'}{whole}{fraction}").fullmatch
+    if group in style.group_marks:
+        least = 2 if style is UNDECLARED else 1
+        whole = f"(?:[1-9][0-9]{{0,2}}(?:{re.escape(group)}[0-9]{{3}}){{{least},9}}|{whole})"
+    is_usual = re.compile(f"[$£€]?({whole}{fraction})|({whole}{fraction}) ?€").fullmatch
 
-    style = MACHINE if machine else number_style(tag)
-    mark = re.escape(style.decimal_marks[0])
-    digits = "[0-9]{1,2}" if style is UNDECLARED else "[0-9]{1,30}"
-    is_plain = re.compile(rf"-?[0-9]{{1,30}}+(?:{mark}{digits})?+").fullmatch
+    def read(text: str) -> str:
+        if not is_plain(text):
+            if not (usual := is_usual(text)):
+                return read_any(text)
+            text = (usual[1] or usual[2]).replace(group, "")
+        return f'"{text if point == "." else text.replace(",", ".")}{end}'
 
-    def read_with_point(text: str) -> str:
-        return f'"{text}{end}' if is_plain(text) else read_any(text)
-
-    def read_with_comma(text: str) -> str:
-        return f'"{text.replace(",", ".")}{end}' if is_plain(text) else read_any(text)
-
-    return {".": read_with_point, ",": read_with_comma}.get(style.decimal_marks[0], read_any)
+    return read
 
 
 def _lexical(text: str, name: str, style: NumberStyle) -> str:

@@ -1,0 +1,30 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from html2rdf.errors import Misfit
+from html2rdf.terms import split_literal
+from html2rdf.values.number_styles import MACHINE, number_style
+from html2rdf.values.numbers import _lexical, number_reader
+
+PIECES = st.sampled_from(
+    ["0", "1", "25", "007", "340", ",", ".", ",500", ".500", "$", "€", " €", "-"]
+)
+
+
+def outcome(read):
+    try:
+        return read()
+    except Misfit as misfit:
+        return str(misfit)
+
+
+@pytest.mark.parametrize("name", ["integer", "decimal", "double"])
+@pytest.mark.parametrize("tag", [None, "en", "de", "fr", "de-CH", "en-IN", "machine"])
+@settings(max_examples=200)
+@given(st.lists(PIECES, min_size=1, max_size=5).map("".join))
+def test_the_quick_ways_agree_with_the_general_one(name, tag, text):
+    machine = tag == "machine"
+    read = number_reader(name, None if machine else tag, machine)
+    expected = outcome(lambda: _lexical(text, name, MACHINE if machine else number_style(tag)))
+    assert outcome(lambda: split_literal(read(text))[0]) == expected
