@@ -7,7 +7,7 @@ from typing import Protocol
 from html2rdf.errors import PageError
 
 
-@dataclass  # Without slots, it pickles three times as fast.
+@dataclass(slots=True)
 class Page:
     """Markup that is already in memory.
 

@@ -1,7 +1,6 @@
 """The state of one page's run, and an item's place in it."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from typing import Any
 
 from html2rdf.dom import Tree
@@ -27,11 +26,11 @@ class Extraction:
         self.parts: dict[str, list[str]] = {}
         """The resources made within each resource but the page's."""
         self._minted = 0
+        self._affixes: tuple[str, str] | None = None
         self._blank = blank
         self._reported: set[Problem] = set()
 
-    @cached_property
-    def _node_affixes(self) -> tuple[str, str]:
+    def _make_affixes(self) -> tuple[str, str]:
         """What goes around a number to name a resource that has no IRI of its own."""
         address, has_fragment, _ = self.iri.partition("#")
         if not self._blank and not has_fragment and not self.page.variant:
@@ -47,7 +46,7 @@ class Extraction:
         return self.mint_several(1)[0]
 
     def mint_several(self, count: int) -> list[str]:
-        head, tail = self._node_affixes
+        head, tail = self._affixes = self._affixes or self._make_affixes()
         self._minted += count
         return [f"{head}{n}{tail}" for n in range(self._minted - count + 1, self._minted + 1)]
 

@@ -50,8 +50,9 @@ def text_of(element: Any) -> str:
 
 def texts_of(elements: list[Any]) -> list[str]:
     """`text_of` each element. Where all hold only tidy, inline text, no Python runs for each."""
-    inner = chain.from_iterable(map(Node.select, elements, repeat("*")))
-    if len(elements) > 4 and _SPECIAL.isdisjoint(map(_tag, inner)):
+    if len(elements) > 4 and _SPECIAL.isdisjoint(
+        map(_tag, chain.from_iterable(map(Node.select, elements, repeat("*"))))
+    ):
         texts = list(map(_raw_text, elements))
         joined = "|".join(texts)
         is_tidy = joined.isprintable() and "  " not in joined
@@ -61,16 +62,22 @@ def texts_of(elements: list[Any]) -> list[str]:
 
 
 def _text_with_blocks(element: Node) -> str:
-    # Lines of plain text, the commonest case, need no walk.
-    lines = []
+    # Lines of text with simple inline markup, the commonest case, need no walk.
+    parts = []
     for node in element:
         if type(node) is Text:
-            lines.append(node.data)
-        elif type(node) is not Element or node.tag != "br":
+            parts.append(node.data)
+        elif type(node) is not Element:
+            continue
+        elif (tag := node.tag) == "br":
+            parts.append(" ")
+        elif tag in _SPECIAL or node.select_one("*"):
             return text_without(element, _NOTHING)
+        else:
+            parts.append(node.text)
     if element.closest(_KEEPS_SPACE_SELECTOR):
         return text_without(element, _NOTHING)
-    return normalize(" ".join(lines))
+    return normalize("".join(parts))
 
 
 def text_without(element: Node, skip: Container[Node]) -> str:
@@ -166,8 +173,15 @@ def normalize(text: str) -> str:
     flat = text.replace("\n", " ").replace("\t", " ").replace("\xa0", " ")
     if not flat.isprintable():
         return collapse(flat).strip(_CONTROLS)
-    # A printable text has no space but U+0020, so `split` eats nothing else.
-    return " ".join(flat.split()) if "  " in flat else flat.strip(" ")
+    # A printable text has no space but U+0020, so `split` and `strip` eat nothing else.
+    if "  " not in flat:
+        return flat.strip()
+    if len(text) > 100 and 0 < text.count("\n") < len(text) // 50 and "\xa0" not in text:
+        # Long lines have their runs of spaces at the ends, and are far fewer than their words.
+        flat = " ".join(filter(None, map(str.strip, text.replace("\t", " ").split("\n"))))
+        if "  " not in flat:
+            return flat
+    return " ".join(flat.split())
 
 
 def collapse(text: str) -> str:

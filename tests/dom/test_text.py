@@ -4,7 +4,15 @@ from hypothesis import strategies as st
 
 from html2rdf import Page
 from html2rdf.dom.parsing import parse
-from html2rdf.dom.text import own_text, text_of, text_without, texts_of, visible_text
+from html2rdf.dom.text import (
+    collapse,
+    normalize,
+    own_text,
+    text_of,
+    text_without,
+    texts_of,
+    visible_text,
+)
 
 
 def element(markup):
@@ -49,7 +57,7 @@ def test_visible_text():
 
 
 PIECES = ["a", " ", "\n", "\xa0", "\xad", "\u3000", "\x0b", "<b>", "</b>", "<p>", "</p>", "<br>"]
-PIECES += ["<pre>", "</pre>", "<!---->", "<script>s</script>"]
+PIECES += ["<pre>", "</pre>", "<!---->", "<script>s</script>", "\t", "long " * 20]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
@@ -58,3 +66,8 @@ def test_the_short_cuts_agree_with_the_walk(markup):
     for inner in [top, *top.select("*")]:
         assert text_of(inner) == text_without(inner, ())
         assert texts_of([inner] * 5) == [text_of(inner)] * 5
+
+
+@given(st.lists(st.sampled_from(["a", " ", "\n", "\t", "\xa0", "long " * 20]), max_size=12))
+def test_the_short_cuts_of_normalize_agree_with_the_pattern(pieces):
+    assert normalize("".join(pieces)) == collapse("".join(pieces)).strip(" ")
