@@ -1,3 +1,5 @@
+import zipfile
+
 import pytest
 from web.titles import FOLLOWING, crawl, moved, page, run
 
@@ -112,6 +114,31 @@ def test_a_crawl_can_start_from_a_local_page(serve, tmp_path):
     assert crawl(start).titles == ["Start"]
     assert crawl(start, allow_origin=site.url).titles == ["Start", "A"]
     assert "private address" in crawl(start, allow_origin="*").problems[0]
+
+
+def test_a_crawl_from_a_zip_fetches_only_what_the_zip_lacks(serve, tmp_path):
+    site = serve({"/": page("Home"), "/b.html": page("Live B"), "/new": page("New")})
+    with zipfile.ZipFile(archive := tmp_path / "site.zip", "w") as members:
+        members.writestr("a.html", page("A", "b.html", "new", "/"))
+        members.writestr("b.html", page("B"))
+    result = crawl(archive, base=f"{site.url}/")
+    assert (result.titles, result.problems) == (["A", "B", "New", "Home"], [])
+
+
+def test_a_crawl_from_a_warc_goes_only_to_named_origins(serve, tmp_path):
+    site = serve({"/b": page("Live B"), "/new": page("New")})
+    with (archive := tmp_path / "site.warc").open("w", newline="") as records:
+        for path, markup in [("a", page("A", "b", "new")), ("b", page("B"))]:
+            block = f"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n{markup}"
+            records.write(
+                f"WARC/1.1\r\nWARC-Type: response\r\nWARC-Target-URI: {site.url}/{path}\r\n"
+                f"Content-Length: {len(block)}\r\n\r\n{block}\r\n\r\n"
+            )
+    assert crawl(archive).titles == ["A", "B"]
+    assert "private address" in crawl(archive, allow_origin="*").problems[0]
+    assert not site.hits
+    result = crawl(archive, allow_origin=site.url)
+    assert (result.titles, result.problems) == (["A", "B", "New"], [])
 
 
 @pytest.mark.parametrize("name", ["127.0.0.1", "localhost"], ids=["resolved", "connected"])

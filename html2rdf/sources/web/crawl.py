@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from html2rdf.errors import needs_extra
 from html2rdf.options import Options
 from html2rdf.page import Page, Source, Unreadable
-from html2rdf.sources.files import File
+from html2rdf.sources.files import File, iri_under
 from html2rdf.sources.supply import Needs, Supply
 from html2rdf.sources.web.messages import Login, Request, custom_headers
 from html2rdf.sources.web.scope import LOCAL_FILE, OTHER_ORIGIN, Scope, Tally
@@ -89,7 +89,7 @@ class Crawl(Supply):
             return source, self._opened().visit(Request(source.url, True, login), is_listed=True)
         if not (self._needs.follows_links or self._options.browser):
             return source, None
-        iri = source.iri or self._options.base
+        iri = source.iri or _archived_address(source) or self._options.base
         url, login, own = web_url(iri or ""), Login(), set(self._base_origins)
         if url:
             # The addresses in an archive or a feed are someone else's word, not the user's.
@@ -173,3 +173,13 @@ class Crawl(Supply):
                 self._frontier.append(
                     Request(url, from_private or (from_local and is_named), login)
                 )
+
+
+def _archived_address(source: Source) -> str | None:
+    """Where a page in an archive is from, since it claims no IRI before it is read."""
+    from html2rdf.sources.archives.archive import Member
+    from html2rdf.sources.archives.responses import Capture
+
+    if isinstance(source, Member):
+        return iri_under(source.archive.base, source.name)
+    return source.address if isinstance(source, Capture) else None
