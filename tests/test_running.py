@@ -12,6 +12,8 @@ from pathlib import Path
 import pytest
 
 import html2rdf
+from html2rdf.report import Matches
+from html2rdf.runner.drift import drift_check
 
 PIPELINE = "source_info: true\nproperties: {schema:n: {select: b, as: integer}}"
 BASE = ("--base", "http://e.example/")
@@ -348,6 +350,35 @@ class TestDrift:
     def test_a_small_drop_or_chance_is_no_drift(self, cli, old, new):
         self.run(cli, *old, "--report", "r.json")
         assert self.run(cli, *new, "--baseline", "r.json").returncode == 0
+
+    @pytest.mark.parametrize(
+        ("before", "after"),
+        [
+            ("{when: {select: .detail}, value: x}", "{when: {select: .detail}, value: x}"),
+            (
+                "{class: schema:A, properties: {schema:b: b}}",
+                "{properties: {schema:c: p, schema:b: b}}",
+            ),
+        ],
+        ids=["a condition", "a rule that gains a sibling"],
+    )
+    def test_what_stops_matching_is_noticed(self, cli, before, after):
+        write("a.html", "<p class=detail><b>1</b>")
+        Path("p.yaml").write_text(f"properties: {{schema:a: {before}}}")
+        cli("run", "p.yaml", "a.html", "--report", "r.json")
+        write("a.html", "<p>1")
+        Path("p.yaml").write_text(f"properties: {{schema:a: {after}}}")
+        done = cli("run", "p.yaml", "a.html", "--baseline", "r.json")
+        assert done.returncode == 3
+        assert "matched 0 of 1 times" in done.stderr
+
+    def test_pagination_that_ends_is_drift(self):
+        def report(hits, misses):
+            return html2rdf.Report(rules={"follow": Matches("next page", hits, misses)})
+
+        Path("r.json").write_text(json.dumps(report(2, 10).as_json()))
+        with pytest.raises(html2rdf.RunError, match="next page matched 0 of 4"):
+            drift_check("r.json")(report(0, 4))
 
     def test_a_file_that_is_no_report(self, cli):
         done = self.run(cli, 1, 0, "--baseline", "p.yaml")

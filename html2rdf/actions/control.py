@@ -90,6 +90,7 @@ def _let(action: Action, kind: Kind, setup: Setup) -> Batched:
         "select": Key(Shape.SELECTOR, "A selector to find in the page."),
     },
     on_empty=OnEmpty.STOP,
+    searches=True,
     keeps_item=True,
 )
 def _when(action: Action, kind: Kind, setup: Setup) -> Function:

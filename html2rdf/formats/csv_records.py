@@ -7,6 +7,7 @@ JSON Lines. Until then each page is a pickled `_Part`.
 import pickle
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import chain, compress, repeat
 from typing import IO, Any, TypeAlias
@@ -85,10 +86,10 @@ class TsvWriter(CsvWriter):
 
 
 def _parts(document: IO[bytes]) -> Iterator[_Part]:
-    end = document.seek(0, 2)
     document.seek(0)
-    while document.tell() < end:
-        yield pickle.load(document)
+    with suppress(EOFError):
+        while True:
+            yield pickle.load(document)
 
 
 def _rows(record: dict[str, Any], *, spread: bool) -> list[_Row]:

@@ -132,7 +132,7 @@ class Program:
             and len(after) == len(self._wiring.producers[action.output]) == 1
             and action not in self._gates
             and action.output not in self._gates
-            # A line is what a tally counts, and a page that a condition leaves out is no miss.
+            # A line is what a tally counts, and a condition is counted apart from its rule.
             and definition.on_empty is not OnEmpty.STOP
         )
 

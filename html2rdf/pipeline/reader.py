@@ -38,7 +38,8 @@ class Reader:
     ) -> dict[str, Node]:
         """A mapping's entries, without those that are not among its `keys`."""
         if not isinstance(node.value, dict):
-            self.fault(node.position, f"{what} must be a mapping of keys to values")
+            hint = f"; its keys are {', '.join(keys)}" if keys else ""
+            self.fault(node.position, f"{what} must be a mapping of keys to values{hint}")
             return {}
         if keys is None:
             return node.value

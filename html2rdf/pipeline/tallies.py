@@ -18,21 +18,27 @@ class Tally:
     misses: int = 0
 
     @cached_property
+    def search(self) -> Action:
+        return next(action for action in self.actions if ACTION_TYPES[action.type].searches)
+
+    @cached_property
     def name(self) -> str:
-        """It holds no line number and no rule's selector, so it survives the fixing of either."""
-        first = self.actions[0]
-        return (
-            " / ".join(first.rule)
-            or f"{first.name} -> {self.actions[-1].output or self.actions[-1].summary}"
-        )
+        """It holds no line number and no selector, so it survives the fixing of either."""
+        search = self.search
+        if not search.rule:
+            return f"{search.name} -> {search.output}"
+        return " / ".join(search.rule) + " (when)" * (search.type == "When")
 
     @cached_property
     def label(self) -> str:
-        search = next(action for action in self.actions if ACTION_TYPES[action.type].searches)
+        search = self.search
         data = search.options.get("data")
-        if not search.rule:
+        if search.type == "When":
+            data = f"when {', '.join(search.options.values())}"
+        elif not search.rule:
             return f"{search.position}: {search.summary}"
-        return f"{search.position}: {search.rule[-1]}" + (f" ({data})" if data else "")
+        name = search.rule[-1] if search.rule else "the page"
+        return f"{search.position}: {name}" + (f" ({data})" if data else "")
 
 
 def take_matches(tallies: Iterable[Tally]) -> dict[str, Matches]:

@@ -27,7 +27,7 @@ def drift_check(path: Location) -> Callable[[Report], None]:
             f"{report.rules[name].label} matched {_rate(report.rules[name])}, "
             f"down from {_rate(baseline[name])}"
             for name in shared
-            if _has_drifted(baseline[name], report.rules[name])
+            if _has_drifted(baseline[name], report.rules[name], is_link=name.startswith("follow"))
         ]
         if drifted:
             raise RunError("\n  ".join([f"the pages have drifted since {path}:", *drifted]))
@@ -35,14 +35,15 @@ def drift_check(path: Location) -> Callable[[Report], None]:
     return check
 
 
-def _has_drifted(old: Matches, new: Matches) -> bool:
+def _has_drifted(old: Matches, new: Matches, *, is_link: bool) -> bool:
     tries = new.hits + new.misses
     if not old.hits or not tries:
         return False
     old_rate, new_rate = old.hits / (old.hits + old.misses), new.hits / tries
     if new_rate > old_rate * SHARP_DROP:
         return False
-    if not old.misses:
+    # Links to follow are rare by nature, but a crawl that finds none has lost its other pages.
+    if not old.misses or (is_link and not new.hits):
         return True
     # The Chernoff bound on the chance of so few hits.
     by_misses = new.misses * log((1 - old_rate) / (1 - new_rate))
