@@ -77,14 +77,11 @@ class Processor:
         self._program = Program(job.model, records=job.records, tracer=self._provenance)
 
     def __call__(self, sources: Iterable[Source]) -> Batch:
-        with _collector_paused():
-            return self._process_all(sources)
-
-    def _process_all(self, sources: Iterable[Source]) -> Batch:
         batch, writer, chunks = Batch(), self.job.writer, []
         for source in sources:
             try:
-                outcome, chunk = self._process(load_page(source, self.job.options), batch)
+                with _collector_paused():
+                    outcome, chunk = self._process(load_page(source, self.job.options), batch)
             except (PageError, RecursionError, MemoryError) as error:
                 batch.problems.append(Problem(source.label, _reason(error)))
                 chunk = self._stand_in(source, batch)
