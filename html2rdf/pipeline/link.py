@@ -61,11 +61,8 @@ class Program:
         return run
 
     def chain(self, steps: Sequence[Action], kind: Kind) -> tuple[Stage, Kind]:
-        linked = []
-        for step in steps:
-            linked.append(self._stage(step, kind))
-            kind = self._gives(step, kind)
-        return stages.in_line(linked), kind
+        linked, gives = self._stages(steps, kind)
+        return stages.in_line(linked), gives
 
     def downstream(self, action: Action, short_of: str) -> list[Action]:
         return self._wiring.downstream(action, short_of)
@@ -74,10 +71,15 @@ class Program:
         named = {"@id": False} if action.options.keys() & {"iri", "steps"} else {}
         return named | self._wiring.fields(action.output)
 
-    def _gives(self, action: Action, kind: Kind) -> Kind:
-        gives = self._wiring.gives(action, kind)
-        assert gives
-        return gives
+    def _stages(self, actions: Sequence[Action], kind: Kind) -> tuple[list[Stage], Kind]:
+        """Link actions that follow one another, and say what the last one gives."""
+        linked = []
+        for action in actions:
+            linked.append(self._stage(action, kind))
+            gives = self._wiring.gives(action, kind)
+            assert gives
+            kind = gives
+        return linked, kind
 
     def _stage(self, action: Action, kind: Kind) -> Stage:
         function = ACTION_TYPES[action.type].link(action, kind, self)
@@ -102,10 +104,7 @@ class Program:
         actions = [first]
         while self._continues(actions[-1]):
             actions += self._wiring.after(actions[-1])
-        linked = []
-        for action in actions:
-            linked.append(self._stage(action, kind))
-            kind = self._gives(action, kind)
+        linked, kind = self._stages(actions, kind)
         last = actions[-1]
         flow = ACTION_TYPES[last.type].flow
         numbers = self._has_positions and flow is Flow.SPREAD
