@@ -380,6 +380,12 @@ class TestDrift:
         with pytest.raises(html2rdf.RunError, match="next page matched 0 of 4"):
             drift_check("r.json")(report(0, 4))
 
+    def test_a_field_named_like_follow_is_left_to_chance(self):
+        old = html2rdf.Report(rules={"followers": Matches("followers", 2, 10)})
+        Path("r.json").write_text(json.dumps(old.as_json()))
+        new = html2rdf.Report(rules={"followers": Matches("followers", 0, 4)})
+        assert drift_check("r.json")(new) is None
+
     def test_a_file_that_is_no_report(self, cli):
         done = self.run(cli, 1, 0, "--baseline", "p.yaml")
         assert done.returncode == 2

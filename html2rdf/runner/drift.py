@@ -1,6 +1,7 @@
 """Noticing that a site has changed, from each rule's match rate in an earlier report."""
 
 import json
+import re
 from collections.abc import Callable
 from math import log
 from pathlib import Path
@@ -13,6 +14,8 @@ SHARP_DROP = 0.5
 """A rule has drifted if its rate falls to this share of what it was, or lower…"""
 CHANCE = 0.01
 """…unless so few matches would happen at least this often at the old rate."""
+
+_IS_FOLLOW = re.compile(r"follow(?: #\d+)?").fullmatch
 
 
 def drift_check(path: Location) -> Callable[[Report], None]:
@@ -27,7 +30,7 @@ def drift_check(path: Location) -> Callable[[Report], None]:
             f"{report.rules[name].label} matched {_rate(report.rules[name])}, "
             f"down from {_rate(baseline[name])}"
             for name in shared
-            if _has_drifted(baseline[name], report.rules[name], is_link=name.startswith("follow"))
+            if _has_drifted(baseline[name], report.rules[name], is_link=bool(_IS_FOLLOW(name)))
         ]
         if drifted:
             raise RunError("\n  ".join([f"the pages have drifted since {path}:", *drifted]))
