@@ -4,11 +4,11 @@ import argparse
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from html2rdf.actions import ACTION_TYPES
-from html2rdf.actions.definition import ActionType, Key, Kind, Shape
 from html2rdf.cli import COMMANDS, command_parser
-from html2rdf.pipeline import keys
-from html2rdf.pipeline.reader import WIRING_KEYS
+from html2rdf.engine.definition import ActionType, Key, Kind, Shape
+from html2rdf.language import keys
+from html2rdf.language.reader import WIRING_KEYS
+from html2rdf.operations import ACTION_TYPES
 
 REFERENCE = Path(__file__).with_name("reference.md")
 

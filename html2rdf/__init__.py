@@ -8,10 +8,10 @@ from html2rdf.version import __version__
 
 if TYPE_CHECKING:
     from html2rdf.api import Pipeline, load
+    from html2rdf.compat.element_maps import load_html, load_html_text
+    from html2rdf.compat.queries import extract_json, query, query_all
+    from html2rdf.compat.sql import register_duckdb
     from html2rdf.page import Page
-    from html2rdf.peers.element_maps import load_html, load_html_text
-    from html2rdf.peers.queries import extract_json, query, query_all
-    from html2rdf.peers.sql import register_duckdb
     from html2rdf.report import ProblemsError, Report, RunError
 
 __all__ = [
@@ -41,13 +41,13 @@ _HOMES = {
     "ProblemsError": "report",
     "Report": "report",
     "RunError": "report",
-    "extract_json": "peers.queries",
+    "extract_json": "compat.queries",
     "load": "api",
-    "load_html": "peers.element_maps",
-    "load_html_text": "peers.element_maps",
-    "query": "peers.queries",
-    "query_all": "peers.queries",
-    "register_duckdb": "peers.sql",
+    "load_html": "compat.element_maps",
+    "load_html_text": "compat.element_maps",
+    "query": "compat.queries",
+    "query_all": "compat.queries",
+    "register_duckdb": "compat.sql",
 }
 
 

@@ -8,18 +8,22 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from html2rdf.actions.model import Model
+from html2rdf.engine.model import Model
+from html2rdf.engine.vocabulary import vocabulary_of
 from html2rdf.errors import UsageError, printable
 from html2rdf.formats import Writer, choose_format, writer_for
+from html2rdf.language.loading import model_from_mapping, model_from_yaml
 from html2rdf.options import Location, Options
-from html2rdf.pipeline.loading import model_from_mapping, model_from_yaml
-from html2rdf.pipeline.vocabulary import vocabulary_of
 from html2rdf.report import ProblemsError, Report, RunError
-from html2rdf.runner.conflicts import refuse_conflicts, refuse_outside_run, refuse_without_document
+from html2rdf.runner.checks.conflicts import (
+    refuse_conflicts,
+    refuse_outside_run,
+    refuse_without_document,
+)
 from html2rdf.runner.job import Batch, Job
-from html2rdf.runner.output import Destination, DocumentSink, Sink, opened
 from html2rdf.runner.reporting import OnProblem
 from html2rdf.runner.run import Progress, SinkOpener, run_job
+from html2rdf.runner.sinks.output import Destination, DocumentSink, Sink, opened
 from html2rdf.sources import Inputs
 
 if TYPE_CHECKING:
@@ -42,7 +46,7 @@ def load(source: Location | Mapping[str, Any], *, component: str | None = None) 
     path = os.fspath(source)
     content = read_pipeline_file(path)
     if path.lower().endswith(_EXPORT_SUFFIXES) and b"plugins.linkedpipes.com" in content:
-        from html2rdf.pipeline.linkedpipes import export_to_yaml
+        from html2rdf.language.linkedpipes import export_to_yaml
 
         model = model_from_yaml(export_to_yaml(content, path, component), f"{path} (imported)")
     else:
@@ -112,7 +116,7 @@ class Pipeline:
             )
         refuse_conflicts(job, inputs, path, self._path)
         if checked.store:
-            from html2rdf.runner.store import StoreWriter
+            from html2rdf.runner.sinks.store import StoreWriter
 
             job = replace(job, writer=StoreWriter(vocabulary_of(self.model), job.writer))
         return run_job(job, inputs, sinks, progress, on_problem)
@@ -153,7 +157,7 @@ class Pipeline:
         refuse_conflicts(job, inputs, folder, self._path)
         if not folder:
             raise UsageError("--scheduler needs -o, the folder for the part files")
-        from html2rdf.runner.cluster import run_on_cluster
+        from html2rdf.runner.cluster.run import run_on_cluster
 
         return run_on_cluster(job, inputs, folder, format, progress, on_problem)
 

@@ -3,8 +3,8 @@ import argparse
 from html2rdf.api import load
 from html2rdf.cli import DONE, flags
 from html2rdf.cli.printing import counted, say, write_text
-from html2rdf.pipeline.check import plain_name_faults
-from html2rdf.pipeline.printing import actions_yaml
+from html2rdf.engine.link import plain_name_faults
+from html2rdf.language.printing import actions_yaml
 
 
 def define(parser: argparse.ArgumentParser) -> None:

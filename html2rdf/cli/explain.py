@@ -6,10 +6,9 @@ from html2rdf.authoring.explain import Clues, Trace, draw, outline
 from html2rdf.cli import DONE, FAILED, PROBLEMS, flags
 from html2rdf.cli.printing import counted, print_problems, say, write_text
 from html2rdf.dom.parsing import parse
+from html2rdf.engine.link import Program, plain_name_faults
 from html2rdf.errors import PageError, Problem, UsageError
 from html2rdf.options import Options
-from html2rdf.pipeline.check import plain_name_faults
-from html2rdf.pipeline.link import Program
 from html2rdf.runner.job import Job, load_page, page_iri
 from html2rdf.runner.run import needs_of
 from html2rdf.sources import open_inputs

@@ -3,8 +3,8 @@ import argparse
 from html2rdf.api import read_pipeline_file
 from html2rdf.cli import DONE
 from html2rdf.cli.printing import write_text
-from html2rdf.pipeline.linkedpipes import export_to_yaml
-from html2rdf.pipeline.loading import model_from_yaml
+from html2rdf.language.linkedpipes import export_to_yaml
+from html2rdf.language.loading import model_from_yaml
 
 
 def define(parser: argparse.ArgumentParser) -> None:

@@ -9,8 +9,8 @@ from typing import Any
 from html2rdf.cli.streams import say as say
 from html2rdf.errors import Problem
 from html2rdf.report import Report
-from html2rdf.runner.output import opened
 from html2rdf.runner.run import Progress
+from html2rdf.runner.sinks.output import opened
 
 SHOWN_FOR_EACH_RULE = 8
 SHOWN_WARNINGS = 50

@@ -9,12 +9,12 @@ from typing import Any
 
 from html2rdf.cli import DONE, FAILED, PROBLEMS, flags
 from html2rdf.cli.printing import print_problems, say, write_text
+from html2rdf.compat.pages import RUN_ONLY_GROUPS, open_trees, selecting
+from html2rdf.compat.queries import json_of, reader, values_of
 from html2rdf.errors import Problem, UsageError, quoted
 from html2rdf.formats.json_records import record_json
 from html2rdf.formats.triples import escape_controls
 from html2rdf.options import Options
-from html2rdf.peers.pages import RUN_ONLY_GROUPS, open_trees, selecting
-from html2rdf.peers.queries import json_of, reader, values_of
 
 _BREAKS = re.compile(r"\r\n|[\t\n\r]")
 

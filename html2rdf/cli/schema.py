@@ -3,7 +3,7 @@ import json
 
 from html2rdf.cli import DONE
 from html2rdf.cli.printing import write_text
-from html2rdf.pipeline.schema import pipeline_schema
+from html2rdf.language.schema import pipeline_schema
 
 
 def define(parser: argparse.ArgumentParser) -> None:

@@ -9,8 +9,8 @@ from itertools import chain, islice
 from html2rdf.cli import DONE, flags
 from html2rdf.cli.printing import say
 from html2rdf.errors import PipelineError, UsageError, printable
+from html2rdf.language.loading import model_from_yaml
 from html2rdf.options import Options
-from html2rdf.pipeline.loading import model_from_yaml
 from html2rdf.runner.job import Job
 from html2rdf.runner.run import needs_of
 from html2rdf.sources import Needs, open_inputs

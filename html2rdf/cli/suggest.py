@@ -3,7 +3,6 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 
-from html2rdf.actions.model import Settings
 from html2rdf.authoring.suggest import suggest_pipeline
 from html2rdf.authoring.suggest.names import OWN_NAMESPACE, OWN_PREFIX
 from html2rdf.cli import DONE, PROBLEMS, flags
@@ -11,6 +10,7 @@ from html2rdf.cli.printing import print_problems, say, write_text
 from html2rdf.dom import Tree
 from html2rdf.dom.parsing import parse
 from html2rdf.dom.text import normalize
+from html2rdf.engine.model import Settings
 from html2rdf.errors import Misfit, PageError, Problem, UsageError, quoted
 from html2rdf.options import Options
 from html2rdf.page import Page

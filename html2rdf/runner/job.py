@@ -6,18 +6,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from html2rdf import iris
-from html2rdf.actions.context import Extraction
-from html2rdf.actions.model import START, Model
-from html2rdf.actions.records import record_maker
+from html2rdf import iris, operations  # noqa: F401 - a fresh worker must know every action
 from html2rdf.dom.parsing import content_of, encoding_label
+from html2rdf.engine.context import Extraction
+from html2rdf.engine.link import Program
+from html2rdf.engine.model import START, Model
+from html2rdf.engine.records import record_maker
+from html2rdf.engine.tallies import take_matches
+from html2rdf.engine.wiring import Wiring
 from html2rdf.errors import PageError, Problem
 from html2rdf.formats import Writer
 from html2rdf.options import Options
 from html2rdf.page import Page, Source, Unreadable, too_large
-from html2rdf.pipeline.link import Program
-from html2rdf.pipeline.tallies import take_matches
-from html2rdf.pipeline.wiring import Wiring
 from html2rdf.report import Matches
 
 
@@ -67,11 +67,11 @@ class Processor:
         self._size_limit = job.options.size_limit_in_bytes
         self._provenance = self._validate = None
         if job.options.provenance:
-            from html2rdf.pipeline.provenance import Provenance
+            from html2rdf.engine.provenance import Provenance
 
             self._provenance = Provenance()
         if job.options.shapes:
-            from html2rdf.runner.shacl import validator
+            from html2rdf.runner.checks.shacl import validator
 
             self._validate = validator(job.options.shapes)
         self._program = Program(job.model, records=job.records, tracer=self._provenance)

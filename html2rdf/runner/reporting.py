@@ -11,7 +11,7 @@ from html2rdf.errors import OUT_OF_MEMORY, Problem
 from html2rdf.options import Location, Options
 from html2rdf.report import Matches, Report, RunError
 from html2rdf.runner.job import Batch
-from html2rdf.runner.output import opened, temporary_file, using_temporary_files
+from html2rdf.runner.sinks.output import opened, temporary_file, using_temporary_files
 
 OnProblem: TypeAlias = Callable[[Problem], object]
 

@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from typing import TypeAlias
 
+from html2rdf.engine.link import Program
 from html2rdf.errors import PageError, UsageError
 from html2rdf.options import Options
 from html2rdf.page import Page
-from html2rdf.pipeline.link import Program
 from html2rdf.report import Report, RunError
 from html2rdf.runner.job import Batch, Job, Processor, page_iri
-from html2rdf.runner.output import Sink, opened, using_temporary_files
 from html2rdf.runner.pool import Pool
 from html2rdf.runner.reporting import OnProblem, Reporter, add_batch, reporting
+from html2rdf.runner.sinks.output import Sink, opened, using_temporary_files
 from html2rdf.sources import Inputs, Needs, Supply, open_inputs
 
 Progress: TypeAlias = Callable[[int, int | None], None]
@@ -46,7 +46,7 @@ def _run(
         supply = stack.enter_context(closing(open_inputs(inputs, options, needs_of(job))))
         sinks = [opener(stack) for opener in openers]
         if options.store:
-            from html2rdf.runner.store import StoreSink, StoreWriter
+            from html2rdf.runner.sinks.store import StoreSink, StoreWriter
 
             assert isinstance(job.writer, StoreWriter)
             sinks = [StoreSink(job.writer, sinks, options, report, stack)]
@@ -112,6 +112,6 @@ def needs_of(job: Job) -> Needs:
 def drift_check_of(options: Options) -> Callable[[Report], None]:
     if not options.baseline:
         return lambda _: None
-    from html2rdf.runner.drift import drift_check
+    from html2rdf.runner.checks.drift import drift_check
 
     return drift_check(options.baseline)

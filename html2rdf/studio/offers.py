@@ -2,15 +2,15 @@
 
 from typing import Any, NamedTuple
 
-from html2rdf.actions.context import Context
-from html2rdf.actions.definition import Function, Item, Kind
-from html2rdf.actions.model import Action
 from html2rdf.authoring.explain.wording import element_text
 from html2rdf.authoring.suggest import propose_rule
 from html2rdf.authoring.suggest.names import OWN_NAMESPACE, OWN_PREFIX
 from html2rdf.dom import Element, Node
 from html2rdf.dom.sections import original
 from html2rdf.dom.selectors import compile_selector
+from html2rdf.engine.context import Context
+from html2rdf.engine.definition import Function, Item, Kind
+from html2rdf.engine.model import Action
 from html2rdf.errors import Misfit
 from html2rdf.studio.insertion import flow, shortest, with_prefix, with_rule
 from html2rdf.studio.page_view import PageView

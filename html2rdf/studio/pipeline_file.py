@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from html2rdf.api import read_pipeline_file
 from html2rdf.errors import UsageError, printable
-from html2rdf.runner.output import opened
+from html2rdf.runner.sinks.output import opened
 
 STARTER = """\
 # Click an element in the page to add a rule for it.

@@ -3,11 +3,11 @@
 from types import SimpleNamespace
 from typing import Any, cast
 
-from html2rdf.actions.context import Extraction
+from html2rdf.engine.context import Extraction
+from html2rdf.engine.provenance import Provenance
 from html2rdf.formats import Vocabulary
 from html2rdf.formats.prefixes import Prefixes
 from html2rdf.formats.turtle import TurtleWriter
-from html2rdf.pipeline.provenance import Provenance
 from html2rdf.studio.page_view import PageView
 from html2rdf.terms import RDF_TYPE, PageGraph, split_literal, triples
 

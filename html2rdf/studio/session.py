@@ -5,18 +5,17 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
 
-from html2rdf.actions.context import Extraction
-from html2rdf.actions.model import Model
 from html2rdf.authoring.explain import Trace, outline
 from html2rdf.authoring.suggest.names import OWN_NAMESPACE
+from html2rdf.engine.context import Extraction
+from html2rdf.engine.link import Program, plain_name_faults
+from html2rdf.engine.model import Model
+from html2rdf.engine.provenance import Provenance
+from html2rdf.engine.vocabulary import vocabulary_of
 from html2rdf.errors import PageError, PipelineError
+from html2rdf.language.loading import model_from_yaml
 from html2rdf.options import Options
 from html2rdf.page import Source
-from html2rdf.pipeline.check import plain_name_faults
-from html2rdf.pipeline.link import Program
-from html2rdf.pipeline.loading import model_from_yaml
-from html2rdf.pipeline.provenance import Provenance
-from html2rdf.pipeline.vocabulary import vocabulary_of
 from html2rdf.runner.job import load_page, page_iri
 from html2rdf.studio.offers import Resources, offers_for
 from html2rdf.studio.page_view import PageView

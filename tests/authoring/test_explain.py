@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from html2rdf import Page
 from html2rdf.authoring.explain import Clues, Trace, draw, outline
 from html2rdf.dom.parsing import parse
+from html2rdf.engine.link import Program
 from html2rdf.errors import PipelineError
-from html2rdf.pipeline.link import Program
-from html2rdf.pipeline.loading import model_from_mapping, model_from_yaml
+from html2rdf.language.loading import model_from_mapping, model_from_yaml
 
 ROOT = Path(__file__).parents[2]
 PAGE = """

@@ -7,12 +7,12 @@ from difflib import get_close_matches
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from html2rdf.actions.context import Context
-from html2rdf.actions.definition import Item, Kind
-from html2rdf.actions.model import Action, Settings
 from html2rdf.dom import Element, Node
 from html2rdf.dom.places import ElementPaths
 from html2rdf.dom.text import text_of
+from html2rdf.engine.context import Context
+from html2rdf.engine.definition import Item, Kind
+from html2rdf.engine.model import Action, Settings
 
 _LONGEST_NAME = 100
 _MOST_NAMES_COMPARED = 3000

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from html2rdf.actions.model import START, Action, nested_steps
 from html2rdf.authoring.explain.trace import SAMPLES, Activity, Trace
 from html2rdf.authoring.explain.wording import action_title, clipped, rule_step_title
+from html2rdf.engine.model import START, Action, nested_steps
+from html2rdf.engine.wiring import Wiring
 from html2rdf.errors import Problem, printable, quoted
-from html2rdf.pipeline.wiring import Wiring
 
 _PROBLEMS_SHOWN = 3
 

@@ -6,8 +6,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from html2rdf.actions.definition import Kind
-from html2rdf.actions.model import Model
 from html2rdf.authoring.explain.clues import Miss, similar
 from html2rdf.authoring.explain.paths import (
     NEEDS_BROWSER,
@@ -18,9 +16,11 @@ from html2rdf.authoring.explain.paths import (
 from html2rdf.authoring.explain.wording import code, element_text, listed
 from html2rdf.dom import Element
 from html2rdf.dom.text import is_data, text_of
+from html2rdf.engine.definition import Kind
+from html2rdf.engine.link import Program
+from html2rdf.engine.model import Model
 from html2rdf.errors import Misfit, PageError, did_you_mean, quoted
 from html2rdf.patterns import Pattern
-from html2rdf.pipeline.link import Program
 
 _MOST_STUDIED = 50
 _LONGEST_PATTERN_STUDIED = 200
@@ -122,7 +122,7 @@ def _split(miss: Miss) -> Iterator[str]:
 
 
 def _label(miss: Miss) -> Iterator[str]:
-    from html2rdf.dom.labels import header_key, label_index
+    from html2rdf.dom.tables.labels import header_key, label_index
 
     wanted, clues = miss.action.options["data"], miss.clues
     known = [key for element in miss.members[:_MOST_STUDIED] for key in label_index(element)]

@@ -4,18 +4,18 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from html2rdf.actions import ACTION_TYPES
-from html2rdf.actions.context import Context
-from html2rdf.actions.control import glimpse
-from html2rdf.actions.definition import Flow, Function, Item, Kind
-from html2rdf.actions.model import Action, Model
 from html2rdf.authoring.explain.clues import Clues, Miss
 from html2rdf.authoring.explain.reasons import reasons
 from html2rdf.authoring.explain.wording import member_text, term_text
+from html2rdf.engine.context import Context
+from html2rdf.engine.definition import Flow, Function, Item, Kind
+from html2rdf.engine.model import Action, Model
+from html2rdf.engine.vocabulary import vocabulary_of
+from html2rdf.engine.wiring import Wiring
 from html2rdf.errors import Misfit, Problem
 from html2rdf.formats.prefixes import Prefixes
-from html2rdf.pipeline.vocabulary import vocabulary_of
-from html2rdf.pipeline.wiring import Wiring
+from html2rdf.operations import ACTION_TYPES
+from html2rdf.operations.control import glimpse
 
 SAMPLES = 3
 _ITEMS_SAMPLED = 20

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-from html2rdf.actions.definition import Kind
-from html2rdf.actions.model import Action
 from html2rdf.dom import GROUP, Element
+from html2rdf.engine.definition import Kind
+from html2rdf.engine.model import Action
 from html2rdf.errors import printable, quoted
 from html2rdf.formats.prefixes import Prefixes
 from html2rdf.terms import split_literal

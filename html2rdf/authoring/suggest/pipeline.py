@@ -10,10 +10,10 @@ from html2rdf.authoring.suggest.examples import from_examples
 from html2rdf.authoring.suggest.outline import Outline
 from html2rdf.authoring.suggest.survey import survey
 from html2rdf.dom import Tree
+from html2rdf.engine.link import Program
 from html2rdf.errors import Html2RdfError, PipelineError, Problem, UsageError, quoted
+from html2rdf.language.loading import model_from_yaml
 from html2rdf.page import Page
-from html2rdf.pipeline.link import Program
-from html2rdf.pipeline.loading import model_from_yaml
 
 PAGES_STUDIED = 10
 

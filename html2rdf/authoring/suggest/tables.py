@@ -11,11 +11,11 @@ from html2rdf.authoring.suggest.records import Records
 from html2rdf.authoring.suggest.selectors import Scope, group_selector, spread
 from html2rdf.authoring.suggest.trial import Keys
 from html2rdf.dom import Element, Node
-from html2rdf.dom.labels import header_key, label_index
-from html2rdf.dom.table_columns import columns_under
-from html2rdf.dom.table_grid import read_grid
-from html2rdf.dom.table_headers import find_head, is_figure
 from html2rdf.dom.tables import Table, read_table
+from html2rdf.dom.tables.columns import columns_under
+from html2rdf.dom.tables.grid import read_grid
+from html2rdf.dom.tables.headers import find_head, is_figure
+from html2rdf.dom.tables.labels import header_key, label_index
 from html2rdf.dom.text import visible_text
 from html2rdf.errors import Misfit
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from html2rdf.authoring.suggest.records import Records
+from html2rdf.engine.link import Program
 from html2rdf.errors import quoted
+from html2rdf.language.loading import model_from_mapping
 from html2rdf.page import Page
-from html2rdf.pipeline.link import Program
-from html2rdf.pipeline.loading import model_from_mapping
 
 Keys = dict[str, Any]
 

@@ -1,0 +1,133 @@
+"""Values by the label beside them, in tables such as infoboxes and in description lists."""
+
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+
+from turbohtml import Element, Node
+
+from html2rdf.dom.tables import read_table
+from html2rdf.dom.tables.grid import ROW_GROUPS, Line, distinct, read_grid, select_shown
+from html2rdf.dom.tables.header_names import header_key, name_of
+from html2rdf.dom.tables.headers import Row, is_empty, is_figure, is_textless
+
+__all__ = ["header_key", "label_index"]
+
+_COLONS = (":", "：")
+
+_Pair = tuple[Element, list[Element]]
+
+
+def label_index(element: Node) -> Mapping[str, list[Element]]:
+    """Map the `header_key` of each label within the element to its values, in document order.
+
+    Raises Misfit if spans make a table's grid too large.
+    """
+    by_label: dict[Element, list[Element]] = {}
+    for label, values in _pairs(element):
+        by_label.setdefault(label, []).extend(values)
+    exact: dict[str, list[Element]] = {}
+    unmarked: dict[str, list[Element]] = {}
+    for label, values in by_label.items():
+        # A cell that holds a table is page layout.
+        if values and label.select_one("table, dl") is None:
+            name = name_of(label)
+            for key in name.keys:
+                (exact if key == name.key else unmarked).setdefault(key, []).extend(values)
+    order = {value: place for place, value in enumerate(element.select("td, th, dd"))}
+    return {
+        key: sorted(set(values), key=order.__getitem__) if len(values) > 1 else values
+        for key, values in (unmarked | exact).items()
+    }
+
+
+def _pairs(element: Node) -> Iterator[_Pair]:
+    parts = select_shown(element, "table")
+    if isinstance(element, Element) and element.tag in ("table", *ROW_GROUPS):
+        parts.append(element)
+    elif isinstance(element, Element) and element.tag == "tr":
+        yield from _pairs_in_lone_row(element)
+    for part in parts:
+        for cells in _without_furniture(read_table(part, ()).cells):
+            yield from _pairs_in_row(cells)
+    yield from _terms_and_descriptions(element)
+
+
+def _pairs_in_lone_row(element: Element) -> Iterator[_Pair]:
+    row = Row(read_grid(element), 0)
+    if not row.in_thead and not row.is_all_th:
+        yield from _pairs_in_row(row.cells)
+
+
+def _without_furniture(lines: list[Line]) -> list[list[Element]]:
+    """Leave out a column header written in `td`, and a blank column between label and value."""
+    rows = [distinct(line) for line in lines]
+    if len(rows) < 2:
+        return rows
+    if all(len(cells) == 3 and is_empty(cells[1]) for cells in rows):
+        rows = [cells[::2] for cells in rows]
+    return rows[1:] if _heads_columns(rows[0], rows[1]) else rows
+
+
+def _heads_columns(first: list[Element], second: list[Element]) -> bool:
+    if any(cell.tag == "th" or _ends_in_colon(cell) for cell in first):
+        return False
+    if all(map(_is_bold, first)) and not all(map(_is_bold, second)):
+        return True
+    # Words above figures, in a number that does not pair up.
+    return (
+        len(first) % 2 == 1
+        and not any(is_textless(cell) or is_figure(cell.text) for cell in first)
+        and any(is_figure(cell.text) for cell in second)
+    )
+
+
+def _pairs_in_row(cells: list[Element]) -> Iterator[_Pair]:
+    """A `th` labels every `td` up to the next `th`; cells of one kind pair up."""
+    cells = [cell for cell in cells if cell.text.strip() not in _COLONS]
+    runs = [list(run) for _, run in groupby(cells, lambda cell: cell.tag)]
+    if len(runs) == 1 or (len(cells) == 2 and cells[0].tag == "td"):
+        yield from _neighbours(cells)
+        return
+    if runs and runs[0][0].tag == "td":
+        yield from _neighbours(runs.pop(0))
+    for labels, values in zip(runs[::2], runs[1::2], strict=False):
+        for label in labels:
+            yield label, values
+
+
+def _neighbours(cells: list[Element]) -> Iterator[_Pair]:
+    place = 0
+    while place + 1 < len(cells):
+        label, value = cells[place : place + 2]
+        if is_textless(label) or (_ends_in_colon(value) and place + 2 < len(cells)):
+            place += 1
+            continue
+        yield label, [value]
+        # A tall cell before whole pairs names their group.
+        is_group = place == 0 and len(cells) % 2 == 1 and label.attr("rowspan") not in (None, "1")
+        place += 1 if is_group else 2
+
+
+def _terms_and_descriptions(element: Node) -> Iterator[_Pair]:
+    # For each list, since they nest: the terms being read, and their descriptions so far.
+    groups: dict[Element | None, tuple[list[Element], list[Element]]] = {}
+    pairs: list[_Pair] = []
+    for item in select_shown(element, "dt, dd"):
+        terms, values = groups.setdefault(item.closest("dl"), ([], []))
+        if item.tag == "dd":
+            values.append(item)
+            continue
+        if values or (terms and terms[-1].parent != item.parent):
+            terms, values = groups[item.closest("dl")] = [], []
+        terms.append(item)
+        pairs.append((item, values))
+    yield from pairs
+
+
+def _ends_in_colon(cell: Element) -> bool:
+    return cell.text.rstrip().endswith(_COLONS)
+
+
+def _is_bold(cell: Element) -> bool:
+    bold = cell.select_one("b, strong")
+    return bold is not None and bold.text.strip() == cell.text.strip()

@@ -1,0 +1,1 @@
+"""Linking a model once, and running it on pages. It knows no operation by name."""

@@ -1,0 +1,114 @@
+"""The same steps seen as nested records, in place of triples."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from math import isfinite
+from typing import Any
+
+from html2rdf.engine.batches import values_and_owners
+from html2rdf.engine.context import Context
+from html2rdf.engine.definition import Batched, Kind
+from html2rdf.engine.model import Action
+from html2rdf.errors import Misfit
+from html2rdf.terms import RDF, XSD, PageGraph, split_literal
+
+Record = dict[str, Any]
+
+_JSON_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?").fullmatch
+_XSD_NUMBER = re.compile(r"(?:\+|(-))?(?=\.?[0-9])([0-9]*)\.?([0-9]*)([eE][+-]?[0-9]+)?").fullmatch
+
+
+def record_maker(fields: Mapping[str, bool]) -> Callable[[], Record]:
+    """Every record of a rule has all of its fields, whatever the page holds."""
+    empty = dict.fromkeys(fields)
+    lists = [name for name, is_list in fields.items() if is_list]
+
+    def new_record() -> Record:
+        record = empty.copy()
+        for name in lists:
+            record[name] = []
+        return record
+
+    return new_record
+
+
+def put(record: Record, name: str, value: Any) -> None:
+    held = record[name]
+    if type(held) is list:
+        held.append(value)
+    elif held is None:
+        record[name] = value
+    elif held != value:
+        raise Misfit(
+            f"has a second value ({value!r:.60}), but its field holds one; narrow the rule"
+        )
+
+
+def field_writer(action: Action, kind: Kind) -> Batched:
+    name = action.options["data"]
+
+    def write(items: Any, contexts: list[Context]) -> Any:
+        values, owners = values_and_owners(items, contexts)
+        if kind is Kind.TERMS:
+            values = list(map(plain_value, values))
+        for value, owner in zip(values, owners, strict=True):
+            record = owner.resource
+            if record[name] is None:
+                record[name] = value
+                continue
+            try:
+                put(record, name, value)
+            except Misfit as misfit:
+                owner.run.report(str(misfit), None, action.label)
+        return items
+
+    return Batched(write)
+
+
+def plain_value(term: str) -> Any:
+    """A term as JSON would hold it: numbers are numbers, and IRIs and dates are strings."""
+    if term[0] != '"':
+        return term.strip("<>")
+    text, suffix = split_literal(term)
+    try:
+        return _value_reader(suffix)(text)
+    except ValueError:
+        return text
+
+
+def graph_as_records(graph: PageGraph) -> list[Record]:
+    records = []
+    for subject, statements in graph.items():
+        record: Record = {"@id": plain_value(subject)}
+        for statement in statements:
+            predicate, _, value = statement.partition(" ")
+            record.setdefault(predicate[1:-1], []).append(plain_value(value))
+        records.append(record)
+    return records
+
+
+@lru_cache(maxsize=256)
+def _value_reader(suffix: str) -> Callable[[str], Any]:
+    from html2rdf.scripts.model import Number
+    from html2rdf.values import is_numeric
+
+    def fraction(text: str) -> Any:
+        number = Number(text if _JSON_NUMBER(text) else _as_json_number(text))
+        return number if isfinite(number) else text
+
+    datatype = suffix[3:-1]
+    if datatype in (XSD + "decimal", XSD + "double", XSD + "float"):
+        return fraction
+    if datatype == XSD + "boolean":
+        return lambda text: {"true": True, "1": True, "false": False, "0": False}.get(text, text)
+    return int if is_numeric(datatype) else json.loads if datatype == RDF + "JSON" else str
+
+
+def _as_json_number(text: str) -> str:
+    """JSON has no `+5`, `007`, `.5` or `5.`."""
+    if not (parts := _XSD_NUMBER(text)):
+        raise ValueError(text)
+    sign, whole, fraction, exponent = parts.groups("")
+    return f"{sign}{whole.lstrip('0') or 0}{fraction and '.'}{fraction}{exponent}"

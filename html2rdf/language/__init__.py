@@ -1,0 +1,1 @@
+"""From a pipeline as written to a checked model."""

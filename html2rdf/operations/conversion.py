@@ -1,0 +1,198 @@
+"""The action that gives texts a type or a language."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from typing import Any
+
+from html2rdf.dom.text import digits_joined_by_scripts, whole_text
+from html2rdf.engine.context import Context
+from html2rdf.engine.definition import (
+    REFUSED,
+    TEXTS,
+    Batched,
+    Item,
+    Key,
+    Kind,
+    Setup,
+    Shape,
+    action_type,
+)
+from html2rdf.engine.model import Action, Settings
+from html2rdf.errors import Misfit, did_you_mean, quoted
+from html2rdf.terms import XSD, literal
+from html2rdf.texts import Form
+
+_NEEDS_BASE = "relative links became file: IRIs; give the pages' public address with --base"
+_SPACED_DIGITS = re.compile(r"(\d{1,3}) (\d{3})").search
+
+Converter = Callable[[str, Any, Form, Context], str]
+
+
+def resolve_link(link: str, context: Context) -> str:
+    iri = context.tree.resolve(link)
+    if iri.startswith("file:") and "file:" not in link:
+        context.run.warn(_NEEDS_BASE)
+    return iri
+
+
+def datatype_iri(name: str, settings: Settings) -> str:
+    """The datatype for a value of `as` other than `iri`."""
+    from html2rdf.values import DATATYPE_NAMES
+
+    if ":" in name and not (iri := settings.expand(name)).startswith(XSD):
+        if iri.endswith(("#langString", "#dirLangString")):
+            raise Misfit("is the type of tagged text; use `lang`")
+        return iri
+    short = settings.expand(name).removeprefix(XSD) if ":" in name else name
+    for known, iri in DATATYPE_NAMES.items():
+        if known.lower() == short.lower():
+            return iri
+    remedy = did_you_mean(short, ["iri", *DATATYPE_NAMES]) or "; use integer, decimal, date, iri…"
+    raise Misfit(f"is not a known type{remedy}")
+
+
+def check_constant(text: str, options: Mapping[str, Any], settings: Settings) -> None:
+    """Raise `Misfit` if a constant cannot take the type that its rule gives it."""
+    from html2rdf.values import reader
+
+    wanted = options.get("as", "string")
+    if wanted.lower() == "iri":
+        settings.expand_link(text)
+    else:
+        locale = options.get("locale") or settings.locale
+        reader(datatype_iri(wanted, settings), locale, True, options.get("format"))(text)
+
+
+def _convert_fault(options: Mapping[str, Any]) -> str | None:
+    wanted = options.get("as", "string").lower()
+    if "lang" in options and wanted not in ("string", "xsd:string"):
+        return "cannot have both `as` and `lang`: only a string has a language"
+    if "format" in options and not any(
+        word in wanted for word in ("date", "time", "year", "month")
+    ):
+        return "has a `format`, which needs `as: date` or another type of date"
+    if "locale" in options and "as" not in options:
+        return "has a `locale`, which needs `as`; for a language tag, use `lang`"
+    return None
+
+
+@action_type(
+    "Convert",
+    keys={
+        "as": Key(
+            Shape.DATATYPE,
+            "`iri`, `integer`, `decimal`, `boolean`, `date`, `dateTime` or another datatype.",
+        ),
+        "locale": Key(Shape.LOCALE, "How the numbers and dates are written, such as `de`."),
+        "format": Key(Shape.DATE_FORMAT, "How the dates are written, in strptime codes."),
+        "lang": Key(
+            Shape.LANGUAGE, "A language tag, or `auto` for the nearest `lang` in the page."
+        ),
+    },
+    takes=TEXTS,
+    gives=Kind.TERMS,
+    fault=_convert_fault,
+)
+def _convert(action: Action, kind: Kind, setup: Setup) -> Batched:
+    """Each text as an IRI, a typed literal or a tagged one. One that does not fit is a problem."""
+    options = action.options
+    if "lang" in options:
+        to_term = _tagged(options["lang"])
+    elif options.get("as", "string").lower() == "iri":
+        to_term = _link(setup.settings)
+    else:
+        to_term = _typed(options, setup.settings)
+
+    def convert(items: list[Item], contexts: list[Context]) -> list[Item]:
+        page, results = contexts[0], []
+        for texts in items:
+            terms, fits = [], texts is not REFUSED
+            for text, element, raw, form in texts:
+                try:
+                    if text:
+                        terms.append((to_term(text, element, form, page), element, raw, form))
+                except Misfit as misfit:
+                    cleaned = "" if text == raw else f"gives {quoted(text)}, which "
+                    page.run.report(f"{cleaned}{misfit}", raw, action.label)
+                    fits = False
+            results.append(terms if terms or fits else REFUSED)
+        return results
+
+    return Batched(convert)
+
+
+def _tagged(language: str) -> Converter:
+    from html2rdf.values import language_tag
+
+    if language != "auto":
+        tag = language_tag(language)
+        return lambda text, *_: literal(text, language=tag)
+    tag_of = lru_cache(maxsize=256)(language_tag)
+
+    def tagged(text: str, element: Any, form: Form, context: Context) -> str:
+        return literal(text, language=tag_of(context.tree.language_of(element) or ""))
+
+    return tagged
+
+
+def _link(settings: Settings) -> Converter:
+    def link(text: str, element: Any, form: Form, context: Context) -> str:
+        if form == "constant":
+            text = settings.expand_link(text)
+        elif text.isspace():
+            raise Misfit("is blank, not a link")
+        return f"<{resolve_link(text, context)}>"
+
+    return link
+
+
+def _typed(options: Mapping[str, Any], settings: Settings) -> Converter:
+    from html2rdf.values import is_numeric, is_temporal, reader
+
+    datatype = datatype_iri(options.get("as", "string"), settings)
+    own_locale, date_format = options.get("locale"), options.get("format")
+    stated_locale = own_locale or settings.locale
+    is_number = is_numeric(datatype)
+    has_digits = is_number or is_temporal(datatype)
+    readers: dict[tuple[str | None, Form], Callable[[str], str]] = {}
+
+    def typed(text: str, element: Any, form: Form, context: Context) -> str:
+        tree = context.tree
+        if has_digits and tree.has_raised_text and form == "prose":
+            _refuse_joined_digits(text, element)
+        key = (stated_locale or tree.language_of(element), form)
+        read = readers.get(key)
+        if read is None:
+            machine = form == "constant" or (form == "data" and not own_locale)
+            read = reader(datatype, key[0], machine, date_format)
+            if len(readers) < 256:
+                readers[key] = read
+        term = read(text)
+        if is_number and " " in text and form == "prose" and (gap := _SPACED_DIGITS(text)):
+            _refuse_neighbouring_numbers(gap, element, key[0])
+        return term
+
+    return typed
+
+
+def _refuse_joined_digits(text: str, element: Any) -> None:
+    if any(digits in text for digits in digits_joined_by_scripts(element)):
+        raise Misfit("joins digits across <sup> or <sub>; use `exclude: sup`, or read the parts")
+
+
+def _refuse_neighbouring_numbers(gap: re.Match[str], element: Any, locale: str | None) -> None:
+    """Text has one kind of space, so only the page can tell `100 200` from two numbers."""
+    from html2rdf.values import groups_with_commas, language_tag
+
+    source = whole_text(element) if element.select_one("*") else element.text
+    if f"{gap[1]}\xa0{gap[2]}" in source:
+        return
+    if gap[0] in source:
+        if groups_with_commas(language_tag(locale or "")):
+            raise Misfit(
+                "may be two numbers; pick one out with `match`, "
+                "or set a `locale` that groups digits with spaces"
+            )
+    elif gap[1] + gap[2] in "".join(source.split()):
+        raise Misfit("holds numbers on separate lines; select one, or pick it out with `match`")

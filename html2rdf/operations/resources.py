@@ -1,0 +1,197 @@
+"""Actions that make resources and say things of them, as triples or as records."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from html2rdf.engine.batches import values_and_owners
+from html2rdf.engine.context import Context
+from html2rdf.engine.definition import (
+    VALUES,
+    Batched,
+    Flow,
+    Function,
+    Item,
+    Key,
+    Kind,
+    Setup,
+    Shape,
+    Stage,
+    action_type,
+)
+from html2rdf.engine.model import Action
+from html2rdf.engine.records import Record, field_writer, put, record_maker
+from html2rdf.errors import Misfit
+from html2rdf.operations.control import glimpse, only_member
+from html2rdf.operations.conversion import resolve_link
+from html2rdf.operations.templates import as_variable, iri_template
+from html2rdf.terms import RDF_TYPE, escape_each
+
+_IDENTITY = {
+    "iri": Key(Shape.IRI_TEMPLATE, "A template for its IRI, with `{variables}`."),
+    "steps": Key(Shape.STEPS, "Actions, with no names, that give its IRI."),
+}
+
+
+def _identity_fault(options: Mapping[str, Any]) -> str | None:
+    return "cannot have both `iri` and `steps`" if options.keys() >= _IDENTITY.keys() else None
+
+
+@action_type(
+    "Subject",
+    keys={"data": Key(Shape.NAME, "The predicate that links to it."), **_IDENTITY},
+    flow=Flow.ENTER,
+    keeps_item=True,
+    has_effect=True,
+    fault=_identity_fault,
+)
+def _subject(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
+    """A new resource, linked from the current one. The item goes on."""
+    predicate = action.options.get("data", setup.settings.default_predicate)
+    identify = _identifier(action, kind, setup)
+    if setup.makes_records:
+        return _nested_record(predicate, identify, record_maker(setup.fields(action)))
+    head = f"<{setup.settings.expand(predicate)}> "
+
+    def subject(items: list[Item], contexts: list[Context]) -> list[Context | None]:
+        run, tree = contexts[0].run, contexts[0].tree
+        graph, parts = run.graph, run.parts
+        terms = identify(items, contexts) if identify else run.mint_several(len(items))
+        results: list[Context | None] = []
+        for item, outer, term in zip(items, contexts, terms, strict=True):
+            if term is None:
+                results.append(None)
+                continue
+            outer.resource[head + term] = None
+            if outer.made_from:
+                parts.setdefault(outer.subject, []).append(term)
+            statements = graph.setdefault(term, {})
+            results.append(
+                Context(run, tree, term, statements, item, outer.position, outer.variables)
+            )
+        return results
+
+    return Batched(subject)
+
+
+def _nested_record(
+    field: str, identify: Stage | None, new_record: Callable[[], Record]
+) -> Function:
+    def nested_record(item: Item, outer: Context) -> Context | None:
+        record, term = new_record(), ""
+        if identify:
+            if not (term := identify([item], [outer])[0]):
+                return None
+            record["@id"] = term[1:-1]
+        put(outer.resource, field, record)
+        return Context(outer.run, outer.tree, term, record, item, outer.position, outer.variables)
+
+    return nested_record
+
+
+@action_type(
+    "Identify",
+    keys=_IDENTITY,
+    flow=Flow.ENTER,
+    keeps_item=True,
+    fault=lambda options: _identity_fault(options) if options else "needs `iri` or `steps`",
+)
+def _identify(action: Action, kind: Kind, setup: Setup) -> Function:
+    """An IRI for the current resource in all that follows, such as the page's. The item goes on."""
+    identify, makes_records = _identifier(action, kind, setup), setup.makes_records
+    assert identify
+
+    def rename(item: Item, outer: Context) -> Context | None:
+        inner = outer.at(outer.position)
+        inner.subject = identify([item], [outer])[0]
+        if not inner.subject:
+            return None
+        if makes_records:
+            put(inner.resource, "@id", inner.subject[1:-1])
+        else:
+            inner.resource = outer.run.graph.setdefault(inner.subject, {})
+        return inner
+
+    return rename
+
+
+def _identifier(action: Action, kind: Kind, setup: Setup) -> Stage | None:
+    """Gives each item's IRI as a term; or, with a problem, None."""
+    options = action.options
+    if not options.keys() & _IDENTITY.keys():
+        return None
+    fill = iri_template(options["iri"], setup.settings) if "iri" in options else None
+    chain, gives = setup.chain(options.get("steps", ()), kind)
+
+    def link_in(found: Item, item: Item, context: Context) -> str:
+        links = as_variable(only_member(found, gives), typed=gives is Kind.TERMS)
+        if not links:
+            raise Misfit(f"`iri` has no value for {glimpse(item)}, so that resource is left out")
+        link, is_iri, _ = links[0]
+        return link if is_iri else resolve_link(link, context)
+
+    def identify(items: list[Item], contexts: list[Context]) -> list[str | None]:
+        terms: list[str | None] = []
+        for item, found, context in zip(items, chain(items, contexts), contexts, strict=True):
+            try:
+                terms.append(f"<{fill(context) if fill else link_in(found or [], item, context)}>")
+            except Misfit as misfit:
+                context.run.report(str(misfit), None, action.label)
+                terms.append(None)
+        return terms
+
+    return identify
+
+
+@action_type(
+    "Class",
+    keys={"data": Key(Shape.NAME, "The class.", required=True)},
+    keeps_item=True,
+    has_effect=True,
+)
+def _class(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
+    """An `rdf:type` on the current resource. The item goes on."""
+    name = action.options["data"]
+    if setup.makes_records:
+
+        def type_field(item: Item, context: Context) -> Item:
+            put(context.resource, "@type", name)
+            return item
+
+        return type_field
+    statement = f"{RDF_TYPE} <{setup.settings.expand(name)}>"
+
+    def type_triple(items: list[Item], contexts: list[Context]) -> list[Item]:
+        for context in contexts:
+            context.resource[statement] = None
+        return items
+
+    return Batched(type_triple)
+
+
+@action_type(
+    "Output",
+    keys={"data": Key(Shape.NAME, "The predicate.", required=True)},
+    takes=VALUES,
+    keeps_item=True,
+    has_effect=True,
+)
+def _output(action: Action, kind: Kind, setup: Setup) -> Batched:
+    """Each text or typed value, under a predicate of the current resource."""
+    if setup.makes_records:
+        return field_writer(action, kind)
+    head = f"<{setup.settings.expand(action.options['data'])}> "
+
+    opening = f'{head}"'
+
+    def terms(items: Any, contexts: list[Context]) -> Any:
+        for term, owner in zip(*values_and_owners(items, contexts), strict=True):
+            owner.resource[head + term] = None
+        return items
+
+    def strings(items: Any, contexts: list[Context]) -> Any:
+        texts, owners = values_and_owners(items, contexts)
+        for text, owner in zip(escape_each(texts), owners, strict=True):
+            owner.resource[f'{opening}{text}"'] = None
+        return items
+
+    return Batched(terms if kind is Kind.TERMS else strings)

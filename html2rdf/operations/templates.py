@@ -1,0 +1,104 @@
+"""Texts and IRIs with `{variables}` in them."""
+
+import re
+from collections.abc import Callable
+
+from html2rdf import iris
+from html2rdf.engine.context import Context
+from html2rdf.engine.model import Settings
+from html2rdf.errors import Misfit, quoted
+from html2rdf.operations.conversion import resolve_link
+from html2rdf.terms import split_literal
+from html2rdf.texts import Form
+
+PAGE_VARIABLE = "page"
+VARIABLE_NAME = re.compile(r"[^\W\d][\w-]*")
+
+_TOKEN = re.compile(rf"\{{\{{|\}}\}}|\{{({VARIABLE_NAME.pattern})\}}|[{{}}]")
+_ROOTED = re.compile(r"[A-Za-z][\w.+-]*:(?://[^/?#]*[/?#]|[^/])")
+
+Value = tuple[str, bool, Form]
+"""A variable's text, whether it is an IRI, and its form."""
+
+
+def parse_template(template: str) -> tuple[list[str], list[str]]:
+    """Give the fixed texts, and the variables that stand between them."""
+    texts, names, at = [""], [], 0
+    for token in _TOKEN.finditer(template):
+        texts[-1] += template[at : token.start()]
+        at = token.end()
+        if token[1]:
+            names.append(token[1])
+            texts.append("")
+        elif len(token[0]) == 2:
+            texts[-1] += token[0][0]
+        else:
+            raise Misfit("has a brace that is no `{variable}`; double it to keep it as text")
+    texts[-1] += template[at:]
+    return texts, names
+
+
+def as_variable(item: list[tuple[str, object, str, Form]], *, typed: bool) -> list[Value]:
+    if not typed:
+        return [(text, False, form) for text, _, _, form in item if text]
+    return [
+        (term[1:-1], True, "data")
+        if term[0] == "<"
+        else (split_literal(term)[0], False, "constant")
+        for term, _, _, _ in item
+    ]
+
+
+def text_template(template: str) -> Callable[[Context], tuple[str, Form] | None]:
+    texts, names = parse_template(template)
+
+    def fill(context: Context) -> tuple[str, Form] | None:
+        filled, forms = texts[0], set()
+        for name, text in zip(names, texts[1:], strict=True):
+            value = _value(name, context)
+            if value is None:
+                return None
+            filled += value[0] + text
+            forms.add(value[2])
+        return filled, "prose" if "prose" in forms else "data"
+
+    return fill
+
+
+def iri_template(template: str, settings: Settings) -> Callable[[Context], str]:
+    """Values are percent-encoded, except for an IRI at the very start."""
+    texts, names = parse_template(template)
+    texts[0] = settings.expand_link(texts[0]) if texts[0][-2:] != "//" else texts[0]
+    sample = "x".join(texts)
+    # With a whole, valid start, and values that are only data, the result needs no further work.
+    is_final = bool(_ROOTED.match(texts[0])) and iris.is_absolute(sample) and "%" not in sample
+    pairs = list(zip(names, texts[1:], strict=True))
+
+    def fill(context: Context) -> str:
+        iri = texts[0]
+        for name, text in pairs:
+            value = _value(name, context)
+            if value is None:
+                raise Misfit(f"{{{name}}} has no value, so the resource has no IRI and is left out")
+            iri += (value[0] if value[1] and not iri else _segment(value[0])) + text
+        try:
+            return iri if is_final else resolve_link(iri, context)
+        except Misfit as misfit:
+            raise Misfit(f"{quoted(iri)} {misfit}") from None
+
+    return fill
+
+
+def _segment(text: str) -> str:
+    # As they stand, these would be steps along the path, and name another resource.
+    return text.replace(".", "%2E") if text in (".", "..") else iris.encode_segment(text)
+
+
+def _value(name: str, context: Context) -> Value | None:
+    values: list[Value] | None = context.variables.get(name)
+    if values is None:
+        return context.tree.iri, True, "data"
+    if len(values) > 1 and len(distinct := list(dict.fromkeys(v[0] for v in values))) > 1:
+        shown = ", ".join(quoted(text, 40) for text in distinct[:3])
+        raise Misfit(f"{{{name}}} has several values ({shown}); choose one with `index`")
+    return values[0] if values else None

@@ -1,0 +1,1 @@
+"""What a run refuses or verifies, before and after its pages."""

@@ -1,0 +1,197 @@
+"""Validating each page's graph against SHACL shapes."""
+
+import json
+import logging
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rdflib import OWL, RDF, SH, BNode, Dataset, Graph, Literal, URIRef
+from rdflib.plugins.sparql.algebra import traverse
+from rdflib.plugins.sparql.parser import parseQuery
+from rdflib.term import Node
+from rdflib.util import guess_format
+
+from html2rdf.engine.context import Extraction
+from html2rdf.errors import UsageError, needs_extra, printable, quoted
+from html2rdf.formats.rdflib_graph import add_page, new_graph
+from html2rdf.options import Location
+
+with needs_extra("shacl", "--shapes"):
+    from pyshacl import ShapesGraph
+    from pyshacl.graph_abstraction import DataGraph
+    from pyshacl.pytypes import SHACLExecutor
+
+# pyshacl logs each error before it raises it.
+_SILENT = logging.Logger(__name__, logging.CRITICAL)
+_PATH_SUFFIXES: dict[Node, str] = {
+    SH.zeroOrMorePath: "*",
+    SH.oneOrMorePath: "+",
+    SH.zeroOrOnePath: "?",
+}
+_BEYOND_SHACL = {SH.js: "sh:js", SH.target: "sh:target", SH.expression: "sh:expression"}
+
+
+class _Result(NamedTuple):
+    focus: str
+    path: str
+    message: str
+    has_value: bool
+    value: str
+    is_violation: bool
+
+
+def validator(path: Location) -> Callable[[Extraction], None]:
+    """Read the shapes now. Raises `UsageError` if they cannot be used."""
+    shapes = _Shapes(path)
+    rule_suffix = f"({Path(path).name})"
+
+    def validate(extraction: Extraction) -> None:
+        graph = new_graph(shapes.prefixes)
+        add_page(graph, extraction.graph)
+        try:
+            results = sorted(shapes.results(graph))
+        except Exception as error:  # Such as recursive shapes on data that is too deep for them.
+            extraction.report(f"could not be validated: {_first_line(error)}", None, str(path))
+            return
+        for result in results:
+            rule = f"{result.path or 'shape'} {rule_suffix}"
+            fails = f"fails at {result.focus}: {result.message}"
+            if result.is_violation:
+                extraction.report(fails, result.value if result.has_value else None, rule)
+            else:
+                value = f"{quoted(result.value)} " if result.has_value else ""
+                extraction.warnings.append(f"{extraction.page.label}: {rule}: {value}{fails}")
+
+    return validate
+
+
+class _Shapes:
+    def __init__(self, path: Location) -> None:
+        self._graph = graph = _read(path)
+        self.prefixes = {name: str(iri) for name, iri in graph.namespaces()}
+        for predicate, name in _BEYOND_SHACL.items():
+            if (None, predicate, None) in graph:
+                raise UsageError(f"{path}: {name} is not run; use SHACL Core or SHACL-SPARQL")
+        try:
+            for query in (*graph.objects(None, SH.select), *graph.objects(None, SH.ask)):
+                traverse(parseQuery(str(query)), _refuse_outside_data)
+            self._shapes = list(ShapesGraph(graph, logger=_SILENT).shapes)
+            # A constraint is read only when it has a focus node, so give each shape one.
+            for shape in self._shapes:
+                shape.validate(SHACLExecutor(), DataGraph.from_rdflib(Graph()), URIRef("urn:x:"))
+        except Exception as error:
+            raise UsageError(f"{path}: has a faulty shape: {_first_line(error)}") from None
+        if not any(any(map(list, shape.target())) for shape in self._shapes):
+            imports = ", and owl:imports is not followed" * ((None, OWL.imports, None) in graph)
+            raise UsageError(
+                f"{path}: would check nothing: no shape has a target, "
+                f"such as sh:targetClass{imports}"
+            )
+
+    def results(self, graph: Graph) -> Iterator[_Result]:
+        """From the shapes themselves, since pyshacl's entry point reads them anew each time."""
+        data = DataGraph.from_rdflib(graph)
+        for shape in self._shapes:
+            for _, node, triples in shape.validate(SHACLExecutor(), data)[1]:
+                said: dict[Node, list[Any]] = {}
+                for subject, predicate, value in triples:
+                    if subject == node:
+                        term = value[1] if isinstance(value, tuple) else value
+                        said.setdefault(predicate, []).append(term)
+                yield self._result(said)
+
+    def _result(self, said: dict[Node, list[Any]]) -> _Result:
+        (focus,), (shape,) = said[SH.focusNode], said[SH.sourceShape]
+        (component,) = said[SH.sourceConstraintComponent]
+        values = said.get(SH.value, [])
+        return _Result(
+            focus.n3(),
+            "".join(map(self._path, said.get(SH.resultPath, []))),
+            self._message(shape, component, said.get(SH.resultMessage, [])),
+            bool(values),
+            "".join(value.n3() if isinstance(value, BNode) else value for value in values),
+            said[SH.resultSeverity][0] not in (SH.Warning, SH.Info),
+        )
+
+    def _message(self, shape: Node, component: URIRef, messages: list[Literal]) -> str:
+        """The author's words, else the constraint. pyshacl's own vary from run to run."""
+        name = component.removeprefix(str(SH)).removesuffix("ConstraintComponent")
+        parameter = URIRef(f"{SH}{name[0].lower()}{name[1:]}")
+        settings = sorted(map(self._term, self._graph.objects(shape, parameter)))
+        if messages and (not settings or (shape, SH.message, None) in self._graph):
+            chosen = min(messages, key=lambda m: (m.language not in (None, "en"), str(m)))
+            return printable(str(chosen))
+        if not settings:
+            return self._term(component)
+        return f"sh:{parameter.removeprefix(str(SH))} {', '.join(settings)}"
+
+    def _term(self, term: Node) -> str:
+        if (term, RDF.first, None) in self._graph:
+            return f"({' '.join(map(self._term, self._graph.items(term)))})"
+        if isinstance(term, BNode):
+            return "[…]"
+        if isinstance(term, Literal):
+            return printable(str(term)) if term.datatype else quoted(str(term))
+        return term.n3(self._graph.namespace_manager)
+
+    def _path(self, path: Node) -> str:
+        """In SPARQL's syntax."""
+        graph = self._graph
+        if (path, RDF.first, None) in graph:
+            return f"({'/'.join(map(self._path, graph.items(path)))})"
+        if isinstance(path, BNode):
+            for kind, inner in graph.predicate_objects(path):
+                if kind == SH.alternativePath:
+                    return f"({'|'.join(map(self._path, graph.items(inner)))})"
+                if kind == SH.inversePath:
+                    return f"^{self._path(inner)}"
+                if kind in _PATH_SUFFIXES:
+                    return self._path(inner) + _PATH_SUFFIXES[kind]
+        return self._term(path)
+
+
+def _read(path: Location) -> Graph:
+    try:
+        content = Path(path).read_bytes()
+    except OSError as error:
+        raise UsageError(f"{path}: cannot be read: {error.strerror}") from None
+    format = guess_format(str(path))
+    if format not in ("xml", "json-ld", "trig", "nquads"):
+        format = "turtle"
+    dataset = Dataset(default_union=True)
+    graph = Graph(bind_namespaces="core")
+    try:
+        # Turtle and JSON have no other encoding; XML names its own.
+        data = content if format == "xml" else content.decode("utf-8-sig")
+        if format == "json-ld":
+            json.loads(data, object_hook=_refuse_remote_context)
+        target = graph if format in ("turtle", "xml") else dataset
+        target.parse(data=data, format=format, publicID=Path(path).absolute().as_uri())
+    except Exception as error:  # rdflib's parsers have no common error.
+        reason = printable(" ".join(str(error).split()))[:300]
+        raise UsageError(f"{path}: cannot be read as {format}: {reason}") from None
+    if target is dataset:
+        graph += dataset.triples((None, None, None))
+        graph.namespace_manager = dataset.namespace_manager
+    graph.bind("sh", SH, override=False)
+    return graph
+
+
+def _refuse_remote_context(node: dict[str, Any]) -> dict[str, Any]:
+    contexts = [node.get("@context"), node.get("@import")]
+    for context in contexts:
+        if isinstance(context, list):
+            contexts += context
+        elif isinstance(context, str):
+            raise ValueError(f"the context {quoted(context)} is not fetched; put it in the file")
+    return node
+
+
+def _refuse_outside_data(query_part: object) -> None:
+    if getattr(query_part, "name", None) in ("DatasetClause", "ServiceGraphPattern"):
+        raise ValueError("a query sees only the page's graph; remove its FROM or SERVICE")
+
+
+def _first_line(error: Exception) -> str:
+    return printable(str(error).strip().partition("\n")[0] or type(error).__name__)

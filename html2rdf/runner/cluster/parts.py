@@ -1,0 +1,88 @@
+"""A folder of part files, and the receipts that say which are finished and which are ours.
+
+A worker writes its part and its receipt in a hidden subfolder. Only a complete run moves the parts
+out, so the folder never shows a mix of two runs' results because one failed.
+"""
+
+import json
+import os
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+from html2rdf.errors import Problem, UsageError
+from html2rdf.report import Matches, Report
+from html2rdf.runner.cluster.partitions import KEY_LENGTH
+from html2rdf.runner.sinks.output import opened
+
+RECEIPT_FORMAT = 1
+
+_PART = rf"part-[0-9a-f]{{{KEY_LENGTH}}}\.[\w-]+"
+_KEPT_FILE = re.compile(rf"\.?({_PART})\.(receipt|staged)(\..*tmp)?")
+
+
+class Parts:
+    """It pickles, for the workers."""
+
+    def __init__(self, folder: str, format: str) -> None:
+        self._folder = Path(folder).absolute()
+        self.workplace = self._folder / ".html2rdf"
+        self._extension = "rdf" if format == "rdfxml" else re.sub(r"[^\w-]", "-", format)
+
+    def prepare(self) -> None:
+        try:
+            self._folder.mkdir(exist_ok=True)
+            self.workplace.mkdir(exist_ok=True)
+        except FileExistsError as error:
+            raise UsageError(f"{error.filename}: is a file; --scheduler writes a folder") from None
+        except OSError as error:
+            raise UsageError(f"{self._folder}: cannot be written: {error.strerror}") from None
+
+    def staged(self, key: str) -> Path:
+        return self.workplace / f"{self._name(key)}.staged"
+
+    def write_receipt(self, key: str, report: Report) -> None:
+        size = self.staged(key).stat().st_size
+        receipt = {"format": RECEIPT_FORMAT, "bytes": size, "report": report.as_json()}
+        with opened(self._receipt(key)) as stream:
+            stream.write(json.dumps(receipt).encode())
+
+    def finished(self, key: str) -> Report | None:
+        """The report of a part, if the part is there and whole."""
+        part = self.staged(key) if self.staged(key).exists() else self._folder / self._name(key)
+        try:
+            receipt = json.loads(self._receipt(key).read_bytes())
+            if receipt["format"] != RECEIPT_FORMAT or receipt["bytes"] != part.stat().st_size:
+                return None
+            said = receipt["report"]
+            return Report(
+                pages=int(said["pages"]),
+                failed_pages=int(said["failed_pages"]),
+                triples=int(said["triples"]),
+                problems=[Problem(**problem) for problem in said["problems"]],
+                warnings=list(said["warnings"]),
+                rules={name: Matches(**rule) for name, rule in said["rules"].items()},
+            )
+        except (OSError, ValueError, LookupError, TypeError, AttributeError):
+            return None
+
+    def publish(self, keys: Collection[str]) -> None:
+        """Show these parts, and remove those of earlier runs. A receipt marks a part as ours."""
+        for key in keys:
+            if self.staged(key).exists():
+                os.replace(self.staged(key), self._folder / self._name(key))
+        wanted = set(map(self._name, keys))
+        for path in list(self.workplace.iterdir()):
+            if kept := _KEPT_FILE.fullmatch(path.name):
+                name, kind, is_temporary = kept.groups()
+                if kind == "receipt" and not is_temporary:
+                    if name in wanted:
+                        continue
+                    (self._folder / name).unlink(missing_ok=True)
+                path.unlink(missing_ok=True)
+
+    def _name(self, key: str) -> str:
+        return f"part-{key}.{self._extension}"
+
+    def _receipt(self, key: str) -> Path:
+        return self.workplace / f"{self._name(key)}.receipt"

@@ -1,0 +1,187 @@
+import zipfile
+
+import pytest
+from sources.web.titles import FOLLOWING, crawl, moved, page, run
+
+from html2rdf import Page
+from html2rdf.sources.web import addresses
+
+
+def test_each_url_is_visited_once_breadth_first(serve):
+    links = ["a#x", "a#y", "./%61", "old", "older", "b", "home", "mailto:a@example.org"]
+    site = serve(
+        {
+            "/": page("Start", *links),
+            "/a": page("A", "/", "deep", "new"),
+            "/old": moved("/new"),
+            "/older": moved("/new"),
+            "/new": page("New"),
+            "/b": page("B", "a"),
+            "/home": moved("/"),
+            "/deep": page("Deep"),
+        }
+    )
+    assert crawl(site.url)[1:] == ([], [])
+    assert set(site.hits.values()) == {1}
+    for concurrency in (1, 16):
+        assert crawl(site.url, concurrency=concurrency).titles == ["Start", "A", "New", "B", "Deep"]
+
+
+def test_a_crawl_stays_on_its_origin(serve):
+    other = serve({"/": page("Other"), "/2": page("Two")})
+    site = serve({"/": page("Start", other.url, "out"), "/out": moved(f"{other.url}/2")})
+    result = crawl(site.url)
+    assert (result.titles, other.requests) == (["Start"], [])
+    assert result.warnings == [
+        "did not follow a link to another origin (add it with --allow-origin): "
+        f"{other.url}/, and 1 more"
+    ]
+    for allowed in (other.url, "*"):
+        result = crawl(site.url, allow_origin=allowed, header={"X-Key": "k"})
+        assert result.titles == ["Start", "Other", "Two"]
+    assert {headers["X-Key"] for _, headers in other.requests} == {None}
+
+
+def test_the_origin_that_a_start_redirects_to_is_crawled(serve):
+    site = serve({"/": page("Start", "a"), "/a": page("A")})
+    assert crawl(serve({"/": moved(site.url)}).url).titles == ["Start", "A"]
+
+
+def test_links_keep_the_credentials_of_their_origin(serve):
+    site = serve({"/": page("Start", "a"), "/a": page("A")})
+    assert crawl(site.url.replace("//", "//a:b@")).pages[1] == (f"{site.url}/a", "A")
+    assert [headers["Authorization"] for _, headers in site.requests] == ["Basic YTpi"] * 3
+
+
+def test_the_page_count_stops_a_crawl_and_says_so(serve):
+    site = serve({f"/{n}": page(n, n + 1, n + 2) for n in range(4)} | {"/4": "", "/5": ""})
+    result = crawl(f"{site.url}/0", max_pages=2)
+    assert result.titles == ["0", "1"]
+    assert "past the limit of 2 pages (raise --max-pages)" in result.warnings[0]
+    assert crawl(f"{site.url}/0", max_pages=6).warnings == []
+
+
+def test_a_dead_link_is_a_problem_and_a_download_is_not(serve):
+    site = serve({"/": page("Start", "gone", "x"), "/x": (200, {"Content-Type": "image/png"})})
+    result = crawl(site.url)
+    assert result.problems == [f"{site.url}/gone: gave HTTP 404 Not Found"]
+    assert "other than HTML" in result.warnings[0]
+
+
+def test_robots_txt_governs_links_and_their_redirects(serve):
+    rules = (
+        "\ufeffUser-agent: html2rdf\nDisallow: /no\nAllow: /no/but$\n\nUser-agent: *\nDisallow: /"
+    )
+    site = serve({"/robots.txt": moved("/rules"), "/rules": rules, "/via": moved("/no/2")})
+    site.pages |= {"/no": page("Listed", "/no/1", "/no/but", "/via"), "/no/but": page("But")}
+    site.pages |= {"/no/1": page("1"), "/no/2": page("2")}
+    result = crawl(f"{site.url}/no")
+    assert result.titles == ["Listed", "But"]
+    assert "robots.txt disallows" in result.warnings[0]
+    assert site.hits["/no/1"] == site.hits["/no/2"] == 0
+    assert crawl(f"{site.url}/no", ignore_robots=True).titles == ["Listed", "1", "But", "2"]
+
+
+@pytest.mark.parametrize(("status", "is_open"), [(404, True), (403, True), (503, False)])
+def test_a_missing_robots_txt_allows_all_and_a_failing_one_nothing(serve, status, is_open):
+    site = serve({"/robots.txt": (status, {}), "/": page("Start", "a"), "/a": page("A")})
+    result = crawl(site.url)
+    assert ("A" in result.titles, not result.problems) == (is_open, is_open)
+
+
+@pytest.mark.parametrize(
+    ("delay", "rate", "gaps"),
+    [(0, None, [0, 0.25]), (0, 10, [0.1, 0.1]), (0, 0, [0, 0]), (3, 0, [0, 3])],
+)
+def test_the_rate_of_listed_urls_and_of_links(serve, waits, delay, rate, gaps):
+    site = serve({"/": page("Start", "a"), "/a": page("A")})
+    site.pages["/robots.txt"] = f"User-agent: *\nCrawl-delay: {delay}"
+    run(site.url, FOLLOWING, rate=rate)
+    assert waits["gaps"][::2] == gaps
+
+
+def test_a_crawl_can_start_from_a_local_page(serve, tmp_path):
+    site = serve({"/a": page("A")})
+    (tmp_path / "a").write_text(page("Local"))
+    markup = page("Start", "a", (tmp_path / "a").as_uri())
+    (start := tmp_path / "start.html").write_text(markup)
+    assert crawl(start, base=site.url).titles == ["Start", "A"]
+    assert crawl(Page(markup, f"{site.url}/")).titles == ["Start", "A"]
+    result = crawl(start, allow_origin="*")
+    assert result.titles == ["Start"]
+    assert "a link to a local file" in result.warnings[-1]
+    start.write_text(page("Start", f"{site.url}/a"))
+    assert crawl(start).titles == ["Start"]
+    assert crawl(start, allow_origin=site.url).titles == ["Start", "A"]
+    assert "private address" in crawl(start, allow_origin="*").problems[0]
+
+
+def test_a_crawl_from_a_zip_fetches_only_what_the_zip_lacks(serve, tmp_path):
+    site = serve({"/": page("Home"), "/b.html": page("Live B"), "/new": page("New")})
+    with zipfile.ZipFile(archive := tmp_path / "site.zip", "w") as members:
+        members.writestr("a.html", page("A", "b.html", "new", "/"))
+        members.writestr("b.html", page("B"))
+    result = crawl(archive, base=f"{site.url}/")
+    assert (result.titles, result.problems) == (["A", "B", "New", "Home"], [])
+
+
+def test_a_crawl_from_a_warc_goes_only_to_named_origins(serve, tmp_path):
+    site = serve({"/b": page("Live B"), "/new": page("New")})
+    with (archive := tmp_path / "site.warc").open("w", newline="") as records:
+        for path, markup in [("a", page("A", "b", "new")), ("b", page("B"))]:
+            block = f"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n{markup}"
+            records.write(
+                f"WARC/1.1\r\nWARC-Type: response\r\nWARC-Target-URI: {site.url}/{path}\r\n"
+                f"Content-Length: {len(block)}\r\n\r\n{block}\r\n\r\n"
+            )
+    assert crawl(archive).titles == ["A", "B"]
+    assert "private address" in crawl(archive, allow_origin="*").problems[0]
+    assert not site.hits
+    result = crawl(archive, allow_origin=site.url)
+    assert (result.titles, result.problems) == (["A", "B", "New"], [])
+
+
+@pytest.mark.parametrize("name", ["127.0.0.1", "localhost"], ids=["resolved", "connected"])
+def test_a_public_page_never_leads_to_a_private_address(serve, public_site, name):
+    private = serve({"/": page("Private"), "/listed": page("Listed")})
+    target = f"http://{name}:{private.server_port}"
+    site = public_site({"/": page("Start", target, "a"), "/a": page("A"), "/out": moved(target)})
+    inputs = [f"{target}/listed", site.url, f"{site.url}/out"]
+    result = crawl(inputs, allow_origin="*", concurrency=1)
+    assert result.titles == ["Listed", "Start", "A"]
+    assert ["private address" in problem for problem in result.problems] == [True, True]
+    assert private.hits == {"/listed": 1}
+
+
+def test_the_guard_holds_behind_a_proxy(serve, monkeypatch):
+    async def look_up(hosts, host):
+        return [host == "inner.test"]
+
+    proxy = serve({"http://outer.test/": page("Start", "a", "//inner.test/")})
+    proxy.pages["http://outer.test/a"] = page("A")
+    monkeypatch.setattr(addresses.Hosts, "_look_up", look_up)
+    monkeypatch.setenv("http_proxy", proxy.url)
+    monkeypatch.setenv("no_proxy", "")
+    result = crawl("http://outer.test/", allow_origin="*")
+    assert result.titles == ["Start", "A"]
+    assert "private address" in result.problems[0]
+
+
+def test_the_cache_serves_a_rerun_and_fills_its_gaps(serve, tmp_path):
+    site = serve({"/": page("Start", "old", "b"), "/old": moved("/a"), "/a": page("A")})
+    site.pages["/b"] = moved("/down")
+    assert crawl(site.url, cache=tmp_path).titles == ["Start", "A"]
+    site.pages["/b"] = page("B")
+    site.requests.clear()
+    whole = crawl(site.url, cache=tmp_path)
+    assert (whole.titles, site.hits) == (["Start", "A", "B"], {"/b": 1})
+    for path in tmp_path.glob("v1/*/*"):
+        path.write_bytes(path.read_bytes()[:-3])
+    assert crawl(site.url, cache=tmp_path) == whole
+
+
+def test_the_cache_keeps_users_apart(serve, tmp_path):
+    site = serve({"/": lambda request: page(request.headers["X-User"])})
+    for user in ("ann", "bo", "ann"):
+        assert run(site.url, cache=tmp_path, header={"X-User": user}).titles == [user]
+    assert site.hits == {"/": 2}
