@@ -8,7 +8,7 @@ from html2rdf.authoring.suggest.marks import author_names
 from html2rdf.authoring.suggest.outline import Outline
 from html2rdf.authoring.suggest.records import CLEAR_WEIGHT, Records, records_of, repeats, weight_of
 from html2rdf.authoring.suggest.sections import SECTION_HEADS, sections_of
-from html2rdf.authoring.suggest.selectors import Scope
+from html2rdf.authoring.suggest.selectors import Area
 from html2rdf.authoring.suggest.spots import Spot
 from html2rdf.authoring.suggest.tables import DataTable, data_tables, rows_of
 from html2rdf.dom import Element, Node
@@ -19,7 +19,7 @@ Found = dict[str, list[Spot]]
 
 class Choice(NamedTuple):
     records: Records
-    home: Scope
+    home: Area
     """The record that holds the examples, or the most of them."""
     tables: Sequence[DataTable] = ()
 
@@ -58,7 +58,7 @@ def _around(
     line = [node for node in (holder, *holder.ancestors) if node in outline.kind_of]
     rows = {node for node in line if isinstance(node, Element) and node.tag == "tr"}
     for alike in tables:
-        homes = [Scope(row, t.scope.tree) for t in alike for row in t.table.rows if row in rows]
+        homes = [Area(row, t.area.tree) for t in alike for row in t.table.rows if row in rows]
         if homes and (records := rows_of(alike)):
             yield Choice(records, homes[0], alike)
     weights = {node: _weight(node, outline) for node in line[:20]}
@@ -67,7 +67,7 @@ def _around(
         if node not in outline.furniture:
             kind = [member for member in kind if member.node not in outline.furniture]
         if weights[node] >= least_weight and (records := records_of(kind, outline)):
-            yield from (Choice(records, scope) for scope in records.scopes if scope.node is node)
+            yield from (Choice(records, area) for area in records.areas if area.node is node)
 
 
 def _weight(node: Node, outline: Outline) -> float:
@@ -95,4 +95,4 @@ def _sections(holder: Node, found: Found, outline: Outline) -> Iterator[Choice]:
     if head is None or len(kinds) == 1:
         head = holder.closest(",".join(SECTION_HEADS))
     if head is not None and (records := sections_of(heads := outline.kind_of.get(head, []))):
-        yield Choice(records, records.scopes[[node for node, _ in heads].index(head)])
+        yield Choice(records, records.areas[[node for node, _ in heads].index(head)])

@@ -10,7 +10,7 @@ from html2rdf.authoring.suggest.marks import tag_of
 from html2rdf.authoring.suggest.names import label_of, predicate_named
 from html2rdf.authoring.suggest.outline import Outline
 from html2rdf.authoring.suggest.records import Records, slot_of
-from html2rdf.authoring.suggest.selectors import Scope, label_in
+from html2rdf.authoring.suggest.selectors import Area, label_in
 from html2rdf.authoring.suggest.spots import Spot, Wanted, cuts, likeliest
 from html2rdf.authoring.suggest.survey import resource_rule
 from html2rdf.authoring.suggest.trial import Keys, Result, sample_of, try_rules
@@ -30,7 +30,7 @@ def from_examples(outline: Outline, examples: Mapping[str, Sequence[str]]) -> Dr
     for choice in record_choices(found, outline):
         tried = {name: _rule(name, wanted[name], found[name], choice, outline) for name in wanted}
         made = {name: pair for name, pair in tried.items() if pair}
-        pages = len({tree for _, tree in choice.records.scopes})
+        pages = len({tree for _, tree in choice.records.areas})
         # The rows and columns of a page's layout repeat too, but only one of them has the values.
         if len(made) > len(inner) and any(hits > pages for _, hits in made.values()):
             inner = {name: rule for name, (rule, _) in made.items()}
@@ -81,7 +81,7 @@ def _rule(
     spots = likeliest(values[0].spots(choice.home, outline))
     if not spots or spots[0].cost > anywhere[0].cost + 1:
         around: set[Node] = {anywhere[0].element, *anywhere[0].element.ancestors}
-        if home := next((scope for scope in records.scopes if scope.node in around), None):
+        if home := next((area for area in records.areas if area.node in around), None):
             choice, spots = choice._replace(home=home), likeliest(values[0].spots(home, outline))
     candidates = [
         (spot.cost + extra + order / 100, finder | spot.reading | cut | spot.typed)
@@ -121,13 +121,13 @@ def _finders(element: Element, choice: Choice) -> Iterator[tuple[float, Keys]]:
         for place in table.rows_in(home.node):
             for heading in headings:
                 if cell is not None and table.cells[place][heading.place] is cell:
-                    inside = finder_of([element], Scope(cell, home.tree), [Scope(cell, home.tree)])
+                    inside = finder_of([element], Area(cell, home.tree), [Area(cell, home.tree)])
                     yield 0.5 * bool(inside), {"column": heading.key} | (inside or {})
                     return
     peers = _peers(element, home.node)
     ways = [(0.2, [element]), (0.0 if is_listed(element) else 4.0, peers)]
     for extra, elements in ways if len(peers) > 1 else ways[:1]:
-        if (finder := finder_of(elements, home, choice.records.scopes)) is not None:
+        if (finder := finder_of(elements, home, choice.records.areas)) is not None:
             selector = finder.get("select", "")
             yield extra + (":nth-" in selector) + len(selector) / 200 + 0.1 * (not finder), finder
 

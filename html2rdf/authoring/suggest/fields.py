@@ -15,7 +15,7 @@ from html2rdf.authoring.suggest.marks import (
 from html2rdf.authoring.suggest.names import NAMELESS, label_of, predicate_for, predicate_of
 from html2rdf.authoring.suggest.outline import Outline
 from html2rdf.authoring.suggest.records import Records, Slot, slots_in
-from html2rdf.authoring.suggest.selectors import Scope, field_selector, label_in, spread
+from html2rdf.authoring.suggest.selectors import Area, field_selector, label_in, spread
 from html2rdf.authoring.suggest.tables import bare_label, values_beside
 from html2rdf.authoring.suggest.trial import Keys
 from html2rdf.dom import Element, Node
@@ -52,17 +52,17 @@ def reading_of(element: Element) -> Keys:
     return {}
 
 
-def finder_of(wanted: Sequence[Element], home: Scope, scopes: Sequence[Scope]) -> Keys | None:
+def finder_of(wanted: Sequence[Element], home: Area, areas: Sequence[Area]) -> Keys | None:
     """The find keys for some elements of a record."""
     first = wanted[0]
     if first is home.node:
         return {}
     label = label_of(first) if first.tag in ("dd", "td") else None
     # The one term of a glossary's entry is its name, not a label.
-    is_term = label and len(scopes) > 1 and len(home.find("dd, td")) == 1
+    is_term = label and len(areas) > 1 and len(home.find("dd, td")) == 1
     if label and not is_term and values_beside(label, home) == list(wanted):
         return {"label": bare_label(label)}
-    selector = field_selector(wanted, home, scopes)
+    selector = field_selector(wanted, home, areas)
     return {"select": selector} if selector else None
 
 
@@ -75,16 +75,16 @@ def is_listed(element: Element) -> bool:
 
 def record_fields(records: Records, outline: Outline) -> list[Rule]:
     """Untyped rules, in the order of the page."""
-    sample = spread(records.scopes, _RECORDS_SEEN)
+    sample = spread(records.areas, _RECORDS_SEEN)
     rules = list(_own_attributes(sample[0].node))
     covered: set[Node] = set()
     for wanted, home in islice(_values_in(sample, outline), _FIELDS_TRIED):
         if wanted[0] in covered or (rule := _rule(wanted, home, records, outline)) is None:
             continue
         rules.append(rule)
-        for scope in sample:
-            for found in _found(rule.keys, scope):
-                is_whole = found is not scope.node and not found.select_one(_BLOCKS)
+        for area in sample:
+            for found in _found(rule.keys, area):
+                is_whole = found is not area.node and not found.select_one(_BLOCKS)
                 inner = found.select("*") if is_whole and "attribute" not in rule.keys else []
                 covered.update([found], (e for e in inner if not _stands_alone(e, found)))
     _name_the_link(rules, sample)
@@ -101,7 +101,7 @@ def page_fields(outline: Outline, taken: set[Node]) -> list[Rule]:
     headings = [e for e in headings if not e.matches("[class*=logo i], [id*=logo i]")]
     headings.sort(key=lambda e: (text_of(e) not in title, -outline.size[e]))
     for heading in (headings or home.find("head > title"))[:1]:
-        if finder := finder_of([heading], home, pages.scopes):
+        if finder := finder_of([heading], home, pages.areas):
             rules.append(Rule("schema:name", finder))
     seen = set(headings)
     # On a page with a list, or on a large one, most named elements are the site's and not data.
@@ -113,7 +113,7 @@ def page_fields(outline: Outline, taken: set[Node]) -> list[Rule]:
             continue
         if not _has_value(node, outline) or outline.size[node] > 1000 or node.closest("form, a"):
             continue
-        rule = _rule([node], Scope(tree.root, tree), pages, outline, known_only=known_only)
+        rule = _rule([node], Area(tree.root, tree), pages, outline, known_only=known_only)
         if rule and rule.name not in (other.name for other in rules):
             rules.append(rule)
             seen.update(node.select("*"))
@@ -124,13 +124,13 @@ def _has_value(element: Element, outline: Outline) -> bool:
     return any(map(str.isalnum, outline.own[element])) and not element.closest("h1, button, label")
 
 
-def _values_in(sample: Sequence[Scope], outline: Outline) -> Iterator[tuple[list[Element], Scope]]:
+def _values_in(sample: Sequence[Area], outline: Outline) -> Iterator[tuple[list[Element], Area]]:
     """Each value of the records, with its peers if it is one of a list such as tags."""
-    by_slot: dict[Slot, dict[Scope, list[Element]]] = {}
-    for scope in sample:
-        for slot, element in slots_in(scope.node, outline):
-            if _is_shown_value(element, scope.node):
-                by_slot.setdefault(slot, {}).setdefault(scope, []).append(element)
+    by_slot: dict[Slot, dict[Area, list[Element]]] = {}
+    for area in sample:
+        for slot, element in slots_in(area.node, outline):
+            if _is_shown_value(element, area.node):
+                by_slot.setdefault(slot, {}).setdefault(area, []).append(element)
     for by_record in by_slot.values():
         home, most = max(by_record.items(), key=lambda pair: len(pair[1]))
         varies = len({len(elements) for elements in by_record.values()}) > 1
@@ -140,7 +140,7 @@ def _values_in(sample: Sequence[Scope], outline: Outline) -> Iterator[tuple[list
             yield most, home
         else:
             some = by_record.items() if labelled else [(home, most)]
-            yield from (([element], scope) for scope, found in some for element in found[:12])
+            yield from (([element], area) for area, found in some for element in found[:12])
 
 
 def _is_shown_value(element: Element, record: Node) -> bool:
@@ -151,7 +151,7 @@ def _is_shown_value(element: Element, record: Node) -> bool:
 
 def _rule(
     wanted: list[Element],
-    home: Scope,
+    home: Area,
     records: Records,
     outline: Outline,
     *,
@@ -173,9 +173,9 @@ def _rule(
     )
     if _CHROME.match(name) or (not records.keys and is_unclear):
         return None
-    if (finder := finder_of(wanted, home, records.scopes)) is None:
+    if (finder := finder_of(wanted, home, records.areas)) is None:
         return None
-    found = [e for scope in spread(records.scopes, 200) for e in _found(finder, scope)]
+    found = [e for area in spread(records.areas, 200) for e in _found(finder, area)]
     if not reading and name == "schema:price":
         struck = [tag for tag in _STRUCK if any(e.select_one(tag) for e in found)]
         reading = {"exclude": ", ".join(struck)} if struck else {}
@@ -188,15 +188,15 @@ def _blocks_in(element: Element) -> list[str]:
     return list(dict.fromkeys(map(tag_of, blocks)))
 
 
-def _own_label(element: Element, home: Scope, records: Records) -> str | None:
+def _own_label(element: Element, home: Area, records: Records) -> str | None:
     """`Size:` is a label if it has markup of its own or comes again, unlike `Dune: Part Two`."""
     label = label_in(element, whole=False)
     if label is None or element.closest(",".join(HEADINGS)):
         return None
     if any(label_in(inner, whole=True) for inner in element.select("*")[:1]):
         return label
-    others = (scope for scope in spread(records.scopes, 5) if scope != home)
-    return label if any(label in scope.node.text for scope in others) else None
+    others = (area for area in spread(records.areas, 5) if area != home)
+    return label if any(label in area.node.text for area in others) else None
 
 
 def _best_holder(element: Element, record: Node, outline: Outline) -> Element:
@@ -210,10 +210,10 @@ def _best_holder(element: Element, record: Node, outline: Outline) -> Element:
     return min(reversed(cells or holders), key=lambda holder: round(marks_of(holder)[0].cost, 1))
 
 
-def _found(keys: Keys, scope: Scope) -> list[Element]:
+def _found(keys: Keys, area: Area) -> list[Element]:
     if "label" in keys:
-        return values_beside(keys["label"], scope)
-    return scope.find(keys.get("select", ":scope"))
+        return values_beside(keys["label"], area)
+    return area.find(keys.get("select", ":scope"))
 
 
 def _stands_alone(inner: Element, holder: Element) -> bool:
@@ -229,7 +229,7 @@ def _own_attributes(record: Node) -> Iterator[Rule]:
         yield Rule(predicate_for(name.removeprefix("data-")), {"attribute": name})
 
 
-def _name_the_link(rules: Sequence[Rule], sample: Sequence[Scope]) -> None:
+def _name_the_link(rules: Sequence[Rule], sample: Sequence[Area]) -> None:
     """With no heading, the first nameless text is the name if it is a link or stands out."""
     texts = [rule for rule in rules if rule.keys.keys() == {"select"} and rule.name == NAMELESS]
     if texts and all(r.name != "schema:name" for r in rules):
@@ -238,14 +238,14 @@ def _name_the_link(rules: Sequence[Rule], sample: Sequence[Scope]) -> None:
             texts[0].name = "schema:name"
 
 
-def _link(rules: Sequence[Rule], sample: Sequence[Scope], records: Records) -> list[Rule]:
+def _link(rules: Sequence[Rule], sample: Sequence[Area], records: Records) -> list[Rule]:
     """The record's own link: the one on its name, else its first."""
     home = sample[0]
     links = [a for a in home.find("a[href]") if not _LEADS_NOWHERE.match(_href(a))]
     names = [e for rule in rules if rule.name == "schema:name" for e in _found(rule.keys, home)]
     on_name = [a for a in links if any(e.closest("a") is a or e in a.ancestors for e in names)]
     link = next(iter(on_name + links), None)
-    if link is None or (finder := finder_of([link], home, records.scopes)) is None:
+    if link is None or (finder := finder_of([link], home, records.areas)) is None:
         return []
     is_its_own = on_name or len(set(map(_href, links))) == 1
     return [Rule("schema:url" if is_its_own else "ex:link", finder | {"attribute": "href"})]

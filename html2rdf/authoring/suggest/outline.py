@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from html2rdf.authoring.suggest.marks import STYLING_COST, class_marks
-from html2rdf.authoring.suggest.selectors import Scope
+from html2rdf.authoring.suggest.selectors import Area
 from html2rdf.dom import Element, Node, Tree
 from html2rdf.dom.text import is_hidden, own_text
 from html2rdf.dom.tree import child_elements
@@ -25,10 +25,10 @@ _LINK_HOLDERS = re.compile(r"\b(?:\w*nav|navbar|navigation|\w*menu|dropdown|mast
 
 class Outline:
     def __init__(self, trees: Sequence[Tree]) -> None:
-        self.pages = [Scope(tree.root, tree) for tree in trees]
-        self.kinds: list[list[Scope]] = []
+        self.pages = [Area(tree.root, tree) for tree in trees]
+        self.kinds: list[list[Area]] = []
         """Elements that have the same tag and main class, under parents of one kind."""
-        self.kind_of: dict[Node, list[Scope]] = {}
+        self.kind_of: dict[Node, list[Area]] = {}
         self.own: dict[Node, str] = {}
         """Each element's text, without that of its children."""
         self.size: Counter[Node] = Counter()
@@ -49,13 +49,13 @@ class Outline:
                 if child.tag not in NO_CONTENT
             ]
             uses = Counter((child.tag, name) for child, _, names in children for name in names)
-            kinds: dict[tuple[str, str], list[Scope]] = {}
+            kinds: dict[tuple[str, str], list[Area]] = {}
             for child, tree, names in children:
                 tag = child.tag
                 # The class that most of its peers share, so that `sale product` is a `product`.
                 main = max([(uses[tag, name], name) for name in names], default=(0, ""))[1]
                 self.kind_of[child] = kind = kinds.setdefault((tag, main), [])
-                kind.append(Scope(child, tree))
+                kind.append(Area(child, tree))
             pending += kinds.values()
         self.kinds = pending[1:]
 

@@ -7,7 +7,7 @@ from html2rdf.authoring.suggest.fields import reading_of
 from html2rdf.authoring.suggest.names import predicate_of
 from html2rdf.authoring.suggest.outline import Outline
 from html2rdf.authoring.suggest.records import Records, records_of, repeats, weight_of
-from html2rdf.authoring.suggest.selectors import Scope, field_selector
+from html2rdf.authoring.suggest.selectors import Area, field_selector
 from html2rdf.authoring.suggest.trial import Keys
 from html2rdf.dom import Element, Node, Tree
 
@@ -27,29 +27,29 @@ def propose_rule(root: Node, element: Element, within: Element | None = None) ->
     With no record, an element in a repeated one gets a selector for its like in all of them.
     """
     tree = Tree(root, "https://example.org/")
-    outline, page = Outline([tree]), Scope(root, tree)
+    outline, page = Outline([tree]), Area(root, tree)
     if within is not None and within is not element and within not in element.ancestors:
         within = None
     record = within or _record_around(element, outline)
     records, home = Records({}, [page]), page
     if record is not None:
-        home = Scope(record, tree)
+        home = Area(record, tree)
         found = records_of(outline.kind_of.get(record, [home]), outline)
-        records = found if found and home in found.scopes else Records({}, [home])
+        records = found if found and home in found.areas else Records({}, [home])
     selector: str | None = ":scope"
     if element is not record:
-        selector = field_selector([element], home, records.scopes)
+        selector = field_selector([element], home, records.areas)
     selector = selector or element.css_path()
     if within is None and records.keys:
         each = records.keys["each"]
         whole = each if element is record else f"{each} {selector}"
-        matches = [match for scope in records.scopes for match in scope.find(selector)]
+        matches = [match for area in records.areas for match in area.find(selector)]
         selector = selector if page.find(selector) == matches else whole
         records = Records({}, [page])
     reading = reading_of(element)
     name = predicate_of(element, record or root, reading.get("attribute"))
     rule = {"select": selector, **reading}
-    matches = [match for scope in records.scopes for match in scope.find(selector)]
+    matches = [match for area in records.areas for match in area.find(selector)]
     return Proposal(selector, name, with_types([(name, rule)], records)[0], matches)
 
 

@@ -15,7 +15,7 @@ from html2rdf.authoring.suggest.marks import (
     marks_of,
 )
 from html2rdf.authoring.suggest.outline import Outline
-from html2rdf.authoring.suggest.selectors import Scope, group_selector, spread
+from html2rdf.authoring.suggest.selectors import Area, group_selector, spread
 from html2rdf.dom import Element, Node
 
 MOST_LISTS = 3
@@ -33,7 +33,7 @@ class Records(NamedTuple):
 
     keys: dict[str, Any]
     """`each` or `rows`; nothing for the page itself."""
-    scopes: Sequence[Scope]
+    areas: Sequence[Area]
 
 
 def find_records(outline: Outline, taken: set[Node]) -> list[Records]:
@@ -55,16 +55,16 @@ def find_records(outline: Outline, taken: set[Node]) -> list[Records]:
         if weight < CLEAR_WEIGHT and sum(outline.size[node] for node, _ in kind) < content * 0.3:
             continue
         records = records_of(kind, outline)
-        if records and not any(node in taken or node in around for node, _ in records.scopes):
+        if records and not any(node in taken or node in around for node, _ in records.areas):
             found.append(records)
             least = max(least, CLEAR_WEIGHT, weight / 3)
-            for node, _ in records.scopes:
+            for node, _ in records.areas:
                 taken.update([node, *node.select("*")])
                 around.update(node.ancestors)
     return found
 
 
-def records_of(kind: Sequence[Scope], outline: Outline) -> Records | None:
+def records_of(kind: Sequence[Area], outline: Outline) -> Records | None:
     """The elements of a kind, and any that are built like them elsewhere in the content."""
     members, usual = {node for node, _ in kind}, _usual_slots(kind, outline)
     tags = {node.tag for node in members if isinstance(node, Element)}
@@ -79,15 +79,15 @@ def records_of(kind: Sequence[Scope], outline: Outline) -> Records | None:
 
     if (selector := group_selector(kind, is_another)) is None:
         return None
-    scopes = [Scope(found, page.tree) for page in outline.pages for found in page.find(selector)]
-    return Records({"each": selector}, scopes)
+    areas = [Area(found, page.tree) for page in outline.pages for found in page.find(selector)]
+    return Records({"each": selector}, areas)
 
 
-def repeats(kind: Sequence[Scope]) -> bool:
+def repeats(kind: Sequence[Area]) -> bool:
     return len(kind) > 1 and len({tree for _, tree in kind}) < len(kind)
 
 
-def weight_of(kind: Sequence[Scope], outline: Outline) -> float:
+def weight_of(kind: Sequence[Area], outline: Outline) -> float:
     """How much a kind looks like records: many members, each with the same few fields."""
     first, usual = kind[0].node, _usual_slots(kind, outline)
     assert isinstance(first, Element)
@@ -135,7 +135,7 @@ def _names(element: Element) -> tuple[str, ...]:
     return tuple(m.css for m in marks if m.cost < STYLING_COST) or tuple(m.css for m in marks)
 
 
-def _usual_slots(kind: Sequence[Scope], outline: Outline) -> dict[Slot, float]:
+def _usual_slots(kind: Sequence[Area], outline: Outline) -> dict[Slot, float]:
     """The slots that most members have. One that a member has several of is worth less."""
     sample = spread(kind, 12)
     counts = [Counter(slot for slot, _ in slots_in(node, outline)) for node, _ in sample]
@@ -156,7 +156,7 @@ def _is_an_article(node: Node, outline: Outline) -> bool:
     return outline.size[node] > 1000 and len(node.select("p")) > 3
 
 
-def _content(kind: Sequence[Scope], outline: Outline, taken: set[Node]) -> list[Scope]:
+def _content(kind: Sequence[Area], outline: Outline, taken: set[Node]) -> list[Area]:
     members = [
         member
         for member in kind

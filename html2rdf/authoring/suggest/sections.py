@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from html2rdf.authoring.suggest.marks import HEADINGS, marks_of
 from html2rdf.authoring.suggest.outline import Outline
 from html2rdf.authoring.suggest.records import CLEAR_WEIGHT, Records, repeats, weight_of
-from html2rdf.authoring.suggest.selectors import Scope, group_selector
+from html2rdf.authoring.suggest.selectors import Area, group_selector
 from html2rdf.dom import Element, Node, Tree
 from html2rdf.dom.sections import section_from
 
@@ -13,7 +13,7 @@ SECTION_HEADS = (*HEADINGS[1:], "dt")
 _LONGEST_USUAL = 500
 
 
-def sections_of(heads: Sequence[Scope]) -> Records | None:
+def sections_of(heads: Sequence[Area]) -> Records | None:
     """A section for each heading, in the same order."""
     if not repeats(heads) or (selector := group_selector(heads)) is None:
         return None
@@ -21,15 +21,15 @@ def sections_of(heads: Sequence[Scope]) -> Records | None:
     assert isinstance(first, Element)
     until = first.tag if first.tag in SECTION_HEADS else marks_of(first)[0].css
     trees = {tree for _, tree in heads}
-    stops = {tree: set(Scope(tree.root, tree).find(until)) for tree in trees}
+    stops = {tree: set(Area(tree.root, tree).find(until)) for tree in trees}
     if not all(head in stops[tree] for head, tree in heads):
         return None
-    scopes = [
-        Scope(section_from(head, stops[tree], tree), tree)
+    areas = [
+        Area(section_from(head, stops[tree], tree), tree)
         for head, tree in heads
         if isinstance(head, Element)
     ]
-    return Records({"each": selector, "until": until}, scopes)
+    return Records({"each": selector, "until": until}, areas)
 
 
 def find_sections(outline: Outline, taken: set[Node]) -> tuple[Records, Outline] | None:
@@ -42,11 +42,11 @@ def find_sections(outline: Outline, taken: set[Node]) -> tuple[Records, Outline]
     heads = max(kinds, key=len, default=[])
     if len(heads) < 3 or (records := sections_of(heads)) is None:
         return None
-    inner = Outline([Tree(section, tree.iri) for section, tree in records.scopes])
-    sizes = sorted(inner.size[section] for section, _ in records.scopes)
-    if sizes[len(sizes) // 2] > _LONGEST_USUAL or weight_of(records.scopes, inner) < CLEAR_WEIGHT:
+    inner = Outline([Tree(section, tree.iri) for section, tree in records.areas])
+    sizes = sorted(inner.size[section] for section, _ in records.areas)
+    if sizes[len(sizes) // 2] > _LONGEST_USUAL or weight_of(records.areas, inner) < CLEAR_WEIGHT:
         return None
-    for section, tree in records.scopes:
+    for section, tree in records.areas:
         for member in tree.sections[section]:
             taken.update([member, *member.select("*")] if isinstance(member, Element) else [])
     return records, inner

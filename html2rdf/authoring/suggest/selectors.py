@@ -17,7 +17,7 @@ _DEEPEST_PATH = 60
 _RECORDS_TRIED = 30
 
 
-class Scope(NamedTuple):
+class Area(NamedTuple):
     """Where a rule looks: a record, or a whole page."""
 
     node: Node
@@ -34,14 +34,14 @@ def spread(members: Sequence[T], most: int) -> Sequence[T]:
     return [members[step * (len(members) - 1) // (most - 1)] for step in range(most)]
 
 
-def field_selector(wanted: Sequence[Element], home: Scope, scopes: Sequence[Scope]) -> str | None:
-    """Matches just `wanted` in `home`, and as often as can be their like in the other scopes."""
-    first, others = wanted[0], spread(scopes, _RECORDS_TRIED)
+def field_selector(wanted: Sequence[Element], home: Area, areas: Sequence[Area]) -> str | None:
+    """Matches just `wanted` in `home`, and as often as can be their like in the other areas."""
+    first, others = wanted[0], spread(areas, _RECORDS_TRIED)
 
     def penalty(selector: str) -> float | None:
         if home.find(selector) != list(wanted):
             return None
-        found = [scope.find(selector) for scope in others]
+        found = [area.find(selector) for area in others]
         missing = sum(not matches for matches in found)
         several = sum(len(matches) > 1 for matches in found) if len(wanted) == 1 else 0
         unlike = sum(not _are_alike(first, matches[0]) for matches in found if matches)
@@ -51,11 +51,11 @@ def field_selector(wanted: Sequence[Element], home: Scope, scopes: Sequence[Scop
 
 
 def group_selector(
-    members: Sequence[Scope], is_harmless: Callable[[Element], bool] = lambda _: False
+    members: Sequence[Area], is_harmless: Callable[[Element], bool] = lambda _: False
 ) -> str | None:
     """Matches the members from the tops of their pages, and as little else as can be."""
     wanted = {member.node for member in members}
-    pages = [Scope(tree.root, tree) for tree in dict.fromkeys(member.tree for member in members)]
+    pages = [Area(tree.root, tree) for tree in dict.fromkeys(member.tree for member in members)]
 
     def penalty(selector: str) -> float | None:
         found = [element for page in pages for element in page.find(selector)]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from html2rdf.authoring.suggest.datatypes import DAY_FORMATS, LINK_ATTRIBUTES, NUMBER
 from html2rdf.authoring.suggest.marks import PLAIN_NAME, marks_of
 from html2rdf.authoring.suggest.outline import NO_CONTENT, Outline
-from html2rdf.authoring.suggest.selectors import Scope
+from html2rdf.authoring.suggest.selectors import Area
 from html2rdf.authoring.suggest.trial import Keys
 from html2rdf.dom import Element
 from html2rdf.dom.text import normalize, own_text, text_of
@@ -64,12 +64,12 @@ class Wanted:
             return Decimal(str(value)) == Decimal(self.text)
         return _folded(str(value)) == self._folded
 
-    def spots(self, scope: Scope, outline: Outline) -> list[Spot]:
+    def spots(self, area: Area, outline: Outline) -> list[Spot]:
         spots = []
-        for element in scope.find("*"):
+        for element in area.find("*"):
             extra = 2 * (element in outline.furniture or element not in outline.kind_of)
             for cost, reading, text in self._texts(element, outline):
-                for fit, span, typed in self._places(text, element, scope, reading):
+                for fit, span, typed in self._places(text, element, area, reading):
                     # A part is better cut from the text that it stands in than from all around it.
                     is_borrowed = not reading and text[slice(*span)] not in own_text(element)
                     cost += 1.2 * (is_borrowed and span != (0, len(text)))
@@ -92,21 +92,21 @@ class Wanted:
                 yield cost, {"attribute": name}, element.attr(name) or ""
 
     def _places(
-        self, text: str, element: Element, scope: Scope, reading: Keys
+        self, text: str, element: Element, area: Area, reading: Keys
     ) -> Iterator[tuple[float, tuple[int, int], Keys]]:
         whole = 0, len(text)
         if text == self.text:
             yield 0, whole, {}
         if reading.get("attribute") in LINK_ATTRIBUTES and "://" in self.text:
             with suppress(Misfit):
-                if scope.tree.resolve(text) == self.text:
+                if area.tree.resolve(text) == self.text:
                     yield 0, whole, {"as": "iri"}
         if len(text) <= len(self.text) * 2 + 20 and _folded(text) == self._folded:
             yield 0.8, whole, {}
         if self._is_number and self._digits in re.sub(r"\D", "", text):
-            yield from self._numbers(text, scope.tree.language_of(element), reading)
+            yield from self._numbers(text, area.tree.language_of(element), reading)
         elif self._date and self._date[1] in text:
-            yield from self._dates(text, scope.tree.language_of(element))
+            yield from self._dates(text, area.tree.language_of(element))
         if not self._is_number and (inside := self._inside.search(text)):
             yield 2, inside.span(), {}
 

@@ -36,7 +36,7 @@ def survey(outline: Outline) -> Draft:
     lists = []
     for number, tables in enumerate(data_tables(outline)):
         for table in tables:
-            taken.update([table.scope.node, *table.scope.node.select("*")])
+            taken.update([table.area.node, *table.area.node.select("*")])
         if number < MOST_TABLES and (rows := rows_of(tables)):
             lists.append(resource_rule(rows, _finished(list(column_rules(tables)), rows)))
     labels = label_rules(outline, taken)
@@ -52,7 +52,7 @@ def survey(outline: Outline) -> Draft:
 
 def resource_rule(records: Records, rules: list[Rule]) -> Rule:
     """The rule for some records. Their link names them, if each has one of its own."""
-    keys, first = dict(records.keys), records.scopes[0].node
+    keys, first = dict(records.keys), records.areas[0].node
     around = [node for node in (first, first.parent) if isinstance(node, Element)]
     if name := class_of(around):
         keys["class"] = name
@@ -63,7 +63,7 @@ def resource_rule(records: Records, rules: list[Rule]) -> Rule:
             if is_each_once and len(set(links.values)) == len(links.values):
                 keys["iri"] = {key: value for key, value in rule.keys.items() if key != "as"}
     what = "rows" if "rows" in keys else "records"
-    return Rule("schema:hasPart", keys, f"{len(records.scopes):,} {what}", rules)
+    return Rule("schema:hasPart", keys, f"{len(records.areas):,} {what}", rules)
 
 
 def _finished(rules: Sequence[Rule], records: Records) -> list[Rule]:

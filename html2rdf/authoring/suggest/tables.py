@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from html2rdf.authoring.suggest.draft import Rule
 from html2rdf.authoring.suggest.names import label_of, predicate_for
 from html2rdf.authoring.suggest.outline import Outline
 from html2rdf.authoring.suggest.records import Records
-from html2rdf.authoring.suggest.selectors import Scope, group_selector, spread
+from html2rdf.authoring.suggest.selectors import Area, group_selector, spread
 from html2rdf.authoring.suggest.trial import Keys
 from html2rdf.dom import Element, Node
 from html2rdf.dom.tables import Table, read_table
@@ -33,7 +34,7 @@ class Heading(NamedTuple):
 
 
 class DataTable(NamedTuple):
-    scope: Scope
+    area: Area
     table: Table
     headings: list[Heading]
 
@@ -50,8 +51,8 @@ def data_tables(outline: Outline) -> list[list[DataTable]]:
 
 
 def rows_of(tables: Sequence[DataTable]) -> Records | None:
-    selector = group_selector([table.scope for table in tables])
-    rows = [Scope(row, table.scope.tree) for table in tables for row in table.table.rows]
+    selector = group_selector([table.area for table in tables])
+    rows = [Area(row, table.area.tree) for table in tables for row in table.table.rows]
     return Records({"rows": selector}, rows) if selector else None
 
 
@@ -98,15 +99,13 @@ def bare_label(label: str) -> str:
     return label.lstrip("• ").rstrip(":： ") or label
 
 
-def values_beside(label: str, scope: Scope) -> list[Element]:
-    memo = scope.tree.memo
-    if (label_index, scope.node) not in memo:
-        try:
-            memo[label_index, scope.node] = label_index(scope.node)
-        except Misfit:
-            memo[label_index, scope.node] = {}
-    index: Mapping[str, list[Element]] = memo[label_index, scope.node]
-    return index.get(header_key(label), [])
+def values_beside(label: str, area: Area) -> list[Element]:
+    indexes: dict[Node, Mapping[str, list[Element]]] = area.tree.memo.setdefault(values_beside, {})
+    if area.node not in indexes:
+        indexes[area.node] = {}
+        with suppress(Misfit):
+            indexes[area.node] = label_index(area.node)
+    return indexes[area.node].get(header_key(label), [])
 
 
 def _labelled(block: Element, outline: Outline) -> list[tuple[str, Element]]:
@@ -129,7 +128,7 @@ def _without_footnotes(cells: Sequence[Element]) -> Keys:
     return {"exclude": _FOOTNOTE} if any(cell.select_one(_FOOTNOTE) for cell in cells) else {}
 
 
-def _data_table(element: Element, page: Scope) -> DataTable | None:
+def _data_table(element: Element, page: Area) -> DataTable | None:
     if element.attr("role") == "presentation" or len(element.select("table")) > 2:
         return None
     try:
@@ -153,7 +152,7 @@ def _data_table(element: Element, page: Scope) -> DataTable | None:
             headings.append(Heading(key, " ".join(path), place))
     if columns[0].places.start == 1:
         headings.insert(0, Heading(0, "label", 0))
-    return DataTable(Scope(element, page.tree), table, headings) if len(table.rows) > 1 else None
+    return DataTable(Area(element, page.tree), table, headings) if len(table.rows) > 1 else None
 
 
 def _names_one(table: Table, key: str | tuple[str, ...]) -> bool:

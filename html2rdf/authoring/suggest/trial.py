@@ -36,7 +36,7 @@ def try_rules(rules: Sequence[Mapping[str, Any]], records: Records) -> list[Resu
     program = Program(model_from_mapping(pipeline), records=True)
     found: list[Keys] = []
     troubled = set()
-    for tree in dict.fromkeys(tree for _, tree in records.scopes):
+    for tree in dict.fromkeys(tree for _, tree in records.areas):
         run = program.run(Page(b"", tree.iri), tree.iri, tree.root)
         found += _listed(run.record["records"])
         troubled |= {(problem.rule or "").partition(" ")[0] for problem in run.problems}
