@@ -124,12 +124,9 @@ def _percent(found: re.Match[str]) -> str:
 @cache
 def _encode_character(character: str) -> str:
     # IRIs hold the letters of every script as they are. Spaces and invisible marks are encoded.
-    if character > "\xa0" and character.isprintable() and _is_ucschar(ord(character)):
+    code = ord(character)
+    if character.isprintable() and (0xA0 < code < 0xFFF0 or 0xFFFF < code < 0xE0000):
         return character
     # A file name that is not UTF-8 reaches Python as surrogates, which stand for its bytes.
     is_raw_byte = "\udc80" <= character <= "\udcff"
     return quote(character, safe="", errors="surrogateescape" if is_raw_byte else "surrogatepass")
-
-
-def _is_ucschar(code: int) -> bool:
-    return not 0xFFF0 <= code <= 0xFFFF and code < 0xE0000

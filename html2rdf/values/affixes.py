@@ -32,7 +32,7 @@ _MAGNITUDE_LETTERS = _set("k K M MM B b T")
 _MAGNITUDES_OF_MONEY = _set("m mm t l g md tr")
 _UNITS = _set("m t g l mm ml mg km kg ms")
 _MEASURES = _set("long wide high tall deep thick away apart across above below from per asl")
-# 千克 and 千米 are the kilogram and the kilometre.
+# 千 and 百 are no magnitudes where they start a unit, as in 千克 (kilogram) and 百分 (percent).
 _HAN_MAGNITUDE = re.compile(r"[十万萬億亿兆만억천백조]|千(?![克米瓦卡])|百(?![分帕])").match
 _BOUNDS = _set(
     "under over above below less more fewer least most max maximum minimum approx approximately "
@@ -62,7 +62,7 @@ def is_negative(before: str, after: str, style: NumberStyle) -> bool:
     after, trailing = _without_trailing_sign(after)
     if leading and trailing:
         raise Misfit("has two signs")
-    # The letters of the Canadian dollar do not mean circa.
+    # In `C$5` and `CA$5`, the letters name a currency and are not short for "circa".
     words_before, words_after = words_in(re.sub(r"\bCA? ?\$", "$", before)), words_in(after)
     if len(words_before) > _MOST_WORDS or len(words_after) > _MOST_WORDS:
         raise Misfit("is a sentence, not a number; pick the number out with `match`")
@@ -113,7 +113,7 @@ def _without_trailing_sign(after: str) -> tuple[str, str]:
         after, sign = after[1:], "-"
     elif after.endswith(("-", "−")) and after[-2:-1] != " " and _is_currency(after[:-1]):
         after, sign = after[:-1], "-"
-    # The hyphen of `5-star` joins a word.
+    # A letter stands in for the digits, so that the hyphen of `5-star` counts as joining words.
     _check_dashes("a" + after)
     return after, sign
 
@@ -145,7 +145,7 @@ def _has_currency_symbol(text: str) -> bool:
 def _check_magnitude(before: str, after: str, style: NumberStyle) -> None:
     # What follows `/` or `per` is the measure of a rate: `5 €/m`.
     after = re.split(r"/|\bper\b", after)[0]
-    # Except on the metre, a raised digit may be a footnote mark: `3 bn²`.
+    # The raised digit of `3 bn²` is a footnote mark, which must not hide the magnitude.
     after = re.sub("(?<!m)²", "", after)
     leading, trailing = words_in(before), words_in(after)
     is_money = _has_currency_symbol(before + after) or any(
@@ -176,7 +176,7 @@ def _may_be_millions(after: str, style: NumberStyle) -> bool:
 
 def _is_among(word: str, text: str, magnitudes: frozenset[str]) -> bool:
     if word in _UNITS:
-        # Five thousand is `5 t` in Danish. In Finnish that is tonnes, and `5 t.` the thousands.
+        # A magnitude may be spelt as a unit: Danish `5 t` is 5000, and so is Finnish `5 t.`.
         dotted = f"{word}."
         return (word == "t" and word in magnitudes) or (dotted in magnitudes and dotted in text)
     folded = word.casefold()

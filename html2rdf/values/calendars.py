@@ -51,7 +51,7 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 
 
 def folded(text: str) -> str:
-    """Give a text without case or accents, which pages drop in capitals and in haste."""
+    """Give a text without case or accents, since pages often leave the accents out."""
     text = simplified(text).casefold()
     if text.isascii():
         return text
@@ -75,7 +75,7 @@ class Calendar:
     def __init__(self, tag: str, locale: "Locale | None") -> None:
         self.tag = tag
         self.fillers = set(_ENGLISH_FILLERS.split())
-        """Weekdays and small words, which say nothing that the rest does not."""
+        """Weekdays and small words such as "of", which a date can be read without."""
         self.half_days = _HALF_DAYS | _LEADING_HALF_DAYS
         self.leading_half_days = set(_LEADING_HALF_DAYS)
         self._inflected: dict[str, int] = {}
@@ -136,7 +136,7 @@ class Calendar:
             names = locale.day_periods["format"][width]
             for half, hours in (("am", 0), ("pm", 12)):
                 half_days[_phrase(names.get(half, half))] = hours
-        # Portuguese drops the second half of `terça-feira`.
+        # Portuguese pages shorten weekdays such as `terça-feira` to `terça`.
         words += [word.removesuffix("-feira") for word in words]
         for form in locale.date_formats.values():
             parts = form.pattern.split("'")

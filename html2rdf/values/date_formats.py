@@ -127,7 +127,7 @@ def _pattern(format: str, calendar: Calendar) -> re.Pattern[str]:
     pattern = ""
     for at, piece in enumerate(pieces):
         if at % 2 == 0 or piece == "%":
-            # The bars keep the spaces at each end from being trimmed.
+            # `folded` trims its text, so bars are put around the piece to keep its outer spaces.
             words = folded(f"|{piece}|")[1:-1].split(" ")
             pattern += r"(?: |(?<![0-9])|(?![0-9]))".join(map(re.escape, words))
         elif piece in _DIGITS:

@@ -44,8 +44,7 @@ _FORMS = {
     ),
     "language": ("[A-Za-z]{1,8}(?:-[A-Za-z0-9]{1,8})*+", "pt-BR"),
     "anyURI": (r"[^\x00-\x1f]*+", "https://example.org/"),
-    "normalizedString": (r"[^\x00-\x1f]*+", "a line of text"),
-    "token": (r"[^\x00-\x1f]*+", "a line of text"),
+    **dict.fromkeys(("normalizedString", "token"), (r"[^\x00-\x1f]*+", "a line of text")),
     "NMTOKEN": (f"[:{_NAME_REST}]++", "2-b"),
     "Name": (f"[:{_NAME_START}][:{_NAME_REST}]*+", "part:two"),
     **dict.fromkeys(("NCName", "ID", "IDREF", "ENTITY"), (_LOCAL_NAME, "part-two")),
@@ -85,9 +84,7 @@ def _duration(text: str) -> str:
 
 _TIDY: dict[str, Callable[[str], str]] = {
     "boolean": _boolean,
-    "duration": _duration,
-    "dayTimeDuration": _duration,
-    "yearMonthDuration": _duration,
+    **dict.fromkeys(("duration", "dayTimeDuration", "yearMonthDuration"), _duration),
     "base64Binary": lambda text: "".join(text.split()),
     "normalizedString": lambda text: re.sub(r"[\t\r\n]", " ", text),
 }

@@ -55,7 +55,7 @@ def babel_locale(tag: str) -> "Locale | None":
         language = get_global("language_aliases").get(language, language)
     region = (parts["region"] or "").upper()
     script = (parts["script"] or "").title()
-    # zh-TW is filed as zh_Hant_TW.
+    # Babel files some locales under a script that the tag leaves out: zh-TW is zh_Hant_TW.
     likely = get_global("likely_subtags")
     usual = likely.get(f"{language}_{region}") or likely.get(language) or ""
     usual_script = "".join(usual.split("_")[1:2])

@@ -51,7 +51,7 @@ def number_reader(name: str, tag: str | None, machine: bool) -> Callable[[str], 
     point = style.decimal_marks[0]
     if name in _INTEGER_RANGES or point not in ".,":
         return read_any
-    # Two quick ways for what most pages write: bare digits, and a price or a grouped number.
+    # Most texts are bare digits, a price or a grouped number. Two patterns read those quickly.
     decimals = "[0-9]{1,2}" if style is UNDECLARED else "[0-9]{1,30}"
     fraction = "" if name == "integer" else f"(?:{re.escape(point)}{decimals})?+"
     whole, group = "[0-9]{1,30}+", "," if point == "." else "."

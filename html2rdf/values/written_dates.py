@@ -72,7 +72,7 @@ def _day(text: str, calendar: Calendar) -> tuple[int, ...]:
 
 
 def _without_ordinal(found: re.Match[str], calendar: Calendar) -> str:
-    # The end of `3-Jan` is also a Hungarian ordinal.
+    # In `3-Jan`, "-jan" is a month, though Hungarian ordinals end in the same way.
     return found[0] if found[2] in calendar.months else f"{found[1]} "
 
 

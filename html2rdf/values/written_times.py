@@ -12,12 +12,12 @@ _LEAD_IN = r"(?:\b(?:at|um|a las?|a les|alle(?: ore)?|ore|as|a|om|klo?|o|godz|v|
 _HAN_CLOCK = re.compile(
     r"([0-9]{1,2}) ?[時时点點시](?: ?([0-9]{1,2}) ?[分분](?: ?([0-9]{1,2}) ?[秒초])?)?"
 )
-# Twelve in the evening is left unread: it may belong to either day.
+# 晚上12 ("twelve at night") is not matched: that midnight may start the day or end it.
 _HAN_AFTERNOON = re.compile(r"(?:晚上|傍晚)(?! ?12)|中午(?= ?12)")
 _NAMED_HOUR = re.compile(r"\b(?:12(?::00)? )?noon\b")
 _CLOSING_ZONE = re.compile(rf" \(({ZONE})\)$").search
 _YEAR = re.compile(r"[0-9]{4}").search
-# RFC 2822 settles the meaning of CST.
+# CST names several zones, but in a mail date RFC 2822 makes it US Central time.
 _MAIL_DATE_IN_CST = re.compile(r"^((?:[a-z]{3}, )?\d\d? [a-z]{3} \d{4} [\d:]+) cst$")
 
 
@@ -67,7 +67,7 @@ def _time_pattern(calendar: Calendar) -> re.Pattern[str]:
         r"(?<![0-9:/])(?<![0-9][.])(?P<hour>[0-9]{1,2})"
         r"(?:(?P<mark>[:.]| ?h ?)(?P<minute>[0-9]{2})"
         r"(?:[:.](?P<second>[0-9]{2})(?:[.,](?P<fraction>[0-9]+))?)?)?(?![.:/]?[0-9])"
-        # German has `12:30 am 3. Mai`.
+        # In the German `12:30 am 3. Mai`, "am" means "on" and is no half of the day.
         rf"(?: ?(?P<after>{any_of(calendar.half_days)})"
         r"(?![^\W\d]| [0-9]{1,2}\.)\.?)?"
         r"(?: ?(?P<unit>uhr|uur|hrs|hs|h|น|ч)\b\.?)?"
