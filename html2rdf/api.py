@@ -3,27 +3,26 @@
 import io
 import os
 import warnings
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack, suppress
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 from html2rdf.engine.model import Model
 from html2rdf.engine.vocabulary import vocabulary_of
 from html2rdf.errors import UsageError, printable
 from html2rdf.formats import Writer, choose_format, writer_for
 from html2rdf.language.loading import model_from_mapping, model_from_yaml
-from html2rdf.options import Location, Options
+from html2rdf.options import Keywords, Location, Options
 from html2rdf.report import ProblemsError, Report, RunError
 from html2rdf.runner.checks.conflicts import (
     refuse_conflicts,
     refuse_outside_run,
     refuse_without_document,
 )
-from html2rdf.runner.job import Batch, Job
+from html2rdf.runner.job import Job, Result
 from html2rdf.runner.reporting import OnProblem
 from html2rdf.runner.run import Progress, SinkOpener, run_job
-from html2rdf.runner.sinks.output import Destination, DocumentSink, Sink, opened
+from html2rdf.runner.sinks.output import Destination, DocumentSink, opened
 from html2rdf.sources import Inputs
 
 if TYPE_CHECKING:
@@ -88,7 +87,7 @@ class Pipeline:
         *,
         progress: Progress | None = None,
         on_problem: OnProblem | None = None,
-        **options: Any,
+        **options: Unpack[Keywords],
     ) -> Report:
         """Stream to a path or a binary stream, to a `store`, or to both.
 
@@ -115,14 +114,10 @@ class Pipeline:
                 )
             )
         refuse_conflicts(job, inputs, path, self._path)
-        if checked.store:
-            from html2rdf.runner.sinks.store import StoreWriter
-
-            job = replace(job, writer=StoreWriter(vocabulary_of(self.model), job.writer))
         return run_job(job, inputs, sinks, progress, on_problem)
 
     def graph(
-        self, inputs: Inputs, *, on_problem: OnProblem | None = None, **options: Any
+        self, inputs: Inputs, *, on_problem: OnProblem | None = None, **options: Unpack[Keywords]
     ) -> "rdflib.Graph":
         """The triples of all pages. Problems go to `on_problem`, or raise `ProblemsError`."""
         from html2rdf.formats.rdflib_graph import add_page, new_graph
@@ -132,7 +127,7 @@ class Pipeline:
         return _collect(job, self._path, inputs, graph, add_page, on_problem)
 
     def records(
-        self, inputs: Inputs, *, on_problem: OnProblem | None = None, **options: Any
+        self, inputs: Inputs, *, on_problem: OnProblem | None = None, **options: Unpack[Keywords]
     ) -> list[dict[str, Any]]:
         """One nested record for each page. Problems are treated as by `graph`."""
         records: list[dict[str, Any]] = []
@@ -174,9 +169,10 @@ class _Collector:
     def __init__(self, add: Callable[[Any], None]) -> None:
         self._add = add
 
-    def write(self, batch: Batch) -> None:
-        for result in batch.kept:
-            self._add(result)
+    def write(self, results: Sequence[Result]) -> None:
+        for result in results:
+            if result.document is not None:
+                self._add(result.document)
 
     def finish(self) -> None:
         pass
@@ -192,12 +188,8 @@ def _collect(
 ) -> T:
     refuse_outside_run(job.options, "records" if job.records else "graph")
     refuse_conflicts(job, inputs, None, pipeline_path)
-
-    def open_sink(stack: ExitStack) -> Sink:
-        return _Collector(lambda page_result: add(result, page_result))
-
     try:
-        report = run_job(job, inputs, [open_sink])
+        report = run_job(job, inputs, [lambda _: _Collector(lambda page: add(result, page))])
     except RunError as error:
         # With no file to protect, pages that all failed are problems like any others.
         report = error.report

@@ -1,9 +1,9 @@
 """The options of a run. Each is a keyword in Python and, with hyphens, a flag of `html2rdf run`."""
 
 import os
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
-from typing import Any, NamedTuple, Self, TypeAlias
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self, TypeAlias, TypedDict, get_args, get_origin
 
 from html2rdf import iris
 from html2rdf.errors import Misfit, UsageError, did_you_mean, quoted
@@ -18,11 +18,51 @@ class Flag(NamedTuple):
     metavar: str | None
     """None for a switch."""
     help: str
-    parse: Callable[[str], Any] = str
 
 
 def _option(default: Any, *flag: Any, secret: bool = False) -> Any:
     return field(default=default, repr=not secret, metadata={"flag": Flag(*flag)})
+
+
+class Keywords(TypedDict, total=False):
+    """What each option takes in Python, where None stands for its default."""
+
+    base: str | None
+    encoding: str | None
+    size_limit: float | None
+    column: str | None
+    url_column: str | None
+    format: str | None
+    writer: str | None
+    report: Location | None
+    provenance: Location | None
+    store: str | None
+    store_auth: str | None
+    timeout: float | None
+    retries: int | None
+    insecure: bool | None
+    urls: Location | None
+    header: str | Mapping[str, str] | Iterable[str] | None
+    concurrency: int | None
+    rate: float | None
+    cache: Location | None
+    max_pages: int | None
+    allow_origin: str | Iterable[str] | None
+    ignore_robots: bool | None
+    browser: bool | str | None
+    browser_program: Location | None
+    wait: float | None
+    headed: bool | None
+    fail_fast: bool | None
+    baseline: Location | None
+    shapes: Location | None
+    workers: int | None
+    scheduler: str | None
+
+
+def types_of(name: str) -> tuple[type, ...]:
+    """The first is the one that a flag's text is read as."""
+    return tuple(get_origin(one) or one for one in get_args(Keywords.__annotations__[name]))[:-1]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +77,7 @@ class Options:
         None, "input", "NAME", "the input's encoding, in place of the one it declares"
     )
     size_limit: float = _option(
-        200, "input", "MB", "skip a page that is larger, after decompression", float
+        200, "input", "MB", "skip a page that is larger, after decompression"
     )
     column: str | None = _option(
         None, "input", "NAME", "read CSV, TSV or JSON Lines, with each row's HTML in this column"
@@ -73,11 +113,9 @@ class Options:
     )
 
     timeout: float = _option(
-        60, "network", "SECONDS", "give up on a request that takes longer in all", float
+        60, "network", "SECONDS", "give up on a request that takes longer in all"
     )
-    retries: int = _option(
-        2, "network", "N", "times to try again after a failure that may pass", int
-    )
+    retries: int = _option(2, "network", "N", "times to try again after a failure that may pass")
     insecure: bool = _option(False, "network", None, "do not verify TLS certificates")
 
     urls: Location | None = _option(None, "web", "FILE", "read the URLs in this file, one a line")
@@ -88,21 +126,20 @@ class Options:
         "send this header to the origins of the inputs; may be repeated",
         secret=True,
     )
-    concurrency: int = _option(16, "web", "N", "pages to fetch at once", int)
+    concurrency: int = _option(16, "web", "N", "pages to fetch at once")
     rate: float | None = _option(
         None,
         "web",
         "N",
         "requests a second to one origin, 0 for no limit; "
         f"default: {DEFAULT_RATE} for followed links, no limit for listed URLs",
-        float,
     )
     cache: Location | None = _option(
         None, "web", "FOLDER", "keep fetched pages here, and never fetch them again"
     )
 
     max_pages: int = _option(
-        1000, "following links", "N", "follow no more links once the run has this many pages", int
+        1000, "following links", "N", "follow no more links once the run has this many pages"
     )
     allow_origin: tuple[str, ...] = _option(
         (),
@@ -117,7 +154,7 @@ class Options:
         None, "browser", "NAME", "chromium, chrome, firefox or a path; default: the first on PATH"
     )
     wait: float | None = _option(
-        None, "browser", "SECONDS", "wait up to this long for every rule to match", float
+        None, "browser", "SECONDS", "wait up to this long for every rule to match"
     )
     headed: bool = _option(False, "browser", None, "show the browser's window")
 
@@ -133,17 +170,16 @@ class Options:
     )
 
     workers: int | None = _option(
-        None, "work", "N", "processes to use; default: all cores, if the input is worth it", int
+        None, "work", "N", "processes to use; default: all cores, if the input is worth it"
     )
     scheduler: str | None = _option(
         None, "work", "ADDRESS", "run on the Dask cluster that has this scheduler"
     )
 
     @classmethod
-    def checked(cls, given: dict[str, Any]) -> Self:
-        known = [option.name for option in fields(cls)]
-        for name in given.keys() - known:
-            raise UsageError(f"there is no option {quoted(name)}{did_you_mean(name, known)}")
+    def checked(cls, given: Mapping[str, Any]) -> Self:
+        for name, value in given.items():
+            _check_type(name, value)
         given = {name: value for name, value in given.items() if value is not None}
         if "base" in given:
             given["base"] = absolute_iri(given["base"], "--base")
@@ -151,6 +187,8 @@ class Options:
             given["header"] = [f"{name}: {value}" for name, value in given["header"].items()]
         for name in given.keys() & {"header", "allow_origin"}:
             given[name] = (given[name],) if isinstance(given[name], str) else tuple(given[name])
+            if not all(isinstance(one, str) for one in given[name]):
+                raise UsageError(f"{name}= takes only texts")
         if isinstance(given.get("browser"), str):
             given.setdefault("browser_program", given["browser"])
         given["browser"] = bool(given.get("browser") or given.get("browser_program"))
@@ -182,6 +220,16 @@ class Options:
     @property
     def size_limit_in_bytes(self) -> int:
         return int(self.size_limit * 1_000_000)
+
+
+def _check_type(name: str, value: object) -> None:
+    if name not in (known := Keywords.__annotations__):
+        raise UsageError(f"there is no option {quoted(name)}{did_you_mean(name, known)}")
+    types = types_of(name)
+    fits = isinstance(value, (*types, int) if float in types else types)
+    if value is not None and not (bool in types if isinstance(value, bool) else fits):
+        wanted = " or ".join(one.__name__ for one in types)
+        raise UsageError(f"{name}= takes {wanted}, not {type(value).__name__}")
 
 
 def absolute_iri(text: str, what: str) -> str:

@@ -27,6 +27,17 @@ class Report:
     """By a name that stays the same when lines of the pipeline move."""
     seconds: float = 0.0
 
+    def add(self, other: "Report") -> None:
+        """Take in the report of some further pages."""
+        self.pages += other.pages
+        self.failed_pages += other.failed_pages
+        self.triples += other.triples
+        self.problems += other.problems
+        self.warnings += dict.fromkeys(other.warnings)
+        for name, (label, hits, misses) in other.rules.items():
+            so_far = self.rules.get(name, Matches(label))
+            self.rules[name] = Matches(label, so_far.hits + hits, so_far.misses + misses)
+
     def as_json(self) -> dict[str, Any]:
         return self.summary_as_json() | {"problems": [one._asdict() for one in self.problems]}
 

@@ -1,5 +1,4 @@
 import argparse
-from contextlib import closing
 
 from html2rdf.api import load
 from html2rdf.authoring.explain import Clues, Trace, draw, outline
@@ -7,11 +6,12 @@ from html2rdf.cli import DONE, FAILED, PROBLEMS, flags
 from html2rdf.cli.printing import counted, print_problems, say, write_text
 from html2rdf.dom.parsing import parse
 from html2rdf.engine.link import Program, plain_name_faults
-from html2rdf.errors import PageError, Problem, UsageError
+from html2rdf.errors import Problem, UsageError
 from html2rdf.options import Options
-from html2rdf.runner.job import Job, load_page, page_iri
+from html2rdf.page import Page
+from html2rdf.runner.job import Job
+from html2rdf.runner.pages import each_page, page_iri
 from html2rdf.runner.run import needs_of
-from html2rdf.sources import open_inputs
 
 
 def define(parser: argparse.ArgumentParser) -> None:
@@ -26,38 +26,31 @@ def run(arguments: argparse.Namespace) -> int:
     job = Job(model, options, None, records=bool(plain_name_faults(model)))
     trace = Trace(model)
     program = Program(model, records=job.records, tracer=trace)
-    pages = triples = problems = 0
-    failures: list[Problem] = []
-    warnings = dict.fromkeys(map(str, model.warnings))
-    # Only the pages that were given are explained: no link is followed.
-    needs = needs_of(job)._replace(follows_links=False)
-    with closing(open_inputs(arguments.inputs, options, needs)) as supply:
-        for source in (source for wave in supply.waves() for source in wave):
-            pages += 1
-            try:
-                page = load_page(source, options)
-                root = parse(page, model.settings.parser)
-                try:
-                    made = program.run(page, page_iri(page, options.base), root)
-                    problems += len(made.problems)
-                finally:
-                    trace.end_page(Clues(root, is_rendered=options.browser))
-            except PageError as error:
-                failures.append(Problem(source.label, str(error)))
-                continue
-            triples += sum(map(len, made.graph.values()))
-            warnings |= dict.fromkeys(made.warnings)
-        warnings |= dict.fromkeys(supply.warnings)
-    if not pages:
+    warnings = list(map(str, model.warnings))
+
+    def traced(page: Page) -> tuple[int, int]:
+        """How many triples and problems it gives."""
+        root = parse(page, model.settings.parser)
+        try:
+            made = program.run(page, page_iri(page, options.base), root)
+            warnings.extend(made.warnings)
+            return sum(map(len, made.graph.values())), len(made.problems)
+        finally:
+            trace.end_page(Clues(root, is_rendered=options.browser))
+
+    done = list(each_page(arguments.inputs, options, traced, needs_of(job), warnings))
+    failures = [one for one in done if isinstance(one, Problem)]
+    if not (pages := len(done)):
         raise UsageError("the inputs hold no pages")
     print_problems(failures)
     if len(failures) == pages:
         return FAILED
-    problems += len(failures)
+    counts = [(0, 1) if isinstance(one, Problem) else one for one in done]
+    triples, problems = map(sum, zip(*counts, strict=True))
     totals = [counted(pages, "page"), *[counted(triples, "triple")] * (not job.records)]
     totals.append(counted(problems, "problem") if problems else "no problems")
     lines = [*draw(outline(trace, names_pages=pages > 1)), "", ", ".join(totals), ""]
     write_text("\n".join(lines))
-    for warning in warnings:
+    for warning in dict.fromkeys(warnings):
         say(f"warning: {warning}")
     return PROBLEMS if problems else DONE

@@ -5,7 +5,7 @@ import sys
 from dataclasses import fields
 from typing import Any
 
-from html2rdf.options import Flag, Options
+from html2rdf.options import Flag, Options, types_of
 
 INPUT_HELP = "a file, a folder, a glob, an archive, a URL, or - for standard input"
 
@@ -29,7 +29,11 @@ def add_options(parser: argparse.ArgumentParser, *groups: str) -> None:
         settings: dict[str, Any] = {"action": "store_true", "help": flag.help}
         if flag.metavar:
             action = "append" if option.default == () else "store"
-            settings |= {"action": action, "metavar": flag.metavar, "type": flag.parse}
+            settings |= {
+                "action": action,
+                "metavar": flag.metavar,
+                "type": types_of(option.name)[0],
+            }
             settings["help"] += f" (default: {option.default})" if option.default else ""
         name = f"--{option.name.replace('_', '-')}"
         sections[flag.group].add_argument(name, default=None, **settings)

@@ -5,6 +5,7 @@ from html2rdf.api import load
 from html2rdf.cli import DONE, FAILED, PROBLEMS, flags
 from html2rdf.cli.printing import ProblemDigest, print_report, progress_bar, say, summary
 from html2rdf.report import RunError
+from html2rdf.runner.job import Processor
 
 
 def define(parser: argparse.ArgumentParser) -> None:
@@ -20,6 +21,7 @@ def define(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    Processor.pauses_collector = True
     pipeline = load(arguments.pipeline, component=arguments.component)
     options = flags.options_in(arguments)
     path = None if arguments.output == "-" else arguments.output

@@ -11,11 +11,11 @@ from html2rdf.dom import Tree
 from html2rdf.dom.parsing import parse
 from html2rdf.dom.text import normalize
 from html2rdf.engine.model import Settings
-from html2rdf.errors import Misfit, PageError, Problem, UsageError, quoted
+from html2rdf.errors import Misfit, Problem, UsageError, quoted
 from html2rdf.options import Options
 from html2rdf.page import Page
-from html2rdf.runner.job import load_page, page_iri
-from html2rdf.sources import Needs, Supply, open_inputs
+from html2rdf.runner.pages import each_page, page_iri
+from html2rdf.sources import Needs
 
 
 def define(parser: argparse.ArgumentParser) -> None:
@@ -33,26 +33,28 @@ def run(arguments: argparse.Namespace) -> int:
     examples = _examples(arguments.example or [])
     options = Options.checked(flags.options_in(arguments))
     problems: list[Problem] = []
-    with closing(open_inputs(flags.inputs_in(arguments), options, Needs())) as supply:
+    warnings: list[str] = []
+
+    def parsed(page: Page) -> tuple[Page, Tree]:
+        return page, Tree(parse(page), page_iri(page, options.base))
+
+    def readable() -> Iterator[tuple[Page, Tree]]:
+        for page in pages:
+            if isinstance(page, Problem):
+                problems.append(page)
+            else:
+                yield page
+
+    with closing(
+        each_page(flags.inputs_in(arguments), options, parsed, Needs(), warnings)
+    ) as pages:
         try:
-            write_text(suggest_pipeline(_pages(supply, options, problems), examples))
+            write_text(suggest_pipeline(readable(), examples))
         finally:
             print_problems(problems)
-            for warning in supply.warnings:
+            for warning in warnings:
                 say(f"warning: {warning}")
     return PROBLEMS if problems else DONE
-
-
-def _pages(
-    supply: Supply, options: Options, problems: list[Problem]
-) -> Iterator[tuple[Page, Tree]]:
-    for wave in supply.waves():
-        for source in wave:
-            try:
-                page = load_page(source, options)
-                yield page, Tree(parse(page), page_iri(page, options.base))
-            except PageError as error:
-                problems.append(Problem(source.label, str(error)))
 
 
 def _examples(given: Sequence[str]) -> dict[str, list[str]]:

@@ -1,14 +1,13 @@
 """Selecting with no pipeline, and getting the pages to select in."""
 
 from collections.abc import Callable, Generator, Iterable
-from contextlib import closing
 from typing import TYPE_CHECKING, NamedTuple
 
 from html2rdf.dom import Element, Tree
 from html2rdf.dom.parsing import encoding_label, parse
 from html2rdf.dom.selectors import compile_selector
 from html2rdf.errors import Misfit, PageError, Problem, UsageError, quoted
-from html2rdf.page import Page, too_large
+from html2rdf.page import Page
 
 if TYPE_CHECKING:
     from html2rdf.options import Options
@@ -45,8 +44,8 @@ def open_trees(
 ) -> Generator[tuple[str, Tree] | Problem, None, None]:
     """Each page's label and tree, or why it has none. A browser waits for `awaited` to match."""
     # Only here, since a query on markup needs none of the engine.
-    from html2rdf.runner.job import load_page
-    from html2rdf.sources import Needs, open_inputs
+    from html2rdf.runner.pages import each_page
+    from html2rdf.sources import Needs
 
     def is_ready(page: Page) -> bool:
         try:
@@ -55,15 +54,9 @@ def open_trees(
             return False
         return all(select(tree) for select in awaited)
 
+    def labelled(page: Page) -> tuple[str, Tree]:
+        return page.label, tree_of(page, options.base)
+
     if options.encoding:
         encoding_label(options.encoding)
-    with closing(open_inputs(inputs, options, Needs(is_ready=is_ready))) as supply:
-        for wave in supply.waves():
-            for source in wave:
-                try:
-                    page = load_page(source, options)
-                    if page.size > options.size_limit_in_bytes:
-                        raise too_large(options.size_limit_in_bytes)
-                    yield page.label, tree_of(page, options.base)
-                except PageError as error:
-                    yield Problem(source.label, str(error))
+    return each_page(inputs, options, labelled, Needs(is_ready=is_ready), [])

@@ -1,4 +1,4 @@
-"""Sharing out the pages in batches, and giving the results back in the pages' order."""
+"""Dividing the pages into shares of work, and giving the results back in the pages' order."""
 
 import os
 import pickle
@@ -10,21 +10,21 @@ from time import monotonic
 
 from html2rdf.page import Source
 from html2rdf.report import RunError
-from html2rdf.runner.job import Batch, Processor
+from html2rdf.runner.job import Processor, Results
 from html2rdf.runner.workers import Reply, Worker
 
-BATCH_BYTES = 2_000_000
-BATCH_SECONDS = 0.5
-"""Pages that arrive slowly, as in a crawl, do not wait for a full batch."""
+SHARE_BYTES = 2_000_000
+SHARE_SECONDS = 0.5
+"""Pages that arrive slowly, as in a crawl, do not wait for a full share."""
 PAGE_OVERHEAD_BYTES = 4_000
 """What any page costs, however small, in bytes of markup that would take as long."""
-BATCHES_WORTH_WORKERS = 2
+SHARES_WORTH_WORKERS = 2
 _QUEUED_FOR_EACH = 2
 _AHEAD_FOR_EACH = 4
 
 
 class Pool:
-    """Runs batches here, and starts workers once there is enough to be worth them."""
+    """Runs shares here, and starts workers once there is enough to be worth them."""
 
     def __init__(self, process: Processor) -> None:
         self._process = process
@@ -34,17 +34,17 @@ class Pool:
         self._workers: list[Worker] = []
         self._inbox: SimpleQueue[tuple[Worker, Reply]] = SimpleQueue()
 
-    def run(self, sources: Iterable[Source]) -> Iterator[Batch]:
-        batches = in_batches(sources)
+    def run(self, sources: Iterable[Source]) -> Iterator[Results]:
+        shares = in_shares(sources)
         if self._size > 1 and not self._workers:
-            first = list(islice(batches, max(self._size, BATCHES_WORTH_WORKERS)))
+            first = list(islice(shares, max(self._size, SHARES_WORTH_WORKERS)))
             weight = sum(weight for _, weight in first)
-            if len(first) > 1 and (self._asked or weight >= BATCHES_WORTH_WORKERS * BATCH_BYTES):
+            if len(first) > 1 and (self._asked or weight >= SHARES_WORTH_WORKERS * SHARE_BYTES):
                 self._start(min(self._size, len(first)))
-            batches = chain((first.pop(0) for _ in range(len(first))), batches)
+            shares = chain((first.pop(0) for _ in range(len(first))), shares)
         if self._workers:
-            return self._run_in_workers(batch for batch, _ in batches)
-        return (self._process(batch) for batch, _ in batches)
+            return self._run_in_workers(share for share, _ in shares)
+        return (self._process(share) for share, _ in shares)
 
     def close(self) -> None:
         while self._workers:
@@ -58,21 +58,21 @@ class Pool:
         for worker in self._workers:
             worker.listen(self._inbox)
 
-    def _run_in_workers(self, batches: Iterator[list[Source]]) -> Iterator[Batch]:
-        done: dict[int, Batch] = {}
+    def _run_in_workers(self, shares: Iterator[list[Source]]) -> Iterator[Results]:
+        done: dict[int, Results] = {}
         sent = given = 0
         while True:
-            # A slow batch holds up only so many finished ones, which keeps memory flat.
+            # A slow share holds up only so many finished ones, which keeps memory flat.
             while sent - given < _AHEAD_FOR_EACH * len(self._workers):
                 worker = min(self._workers, key=lambda worker: len(worker.assigned))
-                if len(worker.assigned) >= _QUEUED_FOR_EACH or not (batch := next(batches, None)):
+                if len(worker.assigned) >= _QUEUED_FOR_EACH or not (share := next(shares, None)):
                     break
                 try:
-                    message = pickle.dumps(batch, pickle.HIGHEST_PROTOCOL)
+                    message = pickle.dumps(share, pickle.HIGHEST_PROTOCOL)
                 except TypeError:  # An lxml tree cannot leave this process.
-                    done[sent] = self._process(batch)
+                    done[sent] = self._process(share)
                 else:
-                    worker.assigned.append((sent, batch))
+                    worker.assigned.append((sent, share))
                     worker.send(message)
                 sent += 1
             if given == sent:
@@ -84,26 +84,26 @@ class Pool:
             worker, reply = self._inbox.get()
             if reply is None:
                 raise RunError("a worker was killed; if memory ran out, try fewer --workers")
-            number, batch = worker.assigned.pop(0)
+            number, share = worker.assigned.pop(0)
             if isinstance(reply, RecursionError):  # Records that are too deep to pickle.
-                reply = self._process(batch)
+                reply = self._process(share)
             if isinstance(reply, BaseException):
                 raise reply
             done[number] = reply
 
 
-def in_batches(sources: Iterable[Source]) -> Iterator[tuple[list[Source], int]]:
+def in_shares(sources: Iterable[Source]) -> Iterator[tuple[list[Source], int]]:
     """Runs of pages of about equal work, each with its weight in bytes."""
-    batch: list[Source] = []
-    weight, due = 0, monotonic() + BATCH_SECONDS
+    share: list[Source] = []
+    weight, due = 0, monotonic() + SHARE_SECONDS
     for source in sources:
-        batch.append(source)
+        share.append(source)
         weight += source.size + PAGE_OVERHEAD_BYTES
-        if weight >= BATCH_BYTES or monotonic() > due:
-            yield batch, weight
-            batch, weight, due = [], 0, monotonic() + BATCH_SECONDS
-    if batch:
-        yield batch, weight
+        if weight >= SHARE_BYTES or monotonic() > due:
+            yield share, weight
+            share, weight, due = [], 0, monotonic() + SHARE_SECONDS
+    if share:
+        yield share, weight
 
 
 def _cores() -> int:

@@ -9,8 +9,7 @@ from typing import TypeAlias
 
 from html2rdf.errors import OUT_OF_MEMORY, Problem
 from html2rdf.options import Location, Options
-from html2rdf.report import Matches, Report, RunError
-from html2rdf.runner.job import Batch
+from html2rdf.report import Report, RunError
 from html2rdf.runner.sinks.output import opened, temporary_file, using_temporary_files
 
 OnProblem: TypeAlias = Callable[[Problem], object]
@@ -28,7 +27,8 @@ class Reporter:
         self._listed = temporary_file(stack) if options.report else None
         self._passed_on = 0
 
-    def end_batch(self) -> None:
+    def add(self, part: Report) -> None:
+        self.report.add(part)
         if self._fail_fast and self.report.problems:
             raise RunError("stopped at the first problem, as --fail-fast asks")
         self._pass_on()
@@ -55,7 +55,7 @@ class Reporter:
             for problem in problems:
                 self._on_problem(problem)
         self._passed_on = len(self.report.problems)
-        # Taken away meanwhile, so that a list with a gap is never saved.
+        # If the write fails, `_listed` stays None, and no report with missing problems is saved.
         listed, self._listed = self._listed, None
         if listed:
             lines = (f",\n  {json.dumps(problem._asdict())}" for problem in problems)
@@ -78,21 +78,6 @@ def reporting(options: Options, on_problem: OnProblem | None) -> Iterator[Report
             with suppress(RunError):
                 reporter.finish(save=not _same_file(options.report, options.baseline))
             raise failure from error.__cause__
-
-
-def add_batch(report: Report, batch: Batch) -> None:
-    report.pages += len(batch.outcomes)
-    report.failed_pages += sum(outcome.iri is None for outcome in batch.outcomes)
-    report.triples += sum(outcome.triples for outcome in batch.outcomes)
-    add_findings(report, batch)
-
-
-def add_findings(report: Report, found: Batch | Report) -> None:
-    report.problems += found.problems
-    report.warnings += found.warnings
-    for name, (label, hits, misses) in found.rules.items():
-        so_far = report.rules.get(name, Matches(label))
-        report.rules[name] = Matches(label, so_far.hits + hits, so_far.misses + misses)
 
 
 def _same_file(first: Location | None, second: Location | None) -> bool:

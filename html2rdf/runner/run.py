@@ -9,9 +9,10 @@ from html2rdf.errors import PageError, UsageError
 from html2rdf.options import Options
 from html2rdf.page import Page
 from html2rdf.report import Report, RunError
-from html2rdf.runner.job import Batch, Job, Processor, page_iri
+from html2rdf.runner.job import Job, Processor, Results
+from html2rdf.runner.pages import page_iri
 from html2rdf.runner.pool import Pool
-from html2rdf.runner.reporting import OnProblem, Reporter, add_batch, reporting
+from html2rdf.runner.reporting import OnProblem, Reporter, reporting
 from html2rdf.runner.sinks.output import Sink, opened, using_temporary_files
 from html2rdf.sources import Inputs, Needs, Supply, open_inputs
 
@@ -46,19 +47,18 @@ def _run(
         supply = stack.enter_context(closing(open_inputs(inputs, options, needs_of(job))))
         sinks = [opener(stack) for opener in openers]
         if options.store:
-            from html2rdf.runner.sinks.store import StoreSink, StoreWriter
+            from html2rdf.runner.sinks.store import StoreSink
 
-            assert isinstance(job.writer, StoreWriter)
-            sinks = [StoreSink(job.writer, sinks, options, report, stack)]
+            # Last, since a document that fails as it is finished has replaced nothing yet.
+            sinks.append(StoreSink(options, report, stack))
         provenance = stack.enter_context(opened(options.provenance)) if options.provenance else None
-        for batch in _batches(supply, stack.enter_context(closing(Pool(process)))):
+        for results, part in _extracted(supply, stack.enter_context(closing(Pool(process)))):
+            reporter.add(part)
             with using_temporary_files():
-                for sink in sinks if not (options.fail_fast and batch.problems) else ():
-                    sink.write(batch)
-            add_batch(report, batch)
-            reporter.end_batch()
+                for sink in sinks:
+                    sink.write(results)
             if provenance:
-                provenance.write(b"".join(batch.provenance))
+                provenance.write(b"".join(result.provenance for result in results))
             if progress:
                 progress(report.pages, supply.total)
         report.warnings += supply.warnings
@@ -72,13 +72,13 @@ def _run(
         reporter.finish()
 
 
-def _batches(supply: Supply, pool: Pool) -> Iterator[Batch]:
+def _extracted(supply: Supply, pool: Pool) -> Iterator[Results]:
     for wave in supply.waves():
-        for batch in pool.run(wave):
-            for outcome in batch.outcomes:
-                if outcome.iri and outcome.links:
-                    supply.found(outcome.iri, outcome.links)
-            yield batch
+        for results, report in pool.run(wave):
+            for result in results:
+                if result.iri and result.links:
+                    supply.found(result.iri, result.links)
+            yield results, report
 
 
 def conclude(report: Report, job: Job) -> None:

@@ -17,20 +17,20 @@ from types import SimpleNamespace
 from typing import IO
 
 from html2rdf.page import Source
-from html2rdf.runner.job import Batch, Job, Processor
+from html2rdf.runner.job import Job, Processor, Results
 
 _PIPE_SIZE = 1 << 20
 _PROTOCOL = pickle.HIGHEST_PROTOCOL
 _WARM_HEAP_SIZE = 16 << 20
 
-Reply = Batch | BaseException | None
+Reply = Results | BaseException | None
 """None says that the worker is gone."""
 
 
 class Worker:
     def __init__(self, job: Job, others: Sequence["Worker"]) -> None:
         self.assigned: list[tuple[int, list[Source]]] = []
-        """Its batches and their numbers, oldest first."""
+        """Its shares and their numbers, oldest first."""
         self._kill: Callable[[], object]
         self._wait: Callable[[], object]
         self._listener: threading.Thread | None = None
@@ -132,6 +132,7 @@ def _serve(job: Job, tasks: IO[bytes], replies: IO[bytes]) -> None:
     # Once glibc has freed a large block, it keeps that much at hand. Otherwise it returns each
     # tree's memory to the system, and the next page pays to get it back.
     bytes(_WARM_HEAP_SIZE)
+    Processor.pauses_collector = True
     process = Processor(job)
     while True:
         sources = pickle.load(tasks)

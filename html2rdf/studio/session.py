@@ -16,7 +16,7 @@ from html2rdf.errors import PageError, PipelineError
 from html2rdf.language.loading import model_from_yaml
 from html2rdf.options import Options
 from html2rdf.page import Source
-from html2rdf.runner.job import load_page, page_iri
+from html2rdf.runner.pages import load_page, page_iri
 from html2rdf.studio.offers import Resources, offers_for
 from html2rdf.studio.page_view import PageView
 from html2rdf.studio.result_view import origins_view, result_view

@@ -13,8 +13,8 @@ from html2rdf.report import Report, RunError
 from html2rdf.runner.cluster.partitions import Partition, partitions_of, stamp_of
 from html2rdf.runner.cluster.parts import Parts
 from html2rdf.runner.job import Job, Processor
-from html2rdf.runner.pool import in_batches
-from html2rdf.runner.reporting import OnProblem, Reporter, add_batch, add_findings, reporting
+from html2rdf.runner.pool import in_shares
+from html2rdf.runner.reporting import OnProblem, Reporter, reporting
 from html2rdf.runner.run import Progress, conclude, drift_check_of
 from html2rdf.runner.sinks.output import (
     DocumentSink,
@@ -67,11 +67,7 @@ def _run(
     total = sum(len(partition.files) for partition in partitions) if is_counted else None
     with closing(_reports(job, partitions, parts)) as part_reports:
         for part in part_reports:
-            report.pages += part.pages
-            report.failed_pages += part.failed_pages
-            report.triples += part.triples
-            add_findings(report, part)
-            reporter.end_batch()
+            reporter.add(part)
             if progress:
                 progress(report.pages, total)
     conclude(report, job)
@@ -99,7 +95,7 @@ def _reports(job: Job, partitions: list[Partition], parts: Parts) -> Generator[R
 
 
 def _task_name(partition: Partition) -> str:
-    """Its own in each run, since Dask would answer a name that it knows from memory."""
+    """New in each run, since Dask would give its cached result for a name that it has seen."""
     return f"html2rdf-{partition.key}{os.urandom(6).hex()}"
 
 
@@ -154,9 +150,10 @@ def _write_part(job: Job, partition: Partition, parts: Parts, version: str) -> R
         sink = DocumentSink(
             stack.enter_context(opened(parts.staged(partition.key))), job.writer, stack
         )
-        for sources, _ in in_batches(partition.sources(job.options)):
-            sink.write(batch := process(sources))
-            add_batch(report, batch)
+        for sources, _ in in_shares(partition.sources(job.options)):
+            results, part = process(sources)
+            sink.write(results)
+            report.add(part)
         sink.finish()
         _check_inputs(partition)
     parts.write_receipt(partition.key, report)

@@ -5,7 +5,7 @@ import io
 import os
 import re
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from typing import IO, Protocol, TypeAlias, cast
 
@@ -13,7 +13,7 @@ from html2rdf.errors import UsageError, printable
 from html2rdf.formats import Writer
 from html2rdf.options import Location
 from html2rdf.report import RunError
-from html2rdf.runner.job import Batch
+from html2rdf.runner.job import Result
 
 Destination: TypeAlias = Location | IO[bytes]
 
@@ -23,8 +23,8 @@ _STANDARD_STREAMS = {"/dev/stdout": "/dev/fd/1", "/dev/stderr": "/dev/fd/2"}
 
 
 class Sink(Protocol):
-    def write(self, batch: Batch) -> None:
-        """Take the next results. May add to the batch's problems."""
+    def write(self, results: Sequence[Result]) -> None:
+        """Take the next pages."""
 
     def finish(self) -> None:
         """Called once, if the run is complete."""
@@ -57,10 +57,10 @@ class DocumentSink:
         self._write = (self._draft or output).write
         self._is_started = False
 
-    def write(self, batch: Batch) -> None:
-        if batch.data:
+    def write(self, results: Sequence[Result]) -> None:
+        if data := self._writer.separator.join([one.document for one in results if one.document]):
             self._write(self._writer.separator if self._is_started else self._writer.header)
-            self._write(batch.data)
+            self._write(data)
             self._is_started = True
 
     def finish(self) -> None:
@@ -165,5 +165,5 @@ def failing_on_write_errors(name: str, *, may_close: bool = False) -> Iterator[N
 
 
 def using_temporary_files() -> AbstractContextManager[None]:
-    """For a block in which every other file is an `Output`, and so speaks for itself."""
+    """Blame a temporary file for an `OSError`. An `Output` reports its own, under its name."""
     return failing_on_write_errors("a temporary file (TMPDIR sets its folder)", may_close=True)

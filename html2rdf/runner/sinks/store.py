@@ -4,71 +4,26 @@ import pickle
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
-from dataclasses import replace
 from hashlib import blake2b
-from typing import NamedTuple
 
 from html2rdf.errors import Problem
-from html2rdf.formats import Vocabulary, Writer
-from html2rdf.formats.lines import NTriplesWriter
-from html2rdf.formats.writer import Extracted
 from html2rdf.options import Options
 from html2rdf.report import Report, RunError
-from html2rdf.runner.job import Batch
-from html2rdf.runner.sinks.output import Sink, temporary_file
+from html2rdf.runner.job import Result
+from html2rdf.runner.sinks.output import temporary_file
 from html2rdf.runner.sinks.store_client import StoreClient
 
 REQUESTS_IN_FLIGHT = 4
 MOST_REJECTIONS_IN_A_ROW = 50
 """After so many, the fault is the store's and not the pages'."""
 
-
-class _Graph(NamedTuple):
-    iri: str
-    label: str
-    triples: bytes
-
-
-class StoreWriter(Writer):
-    """Packs a page's graph for the store together with its share of the document, if any."""
-
-    def __init__(self, vocabulary: Vocabulary, document: Writer | None) -> None:
-        super().__init__(vocabulary)
-        self.document = document
-        self._lines = NTriplesWriter(vocabulary)
-
-    def page(self, extracted: Extracted) -> bytes:
-        # The store's first, so that it keeps what only the document's format cannot hold.
-        graph = _Graph(extracted.iri, extracted.page.label, self._lines.page(extracted))
-        return pickle.dumps((graph, self.document.page(extracted) if self.document else b""))
-
-    def unpack(self, batch: Batch) -> tuple[list[_Graph], Batch]:
-        """Gives the graphs, and the batch as the document's writer would have made it."""
-        graphs, chunks, outcomes, at = [], [], [], 0
-        for outcome in batch.outcomes:
-            chunk = b""
-            if outcome.length:
-                graph, chunk = pickle.loads(batch.data[at : at + outcome.length])
-                graphs.append(graph)
-                at += outcome.length
-            chunks.append(chunk)
-            outcomes.append(outcome._replace(length=len(chunk)))
-        data = self.document.separator.join(filter(None, chunks)) if self.document else b""
-        return graphs, replace(batch, data=data, outcomes=outcomes)
+_Graph = tuple[str, str, bytes]
+"""Its IRI, its page's label, and its N-Triples."""
 
 
 class StoreSink:
-    """Sends the graphs, and passes the rest of each batch on to the document's sinks."""
-
-    def __init__(
-        self,
-        writer: StoreWriter,
-        documents: Sequence[Sink],
-        options: Options,
-        report: Report,
-        stack: ExitStack,
-    ) -> None:
-        self._writer, self._documents, self._report = writer, documents, report
+    def __init__(self, options: Options, report: Report, stack: ExitStack) -> None:
+        self._report = report
         self._fail_fast = options.fail_fast
         self._client = stack.enter_context(closing(StoreClient(options)))
         self._threads = stack.enter_context(ThreadPoolExecutor(REQUESTS_IN_FLIGHT))
@@ -81,21 +36,16 @@ class StoreSink:
             self._client.check()
             self._spool = temporary_file(stack)
 
-    def write(self, batch: Batch) -> None:
-        graphs, rest = self._writer.unpack(batch)
-        for document in self._documents:
-            document.write(rest)
+    def write(self, results: Sequence[Result]) -> None:
+        graphs = [(one.iri, one.label, one.ntriples) for one in results if one.iri]
         if self._spool:
             pickle.dump(graphs, self._spool)
         else:
-            self._send(graphs, batch.problems)
+            self._send(graphs)
 
     def finish(self) -> None:
-        # A document is not in its place until the run ends, so it can fail first and harmlessly.
-        for document in self._documents:
-            document.finish()
         for graphs in self._spooled():
-            self._send(graphs, self._report.problems)
+            self._send(graphs)
         if not self._replaced:
             raise RunError(f"{self._client.name} rejected every page")
 
@@ -106,12 +56,12 @@ class StoreSink:
             while self._spool.tell() < end:
                 yield pickle.load(self._spool)
 
-    def _send(self, graphs: list[_Graph], problems: list[Problem]) -> None:
+    def _send(self, graphs: list[_Graph]) -> None:
         by_name: dict[str, list[_Graph]] = {}
         for graph in graphs:
-            by_name.setdefault(graph.iri, []).append(graph)
+            by_name.setdefault(graph[0], []).append(graph)
         for rejections in self._threads.map(self._send_in_turn, by_name.values()):
-            problems += rejections
+            self._report.problems += rejections
             self._rejected_in_a_row = self._rejected_in_a_row + 1 if rejections else 0
             if rejections and self._fail_fast:
                 raise RunError("stopped at the first page that the store rejected; it keeps others")
@@ -122,7 +72,7 @@ class StoreSink:
 
     def _send_in_turn(self, graphs: list[_Graph]) -> list[Problem]:
         """Pages with one IRI, such as captures, share its graph, as they do in N-Quads."""
-        name = blake2b(graphs[0].iri.encode(), digest_size=12).digest()
+        name = blake2b(graphs[0][0].encode(), digest_size=12).digest()
         rejections = []
         for iri, label, triples in graphs:
             if answer := self._client.send(iri, triples, replace=name not in self._replaced):

@@ -1,0 +1,58 @@
+"""The page loop: every command and call reads a page, and fails on one, in this one way."""
+
+from collections.abc import Callable, Generator
+from contextlib import closing
+from dataclasses import replace
+from itertools import chain
+from typing import TypeVar
+
+from html2rdf import iris
+from html2rdf.dom.parsing import content_of, encoding_label
+from html2rdf.errors import PageError, Problem
+from html2rdf.options import Options
+from html2rdf.page import Page, Source, too_large
+from html2rdf.sources import Inputs, Needs, open_inputs
+
+T = TypeVar("T")
+
+
+def each_page(
+    inputs: Inputs, options: Options, work: Callable[[Page], T], needs: Needs, warnings: list[str]
+) -> Generator[T | Problem, None, None]:
+    """`attempt` each of the pages that were given, here and in order. No link is followed."""
+    with closing(open_inputs(inputs, options, needs._replace(follows_links=False))) as supply:
+        for source in chain.from_iterable(supply.waves()):
+            yield attempt(source, options, work)
+        warnings += supply.warnings
+
+
+def attempt(source: Source, options: Options, work: Callable[[Page], T]) -> T | Problem:
+    """What `work` makes of a page, or why the page failed."""
+    try:
+        return work(load_page(source, options))
+    except PageError as error:
+        return Problem(source.label, str(error))
+    except RecursionError:
+        return Problem(source.label, "gives a result that is nested too deeply")
+    except MemoryError:
+        return Problem(source.label, "needs more memory than there is")
+
+
+def load_page(source: Source, options: Options) -> Page:
+    page = source.load(options.size_limit_in_bytes)
+    if page.size > options.size_limit_in_bytes:
+        raise too_large(options.size_limit_in_bytes)
+    if options.encoding or page.encoding:
+        return replace(page, encoding=encoding_label(options.encoding or page.encoding or ""))
+    return page
+
+
+def page_iri(page: Page, base: str | None) -> str:
+    """A page with no location takes the base, else a name made from its content."""
+    if page.iri:
+        return page.iri
+    if base is None:
+        from hashlib import sha256
+
+        base = f"urn:sha256:{sha256(content_of(page)).hexdigest()}"
+    return f"{base.partition('#')[0]}#{iris.encode_path(page.variant)}" if page.variant else base
