@@ -1,8 +1,11 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+import html2rdf
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=100
@@ -23,3 +26,20 @@ def cli(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture
+def pipeline(tmp_path, monkeypatch):
+    """p.yaml, in the test's folder, which becomes the working folder."""
+    monkeypatch.chdir(tmp_path)
+    Path("p.yaml").write_text("source_info: true\nproperties: {schema:n: {select: b, as: integer}}")
+    return html2rdf.load("p.yaml")
+
+
+@pytest.fixture
+def old_output(pipeline):
+    """An output that the test must leave as it is, with nothing beside it."""
+    Path("out").mkdir()
+    Path("out/o.nt").write_text("old")
+    yield "out/o.nt"
+    assert [(path.name, path.read_text()) for path in Path("out").iterdir()] == [("o.nt", "old")]

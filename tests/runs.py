@@ -1,0 +1,23 @@
+"""Pages for the tests of whole runs, which use the `pipeline` fixture."""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+BASE = ("--base", "http://e.example/")
+posix = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux processes and limits")
+
+
+def write(name, content="<b>1</b>"):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+
+
+def corpus(pages=40):
+    for number in range(pages):
+        write(f"many/{number}.html", f"<b>{number}</b><b>no</b>{' ' * 200_000}")
+
+
+def subjects(triples):
+    return list(dict.fromkeys(line.split()[0][1:-1] for line in triples.splitlines()))
