@@ -1,21 +1,17 @@
 """From a page's markup to a tree, whichever parser reads it."""
 
-import codecs
 import re
-from functools import lru_cache
 
 import turbohtml
 from turbohtml import DocumentFragment, Node
 
+from html2rdf.dom.decoding import decode, refuse_binary
+from html2rdf.dom.decoding import encoding_label as encoding_label
 from html2rdf.dom.tree import GROUP
-from html2rdf.errors import PageError, UsageError, quoted
 from html2rdf.page import Page
 
 PARSERS = ("html", "lxml", "xml")
 
-_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-# What the MIME Sniffing standard calls binary data bytes.
-_BINARY_BYTES = bytes([*range(9), 11, *range(14, 27), *range(28, 32)])
 _CHILDLESS = ":empty:not(meta,br)"
 _REACHES_DEPTH_CAP = turbohtml.XPath(f"boolean({'/*' * 510})")
 _WHOLE_DOCUMENT = re.compile(r"<(?:!doctype|html|head|body)[\s>]", re.I)
@@ -27,7 +23,7 @@ def parse(page: Page, parser: str | None = None) -> Node:
     if isinstance(markup, bytearray | memoryview):
         markup = bytes(markup)
     if isinstance(markup, bytes):
-        _refuse_binary(markup, page.encoding)
+        refuse_binary(markup, page.encoding)
     elif isinstance(markup, str):
         markup = markup.removeprefix("\ufeff")
     else:
@@ -68,39 +64,6 @@ def content_of(page: Page) -> bytes:
     return text.encode("utf-8", "surrogatepass")
 
 
-def decode(markup: str | bytes, encoding: str | None) -> str:
-    """The text of an HTML page, decoded as `parse` decodes it."""
-    if isinstance(markup, str):
-        return markup
-    import turbohtml.detect  # noqa: F401 - registers the browsers' codecs
-
-    found = _parse_html(markup, encoding).encoding
-    return markup.decode(f"whatwg-{found}", "replace").removeprefix("\ufeff")
-
-
-@lru_cache
-def encoding_label(name: str) -> str:
-    """The label that browsers know an encoding by. Python's spellings are accepted too."""
-    try:
-        return _parse_html(b"", name).encoding or name
-    except LookupError:
-        pass
-    try:
-        python_name = codecs.lookup(name).name.removesuffix("-sig")
-        return (
-            _parse_html(b"", re.sub(r"_(?!jis)|-(?=[lb]e$)", _hyphen, python_name)).encoding or ""
-        )
-    except (LookupError, ValueError):
-        raise UsageError(
-            f"{quoted(name)} is not an encoding of the web; "
-            "use a label such as utf-8, windows-1252 or shift_jis"
-        ) from None
-
-
-def _hyphen(found: re.Match[str]) -> str:
-    return "-" if found[0] == "_" else ""
-
-
 def _parse_html(markup: str | bytes, encoding: str | None) -> turbohtml.Document:
     return turbohtml.parse(
         markup,
@@ -109,16 +72,3 @@ def _parse_html(markup: str | bytes, encoding: str | None) -> turbohtml.Document
         positions=False,
         allow_declarative_shadow_roots=False,
     )
-
-
-def _refuse_binary(markup: bytes, encoding: str | None) -> None:
-    if markup.startswith(_UTF16_MARKS) or "16" in (encoding or ""):
-        return
-    head = markup[:1024]
-    binary = len(head) - len(head.translate(None, _BINARY_BYTES))
-    # A stray control character does not make markup binary.
-    share = 4 if binary and head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<") else 32
-    if binary * share > len(head) or head.startswith(b"%PDF-"):
-        raise PageError(
-            "is binary data, not HTML; for UTF-16 with no byte order mark, set --encoding"
-        )

@@ -1,29 +1,39 @@
 """Decompression that stops at the size limit, and never takes a cut stream for a whole one."""
 
+import bz2
+import gzip
 import lzma
+import sys
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from io import BytesIO
-from typing import Protocol
+from typing import Any
 
-from html2rdf.errors import PageError, UsageError, needs_extra, quoted
+from html2rdf.errors import PageError, UsageError, needs_extra
 from html2rdf.page import too_large
 from html2rdf.sources.files import read_page
 
 DAMAGE = (EOFError, OSError, ValueError, zlib.error, lzma.LZMAError)
 """What reading bad bytes raises. `EOFError` says that they end too soon."""
+_OPENERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ\0": lzma.open}
+_OPENERS |= {b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)}
 
 
-class Decompressor(Protocol):
-    @property
-    def eof(self) -> bool: ...
+@contextmanager
+def unpacked(path: str) -> Iterator[Any]:
+    """A file or `-`, decompressed. The name cannot tell: browsers unpack a `.gz` and keep it."""
+    with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
+        head = file.peek(10)  # type: ignore[union-attr]
+        opener = next((o for magic, o in _OPENERS.items() if head.startswith(magic)), nullcontext)
+        with opener(file) as stream:
+            yield stream
 
-    def decompress(self, data: bytes, max_length: int, /) -> bytes: ...
 
-
-def expand(decompressor: Decompressor, data: bytes, size_limit: int) -> bytes:
+def expand(decompressor: Any, data: bytes, size_limit: int) -> bytes:
     """Decompress one whole stream, without ever holding much more than the limit."""
     try:
-        content = decompressor.decompress(data, size_limit + 1)
+        content: bytes = decompressor.decompress(data, size_limit + 1)
     except DAMAGE as error:
         raise PageError(f"cannot be decompressed: {error}") from None
     if len(content) > size_limit:
@@ -44,9 +54,10 @@ def decoded(body: bytes, coding: str, size_limit: int) -> bytes:
         return expand(zlib.decompressobj(window), body, size_limit)
     if coding == "br":
         return _from_brotli(body, size_limit)
-    if coding in ("identity", "none"):
-        return body
-    raise PageError(f"has the content encoding {quoted(coding)}, not gzip, deflate or br")
+    if coding in ("zstd", "compress"):
+        raise PageError(f"has the content encoding {coding}, not gzip, deflate or br")
+    # Browsers, too, pass over what is no coding, such as the name of a charset.
+    return body
 
 
 def _from_brotli(body: bytes, size_limit: int) -> bytes:

@@ -5,8 +5,9 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from importlib.util import find_spec, module_from_spec
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from html2rdf.errors import Misfit, did_you_mean, quoted
 from html2rdf.scripts.model import Number, json_text, without_surrogates
@@ -25,17 +26,17 @@ class Damaged(Exception):
 class Row(NamedTuple):
     line: int
     cells: dict[str, str]
-    markup: str = ""
-    url: str = ""
+    wanted: Sequence[str] = ()
+    """The cells of the columns that were asked for, in that order."""
     fault: str | None = None
     """Why its cells cannot be trusted to be in their columns."""
 
 
-def json_rows(lines: Iterable[str], column: str, url_column: str | None) -> Iterator[Row]:
+def json_rows(lines: Iterable[str], wanted: Sequence[str]) -> Iterator[Row]:
     """Objects may leave out keys, so a column need only be in one of the first few."""
     rows = (_json_row(line, number) for number, line in enumerate(lines, 1) if line.strip())
     head, names = list[Row](), dict[str, str]()
-    missing = wanted = [column, *filter(None, [url_column])]
+    missing = wanted
     while missing and len(head) < 10_000 and (row := next(rows, None)):
         head.append(row)
         names |= {} if row.fault else dict.fromkeys(row.cells, "")
@@ -46,10 +47,9 @@ def json_rows(lines: Iterable[str], column: str, url_column: str | None) -> Iter
         raise _no_column(missing[0], list(names))
     for row in chain(head, rows):
         try:
-            url = _cell(url_column, row.cells) if url_column else ""
-            yield row._replace(markup=_cell(column, row.cells), url=url)
+            yield row._replace(wanted=[_cell(column, row.cells) for column in wanted])
         except Damaged as error:
-            yield row._replace(fault=str(error))
+            yield row._replace(wanted=[""] * len(wanted), fault=str(error))
 
 
 def _json_row(line: str, number: int) -> Row:
@@ -81,21 +81,19 @@ class _Header(NamedTuple):
 
 
 def delimited_rows(
-    lines: Iterator[str], column: str, url_column: str | None, likeliest: str, longest: int
+    lines: Iterator[str], wanted: Sequence[str], likeliest: str, longest: int
 ) -> Iterator[Row]:
-    # The module has one limit for the whole process, so it is only ever raised.
-    csv.field_size_limit(min(max(csv.field_size_limit(), longest), 2**31 - 1))
+    parser = _csv_with_limit(longest)
     head = list(islice(lines, HEAD_LINES))
-    header = _find_header(head, column, likeliest)
+    header = _find_header(parser, head, wanted[0], likeliest)
     delimiter, width = header.delimiter, header.width
     written = (header.cells + [""] * width)[:width]
     is_spaced = width > 1 and all(name.startswith(" ") for name in written[1:])
     written = [name.strip().strip('"') if is_spaced else name.strip() for name in written]
-    markup_at = _place(column, written)
-    url_at = _place(url_column, written) if url_column else None
+    places = [_place(column, written) for column in wanted]
     names = _distinct(written)
     body = chain(head[header.end :], lines)
-    for line, cells, fault in _records(body, header, is_spaced):
+    for line, cells, fault in _records(parser, body, header, is_spaced):
         # In a feed of one column, `""` is a row whose cell is empty.
         is_blank = not any(map(str.strip, cells)) and (width > 1 or cells != [""])
         if is_blank or [cell.strip().lstrip("\ufeff") for cell in cells[:width]] == written:
@@ -112,12 +110,20 @@ def delimited_rows(
                 "remove a note, or put a cell that holds a line break in quotes"
             )
         cells += [""] * (width - len(cells))
-        url = "" if url_at is None else cells[url_at]
-        yield Row(line, dict(zip(names, cells, strict=False)), cells[markup_at], url, fault)
+        yield Row(line, dict(zip(names, cells, strict=False)), [cells[at] for at in places], fault)
+
+
+def _csv_with_limit(longest: int) -> Any:
+    """A new instance of the module behind `csv`, whose limit would hold for the whole process."""
+    spec = find_spec(csv.reader.__module__)
+    assert spec and spec.loader
+    spec.loader.exec_module(parser := module_from_spec(spec))
+    parser.field_size_limit(min(longest, 2**31 - 1))
+    return parser
 
 
 def _records(
-    lines: Iterator[str], header: _Header, is_spaced: bool
+    parser: Any, lines: Iterator[str], header: _Header, is_spaced: bool
 ) -> Iterator[tuple[int, list[str], str | None]]:
     """Each record, with the number of its first line and its fault."""
     delimiter, line = header.delimiter, ""
@@ -127,7 +133,9 @@ def _records(
         for line in lines:  # noqa: UP028
             yield line
 
-    reader = csv.reader(remembered(), delimiter=delimiter, strict=True, skipinitialspace=is_spaced)
+    reader = parser.reader(
+        remembered(), delimiter=delimiter, strict=True, skipinitialspace=is_spaced
+    )
     while True:
         before = reader.line_num
         number = header.end + before + 1
@@ -135,7 +143,7 @@ def _records(
             yield number, next(reader), None
         except StopIteration:
             return
-        except csv.Error:
+        except parser.Error:
             cells = line.rstrip("\r\n").split(delimiter)
             is_one_line = reader.line_num == before + 1
             if is_one_line and delimiter == "\t" and len(cells) == header.width:
@@ -148,14 +156,14 @@ def _records(
                 raise Damaged(f"the row at line {number} {_BAD_QUOTES}") from None
 
 
-def _find_header(head: list[str], column: str, likeliest: str) -> _Header:
+def _find_header(parser: Any, head: list[str], column: str, likeliest: str) -> _Header:
     """The first row that names the column, with nothing above it but narrower rows, as titles."""
     declared = _DECLARED_DELIMITER(head[0])
     lines = ["", *head[1:]] if declared else head
     found, widest = [], list[str]()
     for delimiter in declared[1] if declared else dict.fromkeys(likeliest + _DELIMITERS):
-        reader, rows, most_above = csv.reader(lines, delimiter=delimiter), [], 0
-        with suppress(csv.Error):
+        reader, rows, most_above = parser.reader(lines, delimiter=delimiter), [], 0
+        with suppress(parser.Error):
             for cells in reader:
                 rows.append((cells, reader.line_num))
         for at, (cells, end) in enumerate(rows):

@@ -1,6 +1,5 @@
 """Pages in files, folders and globs, and on standard input."""
 
-import glob
 import io
 import os
 import re
@@ -12,6 +11,7 @@ from typing import IO, NamedTuple
 from html2rdf import iris
 from html2rdf.errors import PageError, UsageError, printable
 from html2rdf.page import Page, Source, Unreadable, too_large
+from html2rdf.sources.locations import paths_at
 
 PAGE_NAME = re.compile(r"(?:^|/)(?!\._)[^/]*\.(?:html?|xhtml)(?:\.gz)?$", re.I)
 """The pages of a folder. macOS leaves `._` files beside them, which are not."""
@@ -68,32 +68,20 @@ class Files:
 
 def files_at(location: str, base: str | None) -> Files:
     """A file, the pages in a folder at any depth, or the matches of a glob."""
-    if os.path.isdir(location):
-        files = Files(location, [], base)
-        _add_pages(files, location)
-    elif os.path.exists(location):
-        folder, name = os.path.split(location)
-        return Files(folder, [name], base)
-    elif magic := re.search(r"[*?[]", location):
-        files = Files(os.path.dirname(location[: magic.start()]), [], base)
-        for path in glob.iglob(location, recursive=True):
-            if os.path.isdir(path):
-                _add_pages(files, path)
-            elif is_page_in_glob(path, location):
-                files.names.append(_relative(path, files.folder))
-    elif re.search(r"<[A-Za-z!]", location):
-        raise UsageError("an input is a location; for markup, pass html2rdf.Page(markup)")
-    else:
-        raise UsageError(f"{printable(location)}: no such file or folder")
+    paths = paths_at(location)
+    is_named = paths == [location]
+    folder = location if is_named else re.split(r"[*?[]", location)[0]
+    files = Files(folder if os.path.isdir(location) else os.path.dirname(folder), [], base)
+    for path in paths:
+        if os.path.isdir(path):
+            _add_pages(files, path)
+        # A glob that says how names end is taken at its word.
+        elif is_named or not location.endswith("*") or PAGE_NAME.search(path):
+            files.names.append(_relative(path, files.folder))
     if not files:
         raise UsageError(f"{printable(location)}: holds no pages (.html, .htm or .xhtml, also .gz)")
     files.names = sorted(set(files.names))
     return files
-
-
-def is_page_in_glob(path: str, pattern: str) -> bool:
-    """A glob that says how names end is taken at its word."""
-    return not pattern.endswith("*") or bool(PAGE_NAME.search(path))
 
 
 def standard_input(size_limit: int) -> Source:

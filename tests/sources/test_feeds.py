@@ -139,8 +139,22 @@ def test_feeds_and_json_rows_may_differ_in_their_columns(feed):
 
 def test_long_cells_give_the_same_in_workers(feed):
     path = feed("id,html\n" + "".join(f"{n},<p>{'x' * 1_500_000}<b>{n}</b>\n" for n in range(4)))
-    rows, _ = run(path, workers=2)
-    assert [row[2] for row in rows[1:]] == list("0123") and rows == run(path, workers=1)[0]
+    limit = csv.field_size_limit()
+    for workers in (1, 2):
+        records = PIPELINE.records(path, column="html", workers=workers)
+        assert [record["name"] for record in records] == list("0123")
+    assert csv.field_size_limit() == limit < 1_500_000
+
+
+@pytest.mark.parametrize(
+    ("encoding", "content"),
+    [("latin1", b"\x80 \x81"), ("sjis", b"\x87\x40\x83\x7c"), ("gb2312", b"\x80\x81\x40")],
+)
+def test_a_feed_is_decoded_as_a_page_is(feed, encoding, content):
+    page, table = feed(b"<b>" + content, "a.html"), feed(b"html\n<b>" + content)
+    from_page = PIPELINE.records(page, encoding=encoding)
+    assert PIPELINE.records(table, column="html", encoding=encoding) == from_page
+    assert from_page[0]["name"][0] in "€①"
 
 
 @pytest.mark.parametrize("options", [{}, {"base": "http://example.org/"}, {"url_column": "url"}])

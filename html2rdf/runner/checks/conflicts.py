@@ -1,16 +1,14 @@
 """Refusing, before anything runs, the options that make no sense together."""
 
-import glob
 import os
 from collections.abc import Collection, Sequence
-from fnmatch import fnmatch
 from itertools import combinations, product
 
 from html2rdf.errors import UsageError, printable
 from html2rdf.options import Options
 from html2rdf.runner.job import Job
-from html2rdf.sources import Inputs
-from html2rdf.sources.files import PAGE_NAME, is_page_in_glob
+from html2rdf.sources.files import PAGE_NAME, files_at
+from html2rdf.sources.locations import Input, Inputs, each_input, path_of, paths_at
 
 _ONLY_WITH_A_DOCUMENT = ("format", "writer")
 _ONLY_IN_RUN = (*_ONLY_WITH_A_DOCUMENT, "store", "store_auth", "scheduler")
@@ -30,7 +28,8 @@ def refuse_without_document(options: Options) -> None:
 
 def refuse_conflicts(
     job: Job, inputs: Inputs, output_path: str | None, pipeline_path: str | None
-) -> None:
+) -> Inputs:
+    """Gives the inputs to run with, since those that come lazily are checked as they come."""
     options = job.options
     if options.store_auth and not options.store:
         raise UsageError("--store-auth needs --store, which gives the store's URL")
@@ -41,7 +40,7 @@ def refuse_conflicts(
     for name in _given(options, ("report", "provenance")):
         if getattr(options, name) == "-":
             raise UsageError(f"--{name} takes a file; standard output is /dev/stdout")
-    _refuse_overwriting(options, inputs, output_path, pipeline_path)
+    return _refuse_overwriting(options, inputs, output_path, pipeline_path)
 
 
 def _refuse_on_cluster(job: Job) -> None:
@@ -55,52 +54,53 @@ def _refuse_on_cluster(job: Job) -> None:
 
 def _refuse_overwriting(
     options: Options, inputs: Inputs, output_path: str | None, pipeline_path: str | None
-) -> None:
-    named = [("-o", output_path), ("--report", options.report)]
-    written = _files([*named, ("--provenance", options.provenance)])
-    if not written:
-        return
-    listed = inputs if isinstance(inputs, Collection) and not isinstance(inputs, str) else [inputs]
-    locations = [os.fspath(given) for given in listed if isinstance(given, str | os.PathLike)]
-    locations += [
-        path
-        for _, path in written
-        if os.path.isfile(path) and any(_covers(given, path, options) for given in locations)
-    ]
+) -> Inputs:
+    outputs = [("-o", output_path), ("--report", options.report)]
+    written = _files([*outputs, ("--provenance", options.provenance)])
     read = [("--baseline", options.baseline), ("--shapes", options.shapes)]
     read += [("--urls", options.urls), ("the pipeline", pipeline_path)]
-    pairs = product(written, _files([*read, *(("an input", given) for given in locations)]))
-    for (first, path), (second, other) in [*combinations(written, 2), *pairs]:
+    pairs = [*combinations(written, 2), *product(written, _files(read))]
+    for (first, path), (second, other) in pairs:
         # A report may replace its baseline, since only a run that passes does so.
-        if path == other and (first, second) != ("--report", "--baseline") and _is_storage(path):
-            raise UsageError(
-                f"{printable(path)} is both {first} and {second}; give {first} another name"
-            )
+        if path == other and (first, second) != ("--report", "--baseline"):
+            raise _named_twice(path, first, second)
+
+    def checked(given: Input) -> Input:
+        for role, path in written:
+            if os.path.exists(path) and (named := path_of(given)) and _gives(named, path, options):
+                raise _named_twice(path, role, "an input")
+        return given
+
+    inputs = each_input(inputs)
+    return [*map(checked, inputs)] if isinstance(inputs, Collection) else map(checked, inputs)
 
 
-def _covers(location: str, path: str, options: Options) -> bool:
-    """Whether a folder or a glob would give this file."""
-    if os.path.isdir(location):
-        folder = os.path.join(os.path.realpath(location), "")
-        return path.startswith(folder) and bool(PAGE_NAME.search(path))
-    return (
-        fnmatch(os.path.basename(path), os.path.basename(location))
-        and (bool(options.column) or is_page_in_glob(path, location))
-        and path in map(os.path.realpath, glob.iglob(location, recursive=True))
+def _gives(location: str, path: str, options: Options) -> bool:
+    if not PAGE_NAME.search(path) and not any(_is_same(path, one) for one in paths_at(location)):
+        return False
+    paths = (
+        paths_at(location) if options.column else [one.label for one in files_at(location, None)]
     )
+    return any(_is_same(path, one) for one in paths)
+
+
+def _is_same(path: str, other: str) -> bool:
+    return os.path.exists(other) and os.path.samefile(path, other)
+
+
+def _named_twice(path: str, first: str, second: str) -> UsageError:
+    return UsageError(f"{printable(path)} is both {first} and {second}; give {first} another name")
 
 
 def _files(roles: Sequence[tuple[str, object]]) -> list[tuple[str, str]]:
     return [
         (role, os.path.realpath(path))
         for role, path in roles
-        if isinstance(path, str | os.PathLike) and "\0" not in os.fspath(path)
+        if isinstance(path, str | os.PathLike)
+        and "\0" not in os.fspath(path)
+        # A device such as /dev/null may be named twice.
+        and (os.path.isfile(path) or not os.path.exists(path))
     ]
-
-
-def _is_storage(path: str) -> bool:
-    """Not a device such as /dev/null, which can be named twice."""
-    return os.path.isfile(path) or not os.path.exists(path)
 
 
 def _given(options: Options, names: Sequence[str]) -> list[str]:

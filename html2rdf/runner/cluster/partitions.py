@@ -1,9 +1,7 @@
 """Dividing a run's inputs into partitions, each named after all that decides its output."""
 
-import glob
 import os
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
 from hashlib import sha256
@@ -18,14 +16,13 @@ from html2rdf.runner.job import Job
 from html2rdf.runner.pool import PAGE_OVERHEAD_BYTES
 from html2rdf.sources import Inputs, Needs, open_inputs
 from html2rdf.sources.files import File
+from html2rdf.sources.locations import each_input, path_of, paths_at
 from html2rdf.version import __version__
 
 KEY_LENGTH = 20
 PARTITIONS_WANTED = 32
 SMALLEST_PARTITION_BYTES = 1 << 16
 LARGEST_PARTITION_BYTES = 1 << 26
-
-_URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+://")
 
 
 class Stamp(NamedTuple):
@@ -61,7 +58,11 @@ def partitions_of(job: Job, inputs: Inputs, format: str) -> list[Partition]:
         key = sha256(ascii((work, files, stamps)).encode()).hexdigest()[:KEY_LENGTH]
         return Partition(key, files, whole, stamps)
 
-    files = list(_sources(listed, job.options)) if listed else []
+    # A worker has a working folder of its own.
+    files = [
+        file._replace(path=os.path.abspath(file.path)) if isinstance(file, File) else file
+        for file in (_sources(listed, job.options) if listed else ())
+    ]
     return [*map(partition, _groups(files)), *(partition([], whole) for whole in wholes)]
 
 
@@ -75,23 +76,17 @@ def stamp_of(path: str) -> Stamp | None:
 
 def _sorted_out(inputs: Inputs, options: Options) -> tuple[list[str], list[str]]:
     """The locations whose pages can be listed, and the files that are read whole."""
-    is_one = isinstance(inputs, str | bytes | os.PathLike) or not isinstance(inputs, Iterable)
     listed: list[str] = []
     wholes: list[str] = []
-    for given in [inputs] if is_one else inputs:  # type: ignore[union-attr]
-        location = os.fspath(given) if isinstance(given, str | os.PathLike) else None
-        if location is None or location == "-" or _URL.match(location):
+    for given in each_input(inputs):
+        if (location := path_of(given)) is None:
             what = "Page objects" if isinstance(given, Page) else "URLs or standard input"
             raise UsageError(f"with --scheduler, workers read files and archives, not {what}")
-        # A worker has a working folder of its own.
-        exists = os.path.exists(location)
-        here = os.getcwd() if exists else glob.escape(os.getcwd())
-        absolute = os.path.normpath(os.path.join(here, location))
         with closing(open_inputs([location], options, Needs())) as supply:
-            if supply.total is not None and not options.column:
-                listed.append(absolute if exists else os.path.join(os.getcwd(), location))
+            if supply.total is not None:
+                listed.append(location)
             else:
-                wholes += [absolute] if exists else sorted(glob.glob(absolute, recursive=True))
+                wholes += map(os.path.abspath, paths_at(location))
     if not listed and not wholes:
         raise UsageError("there are no inputs")
     if len(set(wholes)) < len(wholes):

@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from html2rdf.errors import UsageError, printable
+from html2rdf.errors import printable
 from html2rdf.options import Options
 from html2rdf.page import Source, Unreadable
 from html2rdf.sources.archives.archive import Archive
@@ -16,8 +16,6 @@ from html2rdf.sources.compression import DAMAGE
 
 def archive_pages(location: str, options: Options) -> Iterable[Source]:
     """The pages in their order. If the archive is cut or damaged, the last source says so."""
-    if not os.path.exists(location):
-        raise UsageError(f"{printable(location)}: no such file or folder")
     base = options.base or Path(os.path.abspath(location)).as_uri()
     return _up_to_damage(_reader(location), Archive(location, base, options.size_limit_in_bytes))
 

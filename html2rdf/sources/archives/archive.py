@@ -1,24 +1,13 @@
 """What the kinds of archive share."""
 
-import bz2
-import gzip
-import lzma
 import posixpath
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from hashlib import sha256
-from io import BufferedIOBase, BufferedReader, BytesIO
+from io import BytesIO
 from typing import NamedTuple
 
 from html2rdf.page import Page, Unreadable, too_large
 from html2rdf.sources.files import PAGE_NAME, iri_under, media_type_of, read_page
-
-_OPENERS: dict[bytes, Callable[[BufferedReader], BufferedIOBase]] = {
-    b"\x1f\x8b": lambda file: gzip.GzipFile(fileobj=file),
-    **{b"BZh%d1AY&SY" % level: bz2.BZ2File for level in range(1, 10)},
-    b"\xfd7zXZ\0": lzma.LZMAFile,
-}
 
 
 class Archive(NamedTuple):
@@ -26,16 +15,6 @@ class Archive(NamedTuple):
     base: str
     """The IRI of the folder that its members would unpack to."""
     size_limit: int
-
-    @contextmanager
-    def stream(self) -> Iterator[BufferedIOBase]:
-        """Its bytes, decompressed. The name cannot tell: browsers unpack a `.gz` and keep it."""
-        with open(self.path, "rb") as file:
-            if not (head := file.peek(10)):
-                raise EOFError
-            opener = next((o for magic, o in _OPENERS.items() if head.startswith(magic)), None)
-            with opener(file) if opener else file as stream:
-                yield stream
 
     def label(self, name: str) -> str:
         return f"{self.path}/{name}"
@@ -62,6 +41,10 @@ class Member:
     def label(self) -> str:
         return self.archive.label(self.name)
 
+    @property
+    def address(self) -> str:
+        return iri_under(self.archive.base, self.name)
+
     def content(self, size_limit: int) -> bytes:
         return self.data
 
@@ -70,7 +53,7 @@ class Member:
         markup = read_page(BytesIO(content), size_limit, len(content))
         return Page(
             markup,
-            iri_under(self.archive.base, self.name),
+            self.address,
             name=self.name,
             origin=self.label,
             media_type=media_type_of(self.name),

@@ -7,16 +7,12 @@ from typing import NamedTuple
 from html2rdf import iris
 from html2rdf.errors import Misfit, PageError
 from html2rdf.page import Page
-from html2rdf.sources.compression import decoded
-from html2rdf.sources.content_type import content_type
+from html2rdf.sources.responses import PAGE_STATUSES, NotHtml, content_in, page_in, require_markup
 
 _STATUS_LINE = re.compile(rb"HTTP/[0-9.]+ +([0-9]{3})")
 _HEAD_END = re.compile(rb"\n\r?\n")
 _FOLD = re.compile(r"\r?\n[ \t]+")
 _CHUNK_SIZE = re.compile(rb"([0-9A-Fa-f]{1,16})[ \t]*(?:;[^\n]*|\r?)\n")
-_MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!?A-Za-z]")
-_DOCUMENT = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html)", re.I)
-_NO_CONTENT = (204, 205)
 _PARTIAL_CONTENT = 206
 
 
@@ -27,10 +23,14 @@ class Response(NamedTuple):
 
     def is_page(self, identified_type: str | None) -> bool:
         """`identified_type` is what the crawler took the body for, if the server did not say."""
-        if not 200 <= self.status < 300 or self.status in _NO_CONTENT:
+        is_coded = "content-encoding" in self.fields or "transfer-encoding" in self.fields
+        try:
+            require_markup(
+                self.fields.get("content-type") or identified_type, b"" if is_coded else self.body
+            )
+        except NotHtml:
             return False
-        kind = content_type(self.fields.get("content-type") or identified_type)
-        return kind.is_html if kind.media_type else bool(_DOCUMENT.match(self.body))
+        return self.status in PAGE_STATUSES or self.status == _PARTIAL_CONTENT
 
 
 class Capture(NamedTuple):
@@ -53,18 +53,13 @@ class Capture(NamedTuple):
             iri = iris.resolve("", self.address)
         except Misfit:
             raise PageError("has no valid, absolute WARC-Target-URI") from None
-        markup = _content(self.response, size_limit)
-        media_type, encoding = content_type(self.response.fields.get("content-type"))
+        fields = self.response.fields
+        markup = content_in(_whole_body(self.response), fields, size_limit)
         # Not every tool gives each record an identifier of its own.
         variant = f"{self.record} {zlib.crc32(markup)}"
-        return Page(
-            markup,
-            iri,
-            origin=self.label,
-            encoding=encoding,
-            media_type=media_type,
-            variant=variant,
-        )
+        page = page_in(markup, fields.get("content-type"), iri, variant)
+        page.origin = self.label
+        return page
 
 
 def fields_in(head: bytes) -> dict[str, str]:
@@ -88,25 +83,17 @@ def split_response(block: bytes) -> Response | None:
     return None
 
 
-def _content(response: Response, size_limit: int) -> bytes:
-    """Some crawlers store a body decoded and keep its headers, so each coding is looked for."""
+def _whole_body(response: Response) -> bytes:
     status, fields, body = response
     if status == _PARTIAL_CONTENT:
         whole = re.fullmatch(r"bytes 0-(\d{1,18})/(\d{1,18})", fields.get("content-range", ""))
         if not whole or int(whole[1]) + 1 != int(whole[2]):
             raise PageError("is incomplete: the server sent only a range of it")
-    codings = f"{fields.get('content-encoding', '')},{fields.get('transfer-encoding', '')}"
-    names = codings.lower().replace(",", " ").split()
+    if "chunked" in fields.get("transfer-encoding", "").lower():
+        return _joined_chunks(body) if _CHUNK_SIZE.match(body) else body
     length = fields.get("content-length", "")
-    if not names and length.isdecimal() and len(body) < float(length):
+    if "content-encoding" not in fields and length.isdecimal() and len(body) < float(length):
         raise PageError(f"is incomplete: the capture has {len(body):,} of its {length} bytes")
-    for name in reversed(names):
-        if not body or _MARKUP.match(body):
-            break
-        if name != "chunked":
-            body = decoded(body, name, size_limit)
-        elif _CHUNK_SIZE.match(body):
-            body = _joined_chunks(body)
     return body
 
 

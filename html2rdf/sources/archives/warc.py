@@ -11,7 +11,7 @@ from io import BufferedIOBase
 from html2rdf.page import Source, Unreadable
 from html2rdf.sources.archives.archive import Archive
 from html2rdf.sources.archives.responses import Capture, fields_in, split_response
-from html2rdf.sources.compression import DAMAGE
+from html2rdf.sources.compression import DAMAGE, unpacked
 
 _HEAD_LIMIT = 1 << 18
 """The most that the headers of a record, or of a response, may take."""
@@ -19,8 +19,9 @@ _USERINFO = re.compile(r"(?<=://)[^/?#]*@")
 
 
 def warc_pages(archive: Archive) -> Iterator[Source]:
-    with archive.stream() as stream:
-        line = _next_line(stream)
+    with unpacked(archive.path) as stream:
+        if not (line := _next_line(stream)):
+            raise EOFError
         while line:
             source = _record(stream, _header(line, stream), archive)
             # What follows shows whether the record had its stated length, and its checksum.

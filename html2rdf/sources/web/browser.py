@@ -10,7 +10,8 @@ from typing import Any
 
 from playwright import async_api as playwright
 
-from html2rdf.dom.parsing import content_of, decode, encoding_label
+from html2rdf.dom.decoding import decode, encoding_label
+from html2rdf.dom.parsing import content_of
 from html2rdf.errors import PageError, UsageError, printable
 from html2rdf.options import Options
 from html2rdf.page import Page, Source, too_large
@@ -20,7 +21,7 @@ from html2rdf.sources.web import USER_AGENT
 from html2rdf.sources.web.client import Client
 from html2rdf.sources.web.local_pages import LocalPage
 from html2rdf.sources.web.messages import Headers, Login, Response
-from html2rdf.sources.web.redirects import Step
+from html2rdf.sources.web.redirects import Send
 from html2rdf.sources.web.tab import Tab, Warnings
 
 MOST_TABS = 4
@@ -68,7 +69,7 @@ class Browser:
         self._resources = AsyncExitStack()
 
     async def render_response(
-        self, page: Page, response: Response, login: Login, navigate: Step, warnings: Warnings
+        self, page: Page, response: Response, login: Login, navigate: Send, warnings: Warnings
     ) -> tuple[str, Response]:
         """The markup, and the response that it grew from, which a script may have changed."""
         headers = response.headers | {"content-type": self._content_type(page)}

@@ -11,15 +11,13 @@ from typing import Any, TypeVar
 
 import httpx
 
-from html2rdf.errors import PageError, UsageError, quoted
+from html2rdf.errors import PageError, UsageError
 from html2rdf.options import Options
 from html2rdf.page import too_large
-from html2rdf.sources.compression import decoded
-from html2rdf.sources.content_type import content_type
-from html2rdf.sources.files import read_page
+from html2rdf.sources.responses import content_in, require_markup
 from html2rdf.sources.web import USER_AGENT, retrying
 from html2rdf.sources.web.addresses import Hosts, drop_if_private
-from html2rdf.sources.web.messages import Headers, NotHtml, Refused, Request, Response
+from html2rdf.sources.web.messages import Headers, Request, Response
 
 E = TypeVar("E", bound=BaseException)
 
@@ -107,7 +105,7 @@ class Client:
         try:
             reply = await self._pools[request.may_be_private].send(message, stream=True)
         except httpx.InvalidURL:  # httpx reads `Location` even when it is not to follow it.
-            raise Refused("redirects to something that is not a web address") from None
+            raise PageError("redirects to something that is not a web address") from None
         try:
             stream = reply.extensions["network_stream"]
             is_private = await self._hosts.answered_privately(host, stream)
@@ -148,7 +146,7 @@ class Client:
         if request.purpose != "script" and not reply.is_success:
             return b""
         if request.purpose == "page":
-            _require_markup(reply.headers.get("content-type"))
+            require_markup(reply.headers.get("content-type"))
         limit, raw = self._options.size_limit_in_bytes, io.BytesIO()
         if request.purpose == "robots":
             limit = max(limit, ROBOTS_BYTES)
@@ -159,10 +157,7 @@ class Client:
                 raise too_large(limit)
             raw.write(chunk)
         # httpx would hold a bomb whole, and take a stream that is cut short for complete.
-        body, coding = raw.getvalue(), reply.headers.get("content-encoding", "").strip().lower()
-        if body and coding in ("deflate", "br", "zstd"):
-            return decoded(body, coding, limit)
-        return read_page(io.BytesIO(body), limit, len(body))
+        return content_in(raw.getvalue(), reply.headers, limit)
 
     def _reason(self, error: Exception) -> str:
         if isinstance(error, TimeoutError):
@@ -187,13 +182,6 @@ def _pool(tls: ssl.SSLContext) -> httpx.AsyncClient:
         # With a shared jar, a page would depend on which others happened to come before it.
         cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
     )
-
-
-def _require_markup(header: str | None) -> None:
-    kind = content_type(header).media_type or "text/html"
-    is_xml = kind.endswith(("/xml", "+xml")) and not kind.startswith("image/")
-    if kind != "text/html" and not is_xml:
-        raise NotHtml(f"is {quoted(kind)}, not HTML")
 
 
 def _cause(error: BaseException | None, kind: type[E]) -> E | None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from html2rdf.errors import needs_extra
 from html2rdf.options import Options
 from html2rdf.page import Page, Source, Unreadable
-from html2rdf.sources.files import File, iri_under
+from html2rdf.sources.files import File
 from html2rdf.sources.supply import Needs, Supply
 from html2rdf.sources.web.messages import Login, Request, custom_headers
 from html2rdf.sources.web.scope import LOCAL_FILE, OTHER_ORIGIN, Scope, Tally
@@ -24,7 +24,7 @@ _AHEAD_FOR_EACH = 32
 
 
 class Crawl(Supply):
-    """Whatever decides the pages or their order happens here, in order, and never on the loop."""
+    """Chooses the pages and their order, in the caller's thread, so timing changes neither."""
 
     def __init__(
         self, sources: Iterable[Source], total: int | None, options: Options, needs: Needs
@@ -60,7 +60,7 @@ class Crawl(Supply):
         self.warnings += self._tally.warnings()
 
     def found(self, page_iri: str, links: Sequence[str]) -> None:
-        # Pages are heard of while later ones are being fetched, so these wait for the wave's end.
+        # Links wait for the end of the wave, whose later pages are still being fetched.
         page = url.key if (url := web_url(page_iri)) else page_iri
         is_private, is_local = page in self._private_pages, not url or page in self._local_pages
         self._found.update(dict.fromkeys((link, is_private, is_local) for link in links))
@@ -89,10 +89,11 @@ class Crawl(Supply):
             return source, self._opened().visit(Request(source.url, True, login), is_listed=True)
         if not (self._needs.follows_links or self._options.browser):
             return source, None
-        iri = source.iri or _archived_address(source) or self._options.base
+        # A page in an archive has an address, but claims no IRI before it is read.
+        iri = source.iri or getattr(source, "address", None) or self._options.base
         url, login, own = web_url(iri or ""), Login(), set(self._base_origins)
         if url:
-            # The addresses in an archive or a feed are someone else's word, not the user's.
+            # The user did not name the addresses in an archive or a feed, so they get no login.
             if isinstance(source, File) or (isinstance(source, Page) and not source.variant):
                 own.add(url.origin)
             if url.origin in own:
@@ -173,13 +174,3 @@ class Crawl(Supply):
                 self._frontier.append(
                     Request(url, from_private or (from_local and is_named), login)
                 )
-
-
-def _archived_address(source: Source) -> str | None:
-    """Where a page in an archive is from, since it claims no IRI before it is read."""
-    from html2rdf.sources.archives.archive import Member
-    from html2rdf.sources.archives.responses import Capture
-
-    if isinstance(source, Member):
-        return iri_under(source.archive.base, source.name)
-    return source.address if isinstance(source, Capture) else None

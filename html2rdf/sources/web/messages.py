@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
-from html2rdf.errors import PageError, UsageError
+from html2rdf.errors import UsageError
 from html2rdf.sources.web.urls import Url
 
 Headers: TypeAlias = dict[str, str]
@@ -13,14 +13,6 @@ Purpose: TypeAlias = Literal["page", "robots", "script"]
 
 _HEADER = re.compile(r"\s*([\w!#$%&'*+.^`|~-]+) *:[ \t]*([^\x00-\x1f\x7f]*?)\s*", re.A)
 _NEVER_SECRET = ("user-agent", "accept", "accept-language")
-
-
-class Refused(PageError):
-    """The server answered, but with no page."""
-
-
-class NotHtml(Refused):
-    pass
 
 
 @dataclass(frozen=True)

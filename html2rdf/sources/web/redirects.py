@@ -1,4 +1,4 @@
-"""Following redirects, with every step open to the caller's checks."""
+"""Following redirects, with every request open to the caller's checks."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
@@ -8,23 +8,23 @@ from typing import TypeAlias
 import httpx
 
 from html2rdf.errors import PageError
-from html2rdf.sources.web.messages import Refused, Request, Response
+from html2rdf.sources.web.messages import Request, Response
 from html2rdf.sources.web.urls import web_url
 
 MOST_REDIRECTS = 20
 _KEPT_ACROSS_ORIGINS = ("accept", "accept-language", "user-agent", "origin")
 
-Step: TypeAlias = Callable[[Request], Awaitable[Response]]
+Send: TypeAlias = Callable[[Request], Awaitable[Response]]
 Chain: TypeAlias = list[tuple[Request, Response]]
 
 
-async def follow_redirects(request: Request, step: Step) -> Chain:
+async def follow_redirects(request: Request, send: Send) -> Chain:
     """Every exchange on the way. The last is not a redirect."""
     chain: Chain = []
     jar = httpx.Cookies()
     while len(chain) <= MOST_REDIRECTS:
         try:
-            response = await step(request)
+            response = await send(request)
         except PageError as error:
             if chain:
                 error.args = (f"redirects to {request.url.text}, which {error}",)
@@ -33,7 +33,7 @@ async def follow_redirects(request: Request, step: Step) -> Chain:
             return [*chain, (request, response)]
         url = web_url(response.location, request.url.text)
         if url is None:
-            raise Refused("redirects to something that is not a web address")
+            raise PageError("redirects to something that is not a web address")
         # The location may have held a password.
         response.headers["location"] = url.whole
         chain.append((request, response))
@@ -49,7 +49,7 @@ async def follow_redirects(request: Request, step: Step) -> Chain:
             headers=headers,
             cookies=_cookies_for(url.text, jar, response),
         )
-    raise Refused(f"redirects more than {MOST_REDIRECTS} times")
+    raise PageError(f"redirects more than {MOST_REDIRECTS} times")
 
 
 def status_of(response: Response) -> str:

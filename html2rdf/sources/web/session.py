@@ -13,14 +13,14 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from html2rdf.errors import PageError, needs_extra
 from html2rdf.options import DEFAULT_RATE, Options
-from html2rdf.page import Page, Source, Unreadable, too_large
-from html2rdf.sources.content_type import content_type
+from html2rdf.page import Page, Source, Unreadable
+from html2rdf.sources.responses import PAGE_STATUSES, NotHtml, page_in
 from html2rdf.sources.supply import Needs
 from html2rdf.sources.web.addresses import PRIVATE, PrivateAddress
 from html2rdf.sources.web.cache import Cache
 from html2rdf.sources.web.client import Client
-from html2rdf.sources.web.messages import Headers, Login, NotHtml, Refused, Request, Response
-from html2rdf.sources.web.redirects import Step, follow_redirects, status_of
+from html2rdf.sources.web.messages import Headers, Login, Request, Response
+from html2rdf.sources.web.redirects import Send, follow_redirects, status_of
 from html2rdf.sources.web.robots import Robots, is_settled
 from html2rdf.sources.web.scope import DISALLOWED, NOT_HTML, OTHER_ORIGIN, Scope, Skipped
 from html2rdf.sources.web.urls import Url
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from html2rdf.sources.web.browser import Browser
 
 T = TypeVar("T")
-StepKey: TypeAlias = tuple[object, ...]
+RequestKey: TypeAlias = tuple[object, ...]
 
 MOST_WAITING_BYTES = 32_000_000
 """No visit starts while this much waits for its turn, which keeps memory flat."""
@@ -46,7 +46,7 @@ class Visit:
     is_private: bool = False
     warnings: list[tuple[str, str]] = field(default_factory=list)
     """The kind of each, and its example."""
-    steps: list[StepKey] = field(default_factory=list)
+    shared: list[RequestKey] = field(default_factory=list)
 
     @property
     def size(self) -> int:
@@ -60,7 +60,7 @@ class Session:
         if options.cache:
             self._cache = Cache(os.fspath(options.cache), headers, insecure=options.insecure)
         self._client = Client(options, headers)
-        self._robots = Robots(partial(self._fetch, step=self._exchange))
+        self._robots = Robots(partial(self._fetch, send=self._exchange))
         self._browser: Browser | None = None
         if options.browser:
             with needs_extra("browser", "--browser"):
@@ -69,7 +69,7 @@ class Session:
         self._slots = asyncio.Semaphore(options.concurrency)
         self._waiting_bytes, self._has_room = 0, asyncio.Event()
         self._has_room.set()
-        self._steps: dict[StepKey, asyncio.Task[Response]] = {}
+        self._shared: dict[RequestKey, asyncio.Task[Response]] = {}
         self._tasks: set[asyncio.Task[Any]] = set()
         self.visited: set[str] = set()
         self._loop = asyncio.new_event_loop()
@@ -88,8 +88,8 @@ class Session:
 
         def release() -> None:
             self._count_waiting(-visit.size)
-            for step in visit.steps:
-                self._steps.pop(step, None)
+            for key in visit.shared:
+                self._shared.pop(key, None)
 
         self._loop.call_soon_threadsafe(release)
 
@@ -114,18 +114,18 @@ class Session:
         return asyncio.run_coroutine_threadsafe(tracked(), self._loop)
 
     async def _finish(self) -> None:
-        # Work that is being abandoned may fail as it likes.
+        # Errors of the tasks that are cancelled here would only be noise.
         self._loop.set_exception_handler(lambda loop, context: None)
         await _cancel(self._tasks - {asyncio.current_task()})
         if self._browser:
             await self._browser.close()
         await _cancel(asyncio.all_tasks() - {asyncio.current_task()})
-        await _cancel(set(self._steps.values()))
+        await _cancel(set(self._shared.values()))
         await self._client.close()
         await self._loop.shutdown_default_executor()
 
     async def _in_turn(self, work: Callable[[], Awaitable[Visit]]) -> Visit:
-        # Both queues are fair, so the visit that all others wait for is never held back.
+        # Both queues are first in, first out, so the oldest visit never waits for a later one.
         async with self._slots:
             await self._has_room.wait()
             visit = await work()
@@ -141,9 +141,9 @@ class Session:
 
     async def _visit(self, request: Request, is_listed: bool) -> Visit:
         visit = Visit()
-        step = partial(self._step, visit=visit, is_listed=is_listed)
+        send = partial(self._send_once, visit=visit, is_listed=is_listed)
         try:
-            response = await self._fetch_page(request, step)
+            response = await self._fetch_page(request, send)
             page = self._page(response)
             if self._browser:
                 markup, response = await self._browser.render_response(
@@ -169,30 +169,22 @@ class Session:
             visit.source = Unreadable(source.label, str(error), source.iri)
         return visit
 
-    def _navigator(self, is_listed: bool) -> Step:
+    def _navigator(self, is_listed: bool) -> Send:
         """A script that goes to another page is held to the same rules as a redirect."""
 
-        async def step(request: Request) -> Response:
+        async def send(request: Request) -> Response:
             gap = await self._admit(request, is_listed)
             return await self._client.exchange(request, gap)
 
-        return partial(self._fetch_page, step=step, keep=False)
+        return partial(self._fetch_page, send=send, keep=False)
 
     def _page(self, response: Response) -> Page:
-        if len(response.body) > self._options.size_limit_in_bytes:
-            raise too_large(self._options.size_limit_in_bytes)
-        kind = content_type(response.headers.get("content-type"))
-        return Page(
-            response.body,
-            response.url.text,
-            encoding=kind.encoding,
-            media_type=kind.media_type,
-            variant=response.url.route(rendered=self._options.browser),
-        )
+        url, route = response.url.text, response.url.route(rendered=self._options.browser)
+        return page_in(response.body, response.headers.get("content-type"), url, route)
 
-    async def _fetch_page(self, request: Request, step: Step, keep: bool = True) -> Response:
-        response = await self._fetch(request, step, keep)
-        if _is_page(response):
+    async def _fetch_page(self, request: Request, send: Send, keep: bool = True) -> Response:
+        response = await self._fetch(request, send, keep)
+        if response.status in PAGE_STATUSES:
             return response
         reason = f"gave {status_of(response)}"
         if response.url.key != request.url.key:
@@ -202,21 +194,21 @@ class Session:
             reason += "; credentials stay with their origin, so give that URL itself"
         if "retry-after" in response.headers:
             reason += "; the server asks to try later"
-        raise Refused(reason)
+        raise PageError(reason)
 
-    async def _fetch(self, request: Request, step: Step, keep: bool = True) -> Response:
-        chain = await follow_redirects(request, step)
+    async def _fetch(self, request: Request, send: Send, keep: bool = True) -> Response:
+        chain = await follow_redirects(request, send)
         last, response = chain[-1]
-        # A redirect to an error page is as passing as the error.
-        is_final = is_settled(response) if request.purpose == "robots" else _is_page(response)
-        if self._cache and keep and is_final:
+        # A redirect that leads to an error may be gone at the next try, so it is not kept.
+        is_robots = request.purpose == "robots" and is_settled(response)
+        if self._cache and keep and (is_robots or response.status in PAGE_STATUSES):
             for asked, answer in chain:
                 if not answer.is_cached:
                     self._cache.put(asked, answer)
         is_private = response.is_private and last.may_be_private
         return response._replace(url=last.url, is_private=is_private)
 
-    async def _step(self, request: Request, visit: Visit, is_listed: bool) -> Response:
+    async def _send_once(self, request: Request, visit: Visit, is_listed: bool) -> Response:
         """Visits that meet at a URL share one request for it."""
         gap = await self._admit(request, is_listed)
         if request.url.identity(rendered=self._options.browser) in self.visited:
@@ -225,12 +217,12 @@ class Session:
             return await self._client.exchange(request, gap)
         secrets = request.login.headers_for(request.url)
         key = (request.url.key, request.may_be_private, *secrets.values())
-        if key not in self._steps:
-            self._steps[key] = asyncio.create_task(self._exchange(request, gap))
-        visit.steps.append(key)
+        if key not in self._shared:
+            self._shared[key] = asyncio.create_task(self._exchange(request, gap))
+        visit.shared.append(key)
         try:
-            return await asyncio.shield(self._steps[key])
-        except PageError as error:  # Each visit adds its own way there to the message.
+            return await asyncio.shield(self._shared[key])
+        except PageError as error:  # A copy, as each visit adds its redirects to the message.
             raise copy(error) from None
 
     async def _admit(self, request: Request, is_listed: bool) -> float:
@@ -254,10 +246,6 @@ class Session:
                 raise PrivateAddress(PRIVATE)
             return response
         return await self._client.exchange(request, gap)
-
-
-def _is_page(response: Response) -> bool:
-    return 200 <= response.status <= 203
 
 
 async def _cancel(tasks: set[Any]) -> None:

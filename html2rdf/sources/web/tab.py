@@ -13,7 +13,7 @@ from html2rdf.errors import PageError
 from html2rdf.sources.web import local_pages
 from html2rdf.sources.web.client import Client
 from html2rdf.sources.web.messages import Login, Purpose, Request, Response
-from html2rdf.sources.web.redirects import MOST_REDIRECTS, Step, follow_redirects, status_of
+from html2rdf.sources.web.redirects import MOST_REDIRECTS, Send, follow_redirects, status_of
 from html2rdf.sources.web.scope import Skipped
 from html2rdf.sources.web.urls import Url, web_url
 
@@ -22,7 +22,7 @@ Warnings: TypeAlias = list[tuple[str, str]]
 QUIET_SECONDS = 0.3
 """A page is finished when it has neither changed nor asked for anything for this long."""
 LONGEST_SETTLING = 5.0
-"""A page with a clock or a ticker never is."""
+"""A page with a clock or a ticker is never quiet, and is read after this long."""
 _POLL_SECONDS = 0.1
 _NOT_LOADED = ("image", "media", "font", "ping", "eventsource")
 _OF_ONE_CONNECTION = frozenset(
@@ -37,7 +37,7 @@ class Tab:
         document: Response,
         login: Login,
         *,
-        navigate: Step | None = None,
+        navigate: Send | None = None,
         local: local_pages.LocalPage | None = None,
     ) -> None:
         self.document = document

@@ -1,16 +1,15 @@
 """URLs as users list them and as pages give them."""
 
 import re
-import sys
 from base64 import b64encode
 from dataclasses import dataclass, field
-from pathlib import Path
 from urllib.parse import quote, unquote_to_bytes, urlsplit
 
 from html2rdf import iris
-from html2rdf.dom.parsing import decode
+from html2rdf.dom.decoding import decode
 from html2rdf.errors import Misfit, PageError, UsageError, printable, quoted
 from html2rdf.page import Page
+from html2rdf.sources.compression import DAMAGE, unpacked
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _USER_INFO = re.compile(r"[^/]*:.*@|[^/]*@", re.S)
@@ -99,9 +98,11 @@ def listed(text: str) -> Listed:
 def listed_in(path: str) -> list[Listed]:
     """One URL on each line. Blank lines, `#` comments and repeats are passed over."""
     try:
-        content = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
-    except OSError as error:
-        raise UsageError(f"{printable(path)}: cannot be read: {error.strerror}") from None
+        with unpacked(path) as stream:
+            content = stream.read()
+    except DAMAGE as error:
+        reason = getattr(error, "strerror", error)
+        raise UsageError(f"{printable(path)}: cannot be read: {reason}") from None
     found: dict[str, Listed] = {}
     for number, line in enumerate(decode(content, "utf-8").splitlines(), 1):
         # A spreadsheet quotes a URL that has a comma.

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from html2rdf import iris
-from html2rdf.sources.content_type import content_type
+from html2rdf.sources.responses import page_in
 from html2rdf.sources.web import client, retrying
 from html2rdf.sources.web.addresses import is_private
 from html2rdf.sources.web.urls import web_url
@@ -35,7 +35,7 @@ def test_any_link_is_refused_or_gives_a_stable_iri_without_a_login(text, start):
 @given(st.text())
 def test_any_header_gives_a_bounded_pause_and_a_content_type(text):
     assert 0 < retrying.pause_before_retry(0, text) <= retrying.LONGEST_PAUSE
-    assert content_type(f"Text/HTML; charset={text}").is_html
+    assert page_in(b"", f"Text/HTML; charset={text}", "urn:a", "").media_type == "text/html"
 
 
 def test_retry_after_is_seconds_or_a_date():
