@@ -113,7 +113,7 @@ class Pipeline:
                     stack.enter_context(opened(output, may_close=not checked.store)), writer, stack
                 )
             )
-        refuse_conflicts(job, inputs, path, self._path)
+        inputs = refuse_conflicts(job, inputs, path, self._path)
         return run_job(job, inputs, sinks, progress, on_problem)
 
     def graph(
@@ -149,7 +149,7 @@ class Pipeline:
         format = _format_of_parts(options.format, folder)
         writer = self._writer(format, options)
         job = Job(self.model, options, writer, writer.writes_records)
-        refuse_conflicts(job, inputs, folder, self._path)
+        inputs = refuse_conflicts(job, inputs, folder, self._path)
         if not folder:
             raise UsageError("--scheduler needs -o, the folder for the part files")
         from html2rdf.runner.cluster.run import run_on_cluster
@@ -187,7 +187,7 @@ def _collect(
     on_problem: OnProblem | None,
 ) -> T:
     refuse_outside_run(job.options, "records" if job.records else "graph")
-    refuse_conflicts(job, inputs, None, pipeline_path)
+    inputs = refuse_conflicts(job, inputs, None, pipeline_path)
     try:
         report = run_job(job, inputs, [lambda _: _Collector(lambda page: add(result, page))])
     except RunError as error:

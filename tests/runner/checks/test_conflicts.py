@@ -50,3 +50,10 @@ def test_a_report_may_replace_its_baseline_and_a_device_may_be_named_twice():
     PIPELINE.run("a.html", "o.nt", report="r.json")
     assert PIPELINE.run("a.html", "o.nt", report="r.json", baseline="r.json").triples == 1
     assert PIPELINE.run("a.html", os.devnull, format="nt", report=os.devnull).triples == 1
+
+
+@pytest.mark.parametrize("location", ["a.html", ".", "*.html", "*"])
+def test_inputs_that_come_lazily_are_not_overwritten(location):
+    with pytest.raises(UsageError, match="both -o and an input"):
+        PIPELINE.run(iter([location]), "a.html", format="nt")
+    assert PIPELINE.records("a.html") == [{"schema:name": ["Kiln"]}]
