@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from html2rdf.cli import COMMANDS, command_parser
-from html2rdf.engine.definition import ActionType, Key, Kind, Shape
+from html2rdf.engine.items import Kind
+from html2rdf.engine.keys import Key, Shape
+from html2rdf.engine.operation import Operation
 from html2rdf.language import keys
 from html2rdf.language.reader import WIRING_KEYS
-from html2rdf.operations import ACTION_TYPES
+from html2rdf.operations import OPERATIONS
 
 REFERENCE = Path(__file__).with_name("reference.md")
 
@@ -51,8 +53,10 @@ def _language() -> Iterator[str]:
     yield "## Value rules"
     yield "A bare text is short for `select`. The stages apply in this order, however written."
     for stage, entries in keys.VALUE_RULE_STAGES.items():
-        yield f"### {'At any stage' if stage == 'any' else stage.capitalize()}"
+        yield f"### {stage.name.capitalize()}"
         yield _keys(entries)
+    yield "### At any stage"
+    yield _keys(keys.ANY_RULE)
     yield "## Resource rules"
     yield "A rule with any of these keys makes resources."
     yield _keys(keys.RESOURCE_ONLY_KEYS)
@@ -65,18 +69,18 @@ def _actions() -> Iterator[str]:
     yield "## Actions"
     yield "Every action takes these keys. One inside `steps` or `alternatives` takes only `type`."
     yield _keys(WIRING_KEYS)
-    for name in sorted(ACTION_TYPES, key=str.lower):
-        action_type = ACTION_TYPES[name]
+    for name in sorted(OPERATIONS, key=str.lower):
+        operation = OPERATIONS[name]
         yield f"### {name}"
-        yield action_type.summary + _takes(action_type)
-        if action_type.keys:
-            yield _keys(action_type.keys)
+        yield operation.summary + _takes(operation)
+        if operation.keys:
+            yield _keys(operation.keys)
 
 
-def _takes(action_type: ActionType) -> str:
-    if callable(action_type.takes) or len(action_type.takes) == len(Kind):
+def _takes(operation: Operation) -> str:
+    if callable(operation.takes) or len(operation.takes) == len(Kind):
         return ""
-    return f" It takes {' or '.join(kind.value for kind in Kind if kind in action_type.takes)}."
+    return f" It takes {' or '.join(kind.value for kind in Kind if kind in operation.takes)}."
 
 
 def _commands() -> Iterator[str]:

@@ -10,7 +10,7 @@ from html2rdf.cli.printing import print_problems, say, write_text
 from html2rdf.dom import Tree
 from html2rdf.dom.parsing import parse
 from html2rdf.dom.text import normalize
-from html2rdf.engine.model import Settings
+from html2rdf.engine.settings import Settings
 from html2rdf.errors import Misfit, Problem, UsageError, quoted
 from html2rdf.options import Options
 from html2rdf.page import Page

@@ -1,14 +1,16 @@
 """The state of one page's run, and an item's place in it."""
 
 from collections.abc import Mapping
-from typing import Any
+from functools import cached_property
+from typing import Any, TypeVar
 
 from html2rdf.dom import Tree
+from html2rdf.engine.naming import Names
 from html2rdf.errors import Problem
 from html2rdf.page import Page
 from html2rdf.terms import PageGraph
 
-RESERVED_FRAGMENT = "#h2r-"
+State = TypeVar("State")
 
 
 class Extraction:
@@ -25,30 +27,20 @@ class Extraction:
         """The pages to follow, in order."""
         self.parts: dict[str, list[str]] = {}
         """The resources made within each resource but the page's."""
-        self._minted = 0
-        self._affixes: tuple[str, str] | None = None
         self._blank = blank
+        self._states: dict[type[Any], Any] = {}
         self._reported: set[Problem] = set()
 
-    def _make_affixes(self) -> tuple[str, str]:
-        """What goes around a number to name a resource that has no IRI of its own."""
-        address, has_fragment, _ = self.iri.partition("#")
-        if not self._blank and not has_fragment and not self.page.variant:
-            return f"<{address}{RESERVED_FRAGMENT}", ">"
-        from hashlib import blake2b
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.iri, self.page.variant, blank=self._blank)
 
-        mark = blake2b(ascii((self.iri, self.page.variant)).encode(), digest_size=8).hexdigest()
-        return (
-            (f"_:p{mark}n", "") if self._blank else (f"<{address}{RESERVED_FRAGMENT}{mark}-", ">")
-        )
-
-    def mint(self) -> str:
-        return self.mint_several(1)[0]
-
-    def mint_several(self, count: int) -> list[str]:
-        head, tail = self._affixes = self._affixes or self._make_affixes()
-        self._minted += count
-        return [f"{head}{n}{tail}" for n in range(self._minted - count + 1, self._minted + 1)]
+    def state(self, of_type: type[State]) -> State:
+        """The page's one instance of a class, in which actions leave things for one another."""
+        if of_type not in self._states:
+            self._states[of_type] = of_type()
+        state: State = self._states[of_type]
+        return state
 
     def order_depth_first(self) -> None:
         """Resources are made level by level, but read best with each one's parts right after it."""

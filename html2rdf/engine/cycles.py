@@ -4,22 +4,34 @@ A gate lets an element through once for each page. It also queues the element's 
 cycle of any length needs no deeper a stack than one round.
 """
 
-from collections.abc import Hashable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable
 from typing import Any
 
 from html2rdf.dom.sections import original
 from html2rdf.engine.context import Context
-from html2rdf.engine.definition import ACTION_TYPES, Item, Kind
 from html2rdf.engine.graphs import reachable, some_cycle
+from html2rdf.engine.items import Item, Kind
+from html2rdf.engine.lines import Receiver
 from html2rdf.engine.model import Action
-from html2rdf.engine.stages import Step
+from html2rdf.engine.operation import Flow, Writes
 from html2rdf.engine.wiring import Wiring
 from html2rdf.errors import PageError
 
 MOST_JSON_VALUES = 1_000_000
 """JMESPath can build new objects for ever, so a cycle over JSON needs a bound."""
 
-_QUEUE = "the work that gates have put off"
+
+class _Rounds:
+    """What the gates know of one page."""
+
+    def __init__(self) -> None:
+        self.visits: dict[Hashable, dict[Any, Any]] = defaultdict(dict)
+        self.passed = Counter[tuple[object, int]]()
+        """How many items each gate has let through under each resource."""
+        self.queue: list[tuple[Callable[..., None], Item, Context]] | None = None
+        """The work that gates have put off, while the outermost one runs."""
+        self.busy: set[Receiver] = set()
 
 
 def place_gates(wiring: Wiring) -> dict[Action | str, Hashable]:
@@ -40,32 +52,36 @@ def place_gates(wiring: Wiring) -> dict[Action | str, Hashable]:
             if name and name not in gates
         }
     ):
-        unlisted = [n for n in cycle if any(a.type == "Unlist" for a in wiring.producers[n])]
+        unlisted = [n for n in cycle if any(map(_spreads, wiring.producers[n]))]
         entered = [n for n in cycle if any(a.name not in cycle for a in wiring.producers[n])]
         name = (unlisted or entered or cycle)[0]
         gates[name] = name
     return gates
 
 
+def _spreads(action: Action) -> bool:
+    return action.operation.flow is Flow.SPREAD
+
+
 def _finders_of_subjects(members: list[str], wiring: Wiring) -> list[Action]:
     """The actions that find what a resource in the cycle, or on the way into it, is made from."""
 
     def before(action: Action) -> list[Action]:
-        return wiring.producers[action.name] if ACTION_TYPES[action.type].keeps_item else []
+        return wiring.producers[action.name] if action.operation.keeps_item else []
 
     arriving = reachable([action for name in members for action in wiring.producers[name]], before)
-    subjects = [action for action in arriving if action.type == "Subject"]
-    return [a for a in reachable(subjects, before) if not ACTION_TYPES[a.type].keeps_item]
+    subjects = [action for action in arriving if action.operation.writes is Writes.RESOURCE]
+    return [a for a in reachable(subjects, before) if not a.operation.keeps_item]
 
 
-def gate(send: Step, kind: Kind, visits: Hashable, *, numbers: bool) -> Step:
+def gate(send: Receiver, kind: Kind, visits: Hashable, *, numbers: bool) -> Receiver:
     """With `numbers`, positions count only what passes."""
     if kind in (Kind.TEXTS, Kind.TERMS):
         return _once_at_a_time(send)
 
     def admit(item: Item, context: Context) -> None:
-        tree = context.tree
-        seen: dict[Any, Any] = tree.memo.setdefault((gate, visits), {})
+        tree, rounds = context.tree, context.run.state(_Rounds)
+        seen = rounds.visits[visits]
         fresh = []
         for member in item:
             key = (
@@ -76,25 +92,25 @@ def gate(send: Step, kind: Kind, visits: Hashable, *, numbers: bool) -> Step:
                 fresh.append(member)
         if fresh and numbers:
             counter = (admit, id(context.resource))
-            tree.memo[counter] = tree.memo.get(counter, 0) + 1
-            context = context.at(tree.memo[counter])
+            rounds.passed[counter] += 1
+            context = context.at(rounds.passed[counter])
         if fresh:
             send([fresh], [context])
 
     def enqueue(items: list[Any], contexts: list[Context]) -> None:
-        memo = contexts[0].tree.memo
-        work = [(admit, item, c) for item, c in zip(items, contexts, strict=True) if item]
-        if _QUEUE in memo:
-            memo[_QUEUE] += work
+        rounds = contexts[0].run.state(_Rounds)
+        is_outermost = rounds.queue is None
+        queue = rounds.queue = [] if rounds.queue is None else rounds.queue
+        queue += [(admit, item, c) for item, c in zip(items, contexts, strict=True) if item]
+        if not is_outermost:
             return
-        queued = memo[_QUEUE] = []
-        stack = work[::-1]
-        while stack:
-            step, item, context = stack.pop()
-            step(item, context)
-            stack += reversed(queued)
-            queued.clear()
-        del memo[_QUEUE]
+        stack = queue[:0]
+        while queue or stack:
+            stack += reversed(queue)
+            queue.clear()
+            function, item, context = stack.pop()
+            function(item, context)
+        rounds.queue = None
 
     return enqueue
 
@@ -108,12 +124,12 @@ def _json_identity(value: object, seen: dict[Any, Any]) -> int:
     return id(value) if isinstance(value, dict | list) else -len(seen) - 1
 
 
-def _once_at_a_time(send: Step) -> Step:
+def _once_at_a_time(send: Receiver) -> Receiver:
     def guard(items: list[Any], contexts: list[Context]) -> None:
-        memo = contexts[0].tree.memo
-        if guard not in memo:
-            memo[guard] = None
+        busy = contexts[0].run.state(_Rounds).busy
+        if send not in busy:
+            busy.add(send)
             send(items, contexts)
-            del memo[guard]
+            busy.remove(send)
 
     return guard

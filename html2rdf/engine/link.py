@@ -5,13 +5,14 @@ from typing import Any, TypeAlias
 
 from html2rdf.dom import Node, Tree
 from html2rdf.dom.parsing import parse
-from html2rdf.engine import stages
+from html2rdf.engine import lines
 from html2rdf.engine.context import Context, Extraction
 from html2rdf.engine.cycles import gate, place_gates
-from html2rdf.engine.definition import ACTION_TYPES, Flow, Function, Kind, OnEmpty, Stage
-from html2rdf.engine.model import START, Action, Model
+from html2rdf.engine.items import BatchFunction, Function, Kind
+from html2rdf.engine.lines import Receiver
+from html2rdf.engine.model import START, Action, Model, with_steps
+from html2rdf.engine.operation import Flow
 from html2rdf.engine.records import record_maker
-from html2rdf.engine.stages import Step
 from html2rdf.engine.tallies import Tally
 from html2rdf.engine.wiring import Wiring
 from html2rdf.errors import Fault, Misfit, PipelineError, quoted
@@ -20,7 +21,7 @@ from html2rdf.page import Page
 Tracer: TypeAlias = Callable[[Action, Kind, Function], Function]
 """Wraps what an action does to one item, given the kind of item that it takes."""
 
-_Line: TypeAlias = tuple[list[Stage], Step | None]
+_Line: TypeAlias = tuple[list[BatchFunction], Receiver | None]
 """Actions that follow one another with no branch, and where their items go."""
 
 
@@ -34,15 +35,15 @@ class Program:
         self.makes_records = records
         self.tallies: list[Tally] = []
         self._tracer = tracer
-        self._wiring = Wiring(model)
-        self._gates = place_gates(self._wiring)
-        self._has_positions = model.uses("Position")
-        self._receivers: dict[tuple[str, Kind], Step] = {}
+        self.wiring = Wiring(model)
+        self._gates = place_gates(self.wiring)
+        self._has_positions = any(a.operation.reads_position for a in with_steps(model.actions))
+        self._receivers: dict[tuple[str, Kind], Receiver] = {}
         self._unlinked: list[tuple[list[_Line], str, Kind]] = []
-        self._new_record = record_maker(self._wiring.fields(START)) if records else None
+        self._new_record = record_maker(self.wiring.fields(START)) if records else None
         self._start = self._receiver(START, Kind.ELEMENTS)
-        for lines, name, kind in self._unlinked:
-            lines.extend(self._line(action, kind) for action in self._wiring.consumers[name])
+        for branches, name, kind in self._unlinked:
+            branches.extend(self._line(action, kind) for action in self.wiring.consumers[name])
 
     def run(self, page: Page, iri: str, root: Node | None = None) -> Extraction:
         """Raises `PageError` if the page cannot be read. `root` is its tree, if already parsed."""
@@ -58,41 +59,31 @@ class Program:
         run.order_depth_first()
         return run
 
-    def chain(self, steps: Sequence[Action], kind: Kind) -> tuple[Stage, Kind]:
-        linked, gives = self._stages(steps, kind)
-        return stages.in_line(linked), gives
+    def chain(self, steps: Sequence[Action], kind: Kind) -> tuple[BatchFunction, Kind]:
+        linked, gives = self._link(steps, kind)
+        return lines.in_line(linked), gives
 
-    def downstream(self, action: Action, short_of: str) -> list[Action]:
-        return self._wiring.downstream(action, short_of)
-
-    def fields(self, action: Action) -> dict[str, bool]:
-        named = {"@id": False} if action.options.keys() & {"iri", "steps"} else {}
-        return named | self._wiring.fields(action.output)
-
-    def _stages(self, actions: Sequence[Action], kind: Kind) -> tuple[list[Stage], Kind]:
+    def _link(self, actions: Sequence[Action], kind: Kind) -> tuple[list[BatchFunction], Kind]:
         """Link actions that follow one another, and say what the last one gives."""
         linked = []
         for action in actions:
-            linked.append(self._stage(action, kind))
-            gives = self._wiring.gives(action, kind)
+            function = action.operation.link(action, kind, self)
+            if self._tracer:
+                function = self._tracer(action, kind, lines.one_at_a_time(function))
+            linked.append(lines.on_wanted_items(action, function, self.settings.keep_empty))
+            gives = self.wiring.gives(action, kind)
             assert gives
             kind = gives
         return linked, kind
 
-    def _stage(self, action: Action, kind: Kind) -> Stage:
-        function = ACTION_TYPES[action.type].link(action, kind, self)
-        if self._tracer:
-            function = self._tracer(action, kind, stages.one_at_a_time(function))
-        return stages.stage_of(action, function, keep_empty=self.settings.keep_empty)
-
-    def _receiver(self, name: str | None, kind: Kind) -> Step | None:
-        if not name or not self._wiring.consumers[name]:
+    def _receiver(self, name: str | None, kind: Kind) -> Receiver | None:
+        if not name or not self.wiring.consumers[name]:
             return None
         if (name, kind) not in self._receivers:
             # The lines are filled in later, so that a cycle or a long pipeline cannot recur here.
-            lines: list[_Line] = []
-            self._unlinked.append((lines, name, kind))
-            receive = _running(lines)
+            branches: list[_Line] = []
+            self._unlinked.append((branches, name, kind))
+            receive = _running(branches)
             if name in self._gates:
                 receive = gate(receive, kind, self._gates[name], numbers=False)
             self._receivers[name, kind] = receive
@@ -101,36 +92,31 @@ class Program:
     def _line(self, first: Action, kind: Kind) -> _Line:
         actions = [first]
         while self._continues(actions[-1]):
-            actions += self._wiring.after(actions[-1])
-        linked, kind = self._stages(actions, kind)
+            actions += self.wiring.after(actions[-1])
+        linked, kind = self._link(actions, kind)
         last = actions[-1]
-        flow = ACTION_TYPES[last.type].flow
+        flow = last.operation.flow
         numbers = self._has_positions and flow is Flow.SPREAD
         send = self._receiver(last.output, kind)
         if send and last in self._gates:
             send = gate(send, kind, self._gates[last], numbers=numbers)
         if flow is Flow.ENTER:
-            send = stages.entering(linked.pop(), send)
+            send = lines.entering(linked.pop(), send)
         elif send and flow is Flow.SPREAD:
-            size = 1 if self._wiring.interleaves(last.output) else stages.BATCH_SIZE
-            send = stages.spreading(send, size, numbers=numbers)
-        searches = [
-            at for at, action in enumerate(actions, 1) if ACTION_TYPES[action.type].searches
-        ]
+            size = 1 if self.wiring.interleaves(last.output) else lines.BATCH_SIZE
+            send = lines.spreading(send, size, numbers=numbers)
+        searches = [at for at, action in enumerate(actions, 1) if action.operation.searches]
         if searches:
             self.tallies.append(Tally(actions))
-            linked[: searches[-1]] = [stages.counting(linked[: searches[-1]], self.tallies[-1])]
+            linked[: searches[-1]] = [lines.counting(linked[: searches[-1]], self.tallies[-1])]
         return linked, send
 
     def _continues(self, action: Action) -> bool:
-        after, definition = self._wiring.after(action), ACTION_TYPES[action.type]
         return (
-            definition.flow is Flow.TRANSFORM
-            and len(after) == len(self._wiring.producers[action.output]) == 1
+            action.operation.flow is Flow.TRANSFORM
+            and len(self.wiring.after(action)) == len(self.wiring.producers[action.output]) == 1
             and action not in self._gates
             and action.output not in self._gates
-            # A line is what a tally counts, and a condition is counted apart from its rule.
-            and definition.on_empty is not OnEmpty.STOP
         )
 
 
@@ -138,8 +124,7 @@ def plain_name_faults(model: Model) -> list[Fault]:
     """Why a pipeline that gives records cannot give RDF."""
     faults = []
     for action in model.actions:
-        if action.type in ("Subject", "Class", "Output"):
-            name = action.options.get("data", model.settings.default_predicate)
+        if name := action.written_name(model.settings):
             try:
                 model.settings.expand(name)
             except Misfit as misfit:
@@ -149,12 +134,12 @@ def plain_name_faults(model: Model) -> list[Fault]:
     return sorted(set(faults))
 
 
-def _running(lines: list[_Line]) -> Step:
+def _running(branches: list[_Line]) -> Receiver:
     def receive(items: list[Any], contexts: list[Context]) -> None:
-        for line, send in lines:
+        for line, send in branches:
             current = items
-            for stage in line:
-                current = stage(current, contexts)
+            for function in line:
+                current = function(current, contexts)
             if send:
                 send(current, contexts)
 

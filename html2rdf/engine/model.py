@@ -1,83 +1,61 @@
 """The checked model that every spelling of a pipeline becomes. It is plain data, and pickles."""
 
-import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
 
-from html2rdf import iris
-from html2rdf.errors import Fault, Misfit, Position, did_you_mean, quoted
-from html2rdf.terms import BUILT_IN_PREFIXES
+from html2rdf.engine.items import Kind
+from html2rdf.engine.keys import Shape
+from html2rdf.engine.operation import Operation, Options, Writes
+from html2rdf.engine.settings import Settings
+from html2rdf.errors import Fault, Position
 
 START = "webPage"
-
-# Any other word before a colon is more likely a misspelt prefix than a scheme.
-_SCHEMES = re.compile(r"[^:/]+://|(?:urn|mailto|tag|tel|did|doi|info|geo|ark|data|file):", re.I)
 
 
 @dataclass(frozen=True, eq=False)
 class Action:
-    type: str
-    options: Mapping[str, Any]
-    """`data` and the type's other keys, as written."""
+    operation: Operation
+    options: Options
     position: Position
     name: str = ""
     output: str | None = None
     rule: tuple[str, ...] = ()
     """The predicates that lead to the rule it was lowered from, if any."""
+    is_broken: bool = False
+    """It has a fault. It keeps its wiring, so that no other fault follows."""
+
+    @property
+    def type(self) -> str:
+        return self.operation.name
 
     @property
     def summary(self) -> str:
-        data = self.options.get("data")
-        return f"{self.type} {data}" if isinstance(data, str | int) else self.type
+        name, data = self.operation.name, self.options.get("data")
+        return f"{name} {data}" if isinstance(data, str | int) else name
 
     @property
     def label(self) -> str:
         """What messages call it."""
         return f"{self.rule[-1] if self.rule else self.summary} ({self.position})"
 
+    @property
+    def takes(self) -> frozenset[Kind]:
+        takes = self.operation.takes
+        return takes(self.options) if callable(takes) else takes
 
-@dataclass(frozen=True)
-class Settings:
-    prefixes: Mapping[str, str] = field(default_factory=dict)
-    vocab: str | None = None
-    default_predicate: str = "dcterms:hasPart"
-    keep_empty: bool = False
-    subjects: str = "iri"
-    locale: str | None = None
-    dialect: str = "jsoup"
-    parser: str | None = None
-    contexts: Mapping[str, Any] = field(default_factory=dict)
+    @property
+    def has_identity(self) -> bool:
+        """Whether it gives a resource an IRI of the pipeline's choosing."""
+        return bool(self.operation.writes and self.options.keys() & {"iri", "steps"})
 
-    def namespace(self, prefix: str) -> str | None:
-        return self.prefixes.get(prefix) or BUILT_IN_PREFIXES.get(prefix)
+    def values_of(self, *shapes: Shape) -> list[str]:
+        keys = self.operation.keys
+        return [value for name, value in self.options.items() if keys[name].shape in shapes]
 
-    def expand(self, name: str) -> str:
-        """The IRI for a prefixed name, a whole IRI or, under `vocab`, a plain name."""
-        prefix, colon, local = name.partition(":")
-        if name.startswith("<") and name.endswith(">"):
-            iri = name[1:-1]
-        elif not colon:
-            if self.vocab is None:
-                raise Misfit("is a plain name, and RDF needs an IRI; add a prefix, or set `vocab:`")
-            iri = self.vocab + iris.encode_segment(name)
-        elif (namespace := self.namespace(prefix)) and not local.startswith("//"):
-            iri = namespace + local
-        elif _SCHEMES.match(name):
-            iri = name
-        else:
-            remedy = did_you_mean(prefix, [*self.prefixes, *BUILT_IN_PREFIXES])
-            remedy = remedy or "; declare it under `prefixes:`, or put a whole IRI in <>"
-            raise Misfit(f"has the unknown prefix {quoted(prefix)}{remedy}")
-        if not iris.is_absolute(iri):
-            raise Misfit("is not a valid, absolute IRI; percent-encode spaces and the like")
-        return iri
-
-    def expand_link(self, link: str) -> str:
-        """Expand what a pipeline wrote as a link, unless it is relative."""
-        if re.match(r"<.*>$|[A-Za-z][\w.+-]*:|:", link):
-            return self.expand(link)
-        return link
+    def written_name(self, settings: Settings) -> str | None:
+        """The predicate or class that it writes."""
+        if self.operation.writes in (Writes.VALUES, Writes.RESOURCE, Writes.CLASS):
+            return str(self.options.get("data", settings.default_predicate))
+        return None
 
 
 @dataclass(frozen=True)
@@ -86,8 +64,13 @@ class Model:
     actions: tuple[Action, ...]
     warnings: tuple[Fault, ...] = ()
 
-    def uses(self, action_type: str) -> bool:
-        return any(action.type == action_type for action in with_steps(self.actions))
+    @property
+    def follows_links(self) -> bool:
+        return any(action.operation.writes is Writes.LINKS for action in with_steps(self.actions))
+
+    @property
+    def runs_python(self) -> bool:
+        return any(action.values_of(Shape.FUNCTION) for action in with_steps(self.actions))
 
 
 def with_steps(actions: tuple[Action, ...]) -> list[Action]:

@@ -8,8 +8,9 @@ from html2rdf.dom import Node, Tree
 from html2rdf.dom.places import ElementPaths, enclosing
 from html2rdf.dom.sections import original
 from html2rdf.engine.context import Context, Extraction
-from html2rdf.engine.definition import Function, Item, Kind, element_of
+from html2rdf.engine.items import Function, Item, Kind, element_of
 from html2rdf.engine.model import Action
+from html2rdf.engine.operation import Writes
 from html2rdf.terms import PageGraph, split_literal
 
 _MARKUP_OF = {
@@ -54,8 +55,13 @@ class Provenance:
         def of_page(item: Item, context: Context) -> Any:
             return self._note_embedded(lambda: function(item, context), context, action)
 
-        wrappers = {"Output": of_values, "Subject": of_item, "Class": of_item, "Embedded": of_page}
-        return wrappers.get(action.type, function)
+        wrappers: dict[Writes | None, Function] = {
+            Writes.VALUES: of_values,
+            Writes.RESOURCE: of_item,
+            Writes.CLASS: of_item,
+            Writes.EMBEDDED: of_page,
+        }
+        return wrappers.get(action.operation.writes, function)
 
     def origin(self, subject: str, statement: str) -> Origin:
         """Of a triple of the latest page. Where several rules give it, the first counts."""

@@ -9,7 +9,7 @@ from typing import Any
 
 from html2rdf.engine.batches import values_and_owners
 from html2rdf.engine.context import Context
-from html2rdf.engine.definition import Batched, Kind
+from html2rdf.engine.items import Batched, Kind, refuse
 from html2rdf.engine.model import Action
 from html2rdf.errors import Misfit
 from html2rdf.terms import RDF, XSD, PageGraph, split_literal
@@ -61,7 +61,7 @@ def field_writer(action: Action, kind: Kind) -> Batched:
             try:
                 put(record, name, value)
             except Misfit as misfit:
-                owner.run.report(str(misfit), None, action.label)
+                refuse(misfit, None, action.label, owner)
         return items
 
     return Batched(write)

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from html2rdf.engine.definition import ACTION_TYPES
 from html2rdf.engine.model import Action
+from html2rdf.engine.operation import Flow, Writes
 from html2rdf.report import Matches
 
 
@@ -19,7 +19,16 @@ class Tally:
 
     @cached_property
     def search(self) -> Action:
-        return next(action for action in self.actions if ACTION_TYPES[action.type].searches)
+        return next(action for action in self.actions if action.operation.searches)
+
+    @property
+    def is_condition(self) -> bool:
+        return self.search.operation.flow is Flow.FILTER
+
+    @property
+    def may_miss(self) -> bool:
+        """The last page of a listing has no link to follow, and a condition may never hold."""
+        return self.is_condition or self.actions[-1].operation.writes is Writes.LINKS
 
     @cached_property
     def name(self) -> str:
@@ -27,13 +36,13 @@ class Tally:
         search = self.search
         if not search.rule:
             return f"{search.name} -> {search.output}"
-        return " / ".join(search.rule) + " (when)" * (search.type == "When")
+        return " / ".join(search.rule) + " (when)" * self.is_condition
 
     @cached_property
     def label(self) -> str:
         search = self.search
         data = search.options.get("data")
-        if search.type == "When":
+        if self.is_condition:
             data = f"when {', '.join(search.options.values())}"
         elif not search.rule:
             return f"{search.position}: {search.summary}"

@@ -2,17 +2,18 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
-from html2rdf.engine.definition import ACTION_TYPES, Flow, Kind
 from html2rdf.engine.graphs import reachable
+from html2rdf.engine.items import Kind
 from html2rdf.engine.model import START, Action, Model, nested_steps, with_steps
-
-_OWN_FIELDS = {"Class": "@type", "Identify": "@id", "Embedded": "@graph"}
+from html2rdf.engine.naming import mark_of
+from html2rdf.engine.operation import Flow, Writes
 
 
 class Wiring:
     def __init__(self, model: Model) -> None:
-        self.settings = model.settings
+        self.settings, self._actions = model.settings, model.actions
         self.consumers: dict[str | None, list[Action]] = defaultdict(list)
         self.producers: dict[str | None, list[Action]] = defaultdict(list)
         for action in model.actions:
@@ -25,14 +26,13 @@ class Wiring:
 
     def gives(self, action: Action, kind: Kind) -> Kind | None:
         """What an action makes of a kind of item; None if it cannot take it, or is broken."""
-        definition = ACTION_TYPES.get(action.type)
-        if definition is None or kind not in definition.kinds_taken(action):
+        if action.is_broken or kind not in action.takes:
             return None
         if "alternatives" in action.options:
             kinds = {self.steps_give(steps, kind) for steps in nested_steps(action)}
             return kinds.pop() if len(kinds) == 1 else None
-        gives = definition.gives
-        return gives(action, self.settings) if callable(gives) else gives or kind
+        gives = action.operation.gives
+        return gives(action.options, self.settings) if callable(gives) else gives or kind
 
     def steps_give(self, steps: Sequence[Action], kind: Kind | None) -> Kind | None:
         for step in steps:
@@ -48,9 +48,40 @@ class Wiring:
 
         return list(reachable([(a, Kind.ELEMENTS) for a in self.consumers[START]], onward))
 
-    def downstream(self, action: Action, short_of: str) -> list[Action]:
-        found = reachable(self.after(action), lambda a: [] if a.type == short_of else self.after(a))
-        return with_steps(tuple(found))
+    def dependents(self, provider: Action) -> list[Action]:
+        """The actions that need what this one provides, up to the next to provide the same."""
+        what = provider.operation.provides
+        found = reachable(
+            self.after(provider), lambda a: [] if a.operation.provides == what else self.after(a)
+        )
+        return [a for a in with_steps(tuple(found)) if what in (a.operation.needs or ())]
+
+    @cached_property
+    def rivals(self) -> dict[Action, list[Action]]:
+        """For each step of an alternative, the steps of all the alternatives."""
+        choices = [a.options.get("alternatives", ()) for a in with_steps(self._actions)]
+        groups = [[step for steps in choice for step in steps] for choice in choices]
+        return {step: group for group in groups for step in group}
+
+    @cached_property
+    def marks(self) -> dict[Action, str]:
+        """For each maker of resources, what its predicate, classes and parent come to in a name."""
+        marks: dict[Action, str] = {}
+        parents: list[tuple[str | None, str]] = [(START, "")]
+        for name, outer in parents:
+            alike = Counter[object]()
+            for maker in self._writers(name, Writes.RESOURCE):
+                if maker not in marks:
+                    named = [maker, *self._writers(maker.output, Writes.CLASS)]
+                    names = [action.written_name(self.settings) or "" for action in named]
+                    iris = tuple(sorted(map(self.settings.expand, names)))
+                    alike[iris] += 1
+                    marks[maker] = mark_of(outer, iris, alike[iris])
+                    parents.append((maker.output, marks[maker]))
+        return marks
+
+    def _writers(self, name: str | None, what: Writes) -> dict[Action, None]:
+        return {a: None for a, _, _ in self._ways_from(name) if a.operation.writes is what}
 
     def fields(self, name: str | None) -> dict[str, bool]:
         """The fields of the record whose items go to a name, and whether each is a list."""
@@ -66,12 +97,11 @@ class Wiring:
 
     def _field_writers(self, name: str | None) -> Iterator[tuple[str, bool]]:
         for action, repeats, several in self._ways_from(name):
-            if action.type == "Subject":
-                yield action.options.get("data", self.settings.default_predicate), repeats
-            elif action.type == "Output":
-                yield action.options["data"], repeats or several
-            elif action.type in _OWN_FIELDS:
-                yield _OWN_FIELDS[action.type], repeats or action.type == "Embedded"
+            writes = action.operation.writes
+            if writes and isinstance(writes.value, str):
+                yield writes.value, repeats or writes is Writes.EMBEDDED
+            elif field := action.written_name(self.settings):
+                yield field, repeats or (several and writes is Writes.VALUES)
 
     def _ways_from(self, name: str | None) -> Iterator[tuple[Action, bool, bool]]:
         """Depth first: each action, whether it can run many times, and on several values."""
@@ -84,10 +114,10 @@ class Wiring:
                 continue
             seen.add(way)
             yield way
-            if action.type == "Subject":
+            if action.operation.writes is Writes.RESOURCE:
                 continue
             several = _several_after(action, several)
-            if ACTION_TYPES[action.type].flow is Flow.SPREAD:
+            if action.operation.flow is Flow.SPREAD:
                 repeats, several = repeats or several, False
             pending += [(after, repeats, several) for after in reversed(self.after(action))]
 
@@ -95,8 +125,8 @@ class Wiring:
 def _several_after(action: Action, several: bool) -> bool:
     if "alternatives" in action.options:
         return any(_several_after_steps(steps, several) for steps in nested_steps(action))
-    stated = ACTION_TYPES[action.type].several
-    stated = stated(action) if callable(stated) else stated
+    stated = action.operation.several
+    stated = stated(action.options) if callable(stated) else stated
     return several if stated is None else stated
 
 

@@ -2,18 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from html2rdf.engine.definition import VALUES, Flow, Kind, Shape
 from html2rdf.engine.graphs import reachable
+from html2rdf.engine.items import Kind
+from html2rdf.engine.keys import Shape
 from html2rdf.engine.model import START, Action, Model, nested_steps, with_steps
+from html2rdf.engine.operation import VALUES, Flow, Stage, Writes
 from html2rdf.engine.wiring import Wiring
 from html2rdf.errors import Fault, Misfit, did_you_mean, quoted
-from html2rdf.language.reader import BROKEN
-from html2rdf.operations import ACTION_TYPES
-from html2rdf.operations.conversion import check_constant
-from html2rdf.operations.templates import PAGE_VARIABLE, parse_template
-
-_ROW = "a row"
-"""Stands among the variables, since Column needs a Rows as a template needs a Let."""
+from html2rdf.operations.templates import PAGE_VARIABLE, VARIABLE_NAME, parse_template
 
 
 def faults_in(model: Model) -> Iterator[Fault]:
@@ -25,20 +21,25 @@ def faults_in(model: Model) -> Iterator[Fault]:
     for action in model.actions:
         if action.name in known:
             yield from _scope_faults([action], known[action.name])
-        if action.type == "Convert":
-            yield from _constant_faults(action, _feeders(action, wiring), model)
+        yield from _constant_faults(action, _feeders(action, wiring), model)
     for action in with_steps(model.actions):
         for steps in nested_steps(action):
             for at, step in enumerate(steps):
-                if step.type == "Convert":
-                    yield from _constant_faults(step, steps[max(0, at - 1) : at], model)
+                yield from _constant_faults(step, steps[max(0, at - 1) : at], model)
 
 
 def warnings_in(model: Model) -> Iterator[Fault]:
     wiring = Wiring(model)
     for action in model.actions:
-        if action.output and not wiring.after(action) and not ACTION_TYPES[action.type].has_effect:
+        if action.output and not wiring.after(action) and not _has_effect(action):
             yield Fault(action.position, f"no action reads {quoted(action.output)}")
+
+
+def _has_effect(action: Action) -> bool:
+    """Whether it is of use without an `output`: it writes, or reports an empty item."""
+    operation = action.operation
+    checks = operation.stage is Stage.CHECK and operation.wants_empty
+    return checks or operation.writes not in (None, Writes.IDENTITY)
 
 
 def _name_faults(model: Model, wiring: Wiring) -> Iterator[Fault]:
@@ -52,19 +53,16 @@ def _name_faults(model: Model, wiring: Wiring) -> Iterator[Fault]:
     for action in model.actions:
         if action not in fed:
             yield Fault(action.position, f"nothing leads from {START} to {quoted(action.name)}")
-        elif (
-            action.type != BROKEN and not action.output and not ACTION_TYPES[action.type].has_effect
-        ):
-            yield Fault(action.position, f"{action.type} needs an `output` to send its items to")
+        elif not action.is_broken and not action.output and not _has_effect(action):
+            yield Fault(action.position, f"{action.operation} needs an `output` for its items")
 
 
 def _kind_faults(steps: Sequence[Action], kind: Kind, wiring: Wiring) -> Iterator[Fault]:
     for step in steps:
-        if step.type == BROKEN:
+        if step.is_broken:
             return
-        taken = ACTION_TYPES[step.type].kinds_taken(step)
-        if kind not in taken:
-            yield Fault(step.position, _wrong_kind(step, kind, taken))
+        if kind not in step.takes:
+            yield Fault(step.position, _wrong_kind(step, kind))
             return
         for inner in nested_steps(step):
             yield from _step_faults(step, inner, kind, wiring)
@@ -80,19 +78,18 @@ def _step_faults(
     owner: Action, steps: Sequence[Action], kind: Kind, wiring: Wiring
 ) -> Iterator[Fault]:
     for step in steps:
-        definition = ACTION_TYPES.get(step.type)
-        if definition and (
-            definition.flow is Flow.ENTER or step.type in ("Output", "Class", "Embedded")
-        ):
-            yield Fault(step.position, f"{step.type} cannot be a step; move it to `actions`")
+        operation = step.operation
+        is_apart = operation.flow is Flow.ENTER or operation.writes not in (None, Writes.LINKS)
+        if is_apart and not step.is_broken:
+            yield Fault(step.position, f"{operation} cannot be a step; move it to `actions`")
     yield from _kind_faults(steps, kind, wiring)
     gives = wiring.steps_give(steps, kind)
     if gives and gives not in VALUES and "steps" in owner.options:
         yield Fault(owner.position, f"the steps give {gives.value}; end them with Read")
 
 
-def _wrong_kind(action: Action, kind: Kind, taken: frozenset[Kind]) -> str:
-    wanted = " or ".join(known.value for known in Kind if known in taken)
+def _wrong_kind(action: Action, kind: Kind) -> str:
+    wanted = " or ".join(known.value for known in Kind if known in action.takes)
     if kind is Kind.JSON:
         remedy = "; read them with `json:`" if action.rule else "; put a JSON or Read action first"
     elif kind is Kind.ELEMENTS:
@@ -104,7 +101,7 @@ def _wrong_kind(action: Action, kind: Kind, taken: frozenset[Kind]) -> str:
 
 
 def _known_at_each_name(wiring: Wiring) -> dict[str, frozenset[str]]:
-    """The variables that are set on every way to a name."""
+    """The variables that are set, and what else is provided, on every way to a name."""
     known = {START: frozenset({PAGE_VARIABLE})}
     pending = [START]
     while pending:
@@ -120,21 +117,19 @@ def _known_at_each_name(wiring: Wiring) -> dict[str, frozenset[str]]:
 
 
 def _known_after(action: Action, known: frozenset[str]) -> frozenset[str]:
-    type_name = action.options.get("type") if action.type == BROKEN else action.type
-    if type_name == "Let":
-        return known | {action.options["data"] or ""}
-    return known | {_ROW} if type_name == "Rows" else known
+    return known.union(filter(None, [action.operation.provides, *action.values_of(Shape.VARIABLE)]))
 
 
 def _scope_faults(steps: Sequence[Action], known: frozenset[str]) -> Iterator[Fault]:
     for step in steps:
-        if step.type == "Column" and _ROW not in known:
-            yield Fault(step.position, "`column` needs `rows` around it; for a feed, use `cell`")
-        for name, key in ACTION_TYPES[step.type].keys.items() if step.type != BROKEN else ():
-            if key.shape in (Shape.TEMPLATE, Shape.IRI_TEMPLATE) and name in step.options:
-                for variable in parse_template(step.options[name])[1]:
+        if not step.is_broken:
+            if (needs := step.operation.needs) and needs[0] not in known:
+                yield Fault(step.position, needs[1])
+            for template in step.values_of(Shape.TEMPLATE, Shape.IRI_TEMPLATE):
+                for variable in parse_template(template)[1]:
                     if variable not in known:
-                        remedy = did_you_mean(variable, known - {_ROW}) or "; set it with `let`"
+                        variables = filter(VARIABLE_NAME.fullmatch, known)
+                        remedy = did_you_mean(variable, variables) or "; set it with `let`"
                         yield Fault(step.position, f"there is no variable {{{variable}}}{remedy}")
         for inner in nested_steps(step):
             yield from _scope_faults(inner, known)
@@ -142,18 +137,21 @@ def _scope_faults(steps: Sequence[Action], known: frozenset[str]) -> Iterator[Fa
 
 
 def _feeders(action: Action, wiring: Wiring) -> list[Action]:
+    """What fills in for a missing value also passes on the values that it gets."""
+
     def before(feeder: Action) -> list[Action]:
-        return wiring.producers[feeder.name] if feeder.type == "Default" else []
+        fills_in = feeder.operation.wants_empty and not feeder.operation.gives
+        return wiring.producers[feeder.name] if fills_in else []
 
     return list(reachable(wiring.producers[action.name], before))
 
 
-def _constant_faults(convert: Action, feeders: Sequence[Action], model: Model) -> Iterator[Fault]:
+def _constant_faults(action: Action, feeders: Sequence[Action], model: Model) -> Iterator[Fault]:
+    check = action.operation.check_constant
     for feeder in feeders:
-        if feeder.type in ("Value", "Default", "Map"):
-            data = feeder.options["data"]
-            for text in filter(None, data.values() if feeder.type == "Map" else [data]):
+        if check and not action.is_broken and not feeder.is_broken:
+            for text in filter(None, feeder.operation.constants(feeder.options)):
                 try:
-                    check_constant(text, convert.options, model.settings)
+                    check(text, action.options, model.settings)
                 except Misfit as misfit:
                     yield Fault(feeder.position, f"the constant {quoted(text)} {misfit}")

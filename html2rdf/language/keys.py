@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 from html2rdf.dom.dialects import DIALECTS
 from html2rdf.dom.parsing import PARSERS
-from html2rdf.engine.definition import Key, Shape
-from html2rdf.operations import ACTION_TYPES
+from html2rdf.engine.items import Kind
+from html2rdf.engine.keys import Key, Shape
+from html2rdf.engine.operation import Operation, Stage
+from html2rdf.operations import OPERATIONS
 
 
 class Nested(NamedTuple):
@@ -15,12 +17,20 @@ class Nested(NamedTuple):
     summary: str
 
 
-def _of(action_type: str, key: str = "data") -> Key:
-    return ACTION_TYPES[action_type].keys[key]._replace(required=False)
+def operations_of(stage: Stage) -> list[Operation]:
+    return [operation for operation in OPERATIONS.values() if operation.stage is stage]
 
 
-def _switch(summary: str) -> Key:
-    return Key(Shape.BOOLEAN, summary)
+def _keys_of(*operations: Operation) -> dict[str, Key | Nested]:
+    """The rule keys that ask for some operations, and those that go with them."""
+    found: dict[str, Key | Nested] = {}
+    for operation in operations:
+        if operation.rule_key:
+            key = operation.keys.get("data") or Key(Shape.BOOLEAN, operation.summary)
+            found[operation.rule_key] = key._replace(required=False)
+        for own, name in operation.rule_names.items():
+            found.setdefault(name, operation.keys[own])
+    return found
 
 
 SETTING_KEYS = {
@@ -28,7 +38,9 @@ SETTING_KEYS = {
     "default_predicate": Key(
         Shape.NAME, "Links a Subject that has no `data`. Default: `dcterms:hasPart`."
     ),
-    "keep_empty": _switch("Lets empty lists and empty texts go on, as LinkedPipes does."),
+    "keep_empty": Key(
+        Shape.BOOLEAN, "Lets empty lists and empty texts go on, as LinkedPipes does."
+    ),
     "subjects": Key(
         Shape.CHOICE, "How resources without `iri` are named.", choices=("iri", "blank")
     ),
@@ -58,62 +70,24 @@ TOP_KEYS: dict[str, Key | Nested] = {
     "actions": Nested("actions", "The pipeline as a list of actions."),
 }
 
-FIND: dict[str, Key | Nested] = {
-    "select": _of("Query"),
-    "xpath": _of("XPath"),
-    "column": _of("Column"),
-    "label": _of("Label"),
-    "value": _of("Value"),
-    "position": _switch("The resource's place among its kind, from 1, as an integer."),
-    "template": _of("Template"),
-    "cell": _of("Cell"),
+FIND, PICK, READ, CLEAN, TYPE, CHECK = (_keys_of(*operations_of(stage)) for stage in Stage)
+READ_ELEMENTS, READ_JSON = _keys_of(OPERATIONS["Read"]), _keys_of(OPERATIONS["JSON"])
+FIND = {name: key for name, key in FIND.items() if name not in PICK} | {
     "first_of": Nested("alternatives", "Rules to try in turn; the first with a value wins."),
     "from": Key(Shape.CHOICE, "Searches the whole page.", choices=("page",)),
 }
-PICK = {"index": _of("Pick", "index"), "slice": _of("Pick", "slice")}
-READ_ELEMENTS = dict(ACTION_TYPES["Read"].keys)
-READ_JSON = {"variable": _of("JSON", "variable"), "json": _of("JSON")}
-READ = {
-    **READ_ELEMENTS,
-    **READ_JSON,
-    "apply_to_elements": Key(Shape.FUNCTION, "From Python: a function of the list of matches."),
-}
-CLEAN = {
-    "replace": _of("Replace"),
-    "split": _of("Split"),
-    "match": _of("Match"),
-    "all": _of("Match", "all"),
-    "part": _of("Match", "part"),
-    "truncate": _of("Truncate"),
-    "map": _of("Map"),
-    "then": Key(Shape.ANY_TEXT, "A constant in place of whatever is left: a value if it matched."),
-    "join": _of("Join"),
-    "count": _switch("The number of matches, or of the values left."),
-    "default": _of("Default"),
-    "apply": Key(Shape.FUNCTION, "From Python: a function of each text."),
-}
-TYPE = dict(ACTION_TYPES["Convert"].keys)
-CHECK = {
-    "required": _switch("No value is a problem."),
-    "single": _switch("Several values are a problem, and none is written."),
-}
-_ANY_RULE: dict[str, Key | Nested] = {
+READ["apply_to_elements"] = Key(Shape.FUNCTION, "From Python: a function of the list of matches.")
+FIND_TEXTS = _keys_of(*(each for each in operations_of(Stage.FIND) if each.gives is Kind.TEXTS))
+FIND_CELLS = [each.rule_key for each in operations_of(Stage.FIND) if each.finds_cells]
+ANY_RULE: dict[str, Key | Nested] = {
     "when": _WHEN,
     "use": Key(Shape.TEXT, "Takes the keys of an entry under `templates`."),
 }
 
-VALUE_RULE_STAGES = {
-    "find": FIND,
-    "pick": PICK,
-    "read": READ,
-    "clean": CLEAN,
-    "type": TYPE,
-    "check": CHECK,
-    "any": _ANY_RULE,
-}
-VALUE_RULE_KEYS = FIND | PICK | READ | CLEAN | TYPE | CHECK | _ANY_RULE
+VALUE_RULE_STAGES = dict(zip(Stage, (FIND, PICK, READ, CLEAN, TYPE, CHECK), strict=True))
+VALUE_RULE_KEYS = FIND | PICK | READ | CLEAN | TYPE | CHECK | ANY_RULE
 EACH_KEYS = {
-    **{name: FIND[name] for name in ("select", "xpath", "column", "label", "first_of", "from")},
+    **{name: key for name, key in FIND.items() if name not in FIND_TEXTS},
     **PICK,
     "attribute": READ["attribute"],
     **READ_JSON,
@@ -122,9 +96,9 @@ RESOURCE_ONLY_KEYS: dict[str, Key | Nested] = {
     "each": Nested(
         "each", "A selector, or find, pick and `json` keys. One resource for each match."
     ),
-    "until": _of("Until"),
+    **_keys_of(OPERATIONS["Until"]),
     "rows": Nested("each", "The tables, found as by `each`. One resource for each data row."),
     "class": Nested("names", "The resource's class, or several."),
     **_RESOURCE_BODY,
 }
-RESOURCE_RULE_KEYS = RESOURCE_ONLY_KEYS | {"from": FIND["from"]} | PICK | CHECK | _ANY_RULE
+RESOURCE_RULE_KEYS = RESOURCE_ONLY_KEYS | {"from": FIND["from"]} | PICK | CHECK | ANY_RULE

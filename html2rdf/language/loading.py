@@ -8,7 +8,8 @@ from typing import Any
 
 from html2rdf import iris
 from html2rdf.engine.graphs import reachable
-from html2rdf.engine.model import START, Action, Model, Settings
+from html2rdf.engine.model import START, Action, Model
+from html2rdf.engine.settings import Settings
 from html2rdf.errors import Fault, Misfit, PipelineError, quoted
 from html2rdf.language import keys
 from html2rdf.language.check import faults_in, warnings_in

@@ -5,7 +5,8 @@ from typing import Any
 
 import yaml
 
-from html2rdf.engine.model import Action, Model, Settings
+from html2rdf.engine.model import Action, Model
+from html2rdf.engine.settings import Settings
 
 
 def actions_yaml(model: Model) -> str:
@@ -47,7 +48,7 @@ def _dump(value: object, *, flow: bool) -> str:
 def _entry(action: Action) -> dict[str, Any]:
     entry = {
         "name": action.name or None,
-        "type": action.type,
+        "type": action.operation.name,
         **action.options,
         "output": action.output,
     }

@@ -3,25 +3,24 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from html2rdf.engine.definition import Key, Shape
-from html2rdf.engine.model import Action, Settings
+from html2rdf.engine.keys import Key, Shape
+from html2rdf.engine.model import Action
+from html2rdf.engine.operation import Operation
+from html2rdf.engine.settings import Settings
 from html2rdf.errors import Fault, Misfit, PipelineError, Position, did_you_mean, quoted
 from html2rdf.language.nodes import Node
 from html2rdf.language.shapes import read_value
-from html2rdf.operations import ACTION_TYPES
+from html2rdf.operations import OPERATIONS
 
 MOST_ACTIONS = 20_000
 """Templates that use others twice over can double the count at each level."""
-
-BROKEN = "?"
-"""The type of an action that has a fault. It keeps its wiring, so that no other fault follows."""
 
 WIRING_KEYS = {
     "name": Key(Shape.TEXT, "The items that it runs on: `webPage`, or an `output`.", required=True),
     "type": Key(Shape.TEXT, "What it does, in any letter case.", required=True),
     "output": Key(Shape.TEXT, "The name to send its items to."),
 }
-TYPE_NAMES = {name.lower(): name for name in ACTION_TYPES} | {"subject_class": "Class"}
+TYPE_NAMES = {name.lower(): name for name in OPERATIONS} | {"subject_class": "Class"}
 
 
 class Reader:
@@ -84,19 +83,19 @@ class Reader:
             raise PipelineError(
                 [Fault(position, f"the pipeline has over {MOST_ACTIONS:,} actions")]
             )
-        keys, faults_before = ACTION_TYPES[type_name].keys, len(self.faults)
+        operation, faults_before = OPERATIONS[type_name], len(self.faults)
+        keys = operation.keys
         options = {key: self.value(name, keys[key], node) for key, (name, node) in nodes.items()}
         options |= given or {}
         for name, key in keys.items():
             if key.required and name not in options:
                 self.fault(position, f"{type_name} needs `{name}`. {key.summary}")
-        if len(self.faults) == faults_before and (clash := ACTION_TYPES[type_name].fault(options)):
+        if len(self.faults) == faults_before and (clash := operation.fault(options)):
             self.fault(position, f"{'the rule' if rule else type_name} {clash}")
         if len(self.faults) > faults_before:
-            return Action(
-                BROKEN, {"type": type_name, "data": options.get("data")}, position, rule=rule
-            )
-        return Action(type_name, options, position, rule=rule)
+            kept = {"data": options.get("data")} if "data" in keys else {}
+            return Action(operation, kept, position, rule=rule, is_broken=True)
+        return Action(operation, options, position, rule=rule)
 
     def written_action(self, node: Node, *, wired: bool = True) -> tuple[Action, str, str | None]:
         """An entry of `actions` with its name and output, or an entry of `steps`."""
@@ -108,21 +107,18 @@ class Reader:
             elif key.required and isinstance(node.value, dict):
                 self.fault(node.position, f"an action needs `{name}`. {key.summary}")
         written = wiring.get("type")
-        action = Action(BROKEN, {}, node.position)
+        action = Action(Operation("?"), {}, node.position, is_broken=True)
         if type_name := TYPE_NAMES.get((written or "").lower()):
-            keys = ACTION_TYPES[type_name].keys
+            keys = OPERATIONS[type_name].keys
             # LinkedPipes leaves `data` empty on the types that do not use it.
-            if (
-                "data" in entries
-                and not entries["data"].value
-                and not keys.get("data", _OPTIONAL).required
-            ):
+            is_needed = "data" in keys and keys["data"].required
+            if "data" in entries and not entries["data"].value and not is_needed:
                 node = node._replace(value={k: v for k, v in entries.items() if k != "data"})
             known = self.mapping(node, type_name, [*(WIRING_KEYS if wired else ["type"]), *keys])
             nodes = {name: (name, entry) for name, entry in known.items() if name in keys}
             action = self.action(type_name, nodes, node.position)
         elif written:
-            remedy = did_you_mean(written, ACTION_TYPES) or f"; use {', '.join(ACTION_TYPES)}"
+            remedy = did_you_mean(written, OPERATIONS) or f"; use {', '.join(OPERATIONS)}"
             self.fault(
                 entries["type"].position, f"there is no action type {quoted(written)}{remedy}"
             )
@@ -130,6 +126,3 @@ class Reader:
 
     def _steps(self, node: Node, what: str) -> tuple[Action, ...]:
         return tuple(self.written_action(n, wired=False)[0] for n in self.sequence(node, what))
-
-
-_OPTIONAL = Key(Shape.TEXT, "")

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from html2rdf.engine.graphs import reachable
 from html2rdf.engine.model import START, Action
+from html2rdf.engine.operation import Stage
 from html2rdf.language import keys
 from html2rdf.language.nodes import Node
 from html2rdf.language.reader import Reader
@@ -14,9 +15,8 @@ from html2rdf.language.value_rules import (
     Place,
     Rule,
     alternatives_of,
-    check_steps,
-    pick_steps,
     selection_steps,
+    stage_steps,
     value_steps,
     when_steps,
 )
@@ -134,10 +134,10 @@ class Lowering:
         steps = _each_steps(finder, skips_own=ways[0] == "each" and rule.place.below_each)
         if ways[0] == "rows":
             steps.append(finder.step("Rows"))
-        steps += pick_steps(rule)
+        steps += stage_steps(rule, Stage.PICK)
         if "until" in rule.keys:
             steps.append(rule.step("Until", data="until"))
-        return [*steps, *check_steps(rule), rule.step("Unlist")]
+        return [*steps, *stage_steps(rule, Stage.CHECK), rule.step("Unlist")]
 
     def _variables(self, rule: Rule) -> list[Action]:
         nodes: dict[str, Node] = {}
@@ -199,13 +199,14 @@ def _each_steps(rule: Rule, *, skips_own: bool) -> list[Action]:
     if "first_of" in rule.keys:
         chains = [tuple(_each_steps(other, skips_own=skips_own)) for other in alternatives_of(rule)]
         first_of = rule.step("FirstOf", {"alternatives": tuple(chains)})
-        return [rule.step("Page")] * ("from" in rule.keys) + [first_of, *pick_steps(rule)]
+        picks = stage_steps(rule, Stage.PICK)
+        return [rule.step("Page")] * ("from" in rule.keys) + [first_of, *picks]
     if "attribute" in rule.keys and not rule.has(keys.READ_JSON):
         rule.fault("under `each`, `attribute` needs `json`", "attribute")
     steps = selection_steps(rule)
     if not steps:
         rule.fault("`each` needs something to find, such as `select`")
-    found = [at for at, step in enumerate(steps) if step.type in ("Query", "XPath")]
+    found = [at for at, s in enumerate(steps) if s.operation.rule_key in ("select", "xpath")]
     if skips_own and found and not rule.has(keys.READ_JSON):
         steps.insert(found[-1] + 1, rule.step("Others"))
     return steps

@@ -6,12 +6,13 @@ It knows keys and the shapes of their values. Wiring, selectors and patterns are
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from html2rdf.engine.definition import ActionType, Key, Shape
+from html2rdf.engine.keys import Key, Shape
+from html2rdf.engine.operation import Operation
 from html2rdf.language import keys
 from html2rdf.language.keys import Nested
 from html2rdf.language.reader import TYPE_NAMES, WIRING_KEYS
 from html2rdf.language.shapes import BOOLEANS
-from html2rdf.operations import ACTION_TYPES
+from html2rdf.operations import OPERATIONS
 from html2rdf.values import DATATYPE_NAMES
 
 Schema = dict[str, Any]
@@ -42,12 +43,12 @@ def _definitions() -> dict[str, Schema]:
         "prefixes": _mapping({"type": "string"}),
         "names": _one_or_more(text),
         "source_info": {"type": ["boolean", "string"]},
-        "when": _object(ACTION_TYPES["When"].keys),
+        "when": _object(OPERATIONS["When"].keys),
         "variables": _mapping(value_rule),
         "iri": value_rule,
         "properties": _mapping(_one_or_more(_ref("rule"))),
         "templates": _mapping(_ref("rule")),
-        "embedded": _one_or_more(_value(ACTION_TYPES["Embedded"].keys["data"])),
+        "embedded": _one_or_more(_value(OPERATIONS["Embedded"].keys["data"])),
         "contexts": _mapping({"type": "object"}),
         "links": _one_or_more(value_rule),
         "alternatives": _list(value_rule),
@@ -86,9 +87,9 @@ def _object(entries: Mapping[str, Key | Nested]) -> Schema:
 
 def _action(wiring: Mapping[str, Key]) -> Schema:
     types = [
-        action_type
-        for action_type in ACTION_TYPES.values()
-        if not any(key.required and _needs_python(key) for key in action_type.keys.values())
+        operation
+        for operation in OPERATIONS.values()
+        if not any(key.required and _needs_python(key) for key in operation.keys.values())
     ]
     names = [{"const": each.name, "description": each.summary} for each in types]
     spellings = _in_any_case(word for each in types for word in _spellings(each))
@@ -102,8 +103,8 @@ def _action(wiring: Mapping[str, Key]) -> Schema:
     }
 
 
-def _keys_of(action_type: ActionType, wiring: Iterable[str]) -> Schema:
-    own, required = _object(action_type.keys), _required(action_type.keys)
+def _keys_of(operation: Operation, wiring: Iterable[str]) -> Schema:
+    own, required = _object(operation.keys), _required(operation.keys)
     properties = own["properties"]
     # LinkedPipes leaves `data` empty on the types that do not use it.
     if "data" not in properties:
@@ -111,15 +112,15 @@ def _keys_of(action_type: ActionType, wiring: Iterable[str]) -> Schema:
     elif "data" not in required:
         properties["data"]["allOf"] = [{"anyOf": [*properties["data"]["allOf"], _EMPTY]}]
     properties |= dict.fromkeys(wiring, True)
-    is_this_type = {"type": _in_any_case(_spellings(action_type))}
+    is_this_type = {"type": _in_any_case(_spellings(operation))}
     return {
         "if": {"properties": is_this_type, "required": ["type"]},
         "then": own | {"required": required},
     }
 
 
-def _spellings(action_type: ActionType) -> list[str]:
-    return [word for word, name in TYPE_NAMES.items() if name == action_type.name]
+def _spellings(operation: Operation) -> list[str]:
+    return [word for word, name in TYPE_NAMES.items() if name == operation.name]
 
 
 def _needs_python(key: Key | Nested) -> bool:

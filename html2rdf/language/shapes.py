@@ -7,8 +7,8 @@ from typing import Any
 from html2rdf import iris
 from html2rdf.dom.dialects import selector
 from html2rdf.dom.xpath import compile_xpath
-from html2rdf.engine.definition import Key, Shape
-from html2rdf.engine.model import Settings
+from html2rdf.engine.keys import Key, Shape
+from html2rdf.engine.settings import Settings
 from html2rdf.errors import Misfit, did_you_mean, quoted
 from html2rdf.language.nodes import Node
 from html2rdf.operations.conversion import datatype_iri

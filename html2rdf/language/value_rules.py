@@ -4,23 +4,20 @@ from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from html2rdf.dom.xpath import compile_xpath
-from html2rdf.engine.definition import Key
+from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
+from html2rdf.engine.operation import ANY_KIND, Operation, Stage
 from html2rdf.errors import Position, did_you_mean, quoted
 from html2rdf.language import keys
 from html2rdf.language.nodes import Node
 from html2rdf.language.reader import Reader
+from html2rdf.operations import OPERATIONS
 
-_FINDERS = {
-    "select": "Query",
-    "xpath": "XPath",
-    "label": "Label",
-    "value": "Value",
-    "template": "Template",
-    "cell": "Cell",
-}
-_GIVE_TEXTS = ("value", "template", "cell", "position", "first_of")
-_SWITCHES = ("position", "all", "count", "required", "single")
+_SWITCHES = [
+    name
+    for name, key in keys.VALUE_RULE_KEYS.items()
+    if isinstance(key, Key) and key.shape is Shape.BOOLEAN
+]
 
 
 class Place(NamedTuple):
@@ -91,6 +88,10 @@ class Rule:
         position = self._position_of(next((name for name, _ in nodes.values()), ""))
         return self.reader.action(type_name, nodes, position, given=given, rule=self.place.path)
 
+    def lowered(self, operation: Operation, given: Mapping[str, Any] | None = None) -> Action:
+        """An action with each of the operation's keys that this rule has."""
+        return self.step(operation.name, given, **operation.rule_names)
+
     def has(self, names: Collection[str]) -> list[str]:
         return [name for name in names if name in self.keys]
 
@@ -101,16 +102,33 @@ class Rule:
 def value_steps(rule: Rule) -> list[Action]:
     rule.restrict(keys.VALUE_RULE_KEYS, "a value rule")
     if "first_of" in rule.keys:
-        steps = when_steps(rule) + _from_steps(rule) + _alternatives(rule) + pick_steps(rule)
-        steps += _json_steps(rule) + [rule.step("Read")] * bool(rule.has(keys.READ_JSON))
+        steps = when_steps(rule) + _from_steps(rule) + _alternatives(rule)
+        steps += stage_steps(rule, Stage.PICK) + _json_steps(rule)
+        steps += [rule.step("Read")] * bool(rule.has(keys.READ_JSON))
     else:
         steps = when_steps(rule) + selection_steps(rule) + _read_steps(rule)
-    steps += _clean_steps(rule)
-    if rule.has(keys.TYPE):
-        steps.append(rule.step("Convert", None, **{name: name for name in keys.TYPE}))
-    elif not rule.has(keys.CLEAN) and (datatype := _own_datatype(rule)):
+    steps += stage_steps(rule, Stage.CLEAN) + stage_steps(rule, Stage.TYPE)
+    if not rule.has(keys.CLEAN | keys.TYPE) and (datatype := _own_datatype(rule)):
         steps.append(rule.step("Convert", {"as": datatype}))
-    return steps + check_steps(rule)
+    return steps + stage_steps(rule, Stage.CHECK)
+
+
+def stage_steps(rule: Rule, stage: Stage) -> list[Action]:
+    """The steps that the rule's keys ask for. A key that none of them takes is a fault."""
+    steps, operations = [], keys.operations_of(stage)
+    asking = set(rule.has(keys.VALUE_RULE_STAGES[stage]))
+    unused = asking.copy()
+    for operation in operations:
+        names = {operation.rule_key, *operation.rule_names.values()}
+        if asking & ({operation.rule_key} if operation.rule_key else names):
+            given = {"typed": not rule.has(keys.TYPE)} if "typed" in operation.keys else None
+            steps.append(rule.lowered(operation, given))
+            asking -= set(operation.absorbs)
+            unused -= names
+    for name in sorted(unused):
+        owners = [each.rule_key for each in operations if name in each.rule_names]
+        rule.fault(f"`{name}` needs `{'` or `'.join(owners)}`", name)
+    return steps
 
 
 def _own_datatype(rule: Rule) -> str:
@@ -132,19 +150,11 @@ def selection_steps(rule: Rule) -> list[Action]:
     """Find and pick, and read JSON. With nothing to find, the JSON values are what is picked."""
     found, json = _find_steps(rule), _json_steps(rule)
     if json and rule.has(keys.READ_ELEMENTS):
-        json.insert(0, rule.step("Read", None, **{name: name for name in keys.READ_ELEMENTS}))
+        json.insert(0, rule.lowered(OPERATIONS["Read"]))
     column_picks = "column" in rule.keys and not rule.has(("slice", "xpath"))
-    picked = [] if column_picks else pick_steps(rule)
+    picked = [] if column_picks else stage_steps(rule, Stage.PICK)
     steps = found + picked + json if found else json + picked
     return _from_steps(rule) + steps
-
-
-def pick_steps(rule: Rule) -> list[Action]:
-    return [rule.step("Pick", index="index", slice="slice")] if rule.has(keys.PICK) else []
-
-
-def check_steps(rule: Rule) -> list[Action]:
-    return [rule.step(name.title()) for name in rule.has(keys.CHECK)]
 
 
 def _from_steps(rule: Rule) -> list[Action]:
@@ -152,23 +162,25 @@ def _from_steps(rule: Rule) -> list[Action]:
 
 
 def _find_steps(rule: Rule) -> list[Action]:
-    names = rule.has([name for name in keys.FIND if name != "from"])
-    outer = [name for name in names if name in ("column", "label")]
-    inner = [name for name in names if name not in outer]
+    asked = [each for each in keys.operations_of(Stage.FIND) if each.rule_key in rule.keys]
+    asked.sort(key=lambda operation: not operation.finds_cells)
+    names = [operation.rule_key for operation in asked]
     # `select` and `xpath` can look inside what `column` or `label` finds.
-    if len(outer) > 1 or len(inner) > 1 or (outer and inner and inner[0] in _GIVE_TEXTS):
+    is_inside = len(asked) == 2 and asked[0].finds_cells and not asked[1].finds_cells
+    if len(asked) > 1 and (not is_inside or names[1] in keys.FIND_TEXTS):
         rule.fault(f"a rule cannot have both `{names[0]}` and `{names[1]}`; keep one", names[1])
         return [rule.step("Page")]
-    steps = []
-    for name in outer + inner:
-        if name == "column":
-            index = "" if "xpath" in names else "index"
-            steps.append(rule.step("Column", data=name, select="select", index=index))
-        elif name == "position":
-            steps.append(rule.step("Position"))
-        elif name in _FINDERS and not (name == "select" and "column" in names):
-            steps.append(rule.step(_FINDERS[name], data=name))
-    if steps and steps[-1].type == "XPath" and rule.place.below_each and "from" not in rule.keys:
+    if names == ["column", "xpath"]:
+        # `index` picks among what the XPath finds.
+        steps = [rule.step("Column", data="column"), rule.lowered(asked[1])]
+    else:
+        steps = [rule.lowered(each) for each in asked if each.rule_key not in asked[0].absorbs]
+    if (
+        "xpath" in names
+        and not steps[-1].is_broken
+        and rule.place.below_each
+        and "from" not in rule.keys
+    ):
         expression = steps[-1].options["data"]
         if compile_xpath(expression).is_absolute:
             rule.fault(
@@ -180,7 +192,7 @@ def _find_steps(rule: Rule) -> list[Action]:
 
 
 def _json_steps(rule: Rule) -> list[Action]:
-    return [rule.step("JSON", data="json", variable="variable")] if rule.has(keys.READ_JSON) else []
+    return [rule.lowered(OPERATIONS["JSON"])] if rule.has(keys.READ_JSON) else []
 
 
 def _read_steps(rule: Rule) -> list[Action]:
@@ -191,42 +203,15 @@ def _read_steps(rule: Rule) -> list[Action]:
         return [rule.step("Apply", {"elements": True, "typed": typed}, data="apply_to_elements")]
     if rule.has(keys.READ_JSON):
         return [rule.step("Read")]
-    if rule.has(keys.READ_ELEMENTS):
-        in_cell = rule.has(("column", "label")) and not rule.has(("text", "attribute", "html"))
-        given = {"text": "visible"} if in_cell else None
-        return [rule.step("Read", given, **{name: name for name in keys.READ_ELEMENTS})]
+    has_read_keys = rule.has(keys.READ_ELEMENTS)
+    cleaning = [each for each in keys.operations_of(Stage.CLEAN) if each.rule_key in rule.keys]
     # An image has no text, but it counts.
-    if rule.has(_GIVE_TEXTS) or rule.has(keys.CLEAN)[:1] == ["count"]:
+    takes_elements = cleaning and cleaning[0].takes is ANY_KIND
+    if not has_read_keys and (rule.has(keys.FIND_TEXTS) or takes_elements):
         return []
-    in_cell = rule.has(("column", "label")) and "xpath" not in rule.keys
-    return [rule.step("Read", {"text": "visible"} if in_cell else None)]
-
-
-def _clean_steps(rule: Rule) -> list[Action]:
-    has = rule.keys.__contains__
-    for name, needs in (("all", ["match"]), ("part", ["split", "match"])):
-        if has(name) and not rule.has(needs):
-            rule.fault(f"`{name}` needs `{'` or `'.join(needs)}`", name)
-    steps = [rule.step("Replace", data="replace")] if has("replace") else []
-    if has("split"):
-        steps.append(rule.step("Split", data="split", match="match", all="all", part="part"))
-    elif has("match"):
-        steps.append(rule.step("Match", data="match", all="all", part="part"))
-    if has("truncate"):
-        steps.append(rule.step("Truncate", data="truncate"))
-    if has("map"):
-        steps.append(rule.step("Map", data="map", default="default"))
-    if has("then"):
-        steps.append(rule.step("Value", data="then"))
-    if has("join"):
-        steps.append(rule.step("Join", data="join"))
-    if has("count"):
-        steps.append(rule.step("Count"))
-    if has("default"):
-        steps.append(rule.step("Default", data="default"))
-    if has("apply"):
-        steps.append(rule.step("Apply", {"typed": not rule.has(keys.TYPE)}, data="apply"))
-    return steps
+    ways = ("text", "attribute", "html") if has_read_keys else ("xpath",)
+    in_cell = rule.has(keys.FIND_CELLS) and not rule.has(ways)
+    return [rule.lowered(OPERATIONS["Read"], {"text": "visible"} if in_cell else None)]
 
 
 def alternatives_of(rule: Rule) -> list[Rule]:
@@ -254,14 +239,14 @@ def _alternatives(rule: Rule) -> list[Action]:
             alternatives.append(rule.inner(Node({"value": default}, default.position)))
     chains = []
     for alternative in alternatives:
-        if not alternative.has(keys.READ) and not alternative.has(_GIVE_TEXTS[:-1]):
+        if not alternative.has(keys.READ) and not alternative.has(keys.FIND_TEXTS):
             alternative.keys = shared | alternative.keys
         alternative.keys = typed | alternative.keys
         chains.append(value_steps(alternative))
     # All must give one kind, and a string is a typed value too.
-    if typed or any(step.type == "Convert" for chain in chains for step in chain):
+    if typed or any(step.operation.stage is Stage.TYPE for chain in chains for step in chain):
         for chain in chains:
-            if not any(step.type == "Convert" or step.options.get("typed") for step in chain):
+            if not any(s.operation.stage is Stage.TYPE or s.options.get("typed") for s in chain):
                 chain.append(rule.step("Convert", {"as": "string"}))
     return [rule.step("FirstOf", {"alternatives": tuple(map(tuple, chains))})]
 

@@ -1,6 +1,6 @@
-"""The types of action, one file for each family. Importing a family defines its types."""
+"""The operations, one file for each family. Importing a family declares its operations."""
 
-from html2rdf.engine.definition import ACTION_TYPES
+from html2rdf.engine.operation import OPERATIONS
 from html2rdf.operations import (  # noqa: F401
     cleaning,
     constants,
@@ -11,7 +11,8 @@ from html2rdf.operations import (  # noqa: F401
     page_data,
     reading,
     resources,
+    sections,
     tables,
 )
 
-__all__ = ["ACTION_TYPES"]
+__all__ = ["OPERATIONS"]

@@ -1,27 +1,21 @@
-"""Actions that clean texts."""
+"""Cleaning texts. A rule's keys apply in the order in which they are declared here."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable
+from functools import partial
 
 from html2rdf.engine.context import Context
-from html2rdf.engine.definition import (
-    REFUSED,
-    TEXTS,
-    Function,
-    Item,
-    Key,
-    Kind,
-    OnEmpty,
-    Setup,
-    Shape,
-    action_type,
-    element_of,
-)
+from html2rdf.engine.items import Batched, Function, Item, Kind, each_member, element_of, has_value
+from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
+from html2rdf.engine.operation import ANY_KIND, TEXTS, Options, Stage, Study, operation
+from html2rdf.engine.setup import Setup
 from html2rdf.errors import Misfit, did_you_mean
+from html2rdf.operations.constants import constant, own_constant
 from html2rdf.operations.finding import as_slice
 from html2rdf.patterns import Memo, Pattern
-from html2rdf.texts import Form
+from html2rdf.texts import Form, Text
+
+_cleaning = partial(operation, stage=Stage.CLEAN, takes=TEXTS)
 
 _MATCH = Key(Shape.PATTERN, "Keeps group 1 of the first hit, else all of it. No hit, no value.")
 _PIECES = {
@@ -35,35 +29,27 @@ def each_text(
     setup: Setup,
     change: Callable[[str, Memo], list[str]],
     new_form: Form | None = None,
-) -> Function:
-    """Put any number of texts in the place of each. One that does not fit is reported."""
+) -> Batched:
+    """Put any number of texts in the place of each."""
     keep_empty = setup.settings.keep_empty
 
-    def clean(texts: Item, context: Context) -> Item:
-        cleaned, fits = [], True
-        for text, element, raw, form in texts:
-            try:
-                pieces = change(text, context.tree.memo)
-            except Misfit as misfit:
-                context.run.report(str(misfit), raw, action.label)
-                fits = False
-                continue
-            for piece in pieces:
-                if piece or keep_empty:
-                    cleaned.append((piece, element, raw, new_form or form))
-        return cleaned if cleaned or fits else REFUSED
+    def clean(member: Text, context: Context) -> list[Text]:
+        text, element, raw, form = member
+        pieces = change(text, context.tree.memo)
+        return [(piece, element, raw, new_form or form) for piece in pieces if piece or keep_empty]
 
-    return clean
+    return each_member(clean, action.label)
 
 
-@action_type(
+@_cleaning(
     "Replace",
+    rule_key="replace",
     keys={
         "data": Key(Shape.REPLACEMENTS, r"`[pattern, text]`, or several. `\1` is group 1.", True)
     },
-    takes=TEXTS,
+    hint="the replacement leaves no text",
 )
-def _replace(action: Action, kind: Kind, setup: Setup) -> Function:
+def _replace(action: Action, kind: Kind, setup: Setup) -> Batched:
     """Each text, with every hit of a pattern replaced."""
     pairs = [(Pattern(source), replacement) for source, replacement in action.options["data"]]
 
@@ -75,23 +61,26 @@ def _replace(action: Action, kind: Kind, setup: Setup) -> Function:
     return each_text(action, setup, replace)
 
 
-def _gives_several_pieces(action: Action) -> bool | None:
-    cuts = action.type == "Split" or action.options.get("all")
-    return True if cuts and not isinstance(action.options.get("part"), int) else None
+def _split_fault(options: Options) -> str | None:
+    if options.get("all") and "match" not in options:
+        return "has `all`, which needs `match`"
+    return None if options["data"] else "needs a text to split at"
 
 
-@action_type(
+@_cleaning(
     "Split",
+    rule_key="split",
     keys={
         "data": Key(Shape.ANY_TEXT, "The text to split at. Pieces are trimmed.", required=True),
         "match": _MATCH,
         **_PIECES,
     },
-    takes=TEXTS,
-    several=_gives_several_pieces,
-    fault=lambda options: None if options.get("data", " ") else "needs a text to split at",
+    absorbs=("match",),
+    several=lambda options: not isinstance(options.get("part"), int) or None,
+    fault=_split_fault,
+    hint=Study.PATTERN,
 )
-def _split(action: Action, kind: Kind, setup: Setup) -> Function:
+def _split(action: Action, kind: Kind, setup: Setup) -> Batched:
     """The pieces of each text."""
     separator, options = action.options["data"], action.options
     part, hits = _part(options), _hits(options["match"], options) if "match" in options else None
@@ -103,24 +92,25 @@ def _split(action: Action, kind: Kind, setup: Setup) -> Function:
     return each_text(action, setup, split)
 
 
-@action_type(
+@_cleaning(
     "Match",
+    rule_key="match",
     keys={"data": _MATCH._replace(required=True), **_PIECES},
-    takes=TEXTS,
-    several=_gives_several_pieces,
+    several=lambda options: (options.get("all") and type(options.get("part")) is not int) or None,
     searches=True,
+    hint=Study.PATTERN,
 )
-def _match(action: Action, kind: Kind, setup: Setup) -> Function:
+def _match(action: Action, kind: Kind, setup: Setup) -> Batched:
     """What a pattern finds in each text."""
     hits, part = _hits(action.options["data"], action.options), _part(action.options)
     return each_text(action, setup, lambda text, memo: hits(text, memo)[part])
 
 
-def _part(options: Mapping[str, Any]) -> slice:
+def _part(options: Options) -> slice:
     return as_slice(options.get("part", (None, None)))
 
 
-def _hits(source: str, options: Mapping[str, Any]) -> Callable[[str, Memo], list[str]]:
+def _hits(source: str, options: Options) -> Callable[[str, Memo], list[str]]:
     pattern = Pattern(source)
     group = min(1, pattern.compiled.groups)
     if options.get("all"):
@@ -128,26 +118,29 @@ def _hits(source: str, options: Mapping[str, Any]) -> Callable[[str, Memo], list
     return lambda text, memo: [hit[group] or ""] if (hit := pattern.search(text, memo)) else []
 
 
-@action_type(
-    "Truncate", keys={"data": Key(Shape.LENGTH, "The most characters to keep.", True)}, takes=TEXTS
+@_cleaning(
+    "Truncate",
+    rule_key="truncate",
+    keys={"data": Key(Shape.LENGTH, "The most characters to keep.", True)},
 )
-def _truncate(action: Action, kind: Kind, setup: Setup) -> Function:
+def _truncate(action: Action, kind: Kind, setup: Setup) -> Batched:
     """The start of each text."""
     length = action.options["data"]
     return each_text(action, setup, lambda text, _: [text[:length]])
 
 
-@action_type(
+@_cleaning(
     "Map",
+    rule_key="map",
     keys={
         "data": Key(
             Shape.TEXT_MAP, "`{text: text}`. Any other takes `default`, or is a problem.", True
         ),
         "default": Key(Shape.ANY_TEXT, "The result for a text that the map lacks."),
     },
-    takes=TEXTS,
+    constants=lambda options: options["data"].values(),
 )
-def _map(action: Action, kind: Kind, setup: Setup) -> Function:
+def _map(action: Action, kind: Kind, setup: Setup) -> Batched:
     """The constant that a table gives for each text."""
     table, default = action.options["data"], action.options.get("default")
 
@@ -161,10 +154,22 @@ def _map(action: Action, kind: Kind, setup: Setup) -> Function:
     return each_text(action, setup, look_up, "constant")
 
 
-@action_type(
+@_cleaning(
+    "Then",
+    rule_key="then",
+    keys={"data": Key(Shape.ANY_TEXT, "A constant in place of whatever is left.", True)},
+    several=False,
+    constants=own_constant,
+)
+def _then(action: Action, kind: Kind, setup: Setup) -> Function:
+    """A constant, if there are any texts."""
+    return constant(action.options["data"], kind, setup)
+
+
+@_cleaning(
     "Join",
+    rule_key="join",
     keys={"data": Key(Shape.ANY_TEXT, "The text to put between the values.", required=True)},
-    takes=TEXTS,
     several=False,
 )
 def _join(action: Action, kind: Kind, setup: Setup) -> Function:
@@ -182,9 +187,11 @@ def _join(action: Action, kind: Kind, setup: Setup) -> Function:
     return join
 
 
-@action_type("Count", gives=Kind.TEXTS, several=False, on_empty=OnEmpty.HANDLE)
+@_cleaning(
+    "Count", rule_key="count", takes=ANY_KIND, gives=Kind.TEXTS, several=False, wants_empty=True
+)
 def _count(action: Action, kind: Kind, setup: Setup) -> Function:
-    """The number of members in the list, which may be 0."""
+    """The number of matches, or of the values left. It may be 0."""
 
     def count(item: Item, context: Context) -> Item:
         return [(str(len(item)), element_of(item, kind, context), str(len(item)), "constant")]
@@ -192,24 +199,20 @@ def _count(action: Action, kind: Kind, setup: Setup) -> Function:
     return count
 
 
-@action_type(
+@_cleaning(
     "Default",
+    rule_key="default",
     keys={"data": Key(Shape.ANY_TEXT, "The value for when there is none.", required=True)},
-    takes=TEXTS,
-    on_empty=OnEmpty.HANDLE,
+    wants_empty=True,
+    constants=own_constant,
 )
 def _default(action: Action, kind: Kind, setup: Setup) -> Function:
     """The texts or, if there are none, a constant."""
     value = action.options["data"]
 
     def default(texts: Item, context: Context) -> Item:
-        if has_value(texts) or texts is REFUSED:
+        if has_value(texts, kind):
             return texts
         return [(value, element_of(texts, kind, context), value, "constant")]
 
     return default
-
-
-def has_value(texts: Item) -> bool:
-    """Under `keep_empty`, a list may hold nothing but empty texts."""
-    return bool(texts) and (bool(texts[0][0]) or any(text[0] for text in texts))

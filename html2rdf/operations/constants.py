@@ -1,42 +1,46 @@
 """Actions whose value does not come from the item's content."""
 
+from functools import partial
+
 from html2rdf.engine.context import Context
-from html2rdf.engine.definition import (
-    Function,
-    Item,
-    Key,
-    Kind,
-    Setup,
-    Shape,
-    action_type,
-    element_of,
-)
+from html2rdf.engine.items import REFUSED, Function, Item, Kind, element_of
+from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
+from html2rdf.engine.operation import Options, Stage, operation
+from html2rdf.engine.setup import Setup
 from html2rdf.errors import Misfit, did_you_mean, quoted
-from html2rdf.operations.templates import text_template
+from html2rdf.operations.templates import parse_template, text_template
+
+_finding = partial(operation, stage=Stage.FIND, gives=Kind.TEXTS, several=False)
 
 
-@action_type(
-    "Value",
-    keys={"data": Key(Shape.ANY_TEXT, "A constant.", required=True)},
-    gives=Kind.TEXTS,
-    several=False,
-)
-def _value(action: Action, kind: Kind, setup: Setup) -> Function:
-    """A constant, in place of the item."""
-    value = action.options["data"]
+def own_constant(options: Options) -> list[str]:
+    return [options["data"]]
 
-    def constant(item: Item, context: Context) -> Item:
+
+def constant(value: str, kind: Kind, setup: Setup) -> Function:
+    def in_place_of(item: Item, context: Context) -> Item:
         if not item or not (value or setup.settings.keep_empty):
             return []
         return [(value, element_of(item, kind, context), value, "constant")]
 
-    return constant
+    return in_place_of
 
 
-@action_type("Position", gives=Kind.TEXTS, several=False)
+@_finding(
+    "Value",
+    rule_key="value",
+    keys={"data": Key(Shape.ANY_TEXT, "A constant.", required=True)},
+    constants=own_constant,
+)
+def _value(action: Action, kind: Kind, setup: Setup) -> Function:
+    """A constant, in place of the item."""
+    return constant(action.options["data"], kind, setup)
+
+
+@_finding("Position", rule_key="position", reads_position=True)
 def _position(action: Action, kind: Kind, setup: Setup) -> Function:
-    """The place, counted from 1, that the item had in the last list that was taken apart."""
+    """The place, from 1, of the resource or item in its list. A rule gives it as an integer."""
 
     def position(item: Item, context: Context) -> Item:
         text = str(context.position)
@@ -45,7 +49,7 @@ def _position(action: Action, kind: Kind, setup: Setup) -> Function:
     return position
 
 
-@action_type("Source", gives=Kind.TEXTS, several=False)
+@operation("Source", gives=Kind.TEXTS, several=False)
 def _source(action: Action, kind: Kind, setup: Setup) -> Function:
     """The page's name: its path within the input, or its URL."""
 
@@ -56,34 +60,35 @@ def _source(action: Action, kind: Kind, setup: Setup) -> Function:
     return source
 
 
-@action_type(
+@_finding(
     "Template",
+    rule_key="template",
     keys={
         "data": Key(Shape.TEMPLATE, "A text with `{variables}`. `{page}` is the page's IRI.", True)
     },
-    gives=Kind.TEXTS,
-    several=False,
     searches=True,
+    hint="one of its variables has no value",
 )
 def _template(action: Action, kind: Kind, setup: Setup) -> Function:
     """A text made of variables; nothing if one has no value."""
     fill = text_template(action.options["data"])
+    names = parse_template(action.options["data"])[1]
 
     def template(item: Item, context: Context) -> Item:
         filled = fill(context)
         if filled is None:
-            return []
+            return REFUSED if any(context.variables.get(n) is REFUSED for n in names) else []
         return [(filled[0], element_of(item, kind, context), filled[0], filled[1])]
 
     return template
 
 
-@action_type(
+@_finding(
     "Cell",
+    rule_key="cell",
     keys={"data": Key(Shape.TEXT, "Another column of the feed's row.", required=True)},
-    gives=Kind.TEXTS,
-    several=False,
     searches=True,
+    hint="the cell is empty",
 )
 def _cell(action: Action, kind: Kind, setup: Setup) -> Function:
     """A cell of the feed row that the page came from."""

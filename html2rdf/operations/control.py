@@ -3,53 +3,50 @@
 from html2rdf.dom.dialects import selector
 from html2rdf.dom.text import text_of
 from html2rdf.engine.context import Context
-from html2rdf.engine.definition import (
+from html2rdf.engine.items import (
+    EXCLUDED,
     REFUSED,
-    VALUES,
     Batched,
-    Flow,
     Function,
     Item,
-    Key,
     Kind,
-    OnEmpty,
-    Setup,
-    Shape,
-    action_type,
+    each_member,
+    has_value,
 )
+from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
+from html2rdf.engine.operation import VALUES, Flow, Stage, Study, Writes, operation
+from html2rdf.engine.setup import Setup
 from html2rdf.errors import Misfit, quoted
-from html2rdf.operations.cleaning import has_value
 from html2rdf.operations.conversion import resolve_link
-from html2rdf.operations.tables import rival_columns
 from html2rdf.operations.templates import as_variable
 from html2rdf.patterns import Pattern
+from html2rdf.texts import Text
 
 
-@action_type(
+@operation(
     "FirstOf",
+    title="first_of",
     keys={"alternatives": Key(Shape.ALTERNATIVES, "Lists of steps, tried in turn.", required=True)},
     searches=True,
 )
 def _first_of(action: Action, kind: Kind, setup: Setup) -> Batched:
     """What the first alternative that gives anything gives."""
     alternatives = action.options["alternatives"]
-    rivals = rival_columns(alternatives)
     chains = [setup.chain(steps, kind) for steps in alternatives]
 
     def first_of(items: list[Item], contexts: list[Context]) -> list[Item]:
-        contexts[0].tree.memo.update(rivals)
         results: list[Item] = [[] for _ in items]
         waiting = list(range(len(items)))
         for steps, (chain, gives) in zip(alternatives, chains, strict=True):
-            if steps[0].type == "Value":
+            if steps[0].operation.constants(steps[0].options):
                 # A constant stands in for a missing value, never for one that was refused.
                 waiting = [at for at in waiting if results[at] is not REFUSED]
             if not waiting:
                 break
             found = chain([items[at] for at in waiting], [contexts[at] for at in waiting])
             for at, result in zip(waiting, found, strict=True):
-                if result is REFUSED or (has_value(result) if gives is Kind.TEXTS else result):
+                if result is REFUSED or has_value(result, gives):
                     results[at] = result
             waiting = [at for at in waiting if not results[at]]
         return results
@@ -57,8 +54,9 @@ def _first_of(action: Action, kind: Kind, setup: Setup) -> Batched:
     return Batched(first_of)
 
 
-@action_type(
+@operation(
     "Let",
+    title="let",
     keys={
         "data": Key(Shape.VARIABLE, "The variable's name.", required=True),
         "steps": Key(Shape.STEPS, "The actions that give its value, with no names.", required=True),
@@ -76,20 +74,22 @@ def _let(action: Action, kind: Kind, setup: Setup) -> Batched:
         results = []
         for found, outer in zip(chain(items, contexts), contexts, strict=True):
             inner = outer.at(outer.position)
-            inner.variables = {**outer.variables, name: as_variable(found or [], typed=typed)}
+            inner.variables = {**outer.variables, name: found and as_variable(found, typed=typed)}
             results.append(inner)
         return results
 
     return Batched(let)
 
 
-@action_type(
+@operation(
     "When",
     keys={
         "url": Key(Shape.PATTERN, "A pattern to find in the page's IRI."),
         "select": Key(Shape.SELECTOR, "A selector to find in the page."),
     },
-    on_empty=OnEmpty.STOP,
+    title="when",
+    hint=Study.CONDITION,
+    flow=Flow.FILTER,
     searches=True,
     keeps_item=True,
 )
@@ -105,17 +105,17 @@ def _when(action: Action, kind: Kind, setup: Setup) -> Function:
             tree.memo[when] = (not pattern or pattern.search(tree.iri, tree.memo)) and (
                 not find or find([tree.root], context)
             )
-        return item if tree.memo[when] else []
+        return item if item and tree.memo[when] else EXCLUDED
 
     return when
 
 
-@action_type("Required", on_empty=OnEmpty.HANDLE, keeps_item=True, has_effect=True)
+@operation("Required", stage=Stage.CHECK, rule_key="required", wants_empty=True, keeps_item=True)
 def _required(action: Action, kind: Kind, setup: Setup) -> Function:
-    """The item. An empty one is a problem."""
+    """No value is a problem. The item goes on."""
 
     def required(item: Item, context: Context) -> Item:
-        if item is REFUSED or (has_value(item) if kind is Kind.TEXTS else item):
+        if has_value(item, kind):
             return item
         where = f" in {glimpse(context.made_from)}" if context.made_from else ""
         raise Misfit(f"is required, but has no value{where}")
@@ -130,9 +130,9 @@ def glimpse(item: Item) -> str:
     return quoted(text_of(item[0]) or item[0].html, 60) if item else "an empty list"
 
 
-@action_type("Single", several=False, keeps_item=True)
+@operation("Single", stage=Stage.CHECK, rule_key="single", several=False, keeps_item=True)
 def _single(action: Action, kind: Kind, setup: Setup) -> Function:
-    """The one member of the list. Several different ones are a problem, and none goes on."""
+    """Several different values are a problem, and none goes on."""
     return lambda item, _: item if len(item) < 2 else only_member(item, kind)
 
 
@@ -148,16 +148,13 @@ def only_member(item: Item, kind: Kind) -> Item:
     return item[:1]
 
 
-@action_type("Follow", takes=VALUES, keeps_item=True, has_effect=True)
-def _follow(action: Action, kind: Kind, setup: Setup) -> Function:
+@operation("Follow", takes=VALUES, writes=Writes.LINKS, keeps_item=True)
+def _follow(action: Action, kind: Kind, setup: Setup) -> Batched:
     """Each link, as a page for a crawl to visit."""
 
-    def follow(links: Item, context: Context) -> Item:
-        for link, _, _ in as_variable(links, typed=kind is Kind.TERMS):
-            try:
-                context.run.links[resolve_link(link, context)] = None
-            except Misfit as misfit:
-                context.run.report(str(misfit), link, action.label)
-        return links
+    def follow(member: Text, context: Context) -> list[Text]:
+        for link, _, _ in as_variable([member], typed=kind is Kind.TERMS):
+            context.run.links[resolve_link(link, context)] = None
+        return [member]
 
-    return follow
+    return each_member(follow, action.label)

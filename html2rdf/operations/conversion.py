@@ -1,27 +1,21 @@
 """The action that gives texts a type or a language."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
 from html2rdf.dom.text import digits_joined_by_scripts, whole_text
 from html2rdf.engine.context import Context
-from html2rdf.engine.definition import (
-    REFUSED,
-    TEXTS,
-    Batched,
-    Item,
-    Key,
-    Kind,
-    Setup,
-    Shape,
-    action_type,
-)
-from html2rdf.engine.model import Action, Settings
-from html2rdf.errors import Misfit, did_you_mean, quoted
+from html2rdf.engine.items import Batched, Kind, each_member
+from html2rdf.engine.keys import Key, Shape
+from html2rdf.engine.model import Action
+from html2rdf.engine.operation import TEXTS, Options, Stage, operation
+from html2rdf.engine.settings import Settings
+from html2rdf.engine.setup import Setup
+from html2rdf.errors import Misfit, did_you_mean
 from html2rdf.terms import XSD, literal
-from html2rdf.texts import Form
+from html2rdf.texts import Form, Text
 
 _NEEDS_BASE = "relative links became file: IRIs; give the pages' public address with --base"
 _SPACED_DIGITS = re.compile(r"(\d{1,3}) (\d{3})").search
@@ -52,8 +46,7 @@ def datatype_iri(name: str, settings: Settings) -> str:
     raise Misfit(f"is not a known type{remedy}")
 
 
-def check_constant(text: str, options: Mapping[str, Any], settings: Settings) -> None:
-    """Raise `Misfit` if a constant cannot take the type that its rule gives it."""
+def _check_constant(text: str, options: Options, settings: Settings) -> None:
     from html2rdf.values import reader
 
     wanted = options.get("as", "string")
@@ -64,7 +57,7 @@ def check_constant(text: str, options: Mapping[str, Any], settings: Settings) ->
         reader(datatype_iri(wanted, settings), locale, True, options.get("format"))(text)
 
 
-def _convert_fault(options: Mapping[str, Any]) -> str | None:
+def _convert_fault(options: Options) -> str | None:
     wanted = options.get("as", "string").lower()
     if "lang" in options and wanted not in ("string", "xsd:string"):
         return "cannot have both `as` and `lang`: only a string has a language"
@@ -77,8 +70,9 @@ def _convert_fault(options: Mapping[str, Any]) -> str | None:
     return None
 
 
-@action_type(
+@operation(
     "Convert",
+    stage=Stage.TYPE,
     keys={
         "as": Key(
             Shape.DATATYPE,
@@ -93,6 +87,8 @@ def _convert_fault(options: Mapping[str, Any]) -> str | None:
     takes=TEXTS,
     gives=Kind.TERMS,
     fault=_convert_fault,
+    check_constant=_check_constant,
+    prefixes=lambda options: ["xsd"] * (options.get("as", "iri").lower() not in ("iri", "string")),
 )
 def _convert(action: Action, kind: Kind, setup: Setup) -> Batched:
     """Each text as an IRI, a typed literal or a tagged one. One that does not fit is a problem."""
@@ -104,22 +100,11 @@ def _convert(action: Action, kind: Kind, setup: Setup) -> Batched:
     else:
         to_term = _typed(options, setup.settings)
 
-    def convert(items: list[Item], contexts: list[Context]) -> list[Item]:
-        page, results = contexts[0], []
-        for texts in items:
-            terms, fits = [], texts is not REFUSED
-            for text, element, raw, form in texts:
-                try:
-                    if text:
-                        terms.append((to_term(text, element, form, page), element, raw, form))
-                except Misfit as misfit:
-                    cleaned = "" if text == raw else f"gives {quoted(text)}, which "
-                    page.run.report(f"{cleaned}{misfit}", raw, action.label)
-                    fits = False
-            results.append(terms if terms or fits else REFUSED)
-        return results
+    def convert(member: Text, context: Context) -> list[Text]:
+        text, element, raw, form = member
+        return [(to_term(text, element, form, context), element, raw, form)] if text else []
 
-    return Batched(convert)
+    return each_member(convert, action.label)
 
 
 def _tagged(language: str) -> Converter:
@@ -147,7 +132,7 @@ def _link(settings: Settings) -> Converter:
     return link
 
 
-def _typed(options: Mapping[str, Any], settings: Settings) -> Converter:
+def _typed(options: Options, settings: Settings) -> Converter:
     from html2rdf.values import is_numeric, is_temporal, reader
 
     datatype = datatype_iri(options.get("as", "string"), settings)

@@ -8,58 +8,52 @@ from math import isfinite
 from typing import Any
 
 from html2rdf.engine.context import Context
-from html2rdf.engine.definition import (
-    ELEMENTS,
-    TEXTS,
-    Function,
-    Item,
-    Key,
-    Kind,
-    Setup,
-    Shape,
-    action_type,
-)
+from html2rdf.engine.items import Batched, Function, Item, Kind, each_member
+from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
+from html2rdf.engine.operation import ELEMENTS, TEXTS, Stage, operation
+from html2rdf.engine.setup import Setup
+from html2rdf.errors import Misfit
 from html2rdf.terms import RDF, XSD, literal
 
 
-@action_type(
+@operation(
     "Apply",
+    stage=Stage.CLEAN,
+    rule_key="apply",
     keys={
-        "data": Key(Shape.FUNCTION, "A Python function.", required=True),
-        "elements": Key(Shape.BOOLEAN, "Calls it once, with the list of elements."),
-        "typed": Key(Shape.BOOLEAN, "Gives each result the datatype of its Python type."),
+        "data": Key(Shape.FUNCTION, "From Python: a function of each text.", required=True),
+        "elements": Key(Shape.BOOLEAN, "Calls it once, with the list of elements.", in_rules=False),
+        "typed": Key(Shape.BOOLEAN, "Types each result by its Python type.", in_rules=False),
     },
-    takes=lambda action: ELEMENTS if action.options.get("elements") else TEXTS,
-    gives=lambda action, _: Kind.TERMS if action.options.get("typed") else Kind.TEXTS,
-    several=lambda action: True if action.options.get("elements") else None,
+    takes=lambda options: ELEMENTS if options.get("elements") else TEXTS,
+    gives=lambda options, _: Kind.TERMS if options.get("typed") else Kind.TEXTS,
+    several=lambda options: options.get("elements") or None,
+    prefixes=lambda _: ["xsd"],
 )
-def _apply(action: Action, kind: Kind, setup: Setup) -> Function:
+def _apply(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     """What a function gives for each text, or for the whole list of elements."""
     function, typed = action.options["data"], action.options.get("typed")
 
-    def apply(item: Item, context: Context) -> Item:
-        results = []
-        calls = [(list(item), item[0], None, "data")] if item and kind is Kind.ELEMENTS else item
-        for argument, element, raw, form in calls:
-            try:
-                values = list(_lexical_forms(function(argument)))
-            except Exception as error:
-                context.run.report(f"made the function raise {error!r}", raw, action.label)
-                continue
-            for text, datatype in values:
-                value = literal(text, datatype) if typed else text
-                results.append(
-                    (
-                        value,
-                        element,
-                        raw or text,
-                        "constant" if datatype and datatype != RDF + "JSON" else form,
-                    )
-                )
-        return results
+    def call(member: Any, context: Context) -> Item:
+        argument, element, raw, form = member
+        try:
+            values = list(_lexical_forms(function(argument)))
+        except Exception as error:
+            raise Misfit(f"made the function raise {error!r}") from None
+        return [
+            (
+                literal(text, datatype) if typed else text,
+                element,
+                raw or text,
+                "constant" if datatype and datatype != RDF + "JSON" else form,
+            )
+            for text, datatype in values
+        ]
 
-    return apply
+    if kind is Kind.ELEMENTS:
+        return lambda item, context: item and call((list(item), item[0], None, "data"), context)
+    return each_member(call, action.label)
 
 
 def _lexical_forms(result: Any) -> Iterator[tuple[str, str | None]]:

@@ -1,6 +1,7 @@
 """Actions that turn elements into texts."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from html2rdf.dom import Element, Node, attribute_of
@@ -10,33 +11,24 @@ from html2rdf.dom.markup import markup_of
 from html2rdf.dom.text import text_of, texts_of
 from html2rdf.engine.batches import sole_members, text_batch
 from html2rdf.engine.context import Context
-from html2rdf.engine.definition import (
-    ANY_KIND,
-    ELEMENTS,
-    Batched,
-    Flow,
-    Function,
-    Item,
-    Key,
-    Kind,
-    Setup,
-    Shape,
-    action_type,
-    element_of,
-)
+from html2rdf.engine.items import Batched, Function, Item, Kind, each_member, element_of
+from html2rdf.engine.keys import Key, Shape
+from html2rdf.engine.lines import in_line
 from html2rdf.engine.model import Action
-from html2rdf.errors import Misfit
+from html2rdf.engine.operation import ANY_KIND, ELEMENTS, Flow, Options, Stage, Study, operation
+from html2rdf.engine.setup import Setup
 from html2rdf.operations.conversion import resolve_link
-from html2rdf.texts import Form
+from html2rdf.texts import Form, Text
 
 _ATTRIBUTE = Key(Shape.ATTRIBUTE, "An attribute's name. `abs:href` resolves the link in `href`.")
 _MARKUP = Key(
     Shape.CHOICE, "The markup, with or without the element's own tags.", False, ("inner", "outer")
 )
+_reading = partial(operation, gives=Kind.TEXTS, searches=True, hint=Study.TEXT)
 _HIDING_OR_BOUND = f"{dom_text.MAY_BE_HIDDEN},td,th,dd"
 
 
-@action_type("Text", takes=ELEMENTS, gives=Kind.TEXTS, several=False, searches=True)
+@_reading("Text", takes=ELEMENTS, several=False)
 def _text(action: Action, kind: Kind, setup: Setup) -> Batched:
     """One text: the elements' non-empty texts, joined by a space."""
     keep_empty = setup.settings.keep_empty
@@ -52,9 +44,7 @@ def _text(action: Action, kind: Kind, setup: Setup) -> Batched:
     return Batched(text)
 
 
-@action_type(
-    "HTML", keys={"data": _MARKUP}, takes=ELEMENTS, gives=Kind.TEXTS, several=False, searches=True
-)
+@_reading("HTML", keys={"data": _MARKUP}, takes=ELEMENTS, several=False)
 def _html(action: Action, kind: Kind, setup: Setup) -> Function:
     """One text: the elements' markup, joined by a newline."""
     outer, keep_empty = action.options.get("data") == "outer", setup.settings.keep_empty
@@ -67,13 +57,12 @@ def _html(action: Action, kind: Kind, setup: Setup) -> Function:
     return html
 
 
-@action_type(
+@_reading(
     "Attribute",
     keys={"data": _ATTRIBUTE._replace(required=True)},
     takes=ELEMENTS,
-    gives=Kind.TEXTS,
     flow=Flow.SPREAD,
-    searches=True,
+    hint=Study.ATTRIBUTE,
 )
 def _attribute(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     """One text, as an item of its own, for each element that has the attribute."""
@@ -101,27 +90,24 @@ def _attribute_reader(name: str, action: Action, setup: Setup) -> Function | Bat
             results.append(texts)
         return results
 
-    def absolute(elements: Item, context: Context) -> Item:
-        texts = []
-        for link, element, raw, form in attribute([elements], [context])[0]:
-            try:
-                texts.append((resolve_link(link, context), element, raw, form))
-            except Misfit as misfit:
-                context.run.report(str(misfit), raw, action.label)
-        return texts
+    def absolute(link: Text, context: Context) -> list[Text]:
+        return [(resolve_link(link[0], context), *link[1:])]
 
-    return absolute if name.lower().startswith("abs:") else Batched(attribute)
+    if name.lower().startswith("abs:"):
+        return Batched(in_line([attribute, each_member(absolute, action.label).function]))
+    return Batched(attribute)
 
 
-def _read_fault(options: Mapping[str, Any]) -> str | None:
+def _read_fault(options: Options) -> str | None:
     ways = [key for key in ("text", "attribute", "html") if key in options]
     if "attribute" in options and "exclude" in options:
         ways.append("exclude")
     return f"cannot have both `{ways[0]}` and `{ways[1]}`; keep one" if len(ways) > 1 else None
 
 
-@action_type(
+@_reading(
     "Read",
+    stage=Stage.READ,
     keys={
         "text": Key(
             Shape.CHOICE,
@@ -133,9 +119,7 @@ def _read_fault(options: Mapping[str, Any]) -> str | None:
         "attribute": _ATTRIBUTE,
         "html": _MARKUP,
     },
-    takes=lambda action: ELEMENTS if action.options else ANY_KIND - {Kind.TERMS},
-    gives=Kind.TEXTS,
-    searches=True,
+    takes=lambda options: ELEMENTS if options else ANY_KIND - {Kind.TERMS},
     fault=_read_fault,
 )
 def _read(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
@@ -171,7 +155,7 @@ def _read(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     return Batched(read)
 
 
-def _text_reader(options: Mapping[str, Any], setup: Setup) -> Callable[[Node, Context], str]:
+def _text_reader(options: Options, setup: Setup) -> Callable[[Node, Context], str]:
     readers: dict[str, Callable[[Node, set[Node]], str]] = {
         "all": lambda e, skip: dom_text.text_without(e, skip) if skip else text_of(e),
         "own": lambda e, _: dom_text.own_text(e),

@@ -1,47 +1,40 @@
 """Actions that make resources and say things of them, as triples or as records."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from operator import attrgetter
 from typing import Any
 
 from html2rdf.engine.batches import values_and_owners
 from html2rdf.engine.context import Context
-from html2rdf.engine.definition import (
-    VALUES,
-    Batched,
-    Flow,
-    Function,
-    Item,
-    Key,
-    Kind,
-    Setup,
-    Shape,
-    Stage,
-    action_type,
-)
+from html2rdf.engine.items import Batched, BatchFunction, Function, Item, Kind, each_item
+from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
+from html2rdf.engine.operation import VALUES, Flow, Options, Writes, operation
 from html2rdf.engine.records import Record, field_writer, put, record_maker
+from html2rdf.engine.setup import Setup
 from html2rdf.errors import Misfit
 from html2rdf.operations.control import glimpse, only_member
 from html2rdf.operations.conversion import resolve_link
 from html2rdf.operations.templates import as_variable, iri_template
 from html2rdf.terms import RDF_TYPE, escape_each
 
+_subject_of = attrgetter("subject")
 _IDENTITY = {
     "iri": Key(Shape.IRI_TEMPLATE, "A template for its IRI, with `{variables}`."),
     "steps": Key(Shape.STEPS, "Actions, with no names, that give its IRI."),
 }
 
 
-def _identity_fault(options: Mapping[str, Any]) -> str | None:
+def _identity_fault(options: Options) -> str | None:
     return "cannot have both `iri` and `steps`" if options.keys() >= _IDENTITY.keys() else None
 
 
-@action_type(
+@operation(
     "Subject",
     keys={"data": Key(Shape.NAME, "The predicate that links to it."), **_IDENTITY},
     flow=Flow.ENTER,
+    writes=Writes.RESOURCE,
     keeps_item=True,
-    has_effect=True,
     fault=_identity_fault,
 )
 def _subject(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
@@ -49,16 +42,21 @@ def _subject(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     predicate = action.options.get("data", setup.settings.default_predicate)
     identify = _identifier(action, kind, setup)
     if setup.makes_records:
-        return _nested_record(predicate, identify, record_maker(setup.fields(action)))
-    head = f"<{setup.settings.expand(predicate)}> "
+        fields = ({"@id": False} if identify else {}) | setup.wiring.fields(action.output)
+        return _nested_record(predicate, identify, record_maker(fields))
+    head, mark = f"<{setup.settings.expand(predicate)}> ", setup.wiring.marks[action]
 
     def subject(items: list[Item], contexts: list[Context]) -> list[Context | None]:
         run, tree = contexts[0].run, contexts[0].tree
         graph, parts = run.graph, run.parts
-        terms = identify(items, contexts) if identify else run.mint_several(len(items))
+        terms = (
+            identify(items, contexts)
+            if identify
+            else run.names.mint(mark, map(_subject_of, contexts))
+        )
         results: list[Context | None] = []
         for item, outer, term in zip(items, contexts, terms, strict=True):
-            if term is None:
+            if not term:
                 results.append(None)
                 continue
             outer.resource[head + term] = None
@@ -74,7 +72,7 @@ def _subject(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
 
 
 def _nested_record(
-    field: str, identify: Stage | None, new_record: Callable[[], Record]
+    field: str, identify: BatchFunction | None, new_record: Callable[[], Record]
 ) -> Function:
     def nested_record(item: Item, outer: Context) -> Context | None:
         record, term = new_record(), ""
@@ -88,10 +86,11 @@ def _nested_record(
     return nested_record
 
 
-@action_type(
+@operation(
     "Identify",
     keys=_IDENTITY,
     flow=Flow.ENTER,
+    writes=Writes.IDENTITY,
     keeps_item=True,
     fault=lambda options: _identity_fault(options) if options else "needs `iri` or `steps`",
 )
@@ -114,39 +113,33 @@ def _identify(action: Action, kind: Kind, setup: Setup) -> Function:
     return rename
 
 
-def _identifier(action: Action, kind: Kind, setup: Setup) -> Stage | None:
-    """Gives each item's IRI as a term; or, with a problem, None."""
-    options = action.options
-    if not options.keys() & _IDENTITY.keys():
+def _identifier(action: Action, kind: Kind, setup: Setup) -> BatchFunction | None:
+    """Gives each item's IRI as a term, or refuses it."""
+    if "iri" in action.options:
+        fill = iri_template(action.options["iri"], setup.settings)
+        return each_item(lambda _, context: f"<{fill(context)}>", action.label)
+    if "steps" not in action.options:
         return None
-    fill = iri_template(options["iri"], setup.settings) if "iri" in options else None
-    chain, gives = setup.chain(options.get("steps", ()), kind)
+    chain, gives = setup.chain(action.options["steps"], kind)
 
-    def link_in(found: Item, item: Item, context: Context) -> str:
+    def link_in(pair: list[Item], context: Context) -> str:
+        item, found = pair
         links = as_variable(only_member(found, gives), typed=gives is Kind.TERMS)
         if not links:
             raise Misfit(f"`iri` has no value for {glimpse(item)}, so that resource is left out")
         link, is_iri, _ = links[0]
-        return link if is_iri else resolve_link(link, context)
+        return f"<{link if is_iri else resolve_link(link, context)}>"
 
-    def identify(items: list[Item], contexts: list[Context]) -> list[str | None]:
-        terms: list[str | None] = []
-        for item, found, context in zip(items, chain(items, contexts), contexts, strict=True):
-            try:
-                terms.append(f"<{fill(context) if fill else link_in(found or [], item, context)}>")
-            except Misfit as misfit:
-                context.run.report(str(misfit), None, action.label)
-                terms.append(None)
-        return terms
-
-    return identify
+    links_in = each_item(link_in, action.label)
+    return lambda items, c: links_in(list(map(list, zip(items, chain(items, c), strict=True))), c)
 
 
-@action_type(
+@operation(
     "Class",
     keys={"data": Key(Shape.NAME, "The class.", required=True)},
+    title="class",
+    writes=Writes.CLASS,
     keeps_item=True,
-    has_effect=True,
 )
 def _class(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     """An `rdf:type` on the current resource. The item goes on."""
@@ -168,19 +161,18 @@ def _class(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     return Batched(type_triple)
 
 
-@action_type(
+@operation(
     "Output",
     keys={"data": Key(Shape.NAME, "The predicate.", required=True)},
     takes=VALUES,
+    writes=Writes.VALUES,
     keeps_item=True,
-    has_effect=True,
 )
 def _output(action: Action, kind: Kind, setup: Setup) -> Batched:
     """Each text or typed value, under a predicate of the current resource."""
     if setup.makes_records:
         return field_writer(action, kind)
     head = f"<{setup.settings.expand(action.options['data'])}> "
-
     opening = f'{head}"'
 
     def terms(items: Any, contexts: list[Context]) -> Any:

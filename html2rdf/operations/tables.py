@@ -1,6 +1,5 @@
 """Actions that read tables by their headers and labels."""
 
-from collections.abc import Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
@@ -8,40 +7,42 @@ from html2rdf.dom import Node
 from html2rdf.dom.dialects import selector
 from html2rdf.engine.batches import sole_members
 from html2rdf.engine.context import Context
-from html2rdf.engine.definition import (
-    ELEMENTS,
-    Batched,
-    Function,
-    Item,
-    Key,
-    Kind,
-    Setup,
-    Shape,
-    action_type,
-)
+from html2rdf.engine.items import REFUSED, Batched, Function, Item, Kind, refuse
+from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
+from html2rdf.engine.operation import ELEMENTS, Options, Stage, Study, operation
+from html2rdf.engine.setup import Setup
 from html2rdf.errors import Misfit
 from html2rdf.operations.finding import as_slice
 
 if TYPE_CHECKING:
     from html2rdf.dom.tables import Table
 
-_RIVALS = "the columns that other alternatives ask for"
-_ROWS = "the table and the cells of each data row, by its `tr`"
+_ROW = "a row"
 
 
-@action_type("Rows", takes=ELEMENTS, several=True, searches=True)
+class _KnownRows(dict[Node, tuple["Table", Any]]):
+    """The table and the cells of each data row that a page has given, by its `tr`."""
+
+
+@operation(
+    "Rows",
+    title="(data rows)",
+    hint=Study.ROWS,
+    takes=ELEMENTS,
+    several=True,
+    searches=True,
+    provides=_ROW,
+)
 def _rows(action: Action, kind: Kind, setup: Setup) -> Function:
     """One list: the data rows of the tables, for Column to read."""
     from html2rdf.dom.tables import read_table, tables_in, unmeant_tables
 
-    below = setup.downstream(action, short_of="Rows")
-    wanted = [column.options["data"] for column in below if column.type == "Column"]
+    wanted = [column.options["data"] for column in setup.wiring.dependents(action)]
     left_out = f"{action.label}: rows that are one heading or note across a table were left out"
 
     def rows(elements: Item, context: Context) -> Item:
         memo = context.tree.memo
-        known = memo.setdefault(_ROWS, {})
         found: dict[Node, tuple[Table, Any]] = {}
         matches = [(match, part) for match in elements for part in tables_in(match)]
         for _, part in matches:
@@ -54,22 +55,34 @@ def _rows(action: Action, kind: Kind, setup: Setup) -> Function:
                 if table.notes:
                     context.run.warn(left_out)
                 found.update({table.rows[i]: (table, table.cells[i]) for i in table.rows_in(match)})
-        known.update(found)
+        context.run.state(_KnownRows).update(found)
         return list(found)
 
     return rows
 
 
-@action_type(
+def _column_hint(options: Options) -> str:
+    if "select" in options:
+        return f"nothing in that column's cells matches `{options['select']}`"
+    return "the rows have no cell there" + ", or none at that `index`" * ("index" in options)
+
+
+@operation(
     "Column",
+    stage=Stage.FIND,
+    rule_key="column",
+    absorbs=("select", "index"),
+    hint=_column_hint,
     keys={
         "data": Key(Shape.COLUMN, "A header's text, a path of headers, or a position.", True),
         "select": Key(Shape.ELEMENT_SELECTOR, "Looks inside the cell."),
         "index": Key(Shape.INTEGER, "Picks among columns of one name, else among the matches."),
     },
     takes=ELEMENTS,
-    several=lambda action: "index" not in action.options and ("select" in action.options or None),
+    several=lambda options: "index" not in options and ("select" in options or None),
     searches=True,
+    finds_cells=True,
+    needs=(_ROW, "`column` needs `rows` around it; for a feed, use `cell`"),
 )
 def _column(action: Action, kind: Kind, setup: Setup) -> Batched:
     """The cell of each row that is under a header."""
@@ -77,9 +90,13 @@ def _column(action: Action, kind: Kind, setup: Setup) -> Batched:
     inside = action.options.get("select")
     find = selector(inside, setup.settings.dialect).find if inside else None
 
-    def locate(table: "Table", context: Context) -> tuple[slice, slice | None]:
-        """Give the column's places on the grid, and what `index` has left to pick."""
-        rivals = context.tree.memo.get((_RIVALS, action), ())
+    # Among alternatives, a column is missing only if all of theirs are.
+    rivals = [
+        a.options["data"] for a in setup.wiring.rivals.get(action, ()) if a.operation is _column
+    ]
+
+    def locate(table: "Table", context: Context) -> tuple[slice | None, slice | None]:
+        """Give the column's places on the grid, if it is not refused, and what is left to pick."""
         if any(map(table.has, rivals)) and not table.has(key):
             return slice(0), None
         try:
@@ -97,18 +114,21 @@ def _column(action: Action, kind: Kind, setup: Setup) -> Batched:
             return slice(columns[index].start, columns[index].stop), None
         except Misfit as misfit:
             name = " / ".join(key) if isinstance(key, tuple) else str(key)
-            context.run.report(str(misfit), name, action.label)
-            return slice(0), None
+            refuse(misfit, name, action.label, context)
+            return None, None
 
     def cells_in(rows: Item, page: Context) -> list[Item]:
-        memo, located, results = page.tree.memo, None, []
-        known = memo.get(_ROWS, {})
+        memo, known, located = page.tree.memo, page.run.state(_KnownRows), None
+        results: list[Item] = []
         for row in rows:
             table, line = known[row] if row in known else _enclosing_row(row, known)
             if table is not located:
                 if (cells_in, table) not in memo:
                     memo[cells_in, table] = locate(table, page)
                 located, (places, pick) = table, memo[cells_in, table]
+            if places is None:
+                results.append(REFUSED)
+                continue
             cells = line[places]
             if len(cells) != 1 or cells[0] is None:
                 cells = [cell for cell in dict.fromkeys(cells) if cell is not None]
@@ -125,13 +145,6 @@ def _column(action: Action, kind: Kind, setup: Setup) -> Batched:
     return Batched(column)
 
 
-def rival_columns(alternatives: Sequence[Sequence[Action]]) -> dict[Any, Any]:
-    """For a page's memo. Among alternatives, a column is missing only if all of theirs are."""
-    columns = [step for steps in alternatives for step in steps if step.type == "Column"]
-    keys = [column.options["data"] for column in columns]
-    return {(_RIVALS, column): keys for column in columns}
-
-
 def _enclosing_row(element: Node, rows: dict[Node, Any]) -> Any:
     for ancestor in element.ancestors:
         if ancestor in rows:
@@ -139,8 +152,12 @@ def _enclosing_row(element: Node, rows: dict[Node, Any]) -> Any:
     raise Misfit("`column` found no table row around this element")
 
 
-@action_type(
+@operation(
     "Label",
+    stage=Stage.FIND,
+    rule_key="label",
+    hint=Study.LABEL,
+    finds_cells=True,
     keys={"data": Key(Shape.TEXT, "The text of a row header or `dt`.", required=True)},
     takes=ELEMENTS,
     several=True,

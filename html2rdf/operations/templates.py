@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from html2rdf import iris
 from html2rdf.engine.context import Context
-from html2rdf.engine.model import Settings
+from html2rdf.engine.settings import Settings
 from html2rdf.errors import Misfit, quoted
 from html2rdf.operations.conversion import resolve_link
 from html2rdf.terms import split_literal

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
-from html2rdf import operations  # noqa: F401 - a fresh worker must know every action
 from html2rdf.dom.parsing import encoding_label
 from html2rdf.engine.context import Extraction
 from html2rdf.engine.link import Program

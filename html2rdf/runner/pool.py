@@ -30,7 +30,7 @@ class Pool:
         self._process = process
         self._asked = process.job.options.workers
         # A user's function may not pickle, and its side effects belong in this process.
-        self._size = 1 if process.job.model.uses("Apply") else self._asked or _cores()
+        self._size = 1 if process.job.model.runs_python else self._asked or _cores()
         self._workers: list[Worker] = []
         self._inbox: SimpleQueue[tuple[Worker, Reply]] = SimpleQueue()
 

@@ -99,14 +99,11 @@ def needs_of(job: Job) -> Needs:
             program.run(page, page_iri(page, job.options.base))
         except PageError:
             return False
-        # The last page of a listing has no link to follow, and a condition may never hold.
-        rules = [
-            tally for tally in program.tallies if tally.actions[-1].type not in ("Follow", "When")
-        ]
+        rules = [tally for tally in program.tallies if not tally.may_miss]
         is_blank = bool(program.tallies) and not any(tally.hits for tally in program.tallies)
         return not is_blank and all(tally.hits or not tally.misses for tally in rules)
 
-    return Needs(job.model.uses("Follow"), is_ready)
+    return Needs(job.model.follows_links, is_ready)
 
 
 def drift_check_of(options: Options) -> Callable[[Report], None]:

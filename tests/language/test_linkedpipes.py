@@ -83,7 +83,7 @@ def test_every_type_of_action_and_the_defaults(said):
     assert said(configuration(actions, "h:includeSourceInformation true")) == {
         "title": "Piers",
         "source": "p.html",
-        "hasObject": "http://example.org/p#h2r-1",
+        "hasObject": "http://example.org/p#h2r-3d3450-1",
         "type": EX + "Pier",
         "href": "/n",
         "markup": "<b>North</b>",

@@ -12,7 +12,7 @@ import html2rdf
 from html2rdf.errors import Misfit
 from html2rdf.language import keys
 from html2rdf.language.loading import model_from_yaml
-from html2rdf.operations import ACTION_TYPES
+from html2rdf.operations import OPERATIONS
 from html2rdf.operations.templates import parse_template
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -77,7 +77,7 @@ VALUES = st.recursive(
 )
 NAMES = st.sampled_from(["webPage", "a", "b"])
 ACTIONS = st.fixed_dictionaries(
-    {"name": NAMES, "type": st.sampled_from(list(ACTION_TYPES)), "output": NAMES},
+    {"name": NAMES, "type": st.sampled_from(list(OPERATIONS)), "output": NAMES},
     optional={"data": SCALARS},
 )
 PIPELINES = (
@@ -96,7 +96,7 @@ def test_any_pipeline_is_refused_or_runs(mapping):
         assert error.faults and all(fault.position.line for fault in error.faults)
         return
     # A crawl would leave this machine.
-    if not model.uses("Follow"):
+    if not model.follows_links:
         pipeline = html2rdf.Pipeline(model)
         pipeline.graph(PAGE, on_problem=str)
         assert len(pipeline.records(PAGE, on_problem=str)) <= 1

@@ -49,7 +49,11 @@ def test_graph(case, monkeypatch):
     assert len(list(pyoxigraph.parse(triples, pyoxigraph.RdfFormat.N_TRIPLES))) == report.triples
     got = rdflib.Graph()
     for triple in rdflib.Graph().parse(data=triples, format="nt"):
-        got.add(tuple(rdflib.BNode(t[-8:]) if t.startswith(f"{PAGE}#h2r-") else t for t in triple))
+        got.add(
+            tuple(
+                rdflib.BNode(t[len(PAGE) :]) if t.startswith(f"{PAGE}#h2r-") else t for t in triple
+            )
+        )
     prefixes = "".join(f"@prefix {p}: <{i}> ." for p, i in (BUILT_IN_PREFIXES | {"ex": EX}).items())
     expected = rdflib.Graph().parse(data=prefixes + case.get("graph", ""), publicID=PAGE)
     assert isomorphic(got, expected), triples.decode()

@@ -11,8 +11,9 @@ from html2rdf.dom import Element, Node
 from html2rdf.dom.places import ElementPaths
 from html2rdf.dom.text import text_of
 from html2rdf.engine.context import Context
-from html2rdf.engine.definition import Item, Kind
-from html2rdf.engine.model import Action, Settings
+from html2rdf.engine.items import Item, Kind
+from html2rdf.engine.model import Action
+from html2rdf.engine.settings import Settings
 
 _LONGEST_NAME = 100
 _MOST_NAMES_COMPARED = 3000

@@ -5,11 +5,14 @@ from typing import NamedTuple
 
 from html2rdf.authoring.explain.trace import SAMPLES, Activity, Trace
 from html2rdf.authoring.explain.wording import action_title, clipped, rule_step_title
+from html2rdf.engine.keys import Shape
 from html2rdf.engine.model import START, Action, nested_steps
+from html2rdf.engine.operation import Flow, Writes
 from html2rdf.engine.wiring import Wiring
 from html2rdf.errors import Problem, printable, quoted
 
 _PROBLEMS_SHOWN = 3
+_MAKES = (Writes.RESOURCE, Writes.VALUES, Writes.LINKS)
 
 
 @dataclass
@@ -74,21 +77,22 @@ class _Outliner:
             self.add_step(first, depth, rule_step_title(first))
             return first
         line = self.line_from(first)
-        maker = next((a for a in line if a.type in ("Subject", "Output", "Follow")), line[-1])
+        maker = next((a for a in line if a.operation.writes in _MAKES), line[-1])
         made = self.activities[maker]
-        is_named = maker.options.keys() & {"iri", "steps"}
+        is_named = maker.has_identity
         start = min(a.position.line for a in line) if is_named else maker.position.line
         taken, title = self.activities[first].calls, clipped(maker.rule[-1])
         self.rows.append(Row(depth, start, title, True, taken, made.given, _samples(made)))
-        types = {action.type for action in line}
-        finder_key = "rows" if "Rows" in types else "each" if "Unlist" in types else ""
+        spreads = any(action.operation.flow is Flow.SPREAD for action in line)
+        finder_key = "rows" if any(a.operation.provides for a in line) else "each" * spreads
         for action in line:
-            activity = self.activities[action]
-            is_silent = (action is maker and not is_named) or action.type == "Unlist"
-            if is_silent or (action.type == "Others" and activity.given == activity.taken):
+            activity, operation = self.activities[action], action.operation
+            is_silent = (action is maker and not is_named) or operation.flow is Flow.SPREAD
+            is_unasked = not operation.searches and operation.title.startswith("(")
+            if is_silent or (is_unasked and activity.given == activity.taken):
                 self.rows[-1].problems += self.problems(activity)
                 continue
-            title = rule_step_title(action, finder_key if action.type == "Query" else "")
+            title = rule_step_title(action, finder_key * (operation.rule_key == "select"))
             self.add_step(action, depth + 1, title)
         return line[-1]
 
@@ -144,12 +148,12 @@ def _samples(activity: Activity) -> list[str]:
 
 
 def _owner(action: Action) -> tuple[str, ...]:
-    return action.rule[:-1] if action.type == "Let" else action.rule
+    return action.rule[:-1] if action.values_of(Shape.VARIABLE) else action.rule
 
 
 def _is_the_pages_own(action: Action) -> bool:
-    return action.type == "Identify" or not _owner(action)
+    return action.operation.writes is Writes.IDENTITY or not _owner(action)
 
 
 def _is_bridge(action: Action) -> bool:
-    return action.type == "When" and not action.options and bool(action.rule)
+    return action.operation.flow is Flow.FILTER and not action.options and bool(action.rule)

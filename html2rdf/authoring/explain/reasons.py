@@ -16,10 +16,12 @@ from html2rdf.authoring.explain.paths import (
 from html2rdf.authoring.explain.wording import code, element_text, listed
 from html2rdf.dom import Element
 from html2rdf.dom.text import is_data, text_of
-from html2rdf.engine.definition import Kind
+from html2rdf.engine.items import Kind
+from html2rdf.engine.keys import Shape
 from html2rdf.engine.link import Program
 from html2rdf.engine.model import Model
-from html2rdf.errors import Misfit, PageError, did_you_mean, quoted
+from html2rdf.engine.operation import Study
+from html2rdf.errors import Misfit, PageError, did_you_mean, printable, quoted
 from html2rdf.patterns import Pattern
 
 _MOST_STUDIED = 50
@@ -28,11 +30,13 @@ _HOLD_VALUES = ("content", "value", "alt", "datetime", "title", "aria-label", "s
 
 
 def reasons(miss: Miss) -> list[str]:
+    hint, options = miss.action.operation.hint, miss.action.options
+    if not isinstance(hint, Study):
+        return [printable(hint(options) if callable(hint) else hint)] if hint else []
     found: list[str] = []
     # Studying a miss may meet a limit, such as a pattern's time, that the run itself did not.
     with suppress(Misfit, PageError):
-        if study := _STUDIES.get(miss.action.type):
-            found.extend(study(miss))
+        found.extend(_STUDIES[hint](miss))
     return list(dict.fromkeys(found))
 
 
@@ -113,12 +117,12 @@ def _pattern(miss: Miss, source: str) -> Iterator[str]:
             return
 
 
-def _split(miss: Miss) -> Iterator[str]:
-    options, text = miss.action.options, miss.members[0][0]
-    pieces = [piece.strip() for piece in text.split(options["data"])]
-    yield f"the pieces are {listed(pieces)}, and none is kept"
-    if "match" in options:
-        yield from _pattern(miss, options["match"])
+def _pieces(miss: Miss) -> Iterator[str]:
+    for separator in miss.action.values_of(Shape.ANY_TEXT):
+        pieces = [piece.strip() for piece in miss.members[0][0].split(separator)]
+        yield f"the pieces are {listed(pieces)}, and none is kept"
+    for source in miss.action.values_of(Shape.PATTERN):
+        yield from _pattern(miss, source)
 
 
 def _label(miss: Miss) -> Iterator[str]:
@@ -162,14 +166,6 @@ def _rows(miss: Miss) -> Iterator[str]:
             yield "if a script fills it, try --browser"
     else:
         yield f"{name} is no table, and holds none; use `each` for other repeated elements"
-
-
-def _column(miss: Miss) -> Iterator[str]:
-    options = miss.action.options
-    if "select" in options:
-        yield f"nothing in that column's cells matches {code(options['select'])}"
-    else:
-        yield "the rows have no cell there" + ", or none at that `index`" * ("index" in options)
 
 
 def _pick(miss: Miss) -> Iterator[str]:
@@ -219,7 +215,7 @@ def _json_values(miss: Miss, path: str) -> list[Any]:
     action = replace(miss.action, options={**miss.action.options, "data": path})
     read, _ = Program(Model(miss.settings, ())).chain([action], miss.kind)
     results = read([item for item, _ in miss.calls], [context for _, context in miss.calls])
-    return [value[0] for values in results for value in values or ()]
+    return [value[0] for values in results for value in values]
 
 
 def _when(miss: Miss) -> Iterator[str]:
@@ -233,28 +229,15 @@ def _when(miss: Miss) -> Iterator[str]:
         yield from selector_reasons(from_page, options["select"])
 
 
-def _saying(reason: str) -> Callable[[Miss], Iterator[str]]:
-    return lambda _: iter([reason])
-
-
-_STUDIES: dict[str, Callable[[Miss], Iterator[str]]] = {
-    "Query": lambda miss: selector_reasons(miss, miss.action.options["data"]),
-    "XPath": lambda miss: xpath_reasons(miss, miss.action.options["data"]),
-    "Attribute": lambda miss: _attribute(miss, miss.action.options["data"]),
-    "Match": lambda miss: _pattern(miss, miss.action.options["data"]),
-    "Read": _read,
-    "Text": _read,
-    "HTML": _read,
-    "Split": _split,
-    "Label": _label,
-    "Rows": _rows,
-    "Column": _column,
-    "Pick": _pick,
-    "JSON": _json,
-    "When": _when,
-    "Others": _saying("the only match is the element that the enclosing resource was made from"),
-    "Embedded": _saying("the page carries no data in this syntax, or none that is new"),
-    "Replace": _saying("the replacement leaves no text"),
-    "Template": _saying("one of its variables has no value"),
-    "Cell": _saying("the cell is empty"),
+_STUDIES: dict[Study, Callable[[Miss], Iterator[str]]] = {
+    Study.SELECTOR: lambda miss: selector_reasons(miss, miss.action.options["data"]),
+    Study.XPATH: lambda miss: xpath_reasons(miss, miss.action.options["data"]),
+    Study.ATTRIBUTE: lambda miss: _attribute(miss, miss.action.options["data"]),
+    Study.TEXT: _read,
+    Study.PATTERN: _pieces,
+    Study.JSON: _json,
+    Study.LABEL: _label,
+    Study.ROWS: _rows,
+    Study.PLACE: _pick,
+    Study.CONDITION: _when,
 }

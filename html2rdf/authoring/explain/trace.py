@@ -8,18 +8,19 @@ from html2rdf.authoring.explain.clues import Clues, Miss
 from html2rdf.authoring.explain.reasons import reasons
 from html2rdf.authoring.explain.wording import member_text, term_text
 from html2rdf.engine.context import Context
-from html2rdf.engine.definition import Flow, Function, Item, Kind
+from html2rdf.engine.items import Function, Item, Kind
 from html2rdf.engine.model import Action, Model
+from html2rdf.engine.operation import Flow, Writes
 from html2rdf.engine.vocabulary import vocabulary_of
 from html2rdf.engine.wiring import Wiring
 from html2rdf.errors import Misfit, Problem
 from html2rdf.formats.prefixes import Prefixes
-from html2rdf.operations import ACTION_TYPES
 from html2rdf.operations.control import glimpse
 
 SAMPLES = 3
 _ITEMS_SAMPLED = 20
 _MISSES_STUDIED = 30
+_UNSAMPLED = (Writes.CLASS, Writes.EMBEDDED)
 
 
 @dataclass
@@ -62,8 +63,8 @@ class Trace:
 
     def __call__(self, action: Action, kind: Kind, function: Function) -> Function:
         activity, on_page = self.activities[action], self._on_page
-        enters = ACTION_TYPES[action.type].flow is Flow.ENTER
-        adds_triples = action.type == "Embedded"
+        enters = action.operation.flow is Flow.ENTER
+        adds_triples = action.operation.writes is Writes.EMBEDDED
 
         def traced(item: Item, context: Context) -> Any:
             page = on_page.get(action) or on_page.setdefault(action, _OnPage(kind))
@@ -79,7 +80,7 @@ class Trace:
                 raise
             if len(problems) > known:
                 self._claim(activity, problems[known:])
-            given = int(result is not None) if enters else len(result)
+            given = int(bool(result)) if enters else len(result)
             if given := _size(context) - size if adds_triples else given:
                 activity.given += given
                 page.given += given
@@ -116,10 +117,10 @@ class Trace:
         self._claimed.update(problems)
 
     def _samples(self, action: Action, kind: Kind, result: Any) -> list[str]:
-        if action.type in ("Subject", "Identify"):
-            is_named = action.options.keys() & {"iri", "steps"}
-            return [term_text(result.subject, self._prefixes)] if is_named else []
-        if action.type in ("Let", "Class", "Embedded", "When"):
+        operation = action.operation
+        if action.has_identity:
+            return [term_text(result.subject, self._prefixes)]
+        if operation.flow in (Flow.ENTER, Flow.FILTER) or operation.writes in _UNSAMPLED:
             return []
         gives = self._wiring.gives(action, kind) or kind
         return [member_text(member, gives, self._prefixes) for member in result[:SAMPLES]]

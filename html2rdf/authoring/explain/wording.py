@@ -4,32 +4,21 @@ from collections.abc import Iterable
 from typing import Any
 
 from html2rdf.dom import GROUP, Element
-from html2rdf.engine.definition import Kind
+from html2rdf.engine.items import Kind
 from html2rdf.engine.model import Action
 from html2rdf.errors import printable, quoted
 from html2rdf.formats.prefixes import Prefixes
 from html2rdf.terms import split_literal
 
-_RULE_KEYS = {
-    "Query": "select",
-    "FirstOf": "first_of",
-    "Page": "from: page",
-    "Class": "class",
-    "Others": "(not the enclosing resource itself)",
-    "Rows": "(data rows)",
-}
-_NAMED_BY_THEIR_KEYS = ("Pick", "Read", "Convert", "Subject", "Identify")
 _LONGEST = 60
 
 
 def rule_step_title(action: Action, key: str = "") -> str:
     """A step in the keys of the rule that it came from."""
-    parts = _options(action)
-    if action.type in ("Subject", "Identify"):
-        return parts[0] if parts else "iri"
-    if action.type in _NAMED_BY_THEIR_KEYS:
-        return ", ".join(parts) or "text"
-    key = key or _RULE_KEYS.get(action.type, action.type.lower())
+    parts, operation = _options(action), action.operation
+    key = key or operation.title or operation.rule_key
+    if not key:
+        return ", ".join(parts) or ("iri" if action.has_identity else "text")
     if "data" in action.options:
         return ", ".join([f"{key}: {_written(action.options['data'])}", *parts])
     return " ".join([key, ", ".join(parts)]).strip()
@@ -37,7 +26,7 @@ def rule_step_title(action: Action, key: str = "") -> str:
 
 def action_title(action: Action) -> str:
     data = [_written(action.options["data"])] if "data" in action.options else []
-    title = " ".join([action.type, ", ".join(data + _options(action))]).strip()
+    title = " ".join([action.operation.name, ", ".join(data + _options(action))]).strip()
     return f"{title} → {printable(action.output)}" if action.output else title
 
 

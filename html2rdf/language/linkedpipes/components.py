@@ -17,7 +17,7 @@ _LABEL = BUILT_IN_PREFIXES["skos"] + "prefLabel"
 DEFAULTS = "http://unifiedviews.eu/ontology/e-htmlCss/"
 
 
-class Step(NamedTuple):
+class ExportedAction(NamedTuple):
     """An action, as the export has it."""
 
     name: str
@@ -32,7 +32,7 @@ class Component:
     root_class: str
     predicate: str
     has_source: bool
-    steps: list[Step]
+    steps: list[ExportedAction]
     notes: list[str] = field(default_factory=list)
 
 
@@ -167,10 +167,10 @@ def _deciding(name: str, candidate: _Candidate) -> _Configuration | None:
     return deciding
 
 
-def _steps(configuration: _Configuration) -> list[Step]:
+def _steps(configuration: _Configuration) -> list[ExportedAction]:
     described = [configuration.graph.get(node, {}) for node in configuration.values("action")]
     return sorted(
-        Step(
+        ExportedAction(
             _one(action, _HTML + "name"),
             _one(action, _HTML + "type").strip().upper() or "TEXT",
             _one(action, _HTML + "output"),

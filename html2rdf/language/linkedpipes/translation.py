@@ -10,10 +10,13 @@ from difflib import get_close_matches
 from string import digits
 
 from html2rdf.engine.graphs import reachable
-from html2rdf.engine.model import START, Action, Model, Settings
+from html2rdf.engine.model import START, Action, Model
+from html2rdf.engine.operation import Operation
+from html2rdf.engine.settings import Settings
 from html2rdf.errors import Position, printable, quoted
-from html2rdf.language.linkedpipes.components import DEFAULTS, Component, Step
+from html2rdf.language.linkedpipes.components import DEFAULTS, Component, ExportedAction
 from html2rdf.language.printing import actions_yaml
+from html2rdf.operations import OPERATIONS
 from html2rdf.terms import BUILT_IN_PREFIXES
 
 _TYPES = {
@@ -52,7 +55,7 @@ def as_yaml(component: Component, path: str) -> str:
     return "\n".join([*lines, f"actions:\n{listed}" if listed else ""])
 
 
-def _tidied(written: list[Step], notes: list[str]) -> list[Step]:
+def _tidied(written: list[ExportedAction], notes: list[str]) -> list[ExportedAction]:
     """Drop what LinkedPipes ignores."""
     # There, a blank is a name like any other.
     read = {step.name for step in written}
@@ -65,7 +68,7 @@ def _tidied(written: list[Step], notes: list[str]) -> list[Step]:
         if kind in ("Subject", "Class") and data and ":" not in data:
             notes.append(f"Left out: {quoted(data)}, the data of a {kind}, which is no IRI.")
             data = ""
-        steps.append(Step(blanks.get(step.name, step.name), kind, output, data))
+        steps.append(ExportedAction(blanks.get(step.name, step.name), kind, output, data))
     # A Class with no class only hands its items on, so its readers take them from its input.
     idle = [step for step in steps if step.type == "Class" and not step.data]
     return [
@@ -77,11 +80,11 @@ def _tidied(written: list[Step], notes: list[str]) -> list[Step]:
     ]
 
 
-def _only_from(idle: list[Step], name: str, steps: list[Step]) -> bool:
+def _only_from(idle: list[ExportedAction], name: str, steps: list[ExportedAction]) -> bool:
     return {step in idle for step in steps if step.output == name} == {True} if idle else False
 
 
-def _live(steps: list[Step], notes: list[str], path: str) -> list[Step]:
+def _live(steps: list[ExportedAction], notes: list[str], path: str) -> list[ExportedAction]:
     """The steps on a way from the page to a triple, and any that a slip cuts off from the page."""
     readers, writers = defaultdict(list), defaultdict(list)
     for step in steps:
@@ -123,7 +126,7 @@ def _meant(name: str, names: Iterable[str]) -> str | None:
     return others[close[0]] if close else None
 
 
-def _in_flow_order(steps: list[Step]) -> list[Step]:
+def _in_flow_order(steps: list[ExportedAction]) -> list[ExportedAction]:
     """Depth first from the page; what is said of a resource comes before its branches."""
     by_name = defaultdict(list)
     for step in sorted(steps, key=lambda s: (s.type not in ("Class", "Output"), s.output, s)):
@@ -167,9 +170,10 @@ def _stem(namespace: str) -> str:
     return words[-1] if words else "ns"
 
 
-def _action(step: Step, names: _Names) -> Action:
+def _action(step: ExportedAction, names: _Names) -> Action:
     data = names.of(step.data) if step.data and step.type in _WRITING else step.data
-    return Action(step.type, {"data": data or None}, Position(""), step.name, step.output or None)
+    operation = OPERATIONS.get(step.type) or Operation(step.type)
+    return Action(operation, {"data": data or None}, Position(""), step.name, step.output or None)
 
 
 def _scalar(text: str) -> str:

@@ -46,9 +46,9 @@ def refuse_conflicts(
 def _refuse_on_cluster(job: Job) -> None:
     for name in _given(job.options, _NOT_ON_A_CLUSTER):
         raise UsageError(f"--{name} does not work with --scheduler; leave out one of them")
-    if job.model.uses("Follow"):
+    if job.model.follows_links:
         raise UsageError("a pipeline that follows links runs on one machine; leave out --scheduler")
-    if job.model.uses("Apply"):
+    if job.model.runs_python:
         raise UsageError("Python functions run only in this process; leave out --scheduler")
 
 

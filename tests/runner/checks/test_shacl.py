@@ -37,8 +37,8 @@ def test_violations_are_problems_and_the_triples_are_written(cli, tmp_path):
     done = cli("run", "p.yaml", "a.html", "--base", "urn:", "--shapes", "shapes.ttl")
     assert done.returncode == 1 and '"-02.50"' in done.stdout
     assert done.stderr.splitlines()[:-1] == [
-        "a.html: schema:name (shapes.ttl): fails at <urn:a.html#h2r-2>: sh:minCount 1",
-        'a.html: schema:price (shapes.ttl): "-02.50" fails at <urn:a.html#h2r-2>: '
+        "a.html: schema:name (shapes.ttl): fails at <urn:a.html#h2r-a8bfee-2>: sh:minCount 1",
+        'a.html: schema:price (shapes.ttl): "-02.50" fails at <urn:a.html#h2r-a8bfee-2>: '
         "sh:minInclusive 0",
     ]
 
@@ -56,7 +56,7 @@ def test_lesser_results_are_warnings(validate, severity):
     report = validate(shapes(f"sh:property [sh:path schema:name; sh:minCount 1; {said}]"))
     assert not report.problems
     assert report.warnings == [
-        "urn:dock: schema:name (shapes.ttl): fails at <urn:dock#h2r-2>: has no name"
+        "urn:dock: schema:name (shapes.ttl): fails at <urn:dock#h2r-a8bfee-2>: has no name"
     ]
 
 
@@ -66,9 +66,9 @@ def test_paths_lists_and_sparql_read_well(validate):
     sparql = f'sh:sparql [sh:select "{query}"; sh:message "is negative"]'
     report = validate(shapes(f'sh:property [sh:path {path}; sh:in ("Oar" "Net")]; {sparql}'))
     assert list(map(str, report.problems))[1:] == [
-        'urn:dock: shape (shapes.ttl): "-02.50" fails at <urn:dock#h2r-2>: is negative',
+        'urn:dock: shape (shapes.ttl): "-02.50" fails at <urn:dock#h2r-a8bfee-2>: is negative',
         "urn:dock: (^schema:hasPart/schema:hasPart+/schema:name) (shapes.ttl): "
-        '"Rope" fails at <urn:dock#h2r-2>: sh:in ("Oar" "Net")',
+        '"Rope" fails at <urn:dock#h2r-a8bfee-2>: sh:in ("Oar" "Net")',
     ]
 
 

@@ -2,7 +2,7 @@
 
 Python's calls cost more than the parser's work, so items travel in batches: two parallel lists, of
 items and of their contexts, all from one page. An item that has become empty keeps its place, for
-an action that handles empty items; one that was stopped is None.
+an action that wants empty items.
 """
 
 from collections.abc import Callable, Sequence
@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 from html2rdf.engine.batches import TextColumn
 from html2rdf.engine.context import Context
-from html2rdf.engine.definition import ACTION_TYPES, Batched, Flow, Function, OnEmpty, Stage
+from html2rdf.engine.items import Batched, BatchFunction, Function, Halted, each_item
 from html2rdf.engine.model import Action
 from html2rdf.engine.tallies import Tally
 from html2rdf.errors import Misfit
@@ -19,65 +19,53 @@ from html2rdf.errors import Misfit
 BATCH_SIZE = 256
 """Large enough to share the cost of calls, and small enough to stay in the processor's cache."""
 
-Step: TypeAlias = Callable[[list[Any], list[Context]], None]
+Receiver: TypeAlias = Callable[[list[Any], list[Context]], None]
 
 
 def one_at_a_time(function: Function | Batched) -> Function:
     if isinstance(function, Batched):
-        return lambda item, context: function.stage([item], [context])[0]
+        return lambda item, context: function.function([item], [context])[0]
     return function
 
 
-def stage_of(action: Action, function: Function | Batched, *, keep_empty: bool) -> Stage:
-    """The action on the items that it wants. A `Misfit` is reported, and stops its item."""
-    definition, single = ACTION_TYPES[action.type], one_at_a_time(function)
-    wants_empty = keep_empty or definition.on_empty is OnEmpty.HANDLE
+def on_wanted_items(
+    action: Action, function: Function | Batched, keep_empty: bool
+) -> BatchFunction:
+    wants_empty = keep_empty or action.operation.wants_empty
+    item_by_item = each_item(one_at_a_time(function), action.label)
+    on_all = function.function if isinstance(function, Batched) else item_by_item
 
-    def item_by_item(items: list[Any], contexts: list[Context]) -> list[Any]:
-        results = []
-        for at, item in enumerate(items):
-            try:
-                results.append(single(item, contexts[at]))
-            except Misfit as misfit:
-                contexts[at].run.report(str(misfit), None, action.label)
-                results.append(None)
-        return results
-
-    run = function.stage if isinstance(function, Batched) else item_by_item
-
-    def stage(items: Any, contexts: list[Context], all_wanted: bool = False) -> Any:
+    def run(items: Any, contexts: list[Context], all_wanted: bool = False) -> Any:
         if all_wanted or type(items) is TextColumn or all(items):
             try:
-                return run(items, contexts)
+                return on_all(items, contexts)
             except Misfit:
                 return item_by_item(items, contexts)
-        wanted = [item is not None for item in items] if wants_empty else list(map(bool, items))
+        wanted = [type(i) is not Halted for i in items] if wants_empty else list(map(bool, items))
         if True not in wanted:
             return items
-        given = iter(stage(list(compress(items, wanted)), list(compress(contexts, wanted)), True))
+        given = iter(run(list(compress(items, wanted)), list(compress(contexts, wanted)), True))
         return [next(given) if runs else item for item, runs in zip(items, wanted, strict=True)]
 
-    if definition.on_empty is OnEmpty.STOP and definition.flow is Flow.TRANSFORM:
-        return lambda items, contexts: [result or None for result in stage(items, contexts)]
-    return stage
+    return run
 
 
-def in_line(stages: Sequence[Stage]) -> Stage:
+def in_line(functions: Sequence[BatchFunction]) -> BatchFunction:
     def line(items: list[Any], contexts: list[Context]) -> list[Any]:
-        for stage in stages:
-            items = stage(items, contexts)
+        for function in functions:
+            items = function(items, contexts)
         return items
 
     return line
 
 
-def counting(stages: Sequence[Stage], tally: Tally) -> Stage:
-    """A line that counts the items that come out of every stage with something, and the rest."""
+def counting(functions: Sequence[BatchFunction], tally: Tally) -> BatchFunction:
+    """A line that counts the items that come out of every action with something, and the rest."""
 
     def line(items: Any, contexts: list[Context]) -> Any:
         tried = found = len(items) if all(items) else sum(map(bool, items))
-        for stage in stages:
-            items = stage(items, contexts)
+        for function in functions:
+            items = function(items, contexts)
             if type(items) is not TextColumn and not all(items):
                 found = min(found, sum(map(bool, items)))
         tally.hits += found
@@ -87,11 +75,11 @@ def counting(stages: Sequence[Stage], tally: Tally) -> Stage:
     return line
 
 
-def entering(stage: Stage, send: Step | None) -> Step:
-    """Send each item on in the context that the stage gives for it."""
+def entering(function: BatchFunction, send: Receiver | None) -> Receiver:
+    """Send each item on in the context that the function gives for it."""
 
     def enter(items: list[Any], contexts: list[Context]) -> None:
-        inner = stage(items, contexts)
+        inner = function(items, contexts)
         if not all(inner):
             items, inner = list(compress(items, inner)), list(filter(None, inner))
         if send and inner:
@@ -100,7 +88,7 @@ def entering(stage: Stage, send: Step | None) -> Step:
     return enter
 
 
-def spreading(send: Step, batch_size: int, *, numbers: bool) -> Step:
+def spreading(send: Receiver, batch_size: int, *, numbers: bool) -> Receiver:
     """Send each member of each item on as an item. With `numbers`, its context has its position."""
 
     def spread(items: Any, contexts: list[Context]) -> None:
@@ -108,8 +96,7 @@ def spreading(send: Step, batch_size: int, *, numbers: bool) -> Step:
         if is_spread and not numbers and len(items) <= batch_size:
             send(items, contexts)
             return
-        sizes = [len(item) if item else 0 for item in items]
-        members = chain.from_iterable(filter(None, items))
+        sizes, members = list(map(len, items)), chain.from_iterable(items)
         if numbers:
             places = (
                 c.at(n + 1) for c, size in zip(contexts, sizes, strict=True) for n in range(size)

@@ -1,0 +1,56 @@
+"""What holds for a whole pipeline, and the names that it gives a meaning."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from html2rdf import iris
+from html2rdf.errors import Misfit, did_you_mean, quoted
+from html2rdf.terms import BUILT_IN_PREFIXES
+
+# Any other word before a colon is more likely a misspelt prefix than a scheme.
+_SCHEMES = re.compile(r"[^:/]+://|(?:urn|mailto|tag|tel|did|doi|info|geo|ark|data|file):", re.I)
+
+
+@dataclass(frozen=True)
+class Settings:
+    prefixes: Mapping[str, str] = field(default_factory=dict)
+    vocab: str | None = None
+    default_predicate: str = "dcterms:hasPart"
+    keep_empty: bool = False
+    subjects: str = "iri"
+    locale: str | None = None
+    dialect: str = "jsoup"
+    parser: str | None = None
+    contexts: Mapping[str, Any] = field(default_factory=dict)
+
+    def namespace(self, prefix: str) -> str | None:
+        return self.prefixes.get(prefix) or BUILT_IN_PREFIXES.get(prefix)
+
+    def expand(self, name: str) -> str:
+        """The IRI for a prefixed name, a whole IRI or, under `vocab`, a plain name."""
+        prefix, colon, local = name.partition(":")
+        if name.startswith("<") and name.endswith(">"):
+            iri = name[1:-1]
+        elif not colon:
+            if self.vocab is None:
+                raise Misfit("is a plain name, and RDF needs an IRI; add a prefix, or set `vocab:`")
+            iri = self.vocab + iris.encode_segment(name)
+        elif (namespace := self.namespace(prefix)) and not local.startswith("//"):
+            iri = namespace + local
+        elif _SCHEMES.match(name):
+            iri = name
+        else:
+            remedy = did_you_mean(prefix, [*self.prefixes, *BUILT_IN_PREFIXES])
+            remedy = remedy or "; declare it under `prefixes:`, or put a whole IRI in <>"
+            raise Misfit(f"has the unknown prefix {quoted(prefix)}{remedy}")
+        if not iris.is_absolute(iri):
+            raise Misfit("is not a valid, absolute IRI; percent-encode spaces and the like")
+        return iri
+
+    def expand_link(self, link: str) -> str:
+        """Expand what a pipeline wrote as a link, unless it is relative."""
+        if re.match(r"<.*>$|[A-Za-z][\w.+-]*:|:", link):
+            return self.expand(link)
+        return link

@@ -1,0 +1,18 @@
+"""What an operation may ask while it is linked."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from html2rdf.engine.items import BatchFunction, Kind
+from html2rdf.engine.model import Action
+from html2rdf.engine.settings import Settings
+from html2rdf.engine.wiring import Wiring
+
+
+class Setup(Protocol):
+    settings: Settings
+    wiring: Wiring
+    makes_records: bool
+
+    def chain(self, steps: Sequence[Action], kind: Kind) -> tuple[BatchFunction, Kind]:
+        """Link steps into one function, and say what it gives."""

@@ -1,0 +1,64 @@
+"""Sections, and keeping a resource from finding itself again."""
+
+from html2rdf.dom import Element
+from html2rdf.dom.dialects import selector
+from html2rdf.dom.sections import section_from
+from html2rdf.engine.context import Context
+from html2rdf.engine.items import Function, Item, Kind
+from html2rdf.engine.keys import Key, Shape
+from html2rdf.engine.model import Action
+from html2rdf.engine.operation import ELEMENTS, operation
+from html2rdf.engine.setup import Setup
+from html2rdf.errors import Misfit
+
+# Sections that never end each hold the rest of the page, which is quadratic.
+MOST_SECTIONS_OVER_ONE_NODE = 50
+
+
+@operation(
+    "Others",
+    title="(not the enclosing resource itself)",
+    hint="the only match is the element that the enclosing resource was made from",
+)
+def _others(action: Action, kind: Kind, setup: Setup) -> Function:
+    """The elements, without the one that the current resource was made from."""
+
+    def others(elements: Item, context: Context) -> Item:
+        own = context.made_from
+        if own and type(own[0]) is Element and (members := context.tree.sections.get(own[0])):
+            own = [own[0], own[0][0], members[0]]
+        if len(own) == 1 and own[0] not in elements:
+            return elements
+        return [element for element in elements if element not in own]
+
+    return others
+
+
+@operation(
+    "Until",
+    rule_key="until",
+    keys={"data": Key(Shape.ELEMENT_SELECTOR, "What ends a section.", required=True)},
+    takes=ELEMENTS,
+)
+def _until(action: Action, kind: Kind, setup: Setup) -> Function:
+    """For each element a section: it and its next siblings, up to one that matches."""
+    find_stops = selector(action.options["data"], setup.settings.dialect).find
+
+    def until(heads: Item, context: Context) -> Item:
+        tree, sections = context.tree, []
+        for head in heads:
+            parent = head.parent
+            if parent is None or type(head) is not Element:
+                sections.append(head)
+                continue
+            if (until, parent) not in tree.memo:
+                budget = 100_000 + len(parent) * MOST_SECTIONS_OVER_ONE_NODE
+                tree.memo[until, parent] = set(find_stops([parent], context)), budget
+            stops, budget = tree.memo[until, parent]
+            if budget < 0:
+                raise Misfit("the sections overlap too much; make `until` match the next heading")
+            sections.append(section_from(head, stops, tree))
+            tree.memo[until, parent] = stops, budget - len(tree.sections[sections[-1]])
+        return sections
+
+    return until
