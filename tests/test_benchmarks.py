@@ -73,7 +73,6 @@ def test_the_command_prints_a_table():
 
 
 def test_saving_replaces_only_the_figures(harness, tmp_path):
-    pytest.importorskip("matplotlib")
     run, report = harness("run"), harness("report")
     (tmp_path / "benchmarks").mkdir()
     (tmp_path / "docs").mkdir()
