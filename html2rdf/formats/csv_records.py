@@ -58,7 +58,7 @@ class CsvWriter(Writer):
             columns |= dict.fromkeys(cells)
             found |= dict.fromkeys(fields)
             filled.update(compress(fields, map(any, fields.values())))
-        # A field that holds only records gives way to their fields.
+        # A field that holds only records gets no column, since their own fields do.
         holders = {path.rpartition(_STEP)[0] for path in found}
         order = {name: at for at, name in enumerate(self.vocabulary.fields)}
         paths = [path for path in found if path in filled or path not in holders]
@@ -138,7 +138,7 @@ def _fill(
 
 @lru_cache(maxsize=1024)
 def _paths(at: _Path, *names: str) -> list[_Path]:
-    """The same objects for each record, so that they are hashed and pickled once."""
+    """Cached so that records share their path strings, which are then hashed and pickled once."""
     return [f"{at}{_STEP}{name}" for name in names]
 
 

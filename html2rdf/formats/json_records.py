@@ -49,5 +49,5 @@ def _by_recursion(value: Any) -> str:
 
 
 def _encode(text: str) -> bytes:
-    # For half of a character, Python's escape is also JSON's.
+    # A lone surrogate has no UTF-8, and Python's escape for it is also JSON's.
     return text.encode("utf-8", "backslashreplace")

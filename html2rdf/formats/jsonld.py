@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
 from html2rdf.formats.prefixes import Prefixes
-from html2rdf.formats.triples import CACHE_SIZE, Batch, TripleWriter, escape_controls
+from html2rdf.formats.triples import CACHE_SIZE, Chunk, TripleWriter, escape_controls
 from html2rdf.formats.writer import Vocabulary
 from html2rdf.terms import RDF_TYPE, Statements
 
@@ -22,11 +22,11 @@ class JsonLdWriter(TripleWriter):
         shown = json.dumps(context, indent=2, ensure_ascii=False).replace("\n", "\n  ")
         self.header = f'{{\n  "@context": {shown},\n  "@graph": [\n'.encode()
 
-    def texts(self, batches: Iterable[Batch], graph_name: str) -> Iterator[str]:
+    def texts(self, chunks: Iterable[Chunk], graph_name: str) -> Iterator[str]:
         compact = self._compact.node
-        for index, batch in enumerate(batches):
+        for index, chunk in enumerate(chunks):
             nodes = [""] if index else []
-            for subject, statements in batch:
+            for subject, statements in chunk:
                 try:
                     nodes.append(compact(subject, statements))
                 except _SchemeIsPrefix:
@@ -65,7 +65,7 @@ class _Nodes:
         for statement in statements:
             predicate, _, value = statement.partition(" ")
             if value[0] == '"':
-                # But for control characters, a string of N-Triples is a string of JSON.
+                # An N-Triples string is valid JSON once its control characters are escaped.
                 if not value.isprintable():
                     value = escape_controls(value)
                 if value[-1] == ">":

@@ -3,22 +3,22 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from html2rdf.formats.triples import Batch, TripleWriter
+from html2rdf.formats.triples import Chunk, TripleWriter
 
 
 class NTriplesWriter(TripleWriter):
-    def texts(self, batches: Iterable[Batch], graph_name: str) -> Iterator[str]:
-        return _lines(batches, " .\n")
+    def texts(self, chunks: Iterable[Chunk], graph_name: str) -> Iterator[str]:
+        return _lines(chunks, " .\n")
 
 
 class NQuadsWriter(TripleWriter):
-    def texts(self, batches: Iterable[Batch], graph_name: str) -> Iterator[str]:
-        return _lines(batches, f" {graph_name} .\n")
+    def texts(self, chunks: Iterable[Chunk], graph_name: str) -> Iterator[str]:
+        return _lines(chunks, f" {graph_name} .\n")
 
 
-def _lines(batches: Iterable[Batch], end: str) -> Iterator[str]:
-    # One text for each subject: in a longer one, a single wide character would widen all the rest.
+def _lines(chunks: Iterable[Chunk], end: str) -> Iterator[str]:
+    # One string for each subject, since one emoji makes Python use four bytes for each character.
     return chain.from_iterable(
-        [f"{subject} {f'{end}{subject} '.join(statements)}{end}" for subject, statements in batch]
-        for batch in batches
+        [f"{subject} {f'{end}{subject} '.join(statements)}{end}" for subject, statements in chunk]
+        for chunk in chunks
     )

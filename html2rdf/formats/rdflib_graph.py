@@ -4,14 +4,14 @@ import logging
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 
-from rdflib import XSD, BNode, Graph, Literal, URIRef
+from rdflib import BNode, Graph, Literal, URIRef
 from rdflib.term import Identifier
 
 from html2rdf.formats.triples import CACHE_SIZE
-from html2rdf.terms import PageGraph, split_literal
+from html2rdf.terms import XSD, PageGraph, split_literal
 
 _TERM_LOG = logging.getLogger("rdflib.term")
-_BOOLEAN = XSD.boolean
+_BOOLEAN = f"^^<{XSD}boolean>"
 
 
 def new_graph(prefixes: Mapping[str, str]) -> Graph:
@@ -27,7 +27,7 @@ def add_page(graph: Graph, page_graph: PageGraph) -> None:
 
     # rdflib logs a traceback for each ill-typed literal that a page's embedded data holds.
     def is_worth_logging(record: logging.LogRecord) -> bool:
-        return record.funcName != "_castLexicalToPython"
+        return not record.exc_info
 
     _TERM_LOG.addFilter(is_worth_logging)
     try:
@@ -58,32 +58,25 @@ def resource(term: str) -> URIRef | BNode:
 
 
 def bare_literal(term: str) -> Literal:
-    """Make a literal without reading its text: a typed one has no Python value.
-
-    The constructor is slower, and rewrites an `xsd:token` whatever it is told.
-    """
+    """Make a literal that rdflib does not interpret: its value is its text, whatever its type."""
     text, suffix = split_literal(term)
-    literal = str.__new__(Literal, text)
-    literal._ill_typed = None
-    if suffix[:1] == "^":
-        literal._datatype = _vocabulary_term(suffix[2:])
-        literal._language = literal._value = None
-    else:
-        literal._datatype, literal._language, literal._value = None, suffix[1:] or None, text
+    if suffix[:1] != "^":
+        return Literal(text, suffix[1:], normalize=False)
+    # Given a datatype, the constructor reads the text. Pickle's protocol only sets the datatype.
+    literal = Literal(text, normalize=False)
+    literal.__setstate__((None, {"language": None, "datatype": _vocabulary_term(suffix[2:])}))
     return literal
 
 
 def _literal_with_value(term: str) -> Literal:
-    literal = bare_literal(term)
-    if literal._datatype is None:
-        return literal
-    text = str(literal)
-    if text not in ("true", "false", "1", "0") and literal._datatype == _BOOLEAN:
-        literal._ill_typed = True  # rdflib would warn, and call it false.
-    else:
-        read = Literal(text, datatype=literal._datatype, normalize=False)
-        literal._value, literal._ill_typed = read.value, read.ill_typed
-    return literal
+    if term[-1] != ">":
+        return bare_literal(term)
+    text, suffix = split_literal(term)
+    # rdflib would call an ill-typed boolean false, and it rewrites the spaces of an `xsd:token`.
+    if suffix == _BOOLEAN and text not in ("true", "false", "1", "0"):
+        return bare_literal(term)
+    literal = Literal(text, datatype=_vocabulary_term(suffix[2:]), normalize=False)
+    return literal if str(literal) == text else bare_literal(term)
 
 
 @lru_cache(CACHE_SIZE)

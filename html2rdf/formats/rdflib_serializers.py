@@ -1,7 +1,7 @@
 """rdflib's serializers, kept from changing the graph and from ordering it by hash.
 
-Graphs live in `SimpleMemory`, which keeps the order of insertion. Literals have no Python value,
-so that none is written from it. Each override below closes one more way to lose a triple.
+Graphs live in `SimpleMemory`, which keeps the order of insertion. Literals are not interpreted,
+so none is respelt. Each override below closes one more way to lose a triple.
 """
 
 import json

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from html2rdf.formats import xml_syntax
-from html2rdf.formats.triples import CACHE_SIZE, Batch, TripleWriter, Unwritable
+from html2rdf.formats.triples import CACHE_SIZE, Chunk, TripleWriter, Unwritable
 from html2rdf.formats.writer import Vocabulary
 from html2rdf.terms import split_literal
 
@@ -22,17 +22,17 @@ class RdfXmlWriter(TripleWriter):
         )
         self.header = f'<?xml version="1.0" encoding="UTF-8"?>\n<rdf:RDF{declarations}>\n'.encode()
 
-    def texts(self, batches: Iterable[Batch], graph_name: str) -> Iterator[str]:
-        return map(self._descriptions, batches)
+    def texts(self, chunks: Iterable[Chunk], graph_name: str) -> Iterator[str]:
+        return map(self._descriptions, chunks)
 
     def obstacle(self, predicate: str, value: str) -> str | None:
         return xml_syntax.name_obstacle(predicate[1:-1]) or xml_syntax.text_obstacle(value)
 
-    def _descriptions(self, batch: Batch) -> str:
+    def _descriptions(self, chunk: Chunk) -> str:
         tags = self._tags
         lines = []
         # A label may start with a digit, and a nodeID may not: hence the `b`.
-        for subject, statements in batch:
+        for subject, statements in chunk:
             if subject[0] == "<":
                 iri = subject[1:-1].replace("&", "&amp;")
                 lines.append(f'  <rdf:Description rdf:about="{iri}">\n')

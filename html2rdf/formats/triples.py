@@ -1,4 +1,4 @@
-"""What the RDF formats share: a page is written in batches, without what cannot be written.
+"""What the RDF formats share: a page is written in chunks, without what cannot be written.
 
 The formats are written straight from the page's graph. Passing N-Triples through pyoxigraph is
 slower, holds the page twice, and writes control characters into XML that no parser then reads.
@@ -14,14 +14,14 @@ from typing import TypeAlias
 from html2rdf.formats.writer import Extracted, Writer
 from html2rdf.terms import PageGraph, Statements, split_literal
 
-Batch: TypeAlias = list[tuple[str, Statements]]
+Chunk: TypeAlias = list[tuple[str, Statements]]
 """Some subjects, each with at least one statement."""
 Obstacle: TypeAlias = Callable[[str, str], str | None]
 """Says why a predicate and its object cannot be written, if they cannot."""
 
 CACHE_SIZE = 2048
 """How many predicates, classes or datatypes a writer remembers the spelling of."""
-_BATCH_SIZE = 256
+_CHUNK_SIZE = 256
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -31,7 +31,7 @@ class Unwritable(Exception):
 
 
 class TripleWriter(Writer):
-    """Hopes that the whole page can be written, and looks at each triple only when it cannot."""
+    """Writes the whole page at once, and checks each triple only if that fails."""
 
     def __reduce__(self) -> tuple[object, ...]:
         # Caches do not pickle, and a worker can make its own.
@@ -44,7 +44,7 @@ class TripleWriter(Writer):
             drop_unwritable(extracted, self.obstacle)
             return self._encode(extracted)
 
-    def texts(self, batches: Iterable[Batch], graph_name: str) -> Iterator[str]:
+    def texts(self, chunks: Iterable[Chunk], graph_name: str) -> Iterator[str]:
         """Give the text of a page that has triples, piece by piece, or raise `Unwritable`."""
         raise NotImplementedError
 
@@ -52,10 +52,10 @@ class TripleWriter(Writer):
         return surrogate_obstacle(value)
 
     def _encode(self, extracted: Extracted) -> bytes:
-        # Only a batch is ever held as text, and `getvalue` hands the buffer over without a copy.
+        # Only a chunk is ever held as text, and `getvalue` hands the buffer over without a copy.
         buffer = BytesIO()
         if any(extracted.graph.values()):
-            texts = self.texts(_batches(extracted.graph), f"<{extracted.iri}>")
+            texts = self.texts(_chunks(extracted.graph), f"<{extracted.iri}>")
             buffer.writelines(map(str.encode, texts))
         return buffer.getvalue()
 
@@ -81,7 +81,7 @@ def drop_unwritable(extracted: Extracted, obstacle: Obstacle) -> None:
                 extracted.report(f"cannot be written as a value of {predicate}: {reason}", raw)
 
 
-def _batches(graph: PageGraph) -> Iterator[Batch]:
+def _chunks(graph: PageGraph) -> Iterator[Chunk]:
     described = filter(itemgetter(1), graph.items())
-    while batch := list(islice(described, _BATCH_SIZE)):
-        yield batch
+    while chunk := list(islice(described, _CHUNK_SIZE)):
+        yield chunk

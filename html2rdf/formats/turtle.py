@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from html2rdf.formats.prefixes import Prefixes
-from html2rdf.formats.triples import CACHE_SIZE, Batch, TripleWriter, escape_controls
+from html2rdf.formats.triples import CACHE_SIZE, Chunk, TripleWriter, escape_controls
 from html2rdf.formats.writer import Vocabulary
 from html2rdf.terms import RDF_TYPE
 
@@ -18,14 +18,14 @@ class TurtleWriter(TripleWriter):
             f"@prefix {name}: <{iri}> .\n" for name, iri in prefixes.declared.items()
         ).encode()
 
-    def texts(self, batches: Iterable[Batch], graph_name: str) -> Iterator[str]:
-        return (self._blocks(batch, "\n") for batch in batches)
+    def texts(self, chunks: Iterable[Chunk], graph_name: str) -> Iterator[str]:
+        return (self._blocks(chunk, "\n") for chunk in chunks)
 
-    def _blocks(self, batch: Batch, newline: str) -> str:
+    def _blocks(self, chunk: Chunk, newline: str) -> str:
         short, starts = self._short, self._prefixes.starts
         next_predicate, next_object = f" ;{newline}    ", f" ,{newline}        "
         blocks = []
-        for subject, statements in batch:
+        for subject, statements in chunk:
             firsts: dict[str, str] = {}
             groups: dict[str, list[str]] = {}
             for statement in statements:
@@ -57,8 +57,8 @@ class TurtleWriter(TripleWriter):
 
 
 class TrigWriter(TurtleWriter):
-    def texts(self, batches: Iterable[Batch], graph_name: str) -> Iterator[str]:
+    def texts(self, chunks: Iterable[Chunk], graph_name: str) -> Iterator[str]:
         yield f"\n{graph_name} {{"
-        for batch in batches:
-            yield self._blocks(batch, "\n    ")
+        for chunk in chunks:
+            yield self._blocks(chunk, "\n    ")
         yield "}\n"

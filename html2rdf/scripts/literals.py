@@ -18,7 +18,7 @@ _REGULAR_EXPRESSION = (
     r"(?:(?<=[(,=:\[!&|?{;>])|(?<=\breturn))\s*+/(?![/*])"
     r"(?:[^/\\\[\n]++|\\.|\[(?:[^\]\\\n]|\\.)*+)*+/?"
 )
-# What holds no code. Closing marks are optional, so that broken text is scanned only once.
+# Comments, strings and the like. Closing marks are optional, so broken text is scanned only once.
 INERT = f"{_COMMENT}|{_DOUBLE_QUOTED}?|{_SINGLE_QUOTED}?|{_TEMPLATE}?|{_REGULAR_EXPRESSION}"
 
 _STRING = rf"{_DOUBLE_QUOTED}|{_SINGLE_QUOTED}|`(?:[^`\\$]++|\\(?s:.)|\$(?!\{{))*+`"
@@ -123,7 +123,7 @@ def _past_gap(script: str, place: int) -> int:
 
 def _end_of_code(script: str, start: int) -> int:
     """Find the comma or bracket that ends a member."""
-    # A regular expression is known by the mark before the space before it.
+    # Back up over spaces: a slash opens a regular expression only after certain punctuation.
     while script[start - 1].isspace():
         start -= 1
     depth = 0

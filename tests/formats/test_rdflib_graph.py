@@ -45,8 +45,8 @@ def test_terms_are_those_that_rdflib_would_make(value, expected):
         ("007", "integer", 7, False),
         ("+5", "integer", 5, False),
         ("1.2345678901234567E0", "double", 1.2345678901234567, False),
-        (" a  b", "token", " a  b", False),
-        ("yes", "boolean", None, True),
+        (" a  b", "token", " a  b", None),
+        ("yes", "boolean", "yes", None),
         ("soon", "date", None, True),
     ],
 )

@@ -67,7 +67,7 @@ class StoreClient:
         return RunError(self._failure)
 
     def close(self) -> None:
-        """Only once no request is in flight: one would wait out its timeout."""
+        """Call this when no request is in flight, or it waits for that one's timeout."""
         self._client.close()
 
     def _request(self, method: str, graph_iri: str, content: bytes) -> tuple[int, str]:
@@ -106,7 +106,7 @@ class StoreClient:
         return f"{status.strip()}: {quoted(text, 200)}" if text else status.strip()
 
     def _hidden(self, text: str) -> str:
-        """A server may repeat the request in its answer."""
+        """Mask the credentials, since a server may repeat the request in its answer."""
         for secret in sorted(filter(None, self._secrets), key=len, reverse=True):
             text = text.replace(secret, "***")
         return text
