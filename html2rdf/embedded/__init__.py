@@ -1,17 +1,15 @@
 """The data that a page already carries, as triples. Nothing is fetched or read from disk."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from importlib import import_module
+from typing import cast
 
-from html2rdf.embedded.scope import Scope, Writer
-from html2rdf.scripts import Json
+from html2rdf.embedded.harvest import Harvest
 
-__all__ = ["Scope", "extractor"]
+__all__ = ["Harvest", "extractor"]
 
 
-def extractor(
-    kind: str, schema_namespace: str, contexts: Mapping[str, Json]
-) -> Callable[[Scope], None]:
-    """Build the reader of one syntax. `contexts` holds JSON-LD contexts, by URL."""
-    extract = import_module(f"{__name__}.{kind.replace('-', '')}").extract
-    return lambda scope: extract(Writer(scope, schema_namespace, contexts))
+def extractor(syntax: str) -> Callable[[Harvest], None]:
+    """Give the reader of one syntax. Only those that a pipeline uses are imported."""
+    module = import_module(f"{__name__}.{syntax.replace('-', '')}")
+    return cast(Callable[[Harvest], None], module.extract)

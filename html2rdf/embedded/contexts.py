@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from html2rdf import iris
 from html2rdf.embedded import schemaorg
-from html2rdf.embedded.scope import Writer
+from html2rdf.embedded.harvest import Harvest
 from html2rdf.errors import Misfit, quoted
 from html2rdf.scripts import json_text
 from html2rdf.terms import RDF
@@ -32,7 +32,7 @@ class Term(NamedTuple):
 
 @dataclass
 class Context:
-    writer: Writer
+    harvest: Harvest
     base: str
     vocabulary: str | None = None
     language: str | None = None
@@ -84,7 +84,7 @@ class Context:
             for part in local:
                 self._apply(part, loading)
         elif local is None:
-            self.base, self.terms, self.is_schema = self.writer.scope.base, {}, False
+            self.base, self.terms, self.is_schema = self.harvest.base, {}, False
             self.vocabulary = self.language = None
         elif isinstance(local, str):
             self._load(local.strip(), loading)
@@ -94,13 +94,13 @@ class Context:
             raise _malformed("@context", local)
 
     def _load(self, url: str, loading: tuple[str, ...]) -> None:
-        supplied = self.writer.contexts
+        supplied = self.harvest.contexts
         if url not in supplied:
             if schemaorg.is_context(url):
-                self.terms |= _schema_terms(self.writer.schema)
-                self.vocabulary, self.is_schema = self.writer.schema, True
+                self.terms |= _schema_terms(self.harvest.schema)
+                self.vocabulary, self.is_schema = self.harvest.schema, True
                 return
-            url = self._resolve(url, loading[-1] if loading else self.writer.scope.base)
+            url = self._resolve(url, loading[-1] if loading else self.harvest.base)
         if url not in supplied:
             raise Misfit(
                 f"needs the context {quoted(url)}, and none is ever fetched; "
@@ -167,7 +167,7 @@ class Context:
         )
 
     def _respelt(self, iri: str) -> str:
-        return schemaorg.respelt(iri, self.writer.schema)
+        return schemaorg.respelt(iri, self.harvest.schema)
 
     def _resolve(self, link: str, base: str) -> str:
         try:

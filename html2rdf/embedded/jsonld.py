@@ -10,9 +10,9 @@ from functools import partial
 from typing import Any
 
 from html2rdf.embedded.contexts import LINK, TEXT, Context, Term
+from html2rdf.embedded.harvest import Harvest
 from html2rdf.embedded.links import is_link
 from html2rdf.embedded.schemaorg import is_member
-from html2rdf.embedded.scope import Writer
 from html2rdf.errors import Misfit
 from html2rdf.scripts import json_text, read_json
 from html2rdf.terms import RDF, RDF_TYPE, XSD, literal
@@ -23,34 +23,34 @@ _NO_TERM = Term(None)
 _READ_ELSEWHERE = {"@context", "@id", "@type", "@index", "@language", "@direction"}
 
 
-def extract(writer: Writer) -> None:
+def extract(harvest: Harvest) -> None:
     blocks = []
-    for script in writer.scope.document.select('script[type*="ld+json" i]'):
+    for script in harvest.document.select('script[type*="ld+json" i]'):
         media_type = (script.attr("type") or "").partition(";")[0].strip().lower()
         text = script.text.strip()
         if text and media_type == "application/ld+json":
             try:
                 blocks.append(read_json(text, entities=True))
             except Misfit as misfit:
-                writer.report(str(misfit), text)
+                harvest.report(str(misfit), text)
     if blocks:
-        _Reader(writer).read(blocks)
+        _Reader(harvest).read(blocks)
 
 
 class _Reader:
     """Names each node as it is met and describes it later, so depth costs no recursion."""
 
-    def __init__(self, writer: Writer) -> None:
-        self.writer = writer
-        self.mint = writer.scope.mint
+    def __init__(self, harvest: Harvest) -> None:
+        self.harvest = harvest
+        self.mint = harvest.mint
         self.labelled: dict[str, str] = {}
         self.later: deque[Callable[[], None]] = deque()
 
     def read(self, blocks: list[Any]) -> None:
-        context = Context(self.writer, self.writer.scope.base)
+        context = Context(self.harvest, self.harvest.base)
         for node in _members(blocks):
             if node and type(node) is dict and not any(map(_stands_alone, node)):
-                self.writer.report("has no @context, so its keys name nothing", json_text(node))
+                self.harvest.report("has no @context, so its keys name nothing", json_text(node))
             else:
                 self.read_graph(node, context)
             while self.later:
@@ -61,7 +61,7 @@ class _Reader:
             if type(node) is dict:
                 self.read_object(node, _NO_TERM, context)
             else:
-                self.writer.report("is not a JSON-LD node", json_text(node))
+                self.harvest.report("is not a JSON-LD node", json_text(node))
 
     def describe(self, subject: str, node: dict[str, Any], context: Context) -> None:
         for key, value in node.items():
@@ -82,19 +82,19 @@ class _Reader:
                         subject, term._replace(reverse=not term.reverse), sources, context
                     )
             else:
-                self.writer.report("is not a JSON-LD keyword that can stand here", key)
+                self.harvest.report("is not a JSON-LD keyword that can stand here", key)
 
     def add_property(self, subject: str, term: Term, value: Any, context: Context) -> None:
-        predicate = term.iri and self.writer.name(term.iri)
+        predicate = term.iri and self.harvest.name(term.iri)
         if not predicate:
             return
         for target in self.read_values(value, term, context):
             if target and not term.reverse:
-                self.writer.add(subject, predicate, target)
+                self.harvest.add(subject, predicate, target)
             elif target and target[0] == '"':
-                self.writer.report("is a text, so a reverse property cannot start from it", target)
+                self.harvest.report("is a text, so a reverse property cannot start from it", target)
             elif target:
-                self.writer.add(target, predicate, subject)
+                self.harvest.add(target, predicate, subject)
 
     def read_values(self, value: Any, term: Term, context: Context) -> list[str | None]:
         if term.coercion == "@json":
@@ -141,9 +141,9 @@ class _Reader:
             for target in filter(None, targets):
                 previous, cell = cell, self.mint() if cell else head
                 if previous:
-                    self.writer.add(previous, f"<{RDF}rest>", cell)
-                self.writer.add(cell, f"<{RDF}first>", target)
-            self.writer.add(cell or head, f"<{RDF}rest>", _NIL)
+                    self.harvest.add(previous, f"<{RDF}rest>", cell)
+                self.harvest.add(cell, f"<{RDF}first>", target)
+            self.harvest.add(cell or head, f"<{RDF}rest>", _NIL)
 
         self.later.append(link_cells)
         return head
@@ -162,7 +162,7 @@ class _Reader:
                 if coercion == "@vocab" or (coercion == "@id" and " " not in link) or is_link(link):
                     return self.identify(link, context, vocabulary=coercion == "@vocab")
             elif coercion is None and context.is_schema and is_member(value):
-                return self.writer.name(value)
+                return self.harvest.name(value)
         if coercion in (LINK, TEXT, "@id", "@vocab"):
             coercion = None
         language = context.language if term.language is None else term.language
@@ -183,7 +183,7 @@ class _Reader:
                 for local in context.term(name).scoped:
                     own = own.extended(local, propagate=False)
         except Misfit as misfit:
-            self.writer.report(str(misfit), json_text(node))
+            self.harvest.report(str(misfit), json_text(node))
             return None
         if own is not context:
             keywords = _keywords(node, own)
@@ -203,22 +203,22 @@ class _Reader:
         if type(identifier) is str:
             subject = self.identify(identifier, own, vocabulary=False)
         elif identifier is not None:
-            self.writer.report("is not a text, so it cannot be an @id", json_text(identifier))
+            self.harvest.report("is not a text, so it cannot be an @id", json_text(identifier))
         subject = subject or self.mint()
         for name in types:
             if node_type := self.read_type(name, context):
-                self.writer.add(subject, RDF_TYPE, node_type)
+                self.harvest.add(subject, RDF_TYPE, node_type)
         self.later.append(partial(self.describe, subject, node, own))
         return subject
 
     def read_type(self, name: Any, context: Context) -> str | None:
         if type(name) is not str:
-            self.writer.report("is not a text, so it cannot be a @type", json_text(name))
+            self.harvest.report("is not a text, so it cannot be a @type", json_text(name))
             return None
         if name.startswith(("_:", "#")) and not context.vocabulary:
             return self.identify(name, context, vocabulary=False)
         iri = name.strip() and context.term(name.strip()).iri
-        return self.writer.name(iri) if iri else None
+        return self.harvest.name(iri) if iri else None
 
     def read_value_object(
         self, keywords: dict[str, Any], types: list[Any], context: Context
@@ -228,7 +228,7 @@ class _Reader:
         if datatype == "@json":
             return _json_literal(value)
         if isinstance(value, (dict, list)) or len(types) > 1:
-            self.writer.report("is not one text, number or boolean", json_text(keywords))
+            self.harvest.report("is not one text, number or boolean", json_text(keywords))
             return None
         if value is None:
             return None
@@ -236,15 +236,15 @@ class _Reader:
 
     def literal(self, value: Any, datatype: str | None, language: str | None) -> str | None:
         if datatype:
-            return self.writer.typed(json_text(value), datatype)
+            return self.harvest.typed(json_text(value), datatype)
         if type(value) is str:
-            return self.writer.text(value, language)
+            return self.harvest.text(value, language)
         kind = "boolean" if type(value) is bool else "integer" if type(value) is int else "double"
         return literal(json_text(value), XSD + kind)
 
     def identify(self, text: str, context: Context, *, vocabulary: bool) -> str | None:
         if not text.startswith("_:"):
-            return self.writer.link(context.expand(text, vocabulary=vocabulary), context.base)
+            return self.harvest.link(context.expand(text, vocabulary=vocabulary), context.base)
         if text not in self.labelled:
             self.labelled[text] = self.mint()
         return self.labelled[text]

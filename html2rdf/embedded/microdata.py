@@ -5,7 +5,7 @@ from collections import deque
 
 from html2rdf.dom import Element
 from html2rdf.dom.text import text_of
-from html2rdf.embedded.scope import Writer
+from html2rdf.embedded.harvest import Harvest
 from html2rdf.embedded.times import time_literal
 from html2rdf.iris import encode_segment
 from html2rdf.terms import RDF_TYPE, XSD, literal
@@ -22,16 +22,16 @@ _NUMBER = re.compile(
 ).fullmatch
 
 
-def extract(writer: Writer) -> None:
-    if items := writer.scope.document.select("[itemscope]"):
-        _Reader(writer, items).read()
+def extract(harvest: Harvest) -> None:
+    if items := harvest.document.select("[itemscope]"):
+        _Reader(harvest, items).read()
 
 
 class _Reader:
-    def __init__(self, writer: Writer, items: list[Element]) -> None:
-        self.writer = writer
+    def __init__(self, harvest: Harvest, items: list[Element]) -> None:
+        self.harvest = harvest
         self.properties: dict[Element, list[Element]] = {item: [] for item in items}
-        for element in writer.scope.document.select(_PROPERTIES):
+        for element in harvest.document.select(_PROPERTIES):
             if (item := _item_around(element)) is not None:
                 self.properties[item].append(element)
         self.subjects: dict[Element, str] = {}
@@ -41,7 +41,7 @@ class _Reader:
         self.referred: dict[str, list[Element]] = {}
 
     def read(self) -> None:
-        # An item that is a property waits for its owner's vocabulary, but is read without one too.
+        # Top-level items go first, so that a nested item inherits the vocabulary of its owner.
         for item in sorted(self.properties, key=lambda item: item.attr("itemprop") is not None):
             self.subject_of(item, None)
             while self.waiting:
@@ -50,16 +50,16 @@ class _Reader:
     def subject_of(self, item: Element, vocabulary: str | None) -> str:
         if item not in self.subjects:
             identifier = (item.attr("itemid") or "").strip()
-            subject = identifier and self.writer.link(identifier)
-            self.subjects[item] = subject or self.writer.scope.mint()
+            subject = identifier and self.harvest.link(identifier)
+            self.subjects[item] = subject or self.harvest.mint()
             self.waiting.append((item, vocabulary))
         return self.subjects[item]
 
     def describe(self, item: Element, vocabulary: str | None) -> None:
-        writer, subject = self.writer, self.subjects[item]
-        types = list(filter(None, map(writer.name, (item.attr("itemtype") or "").split())))
+        harvest, subject = self.harvest, self.subjects[item]
+        types = list(filter(None, map(harvest.name, (item.attr("itemtype") or "").split())))
         for item_type in types:
-            writer.add(subject, RDF_TYPE, item_type)
+            harvest.add(subject, RDF_TYPE, item_type)
         if types:
             vocabulary = self.vocabulary_of(types[0][1:-1])
         elements = self.properties[item]
@@ -73,18 +73,18 @@ class _Reader:
                 continue
             for name in names:
                 if predicate := self.predicate_of(name, vocabulary):
-                    writer.add(subject, predicate, value)
-                if name == "additionalType" and vocabulary == writer.schema and value[0] == "<":
-                    writer.add(subject, RDF_TYPE, value)
+                    harvest.add(subject, predicate, value)
+                if name == "additionalType" and vocabulary == harvest.schema and value[0] == "<":
+                    harvest.add(subject, RDF_TYPE, value)
             for name in reverse_names:
                 if value[0] == '"':
-                    writer.report("is a reverse property, which cannot start from a text", name)
+                    harvest.report("is a reverse property, which cannot start from a text", name)
                 elif predicate := self.predicate_of(name, vocabulary):
-                    writer.add(value, predicate, subject)
+                    harvest.add(value, predicate, subject)
 
     def vocabulary_of(self, item_type: str) -> str:
-        if item_type.startswith(self.writer.schema):
-            return self.writer.schema
+        if item_type.startswith(self.harvest.schema):
+            return self.harvest.schema
         if item_type == _HCARD:
             return _HCARD + "#"
         end = item_type.rfind("#") + 1 or item_type.rfind("/") + 1
@@ -92,16 +92,16 @@ class _Reader:
 
     def predicate_of(self, name: str, vocabulary: str | None) -> str | None:
         if ":" in name:
-            return self.writer.name(name)
+            return self.harvest.name(name)
         if vocabulary is None:
-            return self.writer.link("#" + encode_segment(name))
-        return self.writer.name(vocabulary + name)
+            return self.harvest.link("#" + encode_segment(name))
+        return self.harvest.name(vocabulary + name)
 
     def properties_at(self, identifier: str) -> list[Element]:
         """Give the properties that an `itemref` to this id adds."""
         if identifier not in self.referred:
             if not self.by_id:
-                named = reversed(self.writer.scope.document.select("[id]"))
+                named = reversed(self.harvest.document.select("[id]"))
                 self.by_id = {element.attr("id"): element for element in named}
             found = self.referred[identifier] = []
             if (root := self.by_id.get(identifier)) is not None:
@@ -119,7 +119,7 @@ class _Reader:
             link = element.attr(_LINK_ATTRIBUTES[tag]) if tag in _LINK_ATTRIBUTES else None
             # An empty `href` is the page itself, but an empty `src` is nothing.
             if link is not None and (link.strip() or _LINK_ATTRIBUTES[tag] == "href"):
-                return self.writer.link(link)
+                return self.harvest.link(link)
             if tag == "time":
                 text = element.attr("datetime")
             elif tag in ("data", "meter"):
@@ -134,7 +134,7 @@ class _Reader:
         if typed := time_literal(text):
             return typed if tag == "time" else literal(text)
         # A price or a date is in no language, and a query cannot cast one that has a tag.
-        return self.writer.text_in(element, text) if any(map(str.isalpha, text)) else literal(text)
+        return self.harvest.text_in(element, text) if any(map(str.isalpha, text)) else literal(text)
 
 
 def _item_around(element: Element) -> Element | None:

@@ -5,7 +5,6 @@ rdflib would rewrite `007`: the outline holds a number in place of each.
 """
 
 import re
-import sys
 from typing import Any
 from urllib.parse import quote
 from xml.dom import minidom
@@ -13,9 +12,9 @@ from xml.dom import minidom
 from html2rdf import iris
 from html2rdf.dom import Element
 from html2rdf.dom.text import text_of
+from html2rdf.embedded.harvest import Harvest
 from html2rdf.embedded.opengraph import NAMESPACES
 from html2rdf.embedded.schemaorg import respelt
-from html2rdf.embedded.scope import Writer
 from html2rdf.embedded.times import time_literal
 from html2rdf.errors import Misfit, needs_extra
 from html2rdf.terms import RDF, RDF_TYPE, Triple, literal
@@ -35,28 +34,25 @@ _FORBIDDEN = re.compile(r'[<>"{}|\\^`]')
 _BROKEN_LINK = "urn:html2rdf:broken:"
 _COPY = "<http://www.w3.org/ns/rdfa#copy>"
 _PATTERN = "<http://www.w3.org/ns/rdfa#Pattern>"
-_FRAMES_PER_LEVEL = 4
 _NO_VOCABULARY = "terms with no prefix and no `vocab` around them mean nothing, and were left out"
 
 
-def extract(writer: Writer) -> None:
-    root = writer.scope.document.root
+def extract(harvest: Harvest) -> None:
+    root = harvest.document.select_one("html")
     if root is None:
         return
-    reader = _Reader(writer)
-    outline, depth = reader.outline(root)
-    # pyRdfa recurses, in frames that take no C stack.
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(limit + depth * _FRAMES_PER_LEVEL)
+    reader = _Reader(harvest)
     try:
-        triples = reader.read(outline)
+        triples = reader.read(reader.outline(root))
     except ValueError as error:
-        writer.report("holds a malformed IRI, so the page's RDFa was not read", str(error))
+        harvest.report("holds a malformed IRI, so the page's RDFa was not read", str(error))
         return
-    finally:
-        sys.setrecursionlimit(limit)
+    except RecursionError:
+        # pyRdfa takes a frame for each level, so a parsed page's 512 fit within the usual limit.
+        harvest.report("has RDFa that is nested too deeply to be read")
+        return
     for triple in _with_copies(triples):
-        writer.add(*triple)
+        harvest.add(*triple)
 
 
 class _Statements(list[tuple[Any, Any, Any]]):
@@ -65,26 +61,32 @@ class _Statements(list[tuple[Any, Any, Any]]):
     add = list.append
 
     def bind(self, *_: object) -> None:
-        """Prefixes are of no use here."""
+        """pyRdfa announces each prefix, but the output has the pipeline's own."""
+
+
+class _QuietOptions(Options):  # type: ignore[misc]
+    def add_warning(self, *_: object, **__: object) -> None:
+        """pyRdfa's warnings are about style, and keeping them takes longer than the parse."""
+
+    add_info = add_warning
 
 
 class _Reader:
-    def __init__(self, writer: Writer) -> None:
-        self.writer = writer
+    def __init__(self, harvest: Harvest) -> None:
+        self.harvest = harvest
         self.document = minidom.Document()
         self.sources: list[tuple[Element, minidom.Element]] = []
         self.broken_links: list[str] = []
         self.minted: dict[Any, str] = {}
         self.states: dict[Any, Any] = {}
 
-    def outline(self, root: Element) -> tuple[minidom.Element, int]:
-        """Copy the elements that bear on RDFa, and give the depth of the copy."""
+    def outline(self, root: Element) -> minidom.Element:
+        """Copy the elements that bear on RDFa."""
         top = self.document.createElement("html")
         self.document.appendChild(top)
-        deepest = 0
-        pending = [(root, top, 0, False)]
+        pending = [(root, top, False)]
         while pending:
-            element, copy, depth, has_vocabulary = pending.pop()
+            element, copy, has_vocabulary = pending.pop()
             names = [
                 name
                 for name in element.attrs
@@ -97,10 +99,8 @@ class _Reader:
                 if "vocab" in names:
                     has_vocabulary = bool(element.attr("vocab"))
                 self.copy_attributes(element, copy, names, has_vocabulary)
-                depth += 1
-                deepest = max(deepest, depth)
             children = [child for child in element.children if isinstance(child, Element)]
-            pending += ((child, copy, depth, has_vocabulary) for child in reversed(children))
+            pending += ((child, copy, has_vocabulary) for child in reversed(children))
         # Pages use Open Graph's prefixes without declaring them.
         undeclared = (
             f"{prefix}: {iri}"
@@ -109,7 +109,7 @@ class _Reader:
             and f"{prefix}:" not in top.getAttribute("prefix").split()
         )
         top.setAttribute("prefix", " ".join([*undeclared, top.getAttribute("prefix")]))
-        return top, deepest
+        return top
 
     def copy_attributes(
         self, element: Element, copy: minidom.Element, names: list[str], has_vocabulary: bool
@@ -125,8 +125,8 @@ class _Reader:
                 if name in ("property", "typeof") and not has_vocabulary:
                     terms = {word.lower() for word in words if ":" not in word}
                     if terms - _BUILT_IN_TERMS:
-                        self.writer.scope.warn(_NO_VOCABULARY)
-                value = " ".join(respelt(_encoded(word), self.writer.schema) for word in words)
+                        self.harvest.warn(_NO_VOCABULARY)
+                value = " ".join(respelt(_encoded(word), self.harvest.schema) for word in words)
             copy.setAttribute(name, value)
         if "property" in names:
             number = f"{len(self.sources)} "
@@ -137,19 +137,17 @@ class _Reader:
 
     def absolute(self, link: str) -> str:
         try:
-            return iris.resolve(self.writer.scope.base, link)
+            return iris.resolve(self.harvest.base, link)
         except Misfit:
             # Most links are in no triple, so this one is reported only if it turns up in one.
             self.broken_links.append(link)
             return f"{_BROKEN_LINK}{len(self.broken_links) - 1}"
 
     def read(self, top: minidom.Element) -> list[Triple]:
-        options = Options(embedded_rdf=False, vocab_expansion=False, vocab_cache=False)
+        options = _QuietOptions(embedded_rdf=False, vocab_expansion=False, vocab_cache=False)
         options.host_language = HostLanguage.html5
-        # Its warnings are about style, and keeping them takes longer than all the rest.
-        options.add_warning = options.add_info = lambda *_, **__: None
         statements = _Statements()
-        base = self.writer.scope.base.partition("#")[0]
+        base = self.harvest.base.partition("#")[0]
         state = ExecutionContext(top, statements, base=base, options=options, rdfa_version="1.1")
         for transform in builtInTransformers:
             transform(top, options, state)
@@ -163,7 +161,7 @@ class _Reader:
             return self.literal_of(*self.sources[int(node.partition(" ")[0])])
         if isinstance(node, BNode):
             if node not in self.minted:
-                self.minted[node] = self.writer.scope.mint()
+                self.minted[node] = self.harvest.mint()
             return self.minted[node]
         if node is None:
             return None
@@ -171,7 +169,7 @@ class _Reader:
         number = iri.removeprefix(_BROKEN_LINK)
         if number.isdecimal() and int(number) < len(self.broken_links):
             iri = self.broken_links[int(number)]
-        return self.writer.link(iri)
+        return self.harvest.link(iri)
 
     def literal_of(self, element: Element, copy: minidom.Element) -> str | None:
         datatype = None
@@ -187,9 +185,9 @@ class _Reader:
         if text is None:
             text = element.attr("datetime") or text_of(element)
         if datatype:
-            return self.writer.typed(text, datatype)
+            return self.harvest.typed(text, datatype)
         is_time = is_time and "datatype" not in element.attrs
-        return (is_time and time_literal(text)) or self.writer.text_in(element, text)
+        return (is_time and time_literal(text)) or self.harvest.text_in(element, text)
 
     def state_at(self, copy: Any) -> Any:
         """Give pyRdfa's knowledge of the prefixes and vocabulary at an element."""

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from functools import partial
-from types import SimpleNamespace
 from typing import Any
 
 from html2rdf.dom import Element
@@ -98,25 +97,26 @@ def _json(action: Action, kind: Kind, setup: Setup) -> Batched:
 )
 def _embedded(action: Action, kind: Kind, setup: Setup) -> Function:
     """The triples that the page carries in one syntax. The item goes on."""
-    from html2rdf.embedded import extractor
+    from html2rdf.embedded import Harvest, extractor
 
     settings, makes_records = setup.settings, setup.makes_records
-    extract = extractor(action.options["data"], settings.expand("schema:"), settings.contexts)
-    mark = mark_of(action.options["data"])
+    extract = extractor(action.options["data"])
+    mark, schema = mark_of(action.options["data"]), settings.expand("schema:")
 
     def embedded(item: Item, context: Context) -> Item:
         run, tree = context.run, context.tree
         graph: PageGraph = {} if makes_records else run.graph
-        report = partial(run.report, rule=action.label)
         extract(
-            SimpleNamespace(
+            Harvest(
                 document=tree.root,
                 iri=tree.iri,
                 base=tree.base,
                 graph=graph,
                 mint=lambda: run.names.mint(mark, [f"<{run.iri}>"])[0],
-                report=report,
+                on_problem=partial(run.report, rule=action.label),
                 warn=lambda message: run.warn(f"{action.label}: {message}"),
+                schema=schema,
+                contexts=settings.contexts,
             )
         )
         if makes_records:

@@ -5,7 +5,7 @@ import pyoxigraph
 import pytest
 import turbohtml
 
-from html2rdf.embedded import extractor
+from html2rdf.embedded import Harvest, extractor
 from html2rdf.terms import BUILT_IN_PREFIXES, triples
 
 BASE = "https://shop.example/dir/page"
@@ -59,7 +59,10 @@ def extract():
 
     def run(kind, markup, schema="https://schema.org/", contexts=None, **address):
         page = Page(turbohtml.parse(markup), **address)
-        extractor(kind, schema, contexts or {})(page)
+        outlets = page.graph, page.mint, page.report, page.warn
+        extractor(kind)(
+            Harvest(page.document, page.iri, page.base, *outlets, schema, contexts or {})
+        )
         parsed = pyoxigraph.parse(page.lines, pyoxigraph.RdfFormat.N_TRIPLES)
         assert sum(1 for _ in parsed) == page.lines.count("\n")
         return page

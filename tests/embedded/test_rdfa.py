@@ -57,10 +57,17 @@ def test_deepest_page(extract):
     assert extract("rdfa", markup).lines.count("schema.org/p>") == 509
 
 
+def test_the_recursion_limit_is_never_touched(extract, monkeypatch):
+    monkeypatch.delattr(sys, "setrecursionlimit")
+    assert extract("rdfa", "<div property=schema:p typeof>" * 500).lines.count("\n") == 500
+    # pyRdfa takes two frames for an element that only declares a namespace.
+    extract("rdfa", "<div xmlns:a=b>" * 510).check("", "nested too deeply")
+
+
 def test_missing_extra_names_the_remedy():
     code = (
         "import sys; sys.modules['pyRdfa'] = None; from html2rdf.embedded import extractor; "
-        "extractor('rdfa', 'https://schema.org/', {})"
+        "extractor('rdfa')"
     )
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert 'pip install "html2rdf[rdfa]"' in run.stderr

@@ -1,11 +1,11 @@
 """The page that is being read, and the making of valid terms for it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Protocol
 
 from html2rdf import iris
-from html2rdf.dom import Document, Element, language_of
+from html2rdf.dom import Element, Node, language_of
 from html2rdf.embedded.schemaorg import respelt
 from html2rdf.errors import Misfit
 from html2rdf.scripts import Json
@@ -13,54 +13,41 @@ from html2rdf.terms import RDF, PageGraph, literal
 from html2rdf.values import language_tag
 
 
-class Scope(Protocol):
-    """One page in a run."""
+@dataclass
+class Harvest:
+    """The reading of one page. A term that cannot be made is reported, and is `None`."""
 
-    @property
-    def document(self) -> Document: ...
+    document: Node
+    iri: str
+    base: str
+    """What links resolve against: the page's IRI, or its `<base>`."""
+    graph: PageGraph
+    mint: Callable[[], str]
+    """Gives the term of a new resource that has no IRI."""
+    on_problem: Callable[[str, str | None], None]
+    """Takes a message and the raw text that it is about."""
+    warn: Callable[[str], None]
+    schema: str
+    """The namespace that every spelling of schema.org becomes."""
+    contexts: Mapping[str, Json]
+    """JSON-LD contexts, by URL."""
 
-    @property
-    def iri(self) -> str: ...
-
-    @property
-    def base(self) -> str:
-        """What links resolve against: the page's IRI, or its `<base>`."""
-
-    @property
-    def graph(self) -> PageGraph: ...
-
-    def mint(self) -> str:
-        """Give a fresh node term."""
-
-    def report(self, message: str, raw: str | None = None) -> None:
-        """Record a problem. The message reads on from the raw text."""
-
-    def warn(self, message: str) -> None: ...
-
-
-class Writer:
-    """Makes terms and adds triples. A term that cannot be made is reported, and is `None`."""
-
-    def __init__(self, scope: Scope, schema: str, contexts: Mapping[str, Json]) -> None:
-        self.scope = scope
-        self.schema = schema
-        self.contexts = contexts
-        self._graph = scope.graph
+    def __post_init__(self) -> None:
         self._reported: set[tuple[str, str | None]] = set()
         self._tags: dict[str | None, str | None] = {None: None, "": None}
 
     def add(self, subject: str, predicate: str, value: str) -> None:
-        self._graph.setdefault(subject, {})[f"{predicate} {value}"] = None
+        self.graph.setdefault(subject, {})[f"{predicate} {value}"] = None
 
     def report(self, message: str, raw: str | None = None) -> None:
         """Report a problem once, however often the page repeats it."""
         if (message, raw) not in self._reported:
             self._reported.add((message, raw))
-            self.scope.report(message, raw)
+            self.on_problem(message, raw)
 
     def link(self, link: str, base: str | None = None) -> str | None:
         try:
-            iri = iris.resolve(self.scope.base if base is None else base, link)
+            iri = iris.resolve(self.base if base is None else base, link)
         except Misfit as misfit:
             self.report(str(misfit), link)
             return None
