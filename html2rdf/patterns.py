@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from html2rdf.errors import Misfit, quoted
 
@@ -15,7 +15,8 @@ SECONDS_PER_MEGABYTE = 2.0
 _ESCAPE = re.compile(r"\\Q(.*?)(?:\\E|\Z)|\\.", re.S)
 
 T = TypeVar("T")
-Memo = dict[Any, Any]
+SlowPatterns = set["Pattern"]
+"""Those that timed out on a page. They are not tried again, so many bad texts cost one wait."""
 
 
 class Pattern:
@@ -46,24 +47,23 @@ class Pattern:
         except (regex.error, IndexError) as error:
             raise Misfit(f"cannot be replaced by {quoted(replacement)}: {error}") from None
 
-    def search(self, text: str, memo: Memo) -> "regex.Match[str] | None":
-        return self._timed(lambda limit: self.compiled.search(text, timeout=limit), text, memo)
+    def search(self, text: str, slow: SlowPatterns) -> "regex.Match[str] | None":
+        return self._timed(lambda limit: self.compiled.search(text, timeout=limit), text, slow)
 
-    def find_all(self, text: str, memo: Memo) -> "list[regex.Match[str]]":
+    def find_all(self, text: str, slow: SlowPatterns) -> "list[regex.Match[str]]":
         find = self.compiled.finditer
-        return self._timed(lambda limit: list(find(text, timeout=limit)), text, memo)
+        return self._timed(lambda limit: list(find(text, timeout=limit)), text, slow)
 
-    def replace(self, replacement: str, text: str, memo: Memo) -> str:
+    def replace(self, replacement: str, text: str, slow: SlowPatterns) -> str:
         substitute = self.compiled.sub
-        return self._timed(lambda limit: substitute(replacement, text, timeout=limit), text, memo)
+        return self._timed(lambda limit: substitute(replacement, text, timeout=limit), text, slow)
 
-    def _timed(self, work: Callable[[float], T], text: str, memo: Memo) -> T:
-        # The page's memo recalls a timeout, so that a thousand bad texts cost one wait.
-        if self not in memo:
+    def _timed(self, work: Callable[[float], T], text: str, slow: SlowPatterns) -> T:
+        if self not in slow:
             try:
                 return work(SECONDS_PER_TEXT + SECONDS_PER_MEGABYTE * len(text) / 1e6)
             except TimeoutError:
-                memo[self] = None
+                slow.add(self)
         raise Misfit(
             f"the pattern {quoted(self.source)} took too long on this page; "
             "avoid nested repeats, or make them possessive (`a++`)"

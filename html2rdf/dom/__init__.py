@@ -2,6 +2,15 @@
 
 from turbohtml import Document, Element, Node
 
-from html2rdf.dom.tree import GROUP, Tree, attribute_of, language_of
+from html2rdf.dom.tree import GROUP, Tree, attribute_of, language_of, top_element
 
-__all__ = ["GROUP", "Document", "Element", "Node", "Tree", "attribute_of", "language_of"]
+__all__ = [
+    "GROUP",
+    "Document",
+    "Element",
+    "Node",
+    "Tree",
+    "attribute_of",
+    "language_of",
+    "top_element",
+]

@@ -43,7 +43,7 @@ class _Builder:
         elif not self.open and tag == "html":
             element = self.top
         elif len(self.open) >= _DEEPEST and len(self.open) % (_DEEPEST // 2) == 0:
-            # Starting again halfway up bounds the depth, yet leaves records their own content.
+            # Past the depth cap, nesting resumes at half of it, so elements keep their children.
             self.open[_DEEPEST // 2 - 1].append(element)
         else:
             self._parent().append(element)

@@ -9,7 +9,7 @@ from typing import Any
 from turbohtml import Comment, Element, Node, Text
 
 # jsoup's block elements, with the form controls that would otherwise weld words.
-_BLOCKS = frozenset(
+BLOCKS = frozenset(
     """address applet article aside audio blockquote body br button canvas caption center col
     colgroup dd del details dialog dir div dl dt fieldset figcaption figure footer form frame
     frameset h1 h2 h3 h4 h5 h6 head header hgroup hr html ins li link listing main marquee math
@@ -18,8 +18,8 @@ _BLOCKS = frozenset(
 )
 _DATA = frozenset({"script", "style"})
 _KEEPS_SPACE = frozenset({"pre", "textarea", "plaintext"})
-_SPECIAL = _BLOCKS | _KEEPS_SPACE
-_KEEPS_SPACE_SELECTOR = ",".join(sorted(_KEEPS_SPACE))
+_SPECIAL = BLOCKS | _KEEPS_SPACE
+KEEPS_SPACE_SELECTOR = ",".join(sorted(_KEEPS_SPACE))
 
 _DATA_SELECTOR = ",".join(sorted(_DATA))
 _raw_text, _tag = attrgetter("text"), attrgetter("tag")
@@ -45,7 +45,7 @@ def text_of(element: Any) -> str:
     text: str = element.text
     if text.isprintable() and "  " not in text:
         return text.strip(" ")
-    return text.strip(_CONTROLS) if element.closest(_KEEPS_SPACE_SELECTOR) else normalize(text)
+    return text.strip(_CONTROLS) if element.closest(KEEPS_SPACE_SELECTOR) else normalize(text)
 
 
 def texts_of(elements: list[Any]) -> list[str]:
@@ -75,7 +75,7 @@ def _text_with_blocks(element: Node) -> str:
             return text_without(element, _NOTHING)
         else:
             parts.append(node.text)
-    if element.closest(_KEEPS_SPACE_SELECTOR):
+    if element.closest(KEEPS_SPACE_SELECTOR):
         return text_without(element, _NOTHING)
     return normalize("".join(parts))
 
@@ -85,7 +85,7 @@ def text_without(element: Node, skip: Container[Node]) -> str:
     if type(element) is Element and element.tag in _DATA:
         return ""
     parts: list[str] = []
-    keeping = any_kept = int(element.closest(_KEEPS_SPACE_SELECTOR) is not None)
+    keeping = any_kept = int(element.closest(KEEPS_SPACE_SELECTOR) is not None)
     open_elements: list[tuple[Iterator[Node], Element, str]] = []
     nodes = iter(element)
     while True:
@@ -94,7 +94,7 @@ def text_without(element: Node, skip: Container[Node]) -> str:
                 parts.append(_Kept(node.data) if keeping else node.data)
             elif type(node) is Element:
                 tag = node.tag
-                if tag in _BLOCKS:
+                if tag in BLOCKS:
                     parts.append(" ")
                 if tag == "br" or tag in _DATA or node in skip:
                     continue
@@ -109,7 +109,7 @@ def text_without(element: Node, skip: Container[Node]) -> str:
             nodes, closed, tag = open_elements.pop()
             keeping -= tag in _KEEPS_SPACE
             # jsoup puts no space between a block and a comment that touches it.
-            if tag in _BLOCKS and type(closed.next_sibling) is not Comment:
+            if tag in BLOCKS and type(closed.next_sibling) is not Comment:
                 parts.append(" ")
 
 
@@ -131,7 +131,7 @@ def is_hidden(node: Node) -> bool:
 
 def own_text(element: Node) -> str:
     """`text_of`, without the text of child elements."""
-    if element.closest(_KEEPS_SPACE_SELECTOR):
+    if element.closest(KEEPS_SPACE_SELECTOR):
         return _join_kept(_own_pieces(element, " ", _Kept))
     return normalize("".join(_own_pieces(element, " ")))
 

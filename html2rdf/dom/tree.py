@@ -1,15 +1,24 @@
-"""A parsed page, and what its elements inherit."""
+"""A parsed page, and the kinds of root that a rule can start from.
 
-from collections.abc import Callable, Iterator
+- A document is a whole page.
+- A fragment is the markup in a feed's cell, held by a group.
+- A section is a heading and the siblings after it, as copies held by a group. So it reads as any
+  element does, with nothing beside it. Its ancestors are those of its heading: whatever looks
+  upward goes through `Tree.lineage` or `Tree.original`.
+"""
+
+from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
+from copy import copy
 from functools import cached_property
 from typing import Any, Protocol
 
-from turbohtml import Document, Element, Node
+from turbohtml import Document, Element, Node, Range
 
 from html2rdf import iris
-from html2rdf.dom.text import MAY_BE_HIDDEN
+from html2rdf.dom.text import KEEPS_SPACE_SELECTOR, MAY_BE_HIDDEN
 from html2rdf.errors import Misfit
+from html2rdf.patterns import SlowPatterns
 
 GROUP = "_group"
 """The tag of an element that we add to hold a section or a fragment. No page can spell it."""
@@ -22,8 +31,60 @@ class Tree:
         self.root = root
         self.iri = iri
         self.memo: dict[Any, Any] = {}
+        """A cache, for results that could be worked out again."""
+        self.slow_patterns: SlowPatterns = set()
         self.sections: dict[Node, list[Node]] = {}
         """For each section, the nodes that it holds copies of."""
+        self.text_node_copies: dict[object, dict[Node, Node]] = {}
+        """For each `:matchText` selector, the twins of the elements in its copy of the page."""
+        self._spare_copies: dict[Node, tuple[Any, dict[Node, Any], str, bool]] = {}
+
+    def section_from(self, head: Element, stops: Container[Node]) -> Element:
+        parent = head.parent or head
+        if parent not in self._spare_copies:
+            # A range copies within the page's own memory. That is quick, and the XPath engine
+            # needs it to go on from a section to the page.
+            children = Range(parent)
+            children.select_node_contents(parent)
+            holder = children.clone_contents()
+            self._spare_copies[parent] = (
+                holder,
+                dict(zip(parent, holder, strict=True)),
+                self.language_of(parent) or "",
+                parent.closest(KEEPS_SPACE_SELECTOR) is not None,
+            )
+        holder, spare, language, keeps_space = self._spare_copies[parent]
+        members: list[Node] = [head]
+        for sibling in head.next_siblings:
+            if sibling in stops:
+                break
+            members.append(sibling)
+        # The heading's attributes name the section; the language is that of the surroundings.
+        attributes = {name: head.attr(name) for name in head.attrs if name != "xml:lang"}
+        holder.append(section := Element(GROUP, attributes | {"lang": language}))
+        section.extract().extend([spare.pop(member, None) or copy(member) for member in members])
+        if keeps_space:
+            section.wrap(Element("pre"))
+        self.sections[section] = members
+        return section
+
+    def lineage(self, node: Node | None) -> Iterator[Node]:
+        """The node and its ancestors, nearest first."""
+        while node is not None:
+            yield node
+            node = self.sections[node][0].parent if node in self.sections else node.parent
+
+    def original(self, node: Node) -> Node:
+        """The page's own node for one that may be a copy. A section stands for its heading."""
+        while self.sections and (top := node.closest(GROUP)) and top in self.sections:
+            if (Tree.original, top) not in self.memo:
+                members = self.sections[top]
+                twins = self.memo[Tree.original, top] = {top: members[0]}
+                for twin, member in zip(top, members, strict=True):
+                    twins[twin] = member
+                    twins.update(zip(twin.iter_elements(), member.iter_elements(), strict=True))
+            node = self.memo[Tree.original, top][node]
+        return node
 
     @cached_property
     def base(self) -> str:
@@ -41,7 +102,7 @@ class Tree:
     @cached_property
     def language_of(self) -> Callable[[Node], str | None]:
         """`language_of`, at no cost on the usual page, which has one language or none."""
-        top = self.root.root if isinstance(self.root, Document) else self.root
+        top = top_element(self.root)
         if top is not None and top.select_one(_DECLARES_LANGUAGE):
             return language_of
         language = language_of(self.root)
@@ -67,18 +128,22 @@ Finder = Callable[[list[Any], InTree], list[Any]]
 _DECLARES_LANGUAGE = r"[lang],[xml\:lang]"
 
 
+def top_element(root: Node) -> Element | None:
+    """The `html` element of a document. Any other root is an element itself."""
+    top = root.root if isinstance(root, Document) else root
+    return top if isinstance(top, Element) else None
+
+
 def language_of(node: Node) -> str | None:
     """The nearest `lang` or `xml:lang`, as written."""
-    start = node.root if isinstance(node, Document) else node
-    if start is not None and (holder := start.closest(_DECLARES_LANGUAGE)):
+    if holder := (top_element(node) or node).closest(_DECLARES_LANGUAGE):
         return holder.attr("xml:lang") or holder.attr("lang") or None
     return None
 
 
 def attribute_of(node: Node, name: str) -> str | None:
     """An element's attribute. A document answers for its `html` element."""
-    element = node.root if isinstance(node, Document) else node
-    return element.attr(name) if isinstance(element, Element) else None
+    return element.attr(name) if (element := top_element(node)) else None
 
 
 def child_elements(node: Node) -> list[Element]:

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from xml.dom import minidom
 
 from html2rdf import iris
-from html2rdf.dom import Element
+from html2rdf.dom import Element, top_element
 from html2rdf.dom.text import text_of
 from html2rdf.embedded.harvest import Harvest
 from html2rdf.embedded.opengraph import NAMESPACES
@@ -38,7 +38,7 @@ _NO_VOCABULARY = "terms with no prefix and no `vocab` around them mean nothing, 
 
 
 def extract(harvest: Harvest) -> None:
-    root = harvest.document.select_one("html")
+    root = top_element(harvest.document)
     if root is None:
         return
     reader = _Reader(harvest)

@@ -8,7 +8,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
 from typing import Any
 
-from html2rdf.dom.sections import original
 from html2rdf.engine.context import Context
 from html2rdf.engine.graphs import reachable, some_cycle
 from html2rdf.engine.items import Item, Kind
@@ -85,7 +84,7 @@ def gate(send: Receiver, kind: Kind, visits: Hashable, *, numbers: bool) -> Rece
         fresh = []
         for member in item:
             key = (
-                original(member, tree) if kind is Kind.ELEMENTS else _json_identity(member[0], seen)
+                tree.original(member) if kind is Kind.ELEMENTS else _json_identity(member[0], seen)
             )
             if key not in seen:
                 seen[key] = member

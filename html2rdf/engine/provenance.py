@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from html2rdf.dom import Node, Tree
 from html2rdf.dom.places import ElementPaths, enclosing
-from html2rdf.dom.sections import original
 from html2rdf.engine.context import Context, Extraction
 from html2rdf.engine.items import Function, Item, Kind, element_of
 from html2rdf.engine.model import Action
@@ -109,7 +108,7 @@ class Provenance:
         sheet = context.at(context.position)
         sheet.resource = {}
         result = function(item, sheet)
-        origin = Origin(action, original(element, context.tree), raw)
+        origin = Origin(action, context.tree.original(element), raw)
         for statement in sheet.resource:
             context.resource[statement] = None
             self._origins.setdefault((context.subject, statement), origin)

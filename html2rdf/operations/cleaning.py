@@ -12,7 +12,7 @@ from html2rdf.engine.setup import Setup
 from html2rdf.errors import Misfit, did_you_mean
 from html2rdf.operations.constants import constant, own_constant
 from html2rdf.operations.finding import as_slice
-from html2rdf.patterns import Memo, Pattern
+from html2rdf.patterns import Pattern, SlowPatterns
 from html2rdf.texts import Form, Text
 
 _cleaning = partial(operation, stage=Stage.CLEAN, takes=TEXTS)
@@ -27,7 +27,7 @@ _PIECES = {
 def each_text(
     action: Action,
     setup: Setup,
-    change: Callable[[str, Memo], list[str]],
+    change: Callable[[str, SlowPatterns], list[str]],
     new_form: Form | None = None,
 ) -> Batched:
     """Put any number of texts in the place of each."""
@@ -35,7 +35,7 @@ def each_text(
 
     def clean(member: Text, context: Context) -> list[Text]:
         text, element, raw, form = member
-        pieces = change(text, context.tree.memo)
+        pieces = change(text, context.tree.slow_patterns)
         return [(piece, element, raw, new_form or form) for piece in pieces if piece or keep_empty]
 
     return each_member(clean, action.label)
@@ -53,9 +53,9 @@ def _replace(action: Action, kind: Kind, setup: Setup) -> Batched:
     """Each text, with every hit of a pattern replaced."""
     pairs = [(Pattern(source), replacement) for source, replacement in action.options["data"]]
 
-    def replace(text: str, memo: Memo) -> list[str]:
+    def replace(text: str, slow: SlowPatterns) -> list[str]:
         for pattern, replacement in pairs:
-            text = pattern.replace(replacement, text, memo)
+            text = pattern.replace(replacement, text, slow)
         return [text]
 
     return each_text(action, setup, replace)
@@ -85,9 +85,9 @@ def _split(action: Action, kind: Kind, setup: Setup) -> Batched:
     separator, options = action.options["data"], action.options
     part, hits = _part(options), _hits(options["match"], options) if "match" in options else None
 
-    def split(text: str, memo: Memo) -> list[str]:
+    def split(text: str, slow: SlowPatterns) -> list[str]:
         pieces = [piece.strip() for piece in text.split(separator)]
-        return ([hit for piece in pieces for hit in hits(piece, memo)] if hits else pieces)[part]
+        return ([hit for piece in pieces for hit in hits(piece, slow)] if hits else pieces)[part]
 
     return each_text(action, setup, split)
 
@@ -103,19 +103,19 @@ def _split(action: Action, kind: Kind, setup: Setup) -> Batched:
 def _match(action: Action, kind: Kind, setup: Setup) -> Batched:
     """What a pattern finds in each text."""
     hits, part = _hits(action.options["data"], action.options), _part(action.options)
-    return each_text(action, setup, lambda text, memo: hits(text, memo)[part])
+    return each_text(action, setup, lambda text, slow: hits(text, slow)[part])
 
 
 def _part(options: Options) -> slice:
     return as_slice(options.get("part", (None, None)))
 
 
-def _hits(source: str, options: Options) -> Callable[[str, Memo], list[str]]:
+def _hits(source: str, options: Options) -> Callable[[str, SlowPatterns], list[str]]:
     pattern = Pattern(source)
     group = min(1, pattern.compiled.groups)
     if options.get("all"):
-        return lambda text, memo: [hit[group] or "" for hit in pattern.find_all(text, memo)]
-    return lambda text, memo: [hit[group] or ""] if (hit := pattern.search(text, memo)) else []
+        return lambda text, slow: [hit[group] or "" for hit in pattern.find_all(text, slow)]
+    return lambda text, slow: [hit[group] or ""] if (hit := pattern.search(text, slow)) else []
 
 
 @_cleaning(
@@ -144,7 +144,7 @@ def _map(action: Action, kind: Kind, setup: Setup) -> Batched:
     """The constant that a table gives for each text."""
     table, default = action.options["data"], action.options.get("default")
 
-    def look_up(text: str, memo: Memo) -> list[str]:
+    def look_up(text: str, slow: SlowPatterns) -> list[str]:
         result = table.get(text, default)
         if result is None:
             remedy = did_you_mean(text[:200], table) or "; add it, or give a `default`"

@@ -102,7 +102,7 @@ def _when(action: Action, kind: Kind, setup: Setup) -> Function:
     def when(item: Item, context: Context) -> Item:
         tree = context.tree
         if when not in tree.memo:
-            tree.memo[when] = (not pattern or pattern.search(tree.iri, tree.memo)) and (
+            tree.memo[when] = (not pattern or pattern.search(tree.iri, tree.slow_patterns)) and (
                 not find or find([tree.root], context)
             )
         return item if item and tree.memo[when] else EXCLUDED

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from html2rdf.dom import Element, Node, attribute_of
+from html2rdf.dom import Element, Node, Tree, attribute_of
 from html2rdf.dom import text as dom_text
 from html2rdf.dom.dialects import selector
 from html2rdf.dom.markup import markup_of
@@ -160,24 +160,26 @@ def _text_reader(options: Options, setup: Setup) -> Callable[[Node, Context], st
         "all": lambda e, skip: dom_text.text_without(e, skip) if skip else text_of(e),
         "own": lambda e, _: dom_text.own_text(e),
         "raw": lambda e, skip: e.text if dom_text.is_data(e) else dom_text.whole_text(e, skip),
-        "visible": lambda e, skip: "" if _is_hidden_match(e) else dom_text.visible_text(e, skip),
+        "visible": dom_text.visible_text,
         "inner": lambda e, skip: markup_of(e, outer=False, skip=skip),
         "outer": lambda e, skip: markup_of(e, outer=True, skip=skip),
     }
-    read = readers[options.get("html") or options.get("text", "all")]
-    if "exclude" not in options:
-        return lambda element, _: read(element, set())
-    find = selector(options["exclude"], setup.settings.dialect).find
+    way = options.get("html") or options.get("text", "all")
+    find = (
+        selector(options["exclude"], setup.settings.dialect).find if "exclude" in options else None
+    )
 
-    def without_excluded(element: Node, context: Context) -> str:
-        skip = set(find([element], context))
-        return "" if element in skip else read(element, skip)
+    def read(element: Node, context: Context) -> str:
+        skip = set(find([element], context) if find else ())
+        is_left_out = element in skip or (way == "visible" and _is_hidden(element, context.tree))
+        return "" if is_left_out else readers[way](element, skip)
 
-    return without_excluded
+    return read
 
 
-def _is_hidden_match(element: Any) -> bool:
+def _is_hidden(match: Node, tree: Tree) -> bool:
     """A hidden column or table is still data to a rule that names it. So is a hidden `body`."""
+    element: Any = tree.original(match).parent if match in tree.sections else tree.original(match)
     while type(element) is Element and (element := element.closest(_HIDING_OR_BOUND)) is not None:
         if element.tag in ("td", "th", "body", "html"):
             return False

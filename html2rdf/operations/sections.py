@@ -1,8 +1,7 @@
 """Sections, and keeping a resource from finding itself again."""
 
-from html2rdf.dom import Element
+from html2rdf.dom import Element, Node
 from html2rdf.dom.dialects import selector
-from html2rdf.dom.sections import section_from
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import Function, Item, Kind
 from html2rdf.engine.keys import Key, Shape
@@ -13,6 +12,10 @@ from html2rdf.errors import Misfit
 
 # Sections that never end each hold the rest of the page, which is quadratic.
 MOST_SECTIONS_OVER_ONE_NODE = 50
+
+
+class _Parents(dict[tuple[Action, Node], tuple[set[Node], int]]):
+    """The nodes that end a section in each parent, and how many more its sections may hold."""
 
 
 @operation(
@@ -45,20 +48,20 @@ def _until(action: Action, kind: Kind, setup: Setup) -> Function:
     find_stops = selector(action.options["data"], setup.settings.dialect).find
 
     def until(heads: Item, context: Context) -> Item:
-        tree, sections = context.tree, []
+        tree, sections, parents = context.tree, [], context.run.state(_Parents)
         for head in heads:
             parent = head.parent
             if parent is None or type(head) is not Element:
                 sections.append(head)
                 continue
-            if (until, parent) not in tree.memo:
+            if (action, parent) not in parents:
                 budget = 100_000 + len(parent) * MOST_SECTIONS_OVER_ONE_NODE
-                tree.memo[until, parent] = set(find_stops([parent], context)), budget
-            stops, budget = tree.memo[until, parent]
+                parents[action, parent] = set(find_stops([parent], context)), budget
+            stops, budget = parents[action, parent]
             if budget < 0:
                 raise Misfit("the sections overlap too much; make `until` match the next heading")
-            sections.append(section_from(head, stops, tree))
-            tree.memo[until, parent] = stops, budget - len(tree.sections[sections[-1]])
+            sections.append(tree.section_from(head, stops))
+            parents[action, parent] = stops, budget - len(tree.sections[sections[-1]])
         return sections
 
     return until

@@ -3,7 +3,7 @@
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
-from html2rdf.dom import Node
+from html2rdf.dom import Node, Tree
 from html2rdf.dom.dialects import selector
 from html2rdf.engine.batches import sole_members
 from html2rdf.engine.context import Context
@@ -44,6 +44,9 @@ def _rows(action: Action, kind: Kind, setup: Setup) -> Function:
     def rows(elements: Item, context: Context) -> Item:
         memo = context.tree.memo
         found: dict[Node, tuple[Table, Any]] = {}
+        if context.tree.sections:
+            # Rows in a section are copies that have left their table behind.
+            elements = [e if tables_in(e) else context.tree.original(e) for e in elements]
         matches = [(match, part) for match in elements for part in tables_in(match)]
         for _, part in matches:
             if (rows, part) not in memo:
@@ -121,7 +124,7 @@ def _column(action: Action, kind: Kind, setup: Setup) -> Batched:
         memo, known, located = page.tree.memo, page.run.state(_KnownRows), None
         results: list[Item] = []
         for row in rows:
-            table, line = known[row] if row in known else _enclosing_row(row, known)
+            table, line = known[row] if row in known else _enclosing_row(row, known, page.tree)
             if table is not located:
                 if (cells_in, table) not in memo:
                     memo[cells_in, table] = locate(table, page)
@@ -145,10 +148,10 @@ def _column(action: Action, kind: Kind, setup: Setup) -> Batched:
     return Batched(column)
 
 
-def _enclosing_row(element: Node, rows: dict[Node, Any]) -> Any:
-    for ancestor in element.ancestors:
-        if ancestor in rows:
-            return rows[ancestor]
+def _enclosing_row(element: Node, rows: dict[Node, Any], tree: Tree) -> Any:
+    for ancestor in tree.lineage(element):
+        if row := rows.get(ancestor) or rows.get(tree.original(ancestor)):
+            return row
     raise Misfit("`column` found no table row around this element")
 
 

@@ -6,11 +6,11 @@ from html2rdf.authoring.explain.wording import element_text
 from html2rdf.authoring.suggest import propose_rule
 from html2rdf.authoring.suggest.names import OWN_NAMESPACE, OWN_PREFIX
 from html2rdf.dom import Element, Node
-from html2rdf.dom.sections import original
 from html2rdf.dom.selectors import compile_selector
 from html2rdf.engine.context import Context
-from html2rdf.engine.definition import Function, Item, Kind
+from html2rdf.engine.items import Function, Item, Kind
 from html2rdf.engine.model import Action
+from html2rdf.engine.operation import Writes
 from html2rdf.errors import Misfit
 from html2rdf.studio.insertion import flow, shortest, with_prefix, with_rule
 from html2rdf.studio.page_view import PageView
@@ -38,7 +38,7 @@ class Resources:
                 self.made.append(_Resource(action, item[0], context))
             return function(item, context)
 
-        return noting if action.type == "Subject" and action.rule else function
+        return noting if action.operation.writes is Writes.RESOURCE and action.rule else function
 
     def around(self, element: Element) -> _Resource | None:
         """The nearest. Of several from one element, such as a product and its offer, the first."""
@@ -46,7 +46,7 @@ class Resources:
         for resource in self.made:
             tree = resource.context.tree
             for member in tree.sections.get(resource.element, [resource.element]):
-                page_own = original(member, tree) if type(member) is Element else member
+                page_own = tree.original(member) if type(member) is Element else member
                 known = by_element.get(page_own)
                 if known is None or (
                     resource.element in tree.sections and known.element != resource.element
@@ -62,14 +62,14 @@ def offers_for(chosen: Element, resources: Resources, text: str, view: PageView)
         matches: list[Node] = list(proposal.matches)
     else:
         maker, home, context = resource
-        if original(home, context.tree) == home:
+        if context.tree.original(home) == home:
             proposal = propose_rule(view.root, chosen, home)
         else:
-            twin = next(e for e in (*home.select("*"), home) if original(e, context.tree) == chosen)
+            twin = next(e for e in (*home.select("*"), home) if context.tree.original(e) == chosen)
             proposal = propose_rule(home, twin, None)
         homes = [other.element for other in resources.made if other.maker is maker]
         found = compile_selector(proposal.selector)(homes, context)
-        matches = [original(match, context.tree) for match in found]
+        matches = [context.tree.original(match) for match in found]
     rules = [("value", proposal.name, proposal.rule)]
     if chosen.select_one("*") is not None and not (resource and resource.element == chosen):
         is_record = len(matches) > 1 and len(chosen.select(":scope > *")) > 1

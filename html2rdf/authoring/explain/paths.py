@@ -12,7 +12,6 @@ from html2rdf.authoring.explain.clues import Clues, Miss
 from html2rdf.authoring.explain.wording import code, element_text, elements, listed
 from html2rdf.dom import Element
 from html2rdf.dom.dialects import selector
-from html2rdf.dom.sections import original
 from html2rdf.dom.selectors.syntax import Simple, parse_selector
 from html2rdf.dom.text import text_of
 from html2rdf.dom.xpath import compile_xpath
@@ -122,7 +121,7 @@ def _reasons(miss: Miss, text: str, parts: list[Part], find: Find) -> Iterator[s
         remedy = "add `from: page`" if miss.action.rule else "put a Page action before it"
         hints.append(
             f"it matches {elements(len(elsewhere))} in the whole page, such as "
-            f"{clues.path_of(original(first, miss.context.tree))}, but none from here; "
+            f"{clues.path_of(miss.context.tree.original(first))}, but none from here; "
             f"shorten it to what lies within, or {remedy}"
         )
     yield from hints or _hints_of_absence(text[part.start : part.end], part.word, reached, clues)

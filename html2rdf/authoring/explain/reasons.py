@@ -94,7 +94,9 @@ def _pattern(miss: Miss, source: str) -> Iterator[str]:
             compiled = Pattern(pattern)
         except Misfit:
             return None
-        return next(filter(None, (compiled.search(t, miss.context.tree.memo) for t in texts)), None)
+        return next(
+            filter(None, (compiled.search(t, miss.context.tree.slow_patterns) for t in texts)), None
+        )
 
     if found := hit(source):
         what = (
@@ -220,7 +222,7 @@ def _json_values(miss: Miss, path: str) -> list[Any]:
 
 def _when(miss: Miss) -> Iterator[str]:
     options, tree = miss.action.options, miss.context.tree
-    if "url" in options and not Pattern(options["url"]).search(tree.iri, tree.memo):
+    if "url" in options and not Pattern(options["url"]).search(tree.iri, tree.slow_patterns):
         yield f"the page's IRI, {quoted(tree.iri)}, does not have that pattern"
         if tree.iri.startswith("file:"):
             yield "give the pages' public address with --base"

@@ -7,7 +7,6 @@ from html2rdf.authoring.suggest.outline import Outline
 from html2rdf.authoring.suggest.records import CLEAR_WEIGHT, Records, repeats, weight_of
 from html2rdf.authoring.suggest.selectors import Area, group_selector
 from html2rdf.dom import Element, Node, Tree
-from html2rdf.dom.sections import section_from
 
 SECTION_HEADS = (*HEADINGS[1:], "dt")
 _LONGEST_USUAL = 500
@@ -25,7 +24,7 @@ def sections_of(heads: Sequence[Area]) -> Records | None:
     if not all(head in stops[tree] for head, tree in heads):
         return None
     areas = [
-        Area(section_from(head, stops[tree], tree), tree)
+        Area(tree.section_from(head, stops[tree]), tree)
         for head, tree in heads
         if isinstance(head, Element)
     ]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from turbohtml import Element, Node
 
-from html2rdf.dom.selectors.conditions import Scope
+from html2rdf.dom.selectors.conditions import Query
 from html2rdf.dom.selectors.matching import Path, any_of, compile_paths, searcher
 from html2rdf.dom.selectors.syntax import parse_selector
 from html2rdf.dom.selectors.text_nodes import with_text_nodes
@@ -35,7 +35,7 @@ def compile_selector(text: str) -> Finder:
 def jsoup_selector(text: str) -> Selector:
     selectors = parse_selector(text)
     paths = compile_paths(selectors)
-    heads = ",".join(path.steps[0].glance for path in paths if not path.lead) or ":not(*)"
+    heads = ",".join(path.matchers[0].own_css for path in paths if not path.lead) or ":not(*)"
     below = _below_an_element(paths)
     find = _from_each(paths, _from_one(paths, heads, below))
     in_copy = with_text_nodes(find, selectors)
@@ -58,14 +58,14 @@ def general_selector(text: str) -> Finder:
     """The same selector with no short cuts: the definition that the short cuts are tested on."""
     paths = compile_paths(parse_selector(text))
     search = searcher(paths)
-    return _from_each(paths, lambda root, tree: list(search(Scope(root, tree))))
+    return _from_each(paths, lambda root, tree: list(search(Query(root, tree))))
 
 
 def _below_an_element(paths: Sequence[Path]) -> str | None:
     """Native CSS for the matches that lie wholly below an element, if it is exact and linear."""
     for path in paths:
-        # The native matcher tries the earlier steps on ancestors outside the element too.
-        costly = any(step.tests or step.combinator == "~" for step in path.steps[:-1])
+        # The native matcher tries the earlier compounds on ancestors outside the element too.
+        costly = any(matcher.tests or matcher.combinator == "~" for matcher in path.matchers[:-1])
         if path.css is None or path.lead in ("+", "~") or costly:
             return None
     return ",".join(f"{'' if path.is_compound else ':scope '}{path.css}" for path in paths)
@@ -87,25 +87,25 @@ def _from_one(paths: Sequence[Path], heads: str, below: str | None) -> FromOne:
         elif below and not root.matches(heads):
             return root.select(below)
         elif below and are_compounds:
-            return [root] * test(root, Scope(root, tree)) + root.select(below)
-        return list(search(Scope(root, tree)))
+            return [root] * test(root, Query(root, tree)) + root.select(below)
+        return list(search(Query(root, tree)))
 
     return from_one
 
 
 def _in_later_siblings(path: Path) -> FromOne | None:
     """`~ a b`, read from left to right, so that each row skips straight to the next `a`."""
-    first, *rest = path.steps
-    if path.lead != "~" or not all(step.is_local for step in path.steps):
+    first, *rest = path.matchers
+    if path.lead != "~" or not all(matcher.is_local for matcher in path.matchers):
         return None
     if rest and rest[0].combinator in "+~":
         return None
     walk = Walk(
         attrgetter("next_sibling"),
-        lambda node, tree: type(node) is Element and first.accepts(node, Scope(tree.root, tree)),
+        lambda node, tree: type(node) is Element and first.accepts(node, Query(tree.root, tree)),
     )
-    below = searcher([Path(rest)]) if rest else lambda scope: [scope.root]
-    return lambda root, tree: [e for top in walk.each(root, tree) for e in below(Scope(top, tree))]
+    below = searcher([Path(rest)]) if rest else lambda query: [query.root]
+    return lambda root, tree: [e for top in walk.each(root, tree) for e in below(Query(top, tree))]
 
 
 def _from_each(paths: Sequence[Path], from_one: FromOne) -> Finder:

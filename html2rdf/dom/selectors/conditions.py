@@ -17,8 +17,8 @@ from html2rdf.errors import Misfit, did_you_mean, quoted
 from html2rdf.patterns import Pattern
 
 
-class Scope:
-    """One query: the element that it starts from, and what it has found out so far."""
+class Query:
+    """One run of a selector: the element that it starts from, and what it has found out so far."""
 
     __slots__ = ("memo", "root", "tree")
 
@@ -28,13 +28,13 @@ class Scope:
         self.memo: dict[Any, Any] = {}
 
 
-Test: TypeAlias = Callable[[Any, Scope], bool]
+Test: TypeAlias = Callable[[Any, Query], bool]
 
 
 class Condition(NamedTuple):
-    """With `css` alone, the native matcher decides at a glance, from the element itself.
+    """With `css` alone, the native matcher can test any one element quickly.
 
-    With both, `css` is exact below the query's root, but costs too much element by element.
+    With both, `css` serves for a whole search below the query's root, and `test` for one element.
     """
 
     css: str | None
@@ -108,9 +108,9 @@ def _attribute(simple: Simple) -> list[Condition]:
     if sign == "~=" and not simple.is_quoted and not simple.flag:
         pattern, read = _pattern(value), _attribute_reader(name)
 
-        def search(element: Element, scope: Scope) -> bool:
-            found = read(element, scope)
-            return found is not None and pattern.search(found, scope.tree.memo) is not None
+        def search(element: Element, query: Query) -> bool:
+            found = read(element, query)
+            return found is not None and pattern.search(found, query.tree.slow_patterns) is not None
 
         return [*_attribute_value(name, "", ""), Condition(None, search)]
     unescaped = unescape(value) if simple.is_quoted else re.sub(r"\\([^\w\s])", r"\1", value)
@@ -120,8 +120,8 @@ def _attribute(simple: Simple) -> list[Condition]:
     readings = [_comparison(simple, reading)[-1] for reading in (value, unescaped)]
     combine = all if sign == "!=" else any
 
-    def test(element: Element, scope: Scope) -> bool:
-        return combine(t(element, scope) if t else element.matches(c or "") for c, t in readings)
+    def test(element: Element, query: Query) -> bool:
+        return combine(t(element, query) if t else element.matches(c or "") for c, t in readings)
 
     return [Condition(None, test)]
 
@@ -134,11 +134,11 @@ def _comparison(simple: Simple, value: str) -> list[Condition]:
         return _attribute_value(name, sign, value, heeds_case)
     if not value:
         read = _attribute_reader(name)
-        return [Condition(None, lambda element, scope: bool(read(element, scope)))]
+        return [Condition(None, lambda element, query: bool(read(element, query)))]
     css, test = _attribute_value(name, "=", value, heeds_case)[-1]
     if test is None:
         return [Condition(f":not({css})")]
-    return [Condition(None, lambda element, scope: not test(element, scope))]
+    return [Condition(None, lambda element, query: not test(element, query))]
 
 
 def _attribute_value(name: str, sign: str, value: str, heeds_case: bool = False) -> list[Condition]:
@@ -156,18 +156,18 @@ def _attribute_value(name: str, sign: str, value: str, heeds_case: bool = False)
     fold = str if heeds_case else str.lower
     wanted = fold(value)
 
-    def test(element: Element, scope: Scope) -> bool:
-        found = read(element, scope)
+    def test(element: Element, query: Query) -> bool:
+        found = read(element, query)
         return found is not None and compare(fold(found), wanted)
 
     return [*present, Condition(None, test)]
 
 
-def _attribute_reader(name: str) -> Callable[[Element, Scope], str | None]:
-    def absolute(element: Element, scope: Scope) -> str | None:
+def _attribute_reader(name: str) -> Callable[[Element, Query], str | None]:
+    def absolute(element: Element, query: Query) -> str | None:
         link = element.attr(name[4:])
         try:
-            return None if link is None else scope.tree.resolve(link)
+            return None if link is None else query.tree.resolve(link)
         except Misfit:
             return None
 
@@ -203,7 +203,9 @@ def _pseudo_class(simple: Simple, among: Test | None) -> Condition:
         return Condition(f":{name}({argument.strip().strip(chr(34) + chr(39))})")
     elif name.startswith("matches") and name[7:] in _TEXTS:
         pattern, read = _pattern(argument), _TEXTS[name[7:]]
-        return Condition(None, lambda e, s: pattern.search(read(e), s.tree.memo) is not None)
+        return Condition(
+            None, lambda e, s: pattern.search(read(e), s.tree.slow_patterns) is not None
+        )
     elif name == "containsdata" or (name.startswith("contains") and name[8:] in _TEXTS):
         return _contains(name[8:], re.sub(r"\\(.)", r"\1", argument, flags=re.S))
     if name in map(str.lower, _KNOWN + _NATIVE):
@@ -211,8 +213,8 @@ def _pseudo_class(simple: Simple, among: Test | None) -> Condition:
     raise invalid(f"there is no :{name}{did_you_mean(name, _KNOWN + _NATIVE)}")
 
 
-def _is_root(element: Node, scope: Scope) -> bool:
-    return element is scope.root or (element.parent is scope.root and type(scope.root) is Document)
+def _is_root(element: Node, query: Query) -> bool:
+    return element is query.root or (element.parent is query.root and type(query.root) is Document)
 
 
 def _contains(variant: str, wanted: str) -> Condition:
@@ -229,11 +231,11 @@ def _index(name: str, argument: str) -> Condition:
     bound, compare = int(argument), getattr(operator, name)
     formula = {"eq": f"{bound + 1}", "lt": f"-n+{bound}", "gt": f"n+{bound + 2}"}[name]
 
-    def test(element: Element, scope: Scope) -> bool:
+    def test(element: Element, query: Query) -> bool:
         # In jsoup, `:lt()` alone never matches the element that the query starts from.
-        if name == "lt" and element is scope.root:
+        if name == "lt" and element is query.root:
             return False
-        return bool(compare(_ranks(element, scope, None, None)[element], bound))
+        return bool(compare(_ranks(element, query, None, None)[element], bound))
 
     return Condition(f":nth-child({formula})", test)
 
@@ -241,10 +243,10 @@ def _index(name: str, argument: str) -> Condition:
 def _position(end: str, family: str, formula: str | None, among: Test | None) -> Condition:
     step, offset = _parse_formula(formula) if formula is not None else (0, 1)
 
-    def test(element: Element, scope: Scope) -> bool:
-        if type(element.parent) is Document or (among and not among(element, scope)):
+    def test(element: Element, query: Query) -> bool:
+        if type(element.parent) is Document or (among and not among(element, query)):
             return False
-        ranks = _ranks(element, scope, element.tag if family == "of-type" else None, among)
+        ranks = _ranks(element, query, element.tag if family == "of-type" else None, among)
         if end == "only":
             return len(ranks) == 1
         position = len(ranks) - ranks[element] if "last" in end else ranks[element] + 1
@@ -266,17 +268,17 @@ def _parse_formula(formula: str) -> tuple[int, int]:
     return int(parts[1] + (parts[2] or "1")), int(parts[3] or 0)
 
 
-def _ranks(element: Element, scope: Scope, tag: str | None, among: Test | None) -> dict[Node, int]:
+def _ranks(element: Element, query: Query, tag: str | None, among: Test | None) -> dict[Node, int]:
     """Number the siblings that count. Long runs are kept for the page, so that rows stay linear."""
     parent = element.parent
     if parent is None:
         return {element: 0}
     key = (_ranks, parent, tag, among)
-    ranks: dict[Node, int] | None = scope.tree.memo.get(key)
+    ranks: dict[Node, int] | None = query.tree.memo.get(key)
     if ranks is None or element not in ranks:
         siblings = child_elements(parent)
-        counted = (e for e in siblings if tag in (None, e.tag) and (not among or among(e, scope)))
+        counted = (e for e in siblings if tag in (None, e.tag) and (not among or among(e, query)))
         ranks = {sibling: rank for rank, sibling in enumerate(counted)}
         if len(siblings) > 16:
-            scope.tree.memo[key] = ranks
+            query.tree.memo[key] = ranks
     return ranks

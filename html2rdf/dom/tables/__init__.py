@@ -26,7 +26,7 @@ class Table:
         grid = read_grid(element)
         head = find_head(grid, paths)
         lines = [row.line for row in head.rows]
-        # A title is part of a path only when nothing else fits: it often repeats a column's name.
+        # A title row often repeats a column's name, so it is searched only if no header fits.
         self._titled = columns_under(lines)
         levels = [row.line for row in head.rows if not row.is_title]
         self._columns = columns_under(levels) if 0 < len(levels) < len(lines) else self._titled

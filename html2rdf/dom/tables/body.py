@@ -43,7 +43,7 @@ class Body:
         renames: dict[int, str] = {}
         keep_row, keep_line = self.rows.append, self.lines.append
         for y, element, line in zip(count(head.end), grid.rows[head.end :], grid.lines[head.end :]):
-            # Most rows are plainly data by their shape and their first letter.
+            # Only a row that could be empty, a note or a repeated header gets the slow look.
             text = element.text
             initial = text.lstrip()[:1]
             may_be_copy = initial in initials and "".join(text.split()) in copies
@@ -104,7 +104,7 @@ class Body:
             return False
         if any(same and not is_figure(name.text) for name, same in repeats.items()):
             return True
-        # Totals are often set in `th` too.
+        # A row of `th` with figures is more likely a totals row than a header.
         return row.in_thead or (not row.has_figures and not below.is_all_th)
 
 

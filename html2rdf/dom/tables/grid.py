@@ -85,7 +85,7 @@ def select_shown(element: Node, selector: str) -> list[Element]:
 
 
 def _rows_and_cells(part: Element) -> tuple[list[Element], list[Line]]:
-    # Not children: libxml2 and XML leave `form` and the like between a table, its rows and cells.
+    # Rows and cells are searched at any depth: libxml2 and XML may leave a `form` between.
     if part.tag != "tr" and part.select_one("table, template, :scope tr tr") is None:
         rows = part.select("tr")
         return rows, cast(list[Line], [row.select("td, th") for row in rows])

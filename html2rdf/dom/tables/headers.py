@@ -82,7 +82,7 @@ class Row:
     def is_all_th(self) -> bool:
         """Whether all its text is in `th` cells that may head columns."""
         filled = [cell for cell in self.own if not is_empty(cell)]
-        # A picture in a `td` may be a corner, but at the end of the row it is a value.
+        # A `td` with only a picture may be the header's corner; last in the row, it is data.
         cells = self.written + filled[-1:] if self.written else filled
         return bool(cells) and all(cell.tag == "th" and scope(cell) != "row" for cell in cells)
 
@@ -166,7 +166,7 @@ def _header_further_down(first: list[Row], wanted: set[str]) -> list[Row]:
 def _is_marked_up(row: Row, below: Row | None) -> bool:
     if row.in_thead or row.is_all_th:
         return True
-    # A corner of `td` with text in it, unless every row has that shape.
+    # A header may start with one `td` of text, unless the data rows have that shape too.
     tags = _tags(row.written)
     is_cornered = tags[:2] == ["td", "th"] and "td" not in tags[1:]
     return is_cornered and below is not None and _tags(below.written) != tags
@@ -191,7 +191,7 @@ def _is_level(row: Row, above: Row, missing: set[str], lower: set[str]) -> bool:
         return False
     if divides or beside_header or all(scope(cell) == "col" for cell in row.written):
         return True
-    # Totals are often set in `th`, with both words and figures, and so are some whole tables.
+    # A `th` row that mixes words and figures is a totals row. Some tables are all `th`.
     if len({is_figure(name.text) for name in row.names.values()}) != 1 or len(row.cells) < 2:
         return False
     below = row.below()

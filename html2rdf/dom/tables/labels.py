@@ -9,6 +9,7 @@ from html2rdf.dom.tables import read_table
 from html2rdf.dom.tables.grid import ROW_GROUPS, Line, distinct, read_grid, select_shown
 from html2rdf.dom.tables.header_names import header_key, name_of
 from html2rdf.dom.tables.headers import Row, is_empty, is_figure, is_textless
+from html2rdf.dom.tree import GROUP
 
 __all__ = ["header_key", "label_index"]
 
@@ -46,6 +47,10 @@ def _pairs(element: Node) -> Iterator[_Pair]:
         parts.append(element)
     elif isinstance(element, Element) and element.tag == "tr":
         yield from _pairs_in_lone_row(element)
+    elif isinstance(element, Element) and element.tag == GROUP:
+        # A section or a fragment may hold rows without their table.
+        for row in element.select(":scope > tr, :scope > tbody > tr"):
+            yield from _pairs_in_lone_row(row)
     for part in parts:
         for cells in _without_furniture(read_table(part, ()).cells):
             yield from _pairs_in_row(cells)
@@ -73,7 +78,7 @@ def _heads_columns(first: list[Element], second: list[Element]) -> bool:
         return False
     if all(map(_is_bold, first)) and not all(map(_is_bold, second)):
         return True
-    # Words above figures, in a number that does not pair up.
+    # An odd number of cells cannot be label-value pairs, so words above figures are a header.
     return (
         len(first) % 2 == 1
         and not any(is_textless(cell) or is_figure(cell.text) for cell in first)
@@ -103,7 +108,7 @@ def _neighbours(cells: list[Element]) -> Iterator[_Pair]:
             place += 1
             continue
         yield label, [value]
-        # A tall cell before whole pairs names their group.
+        # A first cell that spans rows, followed by whole pairs, is the heading of those pairs.
         is_group = place == 0 and len(cells) % 2 == 1 and label.attr("rowspan") not in (None, "1")
         place += 1 if is_group else 2
 

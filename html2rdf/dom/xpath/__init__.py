@@ -10,15 +10,17 @@ from turbohtml import Comment, Element, Node
 
 from html2rdf.dom.text import is_data, normalize, text_of
 from html2rdf.dom.tree import InTree
-from html2rdf.dom.xpath.rewriting import CURRENT_TREE, Rewriter
+from html2rdf.dom.xpath.rewriting import CURRENT_TREE, Evaluate, Rewriter
 from html2rdf.dom.xpath.syntax import (
     Token,
+    Tokens,
     first_argument,
     is_absolute,
     outline,
     selects_elements,
     tokens_of,
 )
+from html2rdf.dom.xpath.upward import leaving_sections
 from html2rdf.errors import Misfit
 from html2rdf.texts import Form, Text
 
@@ -40,10 +42,10 @@ class XPath:
         self.is_absolute = is_absolute(tokens)
         reads_attribute = Token("axis", "attribute") in outline(tokens)
         self._string_form: Form = "data" if reads_attribute else "prose"
-        self._evaluate = rewriter.evaluator(tokens, smart=not self.gives_elements)
+        self._evaluate = _evaluator(tokens, rewriter, smart=not self.gives_elements)
         self._find_origin = None
         if self.gives_one and isinstance(rewriter.sample(rewriter.source(origin)), list):
-            self._find_origin = rewriter.evaluator(origin, smart=True)
+            self._find_origin = _evaluator(origin, rewriter, smart=True)
 
     def find(self, elements: list[Any], context: InTree) -> list[Any]:
         """Give elements if `gives_elements`, and else texts."""
@@ -85,6 +87,14 @@ class XPath:
 
 
 compile_xpath = lru_cache(maxsize=1024)(XPath)
+
+
+def _evaluator(tokens: Tokens, rewriter: Rewriter, *, smart: bool) -> Evaluate:
+    in_page = rewriter.evaluator(tokens, smart=smart)
+    if (leaving := leaving_sections(tokens, rewriter)) == tokens:
+        return in_page
+    in_section = rewriter.evaluator(leaving, smart=smart)
+    return lambda root: (in_section if CURRENT_TREE.get().sections else in_page)(root)
 
 
 def _number(value: float) -> str:

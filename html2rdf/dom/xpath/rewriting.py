@@ -60,7 +60,7 @@ class Rewriter:
         parts, at = [], 0
         while at < len(tokens):
             if nth := self._nth_on_axis(tokens, at):
-                text, taken = self._function(nth[0]), nth[1]
+                text, taken = self.function(nth[0]), nth[1]
             elif comparison := self._name_comparison(tokens[at : at + 3]):
                 text, taken = comparison, 3
             else:
@@ -89,7 +89,7 @@ class Rewriter:
         if call.text == "count" and not in_predicate and (step := self._step(call.inner)):
             walk, length = step
             if length == len(call.inner) and call.inner[0].text.endswith("-sibling"):
-                return self._function(walk.count)
+                return self.function(walk.count)
         source = f"{call.text}({self.source(call.inner, in_predicate=in_predicate)})"
         if call.text not in NODE_TESTS:
             # The engine finds a faulty call only when a page leads it there.
@@ -157,7 +157,8 @@ class Rewriter:
         walk = Walk(move, lambda node, _: type(node) is Element and bool(test(node)))
         return walk, 2 + len(filters)
 
-    def _function(self, work: Work) -> str:
+    def function(self, work: Work) -> str:
+        """The source of a call to some work of ours."""
         name = f"walk-{len(self.functions)}"
         self.functions[None, name] = lambda context: work(context.context_node, CURRENT_TREE.get())
         return f"{name}()"

@@ -21,7 +21,7 @@ NODE_TESTS = ("node", "text", "comment", "processing-instruction")
 
 class Token(NamedTuple):
     kind: str
-    """A group's name in `_TOKEN`, or `call`."""
+    """A group's name in `_TOKEN`, `call`, or `upward` for a step that leaves a section."""
     text: str
     inner: "Tokens" = ()
     """What is in the brackets of a call, a group or a predicate."""
@@ -73,6 +73,10 @@ def outline(tokens: Tokens) -> Iterator[Token]:
             yield from outline(token.inner)
 
 
+def goes_up(token: Token) -> bool:
+    return token.text == ".." or (token.kind == "axis" and token.text in _UPWARD)
+
+
 def upward_start(tokens: Tokens) -> Tokens:
     """The `ancestor::table` of `string(ancestor::table//th)`: all that the result depends on."""
     while len(tokens) == 1 and tokens[0].text in ("(", "string", "normalize-space", "count"):
@@ -83,7 +87,7 @@ def upward_start(tokens: Tokens) -> Tokens:
     for at, token in enumerate(tokens):
         if token.kind == "slash":
             first = tokens[start]
-            if first.text == ".." or (first.kind == "axis" and first.text in _UPWARD):
+            if first.kind == "upward" or goes_up(first):
                 end = at
             elif first.text != ".":
                 break

@@ -1,3 +1,0 @@
-from html2rdf.engine.items import Function, Item, Kind
-
-__all__ = ["Function", "Item", "Kind"]
