@@ -1,155 +1,163 @@
-"""Speaking the SPARQL 1.1 Graph Store Protocol to one server."""
+"""Speaking the SPARQL 1.1 Graph Store Protocol, to a server that has shown that it does too.
 
-import os
+A sign-in page answers 200 to anything, and a server that ignores `?graph=` replaces all its data
+with each PUT. So nothing is replaced or deleted until the server has told two graphs apart: one
+that has triples, and one with a random name that has none.
+"""
+
 import re
 import threading
-from base64 import b64encode
-from urllib.parse import quote
+from uuid import uuid4
 
-from html2rdf.errors import UsageError, needs_extra, printable, quoted
 from html2rdf.options import Options
 from html2rdf.report import RunError
-from html2rdf.sources.web import USER_AGENT
-from html2rdf.sources.web.retrying import PASSING_STATUSES, pause_before_retry
-
-with needs_extra("web", "--store"):
-    import httpx
-
-AUTH_VARIABLE = "HTML2RDF_STORE_AUTH"
-CONNECT_SECONDS = 10
+from html2rdf.runner.sinks.store_connection import AUTH_VARIABLE, Answer, Connection
+from html2rdf.sources.web.retrying import PASSING_STATUSES
 
 _ABOUT_ONE_GRAPH = frozenset({400, 409, 413, 414, 422, 500})
 """Statuses that one page can cause. Any other error would meet every page."""
-_NOT_ALLOWED = (401, 403)
-_LONGEST_REASON = 2000
+_ABSENT = (404, 410)
+_NOT_TRIPLES = re.compile(r"(?im)^\s*+(?:#|@?(?:prefix|base|version)\s).*")
+_STARTS_A_TRIPLE = re.compile(r"<[A-Za-z][\w+.-]*:|\[|[\w.-]*:").match
+_RDF_TYPES = re.compile(r"n-?triples|n-?quads|turtle|text/plain").search
+_GIVE_THE_SERVICE = (
+    "give the URL of its Graph Store Protocol service: /store for Oxigraph, /NAME/data for Fuseki, "
+    "/repositories/ID/rdf-graphs/service for RDF4J and GraphDB, "
+    "/sparql-graph-crud-auth for Virtuoso"
+)
 
 
 class StoreClient:
-    """Threads can share it. Raises `RunError` for a store that is away or refuses the run."""
+    """Threads can share it. Raises `RunError` for a store that is away or refuses the run.
+
+    A write gives the store's answer if that one graph is rejected, and else `None`.
+    """
 
     def __init__(self, options: Options) -> None:
-        url = _checked_url(options.store or "")
-        self._url = url.copy_with(userinfo=b"", fragment=None)
-        self.name = f"the store at {self._url.copy_with(query=None)}"
-        """Without the query, which may hold a key."""
-        in_url = f"{url.username}:{url.password}" if url.userinfo else None
-        secret = options.store_auth or in_url or os.environ.get(AUTH_VARIABLE, "").strip()
-        headers = {"User-Agent": USER_AGENT, "Content-Type": "application/n-triples"}
-        self._secrets = [secret, secret.partition(":")[2], *url.params.values(), url.query.decode()]
-        if secret:
-            headers["Authorization"] = _authorization(secret)
-            self._secrets.append(headers["Authorization"].partition(" ")[2])
-        self._retries, self._timeout = options.retries, options.timeout
-        self._stopped = threading.Event()
-        self._failure = "the run has ended"
-        timeout = httpx.Timeout(options.timeout, connect=min(options.timeout, CONNECT_SECONDS))
-        self._client = httpx.Client(headers=headers, timeout=timeout, verify=not options.insecure)
+        self._connection = connection = Connection(options)
+        self.name = connection.name
+        self.identity = connection.identity
+        """Differs for another address, but not for other credentials."""
+        self._proving = threading.Lock()
+        self._is_proven = False
+        self._usual_absence: tuple[int, str] | None = None
+        """How it first said that it lacks a graph. Something else may answer later."""
+        self._usual_successes: set[tuple[int, str, bool]] = set()
 
     def check(self) -> None:
-        """Find out, without changing the store, whether it is there and lets us in."""
-        status, answer = self._request("HEAD", "urn:html2rdf:check", b"")
-        if status in _NOT_ALLOWED:
-            raise self._refusal(status, answer)
+        """Find out, without changing it, whether a graph store is there and lets us in."""
+        try:
+            self._check()
+        finally:
+            # Workers can be forked only while there is no other thread.
+            self._connection.release()
+
+    def holds(self, graph_iri: str) -> bool:
+        """Whether the graph has triples. Stores differ on whether an empty one exists."""
+        try:
+            return self._has_triples(self._connection.request("GET", graph_iri))
+        finally:
+            self._connection.release()
 
     def send(self, graph_iri: str, triples: bytes, *, replace: bool) -> str | None:
-        """Replace a graph, or add to it. Gives the store's answer if it rejects the triples."""
-        status, answer = self._request("PUT" if replace else "POST", graph_iri, triples)
-        if 200 <= status < 300:
-            return None
-        if status in _ABOUT_ONE_GRAPH:
-            return answer
-        raise self._refusal(status, answer)
+        """Replace a graph, or add to it."""
+        return self._write("PUT" if replace else "POST", graph_iri, triples)
 
-    def stop(self, failure: str | None = None) -> RunError:
-        """Start no further request, in any thread."""
-        self._failure = failure or self._failure
-        self._stopped.set()
-        return RunError(self._failure)
+    def delete(self, graph_iri: str) -> str | None:
+        """Remove a graph. One that is not there is no fault."""
+        return self._write("DELETE", graph_iri, b"")
+
+    def stop(self) -> None:
+        """End the requests in flight and start no more, in any thread."""
+        self._connection.stop()
 
     def close(self) -> None:
-        """Call this when no request is in flight, or it waits for that one's timeout."""
-        self._client.close()
+        self.stop()
+        self._connection.release()
 
-    def _request(self, method: str, graph_iri: str, content: bytes) -> tuple[int, str]:
-        query = filter(None, [self._url.query, f"graph={quote(graph_iri, safe='')}".encode()])
-        try:
-            url = self._url.copy_with(query=b"&".join(query))
-        except httpx.InvalidURL:
-            return 414, "its IRI is too long for a request"
-        retries = 0
-        while not self._stopped.is_set():
-            retry_after = None
-            try:
-                with self._client.stream(method, url, content=content) as response:
-                    status, answer = response.status_code, self._answer(response)
-                if status not in PASSING_STATUSES or retries == self._retries:
-                    return status, answer
-                retry_after = response.headers.get("Retry-After")
-            except httpx.HTTPError as error:
-                if retries == self._retries:
-                    raise self._unreachable(error) from None
-            self._stopped.wait(pause_before_retry(retries, retry_after))
-            retries += 1
-        raise RunError(self._failure)
+    def _check(self) -> None:
+        answer = self._connection.request("GET", f"urn:uuid:{uuid4()}")
+        if self._has_triples(answer):
+            raise self._stop(f"ignores ?graph=, so it is no graph store; {_GIVE_THE_SERVICE}")
+        absence = answer.status, answer.media_type if answer.is_success else ""
+        self._usual_absence = self._usual_absence or absence
+        if absence != self._usual_absence:
+            raise self._impostor(answer)
 
-    def _answer(self, response: httpx.Response) -> str:
-        body = b""
-        for chunk in response.iter_bytes():
-            if len(body := body + chunk) > _LONGEST_REASON:
-                break
-        status = f"{response.status_code} {httpx.codes.get_reason_phrase(response.status_code)}"
-        if response.is_redirect:
-            text = re.sub(r"[^/]*@|[?#].*", "", response.headers.get("Location", ""))
-        else:
-            text = body.decode(errors="replace")
-        text = " ".join(self._hidden(text).split())
-        return f"{status.strip()}: {quoted(text, 200)}" if text else status.strip()
+    def _write(self, method: str, graph_iri: str, triples: bytes) -> str | None:
+        with self._proving:
+            if not self._is_proven:
+                return self._write_unproven(method, graph_iri, triples)
+        return self._rejection(method, self._connection.request(method, graph_iri, triples))
 
-    def _hidden(self, text: str) -> str:
-        """Mask the credentials, since a server may repeat the request in its answer."""
-        for secret in sorted(filter(None, self._secrets), key=len, reverse=True):
-            text = text.replace(secret, "***")
-        return text
+    def _write_unproven(self, method: str, graph_iri: str, triples: bytes) -> str | None:
+        request = self._connection.request
+        answer = request("GET", graph_iri)
+        if answer.status in _ABOUT_ONE_GRAPH:
+            self._check()
+            return self._connection.describe(answer)
+        is_new = not self._has_triples(answer)
+        if is_new:
+            if not triples:
+                return None
+            # A POST only adds. The protocol lets a store answer 404 to one for a new graph.
+            answer = request("POST", graph_iri, triples)
+            if answer.status in _ABSENT:
+                answer = request("PUT", graph_iri, triples)
+            if rejection := self._rejection("POST", answer):
+                return rejection
+            if not self._has_triples(request("GET", graph_iri)):
+                raise self._stop(f"took a graph but does not give it back; {_GIVE_THE_SERVICE}")
+        self._check()
+        self._is_proven = True
+        if is_new and method == "POST":
+            return None
+        # Even for a new graph: a POST that was tried twice has added its blank nodes twice.
+        return self._rejection(method, request(method, graph_iri, triples))
 
-    def _unreachable(self, error: httpx.HTTPError) -> RunError:
-        if isinstance(error, httpx.ReadTimeout | httpx.WriteTimeout):
-            return self.stop(f"{self.name} gave no answer in {self._timeout:g} s; see --timeout")
-        return self.stop(f"{self.name} cannot be reached: {printable(self._hidden(str(error)))}")
+    def _has_triples(self, answer: Answer) -> bool:
+        """Read the answer to a GET. RDF4J answers 200 for an absent graph, and the others 404."""
+        if answer.status in _ABSENT:
+            return False
+        if not answer.is_success:
+            raise self._refusal(answer)
+        text = _NOT_TRIPLES.sub("", answer.body).strip()
+        if text and not (_RDF_TYPES(answer.media_type) and _STARTS_A_TRIPLE(text)):
+            raise self._impostor(answer)
+        return bool(text)
 
-    def _refusal(self, status: int, answer: str) -> RunError:
-        if status in _NOT_ALLOWED:
-            remedy = f"give credentials that may write, with --store-auth or ${AUTH_VARIABLE}"
-        elif status in PASSING_STATUSES:
+    def _rejection(self, method: str, answer: Answer) -> str | None:
+        if answer.status in _ABOUT_ONE_GRAPH:
+            return self._connection.describe(answer)
+        if not (answer.is_success or (method == "DELETE" and answer.status in _ABSENT)):
+            raise self._refusal(answer)
+        if answer.is_success and answer.is_web_page:
+            raise self._impostor(answer)
+        # A new manner of saying yes may mean that something else answers now.
+        manner = answer.status, answer.media_type, bool(answer.body)
+        if manner not in self._usual_successes and self._is_proven:
+            self._check()
+            self._usual_successes.add(manner)
+        return None
+
+    def _impostor(self, answer: Answer) -> RunError:
+        return self._stop(
+            f"answered as no graph store does, with {self._connection.describe(answer)}; "
+            f"if a sign-in page stands before it, give --store-auth; else {_GIVE_THE_SERVICE}"
+        )
+
+    def _refusal(self, answer: Answer) -> RunError:
+        if answer.status in (401, 403):
+            remedy = (
+                f"give credentials that may read and write, with --store-auth or ${AUTH_VARIABLE}"
+            )
+        elif answer.status in PASSING_STATUSES:
             remedy = "try again later, or raise --retries"
-        elif 300 <= status < 400:
+        elif 300 <= answer.status < 400:
             remedy = "redirects are not followed, so give the final URL"
         else:
-            remedy = "give the URL of its Graph Store Protocol service, such as Oxigraph's /store"
-        return self.stop(f"{self.name} answered {answer}; {remedy}")
+            remedy = _GIVE_THE_SERVICE
+        return self._stop(f"answered {self._connection.describe(answer)}; {remedy}")
 
-
-def _checked_url(text: str) -> httpx.URL:
-    """Messages do not repeat the text, which may hold a password."""
-    try:
-        url = httpx.URL(text.strip())
-        is_valid = url.scheme in ("http", "https") and url.host and (url.port or 0) < 65536
-    except (httpx.InvalidURL, ValueError):
-        is_valid = False
-    if not is_valid:
-        raise UsageError("--store must be an HTTP URL, such as http://localhost:7878/store")
-    if b"@" in url.raw_path or "@" in url.fragment:
-        raise UsageError("--store has an @ after its host; give a password with --store-auth")
-    if "graph" in url.params or "default" in url.params:
-        raise UsageError(
-            "each page gets a graph of its own; give --store without ?graph or ?default"
-        )
-    return url
-
-
-def _authorization(secret: str) -> str:
-    if ":" in secret:
-        return f"Basic {b64encode(secret.encode(errors='surrogateescape')).decode()}"
-    token = re.fullmatch(r"(?:Bearer +)?([!-~]+)", secret.strip(), re.I)
-    if not token:
-        raise UsageError("the store's credentials must be USER:PASSWORD or a bearer token")
-    return f"Bearer {token[1]}"
+    def _stop(self, failure: str) -> RunError:
+        return self._connection.stop(f"{self.name} {failure}")

@@ -1,98 +1,18 @@
-"""Against a real Oxigraph server. A scripted one plays the refusals that it never makes."""
+"""Pages as graphs, in a real Oxigraph. A scripted store plays the refusals that it never makes."""
 
 import os
-import shutil
-import socket
-import subprocess
-import sys
 import threading
-import time
-from base64 import b64encode
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qs, urlsplit
 
-import httpx
 import pyoxigraph
 import pytest
+from stores import quads_in, values_in
 
 import html2rdf
-from html2rdf import Page, RunError, UsageError
-from html2rdf.runner.sinks import store_client
+from html2rdf import Page, RunError
 
 RULES = {"schema:name": "h1", "schema:price": {"select": "b", "as": "decimal"}}
 PIPELINE = html2rdf.load({"properties": RULES})
 A, B = "https://mill.example/größe?a=1&b=%20+c", "https://mill.example/b#top"
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
-
-
-@pytest.fixture(scope="module")
-def oxigraph():
-    folders = os.pathsep.join([os.environ.get("PATH", ""), os.path.dirname(sys.executable)])
-    if not (program := shutil.which("oxigraph", path=folders)):
-        pytest.skip("needs the Oxigraph server: pip install oxigraph")
-    address = f"127.0.0.1:{free_port()}"
-    with subprocess.Popen([program, "serve", "--bind", address]) as server:
-        try:
-            httpx.Client(transport=httpx.HTTPTransport(retries=6)).get(f"http://{address}/")
-            yield f"http://{address}"
-        finally:
-            server.kill()
-
-
-@pytest.fixture
-def store(oxigraph):
-    httpx.post(f"{oxigraph}/update", data={"update": "DROP ALL"}).raise_for_status()
-    return f"{oxigraph}/store"
-
-
-def quads_in(store):
-    dump = httpx.get(store, headers={"Accept": "application/n-quads"}).content
-    return set(pyoxigraph.parse(dump, pyoxigraph.RdfFormat.N_QUADS))
-
-
-def values_in(store):
-    return {(quad.graph_name.value, quad.object.value) for quad in quads_in(store)}
-
-
-@pytest.fixture
-def scripted(monkeypatch):
-    """Serves `answer(graph, count)`, which gives a status, or a status, headers and a body."""
-    servers = []
-    monkeypatch.setattr("html2rdf.sources.web.retrying.FIRST_PAUSE", 0.001)
-    monkeypatch.delenv(store_client.AUTH_VARIABLE, raising=False)
-
-    def serve(answer):
-        requests = []
-
-        class Handler(BaseHTTPRequestHandler):
-            def do_PUT(self):
-                self.rfile.read(int(self.headers.get("Content-Length", 0)))
-                requests.append(self)
-                reply = answer(parse_qs(urlsplit(self.path).query)["graph"][0], len(requests))
-                status, headers, body = reply if isinstance(reply, tuple) else (reply, {}, "")
-                self.send_response(status)
-                for name, value in headers.items():
-                    self.send_header(name, value)
-                self.end_headers()
-                self.wfile.write(body.encode())
-
-            do_HEAD = do_PUT
-
-            def log_message(self, *_):
-                pass
-
-        servers.append(server := ThreadingHTTPServer(("127.0.0.1", 0), Handler))
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        return f"http://127.0.0.1:{server.server_port}/store", requests
-
-    yield serve
-    for server in servers:
-        server.shutdown()
-        server.server_close()
 
 
 def pages(count):
@@ -150,12 +70,6 @@ def test_a_run_that_fails_its_checks_leaves_the_store_alone(tmp_path, store):
     assert values_in(store) == {(A, "New")}
 
 
-@pytest.mark.parametrize("path", ["/query", "/"])
-def test_the_wrong_service_fails_the_run(oxigraph, path):
-    with pytest.raises(RunError, match="Graph Store Protocol service"):
-        PIPELINE.run(pages(1), store=oxigraph + path)
-
-
 @pytest.mark.parametrize("fail_fast", [False, True])
 def test_an_absent_store_fails_the_run_and_keeps_the_file(tmp_path, absent, fail_fast):
     (out := tmp_path / "out.nt").write_text("old")
@@ -165,42 +79,9 @@ def test_an_absent_store_fails_the_run_and_keeps_the_file(tmp_path, absent, fail
     assert "hunter2" not in str(caught.value) and out.read_text() == "old"
 
 
-def test_credentials_come_from_the_option_the_url_or_the_environment(scripted, monkeypatch):
-    url, requests = scripted(lambda *_: 204)
-    monkeypatch.setenv(store_client.AUTH_VARIABLE, "t0ken\n")
-    PIPELINE.run(pages(1), store=url, store_auth="ann:p@ss:ü")
-    PIPELINE.run(pages(1), store=url.replace("//", "//ann:p%40ss:ü@"))
-    PIPELINE.run(pages(1), store=url)
-    basic = f"Basic {b64encode('ann:p@ss:ü'.encode()).decode()}"
-    assert [r.headers["Authorization"] for r in requests] == [basic, basic, "Bearer t0ken"]
-
-
-def test_a_refusal_ends_the_run_at_once_and_repeats_no_secret(scripted):
-    url, requests = scripted(lambda *_: (401, {}, "bad login ann:hunter2 YW5uOmh1bnRlcjI="))
-    with pytest.raises(RunError, match=r'401 Unauthorized: "bad login \*\*\* \*\*\*"; give cred'):
-        PIPELINE.run(pages(900), store=url, store_auth="ann:hunter2")
-    assert len(requests) < 100
-
-
-def test_a_redirect_is_not_followed(scripted):
-    elsewhere, requests_elsewhere = scripted(lambda *_: 204)
-    url, _ = scripted(lambda *_: (307, {"Location": elsewhere}, ""))
-    with pytest.raises(RunError, match="give the final URL"):
-        PIPELINE.run(pages(1), store=url, store_auth="ann:hunter2")
-    assert not requests_elsewhere
-
-
-def test_a_busy_store_is_tried_again(scripted):
-    url, requests = scripted(lambda _, count: (503, {"Retry-After": "0"}, "") if count < 3 else 201)
-    assert not PIPELINE.run(pages(1), store=url).problems
-    assert len(requests) == 3
-    with pytest.raises(RunError, match="503"):
-        PIPELINE.run(pages(1), store=scripted(lambda *_: 503)[0])
-
-
 @pytest.mark.parametrize("spooled", [False, True])
 def test_a_rejected_page_is_a_problem(scripted, tmp_path, spooled):
-    url, _ = scripted(lambda graph, _: (413, {}, "too\nlarge") if graph.endswith("/1") else 204)
+    url, _ = scripted(lambda ask: (413, {}, "too\nlarge") if ask.writes("/1") else None)
     PIPELINE.run(pages(3), os.devnull, format="nt", report=tmp_path / "r.json")
     report = PIPELINE.run(pages(3), store=url, baseline=tmp_path / "r.json" if spooled else None)
     (problem,) = report.problems
@@ -211,29 +92,20 @@ def test_a_rejected_page_is_a_problem(scripted, tmp_path, spooled):
 
 @pytest.mark.parametrize("count", [2, 900])
 def test_a_store_that_rejects_everything_fails_the_run(scripted, count):
-    url, requests = scripted(lambda *_: 400)
+    url, requests = scripted(lambda ask: 400 if ask.writes() else None)
     with pytest.raises(RunError, match=r"every page|50 pages in a row"):
         PIPELINE.run(pages(count), store=url)
-    assert len(requests) < 100
+    assert sum(ask.writes() for ask in requests) < 100
 
 
 def test_several_requests_are_in_flight(scripted):
     together = threading.Barrier(3, timeout=20)
-    url, requests = scripted(lambda *_: 201 if together.wait() else 204)
-    assert not PIPELINE.run(pages(3), store=url, retries=0).problems
-    assert len(requests) == 3
 
+    def answer(ask):
+        # The first graph goes alone, as the proof that this is a graph store.
+        if ask.writes() and ask.graph not in ask.graphs:
+            return None if ask.method == "POST" else 201 + 3 * bool(together.wait())
+        return None
 
-def test_a_silent_store_times_out(scripted):
-    url, _ = scripted(lambda *_: time.sleep(0.5) or 204)
-    with pytest.raises(RunError, match=r"no answer in 0\.05 s"):
-        PIPELINE.run(pages(1), store=url, timeout=0.05, retries=0)
-
-
-@pytest.mark.parametrize(
-    "url", ["ann:hunter2@{}/store", "http://{}/hunter2@x", "http://{}/?default&key=hunter2"]
-)
-def test_a_malformed_url_is_refused_without_repeating_it(absent, url):
-    with pytest.raises(UsageError, match="--store") as caught:
-        PIPELINE.run(pages(1), store=url.format(absent))
-    assert "hunter2" not in str(caught.value)
+    assert not PIPELINE.run(pages(4), store=scripted(answer)[0], retries=0).problems
+    assert not together.broken
