@@ -7,33 +7,26 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from html2rdf.errors import Fault, PipelineError, Position, quoted
+from html2rdf.errors import Fault, PipelineError, Position, printable, quoted
+from html2rdf.language.slips import ODD_SPACE, ODD_SPACE_REMEDY, Loader, explained
 
 DEEPEST = 100
 MOST_NODES = 200_000
 """With aliases expanded."""
 
-_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _COMMENT_LIKE_AN_ID = re.compile(r"[ \t]+#[A-Za-z_][\w-]*")
 _DATATYPES = {bool: "boolean", int: "integer", float: "double"}
 _TOO_BIG = f"the pipeline is over {DEEPEST} levels deep or has over {MOST_NODES:,} values"
 
-_ODD_SPACE = "[\xa0\u2002-\u200b\u202f\u3000]"
-_ODD_SPACE_REMEDY = "the line has a no-break or other special space; retype it with plain spaces"
-_CAUSES = {
-    r"^\s*(?:```|~~~)": "this line is a Markdown fence; remove it",
-    r"^[ -]*\t": "the line is indented with a tab; use spaces",
-    rf"(?:^ *-?|:){_ODD_SPACE}": _ODD_SPACE_REMEDY,
-}
-# YAML takes such a space for a letter, so the file may parse, with another meaning.
-_STRAY_SPACE = re.compile(rf"^-?{_ODD_SPACE}|^\S+:{_ODD_SPACE}").search
+# YAML takes a special space for a letter, so the file may parse, with another meaning.
+_STRAY_SPACE = re.compile(rf"^-?{ODD_SPACE}|^\S+:{ODD_SPACE}").search
 
 
 class Node(NamedTuple):
     value: Any
     """A str, a list of nodes, a dict of nodes, None where nothing is written, or a function."""
     position: Position
-    """For a value in a mapping, that of its key."""
+    """For a value in a mapping, that of its key, but for a bare text on a later line."""
     is_bare: bool = False
     """Written without quotes."""
     comment: str = ""
@@ -48,23 +41,11 @@ def from_yaml(source: str | bytes, file: str, faults: list[Fault]) -> Node:
         text = source if isinstance(source, str) else _decode(source)
         return _Composer(text.removeprefix("\ufeff"), file, faults).document()
     except yaml.MarkedYAMLError as error:
-        line, message = _syntax_fault(error, text.split("\n"))
+        line, advice = explained(error, text.removeprefix("\ufeff"))
+        message = f"not valid YAML: {printable(advice)}"
     except (yaml.YAMLError, UnicodeError):
         line, message = 0, "is not text in UTF-8, or holds control characters; save it as UTF-8"
     raise PipelineError([Fault(Position(file, line), message)])
-
-
-def _syntax_fault(error: yaml.MarkedYAMLError, lines: list[str]) -> tuple[int, str]:
-    """Give the line and the message. The cause is where the parser stopped or where it began."""
-    marks = [mark.line for mark in (error.problem_mark, error.context_mark) if mark]
-    for at in marks:
-        for cause, message in _CAUSES.items():
-            if re.search(cause, "".join(lines[at : at + 1])):
-                return at + 1, f"not valid YAML: {message}"
-    remedy = 'line up the keys, and quote a value that starts with one of * > [ { @ % or holds ": "'
-    if "escape" in str(error.problem):
-        remedy = "put a value that holds a backslash in single quotes"
-    return marks[0] + 1 if marks else 0, f"not valid YAML: {error.problem}; {remedy}"
 
 
 def _decode(source: bytes) -> str:
@@ -75,7 +56,7 @@ class _Composer:
     """Builds nodes from events, since PyYAML's own composer has no limits and drops repeats."""
 
     def __init__(self, text: str, file: str, faults: list[Fault]) -> None:
-        self.events: Iterator[Any] = iter(yaml.parse(text, _Loader))
+        self.events: Iterator[Any] = iter(yaml.parse(text, Loader))
         self.lines = text.splitlines()
         self.file = file
         self.faults = faults
@@ -119,7 +100,7 @@ class _Composer:
         if event.style:
             return Node(event.value, position)
         if _STRAY_SPACE(event.value):
-            raise PipelineError([Fault(position, _ODD_SPACE_REMEDY)])
+            raise PipelineError([Fault(position, ODD_SPACE_REMEDY)])
         line = "".join(self.lines[event.end_mark.line : event.end_mark.line + 1])
         comment = _COMMENT_LIKE_AN_ID.match(line, event.end_mark.column)
         return Node(event.value or None, position, True, comment[0].strip() if comment else "")
@@ -144,6 +125,9 @@ class _Composer:
                 first = entries[key.value].position.line
                 message = f"{quoted(key.value)} is already on line {first}; keep one, or use a list"
                 self.faults.append(Fault(key.position, message))
+            elif value.is_bare and value.value and value.position.line > key.position.line:
+                # A lone key that lacks its colon reads as such a text, and that line has the fault.
+                entries[key.value] = value
             else:
                 entries[key.value] = value._replace(position=key.position)
         return merged | entries
