@@ -1,9 +1,13 @@
-"""Checking, encoding and resolving IRIs (RFC 3986 and 3987)."""
+"""Checking, encoding and resolving IRIs.
+
+A link in a page means what it means to a browser, so `resolve` follows the URL Standard. A name in
+RDF or in a pipeline must stay as it was written, so `resolve_reference` follows RFC 3986.
+"""
 
 import re
 from collections.abc import Callable
 from functools import cache
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from html2rdf.errors import Misfit
 
@@ -11,20 +15,33 @@ _PARTS = re.compile(
     r"(?:([A-Za-z][A-Za-z0-9+.-]*):)?(?://([^/?#]*))?([^?#]*)(\?[^#]*)?(#.*)?", re.S
 )
 _AUTHORITY = re.compile(r"(?:[^@\[\]]*@)?(?:\[([0-9A-Fa-f:.]+)\]|[^@:\[\]]*)(?::[0-9]*)?")
-# Every character here is allowed anywhere in a path or a query.
-_PLAIN = re.compile(r"[A-Za-z0-9_~!$&'()*+,;=:@/?.-]*").fullmatch
+# A link made of these, with no dot segment, is in its normal form already.
+_PLAIN_TAIL = r"/[A-Za-z0-9_~!$&()*+,;=:@/?.-]*+(?:#[A-Za-z0-9_~!$&()*+,;=:@/?.-]*+)?"
+_PLAIN_ORIGIN = r"https?://(?![^/]*xn--)(?:[a-z0-9-]++\.)*+[a-z][a-z0-9-]*+(?=/)"
+_IS_PLAIN_PATH = re.compile(f"(?!//){_PLAIN_TAIL}").fullmatch
+_IS_PLAIN_URL = re.compile(_PLAIN_ORIGIN + _PLAIN_TAIL).fullmatch
 _UNSAFE = re.compile(r"[^A-Za-z0-9_~!$&'()*+,;=:@/?.%-]|%(?![0-9A-Fa-f]{2})")
 _UNSAFE_IN_SEGMENT = re.compile(r"[^A-Za-z0-9_~.-]")
 _UNSAFE_IN_PATH = re.compile(r"[^A-Za-z0-9_~!$&'()*+,;=:@/.-]")
+_ESCAPED_LETTER = re.compile(
+    r"%(?:[CD]|E[0-9A-F]%[89AB]|F[0-4]%[89AB][0-9A-F]%[89AB])[0-9A-F]%[89AB][0-9A-F]", re.I
+)
 _SPACE = "".join(map(chr, range(33))) + "\xa0"
+_NO_BASE = "is a relative link, and the page has no address; give one with --base"
+_BAD_HOST = "is not a valid IRI: its host or port is malformed"
 
 
 def is_absolute(text: str) -> bool:
     """Whether a text is a whole, valid IRI as it stands."""
     try:
-        return resolve("", text, tidy=False) == text
+        return encoded(text) == text
     except Misfit:
         return False
+
+
+def encoded(iri: str) -> str:
+    """Percent-encode what an absolute IRI may not hold, and change nothing else."""
+    return _joined(*_split(iri))
 
 
 def encode_segment(text: str) -> str:
@@ -37,54 +54,87 @@ def encode_path(path: str) -> str:
     return _UNSAFE_IN_PATH.sub(_percent, path)
 
 
-def resolve(base: str, link: str, *, tidy: bool = True) -> str:
-    """Make a link absolute, and encode what an IRI forbids.
+def encode_fragment(identifier: str) -> str:
+    """Give what follows the `#` in a resolved link to an element's id."""
+    return _with_letters(_UNSAFE.sub(_percent, identifier))
 
-    `urljoin` would not do: it merges the slashes of `/web/2020/https://…` and ignores `urn:`.
-    `tidy` reads the link as browsers do, trimmed and without dot segments.
+
+def resolve(base: str, link: str) -> str:
+    """Give the address that a browser would follow, as an IRI.
+
+    A browser makes one URL of `/café` and `/caf%C3%A9`, so both give one IRI, with the letter.
     """
-    if tidy:
-        link = link.strip(_SPACE).replace("\n", "").replace("\r", "").replace("\t", "")
-    scheme, authority, path, query, fragment = _split(link)
-    if tidy and "\\" in f"{authority}{path}" and (scheme or base).lower().startswith("http"):
-        head = link.removesuffix(query + fragment).replace("\\", "/")
-        scheme, authority, path = _split(head)[:3]
-    if scheme is None:
-        scheme, base_authority, base_path, base_query, _ = _split(base)
-        if scheme is None or (base_authority is None and base_path[:1] != "/" and path):
-            raise Misfit("is a relative link, and the page has no address; give one with --base")
-        if authority is None:
-            authority = base_authority
-            if not path:
-                path, query = base_path, query or base_query
-            elif path[0] != "/":
-                path = (base_path[: base_path.rfind("/") + 1] or "/") + path
-    if tidy and "/." in path and path[0] == "/":
-        path = _without_dot_segments(path)
-    host = "" if authority is None else f"//{_encode_authority(authority)}"
-    if not host and path.startswith("//"):
-        raise Misfit("is not a valid IRI")
-    tail = fragment and "#" + _UNSAFE.sub(_percent, fragment[1:])
-    return f"{scheme}:{host}{_UNSAFE.sub(_percent, path + query)}{tail}"
+    if _IS_PLAIN_URL(link) and "/." not in link:
+        return link
+    import ada_url
+
+    link = link.strip(_SPACE)
+    if not link.isascii():
+        link = re.sub("[\ud800-\udfff]", _percent, link)
+    try:
+        url = ada_url.join_url(base, link) if base else ada_url.normalize_url(link)
+    except ValueError:
+        has_host = _split(link)[0] or _split(base)[1] is not None
+        raise Misfit(_BAD_HOST if has_host else _NO_BASE) from None
+    scheme, authority, *rest = _split(url)
+    if authority and "xn--" in authority:
+        login, at, host = authority.rpartition("@")
+        name, colon, port = host.partition(":")
+        authority = login + at + ada_url.idna_to_unicode(name) + colon + port
+    return _with_letters(_joined(scheme, authority, *rest))
 
 
 def resolver(base: str) -> Callable[[str], str]:
     """`resolve` for one base, with a short cut for the common plain link from the root."""
-    scheme, authority, *_ = _split(base)
-    origin = f"{scheme}://{authority}" if authority else None
+    plain = re.match(_PLAIN_ORIGIN, base)
+    origin = plain[0] if plain else None
 
     def resolve_link(link: str) -> str:
-        if origin and link[:1] == "/" and link[1:2] != "/" and "/." not in link and _PLAIN(link):
+        if origin and _IS_PLAIN_PATH(link) and "/." not in link:
             return origin + link
         return resolve(base, link)
 
     return resolve_link
 
 
+def resolve_reference(base: str, reference: str) -> str:
+    """Make a name absolute without normalising it: `http://Example.org` stays as it is.
+
+    `urljoin` would not do: it merges the slashes of `/web/2020/https://…` and ignores `urn:`.
+    """
+    reference = reference.strip(_SPACE).replace("\n", "").replace("\r", "").replace("\t", "")
+    scheme, authority, path, query, fragment = _split(reference)
+    has_dots = "." in path
+    if scheme is None:
+        scheme, base_authority, base_path, base_query, _ = _split(base)
+        if path and base.lower().startswith("urn:"):
+            raise Misfit(_NO_BASE)
+        if authority is None:
+            authority = base_authority
+            if not path:
+                path, query = base_path, query or base_query
+            elif path[0] != "/":
+                folder = base_path[: base_path.rfind("/") + 1]
+                path, has_dots = (folder or "/" * (authority is not None)) + path, True
+    if has_dots and "/." in path and path[0] == "/":
+        path = _without_dot_segments(path)
+    return _joined(scheme, authority, path, query, fragment)
+
+
 def _split(text: str) -> tuple[str | None, str | None, str, str, str]:
     parts = _PARTS.match(text)
     assert parts
     return parts[1], parts[2], parts[3], parts[4] or "", parts[5] or ""
+
+
+def _joined(scheme: str | None, authority: str | None, path: str, query: str, fragment: str) -> str:
+    if scheme is None:
+        raise Misfit(_NO_BASE)
+    host = "" if authority is None else f"//{_encode_authority(authority)}"
+    if not host and path.startswith("//"):
+        raise Misfit("is not a valid IRI")
+    tail = fragment and "#" + _UNSAFE.sub(_percent, fragment[1:])
+    return f"{scheme}:{host}{_UNSAFE.sub(_percent, path + query)}{tail}"
 
 
 def _without_dot_segments(path: str) -> str:
@@ -103,7 +153,7 @@ def _without_dot_segments(path: str) -> str:
 def _encode_authority(authority: str) -> str:
     parts = _AUTHORITY.fullmatch(authority)
     if not parts or " " in authority or (parts[1] and not _is_ipv6(parts[1])):
-        raise Misfit("is not a valid IRI: its host or port is malformed")
+        raise Misfit(_BAD_HOST)
     return _UNSAFE.sub(lambda found: found[0] if found[0] in "[]" else _percent(found), authority)
 
 
@@ -115,6 +165,15 @@ def _is_ipv6(host: str) -> bool:
     except ValueError:
         return False
     return True
+
+
+def _with_letters(iri: str) -> str:
+    """Turn escapes of UTF-8 back into the characters that an IRI may hold as they are."""
+    return _ESCAPED_LETTER.sub(_letter, iri) if "%" in iri else iri
+
+
+def _letter(escape: re.Match[str]) -> str:
+    return "".join(map(_encode_character, unquote(escape[0], errors="surrogateescape")))
 
 
 def _percent(found: re.Match[str]) -> str:

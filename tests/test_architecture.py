@@ -22,7 +22,7 @@ ROWS = [
     "sources formats",
     "embedded",
     "dom values scripts",
-    "options report page patterns",
+    "options report page patterns links",
     "iris",
     "errors terms texts version",
 ]

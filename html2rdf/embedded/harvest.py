@@ -81,6 +81,6 @@ class Harvest:
 @lru_cache(maxsize=4096)
 def _name_term(iri: str, schema: str) -> str | None:
     try:
-        return f"<{iris.resolve('', respelt(iri, schema), tidy=False)}>"
+        return f"<{iris.encoded(respelt(iri, schema))}>"
     except Misfit:
         return None

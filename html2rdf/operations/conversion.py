@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
+from html2rdf import iris
 from html2rdf.dom.text import digits_joined_by_scripts, whole_text
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, Kind, each_member
@@ -23,8 +24,10 @@ _SPACED_DIGITS = re.compile(r"(\d{1,3}) (\d{3})").search
 Converter = Callable[[str, Any, Form, Context], str]
 
 
-def resolve_link(link: str, context: Context) -> str:
-    iri = context.tree.resolve(link)
+def resolve_link(link: str, context: Context, *, as_name: bool = False) -> str:
+    """What the pipeline wrote is a name, and is not normalised as the page's links are."""
+    tree = context.tree
+    iri = iris.resolve_reference(tree.base, link) if as_name else tree.resolve(link)
     if iri.startswith("file:") and "file:" not in link:
         context.run.warn(_NEEDS_BASE)
     return iri
@@ -124,8 +127,8 @@ def _tagged(language: str) -> Converter:
 def _link(settings: Settings) -> Converter:
     def link(text: str, element: Any, form: Form, context: Context) -> str:
         if form == "constant":
-            text = settings.expand_link(text)
-        elif text.isspace():
+            return f"<{resolve_link(settings.expand_link(text), context, as_name=True)}>"
+        if text.isspace():
             raise Misfit("is blank, not a link")
         return f"<{resolve_link(text, context)}>"
 

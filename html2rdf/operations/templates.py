@@ -7,6 +7,7 @@ from html2rdf import iris
 from html2rdf.engine.context import Context
 from html2rdf.engine.settings import Settings
 from html2rdf.errors import Misfit, quoted
+from html2rdf.links import check_link, goes_nowhere
 from html2rdf.operations.conversion import resolve_link
 from html2rdf.terms import split_literal
 from html2rdf.texts import Form
@@ -14,8 +15,10 @@ from html2rdf.texts import Form
 PAGE_VARIABLE = "page"
 VARIABLE_NAME = re.compile(r"[^\W\d][\w-]*")
 
-_TOKEN = re.compile(rf"\{{\{{|\}}\}}|\{{({VARIABLE_NAME.pattern})\}}|[{{}}]")
+_TOKEN = re.compile(rf"\{{\{{|\}}\}}|\{{(\+?{VARIABLE_NAME.pattern})\}}|[{{}}]")
 _ROOTED = re.compile(r"[A-Za-z][\w.+-]*:(?://[^/?#]*[/?#]|[^/])")
+_NAMES_AN_ID = re.compile(rf"(?:\{{{PAGE_VARIABLE}\}})?#").match
+_IS_LINK = re.compile(r"https?://|/\S", re.I).match
 
 Value = tuple[str, bool, Form]
 """A variable's text, whether it is an IRI, and its form."""
@@ -23,6 +26,11 @@ Value = tuple[str, bool, Form]
 
 def parse_template(template: str) -> tuple[list[str], list[str]]:
     """Give the fixed texts, and the variables that stand between them."""
+    texts, variables = _parse(template)
+    return texts, [variable.lstrip("+") for variable in variables]
+
+
+def _parse(template: str) -> tuple[list[str], list[str]]:
     texts, names, at = [""], [], 0
     for token in _TOKEN.finditer(template):
         texts[-1] += template[at : token.start()]
@@ -65,28 +73,62 @@ def text_template(template: str) -> Callable[[Context], tuple[str, Form] | None]
     return fill
 
 
-def iri_template(template: str, settings: Settings) -> Callable[[Context], str]:
-    """Values are percent-encoded, except for an IRI at the very start."""
-    texts, names = parse_template(template)
+def optional_iri_template(template: str, settings: Settings) -> Callable[[Context], str | None]:
+    """Give a function that fills a template, or gives None if a variable has no value."""
+    texts, variables = _parse(template)
     texts[0] = settings.expand_link(texts[0]) if texts[0][-2:] != "//" else texts[0]
-    sample = "x".join(texts)
+    sample, names = "x".join(texts), [variable.lstrip("+") for variable in variables]
+    encode = iris.encode_fragment if _NAMES_AN_ID(template) else _segment
+    encoders = [str if variable[0] == "+" else encode for variable in variables]
     # With a whole, valid start, and values that are only data, the result needs no further work.
     is_final = bool(_ROOTED.match(texts[0])) and iris.is_absolute(sample) and "%" not in sample
-    pairs = list(zip(names, texts[1:], strict=True))
+    is_final = is_final and variables == names
+    starts_with_link = template.startswith("{+")
+    parts = list(zip(names, encoders, texts[1:], strict=True))
 
-    def fill(context: Context) -> str:
+    def fill(context: Context) -> str | None:
         iri = texts[0]
-        for name, text in pairs:
+        for name, encoded, text in parts:
             value = _value(name, context)
             if value is None:
-                raise Misfit(f"{{{name}}} has no value, so the resource has no IRI and is left out")
-            iri += (value[0] if value[1] and not iri else _segment(value[0])) + text
+                return None
+            if iri:
+                iri += encoded(value[0]) + text
+            else:
+                iri = (value[0] if value[1] else _start(name, value[0], encoded)) + text
         try:
-            return iri if is_final else resolve_link(iri, context)
+            return iri if is_final else resolve_link(iri, context, as_name=not starts_with_link)
         except Misfit as misfit:
             raise Misfit(f"{quoted(iri)} {misfit}") from None
 
     return fill
+
+
+def iri_template(template: str, settings: Settings) -> Callable[[Context], str]:
+    """`optional_iri_template` for a resource, which cannot do without its IRI."""
+    fill, names = optional_iri_template(template, settings), parse_template(template)[1]
+
+    def required(context: Context) -> str:
+        if iri := fill(context):
+            return iri
+        name = next(name for name in names if _value(name, context) is None)
+        raise Misfit(f"{{{name}}} has no value, so the resource has no IRI and is left out")
+
+    return required
+
+
+def _start(name: str, text: str, encode: Callable[[str], str]) -> str:
+    """A text at the very start of an IRI: a link under `{+name}`, else a name beside the page."""
+    try:
+        if encode is str:
+            check_link(text, "data")
+            if goes_nowhere(text):
+                raise Misfit("is a link that goes nowhere")
+        elif _IS_LINK(text):
+            raise Misfit(f"is a link, which would be encoded as a name; write {{+{name}}}")
+    except Misfit as misfit:
+        raise Misfit(f"{{{name}}} is {quoted(text)}, which {misfit}") from None
+    return encode(text)
 
 
 def _segment(text: str) -> str:

@@ -1,0 +1,102 @@
+"""Whether a text is a link at all. Any text resolves, so `N/A` would merge all that has it."""
+
+import re
+from typing import Literal
+
+from html2rdf import iris
+from html2rdf.errors import Misfit
+
+Origin = Literal["href", "data", "prose"]
+"""Where a text stood: in an attribute that browsers follow, in other data, or among the words."""
+
+LINK_ATTRIBUTES = ("href", "src", "action", "formaction", "poster", "cite", "data", "xlink:href")
+
+_NOWHERE = re.compile(r"#!?$|(?:javascript|vbscript):|about:blank|(?:mailto|tel):$", re.I).match
+_UNFILLED = re.compile(r"\{\{.*\}\}|\$\{.*\}|\{%.*%\}|<[%?].*[%?]>").search
+_PLACEHOLDER = re.compile(
+    r"\W*(?:n\W?[ad]|k\W?a|none|null|nil|nan|undefined|unknown|false|true|no|tb[acd]|0)?\W*", re.I
+).fullmatch
+_SCHEME = re.compile(
+    r"[a-z][a-z0-9+.-]*://|(?:https?|urn|mailto|tag|tel|sms|did|doi|info|geo|ark|data|file|magnet):\S",
+    re.I,
+).match
+_STARTS_AS_PATH = re.compile(r"\.{0,2}/(?:\S|$)|[#?]\w").match
+_FILE = re.compile(
+    r"[^?#]*[^\s./?#]\.(?:[sx]?html?|php|aspx?|jsp|cgi|pdf|jpe?g|png|gif|svg|webp|avif|ico|tiff?|"
+    r"mp[34]|webm|ogg|wav|[ct]sv|json|xml|rdf|ttl|txt|md|zip|gz|css|js|docx?|xlsx?|pptx?|od[tsp]|"
+    r"epub|ics)(?:[?#]\S*)?",
+    re.I,
+).fullmatch
+_HOST = re.compile(r"(?:[\w-]+\.)+[^\W\d_]{2,}(?::\d+)?(?=[/?#]|$)").match
+_MAIL_ADDRESS = re.compile(r"[^\s@/:]+@(?:[\w-]+\.)+\w+").fullmatch
+_PATH_OR_QUERY = re.compile(
+    r"[^\W\d_][\w.~%-]*/[\w.~%/-]*(?:[?#]\S*)?|[\w.~%/-]*\?\w+=\S*"
+).fullmatch
+# HTML's grammar: a URL runs to the next space, so it may hold commas.
+_CANDIDATE = re.compile(r"[\s,]*+(\S++)(?:(?<=,)|([^,]*+))")
+_DESCRIPTORS = re.compile(r"(?:\s+\d*\.?\d+[wxh])*\s*").fullmatch
+
+_IF_ABSENT = "if it stands for no link, list it under `missing`"
+_NO_ADDRESS = "is not the address of a page; write it with https://, or leave the cell empty"
+_WORDS = f"is not a link; read the `href` with `attribute`, or {_IF_ABSENT}"
+
+
+def goes_nowhere(link: str) -> bool:
+    """Whether a link only makes an element clickable, as `#` and `javascript:` do."""
+    return bool(_NOWHERE(link.strip()))
+
+
+def check_link(text: str, origin: Origin) -> None:
+    """Raise `Misfit` for a text that is no link, though it would resolve."""
+    text = text.strip()
+    if not text:
+        raise Misfit("is blank, not a link")
+    if text.startswith("data:"):
+        return
+    if _UNFILLED(text[:2000]):
+        raise Misfit("is a template that a script fills in; use --browser, or select the others")
+    if origin == "href":
+        return
+    first, *others = text.split()
+    # The patterns below go back over their text, so a long one is judged by its start.
+    text = text[:2000]
+    if any(map(_SCHEME, others)) or re.search("[,;|]https?://", first.partition("?")[0]):
+        raise Misfit(r"holds a link among other text; use `match: 'https?://[^\s,;|]+'` with `all`")
+    if _SCHEME(text) or _STARTS_AS_PATH(text):
+        if others and origin == "prose" and not _FILE(text):
+            raise Misfit(r"has words after its link; pick the link out with `match: '^\S+'`")
+    elif _MAIL_ADDRESS(text) and not _FILE(text):
+        raise Misfit("is a mail address with no scheme; add one with `replace: ['^', 'mailto:']`")
+    elif (host := _HOST(text)) and not _FILE(host[0]) and _is_host(host[0], origin):
+        raise Misfit("is an address with no scheme; add one with `replace: ['^', 'https://']`")
+    elif _FILE(text):
+        return
+    elif others or _PLACEHOLDER(text) or (origin == "prose" and not _PATH_OR_QUERY(text)):
+        raise Misfit(_WORDS if origin == "prose" else f"is not a link; {_IF_ABSENT}")
+
+
+def _is_host(name: str, origin: Origin) -> bool:
+    # Data also holds ids and file names with dots, such as `java.util` or `font.woff`.
+    return origin == "prose" or bool(re.search(r"^www\.|\.(?:com|org|net)$", name, re.I))
+
+
+def srcset_links(text: str) -> list[str]:
+    return [found[1].rstrip(",") for found in _CANDIDATE.finditer(text.rstrip(", \t\r\n\f"))]
+
+
+def reads_as_srcset(text: str) -> bool:
+    """Whether a text gives links with their sizes, as `a.jpg 1x, b.jpg 2x` does."""
+    sizes = [found[2] or "" for found in _CANDIDATE.finditer(text.rstrip(", \t\r\n\f"))]
+    return any(map(str.strip, sizes)) and all(map(_DESCRIPTORS, sizes))
+
+
+def page_address(text: str, base: str) -> str:
+    """The IRI of a page whose address was typed into a cell. It may be an id under the base."""
+    is_id = re.fullmatch(r"\s*[\w-]*[1-9][\w-]*\s*", text[:200])
+    try:
+        check_link(text, "data" if is_id else "prose")
+    except Misfit:
+        raise Misfit(_NO_ADDRESS) from None
+    if goes_nowhere(text):
+        raise Misfit(_NO_ADDRESS)
+    return iris.resolve(base, text)
