@@ -11,6 +11,7 @@ from html2rdf.errors import Misfit, UsageError, did_you_mean, quoted
 Location: TypeAlias = str | os.PathLike[str]
 
 DEFAULT_RATE = 4
+DEFAULT_MAX_PAGES = 1000
 
 
 class Flag(NamedTuple):
@@ -28,6 +29,7 @@ class Keywords(TypedDict, total=False):
     """What each option takes in Python, where None stands for its default."""
 
     base: str | None
+    root: Location | None
     encoding: str | None
     size_limit: float | None
     column: str | None
@@ -38,14 +40,18 @@ class Keywords(TypedDict, total=False):
     provenance: Location | None
     store: str | None
     store_auth: str | None
+    state: Location | None
+    changes: Location | None
     timeout: float | None
     retries: int | None
     insecure: bool | None
     urls: Location | None
+    sitemap: str | Iterable[str] | None
     header: str | Mapping[str, str] | Iterable[str] | None
     concurrency: int | None
     rate: float | None
     cache: Location | None
+    max_age: float | None
     max_pages: int | None
     allow_origin: str | Iterable[str] | None
     ignore_robots: bool | None
@@ -55,6 +61,7 @@ class Keywords(TypedDict, total=False):
     headed: bool | None
     fail_fast: bool | None
     baseline: Location | None
+    force: bool | None
     shapes: Location | None
     workers: int | None
     scheduler: str | None
@@ -72,6 +79,12 @@ class Options:
         "input",
         "IRI",
         "the address of the pages: a file's IRI is this plus its relative path",
+    )
+    root: Location | None = _option(
+        None,
+        "input",
+        "FOLDER",
+        "the folder that files' paths are relative to; default: the deepest that holds them all",
     )
     encoding: str | None = _option(
         None, "input", "NAME", "the input's encoding, in place of the one it declares"
@@ -111,6 +124,18 @@ class Options:
         "USER:PASSWORD or a bearer token for the store; default: $HTML2RDF_STORE_AUTH",
         secret=True,
     )
+    state: Location | None = _option(
+        None,
+        "output",
+        "FOLDER",
+        "remember the dataset here: redo only what changed, keep what fails, remove what is gone",
+    )
+    changes: Location | None = _option(
+        None,
+        "output",
+        "FILE",
+        "write the changes since the state's last good run, as RDF Patch, or SPARQL Update (.ru)",
+    )
 
     timeout: float = _option(
         60, "network", "SECONDS", "give up on a request that takes longer in all"
@@ -119,6 +144,13 @@ class Options:
     insecure: bool = _option(False, "network", None, "do not verify TLS certificates")
 
     urls: Location | None = _option(None, "web", "FILE", "read the URLs in this file, one a line")
+    sitemap: tuple[str, ...] = _option(
+        (),
+        "web",
+        "URL",
+        "read the pages of a sitemap, an index of them, or a robots.txt; may be repeated",
+        secret=True,
+    )
     header: tuple[str, ...] = _option(
         (),
         "web",
@@ -135,11 +167,18 @@ class Options:
         f"default: {DEFAULT_RATE} for followed links, no limit for listed URLs",
     )
     cache: Location | None = _option(
-        None, "web", "FOLDER", "keep fetched pages here, and never fetch them again"
+        None, "web", "FOLDER", "keep fetched pages here, and fetch only those that have changed"
+    )
+    max_age: float | None = _option(
+        None, "web", "SECONDS", "trust a page in the cache for this long without asking, or inf"
     )
 
-    max_pages: int = _option(
-        1000, "following links", "N", "follow no more links once the run has this many pages"
+    max_pages: int | None = _option(
+        None,
+        "following links",
+        "N",
+        "follow no more links once the run has this many pages; "
+        f"default: {DEFAULT_MAX_PAGES}, and reaching that is a fault",
     )
     allow_origin: tuple[str, ...] = _option(
         (),
@@ -163,7 +202,10 @@ class Options:
         None,
         "checks",
         "REPORT",
-        "fail if a rule matches far less often than in this earlier report",
+        "fail if there are far fewer pages, matches or values than in this earlier report",
+    )
+    force: bool = _option(
+        False, "checks", None, "accept a suspect run or drift; with --state, drop pages that fail"
     )
     shapes: Location | None = _option(
         None, "checks", "FILE", "validate each page's graph with these SHACL shapes"
@@ -185,7 +227,7 @@ class Options:
             given["base"] = absolute_iri(given["base"], "--base")
         if isinstance(given.get("header"), Mapping):
             given["header"] = [f"{name}: {value}" for name, value in given["header"].items()]
-        for name in given.keys() & {"header", "allow_origin"}:
+        for name in given.keys() & {"header", "allow_origin", "sitemap"}:
             given[name] = (given[name],) if isinstance(given[name], str) else tuple(given[name])
             if not all(isinstance(one, str) for one in given[name]):
                 raise UsageError(f"{name}= takes only texts")
@@ -202,6 +244,8 @@ class Options:
             raise UsageError("the only other --writer is rdflib")
         if options.url_column and not options.column:
             raise UsageError("--url-column needs --column, which names the column with the HTML")
+        if options.changes and not options.state:
+            raise UsageError("--changes needs --state, which remembers the last good run")
         return options
 
     def _check_web(self) -> None:
@@ -212,10 +256,18 @@ class Options:
                 raise UsageError(f"--{name} must be a number, 0 or more")
         if not 1 <= self.concurrency <= 200:
             raise UsageError("--concurrency must be from 1 to 200")
-        if self.max_pages < 1:
+        if self.page_cap < 1:
             raise UsageError("--max-pages must be 1 or more")
+        if self.max_age is not None and not self.max_age >= 0:
+            raise UsageError("--max-age must be a number of seconds, 0 or more, or inf")
+        if self.max_age is not None and not self.cache:
+            raise UsageError("--max-age needs --cache, which names the folder for the pages")
         if (self.wait or self.headed) and not self.browser:
             raise UsageError(f"--{'wait' if self.wait else 'headed'} needs --browser")
+
+    @property
+    def page_cap(self) -> int:
+        return DEFAULT_MAX_PAGES if self.max_pages is None else self.max_pages
 
     @property
     def size_limit_in_bytes(self) -> int:

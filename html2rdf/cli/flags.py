@@ -41,8 +41,8 @@ def add_options(parser: argparse.ArgumentParser, *groups: str) -> None:
 
 def inputs_in(arguments: argparse.Namespace) -> list[str]:
     """With none named, a pipe is the input."""
-    is_piped = sys.stdin is not None and not sys.stdin.isatty() and not arguments.urls
-    return arguments.inputs or ["-"] * is_piped
+    is_piped = sys.stdin is not None and not sys.stdin.isatty()
+    return arguments.inputs or ["-"] * (is_piped and not (arguments.urls or arguments.sitemap))
 
 
 def options_in(arguments: argparse.Namespace) -> dict[str, Any]:

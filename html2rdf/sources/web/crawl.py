@@ -48,14 +48,14 @@ class Crawl(Supply):
         yield self._in_order(map(self._start_input, self.sources))
         while True:
             self._extend_frontier()
-            room = min(len(self._frontier), self._options.max_pages - self._count)
+            room = min(len(self._frontier), self._options.page_cap - self._count)
             if room <= 0:
                 break
             yield self._in_order(self._start_link(self._frontier.popleft()) for _ in range(room))
         visited = self._session.visited if self._session else set()
         for request in self._frontier:
             if self._identity(request.url) not in visited:
-                reason = f"past the limit of {self._options.max_pages:,} pages (raise --max-pages)"
+                reason = f"past the limit of {self._options.page_cap:,} pages (raise --max-pages)"
                 self._tally.skip(reason, request.url.text)
         self.warnings += self._tally.warnings()
 
