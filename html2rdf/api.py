@@ -19,10 +19,11 @@ from html2rdf.runner.checks.conflicts import (
     refuse_outside_run,
     refuse_without_document,
 )
-from html2rdf.runner.job import Job, Result
+from html2rdf.runner.job import Job
 from html2rdf.runner.reporting import OnProblem
+from html2rdf.runner.results import Result
 from html2rdf.runner.run import Progress, SinkOpener, run_job
-from html2rdf.runner.sinks.output import Destination, DocumentSink, opened
+from html2rdf.runner.sinks.output import Destination, DocumentSink, holds_data, opened
 from html2rdf.sources import Inputs
 
 if TYPE_CHECKING:
@@ -114,7 +115,7 @@ class Pipeline:
                 )
             )
         inputs = refuse_conflicts(job, inputs, path, self._path)
-        return run_job(job, inputs, sinks, progress, on_problem)
+        return run_job(job, inputs, sinks, progress, on_problem, replaces_data=holds_data(path))
 
     def graph(
         self, inputs: Inputs, *, on_problem: OnProblem | None = None, **options: Unpack[Keywords]

@@ -1,6 +1,7 @@
 """What a run did, and the errors that carry that."""
 
 from dataclasses import dataclass, field
+from operator import add
 from typing import Any, NamedTuple
 
 from html2rdf.errors import Html2RdfError, Problem
@@ -9,11 +10,12 @@ REPORT_FORMAT = 1
 
 
 class Matches(NamedTuple):
-    """How often a rule found something, and how often it did not."""
+    """How often a rule found something, how often it did not, and how many values it gave."""
 
     label: str
     hits: int = 0
     misses: int = 0
+    values: int = 0
 
 
 @dataclass
@@ -26,17 +28,28 @@ class Report:
     rules: dict[str, Matches] = field(default_factory=dict)
     """By a name that stays the same when lines of the pipeline move."""
     seconds: float = 0.0
+    empty_pages: int = 0
+    """Those that were read, and gave no more than constants, the root class and source info."""
+    cached_pages: int = 0
+    changes: dict[str, int] = field(default_factory=dict)
+    """With a state: how many pages were added, changed, removed, unchanged and kept."""
+
+    @property
+    def kept_pages(self) -> int:
+        """Those among the failed pages for which a state gave their last good result."""
+        return self.changes.get("kept", 0)
 
     def add(self, other: "Report") -> None:
         """Take in the report of some further pages."""
         self.pages += other.pages
         self.failed_pages += other.failed_pages
+        self.empty_pages += other.empty_pages
         self.triples += other.triples
         self.problems += other.problems
         self.warnings += dict.fromkeys(other.warnings)
-        for name, (label, hits, misses) in other.rules.items():
+        for name, (label, *counts) in other.rules.items():
             so_far = self.rules.get(name, Matches(label))
-            self.rules[name] = Matches(label, so_far.hits + hits, so_far.misses + misses)
+            self.rules[name] = Matches(label, *map(add, so_far[1:], counts))
 
     def as_json(self) -> dict[str, Any]:
         return self.summary_as_json() | {"problems": [one._asdict() for one in self.problems]}
@@ -46,6 +59,9 @@ class Report:
             "format": REPORT_FORMAT,
             "pages": self.pages,
             "failed_pages": self.failed_pages,
+            "empty_pages": self.empty_pages,
+            "cached_pages": self.cached_pages,
+            **({"changes": self.changes} if self.changes else {}),
             "triples": self.triples,
             "rules": {name: matches._asdict() for name, matches in self.rules.items()},
             "warnings": self.warnings,

@@ -66,10 +66,11 @@ def print_report(report: Report, problems: ProblemDigest) -> None:
 
 
 def summary(report: Report, problems: int) -> str:
-    parts = [
-        counted(report.pages, "page")
-        + (f" ({report.failed_pages:,} failed)" if report.failed_pages else "")
-    ]
+    kinds = {"failed": report.failed_pages, "from the cache": report.cached_pages}
+    told = [f"{count:,} {kind}" for kind, count in kinds.items() if count]
+    told = [", ".join(told), ", ".join(f"{n:,} {kind}" for kind, n in report.changes.items())]
+    details = "; ".join(filter(None, told))
+    parts = [counted(report.pages, "page") + (f" ({details})" if details else "")]
     parts += [counted(report.triples, "triple")] * bool(report.triples)
     parts.append(counted(problems, "problem") if problems else "no problems")
     return f"{', '.join(parts)}, {report.seconds:.2f} s"

@@ -20,6 +20,8 @@ class Extraction:
         self.page = page
         self.iri = iri
         self.graph: PageGraph = {}
+        self.graph_iri: str | None = None
+        """The graph's name, if the pipeline has given it one. The default is the page's IRI."""
         self.record: dict[str, Any] = {}
         self.problems: list[Problem] = []
         self.warnings: list[str] = []
@@ -87,6 +89,10 @@ class Context:
         self.made_from = made_from
         self.position = position
         self.variables = variables
+
+    def size(self) -> int:
+        """How many triples the page has so far or, in a record, how many embedded resources."""
+        return sum(map(len, self.run.graph.values())) + len(self.resource.get("@graph", ()))
 
     def at(self, position: int) -> "Context":
         return Context(

@@ -59,20 +59,38 @@ def in_line(functions: Sequence[BatchFunction]) -> BatchFunction:
     return line
 
 
-def counting(functions: Sequence[BatchFunction], tally: Tally) -> BatchFunction:
-    """A line that counts the items that come out of every action with something, and the rest."""
+def counting(
+    searching: Sequence[BatchFunction], rest: Sequence[BatchFunction], tally: Tally
+) -> BatchFunction:
+    """A line that counts the items that pass each search with something, and the final values."""
 
     def line(items: Any, contexts: list[Context]) -> Any:
         tried = found = len(items) if all(items) else sum(map(bool, items))
-        for function in functions:
+        for function in searching:
             items = function(items, contexts)
             if type(items) is not TextColumn and not all(items):
                 found = min(found, sum(map(bool, items)))
+        for function in rest:
+            items = function(items, contexts)
         tally.hits += found
         tally.misses += tried - found
+        tally.values += len(items) if type(items) is TextColumn else sum(map(len, items))
         return items
 
     return line
+
+
+def counting_embedded(function: BatchFunction, tally: Tally) -> BatchFunction:
+    def add_embedded(items: list[Any], contexts: list[Context]) -> list[Any]:
+        before = contexts[0].size()
+        items = function(items, contexts)
+        added = contexts[0].size() - before
+        tally.hits += added > 0
+        tally.misses += added == 0 and any(items)
+        tally.values += added
+        return items
+
+    return add_embedded
 
 
 def entering(function: BatchFunction, send: Receiver | None) -> Receiver:

@@ -11,7 +11,7 @@ from html2rdf.engine.cycles import gate, place_gates
 from html2rdf.engine.items import BatchFunction, Function, Kind
 from html2rdf.engine.lines import Receiver
 from html2rdf.engine.model import START, Action, Model, with_steps
-from html2rdf.engine.operation import Flow
+from html2rdf.engine.operation import Flow, Writes
 from html2rdf.engine.records import record_maker
 from html2rdf.engine.tallies import Tally
 from html2rdf.engine.wiring import Wiring
@@ -105,10 +105,15 @@ class Program:
         elif send and flow is Flow.SPREAD:
             size = 1 if self.wiring.interleaves(last.output) else lines.BATCH_SIZE
             send = lines.spreading(send, size, numbers=numbers)
+        for at, action in enumerate(actions):
+            if action.operation.writes is Writes.EMBEDDED:
+                self.tallies.append(Tally([action]))
+                linked[at] = lines.counting_embedded(linked[at], self.tallies[-1])
         searches = [at for at, action in enumerate(actions, 1) if action.operation.searches]
         if searches:
             self.tallies.append(Tally(actions))
-            linked[: searches[-1]] = [lines.counting(linked[: searches[-1]], self.tallies[-1])]
+            searching, rest = linked[: searches[-1]], linked[searches[-1] :]
+            linked = [lines.counting(searching, rest, self.tallies[-1])]
         return linked, send
 
     def _continues(self, action: Action) -> bool:

@@ -47,6 +47,12 @@ class Action:
         """Whether it gives a resource an IRI of the pipeline's choosing."""
         return bool(self.operation.writes and self.options.keys() & {"iri", "steps"})
 
+    @property
+    def reads_variables(self) -> bool:
+        """Whether a template of its own has a variable other than `{page}`."""
+        templates = self.values_of(Shape.TEMPLATE, Shape.IRI_TEMPLATE)
+        return any("{" in text.replace("{page}", "") for text in templates if text)
+
     def values_of(self, *shapes: Shape) -> list[str]:
         keys = self.operation.keys
         return [value for name, value in self.options.items() if keys[name].shape in shapes]
@@ -67,6 +73,10 @@ class Model:
     @property
     def follows_links(self) -> bool:
         return any(action.operation.writes is Writes.LINKS for action in with_steps(self.actions))
+
+    @property
+    def names_graphs(self) -> bool:
+        return any(action.operation.writes is Writes.GRAPH for action in self.actions)
 
     @property
     def runs_python(self) -> bool:

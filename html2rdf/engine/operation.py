@@ -48,6 +48,7 @@ class Writes(Enum):
     VALUES = auto()
     RESOURCE = auto()
     LINKS = auto()
+    GRAPH = auto()
     CLASS = "@type"
     IDENTITY = "@id"
     EMBEDDED = "@graph"

@@ -4,9 +4,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from html2rdf.engine.graphs import reachable
+from html2rdf.engine.keys import Shape
 from html2rdf.engine.model import Action
 from html2rdf.engine.operation import Flow, Writes
-from html2rdf.report import Matches
+from html2rdf.engine.wiring import Wiring
+
+_DATA = (Writes.VALUES, Writes.RESOURCE, Writes.EMBEDDED)
+_EMBEDDED = "(embedded) "
+
+
+def is_embedded(rule_name: str) -> bool:
+    return rule_name.startswith(_EMBEDDED)
 
 
 @dataclass
@@ -16,10 +25,12 @@ class Tally:
     actions: Sequence[Action]
     hits: int = 0
     misses: int = 0
+    values: int = 0
+    """How many values, resources or embedded triples came of the hits."""
 
     @cached_property
     def search(self) -> Action:
-        return next(action for action in self.actions if action.operation.searches)
+        return next((one for one in self.actions if one.operation.searches), self.actions[0])
 
     @property
     def is_condition(self) -> bool:
@@ -27,13 +38,23 @@ class Tally:
 
     @property
     def may_miss(self) -> bool:
-        """The last page of a listing has no link to follow, and a condition may never hold."""
-        return self.is_condition or self.actions[-1].operation.writes is Writes.LINKS
+        """A last page has no link to follow, and a condition or embedded data may be absent."""
+        writes = self.actions[-1].operation.writes
+        return self.is_condition or writes in (Writes.LINKS, Writes.EMBEDDED)
+
+    def finds_data(self, wiring: Wiring) -> bool:
+        """Whether what it counts is from the page's content, and goes on to be written."""
+        is_constant = self.search.values_of(Shape.TEMPLATE) and not self.search.reads_variables
+        onward = reachable(self.actions, wiring.after)
+        is_written = any(action.operation.writes in _DATA for action in onward)
+        return is_written and not self.is_condition and not is_constant
 
     @cached_property
     def name(self) -> str:
         """It holds no line number and no selector, so it survives the fixing of either."""
         search = self.search
+        if search.operation.writes is Writes.EMBEDDED:
+            return f"{_EMBEDDED}{search.options['data']}"
         if not search.rule:
             return f"{search.name} -> {search.output}"
         return " / ".join(search.rule) + " (when)" * self.is_condition
@@ -50,14 +71,22 @@ class Tally:
         return f"{search.position}: {name}" + (f" ({data})" if data else "")
 
 
-def take_matches(tallies: Iterable[Tally]) -> dict[str, Matches]:
-    """The counts since they were last taken."""
-    matches: dict[str, Matches] = {}
+def labels_of(tallies: Iterable[Tally]) -> dict[str, str]:
+    """The label of each rule, by a name that no other has."""
+    labels: dict[str, str] = {}
     for tally in tallies:
         name, number = tally.name, 1
-        while name in matches:
+        while name in labels:
             number += 1
             name = f"{tally.name} #{number}"
-        matches[name] = Matches(tally.label, tally.hits, tally.misses)
-        tally.hits = tally.misses = 0
-    return matches
+        labels[name] = tally.label
+    return labels
+
+
+def take_counts(tallies: Iterable[Tally]) -> list[int]:
+    """The hits, misses and values of each in turn, since they were last taken."""
+    counts: list[int] = []
+    for tally in tallies:
+        counts += tally.hits, tally.misses, tally.values
+        tally.hits = tally.misses = tally.values = 0
+    return counts

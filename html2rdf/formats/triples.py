@@ -55,7 +55,9 @@ class TripleWriter(Writer):
         # Only a chunk is ever held as text, and `getvalue` hands the buffer over without a copy.
         buffer = BytesIO()
         if any(extracted.graph.values()):
-            texts = self.texts(_chunks(extracted.graph), f"<{extracted.iri}>")
+            texts = self.texts(
+                _chunks(extracted.graph), f"<{extracted.graph_iri or extracted.iri}>"
+            )
             buffer.writelines(map(str.encode, texts))
         return buffer.getvalue()
 

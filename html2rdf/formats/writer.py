@@ -14,6 +14,7 @@ class Extracted(Protocol):
     page: Page
     iri: str
     graph: PageGraph
+    graph_iri: str | None
     record: dict[str, Any]
 
     def report(self, message: str, raw: str | None = None) -> None: ...

@@ -61,6 +61,10 @@ TOP_KEYS: dict[str, Key | Nested] = {
     "source_info": Nested(
         "source_info", "Writes the page's name under `dc:source`, or a given predicate."
     ),
+    "graph": Key(
+        Shape.IRI_TEMPLATE,
+        'The IRI of the page\'s graph in N-Quads, TriG and stores. Default: `"{page}"`.',
+    ),
     "when": _WHEN,
     **_RESOURCE_BODY,
     "templates": Nested("templates", "Named rules, for `use`."),

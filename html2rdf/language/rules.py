@@ -41,6 +41,10 @@ class Lowering:
         if "iri" in entries:
             steps.append(self._named(page, "Identify", {}))
         start = self._wire(START, steps, "page")
+        if "graph" in entries:
+            step = page.step("Graph", data="graph")
+            # If it can, it comes before `when`, so that a page that is left out empties its graph.
+            self._wire(start if step.reads_variables else START, [step], ends=True)
         for step in self._classes(page, "root_class"):
             self._wire(start, [step], ends=True)
         if "source_info" in entries:

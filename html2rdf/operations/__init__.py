@@ -8,6 +8,7 @@ from html2rdf.operations import (  # noqa: F401
     conversion,
     finding,
     functions,
+    graph_names,
     page_data,
     reading,
     resources,

@@ -1,40 +1,23 @@
 """The work on each page. It is the same in this process, in a worker and on a cluster."""
 
 import gc
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 from html2rdf.dom.parsing import encoding_label
 from html2rdf.engine.context import Extraction
 from html2rdf.engine.link import Program
 from html2rdf.engine.model import START, Model
 from html2rdf.engine.records import record_maker
-from html2rdf.engine.tallies import take_matches
+from html2rdf.engine.tallies import labels_of, take_counts
 from html2rdf.engine.wiring import Wiring
 from html2rdf.errors import Problem
 from html2rdf.formats import Vocabulary, Writer, writer_for
 from html2rdf.options import Options
 from html2rdf.page import Page, Source, Unreadable
-from html2rdf.report import Report
 from html2rdf.runner.pages import attempt, page_iri
-
-
-class Result(NamedTuple):
-    """All that the sinks need of one page."""
-
-    label: str
-    iri: str | None
-    """None if the page failed."""
-    document: Any = None
-    """Its bytes in the output or, with no writer, its graph or record."""
-    ntriples: bytes = b""
-    provenance: bytes = b""
-    links: Sequence[str] = ()
-
-
-Results = tuple[list[Result], Report]
-"""Some pages in order, and what there is to report of them."""
+from html2rdf.runner.results import Findings, Result
 
 
 @dataclass(frozen=True)
@@ -67,42 +50,55 @@ class Processor:
             from html2rdf.runner.checks.shacl import validator
 
             self._validate = validator(job.options.shapes)
-        self._ntriples = writer_for("nt", Vocabulary({}), False) if job.options.store else None
-        self._program = Program(job.model, records=job.records, tracer=self._provenance)
+        wants_ntriples = not job.records and (job.options.store or job.options.state)
+        self._ntriples = writer_for("nt", Vocabulary({}), False) if wants_ntriples else None
+        self._program = program = Program(job.model, records=job.records, tracer=self._provenance)
+        self._finders = [tally for tally in program.tallies if tally.finds_data(program.wiring)]
+        self._names_graphs = job.model.names_graphs
+        self.rules = labels_of(program.tallies)
 
-    def __call__(self, sources: Iterable[Source]) -> Results:
-        results, report = [], Report()
+    def __call__(self, sources: Iterable[Source]) -> list[Result]:
+        results = []
         for source in sources:
             if self.pauses_collector:
                 gc.disable()
-            result = attempt(source, self.job.options, lambda page: self._process(page, report))
+            result = attempt(source, self.job.options, self._process)
             if self.pauses_collector:
                 gc.enable()
             if isinstance(result, Problem):
-                report.failed_pages += 1
-                report.problems.append(result)
-                result = Result(source.label, None, self._stand_in(source))
+                take_counts(self._program.tallies)
+                failure = Findings(problems=[result], failed=True)
+                result = Result(source.label, failure, document=self._stand_in(source))
             results.append(result)
-        report.pages, report.rules = len(results), take_matches(self._program.tallies)
-        return results, report
+        return results
 
-    def _process(self, page: Page, report: Report) -> Result:
+    def _process(self, page: Page) -> Result:
         run = self._program.run(page, page_iri(page, self.job.options.base))
         if self._validate:
             self._validate(run)
         # The store's first, so that it keeps what only the document's format cannot hold.
         ntriples = self._ntriples.page(run) if self._ntriples else b""
-        document = self._document(run)
+        is_same = self._ntriples and type(self.job.writer) is type(self._ntriples)
+        document = ntriples if is_same else self._document(run)
         provenance = self._provenance.json_lines(run) if self._provenance else b""
-        report.triples += sum(map(len, run.graph.values()))
-        report.problems += run.problems
-        report.warnings += run.warnings
-        return Result(page.label, run.iri, document, ntriples, provenance, tuple(run.links))
+        triples = sum(map(len, run.graph.values()))
+        has_values = self._has_values() and (triples > 0 or self.job.records)
+        counts = take_counts(self._program.tallies)
+        findings = Findings(triples, counts, has_values, run.problems, run.warnings)
+        graph = run.graph_iri or (None if self._names_graphs and not triples else run.iri)
+        links = tuple(run.links)
+        return Result(page.label, findings, run.iri, graph, document, ntriples, provenance, links)
+
+    def _has_values(self) -> bool:
+        for tally in self._finders:
+            if tally.hits and tally.values:
+                return True
+        return not self._finders
 
     def _document(self, run: Extraction) -> Any:
         if self.job.writer:
             return self.job.writer.page(run)
-        return run.record if self.job.records else None if self._ntriples else run.graph
+        return run.record if self.job.records else None if self.job.options.store else run.graph
 
     def _stand_in(self, source: Source) -> Any:
         """A feed's row that failed keeps its place among the records, with every field empty."""

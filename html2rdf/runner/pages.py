@@ -1,5 +1,6 @@
 """The page loop: every command and call reads a page, and fails on one, in this one way."""
 
+import re
 from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import replace
@@ -14,6 +15,8 @@ from html2rdf.page import Page, Source, too_large
 from html2rdf.sources import Inputs, Needs, open_inputs
 
 T = TypeVar("T")
+
+_IS_BLANK = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*+").fullmatch
 
 
 def each_page(
@@ -42,6 +45,8 @@ def load_page(source: Source, options: Options) -> Page:
     page = source.load(options.size_limit_in_bytes)
     if page.size > options.size_limit_in_bytes:
         raise too_large(options.size_limit_in_bytes)
+    if page.cells is None and isinstance(page.markup, bytes) and _IS_BLANK(page.markup):
+        raise PageError("is empty")
     if options.encoding or page.encoding:
         return replace(page, encoding=encoding_label(options.encoding or page.encoding or ""))
     return page

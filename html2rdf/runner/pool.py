@@ -10,7 +10,8 @@ from time import monotonic
 
 from html2rdf.page import Source
 from html2rdf.report import RunError
-from html2rdf.runner.job import Processor, Results
+from html2rdf.runner.job import Processor
+from html2rdf.runner.results import Result
 from html2rdf.runner.workers import Reply, Worker
 
 SHARE_BYTES = 2_000_000
@@ -34,7 +35,7 @@ class Pool:
         self._workers: list[Worker] = []
         self._inbox: SimpleQueue[tuple[Worker, Reply]] = SimpleQueue()
 
-    def run(self, sources: Iterable[Source]) -> Iterator[Results]:
+    def run(self, sources: Iterable[Source]) -> Iterator[list[Result]]:
         shares = in_shares(sources)
         if self._size > 1 and not self._workers:
             first = list(islice(shares, max(self._size, SHARES_WORTH_WORKERS)))
@@ -58,8 +59,8 @@ class Pool:
         for worker in self._workers:
             worker.listen(self._inbox)
 
-    def _run_in_workers(self, shares: Iterator[list[Source]]) -> Iterator[Results]:
-        done: dict[int, Results] = {}
+    def _run_in_workers(self, shares: Iterator[list[Source]]) -> Iterator[list[Result]]:
+        done: dict[int, list[Result]] = {}
         sent = given = 0
         while True:
             # A slow share holds up only so many finished ones, which keeps memory flat.

@@ -29,15 +29,19 @@ class Reporter:
 
     def add(self, part: Report) -> None:
         self.report.add(part)
+        self.pass_on()
+
+    def pass_on(self) -> None:
+        """Hand over the problems so far, or stop at them."""
         if self._fail_fast and self.report.problems:
             raise RunError("stopped at the first problem, as --fail-fast asks")
-        self._pass_on()
+        self._drain()
 
     def finish(self, *, save: bool = True) -> None:
         """Complete the report and its file. A run does so before it replaces its output."""
         self.report.warnings = list(dict.fromkeys(self.report.warnings))
         self.report.seconds = time.perf_counter() - self._started
-        self._pass_on()
+        self._drain()
         listed, self._listed = self._listed, None
         if save and self._file and listed:
             with self._stack.pop_all(), using_temporary_files():
@@ -48,7 +52,7 @@ class Reporter:
                     self._file.write(piece)
                 self._file.write(b"\n ]\n}\n")
 
-    def _pass_on(self) -> None:
+    def _drain(self) -> None:
         problems = self.report.problems[self._passed_on :]
         if self._on_problem:
             self.report.problems.clear()

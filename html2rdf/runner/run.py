@@ -5,15 +5,18 @@ from contextlib import ExitStack, closing
 from typing import TypeAlias
 
 from html2rdf.engine.link import Program
-from html2rdf.errors import PageError, UsageError
+from html2rdf.errors import PageError
 from html2rdf.options import Options
 from html2rdf.page import Page
-from html2rdf.report import Report, RunError
-from html2rdf.runner.job import Job, Processor, Results
+from html2rdf.report import Report
+from html2rdf.runner.checks.drift import Baseline, read_baseline
+from html2rdf.runner.checks.suspect import judge
+from html2rdf.runner.job import Job, Processor
 from html2rdf.runner.pages import page_iri
 from html2rdf.runner.pool import Pool
 from html2rdf.runner.reporting import OnProblem, Reporter, reporting
-from html2rdf.runner.sinks.output import Sink, opened, using_temporary_files
+from html2rdf.runner.results import Result, report_of
+from html2rdf.runner.sinks.output import ProvenanceSink, Sink, opened, using_temporary_files
 from html2rdf.sources import Inputs, Needs, Supply, open_inputs
 
 Progress: TypeAlias = Callable[[int, int | None], None]
@@ -24,13 +27,15 @@ SinkOpener: TypeAlias = Callable[[ExitStack], Sink]
 def run_job(
     job: Job,
     inputs: Inputs,
-    sinks: Sequence[SinkOpener],
+    openers: Sequence[SinkOpener],
     progress: Progress | None = None,
     on_problem: OnProblem | None = None,
+    *,
+    replaces_data: bool = False,
 ) -> Report:
     """Raises `UsageError` if the call is wrong, and `RunError` if the run fails."""
     with reporting(job.options, on_problem) as reporter:
-        _run(job, inputs, sinks, progress, reporter)
+        _run(job, inputs, openers, progress, reporter, replaces_data or bool(job.options.store))
     return reporter.report
 
 
@@ -40,56 +45,53 @@ def _run(
     openers: Sequence[SinkOpener],
     progress: Progress | None,
     reporter: Reporter,
+    replaces_data: bool,
 ) -> None:
     options, process, report = job.options, Processor(job), reporter.report
-    check_drift = drift_check_of(options)
+    baselines = baselines_of(options)
+    # Leaving this block puts the files in their places.
     with ExitStack() as stack:
         supply = stack.enter_context(closing(open_inputs(inputs, options, needs_of(job))))
-        sinks = [opener(stack) for opener in openers]
-        if options.store:
-            from html2rdf.runner.sinks.store import StoreSink
-
-            # Last, since a document that fails as it is finished has replaced nothing yet.
-            sinks.append(StoreSink(options, report, stack))
-        provenance = stack.enter_context(opened(options.provenance)) if options.provenance else None
-        for results, part in _extracted(supply, stack.enter_context(closing(Pool(process)))):
-            reporter.add(part)
+        sinks = _open_sinks(job, openers, report, stack)
+        extracted = _extracted(supply, stack.enter_context(closing(Pool(process))))
+        # A step that needs all pages before it can finish any belongs here, around `extracted`.
+        for results in extracted:
+            reporter.add(report_of(results, process.rules))
             with using_temporary_files():
                 for sink in sinks:
                     sink.write(results)
-            if provenance:
-                provenance.write(b"".join(result.provenance for result in results))
             if progress:
                 progress(report.pages, supply.total)
         report.warnings += supply.warnings
-        conclude(report, job)
-        check_drift(report)
-        if provenance:
-            provenance.finish()
+        judge(report, job, baselines, replaces_data=replaces_data)
+        reporter.pass_on()
         with using_temporary_files():
             for sink in sinks:
                 sink.finish()
         reporter.finish()
 
 
-def _extracted(supply: Supply, pool: Pool) -> Iterator[Results]:
+def _open_sinks(
+    job: Job, openers: Sequence[SinkOpener], report: Report, stack: ExitStack
+) -> list[Sink]:
+    """The store comes last, since a file that fails as it is finished has replaced nothing."""
+    sinks = [opener(stack) for opener in openers]
+    if job.options.provenance:
+        sinks.append(ProvenanceSink(stack.enter_context(opened(job.options.provenance))))
+    if job.options.store:
+        from html2rdf.runner.sinks.store import Store, StoreSink
+
+        sinks.append(StoreSink(job, Store(job.options, report, stack), stack))
+    return sinks
+
+
+def _extracted(supply: Supply, pool: Pool) -> Iterator[list[Result]]:
     for wave in supply.waves():
-        for results, report in pool.run(wave):
+        for results in pool.run(wave):
             for result in results:
                 if result.iri and result.links:
                     supply.found(result.iri, result.links)
-            yield results, report
-
-
-def conclude(report: Report, job: Job) -> None:
-    """Add the warnings that need the whole run, and fail one that gave nothing."""
-    if not report.pages:
-        raise UsageError("the inputs hold no pages")
-    if report.failed_pages == report.pages:
-        raise RunError("every page failed")
-    report.warnings += map(str, job.model.warnings)
-    unmatched = [rule for rule in report.rules.values() if rule.misses and not rule.hits]
-    report.warnings += [f"{rule.label} matched nothing" for rule in unmatched]
+            yield results
 
 
 def needs_of(job: Job) -> Needs:
@@ -106,9 +108,5 @@ def needs_of(job: Job) -> Needs:
     return Needs(job.model.follows_links, is_ready)
 
 
-def drift_check_of(options: Options) -> Callable[[Report], None]:
-    if not options.baseline:
-        return lambda _: None
-    from html2rdf.runner.checks.drift import drift_check
-
-    return drift_check(options.baseline)
+def baselines_of(options: Options) -> list[Baseline]:
+    return [read_baseline(options.baseline)] if options.baseline else []

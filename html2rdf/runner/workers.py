@@ -17,13 +17,14 @@ from types import SimpleNamespace
 from typing import IO
 
 from html2rdf.page import Source
-from html2rdf.runner.job import Job, Processor, Results
+from html2rdf.runner.job import Job, Processor
+from html2rdf.runner.results import Result
 
 _PIPE_SIZE = 1 << 20
 _PROTOCOL = pickle.HIGHEST_PROTOCOL
 _WARM_HEAP_SIZE = 16 << 20
 
-Reply = Results | BaseException | None
+Reply = list[Result] | BaseException | None
 """None says that the worker is gone."""
 
 

@@ -42,6 +42,7 @@ class Result:
     iri: str
     graph: dict
     problems: list = field(default_factory=list)
+    graph_iri: str | None = None
 
     def report(self, message, raw=None):
         self.problems.append((message, raw))

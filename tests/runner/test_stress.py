@@ -163,7 +163,7 @@ def test_problems_are_passed_on_during_the_run_and_all_reach_the_file(pipeline):
     problems, seen_before_the_end = [], []
 
     def pages():
-        yield from (Page(f"<b>no</b>{number}") for number in range(1000))
+        yield from (Page(f"<b>no</b><b>{number}</b>") for number in range(1000))
         seen_before_the_end.extend(problems)
 
     report = pipeline.run(pages(), "o.nt", on_problem=problems.append, report="r.json", workers=1)

@@ -20,7 +20,7 @@ from html2rdf.operations.control import glimpse
 SAMPLES = 3
 _ITEMS_SAMPLED = 20
 _MISSES_STUDIED = 30
-_UNSAMPLED = (Writes.CLASS, Writes.EMBEDDED)
+_UNSAMPLED = (Writes.CLASS, Writes.EMBEDDED, Writes.GRAPH)
 
 
 @dataclass
@@ -70,7 +70,7 @@ class Trace:
             page = on_page.get(action) or on_page.setdefault(action, _OnPage(kind))
             problems = context.run.problems
             known = len(problems)
-            size = _size(context) if adds_triples else 0
+            size = context.size() if adds_triples else 0
             activity.calls += 1
             activity.taken += 1 if enters else len(item)
             try:
@@ -81,7 +81,7 @@ class Trace:
             if len(problems) > known:
                 self._claim(activity, problems[known:])
             given = int(bool(result)) if enters else len(result)
-            if given := _size(context) - size if adds_triples else given:
+            if given := context.size() - size if adds_triples else given:
                 activity.given += given
                 page.given += given
                 hits = activity.calls - activity.misses
@@ -124,8 +124,3 @@ class Trace:
             return []
         gives = self._wiring.gives(action, kind) or kind
         return [member_text(member, gives, self._prefixes) for member in result[:SAMPLES]]
-
-
-def _size(context: Context) -> int:
-    """How many triples there are so far or, in a record, how many embedded resources."""
-    return sum(map(len, context.run.graph.values())) + len(context.resource.get("@graph", ()))

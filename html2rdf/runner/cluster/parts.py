@@ -1,4 +1,4 @@
-"""A folder of part files, and the receipts that say which are finished and which are ours.
+"""A folder of part files, and the receipts that say which are finished.
 
 A worker writes its part and its receipt in a hidden subfolder. Only a complete run moves the parts
 out, so the folder never shows a mix of two runs' results because one failed.
@@ -18,7 +18,8 @@ from html2rdf.runner.sinks.output import opened
 RECEIPT_FORMAT = 1
 
 _PART = rf"part-[0-9a-f]{{{KEY_LENGTH}}}\.[\w-]+"
-_KEPT_FILE = re.compile(rf"\.?({_PART})\.(receipt|staged)(\..*tmp)?")
+_IS_PART = re.compile(_PART).fullmatch
+_WORK_FILE = re.compile(rf"\.?{_PART}\.(?:receipt|staged)(?:\..*tmp)?").fullmatch
 
 
 class Parts:
@@ -37,6 +38,9 @@ class Parts:
             raise UsageError(f"{error.filename}: is a file; --scheduler writes a folder") from None
         except OSError as error:
             raise UsageError(f"{self._folder}: cannot be written: {error.strerror}") from None
+
+    def hold_data(self) -> bool:
+        return any(path.stat().st_size for path in self._published())
 
     def staged(self, key: str) -> Path:
         return self.workplace / f"{self._name(key)}.staged"
@@ -58,6 +62,7 @@ class Parts:
             return Report(
                 pages=int(said["pages"]),
                 failed_pages=int(said["failed_pages"]),
+                empty_pages=int(said.get("empty_pages", 0)),
                 triples=int(said["triples"]),
                 problems=[Problem(**problem) for problem in said["problems"]],
                 warnings=list(said["warnings"]),
@@ -67,19 +72,21 @@ class Parts:
             return None
 
     def publish(self, keys: Collection[str]) -> None:
-        """Show these parts, and remove those of earlier runs. A receipt marks a part as ours."""
+        """Show these parts, and remove those of earlier runs, with or without a receipt."""
         for key in keys:
             if self.staged(key).exists():
                 os.replace(self.staged(key), self._folder / self._name(key))
         wanted = set(map(self._name, keys))
-        for path in list(self.workplace.iterdir()):
-            if kept := _KEPT_FILE.fullmatch(path.name):
-                name, kind, is_temporary = kept.groups()
-                if kind == "receipt" and not is_temporary:
-                    if name in wanted:
-                        continue
-                    (self._folder / name).unlink(missing_ok=True)
+        for path in self._published():
+            if path.name not in wanted:
                 path.unlink(missing_ok=True)
+        receipts = set(map(self._receipt, keys))
+        for path in list(self.workplace.iterdir()):
+            if _WORK_FILE(path.name) and path not in receipts:
+                path.unlink(missing_ok=True)
+
+    def _published(self) -> list[Path]:
+        return [path for path in self._folder.iterdir() if _IS_PART(path.name) and path.is_file()]
 
     def _name(self, key: str) -> str:
         return f"part-{key}.{self._extension}"

@@ -10,12 +10,14 @@ from typing import Any
 from html2rdf.errors import Html2RdfError, UsageError, needs_extra, printable
 from html2rdf.options import Options
 from html2rdf.report import Report, RunError
+from html2rdf.runner.checks.suspect import judge
 from html2rdf.runner.cluster.partitions import Partition, partitions_of, stamp_of
 from html2rdf.runner.cluster.parts import Parts
 from html2rdf.runner.job import Job, Processor
 from html2rdf.runner.pool import in_shares
 from html2rdf.runner.reporting import OnProblem, Reporter, reporting
-from html2rdf.runner.run import Progress, conclude, drift_check_of
+from html2rdf.runner.results import report_of
+from html2rdf.runner.run import Progress, baselines_of
 from html2rdf.runner.sinks.output import (
     DocumentSink,
     failing_on_write_errors,
@@ -60,7 +62,7 @@ def _run(
     if job.options.shapes:
         job = replace(job, options=replace(job.options, shapes=os.path.abspath(job.options.shapes)))
     Processor(job)  # Finds the faults that need no page, before the cluster hears of the job.
-    check_drift = drift_check_of(job.options)
+    baselines = baselines_of(job.options)
     partitions, parts = partitions_of(job, inputs, format), Parts(folder, format)
     parts.prepare()
     is_counted = not any(partition.whole for partition in partitions)
@@ -70,8 +72,7 @@ def _run(
             reporter.add(part)
             if progress:
                 progress(report.pages, total)
-    conclude(report, job)
-    check_drift(report)
+    judge(report, job, baselines, replaces_data=parts.hold_data())
     reporter.finish()
     with failing_on_write_errors(printable(folder)):
         parts.publish([partition.key for partition in partitions])
@@ -151,9 +152,8 @@ def _write_part(job: Job, partition: Partition, parts: Parts, version: str) -> R
             stack.enter_context(opened(parts.staged(partition.key))), job.writer, stack
         )
         for sources, _ in in_shares(partition.sources(job.options)):
-            results, part = process(sources)
-            sink.write(results)
-            report.add(part)
+            sink.write(results := process(sources))
+            report.add(report_of(results, process.rules))
         sink.finish()
         _check_inputs(partition)
     parts.write_receipt(partition.key, report)

@@ -13,7 +13,7 @@ from html2rdf.errors import UsageError, printable
 from html2rdf.formats import Writer
 from html2rdf.options import Location
 from html2rdf.report import RunError
-from html2rdf.runner.job import Result
+from html2rdf.runner.results import Result
 
 Destination: TypeAlias = Location | IO[bytes]
 
@@ -70,6 +70,22 @@ class DocumentSink:
             for piece in self._writer.rewrite(self._draft):
                 self._output.write(piece)
         self._output.finish()
+
+
+class ProvenanceSink:
+    def __init__(self, output: Output) -> None:
+        self._output = output
+
+    def write(self, results: Sequence[Result]) -> None:
+        self._output.write(b"".join([result.provenance for result in results]))
+
+    def finish(self) -> None:
+        self._output.finish()
+
+
+def holds_data(path: str | None) -> bool:
+    """Whether writing to this path would replace anything."""
+    return bool(path and not _descriptor(path) and os.path.isfile(path) and os.path.getsize(path))
 
 
 def temporary_file(stack: ExitStack) -> IO[bytes]:

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from hashlib import blake2b
+from typing import NamedTuple
 
 from html2rdf.errors import Problem
 from html2rdf.options import Options
 from html2rdf.report import Report, RunError
-from html2rdf.runner.job import Result
+from html2rdf.runner.job import Job
+from html2rdf.runner.results import Result
 from html2rdf.runner.sinks.output import temporary_file
 from html2rdf.runner.sinks.store_client import StoreClient
 
@@ -17,66 +19,98 @@ REQUESTS_IN_FLIGHT = 4
 MOST_REJECTIONS_IN_A_ROW = 50
 """After so many, the fault is the store's and not the pages'."""
 
-_Graph = tuple[str, str, bytes]
-"""Its IRI, its page's label, and its N-Triples."""
+
+class Upload(NamedTuple):
+    graph: str
+    label: str
+    ntriples: bytes | None
+    """None deletes the graph."""
 
 
-class StoreSink:
+class Store:
+    """Sends several graphs at once. In a run, a graph's first upload replaces it and others add."""
+
     def __init__(self, options: Options, report: Report, stack: ExitStack) -> None:
-        self._report = report
-        self._fail_fast = options.fail_fast
-        self._client = stack.enter_context(closing(StoreClient(options)))
+        self._report, self._fail_fast = report, options.fail_fast
+        self.client = stack.enter_context(closing(StoreClient(options)))
         self._threads = stack.enter_context(ThreadPoolExecutor(REQUESTS_IN_FLIGHT))
-        stack.callback(self._client.stop)
+        stack.callback(self.client.stop)
         self._replaced: set[bytes] = set()
         """Digests of the names of the graphs that this run has written."""
         self._rejected_in_a_row = 0
-        self._spool = None
-        if options.baseline or options.fail_fast:
-            self._client.check()
-            self._spool = temporary_file(stack)
+        self.client.check()
 
-    def write(self, results: Sequence[Result]) -> None:
-        graphs = [(one.iri, one.label, one.ntriples) for one in results if one.iri]
-        if self._spool:
-            pickle.dump(graphs, self._spool)
-        else:
-            self._send(graphs)
-
-    def finish(self) -> None:
-        for graphs in self._spooled():
-            self._send(graphs)
-        if not self._replaced:
-            raise RunError(f"{self._client.name} rejected every page")
-
-    def _spooled(self) -> Iterator[list[_Graph]]:
-        if self._spool:
-            end = self._spool.tell()
-            self._spool.seek(0)
-            while self._spool.tell() < end:
-                yield pickle.load(self._spool)
-
-    def _send(self, graphs: list[_Graph]) -> None:
-        by_name: dict[str, list[_Graph]] = {}
-        for graph in graphs:
-            by_name.setdefault(graph[0], []).append(graph)
-        for rejections in self._threads.map(self._send_in_turn, by_name.values()):
-            self._report.problems += rejections
+    def send(self, uploads: Sequence[Upload]) -> set[str]:
+        """Gives the graphs of which the store rejected some part, each with a problem reported."""
+        by_graph: dict[str, list[Upload]] = {}
+        for upload in uploads:
+            by_graph.setdefault(upload.graph, []).append(upload)
+        rejected = set()
+        answers = self._threads.map(self._send_in_turn, by_graph.values())
+        for graph, rejections in zip(by_graph, answers, strict=True):
             self._rejected_in_a_row = self._rejected_in_a_row + 1 if rejections else 0
-            if rejections and self._fail_fast:
+            if not rejections:
+                continue
+            rejected.add(graph)
+            self._report.problems += rejections
+            if self._fail_fast:
                 raise RunError("stopped at the first page that the store rejected; it keeps others")
             if self._rejected_in_a_row == MOST_REJECTIONS_IN_A_ROW:
                 raise RunError(
-                    f"{self._client.name} rejected {self._rejected_in_a_row} pages in a row"
+                    f"{self.client.name} rejected {self._rejected_in_a_row} pages in a row"
                 )
+        return rejected
 
-    def _send_in_turn(self, graphs: list[_Graph]) -> list[Problem]:
-        """Pages with one IRI, such as captures, share its graph, as they do in N-Quads."""
-        name = blake2b(graphs[0][0].encode(), digest_size=12).digest()
+    @property
+    def rejected_all(self) -> bool:
+        return bool(self._rejected_in_a_row and not self._replaced)
+
+    def _send_in_turn(self, uploads: list[Upload]) -> list[Problem]:
+        name = blake2b(uploads[0].graph.encode(), digest_size=12).digest()
         rejections = []
-        for iri, label, triples in graphs:
-            if answer := self._client.send(iri, triples, replace=name not in self._replaced):
+        for graph, label, ntriples in uploads:
+            if ntriples is None:
+                answer = self.client.delete(graph)
+            else:
+                answer = self.client.send(graph, ntriples, replace=name not in self._replaced)
+            if answer:
                 rejections.append(Problem(label, f"was rejected by the store: {answer}"))
             else:
                 self._replaced.add(name)
         return rejections
+
+
+class StoreSink:
+    """Sends pages as they finish, but holds back what a run that fails must not have sent."""
+
+    def __init__(self, job: Job, store: Store, stack: ExitStack) -> None:
+        self._store, self._held = store, temporary_file(stack)
+        # Pages may share a graph that the pipeline names, and the first would replace it.
+        self._holds_all = job.options.baseline or job.options.fail_fast or job.model.names_graphs
+
+    def write(self, results: Sequence[Result]) -> None:
+        now: list[Upload] = []
+        later: list[Upload] = []
+        for result in results:
+            if result.graph:
+                is_safe = result.findings.has_values and not self._holds_all
+                (now if is_safe else later).append(
+                    Upload(result.graph, result.label, result.ntriples)
+                )
+        if later:
+            pickle.dump(later, self._held)
+        self._store.send(now)
+
+    def finish(self) -> None:
+        for uploads in self._held_back():
+            self._store.send(uploads)
+        if self._store.rejected_all:
+            raise RunError(f"{self._store.client.name} rejected every page")
+        # A gateway may have begun to answer in the store's place.
+        self._store.client.check()
+
+    def _held_back(self) -> Iterator[list[Upload]]:
+        end = self._held.tell()
+        self._held.seek(0)
+        while self._held.tell() < end:
+            yield pickle.load(self._held)

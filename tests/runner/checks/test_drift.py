@@ -8,7 +8,7 @@ from runs import write
 
 import html2rdf
 from html2rdf.report import Matches
-from html2rdf.runner.checks.drift import drift_check
+from html2rdf.runner.checks.drift import read_baseline
 
 pytestmark = pytest.mark.usefixtures("pipeline")
 
@@ -61,13 +61,13 @@ class TestDrift:
 
         Path("r.json").write_text(json.dumps(report(2, 10).as_json()))
         with pytest.raises(html2rdf.RunError, match="next page matched 0 of 4"):
-            drift_check("r.json")(report(0, 4))
+            read_baseline("r.json").check(report(0, 4))
 
     def test_a_field_named_like_follow_is_left_to_chance(self):
         old = html2rdf.Report(rules={"followers": Matches("followers", 2, 10)})
         Path("r.json").write_text(json.dumps(old.as_json()))
         new = html2rdf.Report(rules={"followers": Matches("followers", 0, 4)})
-        assert drift_check("r.json")(new) is None
+        assert read_baseline("r.json").check(new) is None
 
     def test_a_file_that_is_no_report(self, cli):
         done = self.run(cli, 1, 0, "--baseline", "p.yaml")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import zipfile
 
 import pytest
@@ -92,7 +93,7 @@ def test_only_what_changed_runs_again(run, tmp_path):
 
 def test_another_pipeline_or_option_leaves_no_old_part(run, tmp_path):
     run()
-    foreign = [tmp_path / "out/notes.txt", tmp_path / f"out/part-{'0' * 20}.nt"]
+    foreign = [tmp_path / "out/notes.txt", tmp_path / "out/part-1.nt"]
     for path in foreign:
         path.touch()
     (tmp_path / "p.yaml").write_text(YAML.replace("schema:name", "schema:text"))
@@ -101,6 +102,24 @@ def test_another_pipeline_or_option_leaves_no_old_part(run, tmp_path):
     run(["pages"], base="urn:yard:")
     assert_equal_to_a_local_run(tmp_path, ["pages"], base="urn:yard:")
     assert all(path.exists() for path in foreign)
+
+
+def test_a_folder_that_has_lost_its_receipts_keeps_no_old_part(run, tmp_path):
+    run()
+    shutil.rmtree(tmp_path / "out/.html2rdf")
+    (tmp_path / "p.yaml").write_text(YAML.replace("schema:name", "schema:text"))
+    run()
+    assert_equal_to_a_local_run(tmp_path)
+
+
+def test_a_suspect_run_keeps_the_old_parts(run, tmp_path):
+    run()
+    before = parts()
+    (tmp_path / "p.yaml").write_text("properties: {schema:name: blink}")
+    with pytest.raises(html2rdf.RunError, match="nothing was found"):
+        run()
+    assert parts() == before
+    assert run(force=True).triples == 0
 
 
 def test_a_lost_part_or_an_unknown_receipt_is_made_again(run, tmp_path):

@@ -23,7 +23,7 @@ def pages(count):
 def test_the_store_and_the_file_get_what_each_would_alone(cli, tmp_path, store, name):
     (tmp_path / "pages").mkdir()
     for number in range(12):
-        markup = f'<h1>"Oats" {number}</h1>' * (number != 3) + " " * 200_000
+        markup = f'<h1>"Oats" {number}</h1>' * (number != 3) + "<p>" + " " * 200_000
         (tmp_path / f"pages/{number}.html").write_text(markup)
     (tmp_path / "p.yaml").write_text("properties: {schema:name: h1}")
     done = cli("run", "p.yaml", "pages", "--store", store, "-o", name, "--workers", 2)

@@ -1,0 +1,48 @@
+"""Judging a whole run, before it replaces anything."""
+
+from collections.abc import Sequence
+
+from html2rdf.engine.tallies import is_embedded
+from html2rdf.errors import Problem, UsageError
+from html2rdf.report import Report, RunError
+from html2rdf.runner.checks.drift import Baseline
+from html2rdf.runner.job import Job
+
+
+def judge(
+    report: Report,
+    job: Job,
+    baselines: Sequence[Baseline],
+    *,
+    replaces_data: bool,
+    cut_short: str | None = None,
+) -> None:
+    """Add what only the whole run shows. Raises `RunError` if it is suspect or has drifted."""
+    if not report.pages:
+        raise UsageError("the inputs hold no pages")
+    force = job.options.force
+    if report.failed_pages == report.pages and not force:
+        raise RunError("every page failed")
+    report.warnings += map(str, job.model.warnings)
+    for name, rule in report.rules.items():
+        # Pipelines list every syntax that a page might carry.
+        if rule.misses and not rule.hits and not is_embedded(name):
+            report.warnings.append(f"{rule.label} matched nothing")
+    if not force:
+        if replaces_data and report.failed_pages * 2 > report.pages:
+            raise _suspect(f"{report.failed_pages:,} of {report.pages:,} pages failed")
+        if replaces_data and cut_short:
+            raise _suspect(cut_short)
+        # If nothing was found, drift can say which rules used to find something.
+        for baseline in baselines:
+            baseline.check(report)
+        if replaces_data and report.empty_pages == report.pages - report.failed_pages:
+            raise _suspect("nothing was found on any page")
+    if cut_short and force:
+        report.warnings.append(cut_short)
+    elif cut_short:
+        report.problems.append(Problem("the crawl", cut_short.removeprefix("the crawl ")))
+
+
+def _suspect(reason: str) -> RunError:
+    return RunError(f"the run is suspect: {reason}\nif that is right, --force accepts the run")
