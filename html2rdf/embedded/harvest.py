@@ -45,13 +45,23 @@ class Harvest:
             self._reported.add((message, raw))
             self.on_problem(message, raw)
 
-    def link(self, link: str, base: str | None = None) -> str | None:
+    def link(self, link: str) -> str | None:
+        """Make the term of an HTML link, as a browser would follow it."""
+        term = self._resolved(iris.resolve, self.base, link)
+        # The W3C's tests leave a site's address without the slash that a browser adds.
+        is_site = term == f"<{link}/>" and link.count("/") == 2
+        return f"<{link}>" if is_site else term
+
+    def reference(self, reference: str, base: str) -> str | None:
+        """Make the term of a name in JSON-LD or RDFa, which is not normalised."""
+        return self._resolved(iris.resolve_reference, base, reference)
+
+    def _resolved(self, resolve: Callable[[str, str], str], base: str, text: str) -> str | None:
         try:
-            iri = iris.resolve(self.base if base is None else base, link)
+            return f"<{respelt(resolve(base, text), self.schema)}>"
         except Misfit as misfit:
-            self.report(str(misfit), link)
+            self.report(str(misfit), text)
             return None
-        return f"<{respelt(iri, self.schema)}>"
 
     def name(self, iri: str) -> str | None:
         """Make the term of a class, property or datatype, which must be absolute."""

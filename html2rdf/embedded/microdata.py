@@ -8,6 +8,7 @@ from html2rdf.dom.text import text_of
 from html2rdf.embedded.harvest import Harvest
 from html2rdf.embedded.times import time_literal
 from html2rdf.iris import encode_segment
+from html2rdf.links import goes_nowhere
 from html2rdf.terms import RDF_TYPE, XSD, literal
 
 _LINK_ATTRIBUTES = {
@@ -50,7 +51,7 @@ class _Reader:
     def subject_of(self, item: Element, vocabulary: str | None) -> str:
         if item not in self.subjects:
             identifier = (item.attr("itemid") or "").strip()
-            subject = identifier and self.harvest.link(identifier)
+            subject = identifier and not goes_nowhere(identifier) and self.harvest.link(identifier)
             self.subjects[item] = subject or self.harvest.mint()
             self.waiting.append((item, vocabulary))
         return self.subjects[item]
@@ -119,7 +120,7 @@ class _Reader:
             link = element.attr(_LINK_ATTRIBUTES[tag]) if tag in _LINK_ATTRIBUTES else None
             # An empty `href` is the page itself, but an empty `src` is nothing.
             if link is not None and (link.strip() or _LINK_ATTRIBUTES[tag] == "href"):
-                return self.harvest.link(link)
+                return None if goes_nowhere(link) else self.harvest.link(link)
             if tag == "time":
                 text = element.attr("datetime")
             elif tag in ("data", "meter"):

@@ -137,7 +137,7 @@ class _Reader:
 
     def absolute(self, link: str) -> str:
         try:
-            return iris.resolve(self.harvest.base, link)
+            return iris.resolve_reference(self.harvest.base, link)
         except Misfit:
             # Most links are in no triple, so this one is reported only if it turns up in one.
             self.broken_links.append(link)
@@ -169,7 +169,7 @@ class _Reader:
         number = iri.removeprefix(_BROKEN_LINK)
         if number.isdecimal() and int(number) < len(self.broken_links):
             iri = self.broken_links[int(number)]
-        return self.harvest.link(iri)
+        return self.harvest.reference(iri, self.harvest.base)
 
     def literal_of(self, element: Element, copy: minidom.Element) -> str | None:
         datatype = None

@@ -1,4 +1,4 @@
-"""What is known of schema.org: its spellings, and what its JSON-LD context (release 29) defines."""
+"""What is known of schema.org: its spellings, and its JSON-LD context as of release 30.1."""
 
 import re
 
@@ -19,24 +19,73 @@ def respelt(iri: str, namespace: str) -> str:
     return namespace + iri[site.end() :] if site else iri
 
 
+_COMMONS = "https://www.omg.org/spec/Commons/"
+_FIBO = "https://spec.edmcouncil.org/fibo/ontology/"
+_LCC = "https://www.omg.org/spec/LCC/"
 PREFIXES = BUILT_IN_PREFIXES | {
+    "bibo": "http://purl.org/ontology/bibo/",
     "brick": "https://brickschema.org/schema/Brick#",
+    "cmns-cls": _COMMONS + "Classifiers/",
+    "cmns-col": _COMMONS + "Collections/",
+    "cmns-dt": _COMMONS + "DatesAndTimes/",
+    "cmns-ge": _COMMONS + "GeopoliticalEntities/",
+    "cmns-id": _COMMONS + "Identifiers/",
+    "cmns-loc": _COMMONS + "Locations/",
+    "cmns-q": _COMMONS + "Quantities/",
+    "cmns-txt": _COMMONS + "Text/",
     "csvw": "http://www.w3.org/ns/csvw#",
     "dcam": "http://purl.org/dc/dcam/",
     "dcmitype": "http://purl.org/dc/dcmitype/",
     "dct": "http://purl.org/dc/terms/",
     "dctype": "http://purl.org/dc/dcmitype/",
     "doap": "http://usefulinc.com/ns/doap#",
+    "eli": "http://data.europa.eu/eli/ontology#",
+    "fibo-be-corp-corp": _FIBO + "BE/Corporations/Corporations/",
+    "fibo-be-ge-ge": _FIBO + "BE/GovernmentEntities/GovernmentEntities/",
+    "fibo-be-le-cb": _FIBO + "BE/LegalEntities/CorporateBodies/",
+    "fibo-be-le-lp": _FIBO + "BE/LegalEntities/LegalPersons/",
+    "fibo-be-nfp-nfp": _FIBO + "BE/NotForProfitOrganizations/NotForProfitOrganizations/",
+    "fibo-be-oac-cctl": _FIBO + "BE/OwnershipAndControl/CorporateControl/",
+    "fibo-fbc-dae-dbt": _FIBO + "FBC/DebtAndEquities/Debt/",
+    "fibo-fbc-pas-fpas": _FIBO + "FBC/ProductsAndServices/FinancialProductsAndServices/",
+    "fibo-fnd-acc-cur": _FIBO + "FND/Accounting/CurrencyAmount/",
+    "fibo-fnd-agr-ctr": _FIBO + "FND/Agreements/Contracts/",
+    "fibo-fnd-arr-doc": _FIBO + "FND/Arrangements/Documents/",
+    "fibo-fnd-arr-lif": _FIBO + "FND/Arrangements/Lifecycles/",
+    "fibo-fnd-dt-oc": _FIBO + "FND/DatesAndTimes/Occurrences/",
+    "fibo-fnd-org-org": _FIBO + "FND/Organizations/Organizations/",
+    "fibo-fnd-pas-pas": _FIBO + "FND/ProductsAndServices/ProductsAndServices/",
+    "fibo-fnd-plc-adr": _FIBO + "FND/Places/Addresses/",
+    "fibo-fnd-plc-fac": _FIBO + "FND/Places/Facilities/",
+    "fibo-fnd-plc-loc": _FIBO + "FND/Places/Locations/",
+    "fibo-fnd-pty-pty": _FIBO + "FND/Parties/Parties/",
+    "fibo-fnd-rel-rel": _FIBO + "FND/Relations/Relations/",
+    "fibo-pay-ps-ps": _FIBO + "PAY/PaymentServices/PaymentServices/",
+    "gleif-L1": "https://www.gleif.org/ontology/L1/",
+    "gs1": "https://ref.gs1.org/voc/",
+    "hydra": "http://www.w3.org/ns/hydra/core#",
+    "lcc-3166-1": _LCC + "Countries/ISO3166-1-CountryCodes/",
+    "lcc-4217": _LCC + "Countries/ISO4217-CurrencyCodes/",
+    "lcc-cr": _LCC + "Countries/CountryRepresentation/",
+    "lcc-lr": _LCC + "Languages/LanguageRepresentation/",
+    "lrmoo": "http://iflastandards.info/ns/lrm/lrmoo/",
+    "mo": "http://purl.org/ontology/mo/",
     "odrl": "http://www.w3.org/ns/odrl/2/",
+    "og": "http://ogp.me/ns#",
     "org": "http://www.w3.org/ns/org#",
     "prof": "http://www.w3.org/ns/dx/prof/",
     "qb": "http://purl.org/linked-data/cube#",
+    "sarif": "http://sarif.info/",
     "sh": "http://www.w3.org/ns/shacl#",
+    "snomed": "http://purl.bioontology.org/ontology/SNOMEDCT/",
     "sosa": "http://www.w3.org/ns/sosa/",
     "ssn": "http://www.w3.org/ns/ssn/",
     "time": "http://www.w3.org/2006/time#",
+    "unece": "http://unece.org/vocab#",
     "vann": "http://purl.org/vocab/vann/",
+    "vcard": "http://www.w3.org/2006/vcard/ns#",
     "void": "http://rdfs.org/ns/void#",
+    "wgs": "https://www.w3.org/2003/01/geo/wgs84_pos#",
 }
 
 _LINK_VALUED = """

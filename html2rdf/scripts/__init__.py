@@ -3,6 +3,7 @@
 from html2rdf.scripts.blocks import read_json
 from html2rdf.scripts.model import Json, json_text
 from html2rdf.scripts.paths import json_path
+from html2rdf.scripts.queued import queued_scripts
 from html2rdf.scripts.variables import read_variable
 
-__all__ = ["Json", "json_path", "json_text", "read_json", "read_variable"]
+__all__ = ["Json", "json_path", "json_text", "queued_scripts", "read_json", "read_variable"]

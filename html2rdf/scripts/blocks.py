@@ -15,6 +15,11 @@ _OPENING = re.compile(
 _CLOSING = re.compile(r"(?:[\s\ufeff\u200b;]|-->|\]\]>|<!--(?s:.*?)-->|/\*(?s:.*?)\*/|//.*)*+")
 _REFERENCE = re.compile(r"&(?:([A-Za-z][A-Za-z0-9]{1,31};)|#[0-9]{1,8};|#[xX][0-9A-Fa-f]{1,8};)")
 _ESCAPED_QUOTE = re.compile(r"&(?:quot|#0*34|#x0*22);", re.I).search
+_COMMENT = r"//[^\n\r]*+|/\*.*?(?:\*/|\Z)|<!--.*?(?:-->|\Z)"
+# Strings are matched too, so that nothing within them is taken for a comment or a comma.
+_SLIP = re.compile(
+    rf'(?P<string>"(?:[^"\\]++|\\.)*+"?)|{_COMMENT}|,(?=(?:\s|{_COMMENT})*+[}}\]])', re.S
+)
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]").search
 
 
@@ -61,11 +66,23 @@ def read_json_at(text: str, start: int, entities: bool = False) -> tuple[Json, i
 
 
 def _read_block(text: str, entities: bool) -> Json:
-    value, end = read_json_at(text, _end_of(_OPENING, text, 0), entities)
+    start = _end_of(_OPENING, text, 0)
+    try:
+        value, end = read_json_at(text, start, entities)
+    except Misfit:
+        text = text[:start] + _SLIP.sub(_mended, text[start:])
+        value, end = read_json_at(text, start, entities)
     end = _end_of(_CLOSING, text, end)
     if end < len(text):
         raise _not_json("more follows the value", text, end)
     return value
+
+
+def _mended(slip: re.Match[str]) -> str:
+    """Remove what JavaScript allows and JSON does not: a comment, a trailing comma, and `\\'`."""
+    if slip["string"]:
+        return re.sub(r"(\\\\)|\\(')", r"\1\2", slip[0])
+    return " " + "\n" * slip[0].count("\n")
 
 
 def _end_of(wrapper: re.Pattern[str], text: str, start: int) -> int:

@@ -43,7 +43,7 @@ class Code:
 Json: TypeAlias = "dict[str, Json] | list[Json] | str | int | float | bool | Code | None"
 
 
-def json_text(value: Json) -> str:
+def json_text(value: Json, *, sort_keys: bool = False) -> str:
     """Give a scalar's machine text, or the compact JSON of an object or array."""
     if isinstance(value, str):
         return value
@@ -57,7 +57,10 @@ def json_text(value: Json) -> str:
         elif isinstance(item, dict):
             pieces.append("{")
             pending.append(("}",))
-            for place, (key, member) in reversed(list(enumerate(item.items()))):
+            entries = list(item.items())
+            if sort_keys:  # By UTF-16 code units, as RFC 8785 does.
+                entries.sort(key=lambda entry: entry[0].encode("utf-16-be", "surrogatepass"))
+            for place, (key, member) in reversed(list(enumerate(entries))):
                 pending += member, (f"{',' if place else ''}{encode_basestring(key)}:",)
         elif isinstance(item, list):
             pieces.append("[")

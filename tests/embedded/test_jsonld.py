@@ -38,6 +38,18 @@ def schema(entries):
         ({"p": {"@context": {"q": EX + "z"}}}, {"q": 0, "p": {"q": {"q": 1}}}),
         ({"A": {"@context": {"q": EX + "z"}}}, {"@type": "A", "q": {"q": 1}}),
         ({"n": "@nest", "j": {"@type": "@json"}}, {"n": {"p": 1}, "j": {"a": [1, "b"]}}),
+        ({"p": {"@container": "@graph"}}, {"p": [{"@id": "a", "q": 1}, {"@graph": {"r": 2}}]}),
+        ({"p": {"@container": ["@graph", "@id"]}}, {"p": {"g": {"q": 1}, "h": {"@graph": []}}}),
+        ({"p": {"@container": ["@graph", "@index"], "@index": "i"}}, {"p": {"a": {"q": 1}}}),
+        ({"p": {"@container": "@index", "@index": "i"}}, {"p": {"a": [{"i": "b"}, {"q": 1}]}}),
+        ({"p": {"@container": "@type", "@type": "@vocab"}}, {"p": {"A": "b", "_:c": {"q": 1}}}),
+        ({"p": {"@container": "@type"}, "A": {"@context": {"q": "z"}}}, {"p": {"A": {"q": 1}}}),
+        ({"n": "@nest"}, {"n": [{"@id": "a", "@type": "A"}, {"n": {"@type": "B", "p": 1}}]}),
+        ({"A": {"@context": {"v": "@value"}}}, {"@type": "A", "p": {"v": "x"}, "q": {"v": 1}}),
+        ({"p": {"@context": {"p": {"@type": "@vocab"}, "b": EX + "z"}}}, {"p": "b"}),
+        ({"all": "@set"}, {"p": {"all": [1, 2]}, "q": {"@language": "en"}}),
+        ({}, {"@type": ["#A", "../B"], "p": {"@list": [{"@value": None}]}}),
+        ({"j": {"@type": "@json"}}, {"j": {"b": 1, "a": {"d": 2, "c": 3}}}),
         ({}, {"p": {"@context": [None, {"q": EX + "z"}], "q": 1}}),
     ],
 )
@@ -101,6 +113,10 @@ def test_only_links_become_iris(extract, text, value):
         ({"@id": 7}, "cannot be an @id"),
         ({"@type": {}}, "cannot be a @type"),
         ({"@Type": "A"}, "not a JSON-LD keyword"),
+        ({"@id": "_:a", "id": 7}, "is a second @id"),
+        ({"@graph": {"@list": [1]}}, "not a JSON-LD node"),
+        ({"@reverse": {"@id": "a"}}, "not a JSON-LD keyword"),
+        ({"@nest": "a"}, "not a JSON-LD keyword"),
         ({"p": {"@value": []}}, "not one text"),
         ({"@reverse": {"p": "a"}}, "reverse property"),
         ({"p": {"@context": "file:///etc/context", "q": 1}}, "under `contexts:`"),
@@ -109,6 +125,39 @@ def test_only_links_become_iris(extract, text, value):
 )
 def test_what_cannot_be_written_is_reported(extract, entries, problem):
     extract("json-ld", schema({"name": "a"} | entries)).check('[] :name "a" .', problem)
+
+
+def test_a_link_that_goes_nowhere_is_no_value(extract):
+    extract("json-ld", schema({"name": "a", "url": ["#", "javascript:;"]})).check('[] :name "a" .')
+
+
+def test_prefixes_of_schema_org(extract):
+    page = extract("json-ld", schema({"@type": "cmns-loc:Address", "gs1:netContent": 1}))
+    page.check(
+        "[] a <https://www.omg.org/spec/Commons/Locations/Address> ; "
+        "<https://ref.gs1.org/voc/netContent> 1 ."
+    )
+
+
+def queued(text, media_type="application/ld+json"):
+    entry = json.dumps([0, {"type": media_type, "children": text, "id": "a"}])
+    return f"<script>(self.__next_s=self.__next_s||[]).push({entry})</script>"
+
+
+def test_blocks_that_next_js_queues(extract):
+    one, two = (json.dumps({"@context": "https://schema.org", "p": n}) for n in (1, 2))
+    others = queued("{}", "module") + '<script>(self.__next_s=self.__next_s||[]).push(["a.js"])'
+    markup = queued(one) + queued(two) + script(two) + queued("{") + others
+    extract("json-ld", markup).check("[] :p 1 . [] :p 2 .", "is not JSON")
+
+
+def test_imported_and_scoped_contexts(extract):
+    contexts = {
+        EX + "dir/a": {"@vocab": EX + "old/", "p": {"@context": "b"}},
+        EX + "dir/b": {"q": EX + "z"},
+    }
+    block = {"@context": {"@import": EX + "dir/a", "@vocab": EX}, "p": {"q": 1}}
+    extract("json-ld", script(block), contexts=contexts).check("[] ex:p [ ex:z 1 ] .")
 
 
 def test_blocks_fail_alone(extract):
@@ -136,7 +185,7 @@ def test_deepest_block(extract, key):
 
 
 KNOWN = """@context @id @type @value @language @list @set @graph @reverse @vocab @base @container
-    @json @index @nest id url p p:q _:b https://schema.org rdf:langString http://["""
+    @json @index @nest @none @import @included id url p p:q _:b https://schema.org rdf:langString http://["""
 WORDS = st.sampled_from(KNOWN.split()) | st.text(max_size=4)
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | WORDS,

@@ -48,12 +48,27 @@ def test_entities_are_decoded_once(block, text):
     assert read_json(block, entities=True) == text
 
 
+@pytest.mark.parametrize(
+    ("block", "value"),
+    [
+        ('{"a": [1, 2,], }', {"a": [1, 2]}),
+        ('{"a": 1, // b, "c\n /* d */ "e": "//f,]" , <!-- g --> }', {"a": 1, "e": "//f,]"}),
+        (r"""["it\'s", "a\\'b", "\"/* c */",]""", ["it's", "a\\'b", '"/* c */']),
+        ('//<![CDATA[\n["a",];\n//]]>', ["a"]),
+        ("{&quot;a&quot;: &quot;http://b/&quot;,}", {"a": "http://b/"}),
+    ],
+)
+def test_slips_that_javascript_allows(block, value):
+    assert read_json(block, entities=True) == value
+
+
 def test_entities_stay_unless_asked():
     assert read_json('["&amp;"]', entities=False) == ["&amp;"]
 
 
 @pytest.mark.parametrize(
-    "block", ["", '{"a": 1,}', "{} {}", "[NaN]", '{"a": "1" b"}', "9" * 5000, "[" * 100_000]
+    "block",
+    ["", '{"a": 1,,}', "[1 /* 2]", "{} {}", "[NaN]", '{"a": "1" b"}', "9" * 5000, "[" * 100_000],
 )
 def test_what_is_not_json_is_refused(block):
     with pytest.raises(Misfit):
@@ -76,5 +91,6 @@ def test_digits_are_kept():
 def test_any_json_survives(value):
     block = json.dumps([value])
     assert json.loads(json_text(read_json(block, entities=False))) == [value]
+    assert json.loads(json_text(read_json(f"[/* c */ {block},]", entities=False))) == [[value]]
     assert read_variable(f"x = [/* not JSON */ {block},]", "x") == [[[value]]]
     assert read_variable(f"x = JSON.parse({json.dumps(block)})", "x") == [[value]]
