@@ -3,11 +3,12 @@
 import re
 
 import turbohtml
-from turbohtml import DocumentFragment, Node
+from turbohtml import DocumentFragment, Element, Node
 
 from html2rdf.dom.decoding import decode, refuse_binary
 from html2rdf.dom.decoding import encoding_label as encoding_label
-from html2rdf.dom.tree import GROUP
+from html2rdf.dom.tree import GROUP, Tree
+from html2rdf.errors import Misfit
 from html2rdf.page import Page
 
 PARSERS = ("html", "lxml", "xml")
@@ -39,22 +40,43 @@ def parse(page: Page, parser: str | None = None) -> Node:
         return libxml.parse_html(decode(markup, page.encoding))
     root: Node
     if page.cells is not None and isinstance(markup, str) and not _WHOLE_DOCUMENT.search(markup):
-        # Only a template takes any content, `tr` and `td` included.
-        holder = turbohtml.parse_fragment(markup, "template", positions=False)
-        holder.tag = GROUP
-        root = holder
+        root = _parse_fragment(markup)
     else:
         root = _parse_html(markup, page.encoding)
-    if root.select_one(_CHILDLESS) and _REACHES_DEPTH_CAP(root):
-        # Past its cap, the parser leaves every element empty, with the content beside it.
+    if _is_too_deep(root):
         return parse(page, "lxml")
+    _open_templates(root)
+    return root
+
+
+def fragment_from(markup: str, holder: Node, tree: Tree) -> Element:
+    """Parse a text of the page. The group has the ancestors and the language of its holder."""
+    group = _parse_fragment(markup)
+    if _is_too_deep(group):
+        raise Misfit("is nested too deeply to be read as markup")
+    _open_templates(group)
+    return tree.adopt(group, holder)
+
+
+def _parse_fragment(markup: str) -> Element:
+    # Only a template takes any content, `tr` and `td` included.
+    group = turbohtml.parse_fragment(markup, "template", positions=False)
+    group.tag = GROUP
+    return group
+
+
+def _is_too_deep(root: Node) -> bool:
+    """Past its cap, the parser leaves every element empty, with the content beside it."""
+    return bool(root.select_one(_CHILDLESS) and _REACHES_DEPTH_CAP(root))
+
+
+def _open_templates(root: Node) -> None:
+    """jsoup has a template's content as its children, and so selectors expect."""
     for template in root.select("template"):
-        # jsoup has a template's content as its children, and so selectors expect.
         if len(template) and isinstance(content := template[0], DocumentFragment):
             children = list(content)
             content.extract()
             template.extend(children)
-    return root
 
 
 def content_of(page: Page) -> bytes:

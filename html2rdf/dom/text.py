@@ -1,12 +1,15 @@
 """The text of an element, by jsoup's rule and its variants."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator, Set
 from itertools import chain, groupby, repeat
 from operator import attrgetter
 from typing import Any
 
 from turbohtml import Comment, Element, Node, Text
+
+from html2rdf.dom.drawn import composed, not_plainly_drawn
+from html2rdf.dom.drawn import is_hidden as is_hidden
 
 # jsoup's block elements, with the form controls that would otherwise weld words.
 BLOCKS = frozenset(
@@ -26,8 +29,8 @@ _raw_text, _tag = attrgetter("text"), attrgetter("tag")
 
 _CONTROLS = "".join(map(chr, range(33)))
 _SPACES = re.compile("[ \t\n\f\r\xa0]+")
-_HIDING_STYLE = re.compile(r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)\b", re.I)
-MAY_BE_HIDDEN = "[hidden],[style*=none i],[style*=hidden i],template"
+# Direction marks and their kin, which take no room.
+_EDGES = " \u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
 _NOTHING: frozenset[Node] = frozenset()
 
 
@@ -113,20 +116,32 @@ def text_without(element: Node, skip: Container[Node]) -> str:
                 parts.append(" ")
 
 
-def visible_text(element: Node, skip: frozenset[Node] | set[Node] = _NOTHING) -> str:
-    """`text_of`, without what the markup itself hides inside the element."""
-    suspects = element.select(MAY_BE_HIDDEN)
-    if suspects:
-        skip = skip.union(filter(is_hidden, suspects))
-    return text_without(element, skip) if skip else text_of(element)
-
-
-def is_hidden(node: Node) -> bool:
-    return type(node) is Element and (
-        node.attr("hidden") is not None
-        or node.tag == "template"
-        or _HIDING_STYLE.search(node.attr("style") or "") is not None
+def visible_text(element: Node, skip: Set[Node] = _NOTHING) -> str:
+    """`text_of`, without what the markup itself keeps from being drawn inside the element."""
+    return drawn_text(
+        element, skip, lambda top, out: text_without(top, out) if out else text_of(top)
     )
+
+
+def drawn_text(element: Node, skip: Set[Node], read: Callable[[Node, Set[Node]], str]) -> str:
+    """What `read` gives for the element as it is drawn, given the parts to leave out."""
+    unusual = not_plainly_drawn(element)
+    hidden = {inner for inner in unusual if is_hidden(inner)}
+
+    def without(left_out: Set[Node]) -> str:
+        has_shadow_root = len(hidden) < len(unusual)
+        text = read(*composed(element, left_out)) if has_shadow_root else read(element, left_out)
+        return text.strip(_EDGES)
+
+    text = without(skip | hidden)
+    # What a script would have written is not here, so its stand-in is better than nothing.
+    if not text and (stand_ins := {inner for inner in hidden if inner.tag == "noscript"}):
+        return without(skip | (hidden - stand_ins))
+    return text
+
+
+def without_edge_marks(texts: list[str]) -> list[str]:
+    return texts if "".join(texts).isascii() else list(map(str.strip, texts, repeat(_EDGES)))
 
 
 def own_text(element: Node) -> str:
@@ -186,34 +201,6 @@ def normalize(text: str) -> str:
 
 def collapse(text: str) -> str:
     return _SPACES.sub(" ", text.replace("\u200b", "").replace("\xad", ""))
-
-
-def digits_joined_by_scripts(element: Node) -> list[str]:
-    """The runs of digits that exist only because `sup` or `sub` adds no space: `49<sup>99`."""
-    joined = []
-    for raised in element.select("sup,sub"):
-        inside = raised.text
-        before = _digits_at_edge(_text_beside(raised, element, "previous_sibling")[::-1])[::-1]
-        after = _digits_at_edge(_text_beside(raised, element, "next_sibling"))
-        if before and (start := _digits_at_edge(inside)):
-            joined.append(before + start)
-        if after and (end := _digits_at_edge(inside[::-1])[::-1]):
-            joined.append(end + after)
-    return joined
-
-
-def _text_beside(node: Node | None, limit: Node, direction: str) -> str:
-    while node is not None and node is not limit:
-        sibling = getattr(node, direction)
-        if type(sibling) in (Text, Element) and sibling.text:
-            return str(sibling.text)
-        node = node.parent if sibling is None else sibling
-    return ""
-
-
-def _digits_at_edge(text: str) -> str:
-    found = re.match(r"\d+", text)
-    return found[0] if found else ""
 
 
 def _own_pieces(element: Node, line_break: str, kind: type[str] = str) -> list[str]:

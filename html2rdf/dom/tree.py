@@ -1,7 +1,7 @@
 """A parsed page, and the kinds of root that a rule can start from.
 
 - A document is a whole page.
-- A fragment is the markup in a feed's cell, held by a group.
+- A fragment is the markup in a feed's cell, or in a text of the page, held by a group.
 - A section is a heading and the siblings after it, as copies held by a group. So it reads as any
   element does, with nothing beside it. Its ancestors are those of its heading: whatever looks
   upward goes through `Tree.lineage` or `Tree.original`.
@@ -11,12 +11,14 @@ from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
 from copy import copy
 from functools import cached_property
+from itertools import takewhile
 from typing import Any, Protocol
 
-from turbohtml import Document, Element, Node, Range
+from turbohtml import Document, DocumentFragment, Element, Node, Range
 
 from html2rdf import iris
-from html2rdf.dom.text import KEEPS_SPACE_SELECTOR, MAY_BE_HIDDEN
+from html2rdf.dom.drawn import lies_hidden
+from html2rdf.dom.text import KEEPS_SPACE_SELECTOR
 from html2rdf.errors import Misfit
 from html2rdf.patterns import SlowPatterns
 
@@ -37,16 +39,27 @@ class Tree:
         """For each section, the nodes that it holds copies of."""
         self.text_node_copies: dict[object, dict[Node, Node]] = {}
         """For each `:matchText` selector, the twins of the elements in its copy of the page."""
+        self.fragments: dict[Node, Node] = {}
+        """For each fragment that was parsed from a text of the page, the node that held it."""
         self._spare_copies: dict[Node, tuple[Any, dict[Node, Any], str, bool]] = {}
 
+    @property
+    def has_groups(self) -> bool:
+        return bool(self.sections or self.fragments)
+
     def section_from(self, head: Element, stops: Container[Node]) -> Element:
+        members: list[Node] = [head]
+        for sibling in head.next_siblings:
+            if sibling in stops:
+                break
+            members.append(sibling)
+        return self.section_of(head, members)
+
+    def section_of(self, head: Element, members: list[Node]) -> Element:
+        """A section of some siblings, which has the attributes of `head`."""
         parent = head.parent or head
         if parent not in self._spare_copies:
-            # A range copies within the page's own memory. That is quick, and the XPath engine
-            # needs it to go on from a section to the page.
-            children = Range(parent)
-            children.select_node_contents(parent)
-            holder = children.clone_contents()
+            holder = _copies_of_children(parent)
             self._spare_copies[parent] = (
                 holder,
                 dict(zip(parent, holder, strict=True)),
@@ -54,11 +67,6 @@ class Tree:
                 parent.closest(KEEPS_SPACE_SELECTOR) is not None,
             )
         holder, spare, language, keeps_space = self._spare_copies[parent]
-        members: list[Node] = [head]
-        for sibling in head.next_siblings:
-            if sibling in stops:
-                break
-            members.append(sibling)
         # The heading's attributes name the section; the language is that of the surroundings.
         attributes = {name: head.attr(name) for name in head.attrs if name != "xml:lang"}
         holder.append(section := Element(GROUP, attributes | {"lang": language}))
@@ -68,15 +76,41 @@ class Tree:
         self.sections[section] = members
         return section
 
+    def adopt(self, fragment: Element, holder: Node) -> Element:
+        """Make a group part of the page, below the node whose text it was parsed from."""
+        if fragment.select_one(_DECLARES_LANGUAGE):
+            self.language_of = language_of
+        fragment.attrs["lang"] = self.language_of(holder) or ""
+        # An empty range gives a place in the page's own memory.
+        Range(self.root).clone_contents().append(fragment)
+        self.fragments[fragment.extract()] = holder
+        return fragment
+
     def lineage(self, node: Node | None) -> Iterator[Node]:
         """The node and its ancestors, nearest first."""
         while node is not None:
             yield node
-            node = self.sections[node][0].parent if node in self.sections else node.parent
+            if members := self.sections.get(node):
+                node = members[0].parent
+            else:
+                node = self.fragments.get(node) or node.parent
+
+    def hides(self, match: Node) -> bool:
+        """Whether the match is hidden. A fragment is shown, whatever held its markup."""
+        lineage = takewhile(lambda node: node not in self.fragments, self.lineage(match))
+        return lies_hidden(node for node in lineage if node not in self.sections)
 
     def original(self, node: Node) -> Node:
-        """The page's own node for one that may be a copy. A section stands for its heading."""
-        while self.sections and (top := node.closest(GROUP)) and top in self.sections:
+        """The page's own node for one that may be a copy.
+
+        A section stands for its heading, and all of a parsed fragment for its holder.
+        """
+        while self.has_groups and (top := node.closest(GROUP)):
+            if top in self.fragments:
+                node = self.fragments[top]
+                continue
+            if top not in self.sections:
+                break
             if (Tree.original, top) not in self.memo:
                 members = self.sections[top]
                 twins = self.memo[Tree.original, top] = {top: members[0]}
@@ -88,7 +122,8 @@ class Tree:
 
     @cached_property
     def base(self) -> str:
-        if declared := self.root.select_one("base[href]"):
+        bases = self.root.select("base[href]")
+        if declared := next((e for e in bases if not e.closest("template,svg,math")), None):
             with suppress(Misfit):
                 base = iris.resolve(self.iri, declared.attr("href") or "")
                 if not base.lower().startswith(("data:", "javascript:")):
@@ -108,14 +143,6 @@ class Tree:
         language = language_of(self.root)
         return lambda _: language
 
-    @cached_property
-    def hides_nothing(self) -> bool:
-        return self.root.select_one(MAY_BE_HIDDEN) is None
-
-    @cached_property
-    def has_raised_text(self) -> bool:
-        return bool(self.root.select_one("sup") or self.root.select_one("sub"))
-
 
 class InTree(Protocol):
     @property
@@ -126,6 +153,13 @@ Finder = Callable[[list[Any], InTree], list[Any]]
 """Gives what a selector or an XPath finds from each of some elements, each match once."""
 
 _DECLARES_LANGUAGE = r"[lang],[xml\:lang]"
+
+
+def _copies_of_children(parent: Node) -> DocumentFragment:
+    """A range copies within the page's own memory, where XPath can go on from copy to page."""
+    children = Range(parent)
+    children.select_node_contents(parent)
+    return children.clone_contents()
 
 
 def top_element(root: Node) -> Element | None:

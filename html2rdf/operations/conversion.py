@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import Any
 
 from html2rdf import iris
-from html2rdf.dom.text import digits_joined_by_scripts, whole_text
+from html2rdf.dom.digits import digit_flaw
+from html2rdf.dom.text import whole_text
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, Kind, each_member
 from html2rdf.engine.keys import Key, Shape
@@ -21,7 +22,7 @@ from html2rdf.texts import Form, Text
 _NEEDS_BASE = "relative links became file: IRIs; give the pages' public address with --base"
 _SPACED_DIGITS = re.compile(r"(\d{1,3}) (\d{3})").search
 
-Converter = Callable[[str, Any, Form, Context], str]
+Converter = Callable[[str, Any, str, Form, Context], str]
 
 
 def resolve_link(link: str, context: Context, *, as_name: bool = False) -> str:
@@ -105,7 +106,7 @@ def _convert(action: Action, kind: Kind, setup: Setup) -> Batched:
 
     def convert(member: Text, context: Context) -> list[Text]:
         text, element, raw, form = member
-        return [(to_term(text, element, form, context), element, raw, form)] if text else []
+        return [(to_term(text, element, raw, form, context), element, raw, form)] if text else []
 
     return each_member(convert, action.label)
 
@@ -118,14 +119,14 @@ def _tagged(language: str) -> Converter:
         return lambda text, *_: literal(text, language=tag)
     tag_of = lru_cache(maxsize=256)(language_tag)
 
-    def tagged(text: str, element: Any, form: Form, context: Context) -> str:
+    def tagged(text: str, element: Any, raw: str, form: Form, context: Context) -> str:
         return literal(text, language=tag_of(context.tree.language_of(element) or ""))
 
     return tagged
 
 
 def _link(settings: Settings) -> Converter:
-    def link(text: str, element: Any, form: Form, context: Context) -> str:
+    def link(text: str, element: Any, raw: str, form: Form, context: Context) -> str:
         if form == "constant":
             return f"<{resolve_link(settings.expand_link(text), context, as_name=True)}>"
         if text.isspace():
@@ -136,7 +137,8 @@ def _link(settings: Settings) -> Converter:
 
 
 def _typed(options: Options, settings: Settings) -> Converter:
-    from html2rdf.values import is_numeric, is_temporal, reader
+    from html2rdf.values import is_numeric, is_temporal, language_tag, reader
+    from html2rdf.values.number_styles import number_style
 
     datatype = datatype_iri(options.get("as", "string"), settings)
     own_locale, date_format = options.get("locale"), options.get("format")
@@ -144,12 +146,16 @@ def _typed(options: Options, settings: Settings) -> Converter:
     is_number = is_numeric(datatype)
     has_digits = is_number or is_temporal(datatype)
     readers: dict[tuple[str | None, Form], Callable[[str], str]] = {}
+    mark_of = lru_cache(256)(lambda tag: number_style(language_tag(tag or "")).decimal_marks[0])
 
-    def typed(text: str, element: Any, form: Form, context: Context) -> str:
+    def typed(text: str, element: Any, raw: str, form: Form, context: Context) -> str:
         tree = context.tree
-        if has_digits and tree.has_raised_text and form == "prose":
-            _refuse_joined_digits(text, element)
         key = (stated_locale or tree.language_of(element), form)
+        # Only an element with others inside can have digits that its markup joins or hides.
+        if has_digits and form == "prose" and element.select_one("*"):
+            mark = mark_of(key[0]) if is_number else None
+            if flaw := digit_flaw(element, text, raw, tree, mark):
+                raise Misfit("; ".join(flaw))
         read = readers.get(key)
         if read is None:
             machine = form == "constant" or (form == "data" and not own_locale)
@@ -162,11 +168,6 @@ def _typed(options: Options, settings: Settings) -> Converter:
         return term
 
     return typed
-
-
-def _refuse_joined_digits(text: str, element: Any) -> None:
-    if any(digits in text for digits in digits_joined_by_scripts(element)):
-        raise Misfit("joins digits across <sup> or <sub>; use `exclude: sup`, or read the parts")
 
 
 def _refuse_neighbouring_numbers(gap: re.Match[str], element: Any, locale: str | None) -> None:

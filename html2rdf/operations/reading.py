@@ -4,9 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from html2rdf.dom import Element, Node, Tree, attribute_of
+from html2rdf.dom import Element, Node, attribute_of
 from html2rdf.dom import text as dom_text
 from html2rdf.dom.dialects import selector
+from html2rdf.dom.digits import spaced_text
+from html2rdf.dom.drawn import are_plainly_drawn
 from html2rdf.dom.markup import markup_of
 from html2rdf.dom.text import text_of, texts_of
 from html2rdf.engine.batches import sole_members, text_batch
@@ -17,6 +19,7 @@ from html2rdf.engine.lines import in_line
 from html2rdf.engine.model import Action
 from html2rdf.engine.operation import ANY_KIND, ELEMENTS, Flow, Options, Stage, Study, operation
 from html2rdf.engine.setup import Setup
+from html2rdf.errors import quoted
 from html2rdf.operations.conversion import resolve_link
 from html2rdf.texts import Form, Text
 
@@ -25,7 +28,6 @@ _MARKUP = Key(
     Shape.CHOICE, "The markup, with or without the element's own tags.", False, ("inner", "outer")
 )
 _reading = partial(operation, gives=Kind.TEXTS, searches=True, hint=Study.TEXT)
-_HIDING_OR_BOUND = f"{dom_text.MAY_BE_HIDDEN},td,th,dd"
 
 
 @_reading("Text", takes=ELEMENTS, several=False)
@@ -112,8 +114,9 @@ def _read_fault(options: Options) -> str | None:
         "text": Key(
             Shape.CHOICE,
             "`own` leaves out child elements, `raw` keeps white space, "
-            "`visible` leaves out what is hidden.",
-            choices=("all", "own", "raw", "visible"),
+            "`visible` leaves out what is hidden, and `spaced` also puts a space between "
+            "digits that only a tag parts.",
+            choices=("all", "own", "raw", "visible", "spaced"),
         ),
         "exclude": Key(Shape.ELEMENT_SELECTOR, "Elements to leave out of the text or the markup."),
         "attribute": _ATTRIBUTE,
@@ -132,35 +135,38 @@ def _read(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     if "attribute" in options:
         return _attribute_reader(options["attribute"], action, setup)
     form: Form = "data" if "html" in options else "prose"
-    read_one = _text_reader(options, setup)
-    # Most pages hide nothing, and then the visible text is the plain one.
-    may_be_plain = options.keys() <= {"text"} and options.get("text") in (None, "all", "visible")
-    is_plain = may_be_plain and options.get("text") != "visible"
+    read_one = _text_reader(action, setup)
+    way = options.get("text", "all") if options.keys() <= {"text"} else None
 
     def read(items: list[Item], contexts: list[Context]) -> Any:
-        page = contexts[0]
-        plain = is_plain or (may_be_plain and page.tree.hides_nothing)
-        if plain and (sole := sole_members(items)):
-            return text_batch(texts_of(sole), sole, form, keep_empty=keep_empty)
+        page, plain = contexts[0], way == "all"
+        if way in ("all", "visible") and (sole := sole_members(items)):
+            if plain:
+                return text_batch(texts_of(sole), sole, form, keep_empty=keep_empty)
+            if not page.tree.has_groups and are_plainly_drawn(sole):
+                texts = dom_text.without_edge_marks(texts_of(sole))
+                return text_batch(texts, sole, form, keep_empty=keep_empty)
         results = []
         for elements in items:
-            texts = []
+            found = []
             for element in elements:
                 text = text_of(element) if plain else read_one(element, page)
                 if text or keep_empty:
-                    texts.append((text, element, text, form))
-            results.append(texts)
+                    found.append((text, element, text, form))
+            results.append(found)
         return results
 
     return Batched(read)
 
 
-def _text_reader(options: Options, setup: Setup) -> Callable[[Node, Context], str]:
+def _text_reader(action: Action, setup: Setup) -> Callable[[Node, Context], str]:
+    options = action.options
     readers: dict[str, Callable[[Node, set[Node]], str]] = {
         "all": lambda e, skip: dom_text.text_without(e, skip) if skip else text_of(e),
         "own": lambda e, _: dom_text.own_text(e),
         "raw": lambda e, skip: e.text if dom_text.is_data(e) else dom_text.whole_text(e, skip),
         "visible": dom_text.visible_text,
+        "spaced": spaced_text,
         "inner": lambda e, skip: markup_of(e, outer=False, skip=skip),
         "outer": lambda e, skip: markup_of(e, outer=True, skip=skip),
     }
@@ -171,24 +177,22 @@ def _text_reader(options: Options, setup: Setup) -> Callable[[Node, Context], st
 
     def read(element: Node, context: Context) -> str:
         skip = set(find([element], context) if find else ())
-        is_left_out = element in skip or (way == "visible" and _is_hidden(element, context.tree))
-        return "" if is_left_out else readers[way](element, skip)
+        if element in skip:
+            context.run.warn(_excludes_itself(action))
+        elif way not in ("visible", "spaced") or not context.tree.hides(element):
+            return readers[way](element, skip)
+        return ""
 
     return read
 
 
-def _is_hidden(match: Node, tree: Tree) -> bool:
-    """A hidden column or table is still data to a rule that names it. So is a hidden `body`."""
-    element: Any = tree.original(match).parent if match in tree.sections else tree.original(match)
-    while type(element) is Element and (element := element.closest(_HIDING_OR_BOUND)) is not None:
-        if element.tag in ("td", "th", "body", "html"):
-            return False
-        if dom_text.is_hidden(element):
-            return True
-        if element.tag == "dd":
-            return False
-        element = element.parent
-    return False
+def _excludes_itself(action: Action) -> str:
+    written = action.options["exclude"]
+    inside = f"* :is({written})" if "," in written else f"* {written}"
+    return (
+        f"{action.label}: `exclude` matches the selected element itself, which leaves no value; "
+        f"for what is inside it, write `exclude: {quoted(inside, 200)}`; to skip it, use :not()"
+    )
 
 
 def _json_reader(keep_empty: bool) -> Function:

@@ -2,17 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import islice
 
-from turbohtml import Element, Node
+from turbohtml import Element, Node, Text
 
+from html2rdf.dom.drawn import select_live
+from html2rdf.dom.tables import aria
 from html2rdf.dom.tables.body import Body
 from html2rdf.dom.tables.columns import Column, columns_under, describe, find_columns, parts_of
-from html2rdf.dom.tables.grid import ROW_GROUPS, Line, pad, read_grid, select_shown
-from html2rdf.dom.tables.headers import find_head
+from html2rdf.dom.tables.grid import ROW_GROUPS, Grid, Line, pad, read_grid
+from html2rdf.dom.tables.headers import Head, find_head, is_textless
+from html2rdf.dom.text import is_data
 from html2rdf.errors import Misfit, quoted
 
 ColumnKey = str | int | tuple[str, ...]
 """A header's text, a 0-based position (negative from the end), or a path through header levels."""
+_TABLE = f"table,{aria.TABLE}"
+_ROW = f"tr,{aria.ROW}"
+_PART = ",".join([_ROW, *ROW_GROUPS, f"{aria.ROW_GROUP}:has({aria.ROW})"])
+_MOST_HEADER_ROWS = 10
 
 
 class Table:
@@ -23,8 +31,13 @@ class Table:
     """
 
     def __init__(self, element: Element, paths: Sequence[Sequence[str]]) -> None:
+        own: dict[Element, Element] | None = None
+        if aria.is_aria_table(element):
+            element, own = aria.stand_in(element)
         grid = read_grid(element)
         head = find_head(grid, paths)
+        if not head.rows and (joined := _with_header_before(element, grid, paths)):
+            grid, head = joined
         lines = [row.line for row in head.rows]
         # A title row often repeats a column's name, so it is searched only if no header fits.
         self._titled = columns_under(lines)
@@ -38,6 +51,21 @@ class Table:
         self.rows: list[Element] = body.rows
         self.cells: list[Line] = body.lines
         self.notes: list[Element] = head.notes + body.notes
+        self._own = own or {}
+        if own is not None:
+            self.rows = [own[row] for row in self.rows]
+            self.cells = [[cell and own.get(cell) for cell in line] for line in self.cells]
+            self.notes = [own[row] for row in self.notes]
+
+    @cached_property
+    def paths(self) -> list[list[Element]]:
+        """For each column of the grid, its header cells from the top down, without titles."""
+        paths: list[list[Element]] = [[] for _ in range(self._width)]
+        for column in self._columns:
+            cells = [self._own.get(name.cell, name.cell) for name in column.path]
+            for place in column.places[: self._width - column.places.start]:
+                paths[place] = cells
+        return paths
 
     def columns(self, key: ColumnKey) -> list[range]:
         """Each column that the key names, left to right, as the grid columns that it covers.
@@ -60,8 +88,8 @@ class Table:
 
     def rows_in(self, element: Node) -> Sequence[int]:
         """The indexes of the data rows that an element given to `tables_in` stands for."""
-        if isinstance(element, Element) and element.tag in ("tr", *ROW_GROUPS):
-            rows = [element] if element.tag == "tr" else element.select("tr")
+        if isinstance(element, Element) and element.matches(_PART):
+            rows = [element] if element.matches(_ROW) else element.select(_ROW)
             return [self._indexes[row] for row in rows if row in self._indexes]
         return range(len(self.rows))
 
@@ -109,12 +137,41 @@ def read_table(table: Element, wanted: Sequence[ColumnKey]) -> Table:
 
 def tables_in(element: Node) -> list[Element]:
     """The table itself, the table of a row or row group, or else the outermost tables within."""
-    if isinstance(element, Element) and element.tag in ("table", "tr", *ROW_GROUPS):
-        table = element.closest("table")
+    if element.matches(_PART) or _is_table(element):
+        table = _table_at(element)
         return [table] if table else []
-    around = element.closest("table")
-    tables = select_shown(element, "table")
-    return [table for table in tables if table.parent and table.parent.closest("table") == around]
+    around = _table_at(element)
+    tables = filter(_is_table, select_live(element, _TABLE))
+    return [table for table in tables if _table_at(table.parent) == around]
+
+
+def _is_table(node: Node) -> bool:
+    return node.matches("table") or aria.is_aria_table(node)
+
+
+def _table_at(node: Node | None) -> Element | None:
+    table = node.closest(_TABLE) if node else None
+    return table if table is None or _is_table(table) else _table_at(table.parent)
+
+
+def _with_header_before(
+    table: Element, body: Grid, paths: Sequence[Sequence[str]]
+) -> tuple[Grid, Head] | None:
+    """A scrolling grid has its header in one table, and its rows in the next."""
+    before = (n for n in islice(table.preceding, 500) if type(n) is Text and n.data.strip())
+    text = next((node for node in before if not is_data(node.parent)), None)
+    other = text and text.parent and text.parent.closest("table")
+    if not other or other in table.ancestors or len(other.select("tr")) > _MOST_HEADER_ROWS:
+        return None
+    top = read_grid(other)
+    head = find_head(top, paths)
+    if not head.rows or head.rows[-1].below() or head.rows[-1].is_title:
+        return None
+    # The header may have one more cell, an empty one above the scroll bar.
+    has_gutter = all(is_textless(c) for row in head.rows for c in row.line[body.width :] if c)
+    if top.width != body.width and not (top.width == body.width + 1 and has_gutter):
+        return None
+    return Grid(top.rows + body.rows, top.lines + body.lines, body.width), head
 
 
 def unmeant_tables(tables: Mapping[Element, Table], wanted: Sequence[ColumnKey]) -> set[Element]:

@@ -1,19 +1,21 @@
 """A table's cells on the grid that the HTML standard gives their spans."""
 
 import re
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Container, Iterator
+from itertools import chain, count, groupby, islice, takewhile
 from operator import attrgetter
 from typing import NamedTuple, cast
 
-from turbohtml import Element, Node
+from turbohtml import Element
 
+from html2rdf.dom.drawn import MAY_TAKE_NO_ROOM, select_live, takes_no_room
 from html2rdf.errors import Misfit
 
 MAX_COLSPAN = 1000
 MAX_ROWSPAN = 65534
 MAX_EXTRA_SLOTS = 10_000_000
 ROW_GROUPS = ("thead", "tbody", "tfoot")
+_MOST_HEADER_ROWS = 20
 
 _INTEGER = re.compile(r"[ \t\n\f\r]*([+-]?)(?=[0-9])0*([0-9]{0,6})")
 
@@ -36,28 +38,69 @@ class _Span(NamedTuple):
     bottom: int
 
 
+class _Hidden:
+    """Hidden cells take no room in a browser. Those under a hidden header are a column still."""
+
+    def __init__(self, cells: set[Element], model: Line) -> None:
+        self.cells = cells
+        self.places = {place for place, cell in enumerate(model) if cell in cells}
+        self.width = len(model)
+
+    def is_as_written(self, cells: Line, from_above: Line) -> bool:
+        """Whether the row fits the header only when hidden cells are counted too."""
+        if not self.places and self.cells.isdisjoint(cells):
+            return True
+        taken = [place for place, cell in enumerate(from_above) if cell is not None]
+        widths = [(_span(c, "colspan", MAX_COLSPAN) or 1, c in self.cells) for c in cells if c]
+        drawn = sum(width for width, is_hidden in widths if not is_hidden)
+        return (
+            len(taken) + sum(width for width, _ in widths) == self.width
+            and drawn + len(self.places.union(taken)) != self.width
+        )
+
+
 def read_grid(part: Element) -> Grid:
     """Lay out a table, one of its row groups, or one row. Of overlapping cells, the first wins."""
     rows, own_cells = _rows_and_cells(part)
-    spanning = set(part.select("[colspan], [rowspan]"))
-    spare = MAX_EXTRA_SLOTS + sum(map(len, own_cells))
-    shown: list[Element] = []
-    lines: list[Line] = []
-    width = 0
-    for group in _row_groups(part, rows):
-        shown += rows[group]
-        if not spanning:
-            lines += own_cells[group]
-            width = max(width, max(map(len, own_cells[group])))
-            continue
-        for line, reach in _lay_out(own_cells[group], spanning):
+    special = part.select(f"[colspan],[rowspan],:is(td,th):is({MAY_TAKE_NO_ROOM})")
+    spanning = {cell for cell in special if cell.matches("[colspan],[rowspan]")}
+    groups = _row_groups(part, rows)
+    shown = list(chain.from_iterable(rows[group] for group in groups))
+    cells = [own_cells[group] for group in groups]
+    grid = _grid(shown, cells, spanning, None)
+    if hidden := {
+        cell for cell in special if cell.matches(MAY_TAKE_NO_ROOM) and takes_no_room(cell)
+    }:
+        return _grid(shown, cells, spanning, _Hidden(hidden, _model_line(grid)))
+    return grid
+
+
+def _grid(
+    rows: list[Element], groups: list[list[Line]], spanning: set[Element], hidden: _Hidden | None
+) -> Grid:
+    if not spanning and not hidden:
+        lines = list(chain.from_iterable(groups))
+        return Grid(rows, lines, max(map(len, lines), default=0))
+    spare = MAX_EXTRA_SLOTS + sum(len(cells) for group in groups for cells in group)
+    lines, width = [], 0
+    for group in groups:
+        for line, reach in _lay_out(group, spanning, hidden):
             spare -= len(line)
             if spare < 0:
                 raise _too_large()
             lines.append(line)
             if reach > width:
                 width = reach
-    return Grid(shown, lines, width)
+    return Grid(rows, lines, width)
+
+
+def _model_line(grid: Grid) -> Line:
+    """The line that says which columns there are: the header's finest, else the first."""
+    top = list(zip(grid.rows, grid.lines[:_MOST_HEADER_ROWS], strict=False))
+    top = [(row, line) for row, line in top if len(distinct(line)) > 1] or top
+    is_header = "thead > *, :not(:has(td)), :has(th + th)"
+    headers = [line for _, line in takewhile(lambda pair: pair[0].matches(is_header), top)]
+    return max(headers, key=lambda line: len(distinct(line))) if headers else top[0][1]
 
 
 def pad(lines: list[Line], width: int) -> None:
@@ -75,25 +118,16 @@ def distinct(line: Line) -> list[Element]:
     return [cell for cell in dict.fromkeys(line) if cell is not None]
 
 
-def select_shown(element: Node, selector: str) -> list[Element]:
-    """`select`, without the placeholders that a `template` holds for a script to fill in."""
-    found = element.select(selector)
-    if element.select_one("template") is None:
-        return found
-    around = element.closest("template")
-    return [match for match in found if match.closest("template") == around]
-
-
 def _rows_and_cells(part: Element) -> tuple[list[Element], list[Line]]:
     # Rows and cells are searched at any depth: libxml2 and XML may leave a `form` between.
     if part.tag != "tr" and part.select_one("table, template, :scope tr tr") is None:
         rows = part.select("tr")
         return rows, cast(list[Line], [row.select("td, th") for row in rows])
     table = part.closest("table")
-    rows = [part] if part.tag == "tr" else select_shown(part, "tr")
+    rows = [part] if part.tag == "tr" else select_live(part, "tr")
     rows = [row for row in rows if row.closest("table") == table]
     return rows, [
-        [cell for cell in select_shown(row, "td, th") if cell.closest("tr") == row] for row in rows
+        [cell for cell in select_live(row, "td, th") if cell.closest("tr") == row] for row in rows
     ]
 
 
@@ -116,7 +150,9 @@ def _row_groups(part: Element, rows: list[Element]) -> list[slice]:
     return [slice(*runs[run][1:]) for run in order]
 
 
-def _lay_out(group: list[Line], spanning: set[Element]) -> Iterator[tuple[Line, int]]:
+def _lay_out(
+    group: list[Line], spanning: set[Element], hidden: _Hidden | None
+) -> Iterator[tuple[Line, int]]:
     """Give each row's line, and the number of columns up to where its last cell begins."""
     spans: list[_Span] = []
     from_above: Line = []
@@ -126,26 +162,36 @@ def _lay_out(group: list[Line], spanning: set[Element]) -> Iterator[tuple[Line, 
             spans = [span for span in spans if span.bottom > y]
             from_above = _line_of(spans)
             next_change = min((span.bottom for span in spans), default=-1)
-        if not spans and spanning.isdisjoint(cells):
+        undrawn: Container[Element | None] = ()
+        passed: Container[int] = ()
+        if hidden and not hidden.is_as_written(cells, from_above):
+            undrawn, passed = hidden.cells, hidden.places
+        if not spans and not undrawn and spanning.isdisjoint(cells):
             yield cells, len(cells)
             continue
         line = from_above.copy()
         left, right = -1, 0
         for cell in cells:
-            left = right
-            while left < len(line) and line[left] is not None:
-                left += 1
-            right = left + 1
+            start, is_drawn = right, cell not in undrawn
+            while (start < len(line) and line[start] is not None) or (is_drawn and start in passed):
+                start += 1
+            if not is_drawn and start not in passed:
+                continue
+            left, right = start, start + 1
             if cell is not None and cell in spanning:
                 right = left + (_span(cell, "colspan", MAX_COLSPAN) or 1)
                 if right > MAX_EXTRA_SLOTS + len(cells):
                     raise _too_large()
+                if is_drawn and passed:
+                    drawn = (place for place in count(left) if place not in passed)
+                    right = next(islice(drawn, right - left - 1, None)) + 1
                 height = _span(cell, "rowspan", MAX_ROWSPAN) or len(group)
                 if height > 1:
                     spans.append(_Span(cell, left, right, y + height))
                     next_change = y + 1
             if left < len(line):
                 line[left:right] = [taken or cell for taken in line[left:right]]
+            line += [None] * (left - len(line))
             line += [cell] * (right - len(line))
         yield line, left + 1
 

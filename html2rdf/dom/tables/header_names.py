@@ -24,6 +24,7 @@ class Name(NamedTuple):
     text: str
     key: str
     keys: frozenset[str]
+    cell: Element
 
 
 def header_key(text: str) -> str:
@@ -49,7 +50,7 @@ def name_of(cell: Element) -> Name:
         spellings |= {text, whole, *_without_superscripts(cell)}
     unmarked = {bare for spelling in spellings for bare in _without_marks(spelling)}
     keys = {key, *map(header_key, (spellings | unmarked) - {text})} - {""}
-    return Name(text, key, frozenset(keys))
+    return Name(text, key, frozenset(keys), cell)
 
 
 def _description(cell: Element) -> str:

@@ -5,8 +5,9 @@ from itertools import groupby
 
 from turbohtml import Element, Node
 
-from html2rdf.dom.tables import read_table
-from html2rdf.dom.tables.grid import ROW_GROUPS, Line, distinct, read_grid, select_shown
+from html2rdf.dom.drawn import ARIA_CELL, MAY_TAKE_NO_ROOM, is_hidden, seems_hidden, select_live
+from html2rdf.dom.tables import aria, read_table
+from html2rdf.dom.tables.grid import ROW_GROUPS, Line, distinct, read_grid
 from html2rdf.dom.tables.header_names import header_key, name_of
 from html2rdf.dom.tables.headers import Row, is_empty, is_figure, is_textless
 from html2rdf.dom.tree import GROUP
@@ -34,7 +35,7 @@ def label_index(element: Node) -> Mapping[str, list[Element]]:
             name = name_of(label)
             for key in name.keys:
                 (exact if key == name.key else unmarked).setdefault(key, []).extend(values)
-    order = {value: place for place, value in enumerate(element.select("td, th, dd"))}
+    order = {value: place for place, value in enumerate(element.select(f"td,th,dd,{ARIA_CELL}"))}
     return {
         key: sorted(set(values), key=order.__getitem__) if len(values) > 1 else values
         for key, values in (unmarked | exact).items()
@@ -42,8 +43,10 @@ def label_index(element: Node) -> Mapping[str, list[Element]]:
 
 
 def _pairs(element: Node) -> Iterator[_Pair]:
-    parts = select_shown(element, "table")
-    if isinstance(element, Element) and element.tag in ("table", *ROW_GROUPS):
+    parts = select_live(element, f"table,{aria.TABLE}:has({aria.ROW})")
+    if isinstance(element, Element) and (
+        element.tag in ("table", *ROW_GROUPS) or aria.is_aria_table(element)
+    ):
         parts.append(element)
     elif isinstance(element, Element) and element.tag == "tr":
         yield from _pairs_in_lone_row(element)
@@ -60,12 +63,32 @@ def _pairs(element: Node) -> Iterator[_Pair]:
 def _pairs_in_lone_row(element: Element) -> Iterator[_Pair]:
     row = Row(read_grid(element), 0)
     if not row.in_thead and not row.is_all_th:
-        yield from _pairs_in_row(row.cells)
+        yield from _pairs_in_row(_without_hidden(row.cells))
+
+
+def _without_hidden(cells: list[Element]) -> list[Element]:
+    """Leave out hidden values, such as sort keys, unless their label is hidden too."""
+    if not any(cell.matches(MAY_TAKE_NO_ROOM) for cell in cells):
+        return cells
+    # A class alone does not take away a label's only value.
+    hides = seems_hidden if len(cells) > 2 else is_hidden
+    kept, is_label_hidden = [], all(map(hides, cells))
+    for place, cell in enumerate(cells):
+        if _is_heading(cell) or (place == 0 and len(cells) == 2):
+            is_label_hidden = hides(cell)
+        elif hides(cell) and not is_label_hidden:
+            continue
+        kept.append(cell)
+    return kept
+
+
+def _is_heading(cell: Element) -> bool:
+    return cell.matches("th,[role=rowheader i],[role=columnheader i]")
 
 
 def _without_furniture(lines: list[Line]) -> list[list[Element]]:
     """Leave out a column header written in `td`, and a blank column between label and value."""
-    rows = [distinct(line) for line in lines]
+    rows = [_without_hidden(distinct(line)) for line in lines]
     if len(rows) < 2:
         return rows
     if all(len(cells) == 3 and is_empty(cells[1]) for cells in rows):
@@ -74,7 +97,7 @@ def _without_furniture(lines: list[Line]) -> list[list[Element]]:
 
 
 def _heads_columns(first: list[Element], second: list[Element]) -> bool:
-    if any(cell.tag == "th" or _ends_in_colon(cell) for cell in first):
+    if any(_is_heading(cell) or _ends_in_colon(cell) for cell in first):
         return False
     if all(map(_is_bold, first)) and not all(map(_is_bold, second)):
         return True
@@ -89,11 +112,11 @@ def _heads_columns(first: list[Element], second: list[Element]) -> bool:
 def _pairs_in_row(cells: list[Element]) -> Iterator[_Pair]:
     """A `th` labels every `td` up to the next `th`; cells of one kind pair up."""
     cells = [cell for cell in cells if cell.text.strip() not in _COLONS]
-    runs = [list(run) for _, run in groupby(cells, lambda cell: cell.tag)]
-    if len(runs) == 1 or (len(cells) == 2 and cells[0].tag == "td"):
+    runs = [list(run) for _, run in groupby(cells, _is_heading)]
+    if len(runs) == 1 or (len(cells) == 2 and not _is_heading(cells[0])):
         yield from _neighbours(cells)
         return
-    if runs and runs[0][0].tag == "td":
+    if runs and not _is_heading(runs[0][0]):
         yield from _neighbours(runs.pop(0))
     for labels, values in zip(runs[::2], runs[1::2], strict=False):
         for label in labels:
@@ -117,7 +140,7 @@ def _terms_and_descriptions(element: Node) -> Iterator[_Pair]:
     # For each list, since they nest: the terms being read, and their descriptions so far.
     groups: dict[Element | None, tuple[list[Element], list[Element]]] = {}
     pairs: list[_Pair] = []
-    for item in select_shown(element, "dt, dd"):
+    for item in select_live(element, "dt, dd"):
         terms, values = groups.setdefault(item.closest("dl"), ([], []))
         if item.tag == "dd":
             values.append(item)

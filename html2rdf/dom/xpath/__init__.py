@@ -94,7 +94,7 @@ def _evaluator(tokens: Tokens, rewriter: Rewriter, *, smart: bool) -> Evaluate:
     if (leaving := leaving_sections(tokens, rewriter)) == tokens:
         return in_page
     in_section = rewriter.evaluator(leaving, smart=smart)
-    return lambda root: (in_section if CURRENT_TREE.get().sections else in_page)(root)
+    return lambda root: (in_section if CURRENT_TREE.get().has_groups else in_page)(root)
 
 
 def _number(value: float) -> str:

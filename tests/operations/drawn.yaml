@@ -1,0 +1,33 @@
+- name: exclude that matches the element itself is warned of, and the advice works
+  html: <span class=p>12<span>each</span></span>
+  pipeline: |
+    properties:
+      ex:slip: {select: .p, exclude: span}
+      ex:advised: {select: .p, exclude: "* span"}
+  graph: <> ex:advised "12" .
+  warnings: ['ex:slip … the selected element itself … `exclude: "* span"`', matched nothing]
+
+- name: a match inside what is not drawn is not visible, but a page inside noscript is
+  html: <video><p>a</p></video><dialog><p>b</p></dialog><noscript><p>c</p></noscript>
+  pipeline: "properties: {ex:p: {select: p, text: visible}}"
+  graph: <> ex:p "c" .
+
+- name: direction marks around cells and labels
+  html: <table><tr><th>&lrm;Code<tr><td>&rlm;K7&lrm;<tr><td>&lrm;</table><dl><dt>Size &rlm;:<dd>&lrm; XL</dl>
+  pipeline: |
+    properties:
+      ex:size: {label: Size}
+      ex:row: {rows: table, properties: {ex:code: {column: Code}}}
+  graph: <> ex:size "XL" ; ex:row [ ex:code "K7" ] .
+
+- name: an ARIA table, with row headers, hidden cells and labels
+  html: |
+    <div role=grid><div role=rowgroup><div role=row><b role=columnheader>Boat</b><b role=columnheader>Crew</b></div></div>
+    <div role=rowgroup><div role=row class=first><b role=rowheader><a href=t>Tern</a></b><b role=gridcell hidden>9</b><b role=gridcell>4</b></div>
+    <div role=row><b role=rowheader>Skua</b><b role=gridcell>6</b></div></div></div>
+  pipeline: |
+    properties:
+      ex:all: {rows: body, properties: {ex:crew: {column: Crew, as: integer}}}
+      ex:one: {rows: .first, properties: {ex:link: {column: Boat, select: a, attribute: href, as: iri}}}
+      ex:tern: {label: Tern}
+  graph: <> ex:all [ ex:crew 4 ], [ ex:crew 6 ] ; ex:one [ ex:link <t> ] ; ex:tern "4" .
