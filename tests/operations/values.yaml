@@ -127,7 +127,7 @@
     <div lang=fr><i>13 500 €</i><i>150<br>200</i><i><p>160</p><p>200</p></i></div>
   pipeline: "properties: {ex:n: {select: i, as: integer}}"
   graph: <> ex:n 11500, 12500, 13500 .
-  problems: ['"140 200" may be two numbers', '"150 200" … joins 150 and 200', '"160 200" … separate lines']
+  problems: ['"140 200" may be two numbers', '"150 200" … joins 150 and 200', '"160 200" … joins 160 and 200']
 
 - name: metres and millions
   html: <i>7 m</i><i>8 m deep</i><i lang=de>9 m hoch</i><i>3 m visitors</i><i>4 MM</i>
