@@ -27,7 +27,10 @@ class Page:
     cells: Mapping[str, str] | None = None
     """The row of a feed that the markup came from."""
     variant: str = ""
-    """Keeps apart the resources of pages that share an IRI: a row's number, a capture's time."""
+    """Keeps apart the resources of pages that share an IRI: a row's cells, a capture's time."""
+    key: str = field(default="", repr=False, compare=False)
+    stamp: str | None = field(default=None, repr=False, compare=False)
+    """For a fetched page, what the next run needs to ask the server whether it has changed."""
 
     @property
     def size(self) -> int:
@@ -55,6 +58,14 @@ class Source(Protocol):
     @property
     def iri(self) -> str | None: ...
 
+    @property
+    def key(self) -> str:
+        """What the page is known by from run to run, even if it fails. It may be empty."""
+
+    @property
+    def stamp(self) -> str | None:
+        """Cheap to get, and another one whenever the page has changed. None if there is no such."""
+
     def load(self, size_limit: int) -> Page:
         """Read the page, or raise `PageError`."""
 
@@ -69,9 +80,30 @@ class Unreadable:
     size: int = 0
     row: Page | None = None
     """The row of a feed that it stands for, which is still written back."""
+    _: KW_ONLY
+    key: str = ""
+    is_gone: bool = False
+    """The server says that there is no such page, which is more than a failure to give it."""
+    hides_pages: bool = False
+    """It stands for an unknown number of pages, as a folder that cannot be listed does."""
+    stamp = None
 
     def load(self, size_limit: int) -> Page:
         raise PageError(self.reason)
+
+
+@dataclass(frozen=True, slots=True)
+class Unchanged:
+    """A page that the server did not send, since it is as `Needs.stamp_of` remembered it."""
+
+    key: str
+    stamp: str
+    label: str
+    iri: str
+    size = 0
+
+    def load(self, size_limit: int) -> Page:
+        raise PageError("was not sent by the server, as it has not changed")
 
 
 def too_large(size_limit: int) -> PageError:

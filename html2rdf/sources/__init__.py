@@ -60,7 +60,8 @@ def _sources(inputs: Iterable[Input], options: Options) -> tuple[Iterable[Source
 
 def _open(given: Input, options: Options) -> Iterable[Source]:
     if isinstance(given, Page):
-        return [replace(given, iri=absolute_iri(given.iri, "a Page's iri")) if given.iri else given]
+        iri = absolute_iri(given.iri, "a Page's iri") if given.iri else None
+        return [replace(given, iri=iri, key=iri or given.name or "")]
     if is_url(given):
         from html2rdf.sources.web.urls import listed
 

@@ -55,15 +55,16 @@ def table_rows(
 
 
 def _pages(path: str, options: Options) -> Generator[Source, None, None]:
-    label, number = "standard input" if path == "-" else printable(path), 0
+    label, has_rows = "standard input" if path == "-" else printable(path), False
     wanted = [name for name in (options.column, options.url_column) if name]
     longest = max(LONGEST_ROW, 2 * options.size_limit_in_bytes)
     try:
-        for number, row in enumerate(table_rows(path, wanted, options.encoding, longest), 1):
-            yield _page(row, number, path, label, options.base)
+        for row in table_rows(path, wanted, options.encoding, longest):
+            has_rows = True
+            yield _page(row, path, label, options.base)
     except Damaged as error:
         # Going on would write a feed that lacks the remaining rows.
-        raise (RunError if number else UsageError)(f"{label}: {error}") from None
+        raise (RunError if has_rows else UsageError)(f"{label}: {error}") from None
 
 
 def _rows(lines: Iterator[str], path: str, wanted: Sequence[str], longest: int) -> Iterator[Row]:
@@ -87,21 +88,25 @@ def _rows(lines: Iterator[str], path: str, wanted: Sequence[str], longest: int) 
     return delimited_rows(chain(head, lines), wanted, likeliest, longest)
 
 
-def _page(row: Row, number: int, path: str, label: str, base: str | None) -> Source:
-    # The number alone would give the rows of two feeds the same resources.
-    content = "\x00".join(row.cells.values()).encode("utf-8", "surrogatepass")
+def _page(row: Row, path: str, label: str, base: str | None) -> Source:
+    # By its content, so that a row keeps its name when others come, go or are sorted.
+    content = "\0".join(f"{name}\0{cell}" for name, cell in sorted(row.cells.items()) if cell)
+    digest = blake2b(content.encode("utf-8", "surrogatepass"), digest_size=12).hexdigest()
     page = Page(
         row.wanted[0],
         name=None if path == "-" else os.path.basename(path),
         origin=f"{label}:{row.line}",
         cells=row.cells,
-        variant=f"row-{number}-{blake2b(content, digest_size=6).hexdigest()}",
+        variant=f"row-{digest}",
     )
-    if row.fault:
-        return Unreadable(page.label, row.fault, row=page)
+    fault = row.fault
     if (url := "".join(row.wanted[1:])).strip():
         try:
             page.iri = iris.resolve(base or "", url)
         except Misfit as misfit:
-            return Unreadable(page.label, f"the URL {quoted(url)} {misfit}", row=page)
-    return page
+            fault = fault or f"the URL {quoted(url)} {misfit}"
+    page.key = page.iri or page.variant
+    if not fault:
+        return page
+    # With its cells out of place, there is no telling which row of the last run this is.
+    return Unreadable(page.label, fault, row=page, key=page.key, hides_pages=bool(row.fault))

@@ -4,6 +4,7 @@ import io
 import os
 import re
 import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -35,6 +36,23 @@ class File(NamedTuple):
         except OSError:
             return 0
         return size * 5 if self.path.endswith(".gz") else size
+
+    @property
+    def key(self) -> str:
+        return self.iri
+
+    @property
+    def stamp(self) -> str | None:
+        """None for a file so new that another write could still get the same times."""
+        try:
+            status = os.stat(self.path)
+        except OSError:
+            return None
+        changed = status.st_ctime_ns
+        tick = 20_000_000 if changed % 1_000_000_000 else 2_000_000_000
+        if not status.st_size or time.time_ns() - changed < tick:
+            return None
+        return f"{status.st_size} {status.st_mtime_ns} {changed}"
 
     def load(self, size_limit: int) -> Page:
         try:
@@ -127,7 +145,8 @@ def media_type_of(name: str) -> str | None:
 
 def _add_pages(files: Files, top: str) -> None:
     def report(error: OSError) -> None:
-        files.unreadable.append(Unreadable(error.filename, f"cannot be read: {error.strerror}"))
+        reason = f"cannot be read: {error.strerror}"
+        files.unreadable.append(Unreadable(error.filename, reason, hides_pages=True))
 
     # Links are followed, but a folder that two ways lead to is read once.
     visited = set()

@@ -12,6 +12,8 @@ class Needs(NamedTuple):
     follows_links: bool = False
     is_ready: Callable[[Page], bool] = lambda _: True
     """Whether a page that is still being rendered already has all that the rules look for."""
+    stamp_of: Callable[[str], str | None] = lambda _: None
+    """The stamp that the page with this key had in the last good run."""
 
 
 class Supply:
@@ -22,6 +24,10 @@ class Supply:
         self.total = total
         """How many pages there are, if that is known beforehand."""
         self.warnings: list[str] = []
+        self.cut_short: str | None = None
+        """After the waves: a sentence, if the default page cap left links unvisited."""
+        self.from_cache = 0
+        """How many pages the cache has answered for."""
 
     def waves(self) -> Iterator[Iterable[Source]]:
         """Each wave is asked for only after every page of the last has been through `found`."""

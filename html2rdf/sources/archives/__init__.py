@@ -50,4 +50,4 @@ def _up_to_damage(
             reason = f"cannot be read {where}: {error.strerror}"
         else:
             reason = f"is damaged {where}, and was read no further: {printable(str(error))}"
-        yield Unreadable(archive.path, reason)
+        yield Unreadable(archive.path, reason, hides_pages=True)

@@ -19,11 +19,14 @@ class Archive(NamedTuple):
     def label(self, name: str) -> str:
         return f"{self.path}/{name}"
 
-    def link(self, name: str) -> Unreadable:
-        return Unreadable(self.label(name), "is a link, and links in archives are not followed")
+    def unreadable(self, name: str, reason: str) -> Unreadable:
+        return Unreadable(self.label(name), reason, key=iri_under(self.base, name))
 
-    def oversized(self, label: str) -> Unreadable:
-        return Unreadable(label, str(too_large(self.size_limit)))
+    def link(self, name: str) -> Unreadable:
+        return self.unreadable(name, "is a link, and links in archives are not followed")
+
+    def oversized(self, name: str) -> Unreadable:
+        return self.unreadable(name, str(too_large(self.size_limit)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +47,14 @@ class Member:
     @property
     def address(self) -> str:
         return iri_under(self.archive.base, self.name)
+
+    @property
+    def key(self) -> str:
+        return self.address
+
+    @property
+    def stamp(self) -> str | None:
+        return None
 
     def content(self, size_limit: int) -> bytes:
         return self.data

@@ -35,6 +35,7 @@ class Response(NamedTuple):
 
 class Capture(NamedTuple):
     label: str
+    key: str
     address: str
     record: str
     """Tells it from other captures of the address."""
@@ -43,6 +44,10 @@ class Capture(NamedTuple):
     @property
     def iri(self) -> None:
         """Captures may share one, so none is claimed before the page is read."""
+
+    @property
+    def stamp(self) -> None:
+        """Only its content tells whether it has changed."""
 
     @property
     def size(self) -> int:

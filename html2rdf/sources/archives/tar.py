@@ -41,7 +41,7 @@ def tar_pages(archive: Archive) -> Iterator[Source]:
                 if member.issym() or member.islnk():
                     yield archive.link(name)
                 elif member.size > archive.size_limit:
-                    yield archive.oversized(archive.label(name))
+                    yield archive.oversized(name)
                 elif member.isfile() and (file := tar.extractfile(member)):
                     yield Member(archive, name, file.read(), member.size)
             stream.seek(tar.offset)

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from io import BufferedIOBase
 
-from html2rdf.page import Source, Unreadable
+from html2rdf.page import Source, Unreadable, too_large
 from html2rdf.sources.archives.archive import Archive
 from html2rdf.sources.archives.responses import Capture, fields_in, split_response
 from html2rdf.sources.compression import DAMAGE, unpacked
@@ -73,13 +73,15 @@ def _record(stream: BufferedIOBase, fields: dict[str, str], archive: Archive) ->
         address = _USERINFO.sub("", fields.get("warc-target-uri", "").strip("<>"), count=1)
         date = fields.get("warc-date", "undated")
         label = f"{archive.path}: {address} ({date})"
+        key = f"{address} {date}"
         if "warc-truncated" in fields or "warc-segment-number" in fields:
-            source = Unreadable(label, "is incomplete: the record holds only a part of the page")
+            reason = "is incomplete: the record holds only a part of the page"
+            source = Unreadable(label, reason, key=key)
         elif len(response.body) + rest > archive.size_limit:
-            source = archive.oversized(label)
+            source = Unreadable(label, str(too_large(archive.size_limit)), key=key)
         else:
             whole = response._replace(body=response.body + _read(stream, rest))
-            return Capture(label, address, f"{date} {fields.get('warc-record-id')}", whole)
+            return Capture(label, key, address, f"{date} {fields.get('warc-record-id')}", whole)
     while rest:
         rest -= len(_read(stream, min(rest, 1 << 20)))
     return source

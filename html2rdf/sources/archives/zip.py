@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from typing import IO, NamedTuple
 
 from html2rdf.errors import PageError
-from html2rdf.page import Source, Unreadable
+from html2rdf.page import Source
 from html2rdf.sources.archives.archive import Archive, Member, page_name
 from html2rdf.sources.compression import expand
 
@@ -44,6 +44,10 @@ class _PackedMember(Member):
     method: int
     crc: int
 
+    @property
+    def stamp(self) -> str:
+        return f"{self.size} {self.crc}"
+
     def content(self, size_limit: int) -> bytes:
         content = _unpack(self.data, self.method, self.size, size_limit)
         if zlib.crc32(content) != self.crc:
@@ -63,13 +67,13 @@ def _member(file: IO[bytes], archive: Archive, name: str, entry: _Entry) -> Sour
     if entry.is_link:
         return archive.link(name)
     if entry.flags & _ENCRYPTED:
-        return Unreadable(archive.label(name), "is encrypted; unpack the archive first")
+        return archive.unreadable(name, "is encrypted; unpack the archive first")
     if max(entry.size, entry.packed_size) > archive.size_limit:
-        return archive.oversized(archive.label(name))
+        return archive.oversized(name)
     try:
         _read_header(file, entry.offset)
     except (EOFError, ValueError, OSError):
-        return Unreadable(archive.label(name), "is damaged: it is not where the directory says")
+        return archive.unreadable(name, "is damaged: it is not where the directory says")
     data = file.read(entry.packed_size)
     return _PackedMember(archive, name, data, entry.size, entry.method, entry.crc)
 

@@ -49,7 +49,8 @@ class Listed:
 
     url: Url
     authorization: str | None = field(default=None, repr=False)
-    size: int = 0
+    size = 0
+    stamp = None
 
     @property
     def label(self) -> str:
@@ -58,6 +59,10 @@ class Listed:
     @property
     def iri(self) -> str:
         return self.url.whole
+
+    @property
+    def key(self) -> str:
+        return self.url.key
 
     def load(self, size_limit: int) -> Page:
         raise PageError("has not been fetched")
