@@ -1,33 +1,71 @@
 """Decompression that stops at the size limit, and never takes a cut stream for a whole one."""
 
-import bz2
-import gzip
+import io
 import lzma
+import os
+import re
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from io import BytesIO
-from typing import Any
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from importlib import import_module
+from typing import IO, Any
 
 from html2rdf.errors import PageError, UsageError, needs_extra
 from html2rdf.page import too_large
-from html2rdf.sources.files import read_page
+from html2rdf.sources.kinds import HEAD_BYTES
+from html2rdf.sources.zstd import DICTIONARY_MARK, FRAME_MARK, open_zstd
 
 DAMAGE = (EOFError, OSError, ValueError, zlib.error, lzma.LZMAError)
 """What reading bad bytes raises. `EOFError` says that they end too soon."""
-_OPENERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ\0": lzma.open}
-_OPENERS |= {b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)}
+_FORMAT = re.compile(
+    rb"(?P<gzip>\x1f\x8b)|(?P<bz2>BZh[1-9]1AY&SY)|(?P<lzma>\xfd7zXZ\0)|(?P<zstd>%s|%s)"
+    % (re.escape(FRAME_MARK), re.escape(DICTIONARY_MARK))
+)
 
 
 @contextmanager
 def unpacked(path: str) -> Iterator[Any]:
-    """A file or `-`, decompressed. The name cannot tell: browsers unpack a `.gz` and keep it."""
-    with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
-        head = file.peek(10)  # type: ignore[union-attr]
-        opener = next((o for magic, o in _OPENERS.items() if head.startswith(magic)), nullcontext)
-        with opener(file) as stream:
-            yield stream
+    """A file or `-`, decompressed."""
+    with (
+        nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file,
+        decompressed(file) as stream,
+    ):
+        yield stream
+
+
+def decompressed(file: Any) -> AbstractContextManager[Any]:
+    """Goes by the first bytes. A name cannot tell: browsers unpack a `.gz` and keep its name."""
+    if not (found := _FORMAT.match(file.peek(10))):
+        return nullcontext(file)
+    name = str(found.lastgroup)
+    return open_zstd(file) if name == "zstd" else import_module(name).open(file)
+
+
+def head_of(path: str) -> bytes:
+    """The start of a file's content, or nothing where reading it will tell what is wrong."""
+    if os.path.isfile(path):
+        with suppress(UsageError, *DAMAGE), unpacked(os.path.join(".", path)) as stream:
+            return bytes(stream.peek(HEAD_BYTES)[:HEAD_BYTES])
+    return b""
+
+
+def read_page(file: IO[bytes], size_limit: int, expected_size: int = 0) -> bytes:
+    """Read one page, compressed or not, without ever holding much more than the limit."""
+    if expected_size > size_limit:
+        raise too_large(size_limit)
+    markup = file.read() if expected_size else file.read(size_limit + 1)
+    if (found := _FORMAT.match(markup)) and len(markup) <= size_limit:
+        try:
+            with decompressed(io.BufferedReader(io.BytesIO(markup))) as stream:
+                markup = stream.read(size_limit + 1)
+        except DAMAGE as error:
+            raise PageError(f"is damaged {found.lastgroup}: {error}") from None
+        except UsageError as error:
+            raise PageError(str(error)) from None
+    if len(markup) > size_limit:
+        raise too_large(size_limit)
+    return markup
 
 
 def expand(decompressor: Any, data: bytes, size_limit: int) -> bytes:
@@ -45,8 +83,8 @@ def expand(decompressor: Any, data: bytes, size_limit: int) -> bytes:
 
 def decoded(body: bytes, coding: str, size_limit: int) -> bytes:
     """Undo one of HTTP's content codings. The body is not empty."""
-    if coding in ("gzip", "x-gzip"):
-        return read_page(BytesIO(body), size_limit, len(body))
+    if coding in ("gzip", "x-gzip", "zstd"):
+        return read_page(io.BytesIO(body), size_limit, len(body))
     if coding == "deflate":
         # Servers send it both with zlib's header and without.
         has_header = body[0] & 0x0F == zlib.DEFLATED and int.from_bytes(body[:2]) % 31 == 0
@@ -54,8 +92,8 @@ def decoded(body: bytes, coding: str, size_limit: int) -> bytes:
         return expand(zlib.decompressobj(window), body, size_limit)
     if coding == "br":
         return _from_brotli(body, size_limit)
-    if coding in ("zstd", "compress"):
-        raise PageError(f"has the content encoding {coding}, not gzip, deflate or br")
+    if coding == "compress":
+        raise PageError("has the content encoding compress, not gzip, deflate, br or zstd")
     # Browsers, too, pass over what is no coding, such as the name of a charset.
     return body
 

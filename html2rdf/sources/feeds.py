@@ -18,6 +18,8 @@ from html2rdf.sources.feed_rows import HEAD_LINES, Damaged, Row, delimited_rows,
 
 LONGEST_ROW = 400_000_000
 """In characters. Up to this, a row over the size limit is still written back."""
+_REMEMBERED_ROWS = 100_000
+"""Rows with the same cells are told apart within so many rows, which keeps memory flat."""
 
 
 def feed_rows(paths: Sequence[str], options: Options) -> Iterator[Source]:
@@ -58,10 +60,11 @@ def _pages(path: str, options: Options) -> Generator[Source, None, None]:
     label, has_rows = "standard input" if path == "-" else printable(path), False
     wanted = [name for name in (options.column, options.url_column) if name]
     longest = max(LONGEST_ROW, 2 * options.size_limit_in_bytes)
+    repeats: dict[str, int] = {}
     try:
         for row in table_rows(path, wanted, options.encoding, longest):
             has_rows = True
-            yield _page(row, path, label, options.base)
+            yield _page(row, _name(row, repeats), path, label, options.base)
     except Damaged as error:
         # Going on would write a feed that lacks the remaining rows.
         raise (RunError if has_rows else UsageError)(f"{label}: {error}") from None
@@ -88,16 +91,23 @@ def _rows(lines: Iterator[str], path: str, wanted: Sequence[str], longest: int) 
     return delimited_rows(chain(head, lines), wanted, likeliest, longest)
 
 
-def _page(row: Row, path: str, label: str, base: str | None) -> Source:
-    # By its content, so that a row keeps its name when others come, go or are sorted.
+def _name(row: Row, repeats: dict[str, int]) -> str:
+    """By its cells, so that a row keeps its name when others come, go or are sorted."""
     content = "\0".join(f"{name}\0{cell}" for name, cell in sorted(row.cells.items()) if cell)
     digest = blake2b(content.encode("utf-8", "surrogatepass"), digest_size=12).hexdigest()
+    if len(repeats) >= _REMEMBERED_ROWS:
+        repeats.clear()
+    count = repeats[digest] = repeats.get(digest, 0) + 1
+    return f"row-{digest}" if count == 1 else f"row-{digest}-{count}"
+
+
+def _page(row: Row, name: str, path: str, label: str, base: str | None) -> Source:
     page = Page(
         row.wanted[0],
         name=None if path == "-" else os.path.basename(path),
         origin=f"{label}:{row.line}",
         cells=row.cells,
-        variant=f"row-{digest}",
+        variant=name,
     )
     fault = row.fault
     if (url := "".join(row.wanted[1:])).strip():

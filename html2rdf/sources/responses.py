@@ -9,11 +9,10 @@ from io import BytesIO
 from html2rdf.dom.decoding import encoding_label
 from html2rdf.errors import PageError, UsageError, quoted
 from html2rdf.page import Page
-from html2rdf.sources.compression import decoded
-from html2rdf.sources.files import read_page
+from html2rdf.sources.compression import decoded, read_page
+from html2rdf.sources.kinds import MARKUP, refuse_non_page
 
 PAGE_STATUSES = range(200, 204)
-_MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!?A-Za-z]|\xff\xfe|\xfe\xff")
 
 
 class NotHtml(PageError):
@@ -24,7 +23,7 @@ def require_markup(content_type: str | None, start: bytes = b"") -> None:
     """Raise `NotHtml` unless the type, or else the start of the content, is HTML or XML."""
     kind = _parsed(content_type)[0]
     if kind is None:
-        if start and not _MARKUP.match(start):
+        if start and not (MARKUP.match(start) or start.startswith((b"\xff\xfe", b"\xfe\xff"))):
             raise NotHtml("has no media type, and does not start as HTML does")
     elif kind.startswith("image/") or not kind.endswith(("text/html", "/xml", "+xml")):
         raise NotHtml(f"is {quoted(kind)}, not HTML")
@@ -34,13 +33,14 @@ def content_in(body: bytes, headers: Mapping[str, str], size_limit: int) -> byte
     """Undo the codings. Some crawlers and proxies decode a body, but keep its headers."""
     codings = f"{headers.get('content-encoding', '')},{headers.get('transfer-encoding', '')}"
     for name in reversed(codings.lower().replace(",", " ").split()):
-        if body and not _MARKUP.match(body):
+        if body and not MARKUP.match(body):
             body = decoded(body, name, size_limit)
     return read_page(BytesIO(body), size_limit, len(body))
 
 
-def page_in(content: bytes, content_type: str | None, iri: str, variant: str) -> Page:
+def page_in(content: bytes, content_type: str | None, iri: str | None, variant: str) -> Page:
     require_markup(content_type, content)
+    refuse_non_page(content)
     media_type, encoding = _parsed(content_type)
     return Page(content, iri, encoding=encoding, media_type=media_type, variant=variant)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from html2rdf.page import Page, Source
+from html2rdf.sources.tally import Tally
 
 
 class Needs(NamedTuple):
@@ -19,15 +20,20 @@ class Needs(NamedTuple):
 class Supply:
     """Pages come in waves, since a crawl knows its next pages only when the last ones have run."""
 
-    def __init__(self, sources: Iterable[Source], total: int | None = None) -> None:
+    def __init__(self, sources: Iterable[Source], total: int | None, tally: Tally) -> None:
         self.sources = sources
         self.total = total
         """How many pages there are, if that is known beforehand."""
-        self.warnings: list[str] = []
+        self.tally = tally
         self.cut_short: str | None = None
         """After the waves: a sentence, if the default page cap left links unvisited."""
         self.from_cache = 0
         """How many pages the cache has answered for."""
+
+    @property
+    def warnings(self) -> list[str]:
+        """After the waves: what was passed over."""
+        return self.tally.warnings()
 
     def waves(self) -> Iterator[Iterable[Source]]:
         """Each wave is asked for only after every page of the last has been through `found`."""

@@ -14,7 +14,7 @@ from warcio.warcwriter import WARCWriter
 import html2rdf
 from html2rdf.errors import PageError
 from html2rdf.options import Options
-from html2rdf.sources.archives import archive_pages
+from html2rdf.sources import Needs, open_inputs
 
 PIPELINE = {"properties": {"schema:hasPart": {"each": "p", "properties": {"schema:name": "b"}}}}
 PAGE = b"<!doctype html><p><b>Rye loaf</b></p>" + b"<i>crumb</i>" * 20
@@ -41,7 +41,7 @@ def read(folder, content, name="a.warc", **options):
     """Gives the pages, and the messages for those that failed."""
     (folder / name).write_bytes(content)
     checked, pages, failures = Options(**options), [], []
-    for source in archive_pages(str(folder / name), checked):
+    for source in open_inputs(folder / name, checked, Needs()).sources:
         try:
             pages.append(source.load(checked.size_limit_in_bytes))
         except PageError as error:

@@ -11,7 +11,7 @@ from rdflib import SDO
 import html2rdf
 from html2rdf.errors import PageError
 from html2rdf.options import Options
-from html2rdf.sources.archives import archive_pages
+from html2rdf.sources import Needs, open_inputs
 
 PAGES = [(f"p{number}.html", b"<h1>Pier %d</h1>" % number * 9) for number in range(3)]
 
@@ -60,7 +60,7 @@ def read(path, content, **options):
     """Gives each page's name and markup, and the messages for those that failed."""
     path.write_bytes(content)
     checked, pages, failures = Options(**options), [], []
-    for source in archive_pages(str(path), checked):
+    for source in open_inputs(path, checked, Needs()).sources:
         try:
             page = source.load(checked.size_limit_in_bytes)
             pages.append((page.name, page.markup))

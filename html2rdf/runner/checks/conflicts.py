@@ -7,13 +7,14 @@ from itertools import combinations, product
 from html2rdf.errors import UsageError, printable
 from html2rdf.options import Options
 from html2rdf.runner.job import Job
-from html2rdf.sources.files import PAGE_NAME, files_at
+from html2rdf.sources.folders import is_wanted
+from html2rdf.sources.kinds import PAGE_NAME
 from html2rdf.sources.locations import Input, Inputs, each_input, path_of, paths_at
 
 _ONLY_WITH_A_DOCUMENT = ("format", "writer")
 _ONLY_IN_RUN = (*_ONLY_WITH_A_DOCUMENT, "store", "store_auth", "scheduler")
 _ONLY_WITH_TRIPLES = ("store", "shapes", "provenance")
-_NOT_ON_A_CLUSTER = ("store", "provenance", "workers", "browser", "urls")
+_NOT_ON_A_CLUSTER = ("store", "provenance", "workers", "browser", "urls", "sitemap")
 
 
 def refuse_outside_run(options: Options, method: str) -> None:
@@ -76,16 +77,15 @@ def _refuse_overwriting(
 
 
 def _gives(location: str, path: str, options: Options) -> bool:
-    if not PAGE_NAME.search(path) and not any(_is_same(path, one) for one in paths_at(location)):
-        return False
-    paths = (
-        paths_at(location) if options.column else [one.label for one in files_at(location, None)]
-    )
-    return any(_is_same(path, one) for one in paths)
-
-
-def _is_same(path: str, other: str) -> bool:
-    return os.path.exists(other) and os.path.samefile(path, other)
+    for found in paths_at(location):
+        if os.path.isdir(found):
+            if PAGE_NAME.search(path) and path.startswith(
+                os.path.join(os.path.realpath(found), "")
+            ):
+                return True
+        elif os.path.exists(found) and os.path.samefile(path, found):
+            return bool(options.column) or is_wanted(found, location)
+    return False
 
 
 def _named_twice(path: str, first: str, second: str) -> UsageError:

@@ -4,44 +4,51 @@ The reading process only cuts an archive into pieces. Each is decoded where its 
 """
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import nullcontext
 from pathlib import Path
+from typing import Any
 
 from html2rdf.errors import printable
 from html2rdf.options import Options
 from html2rdf.page import Source, Unreadable
 from html2rdf.sources.archives.archive import Archive
-from html2rdf.sources.compression import DAMAGE
+from html2rdf.sources.archives.revisits import Revisits
+from html2rdf.sources.archives.tar import tar_pages
+from html2rdf.sources.archives.warc import Reading, warc_pages
+from html2rdf.sources.archives.zip import zip_pages
+from html2rdf.sources.compression import DAMAGE, unpacked
+from html2rdf.sources.kinds import ArchiveKind
+from html2rdf.sources.locations import STANDARD_INPUT
+from html2rdf.sources.tally import Tally
 
 
-def archive_pages(location: str, options: Options) -> Iterable[Source]:
-    """The pages in their order. If the archive is cut or damaged, the last source says so."""
-    base = options.base or Path(os.path.abspath(location)).as_uri()
-    return _up_to_damage(_reader(location), Archive(location, base, options.size_limit_in_bytes))
-
-
-def _reader(location: str) -> Callable[[Archive], Iterator[Source]]:
-    if location.lower().endswith((".warc", ".warc.gz")):
-        from html2rdf.sources.archives.warc import warc_pages
-
-        return warc_pages
-    if location.lower().endswith(".zip"):
-        from html2rdf.sources.archives.zip import zip_pages
-
-        return zip_pages
-    from html2rdf.sources.archives.tar import tar_pages
-
-    return tar_pages
-
-
-def _up_to_damage(
-    read: Callable[[Archive], Iterator[Source]], archive: Archive
+def archive_pages(
+    path: str, kind: ArchiveKind, options: Options, tally: Tally, pipe: Any = None
 ) -> Iterator[Source]:
-    count = 0
+    """The pages in their order. If the archive is cut or damaged, the last source says so.
+
+    `pipe` is the archive's stream if it is open already, and can be read only once.
+    """
+    is_piped = path == STANDARD_INPUT
+    base = options.base or Path("/dev/stdin" if is_piped else os.path.abspath(path)).as_uri()
+    archive = Archive("standard input" if is_piped else path, base, options.size_limit_in_bytes)
+    revisits, count = Revisits(), 0
+
+    def read(tally: Tally) -> Iterator[Source]:
+        with nullcontext(pipe) if pipe else unpacked(path) as stream:
+            reading = Reading(archive, tally, revisits)
+            if kind == "tar":
+                yield from tar_pages(stream, archive, tally)
+            else:
+                yield from (warc_pages if kind == "warc" else zip_pages)(stream, reading)
+
     try:
-        for source in read(archive):
+        for source in read(tally):
             count += 1
             yield source
+        if revisits and not pipe:
+            yield from revisits.resolved(lambda: read(Tally()), tally)
     except DAMAGE as error:
         where = f"after page {count:,}" if count else "before its first page"
         if isinstance(error, EOFError):
@@ -51,3 +58,7 @@ def _up_to_damage(
         else:
             reason = f"is damaged {where}, and was read no further: {printable(str(error))}"
         yield Unreadable(archive.path, reason, hides_pages=True)
+    else:
+        if not count:
+            tally.add("an archive holds no pages", archive.path)
+    revisits.count_unresolved(tally)

@@ -7,7 +7,11 @@ from io import BytesIO
 from typing import NamedTuple
 
 from html2rdf.page import Page, Unreadable, too_large
-from html2rdf.sources.files import PAGE_NAME, iri_under, media_type_of, read_page
+from html2rdf.sources.compression import read_page
+from html2rdf.sources.files import page_of
+from html2rdf.sources.kinds import PAGE_NAME, why_passed_over
+from html2rdf.sources.naming import iri_under
+from html2rdf.sources.tally import Tally
 
 
 class Archive(NamedTuple):
@@ -18,6 +22,16 @@ class Archive(NamedTuple):
 
     def label(self, name: str) -> str:
         return f"{self.path}/{name}"
+
+    def page_name(self, member_name: str, tally: Tally) -> str | None:
+        """The path that a member would unpack to, if that is a page's."""
+        name = posixpath.normpath(f"/{member_name.lstrip('/')}")[1:]
+        if PAGE_NAME.search(name):
+            return name
+        if why_passed_over(name) and not posixpath.basename(name).startswith("."):
+            reason = "like a page or an archive but not named .html, so unpack it"
+            tally.pass_over("member", reason, self.label(name))
+        return None
 
     def unreadable(self, name: str, reason: str) -> Unreadable:
         return Unreadable(self.label(name), reason, key=iri_under(self.base, name))
@@ -62,18 +76,8 @@ class Member:
     def load(self, size_limit: int) -> Page:
         content = self.content(size_limit)
         markup = read_page(BytesIO(content), size_limit, len(content))
-        return Page(
-            markup,
-            self.address,
-            name=self.name,
-            origin=self.label,
-            media_type=media_type_of(self.name),
-            # Any archive may hold this name again, and may be read on another machine.
-            variant=sha256(markup).hexdigest(),
+        # Any archive may hold this name again, and may be read on another machine.
+        variant = sha256(markup).hexdigest()
+        return page_of(
+            markup, Page(b"", self.address, name=self.name, origin=self.label, variant=variant)
         )
-
-
-def page_name(member_name: str) -> str | None:
-    """The path that a member would unpack to, if that is a page's."""
-    name = posixpath.normpath(f"/{member_name.lstrip('/')}")[1:]
-    return name if PAGE_NAME.search(name) else None

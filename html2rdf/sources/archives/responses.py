@@ -21,16 +21,18 @@ class Response(NamedTuple):
     fields: dict[str, str]
     body: bytes
 
-    def is_page(self, identified_type: str | None) -> bool:
+    def why_no_page(self, identified_type: str | None) -> str | None:
         """`identified_type` is what the crawler took the body for, if the server did not say."""
+        if self.status not in PAGE_STATUSES and self.status != _PARTIAL_CONTENT:
+            return f"HTTP {self.status}"
         is_coded = "content-encoding" in self.fields or "transfer-encoding" in self.fields
         try:
             require_markup(
                 self.fields.get("content-type") or identified_type, b"" if is_coded else self.body
             )
         except NotHtml:
-            return False
-        return self.status in PAGE_STATUSES or self.status == _PARTIAL_CONTENT
+            return "not HTML"
+        return None
 
 
 class Capture(NamedTuple):
@@ -39,6 +41,8 @@ class Capture(NamedTuple):
     address: str
     record: str
     """Tells it from other captures of the address."""
+    digest: str
+    """Of its body, as the crawler wrote it. Revisits refer to it."""
     response: Response
 
     @property

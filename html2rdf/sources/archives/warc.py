@@ -1,4 +1,4 @@
-"""The HTML responses in a WARC file (ISO 28500).
+"""The pages in a WARC file (ISO 28500).
 
 warcio is not used, because it gives what it has of a record or a body that is cut or damaged.
 """
@@ -7,35 +7,43 @@ import gzip
 import re
 from collections.abc import Iterator
 from io import BufferedIOBase
+from typing import NamedTuple
 
 from html2rdf.page import Source, Unreadable, too_large
 from html2rdf.sources.archives.archive import Archive
-from html2rdf.sources.archives.responses import Capture, fields_in, split_response
-from html2rdf.sources.compression import DAMAGE, unpacked
+from html2rdf.sources.archives.responses import Capture, Response, fields_in, split_response
+from html2rdf.sources.archives.revisits import REPEAT, Revisit, Revisits
+from html2rdf.sources.compression import DAMAGE
+from html2rdf.sources.tally import Tally
 
 _HEAD_LIMIT = 1 << 18
 """The most that the headers of a record, or of a response, may take."""
 _USERINFO = re.compile(r"(?<=://)[^/?#]*@")
 
 
-def warc_pages(archive: Archive) -> Iterator[Source]:
-    with unpacked(archive.path) as stream:
-        if not (line := _next_line(stream)):
-            raise EOFError
-        while line:
-            source = _record(stream, _header(line, stream), archive)
-            # What follows shows whether the record had its stated length, and its checksum.
-            try:
-                line = _next_line(stream)
-            except DAMAGE as error:
-                is_checksum = isinstance(error, gzip.BadGzipFile) and "CRC" in str(error)
-                if source and not is_checksum:
-                    yield source
-                raise
-            if not b"WARC/".startswith(line[:5]):
-                raise ValueError("a record does not end where its Content-Length says")
-            if source:
+class Reading(NamedTuple):
+    archive: Archive
+    tally: Tally
+    revisits: Revisits
+
+
+def warc_pages(stream: BufferedIOBase, reading: Reading) -> Iterator[Source]:
+    if not (line := _next_line(stream)):
+        raise EOFError
+    while line:
+        source = _record(stream, _header(line, stream), reading)
+        # What follows shows whether the record had its stated length, and its checksum.
+        try:
+            line = _next_line(stream)
+        except DAMAGE as error:
+            is_checksum = isinstance(error, gzip.BadGzipFile) and "CRC" in str(error)
+            if source and not is_checksum:
                 yield source
+            raise
+        if not b"WARC/".startswith(line[:5]):
+            raise ValueError("a record does not end where its Content-Length says")
+        if source:
+            yield source
 
 
 def _next_line(stream: BufferedIOBase) -> bytes:
@@ -58,33 +66,52 @@ def _header(first_line: bytes, stream: BufferedIOBase) -> dict[str, str]:
     return fields_in(b"".join(lines))
 
 
-def _record(stream: BufferedIOBase, fields: dict[str, str], archive: Archive) -> Source | None:
+def _record(stream: BufferedIOBase, fields: dict[str, str], reading: Reading) -> Source | None:
     """Read a record's block to its end. Only a page is held in memory."""
     if not fields.get("content-length", "").isdecimal():
         raise ValueError("a record has no valid Content-Length")
     length = int(fields["content-length"])
     start = _read(stream, min(length, _HEAD_LIMIT))
     rest = length - len(start)
-    is_response = fields.get("warc-type", "").lower() == "response"
-    response = split_response(start) if is_response else None
-    source = None
-    if response and response.is_page(fields.get("warc-identified-payload-type")):
+    kind, archive, source = fields.get("warc-type", "").lower(), reading.archive, None
+    if response := _response(kind, fields, start):
         # wget puts the address in angle brackets, as the grammar of WARC 1.0 did.
         address = _USERINFO.sub("", fields.get("warc-target-uri", "").strip("<>"), count=1)
-        date = fields.get("warc-date", "undated")
-        label = f"{archive.path}: {address} ({date})"
-        key = f"{address} {date}"
-        if "warc-truncated" in fields or "warc-segment-number" in fields:
+        date, digest = fields.get("warc-date", "undated"), fields.get("warc-payload-digest", "")
+        label, key = f"{archive.path}: {address} ({date})", f"{address} {date}"
+        record = f"{date} {fields.get('warc-record-id')}"
+        if reason := response.why_no_page(fields.get("warc-identified-payload-type")):
+            reading.tally.pass_over("capture", reason, address)
+        elif kind == "revisit":
+            if fields.get("warc-refers-to-target-uri", "").strip("<>") == address:
+                reading.tally.pass_over("capture", REPEAT, address)
+            else:
+                reading.revisits.add(digest or "no digest", Revisit(label, key, address, record))
+        elif "warc-truncated" in fields or "warc-segment-number" in fields:
             reason = "is incomplete: the record holds only a part of the page"
             source = Unreadable(label, reason, key=key)
         elif len(response.body) + rest > archive.size_limit:
             source = Unreadable(label, str(too_large(archive.size_limit)), key=key)
         else:
             whole = response._replace(body=response.body + _read(stream, rest))
-            return Capture(label, key, address, f"{date} {fields.get('warc-record-id')}", whole)
+            return Capture(label, key, address, record, digest, whole)
     while rest:
         rest -= len(_read(stream, min(rest, 1 << 20)))
     return source
+
+
+def _response(kind: str, fields: dict[str, str], block: bytes) -> Response | None:
+    """What a record captured, as a response. None for the crawler's requests and own notes."""
+    address = fields.get("warc-target-uri", "").lstrip("<").lower()
+    if address.startswith(("dns:", "metadata:", "urn:pageinfo:")):
+        return None
+    if kind in ("response", "revisit") and (response := split_response(block)):
+        return response
+    if kind == "revisit":
+        return Response(200, {}, b"")
+    if kind in ("response", "resource", "conversion"):
+        return Response(200, {"content-type": fields.get("content-type", "")}, block)
+    return None
 
 
 def _read(stream: BufferedIOBase, length: int) -> bytes:

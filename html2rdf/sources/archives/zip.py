@@ -1,25 +1,30 @@
-"""The pages in a zip file.
+"""The pages in a zip file, and in the WARC files in it, which is what a WACZ file is.
 
 `zipfile` reads only the directory. Members stay compressed until their page runs, where they are
 expanded under the size limit, which `zipfile` cannot keep to for bzip2 and LZMA.
 """
 
 import bz2
+import io
 import lzma
 import os
+import shutil
 import stat
 import struct
+import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from html2rdf.errors import PageError
 from html2rdf.page import Source
-from html2rdf.sources.archives.archive import Archive, Member, page_name
-from html2rdf.sources.compression import expand
+from html2rdf.sources.archives.archive import Archive, Member
+from html2rdf.sources.archives.warc import Reading, warc_pages
+from html2rdf.sources.compression import decompressed, expand
+from html2rdf.sources.kinds import archive_kind
 
 _MEMBER_MARK, _DESCRIPTOR_MARK, _DIRECTORY_MARK = b"PK\3\4", b"PK\7\x08", b"PK\1\2"
 _HEADER = struct.Struct("<4s2xHH4xIIIHH")
@@ -55,12 +60,34 @@ class _PackedMember(Member):
         return content
 
 
-def zip_pages(archive: Archive) -> Iterator[Source]:
-    with open(archive.path, "rb") as file:
-        listed = _directory(file)
-        for entry in _without_directory(file) if listed is None else listed:
-            if name := page_name(entry.name.replace("\\", "/")):
+def zip_pages(file: Any, reading: Reading) -> Iterator[Source]:
+    archive = reading.archive
+    with ExitStack() as stack:
+        if not (isinstance(file, io.BufferedReader) and file.seekable()):
+            # The directory is at the end, where a pipe cannot go and come back from.
+            shutil.copyfileobj(file, file := stack.enter_context(tempfile.TemporaryFile()))
+            file.seek(0)
+        whole = _opened(file)
+        for entry in _entries(whole) if whole else _without_directory(file):
+            if whole and _is_warc(entry):
+                yield from _captures(whole, entry, reading)
+            elif name := archive.page_name(entry.name.replace("\\", "/"), reading.tally):
                 yield _member(file, archive, name, entry)
+
+
+def _is_warc(entry: _Entry) -> bool:
+    is_bounded = entry.method in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+    is_plain = not (entry.is_link or entry.flags & _ENCRYPTED or "/._" in f"/{entry.name}")
+    return is_bounded and is_plain and archive_kind(b"", entry.name) == "warc"
+
+
+def _captures(whole: zipfile.ZipFile, entry: _Entry, reading: Reading) -> Iterator[Source]:
+    info = next(info for info in whole.infolist() if info.header_offset == entry.offset)
+    try:
+        with whole.open(info) as member, decompressed(member) as stream:
+            yield from warc_pages(stream, reading)
+    except (zipfile.BadZipFile, NotImplementedError) as error:
+        raise ValueError(error) from None
 
 
 def _member(file: IO[bytes], archive: Archive, name: str, entry: _Entry) -> Source:
@@ -92,16 +119,21 @@ def _unpack(data: bytes, method: int, size: int, size_limit: int) -> bytes:
     raise PageError(f"is compressed by zip method {method}; unpack the archive first")
 
 
-def _directory(file: IO[bytes]) -> list[_Entry] | None:
-    """The members by name, as a folder's pages are ordered. None if the directory is lost."""
+def _opened(file: IO[bytes]) -> zipfile.ZipFile | None:
+    """None if the directory is lost."""
     starts_with_member = file.read(4) == _MEMBER_MARK
     try:
-        infos = zipfile.ZipFile(file).infolist()
+        whole = zipfile.ZipFile(file)
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
         return None
     # What ends a file that was cut may be the directory of a zip inside it.
-    if starts_with_member and all(info.header_offset for info in infos):
+    if starts_with_member and all(info.header_offset for info in whole.infolist()):
         return None
+    return whole
+
+
+def _entries(whole: zipfile.ZipFile) -> list[_Entry]:
+    """By name, as a folder's pages are ordered."""
     return sorted(
         _Entry(
             _name(info.orig_filename.encode("utf-8" if info.flag_bits & _UTF8_NAME else "cp437")),
@@ -113,7 +145,7 @@ def _directory(file: IO[bytes]) -> list[_Entry] | None:
             info.file_size,
             stat.S_ISLNK(info.external_attr >> 16),
         )
-        for info in infos
+        for info in whole.infolist()
     )
 
 

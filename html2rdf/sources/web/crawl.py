@@ -10,8 +10,9 @@ from html2rdf.options import Options
 from html2rdf.page import Page, Source, Unreadable
 from html2rdf.sources.files import File
 from html2rdf.sources.supply import Needs, Supply
+from html2rdf.sources.tally import Tally
 from html2rdf.sources.web.messages import Login, Request, custom_headers
-from html2rdf.sources.web.scope import LOCAL_FILE, OTHER_ORIGIN, Scope, Tally
+from html2rdf.sources.web.scope import LOCAL_FILE, OTHER_ORIGIN, Scope
 from html2rdf.sources.web.urls import Listed, Url, web_url
 
 if TYPE_CHECKING:
@@ -27,12 +28,17 @@ class Crawl(Supply):
     """Chooses the pages and their order, in the caller's thread, so timing changes neither."""
 
     def __init__(
-        self, sources: Iterable[Source], total: int | None, options: Options, needs: Needs
+        self,
+        sources: Iterable[Source],
+        total: int | None,
+        tally: Tally,
+        options: Options,
+        needs: Needs,
     ) -> None:
-        super().__init__(sources, None if needs.follows_links else total)
+        super().__init__(sources, None if needs.follows_links else total, tally)
         self._options, self._needs = options, needs
         self._common_headers, self._secret_headers = custom_headers(options.header)
-        self._scope, self._tally = Scope(options.allow_origin), Tally()
+        self._scope = Scope(options.allow_origin)
         self._session: Session | None = None
         self._logins: dict[str, Login] = {}
         self._private_pages: set[str] = set()
@@ -56,8 +62,7 @@ class Crawl(Supply):
         for request in self._frontier:
             if self._identity(request.url) not in visited:
                 reason = f"past the limit of {self._options.page_cap:,} pages (raise --max-pages)"
-                self._tally.skip(reason, request.url.text)
-        self.warnings += self._tally.warnings()
+                self.tally.skip(reason, request.url.text)
 
     def found(self, page_iri: str, links: Sequence[str]) -> None:
         # Links wait for the end of the wave, whose later pages are still being fetched.
@@ -144,13 +149,13 @@ class Crawl(Supply):
         session.forget(visit)
         if source:
             for kind, example in visit.warnings:
-                self._tally.add(kind, example)
+                self.tally.add(kind, example)
             self._count += 1
             yield source
         elif not isinstance(asked, Request):
-            self._tally.add("an input led to the same page as an earlier one", asked.label)
+            self.tally.add("an input led to the same page as an earlier one", asked.label)
         elif visit.skipped:
-            self._tally.skip(visit.skipped, asked.url.text)
+            self.tally.skip(visit.skipped, asked.url.text)
 
     def _login_after(self, start: Url, end: Url) -> Login:
         login = self._logins.get(start.origin, Login())
@@ -165,9 +170,9 @@ class Crawl(Supply):
             self._seen.add(identity)
             if url is None:
                 if link.lower().startswith("file:"):
-                    self._tally.skip(LOCAL_FILE, link)
+                    self.tally.skip(LOCAL_FILE, link)
             elif url not in self._scope:
-                self._tally.skip(OTHER_ORIGIN, url.text)
+                self.tally.skip(OTHER_ORIGIN, url.text)
             else:
                 is_named = url.origin in self._logins or url.origin in self._scope.named
                 login = self._logins.get(url.origin, Login())

@@ -4,11 +4,13 @@ It is never opened as `file:`, where a page can run or show any file. It has a w
 only the scripts and style sheets of its own folder are served there.
 """
 
+import os
 from pathlib import Path
 from urllib.parse import unquote
 
 from html2rdf.page import Source
-from html2rdf.sources.files import File, read_page
+from html2rdf.sources.compression import read_page
+from html2rdf.sources.files import File
 from html2rdf.sources.web.messages import Response
 from html2rdf.sources.web.urls import Url, web_url
 
@@ -29,7 +31,9 @@ class LocalPage:
         self.url = web_url(address or "") or web_url(stand_in) or Url(f"{ORIGIN}/", ORIGIN)
         self._folder, self._folder_url = None, ""
         if isinstance(source, File):
-            self._folder = Path(source.path.removesuffix(source.name)).resolve()
+            self._folder = (
+                Path(os.path.abspath(source.path)).parents[source.name.count("/")].resolve()
+            )
             self._folder_url = self.url.key.rsplit("/", source.name.count("/") + 1)[0] + "/"
 
     def asset(self, url: Url) -> Response | None:
