@@ -7,9 +7,9 @@ from contextlib import closing
 from hashlib import blake2b
 from itertools import chain, islice
 
-from html2rdf import iris
 from html2rdf.dom.decoding import text_lines
 from html2rdf.errors import Misfit, UsageError, printable, quoted
+from html2rdf.links import page_address
 from html2rdf.options import Options
 from html2rdf.page import Page, Source, Unreadable
 from html2rdf.report import RunError
@@ -112,7 +112,7 @@ def _page(row: Row, name: str, path: str, label: str, base: str | None) -> Sourc
     fault = row.fault
     if (url := "".join(row.wanted[1:])).strip():
         try:
-            page.iri = iris.resolve(base or "", url)
+            page.iri = page_address(url, base or "")
         except Misfit as misfit:
             fault = fault or f"the URL {quoted(url)} {misfit}"
     page.key = page.iri or page.variant

@@ -15,6 +15,8 @@ class Needs(NamedTuple):
     """Whether a page that is still being rendered already has all that the rules look for."""
     stamp_of: Callable[[str], str | None] = lambda _: None
     """The stamp that the page with this key had in the last good run."""
+    iri_of: Callable[[str], str | None] = lambda _: None
+    """The IRI that it had then, even if it must be extracted again."""
 
 
 class Supply:

@@ -43,7 +43,10 @@ class Hosts:
 
     async def answered_privately(self, host: str, stream: Any) -> bool:
         """The peer may be a proxy, so the host must be private too."""
-        return _has_private_peer(stream) and set(await self._look_up(host)) == {True}
+        return _has_private_peer(stream) and await self.is_private(host)
+
+    async def is_private(self, host: str) -> bool:
+        return set(await self._look_up(host)) == {True}
 
     async def _look_up(self, host: str) -> list[bool]:
         if host not in self._private:

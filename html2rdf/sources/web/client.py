@@ -6,6 +6,7 @@ import ssl
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import Any, TypeVar
 
@@ -17,6 +18,7 @@ from html2rdf.page import too_large
 from html2rdf.sources.responses import content_in, require_markup
 from html2rdf.sources.web import USER_AGENT, retrying
 from html2rdf.sources.web.addresses import Hosts, drop_if_private
+from html2rdf.sources.web.cookies import Cookies, joined
 from html2rdf.sources.web.messages import Headers, Request, Response
 
 E = TypeVar("E", bound=BaseException)
@@ -51,7 +53,7 @@ class _Pace:
 class Client:
     def __init__(self, options: Options, common_headers: Headers) -> None:
         self._options, self._common_headers = options, common_headers
-        self._hosts = Hosts()
+        self._hosts, self.cookies = Hosts(), Cookies()
         self._paces: dict[str, _Pace] = defaultdict(_Pace)
         self._openings: dict[str, _Pace] = defaultdict(_Pace)
         try:
@@ -93,8 +95,15 @@ class Client:
             await asyncio.sleep(retrying.pause_before_retry(attempt))
             attempt += 1
 
+    async def is_private(self, request: Request) -> bool:
+        """Whether a request that got no page was rightly for a private address."""
+        with suppress(httpx.InvalidURL, UnicodeError):
+            host = httpx.URL(request.url.text).raw_host.decode()
+            return request.may_be_private and await self._hosts.is_private(host)
+        return False
+
     async def _send(self, request: Request) -> Response:
-        target = httpx.URL(request.url.text)
+        target = httpx.URL(request.url.with_session or request.url.text)
         host = target.raw_host.decode()
         if not request.may_be_private:
             await self._hosts.refuse_private(host)
@@ -136,9 +145,12 @@ class Client:
     def _headers(self, request: Request) -> list[tuple[bytes, bytes]]:
         secrets = request.login.headers_for(request.url)
         headers = _DEFAULT_HEADERS | request.headers | self._common_headers | secrets
-        cookies = (secrets.get("cookie"), request.headers.get("cookie"), request.cookies)
-        if any(cookies):
-            headers["cookie"] = "; ".join(filter(None, cookies))
+        # A script sends only what its browser has for it.
+        kept = self.cookies.header_for(request.url) if request.purpose != "script" else ""
+        if cookie := joined(
+            secrets.get("cookie"), request.cookies, request.headers.get("cookie"), kept
+        ):
+            headers["cookie"] = cookie
         headers["accept-encoding"] = "gzip"
         return [(n.encode(), v.encode("utf-8", "surrogateescape")) for n, v in headers.items()]
 
@@ -179,7 +191,7 @@ def _pool(tls: ssl.SSLContext) -> httpx.AsyncClient:
         verify=tls,
         timeout=None,
         limits=httpx.Limits(max_connections=None, max_keepalive_connections=32),
-        # With a shared jar, a page would depend on which others happened to come before it.
+        # Its own jar would share cookies among origins, in the order that answers arrive.
         cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
     )
 

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future
+from itertools import chain, islice
 from typing import TYPE_CHECKING, TypeAlias
 
 from html2rdf.errors import needs_extra
@@ -11,17 +12,23 @@ from html2rdf.page import Page, Source, Unreadable
 from html2rdf.sources.files import File
 from html2rdf.sources.supply import Needs, Supply
 from html2rdf.sources.tally import Tally
-from html2rdf.sources.web.messages import Login, Request, custom_headers
+from html2rdf.sources.web.diversions import Finished, without_diversions
+from html2rdf.sources.web.links import Link, LinkQueue, Recent
+from html2rdf.sources.web.messages import Login, Request, Response, custom_headers
 from html2rdf.sources.web.scope import LOCAL_FILE, OTHER_ORIGIN, Scope
-from html2rdf.sources.web.urls import Listed, Url, web_url
+from html2rdf.sources.web.urls import Listed, Url, listed, web_url
+from html2rdf.sources.web.validators import Stamp
+from html2rdf.sources.web.visits import Visit
 
 if TYPE_CHECKING:
-    from html2rdf.sources.web.session import Session, Visit
+    from html2rdf.sources.web.session import Session
 
-Started: TypeAlias = "tuple[Source | Request, Future[Visit] | None]"
+Started: TypeAlias = "Source | Future[Visit]"
 
 _AHEAD_FOR_EACH = 32
 """A slow page holds up only so many finished ones for each slot. The session bounds their size."""
+_MOST_COUNTED = 10_000
+"""Links past the page cap are counted up to here."""
 
 
 class Crawl(Supply):
@@ -35,42 +42,46 @@ class Crawl(Supply):
         options: Options,
         needs: Needs,
     ) -> None:
-        super().__init__(sources, None if needs.follows_links else total, tally)
+        super().__init__(sources, None if needs.follows_links or options.sitemap else total, tally)
         self._options, self._needs = options, needs
+        self._sitemaps = [listed(url) for url in options.sitemap]
         self._common_headers, self._secret_headers = custom_headers(options.header)
         self._scope = Scope(options.allow_origin)
         self._session: Session | None = None
         self._logins: dict[str, Login] = {}
         self._private_pages: set[str] = set()
         self._local_pages: set[str] = set()
+        self._failed_privately: set[str] = set()
+        """The private origins at which a page failed. A state may still give that page's links."""
         self._seen: set[str] = set()
-        self._found: dict[tuple[str, bool, bool], None] = {}
-        self._frontier: deque[Request] = deque()
+        self._links, self._left_alone = LinkQueue(), Recent()
         self._count = 0
         base = web_url(options.base or "")
         self._base_origins = {base.origin} if base else set()
 
     def waves(self) -> Iterator[Iterable[Source]]:
-        yield self._in_order(map(self._start_input, self.sources))
-        while True:
-            self._extend_frontier()
-            room = min(len(self._frontier), self._options.page_cap - self._count)
-            if room <= 0:
-                break
-            yield self._in_order(self._start_link(self._frontier.popleft()) for _ in range(room))
-        visited = self._session.visited if self._session else set()
-        for request in self._frontier:
-            if self._identity(request.url) not in visited:
-                reason = f"past the limit of {self._options.page_cap:,} pages (raise --max-pages)"
-                self.tally.skip(reason, request.url.text)
+        yield self._wave(map(self._start_input, self.sources))
+        if self._sitemaps:
+            yield self._wave(self._start_sitemaps())
+        while (room := self._options.page_cap - self._count) > 0:
+            requests = self._requests(self._links.waiting())
+            if not (first := next(requests, None)):
+                return
+            wave = islice(chain([first], requests), room)
+            yield self._wave(self._start(request, is_link=True) for request in wave)
+        self._report_left(self._requests(self._links.waiting()))
 
     def found(self, page_iri: str, links: Sequence[str]) -> None:
-        # Links wait for the end of the wave, whose later pages are still being fetched.
-        page = url.key if (url := web_url(page_iri)) else page_iri
-        is_private, is_local = page in self._private_pages, not url or page in self._local_pages
-        self._found.update(dict.fromkeys((link, is_private, is_local) for link in links))
+        url = web_url(page_iri)
+        is_local = not url or url.key in self._local_pages
+        is_private = bool(url and url.key in self._private_pages)
+        if url and not is_local and self._identity(url) not in self._scope.visited:
+            # It failed this time, so its links are those of the last good run.
+            is_private = is_private or url.origin in self._failed_privately
+        self._links.put(links, is_private, is_local)
 
     def close(self) -> None:
+        self._links.close()
         if session := self._session:
             self._session = None
             session.close()
@@ -86,14 +97,25 @@ class Crawl(Supply):
     def _identity(self, url: Url) -> str:
         return url.identity(rendered=self._options.browser)
 
+    def _start(
+        self, request: Request, *, is_listed: bool = False, is_link: bool = False
+    ) -> Started:
+        key = self._identity(request.url)
+        stamp = self._needs.stamp_of(key)
+        visit = Visit(request, is_listed, is_link, key, Stamp.parse(stamp) if stamp else None)
+        visit.last_url = web_url(iri) if (iri := self._needs.iri_of(key)) else None
+        return self._opened().visit(visit)
+
+    def _login_of(self, given: Listed) -> Login:
+        basic = {"authorization": given.authorization} if given.authorization else {}
+        return Login(given.url.origin, self._secret_headers | basic)
+
     def _start_input(self, source: Source) -> Started:
         if isinstance(source, Listed):
-            basic = {"authorization": source.authorization} if source.authorization else {}
-            login = Login(source.url.origin, self._secret_headers | basic)
-            self._start_at(source.url, login)
-            return source, self._opened().visit(Request(source.url, True, login), is_listed=True)
-        if not (self._needs.follows_links or self._options.browser):
-            return source, None
+            self._start_at(source.url, login := self._login_of(source))
+            return self._start(Request(source.url, True, login), is_listed=True)
+        if not (self._needs.follows_links or self._options.browser or self._sitemaps):
+            return source
         # A page in an archive has an address, but claims no IRI before it is read.
         iri = source.iri or getattr(source, "address", None) or self._options.base
         url, login, own = web_url(iri or ""), Login(), set(self._base_origins)
@@ -107,75 +129,127 @@ class Crawl(Supply):
             self._seen.add(self._identity(url))
             self._local_pages.add(url.key)
         if self._options.browser and not isinstance(source, Unreadable):
-            return source, self._opened().render(source, login, frozenset(own | self._scope.named))
-        return source, None
+            return self._opened().render(source, login, frozenset(own | self._scope.named))
+        return source
 
     def _start_at(self, url: Url, login: Login) -> None:
-        if self._needs.follows_links:
-            self._scope.starting.add(url.origin)
+        if self._needs.follows_links or self._sitemaps:
             self._seen.add(self._identity(url))
-            if login.origin:
-                self._logins.setdefault(url.origin, login)
+            self._open_origin(url, login)
 
-    def _start_link(self, request: Request) -> Started:
-        return request, self._opened().visit(request, is_listed=False)
+    def _open_origin(self, url: Url, login: Login) -> None:
+        self._scope.starting.add(url.origin)
+        if login.headers_for(url) or login.origin == url.origin:
+            self._logins.setdefault(url.origin, login)
 
-    def _in_order(self, visits: Iterable[Started]) -> Iterator[Source]:
-        window: deque[Started] = deque()
-        for started in visits:
-            window.append(started)
-            ahead = _AHEAD_FOR_EACH * self._options.concurrency
-            while window and (len(window) >= ahead or window[0][1] is None):
-                yield from self._finish(*window.popleft())
-        while window:
-            yield from self._finish(*window.popleft())
+    def _start_sitemaps(self) -> Iterator[Started]:
+        """Their pages are outside the default page cap, but not one that the user gave."""
+        session = self._opened()
+        from html2rdf.sources.web.sitemap_walk import links_from
 
-    def _finish(self, asked: Source | Request, future: "Future[Visit] | None") -> Iterator[Source]:
-        if future is None:
-            assert not isinstance(asked, Request)
-            self._count += 1
-            yield asked
-            return
-        visit, session = future.result(), self._opened()
-        source = visit.source
-        if visit.url:
-            identity = self._identity(visit.url)
-            source = None if identity in session.visited else source
-            session.visited.add(identity)
-            if isinstance(asked, Listed):
-                self._start_at(visit.url, self._login_after(asked.url, visit.url))
-            if visit.is_private and self._needs.follows_links:
-                self._private_pages.add(visit.url.key)
-        session.forget(visit)
-        if source:
-            for kind, example in visit.warnings:
-                self.tally.add(kind, example)
-            self._count += 1
-            yield source
-        elif not isinstance(asked, Request):
-            self.tally.add("an input led to the same page as an earlier one", asked.label)
-        elif visit.skipped:
-            self.tally.skip(visit.skipped, asked.url.text)
+        def fetch(request: Request, is_listed: bool) -> Response:
+            response = session.sitemap(request, is_listed)
+            if is_listed:
+                self._open_origin(response.url, request.login)
+            return response
 
-    def _login_after(self, start: Url, end: Url) -> Login:
-        login = self._logins.get(start.origin, Login())
-        return login if login.headers_for(end) else Login()
-
-    def _extend_frontier(self) -> None:
-        found, self._found = self._found, {}
-        for link, from_private, from_local in found:
-            url = web_url(link)
-            if (identity := self._identity(url) if url else link) in self._seen:
+        starts = [Request(one.url, True, self._login_of(one), "sitemap") for one in self._sitemaps]
+        for start in starts:
+            self._open_origin(start.url, start.login)
+        room = (self._options.max_pages or float("inf")) - self._count
+        for link in chain.from_iterable(links_from(start, fetch) for start in starts):
+            if isinstance(link, Unreadable):
+                yield link
                 continue
-            self._seen.add(identity)
-            if url is None:
-                if link.lower().startswith("file:"):
-                    self.tally.skip(LOCAL_FILE, link)
+            for request in self._requests([link]):
+                if (room := room - 1) < 0:
+                    self.tally.add("did not read a sitemap past --max-pages", request.url.text)
+                    return
+                yield self._start(request)
+
+    def _requests(self, links: Iterable[Link]) -> Iterator[Request]:
+        """For those of the links that are new, and that the crawl may follow."""
+        for target, from_private, from_local in links:
+            if not (url := web_url(target)):
+                if target.lower().startswith("file:") and self._left_alone.is_new(target):
+                    self.tally.skip(LOCAL_FILE, target)
+            elif (identity := self._identity(url)) in self._seen:
+                continue
             elif url not in self._scope:
-                self.tally.skip(OTHER_ORIGIN, url.text)
+                if self._left_alone.is_new(identity):
+                    self.tally.skip(OTHER_ORIGIN, url.text)
             else:
+                self._seen.add(identity)
                 is_named = url.origin in self._logins or url.origin in self._scope.named
                 login = self._logins.get(url.origin, Login())
-                self._frontier.append(
-                    Request(url, from_private or (from_local and is_named), login)
-                )
+                yield Request(url, from_private or (from_local and is_named), login)
+
+    def _report_left(self, requests: Iterator[Request]) -> None:
+        if not (left := list(islice(requests, _MOST_COUNTED))):
+            return
+        count = f"{'at least ' * (len(left) == _MOST_COUNTED)}{len(left):,}"
+        links = f"{count} link{'s' * (len(left) > 1)}"
+        limit = f"limit of {self._options.page_cap:,} pages"
+        if self._options.max_pages is None:
+            self.cut_short = f"the crawl stopped at the default {limit}, with {links} left; "
+            self.cut_short += "set --max-pages"
+        else:
+            event = f"did not follow {links} past the {limit} (raise --max-pages), first"
+            self.tally.add(event, left[0].url.text)
+
+    def _wave(self, starts: Iterable[Started]) -> Iterator[Source]:
+        if self._session:
+            self._session.cookies.start_wave()
+        for finished in without_diversions(self._in_order(starts)):
+            if source := self._page_of(finished) if isinstance(finished, Visit) else finished:
+                self._count += 1
+                yield source
+
+    def _in_order(self, starts: Iterable[Started]) -> Iterator[Finished]:
+        window: deque[Started] = deque()
+        ahead = _AHEAD_FOR_EACH * self._options.concurrency
+        for started in starts:
+            window.append(started)
+            while window and (len(window) >= ahead or not isinstance(window[0], Future)):
+                yield self._awaited(window.popleft())
+        while window:
+            yield self._awaited(window.popleft())
+
+    def _awaited(self, started: Started) -> Finished:
+        if not isinstance(started, Future):
+            return started
+        visit: Visit = started.result()
+        self._opened().forget(visit)
+        return visit
+
+    def _page_of(self, visit: Visit) -> Source | None:
+        source, asked = visit.source, visit.request.url
+        for url, lines in visit.cookies:
+            self._opened().cookies.take(url, lines)
+        if visit.url:
+            identity = self._identity(visit.url)
+            source = None if identity in self._scope.visited else source
+            self._scope.visited.add(identity)
+            if visit.is_listed:
+                self._start_at(visit.url, visit.request.login)
+            elif self._needs.follows_links or self._sitemaps:
+                self._seen.add(identity)
+            if visit.is_private and self._needs.follows_links:
+                self._private_pages.add(visit.url.key)
+        elif isinstance(source, Unreadable):
+            if visit.is_private:
+                self._failed_privately.add(asked.origin)
+            # The origin that it redirected to in the last good run is where its links are.
+            if visit.is_listed and visit.last_url:
+                self._open_origin(visit.last_url, visit.request.login)
+        if source:
+            self.from_cache += visit.is_cached and not isinstance(source, Unreadable)
+            for kind, example in visit.warnings:
+                self.tally.add(kind, example)
+        elif visit.skipped:
+            self.tally.skip(visit.skipped, asked.text)
+        elif visit.is_listed:
+            self.tally.add("an input led to the same page as an earlier one", asked.text)
+        elif visit.is_diverted:
+            self.tally.add("a temporary redirect sent a link to a page that was read", asked.text)
+        return source

@@ -9,7 +9,11 @@ from html2rdf.sources.web.urls import Url
 
 Headers: TypeAlias = dict[str, str]
 """By lower-case name."""
-Purpose: TypeAlias = Literal["page", "robots", "script"]
+Purpose: TypeAlias = Literal["page", "robots", "sitemap", "script"]
+
+NOT_MODIFIED = 304
+PERMANENT, TEMPORARY = (301, 308), (302, 303, 307)
+GONE = (404, 410)
 
 _HEADER = re.compile(r"\s*([\w!#$%&'*+.^`|~-]+) *:[ \t]*([^\x00-\x1f\x7f]*?)\s*", re.A)
 _NEVER_SECRET = ("user-agent", "accept", "accept-language")
@@ -35,7 +39,7 @@ class Request:
     purpose: Purpose = "page"
     method: str = "GET"
     headers: Headers = field(default_factory=dict, repr=False)
-    """A browser's own."""
+    """A browser's own, or the conditions of a cache."""
     body: bytes | None = field(default=None, repr=False)
     cookies: str = field(default="", repr=False)
     """Those that the redirects on the way here have set."""
@@ -53,7 +57,7 @@ class Response(NamedTuple):
 
     @property
     def location(self) -> str | None:
-        return self.headers.get("location") if self.status in (301, 302, 303, 307, 308) else None
+        return self.headers.get("location") if self.status in PERMANENT + TEMPORARY else None
 
 
 def custom_headers(lines: tuple[str, ...]) -> tuple[Headers, Headers]:

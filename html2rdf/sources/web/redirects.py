@@ -5,9 +5,8 @@ from dataclasses import replace
 from http.client import responses
 from typing import TypeAlias
 
-import httpx
-
 from html2rdf.errors import PageError
+from html2rdf.sources.web.cookies import Jar
 from html2rdf.sources.web.messages import Request, Response
 from html2rdf.sources.web.urls import web_url
 
@@ -18,10 +17,12 @@ Send: TypeAlias = Callable[[Request], Awaitable[Response]]
 Chain: TypeAlias = list[tuple[Request, Response]]
 
 
-async def follow_redirects(request: Request, send: Send) -> Chain:
+async def follow_redirects(
+    request: Request, send: Send, refresh_target: Callable[[Response], str | None] | None = None
+) -> Chain:
     """Every exchange on the way. The last is not a redirect."""
     chain: Chain = []
-    jar = httpx.Cookies()
+    jar = Jar()
     while len(chain) <= MOST_REDIRECTS:
         try:
             response = await send(request)
@@ -29,14 +30,20 @@ async def follow_redirects(request: Request, send: Send) -> Chain:
             if chain:
                 error.args = (f"redirects to {request.url.text}, which {error}",)
             raise
-        if response.location is None:
+        location = response.location
+        if location is None and refresh_target:
+            location = refresh_target(response)
+        if location is None:
             return [*chain, (request, response)]
-        url = web_url(response.location, request.url.text)
+        url = web_url(location, request.url.text)
         if url is None:
             raise PageError("redirects to something that is not a web address")
-        # The location may have held a password.
-        response.headers["location"] = url.whole
-        chain.append((request, response))
+        # The location may have held a password or a session's id.
+        chain.append(
+            (request, response._replace(headers=response.headers | {"location": url.whole}))
+        )
+        # Some sites set a cookie and send the visitor round until it comes back.
+        jar.take(request.url, response.headers.get("set-cookie", ""))
         headers = request.headers
         if url.origin != request.url.origin:
             headers = {name: headers[name] for name in _KEPT_ACROSS_ORIGINS if name in headers}
@@ -47,25 +54,10 @@ async def follow_redirects(request: Request, send: Send) -> Chain:
             url=replace(url, fragment=url.fragment or request.url.fragment),
             may_be_private=request.may_be_private and response.is_private,
             headers=headers,
-            cookies=_cookies_for(url.text, jar, response),
+            cookies=jar.header_for(url),
         )
     raise PageError(f"redirects more than {MOST_REDIRECTS} times")
 
 
 def status_of(response: Response) -> str:
     return f"HTTP {response.status} {responses.get(response.status, '')}".strip()
-
-
-def _cookies_for(url: str, jar: httpx.Cookies, redirect: Response) -> str:
-    """Some sites set a cookie and send the visitor round until it comes back."""
-    lines = redirect.headers.get("set-cookie", "").splitlines()
-    if not lines and not jar:
-        return ""
-    try:
-        asked, following = httpx.Request("GET", redirect.url.text), httpx.Request("GET", url)
-        fields = [(b"set-cookie", line.encode()) for line in lines]
-        jar.extract_cookies(httpx.Response(redirect.status, headers=fields, request=asked))
-        jar.set_cookie_header(following)
-    except (httpx.InvalidURL, UnicodeError):
-        return ""
-    return str(following.headers.get("cookie", ""))

@@ -1,6 +1,7 @@
 """What a site's robots.txt allows (RFC 9309)."""
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ from html2rdf.sources.web.redirects import status_of
 from html2rdf.sources.web.urls import Url
 
 LONGEST_DELAY = 300
+_AGENT = re.compile(r"(?:^|(?<=\r))([ \t]*user[- ]?agent[ \t:]+)([\w*-]+)[^\r\n]*", re.I | re.M)
+_ALLOWED_INDEX = re.compile(r"(\ballow[ \t:]+\S*/index\.html)(?![^\s#])", re.I)
 
 
 class Rules(NamedTuple):
@@ -57,10 +60,24 @@ class Robots:
             return _closed(str(error))
         if not is_settled(response):
             return _closed(f"gave {status_of(response)}")
-        rules = Rules(Protego.parse(response.body[:ROBOTS_BYTES].decode("utf-8-sig", "replace")))
+        rules = Rules(_parsed(response.body[:ROBOTS_BYTES].decode("utf-8-sig", "replace")))
         if rules.delay > LONGEST_DELAY:
             return _closed(f"asks for {rules.delay:g} s between requests, over {LONGEST_DELAY}")
         return rules
+
+
+def _parsed(text: str) -> Protego:
+    """Protego takes `User-agent: html` for us, and lets `Allow: /d/index.html` allow `/d/`."""
+
+    def whole_token(line: re.Match[str]) -> str:
+        token = line[2].lower().strip("*") or "*"
+        return line[1] + (token if token in ("*", PRODUCT) else "other")
+
+    return Protego.parse(_ALLOWED_INDEX.sub(r"\1*", _AGENT.sub(whole_token, text)))
+
+
+def sitemaps_in(text: str) -> list[str]:
+    return list(Protego.parse(text).sitemaps)
 
 
 def is_settled(response: Response) -> bool:

@@ -1,4 +1,4 @@
-"""Where a crawl may go, and an account of where it did not."""
+"""Where a crawl may go, and where it has been."""
 
 from html2rdf.errors import UsageError, quoted
 from html2rdf.sources.web.urls import Url, web_url
@@ -23,6 +23,8 @@ class Scope:
         self.named = {_origin(text) for text in allowed if text != "*"}
         """The origins that the user spelt out."""
         self.starting: set[str] = set()
+        self.visited: set[str] = set()
+        """The identities of the pages that have been read."""
 
     def __contains__(self, url: Url) -> bool:
         return self._is_open or url.origin in self.starting or url.origin in self.named

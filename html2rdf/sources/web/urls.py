@@ -13,6 +13,10 @@ from html2rdf.sources.compression import DAMAGE, unpacked
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _USER_INFO = re.compile(r"[^/]*:.*@|[^/]*@", re.S)
+_SESSION = re.compile(
+    r";jsessionid=[^/?;]*|&(?:jsessionid|phpsessid)=[^&]*|(?<=\?)(?:jsessionid|phpsessid)=[^&]*&?",
+    re.I,
+)
 _ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
 
 
@@ -24,6 +28,12 @@ class Url:
     """As an IRI, without its fragment."""
     origin: str
     fragment: str = ""
+    with_session: str = field(default="", repr=False)
+    """If it had a session's id, which is no part of its name, but which the server may need."""
+
+    @property
+    def as_given(self) -> str:
+        return (self.with_session or self.text) + (f"#{self.fragment}" if self.fragment else "")
 
     @property
     def whole(self) -> str:
@@ -40,7 +50,7 @@ class Url:
         return self.fragment if rendered and self.fragment.startswith(("/", "!")) else ""
 
     def identity(self, *, rendered: bool) -> str:
-        return f"{self.key}#{self.route(rendered=rendered)}"
+        return f"{self.key}#{self.route(rendered=rendered)}".removesuffix("#")
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,10 +90,13 @@ def web_url(link: str, base: str = "") -> Url | None:
     host = f"[{host}]" if ":" in host else host
     suffix = "" if port in (None, _DEFAULT_PORTS[parts.scheme]) else f":{port}"
     _, mark, query = absolute.partition("#")[0].partition("?")
+    text = f"{parts.scheme}://{host}{suffix}{parts.path or '/'}{mark}{query}"
+    plain, has_session = _SESSION.subn("", text)
     return Url(
-        f"{parts.scheme}://{host}{suffix}{parts.path or '/'}{mark}{query}",
+        plain.removesuffix("?") if has_session else text,
         f"{parts.scheme}://{'.'.join(map(_ascii_label, host.split('.')))}{suffix}",
         parts.fragment,
+        text if has_session else "",
     )
 
 

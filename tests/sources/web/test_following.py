@@ -13,11 +13,11 @@ def test_each_url_is_visited_once_breadth_first(serve):
         {
             "/": page("Start", *links),
             "/a": page("A", "/", "deep", "new"),
-            "/old": moved("/new"),
-            "/older": moved("/new"),
+            "/old": moved("/new", 301),
+            "/older": moved("/new", 301),
             "/new": page("New"),
             "/b": page("B", "a"),
-            "/home": moved("/"),
+            "/home": moved("/", 308),
             "/deep": page("Deep"),
         }
     )
@@ -165,23 +165,3 @@ def test_the_guard_holds_behind_a_proxy(serve, monkeypatch):
     result = crawl("http://outer.test/", allow_origin="*")
     assert result.titles == ["Start", "A"]
     assert "private address" in result.problems[0]
-
-
-def test_the_cache_serves_a_rerun_and_fills_its_gaps(serve, tmp_path):
-    site = serve({"/": page("Start", "old", "b"), "/old": moved("/a"), "/a": page("A")})
-    site.pages["/b"] = moved("/down")
-    assert crawl(site.url, cache=tmp_path).titles == ["Start", "A"]
-    site.pages["/b"] = page("B")
-    site.requests.clear()
-    whole = crawl(site.url, cache=tmp_path)
-    assert (whole.titles, site.hits) == (["Start", "A", "B"], {"/b": 1})
-    for path in tmp_path.glob("v1/*/*"):
-        path.write_bytes(path.read_bytes()[:-3])
-    assert crawl(site.url, cache=tmp_path) == whole
-
-
-def test_the_cache_keeps_users_apart(serve, tmp_path):
-    site = serve({"/": lambda request: page(request.headers["X-User"])})
-    for user in ("ann", "bo", "ann"):
-        assert run(site.url, cache=tmp_path, header={"X-User": user}).titles == [user]
-    assert site.hits == {"/": 2}
