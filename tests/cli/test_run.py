@@ -19,7 +19,7 @@ pytestmark = pytest.mark.usefixtures("pipeline")
     [
         (["gone.html"], "gone.html: no such file"),
         (["empty"], "empty: holds no pages"),
-        (["a/x.html", "b/x.html", *BASE], "a/x.html and b/x.html would both be"),
+        (["a", "b", *BASE], "a/x.html and b/x.html would both be"),
         (["a", "--base", "example.org"], "--base must be an absolute IRI"),
         (["a", "--encoding", "utf-9"], "not an encoding"),
         (["a", "-o", "gone/out.ttl"], "gone/out.ttl: cannot be written"),

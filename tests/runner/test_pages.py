@@ -21,7 +21,7 @@ def test_bad_pages_are_reported_and_the_rest_is_written(cli):
     done = cli("run", "p.yaml", "in", *BASE, "--size-limit=1", "-o", "o.nt", "--report", "r.json")
     assert done.returncode == 1
     assert subjects(Path("o.nt").read_text()) == ["http://e.example/good.html"]
-    reasons = ["size limit", "well-formed", "damaged gzip", "binary", "cannot be read"]
+    reasons = ["size limit", "well-formed", "damaged gzip", "an image", "cannot be read"]
     problems = json.loads(Path("r.json").read_text())["problems"]
     assert all(
         r in p["message"] and r in done.stderr for r, p in zip(reasons, problems, strict=True)
