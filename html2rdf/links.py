@@ -20,6 +20,7 @@ _SCHEME = re.compile(
     r"[a-z][a-z0-9+.-]*://|(?:https?|urn|mailto|tag|tel|sms|did|doi|info|geo|ark|data|file|magnet):\S",
     re.I,
 ).match
+_ANY_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:\S+").fullmatch
 _STARTS_AS_PATH = re.compile(r"\.{0,2}/(?:\S|$)|[#?]\w").match
 _FILE = re.compile(
     r"[^?#]*[^\s./?#]\.(?:[sx]?html?|php|aspx?|jsp|cgi|pdf|jpe?g|png|gif|svg|webp|avif|ico|tiff?|"
@@ -39,6 +40,10 @@ _DESCRIPTORS = re.compile(r"(?:\s+\d*\.?\d+[wxh])*\s*").fullmatch
 _IF_ABSENT = "if it stands for no link, list it under `missing`"
 _NO_ADDRESS = "is not the address of a page; write it with https://, or leave the cell empty"
 _WORDS = f"is not a link; read the `href` with `attribute`, or {_IF_ABSENT}"
+
+
+def has_usual_scheme(iri: str) -> bool:
+    return bool(_SCHEME(iri))
 
 
 def goes_nowhere(link: str) -> bool:
@@ -69,7 +74,7 @@ def check_link(text: str, origin: Origin) -> None:
         raise Misfit("is a mail address with no scheme; add one with `replace: ['^', 'mailto:']`")
     elif (host := _HOST(text)) and not _FILE(host[0]) and _is_host(host[0], origin):
         raise Misfit("is an address with no scheme; add one with `replace: ['^', 'https://']`")
-    elif _FILE(text):
+    elif _FILE(text) or _ANY_SCHEME(text):
         return
     elif others or _PLACEHOLDER(text) or (origin == "prose" and not _PATH_OR_QUERY(text)):
         raise Misfit(_WORDS if origin == "prose" else f"is not a link; {_IF_ABSENT}")
@@ -84,10 +89,12 @@ def srcset_links(text: str) -> list[str]:
     return [found[1].rstrip(",") for found in _CANDIDATE.finditer(text.rstrip(", \t\r\n\f"))]
 
 
-def reads_as_srcset(text: str) -> bool:
+def reads_as_srcset(text: str, *, expected: bool = False) -> bool:
     """Whether a text gives links with their sizes, as `a.jpg 1x, b.jpg 2x` does."""
     sizes = [found[2] or "" for found in _CANDIDATE.finditer(text.rstrip(", \t\r\n\f"))]
-    return any(map(str.strip, sizes)) and all(map(_DESCRIPTORS, sizes))
+    return (any(map(str.strip, sizes)) or (expected and len(sizes) > 1)) and all(
+        map(_DESCRIPTORS, sizes)
+    )
 
 
 def page_address(text: str, base: str) -> str:

@@ -1,5 +1,6 @@
 """What a run did, and the errors that carry that."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from operator import add
 from typing import Any, NamedTuple
@@ -18,6 +19,17 @@ class Matches(NamedTuple):
     values: int = 0
 
 
+class Sighting(NamedTuple):
+    """How often a rule met one unit or language, and where it first did."""
+
+    topic: str
+    rule: str
+    kind: str
+    times: int
+    example: str
+    page: str
+
+
 @dataclass
 class Report:
     pages: int = 0
@@ -33,6 +45,7 @@ class Report:
     cached_pages: int = 0
     changes: dict[str, int] = field(default_factory=dict)
     """With a state: how many pages were added, changed, removed, unchanged and kept."""
+    sightings: dict[tuple[str, ...], Sighting] = field(default_factory=dict, repr=False)
 
     @property
     def kept_pages(self) -> int:
@@ -50,6 +63,14 @@ class Report:
         for name, (label, *counts) in other.rules.items():
             so_far = self.rules.get(name, Matches(label))
             self.rules[name] = Matches(label, *map(add, so_far[1:], counts))
+        self.add_sightings(other.sightings.values())
+
+    def add_sightings(self, sightings: Iterable[Sighting]) -> None:
+        for new in sightings:
+            first = self.sightings.get(new[:3])
+            self.sightings[new[:3]] = (
+                first._replace(times=first.times + new.times) if first else new
+            )
 
     def as_json(self) -> dict[str, Any]:
         return self.summary_as_json() | {"problems": [one._asdict() for one in self.problems]}

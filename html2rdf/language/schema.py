@@ -39,7 +39,7 @@ def _definitions() -> dict[str, Schema]:
         "integer": {"type": ["integer", "string"], "pattern": "^[+-]?[0-9]+$"},
         "slice": _list(bound) | {"maxItems": 2},
         "pair": _list(text) | {"minItems": 2, "maxItems": 2},
-        "datatype": {"anyOf": [_choice(["iri", *DATATYPE_NAMES]), _string(":")]},
+        "datatype": {"anyOf": [_choice(["iri", "currency", *DATATYPE_NAMES]), _string(":")]},
         "prefixes": _mapping({"type": "string"}),
         "names": _one_or_more(text),
         "source_info": {"type": ["boolean", "string"]},

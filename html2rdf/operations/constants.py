@@ -9,7 +9,8 @@ from html2rdf.engine.model import Action
 from html2rdf.engine.operation import Options, Stage, operation
 from html2rdf.engine.setup import Setup
 from html2rdf.errors import Misfit, did_you_mean, quoted
-from html2rdf.operations.templates import parse_template, text_template
+from html2rdf.operations.templates import optional_iri_template, parse_template, text_template
+from html2rdf.texts import Form
 
 _finding = partial(operation, stage=Stage.FIND, gives=Kind.TEXTS, several=False)
 
@@ -64,15 +65,21 @@ def _source(action: Action, kind: Kind, setup: Setup) -> Function:
     "Template",
     rule_key="template",
     keys={
-        "data": Key(Shape.TEMPLATE, "A text with `{variables}`. `{page}` is the page's IRI.", True)
+        "data": Key(Shape.TEMPLATE, "A text with `{variables}`. `{page}` is the page's IRI.", True),
+        "iri": Key(Shape.BOOLEAN, "Fills it in as the template of an IRI.", in_rules=False),
     },
     searches=True,
     hint="one of its variables has no value",
 )
 def _template(action: Action, kind: Kind, setup: Setup) -> Function:
     """A text made of variables; nothing if one has no value."""
-    fill = text_template(action.options["data"])
-    names = parse_template(action.options["data"])[1]
+    source = action.options["data"]
+    fill, names = text_template(source), parse_template(source)[1]
+    if action.options.get("iri"):
+        fill_iri = optional_iri_template(source, setup.settings)
+
+        def fill(context: Context) -> tuple[str, Form] | None:
+            return (iri, "iri") if (iri := fill_iri(context)) else None
 
     def template(item: Item, context: Context) -> Item:
         filled = fill(context)

@@ -18,7 +18,8 @@ from html2rdf.engine.model import Action
 from html2rdf.engine.operation import VALUES, Flow, Stage, Study, Writes, operation
 from html2rdf.engine.setup import Setup
 from html2rdf.errors import Misfit, quoted
-from html2rdf.operations.conversion import resolve_link
+from html2rdf.operations.link_terms import resolve_link
+from html2rdf.operations.single import only_member as only_member
 from html2rdf.operations.templates import as_variable
 from html2rdf.patterns import Pattern
 from html2rdf.texts import Text
@@ -128,24 +129,6 @@ def glimpse(item: Item) -> str:
     if item and isinstance(item[0], tuple):
         return quoted(str(item[0][0]), 60)
     return quoted(text_of(item[0]) or item[0].html, 60) if item else "an empty list"
-
-
-@operation("Single", stage=Stage.CHECK, rule_key="single", several=False, keeps_item=True)
-def _single(action: Action, kind: Kind, setup: Setup) -> Function:
-    """Several different values are a problem, and none goes on."""
-    return lambda item, _: item if len(item) < 2 else only_member(item, kind)
-
-
-def only_member(item: Item, kind: Kind) -> Item:
-    if kind not in VALUES:
-        raise Misfit(f"has {len(item)} matches where one is wanted; choose with `index`")
-    distinct = list({member[0]: member[2] for member in item}.values())
-    if len(distinct) > 1:
-        shown = ", ".join(quoted(raw, 40) for raw in distinct[:3])
-        raise Misfit(
-            f"has {len(distinct)} values where one is wanted ({shown}); choose with `index`"
-        )
-    return item[:1]
 
 
 @operation("Follow", takes=VALUES, writes=Writes.LINKS, keeps_item=True)

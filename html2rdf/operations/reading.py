@@ -20,7 +20,7 @@ from html2rdf.engine.model import Action
 from html2rdf.engine.operation import ANY_KIND, ELEMENTS, Flow, Options, Stage, Study, operation
 from html2rdf.engine.setup import Setup
 from html2rdf.errors import quoted
-from html2rdf.operations.conversion import resolve_link
+from html2rdf.operations.link_terms import resolve_link
 from html2rdf.texts import Form, Text
 
 _ATTRIBUTE = Key(Shape.ATTRIBUTE, "An attribute's name. `abs:href` resolves the link in `href`.")

@@ -8,7 +8,7 @@ from html2rdf.engine.context import Context
 from html2rdf.engine.settings import Settings
 from html2rdf.errors import Misfit, quoted
 from html2rdf.links import check_link, goes_nowhere
-from html2rdf.operations.conversion import resolve_link
+from html2rdf.operations.link_terms import resolve_link, warn_of_prefix
 from html2rdf.terms import split_literal
 from html2rdf.texts import Form
 
@@ -96,8 +96,12 @@ def optional_iri_template(template: str, settings: Settings) -> Callable[[Contex
                 iri += encoded(value[0]) + text
             else:
                 iri = (value[0] if value[1] else _start(name, value[0], encoded)) + text
+        if is_final:
+            return iri
+        if not texts[0]:
+            warn_of_prefix(iri, settings, context)
         try:
-            return iri if is_final else resolve_link(iri, context, as_name=not starts_with_link)
+            return resolve_link(iri, context, as_name=not starts_with_link)
         except Misfit as misfit:
             raise Misfit(f"{quoted(iri)} {misfit}") from None
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from html2rdf.errors import Problem
-from html2rdf.report import Matches, Report
+from html2rdf.report import Matches, Report, Sighting
 
 
 class Findings(NamedTuple):
@@ -18,6 +18,8 @@ class Findings(NamedTuple):
     problems: Sequence[Problem] = ()
     warnings: Sequence[str] = ()
     failed: bool = False
+    sightings: Sequence[tuple[str, str, str, int, str]] = ()
+    """Each is a `Sighting` without its page."""
 
     def as_json(self) -> list[Any]:
         """Without the page's label, which may be another by the time that this is read."""
@@ -63,6 +65,8 @@ def report_of(results: Sequence[Result], rules: Mapping[str, str]) -> Report:
         report.empty_pages += not (found.has_values or found.failed)
         report.problems += found.problems
         report.warnings += found.warnings
+        if found.sightings:
+            report.add_sightings(Sighting(*row, result.label) for row in found.sightings)
         if found.counts:
             counted.append(found.counts)
     totals = list(map(sum, zip(*counted, strict=True)))

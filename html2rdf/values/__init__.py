@@ -3,10 +3,19 @@
 from html2rdf.values.date_formats import format_fault
 from html2rdf.values.locales import is_known_locale, language_tag
 from html2rdf.values.number_styles import groups_with_commas
-from html2rdf.values.readers import DATATYPE_NAMES, is_numeric, is_temporal, reader
+from html2rdf.values.numbers import NUMERIC_TYPES
+from html2rdf.values.readers import (
+    DATATYPE_NAMES,
+    is_numeric,
+    is_temporal,
+    reader,
+    unit_reader,
+    unit_shown,
+)
 
 __all__ = [
     "DATATYPE_NAMES",
+    "NUMERIC_TYPES",
     "format_fault",
     "groups_with_commas",
     "is_known_locale",
@@ -14,4 +23,6 @@ __all__ = [
     "is_temporal",
     "language_tag",
     "reader",
+    "unit_reader",
+    "unit_shown",
 ]

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from html2rdf.errors import Misfit
+from html2rdf.errors import Misfit, quoted
 from html2rdf.values.characters import words_in
 from html2rdf.values.number_styles import NumberStyle
 
@@ -30,34 +30,42 @@ _MAGNITUDE_FORMS = re.compile(
 ).match
 _MAGNITUDE_LETTERS = _set("k K M MM B b T")
 _MAGNITUDES_OF_MONEY = _set("m mm t l g md tr")
+_POWERS = {
+    3: _set("k thousand tsd тыс"),
+    6: _set("m mm mn mio mln million millions millionen млн"),
+    9: _set("b bn mrd mld milliarden milliards млрд"),
+}
 _UNITS = _set("m t g l mm ml mg km kg ms")
 _MEASURES = _set("long wide high tall deep thick away apart across above below from per asl")
 # 千 and 百 are no magnitudes where they start a unit, as in 千克 (kilogram) and 百分 (percent).
 _HAN_MAGNITUDE = re.compile(r"[十万萬億亿兆만억천백조]|千(?![克米瓦卡])|百(?![分帕])").match
 _BOUNDS = _set(
     "under over above below less more fewer least most max maximum minimum approx approximately "
-    "circa minus negative half quarter two three four five six seven eight nine ten "
-    "bc bce unter über mehr weniger moins menos más mais meno более менее больше меньше минус"
+    "circa half quarter two three four five six seven eight nine ten "
+    "unter über mehr weniger moins menos más mais meno более менее больше меньше"
 )
 _BOUNDS_BEFORE = _set(
     "from to upto min about around nearly almost c ca up down before after not ab bis etwa rund "
     "dès plus jusqu environ desde hasta até cerca oltre fino vanaf tot od do от до около свыше"
 )
-_HAN_BOUND = re.compile(
-    r"以[上下内]|未満|^[多余餘]|[約约약]$|이[상하]|미만|マイナス|[负負]$"
-).search
-_COMPARISON = re.compile(r"[<>≤≥≦≧⩽⩾≈≃≅≠~∼〜±∓+▲▼△▽↑↓√^]|\.\.|…|\b(?:and|or|&) up\b").search
+_HAN_BOUND = re.compile(r"以[上下内]|未満|^[多余餘]|[約约약]$|이[상하]|미만").search
+_COMPARISON = re.compile(r"[<>≤≥≦≧⩽⩾≈≃≅≠~∼〜±∓+▲△↑√^]|\.\.|…|\b(?:and|or|&) up\b").search
 _POWER_OF_UNIT = re.compile(
     r"(?<=[^\W\d⁰¹²³⁴-⁹])(?:⁻[¹²³]|[²³])(?![\d⁰¹²³⁴-⁹])|(?<=m|м)\^?[23]\b|(?<=ft|in|mi|yd|/s)\^?[23]\b"
 )
 _SOUTH_OR_WEST = re.compile(r" ?[°º] ?[SWO]\b").match
+_ERA_OR_DEBIT = re.compile(r"(?i)\b(?:B\.?C(?:\.?E)?|DR|below zero)\b|[▼▽↓]").search
+_MAY_MEAN_MINUS = re.compile(
+    r"(?i)\b(?:minus|negative|down(?! to)|минус)\b|マイナス|[负負] ?$|[▼▽↓]"
+).search
+PICK_NUMBER = r"`match: '[-−]?[.,]?\d(?:[\d.,]*\d)?'`"
 
 
 @lru_cache(maxsize=1024)
 def is_negative(before: str, after: str, style: NumberStyle) -> bool:
     """Give the sign from the text on each side of a number. Refuse what would alter its value."""
     after = _POWER_OF_UNIT.sub("²", after)
-    _check_characters(before + re.sub(r"(?<=[^\W\d²])²", "", after))
+    _check_characters(before, re.sub(r"(?<=[^\W\d²])²", "", after), style)
     before, leading = _without_leading_sign(before)
     after, trailing = _without_trailing_sign(after)
     if leading and trailing:
@@ -65,28 +73,57 @@ def is_negative(before: str, after: str, style: NumberStyle) -> bool:
     # In `C$5` and `CA$5`, the letters name a currency and are not short for "circa".
     words_before, words_after = words_in(re.sub(r"\bCA? ?\$", "$", before)), words_in(after)
     if len(words_before) > _MOST_WORDS or len(words_after) > _MOST_WORDS:
-        raise Misfit("is a sentence, not a number; pick the number out with `match`")
+        raise Misfit(f"is a sentence, not a number; pick the number out with {PICK_NUMBER}")
     _check_magnitude(before, after, style)
+    if minus := _MAY_MEAN_MINUS(before) or _SOUTH_OR_WEST(after) or _ERA_OR_DEBIT(after):
+        raise Misfit(
+            f"has {quoted(minus[0].strip())}, which may make it negative; if so, use "
+            r"`replace: ['^\D*?([.,]?\d[\d.,]*).*', '-\1']`"
+        )
     if (
         _COMPARISON(f"{before} {after}")
         or any(word.casefold() in _BOUNDS for word in words_before + words_after)
         or any(word.casefold() in _BOUNDS_BEFORE for word in words_before)
         or _HAN_BOUND(before.strip())
         or _HAN_BOUND(after.strip())
-        or _SOUTH_OR_WEST(after)
     ):
-        raise Misfit("has a sign or word that qualifies the number; pick it out with `match`")
+        raise Misfit(
+            "has a sign or word that qualifies the number; if the number alone will do, "
+            f"pick it out with {PICK_NUMBER}"
+        )
     return (leading or trailing) not in ("", "+")
 
 
-def _check_characters(text: str) -> None:
-    categories = {unicodedata.category(character) for character in text}
+def _check_characters(before: str, after: str, style: NumberStyle) -> None:
+    categories = {unicodedata.category(character) for character in before + after}
     if categories & {"Ps", "Pe"}:
-        raise Misfit("has brackets; drop them with `exclude`, `replace` or `match`")
+        # Neither remedy may drop the `million` of `5 (million)`.
+        _check_magnitude(before, after.partition("[")[0] or " ", style)
+        if before.count("(") > before.count(")"):
+            raise Misfit(
+                "is in brackets, which may make it negative; if so, use "
+                r"`replace: ['\((.*)\)', '-\1']`, else `replace: ['[()]', '']`"
+            )
+        if "[" in before and "]" not in before:
+            raise Misfit(r"is in brackets; drop them with `replace: ['[\[\]]', '']`")
+        raise Misfit(r"has a note in brackets; drop it with `replace: ['\s*\p{Ps}.*?\p{Pe}', '']`")
+    if re.match(r" ?[/⁄] ?[0-9]", after) and not re.search("/.*/", after):
+        raise Misfit(
+            "holds more than one number; for the first, as in a rating, use "
+            r"`match: '([\d.,]+) ?/'`; for a fraction, `replace` it with a decimal"
+        )
     if "Nd" in categories:
-        raise Misfit("holds more than one number; pick one out with `match`")
+        raise Misfit(f"holds more than one number; pick one out, as {PICK_NUMBER} does the first")
     if categories & {"No", "Nl"}:
-        raise Misfit("has a fraction or raised digits; rewrite them with `replace`")
+        raise Misfit(fraction_fault(before + after, style))
+
+
+def fraction_fault(text: str, style: NumberStyle) -> str:
+    for character, decimals in (("½", "5"), ("¼", "25"), ("¾", "75")):
+        if character in text:
+            pair = f"[' ?{character}', '{style.decimal_marks[0]}{decimals}']"
+            return f"has a fraction; write it out with `replace: {pair}`"
+    return "has a fraction or raised digits; write out what they stand for with `replace`"
 
 
 def _without_leading_sign(before: str) -> tuple[str, str]:
@@ -122,7 +159,11 @@ def _check_dashes(text: str) -> None:
     for at, character in enumerate(text):
         joins_words = character == "-" and text[:at][-1:].isalpha() and text[at + 1 :][:1].isalpha()
         if character in _DASHES and not joins_words:
-            raise Misfit("has a dash that may be a sign or a range; pick a number with `match`")
+            raise Misfit(
+                "has a dash that may be a sign or a range; for a sign, use "
+                r"`replace: ['\s*\p{Pd}+\s*', ' -']`, else pick the number out with "
+                r"`match: '\d[\d.,]*'`"
+            )
 
 
 def _is_currency(text: str) -> bool:
@@ -163,7 +204,15 @@ def _check_magnitude(before: str, after: str, style: NumberStyle) -> None:
         or _is_among(nearest, after, style.magnitudes_after)
         or any(_is_among(word, before, style.magnitudes_before) for word in leading)
     ):
-        raise Misfit("has a magnitude, so its digits are not its value; keep it as text")
+        raise Misfit(f"has a magnitude, so its digits are not its value; {_as_exponent(nearest)}")
+
+
+def _as_exponent(word: str) -> str:
+    power = next((n for n, words in _POWERS.items() if word.casefold() in words), None)
+    if power is None:
+        return "keep it as text, or `replace` the magnitude with an exponent, such as e6"
+    remedy = f"if it means 1{',000' * (power // 3)}, use `replace: ['\\s*{word}', 'e{power}']`"
+    return remedy + ("; for metres, set `unit: m`" if word == "m" else "")
 
 
 def _may_be_millions(after: str, style: NumberStyle) -> bool:

@@ -38,6 +38,49 @@ _FILLERS = {
     "uk": "рік року році",
     "vi": "ngày năm",
 }
+# What stands between a date and its time. Babel leaves out the patterns of CLDR that have these.
+_BEFORE_TIMES = {
+    **dict.fromkeys(("hr", "bs"), "u"),
+    **dict.fromkeys(("nb", "nn", "no", "da", "sv", "is", "fo"), "kl|klokken|klokka|klockan"),
+    **dict.fromkeys(("af", "nl", "fy"), "om"),
+    **dict.fromkeys(("ru", "bg", "kk"), "в"),
+    "ar": "في|الساعة|في الساعة|في تمام الساعة",
+    "az": "saat",
+    "be": "у|а",
+    "bn": "এ",
+    "ca": "a les|a la",
+    "cs": "v|ve",
+    "cy": "am",
+    "de": "um",
+    "el": "στις|ώρα",
+    "es": "a las|a la",
+    "et": "kell",
+    "fa": "ساعت",
+    "fi": "klo|kello",
+    "fil": "nang",
+    "fr": "à",
+    "ga": "ag",
+    "gl": "ás",
+    "he": "בשעה",
+    "hi": "को",
+    "id": "pukul|jam",
+    "it": "alle|alle ore|ore|h",
+    "lv": "plkst",
+    "mk": "во",
+    "ms": "pada|pukul|jam",
+    "pl": "o|godz|o godz|o godzinie|godzina",
+    "pt": "às|à",
+    "ro": "la|ora|la ora",
+    "sk": "o",
+    "sl": "ob",
+    "sq": "në|ora|në orën",
+    "sr": "у|u",
+    "sw": "saa",
+    "th": "เวลา",
+    "tr": "saat",
+    "uk": "о|об|в|у",
+    "vi": "lúc|vào lúc",
+}
 _OTHER_MONTH_NAMES = {
     "de": {"jänner": 1, "feber": 2, "maerz": 3, "mrz": 3},
     "es": {"setiembre": 9},
@@ -76,6 +119,8 @@ class Calendar:
         self.tag = tag
         self.fillers = set(_ENGLISH_FILLERS.split())
         """Weekdays and small words such as "of", which a date can be read without."""
+        language = locale.language if locale else "en"
+        self.before_times = {"at", *map(folded, _BEFORE_TIMES.get(language, "").split("|"))} - {""}
         self.half_days = _HALF_DAYS | _LEADING_HALF_DAYS
         self.leading_half_days = set(_LEADING_HALF_DAYS)
         self._inflected: dict[str, int] = {}
@@ -91,6 +136,15 @@ class Calendar:
     def token(self) -> re.Pattern[str]:
         phrases = any_of(self.months.keys() | self.fillers)
         return re.compile(rf"({phrases})|([0-9]+)|([ ,./()|·•،、།'-]+)|([^\W\d]+|.)")
+
+    def without_outer_fillers(self, text: str) -> str:
+        """Give a folded text without the weekday and the marks at its ends."""
+        kept = [
+            token
+            for token in self.token.finditer(text)
+            if not token[3] and (token[0] not in self.fillers or token[0] in self.months)
+        ]
+        return text[kept[0].start() : kept[-1].end()] if kept else ""
 
     def month(self, word: str) -> int | None:
         """Give the month of a name, which may have a case ending that CLDR does not list."""

@@ -6,10 +6,11 @@ from datetime import date
 
 from html2rdf.errors import Misfit, quoted
 from html2rdf.terms import XSD
-from html2rdf.values.calendars import calendar, folded
+from html2rdf.values.calendars import Calendar, calendar, folded
 from html2rdf.values.date_formats import read_formatted
 from html2rdf.values.moments import OFFSET, Clock, Moment, lexical_day, lexical_zone
 from html2rdf.values.written_dates import read_written
+from html2rdf.values.written_times import split_time
 
 _BY_PRECISION = ("gYear", "gYearMonth", "date", "dateTime")
 TEMPORAL_TYPES = (*_BY_PRECISION, "dateTimeStamp", "time")
@@ -61,7 +62,7 @@ def _moment(text: str, tag: str | None, format: str | None) -> Moment:
     if len(text) > _LONGEST_TEXT:
         raise Misfit("is a long text, not a date; pick the date out with `match`")
     text = folded(text)
-    if format and (moment := read_formatted(text, format, calendar(tag))):
+    if format and (moment := _by_format(text, format, calendar(tag))):
         return moment
     iso = _ISO.fullmatch(text)
     if iso and (iso["dash"] or not format):
@@ -69,6 +70,20 @@ def _moment(text: str, tag: str | None, format: str | None) -> Moment:
     if format:
         raise Misfit(f"does not follow the format {quoted(format)}; correct `format` or `locale`")
     return read_written(text, calendar(tag))
+
+
+def _by_format(text: str, format: str, calendar: Calendar) -> Moment | None:
+    """A format for the day alone also serves a text that adds a weekday or a time."""
+    if moment := read_formatted(text, format, calendar):
+        return moment
+    try:
+        rest, clock, zone = split_time(text, calendar)
+    except Misfit:
+        return None
+    moment = read_formatted(calendar.without_outer_fillers(rest), format, calendar)
+    if not moment or moment.clock or len(moment.day) < 3:
+        return None
+    return Moment(moment.day, clock, zone or moment.zone)
 
 
 def _from_iso(iso: re.Match[str]) -> Moment:

@@ -28,7 +28,7 @@ _BASE64 = "[A-Za-z0-9+/]"
 # Each datatype's lexical form, and an example for messages.
 _FORMS = {
     "boolean": ("true|false", "true, no or 1; translate other words with `map`"),
-    "duration": (rf"-?P(?=.){_YEARS_MONTHS}{_DAYS_TIME}", "PT1H30M"),
+    "duration": (rf"-?P(?=.){_YEARS_MONTHS}{_DAYS_TIME}", "PT1H30M or 1 h 30 min"),
     "dayTimeDuration": (rf"-?P(?=.){_DAYS_TIME}", "P2DT12H"),
     "yearMonthDuration": (rf"-?P(?=.){_YEARS_MONTHS}", "P1Y6M"),
     "gMonth": (rf"--(?:0[1-9]|1[0-2]){_ZONE}", "--05"),
@@ -52,12 +52,16 @@ _FORMS = {
 LEXICAL_TYPES = tuple(_FORMS)
 
 
-def lexical_reader(name: str) -> Callable[[str], str]:
+def lexical_reader(name: str, tag: str | None) -> Callable[[str], str]:
     form, example = _FORMS[name]
     is_valid = re.compile(form, re.ASCII).fullmatch
     tidy = _TIDY.get(name, _collapsed)
 
     def read(text: str) -> str:
+        if tidy is _duration and text.lstrip()[:1].isdigit():
+            from html2rdf.values.quantities import written_duration
+
+            text = written_duration(text, tag) or text
         text = tidy(text)
         if not is_valid(text):
             raise Misfit(f"is not an xsd:{name}, such as {example}")

@@ -34,6 +34,13 @@ def language_tag(text: str) -> str | None:
     return tag
 
 
+@lru_cache(maxsize=256)
+def region_of(tag: str | None) -> str:
+    """The region that a tag states. None is inferred, since `en` is written everywhere."""
+    parts = _TAG.fullmatch((tag or "").lower())
+    return (parts["region"] or "").upper() if parts else ""
+
+
 def is_known_locale(tag: str) -> bool:
     """Whether there are number and date conventions for a tag, or at least for its language."""
     normal = language_tag(tag)

@@ -68,7 +68,10 @@ def lexical_zone(zone: str) -> str:
     if zone in ZONE_NAMES:
         offset = ZONE_NAMES[zone]
         if offset is None:
-            raise Misfit("has a time zone name with several meanings; `replace` it with an offset")
+            raise Misfit(
+                "has a time zone name with several meanings; write its offset, "
+                rf"as `replace: ['(?i)\b{zone}\b', 'UTC-5']` does"
+            )
         if offset == 0:
             return "Z"
         sign, (hours, minutes) = "-" if offset < 0 else "+", divmod(abs(offset), 60)

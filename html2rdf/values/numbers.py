@@ -8,7 +8,7 @@ from math import inf
 
 from html2rdf.errors import Misfit
 from html2rdf.terms import XSD
-from html2rdf.values.affixes import is_negative
+from html2rdf.values.affixes import PICK_NUMBER, fraction_fault, is_negative
 from html2rdf.values.characters import simplified
 from html2rdf.values.number_styles import MACHINE, UNDECLARED, NumberStyle, number_style
 
@@ -28,7 +28,8 @@ _INTEGER_RANGES: dict[str, tuple[float, float]] = {
 }
 # Beyond these sizes, a number would be rounded to zero or to infinity.
 _FLOAT_RANGES = {"double": (5e-324, 1.7976931348623157e308), "float": (1e-45, 3.4028235e38)}
-NUMERIC_TYPES = ("integer", "decimal", *_FLOAT_RANGES, *_INTEGER_RANGES)
+FLOAT_TYPES = tuple(_FLOAT_RANGES)
+NUMERIC_TYPES = ("integer", "decimal", *FLOAT_TYPES, *_INTEGER_RANGES)
 
 _LONGEST_TEXT = 10_000
 _LONGEST_AFFIX = 80
@@ -37,6 +38,10 @@ _NUMBER = re.compile(r"([0-9]+(?:[., '٫٬،⹁][0-9]+)*)([eE][-+−]?[0-9]+)?")
 _MARK = re.compile(r"([^0-9])")
 _NO_CENTS = re.compile(r"[.,:] ?[-–—−]{1,2}(?![-\w])|/-")
 _RUPEES = re.compile(r"₹|₨|৳|\b(?:Rs|INR)\b").search
+_DOUBTFUL_MARK = (
+    r"has a mark before its digits that may be a decimal point; if it is, use "
+    r"`replace: ['^\D*([.,])', '0\1']`, else `replace: ['^\D*[.,]', '']`"
+)
 _SPECIAL_FLOATS = {"INF": "INF", "Infinity": "INF", "-INF": "-INF", "-Infinity": "-INF"}
 _MIGHT_BE_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}").fullmatch
 
@@ -46,7 +51,11 @@ def number_reader(name: str, tag: str | None, machine: bool) -> Callable[[str], 
     style = MACHINE if machine else number_style(tag)
 
     def read_any(text: str) -> str:
-        return f'"{_lexical(text, name, style)}{end}'
+        try:
+            return f'"{_lexical(text, name, style)}{end}'
+        except Misfit:
+            _refuse_measure_in_parts(text, tag)
+            raise
 
     point = style.decimal_marks[0]
     if name in _INTEGER_RANGES or point not in ".,":
@@ -71,6 +80,14 @@ def number_reader(name: str, tag: str | None, machine: bool) -> Callable[[str], 
     return read
 
 
+def _refuse_measure_in_parts(text: str, tag: str | None) -> None:
+    """The usual advice, to pick one number out, would make 1 of `1 h 30 min`."""
+    from html2rdf.values.labels import summed_parts
+
+    if len(text) <= _LONGEST_AFFIX and (parts := summed_parts(simplified(text), tag)):
+        raise Misfit(f"holds more than one number; add them up with `unit: {parts[-1][1].name}`")
+
+
 def _lexical(text: str, name: str, style: NumberStyle) -> str:
     if len(text) > _LONGEST_TEXT:
         raise Misfit(f"is too long for a number: over {_LONGEST_TEXT:,} characters")
@@ -78,8 +95,13 @@ def _lexical(text: str, name: str, style: NumberStyle) -> str:
     if name in _FLOAT_RANGES and text in _SPECIAL_FLOATS:
         return _SPECIAL_FLOATS[text]
     found = _NUMBER.search(text)
+    if not found and any(unicodedata.category(character) == "No" for character in text):
+        raise Misfit(fraction_fault(text, style))
     if not found:
-        raise Misfit(f"is not {_kind(name)}: it has no digits")
+        raise Misfit(
+            f"is not {_kind(name)}: it has no digits; if it stands for no value, "
+            "list it under `missing`"
+        )
     digits, exponent = found[1], (found[2] or "").replace("−", "-")
     before, after = text[: found.start()], text[found.end() :]
     sign = ""
@@ -115,7 +137,7 @@ def _kind(name: str) -> str:
 def _claim_marks(before: str, digits: str, after: str) -> tuple[str, str, str]:
     """Settle whether the marks that touch the digits are part of the number."""
     if len(before) > _LONGEST_AFFIX or len(after) > _LONGEST_AFFIX:
-        raise Misfit("is a long text, not one number; pick the number out with `match`")
+        raise Misfit(f"is a long text, not one number; pick one out with {PICK_NUMBER}")
     if before.endswith((".", ",", "٫")):
         # The dot of `Rs.500` and `S/.500` closes an abbreviation. A code such as USD takes none.
         word = before[:-1]
@@ -123,14 +145,14 @@ def _claim_marks(before: str, digits: str, after: str) -> tuple[str, str, str]:
         is_abbreviation = bool(word) and unicodedata.category(word[-1])[0] in "LM"
         if before[-1] != "." or not (is_abbreviation or word.endswith("/")):
             if is_abbreviation or word.endswith((".", ",")):
-                raise Misfit("has a stray mark before its digits; remove it with `replace`")
+                raise Misfit(_DOUBTFUL_MARK)
             before, digits = word, f"0{before[-1]}{digits}"
         elif is_code:
-            raise Misfit("has a dot that may be a decimal point; remove it with `replace`")
+            raise Misfit(_DOUBTFUL_MARK)
     if no_cents := _NO_CENTS.match(after):
         after = after[no_cents.end() :]
     elif after == "-" and not before and len(digits) == 4 and digits.isdigit():
-        raise Misfit("may be an open range of years; pick the number out with `match`")
+        raise Misfit(r"may be an open range of years; if so, use `match: '\d+'`")
     return before, digits, after
 
 
@@ -159,6 +181,8 @@ def _remedy(digits: str, style: NumberStyle) -> str:
     for tag, other in (("en", english), ("de", german), ("en-IN", indian)):
         if _plain_digits(digits, other):
             return f"set `locale: {tag}`" + (" on the rule" if style is MACHINE else "")
+    if re.fullmatch("[0-9]+ [0-9]", digits):
+        return "its digits are wrongly grouped, or start a fraction; `replace` that with a decimal"
     return "its digits are wrongly grouped, or are several numbers; pick one out with `match`"
 
 

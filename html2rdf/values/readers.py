@@ -1,5 +1,6 @@
 """Choosing the reader for a datatype."""
 
+import re
 from collections.abc import Callable
 from functools import lru_cache, partial
 
@@ -12,6 +13,7 @@ from html2rdf.values.numbers import NUMERIC_TYPES, number_reader
 DATATYPE_NAMES = {
     name: XSD + name for name in ("string", *NUMERIC_TYPES, *TEMPORAL_TYPES, *LEXICAL_TYPES)
 }
+_DIGITS = re.compile(r"[0-9][0-9.,]*").sub
 _NAMES = {datatype: name for name, datatype in DATATYPE_NAMES.items()}
 
 
@@ -35,6 +37,33 @@ def reader(
     return _reader(datatype, language_tag(locale) if locale else None, machine, format)
 
 
+def unit_reader(
+    datatype: str, locale: str | None, machine: bool, unit: str | None
+) -> Callable[[str, str], str]:
+    """`reader` for a number in a unit or, with none, in its own currency.
+
+    The function takes the text and its raw form, which may still have a unit that cleaning removed.
+    """
+    from html2rdf.values.quantities import quantity_reader
+
+    return quantity_reader(_NAMES[datatype], language_tag(locale or ""), machine, unit)
+
+
+def unit_shown(text: str, raw: str, locale: str | None) -> str:
+    """Name the known unit or currency beside a number, if there is one."""
+    if text != raw:
+        return _unit_shown.__wrapped__(text, raw, locale)
+    shape = _DIGITS("0", text)
+    return _unit_shown(shape, shape, locale)
+
+
+@lru_cache(maxsize=1024)
+def _unit_shown(text: str, raw: str, locale: str | None) -> str:
+    from html2rdf.values.mixing import unit_key
+
+    return unit_key(text, raw, language_tag(locale or ""))
+
+
 @lru_cache(maxsize=512)
 def _reader(
     datatype: str, tag: str | None, machine: bool, format: str | None
@@ -45,5 +74,5 @@ def _reader(
     if name in TEMPORAL_TYPES:
         return temporal_reader(name, tag, format)
     if name in LEXICAL_TYPES:
-        return lexical_reader(name)
+        return lexical_reader(name, tag)
     return partial(literal, datatype=datatype)

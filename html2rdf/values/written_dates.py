@@ -19,6 +19,11 @@ _ORDINAL = re.compile(
 _NUMERIC = re.compile(r"([0-9]+) ?([-/.]) ?([0-9]+)(?: ?\2 ?([0-9]+))?|([0-9]+)")
 _OPEN_RANGE = re.compile(r"^[ (]*[-/]|[-/][ .)]*$|\.\.").search
 _SPAN_OF_YEARS = re.compile(r"[0-9]{4} ?[-/] ?[0-9]{2}(?![0-9])").search
+_BEFORE_CHRIST = re.compile(
+    r"\b(?:b\.? ?c\.?e?|v\.? ?chr|av\.? ?j|a\. ?c|до н)\b|公元前|紀元前"
+).search
+_RELATIVE = re.compile(r"\b(?:ago|today|yesterday|tomorrow|just now)\b").search
+_IF_ABSENT = "if it stands for no value, list it under `missing`"
 _SET_FORMAT = "set `format`, such as"
 
 
@@ -29,10 +34,18 @@ def read_written(text: str, calendar: Calendar) -> Moment:
     if clock and not text:
         return Moment((), clock, zone)
     if _OPEN_RANGE(text):
-        raise Misfit("may be a range or a year BC; pick one date out with `match`")
+        raise Misfit(
+            "may be a range or a year BC; if it is a range, pick one date out with `match`"
+        )
+    if _BEFORE_CHRIST(text):
+        raise Misfit("is a year BC, and only later ones are read; keep it as text")
+    if _RELATIVE(text):
+        raise Misfit(
+            "counts from the day that the page was made; read a full date, or keep it as text"
+        )
     day = _day(text, calendar)
     if clock and len(day) < 3:
-        raise Misfit("has a time but no day; set `format`")
+        raise Misfit("has a time but no day; pick the date or the time out with `match`")
     return Moment(day, clock, zone)
 
 
@@ -52,16 +65,18 @@ def _day(text: str, calendar: Calendar) -> tuple[int, ...]:
                 (months if is_range else months_or_weekdays).append(calendar.months[word])
         elif word:
             month = calendar.month(word)
+            if month is None and not re.search("[0-9]", text):
+                raise Misfit(f"is not a date: it has no year; {_IF_ABSENT}")
             if month is None:
                 raise Misfit(
                     f"is not one date in locale {calendar.tag}, because of {quoted(word, 20)}; "
-                    "set `locale` or `format`, or pick the date out with `match`"
+                    "set `locale` or `format` or, if that word may be dropped, use `match`"
                 )
             months.append(month)
     if not months and len(numbers) < 3:
         months = months_or_weekdays[-1:]
     if not numbers:
-        raise Misfit("is not a date: it has no year")
+        raise Misfit(f"is not a date: it has no year; {_IF_ABSENT}")
     if len(months) > 1 or len(numbers) + len(months) > 3:
         raise Misfit("holds more than one date; pick one out with `match`")
     if months:
@@ -90,7 +105,8 @@ def _in_figures(text: str) -> tuple[int, ...]:
     parts = [part for part in found.group(1, 3, 4, 5) if part] if found else []
     sizes = "".join("y" if len(part) == 4 else "n" if len(part) < 3 else "?" for part in parts)
     if not found or sizes not in ("y", "yn", "ny", "ynn", "nny"):
-        raise Misfit(f'is not one date with a year of four digits; {_SET_FORMAT} "%d/%m/%y"')
+        example = "%d/%m/%y".replace("/", found[2] or "/" if found else "/")
+        raise Misfit(f'is not one date with a year of four digits; {_SET_FORMAT} "{example}"')
     numbers, mark = tuple(map(int, parts)), found[2]
     if sizes == "nny":
         first, second, year = numbers

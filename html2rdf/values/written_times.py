@@ -8,7 +8,8 @@ from html2rdf.values.calendars import Calendar, any_of
 from html2rdf.values.moments import OFFSET, ZONE_NAMES, Clock, hour_of_day
 
 ZONE = rf"(?:(?:gmt|utc) ?)?{OFFSET}(?![0-9])|{any_of(ZONE_NAMES)}"
-_LEAD_IN = r"(?:\b(?:at|um|a las?|a les|alle(?: ore)?|ore|as|a|om|klo?|o|godz|v|в|о|luc|saat)\.?|@)"
+# These are known on a page that does not state its language, too.
+_LEAD_IN = "um|a las?|a les|alle(?: ore)?|ore|as|a|om|klo?|o|godz|v|в|о|luc|saat"
 _HAN_CLOCK = re.compile(
     r"([0-9]{1,2}) ?[時时点點시](?: ?([0-9]{1,2}) ?[分분](?: ?([0-9]{1,2}) ?[秒초])?)?"
 )
@@ -63,13 +64,14 @@ def _is_time(found: re.Match[str]) -> bool:
 @lru_cache(maxsize=64)
 def _time_pattern(calendar: Calendar) -> re.Pattern[str]:
     return re.compile(
-        rf"(?:{_LEAD_IN} ?)?(?:(?P<before>{any_of(calendar.leading_half_days)})\.? ?)?"
+        rf"(?:(?:(?<![^\W\d])(?:{any_of(calendar.before_times)}|{_LEAD_IN})\.?|@) ?)?"
+        rf"(?:(?P<before>{any_of(calendar.leading_half_days)})\.? ?)?"
         r"(?<![0-9:/])(?<![0-9][.])(?P<hour>[0-9]{1,2})"
         r"(?:(?P<mark>[:.]| ?h ?)(?P<minute>[0-9]{2})"
         r"(?:[:.](?P<second>[0-9]{2})(?:[.,](?P<fraction>[0-9]+))?)?)?(?![.:/]?[0-9])"
         # In the German `12:30 am 3. Mai`, "am" means "on" and is no half of the day.
         rf"(?: ?(?P<after>{any_of(calendar.half_days)})"
         r"(?![^\W\d]| [0-9]{1,2}\.)\.?)?"
-        r"(?: ?(?P<unit>uhr|uur|hrs|hs|h|น|ч)\b\.?)?"
+        r"(?: ?(?P<unit>uhr|uur|hrs|hs|h|hod|sati|uri|val|น|ч)\b\.?)?"
         rf"(?: ?(?P<bracket>\()?(?P<zone>{ZONE})(?(bracket)\))(?:(?<=[0-9]) \([a-z ]+\))?)?"
     )

@@ -55,9 +55,11 @@
     magnitude: [1.2M, £7m, £7 m, 7m, 3 million, 5k, 5 K, 2 Mio., 3万, 4 lakh, $2bn, $5MM, 5 M€, 5 €m,
       12 kEUR, 2 dozen, 5k², 3 Millionen, €m 5, 1.5 Billion USD, ₹5L, 5 USD m]
     brackets: ["(5)", "($1,200.00)", "12[a]", "（5）"]
-    qualifies: ["<5", "≥ 5", "~5", "5+", "±2", "up to 5", "from $5", "5 or more", "minus 5", "▼3",
-      "33.9°S", "500 BC", "100以上", "5 and a half", "c. 1900"]
-    raised digits: ["49⁹⁹", "1½", "10²", "$49 ⁹⁹", "£7m¹"]
+    qualifies: ["<5", "≥ 5", "~5", "5+", "±2", "up to 5", "from $5", "5 or more",
+      "100以上", "5 and a half", "c. 1900"]
+    may make it negative: ["minus 5", "▼3", "33.9°S", "500 BC", "(5)"]
+    fraction: ["1½", "¾", "1 1/2"]
+    raised digits: ["49⁹⁹", "10²", "$49 ⁹⁹", "£7m¹"]
     dash: ["K-12", "SKU-123", "Kettle - 12", "– 5", "—5", "1990–", "--5", "5 -"]
     range: ["1990-"]
     two signs: ["-5-"]
@@ -132,7 +134,8 @@
     "`format`": ["25/12/20", "3 May 20", "May 3", "3-5 May", "1990-1995", "44"]
     season: ["2011/12", "2020.5"]
     does not exist: ["2021-02-29", "31 April 2020", "0000-00-00", "2019-20", "13/13/2020"]
-    because of: ["c. 1900", "44 BC", "1900 B.C.", "1990s", "before 1900", "1900?", "2011–12",
+    year BC: ["44 BC", "1900 B.C."]
+    because of: ["c. 1900", "1990s", "before 1900", "1900?", "2011–12",
       "3. Oktober 2020", "Spring 2020", "Mayor 2020"]
     more than one: ["3-5 May 2020", "May-June 2020", "2020-01-05/2020-01-07", "May 1990 1995"]
     range: ["1990-", "-0044-03-15", "May 2020-21", "2019-20 May"]
@@ -141,8 +144,8 @@
 
 - {as: date, locale: de, reads: {"Mo., 4. Jänner 2021": "2021-01-04", "4. Okt 2020": "2020-10-04", "4 October 2020": "2020-10-04"}}
 - {as: date, locale: fr, reads: {"le 1er février 2020": "2020-02-01", "mar. 4 AOUT 2020": "2020-08-04"}, refuses: {because of: [4 jui 2020]}}
-- {as: date, locale: es, reads: {"1º de mayo de 2020": "2020-05-01", "mar, 3 mar 2020": "2020-03-03"}, refuses: {because of: [1200 a. C.], more than one: [mar-abr 2020]}}
-- {as: date, locale: ru, reads: {"5 мая 2020 г.": "2020-05-05", "в марте 2020 года": 2020-03 gYearMonth}, refuses: {because of: [1200 до н. э.]}}
+- {as: date, locale: es, reads: {"1º de mayo de 2020": "2020-05-01", "mar, 3 mar 2020": "2020-03-03"}, refuses: {year BC: [1200 a. C.], more than one: [mar-abr 2020]}}
+- {as: date, locale: ru, reads: {"5 мая 2020 г.": "2020-05-05", "в марте 2020 года": 2020-03 gYearMonth}, refuses: {year BC: [1200 до н. э.]}}
 - {as: date, locale: cs, reads: {"červenci 2020": 2020-07 gYearMonth, "červnu 2020": 2020-06 gYearMonth}}
 - {as: date, locale: fi, reads: {"3 mar 2020": "2020-11-03"}}
 - {as: date, locale: hr, reads: {"3. listopada 2020.": "2020-10-03"}}
@@ -193,7 +196,8 @@
 - {as: dateTime, format: "%D %I:%M %p %z", reads: {"07/06/19 1:05PM +0200": "2019-07-06T13:05:00+02:00"}}
 - {as: dateTime, format: "%s", reads: {"86400": "1970-01-02T00:00:00Z"}}
 
-- {as: duration, reads: {PT1H30M: PT1H30M, P2W: P14D}, refuses: {PT1H30M: [P, PT, P1YT, 90 minutes]}}
+- {as: duration, reads: {PT1H30M: PT1H30M, P2W: P14D, 90 minutes: PT90M, 1 hr 5 mins: PT1H5M, 2 weeks: P14D},
+  refuses: {PT1H30M: [P, PT, P1YT, 5 kg, 1.5 h, 5-10 min, 5 min ago, "5"]}}
 - {as: gMonthDay, reads: {"--02-29": "--02-29"}, refuses: {gMonthDay: ["--02-30"]}}
 - {as: hexBinary, reads: {0fB7: 0fB7}, refuses: {hexBinary: [0fB]}}
 - {as: token, reads: {" a \n": a}}

@@ -1,0 +1,186 @@
+"""What an action's neighbours imply for it, so that a pipeline need not say it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, TypeAlias
+
+from html2rdf.engine.items import Kind
+from html2rdf.engine.keys import Shape
+from html2rdf.engine.model import Action, Model, nested_steps, with_steps
+from html2rdf.engine.operation import Flow, Stage, Writes
+from html2rdf.engine.settings import Settings
+from html2rdf.engine.wiring import Wiring
+from html2rdf.errors import Fault, Misfit, quoted
+from html2rdf.operations import OPERATIONS
+from html2rdf.operations.conversion import ANY_UNIT, CURRENCY, is_number_type, wanted_type
+from html2rdf.operations.templates import PAGE_VARIABLE, optional_iri_template
+from html2rdf.terms import RDF
+
+_CONVERT, _TEMPLATE = OPERATIONS["Convert"], OPERATIONS["Template"]
+
+Way: TypeAlias = tuple[Action, ...]
+"""The steps that one value takes, with one alternative in the place of each `first_of`."""
+Implied: TypeAlias = dict[Action, dict[str, Any]]
+
+
+def with_implied_keys(model: Model, faults: list[Fault]) -> Model:
+    """Each implied key is written into its action, where `check --actions` shows it."""
+    model = _with_classes(model)
+    implied: Implied = defaultdict(dict)
+    for ways in _ways_by_item(Wiring(model)):
+        _imply_units(ways, implied)
+        for way in ways:
+            _imply_for_links(way, implied)
+    for action in implied:
+        if action.operation is _TEMPLATE:
+            try:
+                optional_iri_template(action.options["data"], model.settings)
+            except Misfit as misfit:
+                message = f"`template` {quoted(action.options['data'])} {misfit}"
+                faults.append(Fault(action.position, message))
+    return replace(model, actions=_given(model.actions, implied)) if implied else model
+
+
+def unfilled_variables(model: Model) -> Iterator[Fault]:
+    """Warn of a constant that was meant as a template."""
+    actions = with_steps(model.actions)
+    variables = {PAGE_VARIABLE, *(name for a in actions for name in a.values_of(Shape.VARIABLE))}
+    for action in actions:
+        for text in action.operation.constants(action.options):
+            for name in variables.intersection(re.findall(r"\{\+?([\w-]+)\}", text)):
+                message = f"a constant keeps {{{name}}} as it is; to fill it in, use `template`"
+                yield Fault(action.position, message)
+
+
+def _given(steps: Sequence[Action], implied: Implied) -> tuple[Action, ...]:
+    changed = []
+    for step in steps:
+        options = {**step.options, **implied.get(step, {})}
+        if inner := tuple(_given(steps, implied) for steps in nested_steps(step)):
+            options |= {"steps": inner[0]} if "steps" in options else {"alternatives": inner}
+        changed.append(replace(step, options=options))
+    return tuple(changed)
+
+
+def _line_to(last: Action, wiring: Wiring) -> list[Action]:
+    """The actions that make a value for this one, from the item that its resource has."""
+    line = [last]
+    while len(before := wiring.producers[line[0].name]) == 1 and before[0] not in line:
+        if before[0].operation.flow in (Flow.ENTER, Flow.SPREAD) or before[0].operation.writes:
+            break
+        line.insert(0, before[0])
+    return line
+
+
+def _item_at(name: str, wiring: Wiring) -> str:
+    """The first name that the item at this one had."""
+    passed = set()
+    while len(before := wiring.producers[name]) == 1 and name not in passed:
+        if not before[0].operation.keeps_item:
+            break
+        passed.add(name)
+        name = before[0].name
+    return name
+
+
+def _ways_by_item(wiring: Wiring) -> Iterator[list[Way]]:
+    found: dict[str, list[Way]] = defaultdict(list)
+    for action in [action for actions in wiring.consumers.values() for action in actions]:
+        if action.operation.writes in (Writes.VALUES, Writes.LINKS):
+            line = _line_to(action, wiring)
+            found[_item_at(line[0].name, wiring)] += _ways(line)
+        elif "steps" in action.options:
+            found[_item_at(action.name, wiring)] += _ways(action.options["steps"])
+    return iter(found.values())
+
+
+def _ways(steps: Sequence[Action]) -> list[Way]:
+    ways: list[Way] = [()]
+    for step in steps:
+        if step.is_broken:
+            return []
+        choices = [way for inner in step.options.get("alternatives", ()) for way in _ways(inner)]
+        # Only `actions` can put one choice after another, which multiplies the ways.
+        ways = [way + choice for way in ways[:100] for choice in choices or [(step,)]]
+    return ways
+
+
+def _conversion(way: Way) -> Action | None:
+    return next((step for step in way if step.operation is _CONVERT), None)
+
+
+def _imply_for_links(way: Way, implied: Implied) -> None:
+    convert = _conversion(way)
+    if not convert or wanted_type(convert.options) != "iri":
+        return
+    if way[-1].operation.writes is Writes.LINKS:
+        implied[convert]["unchecked"] = True
+    for step in reversed(way[: way.index(convert)]):
+        if step.operation is _TEMPLATE:
+            implied[step]["iri"] = True
+        elif "srcset" in repr([step.values_of(Shape.ATTRIBUTE, Shape.XPATH), _attr(step)]):
+            implied[convert]["srcset"] = True
+        elif "unmatched" in step.operation.keys or _replaces_by_constant(step):
+            break
+
+
+def _attr(step: Action) -> list[str]:
+    return [selector.partition("::")[2] for selector in step.values_of(Shape.SELECTOR)]
+
+
+def _replaces_by_constant(step: Action) -> bool:
+    return bool(step.operation.constants(step.options)) and not step.operation.wants_empty
+
+
+def _imply_units(ways: list[Way], implied: Implied) -> None:
+    """A number may come in any unit if another rule keeps the text, the unit or the currency."""
+    numbers, kept = [], defaultdict(set)
+    for way in ways:
+        convert = _conversion(way)
+        if convert and is_number_type(convert.options):
+            numbers.append((convert, _place(way)))
+        else:
+            kept[_place(way)].add(wanted_type(convert.options) if convert else "string")
+    for convert, place in numbers:
+        if "unit" not in convert.options and kept[place]:
+            implied[convert]["unit"] = CURRENCY if CURRENCY in kept[place] else ANY_UNIT
+
+
+def _place(way: Way) -> str:
+    """Where a value is read, whatever is then made of it."""
+    place: list[Any] = []
+    for step in way:
+        operation = step.operation
+        if operation.stage is Stage.READ and operation.gives is Kind.TEXTS:
+            place += step.values_of(Shape.ATTRIBUTE)
+        elif not operation.keeps_item and operation.stage not in (Stage.CLEAN, Stage.TYPE):
+            place.append((operation, step.options))
+    return repr(place)
+
+
+def _with_classes(model: Model) -> Model:
+    """The pipeline's own texts under `rdf:type` are classes, and never literals."""
+    outputs = [a for a in model.actions if _writes_types(a, model.settings)]
+    if not outputs:
+        return model
+    wiring, actions = Wiring(model), list(model.actions)
+    for output, kind in wiring.arrivals():
+        steps = with_steps(tuple(_line_to(output, wiring))) if output in outputs else []
+        if kind is Kind.TEXTS and any(
+            not s.is_broken and (s.operation is _TEMPLATE or s.operation.constants(s.options))
+            for s in steps
+        ):
+            at = actions.index(output)
+            name, options = f"{output.name}.class.{at}", {"as": "iri", "vocab": True}
+            convert = replace(output, operation=_CONVERT, options=options, output=name)
+            actions[at : at + 1] = convert, replace(output, name=name)
+    return replace(model, actions=tuple(actions))
+
+
+def _writes_types(action: Action, settings: Settings) -> bool:
+    if action.is_broken or action.operation.writes is not Writes.VALUES:
+        return False
+    name = action.written_name(settings) or ""
+    return ":" in name and settings.expand(name) == RDF + "type"

@@ -1,0 +1,120 @@
+"""`single`: one value for a rule, over all the records of a page that share an IRI."""
+
+from collections.abc import Hashable
+from typing import Any, NamedTuple
+
+from html2rdf.engine.context import Context
+from html2rdf.engine.items import REFUSED, Batched, Item, Kind, each_item, refuse
+from html2rdf.engine.model import Action
+from html2rdf.engine.operation import VALUES, Flow, Stage, Writes, operation
+from html2rdf.engine.records import plain_value
+from html2rdf.engine.setup import Setup
+from html2rdf.engine.wiring import Wiring
+from html2rdf.errors import Misfit, quoted
+from html2rdf.terms import literal
+
+
+class _Held(NamedTuple):
+    member: Any
+    context: Context
+    """Its resource is where the value was written."""
+
+
+class _Firsts(dict[Hashable, dict[str, _Held | None]]):
+    """For each property, by subject: the value so far, or None once there were two."""
+
+
+@operation("Single", stage=Stage.CHECK, rule_key="single", several=False, keeps_item=True)
+def _single(action: Action, kind: Kind, setup: Setup) -> Batched:
+    """Several different values are a problem, and none goes on."""
+    within = each_item(lambda item, _: only_member(item, kind), action.label)
+    outputs = [a for a in setup.wiring.after(action) if a.operation.writes is Writes.VALUES]
+    if not action.output or not outputs or not _may_share_iris(setup.wiring):
+        return Batched(lambda items, c: items if max(map(len, items)) < 2 else within(items, c))
+    key = _property(action, outputs[0], setup)
+
+    def single(items: list[Item], contexts: list[Context]) -> list[Item]:
+        items = within(items, contexts)
+        firsts = contexts[0].run.state(_Firsts).setdefault(key, {})
+        for at, (item, context) in enumerate(zip(items, contexts, strict=True)):
+            if not context.subject or not (item or item is REFUSED):
+                continue
+            new = _Held(item[0], context) if item else None
+            first = firsts.setdefault(context.subject, new)
+            if not first or first is new or first.context.made_from is context.made_from:
+                continue
+            if new and _by_value(new.member[0], kind) == _by_value(first.member[0], kind):
+                # One spelling stands for both, or the resource would have two literals.
+                items[at] = [first.member]
+                continue
+            if new:
+                refuse(_clash(context.subject, first, new), None, action.label, context)
+            firsts[context.subject] = None
+            for output in outputs:
+                _retract(first, output, kind, setup)
+        return [
+            item if firsts.get(context.subject, True) else REFUSED
+            for item, context in zip(items, contexts, strict=True)
+        ]
+
+    return Batched(single)
+
+
+def only_member(item: Item, kind: Kind) -> Item:
+    if len(item) < 2:
+        return item
+    if kind not in VALUES:
+        raise Misfit(f"has {len(item)} matches where one is wanted; choose with `index`")
+    distinct = list({_by_value(member[0], kind): member[2] for member in item}.values())
+    if len(distinct) > 1:
+        shown = ", ".join(quoted(raw, 40) for raw in distinct[:3])
+        raise Misfit(
+            f"has {len(distinct)} values where one is wanted ({shown}); choose with `index`"
+        )
+    return item[:1]
+
+
+def _by_value(text: str, kind: Kind) -> Hashable:
+    if kind is not Kind.TERMS or text[0] != '"' or text[-1] != ">":
+        return text
+    from html2rdf.values.comparing import value_of
+
+    return value_of(text)
+
+
+def _may_share_iris(wiring: Wiring) -> bool:
+    return any(a.has_identity for actions in wiring.consumers.values() for a in actions)
+
+
+def _property(action: Action, output: Action, setup: Setup) -> Hashable:
+    """The predicate, so that the rules of two kinds of record agree. In a list, the one rule."""
+    wiring, name, passed = setup.wiring, action.name, set()
+    while len(before := wiring.producers[name]) == 1 and name not in passed:
+        if before[0].operation.flow is Flow.ENTER:
+            break
+        passed.add(name)
+        name = before[0].name
+    predicate = output.options["data"]
+    return action if wiring.fields(name).get(predicate) else predicate
+
+
+def _clash(subject: str, first: _Held, second: _Held) -> Misfit:
+    return Misfit(
+        f"has two values for {subject} ({quoted(first.member[2], 40)}, "
+        f"{quoted(second.member[2], 40)}), from records that share that IRI; "
+        "give each its own `iri`, or drop `single`"
+    )
+
+
+def _retract(first: _Held, output: Action, kind: Kind, setup: Setup) -> None:
+    """Take back a value that an earlier batch may have written."""
+    term = first.member[0] if kind is Kind.TERMS else literal(first.member[0])
+    name, context = output.options["data"], first.context
+    if setup.makes_records:
+        held, value = context.resource[name], plain_value(term)
+        context.resource[name] = [v for v in held if v != value] if type(held) is list else None
+        return
+    expand = setup.settings.expand
+    context.resource.pop(f"<{expand(name)}> {term}", None)
+    if inverse := output.options.get("inverse"):
+        context.run.graph.get(term, {}).pop(f"<{expand(inverse)}> {context.subject}", None)

@@ -1,0 +1,140 @@
+"""Finding the unit or currency that is written beside a number."""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from html2rdf.errors import Misfit
+from html2rdf.values.characters import simplified
+from html2rdf.values.currencies import currencies_spelt, is_money, narrowed
+from html2rdf.values.locales import PLAIN_ENGLISH, region_of
+from html2rdf.values.units import UNITS, Unit, in_region, local_measures, measures_spelt
+
+_LONGEST_LABEL = 32
+NUMBER = re.compile(r"[.,]?[0-9]+(?:[., '٫٬][0-9]+)*(?:[eE][-+−]?[0-9]+)?")
+_NO_CENTS = re.compile(r"^(?:[.,:] ?[-–—−]{1,2}|/-|[-+*])? ?")
+_PER = re.compile(r"\.? ?(?:/|(?:per|an?|pro|par|por|al|za|за|в) ) ?").match
+# Few units stand before their number. Others would be labels there: `Day 5`, `in 2020`.
+_LEADING_MEASURES = frozenset({"%", "mg", "g", "kg", "mm", "cm", "km", "ml", "cl", "m²"})
+_WORD_GOES_ON = re.compile(r"[^\W\d_\u2e80-\ud7ff]{2}|.[²³]").fullmatch
+_PART = re.compile(r"([0-9]{1,9}(?:[.,][0-9]{1,2})?) ?([^0-9]{0,40})")
+
+
+class Label(NamedTuple):
+    text: str = ""
+    units: tuple[Unit, ...] = ()
+    """What it may stand for. A pound is a mass or a currency."""
+    rest: str = ""
+    """What follows it, or follows the number if it stands before."""
+
+
+@lru_cache(maxsize=2048)
+def label_beside(before: str, after: str, tag: str | None) -> Label:
+    """Read the simplified texts on each side of a number."""
+    leading, trailing = label_ending(before, tag), label_starting(_NO_CENTS.sub("", after), tag)
+    label = trailing
+    if leading.units and not (trailing.units and not is_money(leading.units[0])):
+        label = leading._replace(rest=after)
+        if all(is_money(unit) and unit.size == 1 for unit in trailing.units) and trailing.units:
+            label = _agreed(before, trailing)
+    if label.units and (per := _PER(label.rest)):
+        measure = label_starting(label.rest[per.end() :], tag)
+        if rates := [a.per(b) for a in label.units for b in measure.units if not is_money(b)]:
+            return Label(f"{label.text}/{measure.text}", tuple(rates), measure.rest)
+    return label
+
+
+def _agreed(before: str, trailing: Label) -> Label:
+    """In `$5 CAD`, the code settles the sign, whatever the page's region."""
+    leading = label_ending(before, None)
+    if not (both := tuple(unit for unit in leading.units if unit in trailing.units)):
+        raise Misfit("names two currencies; remove one with `replace`")
+    return trailing._replace(units=both)
+
+
+def label_starting(text: str, tag: str | None) -> Label:
+    """The longest unit that a text starts with."""
+    ends = [
+        end
+        for end in range(min(len(text), _LONGEST_LABEL), 0, -1)
+        if not _WORD_GOES_ON(text[end - 1 : end + 1])
+    ]
+    if re.match(r"in [a-z]{2}", text):
+        # As in `5 in stock`.
+        return Label(rest=text)
+    for end in ends:
+        if units := _units(text[:end], tag):
+            return Label(text[:end], units, text[end:])
+    if tag and tag not in PLAIN_ENGLISH and text[:1].isalpha():
+        for end in ends:
+            if unit := local_measures(tag).get(text[:end].casefold()):
+                return Label(text[:end], (in_region(unit, region_of(tag)),), text[end:])
+    return Label(rest=text)
+
+
+def label_ending(text: str, tag: str | None) -> Label:
+    """The longest currency, or unit that may lead its number, that a text ends with."""
+    text = text.rstrip(" .:)-−+")
+    for start in range(max(0, len(text) - _LONGEST_LABEL), len(text)):
+        if not (start and _WORD_GOES_ON(text[start - 1 : start + 1])):
+            units = _units(text[start:], tag)
+            units = tuple(
+                unit
+                for unit in units
+                if (unit.size == 1 if is_money(unit) else unit.name in _LEADING_MEASURES)
+            )
+            if units:
+                return Label(text[start:], units)
+    return Label()
+
+
+def _units(label: str, tag: str | None) -> tuple[Unit, ...]:
+    region = region_of(tag)
+    measures = tuple(in_region(unit, region) for unit in measures_spelt(label))
+    return narrowed(measures + currencies_spelt(label), label, region)
+
+
+def label_in(text: str, raw: str, tag: str | None) -> Label:
+    """The label of the number in a text. If cleaning took it away, the raw text still has it."""
+    text = simplified(text)
+    if not (number := NUMBER.search(text)):
+        return Label()
+    label = label_beside(text[: number.start()], text[number.end() :], tag)
+    if label.units or text == raw:
+        return label
+    raw = simplified(raw[:2000])
+    same = [found for found in NUMBER.finditer(raw) if found[0].lstrip(".,") == number[0]]
+    if len(same) == 1:
+        start, end = same[0].span()
+        near = label_beside(raw[:start][-_LONGEST_LABEL:], raw[end:][: 2 * _LONGEST_LABEL], tag)
+        if near.units:
+            return near._replace(rest=label.rest)
+    return label
+
+
+def summed_parts(text: str, tag: str | None) -> list[tuple[str, Unit]]:
+    """The digits and units of a measure in parts, such as `1 h 30 min`; else nothing."""
+    found = list(_PART.finditer(text))
+    if not 1 < len(found) < 5 or any(a.end() != b.start() for a, b in pairwise(found)):
+        return []
+    labels = [label_starting(part[2].strip(), tag) for part in found]
+    if found[-1].end() < len(text) or any(
+        label.rest.strip(" .,") not in ("", "and", "und", "et", "y", "e") for label in labels
+    ):
+        return []
+    for first in labels[0].units:
+        units = [first]
+        for label in labels[1:]:
+            # The French write `1 h 30`.
+            choices = label.units or [UNITS["min"]] * (units[-1].name == "h")
+            units += [unit for unit in choices if _divides(unit, units[-1])][:1]
+        if len(units) == len(found):
+            return [(part[1], unit) for part, unit in zip(found, units, strict=True)]
+    return []
+
+
+def _divides(part: Unit, whole: Unit) -> bool:
+    """`1 kg 2.2 lb` is one weight given twice, and no sum."""
+    ratio = whole.size / part.size
+    return part.dimension == whole.dimension and ratio > 1 and ratio.denominator == 1

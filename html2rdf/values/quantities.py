@@ -1,0 +1,165 @@
+"""Numbers in the unit that a rule asks for. Conversion is exact, or it is refused."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from decimal import Context, Decimal
+from fractions import Fraction
+from itertools import pairwise
+
+from html2rdf.errors import Misfit, did_you_mean, quoted
+from html2rdf.values.affixes import is_negative
+from html2rdf.values.characters import simplified
+from html2rdf.values.currencies import is_coin, is_money, money
+from html2rdf.values.labels import (
+    NUMBER,
+    Label,
+    label_beside,
+    label_in,
+    label_starting,
+    summed_parts,
+)
+from html2rdf.values.number_styles import MACHINE, number_style
+from html2rdf.values.numbers import FLOAT_TYPES, number_reader
+from html2rdf.values.units import REGIONAL, UNITS, Unit
+
+_LONGEST_TEXT = 200
+_EXACT = Context(prec=4000, Emax=4000, Emin=-4000)
+_SHAPE = re.compile(r"[0-9][0-9.,]*").sub
+_DAYS, _CLOCK = {"year": "Y", "month": "M", "d": "D"}, {"h": "H", "min": "M", "s": "S"}
+
+
+def unit_named(name: str, tag: str | None = None) -> Unit:
+    """The unit that a rule asks for."""
+    label = label_beside("", simplified(name), None)
+    if label.rest or not label.units:
+        remedy = did_you_mean(name, UNITS) or "; write one such as kg, km/h, % or EUR, or `any`"
+        raise Misfit(f"is not a known unit or currency{remedy}")
+    if exact := [unit for unit in label.units if unit.name == name]:
+        label = label._replace(units=tuple(exact))
+    if len(label.units) > 1:
+        names = " or ".join(unit.name for unit in label.units[:3])
+        raise Misfit(f"has several meanings; write {names}")
+    local = label_beside("", simplified(name), tag).units
+    return next((unit for unit in local if unit.name == label.units[0].name), label.units[0])
+
+
+def quantity_reader(
+    name: str, tag: str | None, machine: bool, unit: str | None
+) -> Callable[[str, str], str]:
+    """Give a function of a text and its raw form, which converts the number to a unit."""
+    as_written, as_decimal = (
+        number_reader(name, tag, machine),
+        number_reader("decimal", tag, machine),
+    )
+    as_result = number_reader(name, None, True)
+    wanted = unit_named(unit, tag) if unit else None
+
+    unchanged = {"0", "-0"}
+    """The shapes of text, such as `0 kg`, that are known to need no conversion."""
+
+    def amount(text: str) -> Fraction:
+        return Fraction(Decimal(as_decimal(text).split('"')[1]))
+
+    def read(text: str, raw: str) -> str:
+        if text == raw and _SHAPE("0", text) in unchanged:
+            return as_written(text)
+        if len(text) > _LONGEST_TEXT:
+            raise Misfit("is a long text, not one number; pick the number out with `match`")
+        plain = simplified(text)
+        if wanted and (parts := summed_parts(plain, tag)):
+            before = re.split("[0-9]", plain)[0]
+            sign = -1 if is_negative(before, "", MACHINE if machine else number_style(tag)) else 1
+            sizes = [(amount(digits) * part.size, part.size) for digits, part in parts]
+            if all(later < size for (_, size), (later, _) in pairwise(sizes)):
+                _chosen(Label(parts[0][1].name, (parts[0][1],)), wanted, tag)
+                return as_result(
+                    _written(sign * sum((s for s, _ in sizes), Fraction()), wanted, name)
+                )
+        label = label_in(plain, raw, tag)
+        if not label.units:
+            term = as_written(text)
+            if wanted and (word := re.search(r"[^\W\d]+|°", label.rest)):
+                raise Misfit(
+                    f"has {quoted(word[0], 20)}, which is not known as a unit; if the number is "
+                    f"in {unit}, use `replace: ['{re.escape(word[0])}', ' {unit} ']`"
+                )
+            return term
+        # Where a length is wanted, `7m` is not seven million.
+        bare = _without(label, plain) if wanted and not is_money(wanted) else text
+        number = amount(bare)
+        given = _chosen(label, wanted, tag)
+        target = wanted or money(given.dimension)
+        if given[1:] == target[1:] or not (wanted or is_coin(given)):
+            if text == raw and len(unchanged) < 256:
+                with suppress(Misfit):
+                    as_written(text)
+                    unchanged.add(_SHAPE("0", text))
+            return as_written(bare)
+        return as_result(_written(number * given.size + given.zero, target, name))
+
+    return read
+
+
+def _without(label: Label, text: str) -> str:
+    number = NUMBER.search(text)
+    assert number
+    return text[: number.end()] + label.rest if text.endswith(label.rest) else text
+
+
+def _chosen(label: Label, wanted: Unit | None, tag: str | None) -> Unit:
+    if not wanted:
+        return next((unit for unit in label.units if is_money(unit)), label.units[0])
+    fitting = [unit for unit in label.units if unit.dimension == wanted.dimension]
+    if len(fitting) == 1:
+        return fitting[0]
+    if fitting:
+        raise Misfit(
+            f"may be in {fitting[0].name} or in {fitting[1].name}; write which with "
+            f"`replace: ['{re.escape(label.text)}', '{fitting[1].name}']`"
+        )
+    given = label.units[0]
+    shown = given.name if len(label.units) == 1 else label.text
+    fault = f"is in {shown}, which cannot be converted to {wanted.name}"
+    if any(unit.dimension == wanted.dimension for unit in label_starting(label.text, None).units):
+        raise Misfit(
+            f"is in {shown} in locale {tag}; if it means {wanted.name} here, "
+            f"use `replace: ['{re.escape(label.text)}', '{wanted.name} ']`"
+        )
+    if all(unit.name in REGIONAL or unit.dimension == "volume" for unit in (given, wanted)):
+        raise Misfit(f"{fault}, since sizes differ by country; for US ones, set `locale: en-US`")
+    raise Misfit(f"{fault}; select the others, or keep each as it is with `unit: any`")
+
+
+def _written(base_amount: Fraction, unit: Unit, name: str) -> str:
+    """An amount in machine form. Only a float may be rounded."""
+    number = (base_amount - unit.zero) / unit.size
+    digits = _EXACT.divide(number.numerator, number.denominator)
+    if name in FLOAT_TYPES and digits != number:
+        return f"{digits:.17g}" if abs(digits.adjusted()) > 300 else repr(float(number))
+    if digits != number:
+        raise Misfit(f"has no exact value in {unit.name}; to round it, use `as: double`")
+    if name != "decimal" and name not in FLOAT_TYPES and number.denominator > 1:
+        raise Misfit(f"is {digits:f} {unit.name}, which is not an integer; use `as: decimal`")
+    has_cents = name == "decimal" and is_money(unit) and (number * 100).denominator == 1
+    return f"{digits:.2f}" if has_cents else f"{digits:f}"
+
+
+def written_duration(text: str, tag: str | None) -> str | None:
+    """The xsd:duration of a text such as `1 hr 30 mins`."""
+    text = simplified(text[: _LONGEST_TEXT + 1])
+    parts = summed_parts(text, tag)
+    if not parts and (number := NUMBER.match(text)):
+        label = label_starting(text[number.end() :].lstrip(), tag)
+        parts = [(number[0], unit) for unit in label.units if label.rest in ("", ".")][-1:]
+    amounts = {unit.name: int(digits) for digits, unit in parts if digits.isdigit()}
+    if "week" in amounts:
+        amounts["d"] = amounts.get("d", 0) + 7 * amounts["week"]
+    names = {unit.name for _, unit in parts}
+    if not (parts and text[0].isdigit() and names <= amounts.keys() <= {*_DAYS, *_CLOCK, "week"}):
+        return None
+    days, clock = (
+        "".join(f"{amounts[name]}{letter}" for name, letter in half.items() if name in amounts)
+        for half in (_DAYS, _CLOCK)
+    )
+    return f"P{days}{clock and 'T'}{clock}"

@@ -1,0 +1,157 @@
+"""Units of measure: their exact sizes, and how pages spell them.
+
+Every number rule needs these spellings, to notice a mix of units. Pint takes a quarter of a second
+to load, and reads words such as "a" and "are" as units, so the table is our own.
+"""
+
+import re
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+from html2rdf.values.characters import simplified
+from html2rdf.values.locales import babel_locale
+
+
+class Unit(NamedTuple):
+    name: str
+    dimension: str
+    size: Fraction = Fraction(1)
+    """In the base unit of its dimension."""
+    zero: Fraction = Fraction(0)
+    """Where its scale starts, in the base unit."""
+
+    def per(self, other: "Unit") -> "Unit":
+        name, dimension = f"{self.name}/{other.name}", f"{self.dimension}/{other.dimension}"
+        return Unit(name, dimension, self.size / other.size)
+
+
+# For each dimension: a unit's name, its size, its name in CLDR, and its other spellings.
+# Pounds, ounces and miles have no CLDR name here, since a German Pfund is 500 g.
+_TABLE = {
+    "mass": """
+        µg 1e-6 microgram μg ug mcg | mg 0.001 milligram мг | g 1 gram gr gm gms grs gramme г гр
+        kg 1000 kilogram kgs kilo kilogramme кг ㎏ 公斤 | t 1e6 tonne
+        oz 28.349523125 - ounce ozs | lb 453.59237 - lbs pound | st 6350.29318 - stone""",
+    "length": """
+        nm 1e-9 nanometer | µm 1e-6 micrometer μm micron | mm 0.001 millimeter millimetre мм ㎜
+        cm 0.01 centimeter centimetre cms см ㎝ | dm 0.1 decimeter | m 1 meter metre м
+        km 1000 kilometer kilometre kms км ㎞ | in 0.0254 inch inches " ″ ” '' | yd 0.9144 yard yds
+        ft 0.3048 foot feet ' | mi 1609.344 - mile | nmi 1852 - nautical_mile""",
+    "area": """
+        mm² 1e-6 - mm2 | cm² 1e-4 square-centimeter cm2 | ha 1e4 hectare | acre 4046.8564224 - ac
+        m² 1 square-meter m2 m^2 sqm sq_m sq._m qm mq square_metre м² м2 кв._м кв.м ㎡
+        km² 1e6 square-kilometer km2 km^2 sq_km sq._km square_kilometre км²
+        in² 0.00064516 - in2 sq_in square_inch | yd² 0.83612736 - yd2 sq_yd square_yard
+        ft² 0.09290304 square-foot ft2 sqft sq_ft sq._ft sq.ft square_feet
+        mi² 2589988.110336 - mi2 sq_mi sq._mi square_mile""",
+    "volume": """
+        ml 0.001 milliliter millilitre mL cc cm³ cm3 ccm мл | cl 0.01 centiliter centilitre
+        dl 0.1 deciliter decilitre | l 1 liter litre L ltr ℓ л | hl 100 hectoliter
+        m³ 1000 cubic-meter m3 m^3 cubic_metre | ft³ 28.316846592 - ft3 cu_ft cu._ft cubic_feet""",
+    "time": """
+        ns 1e-9 - nanosecond | µs 1e-6 - μs microsecond | ms 0.001 millisecond | s 1 second sec secs
+        min 60 minute mins mn ' | h 3600 hour hr hrs H | d 86400 day | week 604800 week wk wks""",
+    "calendar time": "month 1 month mo mos mth | year 12 year yr yrs",
+    "data": """
+        bit 0.125 - bits | kbit 125 - Kb kb | Mbit 125e3 - Mb mb | Gbit 125e6 - Gb gb | B 1 byte
+        kB 1e3 kilobyte KB Kb kb | MB 1e6 megabyte Mb mb | GB 1e9 gigabyte Gb gb | TB 1e12 terabyte
+        KiB 1024 - | MiB 1048576 - | GiB 1073741824 - | TiB 1099511627776 -""",
+    "energy": """
+        J 1 joule | kJ 1e3 kilojoule | MJ 1e6 - | kcal 4184 kilocalorie Cal cal calorie
+        Wh 3600 - | kWh 36e5 kilowatt-hour | MWh 36e8 - | GWh 36e11 -""",
+    "power": "mW 0.001 - | W 1 watt | kW 1e3 kilowatt | MW 1e6 megawatt | GW 1e9 gigawatt",
+    "frequency": "Hz 1 hertz | kHz 1e3 kilohertz | MHz 1e6 megahertz | GHz 1e9 gigahertz",
+    "pressure": "Pa 1 - | hPa 100 - mbar | kPa 1e3 - | MPa 1e6 - | bar 1e5 - | atm 101325 -",
+    "voltage": "mV 0.001 - | V 1 volt | kV 1e3 -",
+    "current": "mA 0.001 - | A 1 ampere amp",
+    "charge": "mAh 0.001 - | Ah 1 -",
+    "ratio": "% 0.01 percent ٪ per_cent pct | ‰ 0.001 - | ppm 1e-6 -",
+    # Each of these has several sizes, or none that is exact, so it converts to no other.
+    "ton": "ton 1 - tons",
+    "hp": "hp 1 - bhp horsepower",
+    "PS": "PS 1 -",
+    "psi": "psi 1 -",
+    "mpg": "mpg 1 -",
+    "px": "px 1 - pixel",
+    "tsp": "tsp 1 teaspoon tsps TL",
+    "tbsp": "tbsp 1 tablespoon tbsps tbs",
+    "cup": "cup 1 cup",
+    "fl oz": "fl_oz 1 - fl._oz fl.oz floz fluid_ounce",
+    "gal": "pt 0.125 - pint | qt 0.25 - quart | gal 1 - gallon",
+}
+_RATES = {"mph": "mi/h", "kph": "km/h", "kmh": "km/h", "kmph": "km/h", "knot": "nmi/h"} | {
+    f"{size}bps": f"{size}bit/s" for size in "kMG"
+}
+_TEMPERATURES = {
+    Unit("°C", "temperature"): "° C|ºC|℃|C|celsius|degrees celsius|degrees C",
+    Unit("°F", "temperature", Fraction(5, 9), Fraction(-160, 9)): (
+        "° F|ºF|℉|F|fahrenheit|degrees fahrenheit|degrees F"
+    ),
+    Unit("K", "temperature", zero=Fraction("-273.15")): "kelvin",
+}
+# The litres in a region's gallon, and how many of each measure make that gallon.
+_GALLONS = {
+    "US": (
+        "3.785411784",
+        {"gal": 1, "qt": 4, "pt": 8, "cup": 16, "fl oz": 128, "tbsp": 256, "tsp": 768},
+    ),
+    "GB": ("4.54609", {"gal": 1, "qt": 4, "pt": 8, "fl oz": 160}),
+}
+REGIONAL = frozenset(_GALLONS["US"][1])
+
+UNITS: dict[str, Unit] = {}
+_CLDR_NAMES: dict[str, Unit] = {}
+_EXACT: dict[str, tuple[Unit, ...]] = {}
+_FOLDED: dict[str, tuple[Unit, ...]] = {}
+
+
+def _add(unit: Unit, spellings: list[str]) -> None:
+    UNITS[unit.name] = unit
+    for spelling in (unit.name, *spellings):
+        _EXACT[spelling] = (*_EXACT.get(spelling, ()), unit)
+        # The case of one letter is its meaning: `m` is a metre, and `M` a million.
+        for word in [spelling] * (len(spelling) > 1) + [spelling + "s"] * (len(spelling) > 2):
+            if unit not in (known := _FOLDED.get(word.casefold(), ())):
+                _FOLDED[word.casefold()] = (*known, unit)
+
+
+for _dimension, _rows in _TABLE.items():
+    for _row in re.split(r"\||\n", _rows.strip()):
+        _name, _size, _cldr, *_others = (word.replace("_", " ") for word in _row.split())
+        _add(Unit(_name, _dimension, Fraction(_size)), _others)
+        if _cldr != "-":
+            _CLDR_NAMES[_cldr] = UNITS[_name]
+            _add(UNITS[_name], [_cldr.replace("-", " ")])
+for _unit, _spellings in _TEMPERATURES.items():
+    _add(_unit, _spellings.split("|"))
+for _name, _rate in _RATES.items():
+    _add(UNITS[_rate.partition("/")[0]].per(UNITS[_rate.partition("/")[2]]), [_name])
+
+
+def measures_spelt(label: str) -> tuple[Unit, ...]:
+    """The units that a label may stand for, in symbols or in English."""
+    return tuple(dict.fromkeys(_EXACT.get(label) or _FOLDED.get(label.casefold(), ())))
+
+
+def in_region(unit: Unit, region: str) -> Unit:
+    """A cup or a gallon is a volume only where its size is known."""
+    litres, parts = _GALLONS.get(region, ("", {}))
+    if unit.name not in parts:
+        return unit
+    return Unit(unit.name, "volume", Fraction(litres) / parts[unit.name])
+
+
+@lru_cache(maxsize=64)
+def local_measures(tag: str) -> dict[str, Unit]:
+    """The units by their folded names in a locale. A name that two of them share is left out."""
+    from babel.units import format_unit
+
+    locale = babel_locale(tag)
+    found: dict[str, set[Unit]] = {}
+    for cldr_name, unit in _CLDR_NAMES.items() if locale else ():
+        texts = [format_unit(count, cldr_name, "long", locale=locale) for count in (1, 2, 5)]
+        for text in (*texts, format_unit(5, cldr_name, "short", locale=locale)):
+            if name := re.fullmatch(r"[0-9] ?(.+?)\.?", simplified(text)):
+                found.setdefault(name[1].casefold(), set()).add(unit)
+    return {name: units.pop() for name, units in found.items() if len(units) == 1}
