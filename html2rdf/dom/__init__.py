@@ -1,6 +1,6 @@
 """Trees, selectors and text. The only importers of the parsers."""
 
-from turbohtml import Document, Element, Node
+from turbohtml import Document, Element, Node, Text
 
 from html2rdf.dom.tree import GROUP, Tree, attribute_of, language_of, top_element
 
@@ -9,6 +9,7 @@ __all__ = [
     "Document",
     "Element",
     "Node",
+    "Text",
     "Tree",
     "attribute_of",
     "language_of",

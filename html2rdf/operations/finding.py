@@ -64,6 +64,16 @@ def _page(action: Action, kind: Kind, setup: Setup) -> Function:
     return lambda _, context: [context.tree.root]
 
 
+@operation("Lines", stage=Stage.PICK, rule_key="lines", takes=ELEMENTS, several=True, searches=True)
+def _lines(action: Action, kind: Kind, setup: Setup) -> Function:
+    """One list: each line of the elements that has text. A `br` or a block ends a line."""
+    from html2rdf.dom.lines import lines_of
+
+    return lambda elements, context: [
+        line for element in elements for line in lines_of(element, context.tree)
+    ]
+
+
 def _pick_fault(options: Options) -> str | None:
     return None if len(options) == 1 else "needs either `index` or `slice`"
 

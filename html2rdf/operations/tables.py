@@ -161,13 +161,23 @@ def _enclosing_row(element: Node, rows: dict[Node, Any], tree: Tree) -> Any:
     rule_key="label",
     hint=Study.LABEL,
     finds_cells=True,
-    keys={"data": Key(Shape.TEXT, "The text of a row header or `dt`.", required=True)},
+    keys={
+        "data": Key(Shape.TEXT, "The text of a row header or `dt`.", required=True),
+        "inline": Key(Shape.BOOLEAN, "Any text can be the label, and what follows it is found."),
+    },
     takes=ELEMENTS,
     several=True,
     searches=True,
 )
 def _label(action: Action, kind: Kind, setup: Setup) -> Function:
-    """The values beside a label, in a table or a description list."""
+    """The values beside a label: in a table or a description list or, with `inline`, anywhere."""
+    if action.options.get("inline"):
+        from html2rdf.dom.inline_labels import values_after
+
+        text = action.options["data"]
+        return lambda elements, context: [
+            value for element in elements for value in values_after(text, element, context.tree)
+        ]
     from html2rdf.dom.tables.labels import header_key, label_index
 
     key = header_key(action.options["data"])

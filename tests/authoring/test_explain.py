@@ -72,7 +72,7 @@ def notes(rule, markup=PAGE, top=""):
         ("{select: a, split: ' ', part: 4}", 'the pieces are "Arc", "lamp"'),
         ("{select: a, index: 2}", "the list has only 2"),
         ("{label: Wieght}", 'did you mean "weight"?'),
-        ("{label: Maker}", "try `select: b:containsOwn(Maker) + *`"),
+        ("{label: Maker}", "add `inline: true`"),
         ("{rows: .card}", "is no table"),
         ("{variable: stat}", 'did you mean "state"?'),
         ("{variable: state, json: stock.lef}", "`stock` is there, but `.lef` finds nothing"),

@@ -131,6 +131,9 @@ def _label(miss: Miss) -> Iterator[str]:
     from html2rdf.dom.tables.labels import header_key, label_index
 
     wanted, clues = miss.action.options["data"], miss.clues
+    if miss.action.options.get("inline"):
+        yield f"no text here is the label {quoted(wanted)}, with a value after it"
+        return
     known = [key for element in miss.members[:_MOST_STUDIED] for key in label_index(element)]
     if known:
         remedy = did_you_mean(wanted, known[:2000]) or f"; there are {listed(known)}"
@@ -140,10 +143,8 @@ def _label(miss: Miss) -> Iterator[str]:
     if not miss.is_from_page and header_key(wanted) in label_index(clues.root):
         yield "the page has that label outside the current resource; add `from: page`"
     elif holder := _holder_of(wanted, miss):
-        yield (
-            f"{element_text(holder)} has that text, but is no row header or `dt`; "
-            f"try {code(f'select: {holder.tag}:containsOwn({wanted}) + *')}"
-        )
+        remedy = "add `inline: true`"
+        yield f"{element_text(holder)} has that text, but is no row header or `dt`; {remedy}"
     elif hint := script_hint(wanted, clues):
         yield hint
     elif clues.is_shell:
