@@ -3,8 +3,9 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 
+from html2rdf.authoring.learning.names import OWN_NAMESPACE, OWN_PREFIX
 from html2rdf.authoring.suggest import suggest_pipeline
-from html2rdf.authoring.suggest.names import OWN_NAMESPACE, OWN_PREFIX
+from html2rdf.authoring.suggest.examples import Example
 from html2rdf.cli import DONE, PROBLEMS, flags
 from html2rdf.cli.printing import print_problems, say, write_text
 from html2rdf.dom import Tree
@@ -49,7 +50,11 @@ def run(arguments: argparse.Namespace) -> int:
         each_page(flags.inputs_in(arguments), options, parsed, Needs(), warnings)
     ) as pages:
         try:
-            write_text(suggest_pipeline(readable(), examples))
+            write_text(
+                suggest_pipeline(
+                    readable(), [Example(n, v) for n, vs in examples.items() for v in vs]
+                )
+            )
         finally:
             print_problems(problems)
             for warning in warnings:

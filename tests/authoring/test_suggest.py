@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import html2rdf
-from html2rdf.authoring.suggest import propose_rule, suggest_pipeline
+from html2rdf.authoring.suggest import suggest_pipeline
 from html2rdf.authoring.suggest.draft import Draft, Rule
+from html2rdf.authoring.suggest.examples import Example
 from html2rdf.dom import Tree
 from html2rdf.dom.parsing import parse
 from html2rdf.errors import UsageError
@@ -32,7 +33,9 @@ def shop(card, shoes=SHOES, lang="de"):
 
 def suggest(*markups, **examples):
     pages = [html2rdf.Page(markup, f"https://shop.example/{n}") for n, markup in enumerate(markups)]
-    values = {name: [v] if isinstance(v, str) else v for name, v in examples.items()}
+    values = [
+        Example(n, v) for n, vs in examples.items() for v in ([vs] if isinstance(vs, str) else vs)
+    ]
     return suggest_pipeline([(p, Tree(parse(p), p.iri)) for p in pages], values)
 
 
@@ -265,22 +268,6 @@ def test_any_texts_give_a_pipeline_that_runs(texts):
     ) + "<div class='{5}'><h2>{0}</h2><p><b>{1}:</b> {2}</p><p class='{3}'>{4}</p></div>" * 3
     markup = markup.format(*texts)
     assert extract(suggest(markup), markup)["schema:name"] == ["T"]
-
-
-def test_proposes_a_rule_for_an_element():
-    root = parse(html2rdf.Page(shop(CARD)))
-    price = root.select(".price")[1]
-    for within in (None, price.parent):
-        proposal = propose_rule(root, price, within)
-        assert proposal.name == "schema:price"
-        assert proposal.rule == {"select": ".price", "as": "decimal"}
-        assert proposal.matches == root.select(".price")
-
-
-def test_a_proposal_always_matches_its_element():
-    root = parse(html2rdf.Page(shop(CARD) + TABLE + "<svg><a:b/></svg><x:y>z</x:y>"))
-    for element in root.select("*"):
-        assert element in propose_rule(root, element, None).matches
 
 
 def test_the_command_prints_what_run_accepts(cli, tmp_path):

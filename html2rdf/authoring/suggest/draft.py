@@ -1,19 +1,13 @@
 """A pipeline in the making, and its text with comments."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Any
 
-import yaml
-
-from html2rdf.authoring.suggest.names import OWN_NAMESPACE, OWN_PREFIX
-from html2rdf.authoring.suggest.trial import Keys
+from html2rdf.authoring.learning.areas import Keys
+from html2rdf.authoring.learning.names import OWN_NAMESPACE, OWN_PREFIX
+from html2rdf.authoring.yaml_text import flow, shortest
 from html2rdf.errors import printable
-
-_SAFE_BARE = re.compile(r"(?:[A-Za-z]|\.[A-Za-z])(?:[\w ./>+()-]|:(?=\w))*(?<! )", re.ASCII)
-_READ_AS_OTHER = {"y", "n", "yes", "no", "on", "off", "true", "false", "null", ".inf", ".nan"}
 
 
 @dataclass(eq=False)
@@ -23,6 +17,7 @@ class Rule:
     comment: str = ""
     rules: list["Rule"] = field(default_factory=list)
     """The properties, if it makes resources."""
+    doubts: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -37,7 +32,7 @@ class Draft:
         if _has_own_names(self.rules):
             lines.append(("prefixes:", None))
             remark = _comment("for names that are not from schema.org; use a namespace of yours")
-            lines.append((f"  {OWN_PREFIX}: {_scalar(OWN_NAMESPACE)}  {remark}", None))
+            lines.append((f"  {OWN_PREFIX}: {flow(OWN_NAMESPACE)}  {remark}", None))
         if self.embedded:
             lines.append(("embedded:", None))
             lines += [(f"  - {r.name}  {_comment(r.comment)}", r) for r in self.embedded]
@@ -74,43 +69,27 @@ def _properties(rules: Sequence[Rule], indent: str) -> Iterator[tuple[str, Rule 
         yield f"{indent}properties:", None
     indent += "  "
     for name, run in groupby(rules, lambda rule: rule.name):
-        some, head = list(run), f"{indent}{_scalar(name)}:"
+        some, head = list(run), f"{indent}{flow(name)}:"
         if len(some) > 1:
             yield head, None
         for rule in some:
-            if rule.comment:
-                yield indent + "  " * (len(some) > 1) + _comment(rule.comment), None
-            if len(some) > 1:
+            for remark in filter(None, [rule.comment, *(f"Check: {d}." for d in rule.doubts)]):
+                yield indent + "  " * (len(some) > 1) + _comment(remark), None
+            if not rule.keys.keys() & {"each", "rows", "class"}:
+                start = f"{indent}  -" if len(some) > 1 else head
+                yield f"{start} {flow(shortest(rule.keys))}", rule
+            elif len(some) > 1:
                 yield from _resource(rule, f"{indent}  - ")
-            elif rule.keys.keys() & {"each", "rows", "class"}:
+            else:
                 yield head, rule
                 yield from _resource(rule, f"{indent}  ")
-            else:
-                is_short = rule.keys.keys() == {"select"}
-                yield f"{head} {_inline(rule.keys['select'] if is_short else rule.keys)}", rule
 
 
 def _resource(rule: Rule, start: str) -> Iterator[tuple[str, Rule | None]]:
     indent = " " * len(start)
     for number, (key, value) in enumerate(rule.keys.items()):
-        yield f"{indent if number else start}{key}: {_inline(value)}", rule
+        yield f"{indent if number else start}{key}: {flow(value)}", rule
     yield from _properties(rule.rules, indent)
-
-
-def _inline(value: Any) -> str:
-    if isinstance(value, dict):
-        return f"{{{', '.join(f'{key}: {_inline(member)}' for key, member in value.items())}}}"
-    if isinstance(value, list):
-        return f"[{', '.join(map(_inline, value))}]"
-    return _scalar(value) if isinstance(value, str) else str(value).lower()
-
-
-def _scalar(text: str) -> str:
-    if _SAFE_BARE.fullmatch(text) and text.lower() not in _READ_AS_OTHER:
-        return text
-    style = "'" if text.isprintable() and ("\\" in text or '"' in text) else '"'
-    # Only a text that is all printable may keep its letters unescaped.
-    return yaml.dump(text, default_style=style, allow_unicode=text.isprintable(), width=2**30)[:-1]
 
 
 def _comment(text: str) -> str:

@@ -1,25 +1,26 @@
-"""Finding the values that are worth a rule, in some records or in a page."""
+"""Finding the values that are worth a rule, in some records."""
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 
-from html2rdf.authoring.suggest.draft import Rule
-from html2rdf.authoring.suggest.marks import (
+from html2rdf.authoring.learning.areas import Area, Keys, Records, spread
+from html2rdf.authoring.learning.finders import finder_of
+from html2rdf.authoring.learning.labels import label_of, paired_label
+from html2rdf.authoring.learning.marks import (
     HEADINGS,
     author_names,
     data_attributes,
     marks_of,
     tag_of,
 )
-from html2rdf.authoring.suggest.names import NAMELESS, label_of, predicate_for, predicate_of
-from html2rdf.authoring.suggest.outline import Outline
-from html2rdf.authoring.suggest.records import Records, Slot, slots_in
-from html2rdf.authoring.suggest.selectors import Area, field_selector, label_in, spread
-from html2rdf.authoring.suggest.tables import bare_label, values_beside
-from html2rdf.authoring.suggest.trial import Keys
+from html2rdf.authoring.learning.names import NAMELESS, predicate_for, predicate_of
+from html2rdf.authoring.learning.outline import Outline
+from html2rdf.authoring.learning.records import Slot, is_listed, slots_in
+from html2rdf.authoring.suggest.draft import Rule
 from html2rdf.dom import Element, Node
-from html2rdf.dom.text import is_hidden, text_of
+from html2rdf.dom.drawn import is_hidden
+from html2rdf.dom.text import text_of
 from html2rdf.dom.tree import child_elements
 
 MOST_FIELDS = 16
@@ -34,7 +35,6 @@ _SAYS_WHAT_IT_IS = re.compile(
 )
 _CHROME = re.compile(r"ex:(?:btn|button|icon|label|sep|sr|screen|offScreen|visually|more|readMore)")
 _LEADS_NOWHERE = re.compile(r"\s*(?:#|javascript:|mailto:|tel:|$)", re.I)
-_OF_ANY_PART = ("schema:name", "schema:image", "schema:identifier")
 
 
 def reading_of(element: Element) -> Keys:
@@ -52,76 +52,22 @@ def reading_of(element: Element) -> Keys:
     return {}
 
 
-def finder_of(wanted: Sequence[Element], home: Area, areas: Sequence[Area]) -> Keys | None:
-    """The find keys for some elements of a record."""
-    first = wanted[0]
-    if first is home.node:
-        return {}
-    label = label_of(first) if first.tag in ("dd", "td") else None
-    # The one term of a glossary's entry is its name, not a label.
-    is_term = label and len(areas) > 1 and len(home.find("dd, td")) == 1
-    if label and not is_term and values_beside(label, home) == list(wanted):
-        return {"label": bare_label(label)}
-    selector = field_selector(wanted, home, areas)
-    return {"select": selector} if selector else None
-
-
-def is_listed(element: Element) -> bool:
-    """Whether its peers are more of the same: a `.tag`, or a link or item in `.tags`."""
-    around = [element, element.parent] if element.tag in ("a", "li") else [element]
-    is_named = any(isinstance(e, Element) and author_names(e) for e in around)
-    return is_named and element.tag in ("a", "li", "span")
-
-
 def record_fields(records: Records, outline: Outline) -> list[Rule]:
     """Untyped rules, in the order of the page."""
     sample = spread(records.areas, _RECORDS_SEEN)
     rules = list(_own_attributes(sample[0].node))
     covered: set[Node] = set()
     for wanted, home in islice(_values_in(sample, outline), _FIELDS_TRIED):
-        if wanted[0] in covered or (rule := _rule(wanted, home, records, outline)) is None:
+        if wanted[0] in covered or (rule := field_rule(wanted, home, records, outline)) is None:
             continue
         rules.append(rule)
         for area in sample:
-            for found in _found(rule.keys, area):
+            for found in area.meant_by(area.found(rule.keys), rule.keys):
                 is_whole = found is not area.node and not found.select_one(_BLOCKS)
                 inner = found.select("*") if is_whole and "attribute" not in rule.keys else []
                 covered.update([found], (e for e in inner if not _stands_alone(e, found)))
     _name_the_link(rules, sample)
     return [*rules[:MOST_FIELDS], *_link(rules, sample, records)]
-
-
-def page_fields(outline: Outline, taken: set[Node]) -> list[Rule]:
-    """The heading, and the values that occur once and whose markup says what they are."""
-    pages, rules = Records({}, outline.pages), []
-    home = outline.pages[0]
-    headings = [e for e in home.find("h1") if outline.size[e] and e not in taken]
-    title = "".join(text_of(e) for e in home.find("head > title"))
-    # The site's name may be an `h1` too.
-    headings = [e for e in headings if not e.matches("[class*=logo i], [id*=logo i]")]
-    headings.sort(key=lambda e: (text_of(e) not in title, -outline.size[e]))
-    for heading in (headings or home.find("head > title"))[:1]:
-        if finder := finder_of([heading], home, pages.areas):
-            rules.append(Rule("schema:name", finder))
-    seen = set(headings)
-    # On a page with a list, or on a large one, most named elements are the site's and not data.
-    known_only = bool(taken) or len(outline.own) > 300 * len(outline.pages)
-    singles = (kind[0] for kind in outline.kinds if len({t for _, t in kind}) == len(kind))
-    for node, tree in singles:
-        assert isinstance(node, Element)
-        if len(rules) == MOST_FIELDS or node in taken or node in outline.furniture or node in seen:
-            continue
-        if not _has_value(node, outline) or outline.size[node] > 1000 or node.closest("form, a"):
-            continue
-        rule = _rule([node], Area(tree.root, tree), pages, outline, known_only=known_only)
-        if rule and rule.name not in (other.name for other in rules):
-            rules.append(rule)
-            seen.update(node.select("*"))
-    return rules
-
-
-def _has_value(element: Element, outline: Outline) -> bool:
-    return any(map(str.isalnum, outline.own[element])) and not element.closest("h1, button, label")
 
 
 def _values_in(sample: Sequence[Area], outline: Outline) -> Iterator[tuple[list[Element], Area]]:
@@ -134,7 +80,7 @@ def _values_in(sample: Sequence[Area], outline: Outline) -> Iterator[tuple[list[
     for by_record in by_slot.values():
         home, most = max(by_record.items(), key=lambda pair: len(pair[1]))
         varies = len({len(elements) for elements in by_record.values()}) > 1
-        labelled = any(label_of(e) or label_in(e, whole=False) for e in most)
+        labelled = any(label_of(e, home) or ": " in text_of(e)[:30] for e in most)
         is_list = varies or is_listed(most[0])
         if is_list and not labelled and most[0].tag != "td":
             yield most, home
@@ -146,57 +92,47 @@ def _values_in(sample: Sequence[Area], outline: Outline) -> Iterator[tuple[list[
 def _is_shown_value(element: Element, record: Node) -> bool:
     around = takewhile(lambda node: node is not record, [element, *element.ancestors])
     is_control = any(is_hidden(e) or getattr(e, "tag", "") in ("button", "dt") for e in around)
-    return not is_control and not label_in(element, whole=True)
+    return not is_control and not text_of(element).endswith(":")
 
 
-def _rule(
-    wanted: list[Element],
-    home: Area,
-    records: Records,
-    outline: Outline,
-    *,
-    known_only: bool = False,
+def field_rule(
+    wanted: list[Element], home: Area, records: Records, outline: Outline
 ) -> Rule | None:
-    """With `known_only`, only a value that schema.org has a name for gets a rule."""
     element, reading = wanted[0], reading_of(wanted[0])
-    name = predicate_of(element, home.node, reading.get("attribute"))
+    name = predicate_of(element, home, reading.get("attribute"))
+    if not reading and (label := _own_label(element, home, records)):
+        return Rule(predicate_for(label), {"label": label, "inline": True})
     if not reading and (blocks := _blocks_in(element)):
         reading = {"exclude": ", ".join(f"> {tag}" for tag in blocks)}
     elif not reading and element is home.node:
         reading = {"text": "visible"}
-    elif not reading and (label := _own_label(element, home, records)):
-        name, reading = predicate_for(label), {"match": rf"^{label}\s*(.+)"}
     elif not reading and len(wanted) == 1:
         wanted = [_best_holder(element, home.node, outline)]
-    is_unclear = name in (NAMELESS, *_OF_ANY_PART) or (
-        known_only and not name.startswith("schema:")
-    )
-    if _CHROME.match(name) or (not records.keys and is_unclear):
+    if _CHROME.match(name) or (finder := finder_of(wanted, home, records.areas)) is None:
         return None
-    if (finder := finder_of(wanted, home, records.areas)) is None:
-        return None
-    found = [e for area in spread(records.areas, 200) for e in _found(finder, area)]
+    found = [e for area in spread(records.areas, 200) for e in area.found(finder)]
     if not reading and name == "schema:price":
         struck = [tag for tag in _STRUCK if any(e.select_one(tag) for e in found)]
         reading = {"exclude": ", ".join(struck)} if struck else {}
     return Rule(name, finder | reading)
 
 
+def _own_label(element: Element, home: Area, records: Records) -> str | None:
+    """`Size:` is a label if it has markup of its own or comes again, unlike `Dune: Part Two`."""
+    label, colon, rest = text_of(element).partition(": ")
+    keys = {"label": label, "inline": True}
+    if not colon or not rest or len(label) > 30 or element.closest(",".join(HEADINGS)):
+        return None
+    is_marked = any(text_of(inner).rstrip(":") == label for inner in element.select("*")[:1])
+    others = (area for area in spread(records.areas, 5) if area != home)
+    is_label = is_marked or any(area.found(keys) for area in others)
+    return label if is_label and len(home.found(keys)) == 1 else None
+
+
 def _blocks_in(element: Element) -> list[str]:
     """The tags of the children that are no part of the element's own line of text."""
     blocks = (e for e in child_elements(element) if e.matches(_BLOCKS) or e.select_one(_BLOCKS))
     return list(dict.fromkeys(map(tag_of, blocks)))
-
-
-def _own_label(element: Element, home: Area, records: Records) -> str | None:
-    """`Size:` is a label if it has markup of its own or comes again, unlike `Dune: Part Two`."""
-    label = label_in(element, whole=False)
-    if label is None or element.closest(",".join(HEADINGS)):
-        return None
-    if any(label_in(inner, whole=True) for inner in element.select("*")[:1]):
-        return label
-    others = (area for area in spread(records.areas, 5) if area != home)
-    return label if any(label in area.node.text for area in others) else None
 
 
 def _best_holder(element: Element, record: Node, outline: Outline) -> Element:
@@ -206,17 +142,11 @@ def _best_holder(element: Element, record: Node, outline: Outline) -> Element:
         if not isinstance(above, Element) or outline.size[above] != outline.size[element]:
             break
         holders.append(above)
-    cells = [holder for holder in holders if holder.tag in ("dd", "td") and label_of(holder)]
+    cells = [holder for holder in holders if holder.tag in ("dd", "td") and paired_label(holder)]
     return min(reversed(cells or holders), key=lambda holder: round(marks_of(holder)[0].cost, 1))
 
 
-def _found(keys: Keys, area: Area) -> list[Element]:
-    if "label" in keys:
-        return values_beside(keys["label"], area)
-    return area.find(keys.get("select", ":scope"))
-
-
-def _stands_alone(inner: Element, holder: Element) -> bool:
+def _stands_alone(inner: Element, holder: Node) -> bool:
     """A date or an author in a line of text is worth a rule of its own."""
     is_part = inner.text.strip() != holder.text.strip() and len(inner.text.strip()) > 2
     is_named = inner.tag in ("time", "img") or bool(author_names(inner))
@@ -233,7 +163,7 @@ def _name_the_link(rules: Sequence[Rule], sample: Sequence[Area]) -> None:
     """With no heading, the first nameless text is the name if it is a link or stands out."""
     texts = [rule for rule in rules if rule.keys.keys() == {"select"} and rule.name == NAMELESS]
     if texts and all(r.name != "schema:name" for r in rules):
-        found = _found(texts[0].keys, sample[0])
+        found = sample[0].found(texts[0].keys)
         if len(found) == 1 and (found[0].closest("a, b, strong") or found[0].select_one("a")):
             texts[0].name = "schema:name"
 
@@ -242,7 +172,7 @@ def _link(rules: Sequence[Rule], sample: Sequence[Area], records: Records) -> li
     """The record's own link: the one on its name, else its first."""
     home = sample[0]
     links = [a for a in home.find("a[href]") if not _LEADS_NOWHERE.match(_href(a))]
-    names = [e for rule in rules if rule.name == "schema:name" for e in _found(rule.keys, home)]
+    names = [e for rule in rules if rule.name == "schema:name" for e in home.found(rule.keys)]
     on_name = [a for a in links if any(e.closest("a") is a or e in a.ancestors for e in names)]
     link = next(iter(on_name + links), None)
     if link is None or (finder := finder_of([link], home, records.areas)) is None:

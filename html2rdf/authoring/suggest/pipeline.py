@@ -1,13 +1,13 @@
 """From pages to a first pipeline that runs on them with no problem."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 
-from html2rdf.authoring.suggest.datatypes import untyped
+from html2rdf.authoring.learning.datatypes import untyped
+from html2rdf.authoring.learning.outline import Outline
 from html2rdf.authoring.suggest.draft import Draft, Rule
-from html2rdf.authoring.suggest.examples import from_examples
-from html2rdf.authoring.suggest.outline import Outline
+from html2rdf.authoring.suggest.examples import Example, from_examples
 from html2rdf.authoring.suggest.survey import survey
 from html2rdf.dom import Tree
 from html2rdf.engine.link import Program
@@ -21,7 +21,7 @@ ParsedPage = tuple[Page, Tree]
 _LINE = re.compile(r":(\d+)\)$")
 
 
-def suggest_pipeline(pages: Iterable[ParsedPage], examples: Mapping[str, Sequence[str]]) -> str:
+def suggest_pipeline(pages: Iterable[ParsedPage], examples: Sequence[Example]) -> str:
     """The rules come from the first few pages, and are then run on all.
 
     `examples` holds values by name. Raises `UsageError` if one is not in those pages.
@@ -30,8 +30,8 @@ def suggest_pipeline(pages: Iterable[ParsedPage], examples: Mapping[str, Sequenc
     studied = list(islice(pages, PAGES_STUDIED))
     if not studied:
         raise Html2RdfError("html2rdf: no page could be read")
-    outline = Outline([tree for _, tree in studied])
-    draft = from_examples(outline, examples) if examples else survey(outline)
+    trees = [tree for _, tree in studied]
+    draft = from_examples(trees, examples) if examples else survey(Outline(trees))
     more = f" and {len(studied) - 1} more" * (len(studied) > 1)
     draft.notes[:0] = [
         f"A first pipeline for {studied[0][0].label}{more}. Comments show what each rule found.",

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from html2rdf.authoring.suggest.marks import HEADINGS, marks_of
-from html2rdf.authoring.suggest.outline import Outline
-from html2rdf.authoring.suggest.records import CLEAR_WEIGHT, Records, repeats, weight_of
-from html2rdf.authoring.suggest.selectors import Area, group_selector
+from html2rdf.authoring.learning.areas import Area, Records
+from html2rdf.authoring.learning.finders import group_selector
+from html2rdf.authoring.learning.marks import HEADINGS, marks_of
+from html2rdf.authoring.learning.outline import Outline
+from html2rdf.authoring.learning.records import CLEAR_WEIGHT, repeats, weight_of
 from html2rdf.dom import Element, Node, Tree
 
 SECTION_HEADS = (*HEADINGS[1:], "dt")

@@ -1,24 +1,25 @@
 """A draft from the pages alone: their embedded data, tables, labels and records."""
 
-import re
 from collections.abc import Iterator, Sequence
 
-from html2rdf.authoring.suggest.datatypes import with_types
+from html2rdf.authoring.learning.areas import Records
+from html2rdf.authoring.learning.datatypes import with_types
+from html2rdf.authoring.learning.finders import goes_by_position
+from html2rdf.authoring.learning.names import NAMELESS, class_of, predicate_by_values
+from html2rdf.authoring.learning.outline import Outline
+from html2rdf.authoring.learning.records import find_records
+from html2rdf.authoring.learning.trial import Result, sample_of, try_rules
 from html2rdf.authoring.suggest.draft import Draft, Rule, with_distinct_names
-from html2rdf.authoring.suggest.fields import page_fields, record_fields
-from html2rdf.authoring.suggest.names import NAMELESS, class_of
-from html2rdf.authoring.suggest.outline import Outline
-from html2rdf.authoring.suggest.records import Records, find_records
+from html2rdf.authoring.suggest.fields import record_fields
+from html2rdf.authoring.suggest.page_fields import label_rules, page_fields
 from html2rdf.authoring.suggest.sections import find_sections
 from html2rdf.authoring.suggest.tables import (
     MOST_TABLES,
     column_rules,
     data_tables,
-    label_rules,
     rows_of,
 )
-from html2rdf.authoring.suggest.trial import Result, sample_of, try_rules
-from html2rdf.dom import Element, Node
+from html2rdf.dom import Element, Node, Tree
 
 _SIGNS_OF_EMBEDDED = {
     "json-ld": 'script[type*="ld+json" i]',
@@ -26,7 +27,6 @@ _SIGNS_OF_EMBEDDED = {
     "rdfa": "[typeof]",
     "opengraph": 'meta[property^="og:"], meta[name^="og:"]',
 }
-_PRICE = re.compile(r"[$€£¥₹] ?[\d.,]+|[\d., ]+[$€£¥₹]")
 # `$` and `¥` each stand for several currencies.
 _CURRENCIES = {"€": "EUR", "£": "GBP", "₹": "INR", "US$": "USD"}
 
@@ -70,9 +70,11 @@ def _finished(rules: Sequence[Rule], records: Records) -> list[Rule]:
     """Drop the rules that say nothing, and give the others types and comments."""
     results = try_rules([rule.keys for rule in rules], records)
     kept = [pair for pair in zip(rules, results, strict=True) if _says_something(*pair, records)]
+    if records.keys and all(_is_the_template(result, records) for _, result in kept):
+        return []
     for rule, result in kept:
-        if rule.name == NAMELESS and all(_PRICE.fullmatch(str(value)) for value in result.values):
-            rule.name = "schema:price"
+        if rule.name == NAMELESS:
+            rule.name = predicate_by_values(result.values)
     # Of two rules with one name, the one that more records have keeps it.
     by_hits = [rule for rule, _ in sorted(kept, key=lambda pair: -pair[1].hits)]
     with_distinct_names([rule for rule in by_hits if rule.name.startswith("schema:")])
@@ -89,6 +91,9 @@ def _finished(rules: Sequence[Rule], records: Records) -> list[Rule]:
 def _says_something(rule: Rule, result: Result, records: Records) -> bool:
     if not result.fits or not result.hits:
         return False
+    if not records.keys:
+        # What every page has is the template's. A heading is kept, so that there is a rule.
+        return rule.name == "schema:name" or not _is_the_template(result, records)
     if "each" not in records.keys:
         return True
     if any(str(value).startswith(("data:", "javascript:")) for value in result.values):
@@ -96,10 +101,23 @@ def _says_something(rule: Rule, result: Result, records: Records) -> bool:
     is_constant = result.hits > 1 and len(set(result.values)) == 1
     is_rare = result.hits < 2 or result.hits * 5 < len(result.rows)
     is_chrome = rule.name in (NAMELESS, "schema:image", "schema:url", "ex:link")
-    if is_rare and ":nth-" in rule.keys.get("select", ""):
+    if is_rare and goes_by_position(rule.keys):
         return False
-    is_control = re.search(r"(?:^| )a$|btn|button|link|next|prev", rule.keys.get("select", ""))
-    return not ((is_constant or is_rare) and is_chrome) and not (is_constant and is_control)
+    # The same text in each record is a label or a button, unless its name says what it is.
+    is_known = rule.name.startswith("schema:") or "label" in rule.keys
+    is_label = all(str(value).endswith(":") for value in result.values)
+    return not (
+        is_label or (is_constant and not is_known) or ((is_constant or is_rare) and is_chrome)
+    )
+
+
+def _is_the_template(result: Result, records: Records) -> bool:
+    """Whether several pages that differ have just the same values."""
+    by_page: dict[Tree, list[object]] = {}
+    for area, row in zip(records.areas, result.rows, strict=True):
+        by_page.setdefault(area.tree, []).extend(row)
+    texts = {tree.root.text for tree, values in by_page.items() if values}
+    return len(texts) > 1 and len({repr(values) for values in by_page.values() if values}) == 1
 
 
 def _currency(price: Rule, result: Result) -> list[Rule]:

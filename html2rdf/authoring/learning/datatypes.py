@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from html2rdf.authoring.suggest.outline import spaced
-from html2rdf.authoring.suggest.records import Records
-from html2rdf.authoring.suggest.trial import Keys, try_rules
+from html2rdf.authoring.learning.areas import Keys, Records
+from html2rdf.authoring.learning.outline import spaced
+from html2rdf.authoring.learning.trial import texts_as_records, try_rules
 
 LINK_ATTRIBUTES = ("href", "src", "data-src", "data-href", "data-url", "data-lazy-src")
 NUMBER = r"\d+(?:[.,'’]\d+|[ \xa0\u202f]\d{3}\b)*"
@@ -31,7 +31,7 @@ def with_types(rules: Sequence[tuple[str, Keys]], records: Records) -> list[Keys
     """Give each named rule the first type that the engine reads all of its values as."""
     texts = [result.values for result in try_rules([rule for _, rule in rules], records)]
     choices = [
-        [rule | typed for typed in _types(spaced(name), rule, found) if "as" not in rule]
+        [rule | typed for typed in types_for(spaced(name), rule, found) if "as" not in rule]
         for (name, rule), found in zip(rules, texts, strict=True)
     ]
     results = iter(try_rules([choice for some in choices for choice in some], records))
@@ -46,11 +46,30 @@ def with_types(rules: Sequence[tuple[str, Keys]], records: Records) -> list[Keys
     return chosen
 
 
+def type_of(name: str, rule: Keys, texts: Sequence[str], language: str | None) -> Keys:
+    """The type keys that `with_types` would add to a rule that gives these texts."""
+    reading = {"attribute": rule["attribute"]} if "attribute" in rule else {}
+    reading |= {"match": ".+"} if "match" in rule else {}
+    records = texts_as_records(list(dict.fromkeys(texts)), rule.get("attribute"), language)
+    [typed] = with_types([(name, {"select": "p", **reading})], records)
+    return {key: value for key, value in typed.items() if key not in ("select", *reading)}
+
+
+def is_no_quantity(name: str) -> bool:
+    """Whether the digits of such a field name something, as those of a postcode do."""
+    return _NOT_QUANTITIES.search(spaced(name)) is not None
+
+
+def is_money(name: str) -> bool:
+    return _MONEY.search(spaced(name)) is not None
+
+
 def untyped(keys: Keys) -> Keys:
     return {key: value for key, value in keys.items() if key not in ("as", "locale", "format")}
 
 
-def _types(name: str, rule: Keys, values: Sequence[object]) -> list[Keys]:
+def types_for(name: str, rule: Keys, values: Sequence[object]) -> list[Keys]:
+    """The types that the values look like, for the engine to try."""
     texts = list(dict.fromkeys(map(str, values)))
     if not texts:
         return []
@@ -85,6 +104,9 @@ def _dates(texts: Sequence[str], *, may_cut: bool) -> list[Keys]:
 def _numbers(name: str, texts: Sequence[str]) -> list[Keys]:
     parts = [part for text in texts if (part := _QUANTITY.fullmatch(text))]
     if len(parts) < len(texts) or any(re.match(r"0\d|\d{10}", part["number"]) for part in parts):
+        return []
+    # So many digits with no mark between them are an id, and another may start with zeros.
+    if not _MONEY.search(name) and all(re.fullmatch(r"\d{5,}", text) for text in texts):
         return []
     # The number alone means the same in each only if the unit does.
     units = {(part["before"].strip(), part["after"].strip().removesuffix("s")) for part in parts}

@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-from html2rdf.authoring.suggest.marks import STYLING_COST, class_marks
-from html2rdf.authoring.suggest.selectors import Area
+from html2rdf.authoring.learning.areas import Area
+from html2rdf.authoring.learning.marks import STYLING_COST, class_marks
 from html2rdf.dom import Element, Node, Tree
-from html2rdf.dom.text import is_hidden, own_text
+from html2rdf.dom.drawn import is_hidden
+from html2rdf.dom.text import own_text
 from html2rdf.dom.tree import child_elements
 
 NO_CONTENT = frozenset(
@@ -81,15 +82,30 @@ class Outline:
         tag, size = element.tag, self.size[element]
         if tag in _FURNITURE_TAGS or element.attr("role") in _FURNITURE_ROLES or is_hidden(element):
             return True
-        names = spaced(f"{tag} {element.attr('class') or ''} {element.attr('id') or ''}")
-        if "footer" in names or tag == "aside" or _NEVER_CONTENT.search(names):
-            suspect = tag != "article"
-        else:
-            suspect = bool(_LINK_HOLDERS.search(names)) and self.linked[element] > size * 0.6
-        # A wrapper of everything may be called `has-sidebar`.
-        if not suspect or tag in ("html", "body") or element.select_one("main, h1"):
+        if not _is_named_as_furniture(element, is_mostly_links=self.linked[element] > size * 0.6):
             return False
         return size * 3 < self.size[tree.root] * 2 or tag == "footer"
+
+
+def is_in_furniture(element: Element) -> bool:
+    """A guess for one element, where an outline of the whole page would take too long."""
+    is_link = element.closest("a") is not None
+    around = (node for node in (element, *element.ancestors) if type(node) is Element)
+    return any(
+        above.tag in _FURNITURE_TAGS or _is_named_as_furniture(above, is_mostly_links=is_link)
+        for above in around
+    )
+
+
+def _is_named_as_furniture(element: Element, *, is_mostly_links: bool) -> bool:
+    tag = element.tag
+    names = spaced(f"{tag} {element.attr('class') or ''} {element.attr('id') or ''}")
+    if "footer" in names or tag == "aside" or _NEVER_CONTENT.search(names):
+        suspect = tag != "article"
+    else:
+        suspect = is_mostly_links and _LINK_HOLDERS.search(names) is not None
+    # A wrapper of everything may be called `has-sidebar`.
+    return suspect and tag not in ("html", "body") and not element.select_one("main, h1")
 
 
 @lru_cache(maxsize=4096)

@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain, islice
 from math import log2
-from typing import Any, NamedTuple
 
-from html2rdf.authoring.suggest.marks import (
+from html2rdf.authoring.learning.areas import Area, Records, spread
+from html2rdf.authoring.learning.finders import group_selector
+from html2rdf.authoring.learning.marks import (
     HEADINGS,
     STYLING_COST,
     author_names,
     class_marks,
     marks_of,
 )
-from html2rdf.authoring.suggest.outline import Outline
-from html2rdf.authoring.suggest.selectors import Area, group_selector, spread
+from html2rdf.authoring.learning.outline import Outline
 from html2rdf.dom import Element, Node
 
 MOST_LISTS = 3
@@ -26,14 +26,6 @@ _NEVER_RECORDS = {"td", "th", "tbody", "b", "i", "em", "strong", "sup", "code", 
 _INLINE = {"a", "b", "i", "em", "strong", "sup", "code", "span"}
 
 Slot = tuple[object, ...]
-
-
-class Records(NamedTuple):
-    """What the rules of one resource look at."""
-
-    keys: dict[str, Any]
-    """`each` or `rows`; nothing for the page itself."""
-    areas: Sequence[Area]
 
 
 def find_records(outline: Outline, taken: set[Node]) -> list[Records]:
@@ -122,7 +114,14 @@ def slots_in(record: Node, outline: Outline) -> Iterator[tuple[Slot, Element]]:
             yield slot_of(element, record), element
 
 
-def slot_of(element: Element, record: Node) -> Slot:
+def is_listed(element: Element) -> bool:
+    """Whether its peers are more of the same: a `.tag`, or a link or item in `.tags`."""
+    around = [element, element.parent] if element.tag in ("a", "li") else [element]
+    is_named = any(isinstance(e, Element) and author_names(e) for e in around)
+    return is_named and element.tag in ("a", "li", "span")
+
+
+def slot_of(element: Element, record: Node | None) -> Slot:
     parent = element.parent
     if element is record or not isinstance(parent, Element):
         return "", "", ""

@@ -12,23 +12,27 @@ NAMING_ATTRIBUTES = ("itemprop", "data-testid", "data-test", "data-qa", "data-fi
 PLAIN_NAME = re.compile(r"[^\W\d][\w-]{0,59}")
 
 _TELLING_TAGS = {*HEADINGS, "address", "article", "blockquote", "cite", "figcaption", "img", "time"}
+_TELLING_TAGS |= {"main", "title"}
 _TOOL_PREFIX = re.compile(r"(?:css|sc|jsx|jss|svelte|astro|emotion|ember|ng|yui|framer)[-_\d]|_")
 _HASH = re.compile(r"\d\D+\d|\d{3}|\d[A-Za-z]{2}|[a-z][A-Z]{2}[a-z]|[A-Z][a-z]?[A-Z][a-z]?[A-Z]")
 _UNSPEAKABLE = re.compile(
     r"(?i:[b-df-hj-np-tv-xz]{6})|^[a-z]{1,2}[A-Z][a-z]?[A-Z]|^[a-f]*\d+[a-f]*$"
 )
 # styled-components writes a class of random letters after each of its `sc-` classes.
-_STYLED_COMPONENT = re.compile(r"(?:(?<!\S)\S{0,60}\bsc-\S+\s+)(?:[A-Za-z]{5,7}(?:\s+|$))")
+_STYLED_COMPONENT = re.compile(r"((?<!\S)\S{0,60}\bsc-\S+\s+)(?:[A-Za-z]{5,7}(?:\s+|$))")
 _MODULE_CLASS = re.compile(r"([A-Za-z][A-Za-z_-]{3,}?(?:__|--|[_-]))([\w-]{5,8})")
 _STYLING = re.compile(
     r"(?:col|[mp][trblxyse]?|[dwhuz]|text|bg|font|f[sw]|flex|grid|items|justify|gap|space|border|"
-    r"rounded|shadow|float|pull|align|is|has|no|min|max|leading|tracking|overflow|object|fa|btn)-|"
+    r"rounded|shadow|float|pull|align|is|has|no|min|max|leading|tracking|overflow|object|fa|btn|"
+    r"category|tag|status|format)-|"
     r"(?:active|selected|current|odd|even|first|last|clearfix|cf|flex|grid|block|inline|relative|"
     r"absolute|left|right|center|bold|italic|small|large|border|rounded|shadow|truncate|col|group|"
     r"uppercase|underline|hidden|visible|lazy|lazyload|loaded)$|.*(?:--|[-_]\d+$)|..?$",
     re.I,
 )
 _OF_A_FRAMEWORK = re.compile("data-(?:v-|react|astro|svelte)")
+_FOLDER = re.compile(r"(?:(?:https?:)?//[^/]+)?(/[a-z_-]{1,20}/).")
+_NAMED_COMPONENT = re.compile(r"([A-Za-z]\w{3,}?)-sc-\w+")
 _VAGUE = re.compile("card|item|tile|row|box|cell|column|container|wrapper|inner|content|value")
 STYLING_COST = 4.0
 
@@ -46,19 +50,23 @@ def marks_of(element: Element) -> list[Mark]:
     classes = class_marks(element.attr("class") or "")[:4]
     named = list(classes)
     if is_chosen_name(identifier := element.attr("id") or ""):
-        named.append(Mark(0.9, f"#{identifier}", identifier))
+        is_numbered = identifier[-1].isdigit()
+        named.append(Mark(3.5 if is_numbered else 0.9, f"#{identifier}", identifier))
     for name in (*NAMING_ATTRIBUTES, "rel", "name", "property", "role"):
         value = element.attr(name) or ""
         if re.fullmatch(r"[A-Za-z][\w:. -]{0,39}", value) and not _is_generated(value):
             written = value if PLAIN_NAME.fullmatch(value) else f'"{value}"'
-            naming = name in NAMING_ATTRIBUTES
-            named.append(Mark(0.95 if naming else 2.2, f"[{name}={written}]", value * naming))
+            naming = name in NAMING_ATTRIBUTES or (tag in ("meta", "input") and name != "role")
+            cost = 0.8 if name == "itemprop" else 0.95 if naming else 2.2
+            named.append(Mark(cost, f"[{name}={written}]", value * naming))
     marks = [Mark(1.4 if tag in _TELLING_TAGS else 2.4 if tag in ("a", "p") else 3.4, tag)]
     marks += named + [Mark(m.cost + 0.4, tag.strip("*") + m.css) for m in named]
     marks += [Mark(max(a.cost, b.cost) + 0.8, a.css + b.css) for a, b in combinations(classes, 2)]
     marks += [Mark(3, f"[{name}]") for name in data_attributes(element)[:2]]
     if scheme := re.match(r"(?:mailto|tel):", element.attr("href") or ""):
         marks.append(Mark(0.9, f'a[href^="{scheme[0]}"]'))
+    elif tag == "a" and (folder := _FOLDER.match(element.attr("href") or "")):
+        marks.append(Mark(2.2, f'a[href*="{folder[1]}"]'))
     return sorted(marks)
 
 
@@ -66,9 +74,11 @@ def marks_of(element: Element) -> list[Mark]:
 def class_marks(classes: str) -> tuple[Mark, ...]:
     """The classes that a person chose, those that name the content before those that style it."""
     marks = []
-    for place, name in enumerate(_STYLED_COMPONENT.sub("", classes).split()[:20]):
+    for place, name in enumerate(_STYLED_COMPONENT.sub(r"\1", classes).split()[:20]):
         module = _MODULE_CLASS.fullmatch(name)
-        if module and not _TOOL_PREFIX.match(name) and _ends_in_hash(module[1], module[2]):
+        if component := _NAMED_COMPONENT.match(name):
+            marks.append(Mark(1.6, f"[class*={component[1]}-]", component[1]))
+        elif module and not _TOOL_PREFIX.match(name) and _ends_in_hash(module[1], module[2]):
             marks.append(Mark(1.6, f"[class*={module[1]}]", module[1]))
         elif is_chosen_name(name):
             styles = _STYLING.match(name) is not None

@@ -1,0 +1,1 @@
+"""The one learner behind `suggest`, `repair` and the studio's clicks."""

@@ -1,0 +1,224 @@
+"""Proposing many rules for a field, each with a cost that says how plausible it is."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from html2rdf.authoring.learning.areas import Area, Keys, Records
+from html2rdf.authoring.learning.cuts import cuts
+from html2rdf.authoring.learning.data_spots import spots_in_json_ld, spots_in_scripts
+from html2rdf.authoring.learning.datatypes import is_money
+from html2rdf.authoring.learning.finders import Evidence, Finder, best_finders
+from html2rdf.authoring.learning.labels import label_before
+from html2rdf.authoring.learning.marks import tag_of
+from html2rdf.authoring.learning.names import words_like
+from html2rdf.authoring.learning.outline import is_in_furniture, spaced
+from html2rdf.authoring.learning.records import is_listed, slot_of
+from html2rdf.authoring.learning.spots import FINDER_WEIGHT, Spot, spots_in_markup
+from html2rdf.authoring.learning.wanted import Wanted
+from html2rdf.dom import Element, Node
+from html2rdf.dom.drawn import is_hidden
+
+_SPOTS_WEIGHED = 40
+_SPOTS_TRIED = 9
+_CUTS_TRIED = 4
+_NOT_CURRENT = re.compile(
+    r"\b(?:old|was|regular|original|previous|"
+    r"former|strike\w*|rrp|msrp|min|max|low|high|list price)\b"
+)
+
+
+@dataclass
+class Lesson:
+    """What is known of one field."""
+
+    name: str
+    shown: dict[Area, list[Wanted]]
+    """The values that some areas should give."""
+    records: Records
+    """All the areas."""
+    kept: Keys | None = None
+    """The clean and type keys, if the rule has its own and only its finding is to be learnt."""
+    own_words: Collection[str] = ()
+    """Words of this page's data, which a rule should not hold."""
+    located: dict[tuple[Area, str], list[Spot]] = field(default_factory=dict)
+
+    @cached_property
+    def others(self) -> list[Area]:
+        return [area for area in self.records.areas if area not in self.shown]
+
+    @cached_property
+    def stems(self) -> list[str]:
+        return words_like(self.name)
+
+    def spots(self, value: Wanted, area: Area) -> list[Spot]:
+        """The places that hold a value, the likeliest first."""
+        if (area, value.text) not in self.located:
+            spots = spots_in_markup(value, area) + spots_in_json_ld(value, area)
+            spots = self._weighed(spots, area)
+            if not spots or spots[0].cost > 2:
+                spots += self._weighed(list(spots_in_scripts(value, area)), area)
+            self.located[area, value.text] = sorted(spots, key=lambda spot: spot.cost)
+        return self.located[area, value.text]
+
+    def _weighed(self, spots: list[Spot], area: Area) -> list[Spot]:
+        spots.sort(key=lambda spot: spot.cost)
+        likely = [s._replace(cost=s.cost + self._by_words(s, area)) for s in spots[:_SPOTS_WEIGHED]]
+        rest = [spot._replace(cost=spot.cost + 2) for spot in spots[_SPOTS_WEIGHED:]]
+        return sorted(likely + rest, key=lambda spot: spot.cost)
+
+    def _by_words(self, spot: Spot, area: Area) -> float:
+        """What the markup calls a place tells whether it holds the value by chance."""
+        element, reading = spot.element, spot.reading
+        if "json" in reading or "match" in reading:
+            keys = re.findall(
+                r"[A-Za-z_]\w+", re.sub(r"\[.*?\]", "", reading.get("json") or reading["match"])
+            )
+            near, far, cost = keys[-1:], keys[-2:-1], 0.0
+            near += far * (
+                near in (["name"], ["value"], ["text"], ["amount"]) and self.is_named(far)
+            )
+            # The name of something else, such as the author, is not the page's.
+            cost += 1.5 * (
+                near[:1] == ["name"] and far not in ([], ["graph"]) and not self.is_named(far)
+            )
+        else:
+            near = [*_names(element), reading.get("attribute", ""), reading.get("label", "")]
+            near += ["heading"] * (element.closest("h1") is not None)
+            far = _names(element.parent)
+            if not reading and (label := label_before(element, "", area)):
+                near.append(label.text)
+            is_in_page = area.node is area.tree.root
+            cost = 1.5 * (is_in_page and is_in_furniture(element)) + 0.8 * (element.tag == "title")
+            cost += 3 * (element.closest("del,s,strike") is not None) + 2 * (
+                element.tag == "option"
+            )
+        if _NOT_CURRENT.search(spaced(" ".join(near + far))) and is_money(self.name):
+            cost += 2 * (not _NOT_CURRENT.search(spaced(self.name)))
+        if self.is_named(near):
+            return cost
+        return cost + (0.8 if self.is_named(far) else 1.5 + 1.5 * (spot.span[1] - spot.span[0] < 4))
+
+    def is_named(self, names: Sequence[str]) -> bool:
+        text = " ".join(names).lower()
+        return any(stem in text for stem in self.stems)
+
+
+class Candidate(NamedTuple):
+    cost: float
+    keys: Keys
+    spot: Spot
+    widens: bool = False
+    """It is meant to give more than was shown: all of a list, for one of its members."""
+
+
+def candidates_for(lesson: Lesson) -> list[Candidate]:
+    found: dict[str, Candidate] = {}
+    for spot, home in _seeds(lesson):
+        several = len(lesson.shown[home]) > 1
+        for finder, widens in _finders(spot, home, lesson):
+            for extra, rest in _endings(spot, lesson, several=several):
+                keys = finder.keys | spot.reading | rest
+                if _would_be_hidden(keys, spot.element):
+                    keys["text"] = "all"
+                cost = spot.cost + (finder.cost - finder.penalty) * FINDER_WEIGHT + extra
+                if repr(keys) not in found or cost < found[repr(keys)].cost:
+                    found[repr(keys)] = Candidate(cost, keys, spot, widens)
+    return sorted(found.values(), key=lambda candidate: candidate.cost)
+
+
+def _would_be_hidden(keys: Keys, element: Element) -> bool:
+    """A cell gives only its visible text, but an example may be from a tab that is closed."""
+    is_plain_cell = keys.keys() & {"label", "column"} and not keys.keys() & {"text", "attribute"}
+    return bool(is_plain_cell) and any(map(is_hidden, (element, *element.ancestors)))
+
+
+def _seeds(lesson: Lesson) -> list[tuple[Spot, Area]]:
+    """The spots to start from. Those whose like holds the other values too come first."""
+    located = [(area, lesson.spots(v, area)) for area, some in lesson.shown.items() for v in some]
+    located = [(area, spots) for area, spots in located if spots]
+    support = Counter(kind for _, spots in located for kind in set(map(_kind_of, spots)))
+    seeds: dict[object, list[tuple[float, Spot, Area]]] = {}
+    for area, spots in located:
+        for spot in spots:
+            alike = seeds.setdefault(kind := _kind_of(spot), [])
+            if len(alike) < (2 if len(located) > 1 else 3):
+                rarity = 6 * (1 - support[kind] / len(located)) + 0.7 * len(alike)
+                alike.append((spot.cost + rarity, spot, area))
+    ranked = sorted((seed for some in seeds.values() for seed in some), key=lambda seed: seed[0])
+    ranked = [seed for seed in ranked if seed[0] < ranked[0][0] + 6]
+    # A place that needs no search costs little to try.
+    ready = [(spot, area) for _, spot, area in ranked if spot.is_found]
+    rest = [(spot, area) for _, spot, area in ranked if not spot.is_found]
+    return ready[: _SPOTS_TRIED * 2] + rest[:_SPOTS_TRIED]
+
+
+def _kind_of(spot: Spot) -> object:
+    if spot.is_found:
+        return repr(spot.reading)
+    return repr(spot.reading), spot.line is None, slot_of(spot.element, None)
+
+
+def _finders(spot: Spot, home: Area, lesson: Lesson) -> Iterator[tuple[Finder, bool]]:
+    if spot.is_found:
+        is_proven = len(lesson.records.areas) > 1 or lesson.is_named(
+            [spot.reading.get("label", "")]
+        )
+        yield Finder(0 if is_proven else spot.if_unproven, {}), False
+        return
+    shown = {
+        area: [_holders(lesson.spots(value, area), spot) for value in values]
+        for area, values in lesson.shown.items()
+    }
+    evidence = Evidence(shown, lesson.others, own_words=lesson.own_words)
+    evidence.in_rows, evidence.in_lines = "rows" in lesson.records.keys, spot.line is not None
+    finders = best_finders(spot.element, home, evidence, 3)
+    yield from ((finder, False) for finder in finders)
+    if len(shown[home]) > 1 and (not finders or finders[0].cost > 3):
+        # The values may be in places that have nothing in common.
+        alone = replace(evidence, shown={home: [[spot.line or spot.element]]})
+        yield from ((f, False) for f in best_finders(spot.element, home, alone))
+    is_plural = re.search("[^s]s$", lesson.name) is not None
+    may_widen = lesson.kept is None and (is_plural or lesson.records.keys) and not spot.line
+    if may_widen and len(peers := _peers(spot.element, home)) > len(shown[home]):
+        whole = replace(evidence, shown={home: [[peer] for peer in peers]})
+        yield from ((finder, True) for finder in best_finders(spot.element, home, whole))
+
+
+def _holders(spots: Sequence[Spot], like: Spot) -> set[Node]:
+    return {
+        spot.line or spot.element
+        for spot in spots
+        if spot.reading == like.reading and (spot.line is None) == (like.line is None)
+    }
+
+
+def _peers(element: Element, home: Area) -> list[Element]:
+    """The members of the list that an element is in, unless labels tell them apart."""
+    item = element.parent if getattr(element.parent, "tag", "") == "li" else element
+    if home.node in (element, item) or not is_listed(element) or item is None or not item.parent:
+        return []
+    slot = slot_of(element, home.node)
+    peers = [e for e in item.parent.select(tag_of(element)) if slot_of(e, home.node) == slot]
+    return [] if any(":" in peer.text for peer in peers) else peers
+
+
+def _endings(spot: Spot, lesson: Lesson, *, several: bool) -> list[tuple[float, Keys]]:
+    """The clean and type keys to try."""
+    if lesson.kept is not None:
+        return [] if spot.reading.keys() & lesson.kept.keys() else [(0, lesson.kept)]
+    typed = spot.typed
+    # Another value may have a fraction where the example has none.
+    if typed.get("as") == "integer" and is_money(lesson.name):
+        typed = typed | {"as": "decimal"}
+    return [(cost, cut | typed) for cost, cut in cuts(spot, several=several)[:_CUTS_TRIED]]
+
+
+def _names(node: Node | None) -> list[str]:
+    if not isinstance(node, Element):
+        return []
+    names = ("class", "id", "itemprop", "name", "property", "rel", "data-testid", "data-test")
+    return [node.tag, *(node.attr(name) or "" for name in names)]

@@ -1,0 +1,56 @@
+"""What a reader should check in a learnt rule, since the pages did not settle it."""
+
+from collections.abc import Iterator
+
+from html2rdf.authoring.learning.candidates import Lesson
+from html2rdf.authoring.learning.finders import goes_by_position
+from html2rdf.authoring.learning.learner import Learnt, comparable
+from html2rdf.authoring.learning.likeness import UNLIKE, unlikeness
+from html2rdf.authoring.yaml_text import flow, shortest
+from html2rdf.errors import quoted
+
+BY_POSITION = "it goes by position"
+
+
+def doubts_about(rule: Learnt, lesson: Lesson) -> Iterator[str]:
+    examples = [value.text for _, value in rule.given]
+    elsewhere = [value for row in rule.elsewhere for value in row]
+    if rule.extra:
+        more = f" and {len(rule.extra) - 1:,} more" * (len(rule.extra) > 1)
+        yield f"beside the examples it gives {quoted(str(rule.extra[0]), 40)}{more}"
+    unlike = [value for value in elsewhere[:200] if unlikeness(value, examples) >= UNLIKE]
+    if unlike:
+        yield f"it gives {quoted(str(unlike[0]), 40)}, which is unlike the examples"
+    if goes_by_position(rule.keys):
+        yield BY_POSITION
+    if lesson.records.keys:
+        return
+    close = [rival for rival in rule.rivals if rival.cost < rule.cost + 2.5 and not rival.extra]
+    for rival in close:
+        for ours, theirs in zip(rule.elsewhere, rival.elsewhere, strict=True):
+            if theirs and ours and comparable(ours) != comparable(theirs):
+                yield (
+                    f"`{flow(shortest(rival.keys))}` fits the examples too, but gives "
+                    f"{quoted(str(theirs[0]), 40)} where this gives {quoted(str(ours[0]), 40)}"
+                )
+                return
+    places = {_place(each) for each in (rule, *close)}
+    if len(lesson.records.areas) == 1:
+        if len(places) > 1:
+            yield f"{len(places)} places have this value, and one page cannot tell them apart"
+        elif rule.keys.keys() & {"match", "split"}:
+            yield "its cut rests on one page"
+    elif len({frozenset(comparable(row)) for row in rule.result.rows if row}) == 1:
+        if rule.result.hits > 1:
+            yield "every page has the same value, so this may be a part of the template"
+        else:
+            yield "no other page has a value there"
+
+
+def _place(rule: Learnt) -> object:
+    """The wrappers of an element are the same place."""
+    spot = rule.candidate.spot
+    element = spot.element
+    while not spot.reading and len(inner := element.select(":scope > *")) == 1:
+        element = inner[0]
+    return element, spot.reading.get("attribute")
