@@ -1,7 +1,6 @@
-"""Actions that choose, remember and check."""
+"""Actions that choose, remember and follow."""
 
 from html2rdf.dom.dialects import selector
-from html2rdf.dom.text import text_of
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import (
     EXCLUDED,
@@ -15,11 +14,11 @@ from html2rdf.engine.items import (
 )
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
-from html2rdf.engine.operation import VALUES, Flow, Stage, Study, Writes, operation
+from html2rdf.engine.operation import VALUES, Flow, Study, Writes, operation
 from html2rdf.engine.setup import Setup
-from html2rdf.errors import Misfit, quoted
+from html2rdf.operations.checks import glimpse as glimpse
+from html2rdf.operations.checks import only_member as only_member
 from html2rdf.operations.link_terms import resolve_link
-from html2rdf.operations.single import only_member as only_member
 from html2rdf.operations.templates import as_variable
 from html2rdf.patterns import Pattern
 from html2rdf.texts import Text
@@ -109,26 +108,6 @@ def _when(action: Action, kind: Kind, setup: Setup) -> Function:
         return item if item and tree.memo[when] else EXCLUDED
 
     return when
-
-
-@operation("Required", stage=Stage.CHECK, rule_key="required", wants_empty=True, keeps_item=True)
-def _required(action: Action, kind: Kind, setup: Setup) -> Function:
-    """No value is a problem. The item goes on."""
-
-    def required(item: Item, context: Context) -> Item:
-        if has_value(item, kind):
-            return item
-        where = f" in {glimpse(context.made_from)}" if context.made_from else ""
-        raise Misfit(f"is required, but has no value{where}")
-
-    return required
-
-
-def glimpse(item: Item) -> str:
-    """Enough of an item for a reader to find it in the page."""
-    if item and isinstance(item[0], tuple):
-        return quoted(str(item[0][0]), 60)
-    return quoted(text_of(item[0]) or item[0].html, 60) if item else "an empty list"
 
 
 @operation("Follow", takes=VALUES, writes=Writes.LINKS, keeps_item=True)

@@ -51,7 +51,7 @@ _OWN_SIGNS = (
     "HRK=kn IDR=Rp MYR=RM ZAR=R GEL=₾ AZN=₼ AMD=֏ BDT=৳ GHS=₵ CRC=₡ PYG=₲ MNT=₮ LAK=₭ KHR=៛ "
     "RSD=дин KES=KSh"
 )
-_TABLE.update(pair.split("=") for pair in _OWN_SIGNS.split())
+_TABLE |= {pair[:3]: pair[4:] for pair in _OWN_SIGNS.split()}
 # A hundredth of each of these currencies.
 _COINS = {
     f"{_DOLLARS} EUR ZAR": "¢ ￠ c ct cts cent cents",

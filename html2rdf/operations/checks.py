@@ -1,10 +1,20 @@
-"""`single`: one value for a rule, over all the records of a page that share an IRI."""
+"""Checking that a rule has a value, or only one over all the records that share an IRI."""
 
 from collections.abc import Hashable
 from typing import Any, NamedTuple
 
+from html2rdf.dom.text import text_of
 from html2rdf.engine.context import Context
-from html2rdf.engine.items import REFUSED, Batched, Item, Kind, each_item, refuse
+from html2rdf.engine.items import (
+    REFUSED,
+    Batched,
+    Function,
+    Item,
+    Kind,
+    each_item,
+    has_value,
+    refuse,
+)
 from html2rdf.engine.model import Action
 from html2rdf.engine.operation import VALUES, Flow, Stage, Writes, operation
 from html2rdf.engine.records import plain_value
@@ -22,6 +32,26 @@ class _Held(NamedTuple):
 
 class _Firsts(dict[Hashable, dict[str, _Held | None]]):
     """For each property, by subject: the value so far, or None once there were two."""
+
+
+@operation("Required", stage=Stage.CHECK, rule_key="required", wants_empty=True, keeps_item=True)
+def _required(action: Action, kind: Kind, setup: Setup) -> Function:
+    """No value is a problem. The item goes on."""
+
+    def required(item: Item, context: Context) -> Item:
+        if has_value(item, kind):
+            return item
+        where = f" in {glimpse(context.made_from)}" if context.made_from else ""
+        raise Misfit(f"is required, but has no value{where}")
+
+    return required
+
+
+def glimpse(item: Item) -> str:
+    """Enough of an item for a reader to find it in the page."""
+    if item and isinstance(item[0], tuple):
+        return quoted(str(item[0][0]), 60)
+    return quoted(text_of(item[0]) or item[0].html, 60) if item else "an empty list"
 
 
 @operation("Single", stage=Stage.CHECK, rule_key="single", several=False, keeps_item=True)
