@@ -107,8 +107,9 @@ class Pipeline:
             refuse_without_document(checked)
             job = Job(self.model, checked, None)
         else:
-            writer = self._writer(choose_format(checked.format, path), checked)
-            job = Job(self.model, checked, writer, writer.writes_records)
+            format = choose_format(checked.format, path)
+            writer = self._writer(format, checked)
+            job = Job(self.model, checked, writer, writer.writes_records, format)
             sinks.append(
                 lambda stack: DocumentSink(
                     stack.enter_context(opened(output, may_close=not checked.store)), writer, stack
@@ -149,13 +150,13 @@ class Pipeline:
         folder = os.fspath(output) if isinstance(output, str | os.PathLike) else None
         format = _format_of_parts(options.format, folder)
         writer = self._writer(format, options)
-        job = Job(self.model, options, writer, writer.writes_records)
+        job = Job(self.model, options, writer, writer.writes_records, format)
         inputs = refuse_conflicts(job, inputs, folder, self._path)
         if not folder:
             raise UsageError("--scheduler needs -o, the folder for the part files")
         from html2rdf.runner.cluster.run import run_on_cluster
 
-        return run_on_cluster(job, inputs, folder, format, progress, on_problem)
+        return run_on_cluster(job, inputs, folder, progress, on_problem)
 
 
 def _format_of_parts(name: str | None, folder: str | None) -> str:

@@ -4,8 +4,11 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from stores import oxigraph, scripted, store, virtuoso
 
 import html2rdf
+
+__all__ = ["oxigraph", "scripted", "store", "virtuoso"]
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=100

@@ -1,8 +1,11 @@
 """The work on each page. It is the same in this process, in a worker and on a cluster."""
 
 import gc
+import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from functools import partial
+from pathlib import Path
 from typing import Any, ClassVar
 
 from html2rdf.dom.parsing import encoding_label
@@ -18,6 +21,10 @@ from html2rdf.options import Options
 from html2rdf.page import Page, Source, Unreadable
 from html2rdf.runner.pages import attempt, page_iri
 from html2rdf.runner.results import Findings, Result
+from html2rdf.runner.revisits import Revisit, Task
+from html2rdf.version import __version__
+
+_GROUPS_THAT_SHAPE_RESULTS = ("input", "browser")
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,24 @@ class Job:
     options: Options
     writer: Writer | None
     records: bool = False
+    format: str | None = None
+
+    def fingerprint(self) -> bytes:
+        """Stands for all, apart from a page itself, that decides its result."""
+        from hashlib import sha256
+
+        if self.model.runs_python:
+            return os.urandom(16)  # There is no telling whether a function has changed.
+        options = self.options
+        chosen = [
+            (option.name, str(getattr(options, option.name)))
+            for option in fields(options)
+            if option.metadata["flag"].group in _GROUPS_THAT_SHAPE_RESULTS
+        ]
+        shapes = options.shapes and (Path(options.shapes).name, Path(options.shapes).read_bytes())
+        output = self.format, self.records, options.writer, bool(options.provenance)
+        described = ascii((__version__, self.model, chosen, shapes, output))
+        return sha256(described.encode()).digest()[:16]
 
 
 class Processor:
@@ -57,12 +82,14 @@ class Processor:
         self._names_graphs = job.model.names_graphs
         self.rules = labels_of(program.tallies)
 
-    def __call__(self, sources: Iterable[Source]) -> list[Result]:
+    def __call__(self, tasks: Iterable[Task]) -> list[Result]:
         results = []
-        for source in sources:
+        for task in tasks:
+            source = task.source if isinstance(task, Revisit) else task
+            work = partial(self._revisit, task) if isinstance(task, Revisit) else self._process
             if self.pauses_collector:
                 gc.disable()
-            result = attempt(source, self.job.options, self._process)
+            result = attempt(source, self.job.options, work)
             if self.pauses_collector:
                 gc.enable()
             if isinstance(result, Problem):
@@ -71,6 +98,12 @@ class Processor:
                 result = Result(source.label, failure, document=self._stand_in(source))
             results.append(result)
         return results
+
+    def _revisit(self, revisit: Revisit, page: Page) -> Result:
+        """A result with no IRI and no failure says that the page is as it was."""
+        if (digest := revisit.digest_now(page)) == revisit.digest:
+            return Result(page.label, Findings())
+        return self._process(page)._replace(digest=digest)
 
     def _process(self, page: Page) -> Result:
         run = self._program.run(page, page_iri(page, self.job.options.base))

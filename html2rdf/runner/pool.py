@@ -8,10 +8,10 @@ from itertools import chain, islice
 from queue import SimpleQueue
 from time import monotonic
 
-from html2rdf.page import Source
 from html2rdf.report import RunError
 from html2rdf.runner.job import Processor
 from html2rdf.runner.results import Result
+from html2rdf.runner.revisits import Task
 from html2rdf.runner.workers import Reply, Worker
 
 SHARE_BYTES = 2_000_000
@@ -35,7 +35,7 @@ class Pool:
         self._workers: list[Worker] = []
         self._inbox: SimpleQueue[tuple[Worker, Reply]] = SimpleQueue()
 
-    def run(self, sources: Iterable[Source]) -> Iterator[list[Result]]:
+    def run(self, sources: Iterable[Task]) -> Iterator[list[Result]]:
         shares = in_shares(sources)
         if self._size > 1 and not self._workers:
             first = list(islice(shares, max(self._size, SHARES_WORTH_WORKERS)))
@@ -59,7 +59,7 @@ class Pool:
         for worker in self._workers:
             worker.listen(self._inbox)
 
-    def _run_in_workers(self, shares: Iterator[list[Source]]) -> Iterator[list[Result]]:
+    def _run_in_workers(self, shares: Iterator[list[Task]]) -> Iterator[list[Result]]:
         done: dict[int, list[Result]] = {}
         sent = given = 0
         while True:
@@ -93,9 +93,9 @@ class Pool:
             done[number] = reply
 
 
-def in_shares(sources: Iterable[Source]) -> Iterator[tuple[list[Source], int]]:
+def in_shares(sources: Iterable[Task]) -> Iterator[tuple[list[Task], int]]:
     """Runs of pages of about equal work, each with its weight in bytes."""
-    share: list[Source] = []
+    share: list[Task] = []
     weight, due = 0, monotonic() + SHARE_SECONDS
     for source in sources:
         share.append(source)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from html2rdf.engine.link import Program
 from html2rdf.errors import PageError
@@ -14,10 +14,13 @@ from html2rdf.runner.checks.suspect import judge
 from html2rdf.runner.job import Job, Processor
 from html2rdf.runner.pages import page_iri
 from html2rdf.runner.pool import Pool
-from html2rdf.runner.reporting import OnProblem, Reporter, reporting
+from html2rdf.runner.reporting import OnProblem, reporting
 from html2rdf.runner.results import Result, report_of
 from html2rdf.runner.sinks.output import ProvenanceSink, Sink, opened, using_temporary_files
 from html2rdf.sources import Inputs, Needs, Supply, open_inputs
+
+if TYPE_CHECKING:
+    from html2rdf.runner.state.state import State
 
 Progress: TypeAlias = Callable[[int, int | None], None]
 """Hears how many pages are done, and how many there are if that is known."""
@@ -34,64 +37,69 @@ def run_job(
     replaces_data: bool = False,
 ) -> Report:
     """Raises `UsageError` if the call is wrong, and `RunError` if the run fails."""
-    with reporting(job.options, on_problem) as reporter:
-        _run(job, inputs, openers, progress, reporter, replaces_data or bool(job.options.store))
-    return reporter.report
+    options = job.options
+    with reporting(options, on_problem) as reporter, ExitStack() as outer:
+        process, report, baselines = Processor(job), reporter.report, baselines_of(options)
+        needs, state = needs_of(job), None
+        if options.state:
+            from html2rdf.runner.state.state import using_state
 
-
-def _run(
-    job: Job,
-    inputs: Inputs,
-    openers: Sequence[SinkOpener],
-    progress: Progress | None,
-    reporter: Reporter,
-    replaces_data: bool,
-) -> None:
-    options, process, report = job.options, Processor(job), reporter.report
-    baselines = baselines_of(options)
-    # Leaving this block puts the files in their places.
-    with ExitStack() as stack:
-        supply = stack.enter_context(closing(open_inputs(inputs, options, needs_of(job))))
-        sinks = _open_sinks(job, openers, report, stack)
-        extracted = _extracted(supply, stack.enter_context(closing(Pool(process))))
-        # A step that needs all pages before it can finish any belongs here, around `extracted`.
-        for results in extracted:
-            reporter.add(report_of(results, process.rules))
+            state = outer.enter_context(using_state(options.state, job, report))
+            needs = needs._replace(stamp_of=state.recall.stamp_of, iri_of=state.recall.iri_of)
+            baselines += state.baselines
+        replaces_data = replaces_data or bool(options.store or (state and state.holds_data))
+        # Leaving this block puts the files in their places. Only then is a state committed.
+        with ExitStack() as stack:
+            supply = stack.enter_context(closing(open_inputs(inputs, options, needs)))
+            sinks = _open_sinks(job, openers, state, report, stack)
+            extracted = _extracted(supply, stack.enter_context(closing(Pool(process))), state)
+            # A step that needs all pages before it can finish any belongs here, around `extracted`.
+            for results in extracted:
+                reporter.add(report_of(results, process.rules))
+                with using_temporary_files():
+                    for sink in sinks:
+                        sink.write(results)
+                if progress:
+                    progress(report.pages, supply.total)
+            report.warnings += supply.warnings
+            report.cached_pages = supply.from_cache
+            if state:
+                state.end_pages()
+            judge(report, job, baselines, replaces_data=replaces_data, cut_short=supply.cut_short)
+            reporter.pass_on()
             with using_temporary_files():
                 for sink in sinks:
-                    sink.write(results)
-            if progress:
-                progress(report.pages, supply.total)
-        report.warnings += supply.warnings
-        judge(report, job, baselines, replaces_data=replaces_data)
-        reporter.pass_on()
-        with using_temporary_files():
-            for sink in sinks:
-                sink.finish()
-        reporter.finish()
+                    sink.finish()
+            reporter.finish()
+    return report
 
 
 def _open_sinks(
-    job: Job, openers: Sequence[SinkOpener], report: Report, stack: ExitStack
+    job: Job, openers: Sequence[SinkOpener], state: "State | None", report: Report, stack: ExitStack
 ) -> list[Sink]:
     """The store comes last, since a file that fails as it is finished has replaced nothing."""
     sinks = [opener(stack) for opener in openers]
     if job.options.provenance:
         sinks.append(ProvenanceSink(stack.enter_context(opened(job.options.provenance))))
+    store = None
     if job.options.store:
         from html2rdf.runner.sinks.store import Store, StoreSink
 
-        sinks.append(StoreSink(job, Store(job.options, report, stack), stack))
-    return sinks
+        store = Store(job.options, report, stack)
+        if not state:
+            sinks.append(StoreSink(job, store, stack))
+    return [*sinks, state.open(store, stack)] if state else sinks
 
 
-def _extracted(supply: Supply, pool: Pool) -> Iterator[list[Result]]:
+def _extracted(supply: Supply, pool: Pool, state: "State | None") -> Iterator[list[Result]]:
     for wave in supply.waves():
-        for results in pool.run(wave):
+        for results in state.recall.run(wave, pool.run) if state else pool.run(wave):
             for result in results:
                 if result.iri and result.links:
                     supply.found(result.iri, result.links)
             yield results
+    if state:
+        yield from state.recall.unreached()
 
 
 def needs_of(job: Job) -> Needs:

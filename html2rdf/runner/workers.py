@@ -16,9 +16,9 @@ from queue import SimpleQueue
 from types import SimpleNamespace
 from typing import IO
 
-from html2rdf.page import Source
 from html2rdf.runner.job import Job, Processor
 from html2rdf.runner.results import Result
+from html2rdf.runner.revisits import Task
 
 _PIPE_SIZE = 1 << 20
 _PROTOCOL = pickle.HIGHEST_PROTOCOL
@@ -30,7 +30,7 @@ Reply = list[Result] | BaseException | None
 
 class Worker:
     def __init__(self, job: Job, others: Sequence["Worker"]) -> None:
-        self.assigned: list[tuple[int, list[Source]]] = []
+        self.assigned: list[tuple[int, list[Task]]] = []
         """Its shares and their numbers, oldest first."""
         self._kill: Callable[[], object]
         self._wait: Callable[[], object]

@@ -13,8 +13,8 @@ from html2rdf.sources.locations import Input, Inputs, each_input, path_of, paths
 
 _ONLY_WITH_A_DOCUMENT = ("format", "writer")
 _ONLY_IN_RUN = (*_ONLY_WITH_A_DOCUMENT, "store", "store_auth", "scheduler")
-_ONLY_WITH_TRIPLES = ("store", "shapes", "provenance")
-_NOT_ON_A_CLUSTER = ("store", "provenance", "workers", "browser", "urls", "sitemap")
+_ONLY_WITH_TRIPLES = ("store", "shapes", "provenance", "changes")
+_NOT_ON_A_CLUSTER = ("store", "provenance", "state", "workers", "browser", "urls", "sitemap")
 
 
 def refuse_outside_run(options: Options, method: str) -> None:
@@ -38,7 +38,7 @@ def refuse_conflicts(
         raise UsageError(f"--{name} works on triples, and records have none; choose an RDF format")
     if options.scheduler:
         _refuse_on_cluster(job)
-    for name in _given(options, ("report", "provenance")):
+    for name in _given(options, ("report", "provenance", "changes")):
         if getattr(options, name) == "-":
             raise UsageError(f"--{name} takes a file; standard output is /dev/stdout")
     return _refuse_overwriting(options, inputs, output_path, pipeline_path)
@@ -56,7 +56,7 @@ def _refuse_on_cluster(job: Job) -> None:
 def _refuse_overwriting(
     options: Options, inputs: Inputs, output_path: str | None, pipeline_path: str | None
 ) -> Inputs:
-    outputs = [("-o", output_path), ("--report", options.report)]
+    outputs = [("-o", output_path), ("--report", options.report), ("--changes", options.changes)]
     written = _files([*outputs, ("--provenance", options.provenance)])
     read = [("--baseline", options.baseline), ("--shapes", options.shapes)]
     read += [("--urls", options.urls), ("the pipeline", pipeline_path)]

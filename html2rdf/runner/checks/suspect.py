@@ -19,7 +19,7 @@ def judge(
 ) -> None:
     """Add what only the whole run shows. Raises `RunError` if it is suspect or has drifted."""
     if not report.pages:
-        raise UsageError("the inputs hold no pages")
+        raise UsageError("\n  ".join(["the inputs hold no pages", *report.warnings]))
     force = job.options.force
     if report.failed_pages == report.pages and not force:
         raise RunError("every page failed")

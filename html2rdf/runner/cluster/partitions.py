@@ -3,10 +3,8 @@
 import os
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import replace
 from hashlib import sha256
 from itertools import chain
-from pathlib import Path
 from typing import NamedTuple
 
 from html2rdf.errors import UsageError, printable
@@ -17,7 +15,6 @@ from html2rdf.runner.pool import PAGE_OVERHEAD_BYTES
 from html2rdf.sources import Inputs, Needs, open_inputs
 from html2rdf.sources.files import File
 from html2rdf.sources.locations import each_input, path_of, paths_at
-from html2rdf.version import __version__
 
 KEY_LENGTH = 20
 PARTITIONS_WANTED = 32
@@ -48,9 +45,9 @@ class Partition(NamedTuple):
             yield from _sources([self.whole], options)
 
 
-def partitions_of(job: Job, inputs: Inputs, format: str) -> list[Partition]:
+def partitions_of(job: Job, inputs: Inputs) -> list[Partition]:
     listed, wholes = _sorted_out(inputs, job.options)
-    work = _description(job, format)
+    work = job.fingerprint()
 
     def partition(files: list[Source], whole: str | None = None) -> Partition:
         paths = [whole] if whole else [file.path for file in files if isinstance(file, File)]
@@ -115,13 +112,3 @@ def _groups(files: list[Source]) -> Iterator[list[Source]]:
             group = []
     if group:
         yield group
-
-
-def _description(job: Job, format: str) -> str:
-    """All but the inputs that decides what a part holds and what is reported of it."""
-    options = job.options
-    shapes = options.shapes and Path(options.shapes).read_bytes()
-    # These act on the run as a whole.
-    options = replace(options, scheduler=None, report=None, baseline=None, fail_fast=False)
-    options = replace(options, format=format, timeout=Options.timeout)
-    return sha256(ascii((__version__, job.model, options, shapes)).encode()).hexdigest()

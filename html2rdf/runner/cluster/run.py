@@ -39,13 +39,12 @@ def run_on_cluster(
     job: Job,
     inputs: Inputs,
     folder: str,
-    format: str,
     progress: Progress | None = None,
     on_problem: OnProblem | None = None,
 ) -> Report:
     """Raises `UsageError` if the call is wrong, and `RunError` if the run fails."""
     with reporting(job.options, on_problem) as reporter:
-        _run(job, inputs, folder, format, progress, reporter)
+        _run(job, inputs, folder, progress, reporter)
     return reporter.report
 
 
@@ -53,7 +52,6 @@ def _run(
     job: Job,
     inputs: Inputs,
     folder: str,
-    format: str,
     progress: Progress | None,
     reporter: Reporter,
 ) -> None:
@@ -63,7 +61,7 @@ def _run(
         job = replace(job, options=replace(job.options, shapes=os.path.abspath(job.options.shapes)))
     Processor(job)  # Finds the faults that need no page, before the cluster hears of the job.
     baselines = baselines_of(job.options)
-    partitions, parts = partitions_of(job, inputs, format), Parts(folder, format)
+    partitions, parts = partitions_of(job, inputs), Parts(folder, job.format or "")
     parts.prepare()
     is_counted = not any(partition.whole for partition in partitions)
     total = sum(len(partition.files) for partition in partitions) if is_counted else None

@@ -1,5 +1,6 @@
 """Comparing a run with the report of an earlier one."""
 
+import io
 import json
 from pathlib import Path
 
@@ -73,3 +74,51 @@ class TestDrift:
         done = self.run(cli, 1, 0, "--baseline", "p.yaml")
         assert done.returncode == 2
         assert "is not a report" in done.stderr
+
+
+class TestCounts:
+    DATA = '<script type="application/ld+json">{"@context":"https://schema.org",%s}</script>'
+    RULES = html2rdf.load(
+        {
+            "embedded": ["json-ld"],
+            "properties": {"schema:hasPart": {"each": "li", "properties": {"schema:name": "b"}}},
+        }
+    )
+
+    def run(self, pages=20, cards=50, facts=8, **options):
+        data = self.DATA % ",".join(f'"p{n}":{n}' for n in range(facts)) if facts else ""
+        markup = data + "<li><b>Oats</b>" * cards
+        site = [html2rdf.Page(markup, f"urn:page:{n}") for n in range(pages)]
+        return self.RULES.run(site, io.BytesIO(), **options)
+
+    @pytest.mark.parametrize(
+        ("change", "message"),
+        [
+            ({"pages": 2}, "the pages are down to 2, from 20"),
+            ({"cards": 2}, r"schema:hasPart \(li\) gave 2 values for each page, down from 50"),
+            ({"facts": 1}, "json-ld gave 1 triples for each page, down from 8"),
+            ({"facts": 0}, "json-ld matched 0 of 20 times"),
+        ],
+    )
+    def test_far_less_is_drift_unless_forced(self, change, message):
+        self.run(report="r.json")
+        with pytest.raises(html2rdf.RunError, match=message):
+            self.run(**change, baseline="r.json")
+        assert self.run(**change, baseline="r.json", force=True).pages
+
+    @pytest.mark.parametrize("change", [{"pages": 11}, {"pages": 90}, {"cards": 26}, {"facts": 5}])
+    def test_more_or_a_little_less_is_none(self, change):
+        self.run(report="r.json")
+        assert self.run(**change, baseline="r.json").pages
+
+    def test_a_report_that_counts_no_values_still_serves(self):
+        """As the first release wrote it."""
+        rules = {
+            "schema:hasPart": {"label": "p.yaml:2: schema:hasPart (li)", "hits": 20, "misses": 0},
+            "schema:hasPart / schema:name": {"label": "p.yaml:4", "hits": 1000, "misses": 0},
+        }
+        counts = {"format": 1, "pages": 20, "failed_pages": 0, "triples": 2000}
+        write("r.json", json.dumps(counts | {"rules": rules, "warnings": [], "problems": []}))
+        assert self.run(baseline="r.json").pages == 20
+        with pytest.raises(html2rdf.RunError, match=r"schema:name \(b\) gave 2 values"):
+            self.run(cards=2, baseline="r.json")

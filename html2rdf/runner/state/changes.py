@@ -1,0 +1,105 @@
+"""The difference between the last good run and this one, as RDF Patch or SPARQL Update."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
+
+from html2rdf.runner.state.shelf import Share, Shelf
+
+_HAS_BLANK_NODE = re.compile(rb"^(?:\S+ \S+ )?_:", re.M).search
+_BACKSLASH_U = re.compile(rb"\\\\([uU])")
+
+
+class _Difference(NamedTuple):
+    graph: bytes
+    deleted: bytes
+    added: Iterable[bytes]
+    """N-Triples, in pieces."""
+    rows: list[int]
+    """Those that make up the graph now."""
+
+
+def changes_in(shelf: Shelf, path: str) -> Iterator[bytes]:
+    is_update = path.lower().removesuffix(".gz").endswith(".ru")
+    return _update(shelf) if is_update else _patch(shelf)
+
+
+def _patch(shelf: Shelf) -> Iterator[bytes]:
+    yield b"TX .\n"
+    for graph, deleted, added, _ in _differences(shelf):
+        yield _rows(b"D ", deleted, graph)
+        yield from (_rows(b"A ", ntriples, graph) for ntriples in added)
+    yield b"TC .\n"
+
+
+def _rows(mark: bytes, ntriples: bytes, graph: bytes) -> bytes:
+    if not ntriples:
+        return b""
+    return (mark + ntriples.replace(b" .\n", b" %s .\n%s" % (graph, mark)))[: -len(mark)]
+
+
+def _update(shelf: Shelf) -> Iterator[bytes]:
+    """One request, whose operations are joined by semicolons."""
+    separator = b""
+    for difference in _differences(shelf):
+        for head, pieces in _operations(difference, shelf):
+            yield separator + head
+            if pieces is not None:
+                yield b" { GRAPH %s {\n" % difference.graph
+                yield from map(_for_sparql, pieces)
+                yield b"} }"
+            separator = b" ;\n"
+    yield b"\n"
+
+
+def _operations(
+    difference: _Difference, shelf: Shelf
+) -> Iterator[tuple[bytes, Iterable[bytes] | None]]:
+    graph, deleted, added, rows = difference
+    # An update cannot name a blank node that is in the store, so such a graph is replaced whole.
+    # That goes for a new one too, so that an update that is applied twice does no harm.
+    is_listed = isinstance(added, list)
+    pieces = [deleted, *added] if is_listed else map(shelf.ntriples, rows)
+    if any(map(_HAS_BLANK_NODE, pieces)):
+        yield b"DROP SILENT GRAPH " + graph, None
+        deleted, added = b"", map(shelf.ntriples, rows) if rows else []
+    if deleted:
+        yield b"DELETE DATA", [deleted]
+    if added:
+        yield b"INSERT DATA", added
+
+
+def _for_sparql(ntriples: bytes) -> bytes:
+    """SPARQL 1.1 replaces \\uXXXX before it parses, even after an escaped backslash."""
+    return _BACKSLASH_U.sub(lambda found: rb"\\\U%08X" % ord(found[1]), ntriples)
+
+
+def _differences(shelf: Shelf) -> Iterator[_Difference]:
+    for name, group in groupby(shelf.shares_of_touched_graphs(), attrgetter("graph")):
+        graph, shares = f"<{name}>".encode(), list(group)
+        rows = [share.id for share in shares if share.remains]
+        if any(share.was for share in shares):
+            deleted, added = _compared(shares, shelf)
+            yield _Difference(graph, deleted, [added] if added else [], rows)
+        else:
+            yield _Difference(graph, b"", map(shelf.ntriples, rows), rows)
+
+
+def _compared(shares: list[Share], shelf: Shelf) -> tuple[bytes, bytes]:
+    """The triples that a graph has lost and gained. Only those of changed pages are held."""
+
+    def lines(*, was: bool, remains: bool) -> Iterator[bytes]:
+        for share in shares:
+            if (share.was, share.remains) == (was, remains):
+                yield from shelf.ntriples(share.id).splitlines(keepends=True)
+
+    old = dict.fromkeys(lines(was=True, remains=False))
+    new = dict.fromkeys(lines(was=False, remains=True))
+    common = old.keys() & new.keys()
+    common.update(line for line in lines(was=True, remains=True) if line in old or line in new)
+    return (
+        b"".join(line for line in old if line not in common),
+        b"".join(line for line in new if line not in common),
+    )

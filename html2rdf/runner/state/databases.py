@@ -1,0 +1,90 @@
+"""The SQLite files in a state's folder."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from html2rdf.errors import UsageError, printable
+from html2rdf.options import Location
+from html2rdf.report import RunError
+
+STATE_FORMAT = 1
+
+_SETTINGS = (
+    # The lock then outlasts each transaction, and ends with the process however that ends.
+    "locking_mode = EXCLUSIVE",
+    "page_size = 16384",
+    "cache_size = -8000",
+    "secure_delete = OFF",
+)
+
+
+def open_database(folder: Location, name: str, tables: list[str]) -> sqlite3.Connection:
+    """Open and lock a file, or make it. Transactions are the caller's to begin and commit."""
+    shown = printable(os.fspath(folder))
+    try:
+        os.makedirs(folder, exist_ok=True)
+    except (OSError, ValueError) as error:
+        reason = "it is a file" if isinstance(error, FileExistsError) else None
+        reason = reason or getattr(error, "strerror", str(error))
+        raise UsageError(f"{shown}: cannot be the folder of a state: {reason}") from None
+    database = None
+    try:
+        database = sqlite3.connect(path_in(folder, name), timeout=0, isolation_level=None)
+        for setting in _SETTINGS:
+            database.execute(f"PRAGMA {setting}")
+        database.execute("BEGIN EXCLUSIVE")
+        [(format,)] = database.execute("PRAGMA user_version")
+        for statement in [] if format else [*tables, f"PRAGMA user_version = {STATE_FORMAT}"]:
+            database.execute(statement)
+        database.execute("COMMIT")
+        if format <= STATE_FORMAT:
+            return database
+        reason = "is the state of a later html2rdf; upgrade to use it"
+    except sqlite3.Error as error:
+        reason = _reason(error)
+    if database:
+        database.close()
+    raise UsageError(f"{shown}: {reason}")
+
+
+def path_in(folder: Location, name: str) -> str:
+    # Absolute, or SQLite could take a name that starts with `file:` for a URI.
+    return os.path.abspath(os.path.join(folder, f"{name}.sqlite"))
+
+
+@contextmanager
+def failing_on_database_errors(folder: Location) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        # One from the caller's own code, such as a generator of inputs, is not about the state.
+        if not _is_ours(error):
+            raise
+        raise RunError(f"{printable(os.fspath(folder))}: {_reason(error)}") from None
+
+
+def _is_ours(error: BaseException) -> bool:
+    step = error.__traceback__
+    while step and step.tb_next:
+        step = step.tb_next
+    return bool(step and step.tb_frame.f_globals.get("__package__") == __package__)
+
+
+def _reason(error: sqlite3.Error) -> str:
+    name = getattr(error, "sqlite_errorname", "")
+    if name.startswith("SQLITE_BUSY"):
+        return "is in use by another run; let that one end first"
+    if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+        return f"the state is damaged ({error}); remove the folder to start afresh"
+    return f"the state cannot be read or written: {error}"
+
+
+def as_blob(text: str) -> bytes:
+    """SQLite's texts cannot hold a file's name that is not Unicode."""
+    return text.encode("utf-8", "surrogatepass")
+
+
+def as_text(blob: bytes) -> str:
+    return blob.decode("utf-8", "surrogatepass")

@@ -1,0 +1,53 @@
+"""A page's share of the output, on its way to and from the shelf."""
+
+import json
+
+from html2rdf.engine.context import Extraction
+from html2rdf.page import Page
+from html2rdf.report import RunError
+from html2rdf.runner.job import Job
+from html2rdf.runner.results import Result
+from html2rdf.runner.state.shelf import TRIPLES
+from html2rdf.terms import PageGraph
+
+
+def kind_of(job: Job) -> str:
+    """Any RDF format can be written from stored triples, but records only as they were stored."""
+    return (job.format or "records") if job.records else TRIPLES
+
+
+def stored_document(result: Result, job: Job) -> bytes:
+    if job.writer:
+        return bytes(result.document)
+    if job.records:
+        from html2rdf.formats.json_records import record_json
+
+        return record_json(result.document).encode("utf-8", "backslashreplace")
+    return result.ntriples
+
+
+def record_of(stored: Result) -> object:
+    from html2rdf.scripts.model import Number
+
+    try:
+        return json.loads(stored.document, parse_float=Number)
+    except RecursionError:
+        raise RunError(f"{stored.label}: its record is nested too deeply for a state") from None
+
+
+def written_again(stored: Result, ntriples: bytes, job: Job) -> object:
+    """From its triples, for a page that was stored in another format or with other prefixes."""
+    if not job.writer:
+        return None if job.options.store else graph_of(ntriples)
+    run = Extraction(Page("", origin=stored.label), stored.iri or "", blank=False)
+    run.graph, run.graph_iri = graph_of(ntriples), stored.graph
+    return job.writer.page(run)
+
+
+def graph_of(ntriples: bytes) -> PageGraph:
+    """Only for our own N-Triples, whose terms are as a page's graph holds them."""
+    graph: PageGraph = {}
+    for line in ntriples.splitlines():
+        subject, _, statement = line[: -len(" .")].decode().partition(" ")
+        graph.setdefault(subject, {})[statement] = None
+    return graph

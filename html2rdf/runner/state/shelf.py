@@ -1,0 +1,160 @@
+"""The stored results of pages.
+
+A row never changes but for its stamp. A page that has changed gets a new row, and the old one is
+removed at the run's end, so until then both runs can be read and compared.
+"""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from html2rdf.options import Location
+from html2rdf.runner.results import Findings, Result
+from html2rdf.runner.state.databases import as_blob, as_text, open_database
+
+TRIPLES = "triples"
+"""The kind of shelf that every RDF format shares. Each format of records has its own."""
+
+_TABLES = [
+    "CREATE TABLE last_run (report TEXT)",
+    # Apart from the contents, so that looking up a page reads little.
+    "CREATE TABLE pages (id INTEGER PRIMARY KEY, key, stamp, recipe, digest, graph, version)",
+    "CREATE INDEX pages_by_key ON pages (key)",
+    "CREATE INDEX pages_by_graph ON pages (graph)",
+    # A document of NULL is the same as the N-Triples.
+    "CREATE TABLE contents (id INTEGER PRIMARY KEY, facts, provenance, document, ntriples)",
+]
+
+
+class Row(NamedTuple):
+    id: int
+    stamp: bytes | None
+    recipe: bytes
+    """Stands for all but the page's content that its result depends on."""
+    digest: bytes
+
+
+class Entry(NamedTuple):
+    """What a page of this run is filed under."""
+
+    key: bytes
+    stamp: bytes | None
+    recipe: bytes
+    old: Row | None
+    is_stored: bool = False
+    """The result is that of the old row, which stays. Else it takes that row's place."""
+
+
+class Share(NamedTuple):
+    """One row's part in a graph."""
+
+    graph: str
+    id: int
+    was: bool
+    """Whether the last good run had it."""
+    remains: bool
+
+
+class Shelf:
+    def __init__(self, folder: Location, kind: str) -> None:
+        self._database = open_database(folder, kind, _TABLES)
+        self._execute = self._database.execute
+        self._execute("BEGIN")
+        self.last_old: int = self._one("SELECT coalesce(max(id), 0) FROM pages")
+
+    def close(self) -> None:
+        self._database.close()
+
+    def commit(self) -> None:
+        self._execute("COMMIT")
+
+    def last_report(self) -> Any:
+        return json.loads(self._one("SELECT coalesce(max(report), 'null') FROM last_run"))
+
+    def find(self, key: bytes) -> Row | None:
+        query = "SELECT id, stamp, recipe, digest FROM pages WHERE key = ? AND id <= ?"
+        found = self._execute(query, (key, self.last_old)).fetchone()
+        return Row._make(found) if found else None
+
+    def old_ids(self) -> Iterator[int]:
+        for (id,) in self._execute("SELECT id FROM pages WHERE id <= ?", (self.last_old,)):
+            yield id
+
+    def row(self, id: int) -> tuple[bytes, Row]:
+        [(key, *row)] = self._execute(
+            "SELECT key, id, stamp, recipe, digest FROM pages WHERE id = ?", (id,)
+        )
+        return key, Row._make(row)
+
+    def result(self, id: int, label: str | None = None, entry: Entry | None = None) -> Result:
+        """With its document as bytes, and without its N-Triples."""
+        query = "SELECT facts, provenance, coalesce(document, ntriples) FROM contents WHERE id = ?"
+        facts, provenance, document = self._execute(query, (id,)).fetchone()
+        stored_label, iri, graph, links, found = json.loads(facts)
+        label = label or stored_label
+        findings = Findings.from_json(found, label)
+        return Result(label, findings, iri, graph, document, b"", provenance, links, b"", entry)
+
+    def ntriples(self, id: int) -> bytes:
+        ntriples: bytes = self._one("SELECT ntriples FROM contents WHERE id = ?", id)
+        return ntriples
+
+    def label(self, id: int) -> str:
+        return str(json.loads(self._one("SELECT facts FROM contents WHERE id = ?", id))[0])
+
+    def add(self, result: Result, document: bytes) -> None:
+        graph = result.graph if result.ntriples else None
+        id = self._execute(
+            "INSERT INTO pages (key, stamp, recipe, digest, graph) VALUES (?, ?, ?, ?, ?)",
+            (*result.entry[:3], result.digest, graph and as_blob(graph)),
+        ).lastrowid
+        facts = [result.label, result.iri, result.graph, result.links, result.findings.as_json()]
+        own_document = None if document == result.ntriples else document
+        self._execute(
+            "INSERT INTO contents VALUES (?, ?, ?, ?, ?)",
+            (id, json.dumps(facts), result.provenance, own_document, result.ntriples),
+        )
+
+    def restamp(self, id: int, stamp: bytes | None) -> None:
+        self._execute("UPDATE pages SET stamp = ? WHERE id = ?", (stamp, id))
+
+    def retire(self, ids: list[int]) -> None:
+        """Say which old rows are no part of this run's dataset."""
+        self._execute("CREATE TEMP TABLE retired (id INTEGER PRIMARY KEY)")
+        self._database.executemany("INSERT INTO retired VALUES (?)", zip(ids))
+
+    def shares_of_touched_graphs(self) -> Iterator[Share]:
+        """By graph: all rows of each graph that has a new or a retired one."""
+        query = """
+            SELECT graph, id, id <= :last, id NOT IN retired FROM pages WHERE graph IN (
+                SELECT graph FROM pages WHERE id > :last
+                UNION SELECT graph FROM pages WHERE id IN retired
+            ) ORDER BY graph, id"""
+        for graph, *rest in self._execute(query, {"last": self.last_old}):
+            yield Share(as_text(graph), *rest)
+
+    def conclude(self, report: dict[str, Any]) -> None:
+        """Leave only this run on the shelf."""
+        self._execute("DELETE FROM pages WHERE id IN retired")
+        self._execute("DELETE FROM contents WHERE id IN retired")
+        self._execute("DELETE FROM last_run")
+        self._execute("INSERT INTO last_run VALUES (?)", (json.dumps(report),))
+
+    def versions(self) -> Iterator[tuple[bytes, bytes]]:
+        """In order of graph: the graph of each page that has triples, and a digest of those."""
+        # Worked out only here, since a run without a store has no use for them.
+        query = "SELECT id FROM pages WHERE version IS NULL AND graph IS NOT NULL"
+        for (id,) in self._execute(query).fetchall():
+            version = sha256(self.ntriples(id)).digest()[:16]
+            self._execute("UPDATE pages SET version = ? WHERE id = ?", (version, id))
+        yield from self._execute(
+            "SELECT graph, version FROM pages WHERE graph IS NOT NULL ORDER BY graph"
+        )
+
+    def ids_in(self, graph: bytes) -> sqlite3.Cursor:
+        return self._execute("SELECT id FROM pages WHERE graph = ? ORDER BY id", (graph,))
+
+    def _one(self, query: str, *values: object) -> Any:
+        return self._execute(query, values).fetchone()[0]
