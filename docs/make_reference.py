@@ -11,10 +11,12 @@ from html2rdf.engine.operation import Operation
 from html2rdf.language import keys
 from html2rdf.language.reader import WIRING_KEYS
 from html2rdf.operations import OPERATIONS
+from html2rdf.operations.links import LINK_KEYS
 
 REFERENCE = Path(__file__).with_name("reference.md")
 
 _SHAPE_NAMES = {
+    Shape.TEXTS: "text or list",
     Shape.ANY_TEXT: "text",
     Shape.BOOLEAN: "`true`, `false`",
     Shape.LENGTH: "integer, 1 or more",
@@ -50,6 +52,8 @@ def _language() -> Iterator[str]:
     )
     yield "## Top-level keys"
     yield _keys(keys.TOP_KEYS)
+    yield "An entry under `lookups` takes these."
+    yield _keys(keys.LOOKUP_KEYS)
     yield "## Value rules"
     yield "A bare text is short for `select`. The stages apply in this order, however written."
     for stage, entries in keys.VALUE_RULE_STAGES.items():
@@ -57,6 +61,9 @@ def _language() -> Iterator[str]:
         yield _keys(entries)
     yield "### At any stage"
     yield _keys(keys.ANY_RULE)
+    yield "### Link"
+    yield "For the rule of a property, whether it gives values or resources."
+    yield _keys(LINK_KEYS)
     yield "## Resource rules"
     yield "A rule with any of these keys makes resources."
     yield _keys(keys.RESOURCE_ONLY_KEYS)

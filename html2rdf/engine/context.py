@@ -1,14 +1,16 @@
 """The state of one page's run, and an item's place in it."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, TypeVar
 
 from html2rdf.dom import Tree
+from html2rdf.engine.lookups import Lookup
 from html2rdf.engine.naming import Names
 from html2rdf.errors import Problem
 from html2rdf.page import Page
-from html2rdf.terms import PageGraph
+from html2rdf.terms import RDF, PageGraph
 
 State = TypeVar("State")
 
@@ -29,13 +31,25 @@ class Extraction:
         """The pages to follow, in order."""
         self.parts: dict[str, list[str]] = {}
         """The resources made within each resource but the page's."""
-        self._blank = blank
+        self.open_lists: dict[object, tuple[object, str]] = {}
+        """What each `rdf:List` is made from, and its last cell so far."""
+        self.keys: dict[str, list[tuple[str, str]]] = {}
+        """By lookup: each key that the page declares, and the IRI that it finds."""
+        self.waiting: list[tuple[int, list[Any], list[Context]]] = []
+        """Batches that need the keys of all pages, each with the number of its line."""
+        self.known: Mapping[str, Lookup] = {}
+        """Those keys, once they are there."""
+        self.unmatched: dict[tuple[str, str, bool], int] = defaultdict(int)
+        """How often each lookup lacked each text, and whether that was a problem."""
+        self.origins: dict[tuple[str, str], tuple[str, str, str | None]] = {}
+        """For provenance: the rule, element and raw text of each subject and statement."""
+        self.is_blank = blank
         self._states: dict[type[Any], Any] = {}
         self._reported: set[Problem] = set()
 
     @cached_property
     def names(self) -> Names:
-        return Names(self.iri, self.page.variant, blank=self._blank)
+        return Names(self.iri, self.page.variant, blank=self.is_blank)
 
     def state(self, of_type: type[State]) -> State:
         """The page's one instance of a class, in which actions leave things for one another."""
@@ -44,8 +58,11 @@ class Extraction:
         state: State = self._states[of_type]
         return state
 
-    def order_depth_first(self) -> None:
-        """Resources are made level by level, but read best with each one's parts right after it."""
+    def finish(self) -> None:
+        while self.open_lists:
+            _, (_, last) = self.open_lists.popitem()
+            self.graph[last][f"<{RDF}rest> <{RDF}nil>"] = None
+        # Resources are made level by level, but read best with each one's parts right after it.
         if self.parts:
             graph, self.graph = self.graph, {}
             pending = list(reversed(graph))

@@ -30,6 +30,13 @@ REFUSED = Halted()
 EXCLUDED = Halted()
 """A condition does not hold for it."""
 
+
+class Placed(list[Any]):
+    """A list to be spread, whose members each bring variables of their own."""
+
+    variables: list[dict[str, Any]]
+
+
 Item: TypeAlias = list[Any]
 Function: TypeAlias = Callable[[Item, Context], Any]
 """What an action does to an item. It may raise `Misfit`, which refuses the item."""

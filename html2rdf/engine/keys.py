@@ -8,6 +8,7 @@ class Shape(Enum):
     """What a key's value may be."""
 
     TEXT = auto()
+    TEXTS = auto()
     ANY_TEXT = auto()
     BOOLEAN = auto()
     INTEGER = auto()

@@ -5,13 +5,13 @@ items and of their contexts, all from one page. An item that has become empty ke
 an action that wants empty items.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, compress, islice, repeat
 from typing import Any, TypeAlias
 
 from html2rdf.engine.batches import TextColumn
 from html2rdf.engine.context import Context
-from html2rdf.engine.items import Batched, BatchFunction, Function, Halted, each_item
+from html2rdf.engine.items import Batched, BatchFunction, Function, Halted, Placed, each_item
 from html2rdf.engine.model import Action
 from html2rdf.engine.tallies import Tally
 from html2rdf.errors import Misfit
@@ -115,12 +115,17 @@ def spreading(send: Receiver, batch_size: int, *, numbers: bool) -> Receiver:
             send(items, contexts)
             return
         sizes, members = list(map(len, items)), chain.from_iterable(items)
-        if numbers:
-            places = (
-                c.at(n + 1) for c, size in zip(contexts, sizes, strict=True) for n in range(size)
-            )
-        where = places if numbers else chain.from_iterable(map(repeat, contexts, sizes))
+        places = map(_places, items, contexts) if numbers else map(repeat, contexts, sizes)
+        where = chain.from_iterable(places)
         while batch := [[member] for member in islice(members, batch_size)]:
             send(batch, list(islice(where, batch_size)))
 
     return spread
+
+
+def _places(item: list[Any], outer: Context) -> Iterator[Context]:
+    for at in range(len(item)):
+        inner = outer.at(at + 1)
+        if type(item) is Placed:
+            inner.variables = {**outer.variables, **item.variables[at]}
+        yield inner

@@ -1,6 +1,6 @@
 """Linking a model into closures, once, to run on many pages."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from html2rdf.dom import Node, Tree
@@ -8,8 +8,10 @@ from html2rdf.dom.parsing import parse
 from html2rdf.engine import lines
 from html2rdf.engine.context import Context, Extraction
 from html2rdf.engine.cycles import gate, place_gates
+from html2rdf.engine.graphs import reachable
 from html2rdf.engine.items import BatchFunction, Function, Kind
 from html2rdf.engine.lines import Receiver
+from html2rdf.engine.lookups import Lookup
 from html2rdf.engine.model import START, Action, Model, with_steps
 from html2rdf.engine.operation import Flow, Writes
 from html2rdf.engine.records import record_maker
@@ -40,10 +42,11 @@ class Program:
         self._has_positions = any(a.operation.reads_position for a in with_steps(model.actions))
         self._receivers: dict[tuple[str, Kind], Receiver] = {}
         self._unlinked: list[tuple[list[_Line], str, Kind]] = []
+        self._waiting_lines: list[Receiver] = []
         self._new_record = record_maker(self.wiring.fields(START)) if records else None
         self._start = self._receiver(START, Kind.ELEMENTS)
         for branches, name, kind in self._unlinked:
-            branches.extend(self._line(action, kind) for action in self.wiring.consumers[name])
+            branches.extend(self._branch(action, kind) for action in self.wiring.consumers[name])
 
     def run(self, page: Page, iri: str, root: Node | None = None) -> Extraction:
         """Raises `PageError` if the page cannot be read. `root` is its tree, if already parsed."""
@@ -56,8 +59,15 @@ class Program:
             resource = run.graph[f"<{iri}>"] = {}
         if self._start:
             self._start([[tree.root]], [Context(run, tree, f"<{iri}>", resource, [], 1, {})])
-        run.order_depth_first()
+        run.finish()
         return run
+
+    def resume(self, run: Extraction, known: Mapping[str, Lookup]) -> None:
+        """Finish a page that waits, with the keys that all the pages have declared."""
+        run.known, waiting, run.waiting = known, run.waiting, []
+        for number, items, contexts in waiting:
+            self._waiting_lines[number](items, contexts)
+        run.finish()
 
     def chain(self, steps: Sequence[Action], kind: Kind) -> tuple[BatchFunction, Kind]:
         linked, gives = self._link(steps, kind)
@@ -89,6 +99,19 @@ class Program:
             self._receivers[name, kind] = receive
         return self._receivers[name, kind]
 
+    def _branch(self, first: Action, kind: Kind) -> _Line:
+        if not first.waits(self.settings):
+            return self._line(first, kind)
+        number, ahead = len(self._waiting_lines), reachable([first], self.wiring.after)
+        self._waiting_lines.append(_running([self._line(first, kind)]))
+        wants_empty = any(action.operation.wants_empty for action in ahead)
+
+        def wait(items: list[Any], contexts: list[Context]) -> None:
+            if wants_empty or any(items):
+                contexts[0].run.waiting.append((number, items, contexts))
+
+        return [], wait
+
     def _line(self, first: Action, kind: Kind) -> _Line:
         actions = [first]
         while self._continues(actions[-1]):
@@ -96,7 +119,7 @@ class Program:
         linked, kind = self._link(actions, kind)
         last = actions[-1]
         flow = last.operation.flow
-        numbers = self._has_positions and flow is Flow.SPREAD
+        numbers = flow is Flow.SPREAD and bool(self._has_positions or last.operation.provides)
         send = self._receiver(last.output, kind)
         if send and last in self._gates:
             send = gate(send, kind, self._gates[last], numbers=numbers)
@@ -122,6 +145,7 @@ class Program:
             and len(self.wiring.after(action)) == len(self.wiring.producers[action.output]) == 1
             and action not in self._gates
             and action.output not in self._gates
+            and not self.wiring.after(action)[0].waits(self.settings)
         )
 
 
@@ -129,7 +153,7 @@ def plain_name_faults(model: Model) -> list[Fault]:
     """Why a pipeline that gives records cannot give RDF."""
     faults = []
     for action in model.actions:
-        if name := action.written_name(model.settings):
+        for name in action.written_names(model.settings):
             try:
                 model.settings.expand(name)
             except Misfit as misfit:

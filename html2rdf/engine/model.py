@@ -24,10 +24,6 @@ class Action:
     """It has a fault. It keeps its wiring, so that no other fault follows."""
 
     @property
-    def type(self) -> str:
-        return self.operation.name
-
-    @property
     def summary(self) -> str:
         name, data = self.operation.name, self.options.get("data")
         return f"{name} {data}" if isinstance(data, str | int) else name
@@ -45,7 +41,8 @@ class Action:
     @property
     def has_identity(self) -> bool:
         """Whether it gives a resource an IRI of the pipeline's choosing."""
-        return bool(self.operation.writes and self.options.keys() & {"iri", "steps"})
+        is_maker = self.operation.writes in (Writes.RESOURCE, Writes.IDENTITY)
+        return is_maker and bool(self.options.keys() & {"iri", "steps"})
 
     @property
     def reads_variables(self) -> bool:
@@ -59,9 +56,30 @@ class Action:
 
     def written_name(self, settings: Settings) -> str | None:
         """The predicate or class that it writes."""
-        if self.operation.writes in (Writes.VALUES, Writes.RESOURCE, Writes.CLASS):
+        writes, keys = self.operation.writes, self.operation.keys
+        if writes in (Writes.VALUES, Writes.RESOURCE, Writes.CLASS) and "data" in keys:
             return str(self.options.get("data", settings.default_predicate))
         return None
+
+    def written_names(self, settings: Settings) -> list[str]:
+        return [*filter(None, [self.written_name(settings), self.options.get("inverse")])]
+
+    def field(self, settings: Settings) -> str | None:
+        """The field of a record that it writes."""
+        writes = self.operation.writes
+        if writes and isinstance(writes.value, str):
+            return writes.value
+        return self.written_name(settings) or ("@included" if writes is Writes.RESOURCE else None)
+
+    def waits(self, settings: Settings) -> bool:
+        """Whether it needs the keys that all the pages of a run declare."""
+        return self.operation.looks_up and self.options["data"] not in settings.lookups
+
+    def gives_iris(self, settings: Settings) -> bool:
+        """Whether it looks up resources, not texts."""
+        if self.waits(settings) or not self.operation.looks_up:
+            return self.operation.looks_up
+        return settings.lookups[self.options["data"]].gives_iris
 
 
 @dataclass(frozen=True)
@@ -77,6 +95,11 @@ class Model:
     @property
     def names_graphs(self) -> bool:
         return any(action.operation.writes is Writes.GRAPH for action in self.actions)
+
+    @property
+    def links_pages(self) -> bool:
+        """Whether a page's result depends on the other pages of the run."""
+        return any(action.waits(self.settings) for action in self.actions)
 
     @property
     def runs_python(self) -> bool:

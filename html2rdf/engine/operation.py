@@ -18,6 +18,7 @@ ANY_KIND = frozenset(Kind)
 ELEMENTS = frozenset({Kind.ELEMENTS})
 TEXTS = frozenset({Kind.TEXTS})
 VALUES = frozenset({Kind.TEXTS, Kind.TERMS})
+ANY_KEY = ("*",)
 
 
 class Stage(Enum):
@@ -49,6 +50,7 @@ class Writes(Enum):
     RESOURCE = auto()
     LINKS = auto()
     GRAPH = auto()
+    KEYS = auto()
     CLASS = "@type"
     IDENTITY = "@id"
     EMBEDDED = "@graph"
@@ -74,6 +76,8 @@ class Operation:
     """What a rule calls `data`; with no `data`, a switch. Other keys keep their names."""
     absorbs: tuple[str, ...] = ()
     """Keys of its own that would else ask for another operation."""
+    commutes_with: tuple[str, ...] = ()
+    """The cleaning keys that mean the same whether they are written before it or after."""
     title: str = ""
     """What `explain` calls it within a rule, if not by its keys."""
     hint: str | Study | Callable[[Options], str] = ""
@@ -94,6 +98,8 @@ class Operation:
     finds_cells: bool = False
     """In a rule, `select` and `xpath` look inside what it finds, and hidden text is left out."""
     reads_position: bool = False
+    looks_up: bool = False
+    """Its `data` names a lookup."""
     provides: str = ""
     """What it sets up for the actions after it, which name it in `needs`."""
     needs: tuple[str, str] | None = None
@@ -108,6 +114,11 @@ class Operation:
     @property
     def summary(self) -> str:
         return " ".join((self.link.__doc__ or "").split())
+
+    @property
+    def fills_in(self) -> bool:
+        """Whether it passes its values on, and gives one of its own where there are none."""
+        return self.wants_empty and not self.gives and not self.keeps_item
 
     @cached_property
     def rule_names(self) -> dict[str, str]:

@@ -4,13 +4,13 @@ import json
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from html2rdf.dom import Node, Tree
+from html2rdf.dom import Tree
 from html2rdf.dom.places import ElementPaths, enclosing
 from html2rdf.engine.context import Context, Extraction
 from html2rdf.engine.items import Function, Item, Kind, element_of
 from html2rdf.engine.model import Action
 from html2rdf.engine.operation import Writes
-from html2rdf.terms import PageGraph, split_literal
+from html2rdf.terms import literal, split_literal
 
 _MARKUP_OF = {
     "json-ld": 'script[type*="ld+json" i]',
@@ -19,13 +19,14 @@ _MARKUP_OF = {
     "opengraph": 'meta[property*=":"], meta[name*=":"]',
 }
 
+_WRITE_TRIPLES = (Writes.VALUES, Writes.RESOURCE, Writes.CLASS, Writes.EMBEDDED)
 _to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class Origin(NamedTuple):
     action: Action
-    element: Node
-    """In the page itself, never in a section's copy."""
+    element: Any
+    """In the page itself, never in a copy. For a page that was put aside, its path."""
     raw: str | None
 
 
@@ -42,38 +43,56 @@ class Provenance:
         self._origins: dict[tuple[str, str], Origin] = {}
 
     def __call__(self, action: Action, kind: Kind, function: Function) -> Function:
-        def of_values(values: Item, context: Context) -> Item:
-            for value in values:
-                self._note(function, [value], context, action, value[1], value[2])
-            return values
+        def noting(item: Item, context: Context) -> Any:
+            run, tree = context.run, context.tree
+            if run is not self._run:
+                # The page before is forgotten here, since it may have failed midway.
+                self._run, self._tree, self._origins = run, tree, {}
+            graph, sheet = run.graph, context.at(context.position)
+            run.graph = {context.subject: {}}
+            sheet.resource = run.graph[context.subject]
+            try:
+                result = function(item, sheet)
+            finally:
+                written, run.graph = run.graph, graph
+                source_of = _sources(action, kind, item, context)
+                for subject, statements in written.items():
+                    graph.setdefault(subject, {}).update(statements)
+                    for statement in statements:
+                        element, raw = source_of(subject, statement.partition(" ")[2])
+                        element = element if type(element) is str else tree.original(element)
+                        self._origins.setdefault((subject, statement), Origin(action, element, raw))
+            if isinstance(result, Context):
+                result.resource = graph[result.subject]
+            return result
 
-        def of_item(item: Item, context: Context) -> Any:
-            element = element_of(item, kind, context)
-            return self._note(function, item, context, action, element, None)
-
-        def of_page(item: Item, context: Context) -> Any:
-            return self._note_embedded(lambda: function(item, context), context, action)
-
-        wrappers: dict[Writes | None, Function] = {
-            Writes.VALUES: of_values,
-            Writes.RESOURCE: of_item,
-            Writes.CLASS: of_item,
-            Writes.EMBEDDED: of_page,
-        }
-        return wrappers.get(action.operation.writes, function)
+        return noting if action.operation.writes in _WRITE_TRIPLES else function
 
     def origin(self, subject: str, statement: str) -> Origin:
         """Of a triple of the latest page. Where several rules give it, the first counts."""
+        if (subject, statement) not in self._origins:
+            # A list is closed once the page is done, and its end goes with its last member.
+            assert self._run
+            statement = next(iter(self._run.graph[subject]))
         return self._origins[subject, statement]
+
+    def settle(self, run: Extraction) -> None:
+        """Leave the origins with the page, in a form that needs no tree."""
+        if run is self._run and self._tree:
+            path_of = ElementPaths(self._tree.root)
+            for (subject, statement), (action, element, raw) in self._origins.items():
+                path = element if type(element) is str else path_of(element)
+                run.origins.setdefault((subject, statement), (action.label, path, raw))
+        self._run, self._tree, self._origins = None, None, {}
 
     def json_lines(self, run: Extraction) -> bytes:
         """A line for each triple that is still in the graph."""
-        if run is not self._run or not self._tree:
-            return b""
-        path_of, lines = ElementPaths(self._tree.root), []
+        self.settle(run)
+        lines = []
         for subject, statements in run.graph.items():
             for statement in statements:
-                action, element, raw = self._origins[subject, statement]
+                origin = run.origins.get((subject, statement))
+                rule, path, raw = origin or run.origins[subject, next(iter(statements))]
                 predicate, _, value = statement.partition(" ")
                 entry = {
                     "subject": subject,
@@ -81,53 +100,25 @@ class Provenance:
                     "object": value,
                     "page": run.iri,
                     "source": run.page.label,
-                    "rule": action.label,
-                    "element": path_of(element),
+                    "rule": rule,
+                    "element": path,
                     "raw": raw,
                 }
                 # Half a character becomes the escape that JSON has for it.
                 lines.append(f"{_to_json(entry)}\n".encode("utf-8", "backslashreplace"))
-        self._run, self._tree, self._origins = None, None, {}
         return b"".join(lines)
 
-    def _begin(self, context: Context) -> None:
-        """Forget the page before, which may have failed midway."""
-        self._run, self._tree, self._origins = context.run, context.tree, {}
 
-    def _note(
-        self,
-        function: Function,
-        item: Item,
-        context: Context,
-        action: Action,
-        element: Node,
-        raw: str | None,
-    ) -> Any:
-        if context.run is not self._run:
-            self._begin(context)
-        sheet = context.at(context.position)
-        sheet.resource = {}
-        result = function(item, sheet)
-        origin = Origin(action, context.tree.original(element), raw)
-        for statement in sheet.resource:
-            context.resource[statement] = None
-            self._origins.setdefault((context.subject, statement), origin)
-        return result
-
-    def _note_embedded(self, extract: Callable[[], Any], context: Context, action: Action) -> Any:
-        run, root = context.run, context.tree.root
-        if run is not self._run:
-            self._begin(context)
-        sheet: PageGraph = {}
-        graph, run.graph = run.graph, sheet
-        try:
-            return extract()
-        finally:
-            run.graph = graph
-            holder = enclosing(root.select(_MARKUP_OF[action.options["data"]]) or [root])
-            for subject, statements in sheet.items():
-                graph.setdefault(subject, {}).update(statements)
-                for statement in statements:
-                    value = statement.partition(" ")[2]
-                    raw = split_literal(value)[0] if value[0] == '"' else None
-                    self._origins.setdefault((subject, statement), Origin(action, holder, raw))
+def _sources(
+    action: Action, kind: Kind, item: Item, context: Context
+) -> Callable[[str, str], tuple[Any, str | None]]:
+    """Gives the element and the raw text of a triple that an action wrote, by its two ends."""
+    element = element_of(item, kind, context)
+    if action.operation.writes is Writes.EMBEDDED:
+        root = context.tree.root
+        holder = enclosing(root.select(_MARKUP_OF[action.options["data"]]) or [root])
+        return lambda _, value: (holder, split_literal(value)[0] if value[0] == '"' else None)
+    if action.operation.writes is not Writes.VALUES:
+        return lambda *_: (element, None)
+    values = {v[0] if kind is Kind.TERMS else literal(v[0]): v[1:3] for v in reversed(item)}
+    return lambda subject, value: values.get(value) or values.get(subject) or (element, None)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from html2rdf import iris
+from html2rdf.engine.lookups import Lookup
 from html2rdf.errors import Misfit, did_you_mean, quoted
 from html2rdf.terms import BUILT_IN_PREFIXES
 
@@ -24,6 +25,7 @@ class Settings:
     dialect: str = "jsoup"
     parser: str | None = None
     contexts: Mapping[str, Any] = field(default_factory=dict)
+    lookups: Mapping[str, Lookup] = field(default_factory=dict)
 
     def namespace(self, prefix: str) -> str | None:
         return self.prefixes.get(prefix) or BUILT_IN_PREFIXES.get(prefix)

@@ -65,20 +65,24 @@ class Wiring:
 
     @cached_property
     def marks(self) -> dict[Action, str]:
-        """For each maker of resources, what its predicate, classes and parent come to in a name."""
+        """For each maker of resources or lists, what its predicate and classes give to a name."""
         marks: dict[Action, str] = {}
         parents: list[tuple[str | None, str]] = [(START, "")]
         for name, outer in parents:
             alike = Counter[object]()
-            for maker in self._writers(name, Writes.RESOURCE):
+            lists = [a for a in self._writers(name, Writes.VALUES) if a.options.get("list")]
+            for maker in [*self._writers(name, Writes.RESOURCE), *lists]:
                 if maker not in marks:
-                    named = [maker, *self._writers(maker.output, Writes.CLASS)]
-                    names = [action.written_name(self.settings) or "" for action in named]
-                    iris = tuple(sorted(map(self.settings.expand, names)))
+                    iris = self._iris_of(maker, *self._writers(maker.output, Writes.CLASS))
+                    iris = iris or self._iris_of(*self._writers(maker.output, Writes.VALUES))
                     alike[iris] += 1
                     marks[maker] = mark_of(outer, iris, alike[iris])
                     parents.append((maker.output, marks[maker]))
         return marks
+
+    def _iris_of(self, *writers: Action) -> tuple[str, ...]:
+        names = filter(None, (action.written_name(self.settings) for action in writers))
+        return tuple(sorted(map(self.settings.expand, names)))
 
     def _writers(self, name: str | None, what: Writes) -> dict[Action, None]:
         return {a: None for a, _, _ in self._ways_from(name) if a.operation.writes is what}
@@ -97,11 +101,10 @@ class Wiring:
 
     def _field_writers(self, name: str | None) -> Iterator[tuple[str, bool]]:
         for action, repeats, several in self._ways_from(name):
-            writes = action.operation.writes
-            if writes and isinstance(writes.value, str):
-                yield writes.value, repeats or writes is Writes.EMBEDDED
-            elif field := action.written_name(self.settings):
-                yield field, repeats or (several and writes is Writes.VALUES)
+            if field := action.field(self.settings):
+                writes = action.operation.writes
+                is_list = action.options.get("list") or writes is Writes.EMBEDDED
+                yield field, bool(repeats or is_list or (several and writes is Writes.VALUES))
 
     def _ways_from(self, name: str | None) -> Iterator[tuple[Action, bool, bool]]:
         """Depth first: each action, whether it can run many times, and on several values."""

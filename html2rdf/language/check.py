@@ -17,6 +17,7 @@ def faults_in(model: Model) -> Iterator[Fault]:
     yield from _name_faults(model, wiring)
     for action, kind in wiring.arrivals():
         yield from _kind_faults([action], kind, wiring)
+    yield from _lookup_faults(model, wiring)
     known = _known_at_each_name(wiring)
     for action in model.actions:
         if action.name in known:
@@ -136,12 +137,41 @@ def _scope_faults(steps: Sequence[Action], known: frozenset[str]) -> Iterator[Fa
         known = _known_after(step, known)
 
 
-def _feeders(action: Action, wiring: Wiring) -> list[Action]:
-    """What fills in for a missing value also passes on the values that it gets."""
+def _lookup_faults(model: Model, wiring: Wiring) -> Iterator[Fault]:
+    everything, files = with_steps(model.actions), model.settings.lookups
+    declarations = [action for action in everything if action.operation.writes is Writes.KEYS]
+    names = [*files, *(action.options["data"] or "" for action in declarations)]
+    for action in everything:
+        if action.is_broken or not (action.operation.looks_up or action in declarations):
+            continue
+        name = action.options["data"]
+        if action in declarations and name in files:
+            yield Fault(action.position, f"{quoted(name)} is under `lookups` too; rename one")
+        elif name not in names:
+            remedy = did_you_mean(name, names) or "; declare it under `lookups` or `known_as`"
+            yield Fault(action.position, f"there is no lookup {quoted(name)}{remedy}")
+        elif action.waits(model.settings) and not _only_gives_a_value(action, wiring):
+            yield Fault(
+                action.position,
+                f"{quoted(name)} is answered once every page is read, so it can only give a "
+                "property's value, with `default`, `required`, `single`, `list` or `inverse`",
+            )
 
+
+def _only_gives_a_value(action: Action, wiring: Wiring) -> bool:
+    """Whether all that follows an action can run with no tree, and ends in an Output."""
+    return bool(action.name) and all(
+        after.operation.writes is Writes.VALUES
+        or after.operation.stage is Stage.CHECK
+        or after.operation.fills_in
+        or (after.operation.stage is Stage.TYPE and after.options in ({}, {"as": "iri"}))
+        for after in reachable(wiring.after(action), wiring.after)
+    )
+
+
+def _feeders(action: Action, wiring: Wiring) -> list[Action]:
     def before(feeder: Action) -> list[Action]:
-        fills_in = feeder.operation.wants_empty and not feeder.operation.gives
-        return wiring.producers[feeder.name] if fills_in else []
+        return wiring.producers[feeder.name] if feeder.operation.fills_in else []
 
     return list(reachable(wiring.producers[action.name], before))
 

@@ -8,6 +8,7 @@ from html2rdf.engine.items import Kind
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.operation import Operation, Stage
 from html2rdf.operations import OPERATIONS
+from html2rdf.operations.links import LINK_KEYS
 
 
 class Nested(NamedTuple):
@@ -53,6 +54,16 @@ _RESOURCE_BODY: dict[str, Key | Nested] = {
     "let": Nested("variables", "Variables, each a value rule. Nested rules inherit them."),
     "iri": Nested("iri", "A template with `{variables}`, or a value rule that gives a link."),
     "properties": Nested("properties", "For each predicate, a rule or a list of rules."),
+    "resources": Nested("resources", "Resource rules, whose resources it does not link to."),
+}
+LOOKUP_KEYS = {
+    "file": Key(Shape.TEXT, "CSV, TSV or any RDF syntax, in or below the pipeline's folder.", True),
+    "key": Key(Shape.TEXTS, "The columns or predicates to look in. Default for RDF: its labels."),
+    "value": Key(
+        Shape.TEXT, "The column or predicate of the answer. Default for RDF: the subject."
+    ),
+    "lang": Key(Shape.LANGUAGE, "For RDF: leaves out the texts in other languages."),
+    "encoding": Key(Shape.TEXT, "For a table that is not in Unicode, such as `windows-1252`."),
 }
 TOP_KEYS: dict[str, Key | Nested] = {
     "prefixes": Nested("prefixes", "Namespaces, by prefix."),
@@ -67,6 +78,7 @@ TOP_KEYS: dict[str, Key | Nested] = {
     ),
     "when": _WHEN,
     **_RESOURCE_BODY,
+    "lookups": Nested("lookups", "Tables for `lookup`, by name."),
     "templates": Nested("templates", "Named rules, for `use`."),
     "embedded": Nested("embedded", "The syntaxes of embedded data to add."),
     "contexts": Nested("contexts", "JSON-LD contexts, by the URL that pages name them by."),
@@ -81,6 +93,10 @@ FIND = {name: key for name, key in FIND.items() if name not in PICK} | {
     "from": Key(Shape.CHOICE, "Searches the whole page.", choices=("page",)),
 }
 READ["apply_to_elements"] = Key(Shape.FUNCTION, "From Python: a function of the list of matches.")
+CLEAN_STEP_KEYS = CLEAN.copy()
+CLEAN["clean"] = Nested(
+    "cleaning", "Cleaning keys, to apply in the order of the list, before the rest."
+)
 FIND_TEXTS = _keys_of(*(each for each in operations_of(Stage.FIND) if each.gives is Kind.TEXTS))
 FIND_CELLS = [each.rule_key for each in operations_of(Stage.FIND) if each.finds_cells]
 ANY_RULE: dict[str, Key | Nested] = {
@@ -90,19 +106,17 @@ ANY_RULE: dict[str, Key | Nested] = {
 
 VALUE_RULE_STAGES = dict(zip(Stage, (FIND, PICK, READ, CLEAN, TYPE, CHECK), strict=True))
 VALUE_RULE_KEYS = FIND | PICK | READ | CLEAN | TYPE | CHECK | ANY_RULE
-EACH_KEYS = {
-    **{name: key for name, key in FIND.items() if name not in FIND_TEXTS},
-    **PICK,
-    "attribute": READ["attribute"],
-    **READ_JSON,
-}
+EACH_KEYS = FIND | PICK | READ_ELEMENTS | READ_JSON | CLEAN | _keys_of(OPERATIONS["Parse"])
 RESOURCE_ONLY_KEYS: dict[str, Key | Nested] = {
     "each": Nested(
-        "each", "A selector, or find, pick and `json` keys. One resource for each match."
+        "each", "A selector, or find, pick, read and clean keys. One resource for each result."
     ),
     **_keys_of(OPERATIONS["Until"]),
     "rows": Nested("each", "The tables, found as by `each`. One resource for each data row."),
+    **_keys_of(OPERATIONS["Cells"]),
     "class": Nested("names", "The resource's class, or several."),
     **_RESOURCE_BODY,
 }
-RESOURCE_RULE_KEYS = RESOURCE_ONLY_KEYS | {"from": FIND["from"]} | PICK | CHECK | ANY_RULE
+RESOURCE_RULE_KEYS = (
+    RESOURCE_ONLY_KEYS | {"from": FIND["from"]} | PICK | CHECK | LINK_KEYS | ANY_RULE
+)

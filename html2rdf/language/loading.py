@@ -1,6 +1,7 @@
 """From a pipeline as written to its checked model."""
 
 import json
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import replace
@@ -13,6 +14,7 @@ from html2rdf.engine.settings import Settings
 from html2rdf.errors import Fault, Misfit, PipelineError, quoted
 from html2rdf.language import keys
 from html2rdf.language.check import faults_in, warnings_in
+from html2rdf.language.implied import unfilled_variables, with_implied_keys
 from html2rdf.language.nodes import Node, from_python, from_yaml
 from html2rdf.language.reader import Reader
 from html2rdf.language.rules import Lowering, templates_used
@@ -24,20 +26,34 @@ _JSON_SCALAR = re.compile(r"null|true|false|-?(?:0|[1-9][0-9]{0,17})(?:\.[0-9]+)
 def model_from_yaml(source: str | bytes, file: str) -> Model:
     """Raises `PipelineError` with every fault."""
     faults: list[Fault] = []
-    return _model(from_yaml(source, file, faults), faults)
+    return _model(from_yaml(source, file, faults), faults, os.path.dirname(file))
 
 
 def model_from_mapping(mapping: Mapping[str, Any]) -> Model:
-    return _model(from_python(mapping), [])
+    # Its lookups may hold a Graph, or more values than a pipeline can.
+    if isinstance(lookups := mapping.get("lookups"), Mapping):
+        mapping = {key: value for key, value in mapping.items() if key != "lookups"}
+    return _model(from_python(mapping), [], "", lookups if isinstance(lookups, Mapping) else None)
 
 
-def _model(root: Node, faults: list[Fault]) -> Model:
+def _model(
+    root: Node, faults: list[Fault], folder: str, given: Mapping[str, Any] | None = None
+) -> Model:
     if root.value is None:
         message = "the pipeline is empty; give it `properties` or `actions`"
         raise PipelineError([Fault(root.position, message)])
     reader = Reader(faults)
     entries = reader.mapping(root, "a pipeline", keys.TOP_KEYS)
     reader.settings = _settings(reader, entries)
+    if given or "lookups" in entries:
+        from html2rdf.language.lookup_tables import lookups_from_python, lookups_in_file
+
+        lookups = (
+            lookups_from_python(reader, given)
+            if given
+            else lookups_in_file(reader, entries["lookups"], folder)
+        )
+        reader.settings = replace(reader.settings, lookups=lookups)
     written = []
     for node in reader.sequence(entries["actions"], "`actions`") if "actions" in entries else []:
         action, name, output = reader.written_action(node)
@@ -52,12 +68,18 @@ def _model(root: Node, faults: list[Fault]) -> Model:
     except RecursionError:
         raise PipelineError([Fault(root.position, "the templates nest too deeply")]) from None
     model = Model(reader.settings, (*lowering.actions, *(_from(start, a) for a in written)))
+    model = with_implied_keys(model, faults)
     faults += faults_in(model)
     if not model.actions and not faults:
         reader.fault(root.position, "the pipeline does nothing; give it `properties` or `actions`")
     if faults:
         raise PipelineError(sorted(dict.fromkeys(faults), key=lambda fault: fault.position.line))
-    warnings = [*warnings_in(model), *_unused(templates, entries)]
+    warnings = [
+        *dict.fromkeys(reader.warnings),
+        *warnings_in(model),
+        *unfilled_variables(model),
+        *_unused(templates, entries),
+    ]
     return replace(model, warnings=tuple(warnings))
 
 

@@ -1,6 +1,5 @@
 """A model as a pipeline file of actions alone."""
 
-from dataclasses import asdict
 from typing import Any
 
 import yaml
@@ -10,10 +9,13 @@ from html2rdf.engine.settings import Settings
 
 
 def actions_yaml(model: Model) -> str:
-    defaults = asdict(Settings())
-    settings = {
-        key: value for key, value in asdict(model.settings).items() if value != defaults[key]
-    }
+    defaults = vars(Settings())
+    settings = {key: value for key, value in vars(model.settings).items() if value != defaults[key]}
+    if "lookups" in settings:
+        settings["lookups"] = {
+            name: {key: _plain(value) for key, value in lookup.written.items()}
+            for name, lookup in model.settings.lookups.items()
+        }
     if "vocab" in settings:
         settings["vocab"] = f"<{settings['vocab']}>"
     head = _dump(settings, flow=False) if settings else ""

@@ -26,6 +26,7 @@ TYPE_NAMES = {name.lower(): name for name in OPERATIONS} | {"subject_class": "Cl
 class Reader:
     def __init__(self, faults: list[Fault]) -> None:
         self.faults = faults
+        self.warnings: list[Fault] = []
         self.settings = Settings()
         self._actions_made = 0
 

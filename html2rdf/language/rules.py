@@ -5,21 +5,29 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from html2rdf.engine.graphs import reachable
-from html2rdf.engine.model import START, Action
+from html2rdf.engine.model import START, Action, with_steps
 from html2rdf.engine.operation import Stage
 from html2rdf.language import keys
 from html2rdf.language.nodes import Node
 from html2rdf.language.reader import Reader
+from html2rdf.language.rule import Place, Rule
 from html2rdf.language.shapes import BOOLEANS
 from html2rdf.language.value_rules import (
-    Place,
-    Rule,
     alternatives_of,
+    clean_steps,
+    json_steps,
+    read_steps,
     selection_steps,
     stage_steps,
     value_steps,
     when_steps,
 )
+from html2rdf.operations.links import LINK_KEYS
+
+_CONTENTS = {"properties", "resources"}
+
+_Written = Mapping[str, tuple[str, Node]]
+"""An action's keys, each with the name that it was written under."""
 
 
 class Lowering:
@@ -40,7 +48,7 @@ class Lowering:
         steps = when_steps(page) + self._variables(page)
         if "iri" in entries:
             steps.append(self._named(page, "Identify", {}))
-        start = self._wire(START, steps, "page")
+        start = self._wire(START, steps + self._keys(page), "page")
         if "graph" in entries:
             step = page.step("Graph", data="graph")
             # If it can, it comes before `when`, so that a page that is left out empties its graph.
@@ -49,9 +57,7 @@ class Lowering:
             self._wire(start, [step], ends=True)
         if "source_info" in entries:
             self._source_info(page, start)
-        if "properties" in entries:
-            self._properties(entries["properties"].value, page, start, Place())
-            self.reader.mapping(entries["properties"], "`properties`")
+        self._contents([entries], page, start, Place())
         for node in _one_or_more(entries.get("embedded")):
             step = self.reader.action("Embedded", {"data": ("embedded", node)}, node.position)
             self._wire(start, [step], ends=True)
@@ -70,55 +76,73 @@ class Lowering:
             output = page.step("Output", data="source_info")
         self._wire(start, [page.step("Source"), output], "source", ends=True)
 
-    def _properties(self, entries: object, owner: Rule, source: str, place: Place) -> None:
-        for predicate, node in entries.items() if isinstance(entries, dict) else ():
+    def _contents(
+        self, layers: Sequence[Mapping[str, Node]], owner: Rule, source: str, place: Place
+    ) -> None:
+        """Lower the `properties` and `resources` of a rule and of its templates."""
+        for predicate, node in self._merged(layers, "properties").items():
             name = {"data": ("properties", Node(predicate, node.position))}
             for member in _one_or_more(node):
                 rule = owner.inner(member, place.at(predicate))
                 if rule.has(keys.RESOURCE_ONLY_KEYS):
-                    self._resource(rule, name, source)
+                    self._resource(rule, "Subject", name, source)
                 else:
-                    output = self.reader.action(
-                        "Output", name, member.position, rule=rule.place.path
-                    )
-                    self._wire(source, [*value_steps(rule), output], predicate, ends=True)
+                    self._wire(source, self._value(rule, name), predicate, ends=True)
+        for member in (node for layer in layers for node in _one_or_more(layer.get("resources"))):
+            rule = owner.inner(member, place.at("resources"))
+            if rule.keys.pop("list", None):
+                rule.fault("`list` needs a predicate to hang from; move the rule to `properties`")
+            self._resource(rule, "Resource", {}, source)
 
-    def _resource(self, rule: Rule, name: Mapping[str, tuple[str, Node]], source: str) -> None:
+    def _merged(self, layers: Iterable[Mapping[str, Node]], key: str) -> dict[str, Node]:
+        mappings = (self.reader.mapping(layer[key], f"`{key}`") for layer in layers if key in layer)
+        return {name: node for mapping in mappings for name, node in mapping.items()}
+
+    def _value(self, rule: Rule, name: _Written) -> list[Action]:
+        steps = value_steps(rule, LINK_KEYS)
+        kinds = [
+            step.options.get("as", "").lower()
+            for step in with_steps(tuple(steps))
+            if step.operation.stage is Stage.TYPE
+        ]
+        may_be_iris = {"iri", ""} & set(kinds) or rule.has(("apply", "apply_to_elements"))
+        if "inverse" in rule.keys and not may_be_iris:
+            rule.fault(
+                "`inverse` links back from IRIs, and a literal cannot; add `as: iri`", "inverse"
+            )
+            del rule.keys["inverse"]
+        nodes = {**name, **_link_keys(rule)}
+        return [*steps, self.reader.action("Output", nodes, rule.position, rule=rule.place.path)]
+
+    def _resource(self, rule: Rule, type_name: str, name: _Written, source: str) -> None:
         for stray in rule.has(("select", "xpath")):
             rule.fault(f"a rule that makes resources finds them with `each`, not `{stray}`", stray)
             del rule.keys[stray]
         rule.restrict(keys.RESOURCE_RULE_KEYS, "a rule that makes resources")
-        steps = when_steps(rule) + self._members(rule)
-        repeats = bool(rule.has(("each", "rows")))
-        below_each = repeats or (rule.place.below_each and "from" not in rule.keys)
-        rule.place = place = rule.place._replace(below_each=below_each)
+        steps, place = when_steps(rule) + self._members(rule), rule.place
+        if rule.has(("each", "rows", "from")):
+            repeats = bool(rule.has(("each", "rows")))
+            rule.place = place = place._replace(below_each=repeats, in_cell="cells" in rule.keys)
         steps += self._variables(rule)
-        steps.append(self._named(rule, "Subject", name))
-        steps += self._classes(rule, "class")
-        own: dict[str, Node] = {}
-        shared: list[tuple[str, Node]] = []
-        for template, entries in reversed(rule.layers):
-            if "properties" not in entries:
-                continue
-            found = self.reader.mapping(entries["properties"], "`properties`")
-            if template in self._recursive:
-                shared.append((template, entries["properties"]))
-            else:
-                own |= found
+        steps.append(self._named(rule, type_name, {**name, **_link_keys(rule)}))
+        steps += self._classes(rule, "class") + self._keys(rule)
+        layers = [(n, layer) for n, layer in reversed(rule.layers) if layer.keys() & _CONTENTS]
+        own = [layer for template, layer in layers if template not in self._recursive]
+        shared = [(template, layer) for template, layer in layers if template in self._recursive]
         hint = place.path[-1]
         if len(shared) == 1 and not own:
             self._wire(source, steps, hint, last=self._body(*shared[0], rule))
             return
-        resource = self._wire(source, steps, hint, ends=not own and not shared)
-        self._properties(own, rule, resource, place)
-        for template, node in shared:
-            self._wire(resource, [rule.step("When")], last=self._body(template, node, rule))
+        resource = self._wire(source, steps, hint, ends=not layers)
+        self._contents(own, rule, resource, place)
+        for template, layer in shared:
+            self._wire(resource, [rule.step("When")], last=self._body(template, layer, rule))
 
-    def _body(self, template: str, properties: Node, rule: Rule) -> str:
-        """Every use of a recursive template leads into one copy of its properties."""
+    def _body(self, template: str, layer: Mapping[str, Node], rule: Rule) -> str:
+        """Every use of a recursive template leads into one copy of its contents."""
         if template not in self._bodies:
             self._bodies[template] = name = self._fresh(template)
-            self._properties(properties.value, rule, name, Place((template,), below_each=True))
+            self._contents([layer], rule, name, Place((template,), below_each=True))
         return self._bodies[template]
 
     def _members(self, rule: Rule) -> list[Action]:
@@ -130,6 +154,8 @@ class Lowering:
             ["until"] * ("each" not in ways) + [*keys.PICK, *keys.CHECK] * (not ways)
         ):
             rule.fault(f"`{name}` needs `each`", name)
+        if "cells" in rule.keys and "rows" not in ways:
+            rule.fault("`cells` needs `rows` beside it", "cells")
         if not ways:
             return selection_steps(rule)
         finder = rule.inner(rule.keys[ways[0]])
@@ -141,22 +167,40 @@ class Lowering:
         steps += stage_steps(rule, Stage.PICK)
         if "until" in rule.keys:
             steps.append(rule.step("Until", data="until"))
-        return [*steps, *stage_steps(rule, Stage.CHECK), rule.step("Unlist")]
+        spread = (
+            rule.step("Cells", data="cells")
+            if "cells" in rule.keys and ways[0] == "rows"
+            else rule.step("Unlist")
+        )
+        return [*steps, *stage_steps(rule, Stage.CHECK), spread]
 
     def _variables(self, rule: Rule) -> list[Action]:
-        nodes: dict[str, Node] = {}
-        for _, entries in reversed(rule.layers):
-            nodes |= self.reader.mapping(entries["let"], "`let`") if "let" in entries else {}
-        lets = []
-        for name, node in nodes.items():
-            inner = rule.inner(node, rule.place.at(f"{{{name}}}"))
-            written = {"data": ("let", Node(name, node.position))}
-            given = {"steps": tuple(value_steps(inner))}
-            path = inner.place.path
-            lets.append(self.reader.action("Let", written, node.position, given=given, rule=path))
-        return lets
+        nodes = self._merged((layer for _, layer in reversed(rule.layers)), "let")
+        return [
+            self._with_steps(rule, "Let", "let", name, node, f"{{{name}}}")
+            for name, node in nodes.items()
+        ]
 
-    def _named(self, rule: Rule, type_name: str, nodes: Mapping[str, tuple[str, Node]]) -> Action:
+    def _keys(self, rule: Rule) -> list[Action]:
+        nodes = self._merged((layer for _, layer in reversed(rule.layers)), "known_as")
+        return [
+            self._with_steps(rule, "KnownAs", "known_as", name, one, f"known_as {name}")
+            for name, node in nodes.items()
+            for one in _one_or_more(node)
+        ]
+
+    def _with_steps(
+        self, rule: Rule, type_name: str, key: str, name: str, node: Node, title: str
+    ) -> Action:
+        """An action that gives a name to what a value rule finds."""
+        inner = rule.inner(node, rule.place.at(title))
+        written = {"data": (key, Node(name, node.position))}
+        given = {"steps": tuple(value_steps(inner))}
+        return self.reader.action(
+            type_name, written, node.position, given=given, rule=inner.place.path
+        )
+
+    def _named(self, rule: Rule, type_name: str, nodes: _Written) -> Action:
         node, given = rule.keys.get("iri"), {}
         if node and isinstance(node.value, dict):
             given["steps"] = tuple(_link_steps(rule.inner(node)))
@@ -200,20 +244,28 @@ class Lowering:
 
 def _each_steps(rule: Rule, *, skips_own: bool) -> list[Action]:
     rule.restrict(keys.EACH_KEYS, "`each`")
+    reads = rule.has(keys.CLEAN) or (rule.has(keys.READ_ELEMENTS) and not rule.has(keys.READ_JSON))
     if "first_of" in rule.keys:
         chains = [tuple(_each_steps(other, skips_own=skips_own)) for other in alternatives_of(rule)]
-        first_of = rule.step("FirstOf", {"alternatives": tuple(chains)})
-        picks = stage_steps(rule, Stage.PICK)
-        return [rule.step("Page")] * ("from" in rule.keys) + [first_of, *picks]
-    if "attribute" in rule.keys and not rule.has(keys.READ_JSON):
-        rule.fault("under `each`, `attribute` needs `json`", "attribute")
-    steps = selection_steps(rule)
+        steps = [rule.step("Page")] * ("from" in rule.keys)
+        steps.append(rule.step("FirstOf", {"alternatives": tuple(chains)}))
+        steps += stage_steps(rule, Stage.PICK) + json_steps(rule)
+    else:
+        steps = selection_steps(rule)
+        found = [at for at, s in enumerate(steps) if s.operation.rule_key in ("select", "xpath")]
+        if skips_own and found and not (reads or rule.has([*keys.READ_JSON, "parse"])):
+            steps.insert(found[-1] + 1, rule.step("Others"))
+    if reads:
+        steps += read_steps(rule) + clean_steps(rule)
+    if "parse" in rule.keys:
+        steps.append(rule.step("Parse", data="parse"))
     if not steps:
         rule.fault("`each` needs something to find, such as `select`")
-    found = [at for at, s in enumerate(steps) if s.operation.rule_key in ("select", "xpath")]
-    if skips_own and found and not rule.has(keys.READ_JSON):
-        steps.insert(found[-1] + 1, rule.step("Others"))
     return steps
+
+
+def _link_keys(rule: Rule) -> _Written:
+    return {name: (name, rule.keys[name]) for name in rule.has(LINK_KEYS)}
 
 
 def _link_steps(rule: Rule) -> list[Action]:

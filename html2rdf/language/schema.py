@@ -47,6 +47,10 @@ def _definitions() -> dict[str, Schema]:
         "variables": _mapping(value_rule),
         "iri": value_rule,
         "properties": _mapping(_one_or_more(_ref("rule"))),
+        "resources": _one_or_more(_ref("rule")),
+        "known_as": _mapping(_one_or_more(value_rule)),
+        "lookups": _mapping(_object(keys.LOOKUP_KEYS) | {"required": _required(keys.LOOKUP_KEYS)}),
+        "cleaning": _list(_object(keys.CLEAN_STEP_KEYS)),
         "templates": _mapping(_ref("rule")),
         "embedded": _one_or_more(_value(OPERATIONS["Embedded"].keys["data"])),
         "contexts": _mapping({"type": "object"}),
@@ -169,6 +173,7 @@ def _ref(name: str) -> Schema:
 
 _EMPTY: Schema = {"enum": [None, ""]}
 _SHAPES = {
+    Shape.TEXTS: _ref("names"),
     Shape.BOOLEAN: _ref("boolean"),
     Shape.INTEGER: _ref("integer"),
     Shape.LENGTH: {"allOf": [_ref("integer")], "minimum": 1},

@@ -53,6 +53,12 @@ def _text(node: Node) -> str:
     return node.value
 
 
+def _texts(node: Node) -> tuple[str, ...]:
+    if node.value == []:
+        raise Misfit("is an empty list")
+    return tuple(map(_text, node.value if isinstance(node.value, list) else [node]))
+
+
 def _choice(text: str, choices: tuple[str, ...]) -> str:
     if text.lower() in choices:
         return text.lower()
@@ -186,6 +192,7 @@ def _language(text: str, settings: Settings) -> None:
 
 
 _FROM_NODE: dict[Shape, Callable[[Node], Any]] = {
+    Shape.TEXTS: _texts,
     Shape.ANY_TEXT: _text,
     Shape.BOOLEAN: _boolean,
     Shape.INTEGER: _integer,

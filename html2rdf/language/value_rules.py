@@ -1,127 +1,95 @@
 """Lowering a value rule to a line of steps: find, pick, read, clean, type and check."""
 
-from collections.abc import Collection, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Collection
+from itertools import combinations
 
 from html2rdf.dom.xpath import compile_xpath
-from html2rdf.engine.keys import Key, Shape
-from html2rdf.engine.model import Action
-from html2rdf.engine.operation import ANY_KIND, Operation, Stage
-from html2rdf.errors import Position, did_you_mean, quoted
+from html2rdf.engine.model import Action, with_steps
+from html2rdf.engine.operation import ANY_KEY, ANY_KIND, Stage
+from html2rdf.errors import Fault, quoted
 from html2rdf.language import keys
 from html2rdf.language.nodes import Node
-from html2rdf.language.reader import Reader
+from html2rdf.language.rule import Rule
 from html2rdf.operations import OPERATIONS
 
-_SWITCHES = [
-    name
-    for name, key in keys.VALUE_RULE_KEYS.items()
-    if isinstance(key, Key) and key.shape is Shape.BOOLEAN
-]
+_BEFORE_INDEX = ("xpath", "lines", "slice")
+"""Beside `column`, these keys take `index` from it, to pick among their own results."""
 
 
-class Place(NamedTuple):
-    """Where a rule stands."""
-
-    path: tuple[str, ...] = ()
-    below_each: bool = False
-    using: tuple[str, ...] = ()
-    """The templates that are being lowered around it."""
-
-    def at(self, name: str) -> "Place":
-        return self._replace(path=(*self.path, name))
+def value_steps(rule: Rule, also: Collection[str] = ()) -> list[Action]:
+    """`also` has the keys that the caller lowers."""
+    rule.restrict([*keys.VALUE_RULE_KEYS, *also], "a value rule")
+    steps = _steps_to_texts(rule)
+    return steps + _type_steps(rule, steps) + stage_steps(rule, Stage.CHECK)
 
 
-class Rule:
-    """One rule's keys, with those of its template, and the steps that they become."""
-
-    def __init__(self, reader: Reader, templates: Mapping[str, Node], node: Node, place: Place):
-        self.reader, self.templates = reader, templates
-        self.position = node.position
-        self.place = place
-        self.keys: dict[str, Node] = {}
-        self.layers: list[tuple[str, dict[str, Node]]] = []
-        """Its own keys, then those of each template that it uses, by the template's name."""
-        self._take_keys(node)
-        for name in _SWITCHES:
-            if name in self.keys and not self.value(name):
-                del self.keys[name]
-
-    def _take_keys(self, node: Node) -> None:
-        name = ""
-        while True:
-            entries = node.value if isinstance(node.value, dict) else {"select": node}
-            self.layers.append((name, entries))
-            self.keys = entries | self.keys
-            if "use" not in entries:
-                return
-            name = self.reader.value("use", _key("use"), entries["use"])
-            if name in self.templates and all(name != used for used, _ in self.layers):
-                node = self.templates[name]
-                continue
-            if name in self.templates:
-                self.fault(f"the template {quoted(name)} uses itself outside `properties`", "use")
-            elif name:
-                remedy = did_you_mean(name, self.templates) or "; add it under `templates:`"
-                self.fault(f"there is no template {quoted(name)}{remedy}", "use")
-            return
-
-    def restrict(self, allowed: Collection[str], what: str) -> None:
-        self.keys = self.reader.mapping(Node(self.keys, self.position), what, allowed)
-
-    def inner(self, node: Node, place: Place | None = None) -> "Rule":
-        used = tuple(name for name, _ in self.layers if name)
-        place = (place or self.place)._replace(using=self.place.using + used)
-        return Rule(self.reader, self.templates, node, place)
-
-    def fault(self, message: str, key: str = "") -> None:
-        self.reader.fault(self._position_of(key), message)
-
-    def value(self, name: str) -> Any:
-        return self.reader.value(name, _key(name), self.keys[name])
-
-    def step(
-        self, type_name: str, given: Mapping[str, Any] | None = None, **sources: str
-    ) -> Action:
-        """An action whose keys, the arguments' names, take the values of this rule's keys."""
-        nodes = {key: (name, self.keys[name]) for key, name in sources.items() if name in self.keys}
-        position = self._position_of(next((name for name, _ in nodes.values()), ""))
-        return self.reader.action(type_name, nodes, position, given=given, rule=self.place.path)
-
-    def lowered(self, operation: Operation, given: Mapping[str, Any] | None = None) -> Action:
-        """An action with each of the operation's keys that this rule has."""
-        return self.step(operation.name, given, **operation.rule_names)
-
-    def has(self, names: Collection[str]) -> list[str]:
-        return [name for name in names if name in self.keys]
-
-    def _position_of(self, key: str) -> Position:
-        return self.keys[key].position if key in self.keys else self.position
-
-
-def value_steps(rule: Rule) -> list[Action]:
-    rule.restrict(keys.VALUE_RULE_KEYS, "a value rule")
+def _steps_to_texts(rule: Rule) -> list[Action]:
     if "first_of" in rule.keys:
         steps = when_steps(rule) + _from_steps(rule) + _alternatives(rule)
-        steps += stage_steps(rule, Stage.PICK) + _json_steps(rule)
+        steps += stage_steps(rule, Stage.PICK) + json_steps(rule)
         steps += [rule.step("Read")] * bool(rule.has(keys.READ_JSON))
     else:
-        steps = when_steps(rule) + selection_steps(rule) + _read_steps(rule)
-    steps += stage_steps(rule, Stage.CLEAN) + stage_steps(rule, Stage.TYPE)
-    if not rule.has(keys.CLEAN | keys.TYPE) and (datatype := _own_datatype(rule)):
-        steps.append(rule.step("Convert", {"as": datatype}))
-    return steps + stage_steps(rule, Stage.CHECK)
+        steps = when_steps(rule) + selection_steps(rule) + read_steps(rule)
+    return steps + clean_steps(rule)
 
 
-def stage_steps(rule: Rule, stage: Stage) -> list[Action]:
+def _type_steps(rule: Rule, before: list[Action]) -> list[Action]:
+    """Without type keys, a position, a Python constant or a lookup's IRI keeps its own type."""
+    if rule.has(keys.TYPE):
+        return stage_steps(rule, Stage.TYPE)
+    if not rule.has(keys.CLEAN) and (datatype := _own_datatype(rule)):
+        return [rule.step("Convert", {"as": datatype})]
+    steps, settings = with_steps(tuple(before)), rule.reader.settings
+    if rule.place.is_alternative or any(map(_gives_terms, steps)):
+        return []
+    if not any(step.gives_iris(settings) for step in steps):
+        return []
+    last = next(step for step in reversed(before) if not step.operation.fills_in)
+    only_iris = last.gives_iris(settings) and last.options.get("unmatched") != "keep"
+    return [rule.step("Convert", {"as": "iri"} if only_iris else None)]
+
+
+def _gives_terms(step: Action) -> bool:
+    return step.operation.stage is Stage.TYPE or bool(step.options.get("typed"))
+
+
+def clean_steps(rule: Rule) -> list[Action]:
+    """Those under `clean` as they are listed, and then the other keys in their fixed order."""
+    steps = []
+    for node in rule.reader.sequence(rule.keys["clean"], "`clean`") if "clean" in rule.keys else ():
+        entries = rule.reader.mapping(node, "a step of `clean`", keys.CLEAN_STEP_KEYS)
+        steps += _ordered_steps(rule.inner(node._replace(value=entries)), is_last=False)
+    return steps + _ordered_steps(rule, is_last=not rule.has(keys.TYPE))
+
+
+def _ordered_steps(rule: Rule, *, is_last: bool) -> list[Action]:
+    fixed = {each.rule_key: each for each in keys.operations_of(Stage.CLEAN)}
+    order = [*filter(rule.keys.__contains__, ["clean", *fixed])]
+    for _, entries in rule.layers:
+        for first, second in combinations([name for name in entries if name in order], 2):
+            one, other = fixed.get(first), fixed.get(second)
+            commute = any(
+                each and (each.commutes_with is ANY_KEY or name in each.commutes_with)
+                for each, name in ((one, second), (other, first))
+            )
+            if order.index(first) > order.index(second) and not commute:
+                message = (
+                    f"`{second}` applies before `{first}`, though it is written after it; swap "
+                    f"them, or write `clean: [{{{first}: …}}, {{{second}: …}}]` for this order"
+                )
+                rule.reader.warnings.append(Fault(entries[second].position, message))
+    return stage_steps(rule, Stage.CLEAN, typed=is_last)
+
+
+def stage_steps(rule: Rule, stage: Stage, *, typed: bool = False) -> list[Action]:
     """The steps that the rule's keys ask for. A key that none of them takes is a fault."""
     steps, operations = [], keys.operations_of(stage)
-    asking = set(rule.has(keys.VALUE_RULE_STAGES[stage]))
+    asking = set(rule.has(keys.VALUE_RULE_STAGES[stage])) - {"clean"}
     unused = asking.copy()
     for operation in operations:
         names = {operation.rule_key, *operation.rule_names.values()}
         if asking & ({operation.rule_key} if operation.rule_key else names):
-            given = {"typed": not rule.has(keys.TYPE)} if "typed" in operation.keys else None
+            given = {"typed": typed} if "typed" in operation.keys else None
             steps.append(rule.lowered(operation, given))
             asking -= set(operation.absorbs)
             unused -= names
@@ -148,10 +116,10 @@ def when_steps(rule: Rule) -> list[Action]:
 
 def selection_steps(rule: Rule) -> list[Action]:
     """Find and pick, and read JSON. With nothing to find, the JSON values are what is picked."""
-    found, json = _find_steps(rule), _json_steps(rule)
+    found, json = _find_steps(rule), json_steps(rule)
     if json and rule.has(keys.READ_ELEMENTS):
         json.insert(0, rule.lowered(OPERATIONS["Read"]))
-    column_picks = "column" in rule.keys and not rule.has(("slice", "xpath"))
+    column_picks = "column" in rule.keys and not rule.has(_BEFORE_INDEX)
     picked = [] if column_picks else stage_steps(rule, Stage.PICK)
     steps = found + picked + json if found else json + picked
     return _from_steps(rule) + steps
@@ -170,9 +138,9 @@ def _find_steps(rule: Rule) -> list[Action]:
     if len(asked) > 1 and (not is_inside or names[1] in keys.FIND_TEXTS):
         rule.fault(f"a rule cannot have both `{names[0]}` and `{names[1]}`; keep one", names[1])
         return [rule.step("Page")]
-    if names == ["column", "xpath"]:
-        # `index` picks among what the XPath finds.
-        steps = [rule.step("Column", data="column"), rule.lowered(asked[1])]
+    if "column" in names and rule.has(_BEFORE_INDEX):
+        steps = [rule.step("Column", data="column", select="select")]
+        steps += [rule.step("XPath", data="xpath")] if "xpath" in names else []
     else:
         steps = [rule.lowered(each) for each in asked if each.rule_key not in asked[0].absorbs]
     if (
@@ -191,11 +159,11 @@ def _find_steps(rule: Rule) -> list[Action]:
     return steps
 
 
-def _json_steps(rule: Rule) -> list[Action]:
+def json_steps(rule: Rule) -> list[Action]:
     return [rule.lowered(OPERATIONS["JSON"])] if rule.has(keys.READ_JSON) else []
 
 
-def _read_steps(rule: Rule) -> list[Action]:
+def read_steps(rule: Rule) -> list[Action]:
     if "apply_to_elements" in rule.keys:
         if len(reads := rule.has(keys.READ)) > 1:
             rule.fault(f"a rule cannot have both `{reads[0]}` and `apply_to_elements`; keep one")
@@ -206,11 +174,12 @@ def _read_steps(rule: Rule) -> list[Action]:
     has_read_keys = rule.has(keys.READ_ELEMENTS)
     cleaning = [each for each in keys.operations_of(Stage.CLEAN) if each.rule_key in rule.keys]
     # An image has no text, but it counts.
-    takes_elements = cleaning and cleaning[0].takes is ANY_KIND
+    takes_elements = cleaning and cleaning[0].takes is ANY_KIND and "clean" not in rule.keys
     if not has_read_keys and (rule.has(keys.FIND_TEXTS) or takes_elements):
         return []
     ways = ("text", "attribute", "html") if has_read_keys else ("xpath",)
-    in_cell = rule.has(keys.FIND_CELLS) and not rule.has(ways)
+    is_own_cell = rule.place.in_cell and "from" not in rule.keys
+    in_cell = (rule.has(keys.FIND_CELLS) or is_own_cell) and not rule.has(ways)
     return [rule.lowered(OPERATIONS["Read"], {"text": "visible"} if in_cell else None)]
 
 
@@ -220,7 +189,9 @@ def alternatives_of(rule: Rule) -> list[Rule]:
     if any(name in rule.place.using for name, entries in rule.layers if "first_of" in entries):
         rule.fault("a template cannot be one of its own alternatives", "first_of")
         return []
-    place = rule.place._replace(below_each=rule.place.below_each and "from" not in rule.keys)
+    place = rule.place._replace(is_alternative=True)
+    if "from" in rule.keys:
+        place = place._replace(below_each=False, in_cell=False)
     nodes = rule.reader.sequence(rule.keys["first_of"], "`first_of`")
     return [rule.inner(node, place) for node in nodes]
 
@@ -246,12 +217,6 @@ def _alternatives(rule: Rule) -> list[Action]:
     # All must give one kind, and a string is a typed value too.
     if typed or any(step.operation.stage is Stage.TYPE for chain in chains for step in chain):
         for chain in chains:
-            if not any(s.operation.stage is Stage.TYPE or s.options.get("typed") for s in chain):
-                chain.append(rule.step("Convert", {"as": "string"}))
+            if not any(map(_gives_terms, chain)):
+                chain.append(rule.step("Convert"))
     return [rule.step("FirstOf", {"alternatives": tuple(map(tuple, chains))})]
-
-
-def _key(name: str) -> Key:
-    key = keys.VALUE_RULE_KEYS[name]
-    assert isinstance(key, Key)
-    return key

@@ -1,19 +1,13 @@
 """The operations, one file for each family. Importing a family declares its operations."""
 
+# ruff: noqa: F401, I001
+
 from html2rdf.engine.operation import OPERATIONS
-from html2rdf.operations import (  # noqa: F401
-    cleaning,
-    constants,
-    control,
-    conversion,
-    finding,
-    functions,
-    graph_names,
-    page_data,
-    reading,
-    resources,
-    sections,
-    tables,
-)
+
+# A rule's cleaning keys apply in the order of their declarations, so of these files.
+from html2rdf.operations import cleaning, lookups, summaries, functions
+from html2rdf.operations import cells, checks, constants, control, conversion, finding, fragments
+from html2rdf.operations import graph_names, outputs, page_data, reading, resources, sections
+from html2rdf.operations import tables
 
 __all__ = ["OPERATIONS"]

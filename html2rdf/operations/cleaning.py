@@ -1,21 +1,22 @@
-"""Cleaning texts. A rule's keys apply in the order in which they are declared here."""
+"""Cleaning each text by itself."""
 
+import re
+import unicodedata
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 from html2rdf.engine.context import Context
-from html2rdf.engine.items import Batched, Function, Item, Kind, each_member, element_of, has_value
+from html2rdf.engine.items import Batched, Kind, each_member
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
-from html2rdf.engine.operation import ANY_KIND, TEXTS, Options, Stage, Study, operation
+from html2rdf.engine.operation import TEXTS, Options, Stage, Study, operation
 from html2rdf.engine.setup import Setup
-from html2rdf.errors import Misfit, did_you_mean
-from html2rdf.operations.constants import constant, own_constant
+from html2rdf.errors import Misfit, quoted
 from html2rdf.operations.finding import as_slice
 from html2rdf.patterns import Pattern, SlowPatterns
-from html2rdf.texts import Form, Text
+from html2rdf.texts import Text
 
-_cleaning = partial(operation, stage=Stage.CLEAN, takes=TEXTS)
+cleaning = partial(operation, stage=Stage.CLEAN, takes=TEXTS)
 
 _MATCH = Key(Shape.PATTERN, "Keeps group 1 of the first hit, else all of it. No hit, no value.")
 _PIECES = {
@@ -28,7 +29,6 @@ def each_text(
     action: Action,
     setup: Setup,
     change: Callable[[str, SlowPatterns], list[str]],
-    new_form: Form | None = None,
 ) -> Batched:
     """Put any number of texts in the place of each."""
     keep_empty = setup.settings.keep_empty
@@ -36,12 +36,14 @@ def each_text(
     def clean(member: Text, context: Context) -> list[Text]:
         text, element, raw, form = member
         pieces = change(text, context.tree.slow_patterns)
-        return [(piece, element, raw, new_form or form) for piece in pieces if piece or keep_empty]
+        if form == "iri" and pieces != [text]:
+            form = "data"
+        return [(piece, element, raw, form) for piece in pieces if piece or keep_empty]
 
     return each_member(clean, action.label)
 
 
-@_cleaning(
+@cleaning(
     "Replace",
     rule_key="replace",
     keys={
@@ -67,7 +69,7 @@ def _split_fault(options: Options) -> str | None:
     return None if options["data"] else "needs a text to split at"
 
 
-@_cleaning(
+@cleaning(
     "Split",
     rule_key="split",
     keys={
@@ -92,7 +94,7 @@ def _split(action: Action, kind: Kind, setup: Setup) -> Batched:
     return each_text(action, setup, split)
 
 
-@_cleaning(
+@cleaning(
     "Match",
     rule_key="match",
     keys={"data": _MATCH._replace(required=True), **_PIECES},
@@ -118,7 +120,7 @@ def _hits(source: str, options: Options) -> Callable[[str, SlowPatterns], list[s
     return lambda text, slow: [hit[group] or ""] if (hit := pattern.search(text, slow)) else []
 
 
-@_cleaning(
+@cleaning(
     "Truncate",
     rule_key="truncate",
     keys={"data": Key(Shape.LENGTH, "The most characters to keep.", True)},
@@ -129,90 +131,55 @@ def _truncate(action: Action, kind: Kind, setup: Setup) -> Batched:
     return each_text(action, setup, lambda text, _: [text[:length]])
 
 
-@_cleaning(
-    "Map",
-    rule_key="map",
-    keys={
-        "data": Key(
-            Shape.TEXT_MAP, "`{text: text}`. Any other takes `default`, or is a problem.", True
-        ),
-        "default": Key(Shape.ANY_TEXT, "The result for a text that the map lacks."),
-    },
-    constants=lambda options: options["data"].values(),
+@cleaning(
+    "Case",
+    rule_key="case",
+    keys={"data": Key(Shape.CHOICE, "The letter case to give.", True, ("lower", "upper"))},
+    commutes_with=("split", "truncate", "slug"),
 )
-def _map(action: Action, kind: Kind, setup: Setup) -> Batched:
-    """The constant that a table gives for each text."""
-    table, default = action.options["data"], action.options.get("default")
-
-    def look_up(text: str, slow: SlowPatterns) -> list[str]:
-        result = table.get(text, default)
-        if result is None:
-            remedy = did_you_mean(text[:200], table) or "; add it, or give a `default`"
-            raise Misfit(f"is not in the map{remedy}")
-        return [result]
-
-    return each_text(action, setup, look_up, "constant")
+def _case(action: Action, kind: Kind, setup: Setup) -> Batched:
+    """Each text in lower or upper case."""
+    change = getattr(str, action.options["data"])
+    return each_text(action, setup, lambda text, _: [change(text)])
 
 
-@_cleaning(
-    "Then",
-    rule_key="then",
-    keys={"data": Key(Shape.ANY_TEXT, "A constant in place of whatever is left.", True)},
-    several=False,
-    constants=own_constant,
-)
-def _then(action: Action, kind: Kind, setup: Setup) -> Function:
-    """A constant, if there are any texts."""
-    return constant(action.options["data"], kind, setup)
+class _Slugs(dict[str, tuple[str, str]]):
+    """For each slug on a page, the first text that gave it, and that text in its plain form."""
 
 
-@_cleaning(
-    "Join",
-    rule_key="join",
-    keys={"data": Key(Shape.ANY_TEXT, "The text to put between the values.", required=True)},
-    several=False,
-)
-def _join(action: Action, kind: Kind, setup: Setup) -> Function:
-    """One text for all of the list."""
-    separator = action.options["data"]
+@cleaning("Slug", rule_key="slug")
+def _slug(action: Action, kind: Kind, setup: Setup) -> Batched:
+    """Lower case, no accents on Latin letters, and `-` for each run that is no letter or digit."""
 
-    def join(texts: Item, context: Context) -> Item:
-        if not texts:
-            return texts
-        joined = separator.join([text[0] for text in texts])
-        forms = {text[3] for text in texts}
-        form = next(form for form in ("prose", "data", "constant") if form in forms)
-        return [(joined, texts[0][1], joined, form)]
+    def slug(member: Text, context: Context) -> list[Text]:
+        text, element, raw, _ = member
+        if not (plain := " ".join(_without_accents(text.lower()).split())):
+            return []
+        # In many scripts the vowels are marks, which `\w` leaves out.
+        kept = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in plain)
+        if not (slug := "-".join(kept.split())):
+            raise Misfit("has no letter or digit to make a slug of; spell it out with `replace`")
+        first, first_plain = context.run.state(_Slugs).setdefault(slug, (text, plain))
+        if first_plain != plain:
+            raise Misfit(
+                f"has the same slug as {quoted(first)}, {quoted(slug)}; "
+                "spell out the difference with `replace`"
+            )
+        return [(slug, element, raw, "data")]
 
-    return join
-
-
-@_cleaning(
-    "Count", rule_key="count", takes=ANY_KIND, gives=Kind.TEXTS, several=False, wants_empty=True
-)
-def _count(action: Action, kind: Kind, setup: Setup) -> Function:
-    """The number of matches, or of the values left. It may be 0."""
-
-    def count(item: Item, context: Context) -> Item:
-        return [(str(len(item)), element_of(item, kind, context), str(len(item)), "constant")]
-
-    return count
+    return each_member(slug, action.label)
 
 
-@_cleaning(
-    "Default",
-    rule_key="default",
-    keys={"data": Key(Shape.ANY_TEXT, "The value for when there is none.", required=True)},
-    wants_empty=True,
-    constants=own_constant,
-)
-def _default(action: Action, kind: Kind, setup: Setup) -> Function:
-    """The texts or, if there are none, a constant."""
-    value = action.options["data"]
+def _without_accents(text: str) -> str:
+    if text.isascii():
+        return text
+    letters = "".join(map(_base_letter, unicodedata.normalize("NFC", text)))
+    return re.sub("(?<=[a-z])[\u0300-\u036f]+", "", letters)
 
-    def default(texts: Item, context: Context) -> Item:
-        if has_value(texts, kind):
-            return texts
-        return [(value, element_of(texts, kind, context), value, "constant")]
 
-    return default
+@cache
+def _base_letter(character: str) -> str:
+    """By its name, since the stroke of `ł` or `ø` is no mark that Unicode splits off."""
+    name = unicodedata.name(character, "")
+    latin = re.match(r"LATIN SMALL LETTER (?:DOTLESS )?([A-Z])(?: WITH |$)", name)
+    return latin[1].lower() if latin and "WITH SMALL LETTER" not in name else character

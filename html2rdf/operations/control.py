@@ -16,8 +16,6 @@ from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
 from html2rdf.engine.operation import VALUES, Flow, Study, Writes, operation
 from html2rdf.engine.setup import Setup
-from html2rdf.operations.checks import glimpse as glimpse
-from html2rdf.operations.checks import only_member as only_member
 from html2rdf.operations.link_terms import resolve_link
 from html2rdf.operations.templates import as_variable
 from html2rdf.patterns import Pattern

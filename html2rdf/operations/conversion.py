@@ -17,7 +17,6 @@ from html2rdf.engine.setup import Setup
 from html2rdf.engine.sightings import Sightings
 from html2rdf.errors import Misfit, did_you_mean, quoted
 from html2rdf.operations.link_terms import constant_link, link_terms
-from html2rdf.operations.link_terms import resolve_link as resolve_link
 from html2rdf.terms import XSD, literal
 from html2rdf.texts import Form, Text
 
@@ -150,7 +149,10 @@ def _convert(action: Action, kind: Kind, setup: Setup) -> Batched:
         text, element, raw, form = member
         return [(to_term(member, context), element, raw, form)] if text else []
 
-    return each_member(convert, action.label)
+    def unless_iri(member: Text, context: Context) -> list[Text]:
+        return [(f"<{member[0]}>", *member[1:])] if member[3] == "iri" else convert(member, context)
+
+    return each_member(convert if "as" in options else unless_iri, action.label)
 
 
 def _tagged(action: Action) -> Converter:

@@ -47,9 +47,10 @@ def link_terms(action: Action, settings: Settings) -> Callable[[Text, Context], 
         text, element, raw, form = member
         if not text:
             return []
-        if form in ("constant", "iri"):
-            name = constant_link(text, options, settings) if form == "constant" else text
-            found = [resolve_link(name, context, as_name=True)]
+        if form == "iri":
+            return [(f"<{text}>", element, raw, form)]
+        if form == "constant":
+            found = [resolve_link(constant_link(text, options, settings), context, as_name=True)]
         elif not is_checked or (text == raw and _IS_ORDINARY(text)):
             return [(f"<{resolve_link(text, context)}>", element, raw, form)]
         else:

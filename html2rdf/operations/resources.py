@@ -1,22 +1,21 @@
-"""Actions that make resources and say things of them, as triples or as records."""
+"""Making resources, and giving them names and classes, as triples or as records."""
 
-from collections.abc import Callable
+from functools import partial
 from operator import attrgetter
-from typing import Any
 
-from html2rdf.engine.batches import values_and_owners
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, BatchFunction, Function, Item, Kind, each_item
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
-from html2rdf.engine.operation import VALUES, Flow, Options, Writes, operation
-from html2rdf.engine.records import Record, field_writer, put, record_maker
+from html2rdf.engine.operation import Flow, Options, Writes, operation
+from html2rdf.engine.records import put, record_maker
 from html2rdf.engine.setup import Setup
 from html2rdf.errors import Misfit
-from html2rdf.operations.control import glimpse, only_member
-from html2rdf.operations.conversion import resolve_link
+from html2rdf.operations.checks import glimpse, only_member
+from html2rdf.operations.link_terms import resolve_link
+from html2rdf.operations.links import LINK_KEYS, linker
 from html2rdf.operations.templates import as_variable, iri_template
-from html2rdf.terms import RDF_TYPE, escape_each
+from html2rdf.terms import RDF_TYPE
 
 _subject_of = attrgetter("subject")
 _IDENTITY = {
@@ -29,22 +28,34 @@ def _identity_fault(options: Options) -> str | None:
     return "cannot have both `iri` and `steps`" if options.keys() >= _IDENTITY.keys() else None
 
 
-@operation(
+_making = partial(
+    operation, flow=Flow.ENTER, writes=Writes.RESOURCE, keeps_item=True, fault=_identity_fault
+)
+
+
+@_making(
     "Subject",
-    keys={"data": Key(Shape.NAME, "The predicate that links to it."), **_IDENTITY},
-    flow=Flow.ENTER,
-    writes=Writes.RESOURCE,
-    keeps_item=True,
-    fault=_identity_fault,
+    keys={"data": Key(Shape.NAME, "The predicate that links to it."), **_IDENTITY, **LINK_KEYS},
 )
 def _subject(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     """A new resource, linked from the current one. The item goes on."""
-    predicate = action.options.get("data", setup.settings.default_predicate)
+    return _maker(action, kind, setup)
+
+
+@_making("Resource", keys={**_IDENTITY, "inverse": LINK_KEYS["inverse"]})
+def _resource(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
+    """A new resource that the current one does not link to. The item goes on."""
+    return _maker(action, kind, setup)
+
+
+def _maker(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     identify = _identifier(action, kind, setup)
     if setup.makes_records:
-        fields = ({"@id": False} if identify else {}) | setup.wiring.fields(action.output)
-        return _nested_record(predicate, identify, record_maker(fields))
-    head, mark = f"<{setup.settings.expand(predicate)}> ", setup.wiring.marks[action]
+        return _nested_record(action, identify, setup)
+    link, mark = linker(action, setup), setup.wiring.marks[action]
+    predicate = action.written_name(setup.settings)
+    is_plain = predicate and not any(map(action.options.get, LINK_KEYS))
+    head = f"<{setup.settings.expand(predicate)}> " if predicate and is_plain else ""
 
     def subject(items: list[Item], contexts: list[Context]) -> list[Context | None]:
         run, tree = contexts[0].run, contexts[0].tree
@@ -59,7 +70,10 @@ def _subject(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
             if not term:
                 results.append(None)
                 continue
-            outer.resource[head + term] = None
+            if head:
+                outer.resource[head + term] = None
+            else:
+                link(outer, term, outer.made_from)
             if outer.made_from:
                 parts.setdefault(outer.subject, []).append(term)
             statements = graph.setdefault(term, {})
@@ -71,9 +85,11 @@ def _subject(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     return Batched(subject)
 
 
-def _nested_record(
-    field: str, identify: BatchFunction | None, new_record: Callable[[], Record]
-) -> Function:
+def _nested_record(action: Action, identify: BatchFunction | None, setup: Setup) -> Function:
+    field, back = action.field(setup.settings) or "", action.options.get("inverse")
+    fields = ({"@id": False} if identify else {}) | setup.wiring.fields(action.output)
+    new_record = record_maker(fields | ({back: back in fields} if back else {}))
+
     def nested_record(item: Item, outer: Context) -> Context | None:
         record, term = new_record(), ""
         if identify:
@@ -81,6 +97,8 @@ def _nested_record(
                 return None
             record["@id"] = term[1:-1]
         put(outer.resource, field, record)
+        if back and outer.subject:
+            put(record, back, outer.subject[1:-1])
         return Context(outer.run, outer.tree, term, record, item, outer.position, outer.variables)
 
     return nested_record
@@ -159,31 +177,3 @@ def _class(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
         return items
 
     return Batched(type_triple)
-
-
-@operation(
-    "Output",
-    keys={"data": Key(Shape.NAME, "The predicate.", required=True)},
-    takes=VALUES,
-    writes=Writes.VALUES,
-    keeps_item=True,
-)
-def _output(action: Action, kind: Kind, setup: Setup) -> Batched:
-    """Each text or typed value, under a predicate of the current resource."""
-    if setup.makes_records:
-        return field_writer(action, kind)
-    head = f"<{setup.settings.expand(action.options['data'])}> "
-    opening = f'{head}"'
-
-    def terms(items: Any, contexts: list[Context]) -> Any:
-        for term, owner in zip(*values_and_owners(items, contexts), strict=True):
-            owner.resource[head + term] = None
-        return items
-
-    def strings(items: Any, contexts: list[Context]) -> Any:
-        texts, owners = values_and_owners(items, contexts)
-        for text, owner in zip(escape_each(texts), owners, strict=True):
-            owner.resource[f'{opening}{text}"'] = None
-        return items
-
-    return Batched(terms if kind is Kind.TERMS else strings)

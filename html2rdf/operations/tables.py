@@ -1,9 +1,9 @@
 """Actions that read tables by their headers and labels."""
 
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from html2rdf.dom import Node, Tree
+from html2rdf.dom import Element, Node, Tree
 from html2rdf.dom.dialects import selector
 from html2rdf.engine.batches import sole_members
 from html2rdf.engine.context import Context
@@ -14,14 +14,24 @@ from html2rdf.engine.operation import ELEMENTS, Options, Stage, Study, operation
 from html2rdf.engine.setup import Setup
 from html2rdf.errors import Misfit
 from html2rdf.operations.finding import as_slice
+from html2rdf.operations.sections import MOST_SECTIONS_OVER_ONE_NODE
 
 if TYPE_CHECKING:
     from html2rdf.dom.tables import Table
 
-_ROW = "a row"
+ROW, CELL = "a row", "a cell"
+"""What Rows and Cells provide. A context holds the `Place` of its cell as the variable `CELL`."""
 
 
-class _KnownRows(dict[Node, tuple["Table", Any]]):
+class Place(NamedTuple):
+    """A cell that spans rows or columns has a place in each."""
+
+    cell: Node
+    row: Node
+    headers: list[Element]
+
+
+class KnownRows(dict[Node, tuple["Table", Any]]):
     """The table and the cells of each data row that a page has given, by its `tr`."""
 
 
@@ -32,18 +42,25 @@ class _KnownRows(dict[Node, tuple["Table", Any]]):
     takes=ELEMENTS,
     several=True,
     searches=True,
-    provides=_ROW,
+    provides=ROW,
 )
 def _rows(action: Action, kind: Kind, setup: Setup) -> Function:
-    """One list: the data rows of the tables, for Column to read."""
+    """One list: the data rows of the tables, or for a `dl` each `dt` with the `dd` of its group."""
     from html2rdf.dom.tables import read_table, tables_in, unmeant_tables
 
-    wanted = [column.options["data"] for column in setup.wiring.dependents(action)]
+    wanted = [
+        column.options["data"]
+        for column in setup.wiring.dependents(action)
+        if column.operation is _column
+    ]
     left_out = f"{action.label}: rows that are one heading or note across a table were left out"
 
     def rows(elements: Item, context: Context) -> Item:
         memo = context.tree.memo
         found: dict[Node, tuple[Table, Any]] = {}
+        terms = {e: _terms_of(e, context.tree) for e in elements if e.matches("dl")}
+        if terms:
+            elements = [element for element in elements if element not in terms]
         if context.tree.sections:
             # Rows in a section are copies that have left their table behind.
             elements = [e if tables_in(e) else context.tree.original(e) for e in elements]
@@ -58,10 +75,19 @@ def _rows(action: Action, kind: Kind, setup: Setup) -> Function:
                 if table.notes:
                     context.run.warn(left_out)
                 found.update({table.rows[i]: (table, table.cells[i]) for i in table.rows_in(match)})
-        context.run.state(_KnownRows).update(found)
-        return list(found)
+        context.run.state(KnownRows).update(found)
+        return [*found, *chain.from_iterable(terms.values())]
 
     return rows
+
+
+def _terms_of(dl: Element, tree: Tree) -> list[Element]:
+    from html2rdf.dom.tables.labels import terms_and_descriptions
+
+    pairs = [(dt, dds) for dt, dds in terms_and_descriptions(dl) if dt.closest("dl") == dl]
+    if sum(len(dds) for _, dds in pairs) > 100_000 + MOST_SECTIONS_OVER_ONE_NODE * len(dl):
+        raise Misfit("has too many terms that share their descriptions; use `each`")
+    return [tree.section_of(dt, [dt, *dds]) for dt, dds in pairs]
 
 
 def _column_hint(options: Options) -> str:
@@ -85,7 +111,7 @@ def _column_hint(options: Options) -> str:
     several=lambda options: "index" not in options and ("select" in options or None),
     searches=True,
     finds_cells=True,
-    needs=(_ROW, "`column` needs `rows` around it; for a feed, use `cell`"),
+    needs=(ROW, "`column` needs `rows` around it; for a feed, use `cell`"),
 )
 def _column(action: Action, kind: Kind, setup: Setup) -> Batched:
     """The cell of each row that is under a header."""
@@ -121,10 +147,10 @@ def _column(action: Action, kind: Kind, setup: Setup) -> Batched:
             return None, None
 
     def cells_in(rows: Item, page: Context) -> list[Item]:
-        memo, known, located = page.tree.memo, page.run.state(_KnownRows), None
+        memo, known, located = page.tree.memo, page.run.state(KnownRows), None
         results: list[Item] = []
         for row in rows:
-            table, line = known[row] if row in known else _enclosing_row(row, known, page.tree)
+            table, line = known[row] if row in known else row_around(row, known, page.tree)
             if table is not located:
                 if (cells_in, table) not in memo:
                     memo[cells_in, table] = locate(table, page)
@@ -141,6 +167,9 @@ def _column(action: Action, kind: Kind, setup: Setup) -> Batched:
         return results
 
     def column(items: list[Item], contexts: list[Context]) -> list[Item]:
+        if CELL in contexts[0].variables:
+            places = [context.variables[CELL][0] for context in contexts]
+            items = [[p.row] if i == [p.cell] else i for i, p in zip(items, places, strict=True)]
         if rows := sole_members(items):
             return cells_in(rows, contexts[0])
         return [list(chain.from_iterable(cells_in(item, contexts[0]))) for item in items]
@@ -148,7 +177,7 @@ def _column(action: Action, kind: Kind, setup: Setup) -> Batched:
     return Batched(column)
 
 
-def _enclosing_row(element: Node, rows: dict[Node, Any], tree: Tree) -> Any:
+def row_around(element: Node, rows: dict[Node, Any], tree: Tree) -> Any:
     for ancestor in tree.lineage(element):
         if row := rows.get(ancestor) or rows.get(tree.original(ancestor)):
             return row

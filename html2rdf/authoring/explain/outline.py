@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from html2rdf.authoring.explain.trace import SAMPLES, Activity, Trace
 from html2rdf.authoring.explain.wording import action_title, clipped, rule_step_title
-from html2rdf.engine.keys import Shape
 from html2rdf.engine.model import START, Action, nested_steps
 from html2rdf.engine.operation import Flow, Writes
 from html2rdf.engine.wiring import Wiring
@@ -148,7 +147,9 @@ def _samples(activity: Activity) -> list[str]:
 
 
 def _owner(action: Action) -> tuple[str, ...]:
-    return action.rule[:-1] if action.values_of(Shape.VARIABLE) else action.rule
+    return (
+        action.rule[:-1] if "steps" in action.options and not action.has_identity else action.rule
+    )
 
 
 def _is_the_pages_own(action: Action) -> bool:

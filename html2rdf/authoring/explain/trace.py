@@ -15,12 +15,12 @@ from html2rdf.engine.vocabulary import vocabulary_of
 from html2rdf.engine.wiring import Wiring
 from html2rdf.errors import Misfit, Problem
 from html2rdf.formats.prefixes import Prefixes
-from html2rdf.operations.control import glimpse
+from html2rdf.operations.checks import glimpse
 
 SAMPLES = 3
 _ITEMS_SAMPLED = 20
 _MISSES_STUDIED = 30
-_UNSAMPLED = (Writes.CLASS, Writes.EMBEDDED, Writes.GRAPH)
+_UNSAMPLED = (Writes.CLASS, Writes.EMBEDDED, Writes.KEYS, Writes.GRAPH)
 
 
 @dataclass

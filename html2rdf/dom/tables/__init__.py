@@ -1,6 +1,6 @@
 """Tables as people write them: their data rows, and their columns by name."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 
@@ -75,7 +75,16 @@ class Table:
         """
         if isinstance(key, int):
             return [self._at(key)]
-        return [range(c.places.start, min(c.places.stop, self._width)) for c in self._named(key)]
+        return self._places(self._named(key))
+
+    def columns_where(self, fits: Callable[[str], object]) -> list[range]:
+        """As `columns`, for each with a header whose text fits, with or without its footnotes."""
+        names = [name for column in self._columns for name in column.path]
+        fitting = {name for name in names if any(map(fits, [name.text, *name.keys - {name.key}]))}
+        found = [column for column in self._columns if not fitting.isdisjoint(column.path)]
+        if not found:
+            raise Misfit(f"is in no header of this table, {self._what_there_is(())}")
+        return self._places(self._parts(found))
 
     def has(self, key: ColumnKey) -> bool:
         if isinstance(key, int):
@@ -111,6 +120,12 @@ class Table:
         found = self._find(path)
         if not found:
             raise Misfit(f"is not a column of this table, {self._what_there_is(path)}")
+        return self._parts(found)
+
+    def _places(self, columns: list[Column]) -> list[range]:
+        return [range(c.places.start, min(c.places.stop, self._width)) for c in columns]
+
+    def _parts(self, found: list[Column]) -> list[Column]:
         for column in found:
             if renamed := [place for place in column.places if place in self._renamed]:
                 raise Misfit(

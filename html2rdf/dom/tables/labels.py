@@ -57,7 +57,7 @@ def _pairs(element: Node) -> Iterator[_Pair]:
     for part in parts:
         for cells in _without_furniture(read_table(part, ()).cells):
             yield from _pairs_in_row(cells)
-    yield from _terms_and_descriptions(element)
+    yield from terms_and_descriptions(element)
 
 
 def _pairs_in_lone_row(element: Element) -> Iterator[_Pair]:
@@ -136,7 +136,7 @@ def _neighbours(cells: list[Element]) -> Iterator[_Pair]:
         place += 1 if is_group else 2
 
 
-def _terms_and_descriptions(element: Node) -> Iterator[_Pair]:
+def terms_and_descriptions(element: Node) -> Iterator[_Pair]:
     # For each list, since they nest: the terms being read, and their descriptions so far.
     groups: dict[Element | None, tuple[list[Element], list[Element]]] = {}
     pairs: list[_Pair] = []

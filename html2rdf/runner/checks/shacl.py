@@ -1,19 +1,18 @@
 """Validating each page's graph against SHACL shapes."""
 
-import json
 import logging
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rdflib import OWL, RDF, SH, BNode, Dataset, Graph, Literal, URIRef
+from rdflib import OWL, RDF, SH, BNode, Graph, Literal, URIRef
 from rdflib.plugins.sparql.algebra import traverse
 from rdflib.plugins.sparql.parser import parseQuery
 from rdflib.term import Node
-from rdflib.util import guess_format
 
 from html2rdf.engine.context import Extraction
-from html2rdf.errors import UsageError, needs_extra, printable, quoted
+from html2rdf.errors import Misfit, UsageError, needs_extra, printable, quoted
+from html2rdf.formats.rdf_files import read_graph
 from html2rdf.formats.rdflib_graph import add_page, new_graph
 from html2rdf.options import Location
 
@@ -68,7 +67,11 @@ def validator(path: Location) -> Callable[[Extraction], None]:
 
 class _Shapes:
     def __init__(self, path: Location) -> None:
-        self._graph = graph = _read(path)
+        try:
+            self._graph = graph = read_graph(path)
+        except Misfit as misfit:
+            raise UsageError(f"{path}: {misfit}") from None
+        graph.bind("sh", SH, override=False)
         self.prefixes = {name: str(iri) for name, iri in graph.namespaces()}
         for predicate, name in _BEYOND_SHACL.items():
             if (None, predicate, None) in graph:
@@ -149,43 +152,6 @@ class _Shapes:
                 if kind in _PATH_SUFFIXES:
                     return self._path(inner) + _PATH_SUFFIXES[kind]
         return self._term(path)
-
-
-def _read(path: Location) -> Graph:
-    try:
-        content = Path(path).read_bytes()
-    except OSError as error:
-        raise UsageError(f"{path}: cannot be read: {error.strerror}") from None
-    format = guess_format(str(path))
-    if format not in ("xml", "json-ld", "trig", "nquads"):
-        format = "turtle"
-    dataset = Dataset(default_union=True)
-    graph = Graph(bind_namespaces="core")
-    try:
-        # Turtle and JSON have no other encoding; XML names its own.
-        data = content if format == "xml" else content.decode("utf-8-sig")
-        if format == "json-ld":
-            json.loads(data, object_hook=_refuse_remote_context)
-        target = graph if format in ("turtle", "xml") else dataset
-        target.parse(data=data, format=format, publicID=Path(path).absolute().as_uri())
-    except Exception as error:  # rdflib's parsers have no common error.
-        reason = printable(" ".join(str(error).split()))[:300]
-        raise UsageError(f"{path}: cannot be read as {format}: {reason}") from None
-    if target is dataset:
-        graph += dataset.triples((None, None, None))
-        graph.namespace_manager = dataset.namespace_manager
-    graph.bind("sh", SH, override=False)
-    return graph
-
-
-def _refuse_remote_context(node: dict[str, Any]) -> dict[str, Any]:
-    contexts = [node.get("@context"), node.get("@import")]
-    for context in contexts:
-        if isinstance(context, list):
-            contexts += context
-        elif isinstance(context, str):
-            raise ValueError(f"the context {quoted(context)} is not fetched; put it in the file")
-    return node
 
 
 def _refuse_outside_data(query_part: object) -> None:

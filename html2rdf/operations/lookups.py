@@ -1,0 +1,134 @@
+"""Answers for texts: from a map, a lookup file, or the resources of any page in the run."""
+
+from collections.abc import Callable
+
+from html2rdf.engine.context import Context
+from html2rdf.engine.items import Batched, Item, Kind, each_member, refuse
+from html2rdf.engine.keys import Key, Shape
+from html2rdf.engine.model import Action
+from html2rdf.engine.operation import Options, Writes, operation
+from html2rdf.engine.setup import Setup
+from html2rdf.errors import Misfit, did_you_mean, quoted
+from html2rdf.operations.cleaning import cleaning
+from html2rdf.operations.templates import as_variable
+from html2rdf.texts import Form, Text
+
+_FALLBACKS = {
+    "unmatched": Key(
+        Shape.CHOICE,
+        "What becomes of a text that `map` or `lookup` lacks. Default: `problem`.",
+        choices=("problem", "skip", "keep"),
+    ),
+    "default": Key(Shape.ANY_TEXT, "The result for such a text, unless `unmatched` is given."),
+}
+
+
+def _for_unmatched(options: Options, why: Callable[[str], str]) -> Callable[[Text], list[Text]]:
+    choice, default = options.get("unmatched"), options.get("default")
+
+    def unmatched(member: Text) -> list[Text]:
+        if choice in ("skip", "keep"):
+            return [member] * (choice == "keep")
+        if choice or default is None:
+            raise Misfit(why(member[0]))
+        return [(default, member[1], member[2], "constant")] if default else []
+
+    return unmatched
+
+
+@cleaning(
+    "Map",
+    rule_key="map",
+    keys={"data": Key(Shape.TEXT_MAP, "`{text: text}`.", required=True), **_FALLBACKS},
+    constants=lambda options: options["data"].values(),
+)
+def _map(action: Action, kind: Kind, setup: Setup) -> Batched:
+    """The constant that a table gives for each text."""
+    table, keep_empty = action.options["data"], setup.settings.keep_empty
+
+    def why(text: str) -> str:
+        return (
+            f"is not in the map{did_you_mean(text[:200], table) or '; add it, or give a `default`'}"
+        )
+
+    unmatched = _for_unmatched(action.options, why)
+
+    def look_up(member: Text, context: Context) -> list[Text]:
+        text, element, raw, _ = member
+        if text not in table:
+            return unmatched(member)
+        return [(table[text], element, raw, "constant")] if table[text] or keep_empty else []
+
+    return each_member(look_up, action.label)
+
+
+@cleaning(
+    "Lookup",
+    rule_key="lookup",
+    keys={
+        "data": Key(Shape.TEXT, "The name of an entry under `lookups` or `known_as`.", True),
+        **_FALLBACKS,
+    },
+    hint="the lookup has none of these texts",
+    searches=True,
+    looks_up=True,
+)
+def _lookup(action: Action, kind: Kind, setup: Setup) -> Batched:
+    """Each text's answer. An exact key wins; else case, spacing and Unicode form are ignored."""
+    name, options = action.options["data"], action.options
+    given = setup.settings.lookups.get(name)
+    form: Form = "iri" if action.gives_iris(setup.settings) else "constant"
+    lacks = f"is not in the lookup {quoted(name)}; add it, or set `unmatched` to skip or keep"
+    unmatched = _for_unmatched(options, lambda _: lacks)
+    is_problem = options.get("unmatched", "default" in options or "problem") == "problem"
+
+    def look_up(member: Text, context: Context) -> list[Text]:
+        text, element, raw, its_form = member
+        lookup = given or context.run.known[name]
+        if not (answer := lookup.answers.get(text)):
+            if not text:
+                return []
+            try:
+                answer = lookup.find(text, None if its_form == "prose" else context.tree.resolve)
+            except Misfit as misfit:
+                raise Misfit(
+                    f"{misfit} in the lookup {quoted(name)}; let only one keep it"
+                ) from None
+            if answer is None:
+                context.run.unmatched[name, text, is_problem] += 1
+                return unmatched(member)
+        return [(answer, element, raw, form)]
+
+    return each_member(look_up, action.label)
+
+
+@operation(
+    "KnownAs",
+    keys={
+        "data": Key(Shape.TEXT, "The name of the lookup that it adds to.", required=True),
+        "steps": Key(Shape.STEPS, "The actions that give its keys, with no names.", required=True),
+    },
+    title="known_as",
+    writes=Writes.KEYS,
+    keeps_item=True,
+)
+def _known_as(action: Action, kind: Kind, setup: Setup) -> Batched:
+    """Texts or links by which any page of the run finds the current resource. The item goes on."""
+    name = action.options["data"]
+    chain, gives = setup.chain(action.options["steps"], kind)
+    typed = gives is Kind.TERMS
+
+    def known_as(items: list[Item], contexts: list[Context]) -> list[Item]:
+        pairs = contexts[0].run.keys.setdefault(name, [])
+        for found, context in zip(chain(items, contexts), contexts, strict=True):
+            if context.subject.startswith("<"):
+                iri = context.subject[1:-1]
+                pairs += [(key, iri) for key, _, _ in as_variable(found, typed=typed)]
+            elif found:
+                nameless = Misfit(
+                    "has no IRI for other pages to link to; give the resource an `iri`"
+                )
+                refuse(nameless, None, action.label, context)
+        return items
+
+    return Batched(known_as)
