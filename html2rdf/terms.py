@@ -31,7 +31,7 @@ Statements: TypeAlias = dict[str, None]
 PageGraph: TypeAlias = dict[str, Statements]
 """The triples of one page, by subject."""
 
-_ESCAPED = re.compile(r"\\(.)")
+_ESCAPED = re.compile(r"\\(?:u(.{4})|(.))")
 _UNESCAPED = {"n": "\n", "r": "\r", '"': '"', "\\": "\\"}
 
 
@@ -59,7 +59,7 @@ def split_literal(term: str) -> tuple[str, str]:
     """Give a literal's text and its suffix: nothing, `@language` or `^^<datatype>`."""
     text, _, suffix = term[1:].rpartition('"')
     if "\\" in text:
-        text = _ESCAPED.sub(lambda found: _UNESCAPED[found[1]], text)
+        text = _ESCAPED.sub(lambda found: _UNESCAPED.get(found[2]) or chr(int(found[1], 16)), text)
     return text, suffix
 
 

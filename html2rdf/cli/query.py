@@ -47,9 +47,9 @@ def run(arguments: argparse.Namespace) -> int:
         for value in islice(values, 1 if arguments.first else None):
             if arguments.json:
                 shown = {"page": label, "value": value} if arguments.with_page else value
-                write_text(f"{',' if printed else '['}\n{record_json(shown)}")
+                write_text(f"{',' if printed else '['}\n{_json(shown)}")
             else:
-                line = record_json(value) if is_json else _line(value)
+                line = _json(value) if is_json else _line(value)
                 write_text(f"{_line(label)}\t{line}\n" if arguments.with_page else f"{line}\n")
             printed += 1
     if arguments.json:
@@ -85,6 +85,10 @@ def _values(
 
 def _names(extracts: list[str]) -> list[str]:
     return [name.strip() for extract in extracts for name in extract.split(",")]
+
+
+def _json(value: Any) -> str:
+    return escape_controls(record_json(value))
 
 
 def _line(value: str | dict[str, str | None]) -> str:

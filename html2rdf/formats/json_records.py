@@ -3,6 +3,7 @@
 from json.encoder import encode_basestring
 from typing import Any
 
+from html2rdf.formats.controls import escape_commands
 from html2rdf.formats.writer import Extracted, Writer
 from html2rdf.scripts.model import json_text
 
@@ -50,4 +51,4 @@ def _by_recursion(value: Any) -> str:
 
 def _encode(text: str) -> bytes:
     # A lone surrogate has no UTF-8, and Python's escape for it is also JSON's.
-    return text.encode("utf-8", "backslashreplace")
+    return escape_commands(text.encode("utf-8", "backslashreplace"))

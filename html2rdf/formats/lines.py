@@ -3,15 +3,22 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from html2rdf.formats.controls import escape_commands
 from html2rdf.formats.triples import Chunk, TripleWriter
+from html2rdf.formats.writer import Extracted
 
 
-class NTriplesWriter(TripleWriter):
+class _LineWriter(TripleWriter):
+    def page(self, extracted: Extracted) -> bytes:
+        return escape_commands(super().page(extracted))
+
+
+class NTriplesWriter(_LineWriter):
     def texts(self, chunks: Iterable[Chunk], graph_name: str) -> Iterator[str]:
         return _lines(chunks, " .\n")
 
 
-class NQuadsWriter(TripleWriter):
+class NQuadsWriter(_LineWriter):
     def texts(self, chunks: Iterable[Chunk], graph_name: str) -> Iterator[str]:
         return _lines(chunks, f" {graph_name} .\n")
 

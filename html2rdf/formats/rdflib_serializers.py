@@ -20,6 +20,7 @@ from rdflib.serializer import Serializer
 
 from html2rdf import terms
 from html2rdf.formats import xml_syntax
+from html2rdf.formats.controls import C1, escape_commands
 from html2rdf.formats.jsonld import context_of
 from html2rdf.formats.prefixes import Prefixes
 from html2rdf.formats.rdflib_graph import add_triples, bare_literal, resource
@@ -27,7 +28,9 @@ from html2rdf.formats.triples import escape_controls
 from html2rdf.terms import PageGraph
 
 _WITH_NAMED_GRAPHS = ("nquads", "trig", "trix", "hext", "patch")
+_WITH_ESCAPES = ("nt", "nquads", "hext", "patch")
 _DEEPEST_NESTING = 24
+_CDATA_OR_C1 = re.compile(rb"<!\[CDATA\[.*?\]\]>|" + C1.pattern, re.DOTALL)
 _DECLARATIONS = re.compile(rb"(?:^  xmlns:.*\n)+", re.MULTILINE)
 
 
@@ -44,7 +47,7 @@ def serialize(name: str, pages: Mapping[str, PageGraph], prefixes: Mapping[str, 
         for page in pages.values():
             add_triples(graph, _with_node_ids(page) if is_xml else page, bare_literal)
     if name == "json-ld":
-        return _json_ld(graph, prefixes)
+        return escape_commands(_json_ld(graph, prefixes))
     if isinstance(names, _XmlNames):
         names.declare([*graph.predicates(), *_element_types(graph.objects(None, RDF.type))])
     serializer = plugin.get(name, Serializer)
@@ -54,6 +57,8 @@ def serialize(name: str, pages: Mapping[str, PageGraph], prefixes: Mapping[str, 
     options: dict[str, Any] = {"header_id": _content_id(pages)} if name == "patch" else {}
     stream = BytesIO()
     serializer(graph).serialize(stream, encoding="utf-8", **options)
+    if name in _WITH_ESCAPES:
+        return escape_commands(stream.getvalue())
     return _mended_xml(stream.getvalue()) if is_xml else stream.getvalue()
 
 
@@ -186,7 +191,14 @@ def _mended_xml(document: bytes) -> bytes:
     if found := _DECLARATIONS.search(document, 0, document.find(b">", document.find(b"?>") + 2)):
         in_order = b"".join(sorted(found[0].splitlines(keepends=True)))
         document = document.replace(found[0], in_order, 1)
+    document = _CDATA_OR_C1.sub(_with_references, document)
     return document.replace(b"\r", b"]]>&#13;<![CDATA[")
+
+
+def _with_references(found: re.Match[bytes]) -> bytes:
+    """Write C1 controls, which a terminal would obey, as character references."""
+    form = b"]]>&#%d;<![CDATA[" if found[0].startswith(b"<") else b"&#%d;"
+    return C1.sub(lambda control: form % control[0][-1], found[0])
 
 
 class _ExactConverter(Converter):

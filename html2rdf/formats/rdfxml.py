@@ -1,5 +1,6 @@
 """RDF/XML: one `rdf:Description` for each subject."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
@@ -7,6 +8,8 @@ from html2rdf.formats import xml_syntax
 from html2rdf.formats.triples import CACHE_SIZE, Chunk, TripleWriter, Unwritable
 from html2rdf.formats.writer import Vocabulary
 from html2rdf.terms import split_literal
+
+_CONTROL = re.compile("[\r\x7f-\x9f]")
 
 
 class RdfXmlWriter(TripleWriter):
@@ -75,10 +78,10 @@ def _attribute(suffix: str) -> str:
 
 
 def _careful_text(literal: str) -> str:
-    if xml_syntax.FORBIDDEN_CHARACTER.search(literal):
+    if xml_syntax.text_obstacle(literal):
         raise Unwritable
-    # A parser turns a bare carriage return into a line feed.
-    return _escape(split_literal(literal)[0]).replace("\r", "&#13;")
+    # A parser turns a bare carriage return into a line feed, and a terminal obeys the others.
+    return _CONTROL.sub(lambda found: f"&#{ord(found[0])};", _escape(split_literal(literal)[0]))
 
 
 def _escape(text: str) -> str:

@@ -6,9 +6,9 @@ from functools import lru_cache
 from pyexpat import ExpatError, ParserCreate
 
 from html2rdf.formats.triples import CACHE_SIZE, surrogate_obstacle
-from html2rdf.terms import RDF
+from html2rdf.terms import RDF, split_literal
 
-FORBIDDEN_CHARACTER = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_FORBIDDEN_CHARACTER = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 XML_NAMESPACE = "http://www.w3.org/XML/1998/namespace"
 
 _RESERVED_NAMESPACES = (XML_NAMESPACE, "http://www.w3.org/2000/xmlns/")
@@ -52,7 +52,7 @@ def name_obstacle(iri: str) -> str | None:
 
 
 def text_obstacle(value: str) -> str | None:
-    if found := FORBIDDEN_CHARACTER.search(value):
+    if found := _FORBIDDEN_CHARACTER.search(split_literal(value)[0] if "\\" in value else value):
         return f"XML cannot hold U+{ord(found[0]):04X}; remove it with `replace`, {_REMEDY}"
     return surrogate_obstacle(value)
 

@@ -22,7 +22,7 @@ FORMS = {
     "boolean": ["true", "1", "yes"],
     "dateTime": ["2020-01-02T03:04:05.000Z", "2020-01-02T03:04:05"],
 }
-PIECES = [*"\"\\\n\r\t <>&'@a\x00\x0b\x1f\x7f\x85\xa0\u2028\ufeff\uffff😀\ud800"]
+PIECES = [*"\"\\\n\r\t <>&'@a\x00\x0b\x1b\x1f\x7f\x85\x9b\xa0\u2028\ufeff\uffff😀\ud800"]
 PIECES += ["]]>", "^^", '"""', "\\n", "\\u0041", "&amp;", " .", "\r\n"]
 
 iris = st.builds("{}{}".format, st.sampled_from(NAMESPACES), st.sampled_from(NAMES))

@@ -11,6 +11,7 @@ from typing import IO, Protocol, TypeAlias, cast
 
 from html2rdf.errors import UsageError, printable
 from html2rdf.formats import Writer
+from html2rdf.formats.controls import for_terminal
 from html2rdf.options import Location
 from html2rdf.report import RunError
 from html2rdf.runner.results import Result
@@ -35,10 +36,11 @@ class Output:
 
     def __init__(self, stream: IO[bytes], layers: ExitStack, name: str, may_close: bool) -> None:
         self._stream, self._layers, self._name, self._may_close = stream, layers, name, may_close
+        self._is_terminal = bool(getattr(stream, "isatty", bool)())
 
     def write(self, data: bytes) -> None:
         with failing_on_write_errors(self._name, may_close=self._may_close):
-            self._stream.write(data)
+            self._stream.write(for_terminal(data) if self._is_terminal else data)
 
     def finish(self) -> None:
         """Write the last byte. A run finishes all its files before it replaces any."""

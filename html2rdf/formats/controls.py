@@ -1,0 +1,25 @@
+"""Control characters in UTF-8 output. A terminal would obey those that a page holds."""
+
+import re
+
+_COMMANDS = re.compile(b"[\x07\x08\x0e\x1b]|\xc2[\x80-\x9f]")
+"""Bell, backspace, the switch of character set, and all that starts a control sequence."""
+C1 = re.compile(b"\xc2[\x80-\x9f]")
+_ALL_BUT_LAYOUT = re.compile(b"[\x00-\x08\x0b-\x1f\x7f]|\xc2[\x80-\x9f]")
+
+
+def escape_commands(data: bytes) -> bytes:
+    """For N-Triples and JSON, whose readers turn the escapes back, so that any copy is safe."""
+    # Looking for single bytes is ten times as fast as the pattern.
+    if 27 in data or 7 in data or 8 in data or 14 in data or (0xC2 in data and C1.search(data)):
+        return _COMMANDS.sub(_escape, data)
+    return data
+
+
+def for_terminal(data: bytes) -> bytes:
+    """For any text that is only shown. CSV has no escapes, so its files must keep the bytes."""
+    return _ALL_BUT_LAYOUT.sub(_escape, data)
+
+
+def _escape(control: re.Match[bytes]) -> bytes:
+    return b"\\u%04X" % control[0][-1]
