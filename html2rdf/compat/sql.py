@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from html2rdf.compat.queries import extract_json, query, query_all
@@ -27,10 +28,15 @@ def register_duckdb(connection: "DuckDBPyConnection") -> None:
     for name, (function, result) in functions.items():
         with suppress(duckdb.InvalidInputException):
             connection.remove_function(name)
-        create(name, _for_sql(name, function), None, result, null_handling="special")
+        # Functions belong to the database, so another of its connections may have added them.
+        with suppress(duckdb.CatalogException):
+            create(name, _for_sql(name, function), None, result, null_handling="special")
 
 
+@cache
 def _for_sql(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+    """Cached for good: DuckDB goes on calling it after the connection that held it is gone."""
+
     # DuckDB has no overloads for Python functions, but lets one with no annotations take anything.
     def call(*arguments):  # type: ignore[no-untyped-def]
         html, selector, last, *extra = arguments + (None,) * (3 - len(arguments))

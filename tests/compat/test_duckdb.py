@@ -1,3 +1,4 @@
+import gc
 import json
 import logging
 
@@ -23,6 +24,21 @@ def sql():
         html2rdf.register_duckdb(connection)
         connection.execute("CREATE TABLE pages AS SELECT ? AS html", [PAGE])
         yield lambda call: connection.execute(f"SELECT {call} FROM pages").fetchone()[0]
+
+
+def test_cursors_and_other_connections_to_one_file(tmp_path):
+    def title(connection):
+        return connection.execute("SELECT html_query(?, 'title', 'text')", [PAGE]).fetchall()[0][0]
+
+    first, second = duckdb.connect(tmp_path / "a.db"), duckdb.connect(tmp_path / "a.db")
+    for connection in (first.cursor(), first, first.cursor(), second, second.cursor(), first):
+        html2rdf.register_duckdb(connection)
+        assert title(connection) == "Ferry times"
+    first.close()
+    del first, connection
+    gc.collect()
+    assert title(second) == "Ferry times"
+    second.close()
 
 
 @pytest.mark.parametrize("column", ["html", "encode(html)"])
@@ -137,6 +153,6 @@ def test_the_command_goes_on_past_problems(cli, tmp_path):
     (tmp_path / "b.html").write_text(PAGE, "utf-8")
     done = cli("query", "script", ".", "--parse-json")
     assert (done.returncode, done.stdout) == (1, '{"name":"Fish & chips","price":4.50}\n')
-    assert "a.html: is binary" in done.stderr and "is not JSON" in done.stderr
+    assert "a.html: is a PDF" in done.stderr and "is not JSON" in done.stderr
     assert cli("query", "p", "a.html").returncode == 3
     assert cli("query", "p[", "b.html").returncode == 2
