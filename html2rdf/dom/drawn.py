@@ -9,7 +9,7 @@ from typing import Any
 from turbohtml import Element, Node
 
 _SHADOW_ROOT = "template:is([shadowrootmode=open i],[shadowrootmode=closed i])"
-_INERT = f"template:not({_SHADOW_ROOT})"
+INERT = f"template:not({_SHADOW_ROOT})"
 
 # Tooltips, definitions, and the fallback for browsers that lack a feature.
 _NEVER_DRAWN = frozenset(
@@ -98,8 +98,8 @@ def select_live(top: Node, selector: str) -> list[Element]:
     found = top.select(selector)
     if not found or (len(found) > 16 and top.select_one("template") is None):
         return found
-    around = top.closest(_INERT)
-    return [match for match in found if match.closest(_INERT) == around]
+    around = top.closest(INERT)
+    return [match for match in found if match.closest(INERT) == around]
 
 
 def composed(top: Node, skip: Container[Node]) -> tuple[Node, set[Node]]:

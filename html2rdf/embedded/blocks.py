@@ -1,6 +1,7 @@
 """Where a page keeps its JSON-LD."""
 
 from html2rdf.dom import Element, Node
+from html2rdf.dom.drawn import select_live
 from html2rdf.scripts import queued_scripts
 
 _MEDIA_TYPE = "application/ld+json"
@@ -10,7 +11,7 @@ _CANDIDATES = 'script[type*="ld+json" i], script:not([src], [type])'
 def json_ld_blocks(top: Node) -> list[tuple[str, Element]]:
     """The text of each block within an element, with the script that holds or queues it."""
     blocks, queued = [], []
-    for script in top.select(_CANDIDATES):
+    for script in select_live(top, _CANDIDATES):
         if (media_type := script.attr("type")) is None:
             scripts = queued_scripts(script.text)
             queued += [(text.strip(), script) for kind, text in scripts if _is_json_ld(kind)]
@@ -20,7 +21,7 @@ def json_ld_blocks(top: Node) -> list[tuple[str, Element]]:
         # In a page that a browser has run, each queued block has become an element too.
         present = {text for text, _ in blocks}
         blocks += [block for block in queued if block[0] not in present]
-    return [block for block in blocks if block[0]]
+    return blocks
 
 
 def _is_json_ld(media_type: str) -> bool:

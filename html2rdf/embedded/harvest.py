@@ -1,16 +1,26 @@
 """The page that is being read, and the making of valid terms for it."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
 from html2rdf import iris
 from html2rdf.dom import Element, Node, language_of
+from html2rdf.dom.text import text_of
 from html2rdf.embedded.schemaorg import respelt
-from html2rdf.errors import Misfit
+from html2rdf.errors import Misfit, printable
 from html2rdf.scripts import Json
 from html2rdf.terms import RDF, PageGraph, literal
 from html2rdf.values import language_tag
+
+_LONGEST_NUMBER = 200
+_NAMES_A_NUMBER = re.compile(r"(?:[Pp]rice|[Vv]alue|[Cc]ount|Rating|[Aa]mount)(?!\S)").search
+_NAMES_A_TEXT = re.compile(
+    r"name|headline|description|phone|fax|code|sku|isbn|gtin|mpn", re.I
+).search
+# Digits, with no word beside them that is longer than a unit or a currency's code.
+_READS_AS_NUMBER = re.compile(r"(?=.*\d)(?!.*[^\W\d_]{4})").match
 
 
 @dataclass
@@ -76,6 +86,21 @@ class Harvest:
             if not self._tags[language]:
                 self.report("is not a language tag; its texts are written without one", language)
         return literal(text, language=self._tags[language])
+
+    def content_of(self, element: Element, properties: str) -> str | None:
+        """The text of an element. A number that only markup makes of its digits is reported."""
+        text = text_of(element)
+        if len(text) > _LONGEST_NUMBER or element.select_one("*") is None:
+            return text
+        if _NAMES_A_NUMBER(properties) or (
+            _READS_AS_NUMBER(text) and not _NAMES_A_TEXT(properties)
+        ):
+            from html2rdf.dom.digits import digit_flaw
+
+            if flaw := digit_flaw(element, text, text):
+                self.report(f"{flaw.cause}; read {printable(properties)} with a rule", text)
+                return None
+        return text
 
     def text_in(self, element: Element, text: str) -> str:
         return self.text(text, language_of(element))

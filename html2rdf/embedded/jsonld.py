@@ -33,7 +33,7 @@ def extract(harvest: Harvest) -> None:
     blocks = []
     for text, _ in json_ld_blocks(harvest.document):
         try:
-            blocks.append(read_json(text, entities=True))
+            blocks.append(read_json(text, entities=True) if text else None)
         except Misfit as misfit:
             harvest.report(str(misfit), text)
     if blocks:

@@ -4,7 +4,7 @@ import re
 from collections import deque
 
 from html2rdf.dom import Element
-from html2rdf.dom.text import text_of
+from html2rdf.dom.drawn import select_live
 from html2rdf.embedded.harvest import Harvest
 from html2rdf.embedded.times import time_literal
 from html2rdf.iris import encode_segment
@@ -24,7 +24,7 @@ _NUMBER = re.compile(
 
 
 def extract(harvest: Harvest) -> None:
-    if items := harvest.document.select("[itemscope]"):
+    if items := select_live(harvest.document, "[itemscope]"):
         _Reader(harvest, items).read()
 
 
@@ -32,7 +32,7 @@ class _Reader:
     def __init__(self, harvest: Harvest, items: list[Element]) -> None:
         self.harvest = harvest
         self.properties: dict[Element, list[Element]] = {item: [] for item in items}
-        for element in harvest.document.select(_PROPERTIES):
+        for element in select_live(harvest.document, _PROPERTIES):
             if (item := _item_around(element)) is not None:
                 self.properties[item].append(element)
         self.subjects: dict[Element, str] = {}
@@ -102,14 +102,14 @@ class _Reader:
         """Give the properties that an `itemref` to this id adds."""
         if identifier not in self.referred:
             if not self.by_id:
-                named = reversed(self.harvest.document.select("[id]"))
+                named = reversed(select_live(self.harvest.document, "[id]"))
                 self.by_id = {element.attr("id"): element for element in named}
             found = self.referred[identifier] = []
             if (root := self.by_id.get(identifier)) is not None:
                 found.append(root)
                 if root not in self.properties:
                     outer = _item_around(root)
-                    found += (e for e in root.select(_PROPERTIES) if _item_around(e) == outer)
+                    found += (e for e in select_live(root, _PROPERTIES) if _item_around(e) == outer)
         return self.referred[identifier]
 
     def value_of(self, element: Element, vocabulary: str | None) -> str | None:
@@ -129,7 +129,7 @@ class _Reader:
                     return literal(number[0], f"{XSD}{number.lastgroup}")
                 if text:
                     return literal(text)
-            text = text or text_of(element)
+            text = text or self.harvest.content_of(element, element.attr("itemprop") or "")
         if not text:
             return None
         if typed := time_literal(text):
@@ -139,5 +139,4 @@ class _Reader:
 
 
 def _item_around(element: Element) -> Element | None:
-    parent = element.parent
-    return parent.closest("[itemscope]") if isinstance(parent, Element) else None
+    return None if (parent := element.parent) is None else parent.closest("[itemscope]")

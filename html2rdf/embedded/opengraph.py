@@ -1,5 +1,6 @@
 """Open Graph's `meta` elements, as statements about the page."""
 
+from html2rdf.dom.drawn import select_live
 from html2rdf.embedded.harvest import Harvest
 from html2rdf.terms import literal
 
@@ -14,7 +15,7 @@ _PROSE = {"title", "description", "site_name", "alt", "section", "tag"}
 
 def extract(harvest: Harvest) -> None:
     page = f"<{harvest.iri}>"
-    for meta in harvest.document.select("meta[content]"):
+    for meta in select_live(harvest.document, "meta[content]"):
         content = (meta.attr("content") or "").strip()
         for key in f"{meta.attr('property') or ''} {meta.attr('name') or ''}".split():
             prefix, _, name = key.lower().partition(":")

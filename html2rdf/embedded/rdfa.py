@@ -5,13 +5,14 @@ rdflib would rewrite `007`: the outline holds a number in place of each.
 """
 
 import re
+from collections.abc import Iterable
 from typing import Any
 from urllib.parse import quote
 from xml.dom import minidom
 
 from html2rdf import iris
-from html2rdf.dom import Element, top_element
-from html2rdf.dom.text import text_of
+from html2rdf.dom import Element, Node, top_element
+from html2rdf.dom.drawn import INERT, select_live
 from html2rdf.embedded.harvest import Harvest
 from html2rdf.embedded.opengraph import NAMESPACES
 from html2rdf.embedded.schemaorg import respelt
@@ -28,6 +29,7 @@ with needs_extra("rdfa", "`embedded: [rdfa]`"):
 
 _LINKS = {"about", "resource", "href", "src"}
 _NAMES = {"property", "typeof", "rel", "rev", "prefix", "vocab", "inlist"}
+_MAKES_TRIPLES = "[property], [typeof], [rel], [rev], [vocab]"
 _BUILT_IN_TERMS = {"describedby", "license", "role"}
 _MAY_BE_CURIE = re.compile(r"\[|[\w.-]*:(?!//)").match
 _FORBIDDEN = re.compile(r'[<>"{}|\\^`]')
@@ -84,9 +86,10 @@ class _Reader:
         """Copy the elements that bear on RDFa."""
         top = self.document.createElement("html")
         self.document.appendChild(top)
-        pending = [(root, top, False)]
+        wanted = _with_ancestors(select_live(root, _MAKES_TRIPLES))
+        pending = [(root, top, False, False)]
         while pending:
-            element, copy, has_vocabulary = pending.pop()
+            element, copy, has_vocabulary, awaits_object = pending.pop()
             names = [
                 name
                 for name in element.attrs
@@ -99,8 +102,14 @@ class _Reader:
                 if "vocab" in names:
                     has_vocabulary = bool(element.attr("vocab"))
                 self.copy_attributes(element, copy, names, has_vocabulary)
-            children = [child for child in element.children if isinstance(child, Element)]
-            pending += ((child, copy, has_vocabulary) for child in reversed(children))
+                if ("rel" in names or "rev" in names) and not ("href" in names or "src" in names):
+                    awaits_object = True
+            # A plain link is in no triple, unless a `rel` around it has no object of its own.
+            if awaits_object and not element.matches(INERT):
+                children = [child for child in element.children if isinstance(child, Element)]
+            else:
+                children = [c for c in element.children if isinstance(c, Element) and c in wanted]
+            pending += ((child, copy, has_vocabulary, awaits_object) for child in children[::-1])
         # Pages use Open Graph's prefixes without declaring them.
         undeclared = (
             f"{prefix}: {iri}"
@@ -183,7 +192,11 @@ class _Reader:
         text = element.attr("content")
         is_time = text is None and (element.tag == "time" or "datetime" in element.attrs)
         if text is None:
-            text = element.attr("datetime") or text_of(element)
+            text = element.attr("datetime") or None
+        if text is None:
+            text = self.harvest.content_of(element, element.attr("property") or "")
+        if text is None:
+            return None
         if datatype:
             return self.harvest.typed(text, datatype)
         is_time = is_time and "datatype" not in element.attrs
@@ -195,6 +208,16 @@ class _Reader:
             outer = self.state_at(copy.parentNode)
             self.states[copy] = ExecutionContext(copy, _Statements(), inherited_state=outer)
         return self.states[copy]
+
+
+def _with_ancestors(elements: Iterable[Element]) -> set[Node]:
+    found: set[Node] = set()
+    node: Node | None
+    for node in elements:
+        while node is not None and node not in found:
+            found.add(node)
+            node = node.parent
+    return found
 
 
 def _encoded(text: str) -> str:

@@ -1,11 +1,11 @@
 """Actions for the data that a page already carries: JSON, and embedded RDF."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from html2rdf.dom import Element
+from html2rdf.dom import Element, Node
+from html2rdf.dom.drawn import select_live
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, Function, Item, Kind, each_member
 from html2rdf.engine.keys import Key, Shape
@@ -14,13 +14,18 @@ from html2rdf.engine.naming import mark_of
 from html2rdf.engine.operation import Stage, Study, Writes, operation
 from html2rdf.engine.records import graph_as_records
 from html2rdf.engine.setup import Setup
-from html2rdf.errors import Misfit
+from html2rdf.errors import Misfit, quoted
 from html2rdf.terms import PageGraph
 
 EMBEDDED_KINDS = ("json-ld", "microdata", "rdfa", "opengraph")
 
-_JSON_LD = 'script[type*="ld+json" i]'
-_IS_JSON_LD = re.compile(r"ld\+json", re.I).search
+
+class _Block(str):
+    """The text of a JSON-LD block, in whose strings entities are decoded."""
+
+
+def _has_json_ld_type(element: Node) -> bool:
+    return type(element) is Element and "ld+json" in (element.attr("type") or "").lower()
 
 
 @operation(
@@ -41,43 +46,55 @@ _IS_JSON_LD = re.compile(r"ld\+json", re.I).search
 )
 def _json(action: Action, kind: Kind, setup: Setup) -> Batched:
     """One list of JSON values, from scripts, texts or other JSON values."""
-    from html2rdf.scripts import json_path, read_json, read_variable
+    from html2rdf.embedded.blocks import json_ld_blocks
+    from html2rdf.scripts import find_variable, is_stale, json_path, literals_of, read_json
 
-    variable = action.options.get("variable")
-    path = json_path(action.options["data"]) if "data" in action.options else lambda value: value
+    variable, expression = action.options.get("variable"), action.options.get("data", "")
+    path = json_path(expression) if "data" in action.options else lambda value: value
 
-    def as_json(text: str, element: Any) -> list[Any]:
-        media_type = element.attr("type") if type(element) is Element else None
-        return [read_json(text, bool(_IS_JSON_LD(media_type or "")))] if text.strip() else []
-
-    def parsed(text: str, element: Any, context: Context) -> list[Any]:
-        memo = context.tree.memo
-        key = (read_json, variable, element, text)
+    def parsed(text: str, element: Any, context: Context) -> Any:
+        """Rules share the work. Gives a variable, a list of at most one value, or a `Misfit`."""
+        memo, key = context.tree.memo, (read_json, variable, element, text)
         if key not in memo:
             try:
-                memo[key] = read_variable(text, variable) if variable else as_json(text, element)
+                if variable:
+                    memo[key] = find_variable(text, variable)
+                else:
+                    is_json_ld = type(text) is _Block or _has_json_ld_type(element)
+                    memo[key] = [read_json(text, is_json_ld)] if text.strip() else []
             except Misfit as misfit:
                 memo[key] = misfit
-        if isinstance(memo[key], Misfit):
-            raise Misfit(*memo[key].args)
-        return memo[key]  # type: ignore[no-any-return]
+        return memo[key]
 
     def json(member: Any, context: Context) -> Iterator[Any]:
         source, element, _, _ = member
-        for value in [source] if kind is Kind.JSON else parsed(source, element, context):
+        found: Any = [source] if kind is Kind.JSON else parsed(source, element, context)
+        if isinstance(found, Misfit):
+            raise Misfit(*found.args)
+        for value in literals_of(found, variable) if variable and kind is not Kind.JSON else found:
             result = path(value)
             members = result if isinstance(result, list) else [result]
             yield from ((m, element, None, "data") for m in members if m is not None)
 
+    def texts_in(element: Node) -> list[tuple[str, Element]]:
+        if variable:
+            found = [(script.text.strip(), script) for script in select_live(element, "script")]
+        else:
+            found = [(_Block(text), script) for text, script in json_ld_blocks(element)]
+        return found or ([(element.text.strip(), element)] if type(element) is Element else [])
+
     def scripts_in(elements: Item, context: Context) -> Item:
         memo, texts = context.tree.memo, []
         for element in elements:
-            scripts = element.select("script" if variable else _JSON_LD)
-            for holder in scripts or ([element] if type(element) is Element else []):
-                # One string for each script, so that its hash is worked out once.
-                if (_JSON_LD, holder) not in memo:
-                    memo[_JSON_LD, holder] = holder.text.strip()
-                texts.append((memo[_JSON_LD, holder], holder, memo[_JSON_LD, holder], "data"))
+            # One string for each script, so that its hash is worked out once.
+            if (key := (_Block, bool(variable), element)) not in memo:
+                memo[key] = [(text, holder, text, "data") for text, holder in texts_in(element)]
+            texts += memo[key]
+        if variable and is_stale((parsed(t[0], t[1], context) for t in texts), expression):
+            context.run.warn(
+                f"{action.label}: a script changes {quoted(variable)} after the literal that is "
+                "read, and no code is run; check the value against the page"
+            )
         return texts
 
     read = each_member(json, action.label)

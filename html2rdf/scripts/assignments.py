@@ -1,11 +1,13 @@
 """Assignments in JavaScript, told apart from comparisons, comments and strings."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
+from itertools import takewhile
 
 from html2rdf.errors import Misfit
 from html2rdf.scripts.literals import GAP, INERT, not_literal, read_literal
-from html2rdf.scripts.model import Json
+from html2rdf.scripts.model import Change, Json, Variable
 
 _EQUALS = rf"{GAP}(?:\|\||\?\?)?=(?![=>]){GAP}"
 # What leaves a value as it is: `a = b = VALUE`, `(VALUE)` and `Object.freeze(VALUE)`.
@@ -17,13 +19,18 @@ _END = (
     rf"{GAP}(?:[;,)}}\]]|-->|\Z)"
     rf"|(?:[ \t]|/\*.*?\*/|//[^\n\r]*+)*+[\n\r]{GAP}(?:\+\+|--|(?![-+*/%.?&|^<>=`]))"
 )
+_STEP = r"\s*+(?:\.\s*+[\w$]++|\[[^\[\]\n]{1,200}+\])"
+_KEYS = re.compile(r"""\.\s*([\w$]+)|\[(?:\s*["']([^"']*)["']\s*|[^\]]*)\]""").findall
+_MUTATOR = r"\s*+\.\s*+(?:push|unshift|splice|pop|shift|sort|reverse|fill)\s*+\("
+_UPDATE = r"(?:\+\+|--|(?:[-+*/%]|\|\||&&|\?\?)?=(?![=>]))"
+_CHANGER = r"(?:delete\s++|(?:\+\+|--)(?!>)[ ]*+|(?:Object\.assign|(?:\$|jQuery)\.extend)\(\s*+)"
 _MAX_FAILURES = 25
 
 
-def assigned_literals(script: str, target: str) -> list[Json]:
-    """Give the literals assigned to what the pattern `target` matches."""
+def assignments_in(script: str, target: str) -> Variable:
+    """Find what the script does to the variable that the pattern `target` matches."""
     search = _scanner(target).search
-    values: list[Json] = []
+    found = Variable([], [])
     failures: list[Misfit] = []
     place = 0
     while token := search(script, place):
@@ -31,21 +38,37 @@ def assigned_literals(script: str, target: str) -> list[Json]:
         if token["target"]:
             try:
                 value, place = _read_whole_value(script, place)
-                values.append(value)
+                found.literals.append(value)
             except Misfit as misfit:
                 # A failed read may have scanned to the script's end, so their number is bounded.
                 failures.append(misfit)
                 if len(failures) > _MAX_FAILURES:
-                    raise failures[0] from None
-    if failures and not values:
-        raise failures[0]
-    return values
+                    return Variable([], [], failures[0])
+                if token["is_default"] is None and not _keeps_value(target)(script, place):
+                    found.changes.append(Change((), len(found.literals)))
+        elif token["change"]:
+            steps = _KEYS(token["steps"] or token["whole_steps"] or "")
+            keys = takewhile(bool, (name or key for name, key in steps))
+            found.changes.append(Change(tuple(keys), len(found.literals)))
+    return found._replace(failure=failures[0]) if failures else found
 
 
 @lru_cache
 def _scanner(target: str) -> re.Pattern[str]:
+    assignment = rf"{target}(?P<is_default>(?={GAP}[|?]))?{_EQUALS}"
+    change = (
+        rf"{target}(?P<steps>(?:(?!{_MUTATOR}){_STEP})*+)(?:{_MUTATOR}|\s*+{_UPDATE})"
+        rf"|{_CHANGER}{target}(?![\w$])(?P<whole_steps>(?:{_STEP})*+)"
+    )
     # A name after a dot is some other object's property, even across a line break.
-    return re.compile(rf"{INERT}|(?P<target>{target}{_EQUALS})|[\w$]++|[.#]\s*+[\w$]*+")
+    return re.compile(
+        rf"{INERT}|(?P<target>{assignment})|(?P<change>{change})|[\w$]++|[.#]\s*+[\w$]*+"
+    )
+
+
+@lru_cache
+def _keeps_value(target: str) -> Callable[[str, int], object]:
+    return re.compile(rf"\(?\s*+(?:window\.)?{target}\s*+(?:\|\||\?\?)").match
 
 
 def _read_whole_value(script: str, start: int) -> tuple[Json, int]:

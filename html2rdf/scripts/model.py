@@ -2,7 +2,7 @@
 
 import re
 from json.encoder import encode_basestring
-from typing import NoReturn, TypeAlias
+from typing import NamedTuple, NoReturn, TypeAlias
 
 from html2rdf.errors import Misfit, quoted
 
@@ -41,6 +41,23 @@ class Code:
 
 
 Json: TypeAlias = "dict[str, Json] | list[Json] | str | int | float | bool | Code | None"
+
+
+class Change(NamedTuple):
+    """Code that changes a variable, such as `state.cart.total = 5`."""
+
+    keys: tuple[str, ...]
+    """The way to the part that changes, as far as it is spelt out."""
+    literals_before: int
+
+
+class Variable(NamedTuple):
+    """What one script does to a variable."""
+
+    literals: list[Json]
+    changes: list[Change]
+    failure: Misfit | None = None
+    """Why the first assignment that is not a literal could not be read."""
 
 
 def json_text(value: Json, *, sort_keys: bool = False) -> str:

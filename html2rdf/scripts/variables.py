@@ -1,28 +1,49 @@
 """Finding what a script assigns to a variable."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from html2rdf.errors import Misfit, quoted
-from html2rdf.scripts.model import Json
+from html2rdf.scripts.model import Json, Variable
 
 _GLOBAL_OBJECTS = ("window", "self", "globalThis")
+_PLAIN_START = re.compile(r"(\w+(?:\.\w+)*)(?:\[[^|&]*)?").fullmatch
 
 
 def read_variable(script_text: str, name: str) -> list[Json]:
-    """Give the literals assigned to a variable, in order.
+    """Give the literals assigned to a variable, in order."""
+    return literals_of(find_variable(script_text, name), name)
 
-    Assignments of code, such as `x = x || {}`, are a `Misfit` only if there is no literal at all.
-    """
+
+def find_variable(script_text: str, name: str) -> Variable:
     path = _path_of(name)
     if path[-1] not in script_text:
-        return []
-    from html2rdf.scripts.assignments import assigned_literals
+        return Variable([], [])
+    from html2rdf.scripts.assignments import assignments_in
 
-    try:
-        return assigned_literals(script_text, _target_pattern(path))
-    except Misfit as misfit:
-        raise Misfit(f"gives {quoted(name)} a value that {misfit}") from None
+    return assignments_in(script_text, _target_pattern(path))
+
+
+def literals_of(variable: Variable, name: str) -> list[Json]:
+    """Assignments of code, such as `x = x || {}`, are a `Misfit` only if there is no literal."""
+    if variable.failure and not variable.literals:
+        raise Misfit(f"gives {quoted(name)} a value that {variable.failure}")
+    return variable.literals
+
+
+def is_stale(scripts: Iterable[Variable], expression: str) -> bool:
+    """Whether code after a literal changes a part that the JMESPath expression may read."""
+    plain = _PLAIN_START(expression.strip())
+    wanted = plain[1].split(".") if plain else []
+    has_literal = False
+    for script in scripts:
+        for keys, literals_before in script.changes:
+            overlaps = all(key == step for key, step in zip(keys, wanted, strict=False))
+            if overlaps and (has_literal or literals_before):
+                return True
+        has_literal = has_literal or bool(script.literals)
+    return False
 
 
 @lru_cache

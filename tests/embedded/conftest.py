@@ -3,8 +3,9 @@ from itertools import count
 
 import pyoxigraph
 import pytest
-import turbohtml
 
+import html2rdf
+from html2rdf.dom.parsing import parse
 from html2rdf.embedded import Harvest, extractor
 from html2rdf.terms import BUILT_IN_PREFIXES, triples
 
@@ -58,7 +59,7 @@ def extract():
     """Read a page, and make sure that a strict parser takes all that comes of it."""
 
     def run(kind, markup, schema="https://schema.org/", contexts=None, **address):
-        page = Page(turbohtml.parse(markup), **address)
+        page = Page(parse(html2rdf.Page(markup)), **address)
         outlets = page.graph, page.mint, page.report, page.warn
         extractor(kind)(
             Harvest(page.document, page.iri, page.base, *outlets, schema, contexts or {})

@@ -39,6 +39,12 @@ def test_chains_lists_and_patterns(extract):
     extract("rdfa", markup).check('_:a ex:p <b> ; ex:r ("1" "2") ; ex:s "3" . ex:c ex:q _:a .')
 
 
+def test_a_rel_without_an_object_takes_the_links_within_it(extract):
+    markup = """<a href=a></a><ul rel=dc:relation><li><a href=b><img src=c></a><li><img src=d>
+      <template><a href={{e}}></a></template></ul>"""
+    extract("rdfa", markup).check("<> dcterms:relation <b>, <d> .")
+
+
 def test_problems(extract):
     markup = """<meta property=article:tag content=a><link rel=stylesheet href=b>
       <b property=name>c</b><a property=schema:url href="http://[">d</a>"""
@@ -61,7 +67,7 @@ def test_the_recursion_limit_is_never_touched(extract, monkeypatch):
     monkeypatch.delattr(sys, "setrecursionlimit")
     assert extract("rdfa", "<div property=schema:p typeof>" * 500).lines.count("\n") == 500
     # pyRdfa takes two frames for an element that only declares a namespace.
-    extract("rdfa", "<div xmlns:a=b>" * 510).check("", "nested too deeply")
+    extract("rdfa", "<div xmlns:a=b>" * 509 + "<b property=a:c>").check("", "nested too deeply")
 
 
 def test_missing_extra_names_the_remedy():

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from html2rdf.errors import Misfit
-from html2rdf.scripts import json_path, json_text, read_variable
+from html2rdf.scripts import find_variable, is_stale, json_path, json_text, read_variable
 
 
 @pytest.mark.parametrize(
@@ -95,6 +95,39 @@ def test_code_in_a_member_spoils_only_that_member(member):
             json_path(path)(value)
     with pytest.raises(Misfit, match="holds the code"):
         json_text(value)
+
+
+@pytest.mark.parametrize(
+    ("later", "expression", "stale"),
+    [
+        ("x.price = 9", "price", True),
+        ("window.x['price'] += 1", "price", True),
+        ("x.price++", "price", True),
+        ("--x.price", "price", True),
+        ("x[key] = 9", "price", True),
+        ("x.offer = f()", "offer.price", True),
+        ("x.offer.price = 9", "offer", True),
+        ("x.tags.push('a')", "tags[0]", True),
+        ("x.push({})", "[].price", True),
+        ("delete x.price", "price", True),
+        ("Object.assign(x, update)", "price", True),
+        ("x = load()", "price", True),
+        ("x.cost = 9", "price || cost", True),
+        ("x.cost = 9", "", True),
+        ("x.cost = 9", "price", False),
+        ("x.offer.cost = 9", "offer.price", False),
+        ("x = x || {}; x ||= f(); x = window.x ?? g()", "price", False),
+        ("if (x.price == 9 || x.price >= 1) show(x.price, x => 1)", "price", False),
+        ("y.x.price = 9; xx.price = 9; 'x.price = 9' // x.price = 9", "price", False),
+        ("Object.assign(xx, x); y = x.tags.slice(1)", "", False),
+    ],
+)
+def test_a_change_after_the_literal(later, expression, stale):
+    def judged(*scripts):
+        return is_stale([find_variable(script, "x") for script in scripts], expression)
+
+    assert judged(f"var x = {{price: 5}}; {later}") is judged("x = {}", later) is stale
+    assert not judged(later, "x = {price: 5}")
 
 
 @given(st.lists(st.sampled_from([*"{}[](),:;'\"`/*\\.-1ae_ \n", "x=", "0x", "JSON.parse("])))
