@@ -13,6 +13,7 @@ from html2rdf.engine.context import Extraction
 from html2rdf.engine.link import Program
 from html2rdf.engine.model import START, Model
 from html2rdf.engine.records import record_maker
+from html2rdf.engine.sightings import Sightings
 from html2rdf.engine.tallies import labels_of, take_counts
 from html2rdf.engine.wiring import Wiring
 from html2rdf.errors import Problem
@@ -117,7 +118,8 @@ class Processor:
         triples = sum(map(len, run.graph.values()))
         has_values = self._has_values() and (triples > 0 or self.job.records)
         counts = take_counts(self._program.tallies)
-        findings = Findings(triples, counts, has_values, run.problems, run.warnings)
+        seen = run.state(Sightings).rows()
+        findings = Findings(triples, counts, has_values, run.problems, run.warnings, sightings=seen)
         graph = run.graph_iri or (None if self._names_graphs and not triples else run.iri)
         links = tuple(run.links)
         return Result(page.label, findings, run.iri, graph, document, ntriples, provenance, links)

@@ -6,6 +6,7 @@ from html2rdf.engine.tallies import is_embedded
 from html2rdf.errors import Problem, UsageError
 from html2rdf.report import Report, RunError
 from html2rdf.runner.checks.drift import Baseline
+from html2rdf.runner.checks.sightings import judge_sightings
 from html2rdf.runner.job import Job
 
 
@@ -24,9 +25,11 @@ def judge(
     if report.failed_pages == report.pages and not force:
         raise RunError("every page failed")
     report.warnings += map(str, job.model.warnings)
+    judge_sightings(report)
+    # Pipelines list every syntax that a page might carry, so one that is there is enough.
+    has_embedded = any(rule.hits for name, rule in report.rules.items() if is_embedded(name))
     for name, rule in report.rules.items():
-        # Pipelines list every syntax that a page might carry.
-        if rule.misses and not rule.hits and not is_embedded(name):
+        if rule.misses and not rule.hits and not (has_embedded and is_embedded(name)):
             report.warnings.append(f"{rule.label} matched nothing")
     if not force:
         if replaces_data and report.failed_pages * 2 > report.pages:

@@ -185,9 +185,11 @@ class Recall:
         entry = Entry(key, old.stamp, old.recipe, old, is_stored=True)
         result = self._stored(label, entry, is_current=is_current)
         # Its counts go on too, or a listing that is down for a night would look like drift.
-        counts = result.findings.counts if is_current else ()
+        found = result.findings if is_current else Findings(result.findings.triples)
         return result._replace(
-            findings=failure._replace(triples=result.findings.triples, counts=counts),
+            findings=found._replace(
+                problems=failure.problems, warnings=failure.warnings, failed=True
+            ),
             links=result.links if self._follows_links else (),
         )
 
