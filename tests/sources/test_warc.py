@@ -1,13 +1,16 @@
 import gzip
 import io
+import sys
 import tracemalloc
 import zlib
+from importlib import import_module
 
 import brotlicffi
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from rdflib import SDO, URIRef
+from sources.web.titles import run
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
@@ -15,6 +18,8 @@ import html2rdf
 from html2rdf.errors import PageError
 from html2rdf.options import Options
 from html2rdf.sources import Needs, open_inputs
+
+zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
 
 PIPELINE = {"properties": {"schema:hasPart": {"each": "p", "properties": {"schema:name": "b"}}}}
 PAGE = b"<!doctype html><p><b>Rye loaf</b></p>" + b"<i>crumb</i>" * 20
@@ -72,11 +77,12 @@ def test_a_warc_that_warcio_wrote(cli, tmp_path, name):
         (chunked(gzip.compress(PAGE)), ["Content-Encoding: gzip", "Transfer-Encoding: chunked"]),
         (brotlicffi.compress(PAGE), ["Content-Encoding: br"]),
         (brotlicffi.compress(gzip.compress(PAGE)), ["Content-Encoding: gzip,\r\n br"]),
+        (zstd.compress(PAGE), ["Content-Encoding: zstd"]),
         (zlib.compress(PAGE), ["Content-Encoding: deflate"]),
         (zlib.compress(PAGE, wbits=-15), ["Content-Encoding: deflate"]),
         (PAGE, ["Content-Encoding: br", "Transfer-Encoding: chunked", "Content-Length: 9"]),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_bodies_are_decoded(tmp_path, body, headers):
     (page,), failures = read(tmp_path, record(response(body, *headers)))
@@ -148,11 +154,14 @@ def test_a_record_with_a_wrong_length_or_checksum_is_no_page(tmp_path):
         assert failure.startswith("is damaged after page 1")
 
 
-@pytest.mark.parametrize("coding", ["gzip", "deflate", "br", None])
+@pytest.mark.parametrize("coding", ["gzip", "deflate", "br", "zstd", None])
 def test_the_size_limit_holds_after_decompression(tmp_path, coding):
-    compress = {"gzip": gzip.compress, "deflate": zlib.compress, None: bytes}.get(
-        coding, lambda body: brotlicffi.compress(body, quality=2)
-    )
+    compress = {
+        "gzip": gzip.compress,
+        "deflate": zlib.compress,
+        "zstd": zstd.compress,
+        None: bytes,
+    }.get(coding, lambda body: brotlicffi.compress(body, quality=2))
     bomb = response(compress(b" " * 20_000_000), *[f"Content-Encoding: {coding}"] * bool(coding))
     content = gzip.compress(record(bomb) + record(response()), 1)
     tracemalloc.start()
@@ -179,3 +188,44 @@ def test_any_body_comes_back(tmp_path_factory, tails, size):
     blocks = [response(chunked(body, size), "Transfer-Encoding: chunked") for body in bodies]
     pages, failures = read(tmp_path_factory.getbasetemp(), b"".join(map(record, blocks)))
     assert ([page.markup for page in pages], failures) == (bodies, [])
+
+
+def test_what_gives_no_page_is_counted_by_its_reason(tmp_path):
+    records = [record(response(status="429 Slow"), url=f"{URL}{n}") for n in range(3)]
+    records += [record(b"GET / HTTP/1.1\r\n\r\n", kind="request"), record(response())]
+    records.append(record(b"\x89PNG", "Content-Type: image/png", kind="resource"))
+    records.append(record(response(b""), "WARC-Payload-Digest: sha1:X", kind="revisit"))
+    (tmp_path / "a.warc").write_bytes(b"".join(records))
+    assert run(tmp_path / "a.warc").warnings[0] == (
+        f"passed over 5 captures: HTTP 429 (3, such as {URL}0); not HTML ({URL}); "
+        f"a revisit of a body stored elsewhere ({URL})"
+    )
+
+
+def test_resource_records_and_revisits_of_another_address_are_pages(tmp_path):
+    digest = "WARC-Payload-Digest: sha1:R"
+    records = [
+        record(response(b"<h1>Rye</h1>"), digest),
+        record(response(b""), digest, kind="revisit"),
+        record(b"", digest, kind="revisit", url=f"{URL}-loaf"),
+        record(b"<h1>\xd5</h1>", "Content-Type: text/html; charset=cp1251", kind="resource"),
+    ]
+    (tmp_path / "a.warc").write_bytes(b"".join(records))
+    result = run(tmp_path / "a.warc")
+    assert result.pages == [(URL, "Rye"), (URL, "Х"), (f"{URL}-loaf", "Rye")]
+    assert "1 capture: a revisit that repeats" in result.warnings[0]
+
+
+@pytest.mark.parametrize("packs_dictionary", [None, False, True])
+def test_a_warc_in_zstd(tmp_path, packs_dictionary):
+    content, dictionary = b"", None
+    if packs_dictionary is not None:
+        dictionary = zstd.train_dict([record(response(b"%d" % n)) for n in range(200)], 1000)
+        stored = (
+            zstd.compress(dictionary.dict_content) if packs_dictionary else dictionary.dict_content
+        )
+        content = b"\x5d\x2a\x4d\x18" + len(stored).to_bytes(4, "little") + stored
+    content += zstd.compress(record(response()), zstd_dict=dictionary) * 2
+    pages, failures = read(tmp_path, content, "a.warc.zst")
+    assert ([page.markup for page in pages], failures) == ([PAGE, PAGE], [])
+    assert "cut short" in read(tmp_path, content[:-3], "a.warc.zst")[1][0]

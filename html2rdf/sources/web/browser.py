@@ -4,9 +4,10 @@ import asyncio
 import os
 import shutil
 import socket
+from collections.abc import Coroutine
 from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 from playwright import async_api as playwright
 
@@ -22,9 +23,15 @@ from html2rdf.sources.web.client import Client
 from html2rdf.sources.web.local_pages import LocalPage
 from html2rdf.sources.web.messages import Headers, Login, Response
 from html2rdf.sources.web.redirects import Send
+from html2rdf.sources.web.scratch import scratch_folder
 from html2rdf.sources.web.tab import Tab, Warnings
 
+T = TypeVar("T")
+
 MOST_TABS = 4
+_CLOSED = "the browser has closed"
+_LONGEST_TMPDIR = 60
+"""Chromium puts a socket there, and the path of a socket is short."""
 _PROGRAMS = (
     *("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"),
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
@@ -66,6 +73,7 @@ class Browser:
         self._user_agent = headers.get("user-agent")
         self._tabs = asyncio.Semaphore(min(MOST_TABS, options.concurrency))
         self._launch: asyncio.Task[playwright.Browser] | None = None
+        self._closed = asyncio.Event()
         self._resources = AsyncExitStack()
 
     async def render_response(
@@ -107,20 +115,20 @@ class Browser:
         def is_ready(markup: str) -> bool:
             return self._needs.is_ready(replace(page, markup=markup, encoding=None))
 
-        self._launch = self._launch or asyncio.create_task(self._start())
+        self._launch = self._launch or asyncio.create_task(self._unless_closed(self._start()))
         browser, wait = await asyncio.shield(self._launch), self._options.wait or 0
         async with self._tabs:
             context = None
             try:
-                context = await self._new_context(browser)
+                context = await self._unless_closed(self._new_context(browser))
                 async with asyncio.timeout(self._options.timeout + wait):
-                    markup = await tab.render(context, wait, is_ready)
+                    markup = await self._unless_closed(tab.render(context, wait, is_ready))
             except TimeoutError:
                 limit = f"{self._options.timeout:g} s"
                 raise PageError(f"did not finish loading in {limit}; raise --timeout") from None
             except playwright.Error as error:
                 if not browser.is_connected():
-                    raise RunError("the browser has closed") from None
+                    raise RunError(_CLOSED) from None
                 raise PageError(f"failed in the browser: {_first_line(error)}") from None
             finally:
                 if context:
@@ -130,6 +138,19 @@ class Browser:
         warnings += [(kind, page.label + detail) for kind, detail in tab.warnings()]
         return markup
 
+    async def _unless_closed(self, work: Coroutine[Any, Any, T]) -> T:
+        """Some of Playwright's calls never return if the browser is killed during them."""
+        task, closed = asyncio.create_task(work), asyncio.create_task(self._closed.wait())
+        try:
+            await asyncio.wait([task, closed], return_when=asyncio.FIRST_COMPLETED)
+            # Playwright raises a bare Exception when its own process has been killed.
+            if not task.done() or type(task.exception()) is Exception:
+                raise RunError(_CLOSED)
+            return task.result()
+        finally:
+            task.cancel()
+            closed.cancel()
+
     async def _new_context(self, browser: playwright.Browser) -> playwright.BrowserContext:
         """Each page has its own cookies and storage, so none depends on those before it."""
         return await browser.new_context(
@@ -137,12 +158,16 @@ class Browser:
         )
 
     async def _start(self) -> playwright.Browser:
+        folder = self._resources.enter_context(scratch_folder())
         dead_end = self._resources.enter_context(socket.socket())
         dead_end.bind(("127.0.0.1", 0))
         driver = await self._resources.enter_async_context(playwright.async_playwright())
         is_firefox = "firefox" in os.path.basename(self._program).lower()
         settings: dict[str, Any] = {
             "executable_path": self._program,
+            "user_data_dir": os.path.join(folder, "profile"),
+            "artifacts_dir": folder,
+            "env": os.environ | ({"TMPDIR": folder} if len(folder) <= _LONGEST_TMPDIR else {}),
             "headless": not self._options.headed,
             "proxy": {"server": f"http://127.0.0.1:{dead_end.getsockname()[1]}"},
         }
@@ -153,7 +178,11 @@ class Browser:
             is_root = hasattr(os, "geteuid") and os.geteuid() == 0
             settings |= {"args": _CHROMIUM_FLAGS, "chromium_sandbox": not is_root}
         try:
-            browser = await (driver.firefox if is_firefox else driver.chromium).launch(**settings)
+            # Only a persistent context lets us say where the profile goes. Pages get their own.
+            kind = driver.firefox if is_firefox else driver.chromium
+            browser = (await kind.launch_persistent_context(**settings)).browser
+            assert browser
+            browser.on("disconnected", lambda _: self._closed.set())
             self._resources.push_async_callback(browser.close)
             blank = await browser.new_page()
             own_name = await blank.evaluate("navigator.userAgent")

@@ -1,5 +1,10 @@
 import os
 import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
 
 import pytest
 from sources.web.titles import YAML, crawl, moved, page, run
@@ -145,3 +150,24 @@ def test_a_missing_browser_is_a_wrong_call(monkeypatch):
     monkeypatch.setenv("PATH", "")
     with pytest.raises(UsageError, match="found no chromium on PATH"):
         run(Page("<p>"), browser="chromium")
+
+
+def test_a_run_that_is_killed_leaves_no_profile(program, serve, tmp_path):
+    site = serve({"/": scripted("read('/started')")})
+    (tmp_path / "p.yaml").write_text("properties: {schema:name: h2}")
+    command = [sys.executable, "-m", "html2rdf", "run", tmp_path / "p.yaml", site.url]
+    with tempfile.TemporaryDirectory() as folder:
+        process = subprocess.Popen(
+            [*command, "--browser-program", program, "--wait", "100"],
+            env=os.environ | {"TMPDIR": folder},
+            start_new_session=True,
+        )
+        while not site.hits["/started"] and process.poll() is None:
+            time.sleep(0.1)
+        assert os.listdir(folder)
+        os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+        deadline = time.monotonic() + 30
+        while os.listdir(folder):
+            assert time.monotonic() < deadline
+            time.sleep(0.1)

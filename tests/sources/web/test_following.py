@@ -1,9 +1,12 @@
+import tracemalloc
 import zipfile
 
 import pytest
 from sources.web.titles import FOLLOWING, crawl, moved, page, run
 
 from html2rdf import Page
+from html2rdf.options import Options
+from html2rdf.sources import Needs, open_inputs
 from html2rdf.sources.web import addresses
 
 
@@ -165,3 +168,78 @@ def test_the_guard_holds_behind_a_proxy(serve, monkeypatch):
     result = crawl("http://outer.test/", allow_origin="*")
     assert result.titles == ["Start", "A"]
     assert "private address" in result.problems[0]
+
+
+@pytest.mark.parametrize(
+    ("rules", "titles"),
+    [
+        ("User-agent: html\nDisallow: /", ["Folder", "Index"]),
+        ("User-agent: html\nAllow: /\n\nUser-agent: *\nDisallow: /", []),
+        ("User-agent: html2rdf-news\nDisallow: /", ["Folder", "Index"]),
+        ("user-agent: HTML2RDF/1.0\rdisallow: /d/i", ["Folder"]),
+        ("User-agent: *\nDisallow: /d/\nAllow: /d/index.html # only this", ["Index"]),
+    ],
+)
+def test_robots_txt_is_read_to_the_letter(serve, rules, titles):
+    site = serve({"/robots.txt": rules, "/": page("Start", "d/", "d/index.html")})
+    site.pages |= {"/d/": page("Folder"), "/d/index.html": page("Index")}
+    assert crawl(site.url).titles[1:] == titles
+
+
+def test_cookies_are_kept_for_each_origin(serve):
+    def shown(request):
+        return page(request.headers["Cookie"])
+
+    other = serve({"/": shown})
+    start = page("Start", "a", other.url)
+    site = serve({"/": (200, {"Set-Cookie": "s=1"}, start), "/a": shown})
+    assert crawl(site.url, allow_origin=other.url).titles == ["Start", "s=1", "None"]
+    assert crawl(site.url, header="Cookie: me=2").titles == ["Start", "me=2; s=1"]
+
+
+def test_a_session_id_is_sent_but_is_no_part_of_a_name(serve):
+    class Pages(dict):
+        def get(self, path, default):
+            links = [f"/{name};jsessionid={len(site.requests)}?v=1" for name in "ab"]
+            return page(path[1], *links) if ";" in path else page("Start", *links)
+
+    site = serve(Pages())
+    assert crawl(site.url, ignore_robots=True).pages[1:] == [
+        (f"{site.url}/a?v=1", "a"),
+        (f"{site.url}/b?v=1", "b"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("head", "title"),
+    [
+        ("<meta http-equiv=refresh content='0;url=new'>", "New"),
+        ("<META CONTENT=\"0.5, URL = 'new'\" HTTP-EQUIV='Refresh'>", "New"),
+        ("<base href=/x/y/><meta http-equiv=refresh content='0; ../../new'>", "New"),
+        ("<meta http-equiv=refresh content='600;url=new'>", "Old"),
+        ("<meta http-equiv=refresh content=0>", "Old"),
+        ("<meta http-equiv=refresh content='0;url=file:///new'>", "Old"),
+        ("<noscript><meta http-equiv=refresh content='0;url=new'></noscript>", "Old"),
+        ("<!-- <meta http-equiv=refresh content='0;url=new'> -->", "Old"),
+    ],
+)
+def test_an_immediate_refresh_is_a_redirect(serve, tmp_path, head, title):
+    site = serve({"/": page("Start", "old"), "/old": head + page("Old"), "/new": page("New")})
+    for _ in range(2):
+        result = crawl(site.url, cache=tmp_path, max_age=60)
+        assert result.pages[1:] == [(f"{site.url}/{title.lower()}", title)]
+
+
+def test_links_past_the_cap_do_not_stay_in_memory(serve):
+    site = serve({"/0": page(0)})
+    supply = open_inputs(f"{site.url}/0", Options(max_pages=1), Needs(follows_links=True))
+    waves = supply.waves()
+    list(next(waves))
+    tracemalloc.start()
+    for first in range(0, 200_000, 500):
+        supply.found(f"{site.url}/0", [f"{site.url}/{n:090}" for n in range(first, first + 500)])
+    assert not list(waves)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    supply.close()
+    assert peak < 16_000_000 and "at least 10,000 links" in supply.warnings[0]
