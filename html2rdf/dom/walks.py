@@ -1,6 +1,7 @@
 """Walks along a page that remember where they ended, so that one from every row stays linear."""
 
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any
 
 from turbohtml import Node
@@ -36,14 +37,27 @@ class Walk:
         while node is not None and (node := self.nearest(node, tree)) is not None:
             yield node
 
+    def farthest_first(self, start: Node, tree: Tree) -> Iterator[Node]:
+        return islice(*self._ahead(start, tree))
+
     def count(self, start: Node, tree: Tree) -> int:
-        counts: dict[Node, int] = tree.memo.setdefault((self, "counts"), {})
-        passed, total = [], 0
+        return self._ahead(start, tree)[1]
+
+    def _ahead(self, start: Node, tree: Tree) -> tuple[list[Node], int]:
+        """A list that begins with the nodes ahead, farthest first, and how many those are.
+
+        All who walk one way share the list.
+        """
+        known: dict[Node, tuple[list[Node], int]] = tree.memo.setdefault((self, "ahead"), {})
+        passed, line = list[Node](), list[Node]()
         for node in self.each(start, tree):
-            if node in counts:
-                total = counts[node]
+            if node in known:
+                line, count = known[node]
+                if not passed:
+                    return line, count
                 break
             passed.append(node)
-        if len(passed) > _SHORT:
-            counts.update((node, n) for n, node in enumerate(reversed(passed), total + 1))
-        return total + len(passed)
+        for node in reversed(passed):
+            line.append(node)
+            known[node] = line, len(line)
+        return line, len(line)

@@ -1,13 +1,18 @@
 """Actions that find elements, and pick among them."""
 
+from collections.abc import Callable, Sequence
+from itertools import chain
+
 from html2rdf.dom.dialects import selector
+from html2rdf.dom.tree import Finder
 from html2rdf.dom.xpath import compile_xpath
 from html2rdf.engine.items import Batched, Function, Kind
 from html2rdf.engine.keys import Key, Shape
-from html2rdf.engine.model import Action
+from html2rdf.engine.model import Action, nested_steps, with_steps
 from html2rdf.engine.operation import ELEMENTS, Flow, Options, Stage, Study, operation
 from html2rdf.engine.settings import Settings
 from html2rdf.engine.setup import Setup
+from html2rdf.operations.sections import MOST_LEFT_OUT, others_operation
 
 
 def _query_kind(options: Options, settings: Settings) -> Kind:
@@ -29,7 +34,9 @@ def _query_kind(options: Options, settings: Settings) -> Kind:
 def _query(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     """One list: the matches from each element, each match once."""
     found = selector(action.options["data"], setup.settings.dialect)
-    return Batched(found.find_in_each) if found.find_in_each else found.find
+    if found.find_in_each:
+        return Batched(found.find_in_each)
+    return _for_pick(found.find_some, action, setup) or found.find
 
 
 def _xpath_kind(options: Options, settings: Settings) -> Kind:
@@ -49,7 +56,33 @@ def _xpath_kind(options: Options, settings: Settings) -> Kind:
 )
 def _xpath(action: Action, kind: Kind, setup: Setup) -> Function:
     """One list: elements, or texts for attributes, text nodes, strings and numbers."""
-    return compile_xpath(action.options["data"]).find
+    xpath = compile_xpath(action.options["data"])
+    return _for_pick(xpath.find_some, action, setup) or xpath.find
+
+
+def _for_pick(
+    find_some: Callable[[int], Finder | None], action: Action, setup: Setup
+) -> Finder | None:
+    """A search that stops early, if all that follows is a Pick from one end of its matches."""
+    after = _next_actions(action, setup) if find_some(1) else []
+    spare = 0
+    if len(after) == 1 and after[0].operation is others_operation:
+        after, spare = _next_actions(after[0], setup), MOST_LEFT_OUT
+    if len(after) != 1 or after[0].operation is not _pick:
+        return None
+    part = as_slice(after[0].options.get("slice", after[0].options.get("index")))
+    start, stop = part.start or 0, part.stop
+    if start >= 0 and stop is not None and stop > 0:
+        return find_some(stop + spare)
+    return find_some(start - spare) if start < 0 and (stop is None or stop < 0) else None
+
+
+def _next_actions(action: Action, setup: Setup) -> Sequence[Action]:
+    actions = tuple(chain.from_iterable(setup.wiring.consumers.values()))
+    for steps in chain.from_iterable(map(nested_steps, with_steps(actions))):
+        if action in steps:
+            return steps[steps.index(action) + 1 :][:1]
+    return setup.wiring.after(action)
 
 
 @operation("Unlist", flow=Flow.SPREAD)

@@ -12,6 +12,8 @@ from html2rdf.errors import Misfit
 
 # Sections that never end each hold the rest of the page, which is quadratic.
 MOST_SECTIONS_OVER_ONE_NODE = 50
+MOST_LEFT_OUT = 3
+"""By Others: a section, its heading, and the copy of that."""
 
 
 class _Parents(dict[tuple[Action, Node], tuple[set[Node], int]]):
@@ -23,7 +25,7 @@ class _Parents(dict[tuple[Action, Node], tuple[set[Node], int]]):
     title="(not the enclosing resource itself)",
     hint="the only match is the element that the enclosing resource was made from",
 )
-def _others(action: Action, kind: Kind, setup: Setup) -> Function:
+def others_operation(action: Action, kind: Kind, setup: Setup) -> Function:
     """The elements, without the one that the current resource was made from."""
 
     def others(elements: Item, context: Context) -> Item:

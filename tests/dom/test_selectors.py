@@ -221,3 +221,14 @@ def test_any_text_is_refused_or_runs(selector):
         context = context_of(ORCHARD)
         found = find([context.tree.root], context)
         assert len(set(found)) == len(found)
+
+
+@pytest.mark.parametrize("text", ["~ dd", "~ dd b", "~ * > b", "~ dd:has(b)"])
+@pytest.mark.parametrize("wanted", [1, 2, -1, -2])
+def test_some_later_siblings_are_those_at_one_end_of_all(text, wanted):
+    markup = "<dl>" + "<dt>a<dd><b>1</b><b>2</b><dt>b<dd>" * 6
+    context = SimpleNamespace(tree=Tree(parse(Page(markup)), ""))
+    find_some, find = jsoup_selector(text).find_some(wanted), general_selector(text)
+    end = slice(wanted) if wanted > 0 else slice(wanted, None)
+    for term in context.tree.root.select("dt"):
+        assert find_some([term], context)[end] == find([term], context)[end]

@@ -135,16 +135,17 @@ TREES = st.recursive(
     ),
     max_leaves=10,
 )
+PREDICATES = ["[1]", "[2]", "[@t]", "[x]", "[last()]", "[count(x)]", "[position()=2]", "[last()-1]"]
 STEPS = st.builds(
     "{}::{}{}".format,
     st.sampled_from(["following", "preceding", "following-sibling", "preceding-sibling"]),
     st.sampled_from(["x", "y", "*"]),
-    st.lists(
-        st.sampled_from(["[1]", "[2]", "[@t]", "[x]", "[last()]", "[count(x)]"]), max_size=3
-    ).map("".join),
+    st.lists(st.sampled_from(PREDICATES), max_size=3).map("".join),
 )
 USES = ["{}", "./{}/x", "x/{}", "{} | y", "../node()[{}]/..", "count({})", "*[count({}) = 1]"]
 USES += [
+    "({})[1]",
+    "({})[last()]/x",
     "../{}",
     "count(./ancestor::x[1]//{})",
     "parent::y/../x/{}",
@@ -178,3 +179,17 @@ def test_respelling_keeps_the_meaning_of_any_expression(expression):
     else:
         if ours.gives_elements and ":" not in expression.replace("::", ""):
             assert ours.find([root], context) == turbohtml.XPath(expression)(root)
+
+
+@settings(max_examples=300)
+@given(
+    TREES,
+    st.builds(str.format, st.sampled_from(["{}", "./{}/x", "{}/text()", "{}//@t", "{}/.."]), STEPS),
+    st.sampled_from([1, 2, -1, -3]),
+)
+def test_some_results_are_those_at_one_end_of_all(markup, expression, wanted):
+    context, ours = context_of(markup), XPath(expression)
+    find_some = ours.find_some(wanted) or ours.find
+    end = slice(wanted) if wanted > 0 else slice(wanted, None)
+    for element in context.tree.root.select("body *"):
+        assert find_some([element], context)[end] == ours.find([element], context)[end]

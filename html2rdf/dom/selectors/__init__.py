@@ -1,7 +1,8 @@
 """jsoup's selectors. What the native matcher can answer exactly goes there."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import islice
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -24,6 +25,8 @@ class Selector(NamedTuple):
     find_in_each: Callable[[list[list[Any]], list[Any]], list[list[Any]]] | None = None
     """`find` for each of many lists and their contexts, where that is quicker."""
     gives_elements: bool = True
+    find_some: Callable[[int], Finder | None] = lambda _: None
+    """A quicker `find`, if there is one, for the first so many matches, or the last if negative."""
 
 
 def compile_selector(text: str) -> Finder:
@@ -39,10 +42,14 @@ def jsoup_selector(text: str) -> Selector:
     below = _below_an_element(paths)
     find = _from_each(paths, _from_one(paths, heads, below))
     in_copy = with_text_nodes(find, selectors)
-    if below is None or in_copy is not find:
+    if in_copy is not find:
         return Selector(in_copy)
+    if below is None:
+        return Selector(find, find_some=partial(_some_in_later_siblings, paths, find))
 
     def find_in_each(lists: list[list[Any]], contexts: list[Any]) -> list[list[Any]]:
+        if len(lists) > 1 and lists[0] == lists[1] == [contexts[0].tree.root]:
+            return [find(roots, contexts[0]) for roots in lists]
         # Nearly always a list has one element, which is not itself the start of a match.
         return [
             root.select(below)
@@ -72,8 +79,9 @@ def _below_an_element(paths: Sequence[Path]) -> str | None:
 
 
 def _from_one(paths: Sequence[Path], heads: str, below: str | None) -> FromOne:
-    if len(paths) == 1 and (in_later_siblings := _in_later_siblings(paths[0])):
-        return in_later_siblings
+    if sideways := _in_later_siblings(paths):
+        walk, inside = sideways
+        return lambda root, tree: [e for top in walk.each(root, tree) for e in inside(top, tree)]
     search, test = searcher(paths), any_of(paths)
     are_compounds = all(path.is_compound for path in paths)
     whole = None
@@ -93,19 +101,40 @@ def _from_one(paths: Sequence[Path], heads: str, below: str | None) -> FromOne:
     return from_one
 
 
-def _in_later_siblings(path: Path) -> FromOne | None:
-    """`~ a b`, read from left to right, so that each row skips straight to the next `a`."""
+def _in_later_siblings(paths: Sequence[Path]) -> tuple[Walk, FromOne] | None:
+    """`~ a b`, read from left to right: a walk to each `a` that has a `b`, and the `b` in one."""
+    path = paths[0]
     first, *rest = path.matchers
-    if path.lead != "~" or not all(matcher.is_local for matcher in path.matchers):
+    if len(paths) > 1 or path.lead != "~" or not all(m.is_local for m in path.matchers):
         return None
     if rest and rest[0].combinator in "+~":
         return None
-    walk = Walk(
-        attrgetter("next_sibling"),
-        lambda node, tree: type(node) is Element and first.accepts(node, Query(tree.root, tree)),
-    )
     below = searcher([Path(rest)]) if rest else lambda query: [query.root]
-    return lambda root, tree: [e for top in walk.each(root, tree) for e in below(Query(top, tree))]
+
+    def accepts(node: Node, tree: Tree) -> bool:
+        is_first = type(node) is Element and first.accepts(node, Query(tree.root, tree))
+        return is_first and (not rest or any(below(Query(node, tree))))
+
+    return Walk(attrgetter("next_sibling"), accepts), lambda top, tree: list(
+        below(Query(top, tree))
+    )
+
+
+def _some_in_later_siblings(paths: Sequence[Path], find: Finder, wanted: int) -> Finder | None:
+    if not (sideways := _in_later_siblings(paths)):
+        return None
+    walk, inside = sideways
+    siblings = walk.each if wanted > 0 else walk.farthest_first
+
+    def find_some(elements: list[Any], context: InTree) -> list[Any]:
+        if len(elements) != 1:
+            return find(elements, context)
+        tops = list(islice(siblings(elements[0], context.tree), abs(wanted)))
+        return [
+            e for top in (tops if wanted > 0 else tops[::-1]) for e in inside(top, context.tree)
+        ]
+
+    return find_some
 
 
 def _from_each(paths: Sequence[Path], from_one: FromOne) -> Finder:
@@ -114,7 +143,12 @@ def _from_each(paths: Sequence[Path], from_one: FromOne) -> Finder:
     def from_each(elements: list[Any], context: InTree) -> list[Any]:
         tree = context.tree
         if len(elements) == 1:
-            return from_one(elements[0], tree)
+            if elements[0] is not tree.root:
+                return from_one(elements[0], tree)
+            # With `from: page`, every resource asks again.
+            if from_one not in tree.memo:
+                tree.memo[from_one] = from_one(tree.root, tree)
+            return tree.memo[from_one]  # type: ignore[no-any-return]
         if only_later_siblings:
             # The first of some siblings reaches all that the others do.
             firsts: dict[Node, Node] = {}

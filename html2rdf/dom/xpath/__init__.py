@@ -3,18 +3,22 @@
 import math
 import re
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 import turbohtml
-from turbohtml import Comment, Element, Node
+from turbohtml import Comment, Document, Element, Node
 
 from html2rdf.dom.text import is_data, normalize, text_of
-from html2rdf.dom.tree import InTree
+from html2rdf.dom.tree import Finder, InTree, Tree
+from html2rdf.dom.walks import Walk
+from html2rdf.dom.xpath.axes import on_axis
 from html2rdf.dom.xpath.rewriting import CURRENT_TREE, Evaluate, Rewriter
 from html2rdf.dom.xpath.syntax import (
     Token,
     Tokens,
     first_argument,
+    goes_only_down,
     is_absolute,
     outline,
     selects_elements,
@@ -38,6 +42,7 @@ class XPath:
             self.gives_elements = not self.gives_one and selects_elements(tokens)
         except _NATIVE_ERRORS as error:
             raise Misfit(f"is not a valid XPath: {_reason(error)}") from None
+        self._tokens, self._rewriter = tokens, rewriter
         origin = first_argument(tokens)
         self.is_absolute = is_absolute(tokens)
         reads_attribute = Token("axis", "attribute") in outline(tokens)
@@ -49,21 +54,75 @@ class XPath:
 
     def find(self, elements: list[Any], context: InTree) -> list[Any]:
         """Give elements if `gives_elements`, and else texts."""
-        before = CURRENT_TREE.set(context.tree)
+        tree = context.tree
+        if len(elements) != 1:
+            found = [one for root in elements for one in self._run(self._evaluate, root, tree)]
+            return list(dict.fromkeys(found)) if self.gives_elements else found
+        if elements[0] is not tree.root:
+            return self._run(self._evaluate, elements[0], tree)
+        # With `from: page`, every resource asks again.
+        if self not in tree.memo:
+            tree.memo[self] = self._run(self._evaluate, tree.root, tree)
+        return tree.memo[self]  # type: ignore[no-any-return]
+
+    def find_some(self, wanted: int) -> Finder | None:
+        """A quicker `find` that gives at least the first `wanted` results, or the last if negative.
+
+        There is one for a sideways step, with perhaps a path down from it.
+        """
+        tokens, rewriter = self._tokens, self._rewriter
+        step = rewriter.first_step(tokens)
+        if (
+            not step
+            or not goes_only_down(rest := tokens[step[2] :])
+            or leaving_sections(tokens, rewriter) != tokens
+        ):
+            return None
+        axis, matching, _ = step
+        down = rewriter.compiled(f"self::* {rewriter.source(rest)}", smart=not self.gives_elements)
+        walk = Walk(
+            matching.move,
+            lambda node, tree: matching.accepts(node, tree) and bool(self._run(down, node, tree)),
+        )
+        is_own = not rest or (rest[0].text, rest[1]) == ("/", Token("axis", "attribute"))
+        may_nest = not is_own and not axis.endswith("-sibling")
+        nearest_first = (wanted > 0) == axis.startswith("following")
+
+        def find(elements: list[Any], context: InTree) -> list[Any]:
+            tree, found = context.tree, list[Any]()
+            if len(elements) != 1 or elements[0] is tree.root:
+                return self.find(elements, context)
+            before = CURRENT_TREE.set(tree)
+            try:
+                for node in on_axis(axis, walk, elements[0], tree, nearest_first=nearest_first):
+                    # The results below a match and below a match inside it are interleaved.
+                    relatives = chain(node.ancestors, node.iter_elements()) if may_nest else ()
+                    if any(matching.accepts(relative, tree) for relative in relatives):
+                        return self.find(elements, context)
+                    more = self._run(down, node, tree)
+                    found = found + more if wanted > 0 else more + found
+                    if len(found) >= abs(wanted):
+                        break
+            except _NATIVE_ERRORS as error:
+                raise _failure(error) from None
+            finally:
+                CURRENT_TREE.reset(before)
+            return found
+
+        return find
+
+    def _run(self, evaluate: Evaluate, root: Node, tree: Tree) -> list[Any]:
+        before = CURRENT_TREE.set(tree)
         try:
-            if not self.gives_elements:
-                texts = [text for root in elements for text in self._texts(root)]
-                return [text for text in texts if text[0]]
-            found = [node for root in elements for node in self._evaluate(root)]
+            if self.gives_elements:
+                return [node for node in evaluate(root) if type(node) in (Element, Document)]
+            return [text for text in self._texts(evaluate(root), root) if text[0]]
         except _NATIVE_ERRORS as error:
-            raise Misfit(f"the XPath failed: {_reason(error)}") from None
+            raise _failure(error) from None
         finally:
             CURRENT_TREE.reset(before)
-        found = [node for node in found if type(node) in (Element, turbohtml.Document)]
-        return found if len(elements) == 1 else list(dict.fromkeys(found))
 
-    def _texts(self, root: Node) -> list[Text]:
-        result = self._evaluate(root)
+    def _texts(self, result: Any, root: Node) -> list[Text]:
         if isinstance(result, list):
             return [self._text(member, root) for member in result]
         if isinstance(result, str):
@@ -103,6 +162,10 @@ def _number(value: float) -> str:
     if not math.isfinite(value):
         raise ValueError("it gave no number; a text is missing or not numeric, or a divisor is 0")
     return format(Decimal(repr(value + 0.0)), "f").removesuffix(".0")
+
+
+def _failure(error: Exception) -> Misfit:
+    return Misfit(f"the XPath failed: {_reason(error)}")
 
 
 def _reason(error: Exception) -> str:

@@ -7,7 +7,6 @@ takes the first node, which is quadratic over rows, so such steps become calls t
 from collections.abc import Callable
 from contextvars import ContextVar
 from itertools import islice, takewhile
-from operator import attrgetter
 from typing import Any
 
 import turbohtml
@@ -15,7 +14,8 @@ from turbohtml import Element, Node
 
 from html2rdf.dom.names import spellings
 from html2rdf.dom.tree import Tree
-from html2rdf.dom.walks import Move, Walk
+from html2rdf.dom.walks import Walk
+from html2rdf.dom.xpath.axes import MOVES, on_axis, place_in
 from html2rdf.dom.xpath.syntax import NODE_TESTS, Token, Tokens, outline, starts_path, upward_start
 
 Evaluate = Callable[[Node], Any]
@@ -86,9 +86,9 @@ class Rewriter:
         if call.text == "has-class":
             self.functions[None, call.text] = _has_class
         # Predicates count natively, which is quicker for the `td:nth-child(2)` of `dialect: css`.
-        if call.text == "count" and not in_predicate and (step := self._step(call.inner)):
-            walk, length = step
-            if length == len(call.inner) and call.inner[0].text.endswith("-sibling"):
+        if call.text == "count" and not in_predicate and (step := self.first_step(call.inner)):
+            axis, walk, length = step
+            if length == len(call.inner) and axis.endswith("-sibling"):
                 return self.function(walk.count)
         source = f"{call.text}({self.source(call.inner, in_predicate=in_predicate)})"
         if call.text not in NODE_TESTS:
@@ -113,35 +113,38 @@ class Rewriter:
 
     def _nth_on_axis(self, tokens: Tokens, at: int) -> tuple[Work, int] | None:
         """A path's first step, if it is like `preceding-sibling::tr[th][1]`, and its length."""
-        if not starts_path(tokens, at):
+        if not starts_path(tokens, at) or at == len(tokens):
             return None
-        start = at + 2 if [token.text for token in tokens[at : at + 2]] == [".", "/"] else at
-        step = self._step(tokens[start:])
-        if step is None:
+        is_bracketed = tokens[at].kind == "group"
+        if (step := self.first_step(tokens[at].inner if is_bracketed else tokens[at:])) is None:
             return None
-        walk, end = step[0], start + step[1]
-        inner = tokens[end].inner if end < len(tokens) else ()
-        if len(inner) != 1 or inner[0].text not in tuple("123456789"):
+        axis, walk, length = step
+        if is_bracketed and length < len(tokens[at].inner):
             return None
-        axis, skipped = tokens[start].text, int(inner[0].text) - 1
+        length = 1 if is_bracketed else length
+        place = place_in(tokens[at + length]) if at + length < len(tokens) else None
+        if place is None:
+            return None
+        if is_bracketed and axis.startswith("preceding"):
+            # After brackets, positions count in document order.
+            place = -1 - place
+        skipped = place if place >= 0 else -1 - place
 
         def nearest(node: Node, tree: Tree) -> list[Node]:
             found = walk.nearest(node, tree)
             return [] if found is None else [found]
 
         def nth(node: Node, tree: Tree) -> list[Node]:
-            found = walk.each(_last_within(node) if axis == "following" else node, tree)
-            if axis == "preceding":
-                ancestors = set(node.ancestors)
-                found = (earlier for earlier in found if earlier not in ancestors)
+            found = on_axis(axis, walk, node, tree, nearest_first=place >= 0)
             return list(islice(found, skipped, skipped + 1))
 
-        is_nearest_sibling = not skipped and axis.endswith("-sibling")
-        return nearest if is_nearest_sibling else nth, end + 1 - at
+        return nearest if place == 0 and axis.endswith("-sibling") else nth, length + 1
 
-    def _step(self, tokens: Tokens) -> tuple[Walk, int] | None:
-        """The walk for a step up to its first positional predicate, and how many tokens that is."""
-        if [token.kind for token in tokens[:2]] != ["axis", "name"] or tokens[0].text not in _MOVES:
+    def first_step(self, tokens: Tokens) -> tuple[str, Walk, int] | None:
+        """A sideways step up to its first positional predicate: its axis, walk and length."""
+        start = 2 if [token.text for token in tokens[:2]] == [".", "/"] else 0
+        tokens = tokens[start:]
+        if [token.kind for token in tokens[:2]] != ["axis", "name"] or tokens[0].text not in MOVES:
             return None
         name, filters = _name_test(tokens[1].text), []
         for predicate in takewhile(lambda token: token.kind == "predicate", tokens[2:]):
@@ -150,12 +153,15 @@ class Rewriter:
             if calls & {"position", "last"} or type(self.sample(source)) is float:
                 break
             filters.append(f"[{source}]")
-        move = _MOVES[tokens[0].text]
+        axis, length = tokens[0].text, start + 2 + len(filters)
         if not filters and name.isalnum():
-            return Walk(move, lambda node, _: type(node) is Element and node.tag == name), 2
+            return (
+                axis,
+                Walk(MOVES[axis], lambda n, _: type(n) is Element and n.tag == name),
+                length,
+            )
         test = self.compiled(f"self::{name}{''.join(filters)}")
-        walk = Walk(move, lambda node, _: type(node) is Element and bool(test(node)))
-        return walk, 2 + len(filters)
+        return axis, Walk(MOVES[axis], lambda n, _: type(n) is Element and bool(test(n))), length
 
     def function(self, work: Work) -> str:
         """The source of a call to some work of ours."""
@@ -187,31 +193,3 @@ def _name_test(name: str) -> str:
 def _has_class(context: Any, *names: str) -> bool:
     node = context.context_node
     return isinstance(node, Element) and all(map(node.has_class, names))
-
-
-def _last_within(node: Node) -> Node:
-    while len(node):
-        node = node[-1]
-    return node
-
-
-def _earlier(node: Node) -> Node | None:
-    sibling = node.previous_sibling
-    return node.parent if sibling is None else _last_within(sibling)
-
-
-def _later(node: Node) -> Node | None:
-    if (child := next(iter(node), None)) is not None:
-        return child
-    above: Node | None = node
-    while above is not None and above.next_sibling is None:
-        above = above.parent
-    return None if above is None else above.next_sibling
-
-
-_MOVES: dict[str, Move] = {
-    "following-sibling": attrgetter("next_sibling"),
-    "preceding-sibling": attrgetter("previous_sibling"),
-    "following": _later,
-    "preceding": _earlier,
-}

@@ -16,6 +16,7 @@ _TOKEN = re.compile(
     re.X,
 )
 _UPWARD = ("parent", "ancestor", "ancestor-or-self")
+_DOWNWARD = ("attribute", "child", "descendant", "descendant-or-self", "self")
 NODE_TESTS = ("node", "text", "comment", "processing-instruction")
 
 
@@ -75,6 +76,16 @@ def outline(tokens: Tokens) -> Iterator[Token]:
 
 def goes_up(token: Token) -> bool:
     return token.text == ".." or (token.kind == "axis" and token.text in _UPWARD)
+
+
+def goes_only_down(rest: Tokens) -> bool:
+    """Whether what follows a step is nothing, or a path that stays within the step's node."""
+    return (not rest or rest[0].kind == "slash") and not any(
+        token.kind == "operator"
+        or token.text == ".."
+        or (token.kind == "axis" and token.text not in _DOWNWARD)
+        for token in rest
+    )
 
 
 def upward_start(tokens: Tokens) -> Tokens:
