@@ -17,6 +17,7 @@ REFERENCE = Path(__file__).with_name("reference.md")
 
 _SHAPE_NAMES = {
     Shape.TEXTS: "text or list",
+    Shape.ATTRIBUTE: "attribute or list",
     Shape.ANY_TEXT: "text",
     Shape.BOOLEAN: "`true`, `false`",
     Shape.LENGTH: "integer, 1 or more",

@@ -182,7 +182,7 @@ class _Trace:
         self, runs: list[_Run], gaps: dict[int, str], raw: str, decimal_mark: str | None
     ) -> Flaw | None:
         """The first place where the text makes one number of what the markup sets apart."""
-        is_price = any(unicodedata.category(character) == "Sc" for character in raw[:200])
+        is_price = any(map(_is_currency_sign, raw[:200]))
         ends = accumulate(len(run.digits) for run in runs)
         for left, right, end in zip(runs, runs[1:], ends, strict=False):
             gap = _plain_gap(right.gap) or " " * (f"{left.digits} {right.digits}" in raw)
@@ -190,7 +190,8 @@ class _Trace:
             if _plain_gap(gaps.get(end, "")) != gap or (gap and not decimal_mark):
                 continue
             may_be_cents = bool(decimal_mark) and len(right.digits) == 2 and right is runs[-1]
-            is_cents = may_be_cents and is_price and (len(gap) < 2 and gap not in tuple(".,-–/"))
+            may_be_cents = may_be_cents and (left is runs[0] or left.gap != decimal_mark)
+            is_cents = may_be_cents and is_price and (not gap.strip() or _is_currency_sign(gap))
             is_joined = not gap or (gap == " " and len(right.digits) == 3)
             if (is_joined or is_cents) and _stand_apart(left, right, may_be_cents):
                 cause = f"joins {left.digits} and {right.digits}, which the markup sets apart"
@@ -255,6 +256,10 @@ def _runs(top: Node, skip: Container[Node]) -> list[_Run]:
             gap, crossed = [], []
         gap.append(parts[-1])
     return runs
+
+
+def _is_currency_sign(text: str) -> bool:
+    return len(text) == 1 and unicodedata.category(text) == "Sc"
 
 
 def _plain_gap(gap: str) -> str:

@@ -174,6 +174,7 @@ def _ref(name: str) -> Schema:
 _EMPTY: Schema = {"enum": [None, ""]}
 _SHAPES = {
     Shape.TEXTS: _ref("names"),
+    Shape.ATTRIBUTE: _ref("names"),
     Shape.BOOLEAN: _ref("boolean"),
     Shape.INTEGER: _ref("integer"),
     Shape.LENGTH: {"allOf": [_ref("integer")], "minimum": 1},

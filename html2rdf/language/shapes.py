@@ -136,9 +136,15 @@ def check_name(text: str, settings: Settings) -> None:
         settings.expand(text)
 
 
-def _attribute(text: str, settings: Settings) -> None:
-    if re.search(r"[\s=\[\]]", text):
-        raise Misfit("is not the name of an attribute")
+def _attribute(node: Node) -> str | tuple[str, ...]:
+    names = _texts(node)
+    for name in names:
+        if not name.strip():
+            raise Misfit("is empty")
+        if re.search(r"[\s=\[\]]", name):
+            remedy = "; for several, write a list such as [data-src, src]" * ("," in name)
+            raise Misfit(f"{quoted(name)} is not the name of an attribute{remedy}")
+    return names if len(names) > 1 else names[0]
 
 
 def _variable(text: str, settings: Settings) -> None:
@@ -193,6 +199,7 @@ def _language(text: str, settings: Settings) -> None:
 
 _FROM_NODE: dict[Shape, Callable[[Node], Any]] = {
     Shape.TEXTS: _texts,
+    Shape.ATTRIBUTE: _attribute,
     Shape.ANY_TEXT: _text,
     Shape.BOOLEAN: _boolean,
     Shape.INTEGER: _integer,
@@ -207,7 +214,6 @@ _FROM_NODE: dict[Shape, Callable[[Node], Any]] = {
 _CHECKS: dict[Shape, Callable[[str, Settings], object]] = {
     Shape.TEXT: lambda text, _: None,
     Shape.NAME: check_name,
-    Shape.ATTRIBUTE: _attribute,
     Shape.VARIABLE: _variable,
     Shape.SELECTOR: lambda text, settings: selector(text, settings.dialect),
     Shape.ELEMENT_SELECTOR: _element_selector,

@@ -23,7 +23,11 @@ from html2rdf.errors import quoted
 from html2rdf.operations.link_terms import resolve_link
 from html2rdf.texts import Form, Text
 
-_ATTRIBUTE = Key(Shape.ATTRIBUTE, "An attribute's name. `abs:href` resolves the link in `href`.")
+_ATTRIBUTE = Key(
+    Shape.ATTRIBUTE,
+    "An attribute's name, or several, of which each element gives the first that it has filled. "
+    "`abs:href` resolves the link in `href`.",
+)
 _MARKUP = Key(
     Shape.CHOICE, "The markup, with or without the element's own tags.", False, ("inner", "outer")
 )
@@ -71,31 +75,42 @@ def _attribute(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     return _attribute_reader(action.options["data"], action, setup)
 
 
-def _attribute_reader(name: str, action: Action, setup: Setup) -> Function | Batched:
-    keep_empty, bare_name = setup.settings.keep_empty, name.lower().removeprefix("abs:")
+def _attribute_reader(written: str | tuple[str, ...], action: Action, setup: Setup) -> Batched:
+    keep_empty = setup.settings.keep_empty
+    names = [name.lower() for name in ([written] if isinstance(written, str) else written)]
+    bare_names = [name.removeprefix("abs:") for name in names]
+    first, has_several = bare_names[0], len(names) > 1
+
+    def chosen(element: Node) -> int:
+        values = [attribute_of(element, name) for name in bare_names]
+        filled = (at for at, value in enumerate(values) if value and not value.isspace())
+        return next(filled, 0)
 
     def attribute(items: list[Item], contexts: list[Context]) -> Any:
-        if (sole := sole_members(items)) and contexts[0].tree.root not in sole:
-            values = [element.attr(bare_name) for element in sole]
+        if not has_several and (sole := sole_members(items)) and contexts[0].tree.root not in sole:
+            values = [element.attr(first) for element in sole]
             if None not in values:
                 return text_batch(values, sole, "data", keep_empty=keep_empty)
         results = []
         for elements in items:
             texts = []
             for element in elements:
+                name = bare_names[chosen(element)] if has_several else first
                 if type(element) is Element:
-                    value = element.attr(bare_name)
+                    value = element.attr(name)
                 else:
-                    value = attribute_of(element, bare_name)
+                    value = attribute_of(element, name)
                 if value or (keep_empty and value is not None):
                     texts.append((value, element, value, "data"))
             results.append(texts)
         return results
 
     def absolute(link: Text, context: Context) -> list[Text]:
+        if has_several and not names[chosen(link[1])].startswith("abs:"):
+            return [link]
         return [(resolve_link(link[0], context), *link[1:])]
 
-    if name.lower().startswith("abs:"):
+    if names != bare_names:
         return Batched(in_line([attribute, each_member(absolute, action.label).function]))
     return Batched(attribute)
 

@@ -68,6 +68,7 @@ def test_digits_that_read_as_they_are_drawn(markup, value):
         ("$<b>19</b>99", "en", "joins", ["19.99"]),
         ("<span class=w>19</span><span class=c>99</span>", "en", "joins", ["19.99", "1999", "19"]),
         ("$3.45<sup>9</sup>", "en", "joins 45 and 9", ["3.459", "3.45"]),
+        ("£49.00<a>64</a>", "en", "joins 00 and 64", ["49.0064", "49.00"]),
         ("<sup>1</sup>250", "en", "joins", ["1250", "250"]),
         ("<span class=old>120</span> <span class=new>100</span>", "de", "joins", ["120100", "120"]),
         ("<p>120</p> <p>100</p>", "de", "joins", ["120100"]),

@@ -31,3 +31,31 @@
       ex:one: {rows: .first, properties: {ex:link: {column: Boat, select: a, attribute: href, as: iri}}}
       ex:tern: {label: Tern}
   graph: <> ex:all [ ex:crew 4 ], [ ex:crew 6 ] ; ex:one [ ex:link <t> ] ; ex:tern "4" .
+
+- name: of several attributes, each element gives the first that it has filled
+  html: <img data-src=a.png src=wait.gif><img data-src="" src=b.png><img alt=c><img>
+  pipeline: |
+    properties:
+      ex:image: {select: img, attribute: [data-src, src], as: iri}
+      ex:either: {select: img, attribute: ["abs:data-src", alt]}
+  graph: <> ex:image <a.png>, <b.png> ; ex:either "http://example.org/dir/a.png", "c" .
+
+- name: several attributes are a list
+  pipeline: "properties: {ex:a: {select: img, attribute: 'data-src, src'}}"
+  faults: ["p.yaml:1: … write a list"]
+
+- name: an index after a sideways search counts as it does after any other
+  html: <dl><dt>a<dd>1<dt>b<dd>2<dd>3</dl>
+  pipeline: |
+    properties:
+      ex:term:
+        each: dt
+        properties:
+          ex:next: {select: "~ dd", index: 0}
+          ex:last: {first_of: [{xpath: "following::dd/text()", index: -1}]}
+          ex:third: {select: "~ dd", slice: [2, 3]}
+          ex:before: {xpath: "preceding-sibling::dd", index: -1}
+          ex:part: {each: {select: "~ dd", index: 1}, properties: {ex:t: {}}}
+  graph: |
+    <> ex:term [ ex:next "1" ; ex:last "3" ; ex:third "3" ; ex:part [ ex:t "2" ] ],
+      [ ex:next "2" ; ex:last "3" ; ex:before "1" ; ex:part [ ex:t "3" ] ] .

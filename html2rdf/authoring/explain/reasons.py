@@ -65,7 +65,11 @@ def _read(miss: Miss) -> Iterator[str]:
             yield "if a script fills it, try --browser"
 
 
-def _attribute(miss: Miss, written: str) -> Iterator[str]:
+def _attribute(miss: Miss, written: str | tuple[str, ...]) -> Iterator[str]:
+    if not isinstance(written, str):
+        for name in written:
+            yield from _attribute(miss, name)
+        return
     wanted = written.lower().removeprefix("abs:")
     found = [e for e in miss.members[:_MOST_STUDIED] if type(e) is Element]
     if not found:
