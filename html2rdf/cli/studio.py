@@ -1,5 +1,4 @@
 import argparse
-import gc
 import os
 import threading
 import webbrowser
@@ -11,12 +10,14 @@ from html2rdf.cli.printing import say
 from html2rdf.errors import PipelineError, UsageError, printable
 from html2rdf.language.loading import model_from_yaml
 from html2rdf.options import Options
+from html2rdf.page import Source
 from html2rdf.runner.job import Job
 from html2rdf.runner.run import needs_of
 from html2rdf.sources import Needs, open_inputs
+from html2rdf.studio.inputs import Inputs
 from html2rdf.studio.pipeline_file import PipelineFile
 from html2rdf.studio.server import Studio
-from html2rdf.studio.session import Session
+from html2rdf.studio.workspace import Workspace
 
 MOST_PAGES = 200
 
@@ -33,16 +34,16 @@ def define(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     file, options = _pipeline_file(arguments.pipeline), Options.checked(flags.options_in(arguments))
-    with closing(open_inputs(arguments.inputs, options, _needs(file, options))) as supply:
-        sources = list(islice(chain.from_iterable(supply.waves()), MOST_PAGES + 1))
-    if not sources:
-        raise UsageError("the inputs hold no pages")
-    if len(sources) > MOST_PAGES:
-        say(f"warning: the studio offers only the first {MOST_PAGES} pages")
-    session = Session(arguments.pipeline, sources[:MOST_PAGES], options)
-    # A run makes many objects and no cycles, so frequent collection would only slow an edit.
-    gc.set_threshold(200_000)
-    with Studio(file, session, arguments.port) as studio, suppress(KeyboardInterrupt):
+    inputs = Inputs(
+        lambda: _sources(arguments.inputs, options, _needs(file, options)), arguments.inputs
+    )
+    # The workers' Python must import nothing from this folder, which may hold a site's files.
+    os.environ["PYTHONSAFEPATH"] = "1"
+    with (
+        closing(Workspace(file, inputs, options)) as workspace,
+        Studio(workspace, arguments.port) as studio,
+        suppress(KeyboardInterrupt),
+    ):
         print(studio.url, flush=True)
         say("html2rdf: the studio is at that address; Ctrl-C stops it")
         if not arguments.no_open:
@@ -50,6 +51,16 @@ def run(arguments: argparse.Namespace) -> int:
             threading.Thread(target=webbrowser.open, args=[studio.url], daemon=True).start()
         studio.serve_forever()
     return DONE
+
+
+def _sources(inputs: list[str], options: Options, needs: Needs) -> list[Source]:
+    with closing(open_inputs(inputs, options, needs)) as supply:
+        sources = list(islice(chain.from_iterable(supply.waves()), MOST_PAGES + 1))
+    if not sources:
+        raise UsageError("the inputs hold no pages")
+    if len(sources) > MOST_PAGES:
+        say(f"warning: the studio offers only the first {MOST_PAGES} pages")
+    return sources[:MOST_PAGES]
 
 
 def _needs(file: PipelineFile, options: Options) -> Needs:

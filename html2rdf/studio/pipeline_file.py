@@ -3,6 +3,7 @@
 import codecs
 import os
 import re
+import threading
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -38,6 +39,7 @@ class Saved(NamedTuple):
 class PipelineFile:
     def __init__(self, path: str) -> None:
         self.path = path
+        self._saving = threading.Lock()
 
     def read(self) -> Saved:
         content = self._content()
@@ -55,12 +57,20 @@ class PipelineFile:
         ends, usual = dict(lines), lines[0][1] if lines else "\n"
         text = _LINE.sub(lambda line: line[1] + ends.get(line[1], usual), text)
         content = mark + text.encode(_MARKS.get(mark, "utf-8"))
-        with opened(self.path) as stream:
+        with self._saving, opened(self.path) as stream:
             stream.write(content)
             # As late as can be: leaving this block puts the new file in place.
             if _version(self._content()) not in (version, ""):
                 raise Conflict
         return _version(content)
+
+    def set_aside(self, side: str, text: str) -> str:
+        """Keep one side of a conflict. The name tells the content, so no other copy is replaced."""
+        content = text.encode()
+        path = f"{self.path}.{side}-{_version(content)[:8]}.bak"
+        with opened(path) as stream:
+            stream.write(content)
+        return path
 
     def _content(self) -> bytes | None:
         return read_pipeline_file(self.path) if os.path.exists(self.path) else None

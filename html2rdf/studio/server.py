@@ -4,19 +4,19 @@ import json
 import secrets
 import socketserver
 import sys
-import threading
-from collections.abc import Callable
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from importlib.resources import files
 from typing import Any
 
-from html2rdf.dom.parsing import PARSERS
 from html2rdf.errors import Html2RdfError, UsageError
-from html2rdf.studio.pipeline_file import Conflict, PipelineFile
-from html2rdf.studio.session import Json, Session
+from html2rdf.studio.pipeline_file import Conflict
+from html2rdf.studio.request import Request
+from html2rdf.studio.worker import Overtaken
+from html2rdf.studio.workspace import Workspace
 
-LARGEST_REQUEST = 5_000_000
+LARGEST_REQUEST = 10_000_000
+"""A draft holds two texts, each of up to 5 MB."""
 
 _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
 _COMMON_POLICY = "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:"
@@ -32,66 +32,25 @@ _PAGE_POLICY = (
 
 class Studio(socketserver.ThreadingTCPServer):
     daemon_threads = True
+    request_queue_size = 64
     # On Windows, this would let another program take the port.
     allow_reuse_address = sys.platform != "win32"
 
-    def __init__(self, file: PipelineFile, session: Session, port: int = 0) -> None:
+    def __init__(self, workspace: Workspace, port: int = 0) -> None:
         try:
             super().__init__(("127.0.0.1", port), _Handler)
         except (OSError, OverflowError) as error:
             raise UsageError(f"cannot listen on port {port}: {error}; choose another") from None
-        self.file, self.session = file, session
+        self.workspace = workspace
         self.token = secrets.token_urlsafe(24)
         port = self.server_address[1]
         self.hosts = {f"127.0.0.1:{port}", f"localhost:{port}"}
         self.url = f"http://127.0.0.1:{port}/{self.token}/"
-        self.lock = threading.Lock()
         self.assets = {a.name: a.read_bytes() for a in (files(__package__) / "static").iterdir()}
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         if not isinstance(sys.exception(), ConnectionError):
             super().handle_error(request, client_address)
-
-    def answer(self, call: str, request: "_Request") -> Json:
-        session = self.session
-        match call:
-            case "open":
-                pages = [source.label for source in session.sources]
-                return {"name": session.name, "pages": pages, **self.file.read()._asdict()}
-            case "save":
-                return {"version": self.file.save(request.text("text"), request.text("version"))}
-            case "run":
-                return session.run(request.text("text"), request.number("page"))
-            case "origins":
-                return session.origins(request.text("text"), request.number("page"))
-            case "page":
-                return session.drawing(request.number("page"), request.parser())
-            case "propose":
-                place = request.number("page"), request.parser(), request.number("element")
-                return session.propose(request.text("text"), *place)
-        raise LookupError(call)
-
-
-class _Request:
-    """Raises `ValueError` for anything that the studio's own page would not send."""
-
-    def __init__(self, body: bytes) -> None:
-        self._values = json.loads(body)
-
-    def text(self, name: str) -> str:
-        return str(self._value(name, lambda value: type(value) is str))
-
-    def number(self, name: str) -> int:
-        return int(self._value(name, lambda value: type(value) is int and value >= 0))
-
-    def parser(self) -> str | None:
-        parser: str | None = self._value("parser", lambda value: value in (None, *PARSERS))
-        return parser
-
-    def _value(self, name: str, fits: Callable[[Any], bool]) -> Any:
-        if not isinstance(self._values, dict) or not fits(self._values.get(name)):
-            raise ValueError(f"it lacks a valid {name}")
-        return self._values.get(name)
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -117,9 +76,11 @@ class _Handler(BaseHTTPRequestHandler):
             self._refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "The pipeline is over 5 MB.")
             return
         try:
-            request = _Request(self.rfile.read(int(length)))
-            with self.server.lock:
-                answer = self.server.answer(call, request)
+            answer = self.server.workspace.calls[call](
+                Request(json.loads(self.rfile.read(int(length))))
+            )
+        except Overtaken:
+            self._refuse(HTTPStatus.GONE, "A newer call has taken its place.")
         except Conflict:
             self._refuse(HTTPStatus.CONFLICT, "The file has changed on disk, so it was not saved.")
         except (Html2RdfError, OSError) as error:

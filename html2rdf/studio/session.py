@@ -1,25 +1,24 @@
-"""What the studio does: run the text in the editor on a page, and propose rules for clicks."""
+"""Running the editor's text on a page. It all happens in a worker."""
 
-from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
 
 from html2rdf.authoring.explain import Trace, outline
-from html2rdf.authoring.suggest.names import OWN_NAMESPACE
-from html2rdf.engine.context import Extraction
-from html2rdf.engine.link import Program, plain_name_faults
+from html2rdf.authoring.learning.names import OWN_NAMESPACE
+from html2rdf.engine.link import plain_name_faults
 from html2rdf.engine.model import Model
 from html2rdf.engine.provenance import Provenance
 from html2rdf.engine.vocabulary import vocabulary_of
-from html2rdf.errors import PageError, PipelineError
+from html2rdf.errors import Fault, PipelineError
 from html2rdf.language.loading import model_from_yaml
 from html2rdf.options import Options
 from html2rdf.page import Source
-from html2rdf.runner.pages import load_page, page_iri
-from html2rdf.studio.offers import Resources, offers_for
+from html2rdf.studio.inputs import Stamped
 from html2rdf.studio.page_view import PageView
+from html2rdf.studio.picking import Pick, Picker
+from html2rdf.studio.problems import ProblemPlaces, problems_view
 from html2rdf.studio.result_view import origins_view, result_view
+from html2rdf.studio.tally import columns_view, tally_view
 
 _PLAIN_NAMES = (
     "Plain names give records, not RDF; here they stand in an example namespace. "
@@ -30,67 +29,71 @@ Json = dict[str, Any]
 
 
 class Session:
-    """It keeps the tree of the page on show, so that an edit costs no parsing. One thread."""
+    """It keeps the tree of the last page, so that an edit costs no parsing."""
 
-    def __init__(self, name: str, sources: Sequence[Source], options: Options) -> None:
-        self.name, self.sources, self.options = name, sources, options
-        self._shown: tuple[int, PageView] | None = None
+    def __init__(self, name: str, options: Options) -> None:
+        self._name, self._options = name, options
+        self._shown: tuple[Any, PageView] | None = None
+        self._picker: Picker | None = None
 
-    def drawing(self, page: int, parser: str | None) -> Json:
-        return self._view(page, parser).drawing()
-
-    def run(self, text: str, page: int) -> Json:
+    def run(self, text: str, page: Stamped) -> Json:
         try:
-            model, warnings = self._model(text)
+            model = self._model(text)
         except PipelineError as error:
-            faults = [{"line": f.position.line, "message": f.message} for f in error.faults]
-            return {"faults": faults}
+            return {"faults": list(map(_fault_view, error.faults))}
         view, trace = self._view(page, model.settings.parser), Trace(model)
-        run = _run(Program(model, tracer=trace), view)
+        run = view.run(model, trace)
         # Studying a miss may report further problems, which are not the run's.
-        problems = len(run.problems)
+        problems = problems_view(run, model)
         trace.end_page(view.clues)
+        warnings = [{"line": 0, "message": text} for text in run.warnings]
         return {
             "faults": [],
             "parser": view.parser,
             "problems": problems,
-            "warnings": warnings + [{"line": 0, "message": text} for text in run.warnings],
+            "warnings": [*map(_fault_view, model.warnings), *warnings],
             "steps": [asdict(row) for row in outline(trace)],
+            "rules": columns_view(model),
             **result_view(run, vocabulary_of(model)),
         }
 
-    def origins(self, text: str, page: int) -> Json:
+    def origins(self, text: str, page: Stamped) -> Json:
         """A run of its own, since most edits are followed by another and not by this question."""
-        model, provenance = self._model(text)[0], Provenance()
+        model, provenance, places = self._model(text), Provenance(), ProblemPlaces()
         view = self._view(page, model.settings.parser)
-        run = _run(Program(model, tracer=provenance), view)
-        return {"origins": origins_view(run, provenance, view)}
+        run = view.run(model, lambda a, kind, f: places(a, kind, provenance(a, kind, f)))
+        return {
+            "triples": origins_view(run, provenance, view),
+            "problems": places.origins(run, model, view),
+        }
 
-    def propose(self, text: str, page: int, parser: str | None, element: int) -> Json:
-        view, resources = self._view(page, parser), Resources()
-        # A pipeline with faults makes no resources, so the rules are then for the page.
-        with suppress(PipelineError):
-            _run(Program(self._model(text)[0], tracer=resources), view)
-        return offers_for(view.elements[element], resources, text, view)
+    def tally(self, text: str, page: Stamped) -> Json:
+        model = self._model(text)
+        trace = Trace(model)
+        self._view(page, model.settings.parser).run(model, trace)
+        return {"cells": tally_view(trace)}
 
-    def _model(self, text: str) -> tuple[Model, list[Json]]:
-        model = model_from_yaml(text, self.name)
-        warnings = [{"line": w.position.line, "message": w.message} for w in model.warnings]
+    def offer(
+        self, text: str, page: Stamped, parser: str | None, others: list[Source], pick: Pick
+    ) -> Json:
+        view = self._view(page, parser)
+        self._picker = self._picker or Picker(view, others, self._model)
+        return self._picker.offer(text, pick)
+
+    def _model(self, text: str) -> Model:
+        model = model_from_yaml(text, self._name)
         if plain := plain_name_faults(model):
-            warnings.append({"line": plain[0].position.line, "message": _PLAIN_NAMES})
-            model = replace(model, settings=replace(model.settings, vocab=OWN_NAMESPACE))
-        return model, warnings
+            warnings = (*model.warnings, Fault(plain[0].position, _PLAIN_NAMES))
+            settings = replace(model.settings, vocab=OWN_NAMESPACE)
+            return replace(model, settings=settings, warnings=warnings)
+        return model
 
-    def _view(self, number: int, parser: str | None) -> PageView:
-        if not self._shown or (self._shown[0], self._shown[1].parser) != (number, parser):
-            page, options = load_page(self.sources[number], self.options), self.options
-            iri = page_iri(page, options.base)
-            self._shown = number, PageView(page, iri, parser, is_rendered=options.browser)
+    def _view(self, page: Stamped, parser: str | None) -> PageView:
+        key = page.stamp, parser
+        if not self._shown or self._shown[0] != key:
+            self._shown, self._picker = (key, PageView(page.source, self._options, parser)), None
         return self._shown[1]
 
 
-def _run(program: Program, view: PageView) -> Extraction:
-    try:
-        return program.run(view.page, view.iri, view.root)
-    except RecursionError:
-        raise PageError("gives a result that is nested too deeply") from None
+def _fault_view(fault: Fault) -> Json:
+    return {"line": fault.position.line, "message": fault.message}

@@ -1,29 +1,62 @@
+import json
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 
 import pytest
 
-from html2rdf import Page
 from html2rdf.options import Options
+from html2rdf.sources.files import File
+from html2rdf.studio.inputs import Inputs
 from html2rdf.studio.pipeline_file import PipelineFile
 from html2rdf.studio.server import Studio
-from html2rdf.studio.session import Session
+from html2rdf.studio.workspace import Workspace
+
+
+class Running:
+    """A studio on `p.yaml` and the pages `0.html`, `1.html` and so on of a folder."""
+
+    def __init__(self, folder, count):
+        names = [f"{number}.html" for number in range(count)]
+        pages = [File(str(folder / name), name, f"https://s.example/{name}") for name in names]
+        self._stack = stack = ExitStack()
+        workspace = Workspace(
+            PipelineFile(str(folder / "p.yaml")), Inputs(lambda: pages), Options()
+        )
+        self.server = stack.enter_context(Studio(stack.enter_context(closing(workspace))))
+        threading.Thread(target=self.server.serve_forever, args=[0.01]).start()
+        stack.callback(self.server.shutdown)
+
+    def stop(self):
+        self._stack.close()
+
+    def send(self, method, path, body=None, **headers):
+        with closing(HTTPConnection(*self.server.server_address)) as connection:
+            connection.request(method, path, body, headers)
+            response = connection.getresponse()
+            return response.status, response.read().decode()
+
+    def post(self, call, **request):
+        return self.send("POST", f"/{self.server.token}/{call}", json.dumps(request))
+
+    def call(self, call, **request):
+        status, body = self.post(call, **request)
+        assert status == 200, body
+        return json.loads(body)
 
 
 @pytest.fixture
 def studio(tmp_path):
-    """Start a studio on `p.yaml` in the test's folder, which holds `pipeline` if that is given."""
+    """Start a studio in the test's folder. With None for `pipeline`, the file is left as it is."""
     with ExitStack() as stack:
 
         def start(pipeline, *markups):
-            path = tmp_path / "p.yaml"
             if pipeline is not None:
-                path.write_bytes(pipeline.encode())
-            pages = [Page(markup, f"https://s.example/{n}") for n, markup in enumerate(markups)]
-            server = Studio(PipelineFile(str(path)), Session("p.yaml", pages, Options()))
-            stack.enter_context(server)
-            threading.Thread(target=server.serve_forever, args=[0.01]).start()
-            stack.callback(server.shutdown)
-            return server
+                (tmp_path / "p.yaml").write_bytes(pipeline.encode())
+            for number, markup in enumerate(markups):
+                (tmp_path / f"{number}.html").write_bytes(markup.encode())
+            running = Running(tmp_path, len(markups))
+            stack.callback(running.stop)
+            return running
 
         yield start

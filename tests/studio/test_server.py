@@ -2,7 +2,6 @@ import json
 import signal
 import subprocess
 import sys
-from http.client import HTTPConnection
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
@@ -12,25 +11,14 @@ from html2rdf.studio.result_view import MOST_TRIPLES
 PIPELINE = "properties:\n  schema:name: h1\n"
 
 
-def send(server, method, path, body=None, **headers):
-    connection = HTTPConnection(*server.server_address)
-    connection.request(method, path, body, headers)
-    response = connection.getresponse()
-    return response.status, response.read().decode()
-
-
-def call(server, name, **request):
-    status, body = send(server, "POST", f"/{server.token}/{name}", json.dumps(request))
-    assert status == 200, body
-    return json.loads(body)
-
-
 def test_only_its_own_page_is_answered(studio, tmp_path):
-    server = studio(PIPELINE, "<h1>A</h1>")
-    home, port = f"/{server.token}/", server.server_address[1]
-    save = json.dumps({"text": "changed", "version": call(server, "open")["version"]})
-    assert server.server_address[0] == "127.0.0.1"
-    assert send(server, "GET", home)[0] == 200
+    running = studio(PIPELINE, "<h1>A</h1>")
+    home, port = f"/{running.server.token}/", running.server.server_address[1]
+    save = json.dumps(
+        {"text": "changed", "version": running.call("look", window="a")["disk"]["version"]}
+    )
+    assert running.server.server_address[0] == "127.0.0.1"
+    assert running.send("GET", home)[0] == 200
     for path, headers in [
         ("/", {}),
         ("/wrong/", {}),
@@ -39,24 +27,24 @@ def test_only_its_own_page_is_answered(studio, tmp_path):
         (home, {"Origin": "http://127.0.0.1:1"}),
         (home, {"Origin": "null"}),
     ]:
-        assert send(server, "GET", path, **headers)[0] == 403
-        assert send(server, "POST", f"{path}save", save, **headers)[0] == 403
-    assert send(server, "GET", f"{home}../server.py")[0] == 404
+        assert running.send("GET", path, **headers)[0] == 403
+        assert running.send("POST", f"{path}save", save, **headers)[0] == 403
+    assert running.send("GET", f"{home}../server.py")[0] == 404
     assert (tmp_path / "p.yaml").read_text() == PIPELINE
 
 
 @pytest.mark.parametrize("body", ["", "[]", '{"text": 1}', '{"text": "a: b", "page": -1}'])
 def test_a_malformed_request_is_refused(studio, body):
-    server = studio(PIPELINE, "<h1>A</h1>")
-    assert send(server, "POST", f"/{server.token}/run", body)[0] == 400
+    running = studio(PIPELINE, "<h1>A</h1>")
+    assert running.send("POST", f"/{running.server.token}/run", body)[0] == 400
 
 
 def test_each_line_of_turtle_leads_to_its_triple(studio):
     text = (
         "properties:\n  schema:name: [h1, pre]\n  schema:hasPart: {each: li, class: schema:Thing}"
     )
-    server = studio(text, "<h1>A</h1><li>x<li>y<pre>two\n lines</pre>")
-    run = call(server, "run", text=text, page=0)
+    running = studio(text, "<h1>A</h1><li>x<li>y<pre>two\n lines</pre>")
+    run = running.call("run", text=text, page=0)
     lines = [(line, run["triples"][n]) for line, n in run["turtle"] if n is not None]
     assert len(lines) == run["total"] == 6
     assert all(triple["object"].split("\n")[0] in line for line, triple in lines)
@@ -64,22 +52,37 @@ def test_each_line_of_turtle_leads_to_its_triple(studio):
 
 def test_a_large_result_is_counted_whole_and_drawn_in_part(studio):
     text = "properties:\n  part: {each: li, properties: {a: b, c: b}}\n  last: h1"
-    run = call(studio(text, "<h1>T</h1>" + "<li><b>x</b>" * 2000), "run", text=text, page=0)
+    run = studio(text, "<h1>T</h1>" + "<li><b>x</b>" * 2000).call("run", text=text, page=0)
     assert run["total"] == 6001
     assert len(run["triples"]) == MOST_TRIPLES
     assert ":last" in [triple["predicate"] for triple in run["triples"]]
     assert "Plain names" in run["warnings"][0]["message"]
 
 
-def test_a_click_in_a_section_gives_a_rule_for_every_section(studio):
-    text = "properties:\n  schema:hasPart: {each: h2, until: h2}\n"
-    server = studio(text, "<h2>A</h2><p class=lead>x<p>y<h2>B</h2><p class=lead>z")
-    nodes = call(server, "page", page=0, parser=None)["nodes"]
-    lead = next(node[1] for node in nodes if node[4:] == [[["class", "lead"]]])
-    proposal = call(server, "propose", text=text, page=0, parser=None, element=lead)
-    assert (proposal["owner"], proposal["count"]) == ("schema:hasPart", 2)
-    run = call(server, "run", text=proposal["offers"][0]["text"], page=0)
-    assert [triple["object"] for triple in run["triples"] if triple["isLiteral"]] == ["x", "z"]
+@pytest.mark.parametrize(
+    ("rule", "tags"),
+    [
+        ("{select: b, as: integer}", ["b", "b"]),
+        ("{each: li, properties: {schema:name: {select: i, required: true}}}", ["li"]),
+        ("{select: 'b, i', single: true}", ["b", "i", "b"]),
+    ],
+)
+def test_a_problem_leads_to_its_elements(studio, rule, tags):
+    text = f"properties:\n  schema:about: {rule}"
+    running = studio(text, "<li><b>x</b><i>y</i><li><b>x</b>")
+    tag_of = {node[1]: node[2] for node in running.call("page", page=0)["nodes"] if node[2:]}
+    [origin] = running.call("origins", text=text, page=0)["problems"]
+    assert ([tag_of[number] for number in origin["elements"]], origin["line"]) == (tags, 2)
+
+
+def test_a_rule_for_other_pages_is_no_miss(studio):
+    text = "properties:\n  schema:name: {when: {select: table}, select: h1}\n  schema:text: p"
+    cells = studio(text, "<h1>A</h1>").call("tally", text=text, page=0)["cells"]
+    assert [(cell["count"], cell["isReached"]) for cell in cells] == [(0, False), (0, True)]
+
+
+def test_a_window_cannot_name_a_file(studio):
+    assert studio(PIPELINE, "<h1>A</h1>").post("draft", window="../x", number=1)[0] == 400
 
 
 def test_the_command_serves_until_it_is_interrupted(tmp_path):

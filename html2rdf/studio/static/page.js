@@ -1,19 +1,29 @@
 // The page, built node by node in a frame that can neither run nor fetch anything.
 import { byId } from "./dom.js";
+import { unveil } from "./unveil.js";
 
 const NAMESPACES = {
   HTML: "http://www.w3.org/1999/xhtml",
   SVG: "http://www.w3.org/2000/svg",
   MATHML: "http://www.w3.org/1998/Math/MathML",
 };
+const NO_IMAGE =
+  "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' width='48' height='36'>" +
+  "<path d='M9 27l10-13 7 9 4-5 9 9z' fill='%23aab2c2'/></svg>";
 const MARKS = `
   :where(html) { font-family: system-ui, sans-serif; background: white }
   :where(svg:not([width])) { max-width: 2em; max-height: 2em }
-  :where(img:not([src])) { max-width: 100%; background: #eef0f4; color: #667; font-size: 12px }
+  img { min-width: 16px !important; min-height: 16px !important }
+  :where(img[src^="data:"]) { max-width: 100%; max-height: 50vh; background: #eef0f4 }
+  img[data-h2r-blank] { object-fit: scale-down !important; opacity: 1 !important }
   html, body { overflow: visible !important; scroll-behavior: auto !important }
-  * { cursor: crosshair !important; animation: none !important; transition: none !important }
-  [data-h2r-hover] { outline: 2px dashed #2f5bd7 !important; outline-offset: 1px !important }
+  * {
+    cursor: crosshair !important; pointer-events: auto !important;
+    animation: none !important; transition: none !important;
+  }
+  dialog[data-h2r-opened] { position: static }
   [data-h2r-match] { outline: 2px solid #9db4f5 !important; outline-offset: 1px !important }
+  [data-h2r-unwanted] { outline: 2px dotted #c62f2f !important; outline-offset: 1px !important }
   [data-h2r-chosen] {
     outline: 2px solid #2f5bd7 !important; outline-offset: 1px !important;
     box-shadow: inset 0 0 0 100vmax #2f5bd71f !important;
@@ -21,33 +31,48 @@ const MARKS = `
   [data-h2r-origin] {
     outline: 2px solid #e08a00 !important; outline-offset: 1px !important;
     box-shadow: inset 0 0 0 100vmax #ffc24733 !important;
-  }`;
+  }
+  [data-h2r-hover] { outline: 2px dashed #2f5bd7 !important; outline-offset: 1px !important }`;
 
 export class PageFrame {
   #frame = byId("frame");
   #nodes = new Map();
   #numbers = new WeakMap();
   #marked = new Map();
+  /** For each attribute that hides: the element, its name, and its values with styles and without. */
   #styles = [];
 
   /** The frame must have loaded. */
-  constructor(onChoose) {
-    const { contentDocument: page, contentWindow: view } = this.#frame;
-    const sheet = new view.CSSStyleSheet();
+  constructor() {
+    const sheet = new this.window.CSSStyleSheet();
     sheet.replaceSync(MARKS);
-    page.adoptedStyleSheets = [sheet];
-    const on = (type, listener) => view.addEventListener(type, listener, true);
+    this.window.document.adoptedStyleSheets = [sheet];
     for (const type of ["click", "auxclick", "mousedown", "submit", "dragstart", "contextmenu"]) {
-      on(type, (event) => event.preventDefault());
+      this.on(type, (event) => event.preventDefault());
     }
-    on("keydown", (event) => event.key === "Enter" && event.preventDefault());
-    on("click", ({ target }) => this.#numbers.has(target) && onChoose(this.#numbers.get(target)));
-    on("mouseover", ({ target }) => this.mark("hover", [this.#numbers.get(target)]));
-    on("mouseout", () => this.mark("hover", []));
+    this.on("mouseover", ({ target }) => this.mark("hover", [this.numberOf(target)]));
+    this.on("mouseout", () => this.mark("hover", []));
+  }
+
+  get window() {
+    return this.#frame.contentWindow;
+  }
+
+  on(type, listener) {
+    this.window.addEventListener(type, listener, true);
+  }
+
+  /** Elements go by the numbers that the server gave them. */
+  numberOf(element) {
+    return this.#numbers.get(element);
+  }
+
+  elementAt(number) {
+    return this.#nodes.get(number);
   }
 
   draw(nodes) {
-    const page = this.#frame.contentDocument;
+    const page = this.window.document;
     const top = page.createDocumentFragment();
     this.#nodes = new Map();
     this.#styles = [];
@@ -61,16 +86,17 @@ export class PageFrame {
       root.appendChild(page.createElement("body")).append(top);
     }
     page.documentElement.replaceWith(root);
-    this.#frame.contentWindow.scrollTo(0, 0);
+    this.window.scrollTo(0, 0);
   }
 
   /** Without its styles, a page hides nothing and covers nothing. */
   useStyles(wanted) {
-    for (const [element, name, value] of this.#styles) {
-      if (name === "media") element.setAttribute(name, wanted ? value : "not all");
-      else if (wanted) element.setAttribute(name, value);
-      else element.removeAttribute(name);
+    for (const [element, name, styled, bare] of this.#styles) {
+      const value = wanted ? styled : bare;
+      if (value === null) element.removeAttribute(name);
+      else if (value !== element.getAttribute(name)) element.setAttribute(name, value);
     }
+    if (wanted) unveil(this.window);
   }
 
   mark(kind, numbers) {
@@ -81,14 +107,18 @@ export class PageFrame {
     this.#marked.set(kind, elements);
   }
 
-  /** Scrolls to an element. False if it takes no room in the page. */
+  /** Scrolls the page, and not the window, to an element. False if it takes no room there. */
   reveal(number) {
     const element = this.#nodes.get(number);
     if (!element?.getClientRects().length) return false;
     const { top, bottom, height } = element.getBoundingClientRect();
-    const room = this.#frame.clientHeight;
-    const block = top >= 0 && bottom <= room ? "nearest" : height > room ? "start" : "center";
+    const room = this.window.innerHeight;
+    const isTall = height > room;
+    if (isTall && top < room && bottom > 0) return true;
+    const { scrollX, scrollY } = window;
+    const block = top >= 0 && bottom <= room ? "nearest" : isTall ? "start" : "center";
     element.scrollIntoView({ block, inline: "nearest" });
+    window.scrollTo(scrollX, scrollY);
     return true;
   }
 
@@ -100,16 +130,23 @@ export class PageFrame {
       // A parser takes names that the DOM refuses. So with attributes, below.
       element = page.createElement("span");
     }
-    if (tag === "style") {
-      this.#styles.push([element, "media", new Map(attributes).get("media") ?? "all"]);
-    }
     for (const [name, value] of attributes) {
       try {
         element.setAttribute(name, value);
       } catch {
         continue;
       }
-      if (name === "style" || name === "hidden") this.#styles.push([element, name, value]);
+    }
+    const withoutStyles = (name, bare) => this.#styles.push([element, name, element.getAttribute(name), bare]);
+    for (const name of ["style", "hidden", "popover"]) if (element.hasAttribute(name)) withoutStyles(name, null);
+    if (tag === "style") withoutStyles("media", "not all");
+    if (tag === "details" || tag === "dialog") {
+      withoutStyles("open", "");
+      withoutStyles("data-h2r-opened", "");
+    }
+    if (tag === "img" && !element.getAttribute("src")?.startsWith("data:")) {
+      Object.assign(element, { src: NO_IMAGE, title: element.alt ?? "" });
+      element.setAttribute("data-h2r-blank", "");
     }
     this.#nodes.set(number, element);
     this.#numbers.set(element, number);

@@ -1,9 +1,12 @@
-// The three views of a run. Each gives the nodes to show.
+// The views of one page's run. Each gives the nodes to show.
 import { button, coloured, counted, make, prose } from "./dom.js";
 
 const TURTLE =
   /(?<text>"(?:[^"\\]|\\.)*"?)|(?<iri><[^>]*>?)|(?<suffix>\^\^\S+|@[\w-]+)|(?<name>[\w-]*:[\w-]*|(?<= )a(?= ))/g;
 const DEEPEST = 12;
+
+/** The places of the folded resources. A place outlasts an edit that renames its resource. */
+const folded = new Set();
 
 function choosable(className, triple, choose, ...children) {
   return button(className, (event) => choose(triple, event.currentTarget), ...children);
@@ -15,10 +18,23 @@ function shortfall({ triples, total }) {
   return [make("p", "aside", `Showing ${triples.length} of ${counted(total, "triple")}.`)];
 }
 
+function fold(body, place) {
+  const show = () => (handle.ariaExpanded = String(!(body.hidden = folded.has(place))));
+  const handle = button("fold", () => {
+    if (!folded.delete(place)) folded.add(place);
+    show();
+  });
+  show();
+  return Object.assign(handle, { ariaLabel: "Fold or unfold" });
+}
+
 export function resources(run, { choose }) {
   const waiting = Map.groupBy(run.triples, (triple) => triple.subject);
+  const counts = new Map();
 
-  function resource(subject, link, depth) {
+  function resource(subject, link, depth, within) {
+    const among = `${within} ${link?.predicate ?? ""}`;
+    const place = `${among} ${counts.set(among, (counts.get(among) ?? 0) + 1).get(among)}`;
     const triples = waiting.get(subject);
     waiting.delete(subject);
     const types = triples.filter((triple) => triple.predicate === "a" && !triple.isLiteral);
@@ -32,13 +48,10 @@ export function resources(run, { choose }) {
     );
     const body = make("div", "body");
     const card = make("div", "resource", null, head, body);
-    const fold = button("fold", () => fold.setAttribute("aria-expanded", !(body.hidden = !body.hidden)));
-    fold.setAttribute("aria-expanded", "true");
-    fold.setAttribute("aria-label", "Fold or unfold");
-    card.prepend(fold);
+    card.prepend(fold(body, place));
     for (const triple of triples.filter((triple) => !types.includes(triple))) {
       const nests = !triple.isLiteral && waiting.has(triple.object) && depth < DEEPEST;
-      body.append(nests ? resource(triple.object, triple, depth + 1) : statement(triple));
+      body.append(nests ? resource(triple.object, triple, depth + 1, place) : statement(triple));
     }
     return card;
   }
@@ -50,9 +63,9 @@ export function resources(run, { choose }) {
     return choosable("row", triple, choose, name, make("span", "value", value, suffix));
   }
 
-  // A Map's iterator skips what nesting has taken meanwhile.
+  // A resource that was drawn inside another has left `waiting`, so this loop does not meet it.
   const cards = [];
-  for (const subject of waiting.keys()) cards.push(resource(subject, null, 0));
+  for (const subject of waiting.keys()) cards.push(resource(subject, null, 0, ""));
   return [...cards, ...shortfall(run)];
 }
 

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
+from html2rdf.authoring.yaml_text import flow, shortest
 from html2rdf.errors import Misfit
+from html2rdf.language.keys import SETTING_KEYS
 
 _BY_HAND = "cannot be added to this YAML; copy it in yourself"
-_IS_PLAIN = re.compile(r"[\w.][\w .:/()=~^$*+>-]*(?<![ :])").fullmatch
 
 
 class Insertion(NamedTuple):
@@ -33,8 +34,19 @@ def with_rule(
     return insertion
 
 
-def shortest(rule: Mapping[str, Any]) -> Any:
-    return rule["select"] if rule.keys() == {"select"} else rule
+def has_rules(text: str) -> bool:
+    """False for a pipeline that is only begun, whose one fault the first rule will mend."""
+    try:
+        top = _compose(text)
+    except Misfit:
+        return True
+    return (
+        any(
+            key.value not in ("prefixes", *SETTING_KEYS) and value.value for key, value in top.value
+        )
+        if top
+        else False
+    )
 
 
 def _with_property(text: str, owner: MappingNode | None, name: str, value: Any) -> Insertion:
@@ -53,7 +65,15 @@ def _with_property(text: str, owner: MappingNode | None, name: str, value: Any) 
     return _spliced(text, _line_end(text, key.end_mark.index), lines)
 
 
-def with_prefix(text: str, prefix: str, namespace: str) -> str:
+def with_prefix(text: str, line: int, prefix: str, namespace: str) -> Insertion:
+    """Declare a prefix if it is not declared, and say where `line` then is."""
+    declared = _declaring(text, prefix, namespace)
+    if declared.split("\n")[:line] != text.split("\n")[:line]:
+        line += declared.count("\n") - text.count("\n")
+    return Insertion(declared, line)
+
+
+def _declaring(text: str, prefix: str, namespace: str) -> str:
     top = _compose(text)
     key, prefixes = _entry(top, "prefixes")
     if isinstance(prefixes, MappingNode):
@@ -66,20 +86,6 @@ def with_prefix(text: str, prefix: str, namespace: str) -> str:
     first = top.value[0][0].start_mark
     declaration = f"{' ' * first.column}prefixes: {flow({prefix: namespace})}\n"
     return _spliced(text, first.index - first.column, declaration).text
-
-
-def flow(value: Any) -> str:
-    """A value on one line."""
-    if isinstance(value, Mapping):
-        return f"{{{', '.join(f'{flow(key)}: {flow(member)}' for key, member in value.items())}}}"
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(flow, value))}]"
-    if not isinstance(value, str):
-        return str(value).lower()
-    if _IS_PLAIN(value) and ": " not in value:
-        return value
-    style = "'" if value.isprintable() and ('"' in value or "\\" in value) else '"'
-    return yaml.dump(value, default_style=style, allow_unicode=True, width=2**30).rstrip("\n")
 
 
 def _compose(text: str, if_invalid: str = _BY_HAND) -> MappingNode | None:
@@ -110,11 +116,10 @@ def _resource_rule(top: MappingNode, path: Sequence[str], line: int) -> MappingN
 
     def rules_at(starts: list[Node], names: Sequence[str]) -> list[Node]:
         for name in names:
-            found = [
-                _entry(_entry(layer, "properties")[1], name)[1]
-                for rule in starts
-                for layer in layers(rule)
-            ]
+            holders = [layer for rule in starts for layer in layers(rule)]
+            found = [_entry(_entry(holder, "properties")[1], name)[1] for holder in holders]
+            if name == "resources":
+                found += [_entry(holder, name)[1] for holder in holders]
             starts = [
                 member
                 for node in filter(None, found)
@@ -157,7 +162,7 @@ def _indent_step(text: str) -> int:
 def _block(name: str, value: Any, column: int, step: int = 2) -> str:
     """Resource rules are laid out in lines, since more will go into them."""
     head = f"{' ' * column}{flow(name)}:"
-    if isinstance(value, Mapping) and (name == "properties" or "each" in value):
+    if isinstance(value, Mapping) and (name == "properties" or value.keys() & {"each", "rows"}):
         return f"{head}\n" + "".join(_block(*pair, column + step, step) for pair in value.items())
     return f"{head} {flow(value)}\n"
 

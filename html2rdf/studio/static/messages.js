@@ -1,0 +1,78 @@
+// What a run has to say: in the status, in the list below the editor, and at the editor's lines.
+import { button, byId, counted, make, prose } from "./dom.js";
+
+const FIRST_SHOWN = 50;
+const SEVERITY = ["miss", "warning", "problem", "fault"];
+
+export function showStatus(kind, text) {
+  Object.assign(byId("status"), { className: kind, textContent: text });
+}
+
+function messagesOf(run) {
+  if (run.faults.length) return run.faults.map((fault) => ({ ...fault, kind: "fault" }));
+  const misses = run.steps.filter(({ notes, given }) => notes.length && !given);
+  return [
+    ...run.problems.map((problem, number) => ({ ...problem, kind: "problem", problem: number })),
+    ...misses.map(({ line, notes }) => ({ line, message: notes.join("\n"), kind: "miss" })),
+    ...run.warnings.map((warning) => ({ ...warning, kind: "warning" })),
+  ];
+}
+
+export class Messages {
+  #editor;
+  #onChoose;
+  #showsAll = false;
+
+  constructor(editor, onChoose) {
+    [this.#editor, this.#onChoose] = [editor, onChoose];
+  }
+
+  /** `elsewhere` holds the messages about the other pages. */
+  show(run, elsewhere) {
+    const weight = ({ kind }) => SEVERITY.indexOf(kind);
+    const messages = [...messagesOf(run).sort((a, b) => weight(b) - weight(a)), ...elsewhere];
+    this.#mark(run, messages);
+    this.#showStatus(run, messages, elsewhere);
+    const rows = messages.slice(0, this.#showsAll ? undefined : FIRST_SHOWN).map((message) => this.#row(message));
+    if (rows.length < messages.length) {
+      const showAll = () => {
+        this.#showsAll = true;
+        this.show(run, elsewhere);
+        this.#showsAll = false;
+      };
+      rows.push(button("plain", showAll, `Show all ${messages.length.toLocaleString("en")}`));
+    }
+    const allWell = make("p", "hint", "No faults, and every rule matches on this page.");
+    byId("messages").replaceChildren(...(rows.length ? rows : [allWell]));
+  }
+
+  #row(message) {
+    const { line, kind } = message;
+    const where = make("b", "", line ? `Line ${line}` : kind === "fault" || kind === "problem" ? "Error" : "Note");
+    // Backticks in a page's own text are no markup.
+    const text = make("span", "", message.raw, ...prose(message.message));
+    return button(`message ${kind}`, () => this.#onChoose(message), where, text);
+  }
+
+  #mark(run, messages) {
+    const marks = new Map();
+    for (const step of run.steps?.filter((step) => step.is_rule) ?? []) {
+      marks.set(step.line, { count: (marks.get(step.line)?.count ?? 0) + step.given });
+    }
+    for (const { line, kind } of messages.toReversed()) marks.set(line, { ...marks.get(line), kind });
+    this.#editor.mark(marks);
+  }
+
+  #showStatus({ faults, total, problems, milliseconds }, messages, elsewhere) {
+    if (faults.length) return showStatus("fault", counted(faults.length, "fault"));
+    const others = new Set(elsewhere.flatMap(({ pages }) => pages)).size;
+    const parts = [
+      counted(total, "triple"),
+      problems.length ? counted(problems.length, "problem") : "no problems",
+      others && `${counted(others, "other page")} to check`,
+      `${Math.round(milliseconds)} ms`,
+    ];
+    const has = (wanted) => messages.some(({ kind }) => kind === wanted) && wanted;
+    return showStatus(has("problem") || has("miss") || "fine", parts.filter(Boolean).join(" · "));
+  }
+}

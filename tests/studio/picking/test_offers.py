@@ -1,0 +1,139 @@
+"""From clicks to rules. Each test reads the values that the real engine then gives."""
+
+import pytest
+
+from html2rdf import Page
+from html2rdf.dom.parsing import parse
+from html2rdf.options import Options
+from html2rdf.studio.inputs import Stamped
+from html2rdf.studio.picking import Pick
+from html2rdf.studio.pipeline_file import STARTER
+from html2rdf.studio.session import Session
+
+CARD = (
+    '<div class=card data-sku="K{0}"><h2><a href="/p/{0}">Pan {0}</a></h2><img src="/{0}.png">'
+    "<span class=price>£{0}.50</span> <a class=more href='/more/{0}'>More</a></div>"
+)
+CARDS = "<h1>Shop</h1><main>" + "".join(map(CARD.format, range(1, 5))) + "</main>"
+EACH_CARD = "properties:\n  schema:hasPart:\n    each: .card\n"
+TABLES = """<table class=facts><tr><th colspan=2>Norland
+<tr><th>Capital<td>Sund<tr><th>Largest city<td id=x7><a href=/v>Vik</a><tr><th>Area<td>12</table>
+<table class=cities><tr><th>City<th>People<th>Founded
+<tr><td><a href=/v>Vik</a><td>900<td>1201<tr><td>Sund<td>700<td>1340
+<tr><td>Nes<td>80<td>1500</table>"""
+
+
+class Clicks:
+    def __init__(self, markup, text=STARTER):
+        self.text, self._page = text, Page(f"<title>T</title>{markup}", "https://s.example/")
+        self._root, self._session = parse(self._page, None), Session("p.yaml", Options())
+
+    def offer(self, *selectors, unwanted=(), **choices):
+        def numbers(each):
+            return [self._root.select("*").index(self._root.select_one(s)) for s in each]
+
+        pick = Pick(numbers(selectors)[0], numbers(selectors), numbers(unwanted), **choices)
+        offer = self._session.offer(self.text, Stamped(self._page, ""), None, [], pick)
+        return offer | {"values": [value["text"] for value in offer["values"]]}
+
+    def add(self, *selectors, **choices):
+        offer = self.offer(*selectors, **choices)
+        self.text = offer["text"]
+        return offer
+
+
+def test_a_paragraph_stands_for_all_like_it_or_for_itself():
+    clicks = Clicks("<nav><p>Menu</nav><article><p>One<p class=ad>Buy<p>Two<p>Three</article>")
+    assert clicks.offer("article p", unwanted=[".ad"])["values"] == ["One", "Two", "Three"]
+    assert {"One", "Three"} <= set(clicks.offer("article p")["values"])
+    assert clicks.offer("article p", alike=False)["values"] == ["One"]
+
+
+def test_a_row_gives_rows_and_its_cells_give_columns_with_their_own_names():
+    clicks = Clicks(TABLES)
+    assert "rows:" in clicks.add(".cities tr + tr")["rule"]
+    offers = [clicks.add(f".cities {cell}") for cell in ("a", "td + td", "td + td + td")]
+    assert [offer["name"] for offer in offers] == ["ex:city", "ex:people", "ex:founded"]
+    assert all("column:" in offer["rule"] for offer in offers)
+    assert offers[0]["values"] == ["Vik", "Sund", "Nes"]
+
+
+def test_a_cell_beside_a_label():
+    offer = Clicks(TABLES).offer("#x7 a")
+    assert (offer["rule"], offer["values"]) == ("ex:largestCity: {label: Largest city}", ["Vik"])
+
+
+@pytest.mark.parametrize(
+    ("selector", "reading", "first"),
+    [
+        ("h2 a", None, "Pan 1"),
+        ("h2", "link", "<https://s.example/p/1>"),
+        (".more", None, "<https://s.example/more/1>"),
+        ("img", None, "<https://s.example/1.png>"),
+        (".card", "@data-sku", "K1"),
+    ],
+)
+def test_a_click_in_a_record_gives_a_rule_for_all_records(selector, reading, first):
+    offer = Clicks(CARDS, EACH_CARD).offer(selector, reading=reading)
+    assert (offer["values"][0], offer["total"]) == (first, 4)
+
+
+def test_a_field_that_is_picked_first_brings_its_record():
+    clicks = Clicks(CARDS)
+    assert "each:" in clicks.add(".price")["rule"]
+    assert clicks.add("h2 a")["name"] == "schema:name"
+    assert clicks.text.count("each:") == 1
+
+
+def test_a_field_that_stays_outside_a_new_record_is_named():
+    clicks = Clicks(CARDS)
+    clicks.add(".price", in_record=False, alike=True)
+    [note] = clicks.offer(".card")["notes"]
+    assert "`schema:price` in line 4 reads inside" in note
+
+
+@pytest.mark.parametrize("fault", ["  oops: {selct: a}\n", "  oops\n"])
+def test_nothing_is_added_while_there_is_a_fault(fault):
+    offer = Clicks(CARDS, EACH_CARD + fault).offer(".price")
+    assert "line 4" in offer["obstacle"]
+    assert "text" not in offer
+
+
+@pytest.mark.parametrize("text", ["", "# soon\n", "locale: en\nproperties:\n"])
+def test_a_pipeline_that_is_only_begun_takes_a_rule(text):
+    assert Clicks(CARDS, text).offer("h1")["values"] == ["Shop"]
+
+
+def test_names():
+    clicks = Clicks(CARDS)
+    assert [clicks.add("h1")["name"] for _ in range(2)] == ["schema:headline", "ex:name2"]
+    assert clicks.offer("h1", name="shop title")["rule"].startswith("ex:shopTitle:")
+    assert "nope" in clicks.offer("h1", name="nope:title")["obstacle"]
+    joined = clicks.offer("h1", name="schema:name")
+    assert (joined["values"], "has a rule already" in joined["notes"][0]) == (["Shop"], True)
+    assert Clicks(CARDS, "properties: {title: title}").offer("h1")["name"] == "name"
+
+
+def test_a_type_can_be_declined():
+    clicks = Clicks(CARDS, EACH_CARD)
+    assert clicks.offer(".price")["values"][0] == "1.50"
+    assert clicks.offer(".price", typed=False)["values"][0] == "£1.50"
+
+
+def test_a_click_in_a_section_gives_a_rule_for_every_section():
+    markup = "<h2>A</h2><p class=lead>x<p>y<h2>B</h2><p class=lead>z"
+    clicks = Clicks(markup, "properties:\n  schema:hasPart: {each: h2, until: h2}\n")
+    assert clicks.offer(".lead", alike=False)["values"] == ["x", "z"]
+    assert clicks.offer("h2")["values"] == ["A", "B"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "resources:\n  - each: h1\n  - each: .card\n    class: schema:Product\n",
+        "resources: {each: .card, class: schema:Product}\n",
+        "properties:\n  schema:about:\n    each: main\n    resources:\n    - each: .card\n",
+    ],
+)
+def test_a_click_goes_into_a_rule_under_resources(text):
+    assert Clicks(CARDS, text).offer("h2 a")["values"] == ["Pan 1", "Pan 2", "Pan 3", "Pan 4"]
