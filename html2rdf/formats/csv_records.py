@@ -10,10 +10,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import chain, compress, repeat
-from typing import IO, Any, TypeAlias
+from typing import IO, Any, NoReturn, TypeAlias
 
 from html2rdf.formats.json_records import record_json
 from html2rdf.formats.writer import Extracted, Vocabulary, Writer
+from html2rdf.report import RunError
 from html2rdf.scripts.model import Number
 
 VALUE_SEPARATOR = "|"
@@ -85,11 +86,18 @@ class TsvWriter(CsvWriter):
     delimiter = "\t"
 
 
+class _PlainUnpickler(pickle.Unpickler):
+    """Parts may come from a state's folder, and a file there must not be able to run code."""
+
+    def find_class(self, module: str, name: str) -> NoReturn:
+        raise RunError("a stored row is damaged; remove the state's folder to start afresh")
+
+
 def _parts(document: IO[bytes]) -> Iterator[_Part]:
     document.seek(0)
     with suppress(EOFError):
         while True:
-            yield pickle.load(document)
+            yield _PlainUnpickler(document).load()
 
 
 def _rows(record: dict[str, Any], *, spread: bool) -> list[_Row]:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from html2rdf.runner.state.shelf import Share, Shelf
 
 _HAS_BLANK_NODE = re.compile(rb"^(?:\S+ \S+ )?_:", re.M).search
-_BACKSLASH_U = re.compile(rb"\\\\([uU])")
+_ESCAPE = re.compile(rb"\\\\([uU])?|\\u([0-9A-F]{4})")
+_PIECE_BYTES = 1 << 18
 
 
 class _Difference(NamedTuple):
@@ -23,7 +24,13 @@ class _Difference(NamedTuple):
 
 def changes_in(shelf: Shelf, path: str) -> Iterator[bytes]:
     is_update = path.lower().removesuffix(".gz").endswith(".ru")
-    return _update(shelf) if is_update else _patch(shelf)
+    pending = bytearray()
+    for piece in _update(shelf) if is_update else _patch(shelf):
+        pending += piece
+        if len(pending) >= _PIECE_BYTES:
+            yield bytes(pending)
+            pending.clear()
+    yield bytes(pending)
 
 
 def _patch(shelf: Shelf) -> Iterator[bytes]:
@@ -72,8 +79,17 @@ def _operations(
 
 
 def _for_sparql(ntriples: bytes) -> bytes:
-    """SPARQL 1.1 replaces \\uXXXX before it parses, even after an escaped backslash."""
-    return _BACKSLASH_U.sub(lambda found: rb"\\\U%08X" % ord(found[1]), ntriples)
+    """SPARQL 1.1 replaces code point escapes before it parses, even after an escaped backslash.
+
+    They are written in the long form, since rdflib reads up to eight digits of the short one.
+    """
+
+    def escaped(found: re.Match[bytes]) -> bytes:
+        if found[1]:
+            return rb"\\\U%08X" % ord(found[1])
+        return rb"\U0000" + found[2] if found[2] else found[0]
+
+    return _ESCAPE.sub(escaped, ntriples)
 
 
 def _differences(shelf: Shelf) -> Iterator[_Difference]:

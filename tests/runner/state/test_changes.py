@@ -39,7 +39,9 @@ def test_a_quad_that_another_page_still_gives_is_not_deleted():
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
-@pytest.mark.parametrize("text", [r"\u0022 } } ; DROP ALL", r"\\U00000041 \\\u005C", 'a" .\n_:b'])
+@pytest.mark.parametrize(
+    "text", [r"\u0022 } } ; DROP ALL", r"\\U00000041 \\\u005C", 'a" .\n_:b', "\\\x1b0041"]
+)
 def test_a_pages_text_stays_text_in_an_update(text):
     rules = {"properties": {"schema:text": {"select": "b", "attribute": "title"}}}
     update = run("c.ru", f"<b title='{text}'>", **rules)
@@ -48,4 +50,4 @@ def test_a_pages_text_stays_text_in_an_update(text):
     dataset.update(update)
     [written] = pyoxigraph.parse(path="o.nq")
     assert list(store) == [written]
-    assert [str(quad[2]) for quad in dataset.quads()] == [written.object.value]
+    assert [str(quad[2]) for quad in dataset.quads()] == [written.object.value] == [text]

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import pickle
 import sqlite3
 import time
 import zipfile
@@ -303,3 +304,11 @@ def test_the_last_good_run_can_be_read():
         f"{BASE}a.html",
         Path("plain.nt").read_bytes(),
     )
+
+
+def test_a_stored_row_of_a_table_is_only_data():
+    run(output="o.csv")
+    with closing(sqlite3.connect("state/csv.sqlite")) as database, database:
+        database.execute("UPDATE contents SET document = ?", [pickle.dumps(Path("x"))])
+    with pytest.raises(RunError, match="damaged"):
+        run(output="o.csv")

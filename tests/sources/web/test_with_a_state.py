@@ -1,0 +1,81 @@
+"""A crawl from night to night, with a state."""
+
+from hashlib import sha256
+
+import pytest
+
+import html2rdf
+
+SHOP = html2rdf.load({"follow": "a", "properties": {"schema:name": "h1"}})
+ITEMS = "abcdef"
+
+
+def validated(markup):
+    tag = f'"{sha256(markup.encode()).hexdigest()}"'
+    return lambda ask: (
+        (304, {"ETag": tag}, "")
+        if ask.headers["If-None-Match"] == tag
+        else (200, {"ETag": tag}, markup)
+    )
+
+
+def listing(names):
+    return validated("".join(f"<a href=/{name}></a>" for name in names))
+
+
+@pytest.fixture
+def shop(serve, tmp_path):
+    site = serve({"/": listing(ITEMS)} | {f"/{n}": validated(f"<h1>{n}</h1>") for n in ITEMS})
+    output = tmp_path / "o.nt"
+
+    def night(pipeline=SHOP, **options):
+        """The counts that are not 0, and the names in the output."""
+        options = {"state": tmp_path / "state", "rate": 0, "retries": 0} | options
+        changes = pipeline.run(site.url, output, **options).changes
+        names = "".join(output.read_text().split('"')[1::2])
+        return {fate: count for fate, count in changes.items() if count}, names
+
+    site.night = night
+    assert night() == ({"added": 7}, ITEMS)
+    return site
+
+
+def test_the_server_is_asked_whether_pages_have_changed(shop):
+    shop.pages["/b"] = validated("<h1>B</h1>")
+    shop.requests.clear()
+    assert shop.night() == ({"changed": 1, "unchanged": 6}, "aBcdef")
+    assert all(ask["If-None-Match"] for path, ask in shop.requests if path != "/robots.txt")
+
+
+def test_another_pipeline_needs_the_pages_whole(shop):
+    other = html2rdf.load({"follow": "a", "properties": {"schema:headline": "h1"}})
+    assert shop.night(other) == ({"changed": 7}, ITEMS)
+
+
+@pytest.mark.parametrize("answer", [(503, {}, ""), "", "<p>Back soon", (302, {"Location": "/in"})])
+@pytest.mark.parametrize("path", ["/", "/c"])
+def test_a_page_that_is_down_is_kept_with_the_pages_behind_it(shop, path, answer):
+    shop.pages |= {path: answer, "/in": "<h1>Sign in</h1>", "/a": "<h1>A</h1>"}
+    assert shop.night() == ({"kept": 1, "changed": 1, "unchanged": 5}, "Abcdef")
+
+
+def test_a_page_that_is_gone_or_unlinked_is_removed(shop):
+    shop.pages |= {"/": listing("abcde"), "/a": (404, {}, ""), "/b": (410, {}, "")}
+    assert shop.night() == ({"changed": 1, "unchanged": 3, "removed": 3}, "cde")
+
+
+def test_robots_txt_that_is_down_removes_nothing(shop, tmp_path):
+    shop.pages["/robots.txt"] = (503, {}, "")
+    before = (tmp_path / "o.nt").read_bytes()
+    with pytest.raises(html2rdf.RunError, match="suspect"):
+        shop.night()
+    assert (tmp_path / "o.nt").read_bytes() == before
+
+
+def test_the_default_cap_is_suspect_and_a_given_one_is_not(shop, monkeypatch, tmp_path):
+    monkeypatch.setattr("html2rdf.options.DEFAULT_MAX_PAGES", 5)
+    with pytest.raises(html2rdf.RunError, match=r"suspect.*--max-pages"):
+        shop.night()
+    [problem] = SHOP.run(shop.url, tmp_path / "new.nt", rate=0).problems
+    assert "--max-pages" in problem.message
+    assert shop.night(max_pages=5) == ({"unchanged": 5, "removed": 2}, "abcd")
