@@ -63,6 +63,7 @@ class Keywords(TypedDict, total=False):
     baseline: Location | None
     force: bool | None
     shapes: Location | None
+    shapes_scope: str | None
     workers: int | None
     scheduler: str | None
 
@@ -208,7 +209,10 @@ class Options:
         False, "checks", None, "accept a suspect run or drift; with --state, drop pages that fail"
     )
     shapes: Location | None = _option(
-        None, "checks", "FILE", "validate each page's graph with these SHACL shapes"
+        None, "checks", "FILE", "validate the output with these SHACL shapes"
+    )
+    shapes_scope: str | None = _option(
+        None, "checks", "page", "validate each page alone, in flat memory; default: output"
     )
 
     workers: int | None = _option(
@@ -240,6 +244,10 @@ class Options:
             raise UsageError("--workers must be 1 or more")
         if not 0 < options.size_limit < 1e9:
             raise UsageError("--size-limit must be a positive number of megabytes")
+        if options.shapes_scope and not options.shapes:
+            raise UsageError("--shapes-scope needs --shapes, which names the file")
+        if options.shapes_scope not in (None, "output", "page"):
+            raise UsageError("--shapes-scope is output or page")
         if options.writer not in (None, "rdflib"):
             raise UsageError("the only other --writer is rdflib")
         if options.url_column and not options.column:
@@ -268,6 +276,14 @@ class Options:
     @property
     def page_cap(self) -> int:
         return DEFAULT_MAX_PAGES if self.max_pages is None else self.max_pages
+
+    @property
+    def page_shapes(self) -> Location | None:
+        return self.shapes if self.shapes_scope == "page" else None
+
+    @property
+    def output_shapes(self) -> Location | None:
+        return None if self.shapes_scope == "page" else self.shapes
 
     @property
     def size_limit_in_bytes(self) -> int:

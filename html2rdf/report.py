@@ -1,5 +1,6 @@
 """What a run did, and the errors that carry that."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from operator import add
@@ -8,6 +9,9 @@ from typing import Any, NamedTuple
 from html2rdf.errors import Html2RdfError, Problem
 
 REPORT_FORMAT = 1
+MOST_UNMATCHED_TEXTS = 100_000
+
+_MISSES = ("unmatched", "let pass")
 
 
 class Matches(NamedTuple):
@@ -20,7 +24,7 @@ class Matches(NamedTuple):
 
 
 class Sighting(NamedTuple):
-    """How often a rule met one unit or language, and where it first did."""
+    """How often a rule met a unit or language, or a lookup lacked a text, and where first."""
 
     topic: str
     rule: str
@@ -67,10 +71,19 @@ class Report:
 
     def add_sightings(self, sightings: Iterable[Sighting]) -> None:
         for new in sightings:
-            first = self.sightings.get(new[:3])
-            self.sightings[new[:3]] = (
-                first._replace(times=first.times + new.times) if first else new
-            )
+            if first := self.sightings.get(new[:3]):
+                self.sightings[new[:3]] = first._replace(times=first.times + new.times)
+            elif len(self.sightings) < MOST_UNMATCHED_TEXTS or new.topic not in _MISSES:
+                self.sightings[new[:3]] = new
+
+    @property
+    def unmatched(self) -> dict[str, dict[str, int]]:
+        """For each lookup, how often it lacked each text, the commonest first."""
+        counts: dict[str, Counter[str]] = defaultdict(Counter)
+        for seen in self.sightings.values():
+            if seen.topic in _MISSES:
+                counts[seen.rule][seen.kind] += seen.times
+        return {name: dict(texts.most_common()) for name, texts in counts.items()}
 
     def as_json(self) -> dict[str, Any]:
         return self.summary_as_json() | {"problems": [one._asdict() for one in self.problems]}
@@ -86,6 +99,7 @@ class Report:
             "triples": self.triples,
             "rules": {name: matches._asdict() for name, matches in self.rules.items()},
             "warnings": self.warnings,
+            **({"unmatched": unmatched} if (unmatched := self.unmatched) else {}),
         }
 
 

@@ -68,3 +68,12 @@ def triples(graph: PageGraph) -> Iterator[Triple]:
         for statement in statements:
             predicate, _, value = statement.partition(" ")
             yield subject, predicate, value
+
+
+def graph_of(ntriples: bytes) -> PageGraph:
+    """Only for our own N-Triples, whose terms are as a page's graph holds them."""
+    graph: PageGraph = {}
+    for line in ntriples.splitlines():
+        subject, _, statement = line[: -len(" .")].decode().partition(" ")
+        graph.setdefault(subject, {})[statement] = None
+    return graph

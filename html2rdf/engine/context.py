@@ -1,6 +1,5 @@
 """The state of one page's run, and an item's place in it."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, TypeVar
@@ -39,8 +38,6 @@ class Extraction:
         """Batches that need the keys of all pages, each with the number of its line."""
         self.known: Mapping[str, Lookup] = {}
         """Those keys, once they are there."""
-        self.unmatched: dict[tuple[str, str, bool], int] = defaultdict(int)
-        """How often each lookup lacked each text, and whether that was a problem."""
         self.origins: dict[tuple[str, str], tuple[str, str, str | None]] = {}
         """For provenance: the rule, element and raw text of each subject and statement."""
         self.is_blank = blank

@@ -1,8 +1,11 @@
-"""Putting a page aside, without its tree, until every page of the run has declared its keys."""
+"""Putting a page aside, without its tree, until every page of the run has declared its keys.
 
-import pickle
-from collections.abc import Callable
-from dataclasses import replace
+A state stores these bytes, so they are JSON, which cannot run code and outlasts a Python upgrade.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, islice, repeat
 from typing import Any
 
@@ -10,35 +13,61 @@ from html2rdf.dom import GROUP, Element, Tree
 from html2rdf.dom.places import ElementPaths
 from html2rdf.engine.context import Context, Extraction
 from html2rdf.engine.items import REFUSED, Halted, Item
+from html2rdf.engine.lookups import Lookup
+from html2rdf.page import Page
+
+_to_json = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
 
 
-def put_aside(run: Extraction, *, with_paths: bool) -> bytes:
+def keys_of(run: Extraction) -> bytes:
+    """What a page declares, on one line."""
+    declared = {name: [*zip(*pairs, strict=True)] for name, pairs in run.keys.items() if pairs}
+    return _to_json(declared).encode() if declared else b""
+
+
+def known_from(keys: Iterable[bytes]) -> Mapping[str, Lookup]:
+    known: dict[str, Lookup] = defaultdict(lambda: Lookup(gives_iris=True))
+    for declared in filter(None, keys):
+        for name, (texts, iris) in json.loads(declared).items():
+            known[name].add(zip(texts, iris, strict=True))
+    return known
+
+
+def put_aside(run: Extraction, *, with_paths: bool = False) -> bytes:
     """Without its problems and keys. `with_paths` keeps each text's element, for provenance."""
     tree = run.waiting[0][2][0].tree if run.waiting else None
-    path_of = None
-    if tree and with_paths:
-        paths = ElementPaths(tree.root)
-        path_of = lambda element: paths(tree.original(element))  # noqa: E731
-    batches = [
-        (
-            line,
-            _columns(items, path_of),
-            [c.subject for c in contexts],
-            [c.resource for c in contexts],
+    path_of = _path_finder(tree) if tree and with_paths else None
+    numbers = {id(record): number for number, record in enumerate(_records_in(run.record))}
+    batches = []
+    for line, items, contexts in run.waiting:
+        subjects = [context.subject for context in contexts]
+        records = [numbers[id(context.resource)] for context in contexts] if run.record else None
+        batches.append((line, subjects, records, _columns(items, path_of)))
+    record = ""
+    if run.record:
+        from html2rdf.formats.json_records import record_json
+
+        record = record_json(run.record)
+    page = run.page.cells and dict(run.page.cells), run.page.variant, run.iri, run.is_blank
+    origins = [(*triple, *origin) for triple, origin in run.origins.items()]
+    kept = run.graph, run.graph_iri, record, origins
+    return _to_json((page, kept, tree.base if tree else "", batches)).encode()
+
+
+def take_up(stored: bytes, label: str) -> Extraction:
+    (cells, variant, iri, is_blank), kept, base, batches = json.loads(stored)
+    run = Extraction(Page("", iri, origin=label, cells=cells, variant=variant), iri, blank=is_blank)
+    run.graph, run.graph_iri, record, origins = kept
+    run.origins = {(subject, said): (*origin,) for subject, said, *origin in origins}
+    if record:
+        from html2rdf.scripts.model import Number
+
+        run.record = json.loads(record, parse_float=Number)
+    tree, all_records = Tree(Element(GROUP), base), list(_records_in(run.record))
+    for line, subjects, numbers, columns in batches:
+        resources = (
+            [all_records[n] for n in numbers] if numbers else [run.graph[s] for s in subjects]
         )
-        for line, items, contexts in run.waiting
-    ]
-    page = replace(run.page, markup="")
-    kept = run.graph, run.graph_iri, run.record, run.origins
-    return pickle.dumps((page, run.iri, run.is_blank, kept, tree and tree.base, batches), 5)
-
-
-def take_up(stored: bytes) -> Extraction:
-    page, iri, is_blank, kept, base, batches = pickle.loads(stored)
-    run = Extraction(page, iri, blank=is_blank)
-    run.graph, run.graph_iri, run.record, run.origins = kept
-    tree = Tree(Element(GROUP), base)
-    for line, columns, subjects, resources in batches:
         contexts = [
             Context(run, tree, subject, resource, [], 1, {})
             for subject, resource in zip(subjects, resources, strict=True)
@@ -47,16 +76,38 @@ def take_up(stored: bytes) -> Extraction:
     return run
 
 
+def _path_finder(tree: Tree) -> Callable[[Any], str]:
+    path_of = ElementPaths(tree.root)
+    return lambda element: path_of(tree.original(element))
+
+
+def _records_in(record: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    pending: list[Any] = [record]
+    while pending:
+        value = pending.pop()
+        if type(value) is dict:
+            yield value
+            pending += value.values()
+        elif type(value) is list:
+            pending += value
+
+
 def _columns(items: list[Item], path_of: Callable[[Any], str] | None) -> tuple[Any, ...]:
-    """A list for each field pickles in a third of the time that a tuple for each text takes."""
+    """A column is left out, or cut to one value, where it says nothing more."""
     sizes = [None if type(item) is Halted else len(item) for item in items]
     texts, elements, raws, forms = [*zip(*chain.from_iterable(items), strict=True)] or [()] * 4
-    paths = list(map(path_of, elements)) if path_of else None
-    return sizes, texts, paths, None if raws == texts else raws, forms
+    paths = list(map(path_of, elements)) if path_of else ()
+    return (
+        sizes,
+        texts,
+        paths,
+        () if raws == texts else raws,
+        forms[:1] if len(set(forms)) == 1 else forms,
+    )
 
 
-def _items(
-    tree: Tree, sizes: list[int | None], texts: Any, paths: Any, raws: Any, forms: Any
-) -> list[Item]:
-    members = zip(texts, paths or repeat(tree.root), raws or texts, forms, strict=False)
+def _items(tree: Tree, sizes: list[int | None], *columns: list[Any]) -> list[Item]:
+    texts, paths, raws, forms = columns
+    each_form = repeat(forms[0]) if len(forms) == 1 else forms
+    members = zip(texts, paths or repeat(tree.root), raws or texts, each_form, strict=False)
     return [REFUSED if size is None else list(islice(members, size)) for size in sizes]

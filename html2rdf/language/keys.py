@@ -55,6 +55,7 @@ _RESOURCE_BODY: dict[str, Key | Nested] = {
     "iri": Nested("iri", "A template with `{variables}`, or a value rule that gives a link."),
     "properties": Nested("properties", "For each predicate, a rule or a list of rules."),
     "resources": Nested("resources", "Resource rules, whose resources it does not link to."),
+    "known_as": Nested("known_as", "For each lookup, rules for the texts or links that find it."),
 }
 LOOKUP_KEYS = {
     "file": Key(Shape.TEXT, "CSV, TSV or any RDF syntax, in or below the pipeline's folder.", True),

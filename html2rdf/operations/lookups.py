@@ -1,6 +1,7 @@
 """Answers for texts: from a map, a lookup file, or the resources of any page in the run."""
 
 from collections.abc import Callable
+from typing import Any
 
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, Item, Kind, each_member, refuse
@@ -8,11 +9,13 @@ from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
 from html2rdf.engine.operation import Options, Writes, operation
 from html2rdf.engine.setup import Setup
+from html2rdf.engine.sightings import Sightings
 from html2rdf.errors import Misfit, did_you_mean, quoted
 from html2rdf.operations.cleaning import cleaning
 from html2rdf.operations.templates import as_variable
 from html2rdf.texts import Form, Text
 
+_LONGEST_LISTED = 300
 _FALLBACKS = {
     "unmatched": Key(
         Shape.CHOICE,
@@ -80,7 +83,8 @@ def _lookup(action: Action, kind: Kind, setup: Setup) -> Batched:
     form: Form = "iri" if action.gives_iris(setup.settings) else "constant"
     lacks = f"is not in the lookup {quoted(name)}; add it, or set `unmatched` to skip or keep"
     unmatched = _for_unmatched(options, lambda _: lacks)
-    is_problem = options.get("unmatched", "default" in options or "problem") == "problem"
+    choice = options.get("unmatched", "default" if "default" in options else "problem")
+    topic: Any = "unmatched" if choice == "problem" else "let pass"
 
     def look_up(member: Text, context: Context) -> list[Text]:
         text, element, raw, its_form = member
@@ -95,7 +99,7 @@ def _lookup(action: Action, kind: Kind, setup: Setup) -> Batched:
                     f"{misfit} in the lookup {quoted(name)}; let only one keep it"
                 ) from None
             if answer is None:
-                context.run.unmatched[name, text, is_problem] += 1
+                context.run.state(Sightings).note(topic, name, text[:_LONGEST_LISTED], "")
                 return unmatched(member)
         return [(answer, element, raw, form)]
 

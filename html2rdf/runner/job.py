@@ -1,27 +1,31 @@
 """The work on each page. It is the same in this process, in a worker and on a cluster."""
 
 import gc
+import json
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields
-from functools import partial
+from functools import cached_property, partial
+from operator import add
 from pathlib import Path
 from typing import Any, ClassVar
 
 from html2rdf.dom.parsing import encoding_label
 from html2rdf.engine.context import Extraction
 from html2rdf.engine.link import Program
+from html2rdf.engine.lookups import Lookup
 from html2rdf.engine.model import START, Model
 from html2rdf.engine.records import record_maker
 from html2rdf.engine.sightings import Sightings
 from html2rdf.engine.tallies import labels_of, take_counts
+from html2rdf.engine.waiting import keys_of, known_from, put_aside, take_up
 from html2rdf.engine.wiring import Wiring
 from html2rdf.errors import Problem
 from html2rdf.formats import Vocabulary, Writer, writer_for
 from html2rdf.options import Options
 from html2rdf.page import Page, Source, Unreadable
 from html2rdf.runner.pages import attempt, page_iri
-from html2rdf.runner.results import Findings, Result
+from html2rdf.runner.results import Draft, Findings, Result
 from html2rdf.runner.revisits import Revisit, Task
 from html2rdf.version import __version__
 
@@ -37,6 +41,8 @@ class Job:
     writer: Writer | None
     records: bool = False
     format: str | None = None
+    keys: tuple[bytes, ...] = ()
+    """For finishing drafts: what each page of the run has declared."""
 
     def fingerprint(self) -> bytes:
         """Stands for all, apart from a page itself, that decides its result."""
@@ -50,7 +56,7 @@ class Job:
             for option in fields(options)
             if option.metadata["flag"].group in _GROUPS_THAT_SHAPE_RESULTS
         ]
-        shapes = options.shapes and (Path(options.shapes).name, Path(options.shapes).read_bytes())
+        shapes = (path := options.page_shapes) and (Path(path).name, Path(path).read_bytes())
         output = self.format, self.records, options.writer, bool(options.provenance)
         described = ascii((__version__, self.model, chosen, shapes, output))
         return sha256(described.encode()).digest()[:16]
@@ -72,22 +78,24 @@ class Processor:
             from html2rdf.engine.provenance import Provenance
 
             self._provenance = Provenance()
-        if job.options.shapes:
-            from html2rdf.runner.checks.shacl import validator
+        if job.options.page_shapes:
+            from html2rdf.runner.checks.shacl import page_validator
 
-            self._validate = validator(job.options.shapes)
-        wants_ntriples = not job.records and (job.options.store or job.options.state)
+            self._validate = page_validator(job.options.page_shapes)
+        options = job.options
+        wants_ntriples = not job.records and (
+            options.store or options.state or options.output_shapes
+        )
         self._ntriples = writer_for("nt", Vocabulary({}), False) if wants_ntriples else None
         self._program = program = Program(job.model, records=job.records, tracer=self._provenance)
         self._finders = [tally for tally in program.tallies if tally.finds_data(program.wiring)]
-        self._names_graphs = job.model.names_graphs
+        self._names_graphs, self._links_pages = job.model.names_graphs, job.model.links_pages
         self.rules = labels_of(program.tallies)
 
     def __call__(self, tasks: Iterable[Task]) -> list[Result]:
         results = []
         for task in tasks:
-            source = task.source if isinstance(task, Revisit) else task
-            work = partial(self._revisit, task) if isinstance(task, Revisit) else self._process
+            source, work = self._work_for(task)
             if self.pauses_collector:
                 gc.disable()
             result = attempt(source, self.job.options, work)
@@ -100,6 +108,13 @@ class Processor:
             results.append(result)
         return results
 
+    def _work_for(self, task: Task) -> tuple[Source, Callable[[Page], Result]]:
+        if isinstance(task, Revisit):
+            return task.source, partial(self._revisit, task)
+        if isinstance(task, Draft):
+            return Page("", origin=task.label), lambda _: self._resume(task)
+        return task, self._process
+
     def _revisit(self, revisit: Revisit, page: Page) -> Result:
         """A result with no IRI and no failure says that the page is as it was."""
         if (digest := revisit.digest_now(page)) == revisit.digest:
@@ -108,6 +123,42 @@ class Processor:
 
     def _process(self, page: Page) -> Result:
         run = self._program.run(page, page_iri(page, self.job.options.base))
+        has_values = self._has_values()
+        if not self._links_pages:
+            return self._finished(run, has_values)
+        # A draft can be spooled, which records that are kept as objects may be too deep for.
+        if not run.waiting and (self.job.writer or not self.job.records):
+            return self._finished(run, has_values)._replace(keys=keys_of(run))
+        if self._provenance:
+            self._provenance.settle(run)
+        found = self._findings(run, has_values)
+        stored = json.dumps(found.as_json()).encode() + b"\n"
+        stored += put_aside(run, with_paths=bool(self._provenance))
+        return Result(
+            page.label, found, run.iri, links=tuple(run.links), keys=keys_of(run), draft=stored
+        )
+
+    def _resume(self, draft: Draft) -> Result:
+        head, _, stored = draft.stored.partition(b"\n")
+        before, run = (
+            Findings.from_json(json.loads(head), draft.label),
+            take_up(stored, draft.label),
+        )
+        run.problems += before.problems
+        run.warnings += before.warnings
+        self._program.resume(run, self._known)
+        result = self._finished(run, before.has_values)
+        counts = list(map(add, before.counts, result.findings.counts))
+        sightings = [*before.sightings, *result.findings.sightings]
+        return result._replace(
+            findings=result.findings._replace(counts=counts, sightings=sightings)
+        )
+
+    @cached_property
+    def _known(self) -> Mapping[str, Lookup]:
+        return known_from(self.job.keys)
+
+    def _finished(self, run: Extraction, has_values: bool) -> Result:
         if self._validate:
             self._validate(run)
         # The store's first, so that it keeps what only the document's format cannot hold.
@@ -116,13 +167,14 @@ class Processor:
         document = ntriples if is_same else self._document(run)
         provenance = self._provenance.json_lines(run) if self._provenance else b""
         triples = sum(map(len, run.graph.values()))
-        has_values = self._has_values() and (triples > 0 or self.job.records)
-        counts = take_counts(self._program.tallies)
-        seen = run.state(Sightings).rows()
-        findings = Findings(triples, counts, has_values, run.problems, run.warnings, sightings=seen)
+        found = self._findings(run, has_values and (triples > 0 or self.job.records), triples)
         graph = run.graph_iri or (None if self._names_graphs and not triples else run.iri)
         links = tuple(run.links)
-        return Result(page.label, findings, run.iri, graph, document, ntriples, provenance, links)
+        return Result(run.page.label, found, run.iri, graph, document, ntriples, provenance, links)
+
+    def _findings(self, run: Extraction, has_values: bool, triples: int = 0) -> Findings:
+        counts, seen = take_counts(self._program.tallies), run.state(Sightings).rows()
+        return Findings(triples, counts, has_values, run.problems, run.warnings, sightings=seen)
 
     def _has_values(self) -> bool:
         for tally in self._finders:

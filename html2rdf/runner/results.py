@@ -52,6 +52,21 @@ class Result(NamedTuple):
     """Of its content, for a state."""
     entry: Any = None
     """What a state is to file it under. None if the state has it already, as it is."""
+    keys: bytes = b""
+    """What it declares under `known_as`."""
+    draft: bytes = b""
+    """For a page that looks up such keys: all that is needed to finish it."""
+
+
+class Draft(NamedTuple):
+    """The task of finishing a page, once the keys of all pages are known."""
+
+    label: str
+    stored: bytes
+
+    @property
+    def size(self) -> int:
+        return len(self.stored)
 
 
 def report_of(results: Sequence[Result], rules: Mapping[str, str]) -> Report:

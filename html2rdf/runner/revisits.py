@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from html2rdf.page import Page, Source
+from html2rdf.runner.results import Draft
 from html2rdf.sources.files import File
 
 
@@ -20,7 +21,7 @@ class Revisit(NamedTuple):
         return digest_of(page, is_file=isinstance(self.source, File))
 
 
-Task = Source | Revisit
+Task = Source | Revisit | Draft
 
 
 def digest_of(page: Page, *, is_file: bool = False) -> bytes:

@@ -20,6 +20,7 @@ from html2rdf.runner.sinks.output import ProvenanceSink, Sink, opened, using_tem
 from html2rdf.sources import Inputs, Needs, Supply, open_inputs
 
 if TYPE_CHECKING:
+    from html2rdf.runner.checks.shacl import OutputValidator
     from html2rdf.runner.state.state import State
 
 Progress: TypeAlias = Callable[[int, int | None], None]
@@ -40,7 +41,7 @@ def run_job(
     options = job.options
     with reporting(options, on_problem) as reporter, ExitStack() as outer:
         process, report, baselines = Processor(job), reporter.report, baselines_of(options)
-        needs, state = needs_of(job), None
+        needs, validator, state = needs_of(job), output_validator(options), None
         if options.state:
             from html2rdf.runner.state.state import using_state
 
@@ -53,19 +54,26 @@ def run_job(
             supply = stack.enter_context(closing(open_inputs(inputs, options, needs)))
             sinks = _open_sinks(job, openers, state, report, stack)
             extracted = _extracted(supply, stack.enter_context(closing(Pool(process))), state)
-            # A step that needs all pages before it can finish any belongs here, around `extracted`.
+            if progress:
+                extracted = _counted(extracted, progress, supply)
+            if job.model.links_pages:
+                from html2rdf.runner.linking import linked
+
+                extracted = linked(extracted, job, state.recall if state else None, stack)
             for results in extracted:
                 reporter.add(report_of(results, process.rules))
+                if validator:
+                    validator.add(results)
                 with using_temporary_files():
                     for sink in sinks:
                         sink.write(results)
-                if progress:
-                    progress(report.pages, supply.total)
             report.warnings += supply.warnings
             report.cached_pages = supply.from_cache
             if state:
                 state.end_pages()
             judge(report, job, baselines, replaces_data=replaces_data, cut_short=supply.cut_short)
+            if validator:
+                reporter.add(validator.report())
             reporter.pass_on()
             with using_temporary_files():
                 for sink in sinks:
@@ -100,6 +108,16 @@ def _extracted(supply: Supply, pool: Pool, state: "State | None") -> Iterator[li
             yield results
     if state:
         yield from state.recall.unreached()
+    pool.close()
+
+
+def _counted(
+    extracted: Iterator[list[Result]], progress: Progress, supply: Supply
+) -> Iterator[list[Result]]:
+    done = 0
+    for results in extracted:
+        yield results
+        progress(done := done + len(results), supply.total)
 
 
 def needs_of(job: Job) -> Needs:
@@ -114,6 +132,14 @@ def needs_of(job: Job) -> Needs:
         return not is_blank and all(tally.hits or not tally.misses for tally in rules)
 
     return Needs(job.model.follows_links, is_ready)
+
+
+def output_validator(options: Options) -> "OutputValidator | None":
+    if not options.output_shapes:
+        return None
+    from html2rdf.runner.checks.shacl import OutputValidator
+
+    return OutputValidator(options.output_shapes)
 
 
 def baselines_of(options: Options) -> list[Baseline]:

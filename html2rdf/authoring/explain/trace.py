@@ -98,6 +98,7 @@ class Trace:
         return traced
 
     def end_page(self, clues: Clues) -> None:
+        """Also after a page is resumed. The actions that waited then have their turn."""
         for action, page in self._on_page.items():
             activity = self.activities[action]
             activity.pages += 1

@@ -41,7 +41,7 @@ def refuse_conflicts(
     for name in _given(options, ("report", "provenance", "changes")):
         if getattr(options, name) == "-":
             raise UsageError(f"--{name} takes a file; standard output is /dev/stdout")
-    return _refuse_overwriting(options, inputs, output_path, pipeline_path)
+    return _refuse_overwriting(job, inputs, output_path, pipeline_path)
 
 
 def _refuse_on_cluster(job: Job) -> None:
@@ -54,12 +54,14 @@ def _refuse_on_cluster(job: Job) -> None:
 
 
 def _refuse_overwriting(
-    options: Options, inputs: Inputs, output_path: str | None, pipeline_path: str | None
+    job: Job, inputs: Inputs, output_path: str | None, pipeline_path: str | None
 ) -> Inputs:
+    options = job.options
     outputs = [("-o", output_path), ("--report", options.report), ("--changes", options.changes)]
     written = _files([*outputs, ("--provenance", options.provenance)])
     read = [("--baseline", options.baseline), ("--shapes", options.shapes)]
     read += [("--urls", options.urls), ("the pipeline", pipeline_path)]
+    read += [("a lookup", lookup.path) for lookup in job.model.settings.lookups.values()]
     pairs = [*combinations(written, 2), *product(written, _files(read))]
     for (first, path), (second, other) in pairs:
         # A report may replace its baseline, since only a run that passes does so.

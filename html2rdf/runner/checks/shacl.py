@@ -1,7 +1,7 @@
-"""Validating each page's graph against SHACL shapes."""
+"""Validating the whole output, or each page's graph, against SHACL shapes."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,10 +11,13 @@ from rdflib.plugins.sparql.parser import parseQuery
 from rdflib.term import Node
 
 from html2rdf.engine.context import Extraction
-from html2rdf.errors import Misfit, UsageError, needs_extra, printable, quoted
+from html2rdf.errors import Misfit, Problem, UsageError, needs_extra, printable, quoted
 from html2rdf.formats.rdf_files import read_graph
 from html2rdf.formats.rdflib_graph import add_page, new_graph
 from html2rdf.options import Location
+from html2rdf.report import Report
+from html2rdf.runner.results import Result
+from html2rdf.terms import graph_of
 
 with needs_extra("shacl", "--shapes"):
     from pyshacl import ShapesGraph
@@ -40,33 +43,41 @@ class _Result(NamedTuple):
     is_violation: bool
 
 
-def validator(path: Location) -> Callable[[Extraction], None]:
+def page_validator(path: Location) -> Callable[[Extraction], None]:
     """Read the shapes now. Raises `UsageError` if they cannot be used."""
     shapes = _Shapes(path)
-    rule_suffix = f"({Path(path).name})"
 
-    def validate(extraction: Extraction) -> None:
+    def validate(run: Extraction) -> None:
         graph = new_graph(shapes.prefixes)
-        add_page(graph, extraction.graph)
-        try:
-            results = sorted(shapes.results(graph))
-        except Exception as error:  # Such as recursive shapes on data that is too deep for them.
-            extraction.report(f"could not be validated: {_first_line(error)}", None, str(path))
-            return
-        for result in results:
-            rule = f"{result.path or 'shape'} {rule_suffix}"
-            fails = f"fails at {result.focus}: {result.message}"
-            if result.is_violation:
-                extraction.report(fails, result.value if result.has_value else None, rule)
-            else:
-                value = f"{quoted(result.value)} " if result.has_value else ""
-                extraction.warnings.append(f"{extraction.page.label}: {rule}: {value}{fails}")
+        add_page(graph, run.graph)
+        report = shapes.report(graph, lambda _: run.page.label)
+        run.problems += report.problems
+        run.warnings += report.warnings
 
     return validate
 
 
+class OutputValidator:
+    """Gathers every page in one graph. A result names the first page that describes its focus."""
+
+    def __init__(self, path: Location) -> None:
+        self._shapes = _Shapes(path)
+        self._graph = new_graph(self._shapes.prefixes)
+        self._homes: dict[str, str] = {}
+
+    def add(self, results: Iterable[Result]) -> None:
+        for result in results:
+            add_page(self._graph, page := graph_of(result.ntriples))
+            for subject in page:
+                self._homes.setdefault(subject, result.label)
+
+    def report(self) -> Report:
+        return self._shapes.report(self._graph, lambda focus: self._homes.get(focus, "the output"))
+
+
 class _Shapes:
     def __init__(self, path: Location) -> None:
+        self._file = Path(path).name
         try:
             self._graph = graph = read_graph(path)
         except Misfit as misfit:
@@ -92,7 +103,27 @@ class _Shapes:
                 f"such as sh:targetClass{imports}"
             )
 
-    def results(self, graph: Graph) -> Iterator[_Result]:
+    def report(self, graph: Graph, page_of: Callable[[str], str]) -> Report:
+        try:
+            results = sorted(set(self._results(graph)))
+        except Exception as error:  # Such as recursive shapes on data that is too deep for them.
+            message = f"could not be validated: {_first_line(error)}"
+            return Report(problems=[Problem(page_of(""), message, self._file)])
+        report = Report()
+        for result in results:
+            problem = Problem(
+                page_of(result.focus),
+                f"fails at {result.focus}: {result.message}",
+                f"{result.path or 'shape'} ({self._file})",
+                result.value if result.has_value else None,
+            )
+            if result.is_violation:
+                report.problems.append(problem)
+            else:
+                report.warnings.append(str(problem))
+        return report
+
+    def _results(self, graph: Graph) -> Iterator[_Result]:
         """From the shapes themselves, since pyshacl's entry point reads them anew each time."""
         data = DataGraph.from_rdflib(graph)
         for shape in self._shapes:
@@ -156,7 +187,7 @@ class _Shapes:
 
 def _refuse_outside_data(query_part: object) -> None:
     if getattr(query_part, "name", None) in ("DatasetClause", "ServiceGraphPattern"):
-        raise ValueError("a query sees only the page's graph; remove its FROM or SERVICE")
+        raise ValueError("a query sees only the output; remove its FROM or SERVICE")
 
 
 def _first_line(error: Exception) -> str:

@@ -1,13 +1,16 @@
 """Judging a whole run, before it replaces anything."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from html2rdf.engine.tallies import is_embedded
-from html2rdf.errors import Problem, UsageError
+from html2rdf.errors import Problem, UsageError, quoted
 from html2rdf.report import Report, RunError
 from html2rdf.runner.checks.drift import Baseline
 from html2rdf.runner.checks.sightings import judge_sightings
 from html2rdf.runner.job import Job
+
+_TEXTS_SHOWN = 10
 
 
 def judge(
@@ -31,6 +34,7 @@ def judge(
     for name, rule in report.rules.items():
         if rule.misses and not rule.hits and not (has_embedded and is_embedded(name)):
             report.warnings.append(f"{rule.label} matched nothing")
+    report.warnings += _lacking(report)
     if not force:
         if replaces_data and report.failed_pages * 2 > report.pages:
             raise _suspect(f"{report.failed_pages:,} of {report.pages:,} pages failed")
@@ -45,6 +49,16 @@ def judge(
         report.warnings.append(cut_short)
     elif cut_short:
         report.problems.append(Problem("the crawl", cut_short.removeprefix("the crawl ")))
+
+
+def _lacking(report: Report) -> Iterator[str]:
+    """The problems name one page at a time, and this is the list of what to add."""
+    for name in dict.fromkeys(s.rule for s in report.sightings.values() if s.topic == "unmatched"):
+        texts = report.unmatched[name]
+        shown = [f"{quoted(text, 60)} ({texts[text]:,})" for text in islice(texts, _TEXTS_SHOWN)]
+        more = len(texts) - len(shown)
+        rest = f" and {more:,} more; --report FILE lists them all" if more else ""
+        yield f"the lookup {quoted(name)} lacks {', '.join(shown)}{rest}"
 
 
 def _suspect(reason: str) -> RunError:

@@ -38,6 +38,8 @@ class Partition(NamedTuple):
     """Instead of files: an archive or a feed, whose pages only reading it can tell."""
     stamps: dict[str, Stamp | None]
     """By path, of the files that it reads."""
+    drafts: tuple[str, str] | None = None
+    """For lookups across pages: the keys of its file of drafts, and of the file of all keys."""
 
     def sources(self, options: Options) -> Iterator[Source]:
         yield from self.files

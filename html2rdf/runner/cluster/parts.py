@@ -19,7 +19,9 @@ RECEIPT_FORMAT = 1
 
 _PART = rf"part-[0-9a-f]{{{KEY_LENGTH}}}\.[\w-]+"
 _IS_PART = re.compile(_PART).fullmatch
-_WORK_FILE = re.compile(rf"\.?{_PART}\.(?:receipt|staged)(?:\..*tmp)?").fullmatch
+_WORK_FILE = re.compile(
+    rf"\.?{_PART}\.(?:receipt|staged|drafts|keys|triples)(?:\..*tmp)?"
+).fullmatch
 
 
 class Parts:
@@ -43,7 +45,10 @@ class Parts:
         return any(path.stat().st_size for path in self._published())
 
     def staged(self, key: str) -> Path:
-        return self.workplace / f"{self._name(key)}.staged"
+        return self.work_file(key, "staged")
+
+    def work_file(self, key: str, kind: str) -> Path:
+        return self.workplace / f"{self._name(key)}.{kind}"
 
     def write_receipt(self, key: str, report: Report) -> None:
         size = self.staged(key).stat().st_size
@@ -73,8 +78,8 @@ class Parts:
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
             return None
 
-    def publish(self, keys: Collection[str]) -> None:
-        """Show these parts, and remove those of earlier runs, with or without a receipt."""
+    def publish(self, keys: Collection[str], drafts: Collection[str]) -> None:
+        """Show these parts, and remove those of earlier runs. The drafts stay, for the next."""
         for key in keys:
             if self.staged(key).exists():
                 os.replace(self.staged(key), self._folder / self._name(key))
@@ -82,9 +87,10 @@ class Parts:
         for path in self._published():
             if path.name not in wanted:
                 path.unlink(missing_ok=True)
-        receipts = set(map(self._receipt, keys))
+        kept = {self.work_file(key, kind) for key in keys for kind in ("receipt", "triples")}
+        kept |= {self.work_file(key, kind) for key in drafts for kind in ("drafts", "keys")}
         for path in list(self.workplace.iterdir()):
-            if _WORK_FILE(path.name) and path not in receipts:
+            if _WORK_FILE(path.name) and path not in kept:
                 path.unlink(missing_ok=True)
 
     def _published(self) -> list[Path]:
@@ -94,4 +100,4 @@ class Parts:
         return f"part-{key}.{self._extension}"
 
     def _receipt(self, key: str) -> Path:
-        return self.workplace / f"{self._name(key)}.receipt"
+        return self.work_file(key, "receipt")

@@ -1,29 +1,26 @@
 """A run on a Dask cluster: each worker reads a partition, and writes its part."""
 
 import os
-from collections.abc import Generator
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from hashlib import sha256
+from itertools import chain
 from typing import Any
 
 from html2rdf.errors import Html2RdfError, UsageError, needs_extra, printable
 from html2rdf.options import Options
 from html2rdf.report import Report, RunError
 from html2rdf.runner.checks.suspect import judge
-from html2rdf.runner.cluster.partitions import Partition, partitions_of, stamp_of
+from html2rdf.runner.cluster.partitions import KEY_LENGTH, Partition, partitions_of
 from html2rdf.runner.cluster.parts import Parts
+from html2rdf.runner.cluster.tasks import write_drafts, write_part
 from html2rdf.runner.job import Job, Processor
-from html2rdf.runner.pool import in_shares
+from html2rdf.runner.linking import spooled, version_of
 from html2rdf.runner.reporting import OnProblem, Reporter, reporting
-from html2rdf.runner.results import report_of
-from html2rdf.runner.run import Progress, baselines_of
-from html2rdf.runner.sinks.output import (
-    DocumentSink,
-    failing_on_write_errors,
-    opened,
-    using_temporary_files,
-)
+from html2rdf.runner.run import Progress, baselines_of, output_validator
+from html2rdf.runner.sinks.output import failing_on_write_errors, opened
 from html2rdf.sources import Inputs
 from html2rdf.version import __version__
 
@@ -60,37 +57,82 @@ def _run(
     if job.options.shapes:
         job = replace(job, options=replace(job.options, shapes=os.path.abspath(job.options.shapes)))
     Processor(job)  # Finds the faults that need no page, before the cluster hears of the job.
-    baselines = baselines_of(job.options)
+    baselines, validator = baselines_of(job.options), output_validator(job.options)
     partitions, parts = partitions_of(job, inputs), Parts(folder, job.format or "")
     parts.prepare()
     is_counted = not any(partition.whole for partition in partitions)
     total = sum(len(partition.files) for partition in partitions) if is_counted else None
-    with closing(_reports(job, partitions, parts)) as part_reports:
-        for part in part_reports:
+    drafts = [partition.key for partition in partitions] if job.model.links_pages else []
+    with _connect(job.options) as client:
+        if drafts:
+            partitions = _drafted(client, job, partitions, parts)
+        for part in _reports(client, job, partitions, parts):
             reporter.add(part)
             if progress:
                 progress(report.pages, total)
     judge(report, job, baselines, replaces_data=parts.hold_data())
+    if validator:
+        for partition in partitions:
+            with parts.work_file(partition.key, "triples").open("rb") as file:
+                validator.add(chain.from_iterable(spooled(file)))
+        reporter.add(validator.report())
     reporter.finish()
     with failing_on_write_errors(printable(folder)):
-        parts.publish([partition.key for partition in partitions])
+        parts.publish([partition.key for partition in partitions], drafts)
 
 
-def _reports(job: Job, partitions: list[Partition], parts: Parts) -> Generator[Report, None, None]:
+def _drafted(client: Any, job: Job, partitions: list[Partition], parts: Parts) -> list[Partition]:
+    """Have every page read. Gives the partitions that finish them, named after the keys too."""
+    files = [parts.work_file(partition.key, "keys") for partition in partitions]
+    futures = [
+        _submit(client, write_drafts, job, partition, parts)
+        for partition, file in zip(partitions, files, strict=True)
+        if not (file.exists() and parts.work_file(partition.key, "drafts").exists())
+    ]
+    with _failing_with_the_cluster():
+        for future in futures:
+            future.result()
+        keys = [file.read_bytes() for file in files]
+    version = version_of(keys).hex()[:KEY_LENGTH]
+    with opened(parts.work_file(version, "keys")) as output:
+        output.write(b"\n".join(keys))
+    return [
+        one._replace(
+            key=sha256(f"{one.key}{version}".encode()).hexdigest()[:KEY_LENGTH],
+            drafts=(one.key, version),
+        )
+        for one in partitions
+    ]
+
+
+def _reports(client: Any, job: Job, partitions: list[Partition], parts: Parts) -> Iterator[Report]:
     """Each partition's report, in order, whether it runs now or ran before."""
-    finished = {partition.key: parts.finished(partition.key) for partition in partitions}
-    with _connect(job.options) as client:
-        futures = {
-            partition.key: client.submit(
-                # In one piece, or Dask would look through each list and tuple for tasks.
-                partial(_write_part, job, partition, parts, __version__),
-                key=_task_name(partition),
-            )
-            for partition in partitions
-            if not finished[partition.key]
-        }
-        for key, report in finished.items():
-            yield report or _result(futures.pop(key), parts, key)
+
+    def report_from_before(key: str) -> Report | None:
+        lacks_triples = job.options.output_shapes and not parts.work_file(key, "triples").exists()
+        return None if lacks_triples else parts.finished(key)
+
+    finished = {partition.key: report_from_before(partition.key) for partition in partitions}
+    futures = {
+        partition.key: _submit(client, write_part, job, partition, parts)
+        for partition in partitions
+        if not finished[partition.key]
+    }
+    for key, report in finished.items():
+        if report is None:
+            future = futures.pop(key)
+            with _failing_with_the_cluster():
+                # The receipt first: asking a worker that has since died costs half a minute.
+                report = (not future.exception() and parts.finished(key)) or future.result()
+        yield report
+
+
+def _submit(
+    client: Any, task: Callable[..., object], job: Job, partition: Partition, parts: Parts
+) -> Any:
+    # In one piece, or Dask would look through each list and tuple for tasks.
+    call = partial(task, job, partition, parts, __version__)
+    return client.submit(call, key=_task_name(partition))
 
 
 def _task_name(partition: Partition) -> str:
@@ -119,10 +161,10 @@ def _connect(options: Options) -> Any:
         raise RunError(f"the scheduler cannot be reached: {printable(str(error))}") from None
 
 
-def _result(future: Any, parts: Parts, key: str) -> Report:
+@contextmanager
+def _failing_with_the_cluster() -> Iterator[None]:
     try:
-        # The receipt first: asking a worker that has since died costs half a minute.
-        report: Report = (not future.exception() and parts.finished(key)) or future.result()
+        yield
     except Html2RdfError:
         raise
     except distributed.KilledWorker:
@@ -134,37 +176,3 @@ def _result(future: Any, parts: Parts, key: str) -> Report:
             f"the cluster failed: {type(error).__name__}: {printable(str(error))}; "
             "a rerun keeps the finished parts"
         ) from None
-    return report
-
-
-def _write_part(job: Job, partition: Partition, parts: Parts, version: str) -> Report:
-    """Runs on a worker."""
-    if version != __version__:
-        raise RunError(f"a worker has html2rdf {__version__}; install {version} on every one")
-    if not parts.workplace.is_dir():
-        raise RunError(f"a worker cannot see {parts.workplace.parent}; use a shared file system")
-    assert job.writer
-    process, report = Processor(job), Report()
-    with using_temporary_files(), ExitStack() as stack:
-        sink = DocumentSink(
-            stack.enter_context(opened(parts.staged(partition.key))), job.writer, stack
-        )
-        for sources, _ in in_shares(partition.sources(job.options)):
-            sink.write(results := process(sources))
-            report.add(report_of(results, process.rules))
-        sink.finish()
-        _check_inputs(partition)
-    parts.write_receipt(partition.key, report)
-    return report
-
-
-def _check_inputs(partition: Partition) -> None:
-    """A part must not count as finished if it was made from other files than its name says."""
-    for path, expected in partition.stamps.items():
-        seen = stamp_of(path)
-        # Times may differ between machines that each have a copy.
-        if (seen and seen.size) != (expected and expected.size):
-            raise RunError(
-                f"{printable(path)} has changed during the run, or a worker cannot see it; "
-                "workers need the inputs at the same paths"
-            )

@@ -8,7 +8,7 @@ from html2rdf.report import RunError
 from html2rdf.runner.job import Job
 from html2rdf.runner.results import Result
 from html2rdf.runner.state.shelf import TRIPLES
-from html2rdf.terms import PageGraph
+from html2rdf.terms import graph_of
 
 
 def kind_of(job: Job) -> str:
@@ -42,12 +42,3 @@ def written_again(stored: Result, ntriples: bytes, job: Job) -> object:
     run = Extraction(Page("", origin=stored.label), stored.iri or "", blank=False)
     run.graph, run.graph_iri = graph_of(ntriples), stored.graph
     return job.writer.page(run)
-
-
-def graph_of(ntriples: bytes) -> PageGraph:
-    """Only for our own N-Triples, whose terms are as a page's graph holds them."""
-    graph: PageGraph = {}
-    for line in ntriples.splitlines():
-        subject, _, statement = line[: -len(" .")].decode().partition(" ")
-        graph.setdefault(subject, {})[statement] = None
-    return graph

@@ -1,5 +1,6 @@
 """Deciding for each page whether it needs work, and what stands in for one that fails."""
 
+import json
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -15,7 +16,7 @@ from html2rdf.runner.pool import SHARE_BYTES
 from html2rdf.runner.results import Findings, Result
 from html2rdf.runner.revisits import Revisit, Task, digest_of
 from html2rdf.runner.state.databases import as_blob, as_text
-from html2rdf.runner.state.documents import record_of, written_again
+from html2rdf.runner.state.documents import record_of, stored_document, written_again
 from html2rdf.runner.state.shelf import Entry, Row, Shelf
 from html2rdf.sources.files import File
 
@@ -40,7 +41,7 @@ class Recall:
         self._shelf, self._job = shelf, job
         self._fingerprint = job.fingerprint()
         self._follows_links = job.model.follows_links
-        self._shows_label = bool(job.options.provenance or job.options.shapes)
+        self._shows_label = bool(job.options.provenance or job.options.page_shapes)
         self._shows_name = any(a.operation is OPERATIONS["Source"] for a in job.model.actions)
         self._times_met: dict[int, int] = {}
         """By the hash of a key, which is smaller. A clash would only cost an extraction."""
@@ -76,6 +77,34 @@ class Recall:
         ids = [id for id in self._shelf.old_ids() if not self._is_met[id]]
         rows = map(self._shelf.row, ids)
         yield from _in_shares(self._kept(None, key, row, failure) for key, row in rows)
+
+    def has_stale_links(self, result: Result, version: bytes) -> bool:
+        """Whether an unchanged page has looked up other keys than the pages now declare."""
+        entry: Entry | None = result.entry
+        if not (entry and entry.old and entry.is_stored) or result.findings.failed:
+            return False
+        return entry.old.linked not in (None, version)
+
+    def draft_of(self, result: Result) -> bytes:
+        return result.draft or self._shelf.draft(result.entry.old.id)
+
+    def relinked(self, first: Result, second: Result, version: bytes) -> Result:
+        """A page that was finished from its draft. If that changed nothing, it keeps its row."""
+        if second.findings.failed:
+            return second
+        entry: Entry = first.entry._replace(linked=version)
+        if entry.old and entry.is_stored:
+            stored, job = self._shelf.result(entry.old.id), self._job
+            before = stored.document, stored.provenance, json.dumps(stored.findings.as_json())
+            now = (
+                stored_document(second, job),
+                second.provenance,
+                json.dumps(second.findings.as_json()),
+            )
+            if before == now and self._shelf.ntriples(entry.old.id) == second.ntriples:
+                return first._replace(entry=entry)
+            first, entry = first._replace(digest=entry.old.digest), entry._replace(is_stored=False)
+        return second._replace(entry=entry, digest=first.digest, draft=self.draft_of(first))
 
     def _sifted(self, sources: Iterator[Source], turns: deque[_Turn]) -> Iterator[Task]:
         """Gives the pages that need work. It stops early once too many others are waiting."""
@@ -196,6 +225,8 @@ class Recall:
     def _stored(self, label: str | None, entry: Entry, *, is_current: bool = True) -> Result:
         assert entry.old
         job, result = self._job, self._shelf.result(entry.old.id, label, entry)
+        if job.options.output_shapes:
+            result = result._replace(ntriples=self._shelf.ntriples(entry.old.id))
         if job.writer and (is_current or job.records):
             return result
         if job.records:
@@ -212,7 +243,7 @@ def _in_shares(results: Iterable[Result]) -> Iterator[list[Result]]:
     for result in results:
         share.append(result)
         weight += 1_000 + 100 * len(result.links) + len(result.provenance)
-        weight += len(result.document or b"")
+        weight += len(result.document or b"") + len(result.draft)
         if weight >= SHARE_BYTES:
             yield share
             share, weight = [], 0

@@ -1,7 +1,7 @@
 """The stored results of pages.
 
-A row never changes but for its stamp. A page that has changed gets a new row, and the old one is
-removed at the run's end, so until then both runs can be read and compared.
+A row never changes but for its stamp and `linked`. A page that has changed gets a new row, and the
+old one is removed at the run's end, so until then both runs can be read and compared.
 """
 
 import json
@@ -20,11 +20,13 @@ TRIPLES = "triples"
 _TABLES = [
     "CREATE TABLE last_run (report TEXT)",
     # Apart from the contents, so that looking up a page reads little.
-    "CREATE TABLE pages (id INTEGER PRIMARY KEY, key, stamp, recipe, digest, graph, version)",
+    "CREATE TABLE pages (id INTEGER PRIMARY KEY,"
+    " key, stamp, recipe, digest, linked, graph, version)",
     "CREATE INDEX pages_by_key ON pages (key)",
     "CREATE INDEX pages_by_graph ON pages (graph)",
     # A document of NULL is the same as the N-Triples.
-    "CREATE TABLE contents (id INTEGER PRIMARY KEY, facts, provenance, document, ntriples)",
+    "CREATE TABLE contents (id INTEGER PRIMARY KEY, facts, keys, provenance, document, ntriples)",
+    "CREATE TABLE drafts (id INTEGER PRIMARY KEY, draft)",
 ]
 
 
@@ -34,6 +36,8 @@ class Row(NamedTuple):
     recipe: bytes
     """Stands for all but the page's content that its result depends on."""
     digest: bytes
+    linked: bytes | None
+    """For a page that looks up the keys of others: the version of those that it was given."""
 
 
 class Entry(NamedTuple):
@@ -45,6 +49,7 @@ class Entry(NamedTuple):
     old: Row | None
     is_stored: bool = False
     """The result is that of the old row, which stays. Else it takes that row's place."""
+    linked: bytes | None = None
 
 
 class Share(NamedTuple):
@@ -74,7 +79,7 @@ class Shelf:
         return json.loads(self._one("SELECT coalesce(max(report), 'null') FROM last_run"))
 
     def find(self, key: bytes) -> Row | None:
-        query = "SELECT id, stamp, recipe, digest FROM pages WHERE key = ? AND id <= ?"
+        query = "SELECT id, stamp, recipe, digest, linked FROM pages WHERE key = ? AND id <= ?"
         found = self._execute(query, (key, self.last_old)).fetchone()
         return Row._make(found) if found else None
 
@@ -84,22 +89,29 @@ class Shelf:
 
     def row(self, id: int) -> tuple[bytes, Row]:
         [(key, *row)] = self._execute(
-            "SELECT key, id, stamp, recipe, digest FROM pages WHERE id = ?", (id,)
+            "SELECT key, id, stamp, recipe, digest, linked FROM pages WHERE id = ?", (id,)
         )
         return key, Row._make(row)
 
     def result(self, id: int, label: str | None = None, entry: Entry | None = None) -> Result:
         """With its document as bytes, and without its N-Triples."""
-        query = "SELECT facts, provenance, coalesce(document, ntriples) FROM contents WHERE id = ?"
-        facts, provenance, document = self._execute(query, (id,)).fetchone()
+        facts, keys, provenance, document = self._execute(
+            "SELECT facts, keys, provenance, coalesce(document, ntriples) FROM contents WHERE id=?",
+            (id,),
+        ).fetchone()
         stored_label, iri, graph, links, found = json.loads(facts)
         label = label or stored_label
         findings = Findings.from_json(found, label)
-        return Result(label, findings, iri, graph, document, b"", provenance, links, b"", entry)
+        return Result(
+            label, findings, iri, graph, document, b"", provenance, links, b"", entry, keys
+        )
 
     def ntriples(self, id: int) -> bytes:
         ntriples: bytes = self._one("SELECT ntriples FROM contents WHERE id = ?", id)
         return ntriples
+
+    def draft(self, id: int) -> bytes:
+        return bytes(self._one("SELECT draft FROM drafts WHERE id = ?", id))
 
     def label(self, id: int) -> str:
         return str(json.loads(self._one("SELECT facts FROM contents WHERE id = ?", id))[0])
@@ -107,18 +119,23 @@ class Shelf:
     def add(self, result: Result, document: bytes) -> None:
         graph = result.graph if result.ntriples else None
         id = self._execute(
-            "INSERT INTO pages (key, stamp, recipe, digest, graph) VALUES (?, ?, ?, ?, ?)",
-            (*result.entry[:3], result.digest, graph and as_blob(graph)),
+            "INSERT INTO pages (key, stamp, recipe, digest, linked, graph) VALUES (?,?,?,?,?,?)",
+            (*result.entry[:3], result.digest, result.entry.linked, graph and as_blob(graph)),
         ).lastrowid
         facts = [result.label, result.iri, result.graph, result.links, result.findings.as_json()]
         own_document = None if document == result.ntriples else document
         self._execute(
-            "INSERT INTO contents VALUES (?, ?, ?, ?, ?)",
-            (id, json.dumps(facts), result.provenance, own_document, result.ntriples),
+            "INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?)",
+            (id, json.dumps(facts), result.keys, result.provenance, own_document, result.ntriples),
         )
+        if result.draft:
+            self._execute("INSERT INTO drafts VALUES (?, ?)", (id, result.draft))
 
     def restamp(self, id: int, stamp: bytes | None) -> None:
         self._execute("UPDATE pages SET stamp = ? WHERE id = ?", (stamp, id))
+
+    def relink(self, id: int, linked: bytes) -> None:
+        self._execute("UPDATE pages SET linked = ? WHERE id = ?", (linked, id))
 
     def retire(self, ids: list[int]) -> None:
         """Say which old rows are no part of this run's dataset."""
@@ -137,8 +154,8 @@ class Shelf:
 
     def conclude(self, report: dict[str, Any]) -> None:
         """Leave only this run on the shelf."""
-        self._execute("DELETE FROM pages WHERE id IN retired")
-        self._execute("DELETE FROM contents WHERE id IN retired")
+        for table in ("pages", "contents", "drafts"):
+            self._execute(f"DELETE FROM {table} WHERE id IN retired")
         self._execute("DELETE FROM last_run")
         self._execute("INSERT INTO last_run VALUES (?)", (json.dumps(report),))
 

@@ -66,6 +66,8 @@ class State:
                 self._stays[entry.old.id] = True
                 if entry.stamp != entry.old.stamp:
                     self._shelf.restamp(entry.old.id, entry.stamp)
+                if entry.linked:
+                    self._shelf.relink(entry.old.id, entry.linked)
             elif entry:
                 fates["changed" if entry.old else "added"] += 1
                 self._shelf.add(result, stored_document(result, self._job))
@@ -81,7 +83,7 @@ class State:
             for piece in changes_in(self._shelf, os.fspath(self._job.options.changes or "")):
                 self._changes.write(piece)
             self._changes.finish()
-        self._shelf.conclude(self._report.summary_as_json() | {"warnings": []})
+        self._shelf.conclude(self._report.summary_as_json() | {"warnings": [], "unmatched": {}})
         if self._store:
             self._report.warnings += self._ledger.update(self._store, self._shelf)
 

@@ -81,8 +81,8 @@ def test_paths_lists_and_sparql_read_well(validate):
         (shapes('sh:property [sh:path schema:name; sh:minCount "one"]'), "faulty shape"),
         (shapes('sh:pattern "("'), "faulty shape"),
         (shapes('sh:js [sh:jsFunctionName "check"]'), "sh:js is not run"),
-        (shapes('sh:sparql [sh:select "SELECT $this FROM <a.ttl> {}"]'), "only the page's graph"),
-        (shapes('sh:sparql [sh:select "SELECT $this {SERVICE ?s {}}"]'), "only the page's graph"),
+        (shapes('sh:sparql [sh:select "SELECT $this FROM <a.ttl> {}"]'), "only the output"),
+        (shapes('sh:sparql [sh:select "SELECT $this {SERVICE ?s {}}"]'), "only the output"),
     ],
     ids=range(8),
 )
@@ -102,3 +102,19 @@ def test_no_context_is_read(validate, tmp_path, context):
 def test_a_missing_file_is_refused(tmp_path):
     with pytest.raises(UsageError, match=r"gone\.ttl: cannot be read"):
         html2rdf.load(PIPELINE).graph(Page(MARKUP), shapes=tmp_path / "gone.ttl")
+
+
+@pytest.mark.parametrize("state", [None, "state"])
+def test_the_whole_output_is_one_graph(tmp_path, state):
+    rules = {"schema:author": {"select": "a", "attribute": "href", "as": "iri"}, "schema:name": "b"}
+    people = {"each": "i", "iri": "urn:ann", "class": "schema:Person"}
+    pipeline = html2rdf.load({"iri": "urn:book", "properties": rules, "resources": people})
+    (tmp_path / "s.ttl").write_text(
+        f"""{PREFIXES} [] sh:targetNode <urn:book>; sh:property
+        [sh:path schema:author; sh:class schema:Person], [sh:path schema:name; sh:maxCount 1] ."""
+    )
+    pages = [Page("<a href=urn:ann></a><b>1</b>", "urn:a"), Page("<i></i><b>2</b>", "urn:b")]
+    options = {"shapes": tmp_path / "s.ttl", "state": state and tmp_path / state}
+    for scope, broken in [(None, "sh:maxCount"), (None, "sh:maxCount"), ("page", "sh:class")]:
+        report = pipeline.run(pages, tmp_path / "out.nt", shapes_scope=scope, **options)
+        assert [(p.page, broken in p.message) for p in report.problems] == [("urn:a", True)]

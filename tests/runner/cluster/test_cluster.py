@@ -199,3 +199,24 @@ def test_inputs_that_workers_cannot_share_out_are_refused(run, tmp_path, inputs)
 def test_urls_are_refused(run, absent):
     with pytest.raises(UsageError, match="not URLs"):
         run([f"http://{absent}/"])
+
+
+def test_lookups_and_shapes_reach_across_partitions(run, tmp_path):
+    (tmp_path / "p.yaml").write_text(
+        "known_as: {plank: i}\nproperties: {schema:about: {select: q, lookup: plank}}"
+    )
+    (tmp_path / "s.ttl").write_text(
+        "@prefix sh: <http://www.w3.org/ns/shacl#> . @prefix s: <https://schema.org/> ."
+        "[] sh:targetObjectsOf s:about; sh:property [sh:path s:about; sh:minCount 1] ."
+    )
+    for number in range(80):
+        other = "Beam" if number == 5 else f"Plank {(number + 40) % 80}"
+        (tmp_path / f"pages/{number}.html").write_text(f"<i>Plank {number}</i><q>{other}</q>")
+    [problem] = run(shapes="s.ttl").problems
+    assert f"fails at <{BASE}extra.html>" in problem.message
+    assert_equal_to_a_local_run(tmp_path)
+    before = parts()
+    assert run(shapes="s.ttl").problems == [problem] and parts() == before
+    (tmp_path / "pages/3.html").unlink()
+    assert run().unmatched == {"plank": {"Plank 3": 1}}
+    assert_equal_to_a_local_run(tmp_path)
