@@ -118,7 +118,11 @@ class _Reader:
     def add_property(self, subject: str, term: Term, value: Any, context: Context) -> None:
         if not (predicate := self.harvest.name(term.iri or "")):
             return
-        for target in self.read_values(value, term, context):
+        if type(value) is str and not term.containers and term.coercion != "@json":
+            targets = [self.read_value(value, term, context)]
+        else:
+            targets = self.read_values(value, term, context)
+        for target in targets:
             if target and not term.reverse:
                 self.add(subject, predicate, target)
             elif target and target[0] == '"':
@@ -139,8 +143,6 @@ class _Reader:
                 # Named graphs are merged into the page's, so only the graph's name shows.
                 targets = (self.read_value(m, term, context) for m in members_of(value, context))
                 return [self.harvest.mint() for target in targets if target]
-        if type(value) is str:
-            return [self.read_value(value, term, context)]
         return [self.read_value(member, term, context) for member in members_of(value, context)]
 
     def read_map(self, entries: Any, kind: str, term: Term, context: Context) -> Iterator[_Target]:

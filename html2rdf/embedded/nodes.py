@@ -1,12 +1,14 @@
 """One object of a JSON-LD block: which context holds for it, and what its keys stand for."""
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from html2rdf.embedded.contexts import Context, Term, members_of
 from html2rdf.scripts import json_text
 
 
-class Node(NamedTuple):
+@dataclass(slots=True)
+class Node:
     """The entries of an object, and of those that it nests with `@nest`."""
 
     context: Context
@@ -43,8 +45,8 @@ def sorted_out(entries: dict[str, Any], term: Term, context: Context, keeps_cont
             if iri[0] != "@":
                 node.properties.append((meaning, value, of_keys))
             elif iri == "@type":
-                names = [value] if type(value) is str else members_of(value, of_keys)
-                node.types.extend([(name, of_types) for name in names])
+                for name in [value] if type(value) is str else members_of(value, of_keys):
+                    node.types.append((name, of_types))
             elif iri == "@nest" and all(type(one) is dict for one in members_of(value, of_keys)):
                 inner = of_keys.within(meaning)
                 parts += [(one, inner, inner) for one in members_of(value, of_keys)]
