@@ -38,3 +38,9 @@
   pipeline: "embedded: [opengraph, microdata]"
   graph: <> <http://ogp.me/ns#title> "Oats" .
   warnings: []
+
+- name: embedded finds nothing in the run
+  html: <p>Oats
+  pipeline: "{embedded: [microdata], properties: {ex:name: p}, prefixes: {ex: 'http://example.org/ns#'}}"
+  graph: <> ex:name "Oats" .
+  warnings: [microdata matched nothing]
