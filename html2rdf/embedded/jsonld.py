@@ -201,7 +201,7 @@ class _Reader:
     def read_value(self, value: Any, term: Term, context: Context) -> _Target:
         if type(value) is dict:
             node = self.node_of(value, term, context)
-            return node and self.read_object(node, term)
+            return self.read_object(node, term) if node else None
         if type(value) is list:
             return self.read_list(value, term, context)
         if term.scoped:
