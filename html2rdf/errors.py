@@ -94,9 +94,18 @@ def printable(text: str) -> str:
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
-    """Give `; did you mean "x"?` for the nearest known word, or nothing."""
+    """Give `; did you mean "x"?` for a known word that this one may be a slip for, or nothing."""
     from difflib import get_close_matches
 
-    by_folded = {name.casefold(): name for name in known}
-    close = get_close_matches(word.casefold(), by_folded, n=1)
-    return f"; did you mean {quoted(by_folded[close[0]])}?" if close else ""
+    word, by_folded = word.casefold(), {name.casefold(): name for name in known}
+    # Two years, or `available` and `unavailable`, look alike and are no slips of the hand.
+    alike = [
+        name
+        for name in by_folded
+        if abs(len(name) - len(word)) <= 1 + len(word) // 12
+        and [*filter(str.isdigit, name)] == [*filter(str.isdigit, word)]
+    ]
+    close = get_close_matches(word, alike, n=1, cutoff=0.75) or [
+        name for name in by_folded if len(word) > 3 and name.startswith(word)
+    ]
+    return f"; did you mean {quoted(by_folded[min(close, key=len)])}?" if close else ""

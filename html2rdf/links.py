@@ -1,6 +1,7 @@
 """Whether a text is a link at all. Any text resolves, so `N/A` would merge all that has it."""
 
 import re
+from functools import partial
 from typing import Literal
 
 from html2rdf import iris
@@ -13,29 +14,32 @@ LINK_ATTRIBUTES = ("href", "src", "action", "formaction", "poster", "cite", "dat
 
 _NOWHERE = re.compile(r"#!?$|(?:javascript|vbscript):|about:blank|(?:mailto|tel):$", re.I).match
 _UNFILLED = re.compile(r"\{\{.*\}\}|\$\{.*\}|\{%.*%\}|<[%?].*[%?]>").search
-_PLACEHOLDER = re.compile(
-    r"\W*(?:n\W?[ad]|k\W?a|none|null|nil|nan|undefined|unknown|false|true|no|tb[acd]|0)?\W*", re.I
-).fullmatch
-_SCHEME = re.compile(
-    r"[a-z][a-z0-9+.-]*://|(?:https?|urn|mailto|tag|tel|sms|did|doi|info|geo|ark|data|file|magnet):\S",
-    re.I,
-).match
-_ANY_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:\S+").fullmatch
-_STARTS_AS_PATH = re.compile(r"\.{0,2}/(?:\S|$)|[#?]\w").match
-_FILE = re.compile(
-    r"[^?#]*[^\s./?#]\.(?:[sx]?html?|php|aspx?|jsp|cgi|pdf|jpe?g|png|gif|svg|webp|avif|ico|tiff?|"
-    r"mp[34]|webm|ogg|wav|[ct]sv|json|xml|rdf|ttl|txt|md|zip|gz|css|js|docx?|xlsx?|pptx?|od[tsp]|"
-    r"epub|ics)(?:[?#]\S*)?",
-    re.I,
-).fullmatch
-_HOST = re.compile(r"(?:[\w-]+\.)+[^\W\d_]{2,}(?::\d+)?(?=[/?#]|$)").match
-_MAIL_ADDRESS = re.compile(r"[^\s@/:]+@(?:[\w-]+\.)+\w+").fullmatch
-_PATH_OR_QUERY = re.compile(
-    r"[^\W\d_][\w.~%-]*/[\w.~%/-]*(?:[?#]\S*)?|[\w.~%/-]*\?\w+=\S*"
-).fullmatch
-# HTML's grammar: a URL runs to the next space, so it may hold commas.
-_CANDIDATE = re.compile(r"[\s,]*+(\S++)(?:(?<=,)|([^,]*+))")
-_DESCRIPTORS = re.compile(r"(?:\s+\d*\.?\d+[wxh])*\s*").fullmatch
+# Most runs never need the rest, so `re` compiles each when it is first used.
+_PLACEHOLDER = partial(
+    re.fullmatch,
+    r"(?i)\W*(?:n\W?[ad]|k\W?a|none|null|nil|nan|undefined|unknown|false|true|no|tb[acd]|0)?\W*",
+)
+_SCHEME = partial(
+    re.match,
+    r"(?i)[a-z][a-z0-9+.-]*://"
+    r"|(?:https?|urn|mailto|tag|tel|sms|did|doi|info|geo|ark|data|file|magnet):\S",
+)
+_ANY_SCHEME = partial(re.fullmatch, r"[A-Za-z][A-Za-z0-9+.-]+:\S+")
+_STARTS_AS_PATH = partial(re.match, r"\.{0,2}/(?:\S|$)|[#?]\w")
+_FILE = partial(
+    re.fullmatch,
+    r"(?i)[^?#]*[^\s./?#]\.(?:[sx]?html?|php|aspx?|jsp|cgi|pdf|jpe?g|png|gif|svg|webp|avif|ico|"
+    r"tiff?|mp[34]|webm|ogg|wav|[ct]sv|json|xml|rdf|ttl|txt|md|zip|gz|css|js|docx?|xlsx?|pptx?|"
+    r"od[tsp]|epub|ics)(?:[?#]\S*)?",
+)
+_HOST = partial(re.match, r"(?:[\w-]+\.)+[^\W\d_]{2,}(?::\d+)?(?=[/?#]|$)")
+_MAIL_ADDRESS = partial(re.fullmatch, r"[^\s@/:]+@(?:[\w-]+\.)+\w+")
+_PATH_OR_QUERY = partial(
+    re.fullmatch, r"[^\W\d_][\w.~%-]*/[\w.~%/-]*(?:[?#]\S*)?|[\w.~%/-]*\?\w+=\S*"
+)
+# HTML's grammar for srcset: a URL runs to the next space, so it may hold commas.
+_CANDIDATES = partial(re.finditer, r"[\s,]*+(\S++)(?:(?<=,)|([^,]*+))")
+_DESCRIPTORS = partial(re.fullmatch, r"(?:\s+\d*\.?\d+[wxh])*\s*")
 
 _IF_ABSENT = "if it stands for no link, list it under `missing`"
 _NO_ADDRESS = "is not the address of a page; write it with https://, or leave the cell empty"
@@ -86,12 +90,12 @@ def _is_host(name: str, origin: Origin) -> bool:
 
 
 def srcset_links(text: str) -> list[str]:
-    return [found[1].rstrip(",") for found in _CANDIDATE.finditer(text.rstrip(", \t\r\n\f"))]
+    return [found[1].rstrip(",") for found in _CANDIDATES(text.rstrip(", \t\r\n\f"))]
 
 
 def reads_as_srcset(text: str, *, expected: bool = False) -> bool:
     """Whether a text gives links with their sizes, as `a.jpg 1x, b.jpg 2x` does."""
-    sizes = [found[2] or "" for found in _CANDIDATE.finditer(text.rstrip(", \t\r\n\f"))]
+    sizes = [found[2] or "" for found in _CANDIDATES(text.rstrip(", \t\r\n\f"))]
     return (any(map(str.strip, sizes)) or (expected and len(sizes) > 1)) and all(
         map(_DESCRIPTORS, sizes)
     )

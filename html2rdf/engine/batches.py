@@ -17,25 +17,25 @@ def sole_members(items: Sequence[list[Any]]) -> list[Any] | None:
 class TextColumn(Sequence[Any]):
     """A batch of one text in each item. Output takes `texts` whole; other actions see items."""
 
-    __slots__ = ("_elements", "_form", "texts")
+    __slots__ = ("elements", "form", "raws", "texts")
 
-    def __init__(self, texts: list[str], elements: list[Any], form: Form) -> None:
-        self.texts, self._elements, self._form = texts, elements, form
+    def __init__(self, texts: list[str], elements: list[Any], raws: list[str], form: Form) -> None:
+        self.texts, self.elements, self.raws, self.form = texts, elements, raws, form
 
     def __len__(self) -> int:
         return len(self.texts)
 
     def __getitem__(self, at: Any) -> Any:
-        return [(self.texts[at], self._elements[at], self.texts[at], self._form)]
+        return [(self.texts[at], self.elements[at], self.raws[at], self.form)]
 
     def __iter__(self) -> Iterator[Any]:
-        return map(list, zip(zip(self.texts, self._elements, self.texts, repeat(self._form))))
+        return map(list, zip(zip(self.texts, self.elements, self.raws, repeat(self.form))))
 
 
 def text_batch(texts: list[str], elements: list[Any], form: Form, *, keep_empty: bool) -> Any:
     """An item for each text; an empty one for an empty text, unless those are kept."""
     if keep_empty or all(texts):
-        return TextColumn(texts, elements, form)
+        return TextColumn(texts, elements, texts, form)
     return [[(t, e, t, form)] if t else [] for t, e in zip(texts, elements, strict=True)]
 
 

@@ -11,11 +11,11 @@ class Sightings:
     def __init__(self) -> None:
         self._seen: dict[tuple[Topic, str, str], list[Any]] = {}
 
-    def note(self, topic: Topic, rule: str, kind: str, example: str) -> None:
+    def note(self, topic: Topic, rule: str, kind: str, example: str, times: int = 1) -> None:
         if seen := self._seen.get((topic, rule, kind)):
-            seen[0] += 1
+            seen[0] += times
         else:
-            self._seen[topic, rule, kind] = [1, example[:60]]
+            self._seen[topic, rule, kind] = [times, example[:60]]
 
     def rows(self) -> list[tuple[Topic, str, str, int, str]]:
         return [(*key, count, example) for key, (count, example) in self._seen.items()]

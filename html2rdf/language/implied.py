@@ -14,7 +14,7 @@ from html2rdf.engine.settings import Settings
 from html2rdf.engine.wiring import Wiring
 from html2rdf.errors import Fault, Misfit, quoted
 from html2rdf.operations import OPERATIONS
-from html2rdf.operations.conversion import ANY_UNIT, CURRENCY, is_number_type, wanted_type
+from html2rdf.operations.conversion import CURRENCY, is_number_type, wanted_type
 from html2rdf.operations.templates import PAGE_VARIABLE, optional_iri_template
 from html2rdf.terms import RDF
 
@@ -145,7 +145,9 @@ def _imply_units(ways: list[Way], implied: Implied) -> None:
             kept[_place(way)].add(wanted_type(convert.options) if convert else "string")
     for convert, place in numbers:
         if "unit" not in convert.options and kept[place]:
-            implied[convert]["unit"] = CURRENCY if CURRENCY in kept[place] else ANY_UNIT
+            from html2rdf.values import ANY_UNIT, OWN_CURRENCY
+
+            implied[convert]["unit"] = OWN_CURRENCY if CURRENCY in kept[place] else ANY_UNIT
 
 
 def _place(way: Way) -> str:

@@ -272,7 +272,7 @@ def _link_steps(rule: Rule) -> list[Action]:
     """A value rule that gives links. A bare selector means the `href` of its matches."""
     if "as" not in rule.keys:
         rule.keys["as"] = Node("iri", rule.position)
-    if rule.keys.keys() - {"when", "from", "index", "slice", "use"} == {
+    if rule.keys.keys() - {"when", "from", "index", "slice", "use", "missing"} == {
         "select",
         "as",
     } and "::" not in str(rule.keys["select"].value):

@@ -9,7 +9,7 @@ from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, Kind, each_member
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
-from html2rdf.engine.operation import TEXTS, Options, Stage, Study, operation
+from html2rdf.engine.operation import ANY_KEY, TEXTS, Options, Stage, Study, operation
 from html2rdf.engine.setup import Setup
 from html2rdf.errors import Misfit, quoted
 from html2rdf.operations.finding import as_slice
@@ -118,6 +118,23 @@ def _hits(source: str, options: Options) -> Callable[[str, SlowPatterns], list[s
     if options.get("all"):
         return lambda text, slow: [hit[group] or "" for hit in pattern.find_all(text, slow)]
     return lambda text, slow: [hit[group] or ""] if (hit := pattern.search(text, slow)) else []
+
+
+@cleaning(
+    "Missing",
+    rule_key="missing",
+    keys={"data": Key(Shape.TEXTS, "Texts that stand for no value, such as `N/A`.", True)},
+    commutes_with=ANY_KEY,
+    hint="its texts are all listed under `missing`",
+)
+def _missing(action: Action, kind: Kind, setup: Setup) -> Batched:
+    """The texts that are not listed, either as they were read or as they are now."""
+    listed = {text.strip() for text in action.options["data"]}
+
+    def unless_listed(member: Text, context: Context) -> list[Text]:
+        return [] if member[0].strip() in listed or member[2].strip() in listed else [member]
+
+    return each_member(unless_listed, action.label)
 
 
 @cleaning(

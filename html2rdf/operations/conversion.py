@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from html2rdf.dom.digits import digit_flaw
-from html2rdf.dom.text import whole_text
+from html2rdf.engine.batches import TextColumn
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, Kind, each_member
 from html2rdf.engine.keys import Key, Shape
@@ -16,15 +16,12 @@ from html2rdf.engine.settings import Settings
 from html2rdf.engine.setup import Setup
 from html2rdf.engine.sightings import Sightings
 from html2rdf.errors import Misfit, did_you_mean, quoted
-from html2rdf.operations.link_terms import constant_link, link_terms
+from html2rdf.operations.link_terms import constant_link, link_terms, ordinary_links
 from html2rdf.terms import XSD, literal
-from html2rdf.texts import Form, Text
+from html2rdf.texts import Text
 
-ANY_UNIT = "any"
 CURRENCY = "currency"
-"""As a type, the code of a text's currency. As a unit, whichever currency each text shows."""
 
-_SPACED_DIGITS = re.compile(r"(\d{1,3}) (\d{3})").search
 
 Converter = Callable[[Text, Context], str]
 
@@ -91,13 +88,14 @@ def _convert_fault(options: Options) -> str | None:
 
 
 def _unit_fault(options: Options) -> str | None:
+    from html2rdf.values import ANY_UNIT, OWN_CURRENCY
     from html2rdf.values.quantities import unit_named
 
     unit = options["unit"]
     if not is_number_type(options):
         return "has a `unit`, which needs `as: decimal` or another type of number"
     try:
-        if unit.lower() != ANY_UNIT and unit != CURRENCY:
+        if unit.lower() not in (ANY_UNIT, OWN_CURRENCY):
             unit_named(unit)
     except Misfit as misfit:
         return f"has the `unit` {quoted(unit)}, which {misfit}"
@@ -135,24 +133,44 @@ def _unit_fault(options: Options) -> str | None:
 )
 def _convert(action: Action, kind: Kind, setup: Setup) -> Batched:
     """Each text as an IRI, a typed literal or a tagged one. One that does not fit is a problem."""
-    options = action.options
-    if wanted_type(options) == "iri":
-        return each_member(link_terms(action, setup.settings), action.label)
+    options, settings, wanted = action.options, setup.settings, wanted_type(action.options)
+    if wanted == "iri":
+        return _by_column(ordinary_links, each_member(link_terms(action, settings), action.label))
     if "lang" in options:
-        to_term = _tagged(action)
-    elif wanted_type(options) == CURRENCY:
-        to_term = _currency(options, setup.settings)
-    else:
-        to_term = _typed(action, setup.settings)
+        return _by_member(_tagged(action), action)
+    if wanted == CURRENCY:
+        return _by_member(_currency(options, settings), action)
+    from html2rdf.operations.typed_terms import TypedTerms
+
+    typed = TypedTerms(action, datatype_iri(options.get("as", "string"), settings), settings)
+    return _by_column(typed.of_column, _by_member(typed.of_member, action))
+
+
+def _by_member(to_term: Converter, action: Action) -> Batched:
+    keeps_iris = "as" not in action.options
 
     def convert(member: Text, context: Context) -> list[Text]:
         text, element, raw, form = member
+        if keeps_iris and form == "iri":
+            return [(f"<{text}>", element, raw, form)]
         return [(to_term(member, context), element, raw, form)] if text else []
 
-    def unless_iri(member: Text, context: Context) -> list[Text]:
-        return [(f"<{member[0]}>", *member[1:])] if member[3] == "iri" else convert(member, context)
+    return each_member(convert, action.label)
 
-    return each_member(convert if "as" in options else unless_iri, action.label)
+
+def _by_column(
+    to_terms: Callable[[TextColumn, Context], list[str] | None], by_member: Batched
+) -> Batched:
+    """Try the whole batch at once. If a text does not fit, go member by member to report it."""
+
+    def convert(items: Any, contexts: list[Context]) -> Any:
+        if type(items) is TextColumn and all(items.texts):
+            with suppress(Misfit):
+                if terms := to_terms(items, contexts[0]):
+                    return TextColumn(terms, items.elements, items.raws, items.form)
+        return by_member.function(items, contexts)
+
+    return Batched(convert)
 
 
 def _tagged(action: Action) -> Converter:
@@ -186,72 +204,3 @@ def _currency_reader(locale: str | None) -> Callable[[str], str]:
 
     tag = language_tag(locale or "")
     return lambda text: literal(currency_code(text, tag))
-
-
-def _typed(action: Action, settings: Settings) -> Converter:
-    from html2rdf.values import is_numeric, is_temporal, reader, unit_reader, unit_shown
-
-    options, rule = action.options, action.label
-    datatype = datatype_iri(options.get("as", "string"), settings)
-    own_locale, date_format = options.get("locale"), options.get("format")
-    stated_locale = own_locale or settings.locale
-    is_number = is_numeric(datatype)
-    has_digits = is_number or is_temporal(datatype)
-    counts_units, unit = is_number and "unit" not in options, options.get("unit", ANY_UNIT)
-    converts = unit.lower() != ANY_UNIT
-    readers: dict[tuple[str | None, Form], Callable[..., str]] = {}
-
-    def reader_for(locale: str | None, form: Form) -> Callable[..., str]:
-        machine = form == "constant" or (form == "data" and not own_locale)
-        read: Callable[..., str] = reader(datatype, locale, machine, date_format)
-        if converts:
-            read = unit_reader(datatype, locale, machine, None if unit == CURRENCY else unit)
-        if len(readers) < 256:
-            readers[locale, form] = read
-        return read
-
-    def typed(member: Text, context: Context) -> str:
-        text, element, raw, form = member
-        tree = context.tree
-        locale = stated_locale or tree.language_of(element)
-        # Only an element with others inside can have digits that its markup joins or hides.
-        if has_digits and form == "prose" and element.select_one("*"):
-            mark = _decimal_mark(locale) if is_number else None
-            if flaw := digit_flaw(element, text, raw, tree, mark):
-                raise Misfit("; ".join(flaw))
-        read = readers.get((locale, form)) or reader_for(locale, form)
-        # A constant's raw text is what `map` replaced, so its unit is not the constant's.
-        term = read(text, text if form == "constant" else raw) if converts else read(text)
-        if is_number and raw.strip("0123456789.,-"):
-            if " " in text and form == "prose" and (gap := _SPACED_DIGITS(text)):
-                _refuse_neighbouring_numbers(gap, element, locale)
-            if counts_units and form != "constant" and (shown := unit_shown(text, raw, locale)):
-                context.run.state(Sightings).note("unit", rule, shown, raw)
-        return term
-
-    return typed
-
-
-@lru_cache(maxsize=256)
-def _decimal_mark(locale: str | None) -> str:
-    from html2rdf.values import language_tag
-    from html2rdf.values.number_styles import number_style
-
-    return number_style(language_tag(locale or "")).decimal_marks[0]
-
-
-def _refuse_neighbouring_numbers(gap: re.Match[str], element: Any, locale: str | None) -> None:
-    """Text has one kind of space, so only the page can tell `100 200` from two numbers."""
-    from html2rdf.values import groups_with_commas, language_tag
-
-    source = whole_text(element) if element.select_one("*") else element.text
-    if f"{gap[1]}\xa0{gap[2]}" in source:
-        return
-    if gap[0] in source:
-        if groups_with_commas(language_tag(locale or "")):
-            raise Misfit(
-                "may be two numbers; pick one out with `match`, "
-                r"or join them with `replace: ['(?<=\d) (?=\d)', '']`"
-            )
-    elif gap[1] + gap[2] in "".join(source.split()):
-        raise Misfit("holds numbers on separate lines; select one, or pick it out with `match`")

@@ -6,6 +6,7 @@ from typing import Any
 
 from html2rdf import iris, links
 from html2rdf.dom.tree import attribute_of
+from html2rdf.engine.batches import TextColumn
 from html2rdf.engine.context import Context
 from html2rdf.engine.model import Action
 from html2rdf.engine.operation import Options
@@ -14,6 +15,7 @@ from html2rdf.texts import Text
 
 _NEEDS_BASE = "relative links became file: IRIs; give the pages' public address with --base"
 _IS_ORDINARY = re.compile(r"(?:https?://|/)[^\s{<,;|]*+").fullmatch
+_IS_PLAIN_IRI = re.compile(r"https?://[a-z0-9.-]++/[\w/.:-]*+(?:#[\w.:-]*+)?", re.ASCII).fullmatch
 
 
 def resolve_link(link: str, context: Context, *, as_name: bool = False) -> str:
@@ -39,6 +41,13 @@ def constant_link(text: str, options: Options, settings: Settings) -> str:
     return settings.expand(text) if is_name else settings.expand_link(text)
 
 
+def ordinary_links(column: TextColumn, context: Context) -> list[str] | None:
+    """The terms of a whole batch, if all of it is plainly links."""
+    if context.tree.base.startswith("file:") or not all(map(_IS_ORDINARY, column.texts)):
+        return None
+    return [f"<{iri}>" for iri in map(context.tree.resolve, column.texts)]
+
+
 def link_terms(action: Action, settings: Settings) -> Callable[[Text, Context], list[Text]]:
     options = action.options
     is_checked = not options.get("unchecked")
@@ -47,10 +56,12 @@ def link_terms(action: Action, settings: Settings) -> Callable[[Text, Context], 
         text, element, raw, form = member
         if not text:
             return []
-        if form == "iri":
+        if form == "iri" and _IS_PLAIN_IRI(text):
             return [(f"<{text}>", element, raw, form)]
-        if form == "constant":
-            found = [resolve_link(constant_link(text, options, settings), context, as_name=True)]
+        if form in ("constant", "iri"):
+            # Cleaning may have put anything into a template's IRI.
+            name = constant_link(text, options, settings) if form == "constant" else text
+            found = [resolve_link(name, context, as_name=True)]
         elif not is_checked or (text == raw and _IS_ORDINARY(text)):
             return [(f"<{resolve_link(text, context)}>", element, raw, form)]
         else:

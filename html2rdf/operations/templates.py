@@ -125,9 +125,9 @@ def _start(name: str, text: str, encode: Callable[[str], str]) -> str:
     """A text at the very start of an IRI: a link under `{+name}`, else a name beside the page."""
     try:
         if encode is str:
-            check_link(text, "data")
             if goes_nowhere(text):
                 raise Misfit("is a link that goes nowhere")
+            check_link(text, "data")
         elif _IS_LINK(text):
             raise Misfit(f"is a link, which would be encoded as a name; write {{+{name}}}")
     except Misfit as misfit:

@@ -5,17 +5,22 @@ from html2rdf.values.locales import is_known_locale, language_tag
 from html2rdf.values.number_styles import groups_with_commas
 from html2rdf.values.numbers import NUMERIC_TYPES
 from html2rdf.values.readers import (
+    ANY_UNIT,
     DATATYPE_NAMES,
+    OWN_CURRENCY,
     is_numeric,
     is_temporal,
     reader,
     unit_reader,
     unit_shown,
+    units_shown,
 )
 
 __all__ = [
+    "ANY_UNIT",
     "DATATYPE_NAMES",
     "NUMERIC_TYPES",
+    "OWN_CURRENCY",
     "format_fault",
     "groups_with_commas",
     "is_known_locale",
@@ -25,4 +30,5 @@ __all__ = [
     "reader",
     "unit_reader",
     "unit_shown",
+    "units_shown",
 ]

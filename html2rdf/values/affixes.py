@@ -46,10 +46,15 @@ _BOUNDS = _set(
 )
 _BOUNDS_BEFORE = _set(
     "from to upto min about around nearly almost c ca up down before after not ab bis etwa rund "
-    "dès plus jusqu environ desde hasta até cerca oltre fino vanaf tot od do от до около свыше"
+    "dès plus jusqu environ desde hasta até cerca oltre fino vanaf tot od do от до около свыше "
+    "partir fra från alkaen alates starting 최대 최소"
 )
-_HAN_BOUND = re.compile(r"以[上下内]|未満|^[多余餘]|[約约약]$|이[상하]|미만").search
-_COMPARISON = re.compile(r"[<>≤≥≦≧⩽⩾≈≃≅≠~∼〜±∓+▲△↑√^]|\.\.|…|\b(?:and|or|&) up\b").search
+_HAN_BOUND = re.compile(
+    r"^[起~〜]|から$|부터$|最[高低大]|以[上下内]|未満|^[多余餘]|[約约약]$|이[상하]|미만"
+).search
+_COMPARISON = re.compile(
+    r"[<>≤≥≦≧⩽⩾≈≃≅≠~∼〜±∓+▲△↑√^]|\.\.|…|\b(?:and|or|&) up\b|^(?:[Dd]e la|[Dd]a) "
+).search
 _POWER_OF_UNIT = re.compile(
     r"(?<=[^\W\d⁰¹²³⁴-⁹])(?:⁻[¹²³]|[²³])(?![\d⁰¹²³⁴-⁹])|(?<=m|м)\^?[23]\b|(?<=ft|in|mi|yd|/s)\^?[23]\b"
 )
@@ -58,13 +63,23 @@ _ERA_OR_DEBIT = re.compile(r"(?i)\b(?:B\.?C(?:\.?E)?|DR|below zero)\b|[▼▽↓
 _MAY_MEAN_MINUS = re.compile(
     r"(?i)\b(?:minus|negative|down(?! to)|минус)\b|マイナス|[负負] ?$|[▼▽↓]"
 ).search
-PICK_NUMBER = r"`match: '[-−]?[.,]?\d(?:[\d.,]*\d)?'`"
+# For remedies: a number's digits, which spaces may group.
+_DIGITS = r"\d(?:[\d.,]|\s\d{3}\b)*"
+PICK_NUMBER = rf"`match: '(?:\B[-−.,]+)?{_DIGITS}'`"
 
 
 @lru_cache(maxsize=1024)
 def is_negative(before: str, after: str, style: NumberStyle) -> bool:
     """Give the sign from the text on each side of a number. Refuse what would alter its value."""
     after = _POWER_OF_UNIT.sub("²", after)
+    # These come first, since the remedies below pick out the digits and would lose the meaning.
+    own = re.split(r"[0-9\[]", after)[0] or " "
+    _check_magnitude(before, own, style)
+    if minus := _MAY_MEAN_MINUS(before) or _SOUTH_OR_WEST(own) or _ERA_OR_DEBIT(own):
+        raise Misfit(
+            f"has {quoted(minus[0].strip())}, which may make it negative; if so, use "
+            rf"`replace: ['^\D*?([.,]?{_DIGITS}).*', '-\1']`"
+        )
     _check_characters(before, re.sub(r"(?<=[^\W\d²])²", "", after), style)
     before, leading = _without_leading_sign(before)
     after, trailing = _without_trailing_sign(after)
@@ -74,12 +89,6 @@ def is_negative(before: str, after: str, style: NumberStyle) -> bool:
     words_before, words_after = words_in(re.sub(r"\bCA? ?\$", "$", before)), words_in(after)
     if len(words_before) > _MOST_WORDS or len(words_after) > _MOST_WORDS:
         raise Misfit(f"is a sentence, not a number; pick the number out with {PICK_NUMBER}")
-    _check_magnitude(before, after, style)
-    if minus := _MAY_MEAN_MINUS(before) or _SOUTH_OR_WEST(after) or _ERA_OR_DEBIT(after):
-        raise Misfit(
-            f"has {quoted(minus[0].strip())}, which may make it negative; if so, use "
-            r"`replace: ['^\D*?([.,]?\d[\d.,]*).*', '-\1']`"
-        )
     if (
         _COMPARISON(f"{before} {after}")
         or any(word.casefold() in _BOUNDS for word in words_before + words_after)
@@ -97,8 +106,6 @@ def is_negative(before: str, after: str, style: NumberStyle) -> bool:
 def _check_characters(before: str, after: str, style: NumberStyle) -> None:
     categories = {unicodedata.category(character) for character in before + after}
     if categories & {"Ps", "Pe"}:
-        # Neither remedy may drop the `million` of `5 (million)`.
-        _check_magnitude(before, after.partition("[")[0] or " ", style)
         if before.count("(") > before.count(")"):
             raise Misfit(
                 "is in brackets, which may make it negative; if so, use "
@@ -162,7 +169,7 @@ def _check_dashes(text: str) -> None:
             raise Misfit(
                 "has a dash that may be a sign or a range; for a sign, use "
                 r"`replace: ['\s*\p{Pd}+\s*', ' -']`, else pick the number out with "
-                r"`match: '\d[\d.,]*'`"
+                f"`match: '{_DIGITS}'`"
             )
 
 
@@ -204,15 +211,17 @@ def _check_magnitude(before: str, after: str, style: NumberStyle) -> None:
         or _is_among(nearest, after, style.magnitudes_after)
         or any(_is_among(word, before, style.magnitudes_before) for word in leading)
     ):
-        raise Misfit(f"has a magnitude, so its digits are not its value; {_as_exponent(nearest)}")
+        remedy = _as_exponent(nearest)
+        if nearest == "m" and not is_money:
+            remedy += "; for metres, set `unit: m`"
+        raise Misfit(f"has a magnitude, so its digits are not its value; {remedy}")
 
 
 def _as_exponent(word: str) -> str:
     power = next((n for n, words in _POWERS.items() if word.casefold() in words), None)
     if power is None:
         return "keep it as text, or `replace` the magnitude with an exponent, such as e6"
-    remedy = f"if it means 1{',000' * (power // 3)}, use `replace: ['\\s*{word}', 'e{power}']`"
-    return remedy + ("; for metres, set `unit: m`" if word == "m" else "")
+    return f"if it means 1{',000' * (power // 3)}, use `replace: ['\\s*{word}', 'e{power}']`"
 
 
 def _may_be_millions(after: str, style: NumberStyle) -> bool:

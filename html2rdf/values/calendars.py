@@ -37,6 +37,7 @@ _FILLERS = {
     "sv": "den",
     "uk": "рік року році",
     "vi": "ngày năm",
+    "zh": "於 于",
 }
 # What stands between a date and its time. Babel leaves out the patterns of CLDR that have these.
 _BEFORE_TIMES = {

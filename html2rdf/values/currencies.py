@@ -23,9 +23,8 @@ _TABLE = {
     "CNY TWD HKD": "元",
     "RUB BYN": "руб",
     "RON MDL": "lei leu",
-    "CAD NIO": "C$",
     "USD": "US$ $US US_$ $_US U$S U$ US_dollar US_dollars",
-    "CAD": "CA$ CAD$ CDN$ Can$ $CA $_CA C_$ CA_$ Canadian_dollar Canadian_dollars",
+    "CAD": "C$ CA$ CAD$ CDN$ Can$ $CA $_CA C_$ CA_$ Canadian_dollar Canadian_dollars",
     "AUD": "A$ AU$ AU_$ $AU $_AU Australian_dollar Australian_dollars",
     "EUR": "€ euro euros евро",
     "GBP": "£ ￡ pound pounds sterling",
@@ -71,8 +70,10 @@ _BORROWED = {
     **dict.fromkeys(("GL", "FO"), "DKK"),
     "LI": "CHF",
 }
-# Elsewhere, a pound is sterling.
-_OTHER_POUNDS = {code[:2]: code for code in ("EGP", "GIP", "FKP", "SHP", "SYP", "LBP", "SSP")}
+# Signs that mean one currency everywhere, but for a region that has its own.
+_LOCAL_SIGNS = {("C$", "NI"): "NIO"} | {
+    ("£", code[:2]): code for code in ("EGP", "GIP", "FKP", "SHP", "SYP", "LBP", "SSP")
+}
 _COIN = Fraction(1, 100)
 
 
@@ -118,8 +119,8 @@ def currencies_spelt(label: str) -> tuple[Unit, ...]:
 
 def narrowed(units: tuple[Unit, ...], label: str, region: str) -> tuple[Unit, ...]:
     """Of the currencies that share a sign, the region's own, if that is among them."""
-    if label == "£" and region in _OTHER_POUNDS:
-        return (money(_OTHER_POUNDS[region]),)
+    if code := _LOCAL_SIGNS.get((label, region)):
+        return (money(code),)
     own = [u for u in units if region == u.dimension[:2] or _BORROWED.get(region) == u.dimension]
     return (*own, *(unit for unit in units if not is_money(unit))) if own else units
 

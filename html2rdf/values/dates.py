@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import date
 
 from html2rdf.errors import Misfit, quoted
@@ -9,7 +10,7 @@ from html2rdf.terms import XSD
 from html2rdf.values.calendars import Calendar, calendar, folded
 from html2rdf.values.date_formats import read_formatted
 from html2rdf.values.moments import OFFSET, Clock, Moment, lexical_day, lexical_zone
-from html2rdf.values.written_dates import read_written
+from html2rdf.values.written_dates import UnknownWord, read_written
 from html2rdf.values.written_times import split_time
 
 _BY_PRECISION = ("gYear", "gYearMonth", "date", "dateTime")
@@ -21,6 +22,11 @@ _ISO = re.compile(
     r"(?:(?:t| (?=[0-9:]{8}))(?P<hour>[0-9]{2})(?::?(?P<minute>[0-9]{2})"
     r"(?::?(?P<second>[0-9]{2})(?:[.,](?P<fraction>[0-9]+))?)?)?)?"
     rf"(?P<zone>z|(?(hour) ?{OFFSET}|[-+][0-9]{{2}}:[0-9]{{2}}))?"
+)
+_LAYOUTS = (
+    r"\d+[-./]\d+[-./]\d+",
+    r"\b\d\d?\w*\.? (?:de )?\w+\.?,? (?:de )?\d{4}",
+    r"\w+\.?,? \d\d?\w*,? \d{4}",
 )
 # Pages in these languages often count years from another era, with nothing to show it.
 _OTHER_ERAS = {
@@ -61,7 +67,7 @@ def _moment(text: str, tag: str | None, format: str | None) -> Moment:
     text = text.strip()
     if len(text) > _LONGEST_TEXT:
         raise Misfit("is a long text, not a date; pick the date out with `match`")
-    text = folded(text)
+    written, text = text, folded(text)
     if format and (moment := _by_format(text, format, calendar(tag))):
         return moment
     iso = _ISO.fullmatch(text)
@@ -69,7 +75,21 @@ def _moment(text: str, tag: str | None, format: str | None) -> Moment:
         return _from_iso(iso)
     if format:
         raise Misfit(f"does not follow the format {quoted(format)}; correct `format` or `locale`")
-    return read_written(text, calendar(tag))
+    try:
+        return read_written(text, calendar(tag))
+    except UnknownWord as misfit:
+        raise Misfit(f"{misfit}; {_without_words(written, calendar(tag))}") from None
+
+
+def _without_words(text: str, calendar: Calendar) -> str:
+    """Advise a pattern that has been tried on the text."""
+    for layout in _LAYOUTS:
+        if len(re.findall(layout, text)) == 1:
+            for pattern in [layout + ".*"] * (":" in text) + [layout]:
+                with suppress(Misfit):
+                    read_written(folded(re.findall(pattern, text)[0]), calendar)
+                    return f"if the other words may be dropped, use `match: '{pattern}'`"
+    return "set `locale` or `format` or, if that word may be dropped, use `match`"
 
 
 def _by_format(text: str, format: str, calendar: Calendar) -> Moment | None:

@@ -18,6 +18,8 @@ _PER = re.compile(r"\.? ?(?:/|(?:per|an?|pro|par|por|al|za|за|в) ) ?").match
 # Few units stand before their number. Others would be labels there: `Day 5`, `in 2020`.
 _LEADING_MEASURES = frozenset({"%", "mg", "g", "kg", "mm", "cm", "km", "ml", "cl", "m²"})
 _WORD_GOES_ON = re.compile(r"[^\W\d_\u2e80-\ud7ff]{2}|.[²³]").fullmatch
+# One unit serves all of `1-2 hours` and `10 x 20 cm`.
+_FURTHER_NUMBERS = re.compile(r"^(?: ?(?:[-–—x×]|to|bis|à|a) ?[0-9][0-9.,]*)+")
 _PART = re.compile(r"([0-9]{1,9}(?:[.,][0-9]{1,2})?) ?([^0-9]{0,40})")
 
 
@@ -68,7 +70,10 @@ def label_starting(text: str, tag: str | None) -> Label:
             return Label(text[:end], units, text[end:])
     if tag and tag not in PLAIN_ENGLISH and text[:1].isalpha():
         for end in ends:
-            if unit := local_measures(tag).get(text[:end].casefold()):
+            word = text[:end].casefold()
+            # CLDR does not list every case ending.
+            stems = [word, *(word[:-n] for n in (1, 2) if len(word) - n > 3 and word.isalpha())]
+            if unit := next(filter(None, map(local_measures(tag).get, stems)), None):
                 return Label(text[:end], (in_region(unit, region_of(tag)),), text[end:])
     return Label(rest=text)
 
@@ -107,7 +112,8 @@ def label_in(text: str, raw: str, tag: str | None) -> Label:
     same = [found for found in NUMBER.finditer(raw) if found[0].lstrip(".,") == number[0]]
     if len(same) == 1:
         start, end = same[0].span()
-        near = label_beside(raw[:start][-_LONGEST_LABEL:], raw[end:][: 2 * _LONGEST_LABEL], tag)
+        after = _FURTHER_NUMBERS.sub("", raw[end:][: 2 * _LONGEST_LABEL])
+        near = label_beside(raw[:start][-_LONGEST_LABEL:], after, tag)
         if near.units:
             return near._replace(rest=label.rest)
     return label
@@ -119,19 +125,26 @@ def summed_parts(text: str, tag: str | None) -> list[tuple[str, Unit]]:
     if not 1 < len(found) < 5 or any(a.end() != b.start() for a, b in pairwise(found)):
         return []
     labels = [label_starting(part[2].strip(), tag) for part in found]
-    if found[-1].end() < len(text) or any(
-        label.rest.strip(" .,") not in ("", "and", "und", "et", "y", "e") for label in labels
-    ):
+    if found[-1].end() < len(text) or not all(says_no_more(label, tag) for label in labels):
         return []
     for first in labels[0].units:
         units = [first]
         for label in labels[1:]:
-            # The French write `1 h 30`.
-            choices = label.units or [UNITS["min"]] * (units[-1].name == "h")
+            # After hours come minutes, in `1 h 30` and `1h 30m` too.
+            is_minutes = units[-1].name == "h" and label.text in ("", "m")
+            choices = (UNITS["min"],) if is_minutes else label.units
             units += [unit for unit in choices if _divides(unit, units[-1])][:1]
         if len(units) == len(found):
             return [(part[1], unit) for part, unit in zip(found, units, strict=True)]
     return []
+
+
+def says_no_more(label: Label, tag: str | None) -> bool:
+    """Recipes repeat a unit for screen readers, as in `3 hours hrs`."""
+    rest = label.rest.strip(" .,")
+    again = label_starting(rest, tag)
+    is_repeat = set(again.units) & set(label.units) and not again.rest
+    return rest in ("", "and", "und", "et", "y", "e") or bool(is_repeat)
 
 
 def _divides(part: Unit, whole: Unit) -> bool:

@@ -58,8 +58,8 @@ def lexical_reader(name: str, tag: str | None) -> Callable[[str], str]:
     tidy = _TIDY.get(name, _collapsed)
 
     def read(text: str) -> str:
-        if tidy is _duration and text.lstrip()[:1].isdigit():
-            from html2rdf.values.quantities import written_duration
+        if tidy is _duration and not re.match(r"(?i)\s*-?PT?[0-9]", text):
+            from html2rdf.values.durations import written_duration
 
             text = written_duration(text, tag) or text
         text = tidy(text)

@@ -23,13 +23,14 @@ def can_be_one_unit(keys: Iterable[str]) -> bool:
 
 def _units(key: str) -> tuple[Unit, ...]:
     """A coin's key, such as `USD cent`, reads as its currency, which is of the same dimension."""
-    return label_beside("", key, None).units
+    units = label_beside("", key, None).units
+    # A page that writes both `$` and `CA$` means two currencies.
+    return units[:1] if key.startswith("$") else units
 
 
 def _meanings(key: str) -> set[str]:
     names = [] if key.endswith(" cent") else [unit.name for unit in _units(key)]
-    # A page that writes both `$` and `CA$` means two currencies.
-    return {key, *(names[:1] if key.startswith("$") else names)}
+    return {key, *names}
 
 
 def remedy_for(keys: list[str]) -> str:

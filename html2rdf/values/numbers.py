@@ -8,7 +8,6 @@ from math import inf
 
 from html2rdf.errors import Misfit
 from html2rdf.terms import XSD
-from html2rdf.values.affixes import PICK_NUMBER, fraction_fault, is_negative
 from html2rdf.values.characters import simplified
 from html2rdf.values.number_styles import MACHINE, UNDECLARED, NumberStyle, number_style
 
@@ -89,6 +88,9 @@ def _refuse_measure_in_parts(text: str, tag: str | None) -> None:
 
 
 def _lexical(text: str, name: str, style: NumberStyle) -> str:
+    # Its patterns take milliseconds to compile, and plain numbers need none of them.
+    from html2rdf.values.affixes import PICK_NUMBER, fraction_fault, is_negative
+
     if len(text) > _LONGEST_TEXT:
         raise Misfit(f"is too long for a number: over {_LONGEST_TEXT:,} characters")
     text = simplified(text)
@@ -105,6 +107,8 @@ def _lexical(text: str, name: str, style: NumberStyle) -> str:
     digits, exponent = found[1], (found[2] or "").replace("−", "-")
     before, after = text[: found.start()], text[found.end() :]
     sign = ""
+    if len(before) > _LONGEST_AFFIX or len(after) > _LONGEST_AFFIX:
+        raise Misfit(f"is a long text, not one number; pick one out with {PICK_NUMBER}")
     if before or after:
         before, digits, after = _claim_marks(before, digits, after)
         sign = "-" if is_negative(before, after, style) else ""
@@ -136,8 +140,6 @@ def _kind(name: str) -> str:
 
 def _claim_marks(before: str, digits: str, after: str) -> tuple[str, str, str]:
     """Settle whether the marks that touch the digits are part of the number."""
-    if len(before) > _LONGEST_AFFIX or len(after) > _LONGEST_AFFIX:
-        raise Misfit(f"is a long text, not one number; pick one out with {PICK_NUMBER}")
     if before.endswith((".", ",", "٫")):
         # The dot of `Rs.500` and `S/.500` closes an abbreviation. A code such as USD takes none.
         word = before[:-1]

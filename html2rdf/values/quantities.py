@@ -16,7 +16,6 @@ from html2rdf.values.labels import (
     Label,
     label_beside,
     label_in,
-    label_starting,
     summed_parts,
 )
 from html2rdf.values.number_styles import MACHINE, number_style
@@ -26,7 +25,6 @@ from html2rdf.values.units import REGIONAL, UNITS, Unit
 _LONGEST_TEXT = 200
 _EXACT = Context(prec=4000, Emax=4000, Emin=-4000)
 _SHAPE = re.compile(r"[0-9][0-9.,]*").sub
-_DAYS, _CLOCK = {"year": "Y", "month": "M", "d": "D"}, {"h": "H", "min": "M", "s": "S"}
 
 
 def unit_named(name: str, tag: str | None = None) -> Unit:
@@ -102,9 +100,12 @@ def quantity_reader(
 
 
 def _without(label: Label, text: str) -> str:
+    """Put a word with no meaning in the place of the unit after a number."""
     number = NUMBER.search(text)
     assert number
-    return text[: number.end()] + label.rest if text.endswith(label.rest) else text
+    unit = text[number.end() :].removesuffix(label.rest)
+    marks = unit[: len(unit) - len(unit.lstrip(" -–—−+*.,:/"))]
+    return text if unit == marks else f"{text[: number.end()]}{marks}x{label.rest}"
 
 
 def _chosen(label: Label, wanted: Unit | None, tag: str | None) -> Unit:
@@ -121,7 +122,9 @@ def _chosen(label: Label, wanted: Unit | None, tag: str | None) -> Unit:
     given = label.units[0]
     shown = given.name if len(label.units) == 1 else label.text
     fault = f"is in {shown}, which cannot be converted to {wanted.name}"
-    if any(unit.dimension == wanted.dimension for unit in label_starting(label.text, None).units):
+    if rates := [u for u in label.units if u.dimension.startswith(f"{wanted.dimension}/")]:
+        raise Misfit(f"is a rate; set `unit: {rates[0].name}`")
+    if any(unit.dimension == wanted.dimension for unit in label_beside("", label.text, None).units):
         raise Misfit(
             f"is in {shown} in locale {tag}; if it means {wanted.name} here, "
             f"use `replace: ['{re.escape(label.text)}', '{wanted.name} ']`"
@@ -143,23 +146,3 @@ def _written(base_amount: Fraction, unit: Unit, name: str) -> str:
         raise Misfit(f"is {digits:f} {unit.name}, which is not an integer; use `as: decimal`")
     has_cents = name == "decimal" and is_money(unit) and (number * 100).denominator == 1
     return f"{digits:.2f}" if has_cents else f"{digits:f}"
-
-
-def written_duration(text: str, tag: str | None) -> str | None:
-    """The xsd:duration of a text such as `1 hr 30 mins`."""
-    text = simplified(text[: _LONGEST_TEXT + 1])
-    parts = summed_parts(text, tag)
-    if not parts and (number := NUMBER.match(text)):
-        label = label_starting(text[number.end() :].lstrip(), tag)
-        parts = [(number[0], unit) for unit in label.units if label.rest in ("", ".")][-1:]
-    amounts = {unit.name: int(digits) for digits, unit in parts if digits.isdigit()}
-    if "week" in amounts:
-        amounts["d"] = amounts.get("d", 0) + 7 * amounts["week"]
-    names = {unit.name for _, unit in parts}
-    if not (parts and text[0].isdigit() and names <= amounts.keys() <= {*_DAYS, *_CLOCK, "week"}):
-        return None
-    days, clock = (
-        "".join(f"{amounts[name]}{letter}" for name, letter in half.items() if name in amounts)
-        for half in (_DAYS, _CLOCK)
-    )
-    return f"P{days}{clock and 'T'}{clock}"

@@ -1,7 +1,8 @@
 """Choosing the reader for a datatype."""
 
 import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 
 from html2rdf.terms import XSD, literal
@@ -9,6 +10,10 @@ from html2rdf.values.dates import TEMPORAL_TYPES, temporal_reader
 from html2rdf.values.lexical import LEXICAL_TYPES, lexical_reader
 from html2rdf.values.locales import language_tag
 from html2rdf.values.numbers import NUMERIC_TYPES, number_reader
+
+ANY_UNIT = "any"
+OWN_CURRENCY = "currency"
+"""As a unit: whichever currency each text shows."""
 
 DATATYPE_NAMES = {
     name: XSD + name for name in ("string", *NUMERIC_TYPES, *TEMPORAL_TYPES, *LEXICAL_TYPES)
@@ -38,15 +43,16 @@ def reader(
 
 
 def unit_reader(
-    datatype: str, locale: str | None, machine: bool, unit: str | None
+    datatype: str, locale: str | None, machine: bool, unit: str
 ) -> Callable[[str, str], str]:
-    """`reader` for a number in a unit or, with none, in its own currency.
+    """`reader` for a number in a unit.
 
     The function takes the text and its raw form, which may still have a unit that cleaning removed.
     """
     from html2rdf.values.quantities import quantity_reader
 
-    return quantity_reader(_NAMES[datatype], language_tag(locale or ""), machine, unit)
+    wanted = None if unit.lower() == OWN_CURRENCY else unit
+    return quantity_reader(_NAMES[datatype], language_tag(locale or ""), machine, wanted)
 
 
 def unit_shown(text: str, raw: str, locale: str | None) -> str:
@@ -55,6 +61,16 @@ def unit_shown(text: str, raw: str, locale: str | None) -> str:
         return _unit_shown.__wrapped__(text, raw, locale)
     shape = _DIGITS("0", text)
     return _unit_shown(shape, shape, locale)
+
+
+def units_shown(texts: list[str], locale: str | None) -> Iterator[tuple[str, int, str]]:
+    """The units among some texts, each with a count and its first text."""
+    shapes = _DIGITS("0", "\0".join(texts)).split("\0")
+    if len(shapes) != len(texts):
+        shapes = [_DIGITS("0", text) for text in texts]
+    for shape, times in Counter(shapes).items():
+        if unit := _unit_shown(shape, shape, locale):
+            yield unit, times, texts[shapes.index(shape)]
 
 
 @lru_cache(maxsize=1024)

@@ -27,6 +27,10 @@ _IF_ABSENT = "if it stands for no value, list it under `missing`"
 _SET_FORMAT = "set `format`, such as"
 
 
+class UnknownWord(Misfit):
+    """Its message lacks the remedy, which depends on the text as the page wrote it."""
+
+
 def read_written(text: str, calendar: Calendar) -> Moment:
     """Read a folded text."""
     text = _HAN_DATE.sub(lambda found: "-".join(filter(None, found.groups())) + " ", text)
@@ -68,9 +72,8 @@ def _day(text: str, calendar: Calendar) -> tuple[int, ...]:
             if month is None and not re.search("[0-9]", text):
                 raise Misfit(f"is not a date: it has no year; {_IF_ABSENT}")
             if month is None:
-                raise Misfit(
-                    f"is not one date in locale {calendar.tag}, because of {quoted(word, 20)}; "
-                    "set `locale` or `format` or, if that word may be dropped, use `match`"
+                raise UnknownWord(
+                    f"is not one date in locale {calendar.tag}, because of {quoted(word, 20)}"
                 )
             months.append(month)
     if not months and len(numbers) < 3:

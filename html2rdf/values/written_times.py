@@ -43,7 +43,7 @@ def split_time(text: str, calendar: Calendar) -> tuple[str, Clock | None, str]:
         int(found["second"] or 0),
         found["fraction"] or "",
     )
-    head, tail = text[: found.start()].rstrip(" ,-–—"), text[found.end() :]
+    head, tail = text[: found.start()].rstrip(" ,:-–—"), text[found.end() :]
     if not head:
         # Wikis sign with `10:30, 3 March 2020 (UTC)`.
         if not zone and (last := _CLOSING_ZONE(tail)):

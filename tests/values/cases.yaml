@@ -201,3 +201,16 @@
 - {as: gMonthDay, reads: {"--02-29": "--02-29"}, refuses: {gMonthDay: ["--02-30"]}}
 - {as: hexBinary, reads: {0fB7: 0fB7}, refuses: {hexBinary: [0fB]}}
 - {as: token, reads: {" a \n": a}}
+
+# The word between a date and its time
+- {as: dateTime, locale: hr, reads: {"17.08.2021. u 09:45": "2021-08-17T09:45:00"}, refuses: {because of: ["17.08.2021. do 09:45"]}}
+- {as: dateTime, locale: sl, reads: {"17. avgust 2021 ob 9.45 uri": "2021-08-17T09:45:00"}}
+- {as: dateTime, locale: ro, reads: {"17 august 2021, la ora 09:45": "2021-08-17T09:45:00"}}
+- {as: dateTime, locale: el, reads: {"17 Αυγούστου 2021 στις 9:45": "2021-08-17T09:45:00"}}
+- {as: dateTime, locale: et, reads: {"17. august 2021 kell 9:45": "2021-08-17T09:45:00"}}
+- {as: dateTime, locale: id, reads: {"17 Agustus 2021 pukul 09.45": "2021-08-17T09:45:00"}}
+- {as: dateTime, locale: pl, reads: {"17 sierpnia 2021 o godz. 9:45": "2021-08-17T09:45:00"}}
+- {as: dateTime, locale: he, reads: {"17.08.2021 בשעה 9:45": "2021-08-17T09:45:00"}}
+- {as: dateTime, locale: fa, reads: {"2021/08/17 ساعت 9:45": "2021-08-17T09:45:00"}}
+- {as: dateTime, reads: {"February 1, 2016: 12:41 PM": "2016-02-01T12:41:00"}, refuses: {counts from: [3 days ago]}}
+- {as: decimal, refuses: {qualifies: [de la 14 Lei, $210 起, a partir de 5 €, 최대 5%]}}
