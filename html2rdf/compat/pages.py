@@ -4,7 +4,8 @@ from collections.abc import Callable, Generator, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from html2rdf.dom import Element, Tree
-from html2rdf.dom.parsing import encoding_label, parse
+from html2rdf.dom.decoding import encoding_label
+from html2rdf.dom.parsing import parse
 from html2rdf.dom.selectors import compile_selector
 from html2rdf.errors import Misfit, PageError, Problem, UsageError, quoted
 from html2rdf.page import Page

@@ -6,7 +6,6 @@ import turbohtml
 from turbohtml import DocumentFragment, Element, Node
 
 from html2rdf.dom.decoding import decode, refuse_binary
-from html2rdf.dom.decoding import encoding_label as encoding_label
 from html2rdf.dom.tree import GROUP, Tree
 from html2rdf.errors import Misfit
 from html2rdf.page import Page

@@ -10,7 +10,7 @@ from operator import add
 from pathlib import Path
 from typing import Any, ClassVar
 
-from html2rdf.dom.parsing import encoding_label
+from html2rdf.dom.decoding import encoding_label
 from html2rdf.engine.context import Extraction
 from html2rdf.engine.link import Program
 from html2rdf.engine.lookups import Lookup

@@ -8,7 +8,8 @@ from itertools import chain
 from typing import TypeVar
 
 from html2rdf import iris
-from html2rdf.dom.parsing import content_of, encoding_label
+from html2rdf.dom.decoding import encoding_label
+from html2rdf.dom.parsing import content_of
 from html2rdf.errors import PageError, Problem
 from html2rdf.options import Options
 from html2rdf.page import Page, Source, too_large

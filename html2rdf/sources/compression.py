@@ -28,10 +28,16 @@ _FORMAT = re.compile(
 def unpacked(path: str) -> Iterator[Any]:
     """A file or `-`, decompressed."""
     with (
-        nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file,
+        nullcontext(_standard_input()) if path == "-" else open(path, "rb") as file,
         decompressed(file) as stream,
     ):
         yield stream
+
+
+def _standard_input() -> Any:
+    """A caller may have put bytes in memory there, which cannot be peeked at."""
+    stream: Any = sys.stdin.buffer
+    return stream if hasattr(stream, "peek") else io.BufferedReader(io.BytesIO(stream.read()))
 
 
 def decompressed(file: Any) -> AbstractContextManager[Any]:

@@ -52,7 +52,9 @@ class Opener:
 
     def _is_page_file(self, given: Input) -> bool:
         path = path_of(given)
-        return not self._options.column and bool(path and os.path.isfile(path) and not _kind(path))
+        return not self._options.column and bool(
+            path and os.path.isfile(path) and not archive_at(path)
+        )
 
     def _open(self, given: Input) -> Iterable[Source]:
         if isinstance(given, Page):
@@ -81,7 +83,7 @@ class Opener:
             for path in paths
             if (path == location or not PAGE_NAME.search(path))
             and is_wanted(path, location)
-            and (kind := _kind(path))
+            and (kind := archive_at(path))
         }
         others = [path for path in paths if path not in archives]
         files: Sequence[Source] | Files = ()
@@ -100,7 +102,7 @@ class Opener:
         return files
 
 
-def _kind(path: str) -> ArchiveKind | None:
+def archive_at(path: str) -> ArchiveKind | None:
     return None if os.path.isdir(path) else archive_kind(head_of(path), path)
 
 

@@ -176,5 +176,5 @@ def test_several_pages_with_problems_and_control_codes(cli, tmp_path):
     assert "did you mean `.nums`?" in done.stdout
     assert r'! a.html: "hello \x1b[2J\x07 there" is in brackets' in done.stdout
     assert all(line.isprintable() for line in done.stdout.splitlines())
-    assert "c.html: is binary data" in done.stderr
+    assert "c.html: is a PDF" in done.stderr
     assert cli("explain", "p.yaml", "c.html").returncode == 3

@@ -2,8 +2,9 @@ import pytest
 from lxml import etree
 
 from html2rdf import Page, UsageError
+from html2rdf.dom.decoding import encoding_label
 from html2rdf.dom.markup import markup_of
-from html2rdf.dom.parsing import encoding_label, parse
+from html2rdf.dom.parsing import parse
 from html2rdf.dom.text import text_of
 from html2rdf.errors import PageError
 

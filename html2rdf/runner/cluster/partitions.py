@@ -15,6 +15,7 @@ from html2rdf.runner.pool import PAGE_OVERHEAD_BYTES
 from html2rdf.sources import Inputs, Needs, open_inputs
 from html2rdf.sources.files import File
 from html2rdf.sources.locations import each_input, path_of, paths_at
+from html2rdf.sources.opening import archive_at
 
 KEY_LENGTH = 20
 PARTITIONS_WANTED = 32
@@ -41,13 +42,13 @@ class Partition(NamedTuple):
     drafts: tuple[str, str] | None = None
     """For lookups across pages: the keys of its file of drafts, and of the file of all keys."""
 
-    def sources(self, options: Options) -> Iterator[Source]:
+    def sources(self, options: Options, warnings: list[str]) -> Iterator[Source]:
         yield from self.files
         if self.whole:
-            yield from _sources([self.whole], options)
+            yield from _sources([self.whole], options, warnings)
 
 
-def partitions_of(job: Job, inputs: Inputs) -> list[Partition]:
+def partitions_of(job: Job, inputs: Inputs, warnings: list[str]) -> list[Partition]:
     listed, wholes = _sorted_out(inputs, job.options)
     work = job.fingerprint()
 
@@ -60,7 +61,7 @@ def partitions_of(job: Job, inputs: Inputs) -> list[Partition]:
     # A worker has a working folder of its own.
     files = [
         file._replace(path=os.path.abspath(file.path)) if isinstance(file, File) else file
-        for file in (_sources(listed, job.options) if listed else ())
+        for file in (_sources(listed, job.options, warnings) if listed else ())
     ]
     return [*map(partition, _groups(files)), *(partition([], whole) for whole in wholes)]
 
@@ -84,8 +85,12 @@ def _sorted_out(inputs: Inputs, options: Options) -> tuple[list[str], list[str]]
         with closing(open_inputs([location], options, Needs())) as supply:
             if supply.total is not None:
                 listed.append(location)
-            else:
+            elif options.column or all(map(archive_at, paths_at(location))):
                 wholes += map(os.path.abspath, paths_at(location))
+            else:
+                raise UsageError(
+                    f"{printable(location)}: with --scheduler, give pages and archives apart"
+                )
     if not listed and not wholes:
         raise UsageError("there are no inputs")
     if len(set(wholes)) < len(wholes):
@@ -94,9 +99,10 @@ def _sorted_out(inputs: Inputs, options: Options) -> tuple[list[str], list[str]]
     return listed, wholes
 
 
-def _sources(locations: list[str], options: Options) -> Iterator[Source]:
+def _sources(locations: list[str], options: Options, warnings: list[str]) -> Iterator[Source]:
     with closing(open_inputs(locations, options, Needs())) as supply:
         yield from chain.from_iterable(supply.waves())
+        warnings += supply.warnings
 
 
 def _groups(files: list[Source]) -> Iterator[list[Source]]:

@@ -20,7 +20,7 @@ RECEIPT_FORMAT = 1
 _PART = rf"part-[0-9a-f]{{{KEY_LENGTH}}}\.[\w-]+"
 _IS_PART = re.compile(_PART).fullmatch
 _WORK_FILE = re.compile(
-    rf"\.?{_PART}\.(?:receipt|staged|drafts|keys|triples)(?:\..*tmp)?"
+    rf"\.?{_PART}\.(?:receipt|staged|drafts|keys|warnings|triples)(?:\..*tmp)?"
 ).fullmatch
 
 
@@ -88,7 +88,9 @@ class Parts:
             if path.name not in wanted:
                 path.unlink(missing_ok=True)
         kept = {self.work_file(key, kind) for key in keys for kind in ("receipt", "triples")}
-        kept |= {self.work_file(key, kind) for key in drafts for kind in ("drafts", "keys")}
+        kept |= {
+            self.work_file(key, kind) for key in drafts for kind in ("drafts", "keys", "warnings")
+        }
         for path in list(self.workplace.iterdir()):
             if _WORK_FILE(path.name) and path not in kept:
                 path.unlink(missing_ok=True)

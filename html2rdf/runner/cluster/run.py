@@ -58,7 +58,8 @@ def _run(
         job = replace(job, options=replace(job.options, shapes=os.path.abspath(job.options.shapes)))
     Processor(job)  # Finds the faults that need no page, before the cluster hears of the job.
     baselines, validator = baselines_of(job.options), output_validator(job.options)
-    partitions, parts = partitions_of(job, inputs), Parts(folder, job.format or "")
+    partitions = partitions_of(job, inputs, report.warnings)
+    parts = Parts(folder, job.format or "")
     parts.prepare()
     is_counted = not any(partition.whole for partition in partitions)
     total = sum(len(partition.files) for partition in partitions) if is_counted else None

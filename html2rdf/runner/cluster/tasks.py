@@ -1,5 +1,6 @@
 """What a cluster's worker does with a partition."""
 
+import json
 import pickle
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
@@ -22,11 +23,14 @@ def write_drafts(job: Job, partition: Partition, parts: Parts, version: str) -> 
     """The file of keys comes last, and so shows that the drafts are whole."""
     _check_worker(parts, version)
     keys: list[bytes] = []
+    warnings: list[str] = []
     with opened(parts.work_file(partition.key, "drafts")) as drafts:
-        for results in _processed(Processor(job), partition.sources(job.options)):
+        for results in _processed(Processor(job), partition.sources(job.options, warnings)):
             keys += (result.keys for result in results if result.keys)
             drafts.write(pickle.dumps(results))
         _check_inputs(partition)
+    with opened(parts.work_file(partition.key, "warnings")) as file:
+        file.write(json.dumps(warnings).encode())
     with opened(parts.work_file(partition.key, "keys")) as file:
         file.write(b"\n".join(keys))
 
@@ -39,11 +43,14 @@ def write_part(job: Job, partition: Partition, parts: Parts, version: str) -> Re
         if partition.drafts:
             keys = parts.work_file(partition.drafts[1], "keys").read_bytes().splitlines()
             process = Processor(replace(job, keys=tuple(keys)))
+            report.warnings += json.loads(
+                parts.work_file(partition.drafts[0], "warnings").read_bytes()
+            )
             spool = stack.enter_context(parts.work_file(partition.drafts[0], "drafts").open("rb"))
             extracted = finished(spool, lambda drafts: _processed(process, drafts))
         else:
             process = Processor(job)
-            extracted = _processed(process, partition.sources(job.options))
+            extracted = _processed(process, partition.sources(job.options, report.warnings))
         sink = DocumentSink(stack.enter_context(opened(parts.staged(partition.key))), writer, stack)
         triples = None
         if job.options.output_shapes:

@@ -78,6 +78,15 @@ def test_the_command_writes_parts_and_a_rerun_skips_them(cli, client, tmp_path):
     assert_equal_to_a_local_run(tmp_path, base=None)
 
 
+def test_what_is_passed_over_is_counted_in_each_run(run, tmp_path):
+    (tmp_path / "pages/a.php").write_text("<h1>Saw</h1>")
+    with zipfile.ZipFile(tmp_path / "more.zip", "a") as archive:
+        archive.writestr("b.php", "<h1>Axe</h1>")
+    for _ in range(2):
+        warnings = " ".join(run().warnings)
+        assert "a.php" in warnings and "b.php" in warnings
+
+
 def test_only_what_changed_runs_again(run, tmp_path):
     run()
     before = parts()
