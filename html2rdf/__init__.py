@@ -8,6 +8,8 @@ from html2rdf.version import __version__
 
 if TYPE_CHECKING:
     from html2rdf.api import Pipeline, load
+    from html2rdf.authoring.repair import repair
+    from html2rdf.authoring.suggest import suggest
     from html2rdf.compat.element_maps import load_html, load_html_text
     from html2rdf.compat.queries import extract_json, query, query_all
     from html2rdf.compat.sql import register_duckdb
@@ -32,6 +34,8 @@ __all__ = [
     "query",
     "query_all",
     "register_duckdb",
+    "repair",
+    "suggest",
 ]
 
 # Imported on first use, so that a program pays only for the parts that it calls.
@@ -48,6 +52,8 @@ _HOMES = {
     "query": "compat.queries",
     "query_all": "compat.queries",
     "register_duckdb": "compat.sql",
+    "repair": "authoring.repair",
+    "suggest": "authoring.suggest",
 }
 
 

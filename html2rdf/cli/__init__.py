@@ -18,6 +18,7 @@ COMMANDS = {
     "check": "find every fault in a pipeline, without running it",
     "explain": "show what each step of a pipeline gives on a page, and why one gives nothing",
     "suggest": "print a first pipeline for a page",
+    "repair": "print a pipeline mended for pages whose markup has changed",
     "studio": "edit a pipeline in the browser, beside the page and the result",
     "query": "print what a selector matches",
     "import": "turn a LinkedPipes export into a pipeline",

@@ -38,7 +38,7 @@ class Node(NamedTuple):
 def from_yaml(source: str | bytes, file: str, faults: list[Fault]) -> Node:
     """Raises `PipelineError` if it is not YAML. Repeated keys are added to `faults`."""
     try:
-        text = source if isinstance(source, str) else _decode(source)
+        text = source if isinstance(source, str) else decoded(source)
         return _Composer(text.removeprefix("\ufeff"), file, faults).document()
     except yaml.MarkedYAMLError as error:
         line, advice = explained(error, text.removeprefix("\ufeff"))
@@ -48,7 +48,7 @@ def from_yaml(source: str | bytes, file: str, faults: list[Fault]) -> Node:
     raise PipelineError([Fault(Position(file, line), message)])
 
 
-def _decode(source: bytes) -> str:
+def decoded(source: bytes) -> str:
     return source.decode("utf-16" if source[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8")
 
 

@@ -6,11 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import html2rdf
-from html2rdf.authoring.suggest import suggest_pipeline
 from html2rdf.authoring.suggest.draft import Draft, Rule
-from html2rdf.authoring.suggest.examples import Example
-from html2rdf.dom import Tree
-from html2rdf.dom.parsing import parse
 from html2rdf.errors import UsageError
 
 MENU = "".join(
@@ -33,10 +29,7 @@ def shop(card, shoes=SHOES, lang="de"):
 
 def suggest(*markups, **examples):
     pages = [html2rdf.Page(markup, f"https://shop.example/{n}") for n, markup in enumerate(markups)]
-    values = [
-        Example(n, v) for n, vs in examples.items() for v in ([vs] if isinstance(vs, str) else vs)
-    ]
-    return suggest_pipeline([(p, Tree(parse(p), p.iri)) for p in pages], values)
+    return html2rdf.suggest(pages, examples).text
 
 
 def extract(text, markup):

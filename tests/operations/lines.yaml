@@ -52,6 +52,7 @@
 - name: lines
   html: |
     <address lang=de>Ann <b>Lee</b><br><br> <a href=/vik>Vik</a> 1,5<span>a<br>b</span><p>Nes</p>End</address>
+    <table><tr><th>Name<th>Where<tr><td>x<td>one<br>two</table>
   pipeline: |
     properties:
       ex:line: {select: address, lines: true}
@@ -60,6 +61,10 @@
         each: {select: address, lines: true, slice: [0, 2]}
         properties:
           ex:marked: b, a
+      ex:row:
+        rows: table
+        properties:
+          ex:second: {column: Where, lines: true, index: 1}
   graph: |
     <> ex:line "Ann Lee", "Vik 1,5", "a", "b", "Nes", "End" ; ex:last "End"@de ;
-      ex:part [ ex:marked "Lee" ], [ ex:marked "Vik" ] .
+      ex:part [ ex:marked "Lee" ], [ ex:marked "Vik" ] ; ex:row [ ex:second "two" ] .

@@ -96,6 +96,8 @@ class Records(NamedTuple):
     areas: Sequence[Area]
     outer: tuple[Keys, ...] = ()
     """The keys of the rules around it, from the top of the pipeline."""
+    file: str = ""
+    """That pipeline's path, beside which its lookups are."""
 
 
 def pages_of(trees: Sequence[Tree]) -> Records:

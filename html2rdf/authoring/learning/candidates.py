@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from html2rdf.authoring.learning.areas import Area, Keys, Records
@@ -25,9 +26,11 @@ from html2rdf.dom.drawn import is_hidden
 _SPOTS_WEIGHED = 40
 _SPOTS_TRIED = 9
 _CUTS_TRIED = 4
+_NEVER_CUT = {"as", "locale", "format", "lang", "when"}
 _NOT_CURRENT = re.compile(
     r"\b(?:old|was|regular|original|previous|"
-    r"former|strike\w*|rrp|msrp|min|max|low|high|list price)\b"
+    r"former|strike\w*|rrp|msrp|"
+    r"before|prev|uvp|statt|avant|antes|(?:min|max|low|high|list) ?price|low|high)\b"
 )
 
 
@@ -93,14 +96,22 @@ class Lesson:
                 near.append(label.text)
             is_in_page = area.node is area.tree.root
             cost = 1.5 * (is_in_page and is_in_furniture(element)) + 0.8 * (element.tag == "title")
-            cost += 3 * (element.closest("del,s,strike") is not None) + 2 * (
-                element.tag == "option"
-            )
-        if _NOT_CURRENT.search(spaced(" ".join(near + far))) and is_money(self.name):
-            cost += 2 * (not _NOT_CURRENT.search(spaced(self.name)))
+            cost += 2 * (element.tag == "option")
+        cost += 2.5 * (is_money(self.name) and self.is_outdated(spot))
         if self.is_named(near):
             return cost
         return cost + (0.8 if self.is_named(far) else 1.5 + 1.5 * (spot.span[1] - spot.span[0] < 4))
+
+    def is_outdated(self, spot: Spot) -> bool:
+        """Whether the markup says that a place has a former value, or a limit."""
+        element = spot.element
+        names = [spot.reading.get(key, "") for key in ("json", "attribute", "label")]
+        if "json" not in spot.reading:
+            around = [element, *islice(element.previous_siblings, 2)]
+            names += [*_names(element), *_names(element.parent)]
+            names += [text for node in around if re.fullmatch(r"\D{1,20}", text := _lead(node))][:1]
+        is_marked = _NOT_CURRENT.search(spaced(" ".join(names))) or element.closest("del,s,strike")
+        return bool(is_marked) and not _NOT_CURRENT.search(spaced(self.name))
 
     def is_named(self, names: Sequence[str]) -> bool:
         text = " ".join(names).lower()
@@ -139,6 +150,8 @@ def _would_be_hidden(keys: Keys, element: Element) -> bool:
 def _seeds(lesson: Lesson) -> list[tuple[Spot, Area]]:
     """The spots to start from. Those whose like holds the other values too come first."""
     located = [(area, lesson.spots(v, area)) for area, some in lesson.shown.items() for v in some]
+    if lesson.kept is not None and not lesson.kept.keys() - _NEVER_CUT:
+        located = [(area, [s for s in spots if s.is_whole]) for area, spots in located]
     located = [(area, spots) for area, spots in located if spots]
     support = Counter(kind for _, spots in located for kind in set(map(_kind_of, spots)))
     seeds: dict[object, list[tuple[float, Spot, Area]]] = {}
@@ -209,12 +222,28 @@ def _peers(element: Element, home: Area) -> list[Element]:
 def _endings(spot: Spot, lesson: Lesson, *, several: bool) -> list[tuple[float, Keys]]:
     """The clean and type keys to try."""
     if lesson.kept is not None:
-        return [] if spot.reading.keys() & lesson.kept.keys() else [(0, lesson.kept)]
+        return _kept_endings(spot, lesson.kept)
     typed = spot.typed
     # Another value may have a fraction where the example has none.
     if typed.get("as") == "integer" and is_money(lesson.name):
         typed = typed | {"as": "decimal"}
     return [(cost, cut | typed) for cost, cut in cuts(spot, several=several)[:_CUTS_TRIED]]
+
+
+def _kept_endings(spot: Spot, kept: Keys) -> list[tuple[float, Keys]]:
+    """A rule's own way of reading a text stays, if the value is still a text and it helps."""
+    rest = {key: value for key, value in kept.items() if key not in ("text", "exclude")}
+    reads_otherwise = spot.reading.keys() & {"attribute", "json", "text"}
+    if spot.reading.get("match") not in (None, kept.get("match")) or (
+        reads_otherwise and "html" in kept
+    ):
+        return []
+    return [(0, rest)] if reads_otherwise or rest == kept else [(0, kept), (0.5, rest)]
+
+
+def _lead(node: Node) -> str:
+    """The words before the first figure."""
+    return re.split(r"\d", node.text[:60], maxsplit=1)[0].strip(" \n\t$€£")
 
 
 def _names(node: Node | None) -> list[str]:

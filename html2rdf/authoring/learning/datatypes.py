@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from html2rdf.authoring.learning.areas import Keys, Records
 from html2rdf.authoring.learning.outline import spaced
 from html2rdf.authoring.learning.trial import texts_as_records, try_rules
+from html2rdf.dom import Tree
 
 LINK_ATTRIBUTES = ("href", "src", "data-src", "data-href", "data-url", "data-lazy-src")
 NUMBER = r"\d+(?:[.,'’]\d+|[ \xa0\u202f]\d{3}\b)*"
@@ -24,6 +25,7 @@ _DECIMAL_COMMA = re.compile(r",\d{1,2}(?!\d)")
 _DECIMAL_POINT = re.compile(r"\.\d{1,2}(?!\d)|,\d{3}[,.]\d")
 _HAS_YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
 _NOT_A_DATE = re.compile(r"[\d ]+|\d{4}[-/.]\d\d?|\d\d?[-/.]\d{4}")
+_DAY_OR_MONTH_FIRST = re.compile(r"\d\d?[-/]\d\d?[-/]\d{4}")
 _LEAD_IN = re.compile(r"(?:[^\W\d]+:? ){1,3}")
 
 
@@ -46,11 +48,11 @@ def with_types(rules: Sequence[tuple[str, Keys]], records: Records) -> list[Keys
     return chosen
 
 
-def type_of(name: str, rule: Keys, texts: Sequence[str], language: str | None) -> Keys:
+def type_of(name: str, rule: Keys, texts: Sequence[str], page: Tree) -> Keys:
     """The type keys that `with_types` would add to a rule that gives these texts."""
     reading = {"attribute": rule["attribute"]} if "attribute" in rule else {}
     reading |= {"match": ".+"} if "match" in rule else {}
-    records = texts_as_records(list(dict.fromkeys(texts)), rule.get("attribute"), language)
+    records = texts_as_records(list(dict.fromkeys(texts)), rule.get("attribute"), page)
     [typed] = with_types([(name, {"select": "p", **reading})], records)
     return {key: value for key, value in typed.items() if key not in ("select", *reading)}
 
@@ -92,7 +94,8 @@ def _dates(texts: Sequence[str], *, may_cut: bool) -> list[Keys]:
         return []
     has_times = any(re.search(r"\d:\d\d", text) for text in texts)
     plain: Keys = {"as": "dateTime" if has_times else "date"}
-    choices = [plain]
+    # Another page's day and month may be such that only a `format` tells them apart.
+    choices = [plain] * (not any(map(_DAY_OR_MONTH_FIRST.fullmatch, texts)))
     lead = _LEAD_IN.match(texts[0])
     words = lead[0].split() if lead and may_cut else []
     for start in (" ".join(words[: n + 1]) + " " for n in range(len(words))):

@@ -25,15 +25,10 @@ def doubts_about(rule: Learnt, lesson: Lesson) -> Iterator[str]:
         yield BY_POSITION
     if lesson.records.keys:
         return
-    close = [rival for rival in rule.rivals if rival.cost < rule.cost + 2.5 and not rival.extra]
-    for rival in close:
-        for ours, theirs in zip(rule.elsewhere, rival.elsewhere, strict=True):
-            if theirs and ours and comparable(ours) != comparable(theirs):
-                yield (
-                    f"`{flow(shortest(rival.keys))}` fits the examples too, but gives "
-                    f"{quoted(str(theirs[0]), 40)} where this gives {quoted(str(ours[0]), 40)}"
-                )
-                return
+    if rival := rival_of(rule):
+        yield rival
+        return
+    close = _close_rivals(rule)
     places = {_place(each) for each in (rule, *close)}
     if len(lesson.records.areas) == 1:
         if len(places) > 1:
@@ -45,6 +40,22 @@ def doubts_about(rule: Learnt, lesson: Lesson) -> Iterator[str]:
             yield "every page has the same value, so this may be a part of the template"
         else:
             yield "no other page has a value there"
+
+
+def rival_of(rule: Learnt) -> str:
+    """Names a rule that is about as good on the examples, and gives something else beyond them."""
+    for rival in _close_rivals(rule):
+        for ours, theirs in zip(rule.result.rows, rival.result.rows, strict=True):
+            if theirs and ours and comparable(ours) != comparable(theirs):
+                return (
+                    f"`{flow(shortest(rival.keys))}` fits as well, but gives "
+                    f"{quoted(str(theirs[0]), 40)} where this gives {quoted(str(ours[0]), 40)}"
+                )
+    return ""
+
+
+def _close_rivals(rule: Learnt) -> list[Learnt]:
+    return [r for r in rule.rivals if r.cost < rule.cost + 2.5 and len(r.extra) <= len(rule.extra)]
 
 
 def _place(rule: Learnt) -> object:

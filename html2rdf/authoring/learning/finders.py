@@ -182,13 +182,17 @@ def _penalty(
     others = spread(evidence.others, _AREAS_TRIED)
     is_single = all(len(holders) < 2 for holders in evidence.shown.values())
     # A page may well have two authors where the example had one. A record seldom has two names.
-    for_several = 1.5 if home.node is home.tree.root else 8
+    for_none, for_several = (3, 1.5) if home.node is home.tree.root else (6, 8)
     elsewhere = [area.found(keys) for area in others]
     # A label that no other area has is more likely this one's data.
-    penalty += 6 * bool("label" in keys and len(others) > 1 and not any(elsewhere))
+    penalty += 6 * bool("label" in keys and others and not any(elsewhere))
     for found in elsewhere:
         is_unlike = found and "select" in keys and not _are_alike(element, found[0], keys)
-        cost = 3 * (not found) + for_several * (is_single and len(found) > 1) + 6 * bool(is_unlike)
+        cost = (
+            for_none * (not found)
+            + for_several * (is_single and len(found) > 1)
+            + 6 * bool(is_unlike)
+        )
         penalty += cost / len(others)
     return penalty
 

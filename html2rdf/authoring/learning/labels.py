@@ -43,11 +43,26 @@ def label_before(start: Node, value: str, area: Area, reach: int = 1) -> Label |
             is_whole = text.data.rstrip().endswith((":", "：")) or not label[2]
             if is_whole and (label[2] or has_colon or text.closest(_LOOKS_LIKE_A_LABEL)):
                 return _label(label[1], CLEAR)
-            if is_whole and not found and not text.closest("a,button"):
+            if (
+                is_whole
+                and not found
+                and not _are_peers(text, start)
+                and not text.closest("a,button")
+            ):
                 found = _label(label[1], UNCLEAR - 1.5 * bool(text.closest(_MAY_BE_A_LABEL)))
         if not (reach := reach - 1):
             break
     return found
+
+
+def _are_peers(text: Text, start: Node) -> bool:
+    """In a list of like items, none is the label of the next."""
+    ours, theirs = (node.closest("li, [itemprop], [class]") for node in (text, start))
+    if ours is None or theirs is None or ours is theirs:
+        return False
+    return ours.tag == theirs.tag and all(
+        ours.attr(n) == theirs.attr(n) for n in ("class", "itemprop")
+    )
 
 
 def _label(text: str, cost: float) -> Label | None:

@@ -41,11 +41,11 @@ class Learnt:
         return self.candidate.keys
 
 
-def learn(lesson: Lesson) -> list[Learnt]:
+def learn(lesson: Lesson, most: int = _MOST_RULES) -> list[Learnt]:
     """Rules that together give as many of the examples as can be. Most fields need one."""
     rules: list[Learnt] = []
     rest = lesson
-    while len(rules) < _MOST_RULES and (best := _best(rest, lesson)):
+    while len(rules) < most and (best := _best(rest, lesson)):
         rules.append(best)
         given = set(best.given)
         shown = {a: [v for v in some if (a, v) not in given] for a, some in rest.shown.items()}

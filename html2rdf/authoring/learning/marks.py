@@ -24,10 +24,10 @@ _MODULE_CLASS = re.compile(r"([A-Za-z][A-Za-z_-]{3,}?(?:__|--|[_-]))([\w-]{5,8})
 _STYLING = re.compile(
     r"(?:col|[mp][trblxyse]?|[dwhuz]|text|bg|font|f[sw]|flex|grid|items|justify|gap|space|border|"
     r"rounded|shadow|float|pull|align|is|has|no|min|max|leading|tracking|overflow|object|fa|btn|"
-    r"category|tag|status|format)-|"
+    r"clear|align|margin|padding|pad|width|colou?r(?=-(?:red|gr[ae]y|blue|black|white))|category|tag|status|format)-|"
     r"(?:active|selected|current|odd|even|first|last|clearfix|cf|flex|grid|block|inline|relative|"
     r"absolute|left|right|center|bold|italic|small|large|border|rounded|shadow|truncate|col|group|"
-    r"uppercase|underline|hidden|visible|lazy|lazyload|loaded)$|.*(?:--|[-_]\d+$)|..?$",
+    r"uppercase|underline|hidden|visible|lazy|lazyload\w*|loaded)$|.*(?:--|[-_]\d+$)|..?$",
     re.I,
 )
 _OF_A_FRAMEWORK = re.compile("data-(?:v-|react|astro|svelte)")
@@ -66,7 +66,7 @@ def marks_of(element: Element) -> list[Mark]:
     if scheme := re.match(r"(?:mailto|tel):", element.attr("href") or ""):
         marks.append(Mark(0.9, f'a[href^="{scheme[0]}"]'))
     elif tag == "a" and (folder := _FOLDER.match(element.attr("href") or "")):
-        marks.append(Mark(2.2, f'a[href*="{folder[1]}"]'))
+        marks.append(Mark(3.3, f'a[href*="{folder[1]}"]'))
     return sorted(marks)
 
 
@@ -81,7 +81,7 @@ def class_marks(classes: str) -> tuple[Mark, ...]:
         elif module and not _TOOL_PREFIX.match(name) and _ends_in_hash(module[1], module[2]):
             marks.append(Mark(1.6, f"[class*={module[1]}]", module[1]))
         elif is_chosen_name(name):
-            styles = _STYLING.match(name) is not None
+            styles = _STYLING.match(re.sub("(?<=[a-z])(?=[A-Z])", "-", name)) is not None
             cost = (STYLING_COST if styles else 1) + place / 50 + len(name) / 200
             cost += 0.3 * bool(_VAGUE.fullmatch(name))
             marks.append(Mark(cost, f".{name}", "" if styles else name))

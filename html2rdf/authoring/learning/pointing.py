@@ -82,7 +82,7 @@ class Pointer:
 
     def type_for(self, name: str, keys: Keys, texts: Sequence[str]) -> Keys:
         """The type keys to add to a rule that gives these texts: none, unless all of them fit."""
-        return type_of(name, keys, texts, self._tree.language_of(self._tree.root))
+        return type_of(name, keys, texts, self._tree)
 
     def record_around(self, element: Element) -> Element | None:
         """The repeated record that an element is, or stands in."""

@@ -11,7 +11,7 @@ from html2rdf.authoring.learning.datatypes import LINK_ATTRIBUTES
 from html2rdf.authoring.learning.labels import label_before
 from html2rdf.authoring.learning.marks import PLAIN_NAME
 from html2rdf.authoring.learning.wanted import Place, Wanted, folded
-from html2rdf.dom import Element, Node, Text
+from html2rdf.dom import Element, Node, Text, Tree
 from html2rdf.dom.lines import lines_of
 from html2rdf.dom.text import own_text, text_of
 from html2rdf.errors import Misfit
@@ -45,6 +45,10 @@ class Spot(NamedTuple):
     """What it costs besides, if no other page shows that its label is the template's."""
     line: Node | None = None
     """Which of the element's lines it is, by `Area.meant_by`."""
+
+    @property
+    def is_whole(self) -> bool:
+        return self.span == (0, len(self.text))
 
 
 def spot_at(place: Place, cost: float, element: Element, reading: Keys, text: str) -> Spot:
@@ -126,7 +130,7 @@ def _in_texts(value: Wanted, first: Text, holder: Element, area: Area) -> Iterat
         if text != whole and not (value.is_number and len(text) < 25):
             break
         found += spots(0.05 * height + 0.2 * (text != whole), above, {}, text)
-    if not any(spot.span == (0, len(spot.text)) for spot in found) and holder.select_one("*"):
+    if not any(spot.is_whole for spot in found) and holder.select_one("*"):
         found += spots(0.5, holder, {"text": "own"}, own_text(holder))
         lines = lines_of(holder, area.tree) if _has_a_few_lines(holder) else []
         for line in lines if len(lines) > 1 else ():
@@ -151,10 +155,9 @@ def _in_attributes(value: Wanted, contents: _Contents, area: Area) -> Iterator[S
     attributes = sorted((contents.attributes[at] for at in places), key=lambda each: len(each[2]))
     if value.is_link:
         for element, name, text in contents.attributes:
-            with suppress(Misfit):
-                if name in LINK_ATTRIBUTES and _resolved(text, area) == value.text:
-                    place = Place(0, (0, len(text)), {"as": "iri"})
-                    yield spot_at(place, 0, element, {"attribute": name}, text)
+            if name in LINK_ATTRIBUTES and resolved(text, area.tree) == value.text:
+                place = Place(0, (0, len(text)), {"as": "iri"})
+                yield spot_at(place, 0, element, {"attribute": name}, text)
     for element, name, text in attributes[: _MOST_HOLDERS * 2]:
         if len(text) > len(value.text) + _MOST_AROUND or not PLAIN_NAME.fullmatch(name):
             continue
@@ -163,8 +166,11 @@ def _in_attributes(value: Wanted, contents: _Contents, area: Area) -> Iterator[S
             yield spot_at(found, cost, element, {"attribute": name}, text)
 
 
-def _resolved(link: str, area: Area) -> str:
-    known: dict[str, str] = area.tree.memo.setdefault(_resolved, {})
+def resolved(link: str, tree: Tree) -> str:
+    """Empty for what is no link."""
+    known: dict[str, str] = tree.memo.setdefault(resolved, {})
     if link not in known:
-        known[link] = area.tree.resolve(link)
+        known[link] = ""
+        with suppress(Misfit):
+            known[link] = tree.resolve(link)
     return known[link]

@@ -4,14 +4,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from html2rdf.authoring.learning.areas import Area, Keys, Records
+from html2rdf.authoring.yaml_text import flow
 from html2rdf.dom import GROUP, Element, Text, Tree
 from html2rdf.engine.context import Context, Extraction
 from html2rdf.engine.items import Function, Item, Kind
 from html2rdf.engine.link import Program, Tracer
 from html2rdf.engine.model import Action
 from html2rdf.engine.operation import Writes
-from html2rdf.errors import quoted
-from html2rdf.language.loading import model_from_mapping
+from html2rdf.errors import PipelineError, quoted
+from html2rdf.language.loading import model_from_mapping, model_from_yaml
 from html2rdf.page import Page
 
 _RECORDS = "records"
@@ -22,6 +23,7 @@ class Result(NamedTuple):
     """The values of each record."""
     fits: bool
     """Whether there was no problem."""
+    is_valid: bool = True
 
     @property
     def values(self) -> list[Any]:
@@ -37,7 +39,14 @@ def try_rules(rules: Sequence[Mapping[str, Any]], records: Records) -> list[Resu
     if not rules:
         return []
     properties = {f"rule{number}": rule for number, rule in enumerate(rules)}
-    program = _linked(properties, records.keys, records.outer)
+    try:
+        program = _linked(properties, records)
+    except PipelineError:
+        # Such as a selector that the pipeline's dialect lacks. The other rules are still tried.
+        if len(rules) == 1:
+            return [Result([[] for _ in records.areas], fits=False, is_valid=False)]
+        half = len(rules) // 2
+        return try_rules(rules[:half], records) + try_rules(rules[half:], records)
     found: list[Keys] = []
     troubled = set()
     for tree in dict.fromkeys(tree for _, tree in records.areas):
@@ -53,8 +62,8 @@ def try_rules(rules: Sequence[Mapping[str, Any]], records: Records) -> list[Resu
     ]
 
 
-def records_by(keys: Keys, outer: tuple[Keys, ...], trees: Iterable[Tree]) -> Records:
-    """The records that any resource rule makes from elements."""
+def records_by(rule: Records, trees: Iterable[Tree]) -> Records:
+    """The records that some keys make from the elements of pages."""
     areas: list[Area] = []
 
     def noting(action: Action, kind: Kind, function: Function) -> Function:
@@ -67,19 +76,19 @@ def records_by(keys: Keys, outer: tuple[Keys, ...], trees: Iterable[Tree]) -> Re
 
         return note if action.operation.writes is Writes.CLASS else function
 
-    program = _linked({}, keys | {"class": "record"}, outer, noting)
+    program = _linked({}, rule._replace(keys=rule.keys | {"class": "record"}), noting)
     for tree in trees:
         _run(program, tree)
-    return Records(keys, areas, outer)
+    return rule._replace(areas=areas)
 
 
-def texts_as_records(texts: Sequence[str], attribute: str | None, language: str | None) -> Records:
+def texts_as_records(texts: Sequence[str], attribute: str | None, page: Tree) -> Records:
     """A `p` for each text, to try clean and type keys on. It has the text in `attribute` too."""
-    root = Element(GROUP, {"lang": language or ""})
+    root = Element(GROUP, {"lang": page.language_of(page.root) or ""})
     for text in texts:
         root.append(holder := Element("p", {attribute: text} if attribute else {}))
         holder.append(Text(text))
-    tree = Tree(root, "https://example.org/")
+    tree = Tree(root, page.base)
     return Records({"each": "p"}, [Area(holder, tree) for holder in root])
 
 
@@ -93,11 +102,13 @@ def sample_of(result: Result, records: Records) -> str:
 
 
 def _linked(
-    properties: Mapping[str, Any], keys: Keys, outer: tuple[Keys, ...], tracer: Tracer | None = None
+    properties: Mapping[str, Any], records: Records, tracer: Tracer | None = None
 ) -> Program:
-    pipeline = {**keys, "properties": properties} if properties else keys
-    for around in reversed(outer or ({},)):
+    pipeline = {**records.keys, "properties": properties} if properties else records.keys
+    for around in reversed(records.outer or ({},)):
         pipeline = {**around, "properties": {_RECORDS: pipeline}}
+    if "lookups" in pipeline:
+        return Program(model_from_yaml(flow(pipeline), records.file), records=True, tracer=tracer)
     return Program(model_from_mapping(pipeline), records=True, tracer=tracer)
 
 

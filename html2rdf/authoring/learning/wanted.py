@@ -50,6 +50,8 @@ class Wanted:
     def is_given_by(self, value: object) -> bool:
         if self.is_number and isinstance(value, int | float) and type(value) is not bool:
             return Decimal(getattr(value, "text", str(value))) == Decimal(self.text)
+        if self._date and self._date[2]:
+            return str(value).replace("Z", "+00:00") == self.text.replace("Z", "+00:00")
         return core(str(value)) == self.key
 
     def sightings(self, text: str) -> Iterator[tuple[int, int]]:
@@ -118,7 +120,7 @@ class Wanted:
         datatype = "dateTime" if "T" in self.text else "date"
         parts = [(2.0, found.span()) for found in _DATES.finditer(text)]
         for cost, span in [(0.3, (0, len(text))), *parts]:
-            for layout in (None, *DAY_FORMATS):
+            for layout in (*DAY_FORMATS, None):
                 if _read(datatype, text[slice(*span)], language, False, layout) == self.text:
                     yield Place(
                         cost, span, {"as": datatype} | ({"format": layout} if layout else {})

@@ -25,6 +25,7 @@ class Draft:
     notes: list[str] = field(default_factory=list)
     embedded: list[Rule] = field(default_factory=list)
     rules: list[Rule] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
     def lines(self) -> list[tuple[str, Rule | None]]:
         """Each line of the pipeline, with the rule that it belongs to."""

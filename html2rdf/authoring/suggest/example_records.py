@@ -1,7 +1,6 @@
 """Whether some examples are from repeated records, and from which."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from math import log10
+from collections.abc import Mapping
 from statistics import median
 from typing import NamedTuple
 
@@ -11,30 +10,18 @@ from html2rdf.authoring.learning.finders import goes_by_position
 from html2rdf.authoring.learning.labels import label_before
 from html2rdf.authoring.learning.learner import Learnt, learn
 from html2rdf.authoring.learning.likeness import UNLIKE, unlikeness
-from html2rdf.authoring.learning.marks import author_names
 from html2rdf.authoring.learning.outline import Outline, spaced
-from html2rdf.authoring.learning.records import CLEAR_WEIGHT, records_of, repeats, weight_of
+from html2rdf.authoring.learning.record_choices import record_choices
+from html2rdf.authoring.learning.records import CLEAR_WEIGHT, weight_of
 from html2rdf.authoring.learning.spots import Spot
-from html2rdf.authoring.learning.tables import DataTable
 from html2rdf.authoring.learning.trial import records_by
 from html2rdf.authoring.learning.wanted import Wanted, folded
-from html2rdf.authoring.suggest.sections import SECTION_HEADS, sections_of
-from html2rdf.authoring.suggest.tables import data_tables, rows_of
-from html2rdf.dom import Element, Node
-
-Found = dict[str, list[Spot]]
-"""For each example's name, the places that hold its first value, the likeliest first."""
+from html2rdf.dom import Node
 
 
 class Field(NamedTuple):
     lesson: Lesson
     rules: list[Learnt]
-
-
-class Choice(NamedTuple):
-    records: Records
-    home: Area
-    """The record that holds the examples, or the most of them."""
 
 
 def in_records(fields: Mapping[str, Field]) -> dict[str, Field]:
@@ -52,9 +39,9 @@ def in_records(fields: Mapping[str, Field]) -> dict[str, Field]:
     shown = dict.fromkeys(page.tree for field in loose.values() for page in field.lesson.shown)
     outline = Outline(list(shown))
     best: dict[str, Field] = {}
-    for records, home in _choices(found, outline):
+    for records, home in record_choices(found, outline):
         # The pages that have no examples have such records too.
-        records = records_by(records.keys, (), [page.tree for page in pages])
+        records = records_by(records, [page.tree for page in pages])
         inner = {name: _within(records, home, loose[name].lesson) for name in found}
         made = {name: field for name, field in inner.items() if _is_a_field(field, loose[name])}
         if len(made) > len(best) and _are_records(made, fields, outline):
@@ -157,77 +144,3 @@ def _are_records(made: Mapping[str, Field], fields: Mapping[str, Field], outline
     listed = [area for area in records.areas if area.node in outline.kind_of]
     is_clear = "rows" in records.keys or (listed and weight_of(listed, outline) >= CLEAR_WEIGHT)
     return is_inside and (len(made) > 1 or bool(is_clear))
-
-
-def _choices(found: Found, outline: Outline) -> Iterator[Choice]:
-    """The likeliest first."""
-    tables = data_tables(outline)
-    for holder in _tightest_holders(found, outline):
-        yield from _around(holder, outline, tables, 0.001)
-        yield from _sections(holder, found, outline)
-    # The examples may be from different records, or only one of them from any.
-    for spots in found.values() if len(found) > 1 else ():
-        yield from _around(spots[0].element, outline, tables, CLEAR_WEIGHT)
-
-
-def _tightest_holders(found: Found, outline: Outline) -> list[Node]:
-    """The smallest element that holds every example, then the best that holds all but some."""
-    costs: dict[Node, dict[str, float]] = {}
-    for name, spots in found.items():
-        for spot in spots:
-            for node in (spot.element, *spot.element.ancestors):
-                if name in costs.setdefault(node, {}):
-                    break
-                costs[node][name] = spot.cost
-    holders = []
-    for count in range(len(found), min(len(found), 2) - 1, -1):
-        some = [node for node, held in costs.items() if len(held) == count]
-        some.sort(key=lambda n: round(sum(costs[n].values()) + log10(outline.size[n] + 9) / 2, 1))
-        holders += some[:1]
-    return holders
-
-
-def _around(
-    holder: Node, outline: Outline, tables: Sequence[Sequence[DataTable]], least_weight: float
-) -> Iterator[Choice]:
-    line = [node for node in (holder, *holder.ancestors) if node in outline.kind_of]
-    rows = {node for node in line if isinstance(node, Element) and node.tag == "tr"}
-    for alike in tables:
-        homes = [Area(row, t.area.tree) for t in alike for row in t.table.rows if row in rows]
-        if homes and (records := rows_of(alike)):
-            yield Choice(records, homes[0])
-    weights = {node: _weight(node, outline) for node in line[:20]}
-    for node in sorted(weights, key=lambda node: -weights[node])[:3]:
-        kind = outline.kind_of[node]
-        if node not in outline.furniture:
-            kind = [member for member in kind if member.node not in outline.furniture]
-        if weights[node] >= least_weight and (records := records_of(kind, outline)):
-            yield from (Choice(records, area) for area in records.areas if area.node is node)
-
-
-def _weight(node: Node, outline: Outline) -> float:
-    """The user points at it, so even a list of bare texts will do."""
-    assert isinstance(node, Element)
-    kind = outline.kind_of[node]
-    # What holds the page's one heading is its layout.
-    if node.select_one("h1") and not all(other.select_one("h1") for other, _ in kind[:2]):
-        return 0
-    is_item = node.tag in ("li", "tr", "article") or bool(author_names(node))
-    return (weight_of(kind, outline) or 0.01 * is_item) if repeats(kind) else 0
-
-
-def _sections(holder: Node, found: Found, outline: Outline) -> Iterator[Choice]:
-    """Records that are a run of siblings, such as a heading and its text, or two table rows."""
-    holders = set()
-    for spots in found.values():
-        for spot in spots:
-            line: list[Node] = [spot.element, *spot.element.ancestors]
-            if holder in line:
-                holders.add(line[max(line.index(holder) - 1, 0)])
-                break
-    head = next((child for child in holder if child in holders), None)
-    kinds = {id(outline.kind_of.get(child)) for child in holders}
-    if head is None or len(kinds) == 1:
-        head = holder.closest(",".join(SECTION_HEADS))
-    if head is not None and (records := sections_of(heads := outline.kind_of.get(head, []))):
-        yield Choice(records, records.areas[[node for node, _ in heads].index(head)])

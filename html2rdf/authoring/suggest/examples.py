@@ -1,8 +1,7 @@
 """A draft whose rules give the values that the user named."""
 
 import re
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
 
 from html2rdf.authoring.learning.areas import Area, Keys, Records, pages_of
 from html2rdf.authoring.learning.candidates import Lesson
@@ -15,44 +14,44 @@ from html2rdf.authoring.learning.trial import sample_of, try_rules
 from html2rdf.authoring.learning.wanted import Wanted
 from html2rdf.authoring.suggest.draft import Draft, Rule
 from html2rdf.authoring.suggest.example_records import Field, in_records
+from html2rdf.authoring.suggest.given import Example
 from html2rdf.authoring.suggest.survey import resource_rule
 from html2rdf.authoring.yaml_text import shortest
 from html2rdf.dom import Tree
-from html2rdf.errors import UsageError, did_you_mean, quoted
+from html2rdf.dom.text import normalize
+from html2rdf.errors import UsageError, did_you_mean, printable, quoted
 
 
-class Example(NamedTuple):
-    name: str
-    value: str
-    page: Tree | None = None
-    """Any of the pages, if None."""
-    origin: str = "--example"
-    """Where it was given, for a message."""
+def from_examples(
+    trees: Sequence[Tree], examples: Sequence[Example], named: Mapping[str, Tree]
+) -> Draft:
+    """Raises `UsageError` for a field if no rule gives most of its values.
 
-
-def from_examples(trees: Sequence[Tree], examples: Sequence[Example]) -> Draft:
-    """Raises `UsageError` for a field if no rule gives most of its values."""
+    `named` has the page for each name that an example calls one by.
+    """
     pages = pages_of(trees)
     by_name: dict[str, list[Example]] = {}
     for example in dict.fromkeys(examples):
         by_name.setdefault(example.name, []).append(example)
-    lessons = _lessons(by_name, pages)
+    lessons = _lessons(by_name, pages, named)
     fields = {name: Field(lesson, learn(lesson)) for name, lesson in lessons.items()}
     inner = in_records(fields)
     fields |= inner
-    faults = [f for name, field in fields.items() for f in _faults(field, by_name[name], pages)]
-    if faults:
-        raise UsageError("\n".join(faults))
+    if lost := [name for name, field in fields.items() if _is_lost(field)]:
+        raise UsageError("\n".join(f for n in lost for f in _faults(fields[n], by_name[n])))
     rules = {name: _rules(field) for name, field in fields.items()}
     own = [rule for name in fields if name not in inner for rule in rules[name]]
     lists = [
         resource_rule(field.lesson.records, [rule for name in inner for rule in rules[name]])
         for field in list(inner.values())[:1]
     ]
-    return Draft(rules=own + lists)
+    warnings = [f for name, field in fields.items() for f in _faults(field, by_name[name])]
+    return Draft(rules=own + lists, warnings=warnings)
 
 
-def _lessons(by_name: Mapping[str, Sequence[Example]], pages: Records) -> dict[str, Lesson]:
+def _lessons(
+    by_name: Mapping[str, Sequence[Example]], pages: Records, named: Mapping[str, Tree]
+) -> dict[str, Lesson]:
     """Examples that name no page are taken to be from one, as far as it has them."""
     words = [w for some in by_name.values() for e in some[:5] if 3 < len(w := spaced(e.value)) < 60]
     lessons = {name: Lesson(name, {}, pages, own_words=words) for name in by_name}
@@ -66,16 +65,17 @@ def _lessons(by_name: Mapping[str, Sequence[Example]], pages: Records) -> dict[s
         spots = lessons[example.name].spots(wanted[example], page)
         return min(spots[0].cost, 9) if spots else 10
 
-    loose = [example for example in wanted if example.page is None]
+    loose = [example for example in wanted if not example.page]
     likeliest = list(pages.areas)
-    if any(cost(example, likeliest[0]) > 4 for example in loose):
+    if len(likeliest) > 1 and any(cost(example, likeliest[0]) > 4 for example in loose):
         likeliest.sort(key=lambda page: sum(cost(example, page) for example in loose))
     for example, value in wanted.items():
-        if example.page is None:
+        if not example.page:
             home = next((page for page in likeliest if cost(example, page) < 10), likeliest[0])
         else:
-            home = Area(example.page.root, example.page)
-        lessons[example.name].shown.setdefault(home, []).append(value)
+            home = Area(named[example.page].root, named[example.page])
+        shown = lessons[example.name].shown.setdefault(home, [])
+        shown += [value] * all(value.key != other.key for other in shown)
     return lessons
 
 
@@ -85,19 +85,20 @@ def _missed(field: Field) -> list[tuple[Area, Wanted]]:
     return [(area, v) for area, values in shown.items() for v in values if (area, v) not in given]
 
 
-def _faults(field: Field, examples: Sequence[Example], pages: Records) -> list[str]:
-    missed = _missed(field)
-    if len(missed) * 2 < len(examples) or (len(missed) * 2 == len(examples) > 2):
-        return []
-    faults = []
-    for area, value in missed[:5]:
-        example = next(e for e in examples if Wanted(e.value).text == value.text)
+def _is_lost(field: Field) -> bool:
+    missed, given = len(_missed(field)), sum(len(rule.given) for rule in field.rules)
+    return missed > given or missed == given < 2
+
+
+def _faults(field: Field, examples: Sequence[Example]) -> Iterator[str]:
+    pages = list(dict.fromkeys(Area(tree.root, tree) for _, tree in field.lesson.records.areas))
+    for area, value in _missed(field)[:3]:
+        example = next(e for e in examples if normalize(e.value) == value.text)
         if field.lesson.spots(value, area):
             reason = "is in the page, but no rule gives it; give the whole text of one element"
         else:
-            reason = _absence(value, [area] if example.page else pages.areas)
-        faults.append(f"{example.origin} {example.name}: {quoted(value.text)} {reason}")
-    return faults
+            reason = _absence(value, [area] if example.page else pages)
+        yield f"{example.origin} {printable(example.name)}: {quoted(value.text)} {reason}"
 
 
 def _absence(value: Wanted, pages: Sequence[Area]) -> str:

@@ -7,17 +7,16 @@ from html2rdf.authoring.learning.datatypes import with_types
 from html2rdf.authoring.learning.finders import goes_by_position
 from html2rdf.authoring.learning.names import NAMELESS, class_of, predicate_by_values
 from html2rdf.authoring.learning.outline import Outline
+from html2rdf.authoring.learning.record_choices import data_tables, rows_of
 from html2rdf.authoring.learning.records import find_records
+from html2rdf.authoring.learning.sections import find_sections
 from html2rdf.authoring.learning.trial import Result, sample_of, try_rules
 from html2rdf.authoring.suggest.draft import Draft, Rule, with_distinct_names
 from html2rdf.authoring.suggest.fields import record_fields
 from html2rdf.authoring.suggest.page_fields import label_rules, page_fields
-from html2rdf.authoring.suggest.sections import find_sections
 from html2rdf.authoring.suggest.tables import (
     MOST_TABLES,
     column_rules,
-    data_tables,
-    rows_of,
 )
 from html2rdf.dom import Element, Node, Tree
 

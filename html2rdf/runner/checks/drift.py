@@ -19,7 +19,7 @@ CHANCE = 0.01
 FEWEST_LOST = 5
 """A count has drifted if it falls below that share, and by at least so many."""
 
-_REMEDY = "mend the pipeline or, if the site has less now, accept the run with --force"
+_REMEDY = "mend the pipeline with `html2rdf repair` or, if the site has less now, use --force"
 _IS_FOLLOW = re.compile(r"follow(?: #\d+)?").fullmatch
 
 

@@ -1,3 +1,0 @@
-from html2rdf.authoring.learning.names import OWN_NAMESPACE, OWN_PREFIX
-
-__all__ = ["OWN_NAMESPACE", "OWN_PREFIX"]

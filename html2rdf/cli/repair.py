@@ -1,0 +1,27 @@
+import argparse
+
+from html2rdf.authoring.repair import repair
+from html2rdf.cli import DONE, PROBLEMS, flags
+from html2rdf.cli.printing import counted, print_problems, say, write_text
+
+
+def define(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("pipeline", metavar="PIPELINE", help="a YAML file")
+    parser.add_argument("inputs", metavar="INPUT", nargs="*", help=flags.INPUT_HELP)
+    parser.add_argument("--known", metavar="FILE", help="the last good output, as N-Quads or TriG")
+    parser.add_argument(
+        "--state", metavar="FOLDER", help="take the last good output from the state of a run"
+    )
+    flags.add_options(parser, "input", "network", "web", "following links", "browser")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    inputs, options = flags.inputs_in(arguments), flags.options_in(arguments)
+    made = repair(arguments.pipeline, inputs, known=arguments.known, **options)
+    write_text(made.text)
+    print_problems(made.problems)
+    for finding in sorted([*made.mended, *made.left, *made.notes]):
+        say(str(finding))
+    outcome = f"{counted(len(made.mended), 'rule')} mended, {len(made.left):,} left"
+    say(f"html2rdf: {counted(made.pages, 'page')} studied, {outcome}")
+    return PROBLEMS if made.left or made.problems else DONE
