@@ -13,6 +13,12 @@ from html2rdf.errors import PageError, UsageError, quoted
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # What the MIME Sniffing standard calls binary data bytes.
 _BINARY_BYTES = bytes([*range(9), 11, *range(14, 27), *range(28, 32)])
+_UTF8_LETTER = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}")
+_PIECE_BYTES = 1 << 14
+_BAD_BYTES = (
+    "has bytes that {} cannot decode, which became \ufffd; name its encoding with --encoding"
+)
+_AS_UTF8 = "give --encoding utf-8"
 
 
 def decode(markup: str | bytes, encoding: str | None) -> str:
@@ -20,6 +26,37 @@ def decode(markup: str | bytes, encoding: str | None) -> str:
     if isinstance(markup, str):
         return markup
     return markup.decode(_codec(_encoding_of(markup, encoding)), "replace").removeprefix("\ufeff")
+
+
+def misreading(markup: bytes, label: str | None, root: turbohtml.Node) -> str | None:
+    """What shows that a tree was decoded in the wrong encoding. It follows the page's name."""
+    name: str = getattr(root, "encoding", None) or _encoding_of(markup, label)
+    if markup.isascii() and not name.startswith("UTF-16"):
+        return None
+    if name == "UTF-8":
+        return None if _is_utf8(markup) else _BAD_BYTES.format(name)
+    if not name.startswith("UTF-16") and _is_utf8(markup):
+        return f"is declared as {name} but is valid UTF-8; if letters are garbled, {_AS_UTF8}"
+    if "\ufffd" in markup.decode(_codec(name)):
+        return _BAD_BYTES.format(name)
+    # One bad byte is enough for undeclared UTF-8 to be taken for windows-1252.
+    if name == "windows-1252":
+        rest, letters = _UTF8_LETTER.subn(b"", markup)
+        if letters > len(rest.translate(None, bytes(range(128)))):
+            return f"is mostly UTF-8 but was read as {name}; if letters are garbled, {_AS_UTF8}"
+    return None
+
+
+def _is_utf8(markup: bytes) -> bool:
+    # In pieces it is a third faster, since most of them are ASCII.
+    decoder = codecs.getincrementaldecoder("utf-8")()
+    try:
+        for at in range(0, len(markup), _PIECE_BYTES):
+            decoder.decode(markup[at : at + _PIECE_BYTES])
+        decoder.decode(b"", final=True)
+    except UnicodeError:
+        return False
+    return True
 
 
 def text_lines(
@@ -37,7 +74,9 @@ def text_lines(
         while line := text.readline(longest):
             if len(line) == longest:
                 raise OverflowError
-            yield line.encode("latin-1").decode(codec) if codec else line
+            if codec and "\ufffd" in (line := line.encode("latin-1").decode(codec)):
+                raise UnicodeError
+            yield line
     finally:
         if not stream.closed:
             text.detach()  # Else it would close the stream, which may be standard input.
@@ -75,10 +114,12 @@ def refuse_binary(markup: bytes, encoding: str | None) -> None:
 
 def _encoding_of(markup: bytes, label: str | None) -> str:
     """A byte order mark outranks the label, which outranks a `<meta>`."""
+    markup = markup[:3] if label else markup
     return turbohtml.parse(markup, encoding=label, detect_encoding=True).encoding or ""
 
 
 def _codec(name: str) -> str:
+    """It never raises an error: bad bytes become U+FFFD."""
     import turbohtml.detect  # noqa: F401 - registers the browsers' codecs
 
     return f"whatwg-{name}"

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from html2rdf.dom import Node, Tree
+from html2rdf.dom.decoding import misreading
 from html2rdf.dom.parsing import parse
 from html2rdf.engine import lines
 from html2rdf.engine.context import Context, Extraction
@@ -15,6 +16,7 @@ from html2rdf.engine.lookups import Lookup
 from html2rdf.engine.model import START, Action, Model, with_steps
 from html2rdf.engine.operation import Flow, Writes
 from html2rdf.engine.records import record_maker
+from html2rdf.engine.sightings import Sightings
 from html2rdf.engine.tallies import Tally
 from html2rdf.engine.wiring import Wiring
 from html2rdf.errors import Fault, Misfit, PipelineError, quoted
@@ -52,6 +54,10 @@ class Program:
         """Raises `PageError` if the page cannot be read. `root` is its tree, if already parsed."""
         run = Extraction(page, iri, blank=self.settings.subjects == "blank")
         tree = Tree(parse(page, self.settings.parser) if root is None else root, iri)
+        if isinstance(page.markup, bytes) and (
+            sign := misreading(page.markup, page.encoding, tree.root)
+        ):
+            run.state(Sightings).note("decoding", "", sign, "")
         resource: dict[str, Any]
         if self._new_record:
             resource = run.record = self._new_record()

@@ -62,6 +62,8 @@ def test_a_column_is_found_in_any_case_and_other_encodings_are_named(feed):
     assert run(path, column=" HTML", encoding="windows-1252") == (RESULT, [])
     with pytest.raises(UsageError, match="--encoding"):
         run(path)
+    with pytest.raises(UsageError, match="is not text in sjis"):
+        run(feed(b"html\n\x81 "), encoding="sjis")
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ _SIGN_IN = re.compile(
     r"/(?:\w+[-_.])?(?:log[-_]?[io]n|sign[-_]?[io]n|sso|authorize)(?:[./]\w*)?$", re.I
 )
 _SPELLING = re.compile(r"^https?://(?:www\.)?|/(?:index\.\w+)?(?=\?|$)")
-_TITLE = re.compile(rb"<title[^>]*>([^<]{0,300})", re.I)
+_TITLE = re.compile(rb"<title[^>]{0,99}>([^<]{0,300})", re.I)
 
 
 def without_diversions(visits: Iterable[Finished]) -> Iterator[Finished]:

@@ -16,8 +16,8 @@ from html2rdf.sources.web.redirects import status_of
 from html2rdf.sources.web.urls import Url
 
 LONGEST_DELAY = 300
-_AGENT = re.compile(r"(?:^|(?<=\r))([ \t]*user[- ]?agent[ \t:]+)([\w*-]+)[^\r\n]*", re.I | re.M)
-_ALLOWED_INDEX = re.compile(r"(\ballow[ \t:]+\S*/index\.html)(?![^\s#])", re.I)
+_AGENT = re.compile(r"^([ \t]*user[- ]?agent[ \t:]+)([\w*-]+).*", re.I | re.M)
+_ALLOWED_INDEX = re.compile(r"^([ \t]*allow[ \t:]++\S*/index\.html)(?![^\s#])", re.I | re.M)
 
 
 class Rules(NamedTuple):
@@ -73,6 +73,7 @@ def _parsed(text: str) -> Protego:
         token = line[2].lower().strip("*") or "*"
         return line[1] + (token if token in ("*", PRODUCT) else "other")
 
+    text = "\n".join(text.splitlines())
     return Protego.parse(_ALLOWED_INDEX.sub(r"\1*", _AGENT.sub(whole_token, text)))
 
 

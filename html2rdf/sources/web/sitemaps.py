@@ -15,7 +15,7 @@ _PAGE_PATHS = {
 _SITEMAP_PATH = ("sitemapindex", "sitemap", "loc")
 _ROOTS = {path[0] for path in (*_PAGE_PATHS, _SITEMAP_PATH)}
 _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding=["']([\w-]+)""")
-_ROBOTS_LINE = re.compile(r"^\s*(?:user-agent|sitemap)\s*:", re.I | re.M)
+_ROBOTS_LINE = re.compile(r"^[ \t]*(?:user-agent|sitemap)\s*:", re.I | re.M)
 _BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w+;)", re.S)
 
 
