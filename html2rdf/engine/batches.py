@@ -1,7 +1,8 @@
-"""The commonest batch, with one member in each item, held without a list and a tuple for each."""
+"""Batches of texts, held without a list and a tuple for each."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, repeat
+from functools import cached_property
+from itertools import chain, islice, repeat
 from typing import Any
 
 from html2rdf.engine.context import Context
@@ -15,21 +16,49 @@ def sole_members(items: Sequence[list[Any]]) -> list[Any] | None:
 
 
 class TextColumn(Sequence[Any]):
-    """A batch of one text in each item. Output takes `texts` whole; other actions see items."""
+    """A batch with no empty item. Some actions take `texts` whole, and the others see items."""
 
-    __slots__ = ("elements", "form", "raws", "texts")
-
-    def __init__(self, texts: list[str], elements: list[Any], raws: list[str], form: Form) -> None:
+    def __init__(
+        self,
+        texts: list[str],
+        elements: list[Any],
+        raws: list[str],
+        form: Form,
+        sizes: list[int] | None = None,
+    ) -> None:
         self.texts, self.elements, self.raws, self.form = texts, elements, raws, form
+        self.sizes = sizes
+        """How many texts each item has. None if that is always one."""
 
     def __len__(self) -> int:
-        return len(self.texts)
+        return len(self.sizes or self.texts)
 
     def __getitem__(self, at: Any) -> Any:
-        return [(self.texts[at], self.elements[at], self.raws[at], self.form)]
+        return self._items[at]
 
     def __iter__(self) -> Iterator[Any]:
-        return map(list, zip(zip(self.texts, self.elements, self.raws, repeat(self.form))))
+        members = zip(self.texts, self.elements, self.raws, repeat(self.form))
+        if self.sizes:
+            return (list(islice(members, size)) for size in self.sizes)
+        return map(list, zip(members))
+
+    def changed_to(self, texts: list[str], form: Form) -> "TextColumn":
+        return TextColumn(texts, self.elements, self.raws, form, self.sizes)
+
+    @cached_property
+    def _items(self) -> list[Any]:
+        return list(self)
+
+
+def as_column(items: Any) -> TextColumn | None:
+    """A batch of texts as a column, unless an item is empty or their forms differ."""
+    if type(items) is TextColumn:
+        return items
+    if not all(items):
+        return None
+    texts, elements, raws, forms = map(list, zip(*chain.from_iterable(items), strict=True))
+    sizes = list(map(len, items)) if len(texts) > len(items) else None
+    return TextColumn(texts, elements, raws, forms[0], sizes) if len(set(forms)) == 1 else None
 
 
 def text_batch(texts: list[str], elements: list[Any], form: Form, *, keep_empty: bool) -> Any:
@@ -42,7 +71,8 @@ def text_batch(texts: list[str], elements: list[Any], form: Form, *, keep_empty:
 def values_and_owners(items: Any, contexts: list[Context]) -> tuple[list[str], list[Context]]:
     """Every text or term in a batch, and the context of each."""
     if type(items) is TextColumn:
-        return items.texts, contexts
+        sizes = items.sizes
+        return items.texts, [*chain(*map(repeat, contexts, sizes))] if sizes else contexts
     values = [member[0] for item in items for member in item]
     if len(values) == len(items) and all(items):
         return values, contexts

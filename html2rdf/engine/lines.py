@@ -74,7 +74,7 @@ def counting(
             items = function(items, contexts)
         tally.hits += found
         tally.misses += tried - found
-        tally.values += len(items) if type(items) is TextColumn else sum(map(len, items))
+        tally.values += len(items.texts) if type(items) is TextColumn else sum(map(len, items))
         return items
 
     return line
@@ -110,7 +110,10 @@ def spreading(send: Receiver, batch_size: int, *, numbers: bool) -> Receiver:
     """Send each member of each item on as an item. With `numbers`, its context has its position."""
 
     def spread(items: Any, contexts: list[Context]) -> None:
-        is_spread = type(items) is TextColumn or (all(items) and max(map(len, items)) == 1)
+        if type(items) is TextColumn:
+            is_spread = not items.sizes
+        else:
+            is_spread = all(items) and max(map(len, items)) == 1
         if is_spread and not numbers and len(items) <= batch_size:
             send(items, contexts)
             return

@@ -11,6 +11,7 @@ from typing import Any
 
 from html2rdf.dom import GROUP, Element, Tree
 from html2rdf.dom.places import ElementPaths
+from html2rdf.engine.batches import TextColumn
 from html2rdf.engine.context import Context, Extraction
 from html2rdf.engine.items import REFUSED, Halted, Item
 from html2rdf.engine.lookups import Lookup
@@ -106,8 +107,13 @@ def _columns(items: list[Item], path_of: Callable[[Any], str] | None) -> tuple[A
     )
 
 
-def _items(tree: Tree, sizes: list[int | None], *columns: list[Any]) -> list[Item]:
+def _items(tree: Tree, sizes: list[Any], *columns: list[Any]) -> Any:
     texts, paths, raws, forms = columns
+    if len(forms) == 1 and all(sizes):
+        elements = paths or [tree.root] * len(texts)
+        return TextColumn(
+            texts, elements, raws or texts, forms[0], sizes if len(texts) > len(sizes) else None
+        )
     each_form = repeat(forms[0]) if len(forms) == 1 else forms
     members = zip(texts, paths or repeat(tree.root), raws or texts, each_form, strict=False)
     return [REFUSED if size is None else list(islice(members, size)) for size in sizes]

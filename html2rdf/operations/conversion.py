@@ -167,7 +167,7 @@ def _by_column(
         if type(items) is TextColumn and all(items.texts):
             with suppress(Misfit):
                 if terms := to_terms(items, contexts[0]):
-                    return TextColumn(terms, items.elements, items.raws, items.form)
+                    return items.changed_to(terms, items.form)
         return by_member.function(items, contexts)
 
     return Batched(convert)

@@ -15,7 +15,9 @@ from html2rdf.texts import Text
 
 _NEEDS_BASE = "relative links became file: IRIs; give the pages' public address with --base"
 _IS_ORDINARY = re.compile(r"(?:https?://|/)[^\s{<,;|]*+").fullmatch
-_IS_PLAIN_IRI = re.compile(r"https?://[a-z0-9.-]++/[\w/.:-]*+(?:#[\w.:-]*+)?", re.ASCII).fullmatch
+_IS_PLAIN_IRI = re.compile(
+    r"https?://[a-z0-9.-]++(?:/(?!\.)[\w.:-]*+)++(?:#[\w.:-]*+)?", re.ASCII
+).fullmatch
 
 
 def resolve_link(link: str, context: Context, *, as_name: bool = False) -> str:
@@ -43,7 +45,13 @@ def constant_link(text: str, options: Options, settings: Settings) -> str:
 
 def ordinary_links(column: TextColumn, context: Context) -> list[str] | None:
     """The terms of a whole batch, if all of it is plainly links."""
-    if context.tree.base.startswith("file:") or not all(map(_IS_ORDINARY, column.texts)):
+    if column.form == "iri" or (
+        column.form == "constant" and all(map(_IS_PLAIN_IRI, column.texts))
+    ):
+        return [f"<{iri}>" for iri in column.texts]
+    if column.form == "constant" or context.tree.base.startswith("file:"):
+        return None
+    if not all(map(_IS_ORDINARY, column.texts)):
         return None
     return [f"<{iri}>" for iri in map(context.tree.resolve, column.texts)]
 
@@ -56,12 +64,10 @@ def link_terms(action: Action, settings: Settings) -> Callable[[Text, Context], 
         text, element, raw, form = member
         if not text:
             return []
-        if form == "iri" and _IS_PLAIN_IRI(text):
+        if form == "iri" or (form == "constant" and _IS_PLAIN_IRI(text)):
             return [(f"<{text}>", element, raw, form)]
-        if form in ("constant", "iri"):
-            # Cleaning may have put anything into a template's IRI.
-            name = constant_link(text, options, settings) if form == "constant" else text
-            found = [resolve_link(name, context, as_name=True)]
+        if form == "constant":
+            found = [resolve_link(constant_link(text, options, settings), context, as_name=True)]
         elif not is_checked or (text == raw and _IS_ORDINARY(text)):
             return [(f"<{resolve_link(text, context)}>", element, raw, form)]
         else:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from html2rdf.engine.batches import as_column
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, Item, Kind, each_member, refuse
 from html2rdf.engine.keys import Key, Shape
@@ -103,7 +104,19 @@ def _lookup(action: Action, kind: Kind, setup: Setup) -> Batched:
                 return unmatched(member)
         return [(answer, element, raw, form)]
 
-    return each_member(look_up, action.label)
+    by_member = each_member(look_up, action.label).function
+
+    def look_up_all(items: Any, contexts: list[Context]) -> Any:
+        if column := as_column(items):
+            answers: list[Any] = list(
+                map((given or contexts[0].run.known[name]).answers.get, column.texts)
+            )
+            if all(answers):
+                return column.changed_to(answers, form)
+        found = by_member(items, contexts)
+        return as_column(found) or found
+
+    return Batched(look_up_all)
 
 
 @operation(

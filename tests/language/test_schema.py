@@ -32,7 +32,7 @@ def errors(text):
 @pytest.mark.parametrize("name", ACCEPTED)
 def test_accepts_what_the_checker_accepts(name):
     assert errors(ACCEPTED[name]) == []
-    assert errors(actions_yaml(model_from_yaml(ACCEPTED[name], name))) == []
+    assert errors(actions_yaml(model_from_yaml(ACCEPTED[name], f"{ROOT}/pipelines/p.yaml"))) == []
 
 
 @pytest.mark.parametrize(
