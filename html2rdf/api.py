@@ -23,7 +23,7 @@ from html2rdf.runner.job import Job
 from html2rdf.runner.reporting import OnProblem
 from html2rdf.runner.results import Result
 from html2rdf.runner.run import Progress, SinkOpener, run_job
-from html2rdf.runner.sinks.output import Destination, DocumentSink, holds_data, opened
+from html2rdf.runner.sinks.output import Destination, DocumentSink, opened
 from html2rdf.sources import Inputs
 
 if TYPE_CHECKING:
@@ -116,7 +116,7 @@ class Pipeline:
                 )
             )
         inputs = refuse_conflicts(job, inputs, path, self._path)
-        return run_job(job, inputs, sinks, progress, on_problem, replaces_data=holds_data(path))
+        return run_job(job, inputs, sinks, progress, on_problem, path)
 
     def graph(
         self, inputs: Inputs, *, on_problem: OnProblem | None = None, **options: Unpack[Keywords]

@@ -23,6 +23,11 @@ class NQuadsWriter(_LineWriter):
         return _lines(chunks, f" {graph_name} .\n")
 
 
+def as_quads(ntriples: bytes, graph_iri: str) -> bytes:
+    """What `NQuadsWriter` gives for a page, from what `NTriplesWriter` gave."""
+    return ntriples.replace(b" .\n", f" <{graph_iri}> .\n".encode())
+
+
 def _lines(chunks: Iterable[Chunk], end: str) -> Iterator[str]:
     # One string for each subject, since one emoji makes Python use four bytes for each character.
     return chain.from_iterable(

@@ -22,6 +22,7 @@ from html2rdf.engine.waiting import keys_of, known_from, put_aside, take_up
 from html2rdf.engine.wiring import Wiring
 from html2rdf.errors import Problem
 from html2rdf.formats import Vocabulary, Writer, writer_for
+from html2rdf.formats.lines import as_quads
 from html2rdf.options import Options
 from html2rdf.page import Page, Source, Unreadable
 from html2rdf.runner.pages import attempt, page_iri
@@ -43,6 +44,14 @@ class Job:
     format: str | None = None
     keys: tuple[bytes, ...] = ()
     """For finishing drafts: what each page of the run has declared."""
+
+    @cached_property
+    def writes_lines(self) -> bool:
+        """Whether `lines_of` gives a page's document, which then need not be written or stored."""
+        return self.format in ("nt", "nq") and not self.options.writer
+
+    def lines_of(self, ntriples: bytes, graph: str | None) -> bytes:
+        return as_quads(ntriples, graph) if graph and self.format == "nq" else ntriples
 
     def fingerprint(self) -> bytes:
         """Stands for all, apart from a page itself, that decides its result."""
@@ -163,12 +172,12 @@ class Processor:
             self._validate(run)
         # The store's first, so that it keeps what only the document's format cannot hold.
         ntriples = self._ntriples.page(run) if self._ntriples else b""
-        is_same = self._ntriples and type(self.job.writer) is type(self._ntriples)
-        document = ntriples if is_same else self._document(run)
+        graph = run.graph_iri or (run.iri if ntriples or not self._names_graphs else None)
+        is_derived = self._ntriples and self.job.writes_lines
+        document = self.job.lines_of(ntriples, graph) if is_derived else self._document(run)
         provenance = self._provenance.json_lines(run) if self._provenance else b""
         triples = sum(map(len, run.graph.values()))
         found = self._findings(run, has_values and (triples > 0 or self.job.records), triples)
-        graph = run.graph_iri or (None if self._names_graphs and not triples else run.iri)
         links = tuple(run.links)
         return Result(run.page.label, found, run.iri, graph, document, ntriples, provenance, links)
 

@@ -16,7 +16,14 @@ from html2rdf.runner.pages import page_iri
 from html2rdf.runner.pool import Pool
 from html2rdf.runner.reporting import OnProblem, reporting
 from html2rdf.runner.results import Result, report_of
-from html2rdf.runner.sinks.output import ProvenanceSink, Sink, opened, using_temporary_files
+from html2rdf.runner.sinks.output import (
+    ProvenanceSink,
+    Sink,
+    holds_data,
+    opened,
+    remove_drafts,
+    using_temporary_files,
+)
 from html2rdf.sources import Inputs, Needs, Supply, open_inputs
 
 if TYPE_CHECKING:
@@ -34,8 +41,7 @@ def run_job(
     openers: Sequence[SinkOpener],
     progress: Progress | None = None,
     on_problem: OnProblem | None = None,
-    *,
-    replaces_data: bool = False,
+    output_path: str | None = None,
 ) -> Report:
     """Raises `UsageError` if the call is wrong, and `RunError` if the run fails."""
     options = job.options
@@ -48,7 +54,11 @@ def run_job(
             state = outer.enter_context(using_state(options.state, job, report))
             needs = needs._replace(stamp_of=state.recall.stamp_of, iri_of=state.recall.iri_of)
             baselines += state.baselines
-        replaces_data = replaces_data or bool(options.store or (state and state.holds_data))
+            for path in filter(None, (output_path, options.changes, options.provenance)):
+                remove_drafts(path)
+        replaces_data = bool(
+            holds_data(output_path) or options.store or (state and state.holds_data)
+        )
         # Leaving this block puts the files in their places. Only then is a state committed.
         with ExitStack() as stack:
             supply = stack.enter_context(closing(open_inputs(inputs, options, needs)))

@@ -26,7 +26,7 @@ def judge(
         raise UsageError("\n  ".join(["the inputs hold no pages", *report.warnings]))
     force = job.options.force
     if report.failed_pages == report.pages and not force:
-        raise RunError("every page failed")
+        raise _suspect("every page failed") if replaces_data else RunError("every page failed")
     report.warnings += map(str, job.model.warnings)
     judge_sightings(report)
     # Pipelines list every syntax that a page might carry, so one that is there is enough.

@@ -151,6 +151,15 @@ def _draft_and_target(path: str) -> tuple[str, str]:
     return os.path.join(folder, f".{name[:50]}.{os.urandom(4).hex()}.tmp"), target
 
 
+def remove_drafts(path: Location) -> None:
+    """Those that killed runs have left. Only for a caller who knows that no run is writing it."""
+    with suppress(OSError, ValueError):
+        folder, name = os.path.split(os.path.realpath(path))
+        is_draft = re.compile(rf"\.{re.escape(name[:50])}\.[0-9a-f]{{8}}\.tmp").fullmatch
+        for draft in filter(is_draft, os.listdir(folder)):
+            os.unlink(os.path.join(folder, draft))
+
+
 def _open(path: str, draft: str) -> IO[bytes]:
     if not draft:
         # Opened by name, /dev/stdout would empty a log that the shell appends to.

@@ -6,7 +6,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from html2rdf.runner.state.shelf import Share, Shelf
+from html2rdf.runner.state.shelf import Part, Shelf
 
 _HAS_BLANK_NODE = re.compile(rb"^(?:\S+ \S+ )?_:", re.M).search
 _ESCAPE = re.compile(rb"\\\\([uU])?|\\u([0-9A-F]{4})")
@@ -36,14 +36,14 @@ def changes_in(shelf: Shelf, path: str) -> Iterator[bytes]:
 def _patch(shelf: Shelf) -> Iterator[bytes]:
     yield b"TX .\n"
     for graph, deleted, added, _ in _differences(shelf):
-        yield _rows(b"D ", deleted, graph)
-        yield from (_rows(b"A ", ntriples, graph) for ntriples in added)
+        if deleted:
+            yield _rows(b"D ", deleted, graph)
+        for ntriples in added:
+            yield _rows(b"A ", ntriples, graph)
     yield b"TC .\n"
 
 
 def _rows(mark: bytes, ntriples: bytes, graph: bytes) -> bytes:
-    if not ntriples:
-        return b""
     return (mark + ntriples.replace(b" .\n", b" %s .\n%s" % (graph, mark)))[: -len(mark)]
 
 
@@ -93,23 +93,23 @@ def _for_sparql(ntriples: bytes) -> bytes:
 
 
 def _differences(shelf: Shelf) -> Iterator[_Difference]:
-    for name, group in groupby(shelf.shares_of_touched_graphs(), attrgetter("graph")):
-        graph, shares = f"<{name}>".encode(), list(group)
-        rows = [share.id for share in shares if share.remains]
-        if any(share.was for share in shares):
-            deleted, added = _compared(shares, shelf)
+    for name, group in groupby(shelf.parts_of_touched_graphs(), attrgetter("graph")):
+        graph, parts = f"<{name}>".encode(), list(group)
+        rows = [part.id for part in parts if part.remains]
+        if any(part.was for part in parts):
+            deleted, added = _compared(parts, shelf)
             yield _Difference(graph, deleted, [added] if added else [], rows)
         else:
             yield _Difference(graph, b"", map(shelf.ntriples, rows), rows)
 
 
-def _compared(shares: list[Share], shelf: Shelf) -> tuple[bytes, bytes]:
+def _compared(parts: list[Part], shelf: Shelf) -> tuple[bytes, bytes]:
     """The triples that a graph has lost and gained. Only those of changed pages are held."""
 
     def lines(*, was: bool, remains: bool) -> Iterator[bytes]:
-        for share in shares:
-            if (share.was, share.remains) == (was, remains):
-                yield from shelf.ntriples(share.id).splitlines(keepends=True)
+        for part in parts:
+            if (part.was, part.remains) == (was, remains):
+                yield from shelf.ntriples(part.id).splitlines(keepends=True)
 
     old = dict.fromkeys(lines(was=True, remains=False))
     new = dict.fromkeys(lines(was=False, remains=True))

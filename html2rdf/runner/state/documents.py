@@ -17,7 +17,7 @@ def kind_of(job: Job) -> str:
 
 
 def stored_document(result: Result, job: Job) -> bytes:
-    if job.writer:
+    if job.writer and not job.writes_lines:
         return bytes(result.document)
     if job.records:
         from html2rdf.formats.json_records import record_json

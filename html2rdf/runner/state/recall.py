@@ -46,7 +46,7 @@ class Recall:
         self._times_met: dict[int, int] = {}
         """By the hash of a key, which is smaller. A clash would only cost an extraction."""
         self._is_met = bytearray(shelf.last_old + 1)
-        self._linked_digests: dict[tuple[int, int, str | None], bytes] = {}
+        self._linked_digests: dict[tuple[int, int, bytes | None], bytes] = {}
         self._hider: str | None = None
 
     def stamp_of(self, key: str) -> str | None:
@@ -139,7 +139,8 @@ class Recall:
             is_same = bool(digest) and digest == old.digest
         else:
             is_same = (
-                bool(stamp and stamp == old.stamp) or self._linked_digest(source) == old.digest
+                bool(stamp and stamp == old.stamp)
+                or self._linked_digest(source, stamp) == old.digest
             )
         return _Turn(source.label, Entry(key, stamp, recipe, old, is_same), digest)
 
@@ -156,13 +157,13 @@ class Recall:
         names = ascii((name, self._shows_label and source.label))
         return self._fingerprint + sha256(names.encode()).digest()[:8]
 
-    def _linked_digest(self, source: Source) -> bytes | None:
+    def _linked_digest(self, source: Source, stamp: bytes | None) -> bytes | None:
         """A file's stamp moves whenever a hard link to it comes or goes. Read it once for all."""
         try:
             if not isinstance(source, File) or (status := os.stat(source.path)).st_nlink == 1:
                 return None
-            file = status.st_dev, status.st_ino, source.stamp
-            if file[2] is None or file not in self._linked_digests:
+            file = status.st_dev, status.st_ino, stamp
+            if stamp is None or file not in self._linked_digests:
                 if len(self._linked_digests) == _MOST_WAITING:
                     self._linked_digests.clear()
                 page = source.load(self._job.options.size_limit_in_bytes)
@@ -227,6 +228,9 @@ class Recall:
         job, result = self._job, self._shelf.result(entry.old.id, label, entry)
         if job.options.output_shapes:
             result = result._replace(ntriples=self._shelf.ntriples(entry.old.id))
+        if is_current and job.writes_lines:
+            lines = job.lines_of(result.document, result.graph)
+            return result if lines is result.document else result._replace(document=lines)
         if job.writer and (is_current or job.records):
             return result
         if job.records:

@@ -22,12 +22,13 @@ _TABLES = [
     # Apart from the contents, so that looking up a page reads little.
     "CREATE TABLE pages (id INTEGER PRIMARY KEY,"
     " key, stamp, recipe, digest, linked, graph, version)",
-    "CREATE INDEX pages_by_key ON pages (key)",
-    "CREATE INDEX pages_by_graph ON pages (graph)",
     # A document of NULL is the same as the N-Triples.
     "CREATE TABLE contents (id INTEGER PRIMARY KEY, facts, keys, provenance, document, ntriples)",
     "CREATE TABLE drafts (id INTEGER PRIMARY KEY, draft)",
 ]
+
+_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_from_json = json.JSONDecoder().raw_decode
 
 
 class Row(NamedTuple):
@@ -52,7 +53,7 @@ class Entry(NamedTuple):
     linked: bytes | None = None
 
 
-class Share(NamedTuple):
+class Part(NamedTuple):
     """One row's part in a graph."""
 
     graph: str
@@ -68,6 +69,7 @@ class Shelf:
         self._execute = self._database.execute
         self._execute("BEGIN")
         self.last_old: int = self._one("SELECT coalesce(max(id), 0) FROM pages")
+        self._last = self.last_old
 
     def close(self) -> None:
         self._database.close()
@@ -80,7 +82,7 @@ class Shelf:
 
     def find(self, key: bytes) -> Row | None:
         query = "SELECT id, stamp, recipe, digest, linked FROM pages WHERE key = ? AND id <= ?"
-        found = self._execute(query, (key, self.last_old)).fetchone()
+        found = self.last_old and self._execute(query, (key, self.last_old)).fetchone()
         return Row._make(found) if found else None
 
     def old_ids(self) -> Iterator[int]:
@@ -99,7 +101,7 @@ class Shelf:
             "SELECT facts, keys, provenance, coalesce(document, ntriples) FROM contents WHERE id=?",
             (id,),
         ).fetchone()
-        stored_label, iri, graph, links, found = json.loads(facts)
+        stored_label, iri, graph, links, found = _from_json(facts)[0]
         label = label or stored_label
         findings = Findings.from_json(found, label)
         return Result(
@@ -116,20 +118,23 @@ class Shelf:
     def label(self, id: int) -> str:
         return str(json.loads(self._one("SELECT facts FROM contents WHERE id = ?", id))[0])
 
-    def add(self, result: Result, document: bytes) -> None:
-        graph = result.graph if result.ntriples else None
-        id = self._execute(
-            "INSERT INTO pages (key, stamp, recipe, digest, linked, graph) VALUES (?,?,?,?,?,?)",
-            (*result.entry[:3], result.digest, result.entry.linked, graph and as_blob(graph)),
-        ).lastrowid
-        facts = [result.label, result.iri, result.graph, result.links, result.findings.as_json()]
-        own_document = None if document == result.ntriples else document
-        self._execute(
-            "INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?)",
-            (id, json.dumps(facts), result.keys, result.provenance, own_document, result.ntriples),
-        )
-        if result.draft:
-            self._execute("INSERT INTO drafts VALUES (?, ?)", (id, result.draft))
+    def add(self, pages: list[tuple[Result, bytes]]) -> None:
+        """File results, each with the document to store for it."""
+        rows, contents, drafts = [], [], []
+        for result, document in pages:
+            id = self._last = self._last + 1
+            entry, ntriples = result.entry, result.ntriples
+            graph = as_blob(result.graph) if result.graph and ntriples else None
+            rows.append((id, *entry[:3], result.digest, entry.linked, graph))
+            found = result.findings.as_json()
+            facts = _to_json([result.label, result.iri, result.graph, result.links, found])
+            own_document = None if document == ntriples else document
+            contents.append((id, facts, result.keys, result.provenance, own_document, ntriples))
+            if result.draft:
+                drafts.append((id, result.draft))
+        self._database.executemany("INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, NULL)", rows)
+        self._database.executemany("INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?)", contents)
+        self._database.executemany("INSERT INTO drafts VALUES (?, ?)", drafts)
 
     def restamp(self, id: int, stamp: bytes | None) -> None:
         self._execute("UPDATE pages SET stamp = ? WHERE id = ?", (stamp, id))
@@ -139,10 +144,13 @@ class Shelf:
 
     def retire(self, ids: list[int]) -> None:
         """Say which old rows are no part of this run's dataset."""
+        # A first run has no use for the indexes before now, and they are quicker to make at once.
+        self._execute("CREATE INDEX IF NOT EXISTS pages_by_key ON pages (key)")
+        self._execute("CREATE INDEX IF NOT EXISTS pages_by_graph ON pages (graph)")
         self._execute("CREATE TEMP TABLE retired (id INTEGER PRIMARY KEY)")
         self._database.executemany("INSERT INTO retired VALUES (?)", zip(ids))
 
-    def shares_of_touched_graphs(self) -> Iterator[Share]:
+    def parts_of_touched_graphs(self) -> Iterator[Part]:
         """By graph: all rows of each graph that has a new or a retired one."""
         query = """
             SELECT graph, id, id <= :last, id NOT IN retired FROM pages WHERE graph IN (
@@ -150,7 +158,7 @@ class Shelf:
                 UNION SELECT graph FROM pages WHERE id IN retired
             ) ORDER BY graph, id"""
         for graph, *rest in self._execute(query, {"last": self.last_old}):
-            yield Share(as_text(graph), *rest)
+            yield Part(as_text(graph), *rest)
 
     def conclude(self, report: dict[str, Any]) -> None:
         """Leave only this run on the shelf."""

@@ -58,7 +58,7 @@ class State:
         return self
 
     def write(self, results: Sequence[Result]) -> None:
-        fates = self._report.changes
+        fates, new = self._report.changes, []
         for result in results:
             entry: Entry | None = result.entry
             if entry and entry.old and entry.is_stored:
@@ -70,7 +70,8 @@ class State:
                     self._shelf.relink(entry.old.id, entry.linked)
             elif entry:
                 fates["changed" if entry.old else "added"] += 1
-                self._shelf.add(result, stored_document(result, self._job))
+                new.append((result, stored_document(result, self._job)))
+        self._shelf.add(new)
 
     def end_pages(self) -> None:
         """Count what is gone, before the run is judged."""

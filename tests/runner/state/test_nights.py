@@ -26,6 +26,10 @@ VARIANTS = [
     "subjects: blank\n",
     'graph: "{page}#g"\nroot_class: owl:Thing\n',
 ]
+LINKING = """known_as: {maker: u}
+resources:
+  - {iri: "{page}#news", properties: {schema:mentions: {select: i, lookup: maker, unmatched: skip}}}
+"""
 FAILURES = [b"", b"\0" * 99, b"<p>Back soon"]
 KILL_POINTS = [
     "Shelf.add",
@@ -59,7 +63,9 @@ sys.exit(main(sys.argv[3:]))
 def markup(rng):
     """From few choices, so that pages share quads and often change back."""
     offers = "".join(f"<li>{rng.choice(['1', '2', 'ask'])}" for _ in range(rng.randint(1, 2)))
-    return f"<h1>{rng.choice('ab')}</h1><i>{rng.choice('xyz')}</i><ul><li>3{offers}</ul>".encode()
+    maker = f"<u>{rng.choice('xyz')}</u>" * (rng.random() < 0.3)
+    names = f"<h1>{rng.choice('ab')}</h1><i>{rng.choice('xyz')}</i>{maker}"
+    return f"{names}<ul><li>3{offers}</ul>".encode()
 
 
 def canonical(quads):
@@ -78,19 +84,21 @@ def lay_out(folder, pages):
             write(f"{folder}/{name}", content)
 
 
-def survives_a_kill(rng, store, changes):
+def survives_a_kill(rng, store, changes, force):
     """Whether the run became the last good one."""
     point = rng.choice(KILL_POINTS)
     times = {"opened": rng.randint(3, 4), "Ledger._record": rng.randint(1, 2)}.get(point, 1)
     command = [sys.executable, "-c", KILLED_RUN, point, str(times), "run", "p.yaml", "in"]
     command += ["--base", BASE, "--state", "state", "--store", store, "--changes", changes]
-    done = subprocess.run([*command, "-o", "o.nq"], capture_output=True, timeout=60)
+    done = subprocess.run(
+        [*command, "-o", "o.nq", *["--force"] * force], capture_output=True, timeout=60
+    )
     assert done.returncode in (0, 1, -signal.SIGKILL) and b"Traceback" not in done.stderr
     return done.returncode >= 0 or point == "Shelf.commit"
 
 
 @posix
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(6))
 def test_the_file_the_store_and_the_changes_agree_with_a_plain_run(pipeline, store, seed):
     rng, changes = random.Random(seed), ["c.rdfp", "c.ru"][seed % 2]
     site = {f"{number}.html": markup(rng) for number in range(10)}
@@ -108,6 +116,9 @@ def test_the_file_the_store_and_the_changes_agree_with_a_plain_run(pipeline, sto
         is_kill_night = night % 3 == 1
         if night % 6 == 5:
             variant, down = rng.choice(VARIANTS), []
+        if links := seed >= len(VARIANTS):
+            # A kept page keeps its old links, as no plain run does; and few targets often drift.
+            variant, down = LINKING, []
         write("p.yaml", variant + RULES)
         pipeline = html2rdf.load("p.yaml")
         options = {"base": BASE, "state": "state", "store": store, "changes": changes}
@@ -118,9 +129,10 @@ def test_the_file_the_store_and_the_changes_agree_with_a_plain_run(pipeline, sto
             continue
         lay_out("in", site | {name: rng.choice(FAILURES) for name in down})
         if not is_kill_night:
-            assert pipeline.run("in", "o.nq", **options).changes["kept"] == len(down)
-        elif not survives_a_kill(rng, store, changes):
+            assert pipeline.run("in", "o.nq", force=links, **options).changes["kept"] == len(down)
+        elif not survives_a_kill(rng, store, changes, links):
             continue
+        assert not list(Path().glob(".*.tmp"))
         last_good = site | {name: last_good[name] for name in down}
         shutil.rmtree("plain", ignore_errors=True)
         lay_out("plain", last_good)
