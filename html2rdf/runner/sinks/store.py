@@ -61,6 +61,11 @@ class Store:
                 )
         return rejected
 
+    def end_graphs(self) -> None:
+        """The graphs so far are complete. Make sure that no gateway took them for the store."""
+        self._replaced.clear()
+        self.client.check()
+
     @property
     def rejected_all(self) -> bool:
         return bool(self._rejected_in_a_row and not self._replaced)
@@ -106,8 +111,7 @@ class StoreSink:
             self._store.send(uploads)
         if self._store.rejected_all:
             raise RunError(f"{self._store.client.name} rejected every page")
-        # A gateway may have begun to answer in the store's place.
-        self._store.client.check()
+        self._store.end_graphs()
 
     def _held_back(self) -> Iterator[list[Upload]]:
         end = self._held.tell()

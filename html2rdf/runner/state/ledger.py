@@ -5,7 +5,7 @@ marked as in doubt before it is sent. However a run ends, the next knows what to
 """
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, islice
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
@@ -43,12 +43,11 @@ class Ledger:
         if self._is_wiped(store):
             warnings.append(f"{store.client.name} has lost graphs, so all were sent again")
             self._execute("UPDATE graphs SET version = NULL WHERE store = ?", (identity,))
-        due = list(self._due(identity, shelf))
-        for at in range(0, len(due), _GRAPHS_AT_ONCE):
-            graphs = due[at : at + _GRAPHS_AT_ONCE]
+        due = self._due(identity, shelf)
+        while graphs := list(islice(due, _GRAPHS_AT_ONCE)):
             self._record(identity, [(name, None) for name, _ in graphs], [])
             rejected = _send(graphs, store, shelf)
-            store.client.check()
+            store.end_graphs()
             done = [graph for graph in graphs if as_text(graph[0]) not in rejected]
             removed = [name for name, version in done if not version]
             self._record(identity, done, removed)
@@ -68,9 +67,9 @@ class Ledger:
             version = (sum(int.from_bytes(page[1]) for page in pages) % 2**128).to_bytes(16)
             if self._execute(query, (identity, name)).fetchone() != (version,):
                 yield name, version
-        for (name,) in self._execute("SELECT name FROM graphs WHERE store = ?", (identity,)):
-            if not shelf.ids_in(name).fetchone():
-                yield name, None
+        names = self._execute("SELECT name FROM graphs WHERE store = ?", (identity,))
+        # Listed first, since the table changes as they are removed.
+        yield from [(name, None) for (name,) in names if not shelf.ids_in(name).fetchone()]
 
     def _record(self, identity: str, graphs: list[_Wanted], removed: list[bytes]) -> None:
         self._execute("BEGIN")

@@ -1,11 +1,14 @@
 """Keeping a store in step with a state."""
 
+from contextlib import closing
+
 import httpx
 import pytest
 from stores import values_in
 
 import html2rdf
 from html2rdf import Page
+from html2rdf.options import Options
 from html2rdf.runner.sinks.store_client import StoreClient
 from html2rdf.runner.state import ledger
 
@@ -44,7 +47,8 @@ def test_only_changes_are_sent_and_only_our_graphs_removed(store, sent):
     assert (sent, names_in(store)) == (["urn:page:b"], ["Barley", "Oats", "Theirs"])
 
 
-def test_a_store_catches_up_on_runs_that_it_missed(store):
+def test_a_store_catches_up_on_runs_that_it_missed(store, monkeypatch):
+    monkeypatch.setattr(ledger, "_GRAPHS_AT_ONCE", 1)
     run(store, a="Oats", b="Rye", c="Spelt")
     run(None, a="Oats", b="Barley")
     run(store, a="Oats", b="Barley")
@@ -56,6 +60,13 @@ def test_a_store_that_was_wiped_gets_everything_again(store, oxigraph):
     httpx.post(f"{oxigraph}/update", data={"update": "DROP ALL"}).raise_for_status()
     assert "lost graphs" in run(store, a="Oats", b="Rye").warnings[0]
     assert names_in(store) == ["Oats", "Rye"]
+
+
+def test_a_real_virtuoso_is_kept_in_step(virtuoso):
+    run(virtuoso, a="Oats", b="Rye")
+    assert not run(virtuoso, a="Oats", c="Spelt").warnings
+    with closing(StoreClient(Options(store=virtuoso))) as client:
+        assert [client.holds(f"urn:page:{key}") for key in "abc"] == [True, False, True]
 
 
 def test_a_rejected_graph_is_a_problem_until_it_is_taken(store, sent):
