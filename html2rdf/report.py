@@ -109,6 +109,8 @@ class RunError(Html2RdfError):
     def __init__(self, message: str) -> None:
         super().__init__(message)
         self.report = Report()
+        self.replaced_output = False
+        """True only if all that failed was the last step, saving the state."""
 
 
 class ProblemsError(Html2RdfError):

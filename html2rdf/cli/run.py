@@ -35,7 +35,7 @@ def run(arguments: argparse.Namespace) -> int:
         print_report(error.report, problems)
         for line in f"html2rdf: {error}".splitlines():
             say(line)
-        if path:
+        if path and not error.replaced_output:
             say(f"html2rdf: {path} was not replaced")
         return FAILED
     print_report(report, problems)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from html2rdf.errors import UsageError, printable
 from html2rdf.options import Location
-from html2rdf.report import Report
+from html2rdf.report import Report, RunError
 from html2rdf.runner.checks.drift import Baseline
 from html2rdf.runner.job import Job
 from html2rdf.runner.results import Result
@@ -34,7 +34,13 @@ def using_state(folder: Location, job: Job, report: Report) -> Iterator["State"]
         closing(Shelf(folder, kind_of(job))) as shelf,
     ):
         yield State(shelf, ledger, job, report)
-        shelf.commit()
+        try:
+            with failing_on_database_errors(folder):
+                shelf.commit()
+        except RunError as error:
+            late = RunError(f"{error}\nthe outputs are new, and the next run repeats their changes")
+            late.replaced_output = True
+            raise late from None
 
 
 class State:

@@ -11,7 +11,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from runs import write
+from runs import posix, write
 
 import html2rdf
 from html2rdf import Page, RunError, UsageError
@@ -312,3 +312,21 @@ def test_a_stored_row_of_a_table_is_only_data():
         database.execute("UPDATE contents SET document = ?", [pickle.dumps(Path("x"))])
     with pytest.raises(RunError, match="damaged"):
         run(output="o.csv")
+
+
+@posix
+def test_a_disk_that_fills_as_the_state_is_saved(cli):
+    import resource
+
+    command = ["run", "p.yaml", "in", "--state", "state", "-o", "o.nt", "--changes", "c.rdfp"]
+    write("in/a.html", "<b>1</b>")
+    cli(*command)
+    for number in range(100):
+        write(f"in/{number}.html", f"<b>{number}</b>")
+    room = (os.path.getsize("state/triples.sqlite"),) * 2
+    done = cli(*command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, room))
+    assert (done.returncode, "outputs are new" in done.stderr) == (3, True)
+    assert "not replaced" not in done.stderr
+    changes = Path("c.rdfp").read_text()
+    assert "100 added" in cli(*command).stderr
+    assert Path("c.rdfp").read_text() == changes
