@@ -6,13 +6,15 @@ page, and pass if they stand there somewhere as they are read.
 
 import re
 import unicodedata
-from collections.abc import Container, Iterator, Set
+from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate
-from typing import NamedTuple
+from itertools import accumulate, compress, count, islice, repeat
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from turbohtml import Element, Node, Text
 
+from html2rdf.dom.digit_runs import DIGITS, Run, runs_in, stand_apart
 from html2rdf.dom.drawn import (
     HIDING_CLASSES,
     MAY_BE_HIDDEN,
@@ -20,21 +22,22 @@ from html2rdf.dom.drawn import (
     not_plainly_drawn,
     seems_hidden,
 )
-from html2rdf.dom.text import BLOCKS, drawn_text, is_data, normalize, text_of, visible_text
+from html2rdf.dom.text import is_data, text_of, visible_text
 from html2rdf.dom.tree import Tree
 
 _STRUCK = "del,s,strike,[style*=line-through i],[class*=line-through i],[class*=strike i]"
 _FOOTNOTE = "sup:has(a[href*='#']),a[href*='#']>sup,[role=doc-noteref]"
 _FORMULA = "mfrac,mmultiscripts,mover,mroot,msqrt,msub,msubsup,msup,munder,munderover"
-_REVERSED = "bdo[dir=rtl i],[style*=bidi-override i][style*=rtl i]"
+_REVERSED = "bdo[dir=rtl i]"
 _DOUBTFUL = ",".join([_STRUCK, _FOOTNOTE, _FORMULA, _REVERSED, HIDING_CLASSES])
 _REARRANGED = f"{_FORMULA},{_REVERSED}"
-_UNUSUAL = f"sup,sub,{_DOUBTFUL},{MAY_BE_HIDDEN}"
+_UNUSUAL = f"{_DOUBTFUL},{MAY_BE_HIDDEN}"
+_UNUSUAL_OR_RAISED = f"sup,sub,{_UNUSUAL}"
 _FOR_SCREEN_READERS = re.compile(r"sr-only|screen-?reader|visually-?hidden|off-?screen", re.I)
 _TELLING_CLASS = re.compile(r"strike|line-through|hid|none|sortkey", re.I)
-_EMPHASIS = frozenset({"b", "bdi", "em", "i", "nobr", "strong", "u", "wbr"})
-_THIN_MARGIN = re.compile(r"(?:margin|padding)-(?:left|inline-start)\s*:\s*0?\.[0-3]\d*em")
-_DIGITS = re.compile(r"(\d+)")
+_MAY_JOIN = re.compile(r"\d[^\w.,\0]*+\0[^\w.,]*+\d").search
+_STARTS_NUMBER = re.compile(r"[^\d.,]*+\d").match
+_MOST_DIGITS, _MOST_PLACES = 100, 200
 
 
 class Flaw(NamedTuple):
@@ -42,18 +45,6 @@ class Flaw(NamedTuple):
     """It reads on from the text, as a problem's message does."""
     remedy: str
     """In the keys of a value rule."""
-
-
-class _Run(NamedTuple):
-    """Digits within one text node."""
-
-    digits: str
-    holders: tuple[Element, ...]
-    """The elements around it, outermost first, below the one that is read."""
-    gap: str
-    """The text since the run before."""
-    crossed: list[Element]
-    """The elements that begin or end in that gap."""
 
 
 def digit_flaw(
@@ -75,28 +66,29 @@ def digit_flaw(
     return trace.flaw(text, raw, decimal_mark) if trace else None
 
 
-def spaced_text(element: Node, skip: Set[Node]) -> str:
-    """The visible text, with a space wherever markup alone parts two digits."""
-    return drawn_text(element, skip, _spaced)
-
-
-def _spaced(element: Node, skip: Container[Node]) -> str:
-    parts, is_parted = [""], False
-    for piece, _ in _pieces(element, skip):
-        if isinstance(piece, Element):
-            is_parted = is_parted or piece.tag != "wbr"
-        elif piece:
-            parts.append(" " * (is_parted and (parts[-1][-1:] + piece[0]).isdecimal()) + piece)
-            is_parted = False
-    return normalize("".join(parts))
+def worth_tracing(elements: list[Any]) -> list[int]:
+    """The indexes of those that `digit_flaw` could object to. It runs no Python for each."""
+    places = list(compress(count(), map(Node.select_one, elements, repeat("*"))))
+    marked = list(map(elements.__getitem__, places))
+    if any(map(Node.select_one, marked, repeat(_UNUSUAL_OR_RAISED))):
+        return places
+    texts = map("\0".join, map(attrgetter("strings"), marked))
+    return places if _MAY_JOIN(",".join(texts)) else []
 
 
 def _is_plain(element: Node) -> bool:
     """The usual markup: one text in some wrappers, or one number beside its sign or label."""
-    texts = list(element.stripped_strings)
-    if len(texts) < 2:
+    texts = "\0".join(element.stripped_strings)
+    if "\0" not in texts:
         return element.select_one(_REARRANGED) is None
-    return element.select_one(_UNUSUAL) is None and sum(map(bool, map(_DIGITS.search, texts))) < 2
+    if _MAY_JOIN(texts):
+        return False
+    if element.select_one(_UNUSUAL_OR_RAISED) is None:
+        return True
+    # Raised digits may be the only ones, unless they are decimals.
+    return element.select_one(_UNUSUAL) is None and not any(
+        _STARTS_NUMBER(raised.text) for raised in element.select("sup,sub")
+    )
 
 
 def _is_text_of(raw: str, root: Node) -> bool:
@@ -115,8 +107,8 @@ class _Trace:
         suspects = hidden.union(element.select(_DOUBTFUL))
         self.causes = {inner: cause for inner in suspects if (cause := self._cause(inner))}
         skips = {frozenset(self.causes), frozenset(hidden & self.causes.keys()), frozenset()}
-        self.readings = [_runs(element, skip) for skip in sorted(skips, key=len, reverse=True)]
-        self.starts: dict[str, list[tuple[list[_Run], int]]] = {}
+        self.readings = [runs_in(element, skip) for skip in sorted(skips, key=len, reverse=True)]
+        self.starts: dict[str, list[tuple[list[Run], int]]] = {}
         for runs in self.readings:
             for at, run in enumerate(runs):
                 self.starts.setdefault(run.digits, []).append((runs, at))
@@ -124,19 +116,23 @@ class _Trace:
 
     def flaw(self, text: str, raw: str, decimal_mark: str | None) -> Flaw | None:
         if (text, decimal_mark) not in self._flaws:
-            parts, flaw = _DIGITS.split(text), None
+            parts, flaw = DIGITS.split(text), None
             gaps = dict(zip(accumulate(map(len, parts[1::2])), parts[2:-1:2], strict=False))
-            for runs in self._sources("".join(parts[1::2])):
-                found = self._doubt(runs) or self._joint(runs, gaps, raw, decimal_mark)
+            digits = "".join(parts[1::2])
+            if len(digits) > _MOST_DIGITS:
+                cause = f"has over {_MOST_DIGITS} digits, amid markup"
+                return Flaw(cause, "pick the number out with `match`")
+            for runs in islice(self._sources(digits), _MOST_PLACES):
+                found = self._doubt(runs) or self._joint(runs, gaps, raw[:10_000], decimal_mark)
                 flaw = found and (flaw or found)
                 if not found:
                     break
             self._flaws[text, decimal_mark] = flaw
         return self._flaws[text, decimal_mark]
 
-    def _sources(self, digits: str) -> Iterator[list[_Run]]:
+    def _sources(self, digits: str) -> Iterator[list[Run]]:
         """Each series of whole runs that spells the digits."""
-        for length in range(min(len(digits), 100), 0, -1):
+        for length in range(len(digits), 0, -1):
             for runs, start in self.starts.get(digits[:length], ()):
                 end, spelt = start, 0
                 while end < len(runs) and digits.startswith(runs[end].digits, spelt):
@@ -164,7 +160,7 @@ class _Trace:
     def _whole_text(self) -> str:
         return self.element.text.strip()
 
-    def _doubt(self, runs: list[_Run]) -> Flaw | None:
+    def _doubt(self, runs: list[Run]) -> Flaw | None:
         for run in runs:
             for holder in filter(self.causes.__contains__, run.holders):
                 way = "text: visible" if is_hidden(holder) else f"exclude: {_selector(holder)}"
@@ -173,13 +169,14 @@ class _Trace:
                     remedy = "keep it as text, or as markup with `html: inner`"
                 return Flaw(f"has digits ({run.digits}) that {self.causes[holder]}", remedy)
         raised = [holder for holder in runs[0].holders if holder.tag in ("sup", "sub")]
-        if raised and len(self.readings[-1]) == 1 and raised[0].text.strip() != self._whole_text:
+        is_alone = raised and len(self.readings[-1]) == 1 and _STARTS_NUMBER(raised[0].text)
+        if is_alone and raised[0].text.strip() != self._whole_text:
             cause = f"has digits only in <{raised[0].tag}>, as a footnote or an exponent does"
             return Flaw(cause, "if they are the value, select that part")
         return None
 
     def _joint(
-        self, runs: list[_Run], gaps: dict[int, str], raw: str, decimal_mark: str | None
+        self, runs: list[Run], gaps: dict[int, str], raw: str, decimal_mark: str | None
     ) -> Flaw | None:
         """The first place where the text makes one number of what the markup sets apart."""
         is_price = any(map(_is_currency_sign, raw[:200]))
@@ -193,13 +190,13 @@ class _Trace:
             may_be_cents = may_be_cents and (left is runs[0] or left.gap != decimal_mark)
             is_cents = may_be_cents and is_price and (not gap.strip() or _is_currency_sign(gap))
             is_joined = not gap or (gap == " " and len(right.digits) == 3)
-            if (is_joined or is_cents) and _stand_apart(left, right, may_be_cents):
+            if (is_joined or is_cents) and stand_apart(left, right, may_be_cents):
                 cause = f"joins {left.digits} and {right.digits}, which the markup sets apart"
                 mark = decimal_mark if may_be_cents else None
                 return Flaw(cause, self._remedy(left, right, mark, is_cents))
         return None
 
-    def _remedy(self, left: _Run, right: _Run, mark: str | None, is_cents: bool) -> str:
+    def _remedy(self, left: Run, right: Run, mark: str | None, is_cents: bool) -> str:
         for holder in (*left.holders, *right.holders):
             is_copy = holder.attr("aria-hidden") == "true" or _is_for_screen_readers(holder)
             if is_copy and holder.text.strip() != self._whole_text:
@@ -222,42 +219,6 @@ class _Trace:
         return "; ".join(["select one, or pick it out with `match`", *remedies])
 
 
-def _pieces(top: Node, skip: Container[Node]) -> Iterator[tuple[str | Element, list[Element]]]:
-    """Each text, and each element where it begins and ends, with the elements open around it."""
-    holders: list[Element] = []
-    pending = [iter(top)]
-    while pending:
-        node = next(pending[-1], None)
-        if type(node) is Text:
-            yield node.data, holders
-            continue
-        if node is None:
-            pending.pop()
-            node = holders.pop() if holders else None
-        elif type(node) is Element and node not in skip and not is_data(node):
-            pending.append(iter(node))
-            holders.append(node)
-        if type(node) is Element:
-            yield node, holders
-            yield " " * (node.tag in BLOCKS), holders
-
-
-def _runs(top: Node, skip: Container[Node]) -> list[_Run]:
-    runs: list[_Run] = []
-    gap: list[str] = []
-    crossed: list[Element] = []
-    for piece, holders in _pieces(top, skip):
-        if isinstance(piece, Element):
-            crossed.append(piece)
-            continue
-        parts = _DIGITS.split(piece)
-        for before, digits in zip(parts[::2], parts[1::2], strict=False):
-            runs.append(_Run(digits, tuple(holders), "".join(gap) + before, crossed))
-            gap, crossed = [], []
-        gap.append(parts[-1])
-    return runs
-
-
 def _is_currency_sign(text: str) -> bool:
     return len(text) == 1 and unicodedata.category(text) == "Sc"
 
@@ -265,26 +226,6 @@ def _is_currency_sign(text: str) -> bool:
 def _plain_gap(gap: str) -> str:
     gap = "".join(character for character in gap if unicodedata.category(character) != "Cf")
     return " " if gap.isspace() else gap.strip()
-
-
-def _stand_apart(left: _Run, right: _Run, may_be_cents: bool) -> bool:
-    """Whether a style sheet could well draw the two runs as two things."""
-    closed = [holder for holder in left.holders if holder not in right.holders]
-    opened = [holder for holder in right.holders if holder not in left.holders]
-    if opened and not right.gap and _THIN_MARGIN.search(opened[0].attr("style") or ""):
-        # The margin stands for the thin space between groups of digits.
-        return len(opened) > 1 or opened[0].tag != "span" or (may_be_cents and not closed)
-    if closed and opened:
-        # A counter gives each digit a box of its own.
-        boxes = [(holder.tag, holder.attrs.copy()) for holder in (closed[0], opened[0])]
-        is_counter = boxes[0] == boxes[1] and opened[0].tag in ("span", "b", "i")
-        return not (is_counter and len(left.digits + right.digits) == 2)
-    between = [e for e in right.crossed if not right.gap or e.tag in BLOCKS]
-    return any(
-        element.tag not in ("mark", "wbr")
-        and (may_be_cents or element.tag not in _EMPHASIS or len(element.attrs) > 0)
-        for element in (*closed, *opened, *between)
-    )
 
 
 def _is_for_screen_readers(element: Element) -> bool:

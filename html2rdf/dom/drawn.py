@@ -22,6 +22,7 @@ MAY_BE_HIDDEN = ",".join(
     [*sorted(_NEVER_DRAWN | _NOT_DRAWN_IN_SVG), "dialog,object,template", _HIDING_ATTRIBUTES]
 )
 ARIA_CELL = "[role=cell i],[role=gridcell i],[role=rowheader i],[role=columnheader i]"
+_CELL_TAGS = frozenset({"td", "th"})
 _STILL_DATA = f"td,th,{ARIA_CELL},body,html"
 _HIDING_OR_BOUND = f"{_STILL_DATA},dd,{MAY_BE_HIDDEN}"
 _DECLARATION = re.compile(r"(?:^|;)\s*(display|visibility)\s*:\s*([\w-]+)\s*(!)?")
@@ -89,6 +90,8 @@ def are_plainly_drawn(elements: list[Any]) -> bool:
     """A quick test, with no Python run for each, that nothing in or around them is hidden."""
     if any(map(Node.select_one, elements, repeat(MAY_BE_HIDDEN))):
         return False
+    if _CELL_TAGS.issuperset(map(getattr, elements, repeat("tag"), repeat(""))):
+        return True
     nearest = filter(None, map(Node.closest, elements, repeat(_HIDING_OR_BOUND)))
     return all(map(Node.matches, nearest, repeat(_STILL_DATA)))
 

@@ -6,7 +6,7 @@ from copy import copy
 from turbohtml import Element, Node, Text
 
 from html2rdf.dom.text import BLOCKS, is_data
-from html2rdf.dom.tree import GROUP, Tree
+from html2rdf.dom.tree import GROUP, Tree, in_memory_of
 
 # These part words, but a browser draws them within a line.
 _ENDS_A_LINE = BLOCKS - {"button", "del", "ins", "link", "math", "meta", "script", "style", "svg"}
@@ -45,6 +45,7 @@ def line_of(members: Sequence[Node], cut: Mapping[Node, str], tree: Tree) -> Ele
     if len(shown) == 1 and type(only := shown[0]) is Element:
         return only
     line = Element(GROUP, {"lang": tree.language_of(members[0].parent or tree.root) or ""})
+    in_memory_of(members[0], line)
     line.extend([Text(cut[node]) if node in cut else copy(node) for node in members])
     tree.sections[line] = list(members)
     return line

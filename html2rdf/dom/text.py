@@ -8,8 +8,7 @@ from typing import Any
 
 from turbohtml import Comment, Element, Node, Text
 
-from html2rdf.dom.drawn import composed, not_plainly_drawn
-from html2rdf.dom.drawn import is_hidden as is_hidden
+from html2rdf.dom.drawn import composed, is_hidden, not_plainly_drawn
 
 # jsoup's block elements, with the form controls that would otherwise weld words.
 BLOCKS = frozenset(
@@ -87,6 +86,14 @@ def text_without(element: Node, skip: Container[Node]) -> str:
     """`text_of`, leaving out some elements."""
     if type(element) is Element and element.tag in _DATA:
         return ""
+    # Only what holds a block or a skipped element is walked. The rest gives its text natively.
+    walked: set[Node | None] = {element}
+    for inner in element.select("*"):
+        if inner.tag in _SPECIAL or inner in skip:
+            above = inner.parent
+            while above not in walked:
+                walked.add(above)
+                above = above.parent  # type: ignore[union-attr]
     parts: list[str] = []
     keeping = any_kept = int(element.closest(KEEPS_SPACE_SELECTOR) is not None)
     open_elements: list[tuple[Iterator[Node], Element, str]] = []
@@ -101,11 +108,15 @@ def text_without(element: Node, skip: Container[Node]) -> str:
                     parts.append(" ")
                 if tag == "br" or tag in _DATA or node in skip:
                     continue
-                if tag in _KEEPS_SPACE:
-                    keeping = any_kept = keeping + 1
-                open_elements.append((nodes, node, tag))
-                nodes = iter(node)
-                break
+                if node in walked or tag in _KEEPS_SPACE:
+                    if tag in _KEEPS_SPACE:
+                        keeping = any_kept = keeping + 1
+                    open_elements.append((nodes, node, tag))
+                    nodes = iter(node)
+                    break
+                parts.append(_Kept(node.text) if keeping else node.text)
+                if tag in BLOCKS and type(node.next_sibling) is not Comment:
+                    parts.append(" ")
         else:
             if not open_elements:
                 return _join_kept(parts) if any_kept else normalize("".join(parts))

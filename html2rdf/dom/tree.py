@@ -14,7 +14,7 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Any, Protocol
 
-from turbohtml import Document, DocumentFragment, Element, Node, Range
+from turbohtml import Document, Element, Node, Range
 
 from html2rdf import iris
 from html2rdf.dom.drawn import lies_hidden
@@ -24,6 +24,7 @@ from html2rdf.patterns import SlowPatterns
 
 GROUP = "_group"
 """The tag of an element that we add to hold a section or a fragment. No page can spell it."""
+_MANY_SECTIONS = 8
 
 
 class Tree:
@@ -41,38 +42,50 @@ class Tree:
         """For each `:matchText` selector, the twins of the elements in its copy of the page."""
         self.fragments: dict[Node, Node] = {}
         """For each fragment that was parsed from a text of the page, the node that held it."""
-        self._spare_copies: dict[Node, tuple[Any, dict[Node, Any], str, bool]] = {}
 
     @property
     def has_groups(self) -> bool:
         return bool(self.sections or self.fragments)
 
     def section_from(self, head: Element, stops: Container[Node]) -> Element:
-        members: list[Node] = [head]
-        for sibling in head.next_siblings:
-            if sibling in stops:
-                break
-            members.append(sibling)
-        return self.section_of(head, members)
+        return self.section_of(head, siblings_until(head, stops))
 
     def section_of(self, head: Element, members: list[Node]) -> Element:
         """A section of some siblings, which has the attributes of `head`."""
-        parent = head.parent or head
-        if parent not in self._spare_copies:
-            holder = _copies_of_children(parent)
-            self._spare_copies[parent] = (
-                holder,
-                dict(zip(parent, holder, strict=True)),
-                self.language_of(parent) or "",
-                parent.closest(KEEPS_SPACE_SELECTOR) is not None,
-            )
-        holder, spare, language, keeps_space = self._spare_copies[parent]
-        # The heading's attributes name the section; the language is that of the surroundings.
+        section = in_memory_of(head, self._group_for(head))
+        section.extend(map(copy, members))
+        return self._noted(section, members)
+
+    def sections_of(self, runs: list[list[Any]]) -> list[Element]:
+        """`section_of` each unbroken run of siblings, which begins with its heading."""
+        if len(runs) < _MANY_SECTIONS:
+            return [self.section_of(members[0], members) for members in runs]
+        # A range copies a run at once, but numbers its parent's children again after any change
+        # to the tree or of parent. So all are copied first, parent by parent.
+        by_parent: dict[Node, list[int]] = {}
+        for at, members in enumerate(runs):
+            by_parent.setdefault(members[0].parent, []).append(at)
+        copies = {}
+        for parent, places in by_parent.items():
+            span = Range(parent)
+            for at in places:
+                span.select_node(runs[at][0])
+                span.set_end_after(runs[at][-1])
+                copies[at] = span.clone_contents()
+        return [
+            self._noted(copies[at][0].wrap_siblings(self._group_for(members[0])).extract(), members)
+            for at, members in enumerate(runs)
+        ]
+
+    def _group_for(self, head: Element) -> Element:
+        """The heading's attributes name the section; the language is that of the surroundings."""
         attributes = {name: head.attr(name) for name in head.attrs if name != "xml:lang"}
-        holder.append(section := Element(GROUP, attributes | {"lang": language}))
-        section.extract().extend([spare.pop(member, None) or copy(member) for member in members])
-        if keeps_space:
-            section.wrap(Element("pre"))
+        attributes["lang"] = self.language_of(head.parent or head) or ""
+        return Element(GROUP, attributes)
+
+    def _noted(self, section: Element, members: list[Node]) -> Element:
+        if (members[0].parent or section).closest(KEEPS_SPACE_SELECTOR):
+            in_memory_of(section, Element("pre")).append(section)
         self.sections[section] = members
         return section
 
@@ -81,9 +94,7 @@ class Tree:
         if fragment.select_one(_DECLARES_LANGUAGE):
             self.language_of = language_of
         fragment.attrs["lang"] = self.language_of(holder) or ""
-        # An empty range gives a place in the page's own memory.
-        Range(self.root).clone_contents().append(fragment)
-        self.fragments[fragment.extract()] = holder
+        self.fragments[in_memory_of(holder, fragment)] = holder
         return fragment
 
     def lineage(self, node: Node | None) -> Iterator[Node]:
@@ -155,11 +166,19 @@ Finder = Callable[[list[Any], InTree], list[Any]]
 _DECLARES_LANGUAGE = r"[lang],[xml\:lang]"
 
 
-def _copies_of_children(parent: Node) -> DocumentFragment:
-    """A range copies within the page's own memory, where XPath can go on from copy to page."""
-    children = Range(parent)
-    children.select_node_contents(parent)
-    return children.clone_contents()
+def in_memory_of(node: Node, new: Element) -> Element:
+    """Move a new element beside the node's tree. Only then can XPath go from one to the other."""
+    Range(node).clone_contents().append(new)
+    return new.extract()
+
+
+def siblings_until(head: Node, stops: Container[Node]) -> list[Node]:
+    members = [head]
+    for sibling in head.next_siblings:
+        if sibling in stops:
+            break
+        members.append(sibling)
+    return members
 
 
 def top_element(root: Node) -> Element | None:

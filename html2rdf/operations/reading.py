@@ -7,7 +7,7 @@ from typing import Any
 from html2rdf.dom import Element, Node, attribute_of
 from html2rdf.dom import text as dom_text
 from html2rdf.dom.dialects import selector
-from html2rdf.dom.digits import spaced_text
+from html2rdf.dom.digit_runs import spaced_text
 from html2rdf.dom.drawn import are_plainly_drawn
 from html2rdf.dom.markup import markup_of
 from html2rdf.dom.text import text_of, texts_of

@@ -2,6 +2,7 @@
 
 from html2rdf.dom import Element, Node
 from html2rdf.dom.dialects import selector
+from html2rdf.dom.tree import siblings_until
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import Function, Item, Kind
 from html2rdf.engine.keys import Key, Shape
@@ -50,11 +51,10 @@ def _until(action: Action, kind: Kind, setup: Setup) -> Function:
     find_stops = selector(action.options["data"], setup.settings.dialect).find
 
     def until(heads: Item, context: Context) -> Item:
-        tree, sections, parents = context.tree, [], context.run.state(_Parents)
+        parents, runs = context.run.state(_Parents), {}
         for head in heads:
             parent = head.parent
             if parent is None or type(head) is not Element:
-                sections.append(head)
                 continue
             if (action, parent) not in parents:
                 budget = 100_000 + len(parent) * MOST_SECTIONS_OVER_ONE_NODE
@@ -62,8 +62,9 @@ def _until(action: Action, kind: Kind, setup: Setup) -> Function:
             stops, budget = parents[action, parent]
             if budget < 0:
                 raise Misfit("the sections overlap too much; make `until` match the next heading")
-            sections.append(tree.section_from(head, stops))
-            parents[action, parent] = stops, budget - len(tree.sections[sections[-1]])
-        return sections
+            members = runs[head] = siblings_until(head, stops)
+            parents[action, parent] = stops, budget - len(members)
+        sections = dict(zip(runs, context.tree.sections_of(list(runs.values())), strict=True))
+        return [sections.get(head, head) for head in heads]
 
     return until

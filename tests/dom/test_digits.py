@@ -4,12 +4,13 @@ import re
 
 import pytest
 import yaml
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import html2rdf
 from html2rdf import Page
-from html2rdf.dom.digits import _is_plain, _Trace, spaced_text
+from html2rdf.dom.digit_runs import spaced_text
+from html2rdf.dom.digits import _is_plain, _Trace, worth_tracing
 from html2rdf.dom.parsing import parse
 from html2rdf.dom.text import text_of, visible_text
 
@@ -145,9 +146,12 @@ PIECES = ["1", "23", "456", " ", ".", "$", "x", "<br>", "<!---->", "<span hidden
 PIECES += [f"<{end}{tag}>" for tag in ("b", "s", "sup", "p", "msqrt") for end in ("", "/")]
 
 
+@settings(max_examples=500)
 @given(st.lists(st.sampled_from(PIECES), max_size=8).map("".join))
 def test_the_short_cut_agrees_with_the_trace_and_spacing_adds_only_spaces(markup):
     element = parse(Page(f"<div>{markup}</div>")).select_one("div")
     text = text_of(element)
-    assert not (_is_plain(element) and _Trace(element).flaw(text, text, "."))
+    if _Trace(element).flaw(text, text, "."):
+        assert not _is_plain(element)
+        assert worth_tracing([element]) == [0]
     assert spaced_text(element, set()).replace(" ", "") == visible_text(element).replace(" ", "")

@@ -13,6 +13,8 @@ import html2rdf
 from html2rdf import Page
 from html2rdf.dom import Tree
 from html2rdf.dom.parsing import parse
+from html2rdf.dom.text import text_of
+from html2rdf.dom.tree import siblings_until
 from html2rdf.dom.xpath import XPath
 
 IRI = "https://mill.example/flour/"
@@ -135,3 +137,19 @@ def test_above_a_section_xpath_finds_what_it_does_from_the_heading(first, rest, 
 def test_below_and_beside_a_section_xpath_sees_only_its_members(expression, expected):
     tree, section = tree_with_section(NESTED)
     assert evaluate(expression, section, tree) == expected
+
+
+def test_many_sections_are_cut_as_one_is():
+    part = "<h2 id=h lang=la>A</h2>b<pre><h2>C</h2>d  e</pre><!--f--><h3>G</h3>"
+    part += "<div lang=cs><h2>H</h2></div>"
+    tree = Tree(parse(Page(f"<main id=m>{part * 4}</main>")), IRI)
+    stops = set(tree.root.select("h2"))
+    for heads in (
+        tree.root.select("h2, h3"),
+        tree.sections_of([tree.root.select("main")])[0].select("h2"),
+    ):
+        runs = [siblings_until(head, stops) for head in heads]
+        for members, section in zip(runs, tree.sections_of(runs), strict=True):
+            alone = tree.section_of(members[0], members)
+            assert (section.html, text_of(section)) == (alone.html, text_of(alone))
+            assert evaluate("ancestor::main/@id", section, tree) == ["m"]

@@ -45,3 +45,10 @@
     properties:
       ex:part: {each: .part, until: .part, properties: {ex:length: {label: Length}}}
   graph: <> ex:part [ ex:length "9" ], [ ex:length "12" ] .
+
+- name: a line has the ancestors of its text
+  html: <div id=d><p>one<br>two</p></div>
+  pipeline: |
+    properties:
+      ex:line: {each: {select: p, lines: true}, properties: {ex:in: {xpath: "ancestor::div/@id"}}}
+  graph: <> ex:line [ ex:in "d" ], [ ex:in "d" ] .
