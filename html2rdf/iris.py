@@ -6,7 +6,7 @@ RDF or in a pipeline must stay as it was written, so `resolve_reference` follows
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from urllib.parse import quote, unquote
 
 from html2rdf.errors import Misfit
@@ -16,10 +16,10 @@ _PARTS = re.compile(
 )
 _AUTHORITY = re.compile(r"(?:[^@\[\]]*@)?(?:\[([0-9A-Fa-f:.]+)\]|[^@:\[\]]*)(?::[0-9]*)?")
 # A link made of these, with no dot segment, is in its normal form already.
-_PLAIN_TAIL = r"/[A-Za-z0-9_~!$&()*+,;=:@/?.-]*+(?:#[A-Za-z0-9_~!$&()*+,;=:@/?.-]*+)?"
+_PLAIN_TAIL = r"[A-Za-z0-9_~!$&()*+,;=:@/?.-]*+(?:#[A-Za-z0-9_~!$&()*+,;=:@/?.-]*+)?"
 _PLAIN_ORIGIN = r"https?://(?![^/]*xn--)(?:[a-z0-9-]++\.)*+[a-z][a-z0-9-]*+(?=/)"
-_IS_PLAIN_PATH = re.compile(f"(?!//){_PLAIN_TAIL}").fullmatch
-_IS_PLAIN_URL = re.compile(_PLAIN_ORIGIN + _PLAIN_TAIL).fullmatch
+_IS_PLAIN_URL = re.compile(f"({_PLAIN_ORIGIN}){_PLAIN_TAIL}").fullmatch
+_IS_PLAIN_RELATIVE = re.compile(rf"(?![.?]|//|[^/?#]*:){_PLAIN_TAIL}").fullmatch
 _UNSAFE = re.compile(r"[^A-Za-z0-9_~!$&'()*+,;=:@/?.%-]|%(?![0-9A-Fa-f]{2})")
 _UNSAFE_IN_SEGMENT = re.compile(r"[^A-Za-z0-9_~.-]")
 _UNSAFE_IN_PATH = re.compile(r"[^A-Za-z0-9_~!$&'()*+,;=:@/.-]")
@@ -85,13 +85,17 @@ def resolve(base: str, link: str) -> str:
 
 
 def resolver(base: str) -> Callable[[str], str]:
-    """`resolve` for one base, with a short cut for the common plain link from the root."""
-    plain = re.match(_PLAIN_ORIGIN, base)
-    origin = plain[0] if plain else None
+    """`resolve` for one base, with short cuts for the plain relative links of most pages."""
+    plain = _IS_PLAIN_URL(base)
+    if not plain or "/." in base:
+        return partial(resolve, base)
+    page = base.partition("#")[0]
+    folder = page.partition("?")[0].rpartition("/")[0] + "/"
+    start = {"/": plain[1], "#": page, "": page}
 
     def resolve_link(link: str) -> str:
-        if origin and _IS_PLAIN_PATH(link) and "/." not in link:
-            return origin + link
+        if _IS_PLAIN_RELATIVE(link) and "/." not in link:
+            return start.get(link[:1], folder) + link
         return resolve(base, link)
 
     return resolve_link

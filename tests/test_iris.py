@@ -64,7 +64,19 @@ def test_a_relative_link_needs_an_address():
         iris.resolve("urn:sha256:00", "a.html")
 
 
-PIECES = [*"/:?#@[]%.\\ aA1'é", "..", "http:", "http://a.b/", "xn--", "%2e", "%C3", "%A9", ":80"]
+PIECES = [
+    *"/:?#@[]%.\\ aA1'é",
+    "..",
+    "http:",
+    "http://a.b/",
+    "a",
+    "/",
+    "xn--",
+    "%2e",
+    "%C3",
+    "%A9",
+    ":80",
+]
 LINKS = st.lists(st.sampled_from(PIECES) | st.characters(), max_size=9)
 
 

@@ -9,10 +9,13 @@ from html2rdf.dom import GROUP, Element
 from html2rdf.dom.parsing import parse
 from html2rdf.engine.context import Extraction
 from html2rdf.engine.link import Program, plain_name_faults
+from html2rdf.engine.sightings import Sightings
 from html2rdf.engine.waiting import keys_of, known_from, put_aside, take_up
 from html2rdf.errors import Problem, UsageError
 from html2rdf.options import Options
 from html2rdf.page import Page
+from html2rdf.report import Report, Sighting
+from html2rdf.runner.checks.sightings import judge_sightings
 from html2rdf.runner.job import Job
 from html2rdf.runner.pages import each_page, page_iri
 from html2rdf.runner.run import needs_of
@@ -39,6 +42,7 @@ def run(arguments: argparse.Namespace) -> int:
     warnings = list(map(str, model.warnings))
 
     keys: list[bytes] = []
+    whole_run = Report()
 
     def traced(page: Page) -> _Counts:
         root = parse(page, model.settings.parser)
@@ -60,6 +64,8 @@ def run(arguments: argparse.Namespace) -> int:
 
     def counted_in(made: Extraction) -> _Counts:
         warnings.extend(made.warnings)
+        rows = made.state(Sightings).rows()
+        whole_run.add_sightings(Sighting(*row, made.page.label) for row in rows)
         return _Counts(sum(map(len, made.graph.values())), len(made.problems))
 
     done = list(each_page(arguments.inputs, options, traced, needs_of(job), warnings))
@@ -72,10 +78,13 @@ def run(arguments: argparse.Namespace) -> int:
         return FAILED
     counts = [_Counts(0, 1) if isinstance(one, Problem) else resumed(one) for one in done]
     triples, problems = sum(one.triples for one in counts), sum(one.problems for one in counts)
+    judge_sightings(whole_run)
+    problems += len(whole_run.problems)
     totals = [counted(pages, "page"), *[counted(triples, "triple")] * (not job.records)]
     totals.append(counted(problems, "problem") if problems else "no problems")
     lines = [*draw(outline(trace, names_pages=pages > 1)), "", ", ".join(totals), ""]
     write_text("\n".join(lines))
-    for warning in dict.fromkeys(warnings):
+    print_problems(whole_run.problems)
+    for warning in dict.fromkeys(warnings + whole_run.warnings):
         say(f"warning: {warning}")
     return PROBLEMS if problems else DONE

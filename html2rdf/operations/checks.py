@@ -1,19 +1,15 @@
 """Checking that a rule has a value, or only one over all the records that share an IRI."""
 
 from collections.abc import Hashable
-from typing import Any, NamedTuple
 
 from html2rdf.dom.text import text_of
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import (
     REFUSED,
-    Batched,
     Function,
     Item,
     Kind,
-    each_item,
     has_value,
-    refuse,
 )
 from html2rdf.engine.model import Action
 from html2rdf.engine.operation import VALUES, Flow, Stage, Writes, operation
@@ -24,14 +20,8 @@ from html2rdf.errors import Misfit, quoted
 from html2rdf.terms import literal
 
 
-class _Held(NamedTuple):
-    member: Any
-    context: Context
-    """Its resource is where the value was written."""
-
-
-class _Firsts(dict[Hashable, dict[str, _Held | None]]):
-    """For each property, by subject: the value so far, or None once there were two."""
+class _Passed(dict[Hashable, dict[str, list[tuple[Item, Context]]]]):
+    """For each property, by subject: the items that went on. None are left once two differed."""
 
 
 @operation("Required", stage=Stage.CHECK, rule_key="required", wants_empty=True, keeps_item=True)
@@ -55,39 +45,43 @@ def glimpse(item: Item) -> str:
 
 
 @operation("Single", stage=Stage.CHECK, rule_key="single", several=False, keeps_item=True)
-def _single(action: Action, kind: Kind, setup: Setup) -> Batched:
+def _single(action: Action, kind: Kind, setup: Setup) -> Function:
     """Several different values are a problem, and none goes on."""
-    within = each_item(lambda item, _: only_member(item, kind), action.label)
     outputs = [a for a in setup.wiring.after(action) if a.operation.writes is Writes.VALUES]
     if not action.output or not outputs or not _may_share_iris(setup.wiring):
-        return Batched(lambda items, c: items if max(map(len, items)) < 2 else within(items, c))
+        return lambda item, _: item if len(item) < 2 else only_member(item, kind)
     key = _property(action, outputs[0], setup)
 
-    def single(items: list[Item], contexts: list[Context]) -> list[Item]:
-        items = within(items, contexts)
-        firsts = contexts[0].run.state(_Firsts).setdefault(key, {})
-        for at, (item, context) in enumerate(zip(items, contexts, strict=True)):
-            if not context.subject or not (item or item is REFUSED):
-                continue
-            new = _Held(item[0], context) if item else None
-            first = firsts.setdefault(context.subject, new)
-            if not first or first is new or first.context.made_from is context.made_from:
-                continue
-            if new and _by_value(new.member[0], kind) == _by_value(first.member[0], kind):
-                # One spelling stands for both, or the resource would have two literals.
-                items[at] = [first.member]
-                continue
-            if new:
-                refuse(_clash(context.subject, first, new), None, action.label, context)
-            firsts[context.subject] = None
+    def single(item: Item, context: Context) -> Item:
+        # A copy, since it is emptied if a later record disagrees before it has been written.
+        item = only_member(item, kind)[:]
+        if not item or not context.subject:
+            return item
+        subjects = context.run.state(_Passed).setdefault(key, {})
+        passed = subjects.setdefault(context.subject, [(item, context)])
+        if not passed:
+            return REFUSED
+        (first,), holder = passed[0]
+        if holder.made_from is context.made_from:
+            return item
+        if _by_value(item[0][0], kind) == _by_value(first[0], kind):
+            # One spelling stands for both, or the resource would have two literals.
+            passed.append(([first], context))
+            return passed[-1][0]
+        while passed:
+            earlier, holder = passed.pop()
+            earlier.clear()
             for output in outputs:
-                _retract(first, output, kind, setup)
-        return [
-            item if firsts.get(context.subject, True) else REFUSED
-            for item, context in zip(items, contexts, strict=True)
-        ]
+                _retract(
+                    first[0] if kind is Kind.TERMS else literal(first[0]), holder, output, setup
+                )
+        raise Misfit(
+            f"has two values for {context.subject} ({quoted(first[2], 40)}, "
+            f"{quoted(item[0][2], 40)}), from records that share that IRI; "
+            "give each its own `iri`, or drop `single`"
+        )
 
-    return Batched(single)
+    return single
 
 
 def only_member(item: Item, kind: Kind) -> Item:
@@ -128,18 +122,9 @@ def _property(action: Action, output: Action, setup: Setup) -> Hashable:
     return action if wiring.fields(name).get(predicate) else predicate
 
 
-def _clash(subject: str, first: _Held, second: _Held) -> Misfit:
-    return Misfit(
-        f"has two values for {subject} ({quoted(first.member[2], 40)}, "
-        f"{quoted(second.member[2], 40)}), from records that share that IRI; "
-        "give each its own `iri`, or drop `single`"
-    )
-
-
-def _retract(first: _Held, output: Action, kind: Kind, setup: Setup) -> None:
-    """Take back a value that an earlier batch may have written."""
-    term = first.member[0] if kind is Kind.TERMS else literal(first.member[0])
-    name, context = output.options["data"], first.context
+def _retract(term: str, context: Context, output: Action, setup: Setup) -> None:
+    """Take back a value that may have been written."""
+    name = output.options["data"]
     if setup.makes_records:
         held, value = context.resource[name], plain_value(term)
         context.resource[name] = [v for v in held if v != value] if type(held) is list else None

@@ -14,7 +14,10 @@ from html2rdf.engine.settings import Settings
 from html2rdf.texts import Text
 
 _NEEDS_BASE = "relative links became file: IRIs; give the pages' public address with --base"
-_IS_ORDINARY = re.compile(r"(?:https?://|/)[^\s{<,;|]*+").fullmatch
+# These are links wherever they stand, so they need no closer look.
+_IS_ORDINARY = re.compile(
+    r"(?:https?://|\.{0,2}/|#\w|[\w/-]++\.(?:html?|php|jpe?g|png)(?![^?#]))[^\s{<;|,]*+", re.ASCII
+).fullmatch
 _IS_PLAIN_IRI = re.compile(
     r"https?://[a-z0-9.-]++(?:/(?!\.)[\w.:-]*+)++(?:#[\w.:-]*+)?", re.ASCII
 ).fullmatch

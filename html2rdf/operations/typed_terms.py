@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from itertools import compress
 from operator import methodcaller
 from typing import Any
 
 from html2rdf import values
+from html2rdf.dom import attribute_of
 from html2rdf.dom.digits import digit_flaw
 from html2rdf.dom.text import whole_text
 from html2rdf.engine.batches import TextColumn
@@ -15,7 +17,7 @@ from html2rdf.engine.context import Context
 from html2rdf.engine.model import Action
 from html2rdf.engine.settings import Settings
 from html2rdf.engine.sightings import Sightings
-from html2rdf.errors import Misfit
+from html2rdf.errors import Misfit, quoted
 from html2rdf.texts import Form, Text
 from html2rdf.values.number_styles import number_style
 
@@ -42,7 +44,10 @@ class TypedTerms:
             self._check_markup(member, locale, context)
         read = self._reader(locale, form)
         # A constant's raw text is what `map` replaced, so its unit is not the constant's.
-        term = read(text, text if form == "constant" else raw) if self._converts else read(text)
+        try:
+            term = read(text, text if form == "constant" else raw) if self._converts else read(text)
+        except Misfit as misfit:
+            raise self._with_better_remedy(misfit, member, locale) from None
         if self._is_number and form != "constant" and raw.strip(_BARE):
             if form == "prose" and " " in text:
                 _refuse_neighbouring_numbers(text, element, locale)
@@ -76,6 +81,16 @@ class TypedTerms:
         if self._converts:
             return values.unit_reader(self._datatype, locale, machine, options["unit"])
         return values.reader(self._datatype, locale, machine, options.get("format"))
+
+    def _with_better_remedy(self, misfit: Misfit, member: Text, locale: str | None) -> Misfit:
+        """An element may give in machine form what its text gives to people."""
+        for name in ("datetime", "content") if member[3] == "prose" else ():
+            if (stated := attribute_of(member[1], name)) and not self._converts:
+                with suppress(Misfit):
+                    values.reader(self._datatype, locale, True, None)(stated)
+                    cause = str(misfit).partition("; ")[0]
+                    return Misfit(f"{cause}; for {quoted(stated, 40)}, use `attribute: {name}`")
+        return misfit
 
     def _check_markup(self, member: Text, locale: str | None, context: Context) -> None:
         text, element, raw, _ = member

@@ -85,8 +85,8 @@ def is_negative(before: str, after: str, style: NumberStyle) -> bool:
     after, trailing = _without_trailing_sign(after)
     if leading and trailing:
         raise Misfit("has two signs")
-    # In `C$5` and `CA$5`, the letters name a currency and are not short for "circa".
-    words_before, words_after = words_in(re.sub(r"\bCA? ?\$", "$", before)), words_in(after)
+    # In `CA$5` and `Vitamin C: 5`, the letters are not short for "circa".
+    words_before, words_after = words_in(re.sub(r"\bC[Aa]? ?[$:]", "", before)), words_in(after)
     if len(words_before) > _MOST_WORDS or len(words_after) > _MOST_WORDS:
         raise Misfit(f"is a sentence, not a number; pick the number out with {PICK_NUMBER}")
     if (

@@ -18,7 +18,7 @@ OWN_CURRENCY = "currency"
 DATATYPE_NAMES = {
     name: XSD + name for name in ("string", *NUMERIC_TYPES, *TEMPORAL_TYPES, *LEXICAL_TYPES)
 }
-_DIGITS = re.compile(r"[0-9][0-9.,]*").sub
+_NUMBER = re.compile(r"[0-9][0-9.,]*")
 _NAMES = {datatype: name for name, datatype in DATATYPE_NAMES.items()}
 
 
@@ -57,17 +57,18 @@ def unit_reader(
 
 def unit_shown(text: str, raw: str, locale: str | None) -> str:
     """Name the known unit or currency beside a number, if there is one."""
-    if text != raw:
-        return _unit_shown.__wrapped__(text, raw, locale)
-    shape = _DIGITS("0", text)
-    return _unit_shown(shape, shape, locale)
+    # Texts that differ only in their digits are looked at once. A 1 marks the number itself.
+    digits = text if not text.strip("0123456789.,") else "".join(_NUMBER.findall(text)[:1]) or text
+    shape = _NUMBER.sub("0", raw[:2000].replace(digits, "\0")).replace("\0", "1")
+    own = shape if text == raw else "1" if text is digits else text.replace(digits, "1")
+    return _unit_shown(own, shape, locale)
 
 
 def units_shown(texts: list[str], locale: str | None) -> Iterator[tuple[str, int, str]]:
     """The units among some texts, each with a count and its first text."""
-    shapes = _DIGITS("0", "\0".join(texts)).split("\0")
+    shapes = _NUMBER.sub("0", "\0".join(texts)).split("\0")
     if len(shapes) != len(texts):
-        shapes = [_DIGITS("0", text) for text in texts]
+        shapes = [_NUMBER.sub("0", text) for text in texts]
     for shape, times in Counter(shapes).items():
         if unit := _unit_shown(shape, shape, locale):
             yield unit, times, texts[shapes.index(shape)]

@@ -127,3 +127,9 @@ def test_a_mix_of_units_can_be_converted_or_kept(html, converted):
     as_written, [message] = outcome(rule, html)
     results = [outcome(rule | remedy, html) for remedy in remedies(message)]
     assert results == [(converted, []), (as_written, [])]
+
+
+def test_a_date_in_an_attribute_is_pointed_out():
+    rule, html = {"as": "date"}, "<p datetime=2020-05-03>3 days ago"
+    _, [message] = outcome(rule, html)
+    assert [outcome(rule | remedy, html) for remedy in remedies(message)] == [(["2020-05-03"], [])]

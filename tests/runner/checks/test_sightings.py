@@ -1,5 +1,8 @@
 """A mix of units is one problem of the whole run, however its pages were processed."""
 
+import subprocess
+import sys
+
 import pytest
 
 import html2rdf
@@ -50,3 +53,9 @@ def test_records_report_it_too():
     found = []
     assert len(list(html2rdf.load("p.yaml").records("pages", on_problem=found.append))) == 40
     assert [problem.message.partition(";")[0] for problem in found] == [MIXED]
+
+
+def test_explain_reports_it_too():
+    command = [sys.executable, "-m", "html2rdf", "explain", "p.yaml", "pages"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 1 and MIXED in done.stderr and "1 problem" in done.stdout
