@@ -4,13 +4,12 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
-from itertools import compress
 from operator import methodcaller
 from typing import Any
 
 from html2rdf import values
 from html2rdf.dom import attribute_of
-from html2rdf.dom.digits import digit_flaw
+from html2rdf.dom.digits import digit_flaw, worth_tracing
 from html2rdf.dom.text import whole_text
 from html2rdf.engine.batches import TextColumn
 from html2rdf.engine.context import Context
@@ -64,7 +63,7 @@ class TypedTerms:
         read = self._reader(locale := locales.pop(), form)
         terms = list(map(read, texts, texts) if self._converts else map(read, texts))
         if self._has_digits and form == "prose":
-            for at in compress(range(len(texts)), map(_first_child, elements)):
+            for at in worth_tracing(elements):
                 self._check_markup(column[at][0], locale, context)
         if self._is_number and (labels := "".join(texts).strip(_BARE)):
             if form == "prose" and " " in labels:
