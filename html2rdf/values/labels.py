@@ -1,6 +1,8 @@
 """Finding the unit or currency that is written beside a number."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -12,6 +14,7 @@ from html2rdf.values.locales import PLAIN_ENGLISH, region_of
 from html2rdf.values.units import UNITS, Unit, in_region, local_measures, measures_spelt
 
 _LONGEST_LABEL = 32
+_MOST_PLACES = 20
 NUMBER = re.compile(r"[.,]?[0-9]+(?:[., '٫٬][0-9]+)*(?:[eE][-+−]?[0-9]+)?")
 _NO_CENTS = re.compile(r"^(?:[.,:] ?[-–—−]{1,2}|/-|[-+*])? ?")
 _PER = re.compile(r"\.? ?(?:/|(?:per|an?|pro|par|por|al|za|за|в) ) ?").match
@@ -100,6 +103,7 @@ def _units(label: str, tag: str | None) -> tuple[Unit, ...]:
     return narrowed(measures + currencies_spelt(label), label, region)
 
 
+@lru_cache(maxsize=16)
 def label_in(text: str, raw: str, tag: str | None) -> Label:
     """The label of the number in a text. If cleaning took it away, the raw text still has it."""
     text = simplified(text)
@@ -108,15 +112,31 @@ def label_in(text: str, raw: str, tag: str | None) -> Label:
     label = label_beside(text[: number.start()], text[number.end() :], tag)
     if label.units or text == raw:
         return label
-    raw = simplified(raw[:2000])
-    same = [found for found in NUMBER.finditer(raw) if found[0].lstrip(".,") == number[0]]
-    if len(same) == 1:
-        start, end = same[0].span()
-        after = _FURTHER_NUMBERS.sub("", raw[end:][: 2 * _LONGEST_LABEL])
-        near = label_beside(raw[:start][-_LONGEST_LABEL:], after, tag)
-        if near.units:
-            return near._replace(rest=label.rest)
-    return label
+    near = None
+    for before, after in _surroundings(number[0], raw):
+        other = label_beside(before, after, tag)
+        if near and near.units != other.units:
+            raise Misfit("stands in the text with different units; let `match` keep the unit too")
+        near = other
+    return near._replace(rest=label.rest) if near and near.units else label
+
+
+def _surroundings(number: str, raw: str) -> Iterator[tuple[str, str]]:
+    """The texts on each side of the first places where a number stands in a raw text."""
+    raw, starts = _numbers_in(raw)
+    for start in starts.get(number.lstrip(".,").partition(" ")[0], ())[:_MOST_PLACES]:
+        end = start + len(number.lstrip(".,"))
+        after = _FURTHER_NUMBERS.sub("", raw[end : end + 2 * _LONGEST_LABEL])
+        yield raw[max(0, start - _LONGEST_LABEL) : start], after
+
+
+@lru_cache(maxsize=1)
+def _numbers_in(raw: str) -> tuple[str, dict[str, list[int]]]:
+    """Many numbers may be cut from one long text, so it is searched once."""
+    raw, starts = simplified(raw), defaultdict(list)
+    for found in re.finditer(r"[0-9]+(?:[.,'][0-9]+)*", raw):
+        starts[found[0]].append(found.start())
+    return raw, starts
 
 
 def summed_parts(text: str, tag: str | None) -> list[tuple[str, Unit]]:

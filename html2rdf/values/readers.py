@@ -18,6 +18,7 @@ OWN_CURRENCY = "currency"
 DATATYPE_NAMES = {
     name: XSD + name for name in ("string", *NUMERIC_TYPES, *TEMPORAL_TYPES, *LEXICAL_TYPES)
 }
+_LONGEST_SHAPE = 200
 _NUMBER = re.compile(r"[0-9][0-9.,]*")
 _NAMES = {datatype: name for name, datatype in DATATYPE_NAMES.items()}
 
@@ -57,9 +58,11 @@ def unit_reader(
 
 def unit_shown(text: str, raw: str, locale: str | None) -> str:
     """Name the known unit or currency beside a number, if there is one."""
+    if len(raw) > _LONGEST_SHAPE:
+        return _unit_shown.__wrapped__(text, raw, locale)
     # Texts that differ only in their digits are looked at once. A 1 marks the number itself.
     digits = text if not text.strip("0123456789.,") else "".join(_NUMBER.findall(text)[:1]) or text
-    shape = _NUMBER.sub("0", raw[:2000].replace(digits, "\0")).replace("\0", "1")
+    shape = _NUMBER.sub("0", raw.replace(digits, "\0")).replace("\0", "1")
     own = shape if text == raw else "1" if text is digits else text.replace(digits, "1")
     return _unit_shown(own, shape, locale)
 

@@ -96,6 +96,10 @@ def test_a_unit_that_cleaning_removed_still_counts():
     assert read("2", "g", raw="From 2 kg") == "2000"
     assert read("1", "min", raw="1-2 hours") == "60"
     assert read("4", "g", raw="4 bags of 2 kg") == "4"
+    assert read("1 250", "g", "fr", raw="dès 1 250 kg") == "1250000"
+    assert read("2", "g", raw="12 kg " + "and more " * 500 + "2 kg") == "2000"
+    with pytest.raises(Misfit, match="different units"):
+        read("2", "g", raw="2 bags of 2 kg")
     assert unit_shown("2", "From 2 kg", "en") == "kg"
 
 
