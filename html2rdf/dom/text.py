@@ -24,6 +24,8 @@ _SPECIAL = BLOCKS | _KEEPS_SPACE
 KEEPS_SPACE_SELECTOR = ",".join(sorted(_KEEPS_SPACE))
 
 _DATA_SELECTOR = ",".join(sorted(_DATA))
+_NOT_A_LINE = _DATA | _KEEPS_SPACE | {"menu", "ol", "table", "template", "ul"}
+_NOT_INLINE = ",".join(sorted(_SPECIAL - {"br"} | {"datalist", "noembed", "rp", "summary"}))
 _raw_text, _tag = attrgetter("text"), attrgetter("tag")
 
 _CONTROLS = "".join(map(chr, range(33)))
@@ -39,15 +41,20 @@ class _Kept(str):
 
 def text_of(element: Any) -> str:
     """White space collapsed, script and style left out, and a space at each block boundary."""
-    for inner in element.select("*"):
-        if inner.tag in _SPECIAL:
-            return _text_with_blocks(element)
-    if element.matches(_DATA_SELECTOR):
-        return ""
-    text: str = element.text
-    if text.isprintable() and "  " not in text:
-        return text.strip(" ")
-    return text.strip(_CONTROLS) if element.closest(KEEPS_SPACE_SELECTOR) else normalize(text)
+    if (
+        type(element) is not Element
+        or element.tag in _NOT_A_LINE
+        or element.select_one(_NOT_INLINE) is not None
+        or element.closest("pre") is not None
+    ):
+        return text_without(element, _NOTHING)
+    # For inline markup and `br`, the parser's own rendering is nearly ours, and far quicker.
+    text: str = element.to_text()
+    if not text.isascii() and ("\xa0" in text or "\xad" in text or "\u200b" in text):
+        return normalize(text)
+    if "\n" in text:
+        return normalize(text) if "\n\n" in text else text.replace("\n", " ").strip(_CONTROLS)
+    return text.strip(_CONTROLS)
 
 
 def texts_of(elements: list[Any]) -> list[str]:
@@ -61,25 +68,6 @@ def texts_of(elements: list[Any]) -> list[str]:
         if is_tidy and not any(map(Node.matches, elements, repeat(_DATA_SELECTOR))):
             return list(map(str.strip, texts))
     return list(map(text_of, elements))
-
-
-def _text_with_blocks(element: Node) -> str:
-    # Lines of text with simple inline markup, the commonest case, need no walk.
-    parts = []
-    for node in element:
-        if type(node) is Text:
-            parts.append(node.data)
-        elif type(node) is not Element:
-            continue
-        elif (tag := node.tag) == "br":
-            parts.append(" ")
-        elif tag in _SPECIAL or node.select_one("*"):
-            return text_without(element, _NOTHING)
-        else:
-            parts.append(node.text)
-    if element.closest(KEEPS_SPACE_SELECTOR):
-        return text_without(element, _NOTHING)
-    return normalize("".join(parts))
 
 
 def text_without(element: Node, skip: Container[Node]) -> str:

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from html2rdf import Page
 from html2rdf.dom.parsing import parse
 from html2rdf.dom.text import (
+    BLOCKS,
     collapse,
     normalize,
     own_text,
@@ -49,6 +50,17 @@ def test_own_text_inside_pre_keeps_lone_spaces():
     assert own_text(element("<pre>a<b></b> <b></b> <br>b</pre>").select_one("pre")) == "a  b"
 
 
+def test_every_tag_reads_as_the_walk_reads_it():
+    """The parser's rendering, which most texts come from, has its own ideas about some."""
+    tags = """abbr area bdo big cite data datalist embed font iframe img input kbd label legend
+    map mark meter nobr noembed object output picture progress q rp rt ruby s select slot source sub
+    summary sup time wbr xmp x-y"""
+    for tag in [*tags.split(), *BLOCKS]:
+        top = element(f"a <{tag} alt=b value=c hidden>d  <i>e</i></{tag}>f")
+        for inner in [top, *top.select("*")]:
+            assert text_of(inner) == text_without(inner, ()), tag
+
+
 def test_visible_text():
     markup = (
         "a<i hidden>b</i><i style='color:red; DISPLAY : none'>c</i><i style='border:none'>d</i>"
@@ -58,6 +70,17 @@ def test_visible_text():
 
 PIECES = ["a", " ", "\n", "\xa0", "\xad", "\u3000", "\x0b", "<b>", "</b>", "<p>", "</p>", "<br>"]
 PIECES += ["<pre>", "</pre>", "<!---->", "<script>s</script>", "\t", "long " * 20]
+PIECES += [
+    "\u200b",
+    "\x0c",
+    "\x01",
+    "<img alt=i>",
+    "<q>",
+    "<ul>",
+    "<li>",
+    "<table><td>",
+    "<svg><a>",
+]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
