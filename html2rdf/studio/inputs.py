@@ -1,4 +1,4 @@
-"""The studio's pages, and noticing that they have changed on disk."""
+"""What a run depends on beside the text, and noticing that it has changed."""
 
 import os
 import threading
@@ -15,6 +15,8 @@ class Stamped(NamedTuple):
     source: Source
     stamp: str
     """Differs between pages, and changes when the page does."""
+    keys_elsewhere: Sequence[bytes] = ()
+    """What the other pages declare under `known_as`."""
 
 
 class Inputs:
@@ -28,11 +30,19 @@ class Inputs:
         files = [path for path in paths if os.path.isfile(path)]
         self._holders = [path for path in files if os.path.normpath(path) not in own]
         self._stamp = stamp_of(*self._holders)
+        self._keys: dict[int, bytes] = {}
+        self._keys_read: dict[int, bytes] = {}
+        self.lookup_files: Sequence[str] = ()
 
     def __getitem__(self, number: int) -> Stamped:
-        source = self._sources[number]
-        stamp = stamp_of(source.path) if isinstance(source, File) else self._stamp
-        return Stamped(source, f"{number} {stamp}")
+        elsewhere = [keys for other, keys in self._keys.items() if other != number and keys]
+        return Stamped(self._sources[number], self._stamp_at(number), elsewhere)
+
+    def declare(self, number: int, keys: bytes) -> None:
+        """Pages declare their keys in order. All take effect with the last, for one more round."""
+        self._keys_read[number] = keys
+        if number == len(self._sources) - 1:
+            self._keys = {page: self._keys_read.get(page, b"") for page in range(number + 1)}
 
     def neighbours(self, number: int) -> list[Source]:
         """Two other pages, by which the learner tells a site's template from its data."""
@@ -45,8 +55,15 @@ class Inputs:
                 with suppress(Html2RdfError, OSError):
                     self._sources = self._open_all()
                 self._stamp = stamp
-            pages = [self[number] for number in range(len(self._sources))]
-        return {"labels": [p.source.label for p in pages], "stamps": [p.stamp for p in pages]}
+            return {
+                "labels": [source.label for source in self._sources],
+                "stamps": [self._stamp_at(number) for number in range(len(self._sources))],
+                "lookups": f"{stamp_of(*self.lookup_files)} {hash(b''.join(self._keys.values()))}",
+            }
+
+    def _stamp_at(self, number: int) -> str:
+        source = self._sources[number]
+        return f"{number} {stamp_of(source.path) if isinstance(source, File) else self._stamp}"
 
 
 def stamp_of(*paths: str) -> str:

@@ -5,7 +5,7 @@ that the user clicks is the element that the engine sees, whatever the parser.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -17,9 +17,10 @@ from html2rdf.dom.places import contents
 from html2rdf.engine.context import Extraction
 from html2rdf.engine.link import Program, Tracer
 from html2rdf.engine.model import Model
+from html2rdf.engine.waiting import keys_of, known_from
 from html2rdf.errors import PageError, Problem
 from html2rdf.options import Options
-from html2rdf.page import Source
+from html2rdf.page import Page, Source
 from html2rdf.runner.pages import attempt, load_page, page_iri
 
 MOST_NODES = 150_000
@@ -51,6 +52,7 @@ class PageView:
         self.root = parse(self.page, parser)
         self.clues = Clues(self.root, is_rendered=options.browser)
         self.elements: list[Element] = self.root.select("*")
+        self.keys_elsewhere: Sequence[bytes] = ()
 
     @cached_property
     def numbers(self) -> dict[Node, int]:
@@ -58,7 +60,14 @@ class PageView:
 
     def run(self, model: Model, tracer: Tracer) -> Extraction:
         program = Program(model, tracer=tracer)
-        run = attempt(self.page, self.options, lambda page: program.run(page, self.iri, self.root))
+
+        def whole_run(page: Page) -> Extraction:
+            run = program.run(page, self.iri, self.root)
+            if run.waiting:
+                program.resume(run, known_from([keys_of(run), *self.keys_elsewhere]))
+            return run
+
+        run = attempt(self.page, self.options, whole_run)
         if isinstance(run, Problem):
             raise PageError(run.message)
         return run

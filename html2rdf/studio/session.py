@@ -9,6 +9,7 @@ from html2rdf.engine.link import plain_name_faults
 from html2rdf.engine.model import Model
 from html2rdf.engine.provenance import Provenance
 from html2rdf.engine.vocabulary import vocabulary_of
+from html2rdf.engine.waiting import keys_of
 from html2rdf.errors import Fault, PipelineError
 from html2rdf.language.loading import model_from_yaml
 from html2rdf.options import Options
@@ -54,6 +55,7 @@ class Session:
             "warnings": [*map(_fault_view, model.warnings), *warnings],
             "steps": [asdict(row) for row in outline(trace)],
             "rules": columns_view(model),
+            "lookupFiles": [each.path for each in model.settings.lookups.values() if each.path],
             **result_view(run, vocabulary_of(model)),
         }
 
@@ -67,11 +69,12 @@ class Session:
             "problems": places.origins(run, model, view),
         }
 
-    def tally(self, text: str, page: Stamped) -> Json:
+    def tally(self, text: str, page: Stamped) -> tuple[list[Json], bytes]:
+        """The page's row of the table, and the keys that it declares."""
         model = self._model(text)
         trace = Trace(model)
-        self._view(page, model.settings.parser).run(model, trace)
-        return {"cells": tally_view(trace)}
+        run = self._view(page, model.settings.parser).run(model, trace)
+        return tally_view(trace), keys_of(run)
 
     def offer(
         self, text: str, page: Stamped, parser: str | None, others: list[Source], pick: Pick
@@ -92,6 +95,7 @@ class Session:
         key = page.stamp, parser
         if not self._shown or self._shown[0] != key:
             self._shown, self._picker = (key, PageView(page.source, self._options, parser)), None
+        self._shown[1].keys_elsewhere = page.keys_elsewhere
         return self._shown[1]
 
 

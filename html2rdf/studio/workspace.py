@@ -7,7 +7,7 @@ from html2rdf.errors import Html2RdfError
 from html2rdf.language.schema import pipeline_schema
 from html2rdf.options import Options
 from html2rdf.studio.drafts import Draft, Drafts
-from html2rdf.studio.inputs import Inputs
+from html2rdf.studio.inputs import Inputs, Stamped
 from html2rdf.studio.merging import difference, merged
 from html2rdf.studio.page_view import PageView
 from html2rdf.studio.picking import Pick
@@ -88,13 +88,22 @@ class Workspace:
         return PageView(source, self._options, request.parser()).drawing()
 
     def _run(self, request: Request) -> Any:
-        return self._front.call(Session.run, *self._text_and_page(request), overtakes=True)
+        run = self._front.call(Session.run, *self._text_and_page(request), overtakes=True)
+        self._inputs.lookup_files = run.pop("lookupFiles", self._inputs.lookup_files)
+        return run
 
     def _origins(self, request: Request) -> Any:
         return self._front.call(Session.origins, *self._text_and_page(request))
 
     def _tally(self, request: Request) -> Any:
-        return self._background.call(Session.tally, *self._text_and_page(request), overtakes=True)
+        text, page = self._text_and_page(request)
+        try:
+            cells, keys = self._background.call(Session.tally, text, page, overtakes=True)
+            row = {"cells": cells}
+        except Html2RdfError as error:
+            row, keys = {"cells": [], "failure": str(error)}, b""
+        self._inputs.declare(request.number("page"), keys)
+        return row
 
     def _offer(self, request: Request) -> Any:
         sent = request.part("pick")
@@ -112,5 +121,5 @@ class Workspace:
         others = self._inputs.neighbours(request.number("page"))
         return self._front.call(Session.offer, text, page, request.parser(), others, pick)
 
-    def _text_and_page(self, request: Request) -> tuple[str, Any]:
+    def _text_and_page(self, request: Request) -> tuple[str, Stamped]:
         return request.text("text"), self._inputs[request.number("page")]

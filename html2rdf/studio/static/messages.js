@@ -21,7 +21,7 @@ function messagesOf(run) {
 export class Messages {
   #editor;
   #onChoose;
-  #showsAll = false;
+  #shown = {};
 
   constructor(editor, onChoose) {
     [this.#editor, this.#onChoose] = [editor, onChoose];
@@ -29,16 +29,22 @@ export class Messages {
 
   /** `elsewhere` holds the messages about the other pages. */
   show(run, elsewhere) {
+    const others = JSON.stringify(elsewhere);
+    if (run === this.#shown.run && others === this.#shown.others) return;
+    this.#shown = { run, others, isWhole: run === this.#shown.run && this.#shown.isWhole };
     const weight = ({ kind }) => SEVERITY.indexOf(kind);
     const messages = [...messagesOf(run).sort((a, b) => weight(b) - weight(a)), ...elsewhere];
     this.#mark(run, messages);
     this.#showStatus(run, messages, elsewhere);
-    const rows = messages.slice(0, this.#showsAll ? undefined : FIRST_SHOWN).map((message) => this.#row(message));
+    this.#list(messages);
+  }
+
+  #list(messages) {
+    const rows = messages.slice(0, this.#shown.isWhole ? undefined : FIRST_SHOWN).map((message) => this.#row(message));
     if (rows.length < messages.length) {
       const showAll = () => {
-        this.#showsAll = true;
-        this.show(run, elsewhere);
-        this.#showsAll = false;
+        this.#shown.isWhole = true;
+        this.#list(messages);
       };
       rows.push(button("plain", showAll, `Show all ${messages.length.toLocaleString("en")}`));
     }

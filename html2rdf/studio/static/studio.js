@@ -20,7 +20,7 @@ const CUT = "Only the start of this page is drawn. Rules still see all of it.";
 
 let editor, file, frame, pointer, offer, origin, messages;
 const survey = new Survey(surveyed);
-let inputs; // The pages' labels, and for each a stamp that changes when it does.
+let inputs; // The pages' labels, and stamps that change when a page or a lookup does.
 let drawn = { parser: null }; // The page in the frame, its stamp, and the parser that read it.
 let parser = null; // That of the last pipeline without faults.
 let shown; // The run on show.
@@ -177,7 +177,11 @@ async function start() {
   }
   addEventListener("keydown", shortcut);
   frame.on("keydown", shortcut);
-  addEventListener("focus", look);
+  addEventListener("focus", () => {
+    look();
+    // The fault may be a lookup file that has been made since.
+    if (shown?.faults.length && shown.number === runs) rerun();
+  });
   setInterval(() => document.hidden || look(), BETWEEN_LOOKS);
 }
 

@@ -166,3 +166,22 @@ def test_a_page_that_waits_for_its_script_is_shown(visit, style):
 def test_a_page_that_cannot_be_read_says_so(visit):
     tab, _ = visit(PRODUCTS, "%PDF-1.4")
     expect(tab.locator("#messages")).to_contain_text("is a PDF")
+
+
+def test_lookups_follow_their_files_and_the_other_pages(visit, tmp_path):
+    (tmp_path / "codes.csv").write_text("name,code\nNorth,N1\n")
+    pipeline = """\
+lookups: {area: {file: codes.csv, key: name, value: code}}
+known_as: {article: h1}
+properties:
+  schema:identifier: {select: i, lookup: area}
+  schema:mentions: {select: b, lookup: article}
+"""
+    tab, page = visit(pipeline, "<h1>A</h1><i>North</i><b>B</b><b>C</b>", "<h1>B</h1>")
+    expect(tab.locator("#result")).to_contain_text("<https://s.example/1.html>")
+    (tmp_path / "codes.csv").write_text("name,code\nNorth,N22\n")
+    expect(tab.locator("#result")).to_contain_text("N22")
+    tab.locator(".message.problem").click()
+    expect(page.locator("[data-h2r-origin]")).to_have_text("C")
+    tab.locator("#result button", has_text="1.html").click()
+    expect(page.locator("[data-h2r-origin]")).to_have_text("B")
