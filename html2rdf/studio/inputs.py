@@ -16,7 +16,7 @@ class Stamped(NamedTuple):
     stamp: str
     """Differs between pages, and changes when the page does."""
     keys_elsewhere: Sequence[bytes] = ()
-    """What the other pages declare under `known_as`."""
+    """What each other page declares under `known_as`, as far as that has been read."""
 
 
 class Inputs:
@@ -35,7 +35,7 @@ class Inputs:
         self.lookup_files: Sequence[str] = ()
 
     def __getitem__(self, number: int) -> Stamped:
-        elsewhere = [keys for other, keys in self._keys.items() if other != number and keys]
+        elsewhere = [self._keys.get(n, b"") for n in range(len(self._sources)) if n != number]
         return Stamped(self._sources[number], self._stamp_at(number), elsewhere)
 
     def declare(self, number: int, keys: bytes) -> None:

@@ -58,7 +58,7 @@ class PageView:
     def numbers(self) -> dict[Node, int]:
         return {element: number for number, element in enumerate(self.elements)}
 
-    def run(self, model: Model, tracer: Tracer) -> Extraction:
+    def run(self, model: Model, tracer: Tracer | None = None) -> Extraction:
         program = Program(model, tracer=tracer)
 
         def whole_run(page: Page) -> Extraction:

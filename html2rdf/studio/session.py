@@ -25,6 +25,10 @@ _PLAIN_NAMES = (
     "Plain names give records, not RDF; here they stand in an example namespace. "
     "For RDF, add a prefix or set `vocab:`."
 )
+_NO_KEYS_YET = (
+    "So far only this page's `known_as` keys are known. "
+    "The other pages are read in the background, and may answer what a `lookup` lacks."
+)
 
 Json = dict[str, Any]
 
@@ -47,7 +51,9 @@ class Session:
         # Studying a miss may report further problems, which are not the run's.
         problems = problems_view(run, model)
         trace.end_page(view.clues)
-        warnings = [{"line": 0, "message": text} for text in run.warnings]
+        lacks_keys = model.links_pages and page.keys_elsewhere and not any(page.keys_elsewhere)
+        notes = run.warnings + [_NO_KEYS_YET] * bool(lacks_keys)
+        warnings = [{"line": 0, "message": text} for text in notes]
         return {
             "faults": [],
             "parser": view.parser,
@@ -58,6 +64,11 @@ class Session:
             "lookupFiles": [each.path for each in model.settings.lookups.values() if each.path],
             **result_view(run, vocabulary_of(model)),
         }
+
+    def glance(self, text: str, page: Stamped) -> Json:
+        """The triples alone. With no tracer, the engine is several times as fast."""
+        model = self._model(text)
+        return result_view(self._view(page, model.settings.parser).run(model), vocabulary_of(model))
 
     def origins(self, text: str, page: Stamped) -> Json:
         """A run of its own, since most edits are followed by another and not by this question."""

@@ -32,6 +32,7 @@ class Workspace:
             "set-aside": self._set_aside,
             "page": self._page,
             "run": self._run,
+            "glance": self._glance,
             "origins": self._origins,
             "offer": self._offer,
             "tally": self._tally,
@@ -91,6 +92,9 @@ class Workspace:
         run = self._front.call(Session.run, *self._text_and_page(request), overtakes=True)
         self._inputs.lookup_files = run.pop("lookupFiles", self._inputs.lookup_files)
         return run
+
+    def _glance(self, request: Request) -> Any:
+        return self._front.call(Session.glance, *self._text_and_page(request), overtakes=True)
 
     def _origins(self, request: Request) -> Any:
         return self._front.call(Session.origins, *self._text_and_page(request))

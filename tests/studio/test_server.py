@@ -112,3 +112,10 @@ def test_a_wrong_call(cli, tmp_path, arguments, message):
     done = cli("studio", *arguments, "--no-open")
     assert done.returncode == 2
     assert message in done.stderr
+
+
+def test_a_glance_gives_the_triples_of_a_run(studio):
+    running = studio(PIPELINE, "<h1>A</h1>")
+    glance, run = (running.call(call, text=PIPELINE, page=0) for call in ("glance", "run"))
+    assert glance["total"] == 1
+    assert glance.items() <= run.items()

@@ -15,6 +15,8 @@ import { Survey } from "./survey.js";
 import { lineNow } from "./texts.js";
 
 const NOTICEABLE = 300;
+const MANY_TRIPLES = 10_000;
+const BETWEEN_KEYS = 150;
 const BETWEEN_LOOKS = 1000;
 const CUT = "Only the start of this page is drawn. Rules still see all of it.";
 
@@ -35,6 +37,7 @@ async function rerun() {
   const [number, started] = [++runs, performance.now()];
   const request = { text: editor.text, page: pageNumber() };
   showProgress(number, started);
+  if (latest?.total > MANY_TRIPLES && !(await glance(request, number))) return undefined;
   let run;
   try {
     run = await ask("run", request);
@@ -47,12 +50,23 @@ async function rerun() {
   return showRun({ ...run, request, number, milliseconds: performance.now() - started });
 }
 
+/** Shows a large result ahead of its steps, which take longer. False if the user types on. */
+async function glance(request, number) {
+  const result = await ask("glance", request).catch(() => null);
+  if (result && latest && request.page === pageNumber()) {
+    latest = { ...result, request, steps: latest.steps };
+    showResult();
+    await pause(BETWEEN_KEYS);
+  }
+  return number === runs;
+}
+
 async function showProgress(number, started) {
   await pause(NOTICEABLE);
   while (number === runs && shown?.number !== number) {
     const seconds = Math.floor((performance.now() - started) / 1000);
     showStatus("running", seconds ? `Running for ${seconds} s; an edit cancels it` : "Running…");
-    byId("result").classList.add("stale");
+    byId("result").classList.toggle("stale", latest?.request.text !== editor.text);
     await pause(NOTICEABLE);
   }
 }
