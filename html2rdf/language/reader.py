@@ -10,6 +10,7 @@ from html2rdf.engine.settings import Settings
 from html2rdf.errors import Fault, Misfit, PipelineError, Position, did_you_mean, quoted
 from html2rdf.language.nodes import Node
 from html2rdf.language.shapes import read_value
+from html2rdf.language.slips import advice_on_key
 from html2rdf.operations import OPERATIONS
 
 MOST_ACTIONS = 20_000
@@ -39,6 +40,8 @@ class Reader:
         """A mapping's entries, without those that are not among its `keys`."""
         if not isinstance(node.value, dict):
             hint = f"; its keys are {', '.join(keys)}" if keys else ""
+            if node.is_bare and node.value and not keys:
+                hint = "; write each key with a colon and a space after it"
             self.fault(node.position, f"{what} must be a mapping of keys to values{hint}")
             return {}
         if keys is None:
@@ -46,8 +49,8 @@ class Reader:
         for name, entry in node.value.items():
             if name not in keys:
                 remedy = did_you_mean(name, keys) or f"; its keys are {', '.join(keys)}"
-                if entry.value is None:
-                    remedy = "; inside { }, quote a value that holds a comma"
+                if advice := advice_on_key(name, keys, has_value=entry.value is not None):
+                    remedy = f"; {advice}"
                 self.fault(entry.position, f"{what} has no key {quoted(name)}{remedy}")
         return {name: entry for name, entry in node.value.items() if name in keys}
 

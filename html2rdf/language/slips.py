@@ -1,4 +1,4 @@
-"""Why a text is not YAML.
+"""Why a text is not YAML, or not the YAML that was meant.
 
 A parser stops where it can go no further, which may be far below the slip, and names the token that
 it wanted. So each usual slip is mended on trial in the lines up to there, and the mend that takes
@@ -7,7 +7,7 @@ the parser furthest names the line and the advice.
 
 import re
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -27,11 +27,12 @@ _CERTAIN = {
     r"^\s*(?:```|~~~)": "this line is a Markdown fence; remove it",
     r"^(?:<{7}|={7}|>{7})": "this line marks a merge conflict; keep one side, and remove the marks",
     r"^[ -]*\t": "the line is indented with a tab; use spaces",
+    r"\{[^\"'#]*: +#[\w-].*}": "a # after a space starts a comment; put the value in quotes",
     rf"(?:^ *-?|:){ODD_SPACE}": ODD_SPACE_REMEDY,
 }
 
 _NAME = r"[^\W\d][\w.-]*"
-_KEY = rf"^( *(?:- )?{_NAME}(?::{_NAME})?)"
+_KEY = rf"^( *(?:- )?(?:<?\w+://\S*[^\s:]|{_NAME}(?::{_NAME})?))"
 _QUOTED = r""""(?:[^"\\]|\\.)*"|'(?:[^']|'')*'"""
 _TOKEN = re.compile(rf"""(?<![^\s\[{{,])(?:{_QUOTED}|["'])|(?<!\S)#.*|[][{{}}]""")
 _ENTRY = re.compile(r"^( *(?:- )?\S.*?: +| *- +)(\S.*)")
@@ -51,6 +52,8 @@ _MENDS = [
     (r"""(["'\]}])(?= +["'\[{\w])""", r"\1,", "a comma is missing"),
     (r"(,) *,", r"\1", "a comma is doubled"),
     (r"""(["'\]}]) *[,;]$""", r"\1", "remove the mark at the end of the line"),
+    (r"([^\s,])$", r"\1}", "a closing }} is missing"),
+    (r"([^\s,])$", r"\1]", "a closing ] is missing"),
 ]
 
 
@@ -75,6 +78,16 @@ def explained(error: yaml.MarkedYAMLError, text: str) -> tuple[int, str]:
     if "escape" in str(error.problem):
         return marks[0] + 1, "put a value that holds a backslash in single quotes"
     return marks[0] + 1, f"{error.problem}; check the colons, quotes and indentation up to here"
+
+
+def advice_on_key(name: str, keys: Collection[str], *, has_value: bool) -> str:
+    """For an unknown key that a slip explains, though the text is valid YAML."""
+    if has_value:
+        is_predicate = ":" in name and "properties" in keys
+        return "indent a predicate below `properties`" if is_predicate else ""
+    if (first := re.split("[ :=]", name)[0]) != name and first in keys:
+        return f"write a colon and a space after `{first}`"
+    return "inside { }, quote a value that holds a comma"
 
 
 def _best_mend(lines: list[str], stop: int, start: int) -> _Mend | None:
@@ -185,10 +198,10 @@ def _quoting(line: str) -> Iterator[tuple[str, str]]:
         written = written or "'{}'".format(value.replace("'", "''"))
         cause = f"holds {why}" if why else f"starts with {value[0]}"
         quotes = "single quotes" if written[0] == "'" else "double quotes"
-        yield (
-            line[:start] + written + line[end:],
-            f"the value {cause}; put it in {quotes}: {written}",
-        )
+        advice = f"the value {cause}; put it in {quotes}: {written}"
+        if re.match(f"{_NAME}: ", value):
+            advice += f", or in braces if it is a rule: {{{value}}}"
+        yield line[:start] + written + line[end:], advice
 
 
 def _moving(lines: list[str], suspects: list[int]) -> Iterator[_Mend]:
@@ -199,7 +212,9 @@ def _moving(lines: list[str], suspects: list[int]) -> Iterator[_Mend]:
     for at in sorted(suspects[:6], key=lambda at: _column(lines[at]) % step == 0):
         column, content = _column(lines[at]), lines[at].lstrip(" ")
         around = [line for line in lines[max(at - 20, 0) : at + 4] if _code(line)]
-        if any(line.startswith(f"{' ' * column}- ") for line in around) and content[0] != "-":
+        # Members that are mappings mostly start with the same key.
+        dashed = f"{' ' * column}- {content.partition(': ')[0] if _ENTRY.match(content) else ''}"
+        if any(line.startswith(dashed) for line in around) and content[0] != "-":
             yield _Mend(at, f"{' ' * column}- {content}", "a dash is missing before this member")
         wanted = {_column(line) + more for line in around for more in (0, step)} - {column}
         for target in sorted(wanted, key=lambda target: (abs(target - column), target)):

@@ -33,7 +33,7 @@ _LEFT_OUT |= {"set", "animate", "animatetransform", "animatemotion"}
 _STAND_INS = dict.fromkeys(("form", "object", "embed", "applet", "frameset", GROUP), "div")
 _STAND_INS |= dict.fromkeys(("iframe", "frame", "fencedframe", "portal", "noscript"), "span")
 _METADATA = (
-    "head > title, meta[content]:not([http-equiv]), link[itemprop][href], link[rel=canonical], "
+    "title:not(svg *), meta[content]:not([http-equiv]), link[itemprop][href], link[rel=canonical], "
     "link[rel=alternate], link[rel=next], link[rel=prev], link[rel=author], link[rel=license]"
 )
 _ADDRESSES = {"src", "href", "xlink:href"}

@@ -96,6 +96,12 @@ SLIPS = [
     (8, "- ", "-", "space is missing after the dash"),
     (8, "- ", "", "dash is missing"),
     (9, "Entity:", "Entity: div.product", "or keys below it, but not both"),
+    (17, ".name a", "#name", "a # after a space starts a comment"),
+    (15, "schema:name:", "https://example.org/name", "colon is missing after `https://example"),
+    (15, ".name", "select: .name", "or in braces if it is a rule: {select: .name}"),
+    (17, "as: ", "as ", "write a colon and a space after `as`"),
+    (17, "as: ", "as:", "write a colon and a space after `as`"),
+    (9, "  schema", "schema", "indent a predicate below `properties`"),
     (1, "#", "//", "a comment starts with #"),
     (22, "", "=======", "merge conflict"),
 ]
@@ -126,8 +132,22 @@ def test_the_first_of_two_slips_is_named():
     assert faults_of(text) == [(13, 'not valid YAML: a closing " is missing')]
 
 
-def test_a_lone_key_without_its_colon():
-    assert [line for line, _ in faults_of("properties:\n  schema:name h1\n")] == [2]
+@pytest.mark.parametrize(
+    ("text", "number", "advice"),
+    [
+        ("properties:\n  schema:name h1\n", 2, "a colon and a space"),
+        ("properties:\n  a: {select: h1,\n    as: date\n  b: h2\n", 3, "closing } is missing"),
+        ("actions:\n  - name: webPage\n  type: Query\n    data: p\n", 3, "indented by 2"),
+        (
+            "actions:\n  - name: webPage\n    data: p\n  name: p\n    data: b\n",
+            4,
+            "dash is missing",
+        ),
+    ],
+)
+def test_slips_in_other_layouts(text, number, advice):
+    [(line, message)] = faults_of(text)
+    assert (line, advice in message) == (number, True), message
 
 
 @pytest.mark.parametrize("lost", [r":(?= |$)", r"[}\]]", r"\"(?![^ ,}])", "^ "])

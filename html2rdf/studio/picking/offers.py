@@ -119,8 +119,12 @@ class Picker:
             return names.free(RESOURCE_NAME)
         if "label" in found.keys:
             return names.free(predicate_for(str(found.keys["label"])))
-        home = plan.within.home_of(plan.source) or self._tree.root
-        name = self._pointer.name_for(plan.source, plan.reading.attribute, home)
+        homes = ((plan.within.home_of(e), e) for e in (plan.source, *found.matches[:10]))
+        firsts = {home: element for home, element in reversed(list(homes)) if home is not None}
+        said = {self._pointer.name_for(e, plan.reading.attribute, h) for h, e in firsts.items()}
+        # A name that differs from record to record is their data, taken for a label.
+        own_words = (plan.source.attr("class") or "").split() or ["text"]
+        name = said.pop() if len(said) == 1 else predicate_for(own_words[0])
         is_headline = name == "schema:name" and plan.source.closest("h1, h2, h3") is not None
         return names.free(name, is_headline=is_headline)
 

@@ -70,6 +70,9 @@ def test_the_keyboard_picks(visit):
     for key in ("ArrowDown", "ArrowDown", "ArrowLeft", "ArrowRight", "Enter"):
         tab.keyboard.press(key)
     expect(tab.locator(".given")).to_have_text(["Words"])
+    tab.keyboard.press("Tab")
+    expect(tab.locator("#offer-name")).to_be_focused()
+    tab.keyboard.press("Shift+Tab")
     tab.keyboard.press("Enter")
     tab.keyboard.type("abstract\n")
     expect(tab.locator("#result")).to_contain_text("ex:abstractWords")

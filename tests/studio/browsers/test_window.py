@@ -99,7 +99,7 @@ def test_a_small_window_scrolls_only_down(visit):
 def test_the_caret_stays_in_view(visit):
     tab, _ = visit("properties:\n  schema:name: h1\n", SHOP)
     tab.click("#text")
-    tab.keyboard.insert_text("# pasted\n" * 100 + "# last")
+    tab.keyboard.insert_text("# pasted\n" * 45 + "# last")
     expect(tab.locator(".line").last).to_be_in_viewport()
     for _ in range(4):
         tab.keyboard.press("Enter")

@@ -137,3 +137,9 @@ def test_a_click_in_a_section_gives_a_rule_for_every_section():
 )
 def test_a_click_goes_into_a_rule_under_resources(text):
     assert Clicks(CARDS, text).offer("h2 a")["values"] == ["Pan 1", "Pan 2", "Pan 3", "Pan 4"]
+
+
+def test_a_name_is_not_taken_from_one_records_data():
+    markup = "".join(f"<li><code>{n}_limit</code> (<code class=kind>int</code>)" for n in "abc")
+    clicks = Clicks(markup, "properties:\n  schema:hasPart: {each: li}\n")
+    assert clicks.offer(".kind")["name"] == "ex:kind"
