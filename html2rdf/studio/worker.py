@@ -55,7 +55,13 @@ class Worker:
             raise answer
         return answer
 
-    def stop(self) -> None:
+    def close(self) -> None:
+        with self._turn:
+            self._generation += 1
+            self._turn.notify_all()
+        self._kill()
+
+    def _kill(self) -> None:
         process, self._process = self._process, None
         if process:
             process.kill()
@@ -69,11 +75,13 @@ class Worker:
             spared_until = time.monotonic() + GRACE
             while not self._pipe.poll(0.05):
                 if generation != self._generation and time.monotonic() > spared_until:
-                    self.stop()
+                    self._kill()
                     raise Overtaken
             return self._pipe.recv()
         except (EOFError, ConnectionError):
-            self.stop()
+            self._kill()
+            if generation != self._generation:
+                raise Overtaken from None
             raise PageError(
                 "The run ended with no answer; it may have run out of memory."
             ) from None

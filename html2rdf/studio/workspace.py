@@ -39,8 +39,8 @@ class Workspace:
         }
 
     def close(self) -> None:
-        self._front.stop()
-        self._background.stop()
+        self._front.close()
+        self._background.close()
 
     def _open(self, request: Request) -> Any:
         disk = self._file.read()
