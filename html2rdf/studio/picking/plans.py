@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from html2rdf.authoring.learning.pointing import Found, Pointer
 from html2rdf.authoring.yaml_text import shortest
-from html2rdf.dom import Element
+from html2rdf.dom import Element, Node
 from html2rdf.dom.tables import read_table
 from html2rdf.dom.tree import child_elements
 from html2rdf.errors import Misfit
@@ -116,6 +116,7 @@ class Planner:
         record = self._members(_Picked([element], []), True)
         if record is None:
             return
+        record = record if is_row or element == first else self._widest(record, element)
         within = Owner(owner.tree, homes=list(record.matches), is_rows=is_row)
         finders = _both(partial(self._values, within), picked)
         filled = max((within.filled_by(found.matches) for found in finders.values()), default=0)
@@ -127,6 +128,18 @@ class Planner:
         plan.record = record
         if is_wanted:
             plan.within, plan.finders = within, finders
+
+    def _widest(self, record: Found, element: Element) -> Found:
+        """The outermost elements that hold one match each, so that later fields fall inside."""
+        members: set[Node | None] = set(record.matches)
+        widest, homes = element, set(self._owner.homes)
+        for ancestor in element.ancestors:
+            members = {member.parent for member in members if member is not None}
+            if len(members) < len(record.matches) or ancestor in homes:
+                break
+            widest = ancestor if type(ancestor) is Element else widest
+        wider = self._members(_Picked([widest], []), True) if widest != element else None
+        return wider if wider and len(wider.matches) == len(record.matches) else record
 
     def _values(self, within: Owner, picked: _Picked, alike: bool) -> Found | None:
         found = self._pointer.rules_for(within.homes, *picked, alike=alike, rows=within.is_rows)

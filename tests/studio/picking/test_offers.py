@@ -143,3 +143,14 @@ def test_a_name_is_not_taken_from_one_records_data():
     markup = "".join(f"<li><code>{n}_limit</code> (<code class=kind>int</code>)" for n in "abc")
     clicks = Clicks(markup, "properties:\n  schema:hasPart: {each: li}\n")
     assert clicks.offer(".kind")["name"] == "ex:kind"
+
+
+def test_a_new_record_is_wide_enough_for_the_fields_beside_it():
+    review = (
+        "<li class=review><b class=by>User {0}</b><div class=body><i>{0} stars</i>"
+        "<p class=words>It was meal number {0} for us.</p><span>{0} May</span></div>"
+    )
+    clicks = Clicks("<ul>" + "".join(map(review.format, range(1, 5))), "")
+    clicks.add(".words")
+    assert clicks.add(".by")["total"] == 4
+    assert clicks.text.count("each:") == 1
