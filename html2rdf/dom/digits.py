@@ -70,10 +70,12 @@ def worth_tracing(elements: list[Any]) -> list[int]:
     """The indexes of those that `digit_flaw` could object to. It runs no Python for each."""
     places = list(compress(count(), map(Node.select_one, elements, repeat("*"))))
     marked = list(map(elements.__getitem__, places))
-    if any(map(Node.select_one, marked, repeat(_UNUSUAL_OR_RAISED))):
+    texts = ",".join(map("\0".join, map(attrgetter("strings"), marked)))
+    is_split = "\0" in texts
+    suspects = _UNUSUAL_OR_RAISED if is_split else _REARRANGED
+    if (is_split and _MAY_JOIN(texts)) or any(map(Node.select_one, marked, repeat(suspects))):
         return places
-    texts = map("\0".join, map(attrgetter("strings"), marked))
-    return places if _MAY_JOIN(",".join(texts)) else []
+    return []
 
 
 def _is_plain(element: Node) -> bool:
