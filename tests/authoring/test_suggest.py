@@ -242,7 +242,7 @@ def test_a_missing_example_gets_a_near_miss():
     with pytest.raises(UsageError, match=r'"Flat sandls" is in no text.*mean "Flat sandals"'):
         suggest(shop(CARD), name="Flat sandls")
     with pytest.raises(UsageError, match="is only in a script"):
-        suggest('<script>var a = "Boots"</script>', name="Boots")
+        suggest('<script>show("Boots")</script>', name="Boots")
 
 
 @given(st.text(min_size=1), st.text())

@@ -91,7 +91,7 @@ class Lesson:
         else:
             near = [*_names(element), reading.get("attribute", ""), reading.get("label", "")]
             near += ["heading"] * (element.closest("h1") is not None)
-            far = _names(element.parent)
+            far = [name for above in islice(element.ancestors, 3) for name in _names(above)]
             if not reading and (label := label_before(element, "", area)):
                 near.append(label.text)
             is_in_page = area.node is area.tree.root
@@ -128,9 +128,15 @@ class Candidate(NamedTuple):
 
 def candidates_for(lesson: Lesson) -> list[Candidate]:
     found: dict[str, Candidate] = {}
+    good: list[float] = []
     for spot, home in _seeds(lesson):
-        several = len(lesson.shown[home]) > 1
-        for finder, widens in _finders(spot, home, lesson):
+        # Once a few places have rules that do well, a much less likely one is not worth a search.
+        if len(good) > 1 and spot.cost > sorted(good)[1] + 1 and not spot.is_found:
+            continue
+        several, finders = len(lesson.shown[home]) > 1, list(_finders(spot, home, lesson))
+        if finders and not spot.is_found and spot.is_whole:
+            good.append(spot.cost + finders[0][0].cost * FINDER_WEIGHT)
+        for finder, widens in finders:
             for extra, rest in _endings(spot, lesson, several=several):
                 keys = finder.keys | spot.reading | rest
                 if _would_be_hidden(keys, spot.element):
@@ -186,7 +192,9 @@ def _finders(spot: Spot, home: Area, lesson: Lesson) -> Iterator[tuple[Finder, b
         area: [_holders(lesson.spots(value, area), spot) for value in values]
         for area, values in lesson.shown.items()
     }
-    evidence = Evidence(shown, lesson.others, own_words=lesson.own_words)
+    evidence = Evidence(
+        shown, lesson.others, own_words=lesson.own_words, stems=lesson.stems, patience=40
+    )
     evidence.in_rows, evidence.in_lines = "rows" in lesson.records.keys, spot.line is not None
     finders = best_finders(spot.element, home, evidence, 3)
     yield from ((finder, False) for finder in finders)

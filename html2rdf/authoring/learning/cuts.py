@@ -9,7 +9,7 @@ from html2rdf.authoring.learning.wanted import NUMBERS
 
 # It takes all of `1 200` or `3-5`, since a part of those would be a wrong value.
 _ANY_NUMBER = r"(-?\d(?:[-.,\s]?\d)*)"
-_LEAD = re.compile(r"(?:[^\W\d]+ ?)?[^\W\d]+\s?[:：]\s*$|(?:[^\W\d]+[^\w\s]?|[^\w\s])\s*$|\s+$")
+_LEAD = re.compile(r"\b(?:[^\W\d]+ ?)?[^\W\d]+\s?[:：]\s*$|(?:\b[^\W\d]+[^\w\s]?|[^\w\s])\s*$|\s+$")
 _TAIL = re.compile(r"\s*(?:[^\W\d]+|[^\w\s])|\s+")
 _SEPARATOR = re.compile(r" [-–—/] |[,;|·•>»/]|: ")
 
@@ -63,6 +63,7 @@ def _patterns(spot: Spot, before: str, value: str, after: str) -> Iterator[tuple
         return
     if lead.strip() and re.fullmatch(r"[\w-]+", value):
         yield lead_cost + 0.2, rf"{lead}([\w-]+)"
+        yield lead_cost + 0.4, rf".*{lead}([\w-]+)"
     if tail.strip():
         yield lead_cost + tail_cost + 0.1, f"{opening}(.+?)(?:{tail}|$)"
     if number := re.match(r"\s*\d", after):

@@ -10,6 +10,7 @@ from html2rdf.authoring.learning.areas import Area, Keys
 from html2rdf.authoring.learning.spots import Spot, contents_of, spot_at
 from html2rdf.authoring.learning.wanted import Wanted, folded
 from html2rdf.dom import Element
+from html2rdf.embedded.blocks import json_ld_blocks
 from html2rdf.errors import Misfit
 from html2rdf.scripts import json_text, read_json, read_variable
 
@@ -25,14 +26,19 @@ _Path = tuple[tuple[Any, Any], ...]
 
 
 def spots_in_json_ld(value: Wanted, area: Area) -> list[Spot]:
-    scripts = area.find(JSON_LD)
-    blocks = {script: _parsed(script.text, area, entities=True) for script in scripts}
+    if (json_ld_blocks, area.node) not in area.tree.memo:
+        area.tree.memo[json_ld_blocks, area.node] = [
+            (script, _parsed(text, area, entities=True))
+            for text, script in json_ld_blocks(area.node)
+        ]
+    blocks = area.tree.memo[json_ld_blocks, area.node]
+    has_broken = any(block is None for _, block in blocks)
     spots = []
-    for script, block in blocks.items():
+    for script, block in blocks:
         for path, spot in _in_json(value, block, script, area):
             # A rule reads every block, and one that is not JSON would be a problem on each page.
             key = next((key for key, _ in reversed(path) if isinstance(key, str)), "")
-            finder = {"select": f"{JSON_LD}:containsData({key})"} if None in blocks.values() else {}
+            finder = {"select": f"{JSON_LD}:containsData({key})"} if has_broken else {}
             if finder and not _BARE_KEY.fullmatch(key):
                 continue
             # The page's subject is described at more length than its site or its breadcrumbs.

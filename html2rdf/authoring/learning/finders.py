@@ -1,22 +1,29 @@
 """Ranking the ways to find some elements: by selector, by label, by column and by position."""
 
-import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from heapq import heapify, heappop, heappush
-from itertools import count, islice
+from itertools import count
 from typing import NamedTuple
 
 from html2rdf.authoring.learning.areas import Area, Keys, spread
 from html2rdf.authoring.learning.labels import label_before, paired_label
-from html2rdf.authoring.learning.marks import HEADINGS, Mark, class_marks, marks_of, tag_of
+from html2rdf.authoring.learning.marks import Mark, class_marks, marks_of, tag_of
 from html2rdf.authoring.learning.outline import spaced
-from html2rdf.authoring.learning.selectors import POSITION_COST, by_content, selectors_for, without
+from html2rdf.authoring.learning.selectors import (
+    POSITION_COST,
+    by_content,
+    by_heading,
+    by_own_label,
+    selectors_for,
+    without,
+)
 from html2rdf.authoring.learning.tables import heading_of
 from html2rdf.dom import Element, Node
-from html2rdf.dom.text import own_text
+from html2rdf.dom.tree import child_elements
 
-_MOST_CANDIDATES = 100
+_WAYS_TO_ONE_OUTCOME = 8
 _AREAS_TRIED = 30
 _MOST_WITH_LINES = 4
 
@@ -36,36 +43,43 @@ class Evidence:
     """Areas of the same kind, of which nothing is known."""
     accepts: Callable[[set[Node]], bool] = lambda _: True
     """A condition on all that is found in the areas shown."""
-    is_harmless: Callable[[Element], bool] = lambda _: False
+    is_harmless: Callable[[Element], bool] | None = None
     """Whether an element that was not shown may be found too."""
     own_words: Collection[str] = ()
     """Words of this page's data, which a selector should not hold."""
+    stems: Collection[str] = ()
+    """Words by which a heading may speak of the field."""
     in_rows: bool = False
     in_lines: bool = False
+    patience: int = 100
+    """How many candidates to try before those that go by position."""
     for_records: bool = False
     """Only selectors will do, as under `each`."""
 
 
 def best_finders(element: Element, home: Area, evidence: Evidence, most: int = 1) -> list[Finder]:
     """The cheapest ways to the element, counting what each misses and what else it finds."""
-    order, tried = count(), set[str]()
+    order, tried, outcomes = count(), set[str](), Counter[tuple[Node, ...]]()
     queue = [(cost, next(order), keys) for cost, keys, _ in _candidates(element, home, evidence)]
     heapify(queue)
     best: list[Finder] = []
     while queue:
         cost, _, keys = heappop(queue)
-        if best and cost >= min(best[0].cost + 3, best[-1].cost if len(best) == most else 1e9):
+        if best and cost >= min(best[0].cost + 2, best[-1].cost if len(best) == most else 1e9):
             break
-        if repr(keys) in tried or (len(tried) > _MOST_CANDIDATES and cost < POSITION_COST):
+        if repr(keys) in tried or (len(tried) > evidence.patience and cost < POSITION_COST):
             continue
         tried.add(repr(keys))
         if evidence.in_lines and len(home.found(keys | {"lines": False})) > _MOST_WITH_LINES:
             continue
         found = home.found(keys)
+        # More ways to the same elements here seldom differ elsewhere, unless by their positions.
+        outcomes[outcome := tuple(found)] += 1
+        if outcomes[outcome] > _WAYS_TO_ONE_OUTCOME and (best or cost < POSITION_COST):
+            continue
         if (penalty := _penalty(keys, element, home, found, evidence)) is not None:
-            best = sorted([*best, Finder(cost + penalty, keys, penalty)], key=lambda f: f.cost)[
-                :most
-            ]
+            best = sorted([*best, Finder(cost + penalty, keys, penalty)], key=lambda f: f.cost)
+            del best[most:]
         for extra, narrower, _ in _narrowed(keys, found, home, evidence):
             heappush(queue, (cost + extra, next(order), narrower))
     return best
@@ -81,7 +95,7 @@ def finder_of(
 
 
 def group_selector(
-    members: Sequence[Area], is_harmless: Callable[[Element], bool] = lambda _: False
+    members: Sequence[Area], is_harmless: Callable[[Element], bool] | None = None
 ) -> str | None:
     """Matches most of the members from the tops of their pages, and as little else as can be."""
     shown: dict[Area, list[list[Node]]] = {}
@@ -111,7 +125,7 @@ def _candidates(element: Element, home: Area, evidence: Evidence) -> list[Finder
     elif marks:
         found += _by_cell(element, home, evidence)
         found += _by_inline_label(element, home, evidence)
-        marks += _by_own_label(element)
+        marks += [*by_own_label(element), *by_heading(element, home.node, evidence.stems)]
     for cost, css, _ in marks:
         is_own = any(f" {words} " in f" {spaced(css)} " for words in evidence.own_words)
         found.append(Finder(cost + 5 * is_own, {"select": css}))
@@ -125,7 +139,9 @@ def _by_cell(element: Element, home: Area, evidence: Evidence) -> Iterator[Finde
     elif (cell := element.closest("td, dd")) and home.node in set(cell.ancestors):
         before = next((n for n in cell.previous_siblings if type(n) is Element), cell)
         is_clear = before.tag != "td" or before.text.rstrip().endswith(":")
-        if label := paired_label(cell):
+        # In a long row of plain cells, the one before is only another column.
+        is_pair = is_clear or len(child_elements(cell.parent or cell)) <= 4
+        if is_pair and (label := paired_label(cell)):
             cost = 0.8 if is_clear else 1.8 if evidence.others else 2.8
             yield from _within(cost, {"label": label}, cell, element)
 
@@ -139,18 +155,6 @@ def _by_inline_label(element: Element, home: Area, evidence: Evidence) -> Iterat
             yield Finder(cost, keys)
         else:
             yield from _within(cost - 0.3, keys, None, element)
-
-
-def _by_own_label(element: Element) -> Iterator[Mark]:
-    """For an element that starts with its label, and whose own text may be the value."""
-    texts = list(islice(element.stripped_strings, 2))
-    if len(texts) < 2 or texts[0] in own_text(element) or element.tag in HEADINGS:
-        return
-    if label := re.fullmatch(r"([^\W\d][\w -]{1,40}?)\s*(:|\(.*)?", texts[0]):
-        cost = 2.3 if label[2] == ":" or texts[1][0] == ":" else 4.5
-        for mark in (marks_of(element)[0], Mark(0, tag_of(element))):
-            yield Mark(cost + (not mark.cost) / 10, f"{mark.css}:contains({label[1]})")
-            yield Mark(cost + 0.5, f"{mark.css}:has(> :containsOwn({label[1]}))")
 
 
 def _within(cost: float, keys: Keys, cell: Element | None, element: Element) -> Iterator[Finder]:
@@ -172,7 +176,9 @@ def _penalty(
         located = [some for some in holders if some]
         values += len(located)
         lost += sum(nodes.isdisjoint(some) for some in located)
-        extra = [n for n in nodes.difference(*located) if not _is_harmless(n, evidence)]
+        extra = nodes.difference(*located)
+        if evidence.is_harmless:
+            extra = {n for n in extra if not (type(n) is Element and evidence.is_harmless(n))}
         # A value that was not located may be in one of these, spelt another way.
         strays += max(0, len(extra) - len(holders) + len(located))
         everything |= nodes
@@ -195,10 +201,6 @@ def _penalty(
         )
         penalty += cost / len(others)
     return penalty
-
-
-def _is_harmless(node: Node, evidence: Evidence) -> bool:
-    return isinstance(node, Element) and evidence.is_harmless(node)
 
 
 def _narrowed(keys: Keys, found: list[Element], home: Area, evidence: Evidence) -> list[Finder]:

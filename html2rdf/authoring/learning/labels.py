@@ -43,26 +43,23 @@ def label_before(start: Node, value: str, area: Area, reach: int = 1) -> Label |
             is_whole = text.data.rstrip().endswith((":", "：")) or not label[2]
             if is_whole and (label[2] or has_colon or text.closest(_LOOKS_LIKE_A_LABEL)):
                 return _label(label[1], CLEAR)
-            if (
-                is_whole
-                and not found
-                and not _are_peers(text, start)
-                and not text.closest("a,button")
-            ):
+            if is_whole and not found and _may_label(text, start):
                 found = _label(label[1], UNCLEAR - 1.5 * bool(text.closest(_MAY_BE_A_LABEL)))
         if not (reach := reach - 1):
             break
     return found
 
 
-def _are_peers(text: Text, start: Node) -> bool:
-    """In a list of like items, none is the label of the next."""
-    ours, theirs = (node.closest("li, [itemprop], [class]") for node in (text, start))
-    if ours is None or theirs is None or ours is theirs:
+def _may_label(text: Text, start: Node) -> bool:
+    """Not a link, a caption at the end of another value, or an item of the same list."""
+    around = set(start.ancestors)
+    outermost = [text, *takewhile(lambda node: node not in around, text.ancestors)][-1]
+    if text.closest("a,button") or len(outermost.text.strip()) > len(text.data.strip()) + 3:
         return False
-    return ours.tag == theirs.tag and all(
-        ours.attr(n) == theirs.attr(n) for n in ("class", "itemprop")
-    )
+    ours, theirs = (node.closest("li, [itemprop], [class]") for node in (text, start))
+    if ours is None or theirs is None or ours is theirs or ours.tag != theirs.tag:
+        return True
+    return any(ours.attr(name) != theirs.attr(name) for name in ("class", "itemprop"))
 
 
 def _label(text: str, cost: float) -> Label | None:

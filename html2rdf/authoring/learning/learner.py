@@ -47,10 +47,18 @@ def learn(lesson: Lesson, most: int = _MOST_RULES) -> list[Learnt]:
     rest = lesson
     while len(rules) < most and (best := _best(rest, lesson)):
         rules.append(best)
+        if is_whole_list(best, rest):
+            break
         given = set(best.given)
         shown = {a: [v for v in some if (a, v) not in given] for a, some in rest.shown.items()}
         rest = replace(rest, shown={area: some for area, some in shown.items() if some})
     return rules
+
+
+def is_whole_list(rule: Learnt, lesson: Lesson) -> bool:
+    """Whether it has about one other value for each example that it misses: another spelling."""
+    missed = sum(map(len, lesson.shown.values())) - len(rule.given)
+    return len(rule.given) > 1 and abs(len(rule.extra) - missed) * 3 <= missed
 
 
 def joined(rules: Sequence[Learnt]) -> Keys | None:
@@ -72,9 +80,19 @@ def fallback_for(rule: Learnt, lesson: Lesson) -> Learnt | None:
             comparable(ours) == comparable(theirs) for ours, theirs in pairs if ours and theirs
         )
         is_like = all(unlikeness(value, examples) < UNLIKE / 2 for value in added)
-        if added and agrees and is_like and not rival.extra and rival.cost < rule.cost + 2:
+        if rival.extra or rival.cost > rule.cost + 2:
+            continue
+        if (added and agrees and is_like) or _is_a_second_source(rival, rule, lesson):
             return rival
     return None
+
+
+def _is_a_second_source(rival: Learnt, rule: Learnt, lesson: Lesson) -> bool:
+    """One page cannot show which parts the next will lack. Every page has a heading, though."""
+    if len(lesson.records.areas) > 1 or "heading" in lesson.stems or "index" in rival.keys:
+        return False
+    is_data = ["json" in each.keys or "attribute" in each.keys for each in (rule, rival)]
+    return is_data[0] != is_data[1] and lesson.is_named([str(rival.keys)])
 
 
 def judged(candidate: Candidate, result: Result, lesson: Lesson) -> Learnt:
@@ -169,9 +187,17 @@ def _for_other_areas(rule: Learnt, lesson: Lesson, examples: Sequence[str]) -> f
         else 4
         for row in others
     ]
+    # Places that agree on the example and differ elsewhere are not all the field's.
+    has_repeats = any(len(rows[area]) > len(comparable(rows[area])) for area in lesson.shown)
+    costs = [
+        cost + 2 * (has_repeats and len(comparable(row)) > most)
+        for cost, row in zip(costs, others, strict=True)
+    ]
     # What is the same everywhere is the template's, though it may be the field's value too.
     is_constant = all(comparable(row) <= comparable(examples) for row in others)
-    return fmean(costs) + 0.8 * is_constant
+    # A label that no other area has is more likely this one's data.
+    is_unproven = "label" in rule.keys and not any(others)
+    return fmean(costs) + 0.8 * is_constant + 3 * is_unproven
 
 
 def _weigh_agreement(rules: Sequence[Learnt]) -> None:

@@ -62,9 +62,12 @@ _BY_SHAPE = {
     "schema:price": r"[$€£¥₹] ?[\d.,]+|[\d., ]+[$€£¥₹]",
     "schema:email": r"[\w.+-]+@[\w.-]+",
     "ex:date": r"\d{4}-\d\d-\d\d|\d\d?[-./]\d\d?[-./]\d{4}|"
-    r"\d\d? \w+\.?,? \d{4}|\w+\.? \d\d?, \d{4}",
+    r"(?:\w+ )?\d\d? \w+\.?,? \d{4}(?:,? \d\d?:\d\d)?|\w+\.? \d\d?, \d{4}",
     "schema:telephone": r"(?:\+\d[\d ()-]{7,}|\(\d{2,5}\) ?[\d -]{5,}|\d{3}[-.]\d{3}[-.]\d{4})",
 }
+_LAYOUT_WORDS = re.compile(
+    r"\b(?:td|div|span|col|cell|box|bg|txt|left|right|small|medium|large|big|bold|float|\d+)\b"
+)
 _BY_TAG = {"address": "schema:address", "time": "ex:date", **dict.fromkeys(HEADINGS, "schema:name")}
 
 
@@ -80,7 +83,8 @@ def predicate_named(name: str) -> str:
     """For a name that the user gave, which is kept."""
     if ":" in name:
         return name
-    return f"schema:{name}" if name in _TERMS else own_name(name, keep=True)
+    term = next((term for term in _TERMS if term.lower() == name.strip().lower()), None)
+    return f"schema:{term}" if term else own_name(name, keep=True)
 
 
 def words_like(name: str) -> list[str]:
@@ -95,7 +99,7 @@ def words_like(name: str) -> list[str]:
 def own_name(words: str, *, keep: bool = False) -> str:
     if keep and re.fullmatch(r"[^\W\d]\w*", words):
         return f"{OWN_PREFIX}:{words}"
-    first, *rest = spaced(words).split()[:5] or ["value"]
+    first, *rest = spaced(re.sub("['’]", "", words)).split()[:5] or ["value"]
     return f"{OWN_PREFIX}:{first[:40]}{''.join(word[:40].capitalize() for word in rest)}"
 
 
@@ -108,13 +112,16 @@ def predicate_of(element: Element, home: Area, attribute: str | None = None) -> 
         return "schema:image"
     if attribute and attribute.startswith("data-"):
         return predicate_for(attribute.removeprefix("data-"))
-    if re.fullmatch("[a-z][A-Za-z]+", stated := element.attr("itemprop") or ""):
+    described = element.closest("[itemprop], [itemscope]")
+    is_its_own = described is element or (described and described.attr("itemscope") is None)
+    stated = described.attr("itemprop") if described and is_its_own else None
+    if re.fullmatch("[a-z][A-Za-z]+", stated or ""):
         return f"schema:{stated}"
     if label := label_of(element, home):
         return predicate_for(label)
     holders = _holders(element, home.node)
     names = [predicate_for(_last_part(name)) for e in holders for name in author_names(e)]
-    names = [name for name in names if name not in ("schema:url", "schema:image")]
+    names = [name for name in names if name not in ("schema:url", "schema:image", NAMELESS)]
     known = [name for name in names if name.startswith("schema:")]
     by_tag = [_BY_TAG[holder.tag] for holder in holders if holder.tag in _BY_TAG]
     return [*known, *(name for name in by_tag if name == "schema:name"), *names, *by_tag, NAMELESS][
@@ -162,4 +169,5 @@ def _holders(element: Element, record: Node) -> list[Element]:
 def _last_part(name: str) -> str:
     """`card__price` and `Card_price__` are a price."""
     name = name.rstrip("_-")
-    return re.split("__" if "__" in name or name[0].islower() else "_", name)[-1]
+    last = re.split("__" if "__" in name or name[0].islower() else "_", name)[-1]
+    return _LAYOUT_WORDS.sub("", spaced(last)).strip() or "text"

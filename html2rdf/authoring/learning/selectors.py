@@ -1,10 +1,12 @@
 """Candidate selectors for an element, each with a cost: the more robust, the lower."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice, takewhile
 
-from html2rdf.authoring.learning.marks import Mark, class_marks, marks_of, tag_of
+from html2rdf.authoring.learning.marks import HEADINGS, Mark, class_marks, marks_of, tag_of
 from html2rdf.dom import Element, Node
+from html2rdf.dom.text import own_text, text_of
 
 POSITION_COST = 7.0
 _DEEPEST_PATH = 60
@@ -37,6 +39,32 @@ def _by_neighbours(element: Element, own: Mark) -> Iterator[Mark]:
     for sibling in islice((n for n in (element.parent or ()) if type(n) is Element), 8):
         for mark in class_marks(sibling.attr("class") or "")[:3] if sibling is not element else ():
             yield Mark(own.cost + mark.cost + 0.5, f"{own.css}:not({mark.css})")
+
+
+def by_own_label(element: Element) -> Iterator[Mark]:
+    """For an element that starts with its label, and whose own text may be the value."""
+    texts = list(islice(element.stripped_strings, 2))
+    if len(texts) < 2 or texts[0] in own_text(element) or element.tag in HEADINGS:
+        return
+    if label := re.fullmatch(r"([^\W\d][\w -]{1,40}?)\s*(:|\(.*)?", texts[0]):
+        colon = ":" * text_of(element).startswith(f"{label[1]}:")
+        cost = 2.3 if colon else 4.5
+        for mark in (marks_of(element)[0], Mark(0, tag_of(element))):
+            yield Mark(cost + (not mark.cost) / 10, f"{mark.css}:contains({label[1]}{colon})")
+            yield Mark(cost + 0.5, f"{mark.css}:has(> :containsOwn({label[1]}))")
+
+
+def by_heading(element: Element, top: Node, stems: Collection[str]) -> Iterator[Mark]:
+    """For what follows a heading that names the field among other words."""
+    lineage = takewhile(lambda node: node is not top, (element, *element.ancestors))
+    for block in islice((node for node in lineage if type(node) is Element), 4):
+        before = (node for node in block.previous_siblings if type(node) is Element)
+        for gap, heading in enumerate(islice(before, 3)):
+            text = heading.text.lower() if heading.tag in HEADINGS else ""
+            for stem in (stem for stem in stems if stem in text and stem.isalnum()):
+                inside = f" {tag_of(element)}" * (block is not element)
+                css = f"{heading.tag}:contains({stem}){' + *' * gap} + {tag_of(block)}{inside}"
+                yield Mark(3 + gap, css)
 
 
 def without(selector: Mark, stray: Element) -> Iterator[Mark]:

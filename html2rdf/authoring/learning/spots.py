@@ -10,7 +10,7 @@ from html2rdf.authoring.learning.areas import Area, Keys
 from html2rdf.authoring.learning.datatypes import LINK_ATTRIBUTES
 from html2rdf.authoring.learning.labels import label_before
 from html2rdf.authoring.learning.marks import PLAIN_NAME
-from html2rdf.authoring.learning.wanted import Place, Wanted, folded
+from html2rdf.authoring.learning.wanted import NUMBERS, Place, Wanted, folded
 from html2rdf.dom import Element, Node, Text, Tree
 from html2rdf.dom.lines import lines_of
 from html2rdf.dom.text import own_text, text_of
@@ -52,7 +52,10 @@ class Spot(NamedTuple):
 
 
 def spot_at(place: Place, cost: float, element: Element, reading: Keys, text: str) -> Spot:
-    cost += place.cost + (len(text) - place.span[1] + place.span[0]) / 200
+    around = text[: place.span[0]] + " " + text[place.span[1] :]
+    cost += place.cost + len(around) / 200
+    if place.typed:
+        cost += min(3, len(NUMBERS.findall(around)) / 2)
     return Spot(cost, element, reading, text, place.span, place.typed)
 
 
@@ -106,7 +109,11 @@ def _holders(value: Wanted, contents: _Contents) -> list[tuple[Text, Element]]:
         if first != last:
             around = set(contents.nodes[last].ancestors)
             holder = next(above for above in node.ancestors if above in around)
-        if type(holder) is Element and spare <= _MOST_AROUND:
+        if type(holder) is not Element:
+            continue
+        # The digits of neighbouring cells are no number.
+        is_chance = value.is_number and first != last and len(holder.text.strip()) > 30
+        if spare <= _MOST_AROUND and not is_chance:
             found.setdefault((node, holder), spare)
     return sorted(found, key=found.__getitem__)[:_MOST_HOLDERS]
 

@@ -38,8 +38,8 @@ class Place(NamedTuple):
 
 
 class Wanted:
-    def __init__(self, value: str, *, may_be_number: bool = True) -> None:
-        self.text = normalize(value)
+    def __init__(self, value: str, *, may_be_number: bool = True, given_as: str = "") -> None:
+        self.text, self.given_as = normalize(value), given_as or value
         self.key = core(self.text)
         self.is_number = may_be_number and _MACHINE_NUMBER.fullmatch(self.text) is not None
         self.is_link = re.match(r"[a-z][a-z+.-]*:\S+$", self.text) is not None
@@ -101,6 +101,8 @@ class Wanted:
             start, end = number.span()
             if digits not in re.sub(r"\D", "", number[0]) or _is_in_a_word(text, start, end):
                 continue
+            if is_data and number[0] != self.text and text[max(start - 1, 0) : start].isalpha():
+                continue
             is_alone = len(numbers) == 1 and len(text) < 25 and (not is_data or number[0] == text)
             # `Room 7` is less likely to be the 7 than `7 €` is.
             cost = 1.5 if text[:1].isalpha() and ":" not in text and start > 4 else 0.3
@@ -125,6 +127,18 @@ class Wanted:
                     yield Place(
                         cost, span, {"as": datatype} | ({"format": layout} if layout else {})
                     )
+
+
+def in_machine_form(text: str) -> str | None:
+    """The number or the date that a spreadsheet may have written so, if it can be only one."""
+    if re.fullmatch(r"-?\d(?:\.\d+)?E[-+]\d\d?", text):
+        return f"{Decimal(text):f}"
+    if re.fullmatch(r"-?\d[\d.,'’ ]*", text):
+        numbers = {_read("decimal", text, locale, False) for locale in ("en", "de")} - {None}
+        if len(numbers) == 1:
+            return numbers.pop()
+    dates = {_read("date", text, "en", False, layout) for layout in (None, *DAY_FORMATS)} - {None}
+    return dates.pop() if len(dates) == 1 and _ISO_DATE.fullmatch(min(map(str, dates))) else None
 
 
 def folded(text: str) -> str:

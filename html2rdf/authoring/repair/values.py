@@ -223,7 +223,10 @@ def _refusal(before: _Score, after: _Score, learnt: Learnt, lesson: Lesson, case
     is_named = lesson.is_named([str(learnt.keys)])
     is_telling = sum(map(len, regained)) >= 8 or len(regained) > 2
     if len(regained) == 1:
-        is_content = lesson.records.keys or not is_in_furniture(spot.element)
+        # One value may as well be the site's name, or an entry of its menu.
+        is_content = lesson.records.keys or not (
+            spot.reading.keys() & {"attribute", "json"} or is_in_furniture(spot.element)
+        )
         is_telling = len(after.same) == had and len(min(regained)) >= 5 and bool(is_content)
     return "" if is_telling or is_named else "so few and short values may be found by chance"
 

@@ -1,14 +1,14 @@
 """Whether some examples are from repeated records, and from which."""
 
 from collections.abc import Mapping
-from statistics import median
+from statistics import fmean
 from typing import NamedTuple
 
-from html2rdf.authoring.learning.areas import Area, Records
+from html2rdf.authoring.learning.areas import Area, Records, spread
 from html2rdf.authoring.learning.candidates import Lesson
 from html2rdf.authoring.learning.finders import goes_by_position
 from html2rdf.authoring.learning.labels import label_before
-from html2rdf.authoring.learning.learner import Learnt, learn
+from html2rdf.authoring.learning.learner import Learnt, is_whole_list, learn
 from html2rdf.authoring.learning.likeness import UNLIKE, unlikeness
 from html2rdf.authoring.learning.outline import Outline, spaced
 from html2rdf.authoring.learning.record_choices import record_choices
@@ -66,6 +66,8 @@ def _is_a_whole_list(field: Field) -> bool:
     given = sum(len(rule.given) for rule in field.rules)
     extra = sum(len(rule.extra) for rule in field.rules)
     is_plain = not any(map(_goes_by_place, field.rules))
+    if is_plain and field.rules and is_whole_list(field.rules[0], field.lesson):
+        return given > len(field.lesson.shown)
     return is_plain and given > max(len(field.lesson.shown), extra * 2)
 
 
@@ -122,8 +124,16 @@ def _is_a_field(inner: Field, whole: Field) -> bool:
         is_label = label.cost < 2 or holders or spaced(label.text) in spaced(inner.lesson.name)
         if is_label and not on_this_page:
             return False
-    unlike = [unlikeness(row[0], examples) for row in rule.elsewhere[:50] if row]
-    return not unlike or median(unlike) < UNLIKE
+    return _share_alike(inner, UNLIKE) >= 0.7
+
+
+def _share_alike(field: Field, limit: float) -> float:
+    """Of the other records that have values, those with like ones, and about as many."""
+    rule = field.rules[0]
+    examples = [value.text for _, value in rule.given]
+    most = 50 if rule.candidate.widens else 3 * max(map(len, field.lesson.shown.values())) - 1
+    rows = spread([row for row in rule.elsewhere if row], 50)
+    return fmean([len(r) <= most and unlikeness(r[0], examples) < limit for r in rows] or [1])
 
 
 def _are_records(made: Mapping[str, Field], fields: Mapping[str, Field], outline: Outline) -> bool:
@@ -138,9 +148,11 @@ def _are_records(made: Mapping[str, Field], fields: Mapping[str, Field], outline
         fields[name].rules[0].candidate.spot.element for name in made if fields[name].rules
     ]
     is_inside = any(not members.isdisjoint((e, *e.ancestors)) for e in likeliest) or not likeliest
-    if len(made) == len(fields):
-        return is_inside or (len(made) > 1 and hits > 2 * pages)
-    # Beside the values of a page's own subject, a list must be plainly one of records.
+    if not is_inside or len(made) > 1:
+        return is_inside
+    # One value makes a record only of a plain list, or of one whose members are plainly records.
+    [field] = made.values()
     listed = [area for area in records.areas if area.node in outline.kind_of]
     is_clear = "rows" in records.keys or (listed and weight_of(listed, outline) >= CLEAR_WEIGHT)
-    return is_inside and (len(made) > 1 or bool(is_clear))
+    is_uniform = _share_alike(field, UNLIKE / 2) >= 0.85
+    return bool(is_clear and is_uniform if len(fields) > 1 else is_clear or is_uniform)

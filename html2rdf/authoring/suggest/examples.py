@@ -7,19 +7,21 @@ from html2rdf.authoring.learning.areas import Area, Keys, Records, pages_of
 from html2rdf.authoring.learning.candidates import Lesson
 from html2rdf.authoring.learning.datatypes import is_money, is_no_quantity, untyped, with_types
 from html2rdf.authoring.learning.doubts import doubts_about
-from html2rdf.authoring.learning.learner import Learnt, fallback_for, joined, learn
+from html2rdf.authoring.learning.learner import Learnt, fallback_for, is_whole_list, joined, learn
 from html2rdf.authoring.learning.names import predicate_named
 from html2rdf.authoring.learning.outline import spaced
+from html2rdf.authoring.learning.spots import contents_of
 from html2rdf.authoring.learning.trial import sample_of, try_rules
-from html2rdf.authoring.learning.wanted import Wanted
+from html2rdf.authoring.learning.wanted import Wanted, in_machine_form
 from html2rdf.authoring.suggest.draft import Draft, Rule
 from html2rdf.authoring.suggest.example_records import Field, in_records
 from html2rdf.authoring.suggest.given import Example
 from html2rdf.authoring.suggest.survey import resource_rule
 from html2rdf.authoring.yaml_text import shortest
 from html2rdf.dom import Tree
-from html2rdf.dom.text import normalize
 from html2rdf.errors import UsageError, did_you_mean, printable, quoted
+
+_ABSENT = 10
 
 
 def from_examples(
@@ -63,17 +65,21 @@ def _lessons(
 
     def cost(example: Example, page: Area) -> float:
         spots = lessons[example.name].spots(wanted[example], page)
-        return min(spots[0].cost, 9) if spots else 10
+        return min(spots[0].cost, _ABSENT - 1) if spots else _ABSENT
 
     loose = [example for example in wanted if not example.page]
     likeliest = list(pages.areas)
     if len(likeliest) > 1 and any(cost(example, likeliest[0]) > 4 for example in loose):
         likeliest.sort(key=lambda page: sum(cost(example, page) for example in loose))
-    for example, value in wanted.items():
-        if not example.page:
-            home = next((page for page in likeliest if cost(example, page) < 10), likeliest[0])
-        else:
-            home = Area(named[example.page].root, named[example.page])
+    for example in wanted:
+        places = (
+            [Area(named[example.page].root, named[example.page])] if example.page else likeliest
+        )
+        is_absent = all(cost(example, page) == _ABSENT for page in places)
+        if is_absent and (respelt := in_machine_form(wanted[example].text)):
+            wanted[example] = Wanted(respelt, given_as=example.value)
+        value = wanted[example]
+        home = next((page for page in places if cost(example, page) < _ABSENT), places[0])
         shown = lessons[example.name].shown.setdefault(home, [])
         shown += [value] * all(value.key != other.key for other in shown)
     return lessons
@@ -87,18 +93,21 @@ def _missed(field: Field) -> list[tuple[Area, Wanted]]:
 
 def _is_lost(field: Field) -> bool:
     missed, given = len(_missed(field)), sum(len(rule.given) for rule in field.rules)
+    if field.rules and is_whole_list(field.rules[0], field.lesson):
+        return False
     return missed > given or missed == given < 2
 
 
 def _faults(field: Field, examples: Sequence[Example]) -> Iterator[str]:
     pages = list(dict.fromkeys(Area(tree.root, tree) for _, tree in field.lesson.records.areas))
     for area, value in _missed(field)[:3]:
-        example = next(e for e in examples if normalize(e.value) == value.text)
-        if field.lesson.spots(value, area):
+        example = next(e for e in examples if e.value == value.given_as)
+        is_in_a_text = len(value.key) > 8 and value.key in contents_of(area).text
+        if is_in_a_text or field.lesson.spots(value, area):
             reason = "is in the page, but no rule gives it; give the whole text of one element"
         else:
             reason = _absence(value, [area] if example.page else pages)
-        yield f"{example.origin} {printable(example.name)}: {quoted(value.text)} {reason}"
+        yield f"{example.origin} {printable(example.name)}: {quoted(example.value)} {reason}"
 
 
 def _absence(value: Wanted, pages: Sequence[Area]) -> str:
@@ -119,7 +128,7 @@ def _rules(field: Field) -> list[Rule]:
         doubts[0].insert(0, f"it does not give {quoted(missed[0][1].text, 40)}{more}")
     if len(parts) == 1 and not lesson.records.keys and (other := fallback_for(parts[0], lesson)):
         rules = [_either([parts[0], other])]
-        doubts = [["no example shows the second of these"]]
+        doubts[0].append("the second rule is for pages that lack the first")
     elif len(parts) > 1 and (whole := joined(parts)):
         rules, doubts = [whole], [list(dict.fromkeys(d for some in doubts for d in some))]
     else:

@@ -10,6 +10,7 @@ from html2rdf.authoring.learning.labels import label_of, paired_label
 from html2rdf.authoring.learning.marks import (
     HEADINGS,
     author_names,
+    class_marks,
     data_attributes,
     marks_of,
     tag_of,
@@ -110,6 +111,9 @@ def field_rule(
         wanted = [_best_holder(element, home.node, outline)]
     if _CHROME.match(name) or (finder := finder_of(wanted, home, records.areas)) is None:
         return None
+    if name == NAMELESS and (words := re.findall(r"[.#]([\w-]+) ", finder.get("select", ""))):
+        # The element has no name, but the one that its selector starts from has.
+        name = predicate_for(words[-1]) if any(m.word for m in class_marks(words[-1])) else name
     found = [e for area in spread(records.areas, 200) for e in area.found(finder)]
     if not reading and name == "schema:price":
         struck = [tag for tag in _STRUCK if any(e.select_one(tag) for e in found)]

@@ -42,12 +42,14 @@ def named_examples(given: Mapping[str, object]) -> list[Example]:
 def examples_in(path: str, encoding: str | None) -> list[Example]:
     """A table has a column `page` and one for each field. An empty cell says nothing."""
     examples: list[Example] = []
+    columns: list[str] = []
     try:
         with closing(table_rows(path, [PAGE_COLUMN], encoding)) as rows:
             for row in rows:
                 origin, page = f"{printable(path)}:{row.line}:", row.wanted[0].strip()
                 if row.fault or not page:
                     raise UsageError(f"{origin} {row.fault or 'names no page; fill in every row'}")
+                columns += [name for name in row.cells if name not in columns]
                 examples += [
                     _checked(Example(name, value, page, origin))
                     for name, value in row.cells.items()
@@ -63,7 +65,7 @@ def examples_in(path: str, encoding: str | None) -> list[Example]:
         raise UsageError(
             f"{printable(path)}: has no values; give each field a column beside `page`"
         )
-    return examples
+    return sorted(examples, key=lambda example: columns.index(example.name))
 
 
 def locations_of(examples: Iterable[Example], folder: str) -> list[str]:

@@ -27,12 +27,22 @@ _OF_ANY_PART = ("schema:name", "schema:image", "schema:identifier")
 def label_rules(outline: Outline, taken: set[Node]) -> list[Rule]:
     """For the labels that a page has once. Adds what holds them and their values to `taken`."""
     rules: dict[str, Rule] = {}
+    is_one_template = _are_of_one_template(outline)
     for page in outline.pages:
         for find in (_in_tables_and_lists, _in_running_text):
             for keys, holder in list(find(page, outline, taken)):
+                # What no other page has is this one's data, such as the title of a comment.
+                pages = sum(bool(other.found(keys)) for other in outline.pages)
+                if pages < 2 and is_one_template:
+                    continue
                 taken.update([holder, *holder.select("*")])
                 rules.setdefault(label_key(keys["label"]), Rule(predicate_for(keys["label"]), keys))
     return list(rules.values())[:MOST_LABELS]
+
+
+def _are_of_one_template(outline: Outline) -> bool:
+    shared = sum(len({tree for _, tree in kind}) > 1 for kind in outline.kinds)
+    return len(outline.pages) > 2 and shared * 2 > len(outline.kinds)
 
 
 def _in_tables_and_lists(
@@ -98,8 +108,9 @@ def _in_running_text(page: Area, outline: Outline, taken: set[Node]) -> Iterator
         if folded(text.data.rpartition(":")[2])[:20] in folded(value) and (
             (label.cost <= CLEAR and not others) or (is_template and (label.cost < 2 or is_beside))
         ):
-            links = found[0].select("a")
-            is_list = len(links) > 1 and sum(map(len, map(text_of, links))) > len(value) * 0.6
+            links = page.found(keys | {"select": "a"})
+            # A value that is a link may be one of several on another page.
+            is_list = sum(map(len, map(text_of, links))) > len(value) * 0.6
             yield (
                 keys | ({"select": "a"} if is_list else {}),
                 _pair_around(label.text, text, outline),
@@ -108,7 +119,8 @@ def _in_running_text(page: Area, outline: Outline, taken: set[Node]) -> Iterator
 
 def _is_beside(label: str, value: Text, outline: Outline) -> bool:
     """Whether an element holds just the label and a short value."""
-    return folded(_pair_around(label, value, outline).text).startswith(folded(label))
+    text = folded(_pair_around(label, value, outline).text)
+    return text == folded(label + value.data) and len(value.data) < 80
 
 
 def _pair_around(label: str, value: Text, outline: Outline) -> Node:

@@ -19,9 +19,9 @@ from html2rdf.authoring.suggest.tables import (
     column_rules,
 )
 from html2rdf.dom import Element, Node, Tree
+from html2rdf.embedded.blocks import json_ld_blocks
 
 _SIGNS_OF_EMBEDDED = {
-    "json-ld": 'script[type*="ld+json" i]',
     "microdata": "[itemscope]",
     "rdfa": "[typeof]",
     "opengraph": 'meta[property^="og:"], meta[name^="og:"]',
@@ -44,7 +44,9 @@ def survey(outline: Outline) -> Draft:
         found.append(sections)
     for records, inner in found:
         lists.append(resource_rule(records, _finished(record_fields(records, inner), records)))
-    lists = [_as_product(rule) for rule in lists if rule.rules]
+    lists = [
+        _as_product(rule) for rule in lists if any(inner.name != "ex:link" for inner in rule.rules)
+    ]
     own = _finished(page_fields(outline, taken) + labels, Records({}, outline.pages))
     return Draft(embedded=list(_embedded(outline)), rules=own + lists)
 
@@ -97,10 +99,12 @@ def _says_something(rule: Rule, result: Result, records: Records) -> bool:
         return True
     if any(str(value).startswith(("data:", "javascript:")) for value in result.values):
         return False
-    is_constant = result.hits > 1 and len(set(result.values)) == 1
+    is_constant = result.hits > 1 and len({repr(row) for row in result.rows if row}) == 1
     is_rare = result.hits < 2 or result.hits * 5 < len(result.rows)
     is_chrome = rule.name in (NAMELESS, "schema:image", "schema:url", "ex:link")
-    if is_rare and goes_by_position(rule.keys):
+    if is_rare and (
+        goes_by_position(rule.keys) or (rule.name == NAMELESS and "label" in rule.keys)
+    ):
         return False
     # The same text in each record is a label or a button, unless its name says what it is.
     is_known = rule.name.startswith("schema:") or "label" in rule.keys
@@ -140,6 +144,9 @@ def _as_product(rule: Rule) -> Rule:
 
 
 def _embedded(outline: Outline) -> Iterator[Rule]:
+    counts = {"json-ld": sum(len(json_ld_blocks(page.node)) for page in outline.pages)}
     for syntax, sign in _SIGNS_OF_EMBEDDED.items():
-        if count := sum(len(page.find(sign)) for page in outline.pages):
+        counts[syntax] = sum(len(page.find(sign)) for page in outline.pages)
+    for syntax, count in counts.items():
+        if count:
             yield Rule(syntax, {}, f"in {count:,} element{'s' * (count > 1)}")
