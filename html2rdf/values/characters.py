@@ -14,6 +14,8 @@ _PLAIN = {
     **dict.fromkeys(map(ord, "‐‑﹣"), "-"),
     **dict.fromkeys(map(ord, "’‘ʼ´′"), "'"),
 }
+FIGURES = re.compile(r"[0-9](?<![^\W\d][23])(?<!\^[23])[0-9.,]*|[0-9][0-9.,]*[0-9]")
+"""The digits of a number, but not the one that ends a unit such as `m2`."""
 _OTHER_DIGIT = re.compile(r"[^\D0-9]")
 
 

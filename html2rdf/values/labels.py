@@ -127,7 +127,9 @@ def _surroundings(number: str, raw: str) -> Iterator[tuple[str, str]]:
     for start in starts.get(number.lstrip(".,").partition(" ")[0], ())[:_MOST_PLACES]:
         end = start + len(number.lstrip(".,"))
         after = _FURTHER_NUMBERS.sub("", raw[end : end + 2 * _LONGEST_LABEL])
-        yield raw[max(0, start - _LONGEST_LABEL) : start], after
+        # Without the other numbers' digits, most of these texts repeat, and are looked at once.
+        before = re.split("[0-9]", raw[max(0, start - _LONGEST_LABEL) : start])[-1]
+        yield before, re.split(r"(?<![^\W\d])[0-9]|[014-9]", after)[0].rstrip()
 
 
 @lru_cache(maxsize=1)

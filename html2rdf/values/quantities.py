@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from html2rdf.errors import Misfit, did_you_mean, quoted
 from html2rdf.values.affixes import is_negative
-from html2rdf.values.characters import simplified
+from html2rdf.values.characters import FIGURES, simplified
 from html2rdf.values.currencies import is_coin, is_money, money
 from html2rdf.values.labels import (
     NUMBER,
@@ -24,7 +24,6 @@ from html2rdf.values.units import REGIONAL, UNITS, Unit
 
 _LONGEST_TEXT = 200
 _EXACT = Context(prec=4000, Emax=4000, Emin=-4000)
-_SHAPE = re.compile(r"[0-9][0-9.,]*").sub
 
 
 def unit_named(name: str, tag: str | None = None) -> Unit:
@@ -60,7 +59,7 @@ def quantity_reader(
         return Fraction(Decimal(as_decimal(text).split('"')[1]))
 
     def read(text: str, raw: str) -> str:
-        if text == raw and _SHAPE("0", text) in unchanged:
+        if text == raw and FIGURES.sub("0", text) in unchanged:
             return as_written(text)
         if len(text) > _LONGEST_TEXT:
             raise Misfit("is a long text, not one number; pick the number out with `match`")
@@ -92,7 +91,7 @@ def quantity_reader(
             if text == raw and len(unchanged) < 256:
                 with suppress(Misfit):
                     as_written(text)
-                    unchanged.add(_SHAPE("0", text))
+                    unchanged.add(FIGURES.sub("0", text))
             return as_written(bare)
         return as_result(_written(number * given.size + given.zero, target, name))
 

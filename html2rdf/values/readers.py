@@ -1,11 +1,11 @@
 """Choosing the reader for a datatype."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 
 from html2rdf.terms import XSD, literal
+from html2rdf.values.characters import FIGURES
 from html2rdf.values.dates import TEMPORAL_TYPES, temporal_reader
 from html2rdf.values.lexical import LEXICAL_TYPES, lexical_reader
 from html2rdf.values.locales import language_tag
@@ -19,7 +19,6 @@ DATATYPE_NAMES = {
     name: XSD + name for name in ("string", *NUMERIC_TYPES, *TEMPORAL_TYPES, *LEXICAL_TYPES)
 }
 _LONGEST_SHAPE = 200
-_NUMBER = re.compile(r"[0-9][0-9.,]*")
 _NAMES = {datatype: name for name, datatype in DATATYPE_NAMES.items()}
 
 
@@ -61,17 +60,20 @@ def unit_shown(text: str, raw: str, locale: str | None) -> str:
     if len(raw) > _LONGEST_SHAPE:
         return _unit_shown.__wrapped__(text, raw, locale)
     # Texts that differ only in their digits are looked at once. A 1 marks the number itself.
-    digits = text if not text.strip("0123456789.,") else "".join(_NUMBER.findall(text)[:1]) or text
-    shape = _NUMBER.sub("0", raw.replace(digits, "\0")).replace("\0", "1")
-    own = shape if text == raw else "1" if text is digits else text.replace(digits, "1")
+    if text == raw:
+        shape = own = FIGURES.sub("0", text)
+    else:
+        digits = "".join(FIGURES.findall(text)[:1]).rstrip(".,")
+        shape = FIGURES.sub(lambda found: "1" if found[0].rstrip(".,") == digits else "0", raw)
+        own = "1" if text == digits else FIGURES.sub("1", text)
     return _unit_shown(own, shape, locale)
 
 
 def units_shown(texts: list[str], locale: str | None) -> Iterator[tuple[str, int, str]]:
     """The units among some texts, each with a count and its first text."""
-    shapes = _NUMBER.sub("0", "\0".join(texts)).split("\0")
+    shapes = FIGURES.sub("0", "\0".join(texts)).split("\0")
     if len(shapes) != len(texts):
-        shapes = [_NUMBER.sub("0", text) for text in texts]
+        shapes = [FIGURES.sub("0", text) for text in texts]
     for shape, times in Counter(shapes).items():
         if unit := _unit_shown(shape, shape, locale):
             yield unit, times, texts[shapes.index(shape)]

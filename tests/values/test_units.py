@@ -34,6 +34,7 @@ CONVERSIONS = {
     ("min", "fr"): {"1 h 30": "90", "1,5 heure": "90", "15'": "15", "1 jour": "1440"},
     ("kg", "ru"): {"500 г": "0.5", "500 граммов": "0.5"},
     ("kg", "ja"): {"500グラム": "0.5", "5kg入り": "5"},
+    ("m²", "en"): {"2 m2": "2", "2 km2": "2000000", "2 m²": "2"},
     ("°C", "en"): {"212 °F": "100", "-40°F": "-40", "20°C": "20"},
     ("ml", "en-US"): {"1 cup": "236.5882365", "33 cl": "330"},
     ("l", "en-GB"): {"1 gallon": "4.54609"},
@@ -74,6 +75,7 @@ def test_conversions(unit, locale):
         ("100 min", "h", "en", "no exact value"),
         ("5+ kg", "g", "en", "qualifies"),
         ("up to 1 h 30 min", "min", "en", "qualifies"),
+        ("5 m3", "m²", "en", "cannot be converted"),
         ("1 kg 500", "g", "en", "more than one number"),
         ("1 kg 2.2 lb", "g", "en", "more than one number"),
         ("1 kg 1000 g", "g", "en", "more than one number"),
@@ -100,6 +102,8 @@ def test_a_unit_that_cleaning_removed_still_counts():
     assert read("2", "g", raw="12 kg " + "and more " * 500 + "2 kg") == "2000"
     with pytest.raises(Misfit, match="different units"):
         read("2", "g", raw="2 bags of 2 kg")
+    assert read("5", "cm²", raw="From 5 m2 for 2") == "50000"
+    assert unit_shown("5", "From 5 m2", "en") == unit_shown("5 m2", "5 m2", "en") == "m²"
     assert unit_shown("2", "From 2 kg", "en") == "kg"
 
 
@@ -164,6 +168,9 @@ def test_no_currency_is_guessed(text, message):
         (["1 day", "2 days", "3 replies"], True),
         (["£5", "5 pounds"], True),
         (["5 lb", "5 pounds"], True),
+        (["2 m2", "5 m²"], True),
+        (["2 m2", "5 m3"], False),
+        (["EUR2", "USD3"], False),
         (["$5", "50¢"], False),
         (["$5", "CA$5"], False),
         (["£5", "50p"], False),
