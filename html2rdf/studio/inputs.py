@@ -34,14 +34,17 @@ class Inputs:
         self._keys_read: dict[int, bytes] = {}
         self.lookup_files: Sequence[str] = ()
 
+    def __len__(self) -> int:
+        return len(self._sources)
+
     def __getitem__(self, number: int) -> Stamped:
-        elsewhere = [self._keys.get(n, b"") for n in range(len(self._sources)) if n != number]
+        elsewhere = [self._keys.get(n, b"") for n in range(len(self)) if n != number]
         return Stamped(self._sources[number], self._stamp_at(number), elsewhere)
 
     def declare(self, number: int, keys: bytes) -> None:
         """Pages declare their keys in order. All take effect with the last, for one more round."""
         self._keys_read[number] = keys
-        if number == len(self._sources) - 1:
+        if number == len(self) - 1:
             self._keys = {page: self._keys_read.get(page, b"") for page in range(number + 1)}
 
     def neighbours(self, number: int) -> list[Source]:
@@ -57,7 +60,7 @@ class Inputs:
                 self._stamp = stamp
             return {
                 "labels": [source.label for source in self._sources],
-                "stamps": [self._stamp_at(number) for number in range(len(self._sources))],
+                "stamps": [self._stamp_at(number) for number in range(len(self))],
                 "lookups": f"{stamp_of(*self.lookup_files)} {hash(b''.join(self._keys.values()))}",
             }
 

@@ -8,11 +8,13 @@ from html2rdf.engine.context import Context, Extraction
 from html2rdf.engine.items import Function, Item, Kind
 from html2rdf.engine.model import Action, Model, with_steps
 from html2rdf.errors import Misfit, printable, quoted
+from html2rdf.report import Report, Sighting
+from html2rdf.runner.checks.sightings import judge_sightings
 from html2rdf.studio.page_view import PageView
 
 
 def problems_view(run: Extraction, model: Model) -> list[dict[str, Any]]:
-    lines = {action.label: action.position.line for action in with_steps(model.actions)}
+    lines = _lines(model)
     return [
         {
             "line": lines.get(problem.rule or "", 0),
@@ -21,6 +23,24 @@ def problems_view(run: Extraction, model: Model) -> list[dict[str, Any]]:
         }
         for problem in run.problems
     ]
+
+
+def verdict_view(sightings: list[Sighting], model: Model) -> list[dict[str, Any]]:
+    """What only all the pages together show, such as a rule that mixes units."""
+    report, lines = Report(), _lines(model)
+    report.add_sightings(sightings)
+    judge_sightings(report)
+    return [
+        *(
+            {"kind": "problem", "line": lines.get(p.rule or "", 0), "message": printable(p.message)}
+            for p in report.problems
+        ),
+        *({"kind": "warning", "line": 0, "message": text} for text in report.warnings),
+    ]
+
+
+def _lines(model: Model) -> dict[str, int]:
+    return {action.label: action.position.line for action in with_steps(model.actions)}
 
 
 class ProblemPlaces:

@@ -6,6 +6,7 @@ from typing import Any
 from html2rdf.errors import Html2RdfError
 from html2rdf.language.schema import pipeline_schema
 from html2rdf.options import Options
+from html2rdf.report import Sighting
 from html2rdf.studio.drafts import Draft, Drafts
 from html2rdf.studio.inputs import Inputs, Stamped
 from html2rdf.studio.merging import difference, merged
@@ -23,6 +24,7 @@ class Workspace:
         self._drafts = Drafts(file.path)
         self._front = Worker(file.path, options)
         self._background = Worker(file.path, options, niceness=5)
+        self._sightings: dict[int, list[Sighting]] = {}
         self.calls: dict[str, Callable[[Request], Any]] = {
             "open": self._open,
             "look": self._look,
@@ -100,13 +102,18 @@ class Workspace:
         return self._front.call(Session.origins, *self._text_and_page(request))
 
     def _tally(self, request: Request) -> Any:
-        text, page = self._text_and_page(request)
+        """The pages are asked for in order, so the last one's row has the verdict on all."""
+        (text, page), number = self._text_and_page(request), request.number("page")
         try:
-            cells, keys = self._background.call(Session.tally, text, page, overtakes=True)
+            cells, keys, seen = self._background.call(Session.tally, text, page, overtakes=True)
             row = {"cells": cells}
         except Html2RdfError as error:
-            row, keys = {"cells": [], "failure": str(error)}, b""
-        self._inputs.declare(request.number("page"), keys)
+            row, keys, seen = {"cells": [], "failure": str(error)}, b"", []
+        self._inputs.declare(number, keys)
+        self._sightings[number] = seen
+        if number == len(self._inputs) - 1:
+            seen = [one for each in range(number + 1) for one in self._sightings.get(each, [])]
+            row["verdict"] = self._background.call(Session.verdict, text, seen)
         return row
 
     def _offer(self, request: Request) -> Any:

@@ -69,9 +69,10 @@ export class Messages {
     this.#editor.mark(marks);
   }
 
-  #showStatus({ faults, total, problems, milliseconds }, messages, elsewhere) {
+  #showStatus({ faults, total, milliseconds }, messages, elsewhere) {
     if (faults.length) return showStatus("fault", counted(faults.length, "fault"));
-    const others = new Set(elsewhere.flatMap(({ pages }) => pages)).size;
+    const others = new Set(elsewhere.flatMap(({ pages = [] }) => pages)).size;
+    const problems = messages.filter(({ kind, pages }) => kind === "problem" && !pages);
     const parts = [
       counted(total, "triple"),
       problems.length ? counted(problems.length, "problem") : "no problems",

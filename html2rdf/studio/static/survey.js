@@ -38,7 +38,7 @@ export class Survey {
     this.#current = null;
   }
 
-  /** What goes wrong on the pages but `shown`. Each message has its `pages`. */
+  /** What goes wrong on all pages together, or on the `pages` of a message, which leave out `shown`. */
   messages(shown) {
     if (!this.#current) return [];
     const { labels, rules, rows } = this.#current;
@@ -48,6 +48,7 @@ export class Survey {
       return pages.length ? [{ line, kind, pages, message: `${what} ${where}` }] : [];
     }
     return [
+      ...(rows.at(-1)?.verdict ?? []),
       ...about(0, "problem", "The rules cannot run on", (row) => row.failure),
       ...rules.flatMap(({ line, title }, at) => [
         ...about(line, "problem", `\`${title}\` has problems on`, ({ cells }) => cells[at]?.problems),

@@ -185,3 +185,9 @@ properties:
     expect(page.locator("[data-h2r-origin]")).to_have_text("C")
     tab.locator("#result button", has_text="1.html").click()
     expect(page.locator("[data-h2r-origin]")).to_have_text("B")
+
+
+def test_units_that_differ_between_pages_are_a_problem(visit):
+    tab, _ = visit("properties:\n  schema:weight: {select: p, as: decimal}", "<p>2 kg", "<p>300 g")
+    expect(tab.locator(".message.problem")).to_contain_text("Line 2mixes units")
+    expect(tab.locator("#status")).to_contain_text("1 problem")
