@@ -2,13 +2,20 @@
 
 import csv
 import gzip
+import os
+import re
+import time
 from collections.abc import Callable
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 
 import pages
 
 BASE = "https://site.example/"
+CHANGE_EVERY = 100
+"""One page in so many has changed since yesterday."""
+DISTINCT_DETAILS = 200
 
 
 @dataclass(frozen=True)
@@ -49,20 +56,71 @@ def write_listing_and_warc(folder, prose, count):
 
 
 def write_feed(folder, prose, count):
-    with folder.with_suffix(".csv").open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(["sku", "html"])
-        writer.writerows([f"S{row}", pages.description(prose)] for row in range(count))
+    rows = [[f"S{row}", pages.description(prose)] for row in range(count)]
+    _write_csv(folder.with_suffix(".csv"), [["sku", "html"], *rows])
+
+
+def write_details(folder, prose, count):
+    """Hard links keep this off the disk. A page that `yesterday` edits has a file of its own."""
+    for number in range(count):
+        path = folder / f"{number}.html"
+        if number < DISTINCT_DETAILS or number % CHANGE_EVERY == 0:
+            path.write_text(pages.detail(prose, number), "utf-8")
+        else:
+            path.hardlink_to(folder / f"{number % DISTINCT_DETAILS}.html")
+
+
+def write_details_and_examples(folder, prose, count):
+    write_details(folder, prose, count)
+    rows = [["page", "summary", "author"]]
+    for path in sorted(folder.iterdir())[:3]:
+        fields = re.search(r'description" content="(.*?)".*/staff/\d+">(.*?)<', _text(path), re.S)
+        rows.append([f"{folder.name}/{path.name}", *fields.groups()])
+    _write_csv(folder.with_suffix(".csv"), rows)
+
+
+def write_catalogue(folder, prose, count):
+    makers = 5 * count
+    write_pages(partial(pages.catalogue, makers=makers), folder, prose, count)
+    _write_csv(folder.parent / "makers.csv", [("name", "iri"), *map(pages.maker, range(makers))])
+
+
+def write_redesign(folder, prose, count):
+    (old := folder.with_suffix(".old")).mkdir()
+    write_catalogue(old, prose, count)
+    for path in old.iterdir():
+        (folder / path.name).write_text(pages.redesigned(_text(path)), "utf-8")
+
+
+def write_reference(folder, prose, count):
+    write_pages(partial(pages.reference, pages=count), folder, prose, count)
+
+
+def _text(path):
+    return path.read_text("utf-8")
+
+
+def _write_csv(path, rows):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(rows)
 
 
 INPUTS = {
     "listing": Input(800, "pages", write_listing_and_warc),
     "table": Input(10_000, "rows", partial(write_one_page, pages.table)),
     "articles": Input(80, "pages", partial(write_pages, pages.article)),
+    "details": Input(500, "pages", write_details),
     "manual": Input(3000, "headings", partial(write_one_page, pages.manual)),
     "products": Input(400, "pages", partial(write_pages, pages.product)),
     "rdfa": Input(20, "pages", partial(write_pages, pages.product)),
     "feed": Input(4000, "feed rows", write_feed),
+    "catalogue": Input(300, "pages", write_catalogue),
+    "reference": Input(1000, "pages", write_reference),
+    "cross table": Input(1000, "rows", partial(write_one_page, pages.cross_table)),
+    "glossary": Input(2000, "rows", partial(write_one_page, pages.glossary)),
+    "validation": Input(5, "pages", write_reference),
+    "examples": Input(10, "pages", write_details_and_examples),
+    "redesign": Input(30, "pages", write_redesign),
     "graph": Input(150, "pages", partial(write_pages, pages.listing)),
     "site": Input(50, "pages", partial(write_pages, pages.listing)),
     "start-up": Input(1, "page", partial(write_pages, pages.listing), grows=False),
@@ -72,3 +130,16 @@ INPUTS = {
 def write_input(name, folder, count, seed):
     folder.mkdir()
     INPUTS[name].write(folder, pages.Prose(f"{name} {seed}"), count)
+
+
+@contextmanager
+def yesterday(folder):
+    """Meanwhile, a few of the pages have other headings."""
+    numbers = range(0, len(os.listdir(folder)), CHANGE_EVERY)
+    today = {path: path.read_bytes() for path in (folder / f"{n}.html" for n in numbers)}
+    for path, content in today.items():
+        path.write_bytes(re.sub(rb"</h[13]>", rb" (draft)\g<0>", content))
+        os.utime(path, (time.time() - 86_400,) * 2)
+    yield
+    for path, content in today.items():
+        path.write_bytes(content)

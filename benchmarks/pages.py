@@ -108,6 +108,21 @@ def article(prose, number):
     return document(prose, body, f"<style>{styles}</style><script>var state = {state}</script>")
 
 
+def detail(prose, number):
+    """An article with its byline and metadata, among four times as many teasers."""
+    head = (
+        f'<meta name="description" content="{prose.plain(20)}">'
+        f'<link rel="canonical" href="https://site.example/story/{number}">'
+    )
+    byline = (
+        f'<p>By <a class="author" href="/staff/{number}">{prose.plain(2)}</a> '
+        f'<time datetime="2024-{1 + number % 12:02}-{prose.randint(1, 28):02}">today</time></p>'
+    )
+    teasers = "".join(teaser(prose) for _ in range(120))
+    page = article(prose, number).replace("</head>", f"{head}</head>")
+    return page.replace("</h1>", f"</h1>{byline}").replace("</aside>", f"{teasers}</aside>")
+
+
 def manual(prose, headings):
     sections = (
         f"<h2>{prose.text(4)}</h2>\n{paragraph(prose)}{paragraph(prose)}" for _ in range(headings)
@@ -149,3 +164,59 @@ def description(prose):
         f"<div><h2>{prose.plain(3)}</h2>{paragraph(prose)}<ul><li>{prose.plain(2)}</li>"
         f'<li class="weight">Weight: {prose.random() * 20:.1f} kg</li></ul></div>'
     )
+
+
+def maker(number):
+    """The name and the IRI of one entry in a code list."""
+    return f"Works {number}", f"https://id.example/maker/{number}"
+
+
+def catalogue(prose, number, makers):
+    """Each `data-` attribute holds what a conversion or a lookup must make of the text."""
+    parts = []
+    for _ in range(20):
+        grams = prose.randrange(200) * 10 + prose.randint(1, 9)
+        weight = f"{grams} g" if grams < 1000 else f"{grams / 1000} kg"
+        name, iri = maker(prose.randrange(makers))
+        steps = "".join(f"<li>{step}. {prose.plain(4)}</li>" for step in range(1, 4))
+        parts.append(
+            f'<div class="part"><h2 class="name">{prose.plain(3)}</h2>'
+            f'<span class="weight" data-kg="{grams / 1000}">{weight}</span> '
+            f'<span class="maker" data-iri="{iri}">{name}</span><ol>{steps}</ol></div>\n'
+        )
+    return document(prose, f"{menu(prose, 30)}<main>{''.join(parts)}</main>")
+
+
+def redesigned(page):
+    for old, new in {"part": "tile", "name": "tile-title", "weight": "tile-mass"}.items():
+        page = page.replace(f'class="{old}"', f'class="{new}"')
+    return page
+
+
+def reference(prose, number, pages):
+    """Ten entries, each of which mentions ten others from anywhere on the site."""
+    entries = []
+    for own in range(number * 10, number * 10 + 10):
+        mentions = (f"<code>call_{key}</code>" for key in prose.sample(range(pages * 10), 10))
+        entries.append(
+            f"<section><h2>call_{own}</h2><p>{prose.text(12)} {', '.join(mentions)}.</p></section>"
+        )
+    return document(prose, "\n".join(entries))
+
+
+def cross_table(prose, rows):
+    years = range(2015, 2025)
+    header = "".join(f"<th>{year}</th>" for year in years)
+    body = "".join(
+        f"<tr><th>R{row}</th>{''.join(f'<td>{prose.randrange(90_000):,}</td>' for _ in years)}</tr>"
+        for row in range(rows)
+    )
+    return document(prose, f"<table><tr><th>Code</th>{header}</tr>{body}</table>")
+
+
+def glossary(prose, rows):
+    terms = "".join(
+        f"<dt>{prose.plain(2)}</dt><dd>{prose.plain(6)} <b>{prose.plain(1)}</b></dd>\n"
+        for _ in range(rows)
+    )
+    return document(prose, f'<p class="edition">{prose.plain(2)}</p><dl>{terms}</dl>')

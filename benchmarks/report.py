@@ -12,9 +12,25 @@ from programs import JSOUP_JAR
 from targets import MOST_MEMORY_GROWTH, MOST_TIME_GROWTH
 
 START, END = "<!-- figures: start -->", "<!-- figures: end -->"
-LIBRARIES = ("html2rdf", "turbohtml", "lxml", "rdflib", "parsel", "extruct", "pandas")
+LIBRARIES = ("html2rdf", "turbohtml", "lxml", "rdflib", "frostwork", "parsel", "extruct", "pandas")
 UNITS = {"speed": "× as fast", "time": "× the time", "seconds": " s", "megabytes": " MB"}
 HOLDS = {True: "yes", False: "**no**", None: ""}
+SUMMARY = {
+    ("listing: actions", "listing: jsoup"): ("Product listings", "Tuned jsoup"),
+    ("listing: actions", "listing: frostwork"): ("Product listings", "Tuned frostwork"),
+    ("listing: actions", "listing: lxml + rdflib"): ("Product listings", "lxml and rdflib"),
+    ("articles: actions", "articles: jsoup"): ("News articles, whole", "Tuned jsoup"),
+    ("articles: actions", "articles: frostwork"): ("News articles, whole", "Tuned frostwork"),
+    ("details: rules", "details: frostwork"): ("Six fields of heavy pages", "Tuned frostwork"),
+    ("table: actions", "table: jsoup"): ("One long table", "Tuned jsoup"),
+    ("table: CSV", "table: pandas"): ("One long table, to CSV", "pandas"),
+    ("feed: CSV", "feed: lxml + csv"): ("New columns for a feed", "lxml and csv"),
+    ("details: rerun", "details: rules"): ("A rerun with 1% changed", "A plain run"),
+    ("reference: known_as", "reference: plain"): ("Linking mentions across pages", "No lookup"),
+    ("listing: actions", None): ("Memory for product listings", ""),
+    ("start-up: one page", None): ("One page, with start-up", ""),
+}
+"""The targets that the docs show, each with its job and its peer in plain words."""
 
 
 def machine(with_java):
@@ -40,16 +56,34 @@ def table(*rows):
     return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
 
 
+def result_of(verdict):
+    measure = verdict["measure"]
+    return f"{verdict['value']:.{0 if measure == 'megabytes' else 2}f}{UNITS[measure]}"
+
+
+def limit_of(verdict):
+    limit = verdict["limit"]
+    return f"{'≥' if verdict['measure'] == 'speed' else '≤'} {limit}" if limit else ""
+
+
+def summary_rows(results):
+    yield "Job", "Input", "Against", "Result", "Target"
+    verdicts = {(verdict["ours"], verdict["other"]): verdict for verdict in results["targets"]}
+    for (ours, other), (job, against) in SUMMARY.items():
+        if verdict := verdicts.get((ours, other)):
+            target = limit_of(verdict) + ("" if verdict["holds"] else ", **missed**")
+            yield job, results["programs"][ours][-1]["input"], against, result_of(verdict), target
+
+
 def target_rows(results):
     yield "html2rdf", "Against", "Result", "By CPU time", "Target", "Holds"
     for verdict in results["targets"]:
-        measure, limit = verdict["measure"], verdict["limit"]
         yield (
             verdict["ours"],
             (verdict["other"] or "").partition(": ")[2],
-            f"{verdict['value']:.{0 if measure == 'megabytes' else 2}f}{UNITS[measure]}",
+            result_of(verdict),
             f"{verdict['cpu_value']:.2f}×" if verdict["other"] else "",
-            f"{'≥' if measure == 'speed' else '≤'} {limit}" if limit else "",
+            limit_of(verdict),
             HOLDS[verdict["holds"]],
         )
 
@@ -71,11 +105,27 @@ def program_rows(results):
         )
 
 
+def conditions(results):
+    return (
+        f"Measured on {results['hardware']}, with {', '.join(results['software'])}. "
+        f"Seed {results['seed']}, scale {results['scale']:g}."
+    )
+
+
+def summary(results):
+    judged = [row["holds"] for row in results["targets"] if row["holds"] is not None]
+    grown = [row["holds"] for row in results["growth"]]
+    count = (
+        f"In all, {sum(judged)} of {len(judged)} targets hold, and {sum(grown)} of {len(grown)} "
+        "programs stay within the limits on growth."
+    )
+    return "\n\n".join([table(*summary_rows(results)), count, conditions(results)])
+
+
 def figures(results):
     return "\n\n".join(
         [
-            f"Measured on {results['hardware']}, with {', '.join(results['software'])}. "
-            f"Seed {results['seed']}, scale {results['scale']:g}.",
+            conditions(results),
             table(*target_rows(results)),
             f"From the small input to ten times its size, time may grow {MOST_TIME_GROWTH} times "
             f"and memory {MOST_MEMORY_GROWTH} times.\n"
@@ -87,11 +137,8 @@ def figures(results):
 
 
 def save(results, root):
-    from chart import draw
-
     page = root / "docs/performance.md"
     before, _, rest = page.read_text("utf-8").partition(START)
     after = rest.partition(END)[2]
-    page.write_text(f"{before}{START}\n{figures(results)}\n{END}{after}", "utf-8")
+    page.write_text(f"{before}{START}\n{summary(results)}\n{END}{after}", "utf-8")
     (root / "benchmarks/results.json").write_text(json.dumps(results, indent=1) + "\n")
-    draw(results, root / "docs/performance.svg")

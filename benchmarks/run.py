@@ -25,7 +25,7 @@ def parse_arguments():
     add("--scale", metavar="X", type=float, default=1, help="multiply the size of every input")
     add("--runs", metavar="N", type=int, default=3, help="most runs of a program (default: 3)")
     add("--seed", metavar="N", type=int, default=1, help="another seed gives other pages")
-    add("--save", action="store_true", help="rewrite results.json, the docs' figures and the chart")
+    add("--save", action="store_true", help="rewrite results.json and the docs' table")
     arguments = parser.parse_args()
     if arguments.runs < 1 or arguments.scale <= 0:
         parser.error("--runs and --scale must be above 0")
@@ -33,9 +33,8 @@ def parse_arguments():
         parser.error("--save replaces all figures, so it cannot go with --only")
     if not chosen(arguments.only):
         parser.error(f"--only matches none of: {', '.join(p.name for p in PROGRAMS)}")
-    for module in ["pyoxigraph", "matplotlib"] if arguments.save else ["pyoxigraph"]:
-        if not find_spec(module):
-            parser.error(f"this needs {module}: pip install {module}")
+    if not find_spec("pyoxigraph"):
+        parser.error("this needs pyoxigraph: pip install pyoxigraph")
     return arguments
 
 
@@ -43,8 +42,11 @@ def chosen(word):
     """The programs that match, with those that they are timed or checked against."""
     names = {program.name for program in PROGRAMS if word.lower() in program.name.lower()}
     names |= {p.name for p in PROGRAMS if p.same_as in names and not p.ours}
+    names |= {p.name for p in PROGRAMS if p.uses in names and p.only_checks}
     names |= {target.other for target in TARGETS if target.ours in names}
-    names |= {program.same_as for program in PROGRAMS if program.name in names}
+    for program in reversed(PROGRAMS):
+        if program.name in names:
+            names |= {program.same_as, program.uses}
     return [program for program in PROGRAMS if program.name in names]
 
 
@@ -71,7 +73,7 @@ def heats(name, programs, scale):
         return [(INPUTS[name].count, programs)]
     small = max(1, round(INPUTS[name].count * scale))
     return [
-        (1, [program for program in programs if program.ours]),
+        (1, [program for program in programs if program.ours and not program.only_checks]),
         (small, programs),
         (small * 10, [program for program in programs if not program.only_checks]),
     ]

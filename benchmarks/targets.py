@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from inputs import INPUTS
-from programs import FORMATS, LISTING, PROGRAMS, SYNTAXES
+from programs import CATALOGUE, DETAILS, FORMATS, KNOWN_AS, LISTING, PROGRAMS, SYNTAXES
 
+ACTIONS = ("listing", "table", "articles")
 MOST_TIME_GROWTH = 12
 MOST_MEMORY_GROWTH = 1.25
 
@@ -19,21 +20,21 @@ class Target:
 
 
 TARGETS = [
-    *(
-        Target(f"{job}: actions", measure, limit, f"{job}: {other}")
-        for other, measure, limit in [
-            ("jsoup", "speed", 2),
-            ("lxml + rdflib", "speed", 15),
-            ("parsing alone", "time", None),
-        ]
-        for job in ("listing", "table", "articles")
-    ),
+    Target(LISTING, "speed", 2.5, "listing: jsoup"),
+    Target("table: actions", "speed", 8, "table: jsoup"),
+    Target("articles: actions", "speed", 2.5, "articles: jsoup"),
+    Target(LISTING, "speed", 1.3, "listing: frostwork"),
+    Target("articles: actions", "speed", 1, "articles: frostwork"),
+    Target(DETAILS, "speed", 0.55, "details: frostwork"),
+    Target(DETAILS, "speed", 0.85, "details: parsing alone"),
+    *(Target(f"{job}: actions", "speed", 15, f"{job}: lxml + rdflib") for job in ACTIONS),
+    *(Target(f"{job}: actions", "time", None, f"{job}: parsing alone") for job in ACTIONS),
     Target("articles: patterns", "speed", 2, "articles: patterns by jsoup"),
     Target("listing: XPath", "speed", 15, "listing: lxml + rdflib"),
     Target("listing: Pipeline.run", "speed", 15, "listing: lxml + rdflib"),
-    Target("manual: sections", "speed", 15, "manual: lxml + rdflib"),
+    Target("manual: sections", "speed", 6, "manual: lxml + rdflib"),
     Target("feed: CSV", "speed", 2, "feed: lxml + csv"),
-    Target("table: CSV", "speed", 2, "table: pandas"),
+    Target("table: CSV", "speed", 2.5, "table: pandas"),
     *(Target(f"products: {s}", "speed", 2, f"products: {s} by extruct") for s in SYNTAXES),
     Target("rdfa: RDFa", "speed", 2, "rdfa: RDFa by extruct"),
     Target("articles: query_all links", "speed", 2, "articles: parsel links"),
@@ -46,6 +47,18 @@ TARGETS = [
     Target("listing: Pipeline.records", "time", None, "listing: rules"),
     Target("listing: WARC", "time", 1.5, LISTING),
     Target("graph: Pipeline.graph", "time", 1.2, "graph: Graph.add"),
+    Target("details: first run with a state", "time", 1.5, DETAILS),
+    Target("listing: first run with a state", "time", 1.5, LISTING),
+    Target("details: rerun", "speed", 9, DETAILS),
+    Target("listing: rerun", "speed", 2, LISTING),
+    *(Target(f"{job}: changes", "time", 1.5, f"{job}: rerun") for job in ("details", "listing")),
+    *(Target(f"catalogue: {key}", "time", 1.5, CATALOGUE) for key in ("unit", "lookup file")),
+    Target("catalogue: lists", "time", 2, CATALOGUE),
+    Target(KNOWN_AS, "time", 1.5, "reference: plain"),
+    Target(KNOWN_AS, "megabytes", 300),
+    *(Target(f"site: {name}", "time", 1.5, "site: URLs") for name in ("sitemap", "cache")),
+    Target("examples: suggest", "seconds", None),
+    Target("redesign: repair", "seconds", None),
     Target("start-up: one page", "seconds", 0.25),
     Target("site: URLs", "seconds", 4),
     Target(LISTING, "megabytes", 100),

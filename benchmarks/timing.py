@@ -2,6 +2,7 @@
 
 import filecmp
 import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -10,7 +11,7 @@ from contextlib import nullcontext
 from functools import lru_cache
 
 import values
-from inputs import INPUTS, write_input
+from inputs import INPUTS, write_input, yesterday
 from programs import HERE
 from server import serving
 
@@ -36,15 +37,14 @@ class Heat:
     def measure(self, count, seed, runs):
         """The median figures of each program that is timed."""
         name = self.input.name
+        shutil.copytree(HERE / "pipelines", self.folder, dirs_exist_ok=True)
         write_input(name, self.input, count, seed)
         samples = {program.name: [] for program in self.programs}
         with serving(self.input) if name == "site" else nullcontext() as url:
-            for turn in range(runs):
+            for _ in range(runs):
                 for program in self.programs:
-                    spent = sum(seconds for seconds, _, _ in samples[program.name])
-                    if turn == 0 or (spent < ENOUGH_SECONDS and not program.only_checks):
-                        output = "-" if program.in_memory else self.outputs[program.name]
-                        samples[program.name].append(self._run(program, output, url))
+                    if _runs_again(program, samples[program.name]):
+                        samples[program.name].append(self._time(program, url))
             for program in self.programs:
                 if program.in_memory:
                     self._run(program, self.outputs[program.name], url)
@@ -53,11 +53,24 @@ class Heat:
             p.name: size | _medians(samples[p.name]) for p in self.programs if not p.only_checks
         }
 
+    def _time(self, program, url):
+        output = "-" if program.in_memory else self.outputs[program.name]
+        if program.reruns:
+            with yesterday(self.input):
+                self._run(program, output, url)
+        else:
+            shutil.rmtree(self._kept(program), ignore_errors=True)
+        return self._run(program, output, url)
+
+    def _kept(self, program):
+        return self.outputs[program.name].with_suffix(".kept")
+
     def _run(self, program, output, url):
         if output != "-":
             output.unlink(missing_ok=True)
         places = {"input": self.input, "output": output, "classes": self.classes, "url": url}
-        places["reference"] = self.outputs.get(program.same_as)
+        places |= {"folder": self.folder, "kept": self._kept(program)}
+        places["used"] = self.outputs.get(program.uses)
         command = [part.format(**places) for part in program.command]
         stopwatch = [sys.executable, "-S", HERE / "stopwatch.py"]
         done = subprocess.run([*stopwatch, *command], capture_output=True, text=True)
@@ -72,6 +85,11 @@ class Heat:
         with ProcessPoolExecutor(2) as pool:
             if faults := [fault for fault in pool.map(_mismatch, pairs) if fault]:
                 raise BenchmarkError("\n".join(faults))
+
+
+def _runs_again(program, samples):
+    most = 1 if program.only_checks else program.most_runs
+    return len(samples) != most and sum(seconds for seconds, _, _ in samples) < ENOUGH_SECONDS
 
 
 def _medians(samples):

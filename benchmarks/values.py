@@ -33,6 +33,10 @@ def resources(path):
     )
 
 
+def lines(path):
+    return Counter(path.read_text("utf-8").splitlines())
+
+
 def json_lines(path):
     with path.open(encoding="utf-8") as lines:
         return Counter(json.dumps(json.loads(line), sort_keys=True) for line in lines)
@@ -42,7 +46,9 @@ def rows(path):
     """Cells by their column's own name. Only html2rdf adds a column for the page."""
     with path.open(encoding="utf-8", newline="") as file:
         return Counter(
-            tuple((name.rpartition(".")[2], cell) for name, cell in row.items() if name != "page")
+            tuple(
+                (re.split("[.:]", name)[-1], cell) for name, cell in row.items() if name != "page"
+            )
             for row in csv.DictReader(file)
         )
 

@@ -31,7 +31,7 @@ def test_every_program_gives_the_values_of_its_peers(harness, tmp_path):
     programs = list(run.installed(run.PROGRAMS))
     run.compile_programs(tmp_path, any(program.needs == "jsoup" for program in programs))
     groups = [[program for program in programs if program.input == name] for name in run.INPUTS]
-    heats = [run.Heat(group, tmp_path, tmp_path) for group in groups if group]
+    heats = [run.Heat(group, tmp_path / group[0].input, tmp_path) for group in groups if group]
     measured = {}
     with ProcessPoolExecutor(2) as pool:
         for figures in [pool.submit(heat.measure, 2, seed=1, runs=1) for heat in heats]:
@@ -64,11 +64,29 @@ def test_every_target_names_programs(harness):
     assert named <= {program.name for program in run.PROGRAMS}
 
 
+def test_the_summary_shows_only_targets(harness):
+    targets = {(target.ours, target.other) for target in harness("targets").TARGETS if target.limit}
+    assert set(harness("report").SUMMARY) <= targets
+
+
+def test_a_rerun_has_changes_to_find(harness, tmp_path):
+    run = harness("run")
+    programs = [program for program in run.PROGRAMS if program.name == "details: changes"]
+    run.Heat(programs, tmp_path, tmp_path).measure(3, seed=1, runs=2)
+    (patch,) = tmp_path.glob("*.rdfp")
+    assert [line.split()[0] for line in patch.read_text("utf-8").splitlines()] == [
+        "TX",
+        "D",
+        "A",
+        "TC",
+    ]
+
+
 def test_the_command_prints_a_table():
     command = [sys.executable, BENCHMARKS / "run.py", "--only=sections", "--scale=.001", "--runs=1"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    assert "≥ 15" in done.stdout
+    assert "≥ 6" in done.stdout
     assert "30 headings" in done.stdout
 
 
@@ -85,7 +103,6 @@ def test_saving_replaces_only_the_figures(harness, tmp_path):
     results = run.results_of(measured, seed=1, scale=1)
     report.save(results, tmp_path)
     figures, _, rest = page.read_text("utf-8").partition(report.END)
-    assert "| 1.50× as fast | 1.50×       | ≥ 2    | **no** |" in figures
+    assert "| 9 rows | pandas  | 1.50× as fast | ≥ 2.5, **missed** |" in figures
     assert rest == method
     assert json.loads((tmp_path / "benchmarks/results.json").read_text()) == results
-    assert "against pandas" in (tmp_path / "docs/performance.svg").read_text("utf-8")

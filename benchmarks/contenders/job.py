@@ -1,4 +1,4 @@
-"""What the Python contenders share. Each is run as `SCRIPT JOB INPUT OUTPUT`."""
+"""What the Python contenders share. Each is run as `SCRIPT JOB INPUT OUTPUT [KEY=VALUE]...`."""
 
 import json
 import sys
@@ -7,9 +7,11 @@ from pathlib import Path
 BASE = "https://site.example/"
 
 
-def run(*jobs):
-    name, source, output = sys.argv[1:]
-    {job.__name__: job for job in jobs}[name](Path(source), output)
+def run(*functions, **jobs):
+    name, source, output, *words = sys.argv[1:]
+    options = dict(word.split("=", 1) for word in words)
+    jobs |= {function.__name__: function for function in functions}
+    jobs[name](Path(source) if source else [], output, **options)
 
 
 def write_json_lines(values, output):

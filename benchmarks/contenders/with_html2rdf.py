@@ -9,7 +9,20 @@ import html2rdf
 PIPELINES = Path(__file__).parent.parent / "pipelines"
 
 
-def run(folder, output):
+def run(source, output, pipeline, **options):
+    if problems := html2rdf.load(pipeline).run(source, output, **options).problems:
+        raise SystemExit(str(problems[0]))
+
+
+def suggest(folder, output, examples):
+    Path(output).write_text(html2rdf.suggest(folder, examples_file=examples).text, "utf-8")
+
+
+def repair(folder, output, pipeline, **options):
+    Path(output).write_text(html2rdf.repair(pipeline, folder, **options).text, "utf-8")
+
+
+def listing(folder, output):
     html2rdf.load(PIPELINES / "listing.yaml").run(folder, output, base=job.BASE)
 
 
@@ -31,4 +44,4 @@ def paragraphs(folder, output):
     job.write_json_lines((html2rdf.query_all(page, "p", "@text") for page in pages), output)
 
 
-job.run(run, graph, records, links, paragraphs)
+job.run(run, suggest, repair, listing, graph, records, links, paragraphs)

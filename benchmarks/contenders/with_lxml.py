@@ -97,6 +97,36 @@ def sections(root):
         yield "Section", {"title": text(heading), "text": " ".join(map(text, members))}
 
 
+@converts_pages
+def cells(root):
+    header, *rows = root.iter("tr")
+    for row in rows:
+        for year, cell in zip(header[1:], row[1:], strict=True):
+            riders = Literal(int(text(cell).replace(",", "")))
+            yield "Count", {"code": text(row[0]), "year": text(year), "riders": riders}
+
+
+@converts_pages
+def searches(root):
+    edition, last = text(root.find_class("edition")[0]), text(root.findall(".//dd")[-1])
+    for term in root.iter("dt"):
+        meaning = term.getnext()
+        values = {"edition": edition, "printing": edition, "last": last, "key": text(meaning[0])}
+        yield "Term", values | {"meaning": text(meaning), "sense": text(meaning)}
+
+
+def reference(folder, output):
+    graph, entry = Graph(), Namespace(f"{job.BASE}entry/")
+    for path in folder.iterdir():
+        for section in lxml.html.parse(path).iter("section"):
+            subject = entry[text(section[0])]
+            graph.add((subject, RDF.type, EX.Entry))
+            graph.add((subject, EX.name, Literal(text(section[0]))))
+            for mention in section.iter("code"):
+                graph.add((subject, EX.mentions, entry[text(mention)]))
+    job.keep_graph(graph, output)
+
+
 def feed(source, output):
     name, material, weight = map(CSSSelector, ("h2", "ul > li", ".weight"))
     with (
@@ -111,4 +141,4 @@ def feed(source, output):
             writer.writerow([*row, text(name(root)[0]), text(material(root)[0]), kilograms])
 
 
-job.run(listing, table, typed, articles, sections, feed)
+job.run(listing, table, typed, articles, sections, cells, searches, reference, feed)
