@@ -59,6 +59,7 @@ def learnt(markup, shown=3, **examples):
         "<div class=row><div class=k>Code</div><div>{code}</div></div>",
         "<address>Harbour Films<br>{year}<br>{code}<br>Vik</address>",
         '<div id="{slug}"><i>{year}</i><u>{code}</u></div>',
+        '<time>{year}</time><link rel=canonical href="/{slug}-{code}.html">',
         "<p class=facts>{title} ({year}) | No. {code}</p>",
         '<script type="application/ld+json">{data}</script><time>{year}</time>',
         "<script>window.film = {{info: {data}}};</script><time>{year}</time>",

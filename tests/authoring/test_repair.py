@@ -120,6 +120,13 @@ def test_a_former_price_is_not_taken_for_the_price(repaired, new):
     assert (made.text, [finding.rule for finding in made.left]) == (RULES, ["ex:price"])
 
 
+def test_a_rule_for_the_former_price_follows_it(repaired):
+    old, new = (f"<h1>{{name}}</h1><p>Was <i class={c}>£{{price}}</i>" for c in ("old", "gone"))
+    assert repaired(
+        "properties: {ex:v: {select: .old, as: decimal}}", details(old), details(new)
+    ).mended
+
+
 def test_a_short_value_is_not_found_by_chance(repaired):
     rules = "properties:\n  ex:name: h1\n  ex:stars: .stars\n"
     old, new = details('<h1>{name}</h1><i class="stars">5</i>'), details("<h1>{name}</h1><b>5</b>")

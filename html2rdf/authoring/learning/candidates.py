@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
 from html2rdf.authoring.learning.areas import Area, Keys, Records
@@ -13,12 +12,11 @@ from html2rdf.authoring.learning.cuts import cuts
 from html2rdf.authoring.learning.data_spots import spots_in_json_ld, spots_in_scripts
 from html2rdf.authoring.learning.datatypes import is_money
 from html2rdf.authoring.learning.finders import Evidence, Finder, best_finders
-from html2rdf.authoring.learning.labels import label_before
 from html2rdf.authoring.learning.marks import tag_of
 from html2rdf.authoring.learning.names import words_like
-from html2rdf.authoring.learning.outline import is_in_furniture, spaced
 from html2rdf.authoring.learning.records import is_listed, slot_of
 from html2rdf.authoring.learning.spots import FINDER_WEIGHT, Spot, spots_in_markup
+from html2rdf.authoring.learning.surroundings import cost_by_words, speaks_of
 from html2rdf.authoring.learning.wanted import Wanted
 from html2rdf.dom import Element, Node
 from html2rdf.dom.drawn import is_hidden
@@ -27,11 +25,6 @@ _SPOTS_WEIGHED = 40
 _SPOTS_TRIED = 9
 _CUTS_TRIED = 4
 _NEVER_CUT = {"as", "locale", "format", "lang", "when"}
-_NOT_CURRENT = re.compile(
-    r"\b(?:old|was|regular|original|previous|"
-    r"former|strike\w*|rrp|msrp|"
-    r"before|prev|uvp|statt|avant|antes|(?:min|max|low|high|list) ?price|low|high)\b"
-)
 
 
 @dataclass
@@ -69,53 +62,15 @@ class Lesson:
 
     def _weighed(self, spots: list[Spot], area: Area) -> list[Spot]:
         spots.sort(key=lambda spot: spot.cost)
-        likely = [s._replace(cost=s.cost + self._by_words(s, area)) for s in spots[:_SPOTS_WEIGHED]]
+        likely = [
+            s._replace(cost=s.cost + cost_by_words(s, area, self.name))
+            for s in spots[:_SPOTS_WEIGHED]
+        ]
         rest = [spot._replace(cost=spot.cost + 2) for spot in spots[_SPOTS_WEIGHED:]]
         return sorted(likely + rest, key=lambda spot: spot.cost)
 
-    def _by_words(self, spot: Spot, area: Area) -> float:
-        """What the markup calls a place tells whether it holds the value by chance."""
-        element, reading = spot.element, spot.reading
-        if "json" in reading or "match" in reading:
-            keys = re.findall(
-                r"[A-Za-z_]\w+", re.sub(r"\[.*?\]", "", reading.get("json") or reading["match"])
-            )
-            near, far, cost = keys[-1:], keys[-2:-1], 0.0
-            near += far * (
-                near in (["name"], ["value"], ["text"], ["amount"]) and self.is_named(far)
-            )
-            # The name of something else, such as the author, is not the page's.
-            cost += 1.5 * (
-                near[:1] == ["name"] and far not in ([], ["graph"]) and not self.is_named(far)
-            )
-        else:
-            near = [*_names(element), reading.get("attribute", ""), reading.get("label", "")]
-            near += ["heading"] * (element.closest("h1") is not None)
-            far = [name for above in islice(element.ancestors, 3) for name in _names(above)]
-            if not reading and (label := label_before(element, "", area)):
-                near.append(label.text)
-            is_in_page = area.node is area.tree.root
-            cost = 1.5 * (is_in_page and is_in_furniture(element)) + 0.8 * (element.tag == "title")
-            cost += 2 * (element.tag == "option")
-        cost += 2.5 * (is_money(self.name) and self.is_outdated(spot))
-        if self.is_named(near):
-            return cost
-        return cost + (0.8 if self.is_named(far) else 1.5 + 1.5 * (spot.span[1] - spot.span[0] < 4))
-
-    def is_outdated(self, spot: Spot) -> bool:
-        """Whether the markup says that a place has a former value, or a limit."""
-        element = spot.element
-        names = [spot.reading.get(key, "") for key in ("json", "attribute", "label")]
-        if "json" not in spot.reading:
-            around = [element, *islice(element.previous_siblings, 2)]
-            names += [*_names(element), *_names(element.parent)]
-            names += [text for node in around if re.fullmatch(r"\D{1,20}", text := _lead(node))][:1]
-        is_marked = _NOT_CURRENT.search(spaced(" ".join(names))) or element.closest("del,s,strike")
-        return bool(is_marked) and not _NOT_CURRENT.search(spaced(self.name))
-
     def is_named(self, names: Sequence[str]) -> bool:
-        text = " ".join(names).lower()
-        return any(stem in text for stem in self.stems)
+        return speaks_of(self.name, names)
 
 
 class Candidate(NamedTuple):
@@ -247,15 +202,3 @@ def _kept_endings(spot: Spot, kept: Keys) -> list[tuple[float, Keys]]:
     ):
         return []
     return [(0, rest)] if reads_otherwise or rest == kept else [(0, kept), (0.5, rest)]
-
-
-def _lead(node: Node) -> str:
-    """The words before the first figure."""
-    return re.split(r"\d", node.text[:60], maxsplit=1)[0].strip(" \n\t$€£")
-
-
-def _names(node: Node | None) -> list[str]:
-    if not isinstance(node, Element):
-        return []
-    names = ("class", "id", "itemprop", "name", "property", "rel", "data-testid", "data-test")
-    return [node.tag, *(node.attr(name) or "" for name in names)]

@@ -56,6 +56,10 @@ def _patterns(spot: Spot, before: str, value: str, after: str) -> Iterator[tuple
         yield 0, re.sub(r"\d+|[^\W\d]+|.", _shape_of_token, value)
     elif shape := _shape(value):
         yield 0.4, shape
+    if " " not in spot.text and re.fullmatch(r"\W\w+\W?", before[-1:] + value + after[:1]):
+        # In an address, the words around an id are the page's own, and only the signs stay.
+        end = _literal(after[0]) if len(after) > 6 else f"{_literal(after)}$"
+        yield 0, rf".*{_literal(before[-1:])}(\w+){end}"
     opening = lead if before else "^"
     if not after:
         yield lead_cost, f"{lead}(.+)"

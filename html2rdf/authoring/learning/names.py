@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from html2rdf.authoring.learning.areas import Area
 from html2rdf.authoring.learning.labels import label_of
@@ -87,6 +88,7 @@ def predicate_named(name: str) -> str:
     return f"schema:{term}" if term else own_name(name, keep=True)
 
 
+@lru_cache(maxsize=256)
 def words_like(name: str) -> list[str]:
     """The stems by which a page's markup may speak of a field."""
     words = spaced(re.split("[:/#]", name.rstrip(">"))[-1])

@@ -10,8 +10,9 @@ from html2rdf.authoring.learning.doubts import BY_POSITION, rival_of
 from html2rdf.authoring.learning.finders import goes_by_position
 from html2rdf.authoring.learning.learner import Learnt, joined, learn
 from html2rdf.authoring.learning.likeness import UNLIKE, unlikeness
-from html2rdf.authoring.learning.outline import is_in_furniture
+from html2rdf.authoring.learning.outline import is_in_furniture, spaced
 from html2rdf.authoring.learning.spots import contents_of
+from html2rdf.authoring.learning.surroundings import FORMER, is_marked
 from html2rdf.authoring.learning.trial import Result, texts_as_records, try_rules
 from html2rdf.authoring.learning.wanted import Wanted, core
 from html2rdf.authoring.yaml_text import shortest
@@ -79,7 +80,7 @@ def judge(
     refusal = "the known values are nowhere in the pages"
     for new, learnt, lesson in _options(name, rule, cases, records, before):
         after = _score(try_rules([new], records)[0], cases, records)
-        refusal = _refusal(before, after, learnt, lesson, cases) or _as_good(
+        refusal = _refusal(rule, before, after, learnt, lesson, cases) or _as_good(
             rule, result, before, had, of_other_rules
         )
         if not refusal:
@@ -207,7 +208,9 @@ def _trace_back(lesson: Lesson, area: Area, kept: Keys) -> None:
         lesson.located[area, value.text] = sorted(spots, key=lambda spot: spot.cost)
 
 
-def _refusal(before: _Score, after: _Score, learnt: Learnt, lesson: Lesson, cases: Cases) -> str:
+def _refusal(
+    old: Keys, before: _Score, after: _Score, learnt: Learnt, lesson: Lesson, cases: Cases
+) -> str:
     """Why the evidence for a new rule is too thin. A wrong repair is worse than none."""
     had = sum(map(bool, cases.values()))
     spot, gained = learnt.candidate.spot, after.same - before.same
@@ -217,7 +220,7 @@ def _refusal(before: _Score, after: _Score, learnt: Learnt, lesson: Lesson, case
         return "the likeliest rule fails on too many pages"
     if len(after.invented) > max(1, (len(cases) - had) / 2):
         return "the likeliest rule gives values where there were none"
-    if lesson.is_outdated(spot):
+    if is_marked(spot, FORMER) and not FORMER.search(spaced(f"{lesson.name} {old}")):
         return "the known values are now marked as former ones"
     regained = {value.key for area in gained for value in cases[area]}
     is_named = lesson.is_named([str(learnt.keys)])
