@@ -5,6 +5,7 @@ parent. So it stays the same when something is added under another parent.
 """
 
 from collections.abc import Iterable
+from itertools import groupby
 from zlib import crc32
 
 RESERVED_FRAGMENT = "#h2r-"
@@ -31,12 +32,14 @@ class Names:
 
     def mint(self, mark: str, parents: Iterable[str]) -> list[str]:
         """The next name of a rule under each of some resources."""
-        names, counts, tail, last = [], self._counts, self._tail, None
-        for parent in parents:
-            if parent is not last:
-                last, stem = parent, f"{self._head}{mark}{self._place_of(parent)}-"
-            number = counts[stem] = counts.get(stem, 0) + 1
-            names.append(f"{stem}{number}{tail}")
+        names, counts, tail = [], self._counts, self._tail
+        for parent, run in groupby(parents):
+            stem = f"{self._head}{mark}{self._place_of(parent)}-"
+            number = counts.get(stem, 0)
+            for _ in run:
+                number += 1
+                names.append(f"{stem}{number}{tail}")
+            counts[stem] = number
         return names
 
     def _place_of(self, term: str) -> str:

@@ -11,9 +11,17 @@ _ALL_BUT_LAYOUT = re.compile(b"[\x00-\x08\x0b-\x1f\x7f]|\xc2[\x80-\x9f]")
 def escape_commands(data: bytes) -> bytes:
     """For N-Triples and JSON, whose readers turn the escapes back, so that any copy is safe."""
     # Looking for single bytes is ten times as fast as the pattern.
-    if 27 in data or 7 in data or 8 in data or 14 in data or (0xC2 in data and C1.search(data)):
+    if 27 in data or 7 in data or 8 in data or 14 in data or _has_c1(data):
         return _COMMANDS.sub(_escape, data)
     return data
+
+
+def _has_c1(data: bytes) -> bool:
+    at = 0
+    while at := data.find(0xC2, at) + 1:
+        if data[at] < 0xA0:
+            return True
+    return False
 
 
 def for_terminal(data: bytes) -> bytes:

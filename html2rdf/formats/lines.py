@@ -1,7 +1,6 @@
-"""N-Triples and N-Quads. Terms are already in this syntax, so a subject costs one `join`."""
+"""N-Triples and N-Quads. Terms are already in this syntax."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
 
 from html2rdf.formats.controls import escape_commands
 from html2rdf.formats.triples import Chunk, TripleWriter
@@ -14,12 +13,12 @@ class _LineWriter(TripleWriter):
 
 
 class NTriplesWriter(_LineWriter):
-    def texts(self, chunks: Iterable[Chunk], graph_name: str) -> Iterator[str]:
+    def pieces(self, chunks: Iterable[Chunk], graph_name: str) -> Iterator[bytes]:
         return _lines(chunks, " .\n")
 
 
 class NQuadsWriter(_LineWriter):
-    def texts(self, chunks: Iterable[Chunk], graph_name: str) -> Iterator[str]:
+    def pieces(self, chunks: Iterable[Chunk], graph_name: str) -> Iterator[bytes]:
         return _lines(chunks, f" {graph_name} .\n")
 
 
@@ -28,9 +27,9 @@ def as_quads(ntriples: bytes, graph_iri: str) -> bytes:
     return ntriples.replace(b" .\n", f" <{graph_iri}> .\n".encode())
 
 
-def _lines(chunks: Iterable[Chunk], end: str) -> Iterator[str]:
-    # One string for each subject, since one emoji makes Python use four bytes for each character.
-    return chain.from_iterable(
-        [f"{subject} {f'{end}{subject} '.join(statements)}{end}" for subject, statements in chunk]
-        for chunk in chunks
-    )
+def _lines(chunks: Iterable[Chunk], end: str) -> Iterator[bytes]:
+    # Each line is encoded by itself, since one wide character would widen all of a longer text.
+    for chunk in chunks:
+        yield b"".join(
+            [f"{subject} {one}{end}".encode() for subject, said in chunk for one in said]
+        )

@@ -48,6 +48,9 @@ class TripleWriter(Writer):
         """Give the text of a page that has triples, piece by piece, or raise `Unwritable`."""
         raise NotImplementedError
 
+    def pieces(self, chunks: Iterable[Chunk], graph_name: str) -> Iterator[bytes]:
+        return map(str.encode, self.texts(chunks, graph_name))
+
     def obstacle(self, predicate: str, value: str) -> str | None:
         return surrogate_obstacle(value)
 
@@ -55,10 +58,8 @@ class TripleWriter(Writer):
         # Only a chunk is ever held as text, and `getvalue` hands the buffer over without a copy.
         buffer = BytesIO()
         if any(extracted.graph.values()):
-            texts = self.texts(
-                _chunks(extracted.graph), f"<{extracted.graph_iri or extracted.iri}>"
-            )
-            buffer.writelines(map(str.encode, texts))
+            name = f"<{extracted.graph_iri or extracted.iri}>"
+            buffer.writelines(self.pieces(_chunks(extracted.graph), name))
         return buffer.getvalue()
 
 

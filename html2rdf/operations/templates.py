@@ -83,6 +83,8 @@ def optional_iri_template(template: str, settings: Settings) -> Callable[[Contex
     # With a whole, valid start, and values that are only data, the result needs no further work.
     is_final = bool(_ROOTED.match(texts[0])) and iris.is_absolute(sample) and "%" not in sample
     is_final = is_final and variables == names
+    is_fragment = sample[:1] == "#" and variables == names and "%" not in sample
+    is_fragment = is_fragment and iris.is_absolute(f"urn:x{sample}")
     starts_with_link = template.startswith("{+")
     parts = list(zip(names, encoders, texts[1:], strict=True))
 
@@ -98,6 +100,10 @@ def optional_iri_template(template: str, settings: Settings) -> Callable[[Contex
                 iri = (value[0] if value[1] else _start(name, value[0], encoded)) + text
         if is_final:
             return iri
+        if is_fragment:
+            if fill not in (memo := context.tree.memo):
+                memo[fill] = resolve_link("#", context, as_name=True)
+            return f"{memo[fill]}{iri[1:]}"
         if not texts[0]:
             warn_of_prefix(iri, settings, context)
         try:
