@@ -3,8 +3,11 @@
 import json
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import lru_cache
+from itertools import repeat
 from math import isfinite
+from operator import itemgetter
 from typing import Any
 
 from html2rdf.engine.batches import values_and_owners
@@ -52,7 +55,7 @@ def field_writer(action: Action, kind: Kind) -> Batched:
     def write(items: Any, contexts: list[Context]) -> Any:
         values, owners = values_and_owners(items, contexts)
         if kind is Kind.TERMS:
-            values = list(map(plain_value, values))
+            values = _plain_values(values)
         for value, owner in zip(values, owners, strict=True):
             record = owner.resource
             if record[name] is None:
@@ -76,6 +79,17 @@ def plain_value(term: str) -> Any:
         return _value_reader(suffix)(text)
     except ValueError:
         return text
+
+
+def _plain_values(terms: list[str]) -> list[Any]:
+    """`plain_value` of each. A column is nearly always of one datatype, with nothing escaped."""
+    if len(terms) > 1 and terms[0][0] == '"' and "\\" not in "".join(terms):
+        ending = terms[0][terms[0].rindex('"') :]
+        if all(map(str.endswith, terms, repeat(ending))):
+            with suppress(ValueError):
+                texts = map(itemgetter(slice(1, -len(ending))), terms)
+                return list(map(_value_reader(ending[1:]), texts))
+    return list(map(plain_value, terms))
 
 
 def graph_as_records(graph: PageGraph) -> list[Record]:

@@ -1,35 +1,39 @@
 """Records as a table: a feed with the extracted fields added, or a row for each resource.
 
 The header is known only at the end, since feeds differ in their columns, and so do the rows of
-JSON Lines. Until then each page is a pickled `_Part`.
+JSON Lines. Until then each page is a part: its own layout, and its finished lines. Nearly always
+those are already in the header's order.
 """
 
-import pickle
+import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import lru_cache
-from itertools import chain, compress, repeat
-from typing import IO, Any, NoReturn, TypeAlias
+from itertools import chain, compress
+from typing import IO, NamedTuple, TypeAlias
 
-from html2rdf.formats.json_records import record_json
+from html2rdf.formats.flat_records import STEP, FieldPath, as_columns, as_row, as_text
 from html2rdf.formats.writer import Extracted, Vocabulary, Writer
-from html2rdf.report import RunError
-from html2rdf.scripts.model import Number
 
-VALUE_SEPARATOR = "|"
-DEEPEST_COLUMN = 100
-"""Each row repeats the fields around it, so a table grows with the square of its depth."""
+# UTF-8 has neither byte.
+_END_OF_LAYOUT, _END_OF_PART = b"\xfe", b"\xff"
 
-_Path: TypeAlias = str
-"""The names that lead to a field, each after a `_STEP`. A text hashes faster than a tuple."""
-_STEP = "\x00"
-_Row: TypeAlias = dict[_Path, str]
-_Part: TypeAlias = tuple[dict[str, str], dict[_Path, list[str]], int]
-"""The cells that a page came with, its fields as columns, and its number of rows."""
+_Column: TypeAlias = tuple[str, bool]
+"""A name or a path, and whether the pages came with it."""
 
-_FORMULA = re.compile(r"[\t\r]|[\s\x00-\x1f\ufeff]*[=+@＝＋＠－-]").match
-_NEGATIVE_NUMBER = re.compile(r"-[0-9]+(?:[.,][0-9]+)*").fullmatch
+
+class _Layout(NamedTuple):
+    given: Sequence[str]
+    """The columns that the pages came with."""
+    paths: Sequence[FieldPath]
+    filled: Sequence[bool]
+
+    def has_column(self) -> list[bool]:
+        """For each path. A field that holds only records has none, since their own fields do."""
+        holders = {path.rpartition(STEP)[0] for path in self.paths}
+        return [
+            has or path not in holders for path, has in zip(self.paths, self.filled, strict=True)
+        ]
 
 
 class CsvWriter(Writer):
@@ -41,137 +45,105 @@ class CsvWriter(Writer):
         self.rewrite = self._table
 
     def page(self, extracted: Extracted) -> bytes:
-        page = extracted.page
-        cells = {"page": extracted.iri}
-        if page.cells is not None:
-            # The feed's own cells are the user's data, but the page is as untrusted as any.
-            cells = {k: _as_text(v) if v == page.markup else v for k, v in page.cells.items()}
-        rows = _rows(extracted.record, spread=page.cells is None)
-        paths = dict.fromkeys(chain.from_iterable(rows))
-        fields = {path: list(map(dict.get, rows, repeat(path), repeat(""))) for path in paths}
-        return pickle.dumps((cells, fields, len(rows)))
+        cells, markup = extracted.page.cells, extracted.page.markup
+        if cells is None:
+            fields = as_columns(extracted.record)
+            layout, has_column = _layout(("page",), tuple(fields), *map(any, fields.values()))
+            columns = [self._quoted(column) for column in compress(fields.values(), has_column)]
+            pages = self._quoted([extracted.iri]) * (len(columns[0]) if columns else 1)
+            return layout + self._lines(zip(pages, *columns, strict=True)) + _END_OF_PART
+        # The feed's own cells are the user's data, but the page is as untrusted as any.
+        given = [as_text(cell) if cell == markup else cell for cell in cells.values()]
+        row = as_row(extracted.record)
+        layout, has_column = _layout(tuple(cells), tuple(row), *map(bool, row.values()))
+        given += compress(row.values(), has_column)
+        return layout + self._lines([self._quoted(given)]) + _END_OF_PART
 
     def _table(self, document: IO[bytes]) -> Iterator[bytes]:
-        columns: dict[str, None] = {}
-        found: dict[_Path, None] = {}
-        filled: set[_Path] = set()
-        for cells, fields, _ in _parts(document):
-            columns |= dict.fromkeys(cells)
-            found |= dict.fromkeys(fields)
-            filled.update(compress(fields, map(any, fields.values())))
-        # A field that holds only records gets no column, since their own fields do.
-        holders = {path.rpartition(_STEP)[0] for path in found}
+        heads = dict.fromkeys(head for parts in _parts(document) for head, _, _ in parts)
+        layouts = {head: _Layout(*json.loads(head)) for head in heads}
+        given, paths = self._all_columns(list(layouts.values()))
+        yield self._lines([self._quoted(list(map(as_text, _header(given, paths))))])
+        wanted = _columns(given, paths)
+        held = {
+            head: _columns(layout.given, compress(layout.paths, layout.has_column()))
+            for head, layout in layouts.items()
+        }
+        odd = {head for head, columns in held.items() if columns != wanted}
+        for parts in _parts(document):
+            yield b"".join(
+                [
+                    self._rearranged(lines, held[head], wanted) if head in odd else lines
+                    for head, _, lines in parts
+                ]
+            )
+
+    def _all_columns(self, layouts: list[_Layout]) -> tuple[list[str], list[FieldPath]]:
+        given = list(dict.fromkeys(chain.from_iterable(layout.given for layout in layouts)))
+        found = list(dict.fromkeys(chain.from_iterable(layout.paths for layout in layouts)))
+        filled = {path for layout in layouts for path in compress(layout.paths, layout.filled)}
+        paths = compress(
+            found, _Layout(given, found, [path in filled for path in found]).has_column()
+        )
         order = {name: at for at, name in enumerate(self.vocabulary.fields)}
-        paths = [path for path in found if path in filled or path not in holders]
-        paths.sort(key=lambda path: order.get(path.split(_STEP)[1], 0))
-        yield _encode([self._line(list(map(_as_text, _header(list(columns), paths))))])
-        for cells, fields, count in _parts(document):
-            given = [[cells.get(name, "")] * count for name in columns]
-            extracted = [fields.get(path) or [""] * count for path in paths]
-            yield _encode(map(self._line, zip(*given, *extracted, strict=True)))
+        return given, sorted(paths, key=lambda path: order.get(path.split(STEP)[1], 0))
 
-    def _line(self, cells: Sequence[str]) -> str:
-        if self._needs_quotes("".join(cells)):
-            cells = [
-                '"' + c.replace('"', '""') + '"' if self._needs_quotes(c) else c for c in cells
-            ]
-        return (self.delimiter.join(cells) or '""') + "\n"
+    def _rearranged(self, lines: bytes, held: list[_Column], wanted: list[_Column]) -> bytes:
+        ends = f"{self.delimiter}\n"
+        cells = re.findall(f'(?:""|("(?:[^"]++|"")*+"|[^{ends}]*+))[{ends}]', lines.decode())
+        columns = {column: cells[at :: len(held)] for at, column in enumerate(held)}
+        empty = [""] * (len(cells) // len(held))
+        return self._lines(zip(*(columns.get(column, empty) for column in wanted), strict=True))
 
-    def _needs_quotes(self, c: str) -> bool:
+    def _lines(self, rows: Iterable[Sequence[str]]) -> bytes:
+        lines = [line or '""' for line in map(self.delimiter.join, rows)]
+        return ("\n".join(lines) + "\n").encode("utf-8", "backslashreplace")
+
+    def _quoted(self, cells: Sequence[str]) -> list[str]:
         # Some spreadsheets split at semicolons and tabs, whatever the file's delimiter.
-        return '"' in c or self.delimiter in c or "\n" in c or "\r" in c or ";" in c or "\t" in c
+        mark = self.delimiter
+        return [
+            '"' + c.replace('"', '""') + '"'
+            if '"' in c or mark in c or "\n" in c or "\r" in c or ";" in c or "\t" in c
+            else c
+            for c in cells
+        ]
 
 
 class TsvWriter(CsvWriter):
     delimiter = "\t"
 
 
-class _PlainUnpickler(pickle.Unpickler):
-    """Parts may come from a state's folder, and a file there must not be able to run code."""
-
-    def find_class(self, module: str, name: str) -> NoReturn:
-        raise RunError("a stored row is damaged; remove the state's folder to start afresh")
-
-
-def _parts(document: IO[bytes]) -> Iterator[_Part]:
-    document.seek(0)
-    with suppress(EOFError):
-        while True:
-            yield _PlainUnpickler(document).load()
-
-
-def _rows(record: dict[str, Any], *, spread: bool) -> list[_Row]:
-    """With `spread`, each record in a list takes a row, which repeats the fields around it."""
-    rows = []
-    pending: list[tuple[_Path, dict[str, Any], _Row]] = [("", record, {})]
-    while pending:
-        path, record, outer = pending.pop()
-        row = outer.copy()
-        listed: list[tuple[_Path, dict[str, Any]]] = []
-        _fill(row, path, record, listed if spread else None)
-        if listed:
-            pending += [(at, inner, row) for at, inner in reversed(listed)]
-        else:
-            rows.append(row)
-    return rows
-
-
-def _fill(
-    row: _Row, at: _Path, record: dict[str, Any], listed: list[tuple[_Path, Any]] | None
-) -> None:
-    for path, value in zip(_paths(at, *record), record.values(), strict=True):
-        if type(value) is str:
-            row[path] = value if value[:1].isalnum() else _as_text(value)
-        elif type(value) is int:
-            row[path] = str(value)
-        elif type(value) is Number:
-            row[path] = value.text
-        elif type(value) is list and len(value) == 1 and type(value[0]) is str:
-            row[path] = _as_text(value[0])
-        elif type(value) is dict and path.count(_STEP) < DEEPEST_COLUMN:
-            row[path] = ""
-            _fill(row, path, value, listed)
-        elif type(value) is not list:
-            row[path] = _cell(value)
-        elif not any(type(member) is dict for member in value):
-            row[path] = _cell(value[0]) if len(value) == 1 else _joined(value)
-        elif (
-            listed is None or path.endswith(f"{_STEP}@graph") or path.count(_STEP) >= DEEPEST_COLUMN
-        ):
-            row[path] = record_json(value)
-        else:
-            row[path] = ""
-            listed += [(path, m if type(m) is dict else {"value": m}) for m in value]
-
-
 @lru_cache(maxsize=1024)
-def _paths(at: _Path, *names: str) -> list[_Path]:
-    """Cached so that records share their path strings, which are then hashed and pickled once."""
-    return [f"{at}{_STEP}{name}" for name in names]
+def _layout(
+    given: tuple[str, ...], paths: tuple[FieldPath, ...], *filled: bool
+) -> tuple[bytes, list[bool]]:
+    """The start of a part, and whether each path has a column in it."""
+    layout = _Layout(given, paths, filled)
+    return json.dumps(layout).encode() + _END_OF_LAYOUT, layout.has_column()
 
 
-def _cell(value: Any) -> str:
-    return "" if value is None else _as_text(value) if type(value) is str else record_json(value)
+def _columns(given: Iterable[str], paths: Iterable[FieldPath]) -> list[_Column]:
+    return [*((name, True) for name in given), *((path, False) for path in paths)]
 
 
-def _joined(values: list[Any]) -> str:
-    texts = [value if type(value) is str else record_json(value) for value in values]
-    return _as_text(VALUE_SEPARATOR.join(texts))
+def _parts(document: IO[bytes]) -> Iterator[list[tuple[bytes, bytes, bytes]]]:
+    """Many at a time, each partitioned at the end of its layout."""
+    document.seek(0)
+    begun: list[bytes] = []
+    while chunk := document.read(1 << 18):
+        ended, end, rest = chunk.rpartition(_END_OF_PART)
+        if end:
+            parts = b"".join([*begun, ended]).split(_END_OF_PART)
+            yield [part.partition(_END_OF_LAYOUT) for part in parts]
+            begun.clear()
+        begun.append(rest)
 
 
-def _as_text(text: str) -> str:
-    """Keep a spreadsheet from taking a text for a formula."""
-    return f"'{text}" if _FORMULA(text) and not _NEGATIVE_NUMBER(text) else text
-
-
-def _encode(lines: Iterable[str]) -> bytes:
-    return "".join(lines).encode("utf-8", "backslashreplace")
-
-
-def _header(columns: list[str], paths: list[_Path]) -> list[str]:
+def _header(columns: list[str], paths: list[FieldPath]) -> list[str]:
     header, taken = columns.copy(), {name.casefold() for name in columns}
     for path in paths:
-        name = ".".join(re.sub("^@", "_", step) for step in path.split(_STEP)[1:])
+        name = ".".join(re.sub("^@", "_", step) for step in path.split(STEP)[1:])
         while name.casefold() in taken:
             name += "_extracted"
         taken.add(name.casefold())
