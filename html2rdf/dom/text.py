@@ -25,7 +25,7 @@ KEEPS_SPACE_SELECTOR = ",".join(sorted(_KEEPS_SPACE))
 
 _DATA_SELECTOR = ",".join(sorted(_DATA))
 _NOT_A_LINE = _DATA | _KEEPS_SPACE | {"menu", "ol", "table", "template", "ul"}
-_NOT_INLINE = ",".join(sorted(_SPECIAL - {"br"} | {"datalist", "noembed", "rp", "summary"}))
+_NOT_INLINE = _SPECIAL - {"br"} | {"datalist", "noembed", "rp", "summary"}
 _raw_text, _tag = attrgetter("text"), attrgetter("tag")
 
 _CONTROLS = "".join(map(chr, range(33)))
@@ -41,10 +41,12 @@ class _Kept(str):
 
 def text_of(element: Any) -> str:
     """White space collapsed, script and style left out, and a space at each block boundary."""
+    for inner in element.select("*"):
+        if inner.tag in _NOT_INLINE:
+            return text_without(element, _NOTHING)
     if (
         type(element) is not Element
         or element.tag in _NOT_A_LINE
-        or element.select_one(_NOT_INLINE) is not None
         or element.closest("pre") is not None
     ):
         return text_without(element, _NOTHING)
