@@ -11,10 +11,11 @@ from html2rdf.errors import Misfit, quoted
 
 _IS_LINK = re.compile(r"[a-z][a-z0-9+.-]*://\S*").fullmatch
 _RIVALS_SHOWN = 4
+_LONGEST_RIVAL = 500
 
 
 class Lookup:
-    """It pickles. Nothing may be added once it has been asked."""
+    """It pickles. Add every pair before the first `find`, which builds its indexes."""
 
     def __init__(
         self, *, gives_iris: bool, written: Mapping[str, Any] | None = None, path: str | None = None
@@ -47,14 +48,18 @@ class Lookup:
             answer = self._exactly(link) if link else None
         return self._loose._exactly(_loosely(text)) if answer is None else answer
 
+    def all_answers(self) -> set[str]:
+        return set(self.answers.values()).union(*self._rivals.values())
+
     def _exactly(self, key: str) -> str | None:
         if key in self._rivals:
-            rivals = sorted(self._rivals[key])
-            shown = ", ".join(map(quoted, rivals[:_RIVALS_SHOWN]))
-            raise Misfit(
-                f"has {len(rivals)} answers ({shown}{', …' * (len(rivals) > _RIVALS_SHOWN)})"
-            )
+            raise Misfit(self._ambiguities[key])
         return self.answers.get(key)
+
+    @cached_property
+    def _ambiguities(self) -> dict[str, str]:
+        """Worded once, since a key with thousands of answers may have as many mentions."""
+        return {key: _ambiguity(sorted(rivals)) for key, rivals in self._rivals.items()}
 
     def _pairs(self) -> Iterable[tuple[str, str]]:
         yield from self.answers.items()
@@ -66,7 +71,7 @@ class Lookup:
 
     @cached_property
     def _loose(self) -> "Lookup":
-        """Without the links, in which letter case tells two things apart."""
+        """By loose keys. Links are left out, since letter case tells two of them apart."""
         loose = Lookup(gives_iris=self.gives_iris)
         loose.add((_loosely(key), answer) for key, answer in self._pairs() if not _IS_LINK(key))
         return loose
@@ -80,6 +85,12 @@ class Lookup:
     def __repr__(self) -> str:
         """A state and a cluster's receipts know a pipeline by its `repr`."""
         return f"Lookup({self.gives_iris}, {self.digest})"
+
+
+def _ambiguity(rivals: list[str]) -> str:
+    # Long IRIs often differ only at their ends.
+    shown = [quoted(rival, _LONGEST_RIVAL) for rival in rivals[:_RIVALS_SHOWN]]
+    return f"has {len(rivals)} answers ({', '.join(shown + ['…'] * (len(rivals) > len(shown)))})"
 
 
 def _loosely(text: str) -> str:

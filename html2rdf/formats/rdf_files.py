@@ -19,7 +19,9 @@ def read_graph(path: str | os.PathLike[str]) -> Graph:
         content = Path(path).read_bytes()
     except OSError as error:
         raise Misfit(f"cannot be read: {error.strerror}") from None
-    format = guess_format(str(path))
+    if content.startswith((b"\x1f\x8b", b"PK\x03\x04")):
+        raise Misfit("is compressed; unpack it")
+    format = guess_format(str(path)) or ("xml" if content.startswith(b"<?xml ") else None)
     if format not in ("xml", "nt", *_WITH_NAMED_GRAPHS):
         format = "turtle"
     dataset = Dataset(default_union=True)

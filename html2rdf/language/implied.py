@@ -32,7 +32,7 @@ def with_implied_keys(model: Model, faults: list[Fault]) -> Model:
     for ways in _ways_by_item(Wiring(model)):
         _imply_units(ways, implied)
         for way in ways:
-            _imply_for_links(way, implied)
+            _imply_for_links(way, implied, model.settings)
     for action in implied:
         if action.operation is _TEMPLATE:
             try:
@@ -111,7 +111,7 @@ def _conversion(way: Way) -> Action | None:
     return next((step for step in way if step.operation is _CONVERT), None)
 
 
-def _imply_for_links(way: Way, implied: Implied) -> None:
+def _imply_for_links(way: Way, implied: Implied, settings: Settings) -> None:
     convert = _conversion(way)
     if not convert or wanted_type(convert.options) != "iri":
         return
@@ -122,6 +122,10 @@ def _imply_for_links(way: Way, implied: Implied) -> None:
             implied[step]["iri"] = True
         elif "srcset" in repr([step.values_of(Shape.ATTRIBUTE, Shape.XPATH), _attr(step)]):
             implied[convert]["srcset"] = True
+        elif step.operation.looks_up:
+            if not step.gives_iris(settings) and "vocab" not in convert.options:
+                implied[step]["links"] = True
+            break
         elif "unmatched" in step.operation.keys or _replaces_by_constant(step):
             break
 
@@ -170,15 +174,20 @@ def _with_classes(model: Model) -> Model:
     wiring, actions = Wiring(model), list(model.actions)
     for output, kind in wiring.arrivals():
         steps = with_steps(tuple(_line_to(output, wiring))) if output in outputs else []
-        if kind is Kind.TEXTS and any(
-            not s.is_broken and (s.operation is _TEMPLATE or s.operation.constants(s.options))
-            for s in steps
-        ):
+        if kind is Kind.TEXTS and any(map(_gives_own_texts, steps)):
             at = actions.index(output)
             name, options = f"{output.name}.class.{at}", {"as": "iri", "vocab": True}
             convert = replace(output, operation=_CONVERT, options=options, output=name)
             actions[at : at + 1] = convert, replace(output, name=name)
     return replace(model, actions=tuple(actions))
+
+
+def _gives_own_texts(step: Action) -> bool:
+    """Whether its texts are written in the pipeline or in a lookup, and not in the page."""
+    operation = step.operation
+    return not step.is_broken and bool(
+        operation is _TEMPLATE or operation.looks_up or operation.constants(step.options)
+    )
 
 
 def _writes_types(action: Action, settings: Settings) -> bool:

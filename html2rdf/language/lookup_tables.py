@@ -1,7 +1,7 @@
 """Reading the tables that a pipeline names under `lookups`, before any page runs."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -10,12 +10,11 @@ from html2rdf.engine.lookups import Lookup
 from html2rdf.engine.settings import Settings
 from html2rdf.errors import Misfit, quoted
 from html2rdf.language import keys
+from html2rdf.language.lookup_graphs import Predicates, graph_pairs, predicates_in
 from html2rdf.language.nodes import Node, from_python
 from html2rdf.language.reader import Reader
 
 LARGEST_LOOKUP_FILE = 1_000_000_000
-LABELS = ("skos:prefLabel", "skos:altLabel", "skos:hiddenLabel", "rdfs:label")
-"""The keys of an RDF lookup that names none."""
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".jsonl", ".ndjson", ".xlsx", ".xls", ".ods")
 
@@ -29,11 +28,7 @@ def lookups_from_python(reader: Reader, given: Mapping[str, Any]) -> dict[str, L
     """A mapping or a Graph may stand in the place of an entry, or of its `file`."""
     lookups = {}
     for name, entry in given.items():
-        if not (
-            isinstance(entry, Mapping)
-            and "file" in entry
-            and entry.keys() <= keys.LOOKUP_KEYS.keys()
-        ):
+        if not _is_entry(entry):
             entry = {"file": entry}
         content = None if isinstance(entry["file"], str | os.PathLike) else entry["file"]
         written = (
@@ -44,10 +39,19 @@ def lookups_from_python(reader: Reader, given: Mapping[str, Any]) -> dict[str, L
     return lookups
 
 
+def _is_entry(given: Any) -> bool:
+    """A mapping of answers may have the key `file` too."""
+    if not isinstance(given, Mapping) or "file" not in given:
+        return False
+    file = given["file"]
+    is_file = isinstance(file, str | os.PathLike) and os.path.isfile(file)
+    return is_file or given.keys() <= keys.LOOKUP_KEYS.keys()
+
+
 def _lookup(
     reader: Reader, name: str, node: Node, folder: str | None, content: Any = None
 ) -> Lookup:
-    """After a fault it is empty, so that the rules that use it have none."""
+    """After a fault it is empty but declared, so that no rule that uses it has a fault too."""
     faults_before = len(reader.faults)
     entries = reader.mapping(node, f"the lookup {quoted(name)}", keys.LOOKUP_KEYS)
     written = {key: reader.value(key, keys.LOOKUP_KEYS[key], one) for key, one in entries.items()}
@@ -66,15 +70,24 @@ def _lookup(
 
 def _from_content(content: Any, written: Mapping[str, Any], settings: Settings) -> Lookup:
     if isinstance(content, Mapping):
-        # By name, since importing rdflib takes longer than most runs.
-        lookup = Lookup(gives_iris={type(v).__name__ for v in content.values()} == {"URIRef"})
-        lookup.add((str(key), str(value)) for key, value in content.items() if value is not None)
-        return _checked(lookup)
+        return _filled(list(_mapping_pairs(content)))
     if not hasattr(content, "subject_objects"):
         raise Misfit("is no file, mapping or rdflib Graph")
-    lookup = Lookup(gives_iris="value" not in written)
-    lookup.add(_graph_pairs(content, *_predicates(written, settings), written.get("lang")))
-    return _checked(lookup)
+    return _filled(graph_pairs(content, *predicates_in(written, settings), written.get("lang")))
+
+
+def _mapping_pairs(mapping: Mapping[Any, Any]) -> Iterator[tuple[str, str]]:
+    for key, given in mapping.items():
+        for answer in given if isinstance(given, list | tuple | set) else [given]:
+            if isinstance(answer, Iterable) and not isinstance(answer, str):
+                kind = type(answer).__name__
+                raise Misfit(
+                    f"has a {kind} for {quoted(str(key))}; an answer is a text or a number"
+                )
+            if isinstance(answer, bool):
+                yield str(key), str(answer).lower()
+            elif answer is not None and str(answer):
+                yield str(key), answer if isinstance(answer, str) else str(answer)
 
 
 def _from_file(written: Mapping[str, Any], folder: str | None, settings: Settings) -> Lookup:
@@ -92,31 +105,33 @@ def _from_file(written: Mapping[str, Any], folder: str | None, settings: Setting
     is_table = path.lower().removesuffix(".gz").endswith(_TABLE_SUFFIXES)
     if stray := written.keys() & {"lang" if is_table else "encoding"}:
         raise Misfit(f"is {'a table' if is_table else 'RDF'}, which takes no `{stray.pop()}`")
-    predicates = None if is_table else _predicates(written, settings)
+    predicates = None if is_table else predicates_in(written, settings)
+    # An edit of the file changes this, and so misses the cache.
     stamp = status.st_size, status.st_mtime_ns, status.st_ctime_ns
     return _read(path, stamp, tuple(written.items()), predicates)
 
 
 @lru_cache(maxsize=8)
-def _read(path: str, stamp: object, entries: Any, predicates: Any) -> Lookup:
+def _read(path: str, stamp: object, entries: Any, predicates: Predicates | None) -> Lookup:
     """Cached, since the studio loads the pipeline again after each edit."""
     written = dict(entries)
-    lookup = Lookup(
-        gives_iris=bool(predicates) and "value" not in written, written=written, path=path
-    )
-    if predicates:
-        from html2rdf.formats.rdf_files import read_graph
-
-        lookup.add(
-            _graph_pairs(read_graph(path), predicates[0], predicates[1], written.get("lang"))
-        )
-    else:
+    if not predicates:
+        lookup = Lookup(gives_iris=False, written=written, path=path)
         lookup.add(_table_pairs(path, written))
-    return _checked(lookup)
+        return lookup
+    from html2rdf.formats.rdf_files import read_graph
+
+    pairs = graph_pairs(read_graph(path), *predicates, written.get("lang"))
+    return _filled(pairs, written=written, path=path)
 
 
-def _checked(lookup: Lookup) -> Lookup:
-    for answer in set(lookup.answers.values()) if lookup.gives_iris else ():
+def _filled(pairs: Sequence[tuple[str, str]], **origin: Any) -> Lookup:
+    """It gives IRIs if every answer is a `URIRef`."""
+    # By name, since importing rdflib takes longer than most runs.
+    gives_iris = {type(answer).__name__ for _, answer in pairs} == {"URIRef"}
+    lookup = Lookup(gives_iris=gives_iris, **origin)
+    lookup.add((key, str(answer)) for key, answer in pairs)
+    for answer in sorted(lookup.all_answers()) if gives_iris else ():
         if not iris.is_absolute(answer):
             raise Misfit(f"has {quoted(answer)} for an answer, which is no valid, absolute IRI")
     return lookup
@@ -137,50 +152,3 @@ def _table_pairs(path: str, written: Mapping[str, Any]) -> Iterator[tuple[str, s
             yield from ((text, answer) for text in texts if text and answer)
     except Damaged as error:
         raise Misfit(str(error).replace("--encoding ", "encoding: ")) from None
-
-
-def _predicates(
-    written: Mapping[str, Any], settings: Settings
-) -> tuple[tuple[str, ...], str | None]:
-    """Those of the keys, and that of the answer."""
-
-    def expand(name: str) -> str:
-        try:
-            return settings.expand(name)
-        except Misfit as misfit:
-            raise Misfit(f"is RDF, and its predicate {quoted(name)} {misfit}") from None
-
-    value = written.get("value")
-    return tuple(map(expand, written.get("key", ()))), value and expand(value)
-
-
-def _graph_pairs(
-    graph: Any, wanted: Sequence[str], value: str | None, language: str | None
-) -> list[tuple[str, str]]:
-    from rdflib import BNode, URIRef
-
-    def texts_of(predicate: str) -> list[tuple[Any, str]]:
-        pairs = graph.subject_objects(URIRef(predicate))
-        return [(s, str(o).strip()) for s, o in pairs if type(o) is not BNode and is_in_language(o)]
-
-    def is_in_language(term: Any) -> bool:
-        tag = getattr(term, "language", None)
-        return not (language and tag) or f"{tag}-".lower().startswith(f"{language}-".lower())
-
-    labelled = [pair for key in wanted or map(Settings().expand, LABELS) for pair in texts_of(key)]
-    for predicate in filter(None, [*wanted, value]):
-        # A vocabulary may well lack alternative labels, but any other absence is a slip.
-        if predicate not in map(Settings().expand, LABELS) and not texts_of(predicate):
-            raise Misfit(f"has no triple with the predicate <{predicate}>")
-    if value:
-        answers: dict[Any, list[str]] = {}
-        for subject, text in texts_of(value):
-            answers.setdefault(subject, []).append(text)
-        pairs = [(key, answer) for subject, key in labelled for answer in answers.get(subject, ())]
-    else:
-        pairs = [(key, str(subject)) for subject, key in labelled if type(subject) is URIRef]
-    if not pairs:
-        raise Misfit("has no resource with such a `key`")
-    if any(answer.startswith("file:") for _, answer in pairs):
-        raise Misfit("names resources by relative IRIs; give it a base, as with @base")
-    return pairs

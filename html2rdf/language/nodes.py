@@ -150,7 +150,10 @@ def from_python(root: Mapping[str, Any]) -> Node:
             return Node(entries, position)
         if isinstance(value, list | tuple):
             return Node([node(v, f"{path}/{i}", depth + 1) for i, v in enumerate(value)], position)
-        if value is None or isinstance(value, str) or callable(value):
+        if isinstance(value, str):
+            # A subclass, such as rdflib's URIRef, may not equal its own text.
+            return Node(str.__str__(value), position)
+        if value is None or callable(value):
             return Node(value, position)
         if isinstance(value, re.Pattern):
             flags = "".join(f for f in "imsx" if value.flags & getattr(re, f.upper()))

@@ -18,7 +18,7 @@ from html2rdf.engine.sightings import Sightings
 from html2rdf.errors import Misfit, did_you_mean, quoted
 from html2rdf.operations.link_terms import constant_link, link_terms, ordinary_links
 from html2rdf.terms import XSD, literal
-from html2rdf.texts import Text
+from html2rdf.texts import Form, Text
 
 CURRENCY = "currency"
 
@@ -143,15 +143,24 @@ def _convert(action: Action, kind: Kind, setup: Setup) -> Batched:
     from html2rdf.operations.typed_terms import TypedTerms
 
     typed = TypedTerms(action, datatype_iri(options.get("as", "string"), settings), settings)
-    return _by_column(typed.of_column, _by_member(typed.of_member, action))
+
+    def of_column(column: TextColumn, context: Context) -> list[str] | None:
+        if _stays_iri(column.form, options):
+            return ordinary_links(column, context)
+        return typed.of_column(column, context)
+
+    return _by_column(of_column, _by_member(typed.of_member, action))
+
+
+def _stays_iri(form: Form, options: Options) -> bool:
+    """What a lookup gave as an IRI is one, unless `as` asks for another type."""
+    return form == "iri" and "as" not in options
 
 
 def _by_member(to_term: Converter, action: Action) -> Batched:
-    keeps_iris = "as" not in action.options
-
     def convert(member: Text, context: Context) -> list[Text]:
         text, element, raw, form = member
-        if keeps_iris and form == "iri":
+        if _stays_iri(form, action.options):
             return [(f"<{text}>", element, raw, form)]
         return [(to_term(member, context), element, raw, form)] if text else []
 

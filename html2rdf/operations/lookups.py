@@ -1,6 +1,8 @@
 """Answers for texts: from a map, a lookup file, or the resources of any page in the run."""
 
+import re
 from collections.abc import Callable
+from itertools import filterfalse
 from typing import Any
 
 from html2rdf.engine.batches import as_column
@@ -17,6 +19,8 @@ from html2rdf.operations.templates import as_variable
 from html2rdf.texts import Form, Text
 
 _LONGEST_LISTED = 300
+_IS_LINK = re.compile(r"<?[A-Za-z][\w.+-]*:\S|\.{0,2}/|#").match
+"""A table serves every page, so `Q5` or `n/a` in it is no link relative to one of them."""
 _FALLBACKS = {
     "unmatched": Key(
         Shape.CHOICE,
@@ -72,6 +76,7 @@ def _map(action: Action, kind: Kind, setup: Setup) -> Batched:
     keys={
         "data": Key(Shape.TEXT, "The name of an entry under `lookups` or `known_as`.", True),
         **_FALLBACKS,
+        "links": Key(Shape.BOOLEAN, "Each answer must be a link.", in_rules=False),
     },
     hint="the lookup has none of these texts",
     searches=True,
@@ -86,6 +91,9 @@ def _lookup(action: Action, kind: Kind, setup: Setup) -> Batched:
     unmatched = _for_unmatched(options, lambda _: lacks)
     choice = options.get("unmatched", "default" if "default" in options else "problem")
     topic: Any = "unmatched" if choice == "problem" else "let pass"
+    no_links: set[str] = set()
+    if given and options.get("links"):
+        no_links.update(filterfalse(_IS_LINK, given.all_answers()))
 
     def look_up(member: Text, context: Context) -> list[Text]:
         text, element, raw, its_form = member
@@ -102,6 +110,11 @@ def _lookup(action: Action, kind: Kind, setup: Setup) -> Batched:
             if answer is None:
                 context.run.state(Sightings).note(topic, name, text[:_LONGEST_LISTED], "")
                 return unmatched(member)
+        if answer in no_links:
+            raise Misfit(
+                f"has the answer {quoted(answer)} in the lookup {quoted(name)}, which is no IRI; "
+                "write it in full there, or complete it with `let` and `template`"
+            )
         return [(answer, element, raw, form)]
 
     by_member = each_member(look_up, action.label).function
@@ -111,7 +124,7 @@ def _lookup(action: Action, kind: Kind, setup: Setup) -> Batched:
             answers: list[Any] = list(
                 map((given or contexts[0].run.known[name]).answers.get, column.texts)
             )
-            if all(answers):
+            if all(answers) and not (no_links and no_links.intersection(answers)):
                 return column.changed_to(answers, form)
         found = by_member(items, contexts)
         return as_column(found) or found

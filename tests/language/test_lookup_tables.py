@@ -1,3 +1,4 @@
+import gzip
 from pathlib import Path
 
 import pytest
@@ -149,3 +150,61 @@ def test_the_order_of_a_table_changes_no_answer(pairs, text, chance):
     assert answer(pairs) == answer(chance.sample(pairs, len(pairs)))
     exact = {value for key, value in pairs if key == text}
     assert all(value in answer(pairs) for value in exact)
+
+
+def from_python(lookup, predicate="urn:p", **rule):
+    rule = {"select": "b", "lookup": "c", "unmatched": "skip", **rule}
+    return html2rdf.load({"lookups": {"c": lookup}, "properties": {predicate: rule}})
+
+
+AX, FO = map(rdflib.URIRef, WANTED)
+
+
+@pytest.mark.parametrize(
+    ("mapping", "wanted"),
+    [
+        ({"Åland": AX, "FO": None}, [AX]),
+        ({"Åland": True, "FO": ""}, [rdflib.Literal("true")]),
+        ({"Åland": [AX], "FO": {FO}}, [AX, FO]),
+        ({"file": "no such", "FO": 7}, [rdflib.Literal("7")]),
+    ],
+)
+def test_answers_of_a_mapping(mapping, wanted):
+    assert values(from_python(mapping)) == wanted
+
+
+def test_slips_in_an_entry_from_python_are_not_read_as_answers():
+    write("c.csv", TABLE)
+    with pytest.raises(html2rdf.PipelineError, match='no key "keys"'):
+        from_python({"file": "c.csv", "keys": "name", "value": "iri"})
+    with pytest.raises(html2rdf.PipelineError, match='has a Graph for "graph"'):
+        from_python({"graph": rdflib.Graph()})
+
+
+def test_a_dataset_with_rdflib_terms_for_predicates_and_iris_for_answers():
+    dataset = rdflib.Dataset()
+    matches = "<urn:c:fo> skos:exactMatch <urn:c:ax> ."
+    dataset.graph(rdflib.URIRef("urn:g")).parse(data=THESAURUS + matches)
+    entry = {"file": dataset, "key": [rdflib.SKOS.altLabel], "value": rdflib.SKOS.exactMatch}
+    assert values(from_python(entry)) == [AX]
+
+
+def test_answers_under_rdf_type_are_classes():
+    pipeline = from_python({"Åland": "schema:Place", "FO": "urn:c:fo"}, "rdf:type")
+    assert values(pipeline) == [rdflib.URIRef("https://schema.org/Place"), FO]
+
+
+@pytest.mark.parametrize("answer", ["Q5", "n/a", "to do: ask"])
+def test_an_answer_that_is_no_iri_is_not_resolved_against_the_page(answer):
+    pipeline = from_python({"Åland": answer, "FO": "urn:c:fo"}, **{"as": "iri"})
+    [problem] = pipeline.run(PAGE, "out.nt").problems
+    assert f'has the answer "{answer}"' in problem.message
+    assert Path("out.nt").read_text() == "<http://e.example/> <urn:p> <urn:c:fo> .\n"
+
+
+def test_rdf_xml_under_any_name_and_a_packed_file():
+    write("job/c.skos", rdflib.Graph().parse(data=THESAURUS).serialize(format="xml"))
+    assert values(load("file: c.skos, lang: sv")) == [AX, FO]
+    write("job/c.ttl.gz", gzip.compress(THESAURUS.encode()))
+    with pytest.raises(html2rdf.PipelineError, match="is compressed; unpack it"):
+        load("file: c.ttl.gz")

@@ -60,3 +60,11 @@
       ex:d: {select: p, lookup: thnig}
       ex:e: {select: p, lookup: thing, lang: auto}
   faults: ["2: … only give", "4: … only give", "5: … only give", '6: … did you mean "thing"', "7: … only give"]
+
+- name: answers stay IRIs under `keep`, also where every text has one
+  html: <h1>Top</h1><b>Top</b><b>Top</b>
+  pipeline: |
+    known_as: {t: h1}
+    properties:
+      ex:a: {select: b, lookup: t, unmatched: keep}
+  graph: <> ex:a <> .
