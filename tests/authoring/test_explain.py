@@ -178,3 +178,9 @@ def test_several_pages_with_problems_and_control_codes(cli, tmp_path):
     assert all(line.isprintable() for line in done.stdout.splitlines())
     assert "c.html: is a PDF" in done.stderr
     assert cli("explain", "p.yaml", "c.html").returncode == 3
+
+
+def test_cells_are_a_step_that_says_why_it_gave_nothing():
+    model = model_from_yaml("resources: {rows: table, cells: '20'}", "p.yaml")
+    last = explained(model, "<table><tr><th>Port<th>2020<tr><td>Vik<td></table>")[-1]
+    assert (last.title, last.notes) == ("cells: 20", ["the cells under those headers are empty"])

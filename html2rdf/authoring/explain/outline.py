@@ -86,7 +86,8 @@ class _Outliner:
         finder_key = "rows" if any(a.operation.provides for a in line) else "each" * spreads
         for action in line:
             activity, operation = self.activities[action], action.operation
-            is_silent = (action is maker and not is_named) or operation.flow is Flow.SPREAD
+            only_spreads = operation.flow is Flow.SPREAD and not operation.searches
+            is_silent = only_spreads or (action is maker and not is_named)
             is_unasked = not operation.searches and operation.title.startswith("(")
             if is_silent or (is_unasked and activity.given == activity.taken):
                 self.rows[-1].problems += self.problems(activity)
