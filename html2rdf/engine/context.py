@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from html2rdf.dom import Tree
 from html2rdf.engine.lookups import Lookup
@@ -12,6 +12,16 @@ from html2rdf.page import Page
 from html2rdf.terms import RDF, PageGraph
 
 State = TypeVar("State")
+
+
+class OpenList(NamedTuple):
+    """An `rdf:List` that may still grow."""
+
+    group: object
+    """What its members come from. It is held here, so that no other object gets its `id`."""
+    head: str
+    """The start of the statement that links to it."""
+    cells: list[str]
 
 
 class Extraction:
@@ -30,8 +40,8 @@ class Extraction:
         """The pages to follow, in order."""
         self.parts: dict[str, list[str]] = {}
         """The resources made within each resource but the page's."""
-        self.open_lists: dict[object, tuple[object, str]] = {}
-        """What each `rdf:List` is made from, and its last cell so far."""
+        self.open_lists: dict[tuple[str, str, int], OpenList] = {}
+        """By the mark of its rule, its owner and the `id` of its group."""
         self.keys: dict[str, list[tuple[str, str]]] = {}
         """By lookup: each key that the page declares, and the IRI that it finds."""
         self.waiting: list[tuple[int, list[Any], list[Context]]] = []
@@ -56,17 +66,30 @@ class Extraction:
         return state
 
     def finish(self) -> None:
-        while self.open_lists:
-            _, (_, last) = self.open_lists.popitem()
-            self.graph[last][f"<{RDF}rest> <{RDF}nil>"] = None
+        self._close_lists()
         # Resources are made level by level, but read best with each one's parts right after it.
         if self.parts:
             graph, self.graph = self.graph, {}
             pending = list(reversed(graph))
             while pending:
                 subject = pending.pop()
-                self.graph[subject] = graph[subject]
+                if subject in graph:
+                    self.graph[subject] = graph[subject]
                 pending += reversed(self.parts.pop(subject, ()))
+
+    def _close_lists(self) -> None:
+        """A record that the page shows twice gets one list, not two equal ones."""
+        graph, closed = self.graph, set()
+        for (mark, owner, _), (_, head, cells) in self.open_lists.items():
+            content = mark, owner, *(next(iter(graph[cell])) for cell in cells)
+            if content in closed:
+                del graph[owner][head + cells[0]]
+                for cell in cells:
+                    del graph[cell]
+            else:
+                closed.add(content)
+                graph[cells[-1]][f"<{RDF}rest> <{RDF}nil>"] = None
+        self.open_lists.clear()
 
     def report(self, message: str, raw: str | None = None, rule: str | None = None) -> None:
         """Record a problem, once however often the page repeats it."""

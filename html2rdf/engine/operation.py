@@ -18,7 +18,6 @@ ANY_KIND = frozenset(Kind)
 ELEMENTS = frozenset({Kind.ELEMENTS})
 TEXTS = frozenset({Kind.TEXTS})
 VALUES = frozenset({Kind.TEXTS, Kind.TERMS})
-ANY_KEY = ("*",)
 
 
 class Stage(Enum):
@@ -76,8 +75,8 @@ class Operation:
     """What a rule calls `data`; with no `data`, a switch. Other keys keep their names."""
     absorbs: tuple[str, ...] = ()
     """Keys of its own that would else ask for another operation."""
-    commutes_with: tuple[str, ...] = ()
-    """The cleaning keys that mean the same whether they are written before it or after."""
+    commutes: Callable[[str, Options], bool] = lambda other, written: False
+    """Given another cleaning key and a rule as written: whether either order means the same."""
     title: str = ""
     """What `explain` calls it within a rule, if not by its keys."""
     hint: str | Study | Callable[[Options], str] = ""

@@ -9,6 +9,7 @@ from html2rdf.engine.items import Kind
 from html2rdf.engine.model import START, Action, Model, nested_steps, with_steps
 from html2rdf.engine.naming import mark_of
 from html2rdf.engine.operation import Flow, Writes
+from html2rdf.terms import RDF
 
 
 class Wiring:
@@ -23,6 +24,15 @@ class Wiring:
 
     def after(self, action: Action) -> list[Action]:
         return self.consumers[action.output]
+
+    def line_to(self, last: Action) -> list[Action]:
+        """The actions that make a value for this one, from the item that its resource has."""
+        line = [last]
+        while len(before := self.producers[line[0].name]) == 1 and before[0] not in line:
+            if before[0].operation.flow in (Flow.ENTER, Flow.SPREAD) or before[0].operation.writes:
+                break
+            line.insert(0, before[0])
+        return line
 
     def gives(self, action: Action, kind: Kind) -> Kind | None:
         """What an action makes of a kind of item; None if it cannot take it, or is broken."""
@@ -65,7 +75,7 @@ class Wiring:
 
     @cached_property
     def marks(self) -> dict[Action, str]:
-        """For each maker of resources or lists, what its predicate and classes give to a name."""
+        """For each maker of resources or lists, the part of their names that stands for it."""
         marks: dict[Action, str] = {}
         parents: list[tuple[str | None, str]] = [(START, "")]
         for name, outer in parents:
@@ -73,16 +83,29 @@ class Wiring:
             lists = [a for a in self._writers(name, Writes.VALUES) if a.options.get("list")]
             for maker in [*self._writers(name, Writes.RESOURCE), *lists]:
                 if maker not in marks:
-                    iris = self._iris_of(maker, *self._writers(maker.output, Writes.CLASS))
-                    iris = iris or self._iris_of(*self._writers(maker.output, Writes.VALUES))
-                    alike[iris] += 1
-                    marks[maker] = mark_of(outer, iris, alike[iris])
+                    traits = self._traits_of(maker)
+                    alike[traits] += 1
+                    marks[maker] = mark_of(outer, traits, alike[traits])
                     parents.append((maker.output, marks[maker]))
         return marks
 
-    def _iris_of(self, *writers: Action) -> tuple[str, ...]:
+    def _traits_of(self, maker: Action) -> tuple[str, ...]:
+        """Its predicate and classes or, with neither, the predicates of its values."""
+        values = self._writers(maker.output, Writes.VALUES)
+        traits = self._iris_of(maker, *self._writers(maker.output, Writes.CLASS))
+        for writer in values:
+            if self._iris_of(writer) == [RDF + "type"]:
+                traits += [
+                    c for a in self.line_to(writer) for c in a.operation.constants(a.options)
+                ]
+        traits = traits or self._iris_of(*values)
+        if "inverse" in maker.options and not maker.written_name(self.settings):
+            traits.append("^" + self.settings.expand(maker.options["inverse"]))
+        return tuple(sorted(traits))
+
+    def _iris_of(self, *writers: Action) -> list[str]:
         names = filter(None, (action.written_name(self.settings) for action in writers))
-        return tuple(sorted(map(self.settings.expand, names)))
+        return list(map(self.settings.expand, names))
 
     def _writers(self, name: str | None, what: Writes) -> dict[Action, None]:
         return {a: None for a, _, _ in self._ways_from(name) if a.operation.writes is what}

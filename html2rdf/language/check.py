@@ -95,6 +95,8 @@ def _wrong_kind(action: Action, kind: Kind) -> str:
         remedy = "; read them with `json:`" if action.rule else "; put a JSON or Read action first"
     elif kind is Kind.ELEMENTS:
         remedy = "; put a Text, HTML or Attribute action first"
+    elif action.rule and action.operation.stage in (Stage.FIND, Stage.READ):
+        remedy = "; drop the key that reads it or, below `each`, add `from: page` or `parse: html`"
     else:
         remedy = "; drop the key that reads it" if action.rule else "; send it an earlier name"
     where = f" from {quoted(action.name)}" if action.name and not action.rule else ""

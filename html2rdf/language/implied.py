@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from html2rdf.engine.items import Kind
 from html2rdf.engine.keys import Shape
 from html2rdf.engine.model import Action, Model, nested_steps, with_steps
-from html2rdf.engine.operation import Flow, Stage, Writes
+from html2rdf.engine.operation import Stage, Writes
 from html2rdf.engine.settings import Settings
 from html2rdf.engine.wiring import Wiring
 from html2rdf.errors import Fault, Misfit, quoted
@@ -64,16 +64,6 @@ def _given(steps: Sequence[Action], implied: Implied) -> tuple[Action, ...]:
     return tuple(changed)
 
 
-def _line_to(last: Action, wiring: Wiring) -> list[Action]:
-    """The actions that make a value for this one, from the item that its resource has."""
-    line = [last]
-    while len(before := wiring.producers[line[0].name]) == 1 and before[0] not in line:
-        if before[0].operation.flow in (Flow.ENTER, Flow.SPREAD) or before[0].operation.writes:
-            break
-        line.insert(0, before[0])
-    return line
-
-
 def _item_at(name: str, wiring: Wiring) -> str:
     """The first name that the item at this one had."""
     passed = set()
@@ -89,7 +79,7 @@ def _ways_by_item(wiring: Wiring) -> Iterator[list[Way]]:
     found: dict[str, list[Way]] = defaultdict(list)
     for action in [action for actions in wiring.consumers.values() for action in actions]:
         if action.operation.writes in (Writes.VALUES, Writes.LINKS):
-            line = _line_to(action, wiring)
+            line = wiring.line_to(action)
             found[_item_at(line[0].name, wiring)] += _ways(line)
         elif "steps" in action.options:
             found[_item_at(action.name, wiring)] += _ways(action.options["steps"])
@@ -173,7 +163,7 @@ def _with_classes(model: Model) -> Model:
         return model
     wiring, actions = Wiring(model), list(model.actions)
     for output, kind in wiring.arrivals():
-        steps = with_steps(tuple(_line_to(output, wiring))) if output in outputs else []
+        steps = with_steps(tuple(wiring.line_to(output))) if output in outputs else []
         if kind is Kind.TEXTS and any(map(_gives_own_texts, steps)):
             at = actions.index(output)
             name, options = f"{output.name}.class.{at}", {"as": "iri", "vocab": True}

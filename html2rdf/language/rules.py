@@ -118,6 +118,12 @@ class Lowering:
         for stray in rule.has(("select", "xpath")):
             rule.fault(f"a rule that makes resources finds them with `each`, not `{stray}`", stray)
             del rule.keys[stray]
+        if "each" in rule.keys:
+            for stray in rule.has(keys.EACH_KEYS):
+                if stray not in keys.RESOURCE_RULE_KEYS:
+                    example = f"each: {{select: …, {stray}: …}}"
+                    rule.fault(f"`{stray}` goes under `each`, as in `{example}`", stray)
+                    del rule.keys[stray]
         rule.restrict(keys.RESOURCE_RULE_KEYS, "a rule that makes resources")
         steps, place = when_steps(rule) + self._members(rule), rule.place
         if rule.has(("each", "rows", "from")):

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from html2rdf.dom.xpath import compile_xpath
 from html2rdf.engine.model import Action, with_steps
-from html2rdf.engine.operation import ANY_KEY, ANY_KIND, Stage
+from html2rdf.engine.operation import ANY_KIND, Stage
 from html2rdf.errors import Fault, quoted
 from html2rdf.language import keys
 from html2rdf.language.nodes import Node
@@ -58,27 +58,38 @@ def clean_steps(rule: Rule) -> list[Action]:
     steps = []
     for node in rule.reader.sequence(rule.keys["clean"], "`clean`") if "clean" in rule.keys else ():
         entries = rule.reader.mapping(node, "a step of `clean`", keys.CLEAN_STEP_KEYS)
-        steps += _ordered_steps(rule.inner(node._replace(value=entries)), is_last=False)
-    return steps + _ordered_steps(rule, is_last=not rule.has(keys.TYPE))
+        step = rule.inner(node._replace(value=entries))
+        _warn_of_order(step)
+        steps += stage_steps(step, Stage.CLEAN)
+    _warn_of_order(rule)
+    return steps + stage_steps(rule, Stage.CLEAN, typed=not rule.has(keys.TYPE))
 
 
-def _ordered_steps(rule: Rule, *, is_last: bool) -> list[Action]:
-    fixed = {each.rule_key: each for each in keys.operations_of(Stage.CLEAN)}
-    order = [*filter(rule.keys.__contains__, ["clean", *fixed])]
+def _warn_of_order(rule: Rule) -> None:
+    """Of each two cleaning keys that are written against their fixed order, if that matters."""
+    operations = {each.rule_key: each for each in keys.operations_of(Stage.CLEAN)}
+    order = rule.has(["clean", *operations])
+    written = {name: rule.keys[name].value for name in order}
+
+    def commutes(name: str, other: str) -> bool:
+        return name in operations and operations[name].commutes(other, written)
+
     for _, entries in rule.layers:
-        for first, second in combinations([name for name in entries if name in order], 2):
-            one, other = fixed.get(first), fixed.get(second)
-            commute = any(
-                each and (each.commutes_with is ANY_KEY or name in each.commutes_with)
-                for each, name in ((one, second), (other, first))
+        for one, other in combinations([name for name in entries if name in order], 2):
+            if (
+                order.index(one) < order.index(other)
+                or commutes(one, other)
+                or commutes(other, one)
+            ):
+                continue
+            remedy = f"write `clean: [{{{one}: …}}, {{{other}: …}}]`"
+            if other == "clean":
+                remedy = f"put `{{{one}: …}}` first in its list"
+            message = (
+                f"`{other}` applies before `{one}`, though it is written after it; "
+                f"swap them, or {remedy} for this order"
             )
-            if order.index(first) > order.index(second) and not commute:
-                message = (
-                    f"`{second}` applies before `{first}`, though it is written after it; swap "
-                    f"them, or write `clean: [{{{first}: …}}, {{{second}: …}}]` for this order"
-                )
-                rule.reader.warnings.append(Fault(entries[second].position, message))
-    return stage_steps(rule, Stage.CLEAN, typed=is_last)
+            rule.reader.warnings.append(Fault(entries[other].position, message))
 
 
 def stage_steps(rule: Rule, stage: Stage, *, typed: bool = False) -> list[Action]:

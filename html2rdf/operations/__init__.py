@@ -4,8 +4,8 @@
 
 from html2rdf.engine.operation import OPERATIONS
 
-# A rule's cleaning keys apply in the order of their declarations, so of these files.
-from html2rdf.operations import cleaning, lookups, summaries, functions
+# A rule's cleaning keys apply in the order in which they are declared, so this order matters.
+from html2rdf.operations import cleaning, slugs, lookups, summaries, functions
 from html2rdf.operations import cells, checks, constants, control, conversion, finding, fragments
 from html2rdf.operations import graph_names, outputs, page_data, reading, resources, sections
 from html2rdf.operations import tables

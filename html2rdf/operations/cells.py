@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from html2rdf.dom import GROUP, Element
+from html2rdf.dom.text import visible_text
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import Function, Item, Kind, Placed, refuse
 from html2rdf.engine.keys import Key, Shape
@@ -15,6 +17,7 @@ from html2rdf.patterns import Pattern
 
 if TYPE_CHECKING:
     from html2rdf.dom.tables import Table
+    from html2rdf.dom.tables.grid import Line
 
 
 @operation(
@@ -37,8 +40,6 @@ if TYPE_CHECKING:
 )
 def _cells(action: Action, kind: Kind, setup: Setup) -> Function:
     """One item for each non-empty cell of the rows that is under a header with the pattern."""
-    from html2rdf.dom.tables.headers import is_empty
-
     pattern = Pattern(action.options["data"])
 
     def columns_of(table: "Table", context: Context) -> list[range]:
@@ -56,16 +57,28 @@ def _cells(action: Action, kind: Kind, setup: Setup) -> Function:
         found, known = Placed(), context.run.state(KnownRows)
         found.variables = []
         for row in rows:
+            if row.tag == GROUP:
+                raise Misfit("`cells` needs a table; in a `dl`, read each row with `dt` and `dd`")
             table, line = row_around(row, known, context.tree)
             for column in columns_of(table, context):
-                # A header may span the empty cells beside the one that has the value.
-                written = [c for c in line[column.start : column.stop] if c and not is_empty(c)]
-                for cell in sorted(written, key=lambda cell: not cell.text.strip())[:1]:
+                if (cell := _filled_cell(line[column.start : column.stop])) is not None:
                     found.append(cell)
                     found.variables.append({CELL: [Place(cell, row, table.paths[column.start])]})
         return found
 
     return cells
+
+
+def _filled_cell(cells: "Line") -> Element | None:
+    """A header may span empty cells beside the one with the text, or else with a picture."""
+    from html2rdf.dom.tables.headers import is_empty, is_textless
+
+    filled = [cell for cell in cells if cell is not None and not is_empty(cell)]
+    for cell in filled:
+        if not is_textless(cell) and (cell.select_one("*") is None or visible_text(cell)):
+            return cell
+    # Hidden text alone, such as a key for sorting, is no value.
+    return next((c for c in filled if is_textless(c) or c.select_one("img, svg, [href]")), None)
 
 
 @operation(

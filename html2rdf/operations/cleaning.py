@@ -1,17 +1,14 @@
 """Cleaning each text by itself."""
 
-import re
-import unicodedata
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, Kind, each_member
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
-from html2rdf.engine.operation import ANY_KEY, TEXTS, Options, Stage, Study, operation
+from html2rdf.engine.operation import TEXTS, Options, Stage, Study, operation
 from html2rdf.engine.setup import Setup
-from html2rdf.errors import Misfit, quoted
 from html2rdf.operations.finding import as_slice
 from html2rdf.patterns import Pattern, SlowPatterns
 from html2rdf.texts import Text
@@ -23,6 +20,11 @@ _PIECES = {
     "all": Key(Shape.BOOLEAN, "Makes `match` give every hit."),
     "part": Key(Shape.PART, "An index or a slice of each text's pieces."),
 }
+
+
+def in_any_order(other: str, written: Options) -> bool:
+    """For a key such as `default`, whose place nobody would read as an order."""
+    return True
 
 
 def each_text(
@@ -124,7 +126,7 @@ def _hits(source: str, options: Options) -> Callable[[str, SlowPatterns], list[s
     "Missing",
     rule_key="missing",
     keys={"data": Key(Shape.TEXTS, "Texts that stand for no value, such as `N/A`.", True)},
-    commutes_with=ANY_KEY,
+    commutes=in_any_order,
     hint="its texts are all listed under `missing`",
 )
 def _missing(action: Action, kind: Kind, setup: Setup) -> Batched:
@@ -148,55 +150,20 @@ def _truncate(action: Action, kind: Kind, setup: Setup) -> Batched:
     return each_text(action, setup, lambda text, _: [text[:length]])
 
 
+def _case_commutes(other: str, written: Options) -> bool:
+    if other in ("split", "join"):
+        separator = str(written[other])
+        return separator.lower() == separator.upper()
+    return other == "truncate" or (other == "slug" and written["case"] == "lower")
+
+
 @cleaning(
     "Case",
     rule_key="case",
     keys={"data": Key(Shape.CHOICE, "The letter case to give.", True, ("lower", "upper"))},
-    commutes_with=("split", "truncate", "slug"),
+    commutes=_case_commutes,
 )
 def _case(action: Action, kind: Kind, setup: Setup) -> Batched:
     """Each text in lower or upper case."""
     change = getattr(str, action.options["data"])
     return each_text(action, setup, lambda text, _: [change(text)])
-
-
-class _Slugs(dict[str, tuple[str, str]]):
-    """For each slug on a page, the first text that gave it, and that text in its plain form."""
-
-
-@cleaning("Slug", rule_key="slug")
-def _slug(action: Action, kind: Kind, setup: Setup) -> Batched:
-    """Lower case, no accents on Latin letters, and `-` for each run that is no letter or digit."""
-
-    def slug(member: Text, context: Context) -> list[Text]:
-        text, element, raw, _ = member
-        if not (plain := " ".join(_without_accents(text.lower()).split())):
-            return []
-        # In many scripts the vowels are marks, which `\w` leaves out.
-        kept = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in plain)
-        if not (slug := "-".join(kept.split())):
-            raise Misfit("has no letter or digit to make a slug of; spell it out with `replace`")
-        first, first_plain = context.run.state(_Slugs).setdefault(slug, (text, plain))
-        if first_plain != plain:
-            raise Misfit(
-                f"has the same slug as {quoted(first)}, {quoted(slug)}; "
-                "spell out the difference with `replace`"
-            )
-        return [(slug, element, raw, "data")]
-
-    return each_member(slug, action.label)
-
-
-def _without_accents(text: str) -> str:
-    if text.isascii():
-        return text
-    letters = "".join(map(_base_letter, unicodedata.normalize("NFC", text)))
-    return re.sub("(?<=[a-z])[\u0300-\u036f]+", "", letters)
-
-
-@cache
-def _base_letter(character: str) -> str:
-    """By its name, since the stroke of `ł` or `ø` is no mark that Unicode splits off."""
-    name = unicodedata.name(character, "")
-    latin = re.match(r"LATIN SMALL LETTER (?:DOTLESS )?([A-Z])(?: WITH |$)", name)
-    return latin[1].lower() if latin and "WITH SMALL LETTER" not in name else character

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from html2rdf.engine.context import Context
+from html2rdf.engine.context import Context, OpenList
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
 from html2rdf.engine.naming import mark_of
@@ -22,26 +22,28 @@ Link = Callable[[Context, str, object], None]
 
 def linker(action: Action, setup: Setup) -> Link:
     predicate, back = action.written_name(setup.settings), action.options.get("inverse")
-    head = predicate and f"<{setup.settings.expand(predicate)}> "
+    head = f"<{setup.settings.expand(predicate)}> " if predicate else ""
     head_back = back and f"<{setup.settings.expand(back)}> "
     mark = mark_of(setup.wiring.marks[action], "list") if action.options.get("list") else ""
 
+    def append(owner: Context, term: str, group: object) -> None:
+        run, key = owner.run, (mark, owner.subject, id(group))
+        cells = run.open_lists.setdefault(key, OpenList(group, head, [])).cells
+        [cell] = run.names.mint(mark, [owner.subject])
+        if cells:
+            run.graph.setdefault(cells[-1], {})[_REST + cell] = None
+        else:
+            owner.resource[head + cell] = None
+        run.graph[cell] = {_FIRST + term: None}
+        cells.append(cell)
+        run.parts.setdefault(owner.subject, []).append(cell)
+
     def link(owner: Context, term: str, group: object) -> None:
-        run = owner.run
         if mark:
-            [cell] = run.names.mint(mark, [owner.subject])
-            _, last = run.open_lists.get(key := (mark, owner.subject, id(group)), (None, None))
-            if last:
-                run.graph.setdefault(last, {})[_REST + cell] = None
-            else:
-                owner.resource[f"{head}{cell}"] = None
-            run.graph[cell] = {_FIRST + term: None}
-            # The group is held, so that no other gets its id.
-            run.open_lists[key] = group, cell
-            run.parts.setdefault(owner.subject, []).append(cell)
+            append(owner, term, group)
         elif head:
             owner.resource[head + term] = None
         if head_back and term[0] != '"':
-            run.graph.setdefault(term, {})[head_back + owner.subject] = None
+            owner.run.graph.setdefault(term, {})[head_back + owner.subject] = None
 
     return link

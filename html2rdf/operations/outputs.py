@@ -44,20 +44,13 @@ def _output(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     return Batched(terms if kind is Kind.TERMS else strings)
 
 
-class _Written(set[tuple[Action, str, tuple[str, ...]]]):
-    """So that a record that a page shows twice gets one list, not two equal ones."""
-
-
 def _linked_output(action: Action, kind: Kind, setup: Setup) -> Function:
     link = linker(action, setup)
 
     def output(values: Item, context: Context) -> Item:
-        terms = tuple(value[0] if kind is Kind.TERMS else literal(value[0]) for value in values)
-        written = context.run.state(_Written)
-        if (action, context.subject, terms) not in written:
-            written.add((action, context.subject, terms))
-            for term in terms:
-                link(context, term, terms)
+        terms = [value[0] if kind is Kind.TERMS else literal(value[0]) for value in values]
+        for term in terms:
+            link(context, term, terms)
         return values
 
     return output

@@ -4,16 +4,16 @@ from html2rdf.engine.context import Context
 from html2rdf.engine.items import Function, Item, Kind, element_of, has_value
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
-from html2rdf.engine.operation import ANY_KEY, ANY_KIND
+from html2rdf.engine.operation import ANY_KIND
 from html2rdf.engine.setup import Setup
-from html2rdf.operations.cleaning import cleaning
+from html2rdf.operations.cleaning import cleaning, in_any_order
 from html2rdf.operations.constants import constant, own_constant
 
 
 @cleaning(
     "Then",
     rule_key="then",
-    commutes_with=ANY_KEY,
+    commutes=in_any_order,
     keys={"data": Key(Shape.ANY_TEXT, "A constant in place of whatever is left.", True)},
     several=False,
     constants=own_constant,
@@ -26,7 +26,6 @@ def _then(action: Action, kind: Kind, setup: Setup) -> Function:
 @cleaning(
     "Join",
     rule_key="join",
-    commutes_with=("split", "case"),
     keys={"data": Key(Shape.ANY_TEXT, "The text to put between the values.", required=True)},
     several=False,
 )
@@ -48,7 +47,7 @@ def _join(action: Action, kind: Kind, setup: Setup) -> Function:
 @cleaning(
     "Count",
     rule_key="count",
-    commutes_with=ANY_KEY,
+    commutes=in_any_order,
     takes=ANY_KIND,
     gives=Kind.TEXTS,
     several=False,
@@ -66,7 +65,7 @@ def _count(action: Action, kind: Kind, setup: Setup) -> Function:
 @cleaning(
     "Default",
     rule_key="default",
-    commutes_with=ANY_KEY,
+    commutes=in_any_order,
     keys={"data": Key(Shape.ANY_TEXT, "The value for when there is none.", required=True)},
     wants_empty=True,
     constants=own_constant,

@@ -19,6 +19,7 @@ from html2rdf.operations.sections import MOST_SECTIONS_OVER_ONE_NODE
 if TYPE_CHECKING:
     from html2rdf.dom.tables import Table
 
+_ANY_CELL = "td, th, [role$=cell], [role$=header]"
 ROW, CELL = "a row", "a cell"
 """What Rows and Cells provide. A context holds the `Place` of its cell as the variable `CELL`."""
 
@@ -29,6 +30,12 @@ class Place(NamedTuple):
     cell: Node
     row: Node
     headers: list[Element]
+
+    def row_for(self, element: Node) -> Node:
+        """This row for what is in the cell, but not in a table within it. Else the element."""
+        is_within = element == self.cell or element.closest(_ANY_CELL) == self.cell
+        is_row = element != self.cell and element.matches("tr, [role=row]")
+        return self.row if is_within and not is_row else element
 
 
 class KnownRows(dict[Node, tuple["Table", Any]]):
@@ -169,7 +176,7 @@ def _column(action: Action, kind: Kind, setup: Setup) -> Batched:
     def column(items: list[Item], contexts: list[Context]) -> list[Item]:
         if CELL in contexts[0].variables:
             places = [context.variables[CELL][0] for context in contexts]
-            items = [[p.row] if i == [p.cell] else i for i, p in zip(items, places, strict=True)]
+            items = [list(map(p.row_for, item)) for item, p in zip(items, places, strict=True)]
         if rows := sole_members(items):
             return cells_in(rows, contexts[0])
         return [list(chain.from_iterable(cells_in(item, contexts[0]))) for item in items]

@@ -78,3 +78,13 @@ def test_names_stay_short_and_distinct_at_any_depth():
     }
     found = names(pipeline, "".join(f"<div id=d{n}>" for n in range(200))).values()
     assert len(set(found)) == 200 and max(map(len, found)) < 100
+
+
+def test_classes_given_as_values_and_inverse_predicates_share_no_name():
+    def name(inverse, kind):
+        properties = {"schema:name": {}, "rdf:type": {"value": kind}}
+        rule = {"each": "b", "inverse": inverse, "properties": properties}
+        return names({"resources": rule}, "<b>1</b>")["1"]
+
+    links, kinds = ("schema:isPartOf", "schema:about"), ("schema:Book", "schema:Movie")
+    assert len({name(inverse, kind) for inverse in links for kind in kinds}) == 4

@@ -154,3 +154,74 @@
   graph: |
     <#a> ex:term "aft" ; ex:means "Behind" . <#s> ex:term "astern" ; ex:means "Behind" .
     <#k> ex:term "keel" ; ex:means "Spine" . <#z> ex:term "zed" .
+
+- name: a record that is shown twice has one list of its parts, unless they differ
+  html: <p id=a><b>1</b><b>2</b><p id=a><b>1</b><b>2</b><p id=a><b>2</b>
+  pipeline: |
+    resources:
+      each: p
+      iri: "#a"
+      properties: {ex:parts: {each: b, let: {n: {}}, iri: "#n{n}", list: true}}
+  graph: <#a> ex:parts (<#n1> <#n2>), (<#n2>) .
+
+- name: spacing beside punctuation tells no two texts apart, and an emoji leaves no mark
+  html: "<b>Vik , Iceland</b><b>Vik, Iceland</b><b>\u2764\ufe0f ǣ</b><b>हिन्दी</b>"
+  pipeline: |
+    properties: {ex:a: {select: b, slug: true}}
+  graph: <> ex:a "vik-iceland", "æ", "हिन्दी" .
+
+- name: whether an order matters goes by the keys' values
+  html: <p>a AND b</p>
+  pipeline: |
+    properties:
+      ex:a: {select: p, case: lower, split: ","}
+      ex:b: {select: p, slug: true, case: lower}
+      ex:c: {select: p, case: lower, split: " and "}
+      ex:d: {select: p, slug: true, case: upper}
+      ex:e: {select: p, join: " ", split: ","}
+      ex:f: {select: p, truncate: 1, clean: [{case: upper}]}
+  graph: <> ex:a "a and b" ; ex:b "a-and-b" ; ex:c "a and b" ; ex:d "a-and-b" ; ex:e "a AND b" ; ex:f "A" .
+  warnings:
+    - "p.yaml:4: `split` applies before `case`"
+    - "p.yaml:5: `case` applies before `slug`"
+    - "p.yaml:6: `split` applies before `join`"
+    - "p.yaml:7: … put `{truncate: …}` first in its list"
+
+- name: what is inside a cell that spans rows has the row of its place
+  html: <table><tr><th>Port<th>2020<tr><td>Vik<td rowspan=2><b>1</b><tr><td>Ness</table>
+  pipeline: |
+    resources:
+      rows: table
+      cells: "2020"
+      resources: {each: b, properties: {ex:port: {column: Port}}}
+  graph: '[] ex:port "Vik" . [] ex:port "Ness" .'
+
+- name: a table inside a cell has rows of its own
+  html: <table><tr><th>Port<th>2020<tr><td>Vik<td><table><tr><th>Port<tr><td>Ness</table></table>
+  pipeline: |
+    resources:
+      rows: body > table
+      cells: "2020"
+      resources: {rows: table, properties: {ex:port: {column: Port}}}
+  graph: '[] ex:port "Ness" .'
+
+- name: a cell with only hidden text is empty, and one with a picture is not
+  html: |
+    <table><tr><th>Port<th>2020<th>2021
+    <tr><td>Vik<td><span class=key hidden>0</span><td><span hidden>1</span><img alt=yes></table>
+  pipeline: |
+    resources: {rows: table, cells: "20", properties: {ex:year: {header: 0}}}
+  graph: '[] ex:year "2021" .'
+
+- name: cells of what has no header, or is no table
+  html: <table><tr><td>Port<td>2020<tr><td>Vik<td>1</table><dl><dt>a<dd>b</dl>
+  pipeline: |
+    resources: [{rows: table, cells: "20"}, {rows: dl, cells: "20"}]
+  problems: ["name one with `column`", "`cells` needs a table"]
+
+- name: keys that belong under each, and a selector in a text
+  pipeline: |
+    properties:
+      ex:a: {each: p, parse: html}
+      ex:b: {each: {select: p, split: ","}, properties: {ex:c: b}}
+  faults: ["p.yaml:2: `parse` goes under `each`", "p.yaml:3: … add `from: page` or `parse: html`"]

@@ -83,7 +83,8 @@ class Table:
         fitting = {name for name in names if any(map(fits, [name.text, *name.keys - {name.key}]))}
         found = [column for column in self._columns if not fitting.isdisjoint(column.path)]
         if not found:
-            raise Misfit(f"is in no header of this table, {self._what_there_is(())}")
+            remedy = "" if self._columns else "; if that is its header, name one with `column`"
+            raise Misfit(f"is in no header of this table, {self._what_there_is(())}{remedy}")
         return self._places(self._parts(found))
 
     def has(self, key: ColumnKey) -> bool:

@@ -17,7 +17,7 @@ from html2rdf.formats.rdflib_graph import add_page, new_graph
 from html2rdf.options import Location
 from html2rdf.report import Report
 from html2rdf.runner.results import Result
-from html2rdf.terms import graph_of
+from html2rdf.terms import RDF_TYPE, graph_of
 
 with needs_extra("shacl", "--shapes"):
     from pyshacl import ShapesGraph
@@ -58,21 +58,27 @@ def page_validator(path: Location) -> Callable[[Extraction], None]:
 
 
 class OutputValidator:
-    """Gathers every page in one graph. A result names the first page that describes its focus."""
+    """Gathers every page in one graph. A result names the page that its focus is at home on."""
 
     def __init__(self, path: Location) -> None:
         self._shapes = _Shapes(path)
         self._graph = new_graph(self._shapes.prefixes)
-        self._homes: dict[str, str] = {}
+        self._homes: dict[str, tuple[tuple[bool, int], str]] = {}
 
     def add(self, results: Iterable[Result]) -> None:
         for result in results:
             add_page(self._graph, page := graph_of(result.ntriples))
-            for subject in page:
-                self._homes.setdefault(subject, result.label)
+            # An inverse link describes a resource too, so the page that types it counts for more.
+            for subject, statements in page.items():
+                weight = any(said.startswith(RDF_TYPE) for said in statements), len(statements)
+                if subject not in self._homes or weight > self._homes[subject][0]:
+                    self._homes[subject] = weight, result.label
 
     def report(self) -> Report:
-        return self._shapes.report(self._graph, lambda focus: self._homes.get(focus, "the output"))
+        return self._shapes.report(self._graph, self._home_of)
+
+    def _home_of(self, focus: str) -> str:
+        return self._homes[focus][1] if focus in self._homes else "the output"
 
 
 class _Shapes:

@@ -118,3 +118,14 @@ def test_the_whole_output_is_one_graph(tmp_path, state):
     for scope, broken in [(None, "sh:maxCount"), (None, "sh:maxCount"), ("page", "sh:class")]:
         report = pipeline.run(pages, tmp_path / "out.nt", shapes_scope=scope, **options)
         assert [(p.page, broken in p.message) for p in report.problems] == [("urn:a", True)]
+
+
+def test_a_violation_names_the_page_that_types_its_focus_and_not_one_that_mentions_it(tmp_path):
+    mentions = {"select": "i", "lookup": "name", "inverse": "schema:subjectOf"}
+    top = {"root_class": "schema:Thing", "known_as": {"name": "b"}}
+    pipeline = html2rdf.load({**top, "properties": {"schema:mentions": mentions}})
+    shape = "[] sh:targetNode <urn:b>; sh:property [sh:path schema:name; sh:minCount 1] ."
+    (tmp_path / "s.ttl").write_text(PREFIXES + shape)
+    pages = [Page("<i>B</i>", "urn:a"), Page("<b>B</b>", "urn:b")]
+    report = pipeline.run(pages, tmp_path / "out.nt", shapes=tmp_path / "s.ttl")
+    assert [problem.page for problem in report.problems] == ["urn:b"]
