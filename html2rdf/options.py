@@ -73,8 +73,10 @@ def types_of(name: str) -> tuple[type, ...]:
     return tuple(get_origin(one) or one for one in get_args(Keywords.__annotations__[name]))[:-1]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Options:
+    """What a run is asked for, apart from its pipeline, inputs and output."""
+
     base: str | None = _option(
         None,
         "input",

@@ -36,6 +36,8 @@ class Sighting(NamedTuple):
 
 @dataclass
 class Report:
+    """The counts, problems and warnings of a run, or of some of its pages."""
+
     pages: int = 0
     failed_pages: int = 0
     triples: int = 0

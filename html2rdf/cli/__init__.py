@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from importlib import import_module
 
 from html2rdf.cli.streams import discard, prepare_streams, say
@@ -63,7 +64,11 @@ def _run(argv: Sequence[str]) -> int:
 def command_parser(command: str) -> argparse.ArgumentParser:
     summary = COMMANDS[command]
     parser = argparse.ArgumentParser(
-        f"html2rdf {command}", description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False
+        f"html2rdf {command}",
+        description=f"{summary[0].upper()}{summary[1:]}.",
+        allow_abbrev=False,
+        # With a width of its own, argparse does not import shutil and three compressors.
+        formatter_class=partial(argparse.HelpFormatter, width=80),
     )
     import_module(_module(command)).define(parser)
     return parser

@@ -9,6 +9,7 @@ from html2rdf.runner.job import Processor
 
 
 def define(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s PIPELINE [INPUT ...] [OPTION ...]"
     flags.add_pipeline(parser)
     parser.add_argument("inputs", metavar="INPUT", nargs="*", help=flags.INPUT_HELP)
     parser.add_argument(

@@ -1,12 +1,14 @@
 """Selectors in either dialect: jsoup's, or Scrapy's CSS, which cssselect turns into XPath."""
 
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from html2rdf.dom.selectors import Selector, jsoup_selector
 from html2rdf.dom.selectors.syntax import invalid
 from html2rdf.dom.tree import GROUP
-from html2rdf.dom.xpath import XPath
+
+if TYPE_CHECKING:
+    from html2rdf.dom.xpath import XPath
 
 DIALECTS = ("jsoup", "css")
 
@@ -18,12 +20,19 @@ def selector(text: str, dialect: str) -> Selector:
     import cssselect
 
     try:
-        xpath = XPath(" | ".join(map(_scrapy_xpath, cssselect.parse(text))))
+        xpath = compile_xpath(" | ".join(map(_scrapy_xpath, cssselect.parse(text))))
     except (cssselect.SelectorError, RecursionError) as error:
         raise invalid(str(error)) from None
     if not xpath.gives_elements:
         return Selector(xpath.find, gives_elements=False)
     return Selector(lambda *where: [e for e in xpath.find(*where) if e.tag != GROUP])
+
+
+def compile_xpath(expression: str) -> "XPath":
+    """Most pipelines have no XPath, and do not pay for importing it."""
+    from html2rdf.dom import xpath
+
+    return xpath.compile_xpath(expression)
 
 
 def _scrapy_xpath(parsed: Any) -> str:

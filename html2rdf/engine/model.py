@@ -13,6 +13,8 @@ START = "webPage"
 
 @dataclass(frozen=True, eq=False)
 class Action:
+    """One use of an operation, with its options and its place in the pipeline."""
+
     operation: Operation
     options: Options
     position: Position
@@ -84,6 +86,8 @@ class Action:
 
 @dataclass(frozen=True)
 class Model:
+    """A whole pipeline, whichever language it was written in."""
+
     settings: Settings
     actions: tuple[Action, ...]
     warnings: tuple[Fault, ...] = ()

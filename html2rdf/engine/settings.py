@@ -16,6 +16,8 @@ _SCHEMES = re.compile(r"[^:/]+://|(?:urn|mailto|tag|tel|did|doi|info|geo|ark|dat
 
 @dataclass(frozen=True)
 class Settings:
+    """The top-level keys that hold for every action."""
+
     prefixes: Mapping[str, str] = field(default_factory=dict)
     vocab: str | None = None
     default_predicate: str = "dcterms:hasPart"

@@ -18,7 +18,7 @@ def is_embedded(rule_name: str) -> bool:
     return rule_name.startswith(_EMBEDDED)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Tally:
     """How often a line of actions found something, and how often it did not."""
 

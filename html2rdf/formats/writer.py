@@ -1,8 +1,7 @@
 """What a format is: a document's frame, and a way to turn one page's result into bytes."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
-from typing import IO, Any, ClassVar, Protocol
+from typing import IO, Any, ClassVar, NamedTuple, Protocol
 
 from html2rdf.page import Page
 from html2rdf.terms import PageGraph
@@ -20,8 +19,7 @@ class Extracted(Protocol):
     def report(self, message: str, raw: str | None = None) -> None: ...
 
 
-@dataclass(frozen=True)
-class Vocabulary:
+class Vocabulary(NamedTuple):
     """What a writer may know of the pipeline before the first page."""
 
     prefixes: Mapping[str, str]

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from html2rdf import iris
-from html2rdf.dom.dialects import selector
-from html2rdf.dom.xpath import compile_xpath
+from html2rdf.dom.dialects import compile_xpath, selector
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.settings import Settings
 from html2rdf.errors import Misfit, did_you_mean, quoted

@@ -3,9 +3,8 @@
 from collections.abc import Callable, Sequence
 from itertools import chain
 
-from html2rdf.dom.dialects import selector
+from html2rdf.dom.dialects import compile_xpath, selector
 from html2rdf.dom.tree import Finder
-from html2rdf.dom.xpath import compile_xpath
 from html2rdf.engine.items import Batched, Function, Kind
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action, nested_steps, with_steps

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator
 from datetime import date, datetime, time
-from decimal import Decimal
 from math import isfinite
 from typing import Any
 
@@ -63,6 +62,8 @@ def _apply(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
 
 
 def _terms(result: Any) -> Iterator[str]:
+    from decimal import Decimal
+
     for value in result if isinstance(result, list | tuple | Iterator) else [result]:
         match value:
             case None:

@@ -7,7 +7,6 @@ from typing import Any
 from html2rdf.dom import Element, Node, attribute_of
 from html2rdf.dom import text as dom_text
 from html2rdf.dom.dialects import selector
-from html2rdf.dom.digit_runs import spaced_text
 from html2rdf.dom.drawn import are_plainly_drawn
 from html2rdf.dom.markup import markup_of
 from html2rdf.dom.text import text_of, texts_of
@@ -181,11 +180,14 @@ def _text_reader(action: Action, setup: Setup) -> Callable[[Node, Context], str]
         "own": lambda e, _: dom_text.own_text(e),
         "raw": lambda e, skip: e.text if dom_text.is_data(e) else dom_text.whole_text(e, skip),
         "visible": dom_text.visible_text,
-        "spaced": spaced_text,
         "inner": lambda e, skip: markup_of(e, outer=False, skip=skip),
         "outer": lambda e, skip: markup_of(e, outer=True, skip=skip),
     }
     way = options.get("html") or options.get("text", "all")
+    if way == "spaced":
+        from html2rdf.dom.digit_runs import spaced_text
+
+        readers[way] = spaced_text
     find = (
         selector(options["exclude"], setup.settings.dialect).find if "exclude" in options else None
     )

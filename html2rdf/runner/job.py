@@ -33,7 +33,7 @@ from html2rdf.version import __version__
 _GROUPS_THAT_SHAPE_RESULTS = ("input", "browser")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Job:
     """All that a worker needs. It pickles."""
 

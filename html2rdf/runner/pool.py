@@ -1,18 +1,17 @@
-"""Dividing the pages into shares of work, and giving the results back in the pages' order."""
+"""Dividing the pages into shares of work, which run here or in workers."""
 
 import os
-import pickle
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from itertools import chain, islice
-from queue import SimpleQueue
 from time import monotonic
+from typing import TYPE_CHECKING
 
-from html2rdf.report import RunError
 from html2rdf.runner.job import Processor
 from html2rdf.runner.results import Result
 from html2rdf.runner.revisits import Task
-from html2rdf.runner.workers import Reply, Worker
+
+if TYPE_CHECKING:
+    from html2rdf.runner.crew import Crew
 
 SHARE_BYTES = 2_000_000
 SHARE_SECONDS = 0.5
@@ -20,8 +19,6 @@ SHARE_SECONDS = 0.5
 PAGE_OVERHEAD_BYTES = 4_000
 """What any page costs, however small, in bytes of markup that would take as long."""
 SHARES_WORTH_WORKERS = 2
-_QUEUED_FOR_EACH = 2
-_AHEAD_FOR_EACH = 4
 
 
 class Pool:
@@ -32,65 +29,29 @@ class Pool:
         self._asked = process.job.options.workers
         # A user's function may not pickle, and its side effects belong in this process.
         self._size = 1 if process.job.model.runs_python else self._asked or _cores()
-        self._workers: list[Worker] = []
-        self._inbox: SimpleQueue[tuple[Worker, Reply]] = SimpleQueue()
+        self._crew: Crew | None = None
 
     def run(self, sources: Iterable[Task]) -> Iterator[list[Result]]:
         shares = in_shares(sources)
-        if self._size > 1 and not self._workers:
+        if self._size > 1 and not self._crew:
             first = list(islice(shares, max(self._size, SHARES_WORTH_WORKERS)))
             weight = sum(weight for _, weight in first)
             if len(first) > 1 and (self._asked or weight >= SHARES_WORTH_WORKERS * SHARE_BYTES):
                 self._start(min(self._size, len(first)))
             shares = chain((first.pop(0) for _ in range(len(first))), shares)
-        if self._workers:
-            return self._run_in_workers(share for share, _ in shares)
+        if self._crew:
+            return self._crew.run(share for share, _ in shares)
         return (self._process(share) for share, _ in shares)
 
     def close(self) -> None:
-        while self._workers:
-            self._workers.pop().stop()
+        if self._crew:
+            self._crew.close()
 
     def _start(self, count: int) -> None:
-        # If the system allows no more processes or files, those that started do the work.
-        with suppress(OSError):
-            for _ in range(count):
-                self._workers.append(Worker(self._process.job, self._workers))
-        for worker in self._workers:
-            worker.listen(self._inbox)
+        from html2rdf.runner.crew import Crew
 
-    def _run_in_workers(self, shares: Iterator[list[Task]]) -> Iterator[list[Result]]:
-        done: dict[int, list[Result]] = {}
-        sent = given = 0
-        while True:
-            # A slow share holds up only so many finished ones, which keeps memory flat.
-            while sent - given < _AHEAD_FOR_EACH * len(self._workers):
-                worker = min(self._workers, key=lambda worker: len(worker.assigned))
-                if len(worker.assigned) >= _QUEUED_FOR_EACH or not (share := next(shares, None)):
-                    break
-                try:
-                    message = pickle.dumps(share, pickle.HIGHEST_PROTOCOL)
-                except TypeError:  # An lxml tree cannot leave this process.
-                    done[sent] = self._process(share)
-                else:
-                    worker.assigned.append((sent, share))
-                    worker.send(message)
-                sent += 1
-            if given == sent:
-                return
-            if given in done:
-                yield done.pop(given)
-                given += 1
-                continue
-            worker, reply = self._inbox.get()
-            if reply is None:
-                raise RunError("a worker was killed; if memory ran out, try fewer --workers")
-            number, share = worker.assigned.pop(0)
-            if isinstance(reply, RecursionError):  # Records that are too deep to pickle.
-                reply = self._process(share)
-            if isinstance(reply, BaseException):
-                raise reply
-            done[number] = reply
+        self._crew = Crew(self._process)
+        self._crew.start(count)
 
 
 def in_shares(sources: Iterable[Task]) -> Iterator[tuple[list[Task], int]]:

@@ -12,10 +12,9 @@ from html2rdf.sources.naming import Root
 from html2rdf.sources.tally import Tally
 
 # What a site has many of. They are not opened to see whether they are pages.
-_ASSET_NAME = re.compile(
-    r"\.(?:css|[mc]?js|json|map|png|jpe?g|gif|webp|avif|svg|ico|woff2?|ttf|pdf|mp[34]|txt|md|xml"
-    r"|xslt?|rss|vue|docx|xlsx|pptx|od[tsp]|jar)$|^\.",
-    re.I,
+_ASSET_NAME = (
+    r"(?i)\.(?:css|[mc]?js|json|map|png|jpe?g|gif|webp|avif|svg|ico|woff2?|ttf|pdf|mp[34]|txt|md|xml"
+    r"|xslt?|rss|vue|docx|xlsx|pptx|od[tsp]|jar)$|^\."
 )
 
 
@@ -60,7 +59,7 @@ class Files:
                     self.pass_over(os.path.join(folder, name))
 
     def pass_over(self, path: str) -> None:
-        if _ASSET_NAME.search(name := os.path.basename(path)):
+        if re.search(_ASSET_NAME, name := os.path.basename(path)):
             return
         if reason := why_passed_over(name) or why_passed_over(name, head_of(path)):
             self._tally.pass_over("file", reason, path)

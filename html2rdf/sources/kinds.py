@@ -1,6 +1,5 @@
 """What kind of file this is. Any bytes parse as HTML, so what is not a page must be known first."""
 
-import csv
 import re
 from contextlib import suppress
 from typing import Literal, TypeAlias
@@ -92,6 +91,8 @@ def why_passed_over(name: str, head: bytes = b"") -> str | None:
 
 def _is_table(head: str) -> bool:
     """Whether a row of names comes before a row of as many cells."""
+    import csv
+
     if re.match(r'"?[\w .-]{1,60}"?[\r\n]+"\s*<', head):
         return True
     lines = head.splitlines(keepends=True)

@@ -10,7 +10,6 @@ from turbohtml.query import escape_identifier
 
 from html2rdf.dom import text
 from html2rdf.dom.names import lower_name, spellings
-from html2rdf.dom.selectors.java_patterns import from_java
 from html2rdf.dom.selectors.syntax import Simple, invalid, unescape
 from html2rdf.dom.tree import Tree, child_elements
 from html2rdf.errors import Misfit, did_you_mean, quoted
@@ -175,6 +174,8 @@ def _attribute_reader(name: str) -> Callable[[Element, Query], str | None]:
 
 
 def _pattern(source: str) -> Pattern:
+    from html2rdf.dom.selectors.java_patterns import from_java
+
     try:
         return Pattern(source, from_java)
     except Misfit as error:
