@@ -12,7 +12,7 @@ from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
 from html2rdf.engine.operation import Options, Writes, operation
 from html2rdf.engine.setup import Setup
-from html2rdf.engine.sightings import Sightings
+from html2rdf.engine.sightings import Sightings, Topic
 from html2rdf.errors import Misfit, did_you_mean, quoted
 from html2rdf.operations.cleaning import cleaning
 from html2rdf.operations.templates import as_variable
@@ -90,7 +90,7 @@ def _lookup(action: Action, kind: Kind, setup: Setup) -> Batched:
     lacks = f"is not in the lookup {quoted(name)}; add it, or set `unmatched` to skip or keep"
     unmatched = _for_unmatched(options, lambda _: lacks)
     choice = options.get("unmatched", "default" if "default" in options else "problem")
-    topic: Any = "unmatched" if choice == "problem" else "let pass"
+    topic: Topic = "unmatched" if choice == "problem" else "let pass"
     no_links: set[str] = set()
     if given and options.get("links"):
         no_links.update(filterfalse(_IS_LINK, given.all_answers()))
