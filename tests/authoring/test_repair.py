@@ -232,6 +232,14 @@ def test_one_new_class_is_one_change(repaired):
     assert made.text == rules.replace(".product", ".ware")
 
 
+def test_records_that_take_turns_in_their_classes(repaired):
+    rules = "properties:\n  ex:item: {each: .product, properties: {ex:name: .title}}\n"
+    goods = [good | {"stripe": ("ruby", "jade")[n % 2]} for n, good in enumerate(GOODS)]
+    repaired(
+        rules, listing(CARD), listing(CARD.replace("product", "{stripe}"), "<main>{}</main>", goods)
+    )
+
+
 def test_a_table_with_new_headers(repaired):
     table = "<table id=goods><tr><th>Cost<th>Article<th>No{}</table>"
     row = "<tr><td>{price}<td><a href=/p/{sku}>{name}</a><td>{sku}"

@@ -92,6 +92,12 @@ def test_striped_rows_are_one_list():
     assert column(suggest(markup), markup, "ex:text2") == [[n] for n in range(6)]
 
 
+def test_constant_captions_are_neither_fields_nor_the_labels_of_what_follows():
+    card = '<li><h3>{name}</h3><p><b class="floatLeft">1{id}</b><i>Fit</i><b>2{id}</b><i>Look</i>'
+    text = suggest(shop(card))
+    assert not any(word in text for word in ("Fit", "Look", "ex:float"))
+
+
 def test_a_struck_price_is_left_out():
     markup = values("$5.00", "<del>$9.00</del> $7.00", "$8.50", name="price")
     assert column(suggest(markup), markup, "schema:price") == [[5], [7], [8.5]]
@@ -158,6 +164,12 @@ def test_tables_are_read_by_header_and_by_label():
         "ex:2021Out": 4,
         "ex:cityPage": ["https://shop.example/oslo"],
     }
+
+
+def test_a_header_of_plain_cells_on_several_pages():
+    table = "<table><tr><td>City<td>In<td>Out<tr><td>{}<td>1<td>2<tr><td>Bern<td>3<td>{}</table>"
+    first, second = page(table.format("Oslo", 4)), page(table.format("Vik", 5))
+    assert column(suggest(first, second, city="Oslo", out="2"), second, "ex:out") == [[2], [5]]
 
 
 def test_embedded_data_is_kept_only_if_it_reads_cleanly():

@@ -10,6 +10,7 @@ from html2rdf.authoring.learning.marks import HEADINGS
 from html2rdf.authoring.learning.wanted import folded
 from html2rdf.dom import Element, Node, Text
 from html2rdf.dom.text import is_data, normalize, visible_text
+from html2rdf.dom.tree import child_elements
 
 _LABEL = re.compile(r"[•·\s]*([^\W\d][^:：]{0,39}?)\s*(?:([:：])(?!//).*)?", re.S)
 _LOOKS_LIKE_A_LABEL = "th,dt,label,[class*=label i],[class*=key i],[class*=term i]"
@@ -56,6 +57,14 @@ def _may_label(text: Text, start: Node) -> bool:
     outermost = [text, *takewhile(lambda node: node not in around, text.ancestors)][-1]
     if text.closest("a,button") or len(outermost.text.strip()) > len(text.data.strip()) + 3:
         return False
+    if isinstance(outermost, Element) and outermost.parent and len(outermost.parent) < 50:
+        # Where a row ends with such a text and starts with another, each follows its value.
+        kinds = [(e.tag, e.attr("class")) for e in child_elements(outermost.parent)]
+        if (
+            kinds[0] != kinds[-1] == (outermost.tag, outermost.attr("class"))
+            and kinds.count(kinds[-1]) > 1
+        ):
+            return False
     ours, theirs = (node.closest("li, [itemprop], [class]") for node in (text, start))
     if ours is None or theirs is None or ours is theirs or ours.tag != theirs.tag:
         return True

@@ -112,7 +112,14 @@ def judged(candidate: Candidate, result: Result, lesson: Lesson) -> Learnt:
         extra += [value for value in values if value not in matched]
         repeated += len(rows[area]) > max(len(values), len(wanted))
     total = sum(map(len, lesson.shown.values()))
-    cost = 16 * (1 - len(given) / total) + 2.5 * inexact / total + 0.5 * bool(repeated)
+    # Of two texts that differ only in case or spacing, the example's own is better.
+    respelt = sum(e.text not in rows[area] and not e.is_number for area, e in given)
+    cost = (
+        0.7 * respelt / total
+        + 16 * (1 - len(given) / total)
+        + 2.5 * inexact / total
+        + 0.5 * bool(repeated)
+    )
     elsewhere = [rows[area] for area in lesson.others]
     return Learnt(candidate, result, cost + 2.5 * (not result.fits), given, extra, elsewhere)
 

@@ -27,7 +27,8 @@ _STYLING = re.compile(
     r"clear|align|margin|padding|pad|width|colou?r(?=-(?:red|gr[ae]y|blue|black|white))|category|tag|status|format)-|"
     r"(?:active|selected|current|odd|even|first|last|clearfix|cf|flex|grid|block|inline|relative|"
     r"absolute|left|right|center|bold|italic|small|large|border|rounded|shadow|truncate|col|group|"
-    r"gr[ae]y|black|white|red|green|blue|orange|dark|light|clear|nobr|nowrap|pointer|muted|"
+    r"(?:\w+_)?(?:gr[ae]y|black|white|red|green|blue|orange)(?:-?(?:link|te?xt|shadow))?|"
+    r"dark|light|clear|nobr|nowrap|pointer|muted|"
     r"strong|big|normal|medium|floatleft|floatright|inner|wrap|"
     r"uppercase|underline|hidden|visible|lazy|lazyload\w*|loaded)$|.*(?:--|[-_]\d+$)|..?$",
     re.I,

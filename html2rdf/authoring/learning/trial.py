@@ -56,6 +56,11 @@ def try_rules(rules: Sequence[Mapping[str, Any]], records: Records) -> list[Resu
             some = [inner for record in some for inner in _listed(record[_RECORDS])]
         found += some
         troubled |= {(problem.rule or "").partition(" ")[0] for problem in run.problems}
+    if len(found) != len(records.areas):
+        # Which rows of a table are data depends on the columns that are asked for.
+        trees = dict.fromkeys(tree for _, tree in records.areas)
+        by_area = dict(zip(_areas(properties, records, trees), found, strict=True))
+        found = [by_area.get(area) or dict.fromkeys(properties) for area in records.areas]
     return [
         Result([_listed(record[name]) for record in found], name not in troubled)
         for name in properties
@@ -64,6 +69,10 @@ def try_rules(rules: Sequence[Mapping[str, Any]], records: Records) -> list[Resu
 
 def records_by(rule: Records, trees: Iterable[Tree]) -> Records:
     """The records that some keys make from the elements of pages."""
+    return rule._replace(areas=_areas({}, rule, trees))
+
+
+def _areas(properties: Mapping[str, Any], rule: Records, trees: Iterable[Tree]) -> list[Area]:
     areas: list[Area] = []
 
     def noting(action: Action, kind: Kind, function: Function) -> Function:
@@ -76,10 +85,10 @@ def records_by(rule: Records, trees: Iterable[Tree]) -> Records:
 
         return note if action.operation.writes is Writes.CLASS else function
 
-    program = _linked({}, rule._replace(keys=rule.keys | {"class": "record"}), noting)
+    program = _linked(properties, rule._replace(keys=rule.keys | {"class": "record"}), noting)
     for tree in trees:
         _run(program, tree)
-    return rule._replace(areas=areas)
+    return areas
 
 
 def texts_as_records(texts: Sequence[str], attribute: str | None, page: Tree) -> Records:

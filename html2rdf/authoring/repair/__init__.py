@@ -77,4 +77,4 @@ def _still_missing(text: str, file: str, pages: Sequence[Studied]) -> Iterator[F
     for predicate, count in had.items():
         if not has[predicate]:
             message = f"was on {count} of these pages and is now on none"
-            yield Finding(file, 1, predicate, f"{message}; only rules can be mended")
+            yield Finding(file, 1, predicate, f"{message}; nothing that gave it could be mended")

@@ -12,6 +12,7 @@ from html2rdf.authoring.learning.spots import Spot, spots_in_markup
 from html2rdf.authoring.learning.trial import records_by
 from html2rdf.authoring.learning.wanted import Wanted
 from html2rdf.dom import GROUP, Element, Node, Tree
+from html2rdf.dom.tree import child_elements
 from html2rdf.errors import PipelineError
 
 _RESOURCES_SOUGHT = 60
@@ -122,6 +123,18 @@ def _choices(parents: Sequence[Area], resources: Sequence[Resource]) -> Iterator
             continue
         for choice in record_choices(found, outline):
             yield choice.records.keys
+            # Records may take turns in their classes, as striped rows do.
+            home = choice.home.node
+            if type(home) is Element and home.parent in outline.kind_of:
+                lists = outline.kind_of[home.parent]
+                peers = [
+                    Area(e, tree)
+                    for top, tree in lists
+                    for e in child_elements(top)
+                    if e.tag == home.tag
+                ]
+                if selector := group_selector(peers):
+                    yield {"each": selector}
         # A page may have only one such record.
         holders = set.intersection(
             *({n for s in spots for n in _lineage(s)} for spots in found.values())

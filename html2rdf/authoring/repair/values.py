@@ -230,7 +230,7 @@ def _refusal(
         is_content = lesson.records.keys or not (
             spot.reading.keys() & {"attribute", "json"} or is_in_furniture(spot.element)
         )
-        is_telling = len(after.same) == had and len(min(regained)) >= 5 and bool(is_content)
+        is_telling = len(after.same) == had and len(min(regained)) >= (5 if is_content else 40)
     return "" if is_telling or is_named else "so few and short values may be found by chance"
 
 

@@ -40,8 +40,9 @@ def in_records(fields: Mapping[str, Field]) -> dict[str, Field]:
     outline = Outline(list(shown))
     best: dict[str, Field] = {}
     for records, home in record_choices(found, outline):
-        # The pages that have no examples have such records too.
-        records = records_by(records, [page.tree for page in pages])
+        if len(pages) > len(shown):
+            # The pages that have no examples have such records too.
+            records = records_by(records, [page.tree for page in pages])
         inner = {name: _within(records, home, loose[name].lesson) for name in found}
         made = {name: field for name, field in inner.items() if _is_a_field(field, loose[name])}
         if len(made) > len(best) and _are_records(made, fields, outline):

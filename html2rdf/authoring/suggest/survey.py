@@ -99,7 +99,9 @@ def _says_something(rule: Rule, result: Result, records: Records) -> bool:
         return True
     if any(str(value).startswith(("data:", "javascript:")) for value in result.values):
         return False
-    is_constant = result.hits > 1 and len({repr(row) for row in result.rows if row}) == 1
+    distinct, sizes = set(result.values), [len(set(row)) for row in result.rows if row]
+    is_constant = result.hits > 1 and len(distinct) == max(sizes) <= min(sizes) + 1
+    is_constant = is_constant and (len(distinct) == 1 or min(sizes) > 1)
     is_rare = result.hits < 2 or result.hits * 5 < len(result.rows)
     is_chrome = rule.name in (NAMELESS, "schema:image", "schema:url", "ex:link")
     if is_rare and (
