@@ -218,6 +218,18 @@ def test_examples_in_a_table_use_its_headers():
     assert column(text, TABLE, "ex:arrivals") == [[3], [7]]
 
 
+@pytest.mark.parametrize("examples", [{"city": "Bern"}, {}])
+def test_the_first_of_two_columns_is_no_label(examples):
+    markup = page(
+        "<table><tr><th>City<th>In<tr><td>Oslo<td>12<tr><td>Bern<td>34<tr><td>Vik<td>5</table>"
+    )
+    assert column(suggest(markup, arrivals="34", **examples), markup, "ex:arrivals") == [
+        [12],
+        [34],
+        [5],
+    ]
+
+
 def test_examples_on_a_page_of_one_thing():
     def detail(name, day):
         body = f'<div class="row"><h1>{name}</h1></div><div class="row"><p>Added {day} by us</div>'

@@ -14,6 +14,7 @@ from html2rdf.authoring.learning.datatypes import is_money
 from html2rdf.authoring.learning.finders import Evidence, Finder, best_finders
 from html2rdf.authoring.learning.marks import tag_of
 from html2rdf.authoring.learning.names import words_like
+from html2rdf.authoring.learning.outline import spaced
 from html2rdf.authoring.learning.records import is_listed, slot_of
 from html2rdf.authoring.learning.spots import FINDER_WEIGHT, Spot, spots_in_markup
 from html2rdf.authoring.learning.surroundings import cost_by_words, speaks_of
@@ -94,6 +95,9 @@ def candidates_for(lesson: Lesson) -> list[Candidate]:
         for finder, widens in finders:
             for extra, rest in _endings(spot, lesson, several=several):
                 keys = finder.keys | spot.reading | rest
+                # Another example is no label, though it may stand before this one.
+                if spaced(keys.get("label", "")) in lesson.own_words:
+                    continue
                 if _would_be_hidden(keys, spot.element):
                     keys["text"] = "all"
                 cost = spot.cost + (finder.cost - finder.penalty) * FINDER_WEIGHT + extra

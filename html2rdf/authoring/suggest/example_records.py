@@ -14,6 +14,7 @@ from html2rdf.authoring.learning.outline import Outline, spaced
 from html2rdf.authoring.learning.record_choices import record_choices
 from html2rdf.authoring.learning.records import CLEAR_WEIGHT, weight_of
 from html2rdf.authoring.learning.spots import Spot
+from html2rdf.authoring.learning.tables import data_table
 from html2rdf.authoring.learning.trial import records_by
 from html2rdf.authoring.learning.wanted import Wanted, folded
 from html2rdf.dom import Node
@@ -53,14 +54,19 @@ def in_records(fields: Mapping[str, Field]) -> dict[str, Field]:
 
 
 def _is_the_pages_own(field: Field) -> bool:
-    """Whether the page has the value once, as its heading, in its metadata or under a label."""
+    """Whether the page has the value once, as a heading, metadata, by a label, or as others do."""
     if not field.rules or field.rules[0].extra or _goes_by_place(field.rules[0]):
         return False
     rule = field.rules[0]
     is_whole = not rule.keys.keys() & {"match", "split"}
     is_head = rule.candidate.spot.element.closest("h1, head") is not None
-    has_label = "label" in rule.keys and (rule.candidate.cost < 3 or any(rule.elsewhere))
-    return "json" in rule.keys or has_label or (is_whole and is_head)
+    page, table = rule.given[0][0], rule.candidate.spot.element.closest("table")
+    is_in_column = table is not None and data_table(table, page) is not None
+    has_label = "label" in rule.keys and (
+        any(rule.elsewhere) or (rule.candidate.cost < 3 and not is_in_column)
+    )
+    is_once_on_each = bool(rule.elsewhere) and all(len(row) == 1 for row in rule.elsewhere)
+    return "json" in rule.keys or has_label or (is_whole and (is_head or is_once_on_each))
 
 
 def _is_a_whole_list(field: Field) -> bool:
