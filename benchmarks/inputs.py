@@ -118,7 +118,7 @@ INPUTS = {
     "reference": Input(1000, "pages", write_reference),
     "cross table": Input(1000, "rows", partial(write_one_page, pages.cross_table)),
     "glossary": Input(2000, "rows", partial(write_one_page, pages.glossary)),
-    "validation": Input(5, "pages", write_reference),
+    "validation": Input(20, "pages", write_reference),
     "examples": Input(10, "pages", write_details_and_examples),
     "redesign": Input(30, "pages", write_redesign),
     "graph": Input(150, "pages", partial(write_pages, pages.listing)),

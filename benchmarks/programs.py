@@ -238,7 +238,7 @@ PROGRAMS = [
     ),
     cli("site: files", "listing", options={"base": "{url}"}, only_checks=True),
     cli("site: URLs", "listing", "", {"urls": "{input}.txt"}, **SITE),
-    *both_ways("site: sitemap", "listing", "", {"sitemap": "{url}sitemap.xml"}, **SITE),
+    *both_ways("site: sitemap", "listing", "", {"sitemap": "{url}sitemap.xml", "rate": 0}, **SITE),
     cli(
         "site: cache",
         "listing",

@@ -9,7 +9,8 @@ BASE = "https://site.example/"
 
 def run(*functions, **jobs):
     name, source, output, *words = sys.argv[1:]
-    options = dict(word.split("=", 1) for word in words)
+    pairs = (word.split("=", 1) for word in words)
+    options = {key: int(value) if value.isdigit() else value for key, value in pairs}
     jobs |= {function.__name__: function for function in functions}
     jobs[name](Path(source) if source else [], output, **options)
 
