@@ -61,6 +61,7 @@ def learnt(markup, shown=3, **examples):
         '<div id="{slug}"><i>{year}</i><u>{code}</u></div>',
         '<time>{year}</time><link rel=canonical href="/{slug}-{code}.html">',
         "<p class=facts>{title} ({year}) | No. {code}</p>",
+        "<time>{year}</time><p class=sku>{code} {title}</p>",
         '<script type="application/ld+json">{data}</script><time>{year}</time>',
         "<script>window.film = {{info: {data}}};</script><time>{year}</time>",
         '<div style="display:none"><b>Year:</b> <a>{year}</a></div><input name=code value={code}>',

@@ -39,7 +39,8 @@ def test_the_type_of_a_rule_wins():
 
 
 @pytest.mark.parametrize(
-    ("result", "message"), [(BNode("b"), "BNode"), (Literal("x", datatype=XSD.integer), "not valid")]
+    ("result", "message"),
+    [(BNode("b"), "BNode"), (Literal("x", datatype=XSD.integer), "not valid")],
 )
 def test_a_term_that_cannot_be_written_is_a_problem(result, message):
     terms, [problem] = run(result)

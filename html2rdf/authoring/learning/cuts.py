@@ -68,6 +68,9 @@ def _patterns(spot: Spot, before: str, value: str, after: str) -> Iterator[tuple
     if lead.strip() and re.fullmatch(r"[\w-]+", value):
         yield lead_cost + 0.2, rf"{lead}([\w-]+)"
         yield lead_cost + 0.4, rf".*{lead}([\w-]+)"
+    if not before and after[0].isspace() and " " not in value:
+        # A code is one word on every page. A name may be two on the next.
+        yield 0.2 if re.search(r"\d", value) else 1, r"^(\S+)"
     if tail.strip():
         yield lead_cost + tail_cost + 0.1, f"{opening}(.+?)(?:{tail}|$)"
     if number := re.match(r"\s*\d", after):
