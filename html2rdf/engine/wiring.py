@@ -95,9 +95,8 @@ class Wiring:
         traits = self._iris_of(maker, *self._writers(maker.output, Writes.CLASS))
         for writer in values:
             if self._iris_of(writer) == [RDF + "type"]:
-                traits += [
-                    c for a in self.line_to(writer) for c in a.operation.constants(a.options)
-                ]
+                for step in self.line_to(writer):
+                    traits += step.operation.constants(step.options)
         traits = traits or self._iris_of(*values)
         if "inverse" in maker.options and not maker.written_name(self.settings):
             traits.append("^" + self.settings.expand(maker.options["inverse"]))

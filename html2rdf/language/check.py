@@ -96,7 +96,10 @@ def _wrong_kind(action: Action, kind: Kind) -> str:
     elif kind is Kind.ELEMENTS:
         remedy = "; put a Text, HTML or Attribute action first"
     elif action.rule and action.operation.stage in (Stage.FIND, Stage.READ):
-        remedy = "; drop the key that reads it or, below `each`, add `from: page` or `parse: html`"
+        remedy = (
+            "; drop the key that reads it or, below an `each` of texts, "
+            "use `let` above it, or add `from: page` or `parse: html`"
+        )
     else:
         remedy = "; drop the key that reads it" if action.rule else "; send it an earlier name"
     where = f" from {quoted(action.name)}" if action.name and not action.rule else ""

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from itertools import combinations
 
-from html2rdf.dom.xpath import compile_xpath
+from html2rdf.dom.dialects import compile_xpath
 from html2rdf.engine.model import Action, with_steps
 from html2rdf.engine.operation import ANY_KIND, Stage
 from html2rdf.errors import Fault, quoted
@@ -11,6 +11,7 @@ from html2rdf.language import keys
 from html2rdf.language.nodes import Node
 from html2rdf.language.rule import Rule
 from html2rdf.operations import OPERATIONS
+from html2rdf.operations.lookups import names_a_link
 
 _BEFORE_INDEX = ("xpath", "lines", "slice")
 """Beside `column`, these keys take `index` from it, to pick among their own results."""
@@ -45,7 +46,9 @@ def _type_steps(rule: Rule, before: list[Action]) -> list[Action]:
     if not any(step.gives_iris(settings) for step in steps):
         return []
     last = next(step for step in reversed(before) if not step.operation.fills_in)
-    only_iris = last.gives_iris(settings) and last.options.get("unmatched") != "keep"
+    defaults = [str(rule.keys[name].value) for name in rule.has(["default"])]
+    has_texts = last.options.get("unmatched") == "keep" or not all(map(names_a_link, defaults))
+    only_iris = last.gives_iris(settings) and not has_texts
     return [rule.step("Convert", {"as": "iri"} if only_iris else None)]
 
 
@@ -76,11 +79,8 @@ def _warn_of_order(rule: Rule) -> None:
 
     for _, entries in rule.layers:
         for one, other in combinations([name for name in entries if name in order], 2):
-            if (
-                order.index(one) < order.index(other)
-                or commutes(one, other)
-                or commutes(other, one)
-            ):
+            is_in_order = order.index(one) < order.index(other)
+            if is_in_order or commutes(one, other) or commutes(other, one):
                 continue
             remedy = f"write `clean: [{{{one}: …}}, {{{other}: …}}]`"
             if other == "clean":

@@ -1,10 +1,12 @@
 """Answers for texts: from a map, a lookup file, or the resources of any page in the run."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import filterfalse
 from typing import Any
 
+from html2rdf.dom.tree import attribute_of
 from html2rdf.engine.batches import as_column
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, Item, Kind, each_member, refuse
@@ -14,13 +16,14 @@ from html2rdf.engine.operation import Options, Writes, operation
 from html2rdf.engine.setup import Setup
 from html2rdf.engine.sightings import Sightings, Topic
 from html2rdf.errors import Misfit, did_you_mean, quoted
+from html2rdf.links import goes_nowhere
 from html2rdf.operations.cleaning import cleaning
 from html2rdf.operations.templates import as_variable
 from html2rdf.texts import Form, Text
 
 _LONGEST_LISTED = 300
-_IS_LINK = re.compile(r"<?[A-Za-z][\w.+-]*:\S|\.{0,2}/|#").match
-"""A table serves every page, so `Q5` or `n/a` in it is no link relative to one of them."""
+names_a_link = re.compile(r"<?[A-Za-z][\w.+-]*:\S|\.{0,2}/|#").match
+"""An answer or a default serves every page, so `Q5` or `n/a` is no link relative to one."""
 _FALLBACKS = {
     "unmatched": Key(
         Shape.CHOICE,
@@ -93,7 +96,7 @@ def _lookup(action: Action, kind: Kind, setup: Setup) -> Batched:
     topic: Topic = "unmatched" if choice == "problem" else "let pass"
     no_links: set[str] = set()
     if given and options.get("links"):
-        no_links.update(filterfalse(_IS_LINK, given.all_answers()))
+        no_links.update(filterfalse(names_a_link, given.all_answers()))
 
     def look_up(member: Text, context: Context) -> list[Text]:
         text, element, raw, its_form = member
@@ -154,6 +157,8 @@ def _known_as(action: Action, kind: Kind, setup: Setup) -> Batched:
             if context.subject.startswith("<"):
                 iri = context.subject[1:-1]
                 pairs += [(key, iri) for key, _, _ in as_variable(found, typed=typed)]
+                if not typed:
+                    pairs += [(link, iri) for link in _links_among(found, context)]
             elif found:
                 nameless = Misfit(
                     "has no IRI for other pages to link to; give the resource an `iri`"
@@ -162,3 +167,13 @@ def _known_as(action: Action, kind: Kind, setup: Setup) -> Batched:
         return items
 
     return Batched(known_as)
+
+
+def _links_among(texts: list[Text], context: Context) -> Iterator[str]:
+    """A key that is a relative link is also known resolved, as another page would link to it."""
+    for text, element, _, form in texts:
+        if form == "prose" or goes_nowhere(text):
+            continue
+        if text.startswith(("#", "/", "./", "../")) or text == attribute_of(element, "href"):
+            with suppress(Misfit):
+                yield context.tree.resolve(text)

@@ -68,3 +68,27 @@
     properties:
       ex:a: {select: b, lookup: t, unmatched: keep}
   graph: <> ex:a <> .
+
+- name: a key that is a relative link is found however it is linked to
+  html: |
+    <h1 id=t><a href=old.html>T</a></h1>
+    <p><a href="page.html#t">1</a><a href=/dir/old.html>2</a><b>#t</b>
+  pipeline: |
+    resources:
+      each: h1
+      let: {id: {attribute: id}}
+      iri: ex:T
+      known_as: {t: [{template: "#{id}"}, {select: a, attribute: href}]}
+    properties:
+      ex:a: {select: p a, attribute: href, lookup: t, list: true}
+      ex:b: {select: b, lookup: t}
+  graph: <> ex:a (ex:T ex:T) ; ex:b ex:T .
+
+- name: a default that is a plain word is no link beside the page
+  html: <h1>Top</h1><b>Top</b><b>Other</b>
+  pipeline: |
+    known_as: {t: h1}
+    properties:
+      ex:a: {select: b, lookup: t, default: Unknown}
+      ex:b: {select: b, lookup: t, default: ex:Unknown}
+  graph: <> ex:a <>, "Unknown" ; ex:b <>, ex:Unknown .
