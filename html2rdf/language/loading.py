@@ -8,7 +8,6 @@ from dataclasses import replace
 from typing import Any
 
 from html2rdf import iris
-from html2rdf.engine.graphs import reachable
 from html2rdf.engine.model import START, Action, Model
 from html2rdf.engine.settings import Settings
 from html2rdf.errors import Fault, Misfit, PipelineError, quoted
@@ -17,7 +16,8 @@ from html2rdf.language.check import faults_in, warnings_in
 from html2rdf.language.implied import unfilled_variables, with_implied_keys
 from html2rdf.language.nodes import Node, from_python, from_yaml
 from html2rdf.language.reader import Reader
-from html2rdf.language.rules import Lowering, templates_used
+from html2rdf.language.rules import Lowering
+from html2rdf.language.template_uses import unused_templates
 
 _PREFIX = re.compile(r"(?:[^\W\d_](?:[\w.-]*[\w-])?)?")
 _JSON_SCALAR = re.compile(r"null|true|false|-?(?:0|[1-9][0-9]{0,17})(?:\.[0-9]+)?")
@@ -78,7 +78,7 @@ def _model(
         *dict.fromkeys(reader.warnings),
         *warnings_in(model),
         *unfilled_variables(model),
-        *_unused(templates, entries),
+        *unused_templates(templates, entries),
     ]
     return replace(model, warnings=tuple(warnings))
 
@@ -87,20 +87,6 @@ def _from(start: str, action: Action) -> Action:
     """Written actions come after the page's own `when`, `let` and `iri`."""
     name, output = (start if name == START else name for name in (action.name, action.output))
     return replace(action, name=name or "", output=output)
-
-
-def _unused(templates: Mapping[str, Node], entries: Mapping[str, Node]) -> list[Fault]:
-    direct = [
-        name for key, node in entries.items() if key != "templates" for name in templates_used(node)
-    ]
-    used = reachable(
-        direct, lambda name: templates_used(templates[name]) if name in templates else ()
-    )
-    return [
-        Fault(node.position, f"no rule uses the template {quoted(name)}, so it is not checked")
-        for name, node in templates.items()
-        if name not in used
-    ]
 
 
 def _settings(reader: Reader, entries: Mapping[str, Node]) -> Settings:

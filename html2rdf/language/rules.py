@@ -4,21 +4,16 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from html2rdf.engine.graphs import reachable
 from html2rdf.engine.model import START, Action, with_steps
 from html2rdf.engine.operation import Stage
 from html2rdf.language import keys
+from html2rdf.language.member_rules import member_steps
 from html2rdf.language.nodes import Node
 from html2rdf.language.reader import Reader
 from html2rdf.language.rule import Place, Rule
 from html2rdf.language.shapes import BOOLEANS
+from html2rdf.language.template_uses import recursive_templates
 from html2rdf.language.value_rules import (
-    alternatives_of,
-    clean_steps,
-    json_steps,
-    read_steps,
-    selection_steps,
-    stage_steps,
     value_steps,
     when_steps,
 )
@@ -37,7 +32,7 @@ class Lowering:
         self.actions: list[Action] = []
         self._taken = {START, *names}
         self._next_number: dict[str, int] = {}
-        self._recursive = _recursive_templates(templates)
+        self._recursive = recursive_templates(templates)
         self._bodies: dict[str, str] = {}
         """The name at which each recursive template's properties wait."""
 
@@ -125,7 +120,7 @@ class Lowering:
                     rule.fault(f"`{stray}` goes under `each`, as in `{example}`", stray)
                     del rule.keys[stray]
         rule.restrict(keys.RESOURCE_RULE_KEYS, "a rule that makes resources")
-        steps, place = when_steps(rule) + self._members(rule), rule.place
+        steps, place = when_steps(rule) + member_steps(rule), rule.place
         if rule.has(("each", "rows", "from")):
             repeats = bool(rule.has(("each", "rows")))
             rule.place = place = place._replace(below_each=repeats, in_cell="cells" in rule.keys)
@@ -150,35 +145,6 @@ class Lowering:
             self._bodies[template] = name = self._fresh(template)
             self._contents([layer], rule, name, Place((template,), below_each=True))
         return self._bodies[template]
-
-    def _members(self, rule: Rule) -> list[Action]:
-        """The steps that give one item for each resource."""
-        ways = rule.has(("each", "rows"))
-        if len(ways) > 1:
-            rule.fault("a rule cannot have both `each` and `rows`; nest one in the other", "rows")
-        for name in rule.has(
-            ["until"] * ("each" not in ways) + [*keys.PICK, *keys.CHECK] * (not ways)
-        ):
-            rule.fault(f"`{name}` needs `each`", name)
-        if "cells" in rule.keys and "rows" not in ways:
-            rule.fault("`cells` needs `rows` beside it", "cells")
-        if not ways:
-            return selection_steps(rule)
-        finder = rule.inner(rule.keys[ways[0]])
-        if "from" in rule.keys:
-            finder.keys["from"] = rule.keys["from"]
-        steps = _each_steps(finder, skips_own=ways[0] == "each" and rule.place.below_each)
-        if ways[0] == "rows":
-            steps.append(finder.step("Rows"))
-        steps += stage_steps(rule, Stage.PICK)
-        if "until" in rule.keys:
-            steps.append(rule.step("Until", data="until"))
-        spread = (
-            rule.step("Cells", data="cells")
-            if "cells" in rule.keys and ways[0] == "rows"
-            else rule.step("Unlist")
-        )
-        return [*steps, *stage_steps(rule, Stage.CHECK), spread]
 
     def _variables(self, rule: Rule) -> list[Action]:
         nodes = self._merged((layer for _, layer in reversed(rule.layers)), "let")
@@ -248,28 +214,6 @@ class Lowering:
         return name
 
 
-def _each_steps(rule: Rule, *, skips_own: bool) -> list[Action]:
-    rule.restrict(keys.EACH_KEYS, "`each`")
-    reads = rule.has(keys.CLEAN) or (rule.has(keys.READ_ELEMENTS) and not rule.has(keys.READ_JSON))
-    if "first_of" in rule.keys:
-        chains = [tuple(_each_steps(other, skips_own=skips_own)) for other in alternatives_of(rule)]
-        steps = [rule.step("Page")] * ("from" in rule.keys)
-        steps.append(rule.step("FirstOf", {"alternatives": tuple(chains)}))
-        steps += stage_steps(rule, Stage.PICK) + json_steps(rule)
-    else:
-        steps = selection_steps(rule)
-        found = [at for at, s in enumerate(steps) if s.operation.rule_key in ("select", "xpath")]
-        if skips_own and found and not (reads or rule.has([*keys.READ_JSON, "parse"])):
-            steps.insert(found[-1] + 1, rule.step("Others"))
-    if reads:
-        steps += read_steps(rule) + clean_steps(rule)
-    if "parse" in rule.keys:
-        steps.append(rule.step("Parse", data="parse"))
-    if not steps:
-        rule.fault("`each` needs something to find, such as `select`")
-    return steps
-
-
 def _link_keys(rule: Rule) -> _Written:
     return {name: (name, rule.keys[name]) for name in rule.has(LINK_KEYS)}
 
@@ -278,10 +222,8 @@ def _link_steps(rule: Rule) -> list[Action]:
     """A value rule that gives links. A bare selector means the `href` of its matches."""
     if "as" not in rule.keys:
         rule.keys["as"] = Node("iri", rule.position)
-    if rule.keys.keys() - {"when", "from", "index", "slice", "use", "missing"} == {
-        "select",
-        "as",
-    } and "::" not in str(rule.keys["select"].value):
+    others = rule.keys.keys() - {"as", "when", "from", "index", "slice", "use", "missing"}
+    if others == {"select"} and "::" not in str(rule.keys["select"].value):
         rule.keys["attribute"] = Node("href", rule.position)
     return value_steps(rule)
 
@@ -290,21 +232,3 @@ def _one_or_more(node: Node | None) -> list[Node]:
     if node is None:
         return []
     return node.value if isinstance(node.value, list) else [node]
-
-
-def templates_used(node: Node) -> set[str]:
-    used, pending = set(), [node]
-    while pending:
-        value = pending.pop().value
-        if isinstance(value, dict):
-            if "use" in value and isinstance(value["use"].value, str):
-                used.add(value["use"].value)
-            pending.extend(value.values())
-        elif isinstance(value, list):
-            pending.extend(value)
-    return used
-
-
-def _recursive_templates(templates: Mapping[str, Node]) -> set[str]:
-    uses = {name: templates_used(node) & templates.keys() for name, node in templates.items()}
-    return {name for name in templates if name in reachable(uses[name], uses.__getitem__)}

@@ -8,6 +8,6 @@ from html2rdf.engine.operation import OPERATIONS
 from html2rdf.operations import cleaning, slugs, lookups, summaries, functions
 from html2rdf.operations import cells, checks, constants, control, conversion, finding, fragments
 from html2rdf.operations import graph_names, outputs, page_data, reading, resources, sections
-from html2rdf.operations import tables
+from html2rdf.operations import known_as, tables
 
 __all__ = ["OPERATIONS"]

@@ -1,24 +1,20 @@
 """Answers for texts: from a map, a lookup file, or the resources of any page in the run."""
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable
 from itertools import filterfalse
 from typing import Any
 
-from html2rdf.dom.tree import attribute_of
 from html2rdf.engine.batches import as_column
 from html2rdf.engine.context import Context
-from html2rdf.engine.items import Batched, Item, Kind, each_member, refuse
+from html2rdf.engine.items import Batched, Kind, each_member
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
-from html2rdf.engine.operation import Options, Writes, operation
+from html2rdf.engine.operation import Options
 from html2rdf.engine.setup import Setup
 from html2rdf.engine.sightings import Sightings, Topic
 from html2rdf.errors import Misfit, did_you_mean, quoted
-from html2rdf.links import goes_nowhere
 from html2rdf.operations.cleaning import cleaning
-from html2rdf.operations.templates import as_variable
 from html2rdf.texts import Form, Text
 
 _LONGEST_LISTED = 300
@@ -133,47 +129,3 @@ def _lookup(action: Action, kind: Kind, setup: Setup) -> Batched:
         return as_column(found) or found
 
     return Batched(look_up_all)
-
-
-@operation(
-    "KnownAs",
-    keys={
-        "data": Key(Shape.TEXT, "The name of the lookup that it adds to.", required=True),
-        "steps": Key(Shape.STEPS, "The actions that give its keys, with no names.", required=True),
-    },
-    title="known_as",
-    writes=Writes.KEYS,
-    keeps_item=True,
-)
-def _known_as(action: Action, kind: Kind, setup: Setup) -> Batched:
-    """Texts or links by which any page of the run finds the current resource. The item goes on."""
-    name = action.options["data"]
-    chain, gives = setup.chain(action.options["steps"], kind)
-    typed = gives is Kind.TERMS
-
-    def known_as(items: list[Item], contexts: list[Context]) -> list[Item]:
-        pairs = contexts[0].run.keys.setdefault(name, [])
-        for found, context in zip(chain(items, contexts), contexts, strict=True):
-            if context.subject.startswith("<"):
-                iri = context.subject[1:-1]
-                pairs += [(key, iri) for key, _, _ in as_variable(found, typed=typed)]
-                if not typed:
-                    pairs += [(link, iri) for link in _links_among(found, context)]
-            elif found:
-                nameless = Misfit(
-                    "has no IRI for other pages to link to; give the resource an `iri`"
-                )
-                refuse(nameless, None, action.label, context)
-        return items
-
-    return Batched(known_as)
-
-
-def _links_among(texts: list[Text], context: Context) -> Iterator[str]:
-    """A key that is a relative link is also known resolved, as another page would link to it."""
-    for text, element, _, form in texts:
-        if form == "prose" or goes_nowhere(text):
-            continue
-        if text.startswith(("#", "/", "./", "../")) or text == attribute_of(element, "href"):
-            with suppress(Misfit):
-                yield context.tree.resolve(text)

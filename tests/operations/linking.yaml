@@ -225,3 +225,9 @@
       ex:a: {each: p, parse: html}
       ex:b: {each: {select: p, split: ","}, properties: {ex:c: b}}
   faults: ["p.yaml:2: `parse` goes under `each`", "p.yaml:3: … add `from: page` or `parse: html`"]
+
+- name: under each, an alternative with no read key gives its text if another gives texts
+  html: <p>Ann</p>
+  pipeline: |
+    resources: {each: {first_of: [{select: meta, attribute: content}, p]}, properties: {ex:name: {}}}
+  graph: '[] ex:name "Ann" .'
