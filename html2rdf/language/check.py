@@ -17,6 +17,12 @@ def faults_in(model: Model) -> Iterator[Fault]:
     yield from _name_faults(model, wiring)
     for action, kind in wiring.arrivals():
         yield from _kind_faults([action], kind, wiring)
+        if kind is Kind.TEXTS and _recurs_in_a_template(action, wiring):
+            yield Fault(
+                action.position,
+                "a template cannot use itself on texts, since nothing would end it; "
+                "take all the pieces at once, with `split` or with `match` and `all`",
+            )
     yield from _lookup_faults(model, wiring)
     known = _known_at_each_name(wiring)
     for action in model.actions:
@@ -41,6 +47,11 @@ def _has_effect(action: Action) -> bool:
     operation = action.operation
     checks = operation.stage is Stage.CHECK and operation.wants_empty
     return checks or operation.writes not in (None, Writes.IDENTITY)
+
+
+def _recurs_in_a_template(action: Action, wiring: Wiring) -> bool:
+    is_resource_rule = bool(action.rule) and action.operation.writes is Writes.RESOURCE
+    return is_resource_rule and action in reachable(wiring.after(action), wiring.after)
 
 
 def _name_faults(model: Model, wiring: Wiring) -> Iterator[Fault]:

@@ -231,3 +231,10 @@
   pipeline: |
     resources: {each: {first_of: [{select: meta, attribute: content}, p]}, properties: {ex:name: {}}}
   graph: '[] ex:name "Ann" .'
+
+- name: a template that recurs on texts is refused, and not cut short
+  pipeline: |
+    templates:
+      step: {properties: {ex:next: {each: {match: "/(.*)"}, use: step}}}
+    resources: {each: {select: p, text: all}, use: step}
+  faults: ["p.yaml:2: a template cannot use itself on texts"]
