@@ -184,3 +184,8 @@ def test_cells_are_a_step_that_says_why_it_gave_nothing():
     model = model_from_yaml("resources: {rows: table, cells: '20'}", "p.yaml")
     last = explained(model, "<table><tr><th>Port<th>2020<tr><td>Vik<td></table>")[-1]
     assert (last.title, last.notes) == ("cells: 20", ["the cells under those headers are empty"])
+
+
+def test_a_step_shows_no_key_that_a_rule_cannot_have():
+    model = model_from_yaml("properties: {x: {select: img, attribute: srcset, as: iri}}", "p.yaml")
+    assert explained(model, "<img srcset='a.png 1x'>")[-1].title == "as: iri"

@@ -1,6 +1,6 @@
 """Steps, elements and values in a few words, with no control codes."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Any
 
 from html2rdf.dom import GROUP, Element
@@ -15,7 +15,8 @@ _LONGEST = 60
 
 def rule_step_title(action: Action, key: str = "") -> str:
     """A step in the keys of the rule that it came from."""
-    parts, operation = _options(action), action.operation
+    operation = action.operation
+    parts = _options(action, {name for name, key in operation.keys.items() if not key.in_rules})
     key = key or operation.title or operation.rule_key
     if not key:
         return ", ".join(parts) or ("iri" if action.has_identity else "text")
@@ -30,11 +31,11 @@ def action_title(action: Action) -> str:
     return f"{title} → {printable(action.output)}" if action.output else title
 
 
-def _options(action: Action) -> list[str]:
+def _options(action: Action, implied: Container[str] = ()) -> list[str]:
     return [
         f"{key}: {_written(value)}"
         for key, value in action.options.items()
-        if key not in ("data", "steps", "alternatives")
+        if key not in ("data", "steps", "alternatives") and key not in implied
     ]
 
 
