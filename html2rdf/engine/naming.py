@@ -51,6 +51,6 @@ class Names:
 
 
 def _digest(what: object, size: int) -> str:
-    from hashlib import blake2b
+    import hashlib
 
-    return blake2b(ascii(what).encode(), digest_size=size).hexdigest()
+    return hashlib.blake2b(ascii(what).encode(), digest_size=size).hexdigest()

@@ -143,6 +143,7 @@ class Processor:
         found = self._findings(run, has_values)
         stored = json.dumps(found.as_json()).encode() + b"\n"
         stored += put_aside(run, with_paths=bool(self._provenance))
+        run.waiting.clear()  # Its contexts refer to the run, and a cycle would keep the whole tree.
         return Result(
             page.label, found, run.iri, links=tuple(run.links), keys=keys_of(run), draft=stored
         )

@@ -43,9 +43,9 @@ def attempt(source: Source, options: Options, work: Callable[[Page], T]) -> T | 
 
 
 def load_page(source: Source, options: Options) -> Page:
-    page = source.load(options.size_limit_in_bytes)
-    if page.size > options.size_limit_in_bytes:
-        raise too_large(options.size_limit_in_bytes)
+    page = source.load(limit := options.size_limit_in_bytes)
+    if page.size > limit:
+        raise too_large(limit)
     if page.cells is None and isinstance(page.markup, bytes) and _IS_BLANK(page.markup):
         raise PageError("is empty")
     if options.encoding or page.encoding:
@@ -58,7 +58,7 @@ def page_iri(page: Page, base: str | None) -> str:
     if page.iri:
         return page.iri
     if base is None:
-        from hashlib import sha256
+        import hashlib
 
-        base = f"urn:sha256:{sha256(content_of(page)).hexdigest()}"
+        base = f"urn:sha256:{hashlib.sha256(content_of(page)).hexdigest()}"
     return f"{base.partition('#')[0]}#{iris.encode_path(page.variant)}" if page.variant else base

@@ -73,6 +73,7 @@ def report_of(results: Sequence[Result], rules: Mapping[str, str]) -> Report:
     """`rules` has the label of each rule, by name and in the order of the counts."""
     report = Report(pages=len(results))
     counted = []
+    seen: dict[tuple[str, str, str], list[Any]] = {}
     for result in results:
         found = result.findings
         report.triples += found.triples
@@ -80,10 +81,11 @@ def report_of(results: Sequence[Result], rules: Mapping[str, str]) -> Report:
         report.empty_pages += not (found.has_values or found.failed)
         report.problems += found.problems
         report.warnings += found.warnings
-        if found.sightings:
-            report.add_sightings(Sighting(*row, result.label) for row in found.sightings)
+        for topic, rule, kind, times, example in found.sightings:
+            seen.setdefault((topic, rule, kind), [0, example, result.label])[0] += times
         if found.counts:
             counted.append(found.counts)
+    report.add_sightings(Sighting(*what, *first) for what, first in seen.items())
     totals = list(map(sum, zip(*counted, strict=True)))
     for at, (name, label) in enumerate(rules.items()):
         report.rules[name] = Matches(label, *totals[3 * at : 3 * at + 3])

@@ -96,9 +96,12 @@ def delimited_rows(
     for line, cells, fault in _records(parser, body, header, is_spaced):
         # In a feed of one column, `""` is a row whose cell is empty.
         is_blank = not any(map(str.strip, cells)) and (width > 1 or cells != [""])
-        if is_blank or [cell.strip().lstrip("\ufeff") for cell in cells[:width]] == written:
+        if is_blank or (
+            written[0] in cells[0]
+            and [cell.strip().lstrip("\ufeff") for cell in cells[:width]] == written
+        ):
             continue
-        if any(map(str.strip, cells[width:])):
+        if len(cells) > width and any(map(str.strip, cells[width:])):
             fault = fault or (
                 f"has {len(cells)} cells, but the header has {width}; "
                 f"put a cell that holds {quoted(delimiter)} in quotes"

@@ -60,11 +60,12 @@ def _pages(path: str, options: Options) -> Generator[Source, None, None]:
     label, has_rows = "standard input" if path == "-" else printable(path), False
     wanted = [name for name in (options.column, options.url_column) if name]
     longest = max(LONGEST_ROW, 2 * options.size_limit_in_bytes)
+    file = None if path == "-" else os.path.basename(path)
     repeats: dict[str, int] = {}
     try:
         for row in table_rows(path, wanted, options.encoding, longest):
             has_rows = True
-            yield _page(row, _name(row, repeats), path, label, options.base)
+            yield _page(row, _name(row, repeats), file, label, options.base)
     except Damaged as error:
         # Going on would write a feed that lacks the remaining rows.
         raise (RunError if has_rows else UsageError)(f"{label}: {error}") from None
@@ -93,7 +94,7 @@ def _rows(lines: Iterator[str], path: str, wanted: Sequence[str], longest: int) 
 
 def _name(row: Row, repeats: dict[str, int]) -> str:
     """By its cells, so that a row keeps its name when others come, go or are sorted."""
-    content = "\0".join(f"{name}\0{cell}" for name, cell in sorted(row.cells.items()) if cell)
+    content = "\0".join([f"{name}\0{cell}" for name, cell in sorted(row.cells.items()) if cell])
     digest = blake2b(content.encode("utf-8", "surrogatepass"), digest_size=12).hexdigest()
     if len(repeats) >= _REMEMBERED_ROWS:
         repeats.clear()
@@ -101,10 +102,10 @@ def _name(row: Row, repeats: dict[str, int]) -> str:
     return f"row-{digest}" if count == 1 else f"row-{digest}-{count}"
 
 
-def _page(row: Row, name: str, path: str, label: str, base: str | None) -> Source:
+def _page(row: Row, name: str, file: str | None, label: str, base: str | None) -> Source:
     page = Page(
         row.wanted[0],
-        name=None if path == "-" else os.path.basename(path),
+        name=file,
         origin=f"{label}:{row.line}",
         cells=row.cells,
         variant=name,
