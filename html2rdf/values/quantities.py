@@ -24,6 +24,7 @@ from html2rdf.values.units import REGIONAL, UNITS, Unit
 
 _LONGEST_TEXT = 200
 _EXACT = Context(prec=4000, Emax=4000, Emin=-4000)
+_DIGITS_AND_WORD = re.compile(r"([0-9]{1,15}(?:[.,][0-9]{1,15})?)( ?[A-Za-z]{1,12})").fullmatch
 
 
 def unit_named(name: str, tag: str | None = None) -> Unit:
@@ -54,11 +55,19 @@ def quantity_reader(
 
     unchanged = {"0", "-0"}
     """The shapes of text, such as `0 kg`, that are known to need no conversion."""
+    measures: dict[str, Unit] = {}
+    """The endings, such as ` g`, that are known to be a measure and nothing more."""
 
     def amount(text: str) -> Fraction:
         return Fraction(Decimal(as_decimal(text).split('"')[1]))
 
     def read(text: str, raw: str) -> str:
+        simple = _DIGITS_AND_WORD(text) if text == raw else None
+        if simple and wanted and (known := measures.get(simple[2])):
+            number = amount(simple[1])
+            if known[1:] == wanted[1:]:
+                return as_written(simple[1])
+            return as_result(_written(number * known.size + known.zero, wanted, name))
         if text == raw and FIGURES.sub("0", text) in unchanged:
             return as_written(text)
         if len(text) > _LONGEST_TEXT:
@@ -87,6 +96,8 @@ def quantity_reader(
         number = amount(bare)
         given = _chosen(label, wanted, tag)
         target = wanted or money(given.dimension)
+        if simple and not label.rest and not is_money(target) and len(measures) < 256:
+            measures[simple[2]] = given
         if given[1:] == target[1:] or not (wanted or is_coin(given)):
             if text == raw and len(unchanged) < 256:
                 with suppress(Misfit):

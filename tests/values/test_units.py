@@ -10,7 +10,7 @@ from html2rdf.terms import XSD, split_literal
 from html2rdf.values import unit_reader, unit_shown, units_shown
 from html2rdf.values.mixing import can_be_one_unit
 from html2rdf.values.prices import currency_code
-from html2rdf.values.quantities import unit_named
+from html2rdf.values.quantities import quantity_reader, unit_named
 from html2rdf.values.units import UNITS
 
 
@@ -180,3 +180,20 @@ def test_no_currency_is_guessed(text, message):
 )
 def test_mixing(texts, agree):
     assert can_be_one_unit(unit for unit, _, _ in units_shown(texts, "en")) is agree
+
+
+@pytest.mark.parametrize("locale", [None, "en", "de", "de-CH"])
+@pytest.mark.parametrize("datatype", ["decimal", "integer", "double"])
+@pytest.mark.parametrize(("unit", "endings"), [("kg", " g|kg| lb|K"), ("m", "m| km| in| M")])
+def test_a_text_reads_the_same_whatever_came_before(unit, endings, datatype, locale):
+    def outcome(read, text):
+        try:
+            return read(text, text)
+        except Misfit as misfit:
+            return str(misfit)
+
+    practised = quantity_reader(datatype, locale, False, unit)
+    for digits in ("12", "0", "007", "1.5", "1,5", "1,234", "1.234", "12.50", "1234,567"):
+        for text in (digits + ending for ending in endings.split("|")):
+            fresh = quantity_reader(datatype, locale, False, unit)
+            assert outcome(practised, text) == outcome(fresh, text), text
