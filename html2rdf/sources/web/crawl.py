@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future
+from dataclasses import replace
 from itertools import chain, islice
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -51,8 +52,8 @@ class Crawl(Supply):
         self._logins: dict[str, Login] = {}
         self._private_pages: set[str] = set()
         self._local_pages: set[str] = set()
-        self._failed_privately: set[str] = set()
-        """The private origins at which a page failed. A state may still give that page's links."""
+        self._kept_pages: set[str] = set()
+        """The identities of the pages that have failed, and that a state has from its last run."""
         self._seen: set[str] = set()
         self._links, self._left_alone = LinkQueue(), Recent()
         self._count = 0
@@ -75,9 +76,6 @@ class Crawl(Supply):
         url = web_url(page_iri)
         is_local = not url or url.key in self._local_pages
         is_private = bool(url and url.key in self._private_pages)
-        if url and not is_local and self._identity(url) not in self._scope.visited:
-            # It failed this time, so its links are those of the last good run.
-            is_private = is_private or url.origin in self._failed_privately
         self._links.put(links, is_private, is_local)
 
     def close(self) -> None:
@@ -228,20 +226,20 @@ class Crawl(Supply):
             self._opened().cookies.take(url, lines)
         if visit.url:
             identity = self._identity(visit.url)
-            source = None if identity in self._scope.visited else source
+            source = None if self._has_page(identity) else source
             self._scope.visited.add(identity)
             if visit.is_listed:
                 self._start_at(visit.url, visit.request.login)
             elif self._needs.follows_links or self._sitemaps:
                 self._seen.add(identity)
-            if visit.is_private and self._needs.follows_links:
+            if source and visit.is_private and self._needs.follows_links:
                 self._private_pages.add(visit.url.key)
-        elif isinstance(source, Unreadable):
-            if visit.is_private:
-                self._failed_privately.add(asked.origin)
-            # The origin that it redirected to in the last good run is where its links are.
-            if visit.is_listed and visit.last_url:
-                self._open_origin(visit.last_url, visit.request.login)
+        elif isinstance(source, Unreadable) and visit.last_url and not source.is_gone:
+            if self._has_page(self._identity(visit.last_url)):
+                # Another URL has given that page, so the state must not add its old copy.
+                source = replace(source, key="")
+            else:
+                self._expect_kept(visit, visit.last_url)
         if source:
             self.from_cache += visit.is_cached and not isinstance(source, Unreadable)
             for kind, example in visit.warnings:
@@ -253,3 +251,14 @@ class Crawl(Supply):
         elif visit.is_diverted:
             self.tally.add("a temporary redirect sent a link to a page that was read", asked.text)
         return source
+
+    def _has_page(self, identity: str) -> bool:
+        return identity in self._scope.visited or identity in self._kept_pages
+
+    def _expect_kept(self, visit: Visit, page: Url) -> None:
+        """A state will give the page that this visit ended at last time, with its links."""
+        self._kept_pages.add(self._identity(page))
+        if visit.is_private and page.origin == visit.request.url.origin:
+            self._private_pages.add(page.key)
+        if visit.is_listed:
+            self._open_origin(page, visit.request.login)

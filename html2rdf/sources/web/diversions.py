@@ -44,33 +44,41 @@ def _judged(
     held: list[tuple[Finished, set[object]]], arrivals: Counter[object]
 ) -> Iterator[Finished]:
     for visit, places in held:
-        if isinstance(visit, Visit) and visit.url and places:
-            if _is_sign_in(visit.url):
-                _fail(visit, "a sign-in page; give a valid login, as with --header 'Cookie: …'")
-            elif any(arrivals[place] > 1 for place in places):
-                _fail(visit, "where temporary redirects send other URLs too; is the site down?")
-            elif visit.last_url and visit.last_url.key == visit.request.url.key:
-                _fail(visit, "for the time being, in place of the page that it gave last time")
+        if places and isinstance(visit, Visit) and (what := _fault(visit, places, arrivals)):
+            asked, reason = visit.request.url.text, f"redirects to {_end(visit).text}, {what}"
+            visit.source, visit.url = Unreadable(asked, reason, asked, key=visit.key), None
         yield visit
 
 
-def _fail(visit: Visit, what: str) -> None:
-    assert visit.url
-    asked, reason = visit.request.url.text, f"redirects to {visit.url.text}, {what}"
-    visit.source, visit.url = Unreadable(asked, reason, asked, key=visit.key), None
+def _fault(visit: Visit, places: set[object], arrivals: Counter[object]) -> str | None:
+    if _is_sign_in(end := _end(visit)):
+        return "a sign-in page; give a valid login, as with --header 'Cookie: …'"
+    if any(arrivals[place] > 1 for place in places):
+        return "where temporary redirects send other URLs too; is the site down?"
+    last = visit.last_url and _respelt(visit.last_url)
+    if last != _respelt(end) and last in map(_respelt, visit.route):
+        return "for the time being, in place of the page that it gave last time"
+    return None
+
+
+def _end(visit: Visit) -> Url:
+    """Where it was sent. The crawl may not have been allowed to go there."""
+    if visit.skipped and visit.route:
+        return visit.route[-1]
+    return visit.url or visit.request.url
 
 
 def _places(visit: Visit) -> set[object]:
-    """The marks by which two visits are seen to end at one page. None if this one is in order."""
-    start, end = visit.request.url, visit.url
-    if end is None or end.key == start.key:
+    """The marks by which two visits are seen to end at one page. Empty if this one is in order."""
+    start, end = visit.request.url, _end(visit)
+    if end.key == start.key:
         return set()
     # Links such as "add to basket" always lead to one page. Those that gave their own are known.
     if visit.is_link and (not visit.last_url or visit.last_url.key == end.key):
         return set()
     if not (visit.is_diverted or _is_sign_in(end)) or _is_sign_in(start):
         return set()
-    if _SPELLING.sub("", start.key) == _SPELLING.sub("", end.key):
+    if _respelt(start) == _respelt(end):
         return set()
     path, _, query = end.key.partition("?")
     places: set[object] = {end.key}
@@ -84,6 +92,11 @@ def _places(visit: Visit) -> set[object]:
         if unquote(start.key.removeprefix(start.origin)) in unquote(query):
             places.add((path, title[1] if (title := _TITLE.search(markup)) else b""))
     return places
+
+
+def _respelt(url: Url) -> str:
+    """The same for URLs that differ only in the scheme, `www.`, a final slash or `index.html`."""
+    return _SPELLING.sub("", url.key)
 
 
 def _is_sign_in(url: Url) -> bool:

@@ -93,6 +93,7 @@ class Fetcher:
         return response._replace(url=last.url, is_private=is_private)
 
     async def _send_once(self, request: Request, visit: Visit) -> Response:
+        visit.route.append(request.url)
         gap = await self._admit(request, visit.is_listed)
         if request.url.identity(rendered=self._options.browser) in self._scope.visited:
             visit.url = request.url

@@ -133,7 +133,9 @@ class Session:
             else:
                 asked, is_gone = request.url.text, isinstance(error, Gone)
                 visit.source = Unreadable(asked, str(error), asked, key=visit.key, is_gone=is_gone)
-                visit.is_private = await self._client.is_private(request)
+        if visit.last_url and not isinstance(visit.source, Page | Unchanged):
+            # A state may keep the page, and its links are then followed as they were before.
+            visit.is_private = await self._client.is_private(request)
         return visit
 
     async def _source(self, visit: Visit, response: Response) -> tuple[Source, Response]:

@@ -22,6 +22,8 @@ class Visit:
     last_url: Url | None = None
     """Where it ended in the last good run, which the stamp is from too."""
 
+    route: list[Url] = field(default_factory=list)
+    """The URL that was asked for, and each that a redirect named, even if it was not fetched."""
     source: Source | None = None
     skipped: str | None = None
     url: Url | None = None

@@ -3,6 +3,7 @@
 from hashlib import sha256
 
 import pytest
+from sources.web.titles import moved
 
 import html2rdf
 
@@ -79,3 +80,28 @@ def test_the_default_cap_is_suspect_and_a_given_one_is_not(shop, monkeypatch, tm
     [problem] = SHOP.run(shop.url, tmp_path / "new.nt", rate=0).problems
     assert "--max-pages" in problem.message
     assert shop.night(max_pages=5) == ({"unchanged": 5, "removed": 2}, "abcd")
+
+
+@pytest.mark.parametrize("target", ["/closed", "http://127.0.0.1:{port}/wait", "/"])
+def test_a_page_is_kept_though_the_crawl_does_not_go_where_it_is_sent(shop, serve, target):
+    shop.pages |= {"/robots.txt": "User-agent: *\nDisallow: /closed", "/f": listing("g")}
+    shop.pages["/g"] = "<h1>g</h1>"
+    shop.night(force=True)
+    shop.pages["/f"] = moved(target.format(port=serve({}).server_port))
+    assert shop.night() == ({"kept": 1, "unchanged": 7}, "abcdeg")
+
+
+@pytest.mark.parametrize(("home", "diverted"), [("/new", "/new"), ("/c/", "/c")])
+def test_a_page_that_has_moved_is_kept_if_it_is_then_diverted(shop, home, diverted):
+    shop.pages |= {"/c": moved(home, 301), home: "<h1>c</h1>", "/wait": "<h1>Wait</h1>"}
+    assert shop.night() == ({"changed": 1, "unchanged": 6}, ITEMS)
+    shop.pages[diverted] = moved("/wait")
+    assert shop.night() == ({"kept": 1, "unchanged": 6}, ITEMS)
+
+
+@pytest.mark.parametrize(("order", "names"), [("abcdef", "aecdf"), ("eabcdf", "Eacdf")])
+def test_a_page_with_two_urls_is_written_once_when_one_fails(shop, order, names):
+    shop.pages["/b"] = moved("/e", 301)
+    shop.night()
+    shop.pages |= {"/": listing(order), "/b": (503, {}, ""), "/e": "<h1>E</h1>"}
+    assert shop.night()[1] == names
