@@ -110,9 +110,11 @@ class Pipeline:
             format = choose_format(checked.format, path)
             writer = self._writer(format, checked)
             job = Job(self.model, checked, writer, writer.writes_records, format)
+            # A reader may leave early, unless that would cut short a store or a state as well.
+            may_close = not (checked.store or checked.state)
             sinks.append(
                 lambda stack: DocumentSink(
-                    stack.enter_context(opened(output, may_close=not checked.store)), writer, stack
+                    stack.enter_context(opened(output, may_close=may_close)), writer, stack
                 )
             )
         inputs = refuse_conflicts(job, inputs, path, self._path)

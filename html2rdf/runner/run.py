@@ -52,7 +52,8 @@ def run_job(
             from html2rdf.runner.state.state import using_state
 
             state = outer.enter_context(using_state(options.state, job, report))
-            needs = needs._replace(stamp_of=state.recall.stamp_of, iri_of=state.recall.iri_of)
+            matcher = state.recall.matcher
+            needs = needs._replace(stamp_of=matcher.stamp_of, iri_of=matcher.iri_of)
             baselines += state.baselines
             for path in filter(None, (output_path, options.changes, options.provenance)):
                 remove_drafts(path)
@@ -117,7 +118,7 @@ def _extracted(supply: Supply, pool: Pool, state: "State | None") -> Iterator[li
                     supply.found(result.iri, result.links)
             yield results
     if state:
-        yield from state.recall.unreached()
+        yield from state.recall.unreached(supply.tally.withheld)
     pool.close()
 
 

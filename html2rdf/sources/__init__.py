@@ -18,7 +18,7 @@ __all__ = ["Input", "Inputs", "Needs", "Supply", "open_inputs"]
 def open_inputs(inputs: Inputs, options: Options, needs: Needs) -> Supply:
     """Raises `UsageError` before any page runs, unless the inputs themselves come lazily."""
     inputs = each_input(inputs)
-    tally = Tally()
+    tally = Tally(needs.iri_of)
     sources, total = _sources(inputs, options, tally)
     # Inputs that come lazily may turn out to be URLs.
     has_urls = not isinstance(inputs, Sequence) or any(map(is_url, inputs))

@@ -43,7 +43,8 @@ class File(NamedTuple):
         tick = 20_000_000 if changed % 1_000_000_000 else 2_000_000_000
         if not status.st_size or time.time_ns() - changed < tick:
             return None
-        return f"{status.st_size} {status.st_mtime_ns} {changed}"
+        # Moving a folder changes no time of its files, and two files may have the same times.
+        return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {changed}"
 
     def load(self, size_limit: int) -> Page:
         try:

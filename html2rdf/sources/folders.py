@@ -11,10 +11,11 @@ from html2rdf.sources.kinds import PAGE_NAME, why_passed_over
 from html2rdf.sources.naming import Root
 from html2rdf.sources.tally import Tally
 
-# What a site has many of. They are not opened to see whether they are pages.
+# What a site has many of. They are not opened to see whether they are pages. Nor are a state's
+# databases, since closing a file gives up every lock that the process has on it.
 _ASSET_NAME = (
     r"(?i)\.(?:css|[mc]?js|json|map|png|jpe?g|gif|webp|avif|svg|ico|woff2?|ttf|pdf|mp[34]|txt|md|xml"
-    r"|xslt?|rss|vue|docx|xlsx|pptx|od[tsp]|jar)$|^\."
+    r"|xslt?|rss|vue|docx|xlsx|pptx|od[tsp]|jar|sqlite)$|^\."
 )
 
 
@@ -66,7 +67,9 @@ class Files:
 
     def _report(self, error: OSError) -> None:
         reason = f"cannot be read: {error.strerror}"
-        self._unreadable.append(Unreadable(error.filename, reason, hides_pages=True))
+        self._unreadable.append(
+            Unreadable(error.filename, reason, key=error.filename, hides_pages=True)
+        )
 
     def _relative(self, path: str) -> str:
         return os.path.relpath(path, self._folder or ".").replace(os.sep, "/")

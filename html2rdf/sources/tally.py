@@ -1,6 +1,7 @@
 """An account of what a run left out, for its warnings."""
 
 from collections import Counter
+from collections.abc import Callable
 
 from html2rdf.errors import printable
 
@@ -8,7 +9,11 @@ from html2rdf.errors import printable
 class Tally:
     """One warning for each kind of event, however often it happens."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_remembered: Callable[[str], object] = lambda _: False) -> None:
+        """`is_remembered` says whether a state has the page with some key."""
+        self._is_remembered = is_remembered
+        self.withheld: dict[str, str] = {}
+        """By key: why the inputs do not give a remembered page that they show to exist."""
         self._counts: Counter[tuple[str, str]] = Counter()
         self._examples: dict[tuple[str, str], str] = {}
 
@@ -23,6 +28,11 @@ class Tally:
         self._counts[noun, reason] += 1
         if (noun, reason) not in self._examples:
             self._examples[noun, reason] = printable(example[:300])
+
+    def pass_over_capture(self, reason: str, address: str, *, is_gone: bool = False) -> None:
+        self.pass_over("capture", reason, address)
+        if not is_gone and self._is_remembered(address):
+            self.withheld[address] = f"its capture is {reason}"
 
     def warnings(self) -> list[str]:
         lines: list[str] = []

@@ -18,7 +18,7 @@ TRIPLES = "triples"
 """The kind of shelf that every RDF format shares. Each format of records has its own."""
 
 _TABLES = [
-    "CREATE TABLE last_run (report TEXT)",
+    "CREATE TABLE last_run (topic PRIMARY KEY, json)",
     # Apart from the contents, so that looking up a page reads little.
     "CREATE TABLE pages (id INTEGER PRIMARY KEY,"
     " key, stamp, recipe, digest, linked, graph, version)",
@@ -77,8 +77,10 @@ class Shelf:
     def commit(self) -> None:
         self._execute("COMMIT")
 
-    def last_report(self) -> Any:
-        return json.loads(self._one("SELECT coalesce(max(report), 'null') FROM last_run"))
+    def last_run(self, topic: str) -> Any:
+        """What `conclude` was given under this name. None before the first good run."""
+        found = self._execute("SELECT json FROM last_run WHERE topic = ?", (topic,)).fetchone()
+        return json.loads(found[0]) if found else None
 
     def find(self, key: bytes) -> Row | None:
         query = "SELECT id, stamp, recipe, digest, linked FROM pages WHERE key = ? AND id <= ?"
@@ -160,12 +162,12 @@ class Shelf:
         for graph, *rest in self._execute(query, {"last": self.last_old}):
             yield Part(as_text(graph), *rest)
 
-    def conclude(self, report: dict[str, Any]) -> None:
+    def conclude(self, **topics: object) -> None:
         """Leave only this run on the shelf."""
         for table in ("pages", "contents", "drafts"):
             self._execute(f"DELETE FROM {table} WHERE id IN retired")
-        self._execute("DELETE FROM last_run")
-        self._execute("INSERT INTO last_run VALUES (?)", (json.dumps(report),))
+        for topic, value in topics.items():
+            self._execute("REPLACE INTO last_run VALUES (?, ?)", (topic, json.dumps(value)))
 
     def versions(self) -> Iterator[tuple[bytes, bytes]]:
         """In order of graph: the graph of each page that has triples, and a digest of those."""

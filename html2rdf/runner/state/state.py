@@ -49,7 +49,7 @@ class State:
     def __init__(self, shelf: Shelf, ledger: Ledger, job: Job, report: Report) -> None:
         self._shelf, self._ledger, self._job, self._report = shelf, ledger, job, report
         self.recall = Recall(shelf, job)
-        last = shelf.last_report()
+        last = shelf.last_run("report")
         self.baselines = [Baseline(last, "the last good run", is_state=True)] if last else []
         self.holds_data = bool(last and last["pages"] > last["empty_pages"])
         self._stays = bytearray(shelf.last_old + 1)
@@ -90,7 +90,9 @@ class State:
             for piece in changes_in(self._shelf, os.fspath(self._job.options.changes or "")):
                 self._changes.write(piece)
             self._changes.finish()
-        self._shelf.conclude(self._report.summary_as_json() | {"warnings": [], "unmatched": {}})
+        counts = self._report.summary_as_json()
+        counts.update(warnings=[], unmatched={})
+        self._shelf.conclude(report=counts, missing=self.recall.missing.as_json())
         if self._store:
             self._report.warnings += self._ledger.update(self._store, self._shelf)
 
@@ -104,7 +106,7 @@ def last_good_pages(folder: Location) -> Iterator[tuple[str, bytes]]:
     if not os.path.isfile(path_in(folder, TRIPLES)):
         raise missing
     with failing_on_database_errors(folder), closing(Shelf(folder, TRIPLES)) as shelf:
-        if not shelf.last_report():
+        if not shelf.last_run("report"):
             raise missing
         for id in shelf.old_ids():
             yield shelf.result(id).iri or "", shelf.ntriples(id)

@@ -57,7 +57,7 @@ def archive_pages(
             reason = f"cannot be read {where}: {error.strerror}"
         else:
             reason = f"is damaged {where}, and was read no further: {printable(str(error))}"
-        yield Unreadable(archive.path, reason, hides_pages=True)
+        yield Unreadable(archive.path, reason, key="" if count else archive.path, hides_pages=True)
     else:
         if not count:
             tally.add("an archive holds no pages", archive.path)

@@ -41,7 +41,7 @@ class Revisits:
             if isinstance(source, Capture) and source.digest in self._waiting:
                 for revisit in self._waiting.pop(source.digest):
                     if revisit.address == source.address:
-                        tally.pass_over("capture", REPEAT, revisit.address)
+                        tally.pass_over_capture(REPEAT, revisit.address)
                     else:
                         yield source._replace(**revisit._asdict())
                 if not self._waiting:
@@ -50,4 +50,4 @@ class Revisits:
     def count_unresolved(self, tally: Tally) -> None:
         for revisits in self._waiting.values():
             for revisit in revisits:
-                tally.pass_over("capture", "a revisit of a body stored elsewhere", revisit.address)
+                tally.pass_over_capture("a revisit of a body stored elsewhere", revisit.address)

@@ -18,6 +18,8 @@ from html2rdf.sources.tally import Tally
 
 _HEAD_LIMIT = 1 << 18
 """The most that the headers of a record, or of a response, may take."""
+_LEFT = (301, 308, 404, 410)
+"""The statuses by which a page has left its address for good."""
 _USERINFO = re.compile(r"(?<=://)[^/?#]*@")
 
 
@@ -78,13 +80,14 @@ def _record(stream: BufferedIOBase, fields: dict[str, str], reading: Reading) ->
         # wget puts the address in angle brackets, as the grammar of WARC 1.0 did.
         address = _USERINFO.sub("", fields.get("warc-target-uri", "").strip("<>"), count=1)
         date, digest = fields.get("warc-date", "undated"), fields.get("warc-payload-digest", "")
-        label, key = f"{archive.path}: {address} ({date})", f"{address} {date}"
+        # The key has no date, so that a new crawl's capture takes the place of the last one's.
+        label, key = f"{archive.path}: {address} ({date})", address
         record = f"{date} {fields.get('warc-record-id')}"
         if reason := response.why_no_page(fields.get("warc-identified-payload-type")):
-            reading.tally.pass_over("capture", reason, address)
+            reading.tally.pass_over_capture(reason, address, is_gone=response.status in _LEFT)
         elif kind == "revisit":
             if fields.get("warc-refers-to-target-uri", "").strip("<>") == address:
-                reading.tally.pass_over("capture", REPEAT, address)
+                reading.tally.pass_over_capture(REPEAT, address)
             else:
                 reading.revisits.add(digest or "no digest", Revisit(label, key, address, record))
         elif "warc-truncated" in fields or "warc-segment-number" in fields:

@@ -55,7 +55,7 @@ def _fault(visit: Visit, places: set[object], arrivals: Counter[object]) -> str 
         return "a sign-in page; give a valid login, as with --header 'Cookie: …'"
     if any(arrivals[place] > 1 for place in places):
         return "where temporary redirects send other URLs too; is the site down?"
-    last = visit.last_url and _respelt(visit.last_url)
+    last = _respelt(visit.last_url) if visit.last_url else ""
     if last != _respelt(end) and last in map(_respelt, visit.route):
         return "for the time being, in place of the page that it gave last time"
     return None

@@ -25,6 +25,7 @@ def links_from(
     waiting, seen, count, has_failed = deque([(start, 1)]), {start.url.key}, 0, False
     while waiting:
         request, level = waiting.popleft()
+        pages, sitemaps = list[str](), list[str]()
         try:
             response = fetch(request, level == 1)
             url = response.url
@@ -50,6 +51,7 @@ def links_from(
                 raise PageError(fault)
         except PageError as error:
             has_failed = True
-            yield Unreadable(request.url.text, str(error), hides_pages=True)
+            key = "" if pages or sitemaps else f"sitemap {request.url.key}"
+            yield Unreadable(request.url.text, str(error), key=key, hides_pages=True)
     if not count and not has_failed:
         yield Unreadable(start.url.text, "lists no pages", hides_pages=True)

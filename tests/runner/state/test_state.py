@@ -3,7 +3,6 @@
 import io
 import json
 import os
-import pickle
 import sqlite3
 import time
 import zipfile
@@ -18,6 +17,7 @@ from html2rdf import Page, RunError, UsageError
 from html2rdf.runner.job import Processor
 from html2rdf.runner.state import recall
 from html2rdf.runner.state.state import last_good_pages
+from html2rdf.sources.files import File
 
 pytestmark = pytest.mark.usefixtures("pipeline")
 
@@ -89,8 +89,27 @@ def test_a_file_is_unchanged_by_its_times_or_else_by_its_content(monkeypatch, pa
     time.sleep(0.03)
     parsed.clear()
     assert (fates(run()), parsed) == ({"changed": 1, "unchanged": 5}, ["in/a.html"])
-    monkeypatch.setattr(recall.File, "load", None)
+    monkeypatch.setattr(File, "load", None)
     assert fates(run()) == {"unchanged": 6}
+
+
+def test_a_file_that_takes_anothers_place_is_read_though_their_times_agree(monkeypatch):
+    def stat(path, real=os.stat, **options):
+        return os.stat_result(real(path, **options), {"st_mtime_ns": 1, "st_ctime_ns": 1})
+
+    monkeypatch.setattr(os, "stat", stat)
+    run()
+    os.replace("in/b.html", "in/a.html")
+    assert fates(run()) == {"changed": 1, "removed": 1, "unchanged": 4}
+
+
+def test_a_reader_that_leaves_fails_the_run_since_the_state_is_not_saved():
+    class Closed(io.BytesIO):
+        def write(self, data):
+            raise BrokenPipeError
+
+    with pytest.raises(RunError, match="cannot write"):
+        run(output=Closed(), format="nt")
 
 
 def test_an_unchanged_page_has_its_problems_under_its_present_name():
@@ -196,18 +215,54 @@ def test_rows_of_a_feed_are_known_wherever_they_stand(parsed):
         assert_as_a_plain_run("feed.csv", output, **options)
 
 
-def test_an_archive_that_breaks_off_loses_no_page():
-    def warc(*names):
-        records = []
-        for name in names:
-            body = f"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n{item(name)}"
-            records.append(
-                f"WARC/1.1\r\nWARC-Type: response\r\nWARC-Record-ID: <urn:x:{name}>\r\n"
-                f"WARC-Date: 2020-01-01T00:00:00Z\r\nWARC-Target-URI: {BASE}{name}\r\n"
-                f"Content-Length: {len(body)}\r\n\r\n{body}\r\n\r\n"
-            )
-        return "".join(records)
+def test_a_row_that_stays_broken_does_not_stop_removals():
+    def night(names, broken):
+        rows = "".join(f"/{name},{item(name)}\n" for name in names)
+        write("feed.csv", f"url,html\n{rows}{broken}\n")
+        return fates(run("feed.csv", column="html", url_column="url"))
 
+    night("abcdefg", "")
+    assert night("abcdef", "1,/g,x") == {"unchanged": 6, "kept": 1}
+    assert night("abcde", "1,/g,x") == {"unchanged": 5, "kept": 1, "removed": 1}
+    assert night("abcd", "2,/e,x") == {"unchanged": 4, "kept": 2}
+    assert night("abcd", "") == {"unchanged": 4, "removed": 2}
+
+
+def capture(name, status=200, markup=None, kind="response", day=1):
+    body = f"HTTP/1.1 {status} \r\nContent-Type: text/html\r\n\r\n{markup or item(name)}"
+    return (
+        f"WARC/1.1\r\nWARC-Type: {kind}\r\nWARC-Record-ID: <urn:x:{name}>\r\n"
+        f"WARC-Date: 2020-01-0{day}T00:00:00Z\r\nWARC-Target-URI: {BASE}{name}\r\n"
+        f"Content-Length: {len(body)}\r\n\r\n{body}\r\n\r\n"
+    )
+
+
+def warc(*names):
+    return "".join(map(capture, names))
+
+
+@pytest.mark.parametrize(
+    ("answer", "fate"),
+    [
+        ({"status": 503}, "kept"),
+        ({"status": 302}, "kept"),
+        ({"kind": "revisit"}, "kept"),
+        ({"markup": "<p>Back soon"}, "kept"),
+        ({"status": 404}, "removed"),
+        ({"status": 301}, "removed"),
+    ],
+)
+def test_a_new_crawls_capture_takes_the_place_of_the_last(answer, fate):
+    write("first.warc", warc(*"abc"))
+    run("first.warc")
+    retried = capture("a", 429, day=2) + capture("a", day=2)
+    write("second.warc", retried + capture("b", day=2) + capture("c", day=2, **answer))
+    report = run("second.warc")
+    assert fates(report) == {"changed": 2, fate: 1}
+    assert len(report.problems) == Path("o.nt").read_text().count('"c"') == (fate == "kept")
+
+
+def test_an_archive_that_breaks_off_loses_no_page():
     write("a.warc", warc(*"abcdefg"))
     run("a.warc")
     good = Path("o.nt").read_bytes()
@@ -247,9 +302,9 @@ def test_the_order_holds_among_workers_and_long_stretches_of_unchanged_pages(mon
     assert_as_a_plain_run()
 
 
-def test_a_state_in_use_is_refused(cli):
+def test_a_state_in_use_is_refused_even_if_it_lies_among_the_inputs(cli):
     def pages():
-        yield "in"
+        yield "."
         done = cli("run", "p.yaml", "in", "--state", "state", "-o", "other.json")
         assert (done.returncode, "in use" in done.stderr) == (2, True)
         with pytest.raises(UsageError, match="in use"):
@@ -304,14 +359,6 @@ def test_the_last_good_run_can_be_read():
         f"{BASE}a.html",
         Path("plain.nt").read_bytes(),
     )
-
-
-def test_a_stored_row_of_a_table_is_only_data():
-    run(output="o.csv")
-    with closing(sqlite3.connect("state/csv.sqlite")) as database, database:
-        database.execute("UPDATE contents SET document = ?", [pickle.dumps(Path("x"))])
-    with pytest.raises(RunError, match="damaged"):
-        run(output="o.csv")
 
 
 @posix

@@ -105,3 +105,17 @@ def test_a_page_with_two_urls_is_written_once_when_one_fails(shop, order, names)
     shop.night()
     shop.pages |= {"/": listing(order), "/b": (503, {}, ""), "/e": "<h1>E</h1>"}
     assert shop.night()[1] == names
+
+
+def test_a_sitemap_that_stays_down_keeps_only_its_own_pages(serve, tmp_path):
+    site = serve({f"/{n}": f"<h1>{n}</h1>" for n in ITEMS})
+
+    def night(first, second):
+        for path, names in (("/1.txt", first), ("/2.txt", second)):
+            site.pages[path] = "".join(f"{site.url}/{n}\n" for n in names) or (503, {}, "")
+        options = {"sitemap": [f"{site.url}/1.txt", f"{site.url}/2.txt"], "rate": 0, "retries": 0}
+        SHOP.run([], tmp_path / "o.nt", state=tmp_path / "state", **options)
+        return "".join((tmp_path / "o.nt").read_text().split('"')[1::2])
+
+    assert night("abcde", "f") == night("abcde", "") == ITEMS
+    assert night("abcd", "") == "abcdf"
