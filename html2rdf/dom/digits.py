@@ -18,21 +18,24 @@ from html2rdf.dom.digit_runs import DIGITS, Run, runs_in, stand_apart
 from html2rdf.dom.drawn import (
     HIDING_CLASSES,
     MAY_BE_HIDDEN,
+    NOT_EVERYDAY,
     is_hidden,
     not_plainly_drawn,
     seems_hidden,
 )
+from html2rdf.dom.struck import STRIKES, STRUCK, ends_with_only_number, voided_among_others
 from html2rdf.dom.text import is_data, text_of, visible_text
 from html2rdf.dom.tree import Tree
 
-_STRUCK = "del,s,strike,[style*=line-through i],[class*=line-through i],[class*=strike i]"
 _FOOTNOTE = "sup:has(a[href*='#']),a[href*='#']>sup,[role=doc-noteref]"
 _FORMULA = "mfrac,mmultiscripts,mover,mroot,msqrt,msub,msubsup,msup,munder,munderover"
 _REVERSED = "bdo[dir=rtl i]"
-_DOUBTFUL = ",".join([_STRUCK, _FOOTNOTE, _FORMULA, _REVERSED, HIDING_CLASSES])
+_DOUBTFUL = ",".join([STRUCK, _FOOTNOTE, _FORMULA, _REVERSED, HIDING_CLASSES])
 _REARRANGED = f"{_FORMULA},{_REVERSED}"
 _UNUSUAL = f"{_DOUBTFUL},{MAY_BE_HIDDEN}"
 _UNUSUAL_OR_RAISED = f"sup,sub,{_UNUSUAL}"
+_MAY_BE_UNUSUAL = f"{NOT_EVERYDAY},[class],[role]"
+_MAY_VOID_ONE_TEXT = f"{NOT_EVERYDAY},[class*=line-through i],[class*=strike i]"
 _FOR_SCREEN_READERS = re.compile(r"sr-only|screen-?reader|visually-?hidden|off-?screen", re.I)
 _TELLING_CLASS = re.compile(r"strike|line-through|hid|none|sortkey", re.I)
 _MAY_JOIN = re.compile(r"\d[^\w.,\0]*+\0[^\w.,]*+\d").search
@@ -66,16 +69,38 @@ def digit_flaw(
     return trace.flaw(text, raw, decimal_mark) if trace else None
 
 
+def voided_flaw(element: Node, tree: Tree) -> Flaw | None:
+    """For a match whose only number is struck out or hidden, unlike those of others like it."""
+    if (holder := voided_among_others(element, tree)) is None:
+        return None
+    cause = f"is {'hidden' if is_hidden(holder) else 'struck out'}, unlike others of its kind"
+    if element in holder.ancestors:
+        return Flaw(cause, _leave_out(holder))
+    name = _selector(holder).strip('"')
+    skip = f":not({name})" if holder == element else f":not({name} *)"
+    return Flaw(cause, f"to skip it, add `{skip}` to the selector; to read it, name `{name}` there")
+
+
+def is_worth_tracing(element: Node) -> bool:
+    return bool(element.select_one("*") is not None or element.closest(STRIKES))
+
+
 def worth_tracing(elements: list[Any]) -> list[int]:
-    """The indexes of those that `digit_flaw` could object to. It runs no Python for each."""
+    """The indexes of those that could have a flaw. It runs no Python for each element."""
+    if any(map(Node.closest, elements, repeat(STRIKES))):
+        return list(range(len(elements)))
     places = list(compress(count(), map(Node.select_one, elements, repeat("*"))))
     marked = list(map(elements.__getitem__, places))
     texts = ",".join(map("\0".join, map(attrgetter("strings"), marked)))
     is_split = "\0" in texts
-    suspects = _UNUSUAL_OR_RAISED if is_split else _REARRANGED
-    if (is_split and _MAY_JOIN(texts)) or any(map(Node.select_one, marked, repeat(suspects))):
+    if is_split and _MAY_JOIN(texts):
         return places
-    return []
+    # A short selector first, since each of its alternatives is tried on each element.
+    quick = _MAY_BE_UNUSUAL if is_split else _MAY_VOID_ONE_TEXT
+    is_unusual = any(map(Node.select_one, marked, repeat(quick))) and any(
+        map(Node.select_one, marked, repeat(_UNUSUAL_OR_RAISED))
+    )
+    return places if is_unusual else []
 
 
 def _is_plain(element: Node) -> bool:
@@ -147,16 +172,16 @@ class _Trace:
             return "are part of a formula"
         if inner.matches(_REVERSED):
             return "are drawn in reverse"
-        if inner.matches(_FOOTNOTE):
-            cause = "mark a footnote"
-        elif seems_hidden(inner):
-            cause = "are hidden"
-        elif inner.matches(_STRUCK):
-            cause = "are struck out"
-        else:
+        # A match with no other number is left to `voided_flaw`.
+        if inner.text.strip() == self._whole_text:
             return None
-        # A rule that selects nothing but an old price means the old price.
-        return None if inner.text.strip() == self._whole_text else cause
+        if inner.matches(_FOOTNOTE):
+            return "mark a footnote"
+        if seems_hidden(inner):
+            return "are hidden"
+        if inner.matches(STRUCK) and not ends_with_only_number(self._whole_text, inner):
+            return "are struck out"
+        return None
 
     @cached_property
     def _whole_text(self) -> str:
@@ -165,9 +190,8 @@ class _Trace:
     def _doubt(self, runs: list[Run]) -> Flaw | None:
         for run in runs:
             for holder in filter(self.causes.__contains__, run.holders):
-                way = "text: visible" if is_hidden(holder) else f"exclude: {_selector(holder)}"
-                remedy = f"leave them out with `{way}`, or select that part to read it"
-                if holder.matches(f"{_FORMULA},{_REVERSED}"):
+                remedy = _leave_out(holder)
+                if holder.matches(_REARRANGED):
                     remedy = "keep it as text, or as markup with `html: inner`"
                 return Flaw(f"has digits ({run.digits}) that {self.causes[holder]}", remedy)
         raised = [holder for holder in runs[0].holders if holder.tag in ("sup", "sub")]
@@ -190,10 +214,14 @@ class _Trace:
                 continue
             may_be_cents = bool(decimal_mark) and len(right.digits) == 2 and right is runs[-1]
             may_be_cents = may_be_cents and (left is runs[0] or left.gap != decimal_mark)
-            is_cents = may_be_cents and is_price and (not gap.strip() or _is_currency_sign(gap))
+            # The sign may stand for the decimal mark, as in `19€99`, but not in `$40$30`.
+            is_mark = not gap.strip() or (_is_currency_sign(gap) and raw[:200].count(gap) == 1)
+            is_cents = may_be_cents and is_price and is_mark
             is_joined = not gap or (gap == " " and len(right.digits) == 3)
             if (is_joined or is_cents) and stand_apart(left, right, may_be_cents):
                 cause = f"joins {left.digits} and {right.digits}, which the markup sets apart"
+                if not decimal_mark:
+                    return Flaw(cause, self._remedy_for_date(left, right))
                 mark = decimal_mark if may_be_cents else None
                 return Flaw(cause, self._remedy(left, right, mark, is_cents))
         return None
@@ -209,16 +237,33 @@ class _Trace:
         if is_cents:
             return f"to read {right.digits} as its decimals, add {decimals}"
         remedies = [f"if {right.digits} is its decimals, add {decimals}"] if mark else []
+        if left.digits == "10" and right.holders and right.holders[-1].tag == "sup":
+            power = r"`text: spaced, replace: ['(?:\s*[×x·]\s*10|(?<![\d.,])(1)0) ', '\1e']`"
+            remedies.append(f"if {right.digits} is a power of ten, add {power}")
         remedies.append(r"if they are one number, add `text: spaced, replace: [' ', '']`")
+        if dropping := self._dropping(left, right):
+            return "; ".join([*remedies, dropping])
+        return "; ".join(["select one, or pick it out with `match`", *remedies])
+
+    def _remedy_for_date(self, left: Run, right: Run) -> str:
+        spacing = "if both belong to the date, add `text: spaced`"
+        return "; ".join(filter(None, [spacing, self._dropping(left, right)]))
+
+    def _dropping(self, left: Run, right: Run) -> str | None:
+        """How to leave one run out, if a short selector tells it from the other."""
         for run, other in ((right, left), (left, right)):
             own = [holder for holder in run.holders if holder not in other.holders]
             if own and not any(
                 node.matches(_selector(own[0]).strip('"'))
                 for node in (self.element, *other.holders)
             ):
-                remedies.append(f"to leave out {run.digits}, add `exclude: {_selector(own[0])}`")
-                return "; ".join(remedies)
-        return "; ".join(["select one, or pick it out with `match`", *remedies])
+                return f"to leave out {run.digits}, add `exclude: {_selector(own[0])}`"
+        return None
+
+
+def _leave_out(holder: Element) -> str:
+    way = "text: visible" if is_hidden(holder) else f"exclude: {_selector(holder)}"
+    return f"leave the digits out with `{way}`, or select that part to read it"
 
 
 def _is_currency_sign(text: str) -> bool:

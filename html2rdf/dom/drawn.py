@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Iterable
 from copy import copy
-from itertools import repeat
+from itertools import compress, repeat
 from typing import Any
 
 from turbohtml import Element, Node
@@ -21,6 +21,8 @@ _HIDING_ATTRIBUTES = "[hidden],[popover],[style*=none i],[style*=hidden i],[styl
 MAY_BE_HIDDEN = ",".join(
     [*sorted(_NEVER_DRAWN | _NOT_DRAWN_IN_SVG), "dialog,object,template", _HIDING_ATTRIBUTES]
 )
+NOT_EVERYDAY = "[style],[hidden],[popover],:not(span,a,b,i,div,p,strong,em,small,time,br,img)"
+"""Matches all that `MAY_BE_HIDDEN` does, and more, at half the cost."""
 ARIA_CELL = "[role=cell i],[role=gridcell i],[role=rowheader i],[role=columnheader i]"
 _CELL_TAGS = frozenset({"td", "th"})
 _STILL_DATA = f"td,th,{ARIA_CELL},body,html"
@@ -88,7 +90,8 @@ def lies_hidden(lineage: Iterable[Node]) -> bool:
 
 def are_plainly_drawn(elements: list[Any]) -> bool:
     """A quick test, with no Python run for each, that nothing in or around them is hidden."""
-    if any(map(Node.select_one, elements, repeat(MAY_BE_HIDDEN))):
+    unusual = compress(elements, map(Node.select_one, elements, repeat(NOT_EVERYDAY)))
+    if any(map(Node.select_one, unusual, repeat(MAY_BE_HIDDEN))):
         return False
     if _CELL_TAGS.issuperset(map(getattr, elements, repeat("tag"), repeat(""))):
         return True

@@ -19,6 +19,10 @@ from html2rdf.operations.templates import PAGE_VARIABLE, optional_iri_template
 from html2rdf.terms import RDF
 
 _CONVERT, _TEMPLATE = OPERATIONS["Convert"], OPERATIONS["Template"]
+_ASKS_FOR_STRUCK = (
+    r"(?<![\w.#'-])(?:del|s)(?![\w'-])|(?i:strike|line-through|"
+    r"(?<![a-z])(?:old|was|regular|original|previous|compare|m?[sr]rp|list.?price))"
+)
 
 Way: TypeAlias = tuple[Action, ...]
 """The steps that one value takes, with one alternative in the place of each `first_of`."""
@@ -33,6 +37,7 @@ def with_implied_keys(model: Model, faults: list[Fault]) -> Model:
         _imply_units(ways, implied)
         for way in ways:
             _imply_for_links(way, implied, model.settings)
+            _imply_struck(way, implied)
     for action in implied:
         if action.operation is _TEMPLATE:
             try:
@@ -128,17 +133,31 @@ def _replaces_by_constant(step: Action) -> bool:
     return bool(step.operation.constants(step.options)) and not step.operation.wants_empty
 
 
+def _imply_struck(way: Way, implied: Implied) -> None:
+    """A rule that finds `del`, or `.old-price`, means the number that is struck out."""
+    convert = _conversion(way)
+    if not convert or wanted_type(convert.options) in ("iri", "string", CURRENCY):
+        return
+    for step in way:
+        sought = step.options.get("data", "") if step.operation.stage is Stage.FIND else ""
+        if re.search(_ASKS_FOR_STRUCK, str(sought)):
+            implied[convert]["struck"] = True
+
+
 def _imply_units(ways: list[Way], implied: Implied) -> None:
-    """A number may come in any unit if another rule keeps the text, the unit or the currency."""
+    """A number may come in any unit if another rule reads its place, and so can keep the unit.
+
+    A second number with no `unit` keeps none, so two of those do not excuse each other.
+    """
     numbers, kept = [], defaultdict(set)
     for way in ways:
         convert = _conversion(way)
-        if convert and is_number_type(convert.options):
+        if convert and is_number_type(convert.options) and "unit" not in convert.options:
             numbers.append((convert, _place(way)))
         else:
             kept[_place(way)].add(wanted_type(convert.options) if convert else "string")
     for convert, place in numbers:
-        if "unit" not in convert.options and kept[place]:
+        if kept[place]:
             from html2rdf.values import ANY_UNIT, OWN_CURRENCY
 
             implied[convert]["unit"] = OWN_CURRENCY if CURRENCY in kept[place] else ANY_UNIT

@@ -121,6 +121,7 @@ def _unit_fault(options: Options) -> str | None:
             Shape.LANGUAGE, "A language tag, or `auto` for the nearest `lang` in the page."
         ),
         "srcset": Key(Shape.BOOLEAN, "A text may list several links.", in_rules=False),
+        "struck": Key(Shape.BOOLEAN, "A match may be wholly struck out.", in_rules=False),
         "vocab": Key(Shape.BOOLEAN, "A plain constant is a name under `vocab`.", in_rules=False),
         "unchecked": Key(Shape.BOOLEAN, "Any text counts as a link.", in_rules=False),
     },

@@ -4,12 +4,11 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
-from operator import methodcaller
 from typing import Any
 
 from html2rdf import values
 from html2rdf.dom import attribute_of
-from html2rdf.dom.digits import digit_flaw, worth_tracing
+from html2rdf.dom.digits import digit_flaw, is_worth_tracing, voided_flaw, worth_tracing
 from html2rdf.dom.text import whole_text
 from html2rdf.engine.batches import TextColumn
 from html2rdf.engine.context import Context
@@ -22,8 +21,6 @@ from html2rdf.values.number_styles import number_style
 
 _BARE = "0123456789.,-"
 _SPACED_DIGITS = re.compile(r"(\d{1,3}) (\d{3})").search
-# Only an element with others inside can have digits that its markup joins or hides.
-_first_child = methodcaller("select_one", "*")
 
 
 class TypedTerms:
@@ -39,7 +36,7 @@ class TypedTerms:
     def of_member(self, member: Text, context: Context) -> str:
         text, element, raw, form = member
         locale = self._locale or context.tree.language_of(element)
-        if self._has_digits and form == "prose" and _first_child(element):
+        if self._has_digits and form == "prose" and is_worth_tracing(element):
             self._check_markup(member, locale, context)
         read = self._reader(locale, form)
         # A constant's raw text is what `map` replaced, so its unit is not the constant's.
@@ -94,7 +91,10 @@ class TypedTerms:
     def _check_markup(self, member: Text, locale: str | None, context: Context) -> None:
         text, element, raw, _ = member
         mark = _decimal_mark(locale) if self._is_number else None
-        if flaw := digit_flaw(element, text, raw, context.tree, mark):
+        flaw = digit_flaw(element, text, raw, context.tree, mark)
+        if not (flaw or "struck" in self._options):
+            flaw = voided_flaw(element, context.tree)
+        if flaw:
             raise Misfit("; ".join(flaw))
 
 
@@ -107,7 +107,7 @@ def _refuse_neighbouring_numbers(text: str, element: Any, locale: str | None) ->
     """Text has one kind of space, so only the page can tell `100 200` from two numbers."""
     if not (gap := _SPACED_DIGITS(text)):
         return
-    source = whole_text(element) if _first_child(element) else element.text
+    source = whole_text(element) if element.select_one("*") else element.text
     if f"{gap[1]}\xa0{gap[2]}" in source:
         return
     if gap[0] in source:

@@ -33,6 +33,8 @@ NUMERIC_TYPES = ("integer", "decimal", *FLOAT_TYPES, *_INTEGER_RANGES)
 _LONGEST_TEXT = 10_000
 _LONGEST_AFFIX = 80
 _LARGEST_EXPONENT = 1000
+_MOST_SHAPES = 1000
+_ZEROS = str.maketrans("123456789", "0" * 9)
 _NUMBER = re.compile(r"([0-9]+(?:[., '٫٬،⹁][0-9]+)*)([eE][-+−]?[0-9]+)?")
 _MARK = re.compile(r"([^0-9])")
 _NO_CENTS = re.compile(r"[.,:] ?[-–—−]{1,2}(?![-\w])|/-")
@@ -69,10 +71,21 @@ def number_reader(name: str, tag: str | None, machine: bool) -> Callable[[str], 
         whole = f"(?:[1-9][0-9]{{0,2}}(?:{re.escape(group)}[0-9]{{3}}){{{least},9}}|{whole})"
     is_usual = re.compile(f"[$£€]?({whole}{fraction})|({whole}{fraction}) ?€").fullmatch
 
+    has_label = re.compile(rf"\D{{0,20}}+({whole}{fraction})\D{{0,20}}+").fullmatch
+    harmless: set[str] = set()
+    """The shapes of text, such as `00 kg`, whose label has been seen to change nothing."""
+
     def read(text: str) -> str:
         if not is_plain(text):
             if not (usual := is_usual(text)):
-                return read_any(text)
+                usual, shape = has_label(text), text.translate(_ZEROS)
+                if not usual or shape not in harmless:
+                    term = read_any(text)
+                    # A zero would not show that its label is a minus.
+                    is_telling = usual and usual[1].strip("0.,") and term == read(usual[1])
+                    if is_telling and len(harmless) < _MOST_SHAPES:
+                        harmless.add(shape)
+                    return term
             text = (usual[1] or usual[2]).replace(group, "")
         return f'"{text if point == "." else text.replace(",", ".")}{end}'
 

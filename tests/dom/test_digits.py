@@ -47,6 +47,7 @@ def read(markup, lang="en", **keys):
         ("30 m<sup>2</sup>", "30"),
         ("5<sup>th</sup>", "5"),
         ("<del>$40</del>", "40"),
+        ("List price: <s>$40</s>", "40"),
         ("<s>Sale</s> $40", "40"),
         ("<span class=sr-only>Rated 4</span><i aria-hidden=true>★★★★</i>", "4"),
         ("<span class='hidden md:inline'>12</span> left", "12"),
@@ -70,6 +71,7 @@ def test_digits_that_read_as_they_are_drawn(markup, value):
         ("<span class=w>19</span><span class=c>99</span>", "en", "joins", ["19.99", "1999", "19"]),
         ("$3.45<sup>9</sup>", "en", "joins 45 and 9", ["3.459", "3.45"]),
         ("£49.00<a>64</a>", "en", "joins 00 and 64", ["49.0064", "49.00"]),
+        ("10<sup>3</sup>", "en", "joins 10 and 3", ["1000", "103", "10"]),
         ("<sup>1</sup>250", "en", "joins", ["1250", "250"]),
         ("<span class=old>120</span> <span class=new>100</span>", "de", "joins", ["120100", "120"]),
         ("<p>120</p> <p>100</p>", "de", "joins", ["120100"]),
@@ -133,6 +135,51 @@ def test_the_remedy_for_cents_leaves_other_prices_alone(markup):
 def test_the_digits_are_traced_through_cleaning(markup, keys, values):
     found, problems = read(markup, **keys)
     assert (found, len(problems)) == (values, int(not values))
+
+
+def test_a_power_of_ten_keeps_its_factor():
+    keys = re.findall("`(.+?)`", read("2.5 × 10<sup>3</sup>")[1][0])[0]
+    assert read("2.5 × 10<sup>3</sup>", **yaml.safe_load(f"{{{keys}}}")) == (["2500"], [])
+
+
+def test_two_prices_are_not_advised_as_one_with_cents():
+    assert "decimals" not in read("<span class=a>$40</span><span class=b>$30</span>")[1][0]
+
+
+def test_the_remedy_for_a_date_in_parts():
+    markup = "<span class=m>May</span> <span class=d>3</span><span class=y>2020</span>"
+    keys = yaml.safe_load(re.findall("`(.+?)`", read(markup, **{"as": "date"})[1][0])[0])
+    assert read(markup, **keys, **{"as": "date"}) == (["2020-05-03"], [])
+
+
+SALE = "<del><b class=amount>$40</b></del> <ins><b class=amount>$30</b></ins>"
+
+
+@pytest.mark.parametrize(
+    ("markup", "selector", "values", "remedy"),
+    [
+        (SALE, ".amount", ["30"], "`:not(del *)`"),
+        (SALE, ".amount:not(del *)", ["30"], None),
+        (SALE, "del .amount", ["40"], None),
+        (SALE, "del", ["40"], None),
+        ("<s class=n>40</s><b class=n>30</b>", ".n", ["30"], "`:not(s)`"),
+        ("<s class=n>40</s><b class=n>30</b>", ".n:not(s)", ["30"], None),
+        ("<s class=n>40</s><b class=n>30</b>", "s.n", ["40"], None),
+        ("<p class='a &quot;b'><s>40</s><p class='a &quot;b'>30", "p", ["30"], "`exclude: s`"),
+        ("<p>Was <s>40</s><p>30", "p", ["30"], "`exclude: s`"),
+        ("<p><i hidden>40</i><p>30", "p", ["30"], "`text: visible`"),
+        ("<p hidden>40<p>30", "p", ["30", "40"], None),
+        ("<p class=tachado><s>40</s><p class=precio>30", ".tachado", ["40"], None),
+        ("<p class=regular><s>40</s><p class=regular>30", ".regular", ["30", "40"], None),
+        ("<table><tr><td><s>4</s><td>3<tr><td><s>5</s><td>2", "td:eq(0)", ["4", "5"], None),
+        ("<table><tr><td><s>4</s><td>3<tr><td>5<td>2", "td:eq(0)", ["5"], "`exclude: s`"),
+    ],
+)
+@pytest.mark.parametrize("keys", [{}, {"match": r"\d+"}])
+def test_a_struck_match_counts_only_where_it_is_meant(markup, selector, values, remedy, keys):
+    found, problems = read(markup, select=selector, **keys)
+    assert found == values
+    assert [remedy in problem for problem in problems] == [True] * bool(remedy)
 
 
 def test_a_feeds_cell_is_not_judged_by_the_markup_beside_it():
