@@ -103,6 +103,7 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
         name
         for name in by_folded
         if abs(len(name) - len(word)) <= 1 + len(word) // 12
+        and (len(name) > 2 or word.startswith(name))
         and [*filter(str.isdigit, name)] == [*filter(str.isdigit, word)]
     ]
     close = get_close_matches(word, alike, n=1, cutoff=0.75) or [

@@ -26,6 +26,10 @@ _UNSAFE_IN_PATH = re.compile(r"[^A-Za-z0-9_~!$&'()*+,;=:@/.-]")
 _ESCAPED_LETTER = re.compile(
     r"%(?:[CD]|E[0-9A-F]%[89AB]|F[0-4]%[89AB][0-9A-F]%[89AB])[0-9A-F]%[89AB][0-9A-F]", re.I
 )
+_SESSION = (
+    r"(?i);jsessionid=[^/?;]*|&(?:jsessionid|phpsessid)=[^&]*"
+    r"|(?<=\?)(?:jsessionid|phpsessid)=[^&]*&?"
+)
 _SPACE = "".join(map(chr, range(33))) + "\xa0"
 _NO_BASE = "is a relative link, and the page has no address; give one with --base"
 _BAD_HOST = "is not a valid IRI: its host or port is malformed"
@@ -99,6 +103,19 @@ def resolver(base: str) -> Callable[[str], str]:
         return resolve(base, link)
 
     return resolve_link
+
+
+def may_hold_session(text: str) -> bool:
+    return "=" in text and "sess" in text.lower()
+
+
+def without_session(iri: str) -> str:
+    """A session's id differs on each visit, and is no part of the name of a page."""
+    if not may_hold_session(iri):
+        return iri
+    address, mark, fragment = iri.partition("#")
+    plain, found = re.subn(_SESSION, "", address)
+    return plain.removesuffix("?") + mark + fragment if found else iri
 
 
 def resolve_reference(base: str, reference: str) -> str:

@@ -14,17 +14,19 @@ LINK_ATTRIBUTES = ("href", "src", "action", "formaction", "poster", "cite", "dat
 
 _NOWHERE = re.compile(r"#!?$|(?:javascript|vbscript):|about:blank|(?:mailto|tel):$", re.I).match
 _UNFILLED = re.compile(r"\{\{.*\}\}|\$\{.*\}|\{%.*%\}|<[%?].*[%?]>").search
+_IS_WHOLE_URL = re.compile(r"https?://[\w.-]{2}[^\s{<]*+").fullmatch
 # Most runs never need the rest, so `re` compiles each when it is first used.
 _PLACEHOLDER = partial(
     re.fullmatch,
     r"(?i)\W*(?:n\W?[ad]|k\W?a|none|null|nil|nan|undefined|unknown|false|true|no|tb[acd]|0)?\W*",
 )
+_NOT_AVAILABLE = partial(re.fullmatch, r"(?i)(?:https?://|#)?n/a/?")
 _SCHEME = partial(
     re.match,
     r"(?i)[a-z][a-z0-9+.-]*://"
     r"|(?:https?|urn|mailto|tag|tel|sms|did|doi|info|geo|ark|data|file|magnet):\S",
 )
-_ANY_SCHEME = partial(re.fullmatch, r"[A-Za-z][A-Za-z0-9+.-]+:\S+")
+_ANY_SCHEME = partial(re.fullmatch, r"(?![A-Z][a-z]+:[^\W\d]+$)[A-Za-z][A-Za-z0-9+.-]+:\S+")
 _STARTS_AS_PATH = partial(re.match, r"\.{0,2}/(?:\S|$)|[#?]\w")
 _FILE = partial(
     re.fullmatch,
@@ -35,7 +37,9 @@ _FILE = partial(
 _HOST = partial(re.match, r"(?:[\w-]+\.)+[^\W\d_]{2,}(?::\d+)?(?=[/?#]|$)")
 _MAIL_ADDRESS = partial(re.fullmatch, r"[^\s@/:]+@(?:[\w-]+\.)+\w+")
 _PATH_OR_QUERY = partial(
-    re.fullmatch, r"[^\W\d_][\w.~%-]*/[\w.~%/-]*(?:[?#]\S*)?|[\w.~%/-]*\?\w+=\S*"
+    re.fullmatch,
+    r"(?!(?i:\w/\w?|and/or|yes/no)$)[^\W\d_][\w.~%-]*/[\w.~%/-]*(?:[?#]\S*)?"
+    r"|[\w.~%/-]*\?\w+=\S*",
 )
 # HTML's grammar for srcset: a URL runs to the next space, so it may hold commas.
 _CANDIDATES = partial(re.finditer, r"[\s,]*+(\S++)(?:(?<=,)|([^,]*+))")
@@ -52,7 +56,8 @@ def has_usual_scheme(iri: str) -> bool:
 
 def goes_nowhere(link: str) -> bool:
     """Whether a link only makes an element clickable, as `#` and `javascript:` do."""
-    return bool(_NOWHERE(link.strip()))
+    # Browsers drop tabs and line breaks anywhere in a link.
+    return bool(_NOWHERE(re.sub(r"[\t\n\r]", "", link.strip())))
 
 
 def check_link(text: str, origin: Origin) -> None:
@@ -64,6 +69,9 @@ def check_link(text: str, origin: Origin) -> None:
         return
     if _UNFILLED(text[:2000]):
         raise Misfit("is a template that a script fills in; use --browser, or select the others")
+    # A spreadsheet's placeholder, which a site may have made a link of like any other cell.
+    if _NOT_AVAILABLE(text):
+        raise Misfit(f"is not a link; {_IF_ABSENT}")
     if origin == "href":
         return
     first, *others = text.split()
@@ -76,7 +84,7 @@ def check_link(text: str, origin: Origin) -> None:
             raise Misfit(r"has words after its link; pick the link out with `match: '^\S+'`")
     elif _MAIL_ADDRESS(text) and not _FILE(text):
         raise Misfit("is a mail address with no scheme; add one with `replace: ['^', 'mailto:']`")
-    elif (host := _HOST(text)) and not _FILE(host[0]) and _is_host(host[0], origin):
+    elif _starts_with_host(text, origin):
         raise Misfit("is an address with no scheme; add one with `replace: ['^', 'https://']`")
     elif _FILE(text) or _ANY_SCHEME(text):
         return
@@ -84,9 +92,25 @@ def check_link(text: str, origin: Origin) -> None:
         raise Misfit(_WORDS if origin == "prose" else f"is not a link; {_IF_ABSENT}")
 
 
-def _is_host(name: str, origin: Origin) -> bool:
+def is_link(text: str) -> bool:
+    """For data that may hold either a link or words, as schema.org's `license` does."""
+    if _IS_WHOLE_URL(text):
+        return True
+    try:
+        check_link(text, "data")
+    except Misfit:
+        return False
+    # A URL template is no link. Nor is a bare word, unless it is written as a slug.
+    is_template = re.search(r"\{[\w?+]+\}", text)
+    return not is_template and bool(re.search(r"[/?#:]|\.[A-Za-z]|^[a-z0-9_-]+$", text))
+
+
+def _starts_with_host(text: str, origin: Origin) -> bool:
+    if not (host := _HOST(text)) or _FILE(host[0]):
+        return False
     # Data also holds ids and file names with dots, such as `java.util` or `font.woff`.
-    return origin == "prose" or bool(re.search(r"^www\.|\.(?:com|org|net)$", name, re.I))
+    clear = r"(?i)^www\.|\.(?:com|org|net|edu|gov)[/?#]?$|\.[a-z]{2}/$"
+    return origin == "prose" or bool(re.search(clear, text[: host.end() + 1]))
 
 
 def srcset_links(text: str) -> list[str]:
@@ -110,4 +134,4 @@ def page_address(text: str, base: str) -> str:
         raise Misfit(_NO_ADDRESS) from None
     if goes_nowhere(text):
         raise Misfit(_NO_ADDRESS)
-    return iris.resolve(base, text)
+    return iris.without_session(iris.resolve(base, text))

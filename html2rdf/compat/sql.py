@@ -1,7 +1,6 @@
 """The html_query extension's functions, on a DuckDB connection."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +15,7 @@ if TYPE_CHECKING:
 def register_duckdb(connection: "DuckDBPyConnection") -> None:
     """Add `html_query`, `html_query_all` and `html_extract_json`, for VARCHAR and BLOB."""
     with needs_extra("duckdb", "register_duckdb"):
-        import duckdb
+        import duckdb  # noqa: F401
         import numpy  # noqa: F401 - DuckDB calls Python functions through it
 
     functions: dict[str, tuple[Callable[..., Any], str]] = {
@@ -25,11 +24,12 @@ def register_duckdb(connection: "DuckDBPyConnection") -> None:
         "html_extract_json": (_json, "JSON"),
     }
     create: Any = connection.create_function
+    # Functions belong to the database, so another of its connections may have added them. A
+    # failed try would abort the caller's transaction, so they are looked up first.
+    listing = "SELECT function_name FROM duckdb_functions() WHERE function_name LIKE 'html%'"
+    present = {name for (name,) in connection.execute(listing).fetchall()}
     for name, (function, result) in functions.items():
-        with suppress(duckdb.InvalidInputException):
-            connection.remove_function(name)
-        # Functions belong to the database, so another of its connections may have added them.
-        with suppress(duckdb.CatalogException):
+        if name not in present:
             create(name, _for_sql(name, function), None, result, null_handling="special")
 
 

@@ -74,7 +74,7 @@ def voided_flaw(element: Node, tree: Tree) -> Flaw | None:
     if (holder := voided_among_others(element, tree)) is None:
         return None
     cause = f"is {'hidden' if is_hidden(holder) else 'struck out'}, unlike others of its kind"
-    if element in holder.ancestors:
+    if any(above == element for above in holder.ancestors):
         return Flaw(cause, _leave_out(holder))
     name = _selector(holder).strip('"')
     skip = f":not({name})" if holder == element else f":not({name} *)"

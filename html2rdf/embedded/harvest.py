@@ -19,8 +19,7 @@ _NAMES_A_NUMBER = re.compile(r"(?:[Pp]rice|[Vv]alue|[Cc]ount|Rating|[Aa]mount)(?
 _NAMES_A_TEXT = re.compile(
     r"name|headline|description|phone|fax|code|sku|isbn|gtin|mpn", re.I
 ).search
-# Digits, with no word beside them that is longer than a unit or a currency's code.
-_READS_AS_NUMBER = re.compile(r"(?=.*\d)(?!.*[^\W\d_]{4})").match
+_LONG_WORDS = re.compile(r"[^\W\d_]{4,}").findall
 
 
 @dataclass
@@ -60,7 +59,7 @@ class Harvest:
         term = self._resolved(iris.resolve, self.base, link)
         # The W3C's tests leave a site's address without the slash that a browser adds.
         is_site = term == f"<{link}/>" and link.count("/") == 2
-        return f"<{link}>" if is_site else term
+        return f"<{link}>" if is_site else term and f"<{iris.without_session(term[1:-1])}>"
 
     def reference(self, reference: str, base: str) -> str | None:
         """Make the term of a name in JSON-LD or RDFa, which is not normalised."""
@@ -92,9 +91,10 @@ class Harvest:
         text = text_of(element)
         if len(text) > _LONGEST_NUMBER or element.select_one("*") is None:
             return text
-        if _NAMES_A_NUMBER(properties) or (
-            _READS_AS_NUMBER(text) and not _NAMES_A_TEXT(properties)
-        ):
+        # A long word makes it a sentence, unless that is its unit, as in `12 pages`.
+        is_short = len(_LONG_WORDS(text)) <= (1 if text[:1].isdecimal() else 0)
+        reads_as_number = is_short and any(map(str.isdecimal, text))
+        if _NAMES_A_NUMBER(properties) or (reads_as_number and not _NAMES_A_TEXT(properties)):
             from html2rdf.dom.digits import digit_flaw
 
             if flaw := digit_flaw(element, text, text):

@@ -12,11 +12,10 @@ from typing import Any, TypeAlias
 from html2rdf.embedded.blocks import json_ld_blocks
 from html2rdf.embedded.contexts import LINK, TEXT, Context, Term, members_of
 from html2rdf.embedded.harvest import Harvest
-from html2rdf.embedded.links import is_link
 from html2rdf.embedded.nodes import Node, sorted_out
 from html2rdf.embedded.schemaorg import is_member
 from html2rdf.errors import Misfit
-from html2rdf.links import goes_nowhere
+from html2rdf.links import goes_nowhere, is_link
 from html2rdf.scripts import json_text, read_json
 from html2rdf.terms import RDF, RDF_TYPE, XSD, literal
 

@@ -9,7 +9,7 @@ _ALL_BUT_LAYOUT = re.compile(b"[\x00-\x08\x0b-\x1f\x7f]|\xc2[\x80-\x9f]")
 
 
 def escape_commands(data: bytes) -> bytes:
-    """For N-Triples and JSON, whose readers turn the escapes back, so that any copy is safe."""
+    """Make any copy safe to show. Readers of N-Triples and JSON turn the escapes back."""
     # Looking for single bytes is ten times as fast as the pattern.
     if 27 in data or 7 in data or 8 in data or 14 in data or _has_c1(data):
         return _COMMANDS.sub(_escape, data)
@@ -25,7 +25,7 @@ def _has_c1(data: bytes) -> bool:
 
 
 def for_terminal(data: bytes) -> bytes:
-    """For any text that is only shown. CSV has no escapes, so its files must keep the bytes."""
+    """For text that is only shown, where a stray carriage return would garble a line too."""
     return _ALL_BUT_LAYOUT.sub(_escape, data)
 
 

@@ -12,6 +12,7 @@ from functools import lru_cache
 from itertools import chain, compress
 from typing import IO, NamedTuple, TypeAlias
 
+from html2rdf.formats.controls import escape_commands
 from html2rdf.formats.flat_records import STEP, FieldPath, as_columns, as_row, as_text
 from html2rdf.formats.writer import Extracted, Vocabulary, Writer
 
@@ -97,7 +98,7 @@ class CsvWriter(Writer):
 
     def _lines(self, rows: Iterable[Sequence[str]]) -> bytes:
         lines = [line or '""' for line in map(self.delimiter.join, rows)]
-        return ("\n".join(lines) + "\n").encode("utf-8", "backslashreplace")
+        return escape_commands(("\n".join(lines) + "\n").encode("utf-8", "backslashreplace"))
 
     def _quoted(self, cells: Sequence[str]) -> list[str]:
         # Some spreadsheets split at semicolons and tabs, whatever the file's delimiter.

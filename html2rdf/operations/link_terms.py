@@ -16,7 +16,9 @@ from html2rdf.texts import Text
 _NEEDS_BASE = "relative links became file: IRIs; give the pages' public address with --base"
 # These are links wherever they stand, so they need no closer look.
 _IS_ORDINARY = re.compile(
-    r"(?:https?://|\.{0,2}/|#\w|[\w/-]++\.(?:html?|php|jpe?g|png)(?![^?#]))[^\s{<;|,]*+", re.ASCII
+    r"(?!\S{0,8}[Nn]/[Aa]/?$)"
+    r"(?:https?://|\.{0,2}/|#\w|[\w/-]++\.(?:html?|php|jpe?g|png)(?![^?#]))[^\s{<;|,]*+",
+    re.ASCII,
 ).fullmatch
 _IS_PLAIN_IRI = re.compile(
     r"https?://[a-z0-9.-]++(?:/(?!\.)[\w.:-]*+)++(?:#[\w.:-]*+)?", re.ASCII
@@ -54,7 +56,7 @@ def ordinary_links(column: TextColumn, context: Context) -> list[str] | None:
         return [f"<{iri}>" for iri in column.texts]
     if column.form == "constant" or context.tree.base.startswith("file:"):
         return None
-    if not all(map(_IS_ORDINARY, column.texts)):
+    if not all(map(_IS_ORDINARY, column.texts)) or iris.may_hold_session("".join(column.texts)):
         return None
     return [f"<{iri}>" for iri in map(context.tree.resolve, column.texts)]
 
@@ -71,10 +73,12 @@ def link_terms(action: Action, settings: Settings) -> Callable[[Text, Context], 
             return [(f"<{text}>", element, raw, form)]
         if form == "constant":
             found = [resolve_link(constant_link(text, options, settings), context, as_name=True)]
-        elif not is_checked or (text == raw and _IS_ORDINARY(text)):
-            return [(f"<{resolve_link(text, context)}>", element, raw, form)]
+        elif not is_checked:
+            # A link to follow keeps its session's id, which the server may need.
+            found = [resolve_link(text, context)]
         else:
-            found = [resolve_link(link, context) for link in links_in(member, context)]
+            written = [text] if text == raw and _IS_ORDINARY(text) else links_in(member, context)
+            found = [iris.without_session(resolve_link(link, context)) for link in written]
             if found and not found[0].startswith("http"):
                 warn_of_prefix(found[0], settings, context)
         return [(f"<{iri}>", element, raw, form) for iri in found]

@@ -86,15 +86,17 @@ def label_ending(text: str, tag: str | None) -> Label:
     text = text.rstrip(" .:)-−+")
     for start in range(max(0, len(text) - _LONGEST_LABEL), len(text)):
         if not (start and _WORD_GOES_ON(text[start - 1 : start + 1])):
-            units = _units(text[start:], tag)
-            units = tuple(
-                unit
-                for unit in units
-                if (unit.size == 1 if is_money(unit) else unit.name in _LEADING_MEASURES)
-            )
-            if units:
-                return Label(text[start:], units)
+            label = text[start:]
+            if units := tuple(unit for unit in _units(label, tag) if _may_lead(unit, label)):
+                return Label(label, units)
     return Label()
+
+
+def _may_lead(unit: Unit, label: str) -> bool:
+    """A coin may only as a sign, since `p. 5` and `c. 5` are a page and a guess."""
+    if is_money(unit):
+        return unit.size == 1 or label in ("¢", "￠")
+    return unit.name in _LEADING_MEASURES
 
 
 def _units(label: str, tag: str | None) -> tuple[Unit, ...]:

@@ -47,15 +47,16 @@ _TABLE = {
         mi² 2589988.110336 - mi2 sq_mi sq._mi square_mile""",
     "volume": """
         ml 0.001 milliliter millilitre mL cc cm³ cm3 ccm мл | cl 0.01 centiliter centilitre
-        dl 0.1 deciliter decilitre | l 1 liter litre L ltr ℓ л | hl 100 hectoliter
+        dl 0.1 deciliter decilitre | l 1 liter litre L ltr ℓ л dm³ dm3 | hl 100 hectoliter
         m³ 1000 cubic-meter m3 m^3 cubic_metre | ft³ 28.316846592 - ft3 cu_ft cu._ft cubic_feet""",
     "time": """
         ns 1e-9 - nanosecond | µs 1e-6 - μs microsecond | ms 0.001 millisecond | s 1 second sec secs
         min 60 minute mins mn ' | h 3600 hour hr hrs H | d 86400 day | week 604800 week wk wks""",
-    "calendar time": "month 1 month mo mos mth | year 12 year yr yrs",
+    "calendar time": "month 1 month mo Mo mos mth | year 12 year yr yrs",
     "data": """
         bit 0.125 - bits | kbit 125 - Kb kb | Mbit 125e3 - Mb mb | Gbit 125e6 - Gb gb | B 1 byte
-        kB 1e3 kilobyte KB Kb kb | MB 1e6 megabyte Mb mb | GB 1e9 gigabyte Gb gb | TB 1e12 terabyte
+        kB 1e3 kilobyte KB Kb kb | MB 1e6 megabyte Mb mb Mo | GB 1e9 gigabyte Gb gb
+        TB 1e12 terabyte
         KiB 1024 - | MiB 1048576 - | GiB 1073741824 - | TiB 1099511627776 -""",
     "energy": """
         J 1 joule | kJ 1e3 kilojoule | MJ 1e6 - | kcal 4184 kilocalorie Cal cal calorie

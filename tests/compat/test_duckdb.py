@@ -26,6 +26,15 @@ def sql():
         yield lambda call: connection.execute(f"SELECT {call} FROM pages").fetchone()[0]
 
 
+def test_registering_again_leaves_a_transaction_whole(tmp_path):
+    with duckdb.connect(tmp_path / "a.db") as first, duckdb.connect(tmp_path / "a.db") as second:
+        html2rdf.register_duckdb(first)
+        second.begin()
+        second.execute("CREATE TABLE pages AS SELECT '<p>a' AS html")
+        html2rdf.register_duckdb(second)
+        assert second.sql("SELECT html_query(html, 'p', 'text') FROM pages").fetchall() == [("a",)]
+
+
 def test_cursors_and_other_connections_to_one_file(tmp_path):
     def title(connection):
         return connection.execute("SELECT html_query(?, 'title', 'text')", [PAGE]).fetchall()[0][0]

@@ -15,6 +15,7 @@ pytestmark = pytest.mark.parametrize("syntax", MARKUP)
         ("price", "$19<sup>99</sup>", "joins 19 and 99"),
         ("price", "Now only <del>120</del> <ins>100</ins> euros", "struck out"),
         ("ratingValue", "<i class=sr-only>4</i><i aria-hidden=true>4</i> stars", "joins 4 and 4"),
+        ("numberOfPages", "<i hidden>0</i>12 pages", "hidden"),
         ("weight", "10<sup>3</sup> kg", "joins 10 and 3"),
     ],
 )

@@ -1,4 +1,4 @@
-"""A page's text never reaches a terminal as a command, and files lose none of it."""
+"""A page's text never reaches a terminal as a command."""
 
 import csv
 import json
@@ -60,8 +60,8 @@ def test_a_terminal_gets_no_control_character(tmp_path, command):
     assert not re.search("[\x00-\x08\x0b-\x1f\x7f-\x9f]", shown)
 
 
-@pytest.mark.parametrize("name", [*STREAMED, *RDFLIB_ONLY, "json", "jsonl"])
-def test_a_format_with_escapes_is_safe_in_a_pipe_too(tmp_path, name):
+@pytest.mark.parametrize("name", [*STREAMED, *RDFLIB_ONLY, *RECORDS])
+def test_each_format_is_safe_in_a_pipe_too(tmp_path, name):
     html2rdf.load(tmp_path / "p.yaml").run(tmp_path / "a.html", tmp_path / "out", format=name)
     written = (tmp_path / "out").read_text("utf-8")
     assert written.strip() and not COMMANDS.search(written)
@@ -79,4 +79,6 @@ def test_records_keep_the_text(cli, tmp_path):
     ]
     cli("run", "p.yaml", "a.html", "-o", "out.csv")
     with open(tmp_path / "out.csv", encoding="utf-8", newline="") as table:
-        assert next(csv.DictReader(table))["dc:title"] == TEXT
+        assert next(csv.DictReader(table))["dc:title"] == (
+            r"a\u001B]0;b\u0007c\u0008d\u000Ee\u009B31mf"
+        )

@@ -59,3 +59,12 @@
   graph: |
     <> ex:term [ ex:next "1" ; ex:last "3" ; ex:third "3" ; ex:part [ ex:t "2" ] ],
       [ ex:next "2" ; ex:last "3" ; ex:before "1" ; ex:part [ ex:t "3" ] ] .
+
+- name: hidden cells under a header that stands in the table before
+  html: |
+    <table><tr><th>Boat<th hidden>Id<th>Crew</table>
+    <table><tr><td hidden>0<td>Tern<td hidden>9<td>4<tr><td>Skua<td>6</table>
+  pipeline: |
+    properties:
+      ex:row: {rows: body, properties: {ex:id: {column: Id}, ex:crew: {column: Crew, as: integer}}}
+  graph: <> ex:row [ ex:id "9" ; ex:crew 4 ], [ ex:crew 6 ] .

@@ -108,3 +108,21 @@
       ex:c: {select: a, attribute: href, as: iri}
   graph: <> ex:a <schema:InStock> ; ex:b schema:InStock ; ex:c <mailto:a@b.example> .
   warnings: ["starts with schema: … `replace: ['^schema:', 'https://schema.org/']`"]
+
+- name: a session's id is no part of a link
+  html: <a href="/a;jsessionid=1A?k=2#top"></a><a href="/b?PHPSESSID=2b"></a><a href="/c?session=am"></a>
+  pipeline: "properties: {ex:a: {select: a, attribute: href, as: iri}}"
+  graph: <> ex:a </a?k=2#top>, </b>, </c?session=am> .
+
+- name: placeholders that look like links
+  html: |
+    <a href="N/A"></a><a href="http://n/a"></a><a href="java&#10;script:go()"></a>
+    <p>#N/A<p>and/or<p>Note:none<p>docs/a</p><i data-u="shop.de/a"></i>
+  pipeline: |
+    properties:
+      ex:a: {select: a, attribute: href, as: iri}
+      ex:p: {select: p, as: iri}
+      ex:i: {select: i, attribute: data-u, as: iri}
+  graph: <> ex:p <docs/a> .
+  problems: [N/A, http://n/a, "#N/A", and/or, "Note:none", no scheme]
+  warnings: [goes nowhere]

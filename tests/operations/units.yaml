@@ -35,9 +35,9 @@
         each: li
         properties:
           ex:name: [i, {select: b, attribute: title}]
-          ex:n: [{select: b, as: integer}, {select: b, as: integer, unit: any}]
+          ex:n: [{select: b, as: integer}, {select: b, as: integer, single: true}]
   graph: <> ex:item [ ex:name "x", "a" ; ex:n 1 ], [ ex:name "b" ; ex:n 300 ] .
-  problems: [mixes units]
+  problems: [mixes units, mixes units]
 
 - name: beside its currency, a price in cents is converted
   html: <html lang=en-US><li>$5.25<li>99¢<li>€3.10
@@ -135,3 +135,16 @@
       ex:b: {select: p, then: "{n} {other}"}
   graph: <> ex:a "{page}#x" ; ex:b "{n} {other}" .
   warnings: ["p.yaml:3: a constant keeps {page} … `template`", "p.yaml:4: … {n}"]
+
+- name: a cent sign may stand first, and French megabytes are no months
+  html: <b>¢99</b><i lang=fr>500 Mo</i><i lang=fr>2 Go</i>
+  pipeline: |
+    properties:
+      ex:price: {select: b, as: decimal, unit: USD}
+      ex:size: {select: i, as: integer, unit: MB}
+  graph: <> ex:price 0.99 ; ex:size 500, 2000 .
+
+- name: a rule that converts the same place excuses a mix
+  html: <b>1 kg</b><b>300 g</b>
+  pipeline: "properties: {ex:n: {select: b, as: integer}, ex:g: {select: b, as: integer, unit: g}}"
+  graph: <> ex:n 1, 300 ; ex:g 1000, 300 .

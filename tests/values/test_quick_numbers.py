@@ -11,8 +11,32 @@ from html2rdf.values.number_styles import MACHINE, number_style
 from html2rdf.values.numbers import _lexical, number_reader
 
 PIECES = st.sampled_from(
-    ["0", "1", "25", "007", "340", ",", ".", ",500", ".500", "$", "€", " €", "-"]
-    + [" kg", "Rs.", "₹", "m", " x", "e", ",-", "(", ")", " ", "٣"]
+    [
+        "0",
+        "1",
+        "25",
+        "007",
+        "340",
+        ",",
+        ".",
+        ",500",
+        ".500",
+        "$",
+        "€",
+        " €",
+        "-",
+        " kg",
+        "Rs.",
+        "₹",
+        "m",
+        " x",
+        "e",
+        ",-",
+        "(",
+        ")",
+        " ",
+        "٣",
+    ]
 )
 
 

@@ -36,7 +36,7 @@ class Table:
             element, own = aria.stand_in(element)
         grid = read_grid(element)
         head = find_head(grid, paths)
-        if not head.rows and (joined := _with_header_before(element, grid, paths)):
+        if not head.rows and (joined := _with_header_before(element, paths)):
             grid, head = joined
         lines = [row.line for row in head.rows]
         # A title row often repeats a column's name, so it is searched only if no header fits.
@@ -170,9 +170,7 @@ def _table_at(node: Node | None) -> Element | None:
     return table if table is None or _is_table(table) else _table_at(table.parent)
 
 
-def _with_header_before(
-    table: Element, body: Grid, paths: Sequence[Sequence[str]]
-) -> tuple[Grid, Head] | None:
+def _with_header_before(table: Element, paths: Sequence[Sequence[str]]) -> tuple[Grid, Head] | None:
     """A scrolling grid has its header in one table, and its rows in the next."""
     before = (n for n in islice(table.preceding, 500) if type(n) is Text and n.data.strip())
     text = next((node for node in before if not is_data(node.parent)), None)
@@ -183,6 +181,7 @@ def _with_header_before(
     head = find_head(top, paths)
     if not head.rows or head.rows[-1].below() or head.rows[-1].is_title:
         return None
+    body = read_grid(table, top)
     # The header may have one more cell, an empty one above the scroll bar.
     has_gutter = all(is_textless(c) for row in head.rows for c in row.line[body.width :] if c)
     if top.width != body.width and not (top.width == body.width + 1 and has_gutter):

@@ -59,8 +59,11 @@ class _Hidden:
         )
 
 
-def read_grid(part: Element) -> Grid:
-    """Lay out a table, one of its row groups, or one row. Of overlapping cells, the first wins."""
+def read_grid(part: Element, header: Grid | None = None) -> Grid:
+    """Lay out a table, one of its row groups, or one row. Of overlapping cells, the first wins.
+
+    A `header` that stands in another table says which hidden cells are columns.
+    """
     rows, own_cells = _rows_and_cells(part)
     special = part.select(f"[colspan],[rowspan],:is(td,th):is({MAY_TAKE_NO_ROOM})")
     spanning = {cell for cell in special if cell.matches("[colspan],[rowspan]")}
@@ -71,7 +74,9 @@ def read_grid(part: Element) -> Grid:
     if hidden := {
         cell for cell in special if cell.matches(MAY_TAKE_NO_ROOM) and takes_no_room(cell)
     }:
-        return _grid(shown, cells, spanning, _Hidden(hidden, _model_line(grid)))
+        model = _model_line(header or grid)
+        hidden.update(cell for cell in model if header and cell and takes_no_room(cell))
+        return _grid(shown, cells, spanning, _Hidden(hidden, model))
     return grid
 
 

@@ -13,10 +13,6 @@ from html2rdf.sources.compression import DAMAGE, unpacked
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _USER_INFO = re.compile(r"[^/]*:.*@|[^/]*@", re.S)
-_SESSION = re.compile(
-    r";jsessionid=[^/?;]*|&(?:jsessionid|phpsessid)=[^&]*|(?<=\?)(?:jsessionid|phpsessid)=[^&]*&?",
-    re.I,
-)
 _ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
 
 
@@ -91,12 +87,12 @@ def web_url(link: str, base: str = "") -> Url | None:
     suffix = "" if port in (None, _DEFAULT_PORTS[parts.scheme]) else f":{port}"
     _, mark, query = absolute.partition("#")[0].partition("?")
     text = f"{parts.scheme}://{host}{suffix}{parts.path or '/'}{mark}{query}"
-    plain, has_session = _SESSION.subn("", text)
+    plain = iris.without_session(text)
     return Url(
-        plain.removesuffix("?") if has_session else text,
+        plain,
         f"{parts.scheme}://{'.'.join(map(_ascii_label, host.split('.')))}{suffix}",
         parts.fragment,
-        text if has_session else "",
+        text if text != plain else "",
     )
 
 
