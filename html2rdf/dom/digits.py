@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 from turbohtml import Element, Node, Text
 
+from html2rdf.dom import digit_remedies as remedies
 from html2rdf.dom.digit_runs import DIGITS, Run, runs_in, stand_apart
 from html2rdf.dom.drawn import (
     HIDING_CLASSES,
@@ -34,10 +35,10 @@ _DOUBTFUL = ",".join([STRUCK, _FOOTNOTE, _FORMULA, _REVERSED, HIDING_CLASSES])
 _REARRANGED = f"{_FORMULA},{_REVERSED}"
 _UNUSUAL = f"{_DOUBTFUL},{MAY_BE_HIDDEN}"
 _UNUSUAL_OR_RAISED = f"sup,sub,{_UNUSUAL}"
+# Shorter selectors, which match more: for an element with several texts, and with one.
 _MAY_BE_UNUSUAL = f"{NOT_EVERYDAY},[class],[role]"
 _MAY_VOID_ONE_TEXT = f"{NOT_EVERYDAY},[class*=line-through i],[class*=strike i]"
-_FOR_SCREEN_READERS = re.compile(r"sr-only|screen-?reader|visually-?hidden|off-?screen", re.I)
-_TELLING_CLASS = re.compile(r"strike|line-through|hid|none|sortkey", re.I)
+# In texts joined by \0: digits on each side of a tag, with no letter or decimal mark between.
 _MAY_JOIN = re.compile(r"\d[^\w.,\0]*+\0[^\w.,]*+\d").search
 _STARTS_NUMBER = re.compile(r"[^\d.,]*+\d").match
 _MOST_DIGITS, _MOST_PLACES = 100, 200
@@ -45,7 +46,7 @@ _MOST_DIGITS, _MOST_PLACES = 100, 200
 
 class Flaw(NamedTuple):
     cause: str
-    """It reads on from the text, as a problem's message does."""
+    """A problem's message, which follows the quoted text."""
     remedy: str
     """In the keys of a value rule."""
 
@@ -75,10 +76,8 @@ def voided_flaw(element: Node, tree: Tree) -> Flaw | None:
         return None
     cause = f"is {'hidden' if is_hidden(holder) else 'struck out'}, unlike others of its kind"
     if any(above == element for above in holder.ancestors):
-        return Flaw(cause, _leave_out(holder))
-    name = _selector(holder).strip('"')
-    skip = f":not({name})" if holder == element else f":not({name} *)"
-    return Flaw(cause, f"to skip it, add `{skip}` to the selector; to read it, name `{name}` there")
+        return Flaw(cause, remedies.for_part(holder))
+    return Flaw(cause, remedies.for_struck_match(element, holder))
 
 
 def is_worth_tracing(element: Node) -> bool:
@@ -134,6 +133,7 @@ class _Trace:
         suspects = hidden.union(element.select(_DOUBTFUL))
         self.causes = {inner: cause for inner in suspects if (cause := self._cause(inner))}
         skips = {frozenset(self.causes), frozenset(hidden & self.causes.keys()), frozenset()}
+        # Without all that is doubtful, without what is hidden, and whole.
         self.readings = [runs_in(element, skip) for skip in sorted(skips, key=len, reverse=True)]
         self.starts: dict[str, list[tuple[list[Run], int]]] = {}
         for runs in self.readings:
@@ -144,6 +144,7 @@ class _Trace:
     def flaw(self, text: str, raw: str, decimal_mark: str | None) -> Flaw | None:
         if (text, decimal_mark) not in self._flaws:
             parts, flaw = DIGITS.split(text), None
+            # What the text has after its first so many digits.
             gaps = dict(zip(accumulate(map(len, parts[1::2])), parts[2:-1:2], strict=False))
             digits = "".join(parts[1::2])
             if len(digits) > _MOST_DIGITS:
@@ -190,7 +191,7 @@ class _Trace:
     def _doubt(self, runs: list[Run]) -> Flaw | None:
         for run in runs:
             for holder in filter(self.causes.__contains__, run.holders):
-                remedy = _leave_out(holder)
+                remedy = remedies.for_part(holder)
                 if holder.matches(_REARRANGED):
                     remedy = "keep it as text, or as markup with `html: inner`"
                 return Flaw(f"has digits ({run.digits}) that {self.causes[holder]}", remedy)
@@ -221,49 +222,11 @@ class _Trace:
             if (is_joined or is_cents) and stand_apart(left, right, may_be_cents):
                 cause = f"joins {left.digits} and {right.digits}, which the markup sets apart"
                 if not decimal_mark:
-                    return Flaw(cause, self._remedy_for_date(left, right))
+                    return Flaw(cause, remedies.for_joined_date(self.element, left, right))
                 mark = decimal_mark if may_be_cents else None
-                return Flaw(cause, self._remedy(left, right, mark, is_cents))
+                remedy = remedies.for_joined_number(self.element, left, right, mark, is_cents)
+                return Flaw(cause, remedy)
         return None
-
-    def _remedy(self, left: Run, right: Run, mark: str | None, is_cents: bool) -> str:
-        for holder in (*left.holders, *right.holders):
-            is_copy = holder.attr("aria-hidden") == "true" or _is_for_screen_readers(holder)
-            if is_copy and holder.text.strip() != self._whole_text:
-                return f"leave out the copy with `exclude: {_selector(holder)}`"
-        sign = right.gap.strip()
-        gap = f" ?{re.escape(sign)} ?" if sign else " "
-        decimals = rf"`text: spaced, replace: ['(\d){gap}(\d\d)\b', '\1{mark}\2']`"
-        if is_cents:
-            return f"to read {right.digits} as its decimals, add {decimals}"
-        remedies = [f"if {right.digits} is its decimals, add {decimals}"] if mark else []
-        if left.digits == "10" and right.holders and right.holders[-1].tag == "sup":
-            power = r"`text: spaced, replace: ['(?:\s*[×x·]\s*10|(?<![\d.,])(1)0) ', '\1e']`"
-            remedies.append(f"if {right.digits} is a power of ten, add {power}")
-        remedies.append(r"if they are one number, add `text: spaced, replace: [' ', '']`")
-        if dropping := self._dropping(left, right):
-            return "; ".join([*remedies, dropping])
-        return "; ".join(["select one, or pick it out with `match`", *remedies])
-
-    def _remedy_for_date(self, left: Run, right: Run) -> str:
-        spacing = "if both belong to the date, add `text: spaced`"
-        return "; ".join(filter(None, [spacing, self._dropping(left, right)]))
-
-    def _dropping(self, left: Run, right: Run) -> str | None:
-        """How to leave one run out, if a short selector tells it from the other."""
-        for run, other in ((right, left), (left, right)):
-            own = [holder for holder in run.holders if holder not in other.holders]
-            if own and not any(
-                node.matches(_selector(own[0]).strip('"'))
-                for node in (self.element, *other.holders)
-            ):
-                return f"to leave out {run.digits}, add `exclude: {_selector(own[0])}`"
-        return None
-
-
-def _leave_out(holder: Element) -> str:
-    way = "text: visible" if is_hidden(holder) else f"exclude: {_selector(holder)}"
-    return f"leave the digits out with `{way}`, or select that part to read it"
 
 
 def _is_currency_sign(text: str) -> bool:
@@ -273,19 +236,3 @@ def _is_currency_sign(text: str) -> bool:
 def _plain_gap(gap: str) -> str:
     gap = "".join(character for character in gap if unicodedata.category(character) != "Cf")
     return " " if gap.isspace() else gap.strip()
-
-
-def _is_for_screen_readers(element: Element) -> bool:
-    return _FOR_SCREEN_READERS.search(element.attr("class") or "") is not None
-
-
-def _selector(element: Element) -> str:
-    """A short selector for the element and its like, as YAML needs it written."""
-    if element.tag in ("del", "s", "strike", "sup", "sub", "small"):
-        return element.tag
-    for mark in ("[aria-hidden=true]", "[style*=line-through]", "[role=doc-noteref]"):
-        if element.matches(mark):
-            return f'"{mark}"'
-    names = re.findall(r"(?<!\S)[A-Za-z][\w-]*(?!\S)", element.attr("class") or "")
-    telling = [n for n in names if _FOR_SCREEN_READERS.search(n) or _TELLING_CLASS.search(n)]
-    return f".{(telling or names)[0]}" if names else element.tag

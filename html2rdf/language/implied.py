@@ -27,17 +27,19 @@ _ASKS_FOR_STRUCK = (
 Way: TypeAlias = tuple[Action, ...]
 """The steps that one value takes, with one alternative in the place of each `first_of`."""
 Implied: TypeAlias = dict[Action, dict[str, Any]]
+"""The keys to add to each action."""
 
 
 def with_implied_keys(model: Model, faults: list[Fault]) -> Model:
     """Each implied key is written into its action, where `check --actions` shows it."""
     model = _with_classes(model)
     implied: Implied = defaultdict(dict)
-    for ways in _ways_by_item(Wiring(model)):
+    wiring = Wiring(model)
+    for item, ways in _ways_by_item(wiring).items():
         _imply_units(ways, implied)
         for way in ways:
             _imply_for_links(way, implied, model.settings)
-            _imply_struck(way, implied)
+            _imply_struck(way, _steps_to(item, wiring), implied)
     for action in implied:
         if action.operation is _TEMPLATE:
             try:
@@ -71,16 +73,14 @@ def _given(steps: Sequence[Action], implied: Implied) -> tuple[Action, ...]:
 
 def _item_at(name: str, wiring: Wiring) -> str:
     """The first name that the item at this one had."""
-    passed = set()
-    while len(before := wiring.producers[name]) == 1 and name not in passed:
-        if not before[0].operation.keeps_item:
+    for step in _steps_to(name, wiring):
+        if not step.operation.keeps_item:
             break
-        passed.add(name)
-        name = before[0].name
+        name = step.name
     return name
 
 
-def _ways_by_item(wiring: Wiring) -> Iterator[list[Way]]:
+def _ways_by_item(wiring: Wiring) -> dict[str, list[Way]]:
     found: dict[str, list[Way]] = defaultdict(list)
     for action in [action for actions in wiring.consumers.values() for action in actions]:
         if action.operation.writes in (Writes.VALUES, Writes.LINKS):
@@ -88,7 +88,16 @@ def _ways_by_item(wiring: Wiring) -> Iterator[list[Way]]:
             found[_item_at(line[0].name, wiring)] += _ways(line)
         elif "steps" in action.options:
             found[_item_at(action.name, wiring)] += _ways(action.options["steps"])
-    return iter(found.values())
+    return found
+
+
+def _steps_to(name: str, wiring: Wiring) -> list[Action]:
+    """The actions that lead from the page to the item with this name, nearest first."""
+    steps: list[Action] = []
+    while len(before := wiring.producers[name]) == 1 and before[0] not in steps:
+        steps.append(before[0])
+        name = before[0].name
+    return steps
 
 
 def _ways(steps: Sequence[Action]) -> list[Way]:
@@ -115,7 +124,7 @@ def _imply_for_links(way: Way, implied: Implied, settings: Settings) -> None:
     for step in reversed(way[: way.index(convert)]):
         if step.operation is _TEMPLATE:
             implied[step]["iri"] = True
-        elif "srcset" in repr([step.values_of(Shape.ATTRIBUTE, Shape.XPATH), _attr(step)]):
+        elif _reads_srcset(step):
             implied[convert]["srcset"] = True
         elif step.operation.looks_up:
             if not step.gives_iris(settings) and "vocab" not in convert.options:
@@ -125,20 +134,21 @@ def _imply_for_links(way: Way, implied: Implied, settings: Settings) -> None:
             break
 
 
-def _attr(step: Action) -> list[str]:
-    return [selector.partition("::")[2] for selector in step.values_of(Shape.SELECTOR)]
+def _reads_srcset(step: Action) -> bool:
+    endings = [selector.partition("::")[2] for selector in step.values_of(Shape.SELECTOR)]
+    return "srcset" in repr([step.values_of(Shape.ATTRIBUTE, Shape.XPATH), endings])
 
 
 def _replaces_by_constant(step: Action) -> bool:
     return bool(step.operation.constants(step.options)) and not step.operation.wants_empty
 
 
-def _imply_struck(way: Way, implied: Implied) -> None:
+def _imply_struck(way: Way, above: list[Action], implied: Implied) -> None:
     """A rule that finds `del`, or `.old-price`, means the number that is struck out."""
     convert = _conversion(way)
     if not convert or wanted_type(convert.options) in ("iri", "string", CURRENCY):
         return
-    for step in way:
+    for step in (*way, *above):
         sought = step.options.get("data", "") if step.operation.stage is Stage.FIND else ""
         if re.search(_ASKS_FOR_STRUCK, str(sought)):
             implied[convert]["struck"] = True

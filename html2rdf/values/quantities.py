@@ -135,10 +135,10 @@ def _chosen(label: Label, wanted: Unit | None, tag: str | None) -> Unit:
     if rates := [u for u in label.units if u.dimension.startswith(f"{wanted.dimension}/")]:
         raise Misfit(f"is a rate; set `unit: {rates[0].name}`")
     if any(unit.dimension == wanted.dimension for unit in label_beside("", label.text, None).units):
-        raise Misfit(
-            f"is in {shown} in locale {tag}; if it means {wanted.name} here, "
-            f"use `replace: ['{re.escape(label.text)}', '{wanted.name} ']`"
-        )
+        remedy = f"use `replace: ['{re.escape(label.text)}', '{wanted.name} ']`"
+        if is_coin(given):
+            remedy = f"set `locale: {(tag or 'en').partition('-')[0]}-{wanted.name[:2]}`"
+        raise Misfit(f"is in {shown} in locale {tag}; if it means {wanted.name} here, {remedy}")
     if all(unit.name in REGIONAL or unit.dimension == "volume" for unit in (given, wanted)):
         raise Misfit(f"{fault}, since sizes differ by country; for US ones, set `locale: en-US`")
     raise Misfit(f"{fault}; select the others, or keep each as it is with `unit: any`")

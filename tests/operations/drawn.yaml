@@ -68,3 +68,8 @@
     properties:
       ex:row: {rows: body, properties: {ex:id: {column: Id}, ex:crew: {column: Crew, as: integer}}}
   graph: <> ex:row [ ex:id "9" ; ex:crew 4 ], [ ex:crew 6 ] .
+
+- name: a resource rule that finds what is struck out asks for old prices
+  html: <del><b class=amount>40</b></del> <b class=amount>30</b>
+  pipeline: "properties: {ex:was: {each: del .amount, properties: {ex:n: {as: integer}}}}"
+  graph: <> ex:was [ ex:n 40 ] .

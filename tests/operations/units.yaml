@@ -37,7 +37,7 @@
           ex:name: [i, {select: b, attribute: title}]
           ex:n: [{select: b, as: integer}, {select: b, as: integer, single: true}]
   graph: <> ex:item [ ex:name "x", "a" ; ex:n 1 ], [ ex:name "b" ; ex:n 300 ] .
-  problems: [mixes units, mixes units]
+  problems: [mixes units]
 
 - name: beside its currency, a price in cents is converted
   html: <html lang=en-US><li>$5.25<li>99¢<li>€3.10

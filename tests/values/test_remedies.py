@@ -29,6 +29,7 @@ CASES = [
     ("as: decimal", "($1,200.50)", ["-1200.50", "1200.50"]),
     ("as: decimal", "$(5)", ["-5", "5"]),
     ("as: decimal", "(4.5)%", ["-4.5", "4.5"]),
+    ("as: decimal, unit: USD, locale: en-CA", "99¢", ["0.99"]),
     ("as: decimal", "[12]", ["12"]),
     ("as: decimal", "-12[a]", ["-12"]),
     ("as: decimal", "£49.50 (64 reviews)", ["49.50"]),
