@@ -70,7 +70,7 @@ class Source(Protocol):
         """Read the page, or raise `PageError`."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Unreadable:
     """Stands where a page should have been, so that the run reports it in its turn."""
 
@@ -92,7 +92,7 @@ class Unreadable:
         raise PageError(self.reason)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Unchanged:
     """A page that the server did not send, since it is as `Needs.stamp_of` remembered it."""
 

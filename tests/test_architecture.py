@@ -24,7 +24,7 @@ ROWS = [
     "dom values scripts",
     "options report page patterns links",
     "iris",
-    "errors terms texts version",
+    "errors lazy_regex terms texts version",
 ]
 ROW_OF = {name: row for row, names in enumerate(ROWS) for name in names.split()}
 HOMES = {

@@ -1,7 +1,6 @@
 """The same steps seen as nested records, in place of triples."""
 
 import json
-import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import lru_cache
@@ -15,12 +14,13 @@ from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, Kind, refuse
 from html2rdf.engine.model import Action
 from html2rdf.errors import Misfit
+from html2rdf.lazy_regex import lazy_regex
 from html2rdf.terms import RDF, XSD, PageGraph, split_literal
 
 Record = dict[str, Any]
 
-_JSON_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?").fullmatch
-_XSD_NUMBER = re.compile(r"(?:\+|(-))?(?=\.?[0-9])([0-9]*)\.?([0-9]*)([eE][+-]?[0-9]+)?").fullmatch
+_JSON_NUMBER = lazy_regex(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?")
+_XSD_NUMBER = lazy_regex(r"(?:\+|(-))?(?=\.?[0-9])([0-9]*)\.?([0-9]*)([eE][+-]?[0-9]+)?")
 
 
 def record_maker(fields: Mapping[str, bool]) -> Callable[[], Record]:
@@ -109,7 +109,7 @@ def _value_reader(suffix: str) -> Callable[[str], Any]:
     from html2rdf.values import is_numeric
 
     def fraction(text: str) -> Any:
-        number = Number(text if _JSON_NUMBER(text) else _as_json_number(text))
+        number = Number(text if _JSON_NUMBER.fullmatch(text) else _as_json_number(text))
         return number if isfinite(number) else text
 
     datatype = suffix[3:-1]
@@ -122,7 +122,7 @@ def _value_reader(suffix: str) -> Callable[[str], Any]:
 
 def _as_json_number(text: str) -> str:
     """JSON has no `+5`, `007`, `.5` or `5.`."""
-    if not (parts := _XSD_NUMBER(text)):
+    if not (parts := _XSD_NUMBER.fullmatch(text)):
         raise ValueError(text)
     sign, whole, fraction, exponent = parts.groups("")
     return f"{sign}{whole.lstrip('0') or 0}{fraction and '.'}{fraction}{exponent}"

@@ -9,17 +9,18 @@ import yaml
 
 from html2rdf.errors import Fault, PipelineError, Position, printable, quoted
 from html2rdf.language.slips import ODD_SPACE, ODD_SPACE_REMEDY, Loader, explained
+from html2rdf.lazy_regex import lazy_regex
 
 DEEPEST = 100
 MOST_NODES = 200_000
 """With aliases expanded."""
 
-_COMMENT_LIKE_AN_ID = re.compile(r"[ \t]+#[A-Za-z_][\w-]*")
+_COMMENT_LIKE_AN_ID = lazy_regex(r"[ \t]+#[A-Za-z_][\w-]*")
 _DATATYPES = {bool: "boolean", int: "integer", float: "double"}
 _TOO_BIG = f"the pipeline is over {DEEPEST} levels deep or has over {MOST_NODES:,} values"
 
 # YAML takes a special space for a letter, so the file may parse, with another meaning.
-_STRAY_SPACE = re.compile(rf"^-?{ODD_SPACE}|^\S+:{ODD_SPACE}").search
+_STRAY_SPACE = lazy_regex(rf"^-?{ODD_SPACE}|^\S+:{ODD_SPACE}")
 
 
 class Node(NamedTuple):
@@ -99,7 +100,7 @@ class _Composer:
     def scalar(self, event: Any, position: Position) -> Node:
         if event.style:
             return Node(event.value, position)
-        if _STRAY_SPACE(event.value):
+        if not event.value.isascii() and _STRAY_SPACE.search(event.value):
             raise PipelineError([Fault(position, ODD_SPACE_REMEDY)])
         line = "".join(self.lines[event.end_mark.line : event.end_mark.line + 1])
         comment = _COMMENT_LIKE_AN_ID.match(line, event.end_mark.column)

@@ -13,6 +13,8 @@ from typing import NamedTuple
 
 import yaml
 
+from html2rdf.lazy_regex import lazy_regex
+
 Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 ODD_SPACE = "[\xa0\u2002-\u200b\u202f\u3000]"
 ODD_SPACE_REMEDY = "the line has a no-break or other special space; retype it with plain spaces"
@@ -34,9 +36,9 @@ _CERTAIN = {
 _NAME = r"[^\W\d][\w.-]*"
 _KEY = rf"^( *(?:- )?(?:<?\w+://\S*[^\s:]|{_NAME}(?::{_NAME})?))"
 _QUOTED = r""""(?:[^"\\]|\\.)*"|'(?:[^']|'')*'"""
-_TOKEN = re.compile(rf"""(?<![^\s\[{{,])(?:{_QUOTED}|["'])|(?<!\S)#.*|[][{{}}]""")
-_ENTRY = re.compile(r"^( *(?:- )?\S.*?: +| *- +)(\S.*)")
-_FLOW_VALUE = re.compile(rf"(?<=: )[^\s{{].*?(?=, +{_NAME}: |}}+,|}}+$)")
+_TOKEN = lazy_regex(rf"""(?<![^\s\[{{,])(?:{_QUOTED}|["'])|(?<!\S)#.*|[][{{}}]""")
+_ENTRY = lazy_regex(r"^( *(?:- )?\S.*?: +| *- +)(\S.*)")
+_FLOW_VALUE = lazy_regex(rf"(?<=: )[^\s{{].*?(?=, +{_NAME}: |}}+,|}}+$)")
 _CLOSERS = {"{": "}", "[": "]"}
 _OPEN_QUOTE = {quote: f"a closing {quote} is missing" for quote in "\"'"}
 

@@ -18,7 +18,6 @@ from html2rdf.engine.model import START, Model
 from html2rdf.engine.records import record_maker
 from html2rdf.engine.sightings import Sightings
 from html2rdf.engine.tallies import labels_of, take_counts
-from html2rdf.engine.waiting import keys_of, known_from, put_aside, take_up
 from html2rdf.engine.wiring import Wiring
 from html2rdf.errors import Problem
 from html2rdf.formats import Vocabulary, Writer, writer_for
@@ -135,6 +134,8 @@ class Processor:
         has_values = self._has_values()
         if not self._links_pages:
             return self._finished(run, has_values)
+        from html2rdf.engine.waiting import keys_of, put_aside
+
         # A draft can be spooled, which records that are kept as objects may be too deep for.
         if not run.waiting and (self.job.writer or not self.job.records):
             return self._finished(run, has_values)._replace(keys=keys_of(run))
@@ -149,6 +150,8 @@ class Processor:
         )
 
     def _resume(self, draft: Draft) -> Result:
+        from html2rdf.engine.waiting import take_up
+
         head, _, stored = draft.stored.partition(b"\n")
         before, run = (
             Findings.from_json(json.loads(head), draft.label),
@@ -166,6 +169,8 @@ class Processor:
 
     @cached_property
     def _known(self) -> Mapping[str, Lookup]:
+        from html2rdf.engine.waiting import known_from
+
         return known_from(self.job.keys)
 
     def _finished(self, run: Extraction, has_values: bool) -> Result:

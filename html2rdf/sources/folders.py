@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
+from html2rdf.lazy_regex import lazy_regex
 from html2rdf.page import Source, Unreadable
 from html2rdf.sources.compression import head_of
 from html2rdf.sources.files import File
@@ -13,9 +14,10 @@ from html2rdf.sources.tally import Tally
 
 # What a site has many of. They are not opened to see whether they are pages. Nor are a state's
 # databases, since closing a file gives up every lock that the process has on it.
-_ASSET_NAME = (
-    r"(?i)\.(?:css|[mc]?js|json|map|png|jpe?g|gif|webp|avif|svg|ico|woff2?|ttf|pdf|mp[34]|txt|md|xml"
-    r"|xslt?|rss|vue|docx|xlsx|pptx|od[tsp]|jar|sqlite)$|^\."
+_ASSET_NAME = lazy_regex(
+    r"\.(?:css|[mc]?js|json|map|png|jpe?g|gif|webp|avif|svg|ico|woff2?|ttf|pdf|mp[34]|txt|md|xml"
+    r"|xslt?|rss|vue|docx|xlsx|pptx|od[tsp]|jar|sqlite)$|^\.",
+    re.I,
 )
 
 
@@ -60,7 +62,7 @@ class Files:
                     self.pass_over(os.path.join(folder, name))
 
     def pass_over(self, path: str) -> None:
-        if re.search(_ASSET_NAME, name := os.path.basename(path)):
+        if _ASSET_NAME.search(name := os.path.basename(path)):
             return
         if reason := why_passed_over(name) or why_passed_over(name, head_of(path)):
             self._tally.pass_over("file", reason, path)

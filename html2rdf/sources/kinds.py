@@ -5,19 +5,20 @@ from contextlib import suppress
 from typing import Literal, TypeAlias
 
 from html2rdf.errors import PageError
+from html2rdf.lazy_regex import lazy_regex
 
 ArchiveKind: TypeAlias = Literal["warc", "zip", "tar"]
 
 HEAD_BYTES = 8192
 """So much of a file's start tells its kind."""
-PAGE_NAME = re.compile(r"(?:^|/)(?!\._)[^/]*\.(?:html?|xhtml|mhtml?|mht)(?:\.gz)?$", re.I)
+PAGE_NAME = lazy_regex(r"(?:^|/)(?!\._)[^/]*\.(?:html?|xhtml|mhtml?|mht)(?:\.gz)?$", re.I)
 """The pages of a folder. macOS leaves `._` files beside them, which are not."""
-ARCHIVE_NAME = re.compile(
+ARCHIVE_NAME = lazy_regex(
     r"\.(?:(?P<warc>warc)|(?P<zip>zip|wacz)|tar|tgz)(?:\.(?:gz|bz2|xz|zst))?$", re.I
 )
-MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!?A-Za-z]")
+MARKUP = lazy_regex(rb"(?:\xef\xbb\xbf)?\s*<[!?A-Za-z]")
 
-_SERVER_PAGE_NAME = re.compile(r"\.(?:php|aspx?|jsp|cfm|shtml|webarchive|x?html?[?@].*)$", re.I)
+_SERVER_PAGE_NAME = lazy_regex(r"\.(?:php|aspx?|jsp|cfm|shtml|webarchive|x?html?[?@].*)$", re.I)
 _PAGE_TAG = re.compile(rb"<(?:!doctype html|html|head|body|meta|div|h1|p)[\s>]", re.I)
 _SAVE_AS_HTML = "save the page as HTML or MHTML"
 _NOT_PAGES = [
@@ -41,8 +42,8 @@ _NOT_PAGES = [
         "a list of URLs; give it to --urls",
     ),
 ]
-_MIME_HEADERS = re.compile(rb"(?:[!-9;=?-~]+:.*\n(?:[ \t].*\n)*+)++")
-_MIME_HEADER = re.compile(rb"^(?:mime-version:|content-type:\s*multipart/)", re.I | re.M)
+_MIME_HEADERS = lazy_regex(rb"(?:[!-9;=?-~]+:.*\n(?:[ \t].*\n)*+)++")
+_MIME_HEADER = lazy_regex(rb"^(?:mime-version:|content-type:\s*multipart/)", re.I | re.M)
 
 
 def archive_kind(head: bytes, name: str = "") -> ArchiveKind | None:

@@ -1,6 +1,5 @@
 """What an input is: a page in memory, a URL, standard input, or files."""
 
-import glob
 import os
 import re
 from collections.abc import Iterable
@@ -42,6 +41,8 @@ def paths_at(location: str) -> list[str]:
     """The file or folder of that name or, if there is none, the matches of it as a glob."""
     if os.path.exists(location):
         return [location]
+    import glob
+
     if "\0" not in location and (paths := sorted(glob.glob(location, recursive=True))):
         return paths
     if re.search(r"<[A-Za-z!]", location):

@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 from html2rdf.dom.names import lower_name
 from html2rdf.errors import Misfit, quoted
+from html2rdf.lazy_regex import lazy_regex
 
 LONGEST = 200
 """The most compounds in one selector, and the deepest nesting."""
@@ -13,13 +14,13 @@ _ESCAPE = r"\\(?:[0-9A-Fa-f]{1,6}\s?|.)"
 _NAME = re.compile(rf"(?:[\w-]|[^\x00-\xa0]|{_ESCAPE})+", re.S)
 _SPACE = re.compile(r"[\s\xa0]*")
 _QUOTED = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
-_ATTRIBUTE_HEAD = re.compile(r"\s*((?:\\.|[^\]=\\])*?)\s*(?:([!^$*~|]?=)\s*|(?=\]))", re.S)
-_QUOTED_VALUE = re.compile(rf"({_QUOTED})\s*([iIsS]?)\s*\]", re.S)
-_QUOTED_ARGUMENT = re.compile(rf"\s*({_QUOTED})\s*\)", re.S)
-_BRACKET = re.compile(r"\\Q.*?\\E|\\.|[()\[\]]", re.S)
+_ATTRIBUTE_HEAD = lazy_regex(r"\s*((?:\\.|[^\]=\\])*?)\s*(?:([!^$*~|]?=)\s*|(?=\]))", re.S)
+_QUOTED_VALUE = lazy_regex(rf"({_QUOTED})\s*([iIsS]?)\s*\]", re.S)
+_QUOTED_ARGUMENT = lazy_regex(rf"\s*({_QUOTED})\s*\)", re.S)
+_BRACKET = lazy_regex(r"\\Q.*?\\E|\\.|[()\[\]]", re.S)
 # The apostrophe of `it's` opens no quotation.
-_UNQUOTED_BRACKET = re.compile(rf"(?<!\w)(?:{_QUOTED})(?!\w)|\\.|[()]", re.S)
-_NTH_OF = re.compile(r"([^()]*?)\s+of\s+", re.I)
+_UNQUOTED_BRACKET = lazy_regex(rf"(?<!\w)(?:{_QUOTED})(?!\w)|\\.|[()]", re.S)
+_NTH_OF = lazy_regex(r"([^()]*?)\s+of\s+", re.I)
 _TAKES_SELECTORS = {"has", "not", "is", "where"}
 _DROPS_QUOTES = {"contains", "containsown"}
 
