@@ -15,7 +15,7 @@ _AS_POWER = r"`text: spaced, replace: ['(?:\s*[×x·]\s*10|(?<![\d.,])(1)0) ', '
 def for_part(part: Element) -> str:
     """For digits in a part of the match that is struck out, hidden or a footnote mark."""
     way = "text: visible" if is_hidden(part) else f"exclude: {_in_yaml(part)}"
-    return f"leave the digits out with `{way}`, or select that part to read it"
+    return f"leave that part out with `{way}`, or select it to read it"
 
 
 def for_struck_match(match: Node, strike: Element) -> str:

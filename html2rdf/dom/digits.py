@@ -132,6 +132,7 @@ class _Trace:
         hidden = {inner for inner in not_plainly_drawn(element) if is_hidden(inner)}
         suspects = hidden.union(element.select(_DOUBTFUL))
         self.causes = {inner: cause for inner in suspects if (cause := self._cause(inner))}
+        self.signs = {sign: e for e in self.causes if (sign := e.text.strip()) in ("-", "−")}
         skips = {frozenset(self.causes), frozenset(hidden & self.causes.keys()), frozenset()}
         # Without all that is doubtful, without what is hidden, and whole.
         self.readings = [runs_in(element, skip) for skip in sorted(skips, key=len, reverse=True)]
@@ -142,6 +143,8 @@ class _Trace:
         self._flaws: dict[tuple[str, str | None], Flaw | None] = {}
 
     def flaw(self, text: str, raw: str, decimal_mark: str | None) -> Flaw | None:
+        if decimal_mark and (flaw := self._unseen_minus(text, raw)):
+            return flaw
         if (text, decimal_mark) not in self._flaws:
             parts, flaw = DIGITS.split(text), None
             # What the text has after its first so many digits.
@@ -157,6 +160,13 @@ class _Trace:
                     break
             self._flaws[text, decimal_mark] = flaw
         return self._flaws[text, decimal_mark]
+
+    def _unseen_minus(self, text: str, raw: str) -> Flaw | None:
+        """Tables pad a positive number with a hidden minus, to line it up with the others."""
+        for sign, part in self.signs.items():
+            if sign in text and raw.count(sign) == self._whole_text.count(sign):
+                return Flaw("has a minus that is hidden or struck out", remedies.for_part(part))
+        return None
 
     def _sources(self, digits: str) -> Iterator[list[Run]]:
         """Each series of whole runs that spells the digits."""

@@ -114,15 +114,27 @@ def _check_characters(before: str, after: str, style: NumberStyle) -> None:
         if "[" in before and "]" not in before:
             raise Misfit(r"is in brackets; drop them with `replace: ['[\[\]]', '']`")
         raise Misfit(r"has a note in brackets; drop it with `replace: ['\s*\p{Ps}.*?\p{Pe}', '']`")
-    if re.match(r" ?[/⁄] ?[0-9]", after) and not re.search("/.*/", after):
-        raise Misfit(
-            "holds more than one number; for the first, as in a rating, use "
-            r"`match: '([\d.,]+) ?/'`; for a fraction, `replace` it with a decimal"
-        )
     if "Nd" in categories:
-        raise Misfit(f"holds more than one number; pick one out, as {PICK_NUMBER} does the first")
+        raise Misfit(f"holds more than one number; {_remedy_for_several(before, after, style)}")
     if categories & {"No", "Nl"}:
         raise Misfit(fraction_fault(before + after, style))
+
+
+def _remedy_for_several(before: str, after: str, style: NumberStyle) -> str:
+    """The first number is no answer where the rest is part of its value."""
+    if re.match(r" ?[/⁄] ?[0-9]", after) and not re.search("/.*/", after):
+        return (
+            r"for the first, as in a rating, use `match: '([\d.,]+) ?[/⁄]'`; "
+            "for a fraction, `replace` it with a decimal"
+        )
+    if re.fullmatch("€[0-9]{2}", after) and "€" not in before:
+        pair = rf"['€(\d\d)', '{style.decimal_marks[0]}\1 €']"
+        return f"to read the second as cents, use `replace: {pair}`"
+    if re.match(r" ?[×x·] ?10(?:\^[-−]?|[-−])[0-9]", after):
+        return r"for a power of ten, use `replace: [' ?[×x·] ?10\^?', 'e']`"
+    if re.match(" ?[×x] ?[0-9]", after):
+        return r"for the last, with its unit, use `replace: ['.*[×x] ?(?=\d)', '']`"
+    return f"pick one out, as {PICK_NUMBER} does the first"
 
 
 def fraction_fault(text: str, style: NumberStyle) -> str:

@@ -83,6 +83,7 @@ def test_digits_that_read_as_they_are_drawn(markup, value):
         ("<span style='text-decoration:line-through'>5</span>4", "en", "struck out", ["4"]),
         ("<span class='big line-through'>$5</span> $4", "en", "struck out", ["4"]),
         ("<span style='display:none'>0012</span>12", "en", "hidden", ["12"]),
+        ("<span style='visibility:hidden'>−</span>5", "en", "a minus that is hidden", ["5"]),
         ("<span class=d-none>0012</span>12", "en", "hidden", ["12"]),
         ("<svg><title>5 stars</title></svg>4", "en", "hidden", ["4"]),
         (

@@ -54,6 +54,11 @@ def read(folder, content, name="a.warc", **options):
     return pages, failures
 
 
+def test_a_capture_is_named_as_links_to_it_are(tmp_path):
+    [page], _ = read(tmp_path, record(response(), url=f"{URL};jsessionid=1F"))
+    assert page.iri == URL
+
+
 @pytest.mark.parametrize("name", ["crawl.warc", "crawl.warc.gz"])
 def test_a_warc_that_warcio_wrote(cli, tmp_path, name):
     with open(tmp_path / name, "wb") as file:

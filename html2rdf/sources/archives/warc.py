@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from io import BufferedIOBase
 from typing import NamedTuple
 
+from html2rdf.iris import without_session
 from html2rdf.page import Source, Unreadable, too_large
 from html2rdf.sources.archives.archive import Archive
 from html2rdf.sources.archives.responses import Capture, Response, fields_in, split_response
@@ -78,7 +79,8 @@ def _record(stream: BufferedIOBase, fields: dict[str, str], reading: Reading) ->
     kind, archive, source = fields.get("warc-type", "").lower(), reading.archive, None
     if response := _response(kind, fields, start):
         # wget puts the address in angle brackets, as the grammar of WARC 1.0 did.
-        address = _USERINFO.sub("", fields.get("warc-target-uri", "").strip("<>"), count=1)
+        target = _USERINFO.sub("", fields.get("warc-target-uri", "").strip("<>"), count=1)
+        address = without_session(target)
         date, digest = fields.get("warc-date", "undated"), fields.get("warc-payload-digest", "")
         # The key has no date, so that a new crawl's capture takes the place of the last one's.
         label, key = f"{archive.path}: {address} ({date})", address
@@ -86,7 +88,7 @@ def _record(stream: BufferedIOBase, fields: dict[str, str], reading: Reading) ->
         if reason := response.why_no_page(fields.get("warc-identified-payload-type")):
             reading.tally.pass_over_capture(reason, address, is_gone=response.status in _LEFT)
         elif kind == "revisit":
-            if fields.get("warc-refers-to-target-uri", "").strip("<>") == address:
+            if fields.get("warc-refers-to-target-uri", "").strip("<>") == target:
                 reading.tally.pass_over_capture(REPEAT, address)
             else:
                 reading.revisits.add(digest or "no digest", Revisit(label, key, address, record))
