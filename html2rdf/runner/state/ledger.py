@@ -69,7 +69,7 @@ class Ledger:
                 yield name, version
         names = self._execute("SELECT name FROM graphs WHERE store = ?", (identity,))
         # Listed first, since the table changes as they are removed.
-        yield from [(name, None) for (name,) in names if not shelf.ids_in(name).fetchone()]
+        yield from [(name, None) for (name,) in names if not any(shelf.ids_in(name))]
 
     def _record(self, identity: str, graphs: list[_Wanted], removed: list[bytes]) -> None:
         self._execute("BEGIN")
@@ -102,7 +102,7 @@ def _send(graphs: list[_Wanted], store: "Store", shelf: Shelf) -> set[str]:
 def _pieces(name: bytes, shelf: Shelf) -> Iterator[tuple[str, bytes | None]]:
     """A graph's pages, joined into few requests, each with the label of its first page."""
     label, piece = "", bytearray()
-    for (id,) in shelf.ids_in(name):
+    for id in shelf.ids_in(name):
         label = label if piece else shelf.label(id)
         piece += shelf.ntriples(id)
         if len(piece) >= _BYTES_AT_ONCE:

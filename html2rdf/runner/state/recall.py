@@ -109,7 +109,7 @@ class Recall:
         if entry.old and may_be_kept and (reason := self._loss(entry.old, result)):
             others = [] if found.failed else found.problems
             problems = [*others, Problem(turn.label, f"{reason}; {_KEPT}")]
-            kept = self._kept(turn.label, entry.key, entry.old, Findings(problems=problems))
+            kept = self._kept(turn.label, entry.old, Findings(problems=problems))
             return kept._replace(links=[*kept.links, *result.links])
         if found.failed:
             return result
@@ -131,17 +131,17 @@ class Recall:
             if (old := self._shelf.find(as_blob(key))) and not self.missing.is_met(old.id):
                 self.missing.meet(old.id)
                 failure = Findings(problems=[Problem(key, f"{reason}; {_KEPT}")])
-                yield self._kept(key, as_blob(key), old, failure)
+                yield self._kept(key, old, failure)
 
     def _hidden(self) -> Iterator[Result]:
         for id, failed in self.missing.hidden():
             warning = f"pages that are missing were kept, as {failed} failed; --force drops them"
-            yield self._kept(None, *self._shelf.row(id), Findings(warnings=[warning]))
+            yield self._kept(None, self._shelf.row(id), Findings(warnings=[warning]))
 
-    def _kept(self, label: str | None, key: bytes, old: Row, failure: Findings) -> Result:
+    def _kept(self, label: str | None, old: Row, failure: Findings) -> Result:
         """The last good result, with the problems and warnings of `failure` for its own."""
         is_current = self.matcher.is_current(old)
-        entry = Entry(key, old.stamp, old.recipe, old, is_stored=True)
+        entry = Entry(old.key, old.stamp, old.recipe, old, is_stored=True)
         result = self._stored(label, entry, is_current=is_current)
         # Its counts go on too, or a listing that is down for a night would look like drift.
         found = result.findings if is_current else Findings(result.findings.triples)

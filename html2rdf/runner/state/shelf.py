@@ -5,7 +5,6 @@ old one is removed at the run's end, so until then both runs can be read and com
 """
 
 import json
-import sqlite3
 from collections.abc import Iterator
 from hashlib import sha256
 from typing import Any, NamedTuple
@@ -26,6 +25,9 @@ _TABLES = [
     "CREATE TABLE contents (id INTEGER PRIMARY KEY, facts, keys, provenance, document, ntriples)",
     "CREATE TABLE drafts (id INTEGER PRIMARY KEY, draft)",
 ]
+_ROWS = "SELECT id, key, stamp, recipe, digest, linked FROM pages"
+_ROWS_IN_MEMORY = 20_000
+"""So many are read at once, which is quicker than a query for each."""
 
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _from_json = json.JSONDecoder().raw_decode
@@ -33,12 +35,13 @@ _from_json = json.JSONDecoder().raw_decode
 
 class Row(NamedTuple):
     id: int
+    key: bytes
     stamp: bytes | None
     recipe: bytes
     """Stands for all but the page's content that its result depends on."""
     digest: bytes
     linked: bytes | None
-    """For a page that looks up the keys of others: the version of those that it was given."""
+    """For a page that looks up the keys of others: the version of those that it was linked with."""
 
 
 class Entry(NamedTuple):
@@ -70,6 +73,8 @@ class Shelf:
         self._execute("BEGIN")
         self.last_old: int = self._one("SELECT coalesce(max(id), 0) FROM pages")
         self._last = self.last_old
+        rows = self._execute(f"{_ROWS} LIMIT {_ROWS_IN_MEMORY}")
+        self._first_rows = {row[1]: row for row in rows}
 
     def close(self) -> None:
         self._database.close()
@@ -83,19 +88,19 @@ class Shelf:
         return json.loads(found[0]) if found else None
 
     def find(self, key: bytes) -> Row | None:
-        query = "SELECT id, stamp, recipe, digest, linked FROM pages WHERE key = ? AND id <= ?"
-        found = self.last_old and self._execute(query, (key, self.last_old)).fetchone()
+        """The last good run's row for a page."""
+        found = self._first_rows.get(key)
+        if not found and len(self._first_rows) == _ROWS_IN_MEMORY:
+            query = f"{_ROWS} WHERE key = ? AND id <= ?"
+            found = self._execute(query, (key, self.last_old)).fetchone()
         return Row._make(found) if found else None
 
     def old_ids(self) -> Iterator[int]:
         for (id,) in self._execute("SELECT id FROM pages WHERE id <= ?", (self.last_old,)):
             yield id
 
-    def row(self, id: int) -> tuple[bytes, Row]:
-        [(key, *row)] = self._execute(
-            "SELECT key, id, stamp, recipe, digest, linked FROM pages WHERE id = ?", (id,)
-        )
-        return key, Row._make(row)
+    def row(self, id: int) -> Row:
+        return Row._make(self._execute(f"{_ROWS} WHERE id = ?", (id,)).fetchone())
 
     def result(self, id: int, label: str | None = None, entry: Entry | None = None) -> Result:
         """With its document as bytes, and without its N-Triples."""
@@ -138,8 +143,8 @@ class Shelf:
         self._database.executemany("INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?)", contents)
         self._database.executemany("INSERT INTO drafts VALUES (?, ?)", drafts)
 
-    def restamp(self, id: int, stamp: bytes | None) -> None:
-        self._execute("UPDATE pages SET stamp = ? WHERE id = ?", (stamp, id))
+    def restamp(self, stamps: list[tuple[bytes | None, int]]) -> None:
+        self._database.executemany("UPDATE pages SET stamp = ? WHERE id = ?", stamps)
 
     def relink(self, id: int, linked: bytes) -> None:
         self._execute("UPDATE pages SET linked = ? WHERE id = ?", (linked, id))
@@ -180,8 +185,9 @@ class Shelf:
             "SELECT graph, version FROM pages WHERE graph IS NOT NULL ORDER BY graph"
         )
 
-    def ids_in(self, graph: bytes) -> sqlite3.Cursor:
-        return self._execute("SELECT id FROM pages WHERE graph = ? ORDER BY id", (graph,))
+    def ids_in(self, graph: bytes) -> Iterator[int]:
+        for (id,) in self._execute("SELECT id FROM pages WHERE graph = ? ORDER BY id", (graph,)):
+            yield id
 
     def _one(self, query: str, *values: object) -> Any:
         return self._execute(query, values).fetchone()[0]

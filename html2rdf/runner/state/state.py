@@ -64,20 +64,21 @@ class State:
         return self
 
     def write(self, results: Sequence[Result]) -> None:
-        fates, new = self._report.changes, []
+        fates, new, stamps = self._report.changes, [], []
         for result in results:
             entry: Entry | None = result.entry
             if entry and entry.old and entry.is_stored:
                 fates["kept" if result.findings.failed else "unchanged"] += 1
                 self._stays[entry.old.id] = True
                 if entry.stamp != entry.old.stamp:
-                    self._shelf.restamp(entry.old.id, entry.stamp)
+                    stamps.append((entry.stamp, entry.old.id))
                 if entry.linked:
                     self._shelf.relink(entry.old.id, entry.linked)
             elif entry:
                 fates["changed" if entry.old else "added"] += 1
                 new.append((result, stored_document(result, self._job)))
         self._shelf.add(new)
+        self._shelf.restamp(stamps)
 
     def end_pages(self) -> None:
         """Count what is gone, before the run is judged."""
