@@ -10,6 +10,7 @@ from functools import cache, partial
 from urllib.parse import quote, unquote
 
 from html2rdf.errors import Misfit
+from html2rdf.lazy_regex import lazy_regex
 
 _PARTS = re.compile(
     r"(?:([A-Za-z][A-Za-z0-9+.-]*):)?(?://([^/?#]*))?([^?#]*)(\?[^#]*)?(#.*)?", re.S
@@ -20,10 +21,10 @@ _PLAIN_TAIL = r"[A-Za-z0-9_~!$&()*+,;=:@/?.-]*+(?:#[A-Za-z0-9_~!$&()*+,;=:@/?.-]
 _PLAIN_ORIGIN = r"https?://(?![^/]*xn--)(?:[a-z0-9-]++\.)*+[a-z][a-z0-9-]*+(?=/)"
 _IS_PLAIN_URL = re.compile(f"({_PLAIN_ORIGIN}){_PLAIN_TAIL}").fullmatch
 _IS_PLAIN_RELATIVE = re.compile(rf"(?![.?]|//|[^/?#]*:){_PLAIN_TAIL}").fullmatch
-_UNSAFE = re.compile(r"[^A-Za-z0-9_~!$&'()*+,;=:@/?.%-]|%(?![0-9A-Fa-f]{2})")
-_UNSAFE_IN_SEGMENT = re.compile(r"[^A-Za-z0-9_~.-]")
+_UNSAFE = lazy_regex(r"[^A-Za-z0-9_~!$&'()*+,;=:@/?.%-]|%(?![0-9A-Fa-f]{2})")
+_UNSAFE_IN_SEGMENT = lazy_regex(r"[^A-Za-z0-9_~.-]")
 _UNSAFE_IN_PATH = re.compile(r"[^A-Za-z0-9_~!$&'()*+,;=:@/.-]")
-_ESCAPED_LETTER = re.compile(
+_ESCAPED_LETTER = lazy_regex(
     r"%(?:[CD]|E[0-9A-F]%[89AB]|F[0-4]%[89AB][0-9A-F]%[89AB])[0-9A-F]%[89AB][0-9A-F]", re.I
 )
 _SESSION = (

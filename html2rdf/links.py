@@ -6,15 +6,16 @@ from typing import Literal
 
 from html2rdf import iris
 from html2rdf.errors import Misfit
+from html2rdf.lazy_regex import lazy_regex
 
 Origin = Literal["href", "data", "prose"]
 """Where a text stood: in an attribute that browsers follow, in other data, or among the words."""
 
 LINK_ATTRIBUTES = ("href", "src", "action", "formaction", "poster", "cite", "data", "xlink:href")
 
-_NOWHERE = re.compile(r"#!?$|(?:javascript|vbscript):|about:blank|(?:mailto|tel):$", re.I).match
-_UNFILLED = re.compile(r"\{\{.*\}\}|\$\{.*\}|\{%.*%\}|<[%?].*[%?]>").search
-_IS_WHOLE_URL = re.compile(r"https?://[\w.-]{2}[^\s{<]*+").fullmatch
+_NOWHERE = lazy_regex(r"#!?$|(?:javascript|vbscript):|about:blank|(?:mailto|tel):$", re.I)
+_UNFILLED = lazy_regex(r"\{\{.*\}\}|\$\{.*\}|\{%.*%\}|<[%?].*[%?]>")
+_WHOLE_URL = lazy_regex(r"https?://[\w.-]{2}[^\s{<]*+")
 # Most runs never need the rest, so `re` compiles each when it is first used.
 _PLACEHOLDER = partial(
     re.fullmatch,
@@ -57,7 +58,7 @@ def has_usual_scheme(iri: str) -> bool:
 def goes_nowhere(link: str) -> bool:
     """Whether a link only makes an element clickable, as `#` and `javascript:` do."""
     # Browsers drop tabs and line breaks anywhere in a link.
-    return bool(_NOWHERE(re.sub(r"[\t\n\r]", "", link.strip())))
+    return bool(_NOWHERE.match(re.sub(r"[\t\n\r]", "", link.strip())))
 
 
 def check_link(text: str, origin: Origin) -> None:
@@ -67,7 +68,7 @@ def check_link(text: str, origin: Origin) -> None:
         raise Misfit("is blank, not a link")
     if text.startswith("data:"):
         return
-    if _UNFILLED(text[:2000]):
+    if _UNFILLED.search(text[:2000]):
         raise Misfit("is a template that a script fills in; use --browser, or select the others")
     # A spreadsheet's placeholder, which a site may have made a link of like any other cell.
     if _NOT_AVAILABLE(text):
@@ -94,7 +95,7 @@ def check_link(text: str, origin: Origin) -> None:
 
 def is_link(text: str) -> bool:
     """For data that may hold either a link or words, as schema.org's `license` does."""
-    if _IS_WHOLE_URL(text):
+    if _WHOLE_URL.fullmatch(text):
         return True
     try:
         check_link(text, "data")

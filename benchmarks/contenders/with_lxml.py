@@ -1,7 +1,5 @@
 """A typical script: lxml, selectors compiled once by cssselect, and one rdflib graph."""
 
-import csv
-import re
 from itertools import count, takewhile
 from urllib.parse import urljoin
 
@@ -127,18 +125,4 @@ def reference(folder, output):
     job.keep_graph(graph, output)
 
 
-def feed(source, output):
-    name, material, weight = map(CSSSelector, ("h2", "ul > li", ".weight"))
-    with (
-        open(source, encoding="utf-8", newline="") as rows,
-        open(output, "w", encoding="utf-8", newline="") as file,
-    ):
-        reader, writer = csv.reader(rows), csv.writer(file)
-        writer.writerow([*next(reader), "name", "material", "kilograms"])
-        for row in reader:
-            root = lxml.html.fromstring(row[1])
-            kilograms = re.search(r"([\d.]+) kg", text(weight(root)[0]))[1]
-            writer.writerow([*row, text(name(root)[0]), text(material(root)[0]), kilograms])
-
-
-job.run(listing, table, typed, articles, sections, cells, searches, reference, feed)
+job.run(listing, table, typed, articles, sections, cells, searches, reference)

@@ -8,6 +8,8 @@ from typing import Any
 
 from turbohtml import Element, Node
 
+from html2rdf.lazy_regex import lazy_regex
+
 _SHADOW_ROOT = "template:is([shadowrootmode=open i],[shadowrootmode=closed i])"
 INERT = f"template:not({_SHADOW_ROOT})"
 
@@ -27,7 +29,7 @@ ARIA_CELL = "[role=cell i],[role=gridcell i],[role=rowheader i],[role=columnhead
 _CELL_TAGS = frozenset({"td", "th"})
 _STILL_DATA = f"td,th,{ARIA_CELL},body,html"
 _HIDING_OR_BOUND = f"{_STILL_DATA},dd,{MAY_BE_HIDDEN}"
-_DECLARATION = re.compile(r"(?:^|;)\s*(display|visibility)\s*:\s*([\w-]+)\s*(!)?")
+_DECLARATION = lazy_regex(r"(?:^|;)\s*(display|visibility)\s*:\s*([\w-]+)\s*(!)?")
 _STYLE_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.S)
 
 HIDING_CLASSES = ".hidden,.hide,.d-none,.is-hidden,.ng-hide,.sortkey"

@@ -50,7 +50,7 @@ class CsvWriter(Writer):
         if cells is None:
             fields = as_columns(extracted.record)
             layout, has_column = _layout(("page",), tuple(fields), *map(any, fields.values()))
-            columns = [self._quoted(column) for column in compress(fields.values(), has_column)]
+            columns = list(map(self._quoted_column, compress(fields.values(), has_column)))
             pages = self._quoted([extracted.iri]) * (len(columns[0]) if columns else 1)
             return layout + self._lines(zip(pages, *columns, strict=True)) + _END_OF_PART
         # The feed's own cells are the user's data, but the page is as untrusted as any.
@@ -99,6 +99,10 @@ class CsvWriter(Writer):
     def _lines(self, rows: Iterable[Sequence[str]]) -> bytes:
         lines = [line or '""' for line in map(self.delimiter.join, rows)]
         return escape_commands(("\n".join(lines) + "\n").encode("utf-8", "backslashreplace"))
+
+    def _quoted_column(self, cells: Sequence[str]) -> Sequence[str]:
+        joined = ["".join(cells)]
+        return cells if self._quoted(joined) == joined else self._quoted(cells)
 
     def _quoted(self, cells: Sequence[str]) -> list[str]:
         # Some spreadsheets split at semicolons and tabs, whatever the file's delimiter.

@@ -4,7 +4,6 @@ The formats are written straight from the page's graph. Passing N-Triples throug
 slower, holds the page twice, and writes control characters into XML that no parser then reads.
 """
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from io import BytesIO
 from itertools import islice
@@ -12,6 +11,7 @@ from operator import itemgetter
 from typing import TypeAlias
 
 from html2rdf.formats.writer import Extracted, Writer
+from html2rdf.lazy_regex import lazy_regex
 from html2rdf.terms import PageGraph, Statements, split_literal
 
 Chunk: TypeAlias = list[tuple[str, Statements]]
@@ -22,8 +22,8 @@ Obstacle: TypeAlias = Callable[[str, str], str | None]
 CACHE_SIZE = 2048
 """How many predicates, classes or datatypes a writer remembers the spelling of."""
 _CHUNK_SIZE = 256
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_CONTROL = lazy_regex("[\x00-\x1f\x7f-\x9f]")
+_SURROGATE = lazy_regex("[\ud800-\udfff]")
 
 
 class Unwritable(Exception):

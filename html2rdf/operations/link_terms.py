@@ -11,18 +11,17 @@ from html2rdf.engine.context import Context
 from html2rdf.engine.model import Action
 from html2rdf.engine.operation import Options
 from html2rdf.engine.settings import Settings
+from html2rdf.lazy_regex import lazy_regex
 from html2rdf.texts import Text
 
 _NEEDS_BASE = "relative links became file: IRIs; give the pages' public address with --base"
 # These are links wherever they stand, so they need no closer look.
-_IS_ORDINARY = re.compile(
+_ORDINARY = lazy_regex(
     r"(?!\S{0,8}[Nn]/[Aa]/?$)"
     r"(?:https?://|\.{0,2}/|#\w|[\w/-]++\.(?:html?|php|jpe?g|png)(?![^?#]))[^\s{<;|,]*+",
     re.ASCII,
-).fullmatch
-_IS_PLAIN_IRI = re.compile(
-    r"https?://[a-z0-9.-]++(?:/(?!\.)[\w.:-]*+)++(?:#[\w.:-]*+)?", re.ASCII
-).fullmatch
+)
+_PLAIN_IRI = lazy_regex(r"https?://[a-z0-9.-]++(?:/(?!\.)[\w.:-]*+)++(?:#[\w.:-]*+)?", re.ASCII)
 
 
 def resolve_link(link: str, context: Context, *, as_name: bool = False) -> str:
@@ -51,12 +50,14 @@ def constant_link(text: str, options: Options, settings: Settings) -> str:
 def ordinary_links(column: TextColumn, context: Context) -> list[str] | None:
     """The terms of a whole batch, if all of it is plainly links."""
     if column.form == "iri" or (
-        column.form == "constant" and all(map(_IS_PLAIN_IRI, column.texts))
+        column.form == "constant" and all(map(_PLAIN_IRI.fullmatch, column.texts))
     ):
         return [f"<{iri}>" for iri in column.texts]
     if column.form == "constant" or context.tree.base.startswith("file:"):
         return None
-    if not all(map(_IS_ORDINARY, column.texts)) or iris.may_hold_session("".join(column.texts)):
+    if not all(map(_ORDINARY.fullmatch, column.texts)) or iris.may_hold_session(
+        "".join(column.texts)
+    ):
         return None
     return [f"<{iri}>" for iri in map(context.tree.resolve, column.texts)]
 
@@ -69,7 +70,7 @@ def link_terms(action: Action, settings: Settings) -> Callable[[Text, Context], 
         text, element, raw, form = member
         if not text:
             return []
-        if form == "iri" or (form == "constant" and _IS_PLAIN_IRI(text)):
+        if form == "iri" or (form == "constant" and _PLAIN_IRI.fullmatch(text)):
             return [(f"<{text}>", element, raw, form)]
         if form == "constant":
             found = [resolve_link(constant_link(text, options, settings), context, as_name=True)]
@@ -77,7 +78,9 @@ def link_terms(action: Action, settings: Settings) -> Callable[[Text, Context], 
             # A link to follow keeps its session's id, which the server may need.
             found = [resolve_link(text, context)]
         else:
-            written = [text] if text == raw and _IS_ORDINARY(text) else links_in(member, context)
+            written = (
+                [text] if text == raw and _ORDINARY.fullmatch(text) else links_in(member, context)
+            )
             found = [iris.without_session(resolve_link(link, context)) for link in written]
             if found and not found[0].startswith("http"):
                 warn_of_prefix(found[0], settings, context)

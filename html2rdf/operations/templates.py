@@ -7,6 +7,7 @@ from html2rdf import iris
 from html2rdf.engine.context import Context
 from html2rdf.engine.settings import Settings
 from html2rdf.errors import Misfit, quoted
+from html2rdf.lazy_regex import lazy_regex
 from html2rdf.links import check_link, goes_nowhere
 from html2rdf.operations.link_terms import resolve_link, warn_of_prefix
 from html2rdf.terms import split_literal
@@ -16,9 +17,9 @@ PAGE_VARIABLE = "page"
 VARIABLE_NAME = re.compile(r"[^\W\d][\w-]*")
 
 _TOKEN = re.compile(rf"\{{\{{|\}}\}}|\{{(\+?{VARIABLE_NAME.pattern})\}}|[{{}}]")
-_ROOTED = re.compile(r"[A-Za-z][\w.+-]*:(?://[^/?#]*[/?#]|[^/])")
-_NAMES_AN_ID = re.compile(rf"(?:\{{{PAGE_VARIABLE}\}})?#").match
-_IS_LINK = re.compile(r"https?://|/\S", re.I).match
+_ROOTED = lazy_regex(r"[A-Za-z][\w.+-]*:(?://[^/?#]*[/?#]|[^/])")
+_NAMES_AN_ID = lazy_regex(rf"(?:\{{{PAGE_VARIABLE}\}})?#")
+_LINK = lazy_regex(r"https?://|/\S", re.I)
 
 Value = tuple[str, bool, Form]
 """A variable's text, whether it is an IRI, and its form."""
@@ -78,7 +79,7 @@ def optional_iri_template(template: str, settings: Settings) -> Callable[[Contex
     texts, variables = _parse(template)
     texts[0] = settings.expand_link(texts[0]) if texts[0][-2:] != "//" else texts[0]
     sample, names = "x".join(texts), [variable.lstrip("+") for variable in variables]
-    encode = iris.encode_fragment if _NAMES_AN_ID(template) else _segment
+    encode = iris.encode_fragment if _NAMES_AN_ID.match(template) else _segment
     encoders = [str if variable[0] == "+" else encode for variable in variables]
     # With a whole, valid start, and values that are only data, the result needs no further work.
     is_final = bool(_ROOTED.match(texts[0])) and iris.is_absolute(sample) and "%" not in sample
@@ -134,7 +135,7 @@ def _start(name: str, text: str, encode: Callable[[str], str]) -> str:
             if goes_nowhere(text):
                 raise Misfit("is a link that goes nowhere")
             check_link(text, "data")
-        elif _IS_LINK(text):
+        elif _LINK.match(text):
             raise Misfit(f"is a link, which would be encoded as a name; write {{+{name}}}")
     except Misfit as misfit:
         raise Misfit(f"{{{name}}} is {quoted(text)}, which {misfit}") from None

@@ -13,6 +13,7 @@ from html2rdf.dom.names import lower_name, spellings
 from html2rdf.dom.selectors.syntax import Simple, invalid, unescape
 from html2rdf.dom.tree import Tree, child_elements
 from html2rdf.errors import Misfit, did_you_mean, quoted
+from html2rdf.lazy_regex import lazy_regex
 from html2rdf.patterns import Pattern
 
 
@@ -57,7 +58,7 @@ _COMPARISONS: dict[str, Callable[[str, str], bool]] = {
     "|=": lambda value, wanted: value == wanted or value.startswith(wanted + "-"),
     "~=": lambda value, wanted: wanted in re.split("[ \t\n\f\r]+", value),
 }
-_FORMULA = re.compile(r"(?:([+-]?)(\d{0,9})n(?:([+-]\d{1,9}))?|([+-]?\d{1,9}))")
+_FORMULA = lazy_regex(r"(?:([+-]?)(\d{0,9})n(?:([+-]\d{1,9}))?|([+-]?\d{1,9}))")
 _POSITIONAL = re.compile(r"(nth-last|nth|first|last|only)-(child|of-type)")
 _NATIVE = """active any-link checked default disabled enabled focus focus-visible focus-within hover
     link optional read-only read-write required target visited""".split()  # noqa: SIM905
