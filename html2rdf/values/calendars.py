@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
+from html2rdf.lazy_regex import lazy_regex
 from html2rdf.values.characters import simplified
 from html2rdf.values.locales import PLAIN_ENGLISH, babel_locale
 
@@ -91,7 +92,7 @@ _LEADING_HALF_DAYS = {
     **dict.fromkeys(("上午", "早上", "凌晨", "午前", "오전"), 0),
     **dict.fromkeys(("下午", "午後", "오후"), 12),
 }
-_ACCENT = re.compile("[\u0300-\u036f]")
+_ACCENT = lazy_regex("[\u0300-\u036f]")
 
 
 def folded(text: str) -> str:

@@ -10,11 +10,12 @@ from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 
 from html2rdf.errors import Misfit, quoted
+from html2rdf.lazy_regex import lazy_regex
 from html2rdf.values.calendars import Calendar, any_of, folded
 from html2rdf.values.moments import Clock, Moment, hour_of_day, lexical_day
 from html2rdf.values.written_times import ZONE
 
-_CODE = re.compile(r"%[-:#]?(.?)", re.S)
+_CODE = lazy_regex(r"%[-:#]?(.?)", re.S)
 _SHORTHANDS = {"F": "%Y-%m-%d", "D": "%m/%d/%y", "T": "%H:%M:%S", "R": "%H:%M"}
 _PARTS = {
     **dict.fromkeys("Yy", "year"),

@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import date
 
 from html2rdf.errors import Misfit, quoted
+from html2rdf.lazy_regex import lazy_regex
 from html2rdf.terms import XSD
 from html2rdf.values.calendars import Calendar, calendar, folded
 from html2rdf.values.date_formats import read_formatted
@@ -17,7 +18,7 @@ _BY_PRECISION = ("gYear", "gYearMonth", "date", "dateTime")
 TEMPORAL_TYPES = (*_BY_PRECISION, "dateTimeStamp", "time")
 
 _LONGEST_TEXT = 200
-_ISO = re.compile(
+_ISO = lazy_regex(
     r"(?P<year>[0-9]{4})(?P<dash>-?)(?P<month>[0-9]{2})(?P=dash)(?P<day>[0-9]{2})"
     r"(?:(?:t| (?=[0-9:]{8}))(?P<hour>[0-9]{2})(?::?(?P<minute>[0-9]{2})"
     r"(?::?(?P<second>[0-9]{2})(?:[.,](?P<fraction>[0-9]+))?)?)?)?"

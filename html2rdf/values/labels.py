@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from html2rdf.errors import Misfit
+from html2rdf.lazy_regex import lazy_regex
 from html2rdf.values.characters import simplified
 from html2rdf.values.currencies import currencies_spelt, is_money, narrowed
 from html2rdf.values.locales import PLAIN_ENGLISH, region_of
@@ -16,14 +17,14 @@ from html2rdf.values.units import UNITS, Unit, in_region, local_measures, measur
 _LONGEST_LABEL = 32
 _MOST_PLACES = 20
 NUMBER = re.compile(r"[.,]?[0-9]+(?:[., '٫٬][0-9]+)*(?:[eE][-+−]?[0-9]+)?")
-_NO_CENTS = re.compile(r"^(?:[.,:] ?[-–—−]{1,2}|/-|[-+*])? ?")
+_NO_CENTS = lazy_regex(r"^(?:[.,:] ?[-–—−]{1,2}|/-|[-+*])? ?")
 _PER = re.compile(r"\.? ?(?:/|(?:per|an?|pro|par|por|al|za|за|в) ) ?").match
 # Few units stand before their number. Others would be labels there: `Day 5`, `in 2020`.
 _LEADING_MEASURES = frozenset({"%", "mg", "g", "kg", "mm", "cm", "km", "ml", "cl", "m²"})
 _WORD_GOES_ON = re.compile(r"[^\W\d_\u2e80-\ud7ff]{2}|.[²³]").fullmatch
 # One unit serves all of `1-2 hours` and `10 x 20 cm`.
-_FURTHER_NUMBERS = re.compile(r"^(?: ?(?:[-–—x×]|to|bis|à|a) ?[0-9][0-9.,]*)+")
-_PART = re.compile(r"([0-9]{1,9}(?:[.,][0-9]{1,2})?) ?([^0-9]{0,40})")
+_FURTHER_NUMBERS = lazy_regex(r"^(?: ?(?:[-–—x×]|to|bis|à|a) ?[0-9][0-9.,]*)+")
+_PART = lazy_regex(r"([0-9]{1,9}(?:[.,][0-9]{1,2})?) ?([^0-9]{0,40})")
 
 
 class Label(NamedTuple):

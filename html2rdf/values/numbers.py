@@ -7,6 +7,7 @@ from decimal import Decimal
 from math import inf
 
 from html2rdf.errors import Misfit
+from html2rdf.lazy_regex import lazy_regex
 from html2rdf.terms import XSD
 from html2rdf.values.characters import simplified
 from html2rdf.values.number_styles import MACHINE, UNDECLARED, NumberStyle, number_style
@@ -35,9 +36,9 @@ _LONGEST_AFFIX = 80
 _LARGEST_EXPONENT = 1000
 _MOST_SHAPES = 1000
 _ZEROS = str.maketrans("123456789", "0" * 9)
-_NUMBER = re.compile(r"([0-9]+(?:[., '٫٬،⹁][0-9]+)*)([eE][-+−]?[0-9]+)?")
-_MARK = re.compile(r"([^0-9])")
-_NO_CENTS = re.compile(r"[.,:] ?[-–—−]{1,2}(?![-\w])|/-")
+_NUMBER = lazy_regex(r"([0-9]+(?:[., '٫٬،⹁][0-9]+)*)([eE][-+−]?[0-9]+)?")
+_MARK = lazy_regex(r"([^0-9])")
+_NO_CENTS = lazy_regex(r"[.,:] ?[-–—−]{1,2}(?![-\w])|/-")
 _RUPEES = re.compile(r"₹|₨|৳|\b(?:Rs|INR)\b").search
 _DOUBTFUL_MARK = (
     r"has a mark before its digits that may be a decimal point; if it is, use "

@@ -3,26 +3,25 @@
 import re
 
 from html2rdf.errors import Misfit, quoted
+from html2rdf.lazy_regex import lazy_regex
 from html2rdf.values.calendars import Calendar
 from html2rdf.values.moments import Moment
 from html2rdf.values.written_times import split_time
 
-_HAN_DATE = re.compile(
+_HAN_DATE = lazy_regex(
     r"([0-9]{4}) ?[年년](?: ?([0-9]{1,2}) ?[月월](?: ?([0-9]{1,2}) ?[日일号號]"
     r"(?: ?\(?(?:(?:星期|周|週)[一二三四五六日天]|[月火水木金土日](?:曜日?)?"
     r"|[월화수목금토일](?:요일)?)\)?)?)?)?"
 )
-_ORDINAL = re.compile(
+_ORDINAL = lazy_regex(
     r"(?<![0-9])([0-9]{1,2})"
     r"(?:\.?[º°ª]|[-:]?(st|nd|rd|th|er|ᵉʳ|eme|ste|de|e|a|o|j?[ae]n?|го|ое|е|η|ης)(?![^\W\d]))"
 )
-_NUMERIC = re.compile(r"([0-9]+) ?([-/.]) ?([0-9]+)(?: ?\2 ?([0-9]+))?|([0-9]+)")
-_OPEN_RANGE = re.compile(r"^[ (]*[-/]|[-/][ .)]*$|\.\.").search
-_SPAN_OF_YEARS = re.compile(r"[0-9]{4} ?[-/] ?[0-9]{2}(?![0-9])").search
-_BEFORE_CHRIST = re.compile(
-    r"\b(?:b\.? ?c\.?e?|v\.? ?chr|av\.? ?j|a\. ?c|до н)\b|公元前|紀元前"
-).search
-_RELATIVE = re.compile(r"\b(?:ago|today|yesterday|tomorrow|just now)\b").search
+_NUMERIC = lazy_regex(r"([0-9]+) ?([-/.]) ?([0-9]+)(?: ?\2 ?([0-9]+))?|([0-9]+)")
+_OPEN_RANGE = lazy_regex(r"^[ (]*[-/]|[-/][ .)]*$|\.\.")
+_SPAN_OF_YEARS = lazy_regex(r"[0-9]{4} ?[-/] ?[0-9]{2}(?![0-9])")
+_BEFORE_CHRIST = lazy_regex(r"\b(?:b\.? ?c\.?e?|v\.? ?chr|av\.? ?j|a\. ?c|до н)\b|公元前|紀元前")
+_RELATIVE = lazy_regex(r"\b(?:ago|today|yesterday|tomorrow|just now)\b")
 _IF_ABSENT = "if it stands for no value, list it under `missing`"
 _SET_FORMAT = "set `format`, such as"
 
@@ -37,13 +36,13 @@ def read_written(text: str, calendar: Calendar) -> Moment:
     text, clock, zone = split_time(text, calendar)
     if clock and not text:
         return Moment((), clock, zone)
-    if _OPEN_RANGE(text):
+    if _OPEN_RANGE.search(text):
         raise Misfit(
             "may be a range or a year BC; if it is a range, pick one date out with `match`"
         )
-    if _BEFORE_CHRIST(text):
+    if _BEFORE_CHRIST.search(text):
         raise Misfit("is a year BC, and only later ones are read; keep it as text")
-    if _RELATIVE(text):
+    if _RELATIVE.search(text):
         raise Misfit(
             "counts from the day that the page was made; read a full date, or keep it as text"
         )
@@ -83,7 +82,7 @@ def _day(text: str, calendar: Calendar) -> tuple[int, ...]:
     if len(months) > 1 or len(numbers) + len(months) > 3:
         raise Misfit("holds more than one date; pick one out with `match`")
     if months:
-        if _SPAN_OF_YEARS(text):
+        if _SPAN_OF_YEARS.search(text):
             raise Misfit("may be a range of years; pick one date out with `match`")
         return _with_month_name([number[0] for number in numbers], months[0])
     return _in_figures(text[numbers[0].start() : numbers[-1].end()])

@@ -4,22 +4,23 @@ import re
 from functools import lru_cache
 
 from html2rdf.errors import Misfit
+from html2rdf.lazy_regex import lazy_regex
 from html2rdf.values.calendars import Calendar, any_of
 from html2rdf.values.moments import OFFSET, ZONE_NAMES, Clock, hour_of_day
 
 ZONE = rf"(?:(?:gmt|utc) ?)?{OFFSET}(?![0-9])|{any_of(ZONE_NAMES)}"
 # These are known on a page that does not state its language, too.
 _LEAD_IN = "um|a las?|a les|alle(?: ore)?|ore|as|a|om|klo?|o|godz|v|в|о|luc|saat"
-_HAN_CLOCK = re.compile(
+_HAN_CLOCK = lazy_regex(
     r"([0-9]{1,2}) ?[時时点點시](?: ?([0-9]{1,2}) ?[分분](?: ?([0-9]{1,2}) ?[秒초])?)?"
 )
 # 晚上12 ("twelve at night") is not matched: that midnight may start the day or end it.
-_HAN_AFTERNOON = re.compile(r"(?:晚上|傍晚)(?! ?12)|中午(?= ?12)")
-_NAMED_HOUR = re.compile(r"\b(?:12(?::00)? )?noon\b")
-_CLOSING_ZONE = re.compile(rf" \(({ZONE})\)$").search
-_YEAR = re.compile(r"[0-9]{4}").search
+_HAN_AFTERNOON = lazy_regex(r"(?:晚上|傍晚)(?! ?12)|中午(?= ?12)")
+_NAMED_HOUR = lazy_regex(r"\b(?:12(?::00)? )?noon\b")
+_CLOSING_ZONE = lazy_regex(rf" \(({ZONE})\)$")
+_YEAR = lazy_regex(r"[0-9]{4}")
 # CST names several zones, but in a mail date RFC 2822 makes it US Central time.
-_MAIL_DATE_IN_CST = re.compile(r"^((?:[a-z]{3}, )?\d\d? [a-z]{3} \d{4} [\d:]+) cst$")
+_MAIL_DATE_IN_CST = lazy_regex(r"^((?:[a-z]{3}, )?\d\d? [a-z]{3} \d{4} [\d:]+) cst$")
 
 
 def split_time(text: str, calendar: Calendar) -> tuple[str, Clock | None, str]:
@@ -46,7 +47,7 @@ def split_time(text: str, calendar: Calendar) -> tuple[str, Clock | None, str]:
     head, tail = text[: found.start()].rstrip(" ,:-–—"), text[found.end() :]
     if not head:
         # Wikis sign with `10:30, 3 March 2020 (UTC)`.
-        if not zone and (last := _CLOSING_ZONE(tail)):
+        if not zone and (last := _CLOSING_ZONE.search(tail)):
             tail, zone = tail[: last.start()], last[1]
         tail = tail.lstrip(" ,-–—")
     return f"{head} {tail}".strip(), clock, zone
@@ -58,7 +59,7 @@ def _is_time(found: re.Match[str]) -> bool:
         return True
     if found["mark"] != ".":
         return bool(found["mark"])
-    return bool(_YEAR(found.string, 0, found.start()) or found[0] == found.string)
+    return bool(_YEAR.search(found.string, 0, found.start()) or found[0] == found.string)
 
 
 @lru_cache(maxsize=64)
