@@ -52,12 +52,15 @@ class CsvWriter(Writer):
             layout, has_column = _layout(("page",), tuple(fields), *map(any, fields.values()))
             columns = list(map(self._quoted_column, compress(fields.values(), has_column)))
             pages = self._quoted([extracted.iri]) * (len(columns[0]) if columns else 1)
-            return layout + self._lines(zip(pages, *columns, strict=True)) + _END_OF_PART
+            lines = self._lines(zip(pages, *columns, strict=True))
+            return layout + escape_commands(lines) + _END_OF_PART
         # The feed's own cells are the user's data, but the page is as untrusted as any.
-        given = [as_text(cell) if cell == markup else cell for cell in cells.values()]
+        given = [
+            _without_commands(as_text(cell)) if cell == markup else cell for cell in cells.values()
+        ]
         row = as_row(extracted.record)
         layout, has_column = _layout(tuple(cells), tuple(row), *map(bool, row.values()))
-        given += compress(row.values(), has_column)
+        given += map(_without_commands, compress(row.values(), has_column))
         return layout + self._lines([self._quoted(given)]) + _END_OF_PART
 
     def _table(self, document: IO[bytes]) -> Iterator[bytes]:
@@ -98,7 +101,7 @@ class CsvWriter(Writer):
 
     def _lines(self, rows: Iterable[Sequence[str]]) -> bytes:
         lines = [line or '""' for line in map(self.delimiter.join, rows)]
-        return escape_commands(("\n".join(lines) + "\n").encode("utf-8", "backslashreplace"))
+        return ("\n".join(lines) + "\n").encode("utf-8", "backslashreplace")
 
     def _quoted_column(self, cells: Sequence[str]) -> Sequence[str]:
         joined = ["".join(cells)]
@@ -126,6 +129,11 @@ def _layout(
     """The start of a part, and whether each path has a column in it."""
     layout = _Layout(given, paths, filled)
     return json.dumps(layout).encode() + _END_OF_LAYOUT, layout.has_column()
+
+
+def _without_commands(cell: str) -> str:
+    data = cell.encode("utf-8", "backslashreplace")
+    return cell if (escaped := escape_commands(data)) is data else escaped.decode()
 
 
 def _columns(given: Iterable[str], paths: Iterable[FieldPath]) -> list[_Column]:

@@ -157,7 +157,7 @@ def _column(action: Action, kind: Kind, setup: Setup) -> Batched:
         memo, known, located = page.tree.memo, page.run.state(KnownRows), None
         results: list[Item] = []
         for row in rows:
-            table, line = known[row] if row in known else row_around(row, known, page.tree)
+            table, line = known.get(row) or row_around(row, known, page.tree)
             if table is not located:
                 if (cells_in, table) not in memo:
                     memo[cells_in, table] = locate(table, page)

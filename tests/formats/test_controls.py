@@ -67,6 +67,12 @@ def test_each_format_is_safe_in_a_pipe_too(tmp_path, name):
     assert written.strip() and not COMMANDS.search(written)
 
 
+def test_a_feeds_page_is_safe_in_csv(cli, tmp_path):
+    (tmp_path / "f.csv").write_text(f"id,html\n1,<h1>{TEXT}</h1>\n", "utf-8")
+    out = cli("run", "p.yaml", "f.csv", "--column", "html", "--format", "csv").stdout
+    assert out.count("31mf") == 2 and not COMMANDS.search(out)
+
+
 def test_query_is_safe_in_a_pipe_too(cli):
     out = cli("query", "h1", "a.html", "--extract", "text", "--json").stdout
     assert json.loads(out) == [TEXT]
