@@ -71,7 +71,8 @@ def _end(visit: Visit) -> Url:
 def _places(visit: Visit) -> set[object]:
     """The marks by which two visits are seen to end at one page. Empty if this one is in order."""
     start, end = visit.request.url, _end(visit)
-    if end.key == start.key:
+    # A local file that the browser has rendered has an empty URL, and so no key.
+    if end == start or end.key == start.key:
         return set()
     # Links such as "add to basket" always lead to one page. Those that gave their own are known.
     if visit.is_link and (not visit.last_url or visit.last_url.key == end.key):
