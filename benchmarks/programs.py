@@ -42,6 +42,7 @@ class Program:
     reruns: bool = False
     """Each timed run follows one on yesterday's pages. Otherwise, {kept} starts empty."""
     most_runs: int | None = None
+    """For a program that is far from any target, to keep the whole run short."""
 
     @property
     def input(self):
@@ -169,7 +170,10 @@ PROGRAMS = [
     frostwork("listing", LISTING),
     api("listing: Pipeline.run", "listing", same_as=LISTING),
     cli("listing: WARC", "listing", "{input}.warc.gz", {}, same_as=LISTING),
-    *(cli(f"listing: {name}", "listing", suffix=s, same_as=LISTING) for name, s in FORMATS.items()),
+    *(
+        cli(f"listing: {name}", "listing", suffix=s, same_as=LISTING, most_runs=1)
+        for name, s in FORMATS.items()
+    ),
     cli(RECORDS, "rules", **JSON),
     api("listing: Pipeline.records", "records", same_as=RECORDS, streams=False, **JSON),
     peer("listing: parsel", "parsel", "records", RECORDS, only_checks=True, **JSON),

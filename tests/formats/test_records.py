@@ -91,3 +91,24 @@ def test_a_pages_text_is_never_a_formula(text):
 def test_tsv_and_a_lone_empty_cell():
     assert write("tsv", {"a": "a", "b": "b"}, Page("<b>1,2</b>", cells={})) == "a\tb\n\t1,2\n"
     assert table({"a": "a"}, Page("", cells={})) == [["a"], [""]]
+
+
+CELLS = st.text('ab ",;\t\n\ré', max_size=5)
+
+
+@given(st.lists(st.dictionaries(st.sampled_from("wxyz"), CELLS, min_size=1), min_size=1))
+def test_rows_with_other_columns_keep_their_cells(rows):
+    pages = [Page("<h1>T</h1>", f"http://x/{at}", cells=row) for at, row in enumerate(rows)]
+    header, *lines = csv.reader(io.StringIO(write("csv", {"title": "h1"}, pages), newline=""))
+    assert header == [*dict.fromkeys(name for row in rows for name in row), "title"]
+    assert lines == [[*(row.get(name, "") for name in header[:-1]), "T"] for row in rows]
+
+
+def test_a_long_page_is_rearranged_whole():
+    rule = {"each": "li", "properties": {"n": {"select": "b", "index": 0}}}
+    items = "".join(f"<li><b>{n},{'x' * 100}</b>" for n in range(6000))
+    pages = [Page(items, "http://x/1"), Page("<p>", "http://x/2", cells={"sku": "S"})]
+    header, *lines = csv.reader(io.StringIO(write("csv", {"item": rule}, pages)))
+    assert header[:2] == ["page", "sku"]
+    assert [line[-1] for line in lines[:-1]] == [f"{n},{'x' * 100}" for n in range(6000)]
+    assert lines[-1][:2] == ["", "S"]
