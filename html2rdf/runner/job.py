@@ -62,8 +62,11 @@ class Job:
         chosen = [
             (option.name, str(getattr(options, option.name)))
             for option in fields(options)
-            if option.metadata["flag"].group in _GROUPS_THAT_SHAPE_RESULTS
+            # The root shows in each page's own IRI, so a folder can move without a change.
+            if option.metadata["flag"].group in _GROUPS_THAT_SHAPE_RESULTS and option.name != "root"
         ]
+        # These choose among a page's versions, which may all have one date. Others may be secret.
+        chosen += [("header", line) for line in options.header if line.lower().startswith("accept")]
         shapes = (path := options.page_shapes) and (Path(path).name, Path(path).read_bytes())
         output = self.format, self.records, options.writer, bool(options.provenance)
         described = ascii((__version__, self.model, chosen, shapes, output))

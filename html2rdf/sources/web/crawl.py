@@ -221,7 +221,9 @@ class Crawl(Supply):
         return visit
 
     def _page_of(self, visit: Visit) -> Source | None:
-        source, asked = visit.source, visit.request.url
+        source, asked, last = visit.source, visit.request.url, visit.last_url
+        if last and visit.is_private and last.origin == asked.origin:
+            self._private_pages.add(last.key)  # If it is kept, so are its links.
         for url, lines in visit.cookies:
             self._opened().cookies.take(url, lines)
         if visit.url:
@@ -234,12 +236,14 @@ class Crawl(Supply):
                 self._seen.add(identity)
             if source and visit.is_private and self._needs.follows_links:
                 self._private_pages.add(visit.url.key)
-        elif isinstance(source, Unreadable) and visit.last_url and not source.is_gone:
-            if self._has_page(self._identity(visit.last_url)):
+        elif last and isinstance(source, Unreadable) and not source.is_gone:
+            if self._has_page(self._identity(last)):
                 # Another URL has given that page, so the state must not add its old copy.
                 source = replace(source, key="")
-            else:
-                self._expect_kept(visit, visit.last_url)
+            self._kept_pages.add(self._identity(last))
+            # The origin that it redirected to in the last good run is where its links are.
+            if visit.is_listed:
+                self._open_origin(last, visit.request.login)
         if source:
             self.from_cache += visit.is_cached and not isinstance(source, Unreadable)
             for kind, example in visit.warnings:
@@ -254,11 +258,3 @@ class Crawl(Supply):
 
     def _has_page(self, identity: str) -> bool:
         return identity in self._scope.visited or identity in self._kept_pages
-
-    def _expect_kept(self, visit: Visit, page: Url) -> None:
-        """A state will give the page that this visit ended at last time, with its links."""
-        self._kept_pages.add(self._identity(page))
-        if visit.is_private and page.origin == visit.request.url.origin:
-            self._private_pages.add(page.key)
-        if visit.is_listed:
-            self._open_origin(page, visit.request.login)

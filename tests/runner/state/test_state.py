@@ -137,6 +137,12 @@ def test_another_pipeline_or_option_extracts_again(change):
     assert_as_a_plain_run(**change)
 
 
+def test_a_root_that_moves_changes_nothing():
+    run(root="in")
+    os.rename("in", "moved")
+    assert fates(run("moved", root="moved")) == {"unchanged": 6}
+
+
 def test_provenance_is_whole():
     run(provenance="first.jsonl")
     run(provenance="second.jsonl")

@@ -119,3 +119,13 @@ def test_a_sitemap_that_stays_down_keeps_only_its_own_pages(serve, tmp_path):
 
     assert night("abcde", "f") == night("abcde", "") == ITEMS
     assert night("abcd", "") == "abcdf"
+
+
+def test_the_links_of_a_page_that_refreshes_to_an_empty_one_are_followed(shop):
+    shop.pages |= {"/": "<meta http-equiv=refresh content=0;/wait>", "/wait": "<p>Back soon"}
+    assert shop.night() == ({"kept": 1, "unchanged": 6}, ITEMS)
+
+
+def test_another_language_needs_the_pages_whole_but_another_login_does_not(shop):
+    assert shop.night(header="Cookie: id=7") == ({"unchanged": 7}, ITEMS)
+    assert shop.night(header="Accept-Language: cy") == ({"changed": 7}, ITEMS)
