@@ -23,7 +23,8 @@ from html2rdf.runner.job import Job
 from html2rdf.runner.reporting import OnProblem
 from html2rdf.runner.results import Result
 from html2rdf.runner.run import Progress, SinkOpener, run_job
-from html2rdf.runner.sinks.output import Destination, DocumentSink, opened
+from html2rdf.runner.sinks.documents import DocumentSink
+from html2rdf.runner.sinks.output import Destination, opened
 from html2rdf.sources import Inputs
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from queue import SimpleQueue
 from html2rdf.report import RunError
 from html2rdf.runner.job import Processor
 from html2rdf.runner.results import Result
-from html2rdf.runner.revisits import Task
+from html2rdf.runner.tasks import Task
 from html2rdf.runner.workers import Reply, Worker
 
 _QUEUED_FOR_EACH = 2

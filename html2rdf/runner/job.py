@@ -26,7 +26,7 @@ from html2rdf.options import Options
 from html2rdf.page import Page, Source, Unreadable
 from html2rdf.runner.pages import attempt, page_iri
 from html2rdf.runner.results import Draft, Findings, Result
-from html2rdf.runner.revisits import Revisit, Task
+from html2rdf.runner.tasks import Recheck, Task
 from html2rdf.version import __version__
 
 _GROUPS_THAT_SHAPE_RESULTS = ("input", "browser")
@@ -120,15 +120,15 @@ class Processor:
         return results
 
     def _work_for(self, task: Task) -> tuple[Source, Callable[[Page], Result]]:
-        if isinstance(task, Revisit):
-            return task.source, partial(self._revisit, task)
+        if isinstance(task, Recheck):
+            return task.source, partial(self._recheck, task)
         if isinstance(task, Draft):
             return Page("", origin=task.label), lambda _: self._resume(task)
         return task, self._process
 
-    def _revisit(self, revisit: Revisit, page: Page) -> Result:
+    def _recheck(self, recheck: Recheck, page: Page) -> Result:
         """A result with no IRI and no failure says that the page is as it was."""
-        if (digest := revisit.digest_now(page)) == revisit.digest:
+        if (digest := recheck.digest_now(page)) == recheck.digest:
             return Result(page.label, Findings())
         return self._process(page)._replace(digest=digest)
 

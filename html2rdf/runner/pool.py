@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from html2rdf.runner.job import Processor
 from html2rdf.runner.results import Result
-from html2rdf.runner.revisits import Task
+from html2rdf.runner.tasks import Task
 
 if TYPE_CHECKING:
     from html2rdf.runner.crew import Crew

@@ -16,14 +16,8 @@ from html2rdf.runner.pages import page_iri
 from html2rdf.runner.pool import Pool
 from html2rdf.runner.reporting import OnProblem, reporting
 from html2rdf.runner.results import Result, report_of
-from html2rdf.runner.sinks.output import (
-    ProvenanceSink,
-    Sink,
-    holds_data,
-    opened,
-    remove_drafts,
-    using_temporary_files,
-)
+from html2rdf.runner.sinks.documents import ProvenanceSink, Sink
+from html2rdf.runner.sinks.output import holds_data, opened, remove_drafts, using_temporary_files
 from html2rdf.sources import Inputs, Needs, Supply, open_inputs
 
 if TYPE_CHECKING:
@@ -118,7 +112,7 @@ def _extracted(supply: Supply, pool: Pool, state: "State | None") -> Iterator[li
                     supply.found(result.iri, result.links)
             yield results
     if state:
-        yield from state.recall.unreached(supply.tally.withheld)
+        yield from state.recall.unreached(supply.withheld)
     pool.close()
 
 

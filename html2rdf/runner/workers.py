@@ -18,7 +18,7 @@ from typing import IO
 
 from html2rdf.runner.job import Job, Processor
 from html2rdf.runner.results import Result
-from html2rdf.runner.revisits import Task
+from html2rdf.runner.tasks import Task
 
 _PIPE_SIZE = 1 << 20
 _PROTOCOL = pickle.HIGHEST_PROTOCOL

@@ -8,9 +8,9 @@ from html2rdf.errors import UsageError, printable
 from html2rdf.options import Options
 from html2rdf.page import Page, Source
 from html2rdf.sources.locations import Input, Inputs, each_input, is_url
+from html2rdf.sources.notices import Notices
 from html2rdf.sources.opening import Opener
 from html2rdf.sources.supply import Needs, Supply
-from html2rdf.sources.tally import Tally
 
 __all__ = ["Input", "Inputs", "Needs", "Supply", "open_inputs"]
 
@@ -18,22 +18,22 @@ __all__ = ["Input", "Inputs", "Needs", "Supply", "open_inputs"]
 def open_inputs(inputs: Inputs, options: Options, needs: Needs) -> Supply:
     """Raises `UsageError` before any page runs, unless the inputs themselves come lazily."""
     inputs = each_input(inputs)
-    tally = Tally(needs.iri_of)
-    sources, total = _sources(inputs, options, tally)
+    notices = Notices(needs.iri_of)
+    sources, total = _sources(inputs, options, notices)
     # Inputs that come lazily may turn out to be URLs.
     has_urls = not isinstance(inputs, Sequence) or any(map(is_url, inputs))
     if not (has_urls or options.urls or options.sitemap or needs.follows_links or options.browser):
-        return Supply(sources, total, tally)
+        return Supply(sources, total, notices)
     from html2rdf.sources.web.crawl import Crawl
 
-    return Crawl(sources, total, tally, options, needs)
+    return Crawl(sources, total, notices, options, needs)
 
 
 def _sources(
-    inputs: Iterable[Input], options: Options, tally: Tally
+    inputs: Iterable[Input], options: Options, notices: Notices
 ) -> tuple[Iterable[Source], int | None]:
     owners = _Owners(options.base)
-    groups: Iterable[Iterable[Source]] = Opener(options, tally).groups(inputs)
+    groups: Iterable[Iterable[Source]] = Opener(options, notices).groups(inputs)
     if options.urls:
         from html2rdf.sources.web.urls import listed_in
 

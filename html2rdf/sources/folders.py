@@ -10,7 +10,7 @@ from html2rdf.sources.compression import head_of
 from html2rdf.sources.files import File
 from html2rdf.sources.kinds import PAGE_NAME, why_passed_over
 from html2rdf.sources.naming import Root
-from html2rdf.sources.tally import Tally
+from html2rdf.sources.notices import Notices
 
 # What a site has many of. They are not opened to see whether they are pages. Nor are a state's
 # databases, since closing a file gives up every lock that the process has on it.
@@ -24,8 +24,8 @@ _ASSET_NAME = lazy_regex(
 class Files:
     """Files under one folder. Only their names are held, so that a large corpus stays small."""
 
-    def __init__(self, folder: str, root: Root, tally: Tally) -> None:
-        self._folder, self._root, self._tally = os.path.join(folder, ""), root, tally
+    def __init__(self, folder: str, root: Root, notices: Notices) -> None:
+        self._folder, self._root, self._notices = os.path.join(folder, ""), root, notices
         self._prefix = f"{root.name_of(folder or '.')}/".lstrip("/")
         self._names: list[str] = []
         self._unreadable: list[Unreadable] = []
@@ -65,7 +65,7 @@ class Files:
         if _ASSET_NAME.search(name := os.path.basename(path)):
             return
         if reason := why_passed_over(name) or why_passed_over(name, head_of(path)):
-            self._tally.pass_over("file", reason, path)
+            self._notices.pass_over("file", reason, path)
 
     def _report(self, error: OSError) -> None:
         reason = f"cannot be read: {error.strerror}"
@@ -78,13 +78,13 @@ class Files:
 
 
 def files_at(
-    location: str, paths: list[str], root: Root | None, base: str | None, tally: Tally
+    location: str, paths: list[str], root: Root | None, base: str | None, notices: Notices
 ) -> Files:
     """The pages of a folder at any depth, or those in `paths`, which a glob has matched."""
     folder = (
         location if os.path.isdir(location) else os.path.dirname(re.split(r"[*?[]", location)[0])
     )
-    files = Files(folder, root or Root(folder, base), tally)
+    files = Files(folder, root or Root(folder, base), notices)
     for path in paths:
         if os.path.isdir(path):
             files.add_folder(path)

@@ -15,14 +15,14 @@ from html2rdf.sources.folders import Files, files_at, is_wanted
 from html2rdf.sources.kinds import PAGE_NAME, ArchiveKind, archive_kind
 from html2rdf.sources.locations import STANDARD_INPUT, Input, is_url, path_of, paths_at
 from html2rdf.sources.naming import Root, given_root, root_of
-from html2rdf.sources.tally import Tally
+from html2rdf.sources.notices import Notices
 
 
 class Opener:
     """Gives a group of pages for each input. A group has a length if it is known beforehand."""
 
-    def __init__(self, options: Options, tally: Tally) -> None:
-        self._options, self._tally = options, tally
+    def __init__(self, options: Options, notices: Notices) -> None:
+        self._options, self._notices = options, notices
 
     def groups(self, inputs: Iterable[Input]) -> Iterator[Iterable[Source]]:
         if isinstance(inputs, Sequence):
@@ -73,7 +73,7 @@ class Opener:
         if location is None or (paths == [location] and _is_pipe(location)):
             from html2rdf.sources.pipes import piped
 
-            return piped(paths[0], self._options, self._tally)
+            return piped(paths[0], self._options, self._notices)
         return self._stored(location, paths)
 
     def _stored(self, location: str, paths: list[str]) -> Iterable[Source]:
@@ -88,17 +88,17 @@ class Opener:
         others = [path for path in paths if path not in archives]
         files: Sequence[Source] | Files = ()
         if others:
-            files = files_at(location, others, self._root, self._options.base, self._tally)
+            files = files_at(location, others, self._root, self._options.base, self._notices)
         if archives:
             from html2rdf.sources.archives import archive_pages
 
-            pages = (archive_pages(*one, self._options, self._tally) for one in archives.items())
+            pages = (archive_pages(*one, self._options, self._notices) for one in archives.items())
             return chain(files, chain.from_iterable(pages))
         if not files:
             what = (
                 f"{printable(location)}: holds no pages (.html, .htm, .xhtml or .mhtml, also .gz)"
             )
-            raise UsageError("; ".join([what, *self._tally.warnings()]))
+            raise UsageError("; ".join([what, *self._notices.warnings()]))
         return files
 
 

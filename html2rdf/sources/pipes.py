@@ -13,10 +13,10 @@ from html2rdf.sources.files import page_of
 from html2rdf.sources.kinds import HEAD_BYTES, archive_kind
 from html2rdf.sources.locations import STANDARD_INPUT
 from html2rdf.sources.naming import Root
-from html2rdf.sources.tally import Tally
+from html2rdf.sources.notices import Notices
 
 
-def piped(path: str, options: Options, tally: Tally) -> Iterable[Source]:
+def piped(path: str, options: Options, notices: Notices) -> Iterable[Source]:
     if path == STANDARD_INPUT and sys.stdin is None:
         raise UsageError("standard input is closed")
     file = Page(b"", origin="standard input")
@@ -30,7 +30,9 @@ def piped(path: str, options: Options, tally: Tally) -> Iterable[Source]:
             if kind := archive_kind(stream.peek(HEAD_BYTES), path):
                 from html2rdf.sources.archives import archive_pages
 
-                return _closing(archive_pages(path, kind, options, tally, stream), stack.pop_all())
+                return _closing(
+                    archive_pages(path, kind, options, notices, stream), stack.pop_all()
+                )
             content = read_page(stream, options.size_limit_in_bytes)
         if not content and path == STANDARD_INPUT:
             raise UsageError("standard input is empty")

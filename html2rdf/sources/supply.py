@@ -1,10 +1,10 @@
 """The pages of a run, in order."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from html2rdf.page import Page, Source
-from html2rdf.sources.tally import Tally
+from html2rdf.sources.notices import Notices
 
 
 class Needs(NamedTuple):
@@ -22,11 +22,11 @@ class Needs(NamedTuple):
 class Supply:
     """Pages come in waves, since a crawl knows its next pages only when the last ones have run."""
 
-    def __init__(self, sources: Iterable[Source], total: int | None, tally: Tally) -> None:
+    def __init__(self, sources: Iterable[Source], total: int | None, notices: Notices) -> None:
         self.sources = sources
         self.total = total
         """How many pages there are, if that is known beforehand."""
-        self.tally = tally
+        self.notices = notices
         self.cut_short: str | None = None
         """After the waves: a sentence, if the default page cap left links unvisited."""
         self.from_cache = 0
@@ -35,7 +35,12 @@ class Supply:
     @property
     def warnings(self) -> list[str]:
         """After the waves: what was passed over."""
-        return self.tally.warnings()
+        return self.notices.warnings()
+
+    @property
+    def withheld(self) -> Mapping[str, str]:
+        """After the waves, by key: why a page that a state has, and is not gone, was not given."""
+        return self.notices.withheld
 
     def waves(self) -> Iterator[Iterable[Source]]:
         """Each wave is asked for only after every page of the last has been through `found`."""

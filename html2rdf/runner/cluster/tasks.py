@@ -14,8 +14,9 @@ from html2rdf.runner.job import Job, Processor
 from html2rdf.runner.linking import finished
 from html2rdf.runner.pool import in_shares
 from html2rdf.runner.results import Result, report_of
-from html2rdf.runner.revisits import Task
-from html2rdf.runner.sinks.output import DocumentSink, opened, using_temporary_files
+from html2rdf.runner.sinks.documents import DocumentSink
+from html2rdf.runner.sinks.output import opened, using_temporary_files
+from html2rdf.runner.tasks import Task
 from html2rdf.version import __version__
 
 

@@ -1,34 +1,24 @@
-"""Where results go. A file is replaced only by a complete run."""
+"""Opening what a run writes. A file is replaced only by a complete run."""
 
 import errno
 import io
 import os
 import re
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
-from typing import IO, Protocol, TypeAlias, cast
+from typing import IO, TypeAlias, cast
 
 from html2rdf.errors import UsageError, printable
-from html2rdf.formats import Writer
 from html2rdf.formats.controls import for_terminal
 from html2rdf.options import Location
 from html2rdf.report import RunError
-from html2rdf.runner.results import Result
 
 Destination: TypeAlias = Location | IO[bytes]
 
 _LARGEST_DRAFT_IN_MEMORY = 4_000_000
 _DESCRIPTOR = re.compile(r"/(?:dev|proc/self)/fd/([0-9]{1,9})").fullmatch
 _STANDARD_STREAMS = {"/dev/stdout": "/dev/fd/1", "/dev/stderr": "/dev/fd/2"}
-
-
-class Sink(Protocol):
-    def write(self, results: Sequence[Result]) -> None:
-        """Take the next pages."""
-
-    def finish(self) -> None:
-        """Called once, if the run is complete."""
 
 
 class Output:
@@ -48,41 +38,6 @@ class Output:
             if not getattr(self._stream, "closed", False):
                 self._stream.flush()
             self._layers.close()
-
-
-class DocumentSink:
-    """Frames the pages as one document."""
-
-    def __init__(self, output: Output, writer: Writer, stack: ExitStack) -> None:
-        self._output, self._writer = output, writer
-        self._draft = temporary_file(stack) if writer.rewrite else None
-        self._write = (self._draft or output).write
-        self._is_started = False
-
-    def write(self, results: Sequence[Result]) -> None:
-        if data := self._writer.separator.join([one.document for one in results if one.document]):
-            self._write(self._writer.separator if self._is_started else self._writer.header)
-            self._write(data)
-            self._is_started = True
-
-    def finish(self) -> None:
-        self._write((b"" if self._is_started else self._writer.header) + self._writer.footer)
-        if self._draft and self._writer.rewrite:
-            self._draft.seek(0)
-            for piece in self._writer.rewrite(self._draft):
-                self._output.write(piece)
-        self._output.finish()
-
-
-class ProvenanceSink:
-    def __init__(self, output: Output) -> None:
-        self._output = output
-
-    def write(self, results: Sequence[Result]) -> None:
-        self._output.write(b"".join([result.provenance for result in results]))
-
-    def finish(self) -> None:
-        self._output.finish()
 
 
 def holds_data(path: str | None) -> bool:

@@ -7,7 +7,7 @@ from html2rdf.page import Page
 from html2rdf.report import RunError
 from html2rdf.runner.job import Job
 from html2rdf.runner.results import Result
-from html2rdf.runner.state.shelf import TRIPLES
+from html2rdf.runner.state.shelf import TRIPLES, Shelf
 from html2rdf.terms import graph_of
 
 
@@ -26,19 +26,33 @@ def stored_document(result: Result, job: Job) -> bytes:
     return result.ntriples
 
 
-def record_of(stored: Result) -> object:
+def restored(stored: Result, shelf: Shelf, job: Job, *, is_current: bool) -> Result:
+    """A result from the shelf, as this run's sinks need it.
+
+    One that is not current was stored by another pipeline or for another format, and is kept.
+    """
+    id = stored.entry.old.id
+    if job.options.output_shapes:
+        stored = stored._replace(ntriples=shelf.ntriples(id))
+    if job.records:
+        document = stored.document if job.writer else _record_of(stored)
+    elif not job.writer:
+        document = None if job.options.store else graph_of(shelf.ntriples(id))
+    elif not is_current:
+        run = Extraction(Page("", origin=stored.label), stored.iri or "", blank=False)
+        run.graph, run.graph_iri = graph_of(shelf.ntriples(id)), stored.graph
+        document = job.writer.page(run)
+    elif job.writes_lines:
+        document = job.lines_of(stored.document, stored.graph)
+    else:
+        return stored
+    return stored if document is stored.document else stored._replace(document=document)
+
+
+def _record_of(stored: Result) -> object:
     from html2rdf.scripts.model import Number
 
     try:
         return json.loads(stored.document, parse_float=Number)
     except RecursionError:
         raise RunError(f"{stored.label}: its record is nested too deeply for a state") from None
-
-
-def written_again(stored: Result, ntriples: bytes, job: Job) -> object:
-    """From its triples, for a page that was stored in another format or with other prefixes."""
-    if not job.writer:
-        return None if job.options.store else graph_of(ntriples)
-    run = Extraction(Page("", origin=stored.label), stored.iri or "", blank=False)
-    run.graph, run.graph_iri = graph_of(ntriples), stored.graph
-    return job.writer.page(run)

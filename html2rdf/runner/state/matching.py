@@ -8,9 +8,9 @@ from html2rdf.errors import PageError
 from html2rdf.operations import OPERATIONS
 from html2rdf.page import Page, Source, Unchanged, Unreadable
 from html2rdf.runner.job import Job
-from html2rdf.runner.revisits import digest_of
 from html2rdf.runner.state.databases import as_blob, as_text
 from html2rdf.runner.state.shelf import Entry, Row, Shelf
+from html2rdf.runner.tasks import digest_of
 from html2rdf.sources.files import File
 
 _MOST_SHARED_DIGESTS = 5_000

@@ -10,12 +10,12 @@ from html2rdf.page import Page, Source, Unchanged, Unreadable
 from html2rdf.runner.job import Job
 from html2rdf.runner.pool import SHARE_BYTES
 from html2rdf.runner.results import Findings, Result
-from html2rdf.runner.revisits import Revisit, Task
 from html2rdf.runner.state.databases import as_blob
-from html2rdf.runner.state.documents import record_of, stored_document, written_again
+from html2rdf.runner.state.documents import restored, stored_document
 from html2rdf.runner.state.matching import Match, Matcher
 from html2rdf.runner.state.missing import Missing
 from html2rdf.runner.state.shelf import Entry, Row, Shelf
+from html2rdf.runner.tasks import Recheck, Task
 
 Extract = Callable[[Iterable[Task]], Iterator[list[Result]]]
 
@@ -88,10 +88,10 @@ class Recall:
                 yield source
             else:
                 is_comparable = old and old.recipe == turn.entry.recipe
-                yield Revisit(source, old.digest if old and is_comparable else b"")
+                yield Recheck(source, old.digest if old and is_comparable else b"")
 
     def _in_turn(self, turns: deque[Match], fresh: Iterator[Result]) -> Iterator[Result]:
-        """As far as the fresh results reach."""
+        """The results of the waiting pages in order, up to one that a worker has yet to give."""
         while turns:
             if turns[0].entry.is_stored:
                 label, entry, _, _ = turns.popleft()
@@ -103,7 +103,7 @@ class Recall:
 
     def _judged(self, turn: Match, result: Result) -> Result:
         entry, found = turn.entry, result.findings
-        if not (result.iri or found.failed):
+        if not (result.iri or found.failed):  # A recheck found the content as it was.
             return self._stored(turn.label, entry._replace(is_stored=True))
         may_be_kept = not (found.has_values or turn.is_gone or self._job.options.force)
         if entry.old and may_be_kept and (reason := self._loss(entry.old, result)):
@@ -154,23 +154,12 @@ class Recall:
 
     def _stored(self, label: str | None, entry: Entry, *, is_current: bool = True) -> Result:
         assert entry.old
-        job, result = self._job, self._shelf.result(entry.old.id, label, entry)
-        if job.options.output_shapes:
-            result = result._replace(ntriples=self._shelf.ntriples(entry.old.id))
-        if is_current and job.writes_lines:
-            lines = job.lines_of(result.document, result.graph)
-            return result if lines is result.document else result._replace(document=lines)
-        if job.writer and (is_current or job.records):
-            return result
-        if job.records:
-            return result._replace(document=record_of(result))
-        is_needed = job.writer or not job.options.store
-        ntriples = self._shelf.ntriples(entry.old.id) if is_needed else b""
-        return result._replace(document=written_again(result, ntriples, job))
+        result = self._shelf.result(entry.old.id, label, entry)
+        return restored(result, self._shelf, self._job, is_current=is_current)
 
 
 def _in_shares(results: Iterable[Result]) -> Iterator[list[Result]]:
-    """Lists that are small enough to hold."""
+    """In lists of limited size, since a run of unchanged pages may be the whole dataset."""
     share: list[Result] = []
     weight = 0
     for result in results:

@@ -20,11 +20,11 @@ from html2rdf.sources.archives.zip import zip_pages
 from html2rdf.sources.compression import DAMAGE, unpacked
 from html2rdf.sources.kinds import ArchiveKind
 from html2rdf.sources.locations import STANDARD_INPUT
-from html2rdf.sources.tally import Tally
+from html2rdf.sources.notices import Notices
 
 
 def archive_pages(
-    path: str, kind: ArchiveKind, options: Options, tally: Tally, pipe: Any = None
+    path: str, kind: ArchiveKind, options: Options, notices: Notices, pipe: Any = None
 ) -> Iterator[Source]:
     """The pages in their order. If the archive is cut or damaged, the last source says so.
 
@@ -35,20 +35,20 @@ def archive_pages(
     archive = Archive("standard input" if is_piped else path, base, options.size_limit_in_bytes)
     revisits, count = Revisits(), 0
 
-    def read(tally: Tally) -> Iterator[Source]:
+    def read(notices: Notices) -> Iterator[Source]:
         with nullcontext(pipe) if pipe else unpacked(path) as stream:
-            reading = Reading(archive, tally, revisits)
+            reading = Reading(archive, notices, revisits)
             if kind == "tar":
-                yield from tar_pages(stream, archive, tally)
+                yield from tar_pages(stream, archive, notices)
             else:
                 yield from (warc_pages if kind == "warc" else zip_pages)(stream, reading)
 
     try:
-        for source in read(tally):
+        for source in read(notices):
             count += 1
             yield source
         if revisits and not pipe:
-            yield from revisits.resolved(lambda: read(Tally()), tally)
+            yield from revisits.resolved(lambda: read(Notices()), notices)
     except DAMAGE as error:
         where = f"after page {count:,}" if count else "before its first page"
         if isinstance(error, EOFError):
@@ -60,5 +60,5 @@ def archive_pages(
         yield Unreadable(archive.path, reason, key="" if count else archive.path, hides_pages=True)
     else:
         if not count:
-            tally.add("an archive holds no pages", archive.path)
-    revisits.count_unresolved(tally)
+            notices.add("an archive holds no pages", archive.path)
+    revisits.count_unresolved(notices)

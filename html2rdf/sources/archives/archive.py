@@ -11,7 +11,7 @@ from html2rdf.sources.compression import read_page
 from html2rdf.sources.files import page_of
 from html2rdf.sources.kinds import PAGE_NAME, why_passed_over
 from html2rdf.sources.naming import iri_under
-from html2rdf.sources.tally import Tally
+from html2rdf.sources.notices import Notices
 
 
 class Archive(NamedTuple):
@@ -23,14 +23,14 @@ class Archive(NamedTuple):
     def label(self, name: str) -> str:
         return f"{self.path}/{name}"
 
-    def page_name(self, member_name: str, tally: Tally) -> str | None:
+    def page_name(self, member_name: str, notices: Notices) -> str | None:
         """The path that a member would unpack to, if that is a page's."""
         name = posixpath.normpath(f"/{member_name.lstrip('/')}")[1:]
         if PAGE_NAME.search(name):
             return name
         if why_passed_over(name) and not posixpath.basename(name).startswith("."):
             reason = "like a page or an archive but not named .html, so unpack it"
-            tally.pass_over("member", reason, self.label(name))
+            notices.pass_over("member", reason, self.label(name))
         return None
 
     def unreadable(self, name: str, reason: str) -> Unreadable:

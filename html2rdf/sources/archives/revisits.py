@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from html2rdf.page import Source
 from html2rdf.sources.archives.responses import Capture
-from html2rdf.sources.tally import Tally
+from html2rdf.sources.notices import Notices
 
 REPEAT = "a revisit that repeats an earlier capture"
 
@@ -33,7 +33,7 @@ class Revisits:
             self._waiting.setdefault(digest, []).append(revisit)
 
     def resolved(
-        self, read_again: Callable[[], Iterator[Source]], tally: Tally
+        self, read_again: Callable[[], Iterator[Source]], notices: Notices
     ) -> Iterator[Source]:
         """A page for each address whose body was captured under another one."""
         self._is_resolving = True
@@ -41,13 +41,13 @@ class Revisits:
             if isinstance(source, Capture) and source.digest in self._waiting:
                 for revisit in self._waiting.pop(source.digest):
                     if revisit.address == source.address:
-                        tally.pass_over_capture(REPEAT, revisit.address)
+                        notices.pass_over_capture(REPEAT, revisit.address)
                     else:
                         yield source._replace(**revisit._asdict())
                 if not self._waiting:
                     return
 
-    def count_unresolved(self, tally: Tally) -> None:
+    def count_unresolved(self, notices: Notices) -> None:
         for revisits in self._waiting.values():
             for revisit in revisits:
-                tally.pass_over_capture("a revisit of a body stored elsewhere", revisit.address)
+                notices.pass_over_capture("a revisit of a body stored elsewhere", revisit.address)

@@ -6,7 +6,7 @@ from typing import Any
 
 from html2rdf.page import Source
 from html2rdf.sources.archives.archive import Archive, Member
-from html2rdf.sources.tally import Tally
+from html2rdf.sources.notices import Notices
 
 
 class _FromHere:
@@ -37,7 +37,7 @@ class _FromHere:
         return data
 
 
-def tar_pages(stream: Any, archive: Archive, tally: Tally) -> Iterator[Source]:
+def tar_pages(stream: Any, archive: Archive, notices: Notices) -> Iterator[Source]:
     """Each member is opened by itself: a `TarFile` keeps them all, and takes damage for the end."""
     while _skip_padding(stream):
         rest: Any = _FromHere(stream)
@@ -48,7 +48,7 @@ def tar_pages(stream: Any, archive: Archive, tally: Tally) -> Iterator[Source]:
         except (tarfile.TarError, RecursionError):
             raise ValueError("a member has no valid tar header") from None
         rest.ration += member.size
-        if name := archive.page_name(member.name, tally):
+        if name := archive.page_name(member.name, notices):
             if member.issym() or member.islnk():
                 yield archive.link(name)
             elif member.size > archive.size_limit:

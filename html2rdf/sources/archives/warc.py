@@ -15,7 +15,7 @@ from html2rdf.sources.archives.archive import Archive
 from html2rdf.sources.archives.responses import Capture, Response, fields_in, split_response
 from html2rdf.sources.archives.revisits import REPEAT, Revisit, Revisits
 from html2rdf.sources.compression import DAMAGE
-from html2rdf.sources.tally import Tally
+from html2rdf.sources.notices import Notices
 
 _HEAD_LIMIT = 1 << 18
 """The most that the headers of a record, or of a response, may take."""
@@ -26,7 +26,7 @@ _USERINFO = re.compile(r"(?<=://)[^/?#]*@")
 
 class Reading(NamedTuple):
     archive: Archive
-    tally: Tally
+    notices: Notices
     revisits: Revisits
 
 
@@ -86,10 +86,10 @@ def _record(stream: BufferedIOBase, fields: dict[str, str], reading: Reading) ->
         label, key = f"{archive.path}: {address} ({date})", address
         record = f"{date} {fields.get('warc-record-id')}"
         if reason := response.why_no_page(fields.get("warc-identified-payload-type")):
-            reading.tally.pass_over_capture(reason, address, is_gone=response.status in _LEFT)
+            reading.notices.pass_over_capture(reason, address, is_gone=response.status in _LEFT)
         elif kind == "revisit":
             if fields.get("warc-refers-to-target-uri", "").strip("<>") == target:
-                reading.tally.pass_over_capture(REPEAT, address)
+                reading.notices.pass_over_capture(REPEAT, address)
             else:
                 reading.revisits.add(digest or "no digest", Revisit(label, key, address, record))
         elif "warc-truncated" in fields or "warc-segment-number" in fields:

@@ -71,7 +71,7 @@ def zip_pages(file: Any, reading: Reading) -> Iterator[Source]:
         for entry in _entries(whole) if whole else _without_directory(file):
             if whole and _is_warc(entry):
                 yield from _captures(whole, entry, reading)
-            elif name := archive.page_name(entry.name.replace("\\", "/"), reading.tally):
+            elif name := archive.page_name(entry.name.replace("\\", "/"), reading.notices):
                 yield _member(file, archive, name, entry)
 
 

@@ -11,8 +11,8 @@ from html2rdf.errors import needs_extra
 from html2rdf.options import Options
 from html2rdf.page import Page, Source, Unreadable
 from html2rdf.sources.files import File
+from html2rdf.sources.notices import Notices
 from html2rdf.sources.supply import Needs, Supply
-from html2rdf.sources.tally import Tally
 from html2rdf.sources.web.diversions import Finished, without_diversions
 from html2rdf.sources.web.links import Link, LinkQueue, Recent
 from html2rdf.sources.web.messages import Login, Request, Response, custom_headers
@@ -39,11 +39,13 @@ class Crawl(Supply):
         self,
         sources: Iterable[Source],
         total: int | None,
-        tally: Tally,
+        notices: Notices,
         options: Options,
         needs: Needs,
     ) -> None:
-        super().__init__(sources, None if needs.follows_links or options.sitemap else total, tally)
+        super().__init__(
+            sources, None if needs.follows_links or options.sitemap else total, notices
+        )
         self._options, self._needs = options, needs
         self._sitemaps = [listed(url) for url in options.sitemap]
         self._common_headers, self._secret_headers = custom_headers(options.header)
@@ -161,7 +163,7 @@ class Crawl(Supply):
                 continue
             for request in self._requests([link]):
                 if (room := room - 1) < 0:
-                    self.tally.add("did not read a sitemap past --max-pages", request.url.text)
+                    self.notices.add("did not read a sitemap past --max-pages", request.url.text)
                     return
                 yield self._start(request)
 
@@ -170,12 +172,12 @@ class Crawl(Supply):
         for target, from_private, from_local in links:
             if not (url := web_url(target)):
                 if target.lower().startswith("file:") and self._left_alone.is_new(target):
-                    self.tally.skip(LOCAL_FILE, target)
+                    self.notices.skip(LOCAL_FILE, target)
             elif (identity := self._identity(url)) in self._seen:
                 continue
             elif url not in self._scope:
                 if self._left_alone.is_new(identity):
-                    self.tally.skip(OTHER_ORIGIN, url.text)
+                    self.notices.skip(OTHER_ORIGIN, url.text)
             else:
                 self._seen.add(identity)
                 is_named = url.origin in self._logins or url.origin in self._scope.named
@@ -193,7 +195,7 @@ class Crawl(Supply):
             self.cut_short += "set --max-pages"
         else:
             event = f"did not follow {links} past the {limit} (raise --max-pages), first"
-            self.tally.add(event, left[0].url.text)
+            self.notices.add(event, left[0].url.text)
 
     def _wave(self, starts: Iterable[Started]) -> Iterator[Source]:
         if self._session:
@@ -247,13 +249,13 @@ class Crawl(Supply):
         if source:
             self.from_cache += visit.is_cached and not isinstance(source, Unreadable)
             for kind, example in visit.warnings:
-                self.tally.add(kind, example)
+                self.notices.add(kind, example)
         elif visit.skipped:
-            self.tally.skip(visit.skipped, asked.text)
+            self.notices.skip(visit.skipped, asked.text)
         elif visit.is_listed:
-            self.tally.add("an input led to the same page as an earlier one", asked.text)
+            self.notices.add("an input led to the same page as an earlier one", asked.text)
         elif visit.is_diverted:
-            self.tally.add("a temporary redirect sent a link to a page that was read", asked.text)
+            self.notices.add("a temporary redirect sent a link to a page that was read", asked.text)
         return source
 
     def _has_page(self, identity: str) -> bool:

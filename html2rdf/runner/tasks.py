@@ -1,4 +1,4 @@
-"""Telling by its content that a page has not changed, when its stamp cannot."""
+"""What a worker can be given: a page, a page to compare with its last content, or a draft."""
 
 from typing import NamedTuple
 
@@ -7,8 +7,8 @@ from html2rdf.runner.results import Draft
 from html2rdf.sources.files import File
 
 
-class Revisit(NamedTuple):
-    """A page for a state. The worker that reads it extracts it only if its digest is another."""
+class Recheck(NamedTuple):
+    """A page whose stamp cannot show that it is unchanged. It is extracted if its digest is new."""
 
     source: Source
     digest: bytes
@@ -21,11 +21,14 @@ class Revisit(NamedTuple):
         return digest_of(page, is_file=isinstance(self.source, File))
 
 
-Task = Source | Revisit | Draft
+Task = Source | Recheck | Draft
 
 
 def digest_of(page: Page, *, is_file: bool = False) -> bytes:
-    """Empty for a tree. All else about a file follows from its IRI, so its links share a digest."""
+    """Of the markup and all that decides how it is read. Empty for a tree, which has no bytes.
+
+    For a file, the state's key decides the rest, so hard links to one file have one digest.
+    """
     from hashlib import sha256
 
     markup = page.markup

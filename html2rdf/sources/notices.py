@@ -1,4 +1,4 @@
-"""An account of what a run left out, for its warnings."""
+"""What the sources left out or have to warn of."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -6,14 +6,13 @@ from collections.abc import Callable
 from html2rdf.errors import printable
 
 
-class Tally:
+class Notices:
     """One warning for each kind of event, however often it happens."""
 
     def __init__(self, is_remembered: Callable[[str], object] = lambda _: False) -> None:
         """`is_remembered` says whether a state has the page with some key."""
         self._is_remembered = is_remembered
         self.withheld: dict[str, str] = {}
-        """By key: why the inputs do not give a remembered page that they show to exist."""
         self._counts: Counter[tuple[str, str]] = Counter()
         self._examples: dict[tuple[str, str], str] = {}
 
