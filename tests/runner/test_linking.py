@@ -64,8 +64,10 @@ def test_the_link_is_in_the_graph_of_the_page_that_mentions():
 
 @pytest.mark.parametrize("format", ["nq", "ttl", "jsonl", "csv"])
 def test_any_number_of_workers_gives_the_same_bytes(format):
+    # Each row of a table repeats all of its page's mentions.
+    mentions = 50 if format == "csv" else 2000
     for n in range(30):
-        names = [f"t{(n * 7 + k) % 35}" for k in range(2000)]
+        names = [f"t{(n * 7 + k) % 35}" for k in range(mentions)]
         write(f"site/{n}.html", page([f"t{n}"], names, 100_000))
     (alone, report), (together, other) = (run(format=format, workers=n) for n in (1, 3))
     assert alone == together and report.as_json() == other.as_json()
