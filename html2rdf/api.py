@@ -196,9 +196,9 @@ def _collect(
     try:
         report = run_job(job, inputs, [lambda _: _Collector(lambda page: add(result, page))])
     except RunError as error:
-        # With no file to protect, pages that all failed are problems like any others.
+        # With no state to protect, pages that all failed are problems like any others.
         report = error.report
-        if not report.pages or report.failed_pages < report.pages:
+        if job.options.state or not report.pages or report.failed_pages < report.pages:
             raise
     for warning in report.warnings:
         warnings.warn(warning, stacklevel=3)

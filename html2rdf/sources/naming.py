@@ -58,7 +58,7 @@ def root_of(paths: Sequence[str], options: Options) -> Root:
         raise UsageError("the files are on different drives; give their folders instead") from None
     if len(paths) > 1 or not options.base:
         return root
-    if unquote(options.base).endswith(f"/{root.name_of(paths[0])}"):
+    if unquote(options.base).endswith(f"/{os.path.basename(paths[0])}"):
         return _OwnAddress(os.fspath(options.root or min(folders)), options.base)
     if options.store and options.root is None and not os.path.samefile(min(folders), "."):
         raise UsageError(

@@ -30,9 +30,8 @@ def piped(path: str, options: Options, notices: Notices) -> Iterable[Source]:
             if kind := archive_kind(stream.peek(HEAD_BYTES), path):
                 from html2rdf.sources.archives import archive_pages
 
-                return _closing(
-                    archive_pages(path, kind, options, notices, stream), stack.pop_all()
-                )
+                pages = archive_pages(path, kind, options, notices, stream)
+                return _closing(pages, stack.pop_all())
             content = read_page(stream, options.size_limit_in_bytes)
         if not content and path == STANDARD_INPUT:
             raise UsageError("standard input is empty")

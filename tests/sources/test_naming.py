@@ -39,6 +39,7 @@ def test_a_file_has_one_iri_however_it_is_given():
 def test_one_file_keeps_its_bare_name_or_takes_its_own_address():
     assert names(FILES[1]) == {FILES[1]: "index.html"}
     assert names(FILES[1], f"{BASE}garden/index.html") == {FILES[1]: "garden/index.html"}
+    assert names(FILES[1], f"{BASE}index.html", root="site") == {FILES[1]: "index.html"}
     assert names(FILES[2], f"{BASE}saw%20é.html") == {FILES[2]: "saw%20é.html"}
 
 

@@ -132,9 +132,8 @@ class Shelf:
             id = self._last = self._last + 1
             entry, ntriples = result.entry, result.ntriples
             graph = as_blob(result.graph) if result.graph and ntriples else None
-            rows.append(
-                (id, entry.key, entry.stamp, entry.recipe, result.digest, entry.linked, graph)
-            )
+            row = Row(id, entry.key, entry.stamp, entry.recipe, result.digest, entry.linked)
+            rows.append((*row, graph))
             found = result.findings.as_json()
             facts = _to_json([result.label, result.iri, result.graph, result.links, found])
             own_document = None if document == ntriples else document

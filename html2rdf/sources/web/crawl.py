@@ -43,9 +43,8 @@ class Crawl(Supply):
         options: Options,
         needs: Needs,
     ) -> None:
-        super().__init__(
-            sources, None if needs.follows_links or options.sitemap else total, notices
-        )
+        self._finds_pages = needs.follows_links or bool(options.sitemap)
+        super().__init__(sources, None if self._finds_pages else total, notices)
         self._options, self._needs = options, needs
         self._sitemaps = [listed(url) for url in options.sitemap]
         self._common_headers, self._secret_headers = custom_headers(options.header)
@@ -53,10 +52,13 @@ class Crawl(Supply):
         self._session: Session | None = None
         self._logins: dict[str, Login] = {}
         self._private_pages: set[str] = set()
+        """The pages whose links may lead to private addresses."""
         self._local_pages: set[str] = set()
+        """The addresses of the inputs that are not from the web."""
         self._kept_pages: set[str] = set()
         """The identities of the pages that have failed, and that a state has from its last run."""
         self._seen: set[str] = set()
+        """The identities of the URLs that no link need lead to again."""
         self._links, self._left_alone = LinkQueue(), Recent()
         self._count = 0
         base = web_url(options.base or "")
@@ -114,7 +116,7 @@ class Crawl(Supply):
         if isinstance(source, Listed):
             self._start_at(source.url, login := self._login_of(source))
             return self._start(Request(source.url, True, login), is_listed=True)
-        if not (self._needs.follows_links or self._options.browser or self._sitemaps):
+        if not (self._finds_pages or self._options.browser):
             return source
         # A page in an archive has an address, but claims no IRI before it is read.
         iri = source.iri or getattr(source, "address", None) or self._options.base
@@ -133,7 +135,7 @@ class Crawl(Supply):
         return source
 
     def _start_at(self, url: Url, login: Login) -> None:
-        if self._needs.follows_links or self._sitemaps:
+        if self._finds_pages:
             self._seen.add(self._identity(url))
             self._open_origin(url, login)
 
@@ -223,6 +225,7 @@ class Crawl(Supply):
         return visit
 
     def _page_of(self, visit: Visit) -> Source | None:
+        """None if it was left alone, or ended at a page that the run has already."""
         source, asked, last = visit.source, visit.request.url, visit.last_url
         if last and visit.is_private and last.origin == asked.origin:
             self._private_pages.add(last.key)  # If it is kept, so are its links.
@@ -234,7 +237,7 @@ class Crawl(Supply):
             self._scope.visited.add(identity)
             if visit.is_listed:
                 self._start_at(visit.url, visit.request.login)
-            elif self._needs.follows_links or self._sitemaps:
+            elif self._finds_pages:
                 self._seen.add(identity)
             if source and visit.is_private and self._needs.follows_links:
                 self._private_pages.add(visit.url.key)

@@ -297,6 +297,14 @@ def test_graph_and_records_have_a_memory_too(parsed):
     assert (again, again[1]["schema:price"][0].text, parsed) == (records, "2.50", [])
 
 
+def test_graph_says_that_a_run_is_suspect_even_if_problems_are_let_pass():
+    SHOP.graph("in", state="state")
+    for name in "abcdef":
+        write(f"in/{name}.html", "<p>Back soon")
+    with pytest.raises(RunError, match="suspect"):
+        SHOP.graph("in", state="state", on_problem=print)
+
+
 def test_the_order_holds_among_workers_and_long_stretches_of_unchanged_pages(monkeypatch):
     monkeypatch.setattr(recall, "_MOST_WAITING", 7)
     for number in range(60):
