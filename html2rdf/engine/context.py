@@ -66,7 +66,8 @@ class Extraction:
         return state
 
     def finish(self) -> None:
-        self._close_lists()
+        if self.open_lists:
+            self._close_lists()
         # Resources are made level by level, but read best with each one's parts right after it.
         if self.parts:
             graph, self.graph = self.graph, {}

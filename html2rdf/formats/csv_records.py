@@ -132,6 +132,8 @@ def _layout(
 
 
 def _without_commands(cell: str) -> str:
+    if cell.isprintable():
+        return cell
     data = cell.encode("utf-8", "backslashreplace")
     return cell if (escaped := escape_commands(data)) is data else escaped.decode()
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import chain
+from operator import itemgetter
 
 from html2rdf.dom.dialects import compile_xpath, selector
 from html2rdf.dom.tree import Finder
@@ -122,10 +123,10 @@ def _pick_fault(options: Options) -> str | None:
     searches=True,
     fault=_pick_fault,
 )
-def _pick(action: Action, kind: Kind, setup: Setup) -> Function:
+def _pick(action: Action, kind: Kind, setup: Setup) -> Batched:
     """Some members of the list, by position."""
-    wanted = as_slice(action.options.get("slice", action.options.get("index")))
-    return lambda item, _: item[wanted]
+    pick = itemgetter(as_slice(action.options.get("slice", action.options.get("index"))))
+    return Batched(lambda items, _: list(map(pick, items)))
 
 
 def as_slice(part: int | tuple[int | None, int | None]) -> slice:

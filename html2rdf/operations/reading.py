@@ -154,7 +154,8 @@ def _read(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
 
     def read(items: list[Item], contexts: list[Context]) -> Any:
         page, plain = contexts[0], way == "all"
-        if way in ("all", "visible") and (sole := sole_members(items)):
+        # A column of one plain text would cost more than it saves.
+        if (way == "visible" or (plain and len(items) > 1)) and (sole := sole_members(items)):
             if plain:
                 return text_batch(texts_of(sole), sole, form, keep_empty=keep_empty)
             if not page.tree.has_groups and are_plainly_drawn(sole):
