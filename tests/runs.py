@@ -1,6 +1,8 @@
 """Pages for the tests of whole runs, which use the `pipeline` fixture."""
 
+import os
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -17,6 +19,16 @@ def write(name, content="<b>1</b>"):
 def corpus(pages=40):
     for number in range(pages):
         write(f"many/{number}.html", f"<b>{number}</b><b>no</b>{' ' * 200_000}")
+
+
+def opened_once_read(pipe, process):
+    """The writing end of a named pipe. A plain `open` would wait for ever if the process died."""
+    while process.poll() is None:
+        try:
+            return open(os.open(pipe, os.O_WRONLY | os.O_NONBLOCK), "wb")
+        except OSError:
+            time.sleep(0.01)
+    pytest.fail(f"it ended with status {process.returncode}: {process.communicate()[1]}")
 
 
 def subjects(triples):

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from runs import corpus, posix
+from runs import corpus, opened_once_read, posix
 
 import html2rdf
 
@@ -58,8 +58,8 @@ def test_a_signal_leaves_the_old_output_and_no_worker(old_output, victim, number
         "--workers=2",
     ]
     process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True)
-    # Opening a pipe waits for its reader, so from here on a worker is in the middle of the run.
-    with open("many/never.html", "wb"):
+    # From here on, a worker is in the middle of the run.
+    with opened_once_read("many/never.html", process):
         children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
         targets = {"group": [-process.pid], "parent": [process.pid], "workers": children}
         for pid in targets[victim]:

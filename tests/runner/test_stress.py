@@ -15,6 +15,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from runs import opened_once_read
 
 import html2rdf
 from html2rdf import Page, RunError, UsageError
@@ -191,7 +192,7 @@ def test_a_repeated_signal_does_not_cut_the_cleaning_short():
     os.mkfifo("in/never.html")
     command = [sys.executable, "-m", "html2rdf", "run", "p.yaml", "in", "-o", "o.nt"]
     process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
-    with open("in/never.html", "wb"):
+    with opened_once_read("in/never.html", process):
         while process.poll() is None:
             process.send_signal(signal.SIGTERM)
     assert (process.communicate()[1], is_kept()) == ("html2rdf: interrupted\n", True)
