@@ -21,6 +21,17 @@ def corpus(pages=40):
         write(f"many/{number}.html", f"<b>{number}</b><b>no</b>{' ' * 200_000}")
 
 
+def with_room_for(size):
+    """Keywords for a process that can write no larger file."""
+    import resource
+
+    return {
+        "preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)),
+        # Python would cache a module's byte code cut short, and every later import would fail.
+        "env": os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
+    }
+
+
 def opened_once_read(pipe, process):
     """The writing end of a named pipe. A plain `open` would wait for ever if the process died."""
     while process.poll() is None:

@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from runs import corpus, posix, write
+from runs import corpus, posix, with_room_for, write
 
 pytestmark = pytest.mark.usefixtures("pipeline")
 
@@ -25,11 +25,8 @@ def test_fail_fast_leaves_the_old_output(cli, old_output):
 
 @posix
 def test_a_full_disk_leaves_the_old_output(cli, old_output):
-    import resource
-
     corpus()
-    limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999))  # noqa: E731
-    done = cli("run", "p.yaml", "many", "-o", old_output, preexec_fn=limit)
+    done = cli("run", "p.yaml", "many", "-o", old_output, **with_room_for(999))
     assert done.returncode == 3
     assert "cannot write out/o.nt" in done.stderr
     with open("/dev/full", "wb") as full:

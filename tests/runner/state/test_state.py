@@ -10,7 +10,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from runs import posix, write
+from runs import posix, with_room_for, write
 
 import html2rdf
 from html2rdf import Page, RunError, UsageError
@@ -377,15 +377,12 @@ def test_the_last_good_run_can_be_read():
 
 @posix
 def test_a_disk_that_fills_as_the_state_is_saved(cli):
-    import resource
-
     command = ["run", "p.yaml", "in", "--state", "state", "-o", "o.nt", "--changes", "c.rdfp"]
     write("in/a.html", "<b>1</b>")
     cli(*command)
     for number in range(100):
         write(f"in/{number}.html", f"<b>{number}</b>")
-    room = (os.path.getsize("state/triples.sqlite"),) * 2
-    done = cli(*command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, room))
+    done = cli(*command, **with_room_for(os.path.getsize("state/triples.sqlite")))
     assert (done.returncode, "outputs are new" in done.stderr) == (3, True)
     assert "not replaced" not in done.stderr
     changes = Path("c.rdfp").read_text()
