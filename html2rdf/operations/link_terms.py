@@ -21,7 +21,7 @@ _ORDINARY = lazy_regex(
     r"(?:https?://|\.{0,2}/|#\w|[\w/-]++\.(?:html?|php|jpe?g|png)(?![^?#]))[^\s{<;|,]*+",
     re.ASCII,
 )
-_PLAIN_IRI = lazy_regex(r"https?://[a-z0-9.-]++(?:/(?!\.)[\w.:-]*+)++(?:#[\w.:-]*+)?", re.ASCII)
+PLAIN_IRI = lazy_regex(r"https?://[a-z0-9.-]++(?:/(?!\.)[\w.:-]*+)++(?:#[\w.:-]*+)?", re.ASCII)
 
 
 def resolve_link(link: str, context: Context, *, as_name: bool = False) -> str:
@@ -50,7 +50,7 @@ def constant_link(text: str, options: Options, settings: Settings) -> str:
 def ordinary_links(column: TextColumn, context: Context) -> list[str] | None:
     """The terms of a whole batch, if all of it is plainly links."""
     if column.form == "iri" or (
-        column.form == "constant" and all(map(_PLAIN_IRI.fullmatch, column.texts))
+        column.form == "constant" and all(map(PLAIN_IRI.fullmatch, column.texts))
     ):
         return [f"<{iri}>" for iri in column.texts]
     if column.form == "constant" or context.tree.base.startswith("file:"):
@@ -70,7 +70,7 @@ def link_terms(action: Action, settings: Settings) -> Callable[[Text, Context], 
         text, element, raw, form = member
         if not text:
             return []
-        if form == "iri" or (form == "constant" and _PLAIN_IRI.fullmatch(text)):
+        if form == "iri" or (form == "constant" and PLAIN_IRI.fullmatch(text)):
             return [(f"<{text}>", element, raw, form)]
         if form == "constant":
             found = [resolve_link(constant_link(text, options, settings), context, as_name=True)]

@@ -15,6 +15,7 @@ from html2rdf.engine.setup import Setup
 from html2rdf.engine.sightings import Sightings, Topic
 from html2rdf.errors import Misfit, did_you_mean, quoted
 from html2rdf.operations.cleaning import cleaning
+from html2rdf.operations.link_terms import PLAIN_IRI
 from html2rdf.texts import Form, Text
 
 _LONGEST_LISTED = 300
@@ -92,7 +93,10 @@ def _lookup(action: Action, kind: Kind, setup: Setup) -> Batched:
     topic: Topic = "unmatched" if choice == "problem" else "let pass"
     no_links: set[str] = set()
     if given and options.get("links"):
-        no_links.update(filterfalse(names_a_link, given.all_answers()))
+        unusual = list(filterfalse(PLAIN_IRI.fullmatch, given.all_answers()))
+        no_links.update(filterfalse(names_a_link, unusual))
+        # Each answer is then looked at once, not at each of its mentions.
+        form = form if unusual else "iri"
 
     def look_up(member: Text, context: Context) -> list[Text]:
         text, element, raw, its_form = member

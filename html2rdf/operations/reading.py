@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from html2rdf.dom import Element, Node, attribute_of
@@ -10,7 +11,7 @@ from html2rdf.dom.dialects import selector
 from html2rdf.dom.drawn import are_plainly_drawn
 from html2rdf.dom.markup import markup_of
 from html2rdf.dom.text import text_of, texts_of
-from html2rdf.engine.batches import sole_members, text_batch
+from html2rdf.engine.batches import TextColumn, sole_members, text_batch
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, Function, Item, Kind, each_member, element_of
 from html2rdf.engine.keys import Key, Shape
@@ -19,6 +20,7 @@ from html2rdf.engine.model import Action
 from html2rdf.engine.operation import ANY_KIND, ELEMENTS, Flow, Options, Stage, Study, operation
 from html2rdf.engine.setup import Setup
 from html2rdf.errors import quoted
+from html2rdf.links import reads_as_srcset, srcset_links
 from html2rdf.operations.link_terms import resolve_link
 from html2rdf.texts import Form, Text
 
@@ -105,9 +107,12 @@ def _attribute_reader(written: str | tuple[str, ...], action: Action, setup: Set
         return results
 
     def absolute(link: Text, context: Context) -> list[Text]:
-        if has_several and not names[chosen(link[1])].startswith("abs:"):
+        name = names[chosen(link[1]) if has_several else 0]
+        if not name.startswith("abs:"):
             return [link]
-        return [(resolve_link(link[0], context), *link[1:])]
+        is_set = name.endswith("srcset") and reads_as_srcset(link[0], expected=True)
+        written = srcset_links(link[0]) if is_set else [link[0]]
+        return [(resolve_link(one, context), *link[1:]) for one in written]
 
     if names != bare_names:
         return Batched(in_line([attribute, each_member(absolute, action.label).function]))
@@ -154,13 +159,18 @@ def _read(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
 
     def read(items: list[Item], contexts: list[Context]) -> Any:
         page, plain = contexts[0], way == "all"
-        # A column of one plain text would cost more than it saves.
-        if (way == "visible" or (plain and len(items) > 1)) and (sole := sole_members(items)):
-            if plain:
-                return text_batch(texts_of(sole), sole, form, keep_empty=keep_empty)
-            if not page.tree.has_groups and are_plainly_drawn(sole):
-                texts = dom_text.without_edge_marks(texts_of(sole))
-                return text_batch(texts, sole, form, keep_empty=keep_empty)
+        # A column of a few plain texts would cost more than it saves.
+        if plain and sum(map(len, items)) > 4 and all(items):
+            members = list(chain.from_iterable(items))
+            texts, sizes = texts_of(members), list(map(len, items))
+            if len(members) == len(items):
+                return text_batch(texts, members, form, keep_empty=keep_empty)
+            column = TextColumn(texts, members, texts, form, sizes)
+            return column if keep_empty or all(texts) else [[t for t in i if t[0]] for i in column]
+        is_visible = way == "visible" and not page.tree.has_groups
+        if is_visible and (sole := sole_members(items)) and are_plainly_drawn(sole):
+            texts = dom_text.without_edge_marks(texts_of(sole))
+            return text_batch(texts, sole, form, keep_empty=keep_empty)
         results = []
         for elements in items:
             found = []

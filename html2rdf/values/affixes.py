@@ -75,6 +75,8 @@ def is_negative(before: str, after: str, style: NumberStyle) -> bool:
     # These come first, since the remedies below pick out the digits and would lose the meaning.
     own = re.split(r"[0-9\[]", after)[0] or " "
     _check_magnitude(before, own, style)
+    if re.match(r" ?[π𝜋](?![\w.])", own):
+        raise Misfit("is a multiple of π, so its digits are not its value; keep it as text")
     if minus := _MAY_MEAN_MINUS(before) or _SOUTH_OR_WEST(own) or _ERA_OR_DEBIT(own):
         raise Misfit(
             f"has {quoted(minus[0].strip())}, which may make it negative; if so, use "

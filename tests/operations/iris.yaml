@@ -28,7 +28,10 @@
           ex:a: {attribute: srcset, as: iri}
           ex:b: {attribute: data-srcset, as: iri}
           ex:c: {attribute: data-set, as: iri}
-  graph: <> ex:image [ ex:a </w_1,h_2/a.jpg>, <b.jpg> ; ex:b <c.jpg>, <d.jpg> ; ex:c <e.jpg> ] .
+          ex:d: {attribute: "abs:srcset", as: iri}
+  graph: |
+    <> ex:image [ ex:a </w_1,h_2/a.jpg>, <b.jpg> ; ex:b <c.jpg>, <d.jpg> ; ex:c <e.jpg> ;
+      ex:d </w_1,h_2/a.jpg>, <b.jpg> ] .
 
 - name: a link is normalised, and a constant is not
   html: <a href="HTTP://A.example:80/caf%C3%A9"></a>

@@ -55,6 +55,7 @@
     more than one number: ["2 for 5", "3-5", "3–5 kg", "1/2", "10:30", "5 ft 11 in", "2×10^3"]
     magnitude: [1.2M, £7m, £7 m, 7m, 3 million, 5k, 5 K, 2 Mio., 3万, 4 lakh, $2bn, $5MM, 5 M€, 5 €m,
       12 kEUR, 2 dozen, 5k², 3 Millionen, €m 5, 1.5 Billion USD, ₹5L, 5 USD m]
+    multiple of π: [2π, 2 π rad]
     brackets: ["(5)", "($1,200.00)", "12[a]", "（5）"]
     qualifies: ["<5", "≥ 5", "~5", "5+", "±2", "up to 5", "from $5", "5 or more",
       "100以上", "5 and a half", "c. 1900"]
