@@ -11,6 +11,8 @@ from zipfile import ZipFile
 from programs import JSOUP_JAR
 from targets import MOST_MEMORY_GROWTH, MOST_TIME_GROWTH
 
+import html2rdf
+
 START, END = "<!-- figures: start -->", "<!-- figures: end -->"
 LIBRARIES = ("html2rdf", "turbohtml", "lxml", "rdflib", "frostwork", "parsel", "extruct", "pandas")
 UNITS = {"speed": "× as fast", "time": "× the time", "seconds": " s", "megabytes": " MB"}
@@ -35,6 +37,8 @@ SUMMARY = {
 
 def machine(with_java):
     installed = {package.name.lower(): package.version for package in distributions()}
+    # An editable install keeps the version that it was made with.
+    installed["html2rdf"] = html2rdf.__version__
     software = [f"Python {platform.python_version()}"]
     software += [f"{name} {installed[name]}" for name in LIBRARIES if name in installed]
     if with_java:

@@ -71,7 +71,8 @@ def _is_too_deep(root: Node) -> bool:
 
 def _open_templates(root: Node) -> None:
     """jsoup has a template's content as its children, and so selectors expect."""
-    for template in list(root.iter_elements("template")):
+    # A plain walk is quicker, but this builds the index of tags that later selectors use.
+    for template in root.select("template"):
         if len(template) and isinstance(content := template[0], DocumentFragment):
             children = list(content)
             content.extract()
