@@ -8,6 +8,7 @@ from html2rdf.compat.pages import selecting, tree_of
 from html2rdf.dom import Element, Tree, attribute_of
 from html2rdf.dom.markup import markup_of
 from html2rdf.dom.text import is_data, text_of
+from html2rdf.embedded import JSON_LD
 from html2rdf.errors import Misfit, UsageError, quoted
 
 Extract: TypeAlias = str | Sequence[str] | None
@@ -15,7 +16,6 @@ Read: TypeAlias = Callable[[Element, Tree], Any]
 Report: TypeAlias = Callable[[str, str], None]
 """Hears a message, and the text that it reads on from."""
 
-JSON_LD = 'script[type*="ld+json" i]'
 _ATTRIBUTE_NAME = re.compile(r"[^\s=/>]+").fullmatch
 
 

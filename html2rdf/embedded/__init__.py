@@ -6,7 +6,9 @@ from typing import cast
 
 from html2rdf.embedded.harvest import Harvest
 
-__all__ = ["Harvest", "extractor"]
+__all__ = ["JSON_LD", "Harvest", "extractor"]
+
+JSON_LD = 'script[type*="ld+json" i]'
 
 
 def extractor(syntax: str) -> Callable[[Harvest], None]:

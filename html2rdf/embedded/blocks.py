@@ -2,10 +2,11 @@
 
 from html2rdf.dom import Element, Node
 from html2rdf.dom.drawn import select_live
+from html2rdf.embedded import JSON_LD
 from html2rdf.scripts import queued_scripts
 
 _MEDIA_TYPE = "application/ld+json"
-_CANDIDATES = 'script[type*="ld+json" i], script:not([src], [type])'
+_CANDIDATES = f"{JSON_LD}, script:not([src], [type])"
 
 
 def json_ld_blocks(top: Node) -> list[tuple[str, Element]]:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from html2rdf.dom import Tree
 from html2rdf.dom.places import ElementPaths, enclosing
+from html2rdf.embedded import JSON_LD
 from html2rdf.engine.context import Context, Extraction
 from html2rdf.engine.items import Function, Item, Kind, element_of
 from html2rdf.engine.model import Action
@@ -13,7 +14,7 @@ from html2rdf.engine.operation import Writes
 from html2rdf.terms import literal, split_literal
 
 _MARKUP_OF = {
-    "json-ld": 'script[type*="ld+json" i]',
+    "json-ld": JSON_LD,
     "microdata": "[itemscope], [itemprop], [itemprop-reverse]",
     "rdfa": "[property], [typeof], [rel], [rev], [vocab]",
     "opengraph": 'meta[property*=":"], meta[name*=":"]',

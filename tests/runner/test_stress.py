@@ -15,13 +15,12 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from runs import opened_once_read
+from runs import opened_once_read, posix
 
 import html2rdf
 from html2rdf import Page, RunError, UsageError
 
 PIPELINE = "properties: {schema:n: {select: b, as: integer}}"
-linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux devices and signals")
 
 
 @pytest.fixture(autouse=True)
@@ -46,14 +45,14 @@ def is_kept():
     return Path("o.nt").read_text() == "old"
 
 
-@linux
+@posix
 @pytest.mark.parametrize("streams", [">&-", "2>&-", "<&- >&- 2>&-", "2>/dev/full", "2> >(true)"])
 def test_streams_that_a_run_does_not_need_change_nothing(streams):
     assert shell(f"run p.yaml in -o o.nt {streams}").returncode == 1
     assert Path("o.nt").read_text().count("\n") == 1
 
 
-@linux
+@posix
 @pytest.mark.parametrize(
     ("line", "status", "message"),
     [
@@ -75,7 +74,7 @@ def test_a_stream_or_file_that_cannot_serve(line, status, message):
     assert message in done.stderr
 
 
-@linux
+@posix
 @pytest.mark.parametrize("option", ["report", "provenance"])
 def test_only_the_reader_of_the_results_may_leave_early(pipeline, option):
     reading, writing = os.pipe()
@@ -86,13 +85,13 @@ def test_only_the_reader_of_the_results_may_leave_early(pipeline, option):
     assert is_kept()
 
 
-@linux
+@posix
 def test_a_descriptor_is_written_where_it_stands():
     shell("run p.yaml in -o /dev/stdout --format nt >> o.nt")
     assert Path("o.nt").read_text().startswith("old<file:")
 
 
-@linux
+@posix
 def test_help_in_an_ascii_locale(monkeypatch):
     for name, value in {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}.items():
         monkeypatch.setenv(name, value)
@@ -187,7 +186,7 @@ def test_errors_and_reports_pickle(pipeline):
         assert (str(copy), vars(copy)) == (str(raised.value), vars(raised.value))
 
 
-@linux
+@posix
 def test_a_repeated_signal_does_not_cut_the_cleaning_short():
     os.mkfifo("in/never.html")
     command = [sys.executable, "-m", "html2rdf", "run", "p.yaml", "in", "-o", "o.nt"]

@@ -10,11 +10,10 @@ from html2rdf.authoring.learning.areas import Area, Keys
 from html2rdf.authoring.learning.spots import Spot, contents_of, spot_at
 from html2rdf.authoring.learning.wanted import Wanted, folded
 from html2rdf.dom import Element
+from html2rdf.embedded import JSON_LD
 from html2rdf.embedded.blocks import json_ld_blocks
 from html2rdf.errors import Misfit
 from html2rdf.scripts import json_text, read_json, read_variable
-
-JSON_LD = 'script[type*="ld+json" i]'
 
 _MOST_PLACES = 12
 _LONGEST_SCRIPT = 500_000
