@@ -5,6 +5,7 @@ Strings hash, compare, join and cross between processes far faster than term obj
 
 import re
 from collections.abc import Iterator
+from itertools import repeat
 from typing import TypeAlias
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
@@ -31,6 +32,7 @@ Statements: TypeAlias = dict[str, None]
 PageGraph: TypeAlias = dict[str, Statements]
 """The triples of one page, by subject."""
 
+_ESCAPES = (("\\", "\\\\"), ('"', '\\"'), ("\n", "\\n"), ("\r", "\\r"))
 _ESCAPED = re.compile(r"\\(?:u(.{4})|(.))")
 _UNESCAPED = {"n": "\n", "r": "\r", '"': '"', "\\": "\\"}
 
@@ -42,8 +44,9 @@ def escape(text: str) -> str:
 def escape_each(texts: list[str]) -> list[str]:
     """Few texts need it, and one look at them all is quicker than a look at each."""
     joined = "".join(texts)
-    if '"' in joined or "\\" in joined or "\n" in joined or "\r" in joined:
-        return list(map(escape, texts))
+    for character, escaped in _ESCAPES:
+        if character in joined:
+            texts = list(map(str.replace, texts, repeat(character), repeat(escaped)))
     return texts
 
 

@@ -5,7 +5,7 @@ from html2rdf.api import load
 from html2rdf.cli import DONE, FAILED, PROBLEMS, flags
 from html2rdf.cli.printing import ProblemDigest, print_report, progress_bar, say, summary
 from html2rdf.report import RunError
-from html2rdf.runner.job import Processor
+from html2rdf.runner.processor import Processor
 
 
 def define(parser: argparse.ArgumentParser) -> None:

@@ -49,11 +49,11 @@ def misreading(markup: bytes, label: str | None, root: turbohtml.Node) -> str | 
 
 def _is_utf8(markup: bytes) -> bool:
     # In pieces it is a third faster, since most of them are ASCII.
-    decoder = codecs.getincrementaldecoder("utf-8")()
+    view, at = memoryview(markup), 0
     try:
-        for at in range(0, len(markup), _PIECE_BYTES):
-            decoder.decode(markup[at : at + _PIECE_BYTES])
-        decoder.decode(b"", final=True)
+        while (end := at + _PIECE_BYTES) < len(markup):
+            at += codecs.utf_8_decode(view[at:end])[1]
+        str(view[at:], "utf-8")
     except UnicodeError:
         return False
     return True

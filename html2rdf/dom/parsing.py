@@ -13,7 +13,9 @@ from html2rdf.page import Page
 PARSERS = ("html", "lxml", "xml")
 
 _CHILDLESS = ":empty:not(meta,br)"
-_REACHES_DEPTH_CAP = turbohtml.XPath(f"boolean({'/*' * 510})")
+# Each step costs time even once nothing is left, so the short path goes first.
+_IS_DEEP, _REACHES_DEPTH_CAP = (turbohtml.XPath(f"boolean({'/*' * n})") for n in (40, 510))
+_SHORTEST_DEEP_MARKUP = 1000
 _WHOLE_DOCUMENT = re.compile(r"<(?:!doctype|html|head|body)[\s>]", re.I)
 
 
@@ -42,7 +44,7 @@ def parse(page: Page, parser: str | None = None) -> Node:
         root = _parse_fragment(markup)
     else:
         root = _parse_html(markup, page.encoding)
-    if _is_too_deep(root):
+    if _is_too_deep(root, markup):
         return parse(page, "lxml")
     _open_templates(root)
     return root
@@ -51,7 +53,7 @@ def parse(page: Page, parser: str | None = None) -> Node:
 def fragment_from(markup: str, holder: Node, tree: Tree) -> Element:
     """Parse a text of the page. The group has the ancestors and the language of its holder."""
     group = _parse_fragment(markup)
-    if _is_too_deep(group):
+    if _is_too_deep(group, markup):
         raise Misfit("is nested too deeply to be read as markup")
     _open_templates(group)
     return tree.adopt(group, holder)
@@ -64,9 +66,11 @@ def _parse_fragment(markup: str) -> Element:
     return group
 
 
-def _is_too_deep(root: Node) -> bool:
+def _is_too_deep(root: Node, markup: str | bytes) -> bool:
     """Past its cap, the parser leaves every element empty, with the content beside it."""
-    return bool(root.select_one(_CHILDLESS) and _REACHES_DEPTH_CAP(root))
+    if len(markup) < _SHORTEST_DEEP_MARKUP:
+        return False
+    return bool(root.select_one(_CHILDLESS) and _IS_DEEP(root) and _REACHES_DEPTH_CAP(root))
 
 
 def _open_templates(root: Node) -> None:

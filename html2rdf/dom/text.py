@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Container, Iterator, Set
-from itertools import chain, groupby, repeat
+from itertools import groupby, repeat
 from operator import attrgetter
 from typing import Any
 
 from turbohtml import Comment, Element, Node, Text
 
 from html2rdf.dom.drawn import composed, is_hidden, not_plainly_drawn
+from html2rdf.dom.sieves import sieve
 
 # jsoup's block elements, with the form controls that would otherwise weld words.
 BLOCKS = frozenset(
@@ -23,10 +24,14 @@ _KEEPS_SPACE = frozenset({"pre", "textarea", "plaintext"})
 _SPECIAL = BLOCKS | _KEEPS_SPACE
 KEEPS_SPACE_SELECTOR = ",".join(sorted(_KEEPS_SPACE))
 
-_DATA_SELECTOR = ",".join(sorted(_DATA))
 _NOT_A_LINE = _DATA | _KEEPS_SPACE | {"menu", "ol", "table", "template", "ul"}
 _NOT_INLINE = _SPECIAL - {"br"} | {"datalist", "noembed", "rp", "summary"}
-_raw_text, _tag = attrgetter("text"), attrgetter("tag")
+_raw_text = attrgetter("text")
+# Each page compiles its selectors anew, so these name only the commonest inline tags.
+_INLINE = "a,span,b,i,em,strong,img"
+_SPECIAL_ITSELF = ",".join(["pre *", *sorted(_NOT_A_LINE)])
+_not_one_line = sieve(f":has(:not({_INLINE})),{_SPECIAL_ITSELF}")
+_not_lines = sieve(f":has(:not(br,{_INLINE},sup,code,time,abbr)),{_SPECIAL_ITSELF}")
 
 _CONTROLS = "".join(map(chr, range(33)))
 _SPACES = re.compile("[ \t\n\f\r\xa0]+")
@@ -51,25 +56,31 @@ def text_of(element: Any) -> str:
     ):
         return text_without(element, _NOTHING)
     # For inline markup and `br`, the parser's own rendering is nearly ours, and far quicker.
-    text: str = element.to_text()
-    if not text.isascii() and ("\xa0" in text or "\xad" in text or "\u200b" in text):
-        return normalize(text)
-    if "\n" in text:
-        return normalize(text) if "\n\n" in text else text.replace("\n", " ").strip(_CONTROLS)
-    return text.strip(_CONTROLS)
+    return _on_one_line(element.to_text())
 
 
 def texts_of(elements: list[Any]) -> list[str]:
-    """`text_of` each element. Where all hold only tidy, inline text, no Python runs for each."""
-    if len(elements) > 4 and _SPECIAL.isdisjoint(
-        map(_tag, chain.from_iterable(map(Node.select, elements, repeat("*"))))
-    ):
+    """`text_of` each element, with no Python run for those that hold only inline markup."""
+    if len(elements) < 4:
+        return list(map(text_of, elements))
+    if not (others := _not_one_line(elements)):
         texts = list(map(_raw_text, elements))
         joined = "|".join(texts)
-        is_tidy = joined.isprintable() and "  " not in joined
-        if is_tidy and not any(map(Node.matches, elements, repeat(_DATA_SELECTOR))):
+        if "\n" not in joined and joined.isprintable() and "  " not in joined:
             return list(map(str.strip, texts))
-    return list(map(text_of, elements))
+    walked = set(others and _not_lines(others))
+    return [text_of(e) if e in walked else _on_one_line(e.to_text()) for e in elements]
+
+
+def _on_one_line(rendered: str) -> str:
+    """`normalize`, for the parser's rendering, in which ordinary white space has collapsed."""
+    if "\xa0" in rendered or "\xad" in rendered or "\u200b" in rendered:
+        return normalize(rendered)
+    if "\n" in rendered:
+        if "\n\n" in rendered:
+            return normalize(rendered)
+        rendered = rendered.replace("\n", " ")
+    return rendered.strip(_CONTROLS)
 
 
 def text_without(element: Node, skip: Container[Node]) -> str:

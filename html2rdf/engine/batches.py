@@ -1,18 +1,67 @@
-"""Batches of texts, held without a list and a tuple for each."""
+"""Batches: the pages in one, and its texts held without a list and a tuple for each."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import chain, islice, repeat
-from typing import Any
+from itertools import accumulate, chain, groupby, islice, repeat
+from operator import attrgetter
+from typing import Any, TypeAlias
 
-from html2rdf.engine.context import Context
-from html2rdf.texts import Form
+from html2rdf.engine.context import Context, Extraction
+from html2rdf.engine.items import BatchFunction
+from html2rdf.texts import Form, Text
+
+Pages: TypeAlias = list[tuple[Extraction, slice]]
+"""Each page of a batch, with the places of its items, which stand together."""
+
+_run_of = attrgetter("run")
+
+
+class Paged(list[Context]):
+    """Contexts whose pages are known already."""
+
+    pages: Pages
+
+
+def pages_in(contexts: list[Context]) -> Pages:
+    if isinstance(contexts, Paged):
+        return contexts.pages
+    if contexts[0].run is contexts[-1].run:
+        return [(contexts[0].run, slice(0, len(contexts)))]
+    pages, stop = [], 0
+    for run, its_own in groupby(map(_run_of, contexts)):
+        pages.append((run, slice(stop, stop := stop + len([*its_own]))))
+    return pages
+
+
+def page_by_page(function: BatchFunction) -> BatchFunction:
+    """For a function that looks up what it needs of the page once, in its first context."""
+
+    def on_each_page(items: Any, contexts: list[Context]) -> Any:
+        if contexts[0].run is contexts[-1].run:
+            return function(items, contexts)
+        return _joined([function(items[part], contexts[part]) for _, part in pages_in(contexts)])
+
+    return on_each_page
+
+
+def _joined(batches: list[Any]) -> Any:
+    forms = {b.form if type(b) is TextColumn and not b.sizes else None for b in batches}
+    if len(forms) > 1 or not (form := forms.pop()):
+        return list(chain.from_iterable(batches))
+    whole = TextColumn([], [], [], form)
+    for column in batches:
+        whole.texts += column.texts
+        whole.elements += column.elements
+        whole.raws += column.raws
+    return whole
 
 
 def sole_members(items: Sequence[list[Any]]) -> list[Any] | None:
     """The member of each item, if each has exactly one."""
-    members = list(chain.from_iterable(items))
-    return members if len(members) == len(items) and all(items) else None
+    try:
+        return [member for (member,) in items]
+    except ValueError:
+        return None
 
 
 class TextColumn(Sequence[Any]):
@@ -34,7 +83,12 @@ class TextColumn(Sequence[Any]):
         return len(self.sizes or self.texts)
 
     def __getitem__(self, at: Any) -> Any:
-        return self._items[at]
+        if type(at) is not slice:
+            return self._items[at]
+        sizes, part = self.sizes and self.sizes[at], at
+        if sizes:
+            part = slice(self._starts[at.start], self._starts[at.stop])
+        return TextColumn(self.texts[part], self.elements[part], self.raws[part], self.form, sizes)
 
     def __iter__(self) -> Iterator[Any]:
         members = zip(self.texts, self.elements, self.raws, repeat(self.form))
@@ -42,12 +96,20 @@ class TextColumn(Sequence[Any]):
             return (list(islice(members, size)) for size in self.sizes)
         return map(list, zip(members))
 
+    def member(self, at: int) -> Text:
+        """By its place in `texts`, which is not that of its item."""
+        return self.texts[at], self.elements[at], self.raws[at], self.form
+
     def changed_to(self, texts: list[str], form: Form) -> "TextColumn":
         return TextColumn(texts, self.elements, self.raws, form, self.sizes)
 
     @cached_property
     def _items(self) -> list[Any]:
         return list(self)
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [0, *accumulate(self.sizes or ())]
 
 
 def as_column(items: Any) -> TextColumn | None:

@@ -30,10 +30,18 @@ class Extraction:
     def __init__(self, page: Page, iri: str, *, blank: bool) -> None:
         self.page = page
         self.iri = iri
+        self.tree: Tree | None = None
+        """Only from the parse until the actions start."""
         self.graph: PageGraph = {}
+        self.sheet_lines: dict[str, bytes] = {}
+        """Finished N-Triples, each with the subject in `graph` that keeps its place."""
+        self.sheet_triples = 0
+        """How many triples the sheets have beyond the statements in `graph`."""
         self.graph_iri: str | None = None
         """The graph's name, if the pipeline has given it one. The default is the page's IRI."""
         self.record: dict[str, Any] = {}
+        self.counts: list[int] = []
+        """The hits, misses and values of each tally in turn."""
         self.problems: list[Problem] = []
         self.warnings: list[str] = []
         self.links: dict[str, None] = {}

@@ -41,13 +41,15 @@ Item: TypeAlias = list[Any]
 Function: TypeAlias = Callable[[Item, Context], Any]
 """What an action does to an item. It may raise `Misfit`, which refuses the item."""
 BatchFunction: TypeAlias = Callable[[list[Item], list[Context]], list[Any]]
-"""The same for a batch: a result for each of some items of one page, given their contexts."""
+"""The same for a batch: a result for each of some items, given their contexts."""
 
 
 class Batched(NamedTuple):
     """For the actions that run most often. If it raises, it is tried again item by item."""
 
     function: BatchFunction
+    with_sheet: Callable[[Any, Any], Any] | None = None
+    """Tried first, on the whole batch: makes a `Sheet` or writes to one. None if it cannot."""
 
 
 def each_item(function: Function, rule: str) -> BatchFunction:

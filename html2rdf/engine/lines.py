@@ -1,18 +1,20 @@
 """Running one action, or a line of them, over a batch of items.
 
 Python's calls cost more than the parser's work, so items travel in batches: two parallel lists, of
-items and of their contexts, all from one page. An item that has become empty keeps its place, for
-an action that wants empty items.
+items and of their contexts. An item that has become empty keeps its place, for an action that wants
+empty items. Small pages share batches, but a page's own items are cut into batches as if it ran
+alone, so that its result never depends on its neighbours.
 """
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, compress, islice, repeat
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
-from html2rdf.engine.batches import TextColumn
+from html2rdf.engine.batches import Paged, Pages, TextColumn, page_by_page, pages_in
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, BatchFunction, Function, Halted, Placed, each_item
 from html2rdf.engine.model import Action
+from html2rdf.engine.sheets import Sheet, own_contexts
 from html2rdf.engine.tallies import Tally
 from html2rdf.errors import Misfit
 
@@ -20,6 +22,16 @@ BATCH_SIZE = 256
 """Large enough to share the cost of calls, and small enough to stay in the processor's cache."""
 
 Receiver: TypeAlias = Callable[[list[Any], list[Context]], None]
+
+
+class Line(NamedTuple):
+    """Actions that follow one another with no branch, and where their items go."""
+
+    searching: Sequence[BatchFunction]
+    """Up to the last that searches."""
+    rest: Sequence[BatchFunction]
+    tally: Tally | None
+    send: Receiver | None
 
 
 def one_at_a_time(function: Function | Batched) -> Function:
@@ -47,7 +59,9 @@ def on_wanted_items(
         given = iter(run(list(compress(items, wanted)), list(compress(contexts, wanted)), True))
         return [next(given) if runs else item for item, runs in zip(items, wanted, strict=True)]
 
-    return run
+    if not (isinstance(function, Batched) and (with_sheet := function.with_sheet)):
+        return run
+    return lambda items, contexts: with_sheet(items, contexts) or run(items, own_contexts(contexts))
 
 
 def in_line(functions: Sequence[BatchFunction]) -> BatchFunction:
@@ -59,38 +73,57 @@ def in_line(functions: Sequence[BatchFunction]) -> BatchFunction:
     return line
 
 
-def counting(
-    searching: Sequence[BatchFunction], rest: Sequence[BatchFunction], tally: Tally
-) -> BatchFunction:
-    """A line that counts the items that pass each search with something, and the final values."""
+def running(lines: list[Line]) -> Receiver:
+    """Send each batch down each of some lines in turn."""
 
-    def line(items: Any, contexts: list[Context]) -> Any:
-        tried = found = len(items) if all(items) else sum(map(bool, items))
-        for function in searching:
-            items = function(items, contexts)
-            if type(items) is not TextColumn and not all(items):
-                found = min(found, sum(map(bool, items)))
-        for function in rest:
-            items = function(items, contexts)
-        tally.hits += found
-        tally.misses += tried - found
-        tally.values += len(items.texts) if type(items) is TextColumn else sum(map(len, items))
-        return items
+    def receive(items: Any, contexts: list[Context]) -> None:
+        pages = None
+        for searching, rest, tally, send in lines:
+            current: Any = items
+            partly_empty = []
+            for function in searching:
+                current = function(current, contexts)
+                if type(current) is not TextColumn and not all(current):
+                    partly_empty.append(current)
+            for function in rest:
+                current = function(current, contexts)
+            if tally:
+                pages = pages or pages_in(contexts)
+                _count(tally.place, pages, items, partly_empty, current)
+            if send:
+                send(current, contexts)
 
-    return line
+    return receive
+
+
+def _count(at: int, pages: Pages, items: Any, partly_empty: list[Any], last: Any) -> None:
+    """For each page: the items that passed each search with something, and the final values."""
+    is_whole = type(items) is TextColumn or all(items)
+    sizes = last.sizes if type(last) is TextColumn else list(map(len, last))
+    if is_whole and not partly_empty:
+        for run, part in pages:
+            run.counts[at] += (found := part.stop - part.start)
+            run.counts[at + 2] += sum(sizes[part]) if sizes else found
+        return
+    for run, part in pages:
+        tried = sum(map(bool, items[part]))
+        found = min([tried, *(sum(map(bool, results[part])) for results in partly_empty)])
+        run.counts[at] += found
+        run.counts[at + 1] += tried - found
+        run.counts[at + 2] += sum(sizes[part]) if sizes else part.stop - part.start
 
 
 def counting_embedded(function: BatchFunction, tally: Tally) -> BatchFunction:
     def add_embedded(items: list[Any], contexts: list[Context]) -> list[Any]:
-        before = contexts[0].size()
+        before, counts = contexts[0].size(), contexts[0].run.counts
         items = function(items, contexts)
         added = contexts[0].size() - before
-        tally.hits += added > 0
-        tally.misses += added == 0 and any(items)
-        tally.values += added
+        counts[tally.place] += added > 0
+        counts[tally.place + 1] += added == 0 and any(items)
+        counts[tally.place + 2] += added
         return items
 
-    return add_embedded
+    return page_by_page(add_embedded)
 
 
 def entering(function: BatchFunction, send: Receiver | None) -> Receiver:
@@ -102,6 +135,8 @@ def entering(function: BatchFunction, send: Receiver | None) -> Receiver:
             items, inner = list(compress(items, inner)), list(filter(None, inner))
         if send and inner:
             send(items, inner)
+        if type(inner) is Sheet:
+            inner.close()
 
     return enter
 
@@ -110,20 +145,40 @@ def spreading(send: Receiver, batch_size: int, *, numbers: bool) -> Receiver:
     """Send each member of each item on as an item. With `numbers`, its context has its position."""
 
     def spread(items: Any, contexts: list[Context]) -> None:
-        if type(items) is TextColumn:
-            is_spread = not items.sizes
-        else:
-            is_spread = all(items) and max(map(len, items)) == 1
-        if is_spread and not numbers and len(items) <= batch_size:
+        sizes = items.sizes if type(items) is TextColumn else list(map(len, items))
+        is_spread = not numbers and (not sizes or sizes.count(1) == len(sizes))
+        if is_spread and (len(items) <= batch_size or _longest_page(contexts) <= batch_size):
             send(items, contexts)
             return
-        sizes, members = list(map(len, items)), chain.from_iterable(items)
+        sizes, contexts = sizes or [1] * len(items), own_contexts(contexts)
+        members = chain.from_iterable(items)
         places = map(_places, items, contexts) if numbers else map(repeat, contexts, sizes)
         where = chain.from_iterable(places)
-        while batch := [[member] for member in islice(members, batch_size)]:
-            send(batch, list(islice(where, batch_size)))
+        for pages in _batches(pages_in(contexts), sizes, batch_size):
+            inner = Paged(islice(where, size := pages[-1][1].stop))
+            inner.pages = pages
+            send([[member] for member in islice(members, size)], inner)
 
     return spread
+
+
+def _batches(pages: Pages, sizes: list[int], batch_size: int) -> Iterator[Pages]:
+    """For the members of some items. A batch never has more than `batch_size` of one page."""
+    batch: Pages = []
+    for run, part in pages:
+        left = sum(sizes[part])
+        while left:
+            start, size = batch[-1][1].stop if batch else 0, min(left, batch_size)
+            batch.append((run, slice(start, start + size)))
+            if (left := left - size) or start + size > 4 * BATCH_SIZE:
+                yield batch
+                batch = []
+    if batch:
+        yield batch
+
+
+def _longest_page(contexts: list[Context]) -> int:
+    return max(len(contexts[part]) for _, part in pages_in(contexts))
 
 
 def _places(item: list[Any], outer: Context) -> Iterator[Context]:

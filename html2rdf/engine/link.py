@@ -7,11 +7,12 @@ from html2rdf.dom import Node, Tree
 from html2rdf.dom.decoding import misreading
 from html2rdf.dom.parsing import parse
 from html2rdf.engine import lines
+from html2rdf.engine.batches import pages_in
 from html2rdf.engine.context import Context, Extraction
 from html2rdf.engine.cycles import gate, place_gates
 from html2rdf.engine.graphs import reachable
 from html2rdf.engine.items import BatchFunction, Function, Kind
-from html2rdf.engine.lines import Receiver
+from html2rdf.engine.lines import Line, Receiver
 from html2rdf.engine.lookups import Lookup
 from html2rdf.engine.model import START, Action, Model, with_steps
 from html2rdf.engine.operation import Flow, Writes
@@ -25,14 +26,19 @@ from html2rdf.page import Page
 Tracer: TypeAlias = Callable[[Action, Kind, Function], Function]
 """Wraps what an action does to one item, given the kind of item that it takes."""
 
-_Line: TypeAlias = tuple[list[BatchFunction], Receiver | None]
-"""Actions that follow one another with no branch, and where their items go."""
-
 
 class Program:
-    """A linked pipeline. It counts matches as it runs, so it serves one thread."""
+    """A linked pipeline."""
 
-    def __init__(self, model: Model, *, records: bool = False, tracer: Tracer | None = None):
+    def __init__(
+        self,
+        model: Model,
+        *,
+        records: bool = False,
+        tracer: Tracer | None = None,
+        sheets: bool = False,
+    ):
+        """`sheets` is for a caller that only writes lines, and never reads a page's graph."""
         if not records and (faults := plain_name_faults(model)):
             raise PipelineError(faults)
         self.settings = model.settings
@@ -41,9 +47,12 @@ class Program:
         self._tracer = tracer
         self.wiring = Wiring(model)
         self._gates = place_gates(self.wiring)
+        self.takes_several_pages = not (tracer or self._gates or model.runs_python)
+        """Tracers and gates follow one page, and a user's function must never run twice."""
+        self._makes_sheets = sheets and not (tracer or self._gates or model.links_pages)
         self._has_positions = any(a.operation.reads_position for a in with_steps(model.actions))
         self._receivers: dict[tuple[str, Kind], Receiver] = {}
-        self._unlinked: list[tuple[list[_Line], str, Kind]] = []
+        self._unlinked: list[tuple[list[Line], str, Kind]] = []
         self._waiting_lines: list[Receiver] = []
         self._new_record = record_maker(self.wiring.fields(START)) if records else None
         self._start = self._receiver(START, Kind.ELEMENTS)
@@ -52,28 +61,50 @@ class Program:
 
     def run(self, page: Page, iri: str, root: Node | None = None) -> Extraction:
         """Raises `PageError` if the page cannot be read. `root` is its tree, if already parsed."""
+        self.extract([run := self.parsed(page, iri, root)])
+        return run
+
+    def parsed(self, page: Page, iri: str, root: Node | None = None) -> Extraction:
+        """A page that is ready for `extract`."""
         run = Extraction(page, iri, blank=self.settings.subjects == "blank")
-        tree = Tree(parse(page, self.settings.parser) if root is None else root, iri)
+        run.counts = [0, 0, 0] * len(self.tallies)
+        run.tree = Tree(parse(page, self.settings.parser) if root is None else root, iri)
         if isinstance(page.markup, bytes) and (
-            sign := misreading(page.markup, page.encoding, tree.root)
+            sign := misreading(page.markup, page.encoding, run.tree.root)
         ):
             run.state(Sightings).note("decoding", "", sign, "")
+        return run
+
+    def extract(self, runs: list[Extraction]) -> None:
+        """Run the actions on some pages together. If this raises, all are left half done."""
+        contexts = list(map(self._first_context, runs))
+        if self._start and contexts:
+            self._start([[context.tree.root] for context in contexts], contexts)
+        for run in runs:
+            run.finish()
+
+    def _first_context(self, run: Extraction) -> Context:
+        # A large tree is freed before the page is written.
+        tree, run.tree, subject = run.tree, None, f"<{run.iri}>"
+        assert tree
         resource: dict[str, Any]
         if self._new_record:
             resource = run.record = self._new_record()
         else:
-            resource = run.graph[f"<{iri}>"] = {}
-        if self._start:
-            self._start([[tree.root]], [Context(run, tree, f"<{iri}>", resource, [], 1, {})])
-        run.finish()
-        return run
+            resource = run.graph[subject] = {}
+        return Context(run, tree, subject, resource, [], 1, {})
 
     def resume(self, run: Extraction, known: Mapping[str, Lookup]) -> None:
         """Finish a page that waits, with the keys that all the pages have declared."""
+        run.counts = run.counts or [0, 0, 0] * len(self.tallies)
         run.known, waiting, run.waiting = known, run.waiting, []
         for number, items, contexts in waiting:
             self._waiting_lines[number](items, contexts)
         run.finish()
+
+    def fits_sheet(self, maker: Action) -> bool:
+        onward = reachable(self.wiring.after(maker), self.wiring.after)
+        return self._makes_sheets and all(map(_works_on_sheet, with_steps(tuple(onward))))
 
     def chain(self, steps: Sequence[Action], kind: Kind) -> tuple[BatchFunction, Kind]:
         linked, gives = self._link(steps, kind)
@@ -97,28 +128,29 @@ class Program:
             return None
         if (name, kind) not in self._receivers:
             # The lines are filled in later, so that a cycle or a long pipeline cannot recur here.
-            branches: list[_Line] = []
+            branches: list[Line] = []
             self._unlinked.append((branches, name, kind))
-            receive = _running(branches)
+            receive = lines.running(branches)
             if name in self._gates:
                 receive = gate(receive, kind, self._gates[name], numbers=False)
             self._receivers[name, kind] = receive
         return self._receivers[name, kind]
 
-    def _branch(self, first: Action, kind: Kind) -> _Line:
+    def _branch(self, first: Action, kind: Kind) -> Line:
         if not first.waits(self.settings):
             return self._line(first, kind)
         number, ahead = len(self._waiting_lines), reachable([first], self.wiring.after)
-        self._waiting_lines.append(_running([self._line(first, kind)]))
+        self._waiting_lines.append(lines.running([self._line(first, kind)]))
         wants_empty = any(action.operation.wants_empty for action in ahead)
 
         def wait(items: list[Any], contexts: list[Context]) -> None:
-            if wants_empty or any(items):
-                contexts[0].run.waiting.append((number, items, contexts))
+            for run, part in pages_in(contexts):
+                if wants_empty or any(items[part]):
+                    run.waiting.append((number, items[part], contexts[part]))
 
-        return [], wait
+        return Line((), (), None, wait)
 
-    def _line(self, first: Action, kind: Kind) -> _Line:
+    def _line(self, first: Action, kind: Kind) -> Line:
         actions = [first]
         while self._continues(actions[-1]):
             actions += self.wiring.after(actions[-1])
@@ -136,14 +168,13 @@ class Program:
             send = lines.spreading(send, size, numbers=numbers)
         for at, action in enumerate(actions):
             if action.operation.writes is Writes.EMBEDDED:
-                self.tallies.append(Tally([action]))
-                linked[at] = lines.counting_embedded(linked[at], self.tallies[-1])
-        searches = [at for at, action in enumerate(actions, 1) if action.operation.searches]
-        if searches:
-            self.tallies.append(Tally(actions))
-            searching, rest = linked[: searches[-1]], linked[searches[-1] :]
-            linked = [lines.counting(searching, rest, self.tallies[-1])]
-        return linked, send
+                linked[at] = lines.counting_embedded(linked[at], self._tally([action]))
+        end = max((at for at, one in enumerate(actions, 1) if one.operation.searches), default=0)
+        return Line(linked[:end], linked[end:], self._tally(actions) if end else None, send)
+
+    def _tally(self, actions: Sequence[Action]) -> Tally:
+        self.tallies.append(Tally(actions, 3 * len(self.tallies)))
+        return self.tallies[-1]
 
     def _continues(self, action: Action) -> bool:
         return (
@@ -153,6 +184,13 @@ class Program:
             and action.output not in self._gates
             and not self.wiring.after(action)[0].waits(self.settings)
         )
+
+
+def _works_on_sheet(action: Action) -> bool:
+    operation = action.operation
+    if operation.writes:
+        return operation.writes in (Writes.VALUES, Writes.CLASS) and len(action.options) == 1
+    return operation.flow is not Flow.ENTER and not operation.sees_resource
 
 
 def plain_name_faults(model: Model) -> list[Fault]:
@@ -167,15 +205,3 @@ def plain_name_faults(model: Model) -> list[Fault]:
                     Fault(action.position, f"{quoted(name)} {misfit}, or use --format json")
                 )
     return sorted(set(faults))
-
-
-def _running(branches: list[_Line]) -> Receiver:
-    def receive(items: list[Any], contexts: list[Context]) -> None:
-        for line, send in branches:
-            current = items
-            for function in line:
-                current = function(current, contexts)
-            if send:
-                send(current, contexts)
-
-    return receive

@@ -4,8 +4,6 @@ A name says where its resource stands: `#h2r-`, the mark of its rule, and its pl
 parent. So it stays the same when something is added under another parent.
 """
 
-from collections.abc import Iterable
-from itertools import groupby
 from zlib import crc32
 
 RESERVED_FRAGMENT = "#h2r-"
@@ -30,17 +28,11 @@ class Names:
         elif has_fragment or variant:
             self._head += f"{_digest((iri, variant), 8)}-"
 
-    def mint(self, mark: str, parents: Iterable[str]) -> list[str]:
-        """The next name of a rule under each of some resources."""
-        names, counts, tail = [], self._counts, self._tail
-        for parent, run in groupby(parents):
-            stem = f"{self._head}{mark}{self._place_of(parent)}-"
-            number = counts.get(stem, 0)
-            for _ in run:
-                number += 1
-                names.append(f"{stem}{number}{tail}")
-            counts[stem] = number
-        return names
+    def mint(self, mark: str, parent: str, count: int = 1) -> list[str]:
+        """The next names of a rule under a resource."""
+        stem, tail = f"{self._head}{mark}{self._place_of(parent)}-", self._tail
+        last = self._counts[stem] = self._counts.get(stem, 0) + count
+        return [f"{stem}{number}{tail}" for number in range(last - count + 1, last + 1)]
 
     def _place_of(self, term: str) -> str:
         if term.startswith(self._head):

@@ -97,6 +97,8 @@ class Operation:
     finds_cells: bool = False
     """In a rule, `select` and `xpath` look inside what it finds, and hidden text is left out."""
     reads_position: bool = False
+    sees_resource: bool = False
+    """Though it writes nothing, it looks at the current resource or what that was made from."""
     looks_up: bool = False
     """Its `data` names a lookup."""
     provides: str = ""

@@ -14,5 +14,8 @@ class Setup(Protocol):
     wiring: Wiring
     makes_records: bool
 
+    def fits_sheet(self, maker: Action) -> bool:
+        """Whether the resources that an action makes may be the rows of a `Sheet`."""
+
     def chain(self, steps: Sequence[Action], kind: Kind) -> tuple[BatchFunction, Kind]:
         """Link steps into one function, and say what it gives."""

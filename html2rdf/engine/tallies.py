@@ -20,13 +20,17 @@ def is_embedded(rule_name: str) -> bool:
 
 @dataclass(eq=False, repr=False)
 class Tally:
-    """How often a line of actions found something, and how often it did not."""
+    """A line of actions for which each page counts the hits, the misses and the values.
+
+    The values may also be resources or embedded triples.
+    """
 
     actions: Sequence[Action]
-    hits: int = 0
-    misses: int = 0
-    values: int = 0
-    """How many values, resources or embedded triples came of the hits."""
+    place: int
+    """Where those three stand in a page's counts."""
+
+    def counts_in(self, counts: Sequence[int]) -> Sequence[int]:
+        return counts[self.place : self.place + 3]
 
     @cached_property
     def search(self) -> Action:
@@ -81,12 +85,3 @@ def labels_of(tallies: Iterable[Tally]) -> dict[str, str]:
             name = f"{tally.name} #{number}"
         labels[name] = tally.label
     return labels
-
-
-def take_counts(tallies: Iterable[Tally]) -> list[int]:
-    """The hits, misses and values of each in turn, since they were last taken."""
-    counts: list[int] = []
-    for tally in tallies:
-        counts += tally.hits, tally.misses, tally.values
-        tally.hits = tally.misses = tally.values = 0
-    return counts

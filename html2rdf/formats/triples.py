@@ -48,9 +48,6 @@ class TripleWriter(Writer):
         """Give the text of a page that has triples, piece by piece, or raise `Unwritable`."""
         raise NotImplementedError
 
-    def pieces(self, chunks: Iterable[Chunk], graph_name: str) -> Iterator[bytes]:
-        return map(str.encode, self.texts(chunks, graph_name))
-
     def obstacle(self, predicate: str, value: str) -> str | None:
         return surrogate_obstacle(value)
 
@@ -59,7 +56,7 @@ class TripleWriter(Writer):
         buffer = BytesIO()
         if any(extracted.graph.values()):
             name = f"<{extracted.graph_iri or extracted.iri}>"
-            buffer.writelines(self.pieces(_chunks(extracted.graph), name))
+            buffer.writelines(map(str.encode, self.texts(_chunks(extracted.graph), name)))
         return buffer.getvalue()
 
 

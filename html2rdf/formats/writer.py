@@ -13,6 +13,7 @@ class Extracted(Protocol):
     page: Page
     iri: str
     graph: PageGraph
+    sheet_lines: dict[str, bytes]
     graph_iri: str | None
     record: dict[str, Any]
 

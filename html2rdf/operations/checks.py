@@ -1,6 +1,7 @@
 """Checking that a rule has a value, or only one over all the records that share an IRI."""
 
 from collections.abc import Hashable
+from functools import partial
 
 from html2rdf.dom.text import text_of
 from html2rdf.engine.context import Context
@@ -24,7 +25,10 @@ class _Passed(dict[Hashable, dict[str, list[tuple[Item, Context]]]]):
     """For each property, by subject: the items that went on. None are left once two differed."""
 
 
-@operation("Required", stage=Stage.CHECK, rule_key="required", wants_empty=True, keeps_item=True)
+_checking = partial(operation, stage=Stage.CHECK, keeps_item=True, sees_resource=True)
+
+
+@_checking("Required", rule_key="required", wants_empty=True)
 def _required(action: Action, kind: Kind, setup: Setup) -> Function:
     """No value is a problem. The item goes on."""
 
@@ -44,7 +48,7 @@ def glimpse(item: Item) -> str:
     return quoted(text_of(item[0]) or item[0].html, 60) if item else "an empty list"
 
 
-@operation("Single", stage=Stage.CHECK, rule_key="single", several=False, keeps_item=True)
+@_checking("Single", rule_key="single", several=False)
 def _single(action: Action, kind: Kind, setup: Setup) -> Function:
     """Several different values are a problem, and none goes on."""
     outputs = [a for a in setup.wiring.after(action) if a.operation.writes is Writes.VALUES]

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from html2rdf.engine.batches import TextColumn
+from html2rdf.engine.batches import TextColumn, page_by_page, pages_in
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, Kind, each_member
 from html2rdf.engine.keys import Key, Shape
@@ -171,14 +171,20 @@ def _by_member(to_term: Converter, action: Action) -> Batched:
 def _by_column(
     to_terms: Callable[[TextColumn, Context], list[str] | None], by_member: Batched
 ) -> Batched:
-    """Try the whole batch at once. If a text does not fit, go member by member to report it."""
+    """Try a page's texts at once. If a text does not fit, go member by member to report it."""
 
-    def convert(items: Any, contexts: list[Context]) -> Any:
-        if type(items) is TextColumn and all(items.texts):
+    @page_by_page
+    def by_column(items: Any, contexts: list[Context]) -> Any:
+        if all(items.texts):
             with suppress(Misfit):
                 if terms := to_terms(items, contexts[0]):
                     return items.changed_to(terms, items.form)
         return by_member.function(items, contexts)
+
+    def convert(items: Any, contexts: list[Context]) -> Any:
+        # A column of a few texts costs more than it saves.
+        is_long = type(items) is TextColumn and len(items.texts) > 2 * len(pages_in(contexts))
+        return (by_column if is_long else by_member.function)(items, contexts)
 
     return Batched(convert)
 

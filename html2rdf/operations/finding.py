@@ -6,7 +6,9 @@ from operator import itemgetter
 
 from html2rdf.dom.dialects import compile_xpath, selector
 from html2rdf.dom.tree import Finder
-from html2rdf.engine.items import Batched, Function, Kind
+from html2rdf.engine.batches import sole_members
+from html2rdf.engine.context import Context
+from html2rdf.engine.items import Batched, Function, Item, Kind
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action, nested_steps, with_steps
 from html2rdf.engine.operation import ELEMENTS, Flow, Options, Stage, Study, operation
@@ -34,9 +36,18 @@ def _query_kind(options: Options, settings: Settings) -> Kind:
 def _query(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     """One list: the matches from each element, each match once."""
     found = selector(action.options["data"], setup.settings.dialect)
-    if found.find_in_each:
-        return Batched(found.find_in_each)
-    return _for_pick(found.find_some, action, setup) or found.find
+    find, find_in_each = found.find, found.find_in_each
+    if not find_in_each:
+        return _for_pick(found.find_some, action, setup) or find
+
+    def query(items: list[Item], contexts: list[Context]) -> list[Item]:
+        if len(items) == 1:
+            return [find(items[0], contexts[0])]
+        if roots := sole_members(items):
+            return find_in_each(roots, contexts)
+        return list(map(find, items, contexts))
+
+    return Batched(query)
 
 
 def _xpath_kind(options: Options, settings: Settings) -> Kind:

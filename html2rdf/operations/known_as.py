@@ -33,8 +33,8 @@ def _known_as(action: Action, kind: Kind, setup: Setup) -> Batched:
     typed = gives is Kind.TERMS
 
     def known_as(items: list[Item], contexts: list[Context]) -> list[Item]:
-        pairs = contexts[0].run.keys.setdefault(name, [])
         for found, context in zip(chain(items, contexts), contexts, strict=True):
+            pairs = context.run.keys.setdefault(name, [])
             if context.subject.startswith("<"):
                 iri = context.subject[1:-1]
                 pairs += [(key, iri) for key, _, _ in as_variable(found, typed=typed)]

@@ -29,7 +29,7 @@ def linker(action: Action, setup: Setup) -> Link:
     def append(owner: Context, term: str, group: object) -> None:
         run, key = owner.run, (mark, owner.subject, id(group))
         cells = run.open_lists.setdefault(key, OpenList(group, head, [])).cells
-        [cell] = run.names.mint(mark, [owner.subject])
+        [cell] = run.names.mint(mark, owner.subject)
         if cells:
             run.graph.setdefault(cells[-1], {})[_REST + cell] = None
         else:

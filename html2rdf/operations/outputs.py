@@ -10,6 +10,7 @@ from html2rdf.engine.model import Action
 from html2rdf.engine.operation import TEXTS, VALUES, Writes, operation
 from html2rdf.engine.records import field_writer
 from html2rdf.engine.setup import Setup
+from html2rdf.engine.sheets import Column, Sheet, cells_of
 from html2rdf.operations.links import LINK_KEYS, linker
 from html2rdf.terms import escape_each, literal
 
@@ -41,7 +42,17 @@ def _output(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
             owner.resource[f'{opening}{text}"'] = None
         return items
 
-    return Batched(terms if kind is Kind.TERMS else strings)
+    def into_sheet(items: Any, sheet: list[Context]) -> Any:
+        if type(sheet) is not Sheet or not (cells := cells_of(items)):
+            return None
+        values, filled = cells
+        if kind is Kind.TERMS:
+            column = Column(head, values, "", filled)
+        else:
+            column = Column(opening, escape_each(values), '"', filled)
+        return items if sheet.take(head, column) else None
+
+    return Batched(terms if kind is Kind.TERMS else strings, into_sheet)
 
 
 def _linked_output(action: Action, kind: Kind, setup: Setup) -> Function:

@@ -129,7 +129,7 @@ def _embedded(action: Action, kind: Kind, setup: Setup) -> Function:
                 iri=tree.iri,
                 base=tree.base,
                 graph=graph,
-                mint=lambda: run.names.mint(mark, [f"<{run.iri}>"])[0],
+                mint=lambda: run.names.mint(mark, f"<{run.iri}>")[0],
                 on_problem=partial(run.report, rule=action.label),
                 warn=lambda message: run.warn(f"{action.label}: {message}"),
                 schema=schema,

@@ -1,8 +1,9 @@
 """Actions that turn elements into texts."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any
 
 from html2rdf.dom import Element, Node, attribute_of
@@ -11,7 +12,7 @@ from html2rdf.dom.dialects import selector
 from html2rdf.dom.drawn import are_plainly_drawn
 from html2rdf.dom.markup import markup_of
 from html2rdf.dom.text import text_of, texts_of
-from html2rdf.engine.batches import TextColumn, sole_members, text_batch
+from html2rdf.engine.batches import TextColumn, pages_in, sole_members, text_batch
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, Function, Item, Kind, each_member, element_of
 from html2rdf.engine.keys import Key, Shape
@@ -44,7 +45,7 @@ def _text(action: Action, kind: Kind, setup: Setup) -> Batched:
         if elements := sole_members(items):
             texts = texts_of(elements)
         else:
-            elements = [element_of(item, kind, contexts[0]) for item in items]
+            elements = list(map(element_of, items, repeat(kind), contexts))
             texts = [" ".join(filter(None, map(text_of, item))) for item in items]
         return text_batch(texts, elements, "prose", keep_empty=keep_empty)
 
@@ -88,10 +89,12 @@ def _attribute_reader(written: str | tuple[str, ...], action: Action, setup: Set
         return next(filled, 0)
 
     def attribute(items: list[Item], contexts: list[Context]) -> Any:
-        if not has_several and (sole := sole_members(items)) and contexts[0].tree.root not in sole:
-            values = [element.attr(first) for element in sole]
-            if None not in values:
-                return text_batch(values, sole, "data", keep_empty=keep_empty)
+        if not has_several and (sole := sole_members(items)):
+            # A document has no attributes of its own.
+            with suppress(TypeError):
+                values: list[Any] = list(map(Element.attr, sole, repeat(first)))
+                if all(values) or None not in values:
+                    return text_batch(values, sole, "data", keep_empty=keep_empty)
         results = []
         for elements in items:
             texts = []
@@ -158,7 +161,7 @@ def _read(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     way = options.get("text", "all") if options.keys() <= {"text"} else None
 
     def read(items: list[Item], contexts: list[Context]) -> Any:
-        page, plain = contexts[0], way == "all"
+        plain = way == "all"
         # A column of a few plain texts would cost more than it saves.
         if plain and sum(map(len, items)) > 4 and all(items):
             members = list(chain.from_iterable(items))
@@ -167,15 +170,17 @@ def _read(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
                 return text_batch(texts, members, form, keep_empty=keep_empty)
             column = TextColumn(texts, members, texts, form, sizes)
             return column if keep_empty or all(texts) else [[t for t in i if t[0]] for i in column]
-        is_visible = way == "visible" and not page.tree.has_groups
+        is_visible = way == "visible" and not any(
+            contexts[part.start].tree.has_groups for _, part in pages_in(contexts)
+        )
         if is_visible and (sole := sole_members(items)) and are_plainly_drawn(sole):
             texts = dom_text.without_edge_marks(texts_of(sole))
             return text_batch(texts, sole, form, keep_empty=keep_empty)
         results = []
-        for elements in items:
+        for elements, context in zip(items, contexts, strict=True):
             found = []
             for element in elements:
-                text = text_of(element) if plain else read_one(element, page)
+                text = text_of(element) if plain else read_one(element, context)
                 if text or keep_empty:
                     found.append((text, element, text, form))
             results.append(found)

@@ -1,8 +1,10 @@
 """Making resources, and giving them names and classes, as triples or as records."""
 
 from functools import partial
+from itertools import groupby
 from operator import attrgetter
 
+from html2rdf.engine.batches import pages_in
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, BatchFunction, Function, Item, Kind, each_item
 from html2rdf.engine.keys import Key, Shape
@@ -10,6 +12,7 @@ from html2rdf.engine.model import Action
 from html2rdf.engine.operation import Flow, Options, Writes, operation
 from html2rdf.engine.records import put, record_maker
 from html2rdf.engine.setup import Setup
+from html2rdf.engine.sheets import Column, Sheet, suit_sheet
 from html2rdf.errors import Misfit
 from html2rdf.operations.checks import glimpse, only_member
 from html2rdf.operations.link_terms import resolve_link
@@ -58,13 +61,15 @@ def _maker(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     head = f"<{setup.settings.expand(predicate)}> " if predicate and is_plain else ""
 
     def subject(items: list[Item], contexts: list[Context]) -> list[Context | None]:
-        run, tree = contexts[0].run, contexts[0].tree
-        graph, parts = run.graph, run.parts
-        terms = (
-            identify(items, contexts)
-            if identify
-            else run.names.mint(mark, map(_subject_of, contexts))
-        )
+        if identify:
+            return enter(items, contexts, identify(items, contexts))
+        terms = []
+        for run, part in pages_in(contexts):
+            for parent, its_own in groupby(map(_subject_of, contexts[part])):
+                terms += run.names.mint(mark, parent, len([*its_own]))
+        return enter(items, contexts, terms)
+
+    def enter(items: list[Item], contexts: list[Context], terms: list[str]) -> list[Context | None]:
         results: list[Context | None] = []
         for item, outer, term in zip(items, contexts, terms, strict=True):
             if not term:
@@ -74,15 +79,25 @@ def _maker(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
                 outer.resource[head + term] = None
             else:
                 link(outer, term, outer.made_from)
+            run = outer.run
             if outer.made_from:
-                parts.setdefault(outer.subject, []).append(term)
-            statements = graph.setdefault(term, {})
+                run.parts.setdefault(outer.subject, []).append(term)
+            said = run.graph.setdefault(term, {})
             results.append(
-                Context(run, tree, term, statements, item, outer.position, outer.variables)
+                Context(run, outer.tree, term, said, item, outer.position, outer.variables)
             )
         return results
 
-    return Batched(subject)
+    def as_sheet(items: list[Item], contexts: list[Context]) -> Sheet | None:
+        if not (all(items) and suit_sheet(contexts)):
+            return None
+        terms = []
+        for run, rows in pages_in(contexts):
+            terms += run.names.mint(mark, contexts[rows.start].subject, rows.stop - rows.start)
+        return Sheet(contexts, head, terms, partial(enter, items, contexts, terms))
+
+    fits_sheet = head and not identify and setup.fits_sheet(action)
+    return Batched(subject, as_sheet if fits_sheet else None)
 
 
 def _nested_record(action: Action, identify: BatchFunction | None, setup: Setup) -> Function:
@@ -176,4 +191,9 @@ def _class(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
             context.resource[statement] = None
         return items
 
-    return Batched(type_triple)
+    def into_sheet(items: list[Item], sheet: list[Context]) -> list[Item] | None:
+        if type(sheet) is not Sheet or not all(items):
+            return None
+        return items if sheet.take(f"{RDF_TYPE} ", Column(statement, [""] * len(items))) else None
+
+    return Batched(type_triple, into_sheet)

@@ -25,6 +25,7 @@ class _Parents(dict[tuple[Action, Node], tuple[set[Node], int]]):
     "Others",
     title="(not the enclosing resource itself)",
     hint="the only match is the element that the enclosing resource was made from",
+    sees_resource=True,
 )
 def others_operation(action: Action, kind: Kind, setup: Setup) -> Function:
     """The elements, without the one that the current resource was made from."""

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from html2rdf.dom import Element, Node, Tree
 from html2rdf.dom.dialects import selector
-from html2rdf.engine.batches import sole_members
+from html2rdf.engine.batches import page_by_page, sole_members
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import REFUSED, Batched, Function, Item, Kind, refuse
 from html2rdf.engine.keys import Key, Shape
@@ -181,7 +181,7 @@ def _column(action: Action, kind: Kind, setup: Setup) -> Batched:
             return cells_in(rows, contexts[0])
         return [list(chain.from_iterable(cells_in(item, contexts[0]))) for item in items]
 
-    return Batched(column)
+    return Batched(page_by_page(column))
 
 
 def row_around(element: Node, rows: dict[Node, Any], tree: Tree) -> Any:

@@ -61,7 +61,7 @@ class TypedTerms:
         terms = list(map(read, texts, texts) if self._converts else map(read, texts))
         if self._has_digits and form == "prose":
             for at in worth_tracing(elements):
-                self._check_markup(column[at][0], locale, context)
+                self._check_markup(column.member(at), locale, context)
         if self._is_number and (labels := "".join(texts).strip(_BARE)):
             if form == "prose" and " " in labels:
                 for text, element in zip(texts, elements, strict=True):

@@ -6,7 +6,7 @@ from contextlib import suppress
 from queue import SimpleQueue
 
 from html2rdf.report import RunError
-from html2rdf.runner.job import Processor
+from html2rdf.runner.processor import Processor
 from html2rdf.runner.results import Result
 from html2rdf.runner.tasks import Task
 from html2rdf.runner.workers import Reply, Worker

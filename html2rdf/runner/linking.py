@@ -10,8 +10,9 @@ from dataclasses import replace
 from hashlib import sha256
 from typing import IO, TYPE_CHECKING
 
-from html2rdf.runner.job import Job, Processor
+from html2rdf.runner.job import Job
 from html2rdf.runner.pool import Pool
+from html2rdf.runner.processor import Processor
 from html2rdf.runner.results import Draft, Result
 from html2rdf.runner.sinks.output import temporary_file, using_temporary_files
 

@@ -17,6 +17,7 @@ from html2rdf.sources import Inputs, Needs, open_inputs
 
 T = TypeVar("T")
 
+PAGE_FAILURES = (PageError, RecursionError, MemoryError)
 _IS_BLANK = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*+").fullmatch
 
 
@@ -34,12 +35,16 @@ def attempt(source: Source, options: Options, work: Callable[[Page], T]) -> T | 
     """What `work` makes of a page, or why the page failed."""
     try:
         return work(load_page(source, options))
-    except PageError as error:
-        return Problem(source.label, str(error))
-    except RecursionError:
+    except PAGE_FAILURES as error:
+        return failure_of(source, error)
+
+
+def failure_of(source: Source, error: Exception) -> Problem:
+    if isinstance(error, RecursionError):
         return Problem(source.label, "gives a result that is nested too deeply")
-    except MemoryError:
+    if isinstance(error, MemoryError):
         return Problem(source.label, "needs more memory than there is")
+    return Problem(source.label, str(error))
 
 
 def load_page(source: Source, options: Options) -> Page:

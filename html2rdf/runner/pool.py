@@ -6,7 +6,7 @@ from itertools import chain, islice
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from html2rdf.runner.job import Processor
+from html2rdf.runner.processor import Processor
 from html2rdf.runner.results import Result
 from html2rdf.runner.tasks import Task
 

@@ -11,9 +11,10 @@ from html2rdf.page import Page
 from html2rdf.report import Report
 from html2rdf.runner.checks.drift import Baseline, read_baseline
 from html2rdf.runner.checks.suspect import judge
-from html2rdf.runner.job import Job, Processor
+from html2rdf.runner.job import Job
 from html2rdf.runner.pages import page_iri
 from html2rdf.runner.pool import Pool
+from html2rdf.runner.processor import Processor
 from html2rdf.runner.reporting import OnProblem, reporting
 from html2rdf.runner.results import Result, report_of
 from html2rdf.runner.sinks.documents import ProvenanceSink, Sink
@@ -129,12 +130,12 @@ def needs_of(job: Job) -> Needs:
     def is_ready(page: Page) -> bool:
         program = Program(job.model, records=job.records)
         try:
-            program.run(page, page_iri(page, job.options.base))
+            counts = program.run(page, page_iri(page, job.options.base)).counts
         except PageError:
             return False
-        rules = [tally for tally in program.tallies if not tally.may_miss]
-        is_blank = bool(program.tallies) and not any(tally.hits for tally in program.tallies)
-        return not is_blank and all(tally.hits or not tally.misses for tally in rules)
+        rules = [tally.counts_in(counts) for tally in program.tallies if not tally.may_miss]
+        is_blank = bool(counts) and not any(tally.counts_in(counts)[0] for tally in program.tallies)
+        return not is_blank and all(hits or not misses for hits, misses, _ in rules)
 
     return Needs(job.model.follows_links, is_ready)
 

@@ -16,7 +16,8 @@ from queue import SimpleQueue
 from types import SimpleNamespace
 from typing import IO
 
-from html2rdf.runner.job import Job, Processor
+from html2rdf.runner.job import Job
+from html2rdf.runner.processor import Processor
 from html2rdf.runner.results import Result
 from html2rdf.runner.tasks import Task
 

@@ -204,7 +204,10 @@ def test_the_fast_paths_agree_with_the_general_one(markup, selector):
     expected = [general(roots, context) for roots in lists]
     assert [fast.find(roots, context) for roots in lists] == expected
     if fast.find_in_each:
-        assert fast.find_in_each(lists, [context] * len(lists)) == expected
+        roots = [root for (root,) in lists]
+        for start in (0, 1):
+            contexts = [context] * len(roots[start:])
+            assert fast.find_in_each(roots[start:], contexts) == expected[start:]
 
 
 PIECES = [*"a*.#[]()=~^$|!:,>+ \\'\"-1né\0", "has", "not", "matches", "nth-child", "lang", " of "]

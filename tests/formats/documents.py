@@ -43,6 +43,7 @@ class Result:
     graph: dict
     problems: list = field(default_factory=list)
     graph_iri: str | None = None
+    sheet_lines: dict = field(default_factory=dict)
 
     def report(self, message, raw=None):
         self.problems.append((message, raw))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import islice, repeat
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ from html2rdf.dom.selectors.conditions import Query
 from html2rdf.dom.selectors.matching import Path, any_of, compile_paths, searcher
 from html2rdf.dom.selectors.syntax import parse_selector
 from html2rdf.dom.selectors.text_nodes import with_text_nodes
+from html2rdf.dom.sieves import sieve
 from html2rdf.dom.tree import Finder, InTree, Tree
 from html2rdf.dom.walks import Walk
 
@@ -22,8 +23,8 @@ FromOne = Callable[[Node, Tree], list[Any]]
 
 class Selector(NamedTuple):
     find: Finder
-    find_in_each: Callable[[list[list[Any]], list[Any]], list[list[Any]]] | None = None
-    """`find` for each of many lists and their contexts, where that is quicker."""
+    find_in_each: Callable[[list[Any], list[Any]], list[list[Any]]] | None = None
+    """`find` from each of several nodes, in its own context, where that is quicker."""
     gives_elements: bool = True
     find_some: Callable[[int], Finder | None] = lambda _: None
     """A quicker `find`, if there is one, for the first so many matches, or the last if negative."""
@@ -47,16 +48,16 @@ def jsoup_selector(text: str) -> Selector:
     if below is None:
         return Selector(find, find_some=partial(_some_in_later_siblings, paths, find))
 
-    def find_in_each(lists: list[list[Any]], contexts: list[Any]) -> list[list[Any]]:
-        if len(lists) > 1 and lists[0] == lists[1] == [contexts[0].tree.root]:
-            return [find(roots, contexts[0]) for roots in lists]
-        # Nearly always a list has one element, which is not itself the start of a match.
-        return [
-            root.select(below)
-            if len(roots) == 1 and type(root := roots[0]) is Element and not root.matches(heads)
-            else find(roots, contexts[0])
-            for roots in lists
-        ]
+    starts_of_matches = sieve(heads)
+
+    def find_in_each(roots: list[Any], contexts: list[Any]) -> list[list[Any]]:
+        # An element is seldom itself the start of a match. `find` remembers what a page gave.
+        if starts := set(roots if roots[0] is roots[-1] else starts_of_matches(roots)):
+            return [
+                find([root], context) if root in starts else root.select(below)
+                for root, context in zip(roots, contexts, strict=True)
+            ]
+        return list(map(Node.select, roots, repeat(below)))
 
     return Selector(find, find_in_each)
 

@@ -16,8 +16,9 @@ from html2rdf.runner.checks.suspect import judge
 from html2rdf.runner.cluster.partitions import KEY_LENGTH, Partition, partitions_of
 from html2rdf.runner.cluster.parts import Parts
 from html2rdf.runner.cluster.tasks import write_drafts, write_part
-from html2rdf.runner.job import Job, Processor
+from html2rdf.runner.job import Job
 from html2rdf.runner.linking import spooled, version_of
+from html2rdf.runner.processor import Processor
 from html2rdf.runner.reporting import OnProblem, Reporter, reporting
 from html2rdf.runner.run import Progress, baselines_of, output_validator
 from html2rdf.runner.sinks.output import failing_on_write_errors, opened

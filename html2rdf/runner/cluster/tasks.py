@@ -10,9 +10,10 @@ from html2rdf.errors import printable
 from html2rdf.report import Report, RunError
 from html2rdf.runner.cluster.partitions import Partition, stamp_of
 from html2rdf.runner.cluster.parts import Parts
-from html2rdf.runner.job import Job, Processor
+from html2rdf.runner.job import Job
 from html2rdf.runner.linking import finished
 from html2rdf.runner.pool import in_shares
+from html2rdf.runner.processor import Processor
 from html2rdf.runner.results import Result, report_of
 from html2rdf.runner.sinks.documents import DocumentSink
 from html2rdf.runner.sinks.output import opened, using_temporary_files

@@ -5,6 +5,7 @@ import io
 import os
 import re
 import stat
+import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from typing import IO, TypeAlias, cast
@@ -17,6 +18,7 @@ from html2rdf.report import RunError
 Destination: TypeAlias = Location | IO[bytes]
 
 _LARGEST_DRAFT_IN_MEMORY = 4_000_000
+_DISK_STEP = 8_000_000
 _DESCRIPTOR = re.compile(r"/(?:dev|proc/self)/fd/([0-9]{1,9})").fullmatch
 _STANDARD_STREAMS = {"/dev/stdout": "/dev/fd/1", "/dev/stderr": "/dev/fd/2"}
 
@@ -27,10 +29,22 @@ class Output:
     def __init__(self, stream: IO[bytes], layers: ExitStack, name: str, may_close: bool) -> None:
         self._stream, self._layers, self._name, self._may_close = stream, layers, name, may_close
         self._is_terminal = bool(getattr(stream, "isatty", bool)())
+        self.draft: IO[bytes] | None = None
+        self._sent_to_disk = 0
 
     def write(self, data: bytes) -> None:
         with failing_on_write_errors(self._name, may_close=self._may_close):
             self._stream.write(for_terminal(data) if self._is_terminal else data)
+        if self.draft and sys.platform == "linux":
+            self._send_to_disk(self.draft)
+
+    def _send_to_disk(self, draft: IO[bytes]) -> None:
+        """Replacing a file waits until the disk has been given all of the new one, so start now."""
+        start, end = self._sent_to_disk, draft.tell()
+        if end - start > _DISK_STEP:
+            self._sent_to_disk = end
+            with suppress(OSError):
+                os.posix_fadvise(draft.fileno(), start, end - start, os.POSIX_FADV_DONTNEED)
 
     def finish(self) -> None:
         """Write the last byte. A run finishes all its files before it replaces any."""
@@ -59,7 +73,7 @@ def opened(destination: Destination, *, may_close: bool = False) -> Iterator[Out
 
     With `may_close`, a reader that has had enough is no failure, and raises `BrokenPipeError`.
     """
-    name, draft, target = "the output", "", ""
+    name, draft, target, file = "the output", "", "", None
     layers = ExitStack()
     try:
         if isinstance(destination, str | os.PathLike):
@@ -67,7 +81,7 @@ def opened(destination: Destination, *, may_close: bool = False) -> Iterator[Out
             name = printable(path) or '""'
             try:
                 draft, target = _draft_and_target(path)
-                stream = layers.enter_context(_open(path, draft))
+                stream = file = layers.enter_context(_open(path, draft))
             except (OSError, ValueError) as error:
                 reason = getattr(error, "strerror", error)
                 raise UsageError(f"{name}: cannot be written: {reason}") from None
@@ -83,6 +97,7 @@ def opened(destination: Destination, *, may_close: bool = False) -> Iterator[Out
         else:
             stream = destination
         output = Output(stream, layers, name, may_close)
+        output.draft = file if draft else None
         yield output
         output.finish()
         if draft:

@@ -14,7 +14,7 @@ from runs import posix, with_room_for, write
 
 import html2rdf
 from html2rdf import Page, RunError, UsageError
-from html2rdf.runner.job import Processor
+from html2rdf.runner.processor import Processor
 from html2rdf.runner.state import recall
 from html2rdf.runner.state.state import last_good_pages
 from html2rdf.sources.files import File
@@ -39,13 +39,13 @@ def site(pipeline):
 @pytest.fixture
 def parsed(monkeypatch):
     """The labels of the pages that are extracted."""
-    labels, process = [], Processor._process
+    labels, process = [], Processor._parsed
 
-    def noting(self, page):
+    def noting(self, page, digest=b""):
         labels.append(page.label)
-        return process(self, page)
+        return process(self, page, digest)
 
-    monkeypatch.setattr(Processor, "_process", noting)
+    monkeypatch.setattr(Processor, "_parsed", noting)
     return labels
 
 
