@@ -3,11 +3,12 @@
 import re
 from collections.abc import Container, Iterable
 from copy import copy
-from itertools import compress, repeat
+from itertools import repeat
 from typing import Any
 
 from turbohtml import Element, Node
 
+from html2rdf.dom.sieves import sieve
 from html2rdf.lazy_regex import lazy_regex
 
 _SHADOW_ROOT = "template:is([shadowrootmode=open i],[shadowrootmode=closed i])"
@@ -26,7 +27,8 @@ MAY_BE_HIDDEN = ",".join(
 NOT_EVERYDAY = "[style],[hidden],[popover],:not(span,a,b,i,div,p,strong,em,small,time,br,img)"
 """Matches all that `MAY_BE_HIDDEN` does, and more, at half the cost."""
 ARIA_CELL = "[role=cell i],[role=gridcell i],[role=rowheader i],[role=columnheader i]"
-_CELL_TAGS = frozenset({"td", "th"})
+_holding_the_unusual = sieve(f":has({NOT_EVERYDAY})")
+_other_than_cells = sieve(":not(td,th)")
 _STILL_DATA = f"td,th,{ARIA_CELL},body,html"
 _HIDING_OR_BOUND = f"{_STILL_DATA},dd,{MAY_BE_HIDDEN}"
 _DECLARATION = lazy_regex(r"(?:^|;)\s*(display|visibility)\s*:\s*([\w-]+)\s*(!)?")
@@ -92,10 +94,9 @@ def lies_hidden(lineage: Iterable[Node]) -> bool:
 
 def are_plainly_drawn(elements: list[Any]) -> bool:
     """A quick test, with no Python run for each, that nothing in or around them is hidden."""
-    unusual = compress(elements, map(Node.select_one, elements, repeat(NOT_EVERYDAY)))
-    if any(map(Node.select_one, unusual, repeat(MAY_BE_HIDDEN))):
+    if any(map(Node.select_one, _holding_the_unusual(elements), repeat(MAY_BE_HIDDEN))):
         return False
-    if _CELL_TAGS.issuperset(map(getattr, elements, repeat("tag"), repeat(""))):
+    if not _other_than_cells(elements):
         return True
     nearest = filter(None, map(Node.closest, elements, repeat(_HIDING_OR_BOUND)))
     return all(map(Node.matches, nearest, repeat(_STILL_DATA)))

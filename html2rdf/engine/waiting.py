@@ -13,7 +13,7 @@ from html2rdf.dom import GROUP, Element, Tree
 from html2rdf.dom.places import ElementPaths
 from html2rdf.engine.batches import TextColumn
 from html2rdf.engine.context import Context, Extraction
-from html2rdf.engine.items import REFUSED, Halted, Item
+from html2rdf.engine.items import REFUSED, Halted
 from html2rdf.engine.lookups import Lookup
 from html2rdf.page import Page
 
@@ -93,10 +93,16 @@ def _records_in(record: dict[str, Any]) -> Iterator[dict[str, Any]]:
             pending += value
 
 
-def _columns(items: list[Item], path_of: Callable[[Any], str] | None) -> tuple[Any, ...]:
+def _columns(items: Any, path_of: Callable[[Any], str] | None) -> tuple[Any, ...]:
     """A column is left out, or cut to one value, where it says nothing more."""
-    sizes = [None if type(item) is Halted else len(item) for item in items]
-    texts, elements, raws, forms = [*zip(*chain.from_iterable(items), strict=True)] or [()] * 4
+    sizes: list[Any]
+    if type(items) is TextColumn:
+        sizes, forms = items.sizes or [1] * len(items), [items.form]
+        texts, elements, raws = items.texts, items.elements, items.raws
+    else:
+        sizes = [None if type(item) is Halted else len(item) for item in items]
+        members = zip(*chain.from_iterable(items), strict=True)
+        texts, elements, raws, forms = [*map(list, members)] or [[]] * 4
     paths = list(map(path_of, elements)) if path_of else ()
     return (
         sizes,

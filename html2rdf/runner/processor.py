@@ -25,7 +25,7 @@ from html2rdf.runner.tasks import Recheck, Task
 
 BYTES_IN_FLIGHT = 150_000
 """Pages run together until they have so much markup. More would not stay in the cache."""
-_LEAST_BYTES = 1000
+_LEAST_BYTES = 4000
 """What any page counts for, however small."""
 
 

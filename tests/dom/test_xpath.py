@@ -136,6 +136,7 @@ TREES = st.recursive(
     max_leaves=10,
 )
 PREDICATES = ["[1]", "[2]", "[@t]", "[x]", "[last()]", "[count(x)]", "[position()=2]", "[last()-1]"]
+PREDICATES += ["[position()<3]", "[position() <= 1]", "[position()<1]"]
 STEPS = st.builds(
     "{}::{}{}".format,
     st.sampled_from(["following", "preceding", "following-sibling", "preceding-sibling"]),
@@ -152,6 +153,8 @@ USES += [
     "../{} | x",
     "{}//y/..",
     ".//../{}",
+    "string-length(string({}))",
+    "*[normalize-space(./{})]",
 ]
 
 

@@ -23,6 +23,7 @@ from html2rdf.dom.xpath.syntax import (
     outline,
     selects_elements,
     tokens_of,
+    with_first_nodes,
 )
 from html2rdf.dom.xpath.upward import leaving_sections
 from html2rdf.errors import Misfit
@@ -37,7 +38,7 @@ class XPath:
         try:
             # The expression is compiled as written too, for the offsets in the messages.
             turbohtml.XPath(expression)
-            tokens = tokens_of(expression)
+            tokens = with_first_nodes(tokens_of(expression))
             self.gives_one = not isinstance(rewriter.sample(rewriter.source(tokens)), list)
             self.gives_elements = not self.gives_one and selects_elements(tokens)
         except _NATIVE_ERRORS as error:

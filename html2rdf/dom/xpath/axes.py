@@ -1,4 +1,4 @@
-"""The sideways axes as walks, and the predicates that pick one node of them."""
+"""The sideways axes as walks, and the predicates that pick a few nodes of them."""
 
 import re
 from collections.abc import Iterator
@@ -11,6 +11,7 @@ from html2rdf.dom.walks import Move, Walk
 from html2rdf.dom.xpath.syntax import Token
 
 _PLACE = re.compile(r"(?:position=)?(?:([1-9][0-9]{0,8})|last(?:-([0-9]{1,9}))?)")
+_LEADING = re.compile(r"position<(=?)([1-9][0-9]{0,8})")
 
 
 def on_axis(
@@ -26,11 +27,21 @@ def on_axis(
 
 def place_in(predicate: Token) -> int | None:
     """The index that `[2]`, `[position() = 2]` or `[last()]` picks: 1, 1 and -1."""
-    if predicate.kind != "predicate" or any(t.kind == "name" or t.inner for t in predicate.inner):
-        return None
-    if found := _PLACE.fullmatch("".join(token.text for token in predicate.inner)):
+    if found := _PLACE.fullmatch(_plain_test(predicate)):
         return int(found[1]) - 1 if found[1] else -1 - int(found[2] or 0)
     return None
+
+
+def leading_in(predicate: Token) -> int | None:
+    """How many nodes `[position() < 3]` or `[position() <= 2]` keeps: 2."""
+    found = _LEADING.fullmatch(_plain_test(predicate))
+    return int(found[2]) - (not found[1]) if found else None
+
+
+def _plain_test(predicate: Token) -> str:
+    if predicate.kind != "predicate" or any(t.kind == "name" or t.inner for t in predicate.inner):
+        return ""
+    return "".join(token.text for token in predicate.inner)
 
 
 def _last_within(node: Node) -> Node:

@@ -15,7 +15,7 @@ from turbohtml import Element, Node
 from html2rdf.dom.names import spellings
 from html2rdf.dom.tree import Tree
 from html2rdf.dom.walks import Walk
-from html2rdf.dom.xpath.axes import MOVES, on_axis, place_in
+from html2rdf.dom.xpath.axes import MOVES, leading_in, on_axis, place_in
 from html2rdf.dom.xpath.syntax import NODE_TESTS, Token, Tokens, outline, starts_path, upward_start
 
 Evaluate = Callable[[Node], Any]
@@ -59,7 +59,7 @@ class Rewriter:
     def source(self, tokens: Tokens, *, in_predicate: bool = False) -> str:
         parts, at = [], 0
         while at < len(tokens):
-            if nth := self._nth_on_axis(tokens, at):
+            if nth := self._nth_on_axis(tokens, at) or self._leading_on_axis(tokens, at):
                 text, taken = self.function(nth[0]), nth[1]
             elif comparison := self._name_comparison(tokens[at : at + 3]):
                 text, taken = comparison, 3
@@ -139,6 +139,22 @@ class Rewriter:
             return list(islice(found, skipped, skipped + 1))
 
         return nearest if place == 0 and axis.endswith("-sibling") else nth, length + 1
+
+    def _leading_on_axis(self, tokens: Tokens, at: int) -> tuple[Work, int] | None:
+        """The same for a step like `following-sibling::dd[position() < 3]`."""
+        if not starts_path(tokens, at) or not (step := self.first_step(tokens[at:])):
+            return None
+        axis, walk, length = step
+        # A further predicate would count in the axis's direction, which a call has lost.
+        predicates = [*takewhile(lambda token: token.kind == "predicate", tokens[at + length :])]
+        if len(predicates) != 1 or (count := leading_in(predicates[0])) is None:
+            return None
+
+        def leading(node: Node, tree: Tree) -> list[Node]:
+            found = list(islice(on_axis(axis, walk, node, tree, nearest_first=True), count))
+            return found[::-1] if axis.startswith("preceding") else found
+
+        return leading, length + 1
 
     def first_step(self, tokens: Tokens) -> tuple[str, Walk, int] | None:
         """A sideways step up to its first positional predicate: its axis, walk and length."""

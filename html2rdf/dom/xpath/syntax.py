@@ -17,6 +17,7 @@ _TOKEN = re.compile(
 )
 _UPWARD = ("parent", "ancestor", "ancestor-or-self")
 _DOWNWARD = ("attribute", "child", "descendant", "descendant-or-self", "self")
+_READ_ONE_NODE = ("string", "normalize-space", "number")
 NODE_TESTS = ("node", "text", "comment", "processing-instruction")
 
 
@@ -51,6 +52,23 @@ def tokens_of(expression: str) -> Tokens:
         if kind in ("group", "predicate"):
             levels.append([])
     return tuple(levels[0])
+
+
+def with_first_nodes(tokens: Tokens) -> Tokens:
+    """`string(following::b)` reads one node. As `string((following::b)[1])` it finds only that."""
+    respelled = []
+    for token in tokens:
+        inner = with_first_nodes(token.inner)
+        if token.kind == "call" and token.text in _READ_ONE_NODE and _is_one_step(inner):
+            inner = Token("group", "(", inner), Token("predicate", "[", (Token("number", "1"),))
+        respelled.append(token._replace(inner=inner))
+    return tuple(respelled)
+
+
+def _is_one_step(tokens: Tokens) -> bool:
+    kinds = [token.kind for token in tokens if token.kind != "predicate" and token.text != "."]
+    is_sideways = any(token.text.startswith(("following", "preceding")) for token in tokens[:3])
+    return is_sideways and kinds in (["axis", "name"], ["slash", "axis", "name"])
 
 
 def starts_path(tokens: Tokens, at: int) -> bool:
