@@ -16,6 +16,7 @@ _CHILDLESS = ":empty:not(meta,br)"
 # Each step costs time even once nothing is left, so the short path goes first.
 _IS_DEEP, _REACHES_DEPTH_CAP = (turbohtml.XPath(f"boolean({'/*' * n})") for n in (40, 510))
 _SHORTEST_DEEP_MARKUP = 1000
+"""No markup opens a level with fewer than two characters, even where tags are implied."""
 _WHOLE_DOCUMENT = re.compile(r"<(?:!doctype|html|head|body)[\s>]", re.I)
 
 

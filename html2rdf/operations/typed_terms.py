@@ -40,11 +40,12 @@ class TypedTerms:
             self._check_markup(member, locale, context)
         read = self._reader(locale, form)
         # A constant's raw text is what `map` replaced, so its unit is not the constant's.
+        raw = text if form == "constant" else raw
         try:
-            term = read(text, text if form == "constant" else raw) if self._converts else read(text)
+            term = read(text, raw) if self._converts else read(text)
         except Misfit as misfit:
             raise self._with_better_remedy(misfit, member, locale) from None
-        if self._is_number and form != "constant" and raw.strip(_BARE):
+        if self._is_number and raw.strip(_BARE):
             if form == "prose" and " " in text:
                 _refuse_neighbouring_numbers(text, element, locale)
             if self._notes_units and (unit := values.unit_shown(text, raw, locale)):

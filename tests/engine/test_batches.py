@@ -163,6 +163,14 @@ def test_each_of_a_rules_several_numbers_is_checked(each):
     assert [problem["raw"] for problem in report["problems"]] == ["62"]
 
 
+@pytest.mark.parametrize("times", [1, 5])
+def test_mixed_units_among_a_lookups_answers_are_a_problem(times):
+    rule = {"select": "p", "lookup": "size", "as": "integer"}
+    pipeline = {"lookups": {"size": {"a": "3 kg", "b": "4 m"}}, "properties": {"n": rule}}
+    (problem,) = outcome(pipeline, [Page("<p>a<p>b" * times)], "jsonl")[1]["problems"]
+    assert problem["message"].startswith(f"mixes units: {times} in kg")
+
+
 def test_a_page_that_fails_midway_costs_its_neighbours_nothing(monkeypatch):
     parse = fragments.fragment_from
 
