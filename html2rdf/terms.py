@@ -38,7 +38,10 @@ _UNESCAPED = {"n": "\n", "r": "\r", '"': '"', "\\": "\\"}
 
 
 def escape(text: str) -> str:
-    return text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n").replace("\r", "\\r")
+    for character, escaped in _ESCAPES:
+        if character in text:
+            text = text.replace(character, escaped)
+    return text
 
 
 def escape_each(texts: list[str]) -> list[str]:

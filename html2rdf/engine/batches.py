@@ -12,8 +12,10 @@ from html2rdf.texts import Form, Text
 
 Pages: TypeAlias = list[tuple[Extraction, slice]]
 """Each page of a batch, with the places of its items, which stand together."""
+Parents: TypeAlias = list[tuple[Extraction, str, int]]
+"""For each run of items under one resource: its page, that subject, and how many they are."""
 
-_run_of = attrgetter("run")
+_run_of, _subject_of = attrgetter("run"), attrgetter("subject")
 
 
 class Paged(list[Context]):
@@ -31,6 +33,14 @@ def pages_in(contexts: list[Context]) -> Pages:
     for run, its_own in groupby(map(_run_of, contexts)):
         pages.append((run, slice(stop, stop := stop + len([*its_own]))))
     return pages
+
+
+def parents_in(contexts: list[Context]) -> Parents:
+    return [
+        (run, subject, len([*its_own]))
+        for run, part in pages_in(contexts)
+        for subject, its_own in groupby(map(_subject_of, contexts[part]))
+    ]
 
 
 def page_by_page(function: BatchFunction) -> BatchFunction:

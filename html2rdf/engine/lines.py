@@ -178,7 +178,7 @@ def _batches(pages: Pages, sizes: list[int], batch_size: int) -> Iterator[Pages]
 
 
 def _longest_page(contexts: list[Context]) -> int:
-    return max(len(contexts[part]) for _, part in pages_in(contexts))
+    return max(int(part.stop - part.start) for _, part in pages_in(contexts))
 
 
 def _places(item: list[Any], outer: Context) -> Iterator[Context]:

@@ -7,26 +7,23 @@ ordinary resources as soon as it meets anything that it cannot hold.
 
 from collections.abc import Callable, Sequence
 from itertools import compress, count
-from operator import attrgetter, not_
+from operator import not_
 from typing import Any, NamedTuple
 
-from html2rdf.engine.batches import Paged, TextColumn, pages_in
+from html2rdf.engine.batches import Paged, Parents, TextColumn, pages_in
 from html2rdf.engine.context import Context, Extraction
 
 _FEWEST_ROWS = 3
-_subject_of = attrgetter("subject")
 
 
-def suit_sheet(parents: list[Context]) -> bool:
+def suit_sheet(contexts: list[Context], parents: Parents) -> bool:
     """Whether each page has one parent for many rows, which is the page's own resource.
 
     The parts of other resources are put in order once the page is done, which lines cannot be.
     """
-    pages = pages_in(parents)
-    return len(parents) >= _FEWEST_ROWS * len(pages) and all(
-        not parents[rows.start].made_from and len({*map(_subject_of, parents[rows])}) == 1
-        for _, rows in pages
-    )
+    pages = pages_in(contexts)
+    is_long_list = len(parents) == len(pages) and len(contexts) >= _FEWEST_ROWS * len(pages)
+    return is_long_list and not any(contexts[rows.start].made_from for _, rows in pages)
 
 
 class Column(NamedTuple):
@@ -50,7 +47,7 @@ def cells_of(items: Any) -> tuple[list[str], list[bool] | None] | None:
 
 
 class Sheet(Paged):
-    """Stands for the contexts of its rows, but holds those of their parents, one for each page.
+    """Stands for the contexts of its rows, but holds for each row that of its parent.
 
     They differ only in the resource, so an action that does not look at that can use them.
     """

@@ -1,10 +1,8 @@
 """Making resources, and giving them names and classes, as triples or as records."""
 
 from functools import partial
-from itertools import groupby
-from operator import attrgetter
 
-from html2rdf.engine.batches import pages_in
+from html2rdf.engine.batches import Parents, parents_in
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, BatchFunction, Function, Item, Kind, each_item
 from html2rdf.engine.keys import Key, Shape
@@ -20,7 +18,6 @@ from html2rdf.operations.links import LINK_KEYS, linker
 from html2rdf.operations.templates import as_variable, iri_template
 from html2rdf.terms import RDF_TYPE
 
-_subject_of = attrgetter("subject")
 _IDENTITY = {
     "iri": Key(Shape.IRI_TEMPLATE, "A template for its IRI, with `{variables}`."),
     "steps": Key(Shape.STEPS, "Actions, with no names, that give its IRI."),
@@ -61,13 +58,14 @@ def _maker(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     head = f"<{setup.settings.expand(predicate)}> " if predicate and is_plain else ""
 
     def subject(items: list[Item], contexts: list[Context]) -> list[Context | None]:
-        if identify:
-            return enter(items, contexts, identify(items, contexts))
-        terms = []
-        for run, part in pages_in(contexts):
-            for parent, its_own in groupby(map(_subject_of, contexts[part])):
-                terms += run.names.mint(mark, parent, len([*its_own]))
+        terms = identify(items, contexts) if identify else minted(parents_in(contexts))
         return enter(items, contexts, terms)
+
+    def minted(parents: Parents) -> list[str]:
+        terms = []
+        for run, parent, count in parents:
+            terms += run.names.mint(mark, parent, count)
+        return terms
 
     def enter(items: list[Item], contexts: list[Context], terms: list[str]) -> list[Context | None]:
         results: list[Context | None] = []
@@ -89,11 +87,9 @@ def _maker(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
         return results
 
     def as_sheet(items: list[Item], contexts: list[Context]) -> Sheet | None:
-        if not (all(items) and suit_sheet(contexts)):
+        if not (all(items) and suit_sheet(contexts, parents := parents_in(contexts))):
             return None
-        terms = []
-        for run, rows in pages_in(contexts):
-            terms += run.names.mint(mark, contexts[rows.start].subject, rows.stop - rows.start)
+        terms = minted(parents)
         return Sheet(contexts, head, terms, partial(enter, items, contexts, terms))
 
     fits_sheet = head and not identify and setup.fits_sheet(action)

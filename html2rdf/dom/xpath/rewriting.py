@@ -6,6 +6,7 @@ takes the first node, which is quadratic over rows, so such steps become calls t
 
 from collections.abc import Callable
 from contextvars import ContextVar
+from functools import partial
 from itertools import islice, takewhile
 from typing import Any
 
@@ -59,7 +60,7 @@ class Rewriter:
     def source(self, tokens: Tokens, *, in_predicate: bool = False) -> str:
         parts, at = [], 0
         while at < len(tokens):
-            if nth := self._nth_on_axis(tokens, at) or self._leading_on_axis(tokens, at):
+            if nth := self._nth_on_axis(tokens, at, or_leading=True):
                 text, taken = self.function(nth[0]), nth[1]
             elif comparison := self._name_comparison(tokens[at : at + 3]):
                 text, taken = comparison, 3
@@ -111,8 +112,13 @@ class Rewriter:
                 tests.append(f"ends-with({name},{quote}:{spelling}{quote})")
         return f"{'not' if sign.text == '!=' else ''}({' or '.join(tests)})"
 
-    def _nth_on_axis(self, tokens: Tokens, at: int) -> tuple[Work, int] | None:
-        """A path's first step, if it is like `preceding-sibling::tr[th][1]`, and its length."""
+    def _nth_on_axis(
+        self, tokens: Tokens, at: int, *, or_leading: bool = False
+    ) -> tuple[Work, int] | None:
+        """A path's first step, if it is like `preceding-sibling::tr[th][1]`, and its length.
+
+        With `or_leading` it may give several nodes, as with `[position() < 3]`.
+        """
         if not starts_path(tokens, at) or at == len(tokens):
             return None
         is_bracketed = tokens[at].kind == "group"
@@ -122,8 +128,12 @@ class Rewriter:
         if is_bracketed and length < len(tokens[at].inner):
             return None
         length = 1 if is_bracketed else length
-        place = place_in(tokens[at + length]) if at + length < len(tokens) else None
-        if place is None:
+        predicates = [*takewhile(lambda token: token.kind == "predicate", tokens[at + length :])]
+        # A further predicate would count in the axis's direction, which a call has lost.
+        may_lead = or_leading and not is_bracketed and len(predicates) == 1
+        if may_lead and (count := leading_in(predicates[0])) is not None:
+            return partial(_leading, axis, walk, count), length + 1
+        if not predicates or (place := place_in(predicates[0])) is None:
             return None
         if is_bracketed and axis.startswith("preceding"):
             # After brackets, positions count in document order.
@@ -139,22 +149,6 @@ class Rewriter:
             return list(islice(found, skipped, skipped + 1))
 
         return nearest if place == 0 and axis.endswith("-sibling") else nth, length + 1
-
-    def _leading_on_axis(self, tokens: Tokens, at: int) -> tuple[Work, int] | None:
-        """The same for a step like `following-sibling::dd[position() < 3]`."""
-        if not starts_path(tokens, at) or not (step := self.first_step(tokens[at:])):
-            return None
-        axis, walk, length = step
-        # A further predicate would count in the axis's direction, which a call has lost.
-        predicates = [*takewhile(lambda token: token.kind == "predicate", tokens[at + length :])]
-        if len(predicates) != 1 or (count := leading_in(predicates[0])) is None:
-            return None
-
-        def leading(node: Node, tree: Tree) -> list[Node]:
-            found = list(islice(on_axis(axis, walk, node, tree, nearest_first=True), count))
-            return found[::-1] if axis.startswith("preceding") else found
-
-        return leading, length + 1
 
     def first_step(self, tokens: Tokens) -> tuple[str, Walk, int] | None:
         """A sideways step up to its first positional predicate: its axis, walk and length."""
@@ -184,6 +178,11 @@ class Rewriter:
         name = f"walk-{len(self.functions)}"
         self.functions[None, name] = lambda context: work(context.context_node, CURRENT_TREE.get())
         return f"{name}()"
+
+
+def _leading(axis: str, walk: Walk, count: int, node: Node, tree: Tree) -> list[Node]:
+    found = list(islice(on_axis(axis, walk, node, tree, nearest_first=True), count))
+    return found[::-1] if axis.startswith("preceding") else found
 
 
 def _shared(evaluate: Evaluate, ancestors_of: Evaluate) -> Evaluate:
