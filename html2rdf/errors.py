@@ -64,7 +64,7 @@ class PageError(Html2RdfError):
     """One page cannot be read. A run reports it and goes on."""
 
 
-class Misfit(Html2RdfError):
+class InvalidValue(Html2RdfError):
     """A text is not what was asked for.
 
     The message reads on from the quoted text: `is not a decimal in locale en; set ...`.

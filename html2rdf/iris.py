@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from urllib.parse import quote, unquote
 
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.lazy_regex import lazy_regex
 
 _PARTS = re.compile(
@@ -40,7 +40,7 @@ def is_absolute(text: str) -> bool:
     """Whether a text is a whole, valid IRI as it stands."""
     try:
         return encoded(text) == text
-    except Misfit:
+    except InvalidValue:
         return False
 
 
@@ -80,7 +80,7 @@ def resolve(base: str, link: str) -> str:
         url = ada_url.join_url(base, link) if base else ada_url.normalize_url(link)
     except ValueError:
         has_host = _split(link)[0] or _split(base)[1] is not None
-        raise Misfit(_BAD_HOST if has_host else _NO_BASE) from None
+        raise InvalidValue(_BAD_HOST if has_host else _NO_BASE) from None
     scheme, authority, *rest = _split(url)
     if authority and "xn--" in authority:
         login, at, host = authority.rpartition("@")
@@ -130,7 +130,7 @@ def resolve_reference(base: str, reference: str) -> str:
     if scheme is None:
         scheme, base_authority, base_path, base_query, _ = _split(base)
         if path and base.lower().startswith("urn:"):
-            raise Misfit(_NO_BASE)
+            raise InvalidValue(_NO_BASE)
         if authority is None:
             authority = base_authority
             if not path:
@@ -151,10 +151,10 @@ def _split(text: str) -> tuple[str | None, str | None, str, str, str]:
 
 def _joined(scheme: str | None, authority: str | None, path: str, query: str, fragment: str) -> str:
     if scheme is None:
-        raise Misfit(_NO_BASE)
+        raise InvalidValue(_NO_BASE)
     host = "" if authority is None else f"//{_encode_authority(authority)}"
     if not host and path.startswith("//"):
-        raise Misfit("is not a valid IRI")
+        raise InvalidValue("is not a valid IRI")
     tail = fragment and "#" + _UNSAFE.sub(_percent, fragment[1:])
     return f"{scheme}:{host}{_UNSAFE.sub(_percent, path + query)}{tail}"
 
@@ -175,7 +175,7 @@ def _without_dot_segments(path: str) -> str:
 def _encode_authority(authority: str) -> str:
     parts = _AUTHORITY.fullmatch(authority)
     if not parts or " " in authority or (parts[1] and not _is_ipv6(parts[1])):
-        raise Misfit(_BAD_HOST)
+        raise InvalidValue(_BAD_HOST)
     return _UNSAFE.sub(lambda found: found[0] if found[0] in "[]" else _percent(found), authority)
 
 

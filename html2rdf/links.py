@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from html2rdf import iris
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.lazy_regex import lazy_regex
 
 Origin = Literal["href", "data", "prose"]
@@ -56,31 +56,39 @@ def goes_nowhere(link: str) -> bool:
 
 
 def check_link(text: str, origin: Origin) -> None:
-    """Raise `Misfit` for a text that is no link, though it would resolve."""
+    """Raise `InvalidValue` for a text that is no link, though it would resolve."""
     text = text.strip()
     if not text:
-        raise Misfit("is blank, not a link")
+        raise InvalidValue("is blank, not a link")
     if text.startswith("data:"):
         return
     if _UNFILLED.search(text[:2000]):
-        raise Misfit("is a template that a script fills in; use --browser, or select the others")
+        raise InvalidValue(
+            "is a template that a script fills in; use --browser, or select the others"
+        )
     # A spreadsheet's placeholder, which a site may have made a link of like any other cell.
     if _NOT_AVAILABLE.fullmatch(text):
-        raise Misfit(f"is not a link; {_IF_ABSENT}")
+        raise InvalidValue(f"is not a link; {_IF_ABSENT}")
     if origin == "href":
         return
     first, *others = text.split()
     # The patterns below go back over their text, so a long one is judged by its start.
     text = text[:2000]
     if any(map(_SCHEME.match, others)) or re.search("[,;|]https?://", first.partition("?")[0]):
-        raise Misfit(r"holds a link among other text; use `match: 'https?://[^\s,;|]+'` with `all`")
+        raise InvalidValue(
+            r"holds a link among other text; use `match: 'https?://[^\s,;|]+'` with `all`"
+        )
     if _SCHEME.match(text) or _STARTS_AS_PATH.match(text):
         if others and origin == "prose" and not _FILE.fullmatch(text):
-            raise Misfit(r"has words after its link; pick the link out with `match: '^\S+'`")
+            raise InvalidValue(r"has words after its link; pick the link out with `match: '^\S+'`")
     elif _MAIL_ADDRESS.fullmatch(text) and not _FILE.fullmatch(text):
-        raise Misfit("is a mail address with no scheme; add one with `replace: ['^', 'mailto:']`")
+        raise InvalidValue(
+            "is a mail address with no scheme; add one with `replace: ['^', 'mailto:']`"
+        )
     elif _starts_with_host(text, origin):
-        raise Misfit("is an address with no scheme; add one with `replace: ['^', 'https://']`")
+        raise InvalidValue(
+            "is an address with no scheme; add one with `replace: ['^', 'https://']`"
+        )
     elif _FILE.fullmatch(text) or _ANY_SCHEME.fullmatch(text):
         return
     elif (
@@ -88,7 +96,7 @@ def check_link(text: str, origin: Origin) -> None:
         or _PLACEHOLDER.fullmatch(text)
         or (origin == "prose" and not _PATH_OR_QUERY.fullmatch(text))
     ):
-        raise Misfit(_WORDS if origin == "prose" else f"is not a link; {_IF_ABSENT}")
+        raise InvalidValue(_WORDS if origin == "prose" else f"is not a link; {_IF_ABSENT}")
 
 
 def is_link(text: str) -> bool:
@@ -97,7 +105,7 @@ def is_link(text: str) -> bool:
         return True
     try:
         check_link(text, "data")
-    except Misfit:
+    except InvalidValue:
         return False
     # A URL template is no link. Nor is a bare word, unless it is written as a slug.
     is_template = re.search(r"\{[\w?+]+\}", text)
@@ -129,8 +137,8 @@ def page_address(text: str, base: str) -> str:
     is_id = re.fullmatch(r"\s*[\w-]*[1-9][\w-]*\s*", text[:200])
     try:
         check_link(text, "data" if is_id else "prose")
-    except Misfit:
-        raise Misfit(_NO_ADDRESS) from None
+    except InvalidValue:
+        raise InvalidValue(_NO_ADDRESS) from None
     if goes_nowhere(text):
-        raise Misfit(_NO_ADDRESS)
+        raise InvalidValue(_NO_ADDRESS)
     return iris.without_session(iris.resolve(base, text))

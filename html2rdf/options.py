@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self, TypeAlias, TypedDict, get_args, get_origin
 
 from html2rdf import iris
-from html2rdf.errors import Misfit, UsageError, did_you_mean, quoted
+from html2rdf.errors import InvalidValue, UsageError, did_you_mean, quoted
 
 Location: TypeAlias = str | os.PathLike[str]
 
@@ -305,7 +305,7 @@ def _check_type(name: str, value: object) -> None:
 def absolute_iri(text: str, what: str) -> str:
     try:
         return iris.resolve("", text)
-    except Misfit:
+    except InvalidValue:
         raise UsageError(
             f"{what} must be an absolute IRI, such as https://example.org/, not {quoted(text)}"
         ) from None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
-from html2rdf.errors import Misfit, quoted
+from html2rdf.errors import InvalidValue, quoted
 
 if TYPE_CHECKING:
     import regex
@@ -33,19 +33,19 @@ class Pattern:
         try:
             self.compiled = regex.compile(respell(plain))
         except (regex.error, ValueError, KeyError, OverflowError, RecursionError) as error:
-            raise Misfit(f"is not a regular expression: {error}") from None
+            raise InvalidValue(f"is not a regular expression: {error}") from None
 
     def check_replacement(self, replacement: str) -> None:
         import regex
 
         for group in re.findall(r"\$\{?([1-9])", replacement):
             if int(group) <= self.compiled.groups:
-                raise Misfit(rf"has a group, so write \{group} for it, or \x24 for a plain $")
+                raise InvalidValue(rf"has a group, so write \{group} for it, or \x24 for a plain $")
         try:
             # A faulty replacement shows only on a hit, and the empty branch always hits.
             regex.compile(f"{self.compiled.pattern}\n|", self.compiled.flags).sub(replacement, "")
         except (regex.error, IndexError) as error:
-            raise Misfit(f"cannot be replaced by {quoted(replacement)}: {error}") from None
+            raise InvalidValue(f"cannot be replaced by {quoted(replacement)}: {error}") from None
 
     def search(self, text: str, slow: SlowPatterns) -> "regex.Match[str] | None":
         return self._timed(lambda limit: self.compiled.search(text, timeout=limit), text, slow)
@@ -64,7 +64,7 @@ class Pattern:
                 return work(SECONDS_PER_TEXT + SECONDS_PER_MEGABYTE * len(text) / 1e6)
             except TimeoutError:
                 slow.add(self)
-        raise Misfit(
+        raise InvalidValue(
             f"the pattern {quoted(self.source)} took too long on this page; "
             "avoid nested repeats, or make them possessive (`a++`)"
         )

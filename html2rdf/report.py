@@ -23,7 +23,7 @@ class Matches(NamedTuple):
     values: int = 0
 
 
-class Sighting(NamedTuple):
+class Observation(NamedTuple):
     """How often a rule met a unit or language, or a lookup lacked a text, and where first."""
 
     topic: str
@@ -51,7 +51,7 @@ class Report:
     cached_pages: int = 0
     changes: dict[str, int] = field(default_factory=dict)
     """With a state: how many pages were added, changed, removed, unchanged and kept."""
-    sightings: dict[tuple[str, ...], Sighting] = field(default_factory=dict, repr=False)
+    observations: dict[tuple[str, ...], Observation] = field(default_factory=dict, repr=False)
 
     @property
     def kept_pages(self) -> int:
@@ -69,20 +69,20 @@ class Report:
         for name, (label, *counts) in other.rules.items():
             so_far = self.rules.get(name, Matches(label))
             self.rules[name] = Matches(label, *map(add, so_far[1:], counts))
-        self.add_sightings(other.sightings.values())
+        self.add_observations(other.observations.values())
 
-    def add_sightings(self, sightings: Iterable[Sighting]) -> None:
-        for new in sightings:
-            if first := self.sightings.get(new[:3]):
-                self.sightings[new[:3]] = first._replace(times=first.times + new.times)
-            elif len(self.sightings) < MOST_UNMATCHED_TEXTS or new.topic not in _MISSES:
-                self.sightings[new[:3]] = new
+    def add_observations(self, observations: Iterable[Observation]) -> None:
+        for new in observations:
+            if first := self.observations.get(new[:3]):
+                self.observations[new[:3]] = first._replace(times=first.times + new.times)
+            elif len(self.observations) < MOST_UNMATCHED_TEXTS or new.topic not in _MISSES:
+                self.observations[new[:3]] = new
 
     @property
     def unmatched(self) -> dict[str, dict[str, int]]:
         """For each lookup, how often it lacked each text, the commonest first."""
         counts: dict[str, Counter[str]] = defaultdict(Counter)
-        for seen in self.sightings.values():
+        for seen in self.observations.values():
             if seen.topic in _MISSES:
                 counts[seen.rule][seen.kind] += seen.times
         return {name: dict(texts.most_common()) for name, texts in counts.items()}

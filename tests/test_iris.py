@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from html2rdf import iris
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 
 BASE = "https://archive.example/2020/https://site.example/a/b?q#f"
 
@@ -55,12 +55,12 @@ def test_a_reference_resolves_as_rfc_3986_says():
     "link", ["http://", "//a b/", "http://a.example:99999/", "http://1.2.3.256"]
 )
 def test_a_bad_host_is_refused(link):
-    with pytest.raises(Misfit, match="host or port"):
+    with pytest.raises(InvalidValue, match="host or port"):
         iris.resolve(BASE, link)
 
 
 def test_a_relative_link_needs_an_address():
-    with pytest.raises(Misfit, match="--base"):
+    with pytest.raises(InvalidValue, match="--base"):
         iris.resolve("urn:sha256:00", "a.html")
 
 
@@ -83,7 +83,7 @@ LINKS = st.lists(st.sampled_from(PIECES) | st.characters(), max_size=9)
 @settings(max_examples=500)
 @given(LINKS.map("".join))
 def test_any_link_is_refused_or_gives_a_valid_iri(link):
-    with suppress(Misfit):
+    with suppress(InvalidValue):
         iri = iris.resolve(BASE, link)
         assert pyoxigraph.NamedNode(iri).value == iris.resolver(BASE)(link)
         assert iris.is_absolute(iri)
@@ -93,7 +93,7 @@ def test_any_link_is_refused_or_gives_a_valid_iri(link):
 @settings(max_examples=500)
 @given(LINKS.map("".join))
 def test_the_short_cuts_change_nothing(link):
-    with suppress(Misfit):
+    with suppress(InvalidValue):
         # A leading space, which browsers drop, keeps a link off the short cuts.
         assert iris.resolver(BASE)(link) == iris.resolve(BASE, f" {link}")
 

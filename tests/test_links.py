@@ -1,6 +1,6 @@
 import pytest
 
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.links import check_link, goes_nowhere, page_address, reads_as_srcset, srcset_links
 
 
@@ -42,7 +42,7 @@ def test_links_pass(origin, texts):
 )
 def test_other_texts_are_refused(origin, message, texts):
     for text in texts:
-        with pytest.raises(Misfit, match=message):
+        with pytest.raises(InvalidValue, match=message):
             check_link(text, origin)
 
 
@@ -57,5 +57,5 @@ def test_the_address_of_a_page():
     base = "https://a.example/"
     assert [page_address(text, base) for text in ("p-12", "/a")] == [f"{base}p-12", f"{base}a"]
     for text in ("N/A", "unknown", "keine", "#", "javascript:;", "0", "-", "sold out"):
-        with pytest.raises(Misfit, match="not the address"):
+        with pytest.raises(InvalidValue, match="not the address"):
             page_address(text, base)

@@ -14,7 +14,7 @@ from html2rdf.page import Source
 from html2rdf.runner.job import Job
 from html2rdf.runner.run import needs_of
 from html2rdf.sources import Needs, open_inputs
-from html2rdf.studio.inputs import Inputs
+from html2rdf.studio.inputs import StudioInputs
 from html2rdf.studio.pipeline_file import PipelineFile
 from html2rdf.studio.server import Studio
 from html2rdf.studio.workspace import Workspace
@@ -34,7 +34,7 @@ def define(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     file, options = _pipeline_file(arguments.pipeline), Options.checked(flags.options_in(arguments))
-    inputs = Inputs(
+    inputs = StudioInputs(
         lambda: _sources(arguments.inputs, options, _needs(file, options)), arguments.inputs
     )
     # The workers' Python must import nothing from this folder, which may hold a site's files.
@@ -55,7 +55,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _sources(inputs: list[str], options: Options, needs: Needs) -> list[Source]:
     with closing(open_inputs(inputs, options, needs)) as supply:
-        sources = list(islice(chain.from_iterable(supply.waves()), MOST_PAGES + 1))
+        sources = list(islice(chain.from_iterable(supply.levels()), MOST_PAGES + 1))
     if not sources:
         raise UsageError("the inputs hold no pages")
     if len(sources) > MOST_PAGES:

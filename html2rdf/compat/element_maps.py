@@ -12,7 +12,7 @@ from html2rdf.dom.markup import markup_of
 from html2rdf.dom.plain_text import text_lines
 from html2rdf.dom.text import data_of, own_text, text_of
 from html2rdf.dom.tree import child_elements
-from html2rdf.errors import Misfit, Problem, UsageError, quoted
+from html2rdf.errors import InvalidValue, Problem, UsageError, quoted
 from html2rdf.options import Options
 from html2rdf.report import ProblemsError
 from html2rdf.sources import Input
@@ -46,7 +46,7 @@ def load_html(
             element, siblings = pending.pop()
             try:
                 siblings.append(described := _element_map(element, tree, children))
-            except Misfit as misfit:
+            except InvalidValue as misfit:
                 report(element, str(misfit))
                 continue
             if children:
@@ -145,5 +145,5 @@ def _absolute(link: str, name: str, tree: Tree) -> str:
     try:
         # With no address to resolve against, a relative link can only stay as it is.
         return tree.resolve(link) if tree.base else link
-    except Misfit as misfit:
-        raise Misfit(f"has a {name} that {misfit}") from None
+    except InvalidValue as misfit:
+        raise InvalidValue(f"has a {name} that {misfit}") from None

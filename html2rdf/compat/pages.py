@@ -7,7 +7,7 @@ from html2rdf.dom import Element, Tree
 from html2rdf.dom.decoding import encoding_label
 from html2rdf.dom.parsing import parse
 from html2rdf.dom.selectors import compile_selector
-from html2rdf.errors import Misfit, PageError, Problem, UsageError, quoted
+from html2rdf.errors import InvalidValue, PageError, Problem, UsageError, quoted
 from html2rdf.page import Page
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def selecting(selector: str) -> Select:
         raise UsageError(f"a selector is a text, not {type(selector).__name__}")
     try:
         find = compile_selector(selector)
-    except Misfit as misfit:
+    except InvalidValue as misfit:
         raise UsageError(f"{quoted(selector)} {misfit}") from None
     return lambda tree: find([tree.root], _InTree(tree))
 

@@ -9,7 +9,7 @@ from html2rdf.dom import Element, Tree, attribute_of
 from html2rdf.dom.markup import markup_of
 from html2rdf.dom.text import is_data, text_of
 from html2rdf.embedded import JSON_LD
-from html2rdf.errors import Misfit, UsageError, quoted
+from html2rdf.errors import InvalidValue, UsageError, quoted
 
 Extract: TypeAlias = str | Sequence[str] | None
 Read: TypeAlias = Callable[[Element, Tree], Any]
@@ -51,7 +51,7 @@ def values_of(elements: Iterable[Element], read: Read, tree: Tree, report: Repor
         try:
             if value := read(element, tree):
                 yield value
-        except Misfit as misfit:
+        except InvalidValue as misfit:
             report(str(misfit), markup_of(element, outer=True))
 
 
@@ -67,7 +67,7 @@ def json_of(elements: Iterable[Element], variable: str | None, report: Report) -
                     yield value
             elif text.strip():
                 yield read_json(text, entities=True)
-        except Misfit as misfit:
+        except InvalidValue as misfit:
             # That an ordinary script is not JSON is no news.
             if variable or "json" in (attribute_of(element, "type") or "").lower():
                 report(str(misfit), text.strip())

@@ -59,7 +59,7 @@ def _is_utf8(markup: bytes) -> bool:
     return True
 
 
-def text_lines(
+def decoded_lines(
     stream: io.BufferedReader, encoding: str | None, longest: int
 ) -> Generator[str, None, None]:
     """Each line with its ending. Raises `UnicodeError`, or `OverflowError` at a long line."""

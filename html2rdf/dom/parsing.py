@@ -7,7 +7,7 @@ from turbohtml import DocumentFragment, Element, Node
 
 from html2rdf.dom.decoding import decode, refuse_binary
 from html2rdf.dom.tree import GROUP, Tree
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.page import Page
 
 PARSERS = ("html", "lxml", "xml")
@@ -55,7 +55,7 @@ def fragment_from(markup: str, holder: Node, tree: Tree) -> Element:
     """Parse a text of the page. The group has the ancestors and the language of its holder."""
     group = _parse_fragment(markup)
     if _is_too_deep(group, markup):
-        raise Misfit("is nested too deeply to be read as markup")
+        raise InvalidValue("is nested too deeply to be read as markup")
     _open_templates(group)
     return tree.adopt(group, holder)
 

@@ -19,7 +19,7 @@ from turbohtml import Document, Element, Node, Range
 from html2rdf import iris
 from html2rdf.dom.drawn import lies_hidden
 from html2rdf.dom.text import KEEPS_SPACE_SELECTOR
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.patterns import SlowPatterns
 
 GROUP = "_group"
@@ -135,7 +135,7 @@ class Tree:
     def base(self) -> str:
         bases = self.root.select("base[href]")
         if declared := next((e for e in bases if not e.closest("template,svg,math")), None):
-            with suppress(Misfit):
+            with suppress(InvalidValue):
                 base = iris.resolve(self.iri, declared.attr("href") or "")
                 if not base.lower().startswith(("data:", "javascript:")):
                     return base

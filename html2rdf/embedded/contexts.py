@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from html2rdf import iris
 from html2rdf.embedded import schemaorg
 from html2rdf.embedded.harvest import Harvest
-from html2rdf.errors import Misfit, quoted
+from html2rdf.errors import InvalidValue, quoted
 from html2rdf.scripts import json_text
 from html2rdf.terms import RDF
 
@@ -80,7 +80,7 @@ class Context:
         if not iri or iri[0] == "@" or _HAS_SCHEME(iri):
             return iri
         if self.base != self.harvest.base or iri[0] in "#./?":
-            with suppress(Misfit):
+            with suppress(InvalidValue):
                 return iris.resolve_reference(self.base, iri)
         return iri
 
@@ -101,7 +101,9 @@ class Context:
             try:
                 context._apply(local, ())
             except RecursionError:
-                raise Misfit("has a context whose terms depend on each other too deeply") from None
+                raise InvalidValue(
+                    "has a context whose terms depend on each other too deeply"
+                ) from None
             if not propagate:
                 context.outer = self.outer or self
             self._extended[key] = context
@@ -131,12 +133,12 @@ class Context:
                 return self._read(importer or {}, loading)
             url = self._resolve(url, loading[-1] if loading else self.harvest.base)
         if url not in supplied:
-            raise Misfit(
+            raise InvalidValue(
                 f"needs the context {quoted(url)}, and none is ever fetched; "
                 "put a copy of it under `contexts:` in the pipeline"
             )
         if url in loading:
-            raise Misfit(f"needs the context {quoted(url)}, which includes itself")
+            raise InvalidValue(f"needs the context {quoted(url)}, which includes itself")
         document = supplied[url]
         if isinstance(document, Mapping):
             document = document.get("@context", document)
@@ -229,8 +231,8 @@ class Context:
         link = link.strip()
         try:
             return iris.encoded(link) if _HAS_SCHEME(link) else iris.resolve_reference(base, link)
-        except Misfit as misfit:
-            raise Misfit(f"has {quoted(link)} in its context, which {misfit}") from None
+        except InvalidValue as misfit:
+            raise InvalidValue(f"has {quoted(link)} in its context, which {misfit}") from None
 
 
 def members_of(value: Any, context: Context) -> Iterator[Any]:
@@ -256,8 +258,8 @@ def _setting(holder: Mapping[str, Any], key: str) -> str | None:
     raise _malformed(key, value)
 
 
-def _malformed(key: str, value: Any) -> Misfit:
-    return Misfit(
+def _malformed(key: str, value: Any) -> InvalidValue:
+    return InvalidValue(
         f"has a malformed context: {quoted(key)} cannot be {quoted(json_text(value), 40)}"
     )
 

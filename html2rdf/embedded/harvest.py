@@ -9,7 +9,7 @@ from html2rdf import iris
 from html2rdf.dom import Element, Node, language_of
 from html2rdf.dom.text import text_of
 from html2rdf.embedded.schemaorg import respelt
-from html2rdf.errors import Misfit, printable
+from html2rdf.errors import InvalidValue, printable
 from html2rdf.scripts import Json
 from html2rdf.terms import RDF, PageGraph, literal
 from html2rdf.values import language_tag
@@ -68,7 +68,7 @@ class Harvest:
     def _resolved(self, resolve: Callable[[str, str], str], base: str, text: str) -> str | None:
         try:
             return f"<{respelt(resolve(base, text), self.schema)}>"
-        except Misfit as misfit:
+        except InvalidValue as misfit:
             self.report(str(misfit), text)
             return None
 
@@ -117,5 +117,5 @@ class Harvest:
 def _name_term(iri: str, schema: str) -> str | None:
     try:
         return f"<{iris.encoded(respelt(iri, schema))}>"
-    except Misfit:
+    except InvalidValue:
         return None

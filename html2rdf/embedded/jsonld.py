@@ -14,7 +14,7 @@ from html2rdf.embedded.contexts import LINK, TEXT, Context, Term, members_of
 from html2rdf.embedded.harvest import Harvest
 from html2rdf.embedded.nodes import Node, sorted_out
 from html2rdf.embedded.schemaorg import is_member
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.links import goes_nowhere, is_link
 from html2rdf.scripts import json_text, read_json
 from html2rdf.terms import RDF, RDF_TYPE, XSD, literal
@@ -33,7 +33,7 @@ def extract(harvest: Harvest) -> None:
     for text, _ in json_ld_blocks(harvest.document):
         try:
             blocks.append(read_json(text, entities=True) if text else None)
-        except Misfit as misfit:
+        except InvalidValue as misfit:
             harvest.report(str(misfit), text)
     if blocks:
         _Reader(harvest).read(blocks)
@@ -70,7 +70,7 @@ class _Reader:
     ) -> Node | None:
         try:
             return sorted_out(entries, term, context, keeps)
-        except Misfit as misfit:
+        except InvalidValue as misfit:
             self.report(str(misfit), json_text(entries))
             return None
 
@@ -227,7 +227,7 @@ class _Reader:
     def context_within(self, term: Term, context: Context, value: Any) -> Context | None:
         try:
             return context.within(term)
-        except Misfit as misfit:
+        except InvalidValue as misfit:
             self.report(str(misfit), json_text(value))
             return None
 

@@ -24,7 +24,7 @@ class Node:
 
 
 def sorted_out(entries: dict[str, Any], term: Term, context: Context, keeps_context: bool) -> Node:
-    """Read an object that is the value of `term`. Raises `Misfit` for a faulty context."""
+    """Read an object that is the value of `term`. Raises `InvalidValue` for a faulty context."""
     if context.outer and not keeps_context:
         meanings = [context.term(key).iri for key in entries]
         if "@value" not in meanings and meanings != ["@id"]:

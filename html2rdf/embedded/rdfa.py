@@ -17,7 +17,7 @@ from html2rdf.embedded.harvest import Harvest
 from html2rdf.embedded.opengraph import NAMESPACES
 from html2rdf.embedded.schemaorg import respelt
 from html2rdf.embedded.times import time_literal
-from html2rdf.errors import Misfit, needs_extra
+from html2rdf.errors import InvalidValue, needs_extra
 from html2rdf.terms import RDF, RDF_TYPE, Triple, literal
 
 with needs_extra("rdfa", "`embedded: [rdfa]`"):
@@ -147,7 +147,7 @@ class _Reader:
     def absolute(self, link: str) -> str:
         try:
             return iris.resolve_reference(self.harvest.base, link)
-        except Misfit:
+        except InvalidValue:
             # Most links are in no triple, so this one is reported only if it turns up in one.
             self.broken_links.append(link)
             return f"{_BROKEN_LINK}{len(self.broken_links) - 1}"

@@ -9,7 +9,7 @@ from enum import Enum
 from typing import Any, NamedTuple, TypeAlias
 
 from html2rdf.engine.context import Context
-from html2rdf.errors import Misfit, quoted
+from html2rdf.errors import InvalidValue, quoted
 
 
 class Kind(Enum):
@@ -39,7 +39,7 @@ class Placed(list[Any]):
 
 Item: TypeAlias = list[Any]
 Function: TypeAlias = Callable[[Item, Context], Any]
-"""What an action does to an item. It may raise `Misfit`, which refuses the item."""
+"""What an action does to an item. It may raise `InvalidValue`, which refuses the item."""
 BatchFunction: TypeAlias = Callable[[list[Item], list[Context]], list[Any]]
 """The same for a batch: a result for each of some items, given their contexts."""
 
@@ -58,7 +58,7 @@ def each_item(function: Function, rule: str) -> BatchFunction:
         for item, context in zip(items, contexts, strict=True):
             try:
                 results.append(function(item, context))
-            except Misfit as misfit:
+            except InvalidValue as misfit:
                 results.append(refuse(misfit, None, rule, context))
         return results
 
@@ -76,10 +76,10 @@ def each_member(change: Callable[[Any, Context], Iterable[Any]], rule: str) -> B
             for member in item:
                 try:
                     changed += change(member, context)
-                except Misfit as misfit:
+                except InvalidValue as misfit:
                     text, _, raw, _ = member
                     if raw and text != raw and isinstance(text, str):
-                        misfit = Misfit(f"gives {quoted(text)}, which {misfit}")
+                        misfit = InvalidValue(f"gives {quoted(text)}, which {misfit}")
                     if_empty = refuse(misfit, raw, rule, context)
             results.append(changed or if_empty)
         return results
@@ -87,7 +87,7 @@ def each_member(change: Callable[[Any, Context], Iterable[Any]], rule: str) -> B
     return Batched(run)
 
 
-def refuse(misfit: Misfit, raw: str | None, rule: str, context: Context) -> Item:
+def refuse(misfit: InvalidValue, raw: str | None, rule: str, context: Context) -> Item:
     context.run.report(str(misfit), raw, rule)
     return REFUSED
 

@@ -16,7 +16,7 @@ from html2rdf.engine.items import Batched, BatchFunction, Function, Halted, Plac
 from html2rdf.engine.model import Action
 from html2rdf.engine.sheets import Sheet, own_contexts
 from html2rdf.engine.tallies import Tally
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 
 BATCH_SIZE = 256
 """Large enough to share the cost of calls, and small enough to stay in the processor's cache."""
@@ -51,7 +51,7 @@ def on_wanted_items(
         if all_wanted or type(items) is TextColumn or all(items):
             try:
                 return on_all(items, contexts)
-            except Misfit:
+            except InvalidValue:
                 return item_by_item(items, contexts)
         wanted = [type(i) is not Halted for i in items] if wants_empty else list(map(bool, items))
         if True not in wanted:

@@ -15,12 +15,12 @@ from html2rdf.engine.items import BatchFunction, Function, Kind
 from html2rdf.engine.lines import Line, Receiver
 from html2rdf.engine.lookups import Lookup
 from html2rdf.engine.model import START, Action, Model, with_steps
+from html2rdf.engine.observations import Observations
 from html2rdf.engine.operation import Flow, Writes
 from html2rdf.engine.records import record_maker
-from html2rdf.engine.sightings import Sightings
 from html2rdf.engine.tallies import Tally
 from html2rdf.engine.wiring import Wiring
-from html2rdf.errors import Fault, Misfit, PipelineError, quoted
+from html2rdf.errors import Fault, InvalidValue, PipelineError, quoted
 from html2rdf.page import Page
 
 Tracer: TypeAlias = Callable[[Action, Kind, Function], Function]
@@ -72,7 +72,7 @@ class Program:
         if isinstance(page.markup, bytes) and (
             sign := misreading(page.markup, page.encoding, run.tree.root)
         ):
-            run.state(Sightings).note("decoding", "", sign, "")
+            run.state(Observations).note("decoding", "", sign, "")
         return run
 
     def extract(self, runs: list[Extraction]) -> None:
@@ -200,7 +200,7 @@ def plain_name_faults(model: Model) -> list[Fault]:
         for name in action.written_names(model.settings):
             try:
                 model.settings.expand(name)
-            except Misfit as misfit:
+            except InvalidValue as misfit:
                 faults.append(
                     Fault(action.position, f"{quoted(name)} {misfit}, or use --format json")
                 )

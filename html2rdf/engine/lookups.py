@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from html2rdf.errors import Misfit, quoted
+from html2rdf.errors import InvalidValue, quoted
 
 _IS_LINK = re.compile(r"[a-z][a-z0-9+.-]*://\S*").fullmatch
 _RIVALS_SHOWN = 4
@@ -38,12 +38,12 @@ class Lookup:
     def find(self, text: str, resolve: Callable[[str], str] | None = None) -> str | None:
         """The answer for a text as it is, else as the link that `resolve` makes, else loosely.
 
-        Raises `Misfit` if there are several.
+        Raises `InvalidValue` if there are several.
         """
         answer = self._exactly(text)
         if answer is None and resolve and self._has_links:
             link = None
-            with suppress(Misfit):
+            with suppress(InvalidValue):
                 link = resolve(text)
             answer = self._exactly(link) if link else None
         return self._loose._exactly(_loosely(text)) if answer is None else answer
@@ -53,7 +53,7 @@ class Lookup:
 
     def _exactly(self, key: str) -> str | None:
         if key in self._rivals:
-            raise Misfit(self._ambiguities[key])
+            raise InvalidValue(self._ambiguities[key])
         return self.answers.get(key)
 
     @cached_property

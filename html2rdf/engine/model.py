@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from html2rdf.engine.items import Kind
 from html2rdf.engine.keys import Shape
-from html2rdf.engine.operation import Operation, Options, Writes
+from html2rdf.engine.operation import ActionOptions, Operation, Writes
 from html2rdf.engine.settings import Settings
 from html2rdf.errors import Fault, Position
 
@@ -16,7 +16,7 @@ class Action:
     """One use of an operation, with its options and its place in the pipeline."""
 
     operation: Operation
-    options: Options
+    options: ActionOptions
     position: Position
     name: str = ""
     output: str | None = None

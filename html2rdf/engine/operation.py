@@ -11,7 +11,7 @@ from html2rdf.engine.items import Kind
 from html2rdf.engine.keys import Key
 from html2rdf.engine.settings import Settings
 
-Options: TypeAlias = Mapping[str, Any]
+ActionOptions: TypeAlias = Mapping[str, Any]
 """The keys of one action, with their values."""
 
 ANY_KIND = frozenset(Kind)
@@ -67,7 +67,7 @@ class Operation:
     link: Callable[..., Any] = NotImplemented
     """Given the action, the kind that it gets and a `Setup`, gives a `Function` or `Batched`."""
     keys: Mapping[str, Key] = field(default_factory=dict)
-    fault: Callable[[Options], str | None] = lambda _: None
+    fault: Callable[[ActionOptions], str | None] = lambda _: None
     """Names a clash between its keys."""
 
     stage: Stage | None = None
@@ -75,17 +75,17 @@ class Operation:
     """What a rule calls `data`; with no `data`, a switch. Other keys keep their names."""
     absorbs: tuple[str, ...] = ()
     """Keys of its own that would else ask for another operation."""
-    commutes: Callable[[str, Options], bool] = lambda other, written: False
+    commutes: Callable[[str, ActionOptions], bool] = lambda other, written: False
     """Given another cleaning key and a rule as written: whether either order means the same."""
     title: str = ""
     """What `explain` calls it within a rule, if not by its keys."""
-    hint: str | Study | Callable[[Options], str] = ""
+    hint: str | Study | Callable[[ActionOptions], str] = ""
     """Why it may have given nothing."""
 
-    takes: frozenset[Kind] | Callable[[Options], frozenset[Kind]] = ANY_KIND
-    gives: Kind | Callable[[Options, Settings], Kind] | None = None
+    takes: frozenset[Kind] | Callable[[ActionOptions], frozenset[Kind]] = ANY_KIND
+    gives: Kind | Callable[[ActionOptions, Settings], Kind] | None = None
     """None for the kind that came in, or that its alternatives give."""
-    several: bool | Callable[[Options], bool | None] | None = None
+    several: bool | Callable[[ActionOptions], bool | None] | None = None
     """Whether its list can have several members. None: only if the list that came in can."""
     flow: Flow = Flow.TRANSFORM
     writes: Writes | None = None
@@ -105,11 +105,11 @@ class Operation:
     """What it sets up for the actions after it, which name it in `needs`."""
     needs: tuple[str, str] | None = None
     """What must be provided before it, and the fault if that is not."""
-    constants: Callable[[Options], Iterable[str]] = lambda _: ()
+    constants: Callable[[ActionOptions], Iterable[str]] = lambda _: ()
     """The texts of the pipeline's own that it can give."""
-    check_constant: Callable[[str, Options, Settings], None] | None = None
-    """Raises `Misfit` for a constant that it would refuse on every page."""
-    prefixes: Callable[[Options], Iterable[str]] = lambda _: ()
+    check_constant: Callable[[str, ActionOptions, Settings], None] | None = None
+    """Raises `InvalidValue` for a constant that it would refuse on every page."""
+    prefixes: Callable[[ActionOptions], Iterable[str]] = lambda _: ()
     """The built-in prefixes that its results may need."""
 
     @property

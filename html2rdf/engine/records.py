@@ -13,7 +13,7 @@ from html2rdf.engine.batches import values_and_owners
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, Kind, refuse
 from html2rdf.engine.model import Action
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.lazy_regex import lazy_regex
 from html2rdf.terms import RDF, XSD, PageGraph, split_literal
 
@@ -44,7 +44,7 @@ def put(record: Record, name: str, value: Any) -> None:
     elif held is None:
         record[name] = value
     elif held != value:
-        raise Misfit(
+        raise InvalidValue(
             f"has a second value ({value!r:.60}), but its field holds one; narrow the rule"
         )
 
@@ -63,7 +63,7 @@ def field_writer(action: Action, kind: Kind) -> Batched:
                 continue
             try:
                 put(record, name, value)
-            except Misfit as misfit:
+            except InvalidValue as misfit:
                 refuse(misfit, None, action.label, owner)
         return items
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from html2rdf import iris
 from html2rdf.engine.lookups import Lookup
-from html2rdf.errors import Misfit, did_you_mean, quoted
+from html2rdf.errors import InvalidValue, did_you_mean, quoted
 from html2rdf.terms import BUILT_IN_PREFIXES
 
 # Any other word before a colon is more likely a misspelt prefix than a scheme.
@@ -39,7 +39,9 @@ class Settings:
             iri = name[1:-1]
         elif not colon:
             if self.vocab is None:
-                raise Misfit("is a plain name, and RDF needs an IRI; add a prefix, or set `vocab:`")
+                raise InvalidValue(
+                    "is a plain name, and RDF needs an IRI; add a prefix, or set `vocab:`"
+                )
             iri = self.vocab + iris.encode_segment(name)
         elif (namespace := self.namespace(prefix)) and not local.startswith("//"):
             iri = namespace + local
@@ -48,9 +50,9 @@ class Settings:
         else:
             remedy = did_you_mean(prefix, [*self.prefixes, *BUILT_IN_PREFIXES])
             remedy = remedy or "; declare it under `prefixes:`, or put a whole IRI in <>"
-            raise Misfit(f"has the unknown prefix {quoted(prefix)}{remedy}")
+            raise InvalidValue(f"has the unknown prefix {quoted(prefix)}{remedy}")
         if not iris.is_absolute(iri):
-            raise Misfit("is not a valid, absolute IRI; percent-encode spaces and the like")
+            raise InvalidValue("is not a valid, absolute IRI; percent-encode spaces and the like")
         return iri
 
     def expand_link(self, link: str) -> str:

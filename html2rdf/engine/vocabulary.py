@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from html2rdf.engine.model import START, Model, with_steps
 from html2rdf.engine.wiring import Wiring
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.formats import Vocabulary
 from html2rdf.terms import BUILT_IN_PREFIXES, RDF
 
@@ -15,7 +15,7 @@ def vocabulary_of(model: Model) -> Vocabulary:
         names = [*action.operation.constants(action.options), *action.written_names(settings)]
         names += [f"{prefix}:" for prefix in action.operation.prefixes(action.options)]
         for name in names:
-            with suppress(Misfit):
+            with suppress(InvalidValue):
                 used.add(settings.expand(name))
     if any(action.options.get("list") for action in model.actions):
         used.add(RDF)

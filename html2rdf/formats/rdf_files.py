@@ -8,19 +8,19 @@ from typing import Any
 from rdflib import Dataset, Graph
 from rdflib.util import guess_format
 
-from html2rdf.errors import Misfit, printable, quoted
+from html2rdf.errors import InvalidValue, printable, quoted
 
 _WITH_NAMED_GRAPHS = ("json-ld", "trig", "nquads", "trix")
 
 
 def read_graph(path: str | os.PathLike[str]) -> Graph:
-    """The union of its graphs. Raises `Misfit`, with a message that reads on from its name."""
+    """The union of its graphs. Raises `InvalidValue`, whose message follows the name."""
     try:
         content = Path(path).read_bytes()
     except OSError as error:
-        raise Misfit(f"cannot be read: {error.strerror}") from None
+        raise InvalidValue(f"cannot be read: {error.strerror}") from None
     if content.startswith((b"\x1f\x8b", b"PK\x03\x04")):
-        raise Misfit("is compressed; unpack it")
+        raise InvalidValue("is compressed; unpack it")
     format = guess_format(str(path)) or ("xml" if content.startswith(b"<?xml ") else None)
     if format not in ("xml", "nt", *_WITH_NAMED_GRAPHS):
         format = "turtle"
@@ -35,7 +35,7 @@ def read_graph(path: str | os.PathLike[str]) -> Graph:
         target.parse(data=data, format=format, publicID=Path(path).absolute().as_uri())
     except Exception as error:  # rdflib's parsers have no common error.
         reason = printable(" ".join(str(error).split()))[:300]
-        raise Misfit(f"cannot be read as {format}: {reason}") from None
+        raise InvalidValue(f"cannot be read as {format}: {reason}") from None
     if target is dataset:
         graph += dataset.triples((None, None, None))
         graph.namespace_manager = dataset.namespace_manager

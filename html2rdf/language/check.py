@@ -8,7 +8,7 @@ from html2rdf.engine.keys import Shape
 from html2rdf.engine.model import START, Action, Model, nested_steps, with_steps
 from html2rdf.engine.operation import VALUES, Flow, Stage, Writes
 from html2rdf.engine.wiring import Wiring
-from html2rdf.errors import Fault, Misfit, did_you_mean, quoted
+from html2rdf.errors import Fault, InvalidValue, did_you_mean, quoted
 from html2rdf.operations.templates import PAGE_VARIABLE, VARIABLE_NAME, parse_template
 
 
@@ -199,5 +199,5 @@ def _constant_faults(action: Action, feeders: Sequence[Action], model: Model) ->
             for text in filter(None, feeder.operation.constants(feeder.options)):
                 try:
                     check(text, action.options, model.settings)
-                except Misfit as misfit:
+                except InvalidValue as misfit:
                     yield Fault(feeder.position, f"the constant {quoted(text)} {misfit}")

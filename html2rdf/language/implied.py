@@ -12,7 +12,7 @@ from html2rdf.engine.model import Action, Model, nested_steps, with_steps
 from html2rdf.engine.operation import Stage, Writes
 from html2rdf.engine.settings import Settings
 from html2rdf.engine.wiring import Wiring
-from html2rdf.errors import Fault, Misfit, quoted
+from html2rdf.errors import Fault, InvalidValue, quoted
 from html2rdf.operations import OPERATIONS
 from html2rdf.operations.conversion import CURRENCY, is_number_type, wanted_type
 from html2rdf.operations.templates import PAGE_VARIABLE, optional_iri_template
@@ -44,7 +44,7 @@ def with_implied_keys(model: Model, faults: list[Fault]) -> Model:
         if action.operation is _TEMPLATE:
             try:
                 optional_iri_template(action.options["data"], model.settings)
-            except Misfit as misfit:
+            except InvalidValue as misfit:
                 message = f"`template` {quoted(action.options['data'])} {misfit}"
                 faults.append(Fault(action.position, message))
     return replace(model, actions=_given(model.actions, implied)) if implied else model

@@ -10,7 +10,7 @@ from typing import Any
 from html2rdf import iris
 from html2rdf.engine.model import START, Action, Model
 from html2rdf.engine.settings import Settings
-from html2rdf.errors import Fault, Misfit, PipelineError, quoted
+from html2rdf.errors import Fault, InvalidValue, PipelineError, quoted
 from html2rdf.language import keys
 from html2rdf.language.check import faults_in, warnings_in
 from html2rdf.language.implied import unfilled_variables, with_implied_keys
@@ -105,7 +105,7 @@ def _settings(reader: Reader, entries: Mapping[str, Node]) -> Settings:
     if "vocab" in values:
         try:
             values["vocab"] = reader.settings.expand(values["vocab"])
-        except Misfit:
+        except InvalidValue:
             reader.fault(entries["vocab"].position, '`vocab` must be an IRI, or such as "schema:"')
     return Settings(**values)
 

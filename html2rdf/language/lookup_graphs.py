@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 from html2rdf.engine.settings import Settings
-from html2rdf.errors import Misfit, quoted
+from html2rdf.errors import InvalidValue, quoted
 
 _LABELS = ("skos:prefLabel", "skos:altLabel", "skos:hiddenLabel", "rdfs:label")
 """The keys of a lookup that names none."""
@@ -18,8 +18,8 @@ def predicates_in(written: Mapping[str, Any], settings: Settings) -> Predicates:
     def expand(name: str) -> str:
         try:
             return settings.expand(name)
-        except Misfit as misfit:
-            raise Misfit(f"is RDF, and its predicate {quoted(name)} {misfit}") from None
+        except InvalidValue as misfit:
+            raise InvalidValue(f"is RDF, and its predicate {quoted(name)} {misfit}") from None
 
     value = written.get("value")
     return tuple(map(expand, written.get("key", ()))), value and expand(value)
@@ -35,7 +35,7 @@ def graph_pairs(
     for predicate in filter(None, [*keys, value]):
         # A vocabulary may well lack alternative labels, but any other absence is a slip.
         if predicate not in labels and not _objects(graph, predicate, language):
-            raise Misfit(f"has no triple with the predicate <{predicate}>")
+            raise InvalidValue(f"has no triple with the predicate <{predicate}>")
     named = [(s, str(key)) for each in keys or labels for s, key in _objects(graph, each, language)]
     if value:
         answers = defaultdict(list)
@@ -45,9 +45,11 @@ def graph_pairs(
     else:
         pairs = [(key, subject) for subject, key in named if type(subject) is URIRef]
     if not pairs:
-        raise Misfit(f"has no resource with {'such a `key`' if keys else 'a label; give a `key`'}")
+        raise InvalidValue(
+            f"has no resource with {'such a `key`' if keys else 'a label; give a `key`'}"
+        )
     if any(type(answer) is URIRef and answer.startswith("file:") for _, answer in pairs):
-        raise Misfit("names resources by relative IRIs; give it a base, as with @base")
+        raise InvalidValue("names resources by relative IRIs; give it a base, as with @base")
     return pairs
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from html2rdf import iris
 from html2rdf.engine.lookups import Lookup
 from html2rdf.engine.settings import Settings
-from html2rdf.errors import Misfit, quoted
+from html2rdf.errors import InvalidValue, quoted
 from html2rdf.language import keys
 from html2rdf.language.lookup_graphs import Predicates, graph_pairs, predicates_in
 from html2rdf.language.nodes import Node, from_python
@@ -63,7 +63,7 @@ def _lookup(
                 reader.fault(node.position, f"the lookup {quoted(name)} needs a `file`")
             else:
                 return _from_file(written, folder, reader.settings)
-        except Misfit as misfit:
+        except InvalidValue as misfit:
             reader.fault(node.position, f"{quoted(written['file'])} {misfit}")
     return Lookup(gives_iris=False)
 
@@ -72,7 +72,7 @@ def _from_content(content: Any, written: Mapping[str, Any], settings: Settings) 
     if isinstance(content, Mapping):
         return _filled(list(_mapping_pairs(content)))
     if not hasattr(content, "subject_objects"):
-        raise Misfit("is no file, mapping or rdflib Graph")
+        raise InvalidValue("is no file, mapping or rdflib Graph")
     return _filled(graph_pairs(content, *predicates_in(written, settings), written.get("lang")))
 
 
@@ -81,7 +81,7 @@ def _mapping_pairs(mapping: Mapping[Any, Any]) -> Iterator[tuple[str, str]]:
         for answer in given if isinstance(given, list | tuple | set) else [given]:
             if isinstance(answer, Iterable) and not isinstance(answer, str):
                 kind = type(answer).__name__
-                raise Misfit(
+                raise InvalidValue(
                     f"has a {kind} for {quoted(str(key))}; an answer is a text or a number"
                 )
             if isinstance(answer, bool):
@@ -94,17 +94,21 @@ def _from_file(written: Mapping[str, Any], folder: str | None, settings: Setting
     try:
         path = os.path.realpath(os.path.join(folder or "", written["file"]))
         if folder is not None and not path.startswith(os.path.join(os.path.realpath(folder), "")):
-            raise Misfit("is outside the pipeline's folder; put it there, or in a folder below")
+            raise InvalidValue(
+                "is outside the pipeline's folder; put it there, or in a folder below"
+            )
         status = os.stat(path)
     except (OSError, ValueError) as error:
-        raise Misfit(f"cannot be read: {getattr(error, 'strerror', error)}") from None
+        raise InvalidValue(f"cannot be read: {getattr(error, 'strerror', error)}") from None
     if not os.path.isfile(path):
-        raise Misfit("is not a file")
+        raise InvalidValue("is not a file")
     if status.st_size > LARGEST_LOOKUP_FILE:
-        raise Misfit(f"is over {LARGEST_LOOKUP_FILE / 1e6:,g} MB; keep only the keys and answers")
+        raise InvalidValue(
+            f"is over {LARGEST_LOOKUP_FILE / 1e6:,g} MB; keep only the keys and answers"
+        )
     is_table = path.lower().removesuffix(".gz").endswith(_TABLE_SUFFIXES)
     if stray := written.keys() & {"lang" if is_table else "encoding"}:
-        raise Misfit(f"is {'a table' if is_table else 'RDF'}, which takes no `{stray.pop()}`")
+        raise InvalidValue(f"is {'a table' if is_table else 'RDF'}, which takes no `{stray.pop()}`")
     predicates = None if is_table else predicates_in(written, settings)
     # An edit of the file changes this, and so misses the cache.
     stamp = status.st_size, status.st_mtime_ns, status.st_ctime_ns
@@ -133,7 +137,9 @@ def _filled(pairs: Sequence[tuple[str, str]], **origin: Any) -> Lookup:
     lookup.add((key, str(answer)) for key, answer in pairs)
     for answer in sorted(lookup.all_answers()) if gives_iris else ():
         if not iris.is_absolute(answer):
-            raise Misfit(f"has {quoted(answer)} for an answer, which is no valid, absolute IRI")
+            raise InvalidValue(
+                f"has {quoted(answer)} for an answer, which is no valid, absolute IRI"
+            )
     return lookup
 
 
@@ -142,13 +148,13 @@ def _table_pairs(path: str, written: Mapping[str, Any]) -> Iterator[tuple[str, s
     from html2rdf.sources.feeds import table_rows
 
     if not written.keys() >= {"key", "value"}:
-        raise Misfit("is a table, so `key` and `value` must name its columns")
+        raise InvalidValue("is a table, so `key` and `value` must name its columns")
     try:
         for row in table_rows(path, [written["value"], *written["key"]], written.get("encoding")):
             if row.fault:
-                raise Misfit(f"line {row.line} {row.fault}")
+                raise InvalidValue(f"line {row.line} {row.fault}")
             answer, *texts = map(str.strip, row.wanted)
             # A row with no answer yet leaves its keys unmatched.
             yield from ((text, answer) for text in texts if text and answer)
     except Damaged as error:
-        raise Misfit(str(error).replace("--encoding ", "encoding: ")) from None
+        raise InvalidValue(str(error).replace("--encoding ", "encoding: ")) from None

@@ -7,7 +7,7 @@ from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
 from html2rdf.engine.operation import Operation
 from html2rdf.engine.settings import Settings
-from html2rdf.errors import Fault, Misfit, PipelineError, Position, did_you_mean, quoted
+from html2rdf.errors import Fault, InvalidValue, PipelineError, Position, did_you_mean, quoted
 from html2rdf.language.nodes import Node
 from html2rdf.language.shapes import read_value
 from html2rdf.language.slips import advice_on_key
@@ -68,7 +68,7 @@ class Reader:
             return tuple(self._steps(n, "an alternative") for n in self.sequence(node, f"`{name}`"))
         try:
             return read_value(key, node, self.settings)
-        except Misfit as misfit:
+        except InvalidValue as misfit:
             self.fault(node.position, f"`{name}` {misfit}")
             return None
 

@@ -1,4 +1,4 @@
-"""Reading the value of a key, by its shape. Each reader raises `Misfit` with the remedy."""
+"""Reading the value of a key, by its shape. Each reader raises `InvalidValue` with the remedy."""
 
 import re
 from collections.abc import Callable
@@ -8,7 +8,7 @@ from html2rdf import iris
 from html2rdf.dom.dialects import compile_xpath, selector
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.settings import Settings
-from html2rdf.errors import Misfit, did_you_mean, quoted
+from html2rdf.errors import InvalidValue, did_you_mean, quoted
 from html2rdf.language.nodes import Node
 from html2rdf.operations.conversion import datatype_iri
 from html2rdf.operations.templates import PAGE_VARIABLE, VARIABLE_NAME, iri_template, parse_template
@@ -22,14 +22,14 @@ _POSITION = re.compile(r"-?(?:0|[1-9][0-9]{0,2})")
 
 
 def read_value(key: Key, node: Node, settings: Settings) -> Any:
-    """Raises `Misfit` with a message that reads on from the key's name."""
+    """Raises `InvalidValue` with a message that reads on from the key's name."""
     if key.shape in _FROM_NODE:
         return _FROM_NODE[key.shape](node)
     text = _text(node)
     if not text.strip():
-        raise Misfit("is empty")
+        raise InvalidValue("is empty")
     if node.comment and key.shape in (Shape.SELECTOR, Shape.ELEMENT_SELECTOR):
-        raise Misfit(
+        raise InvalidValue(
             f"is cut short, since YAML reads {quoted(node.comment)} as a comment; "
             "quote the selector, or put a space after the #"
         )
@@ -37,54 +37,58 @@ def read_value(key: Key, node: Node, settings: Settings) -> Any:
         if key.shape is Shape.CHOICE:
             return _choice(text, key.choices)
         _CHECKS[key.shape](text, settings)
-    except Misfit as misfit:
-        raise Misfit(f"{quoted(text)} {misfit}") from None
+    except InvalidValue as misfit:
+        raise InvalidValue(f"{quoted(text)} {misfit}") from None
     return text
 
 
 def _text(node: Node) -> str:
     if node.value is None:
-        raise Misfit("has no value; quote one that starts with #, which YAML reads as a comment")
+        raise InvalidValue(
+            "has no value; quote one that starts with #, which YAML reads as a comment"
+        )
     if not isinstance(node.value, str):
-        raise Misfit("must be a text; quote one that starts with [ or {")
+        raise InvalidValue("must be a text; quote one that starts with [ or {")
     if node.is_bare and _CURLY_QUOTED(node.value):
-        raise Misfit(f"has curly quotes around {node.value}, which YAML keeps; use straight ones")
+        raise InvalidValue(
+            f"has curly quotes around {node.value}, which YAML keeps; use straight ones"
+        )
     return node.value
 
 
 def _texts(node: Node) -> tuple[str, ...]:
     if node.value == []:
-        raise Misfit("is an empty list")
+        raise InvalidValue("is an empty list")
     return tuple(map(_text, node.value if isinstance(node.value, list) else [node]))
 
 
 def _choice(text: str, choices: tuple[str, ...]) -> str:
     if text.lower() in choices:
         return text.lower()
-    raise Misfit(f"is not one of {', '.join(choices)}{did_you_mean(text, choices)}")
+    raise InvalidValue(f"is not one of {', '.join(choices)}{did_you_mean(text, choices)}")
 
 
 def _boolean(node: Node) -> bool:
     if not isinstance(node.value, str) or node.value.lower() not in BOOLEANS:
-        raise Misfit("must be true or false")
+        raise InvalidValue("must be true or false")
     return BOOLEANS[node.value.lower()]
 
 
 def _integer(node: Node) -> int:
     if not isinstance(node.value, str) or not _INTEGER.fullmatch(node.value):
-        raise Misfit("must be a whole number")
+        raise InvalidValue("must be a whole number")
     return int(node.value)
 
 
 def _length(node: Node) -> int:
     if (length := _integer(node)) < 1:
-        raise Misfit("must be 1 or more")
+        raise InvalidValue("must be 1 or more")
     return length
 
 
 def _slice(node: Node) -> tuple[int | None, int | None]:
     if not isinstance(node.value, list) or len(node.value) not in (1, 2):
-        raise Misfit("must be [start, end] or [start]")
+        raise InvalidValue("must be [start, end] or [start]")
     start, end, *_ = [
         None if n.value in (None, "null", "~") else _integer(n) for n in node.value
     ] + [None]
@@ -98,19 +102,19 @@ def _replacements(node: Node) -> tuple[tuple[str, str], ...]:
     pairs = []
     for pair in node.value if is_nested else [node]:
         if not isinstance(pair.value, list) or len(pair.value) != 2:
-            raise Misfit("must be [pattern, text], or a list of such pairs")
+            raise InvalidValue("must be [pattern, text], or a list of such pairs")
         source, replacement = map(_text, pair.value)
         try:
             Pattern(source).check_replacement(replacement)
-        except Misfit as misfit:
-            raise Misfit(f"{quoted(source)} {misfit}") from None
+        except InvalidValue as misfit:
+            raise InvalidValue(f"{quoted(source)} {misfit}") from None
         pairs.append((source, replacement))
     return tuple(pairs)
 
 
 def _text_map(node: Node) -> dict[str, str]:
     if not isinstance(node.value, dict):
-        raise Misfit("must be a mapping, such as {In stock: schema:InStock}")
+        raise InvalidValue("must be a mapping, such as {In stock: schema:InStock}")
     return {text: _text(result) for text, result in node.value.items()}
 
 
@@ -123,14 +127,14 @@ def _column(node: Node) -> str | int | tuple[str, ...]:
 
 def _function(node: Node) -> Any:
     if not callable(node.value):
-        raise Misfit("must be a function, which only a pipeline built in Python can give")
+        raise InvalidValue("must be a function, which only a pipeline built in Python can give")
     return node.value
 
 
 def check_name(text: str, settings: Settings) -> None:
     """A plain name passes without `vocab`, since it serves for records."""
     if text.startswith("@"):
-        raise Misfit("starts with @, which is kept for `@id` and `@type`")
+        raise InvalidValue("starts with @, which is kept for `@id` and `@type`")
     if ":" in text or text.startswith("<"):
         settings.expand(text)
 
@@ -139,21 +143,23 @@ def _attribute(node: Node) -> str | tuple[str, ...]:
     names = _texts(node)
     for name in names:
         if not name.strip():
-            raise Misfit("is empty")
+            raise InvalidValue("is empty")
         if re.search(r"[\s=\[\]]", name):
             remedy = "; for several, write a list such as [data-src, src]" * ("," in name)
-            raise Misfit(f"{quoted(name)} is not the name of an attribute{remedy}")
+            raise InvalidValue(f"{quoted(name)} is not the name of an attribute{remedy}")
     return names if len(names) > 1 else names[0]
 
 
 def _variable(text: str, settings: Settings) -> None:
     if not VARIABLE_NAME.fullmatch(text) or text == PAGE_VARIABLE:
-        raise Misfit(f"cannot name a variable; use letters and digits, and not `{PAGE_VARIABLE}`")
+        raise InvalidValue(
+            f"cannot name a variable; use letters and digits, and not `{PAGE_VARIABLE}`"
+        )
 
 
 def _element_selector(text: str, settings: Settings) -> None:
     if not selector(text, settings.dialect).gives_elements:
-        raise Misfit("gives texts, and elements are needed here; drop its ::text or ::attr()")
+        raise InvalidValue("gives texts, and elements are needed here; drop its ::text or ::attr()")
 
 
 def _json_path(text: str, settings: Settings) -> None:
@@ -166,7 +172,7 @@ def _iri_template(text: str, settings: Settings) -> None:
     iri_template(text, settings)
     texts, names = parse_template(text)
     if not names and re.fullmatch(r"[\w.-]*[ .\[][^/:]*|a", text):
-        raise Misfit("looks like a selector; for a link, write {select: …, attribute: href}")
+        raise InvalidValue("looks like a selector; for a link, write {select: …, attribute: href}")
     iris.resolve("http://example.org/", "1".join(texts))
 
 
@@ -179,21 +185,21 @@ def _locale(text: str, settings: Settings) -> None:
     from html2rdf.values import is_known_locale
 
     if not is_known_locale(text):
-        raise Misfit("is not a known locale; use a tag such as en, de or pt-BR")
+        raise InvalidValue("is not a known locale; use a tag such as en, de or pt-BR")
 
 
 def _date_format(text: str, settings: Settings) -> None:
     from html2rdf.values import format_fault
 
     if fault := format_fault(text):
-        raise Misfit(fault)
+        raise InvalidValue(fault)
 
 
 def _language(text: str, settings: Settings) -> None:
     from html2rdf.values import language_tag
 
     if text != "auto" and language_tag(text) is None:
-        raise Misfit("is not a language tag; use one such as en or pt-BR, or auto")
+        raise InvalidValue("is not a language tag; use one such as en or pt-BR, or auto")
 
 
 _FROM_NODE: dict[Shape, Callable[[Node], Any]] = {

@@ -10,14 +10,14 @@ from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
 from html2rdf.engine.operation import ELEMENTS, Flow, Stage, operation
 from html2rdf.engine.setup import Setup
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.operations.finding import as_slice
 from html2rdf.operations.tables import CELL, ROW, KnownRows, Place, row_around
 from html2rdf.patterns import Pattern
 
 if TYPE_CHECKING:
     from html2rdf.dom.tables import Table
-    from html2rdf.dom.tables.grid import Line
+    from html2rdf.dom.tables.grid import GridRow
 
 
 @operation(
@@ -47,7 +47,7 @@ def _cells(action: Action, kind: Kind, setup: Setup) -> Function:
         if (columns_of, table) not in tree.memo:
             try:
                 found = table.columns_where(lambda text: pattern.search(text, tree.slow_patterns))
-            except Misfit as misfit:
+            except InvalidValue as misfit:
                 found = refuse(misfit, pattern.source, action.label, context)
             tree.memo[columns_of, table] = found
         columns: list[range] = tree.memo[columns_of, table]
@@ -58,7 +58,9 @@ def _cells(action: Action, kind: Kind, setup: Setup) -> Function:
         found.variables = []
         for row in rows:
             if row.tag == GROUP:
-                raise Misfit("`cells` needs a table; in a `dl`, read each row with `dt` and `dd`")
+                raise InvalidValue(
+                    "`cells` needs a table; in a `dl`, read each row with `dt` and `dd`"
+                )
             table, line = row_around(row, known, context.tree)
             for column in columns_of(table, context):
                 if (cell := _filled_cell(line[column.start : column.stop])) is not None:
@@ -69,7 +71,7 @@ def _cells(action: Action, kind: Kind, setup: Setup) -> Function:
     return cells
 
 
-def _filled_cell(cells: "Line") -> Element | None:
+def _filled_cell(cells: "GridRow") -> Element | None:
     """A header may span empty cells beside the one with the text, or else with a picture."""
     from html2rdf.dom.tables.headers import is_empty, is_textless
 

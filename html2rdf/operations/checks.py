@@ -17,7 +17,7 @@ from html2rdf.engine.operation import VALUES, Flow, Stage, Writes, operation
 from html2rdf.engine.records import plain_value
 from html2rdf.engine.setup import Setup
 from html2rdf.engine.wiring import Wiring
-from html2rdf.errors import Misfit, quoted
+from html2rdf.errors import InvalidValue, quoted
 from html2rdf.terms import literal
 
 
@@ -36,7 +36,7 @@ def _required(action: Action, kind: Kind, setup: Setup) -> Function:
         if has_value(item, kind):
             return item
         where = f" in {glimpse(context.made_from)}" if context.made_from else ""
-        raise Misfit(f"is required, but has no value{where}")
+        raise InvalidValue(f"is required, but has no value{where}")
 
     return required
 
@@ -79,7 +79,7 @@ def _single(action: Action, kind: Kind, setup: Setup) -> Function:
                 _retract(
                     first[0] if kind is Kind.TERMS else literal(first[0]), holder, output, setup
                 )
-        raise Misfit(
+        raise InvalidValue(
             f"has two values for {context.subject} ({quoted(first[2], 40)}, "
             f"{quoted(item[0][2], 40)}), from records that share that IRI; "
             "give each its own `iri`, or drop `single`"
@@ -92,11 +92,11 @@ def only_member(item: Item, kind: Kind) -> Item:
     if len(item) < 2:
         return item
     if kind not in VALUES:
-        raise Misfit(f"has {len(item)} matches where one is wanted; choose with `index`")
+        raise InvalidValue(f"has {len(item)} matches where one is wanted; choose with `index`")
     distinct = list({_by_value(member[0], kind): member[2] for member in item}.values())
     if len(distinct) > 1:
         shown = ", ".join(quoted(raw, 40) for raw in distinct[:3])
-        raise Misfit(
+        raise InvalidValue(
             f"has {len(distinct)} values where one is wanted ({shown}); choose with `index`"
         )
     return item[:1]

@@ -7,7 +7,7 @@ from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, Kind, each_member
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
-from html2rdf.engine.operation import TEXTS, Options, Stage, Study, operation
+from html2rdf.engine.operation import TEXTS, ActionOptions, Stage, Study, operation
 from html2rdf.engine.setup import Setup
 from html2rdf.operations.finding import as_slice
 from html2rdf.patterns import Pattern, SlowPatterns
@@ -22,7 +22,7 @@ _PIECES = {
 }
 
 
-def in_any_order(other: str, written: Options) -> bool:
+def in_any_order(other: str, written: ActionOptions) -> bool:
     """For a key such as `default`, whose place nobody would read as an order."""
     return True
 
@@ -65,7 +65,7 @@ def _replace(action: Action, kind: Kind, setup: Setup) -> Batched:
     return each_text(action, setup, replace)
 
 
-def _split_fault(options: Options) -> str | None:
+def _split_fault(options: ActionOptions) -> str | None:
     if options.get("all") and "match" not in options:
         return "has `all`, which needs `match`"
     return None if options["data"] else "needs a text to split at"
@@ -110,11 +110,11 @@ def _match(action: Action, kind: Kind, setup: Setup) -> Batched:
     return each_text(action, setup, lambda text, slow: hits(text, slow)[part])
 
 
-def _part(options: Options) -> slice:
+def _part(options: ActionOptions) -> slice:
     return as_slice(options.get("part", (None, None)))
 
 
-def _hits(source: str, options: Options) -> Callable[[str, SlowPatterns], list[str]]:
+def _hits(source: str, options: ActionOptions) -> Callable[[str, SlowPatterns], list[str]]:
     pattern = Pattern(source)
     group = min(1, pattern.compiled.groups)
     if options.get("all"):
@@ -150,7 +150,7 @@ def _truncate(action: Action, kind: Kind, setup: Setup) -> Batched:
     return each_text(action, setup, lambda text, _: [text[:length]])
 
 
-def _case_commutes(other: str, written: Options) -> bool:
+def _case_commutes(other: str, written: ActionOptions) -> bool:
     if other in ("split", "join"):
         separator = str(written[other])
         return separator.lower() == separator.upper()

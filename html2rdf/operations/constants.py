@@ -6,16 +6,16 @@ from html2rdf.engine.context import Context
 from html2rdf.engine.items import REFUSED, Function, Item, Kind, element_of
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
-from html2rdf.engine.operation import Options, Stage, operation
+from html2rdf.engine.operation import ActionOptions, Stage, operation
 from html2rdf.engine.setup import Setup
-from html2rdf.errors import Misfit, did_you_mean, quoted
+from html2rdf.errors import InvalidValue, did_you_mean, quoted
 from html2rdf.operations.templates import optional_iri_template, parse_template, text_template
 from html2rdf.texts import Form
 
 _finding = partial(operation, stage=Stage.FIND, gives=Kind.TEXTS, several=False)
 
 
-def own_constant(options: Options) -> list[str]:
+def own_constant(options: ActionOptions) -> list[str]:
     return [options["data"]]
 
 
@@ -105,12 +105,14 @@ def _cell(action: Action, kind: Kind, setup: Setup) -> Function:
     def cell(item: Item, context: Context) -> Item:
         cells = context.run.page.cells
         if cells is None:
-            raise Misfit("`cell` reads a feed, and this page is not from one; use --column")
+            raise InvalidValue("`cell` reads a feed, and this page is not from one; use --column")
         text = cells.get(name)
         if text is None:
             alike = [value for key, value in cells.items() if key.strip().casefold() == folded]
             if len(alike) != 1:
-                raise Misfit(f"the row has no column {quoted(name)}{did_you_mean(name, cells)}")
+                raise InvalidValue(
+                    f"the row has no column {quoted(name)}{did_you_mean(name, cells)}"
+                )
             text = alike[0]
         return [(text, context.tree.root, text, "prose")] if text.strip() else []
 

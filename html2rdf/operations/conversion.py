@@ -11,11 +11,11 @@ from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, Kind, each_member
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
-from html2rdf.engine.operation import TEXTS, Options, Stage, operation
+from html2rdf.engine.observations import Observations
+from html2rdf.engine.operation import TEXTS, ActionOptions, Stage, operation
 from html2rdf.engine.settings import Settings
 from html2rdf.engine.setup import Setup
-from html2rdf.engine.sightings import Sightings
-from html2rdf.errors import Misfit, did_you_mean, quoted
+from html2rdf.errors import InvalidValue, did_you_mean, quoted
 from html2rdf.operations.link_terms import constant_link, link_terms, ordinary_links
 from html2rdf.terms import XSD, literal
 from html2rdf.texts import Form, Text
@@ -26,12 +26,12 @@ CURRENCY = "currency"
 Converter = Callable[[Text, Context], str]
 
 
-def wanted_type(options: Options) -> str:
+def wanted_type(options: ActionOptions) -> str:
     """The type that `as` names, in lower case and without its namespace."""
     return re.sub(f"^xsd:|^<?{XSD}|>$", "", options.get("as", "string")).lower()
 
 
-def is_number_type(options: Options) -> bool:
+def is_number_type(options: ActionOptions) -> bool:
     from html2rdf.values import NUMERIC_TYPES
 
     return wanted_type(options) in map(str.lower, NUMERIC_TYPES)
@@ -45,7 +45,7 @@ def datatype_iri(name: str, settings: Settings) -> str:
         return XSD + "string"
     if ":" in name and not (iri := settings.expand(name)).startswith(XSD):
         if iri.endswith(("#langString", "#dirLangString")):
-            raise Misfit("is the type of tagged text; use `lang`")
+            raise InvalidValue("is the type of tagged text; use `lang`")
         return iri
     short = settings.expand(name).removeprefix(XSD) if ":" in name else name
     for known, iri in DATATYPE_NAMES.items():
@@ -53,10 +53,10 @@ def datatype_iri(name: str, settings: Settings) -> str:
             return iri
     remedy = did_you_mean(short, ["iri", CURRENCY, *DATATYPE_NAMES])
     remedy = remedy or "; use integer, decimal, date, iri…"
-    raise Misfit(f"is not a known type{remedy}")
+    raise InvalidValue(f"is not a known type{remedy}")
 
 
-def _check_constant(text: str, options: Options, settings: Settings) -> None:
+def _check_constant(text: str, options: ActionOptions, settings: Settings) -> None:
     from html2rdf.values import reader
 
     wanted, locale = wanted_type(options), options.get("locale") or settings.locale
@@ -68,13 +68,13 @@ def _check_constant(text: str, options: Options, settings: Settings) -> None:
         datatype = datatype_iri(options.get("as", "string"), settings)
         try:
             reader(datatype, locale, True, options.get("format"))(text)
-        except Misfit as misfit:
+        except InvalidValue as misfit:
             if is_number_type(options) and "`locale" in str(misfit):
-                raise Misfit("is not a number in machine form; write it as 1234.5") from None
+                raise InvalidValue("is not a number in machine form; write it as 1234.5") from None
             raise
 
 
-def _convert_fault(options: Options) -> str | None:
+def _convert_fault(options: ActionOptions) -> str | None:
     wanted = wanted_type(options)
     if "lang" in options and wanted != "string":
         return "cannot have both `as` and `lang`: only a string has a language"
@@ -87,7 +87,7 @@ def _convert_fault(options: Options) -> str | None:
     return _unit_fault(options) if "unit" in options else None
 
 
-def _unit_fault(options: Options) -> str | None:
+def _unit_fault(options: ActionOptions) -> str | None:
     from html2rdf.values import ANY_UNIT, OWN_CURRENCY
     from html2rdf.values.quantities import unit_named
 
@@ -97,7 +97,7 @@ def _unit_fault(options: Options) -> str | None:
     try:
         if unit.lower() not in (ANY_UNIT, OWN_CURRENCY):
             unit_named(unit)
-    except Misfit as misfit:
+    except InvalidValue as misfit:
         return f"has the `unit` {quoted(unit)}, which {misfit}"
     return None
 
@@ -153,7 +153,7 @@ def _convert(action: Action, kind: Kind, setup: Setup) -> Batched:
     return _by_column(of_column, _by_member(typed.of_member, action))
 
 
-def _stays_iri(form: Form, options: Options) -> bool:
+def _stays_iri(form: Form, options: ActionOptions) -> bool:
     """What a lookup gave as an IRI is one, unless `as` asks for another type."""
     return form == "iri" and "as" not in options
 
@@ -176,7 +176,7 @@ def _by_column(
     @page_by_page
     def by_column(items: Any, contexts: list[Context]) -> Any:
         if all(items.texts):
-            with suppress(Misfit):
+            with suppress(InvalidValue):
                 if terms := to_terms(items, contexts[0]):
                     return items.changed_to(terms, items.form)
         return by_member.function(items, contexts)
@@ -200,13 +200,13 @@ def _tagged(action: Action) -> Converter:
 
     def tagged(member: Text, context: Context) -> str:
         tag = tag_of(context.tree.language_of(member[1]) or "")
-        context.run.state(Sightings).note("language", rule, "tagged" if tag else "", "")
+        context.run.state(Observations).note("language", rule, "tagged" if tag else "", "")
         return literal(member[0], language=tag)
 
     return tagged
 
 
-def _currency(options: Options, settings: Settings) -> Converter:
+def _currency(options: ActionOptions, settings: Settings) -> Converter:
     stated_locale = options.get("locale") or settings.locale
     return lambda member, context: _currency_reader(
         stated_locale or context.tree.language_of(member[1])

@@ -11,13 +11,13 @@ from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, Function, Item, Kind
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action, nested_steps, with_steps
-from html2rdf.engine.operation import ELEMENTS, Flow, Options, Stage, Study, operation
+from html2rdf.engine.operation import ELEMENTS, ActionOptions, Flow, Stage, Study, operation
 from html2rdf.engine.settings import Settings
 from html2rdf.engine.setup import Setup
 from html2rdf.operations.sections import MOST_LEFT_OUT, others_operation
 
 
-def _query_kind(options: Options, settings: Settings) -> Kind:
+def _query_kind(options: ActionOptions, settings: Settings) -> Kind:
     found = selector(options["data"], settings.dialect)
     return Kind.ELEMENTS if found.gives_elements else Kind.TEXTS
 
@@ -50,7 +50,7 @@ def _query(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     return Batched(query)
 
 
-def _xpath_kind(options: Options, settings: Settings) -> Kind:
+def _xpath_kind(options: ActionOptions, settings: Settings) -> Kind:
     return Kind.ELEMENTS if compile_xpath(options["data"]).gives_elements else Kind.TEXTS
 
 
@@ -118,7 +118,7 @@ def _lines(action: Action, kind: Kind, setup: Setup) -> Function:
     ]
 
 
-def _pick_fault(options: Options) -> str | None:
+def _pick_fault(options: ActionOptions) -> str | None:
     return None if len(options) == 1 else "needs either `index` or `slice`"
 
 

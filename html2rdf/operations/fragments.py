@@ -10,7 +10,7 @@ from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
 from html2rdf.engine.operation import ANY_KIND, operation
 from html2rdf.engine.setup import Setup
-from html2rdf.errors import Misfit, PageError
+from html2rdf.errors import InvalidValue, PageError
 
 MOST_PARSED_FOR_EACH_BYTE = 20
 """A template that parses what it was parsed from would never end."""
@@ -34,7 +34,7 @@ def _parse(action: Action, kind: Kind, setup: Setup) -> Batched:
     def parse(member: Any, context: Context) -> list[Any]:
         markup, holder, _, _ = member
         if not isinstance(markup, str):
-            raise Misfit("gives JSON that is no string, so it holds no markup")
+            raise InvalidValue("gives JSON that is no string, so it holds no markup")
         parsed = context.run.state(_Parsed)
         parsed.characters += len(markup) + 100
         if parsed.characters > 10_000_000 + MOST_PARSED_FOR_EACH_BYTE * context.run.page.size:

@@ -13,7 +13,7 @@ from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
 from html2rdf.engine.operation import ELEMENTS, TEXTS, Stage, operation
 from html2rdf.engine.setup import Setup
-from html2rdf.errors import Misfit, printable
+from html2rdf.errors import InvalidValue, printable
 from html2rdf.operations.link_terms import resolve_link
 from html2rdf.terms import RDF, XSD, literal, split_literal
 
@@ -40,10 +40,10 @@ def _apply(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
         argument, element, raw, form = member
         try:
             values = list(_terms(function(argument)))
-        except Misfit:
+        except InvalidValue:
             raise
         except Exception as error:
-            raise Misfit(f"made the function raise {error!r}") from None
+            raise InvalidValue(f"made the function raise {error!r}") from None
         results = []
         for term in values:
             if term[0] == "<":
@@ -98,10 +98,12 @@ def _rdflib_term(value: str) -> str:
     if isinstance(value, URIRef):
         return f"<{text}>"
     if isinstance(value, BNode):
-        raise Misfit("made the function give a BNode; give a URIRef, or use a resource rule")
+        raise InvalidValue("made the function give a BNode; give a URIRef, or use a resource rule")
     if not isinstance(value, Literal):
         return literal(text)
     tag = language_tag(value.language or "")
     if value.ill_typed or (value.language and not tag):
-        raise Misfit(f"made the function give {printable(value.n3()[:200])}, which is not valid")
+        raise InvalidValue(
+            f"made the function give {printable(value.n3()[:200])}, which is not valid"
+        )
     return literal(text, value.datatype and iris.encoded(str(value.datatype)), tag)

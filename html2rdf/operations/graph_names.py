@@ -6,7 +6,7 @@ from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
 from html2rdf.engine.operation import Writes, operation
 from html2rdf.engine.setup import Setup
-from html2rdf.errors import Misfit, PageError
+from html2rdf.errors import InvalidValue, PageError
 from html2rdf.operations.templates import iri_template
 
 
@@ -24,7 +24,7 @@ def _graph(action: Action, kind: Kind, setup: Setup) -> Function:
     def name_graph(item: Item, context: Context) -> Item:
         try:
             iri = fill(context)
-        except Misfit as misfit:
+        except InvalidValue as misfit:
             # Under any other name, its triples could replace a graph that is not theirs.
             raise PageError(f"its graph ({action.position}) has no name: {misfit}") from None
         if context.run.graph_iri not in (None, iri):

@@ -10,7 +10,7 @@ from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
 from html2rdf.engine.operation import Writes, operation
 from html2rdf.engine.setup import Setup
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.links import goes_nowhere
 from html2rdf.operations.templates import as_variable
 from html2rdf.texts import Text
@@ -41,7 +41,7 @@ def _known_as(action: Action, kind: Kind, setup: Setup) -> Batched:
                 if not typed:
                     pairs += [(link, iri) for link in _links_among(found, context)]
             elif found:
-                nameless = Misfit(
+                nameless = InvalidValue(
                     "has no IRI for other pages to link to; give the resource an `iri`"
                 )
                 refuse(nameless, None, action.label, context)
@@ -56,5 +56,5 @@ def _links_among(texts: list[Text], context: Context) -> Iterator[str]:
         if form == "prose" or goes_nowhere(text):
             continue
         if text.startswith(("#", "/", "./", "../")) or text == attribute_of(element, "href"):
-            with suppress(Misfit):
+            with suppress(InvalidValue):
                 yield context.tree.resolve(text)

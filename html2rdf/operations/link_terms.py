@@ -9,7 +9,7 @@ from html2rdf.dom.tree import attribute_of
 from html2rdf.engine.batches import TextColumn
 from html2rdf.engine.context import Context
 from html2rdf.engine.model import Action
-from html2rdf.engine.operation import Options
+from html2rdf.engine.operation import ActionOptions
 from html2rdf.engine.settings import Settings
 from html2rdf.lazy_regex import lazy_regex
 from html2rdf.texts import Text
@@ -42,7 +42,7 @@ def warn_of_prefix(iri: str, settings: Settings, context: Context) -> None:
         )
 
 
-def constant_link(text: str, options: Options, settings: Settings) -> str:
+def constant_link(text: str, options: ActionOptions, settings: Settings) -> str:
     is_name = options.get("vocab") and not text.startswith(("#", "/", "."))
     return settings.expand(text) if is_name else settings.expand_link(text)
 

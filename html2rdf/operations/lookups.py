@@ -10,10 +10,10 @@ from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, Kind, each_member
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
-from html2rdf.engine.operation import Options
+from html2rdf.engine.observations import Observations, Topic
+from html2rdf.engine.operation import ActionOptions
 from html2rdf.engine.setup import Setup
-from html2rdf.engine.sightings import Sightings, Topic
-from html2rdf.errors import Misfit, did_you_mean, quoted
+from html2rdf.errors import InvalidValue, did_you_mean, quoted
 from html2rdf.operations.cleaning import cleaning
 from html2rdf.operations.link_terms import PLAIN_IRI
 from html2rdf.texts import Form, Text
@@ -31,14 +31,16 @@ _FALLBACKS = {
 }
 
 
-def _for_unmatched(options: Options, why: Callable[[str], str]) -> Callable[[Text], list[Text]]:
+def _for_unmatched(
+    options: ActionOptions, why: Callable[[str], str]
+) -> Callable[[Text], list[Text]]:
     choice, default = options.get("unmatched"), options.get("default")
 
     def unmatched(member: Text) -> list[Text]:
         if choice in ("skip", "keep"):
             return [member] * (choice == "keep")
         if choice or default is None:
-            raise Misfit(why(member[0]))
+            raise InvalidValue(why(member[0]))
         return [(default, member[1], member[2], "constant")] if default else []
 
     return unmatched
@@ -106,15 +108,15 @@ def _lookup(action: Action, kind: Kind, setup: Setup) -> Batched:
                 return []
             try:
                 answer = lookup.find(text, None if its_form == "prose" else context.tree.resolve)
-            except Misfit as misfit:
-                raise Misfit(
+            except InvalidValue as misfit:
+                raise InvalidValue(
                     f"{misfit} in the lookup {quoted(name)}; let only one keep it"
                 ) from None
             if answer is None:
-                context.run.state(Sightings).note(topic, name, text[:_LONGEST_LISTED], "")
+                context.run.state(Observations).note(topic, name, text[:_LONGEST_LISTED], "")
                 return unmatched(member)
         if answer in no_links:
-            raise Misfit(
+            raise InvalidValue(
                 f"has the answer {quoted(answer)} in the lookup {quoted(name)}, which is no IRI; "
                 "write it in full there, or complete it with `let` and `template`"
             )

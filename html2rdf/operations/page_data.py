@@ -14,7 +14,7 @@ from html2rdf.engine.naming import mark_of
 from html2rdf.engine.operation import Stage, Study, Writes, operation
 from html2rdf.engine.records import graph_as_records
 from html2rdf.engine.setup import Setup
-from html2rdf.errors import Misfit, quoted
+from html2rdf.errors import InvalidValue, quoted
 from html2rdf.terms import PageGraph
 
 EMBEDDED_KINDS = ("json-ld", "microdata", "rdfa", "opengraph")
@@ -53,7 +53,7 @@ def _json(action: Action, kind: Kind, setup: Setup) -> Batched:
     path = json_path(expression) if "data" in action.options else lambda value: value
 
     def parsed(text: str, element: Any, context: Context) -> Any:
-        """Rules share the work. Gives a variable, a list of at most one value, or a `Misfit`."""
+        """Rules share the work. Gives a variable, a list of at most one value, or the error."""
         memo, key = context.tree.memo, (read_json, variable, element, text)
         if key not in memo:
             try:
@@ -62,15 +62,15 @@ def _json(action: Action, kind: Kind, setup: Setup) -> Batched:
                 else:
                     is_json_ld = type(text) is _Block or _has_json_ld_type(element)
                     memo[key] = [read_json(text, is_json_ld)] if text.strip() else []
-            except Misfit as misfit:
+            except InvalidValue as misfit:
                 memo[key] = misfit
         return memo[key]
 
     def json(member: Any, context: Context) -> Iterator[Any]:
         source, element, _, _ = member
         found: Any = [source] if kind is Kind.JSON else parsed(source, element, context)
-        if isinstance(found, Misfit):
-            raise Misfit(*found.args)
+        if isinstance(found, InvalidValue):
+            raise InvalidValue(*found.args)
         for value in literals_of(found, variable) if variable and kind is not Kind.JSON else found:
             result = path(value)
             members = result if isinstance(result, list) else [result]

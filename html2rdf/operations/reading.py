@@ -18,7 +18,15 @@ from html2rdf.engine.items import Batched, Function, Item, Kind, each_member, el
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.lines import in_line
 from html2rdf.engine.model import Action
-from html2rdf.engine.operation import ANY_KIND, ELEMENTS, Flow, Options, Stage, Study, operation
+from html2rdf.engine.operation import (
+    ANY_KIND,
+    ELEMENTS,
+    ActionOptions,
+    Flow,
+    Stage,
+    Study,
+    operation,
+)
 from html2rdf.engine.setup import Setup
 from html2rdf.errors import quoted
 from html2rdf.links import reads_as_srcset, srcset_links
@@ -122,7 +130,7 @@ def _attribute_reader(written: str | tuple[str, ...], action: Action, setup: Set
     return Batched(attribute)
 
 
-def _read_fault(options: Options) -> str | None:
+def _read_fault(options: ActionOptions) -> str | None:
     ways = [key for key in ("text", "attribute", "html") if key in options]
     if "attribute" in options and "exclude" in options:
         ways.append("exclude")

@@ -7,11 +7,11 @@ from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, BatchFunction, Function, Item, Kind, each_item
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
-from html2rdf.engine.operation import Flow, Options, Writes, operation
+from html2rdf.engine.operation import ActionOptions, Flow, Writes, operation
 from html2rdf.engine.records import put, record_maker
 from html2rdf.engine.setup import Setup
 from html2rdf.engine.sheets import Column, Sheet, suit_sheet
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.operations.checks import glimpse, only_member
 from html2rdf.operations.link_terms import resolve_link
 from html2rdf.operations.links import LINK_KEYS, linker
@@ -24,7 +24,7 @@ _IDENTITY = {
 }
 
 
-def _identity_fault(options: Options) -> str | None:
+def _identity_fault(options: ActionOptions) -> str | None:
     return "cannot have both `iri` and `steps`" if options.keys() >= _IDENTITY.keys() else None
 
 
@@ -155,7 +155,9 @@ def _identifier(action: Action, kind: Kind, setup: Setup) -> BatchFunction | Non
         item, found = pair
         links = as_variable(only_member(found, gives), typed=gives is Kind.TERMS)
         if not links:
-            raise Misfit(f"`iri` has no value for {glimpse(item)}, so that resource is left out")
+            raise InvalidValue(
+                f"`iri` has no value for {glimpse(item)}, so that resource is left out"
+            )
         link, is_iri, _ = links[0]
         return f"<{link if is_iri else resolve_link(link, context)}>"
 

@@ -9,7 +9,7 @@ from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
 from html2rdf.engine.operation import ELEMENTS, operation
 from html2rdf.engine.setup import Setup
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 
 # Sections that never end each hold the rest of the page, which is quadratic.
 MOST_SECTIONS_OVER_ONE_NODE = 50
@@ -62,7 +62,9 @@ def _until(action: Action, kind: Kind, setup: Setup) -> Function:
                 parents[action, parent] = set(find_stops([parent], context)), budget
             stops, budget = parents[action, parent]
             if budget < 0:
-                raise Misfit("the sections overlap too much; make `until` match the next heading")
+                raise InvalidValue(
+                    "the sections overlap too much; make `until` match the next heading"
+                )
             members = runs[head] = siblings_until(head, stops)
             parents[action, parent] = stops, budget - len(members)
         sections = dict(zip(runs, context.tree.sections_of(list(runs.values())), strict=True))

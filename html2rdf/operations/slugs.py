@@ -8,7 +8,7 @@ from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, Kind, each_member
 from html2rdf.engine.model import Action
 from html2rdf.engine.setup import Setup
-from html2rdf.errors import Misfit, quoted
+from html2rdf.errors import InvalidValue, quoted
 from html2rdf.operations.cleaning import cleaning
 from html2rdf.texts import Text
 
@@ -27,10 +27,12 @@ def _slug(action: Action, kind: Kind, setup: Setup) -> Batched:
         if not (essence := "".join(plain.split())):
             return []
         if not (slug := "-".join(_words_of(plain))):
-            raise Misfit("has no letter or digit to make a slug of; spell it out with `replace`")
+            raise InvalidValue(
+                "has no letter or digit to make a slug of; spell it out with `replace`"
+            )
         first, first_essence = context.run.state(_Slugs).setdefault(slug, (text, essence))
         if first_essence != essence:
-            raise Misfit(
+            raise InvalidValue(
                 f"has the same slug as {quoted(first)}, {quoted(slug)}; "
                 "spell out the difference with `replace`"
             )

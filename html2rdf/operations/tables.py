@@ -10,9 +10,9 @@ from html2rdf.engine.context import Context
 from html2rdf.engine.items import REFUSED, Batched, Function, Item, Kind, refuse
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
-from html2rdf.engine.operation import ELEMENTS, Options, Stage, Study, operation
+from html2rdf.engine.operation import ELEMENTS, ActionOptions, Stage, Study, operation
 from html2rdf.engine.setup import Setup
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.operations.finding import as_slice
 from html2rdf.operations.sections import MOST_SECTIONS_OVER_ONE_NODE
 
@@ -93,11 +93,11 @@ def _terms_of(dl: Element, tree: Tree) -> list[Element]:
 
     pairs = [(dt, dds) for dt, dds in terms_and_descriptions(dl) if dt.closest("dl") == dl]
     if sum(len(dds) for _, dds in pairs) > 100_000 + MOST_SECTIONS_OVER_ONE_NODE * len(dl):
-        raise Misfit("has too many terms that share their descriptions; use `each`")
+        raise InvalidValue("has too many terms that share their descriptions; use `each`")
     return [tree.section_of(dt, [dt, *dds]) for dt, dds in pairs]
 
 
-def _column_hint(options: Options) -> str:
+def _column_hint(options: ActionOptions) -> str:
     if "select" in options:
         return f"nothing in that column's cells matches `{options['select']}`"
     return "the rows have no cell there" + ", or none at that `index`" * ("index" in options)
@@ -138,17 +138,19 @@ def _column(action: Action, kind: Kind, setup: Setup) -> Batched:
         try:
             columns = table.columns(key)
             if isinstance(key, int) and table.has(str(key)):
-                raise Misfit(f'is both a position and a header; for the header, write "{key}"')
+                raise InvalidValue(
+                    f'is both a position and a header; for the header, write "{key}"'
+                )
             if len(columns) == 1:
                 pick = None if index is None else as_slice(index)
                 return slice(columns[0].start, columns[0].stop), pick
             if index is None or not -len(columns) <= index < len(columns):
-                raise Misfit(
+                raise InvalidValue(
                     f"names {len(columns)} columns ({', '.join(table.headers(key)[:6])}); "
                     f"pick one with `index: 0` to `{len(columns) - 1}`, or with a path of headers"
                 )
             return slice(columns[index].start, columns[index].stop), None
-        except Misfit as misfit:
+        except InvalidValue as misfit:
             name = " / ".join(key) if isinstance(key, tuple) else str(key)
             refuse(misfit, name, action.label, context)
             return None, None
@@ -188,7 +190,7 @@ def row_around(element: Node, rows: dict[Node, Any], tree: Tree) -> Any:
     for ancestor in tree.lineage(element):
         if row := rows.get(ancestor) or rows.get(tree.original(ancestor)):
             return row
-    raise Misfit("`column` found no table row around this element")
+    raise InvalidValue("`column` found no table row around this element")
 
 
 @operation(

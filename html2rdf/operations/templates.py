@@ -6,7 +6,7 @@ from collections.abc import Callable
 from html2rdf import iris
 from html2rdf.engine.context import Context
 from html2rdf.engine.settings import Settings
-from html2rdf.errors import Misfit, quoted
+from html2rdf.errors import InvalidValue, quoted
 from html2rdf.lazy_regex import lazy_regex
 from html2rdf.links import check_link, goes_nowhere
 from html2rdf.operations.link_terms import resolve_link, warn_of_prefix
@@ -42,7 +42,7 @@ def _parse(template: str) -> tuple[list[str], list[str]]:
         elif len(token[0]) == 2:
             texts[-1] += token[0][0]
         else:
-            raise Misfit("has a brace that is no `{variable}`; double it to keep it as text")
+            raise InvalidValue("has a brace that is no `{variable}`; double it to keep it as text")
     texts[-1] += template[at:]
     return texts, names
 
@@ -109,8 +109,8 @@ def optional_iri_template(template: str, settings: Settings) -> Callable[[Contex
             warn_of_prefix(iri, settings, context)
         try:
             return resolve_link(iri, context, as_name=not starts_with_link)
-        except Misfit as misfit:
-            raise Misfit(f"{quoted(iri)} {misfit}") from None
+        except InvalidValue as misfit:
+            raise InvalidValue(f"{quoted(iri)} {misfit}") from None
 
     return fill
 
@@ -123,7 +123,7 @@ def iri_template(template: str, settings: Settings) -> Callable[[Context], str]:
         if iri := fill(context):
             return iri
         name = next(name for name in names if _value(name, context) is None)
-        raise Misfit(f"{{{name}}} has no value, so the resource has no IRI and is left out")
+        raise InvalidValue(f"{{{name}}} has no value, so the resource has no IRI and is left out")
 
     return required
 
@@ -133,12 +133,12 @@ def _start(name: str, text: str, encode: Callable[[str], str]) -> str:
     try:
         if encode is str:
             if goes_nowhere(text):
-                raise Misfit("is a link that goes nowhere")
+                raise InvalidValue("is a link that goes nowhere")
             check_link(text, "data")
         elif _LINK.match(text):
-            raise Misfit(f"is a link, which would be encoded as a name; write {{+{name}}}")
-    except Misfit as misfit:
-        raise Misfit(f"{{{name}}} is {quoted(text)}, which {misfit}") from None
+            raise InvalidValue(f"is a link, which would be encoded as a name; write {{+{name}}}")
+    except InvalidValue as misfit:
+        raise InvalidValue(f"{{{name}}} is {quoted(text)}, which {misfit}") from None
     return encode(text)
 
 
@@ -153,5 +153,5 @@ def _value(name: str, context: Context) -> Value | None:
         return context.tree.iri, True, "data"
     if len(values) > 1 and len(distinct := list(dict.fromkeys(v[0] for v in values))) > 1:
         shown = ", ".join(quoted(text, 40) for text in distinct[:3])
-        raise Misfit(f"{{{name}}} has several values ({shown}); choose one with `index`")
+        raise InvalidValue(f"{{{name}}} has several values ({shown}); choose one with `index`")
     return values[0] if values else None

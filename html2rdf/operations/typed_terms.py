@@ -13,9 +13,9 @@ from html2rdf.dom.text import whole_text
 from html2rdf.engine.batches import TextColumn
 from html2rdf.engine.context import Context
 from html2rdf.engine.model import Action
+from html2rdf.engine.observations import Observations
 from html2rdf.engine.settings import Settings
-from html2rdf.engine.sightings import Sightings
-from html2rdf.errors import Misfit, quoted
+from html2rdf.errors import InvalidValue, quoted
 from html2rdf.texts import Form, Text
 from html2rdf.values.number_styles import number_style
 
@@ -43,13 +43,13 @@ class TypedTerms:
         raw = text if form == "constant" else raw
         try:
             term = read(text, raw) if self._converts else read(text)
-        except Misfit as misfit:
+        except InvalidValue as misfit:
             raise self._with_better_remedy(misfit, member, locale) from None
         if self._is_number and raw.strip(_BARE):
             if form == "prose" and " " in text:
                 _refuse_neighbouring_numbers(text, element, locale)
             if self._notes_units and (unit := values.unit_shown(text, raw, locale)):
-                context.run.state(Sightings).note("unit", self._rule, unit, raw)
+                context.run.state(Observations).note("unit", self._rule, unit, raw)
         return term
 
     def of_column(self, column: TextColumn, context: Context) -> list[str] | None:
@@ -69,7 +69,7 @@ class TypedTerms:
                     _refuse_neighbouring_numbers(text, element, locale)
             if self._notes_units:
                 for unit, times, example in values.units_shown(texts, locale):
-                    context.run.state(Sightings).note("unit", self._rule, unit, example, times)
+                    context.run.state(Observations).note("unit", self._rule, unit, example, times)
         return terms
 
     def _new_reader(self, locale: str | None, form: Form) -> Callable[..., str]:
@@ -79,14 +79,18 @@ class TypedTerms:
             return values.unit_reader(self._datatype, locale, machine, options["unit"])
         return values.reader(self._datatype, locale, machine, options.get("format"))
 
-    def _with_better_remedy(self, misfit: Misfit, member: Text, locale: str | None) -> Misfit:
+    def _with_better_remedy(
+        self, misfit: InvalidValue, member: Text, locale: str | None
+    ) -> InvalidValue:
         """An element may give in machine form what its text gives to people."""
         for name in ("datetime", "content") if member[3] == "prose" else ():
             if (stated := attribute_of(member[1], name)) and not self._converts:
-                with suppress(Misfit):
+                with suppress(InvalidValue):
                     values.reader(self._datatype, locale, True, None)(stated)
                     cause = str(misfit).partition("; ")[0]
-                    return Misfit(f"{cause}; for {quoted(stated, 40)}, use `attribute: {name}`")
+                    return InvalidValue(
+                        f"{cause}; for {quoted(stated, 40)}, use `attribute: {name}`"
+                    )
         return misfit
 
     def _check_markup(self, member: Text, locale: str | None, context: Context) -> None:
@@ -96,7 +100,7 @@ class TypedTerms:
         if not (flaw or "struck" in self._options):
             flaw = voided_flaw(element, context.tree)
         if flaw:
-            raise Misfit("; ".join(flaw))
+            raise InvalidValue("; ".join(flaw))
 
 
 @lru_cache(maxsize=256)
@@ -113,9 +117,11 @@ def _refuse_neighbouring_numbers(text: str, element: Any, locale: str | None) ->
         return
     if gap[0] in source:
         if values.groups_with_commas(values.language_tag(locale or "")):
-            raise Misfit(
+            raise InvalidValue(
                 "may be two numbers; pick one out with `match`, "
                 r"or join them with `replace: ['(?<=\d) (?=\d)', '']`"
             )
     elif gap[1] + gap[2] in "".join(source.split()):
-        raise Misfit("holds numbers on separate lines; select one, or pick it out with `match`")
+        raise InvalidValue(
+            "holds numbers on separate lines; select one, or pick it out with `match`"
+        )

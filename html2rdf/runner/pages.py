@@ -26,7 +26,7 @@ def each_page(
 ) -> Generator[T | Problem, None, None]:
     """`attempt` each of the pages that were given, here and in order. No link is followed."""
     with closing(open_inputs(inputs, options, needs._replace(follows_links=False))) as supply:
-        for source in chain.from_iterable(supply.waves()):
+        for source in chain.from_iterable(supply.levels()):
             yield attempt(source, options, work)
         warnings += supply.warnings
 

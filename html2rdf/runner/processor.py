@@ -11,8 +11,8 @@ from html2rdf.engine.context import Extraction
 from html2rdf.engine.link import Program
 from html2rdf.engine.lookups import Lookup
 from html2rdf.engine.model import START
+from html2rdf.engine.observations import Observations
 from html2rdf.engine.records import record_maker
-from html2rdf.engine.sightings import Sightings
 from html2rdf.engine.tallies import labels_of
 from html2rdf.engine.wiring import Wiring
 from html2rdf.errors import Problem
@@ -171,10 +171,10 @@ class Processor:
         run.counts = list(before.counts)
         self._program.resume(run, self._known)
         result = self._finished(run, before.has_values)
-        if not before.sightings:
+        if not before.observations:
             return result
-        sightings = [*before.sightings, *result.findings.sightings]
-        return result._replace(findings=result.findings._replace(sightings=sightings))
+        observations = [*before.observations, *result.findings.observations]
+        return result._replace(findings=result.findings._replace(observations=observations))
 
     @cached_property
     def _known(self) -> Mapping[str, Lookup]:
@@ -197,7 +197,7 @@ class Processor:
         return Result(run.page.label, found, run.iri, graph, document, ntriples, provenance, links)
 
     def _findings(self, run: Extraction, has_values: bool, triples: int = 0) -> Findings:
-        seen = run.state(Sightings).rows()
+        seen = run.state(Observations).rows()
         return Findings(triples, run.counts, has_values, run.problems, run.warnings, False, seen)
 
     def _has_values(self, counts: list[int]) -> bool:

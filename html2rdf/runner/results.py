@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from html2rdf.errors import Problem
-from html2rdf.report import Matches, Report, Sighting
+from html2rdf.report import Matches, Observation, Report
 
 
 class Findings(NamedTuple):
@@ -18,8 +18,8 @@ class Findings(NamedTuple):
     problems: Sequence[Problem] = ()
     warnings: Sequence[str] = ()
     failed: bool = False
-    sightings: Sequence[tuple[str, str, str, int, str]] = ()
-    """Each is a `Sighting` without its page."""
+    observations: Sequence[tuple[str, str, str, int, str]] = ()
+    """Each is a `Observation` without its page."""
 
     def as_json(self) -> list[Any]:
         """Without the page's label, which may be another by the time that this is read."""
@@ -81,11 +81,11 @@ def report_of(results: Sequence[Result], rules: Mapping[str, str]) -> Report:
         report.empty_pages += not (found.has_values or found.failed)
         report.problems += found.problems
         report.warnings += found.warnings
-        for topic, rule, kind, times, example in found.sightings:
+        for topic, rule, kind, times, example in found.observations:
             seen.setdefault((topic, rule, kind), [0, example, result.label])[0] += times
         if found.counts:
             counted.append(found.counts)
-    report.add_sightings(Sighting(*what, *first) for what, first in seen.items())
+    report.add_observations(Observation(*what, *first) for what, first in seen.items())
     totals = list(map(sum, zip(*counted, strict=True)))
     for at, (name, label) in enumerate(rules.items()):
         report.rules[name] = Matches(label, *totals[3 * at : 3 * at + 3])

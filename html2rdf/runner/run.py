@@ -106,7 +106,7 @@ def _open_sinks(
 
 
 def _extracted(supply: Supply, pool: Pool, state: "State | None") -> Iterator[list[Result]]:
-    for wave in supply.waves():
+    for wave in supply.levels():
         for results in state.recall.run(wave, pool.run) if state else pool.run(wave):
             for result in results:
                 if result.iri and result.links:

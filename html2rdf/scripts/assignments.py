@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from itertools import takewhile
 
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.scripts.literals import GAP, INERT, not_literal, read_literal
 from html2rdf.scripts.model import Change, Json, Variable
 
@@ -31,7 +31,7 @@ def assignments_in(script: str, target: str) -> Variable:
     """Find what the script does to the variable that the pattern `target` matches."""
     search = _scanner(target).search
     found = Variable([], [])
-    failures: list[Misfit] = []
+    failures: list[InvalidValue] = []
     place = 0
     while token := search(script, place):
         place = token.end()
@@ -39,7 +39,7 @@ def assignments_in(script: str, target: str) -> Variable:
             try:
                 value, place = _read_whole_value(script, place)
                 found.literals.append(value)
-            except Misfit as misfit:
+            except InvalidValue as misfit:
                 # A failed read may have scanned to the script's end, so their number is bounded.
                 failures.append(misfit)
                 if len(failures) > _MAX_FAILURES:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from html2rdf.errors import Misfit, quoted
+from html2rdf.errors import InvalidValue, quoted
 from html2rdf.scripts.model import MAX_DEPTH, TOO_DEEP, Json, Number, without_surrogates
 
 _OPENING = re.compile(
@@ -24,7 +24,7 @@ _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]").search
 
 
 def _refuse_constant(name: str) -> NoReturn:
-    raise Misfit(f"is not JSON: {name} is not a JSON value")
+    raise InvalidValue(f"is not JSON: {name} is not a JSON value")
 
 
 _decode = json.JSONDecoder(
@@ -36,7 +36,7 @@ def read_json(text: str, entities: bool) -> Json:
     """Read a block, with its wrappers. `entities` decodes character references in its strings."""
     try:
         return _read_block(text, entities)
-    except Misfit:
+    except InvalidValue:
         escaped = _ESCAPED_QUOTE(text)
         if not escaped or '"' in text[: escaped.start()]:
             raise
@@ -52,9 +52,9 @@ def read_json_at(text: str, start: int, entities: bool = False) -> tuple[Json, i
         reason = error.msg.removesuffix(" at").lower()
         raise _not_json(reason, text, error.pos) from None
     except RecursionError:
-        raise Misfit(TOO_DEEP) from None
+        raise InvalidValue(TOO_DEEP) from None
     except ValueError:
-        raise Misfit("holds an integer with too many digits") from None
+        raise InvalidValue("holds an integer with too many digits") from None
     source = text[start:end]
     if source.count("{") + source.count("[") > MAX_DEPTH:
         _check_depth(value)
@@ -69,7 +69,7 @@ def _read_block(text: str, entities: bool) -> Json:
     start = _end_of(_OPENING, text, 0)
     try:
         value, end = read_json_at(text, start, entities)
-    except Misfit:
+    except InvalidValue:
         text = text[:start] + _SLIP.sub(_mended, text[start:])
         value, end = read_json_at(text, start, entities)
     end = _end_of(_CLOSING, text, end)
@@ -90,10 +90,10 @@ def _end_of(wrapper: re.Pattern[str], text: str, start: int) -> int:
     return found.end() if found else start
 
 
-def _not_json(reason: str, text: str, place: int) -> Misfit:
+def _not_json(reason: str, text: str, place: int) -> InvalidValue:
     where = quoted(text[place : place + 31], 30) if place < len(text) else "the end"
     line = text.count("\n", 0, place) + 1
-    return Misfit(f"is not JSON: {reason} at {where} (line {line} of the block)")
+    return InvalidValue(f"is not JSON: {reason} at {where} (line {line} of the block)")
 
 
 def _check_depth(value: Json) -> None:
@@ -107,7 +107,7 @@ def _check_depth(value: Json) -> None:
         ]
         if not level:
             return
-    raise Misfit(TOO_DEEP)
+    raise InvalidValue(TOO_DEEP)
 
 
 def _map_strings(value: Json, change: Callable[[str], str]) -> Json:

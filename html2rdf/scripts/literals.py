@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from html2rdf.errors import Misfit, quoted
+from html2rdf.errors import InvalidValue, quoted
 from html2rdf.scripts.blocks import read_json, read_json_at
 from html2rdf.scripts.model import MAX_DEPTH, TOO_DEEP, Code, Json, Number, without_surrogates
 
@@ -56,14 +56,14 @@ def read_literal(script: str, start: int) -> tuple[Json, int]:
     # Most large literals are plain JSON, which is read many times faster. A failed try costs
     # as much as the text before it, so tries stop before a long script could make that quadratic.
     if start < _MAX_JSON_START and script.startswith(('{"', '[{"'), start):
-        with suppress(Misfit):
+        with suppress(InvalidValue):
             return read_json_at(script, start)
     return _read_members(script, start)
 
 
-def not_literal(script: str, place: int) -> Misfit:
+def not_literal(script: str, place: int) -> InvalidValue:
     code = quoted(script[place : place + 41], 40) if place < len(script) else "the script's end"
-    return Misfit(f"is not a literal at {code}, and code is never run")
+    return InvalidValue(f"is not a literal at {code}, and code is never run")
 
 
 def _read_members(script: str, place: int) -> tuple[Json, int]:
@@ -83,7 +83,7 @@ def _read_members(script: str, place: int) -> tuple[Json, int]:
             key, start = _read_key(script, place) if type(holder) is dict else (None, place)
             if script.startswith(("{", "["), start):
                 if len(holders) == MAX_DEPTH:
-                    raise Misfit(TOO_DEEP)
+                    raise InvalidValue(TOO_DEEP)
                 holders.append(({} if script[start] == "{" else [], start, key))
                 place = start + 1
                 continue

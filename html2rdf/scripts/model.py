@@ -4,7 +4,7 @@ import re
 from json.encoder import encode_basestring
 from typing import NamedTuple, NoReturn, TypeAlias
 
-from html2rdf.errors import Misfit, quoted
+from html2rdf.errors import InvalidValue, quoted
 
 MAX_DEPTH = 512
 TOO_DEEP = f"is nested more than {MAX_DEPTH} levels deep"
@@ -28,14 +28,14 @@ Number.__name__ = "float"
 class Code:
     """A member of a JavaScript literal that only running it would give a value.
 
-    The members beside it can be read. Reading, testing or comparing this one raises `Misfit`.
+    The members beside it can be read. Reading, testing or comparing this one raises `InvalidValue`.
     """
 
     def __init__(self, source: str) -> None:
         self.source = source
 
     def refuse(self, *_: object) -> NoReturn:
-        raise Misfit(f"holds the code {quoted(self.source, 40)} where a value is needed")
+        raise InvalidValue(f"holds the code {quoted(self.source, 40)} where a value is needed")
 
     get = values = __bool__ = __eq__ = refuse
 
@@ -56,7 +56,7 @@ class Variable(NamedTuple):
 
     literals: list[Json]
     changes: list[Change]
-    failure: Misfit | None = None
+    failure: InvalidValue | None = None
     """Why the first assignment that is not a literal could not be read."""
 
 

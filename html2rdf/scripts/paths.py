@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from html2rdf.errors import Misfit, did_you_mean, printable, quoted
+from html2rdf.errors import InvalidValue, did_you_mean, printable, quoted
 from html2rdf.scripts.model import Code, Json
 
 
@@ -20,7 +20,7 @@ def json_path(expression: str) -> Callable[[Json], Json]:
     except (JMESPathError, RecursionError) as error:
         place = getattr(error, "lex_position", getattr(error, "lexer_position", 0))
         rest = expression[place:]
-        raise Misfit(
+        raise InvalidValue(
             f"is not a JMESPath expression: it goes wrong at {quoted(rest) if rest else 'its end'}"
             '; a key with other signs than letters, digits and _ needs double quotes, as in "@type"'
         ) from None
@@ -32,12 +32,14 @@ def json_path(expression: str) -> Callable[[Json], Json]:
             found: Json = visit(tree, value)
         except JMESPathTypeError as error:
             expected = " or ".join(error.expected_types)
-            raise Misfit(
+            raise InvalidValue(
                 f"does not fit {quoted(expression)}: "
                 f"{error.function_name}() takes {expected}, not {error.actual_type}"
             ) from None
         except (TypeError, ValueError, ArithmeticError, RecursionError) as error:
-            raise Misfit(f"does not fit {quoted(expression)}: {printable(str(error))}") from None
+            raise InvalidValue(
+                f"does not fit {quoted(expression)}: {printable(str(error))}"
+            ) from None
         for item in found if isinstance(found, list) else [found]:
             if isinstance(item, Code):
                 item.refuse()
@@ -52,12 +54,14 @@ def _check_calls(tree: Any, functions: Mapping[str, Any]) -> None:
     for node in nodes:
         nodes += (child for child in node["children"] if isinstance(child, dict))
         if node["type"] == "slice" and node["children"][2] == 0:
-            raise Misfit("has a slice whose step is 0")
+            raise InvalidValue("has a slice whose step is 0")
         if node["type"] != "function_expression":
             continue
         name, given = node["value"], len(node["children"])
         if name not in functions:
-            raise Misfit(f"calls {name}(), which JMESPath lacks{did_you_mean(name, functions)}")
+            raise InvalidValue(
+                f"calls {name}(), which JMESPath lacks{did_you_mean(name, functions)}"
+            )
         signature = functions[name]["signature"]
         if given < len(signature) or (given > len(signature) and "variadic" not in signature[-1]):
-            raise Misfit(f"gives {name}() {given} arguments; it takes {len(signature)}")
+            raise InvalidValue(f"gives {name}() {given} arguments; it takes {len(signature)}")

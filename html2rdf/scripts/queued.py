@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 
 _PUSH = re.compile(r"[\s;]*+\(self\.__next_s\s*=\s*self\.__next_s\s*\|\|\s*\[\]\)\s*\.push\(\s*")
 
@@ -15,7 +15,7 @@ def queued_scripts(script: str) -> list[tuple[str, str]]:
         from html2rdf.scripts.literals import read_literal
 
         entry, place = None, push.end()
-        with suppress(Misfit):
+        with suppress(InvalidValue):
             entry, end = read_literal(script, place)
             place = script.find(")", end) + 1 or end
         match entry:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from html2rdf.errors import Misfit, quoted
+from html2rdf.errors import InvalidValue, quoted
 from html2rdf.scripts.model import Json, Variable
 
 _GLOBAL_OBJECTS = ("window", "self", "globalThis")
@@ -26,9 +26,9 @@ def find_variable(script_text: str, name: str) -> Variable:
 
 
 def literals_of(variable: Variable, name: str) -> list[Json]:
-    """Assignments of code, such as `x = x || {}`, are a `Misfit` only if there is no literal."""
+    """Assignments of code, such as `x = x || {}`, are a `InvalidValue` only if there is no literal."""
     if variable.failure and not variable.literals:
-        raise Misfit(f"gives {quoted(name)} a value that {variable.failure}")
+        raise InvalidValue(f"gives {quoted(name)} a value that {variable.failure}")
     return variable.literals
 
 

@@ -9,7 +9,7 @@ from importlib.util import find_spec, module_from_spec
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from html2rdf.errors import Misfit, did_you_mean, quoted
+from html2rdf.errors import InvalidValue, did_you_mean, quoted
 from html2rdf.scripts.model import Number, json_text, without_surrogates
 
 HEAD_LINES = 30
@@ -59,7 +59,7 @@ def _json_row(line: str, number: int) -> Row:
             texts = {k: "" if v is None else json_text(v) for k, v in members.items()}
             return Row(number, {name: without_surrogates(text) for name, text in texts.items()})
         reason = "is not a JSON object"
-    except (ValueError, RecursionError, Misfit) as error:
+    except (ValueError, RecursionError, InvalidValue) as error:
         reason = f"is not JSON: {getattr(error, 'msg', error)}"
     fault = f"{reason}; write one whole object on each line"
     return Row(number, {"unreadable": line.rstrip("\r\n")}, fault=fault)

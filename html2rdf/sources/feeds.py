@@ -7,8 +7,8 @@ from contextlib import closing
 from hashlib import blake2b
 from itertools import chain, islice
 
-from html2rdf.dom.decoding import text_lines
-from html2rdf.errors import Misfit, UsageError, printable, quoted
+from html2rdf.dom.decoding import decoded_lines
+from html2rdf.errors import InvalidValue, UsageError, printable, quoted
 from html2rdf.links import page_address
 from html2rdf.options import Options
 from html2rdf.page import Page, Source, Unreadable
@@ -41,7 +41,7 @@ def table_rows(
     if os.path.isdir(path):
         raise Damaged(f"is a folder; name its feeds, as in {quoted(os.path.join(path, '*.csv'))}")
     try:
-        with unpacked(path) as stream, closing(text_lines(stream, encoding, longest)) as lines:
+        with unpacked(path) as stream, closing(decoded_lines(stream, encoding, longest)) as lines:
             if stream.peek(4).startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
                 raise Damaged("is a workbook or an archive; save the sheet as CSV")
             yield from _rows(lines, path, wanted, longest)
@@ -114,7 +114,7 @@ def _page(row: Row, name: str, file: str | None, label: str, base: str | None) -
     if (url := "".join(row.wanted[1:])).strip():
         try:
             page.iri = page_address(url, base or "")
-        except Misfit as misfit:
+        except InvalidValue as misfit:
             fault = fault or f"the URL {quoted(url)} {misfit}"
     page.key = page.iri or page.variant
     if not fault:

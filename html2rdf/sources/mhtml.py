@@ -6,7 +6,7 @@ from email.message import Message
 from urllib.parse import urlsplit
 
 from html2rdf import iris
-from html2rdf.errors import Misfit, PageError
+from html2rdf.errors import InvalidValue, PageError
 from html2rdf.page import Page
 from html2rdf.sources.responses import page_in
 
@@ -39,7 +39,7 @@ def _address(part: Message, header: str = "content-location") -> str | None:
     text = "".join(str(part.get(header, "")).split())
     try:
         url = urlsplit(iris.resolve("", text))
-    except (Misfit, ValueError):
+    except (InvalidValue, ValueError):
         return None
     if url.scheme not in ("http", "https"):
         return None

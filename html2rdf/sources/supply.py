@@ -42,7 +42,7 @@ class Supply:
         """After the waves, by key: why a page that a state has, and is not gone, was not given."""
         return self.notices.withheld
 
-    def waves(self) -> Iterator[Iterable[Source]]:
+    def levels(self) -> Iterator[Iterable[Source]]:
         """Each wave is asked for only after every page of the last has been through `found`."""
         yield self.sources
 

@@ -19,7 +19,7 @@ class Stamped(NamedTuple):
     """What each other page declares under `known_as`, as far as that has been read."""
 
 
-class Inputs:
+class StudioInputs:
     """A page's own file is read when it is needed. A feed or an archive is opened again."""
 
     def __init__(self, open_all: Callable[[], Sequence[Source]], paths: Sequence[str] = ()) -> None:

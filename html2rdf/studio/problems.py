@@ -7,9 +7,9 @@ from html2rdf.dom import Node
 from html2rdf.engine.context import Context, Extraction
 from html2rdf.engine.items import Function, Item, Kind
 from html2rdf.engine.model import Action, Model, with_steps
-from html2rdf.errors import Misfit, printable, quoted
-from html2rdf.report import Report, Sighting
-from html2rdf.runner.checks.sightings import judge_sightings
+from html2rdf.errors import InvalidValue, printable, quoted
+from html2rdf.report import Observation, Report
+from html2rdf.runner.checks.observations import judge_observations
 from html2rdf.studio.page_view import PageView
 
 
@@ -25,11 +25,11 @@ def problems_view(run: Extraction, model: Model) -> list[dict[str, Any]]:
     ]
 
 
-def verdict_view(sightings: list[Sighting], model: Model) -> list[dict[str, Any]]:
+def verdict_view(observations: list[Observation], model: Model) -> list[dict[str, Any]]:
     """What only all the pages together show, such as a rule that mixes units."""
     report, lines = Report(), _lines(model)
-    report.add_sightings(sightings)
-    judge_sightings(report)
+    report.add_observations(observations)
+    judge_observations(report)
     return [
         *(
             {"kind": "problem", "line": lines.get(p.rule or "", 0), "message": printable(p.message)}
@@ -66,7 +66,7 @@ class ProblemPlaces:
                 self._by_raw[label, member[2]].update(elements([member], context))
             try:
                 return function(item, context)
-            except Misfit as misfit:
+            except InvalidValue as misfit:
                 self._by_message[label, str(misfit)].update(elements(item, context))
                 raise
             finally:

@@ -7,15 +7,15 @@ from html2rdf.authoring.explain import Trace, outline
 from html2rdf.authoring.learning.names import OWN_NAMESPACE
 from html2rdf.engine.link import plain_name_faults
 from html2rdf.engine.model import Model
+from html2rdf.engine.observations import Observations
 from html2rdf.engine.provenance import Provenance
-from html2rdf.engine.sightings import Sightings
 from html2rdf.engine.vocabulary import vocabulary_of
 from html2rdf.engine.waiting import keys_of
 from html2rdf.errors import Fault, PipelineError
 from html2rdf.language.loading import model_from_yaml
 from html2rdf.options import Options
 from html2rdf.page import Source
-from html2rdf.report import Sighting
+from html2rdf.report import Observation
 from html2rdf.studio.inputs import Stamped
 from html2rdf.studio.page_view import PageView
 from html2rdf.studio.picking import Pick, Picker
@@ -82,16 +82,16 @@ class Session:
             "problems": places.origins(run, model, view),
         }
 
-    def tally(self, text: str, page: Stamped) -> tuple[list[Json], bytes, list[Sighting]]:
+    def tally(self, text: str, page: Stamped) -> tuple[list[Json], bytes, list[Observation]]:
         """The page's row of the table, the keys that it declares, and what its rules met."""
         model = self._model(text)
         trace = Trace(model)
         run = self._view(page, model.settings.parser).run(model, trace)
-        sightings = [Sighting(*row, run.page.label) for row in run.state(Sightings).rows()]
-        return tally_view(trace), keys_of(run), sightings
+        observations = [Observation(*row, run.page.label) for row in run.state(Observations).rows()]
+        return tally_view(trace), keys_of(run), observations
 
-    def verdict(self, text: str, sightings: list[Sighting]) -> list[Json]:
-        return verdict_view(sightings, self._model(text))
+    def verdict(self, text: str, observations: list[Observation]) -> list[Json]:
+        return verdict_view(observations, self._model(text))
 
     def offer(
         self, text: str, page: Stamped, parser: str | None, others: list[Source], pick: Pick

@@ -6,9 +6,9 @@ from typing import Any
 from html2rdf.errors import Html2RdfError
 from html2rdf.language.schema import pipeline_schema
 from html2rdf.options import Options
-from html2rdf.report import Sighting
+from html2rdf.report import Observation
 from html2rdf.studio.drafts import Draft, Drafts
-from html2rdf.studio.inputs import Inputs, Stamped
+from html2rdf.studio.inputs import Stamped, StudioInputs
 from html2rdf.studio.merging import difference, merged
 from html2rdf.studio.page_view import PageView
 from html2rdf.studio.picking import Pick
@@ -19,12 +19,12 @@ from html2rdf.studio.worker import Worker
 
 
 class Workspace:
-    def __init__(self, file: PipelineFile, inputs: Inputs, options: Options) -> None:
+    def __init__(self, file: PipelineFile, inputs: StudioInputs, options: Options) -> None:
         self._file, self._inputs, self._options = file, inputs, options
         self._drafts = Drafts(file.path)
         self._front = Worker(file.path, options)
         self._background = Worker(file.path, options, niceness=5)
-        self._sightings: dict[int, list[Sighting]] = {}
+        self._observations: dict[int, list[Observation]] = {}
         self.calls: dict[str, Callable[[Request], Any]] = {
             "open": self._open,
             "look": self._look,
@@ -110,9 +110,9 @@ class Workspace:
         except Html2RdfError as error:
             row, keys, seen = {"cells": [], "failure": str(error)}, b"", []
         self._inputs.declare(number, keys)
-        self._sightings[number] = seen
+        self._observations[number] = seen
         if number == len(self._inputs) - 1:
-            seen = [one for each in range(number + 1) for one in self._sightings.get(each, [])]
+            seen = [one for each in range(number + 1) for one in self._observations.get(each, [])]
             row["verdict"] = self._background.call(Session.verdict, text, seen)
         return row
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from html2rdf.errors import Misfit, quoted
+from html2rdf.errors import InvalidValue, quoted
 from html2rdf.values.characters import words_in
 from html2rdf.values.number_styles import NumberStyle
 
@@ -76,9 +76,9 @@ def is_negative(before: str, after: str, style: NumberStyle) -> bool:
     own = re.split(r"[0-9\[]", after)[0] or " "
     _check_magnitude(before, own, style)
     if re.match(r" ?[π𝜋](?![\w.])", own):
-        raise Misfit("is a multiple of π, so its digits are not its value; keep it as text")
+        raise InvalidValue("is a multiple of π, so its digits are not its value; keep it as text")
     if minus := _MAY_MEAN_MINUS(before) or _SOUTH_OR_WEST(own) or _ERA_OR_DEBIT(own):
-        raise Misfit(
+        raise InvalidValue(
             f"has {quoted(minus[0].strip())}, which may make it negative; if so, use "
             rf"`replace: ['^\D*?([.,]?{_DIGITS}).*', '-\1']`"
         )
@@ -86,11 +86,11 @@ def is_negative(before: str, after: str, style: NumberStyle) -> bool:
     before, leading = _without_leading_sign(before)
     after, trailing = _without_trailing_sign(after)
     if leading and trailing:
-        raise Misfit("has two signs")
+        raise InvalidValue("has two signs")
     # In `CA$5` and `Vitamin C: 5`, the letters are not short for "circa".
     words_before, words_after = words_in(re.sub(r"\bC[Aa]? ?[$:]", "", before)), words_in(after)
     if len(words_before) > _MOST_WORDS or len(words_after) > _MOST_WORDS:
-        raise Misfit(f"is a sentence, not a number; pick the number out with {PICK_NUMBER}")
+        raise InvalidValue(f"is a sentence, not a number; pick the number out with {PICK_NUMBER}")
     if (
         _COMPARISON(f"{before} {after}")
         or any(word.casefold() in _BOUNDS for word in words_before + words_after)
@@ -98,7 +98,7 @@ def is_negative(before: str, after: str, style: NumberStyle) -> bool:
         or _HAN_BOUND(before.strip())
         or _HAN_BOUND(after.strip())
     ):
-        raise Misfit(
+        raise InvalidValue(
             "has a sign or word that qualifies the number; if the number alone will do, "
             f"pick it out with {PICK_NUMBER}"
         )
@@ -109,17 +109,21 @@ def _check_characters(before: str, after: str, style: NumberStyle) -> None:
     categories = {unicodedata.category(character) for character in before + after}
     if categories & {"Ps", "Pe"}:
         if before.count("(") > before.count(")"):
-            raise Misfit(
+            raise InvalidValue(
                 "is in brackets, which may make it negative; if so, use "
                 r"`replace: ['\((.*)\)', '-\1']`, else `replace: ['[()]', '']`"
             )
         if "[" in before and "]" not in before:
-            raise Misfit(r"is in brackets; drop them with `replace: ['[\[\]]', '']`")
-        raise Misfit(r"has a note in brackets; drop it with `replace: ['\s*\p{Ps}.*?\p{Pe}', '']`")
+            raise InvalidValue(r"is in brackets; drop them with `replace: ['[\[\]]', '']`")
+        raise InvalidValue(
+            r"has a note in brackets; drop it with `replace: ['\s*\p{Ps}.*?\p{Pe}', '']`"
+        )
     if "Nd" in categories:
-        raise Misfit(f"holds more than one number; {_remedy_for_several(before, after, style)}")
+        raise InvalidValue(
+            f"holds more than one number; {_remedy_for_several(before, after, style)}"
+        )
     if categories & {"No", "Nl"}:
-        raise Misfit(fraction_fault(before + after, style))
+        raise InvalidValue(fraction_fault(before + after, style))
 
 
 def _remedy_for_several(before: str, after: str, style: NumberStyle) -> str:
@@ -180,7 +184,7 @@ def _check_dashes(text: str) -> None:
     for at, character in enumerate(text):
         joins_words = character == "-" and text[:at][-1:].isalpha() and text[at + 1 :][:1].isalpha()
         if character in _DASHES and not joins_words:
-            raise Misfit(
+            raise InvalidValue(
                 "has a dash that may be a sign or a range; for a sign, use "
                 r"`replace: ['\s*\p{Pd}+\s*', ' -']`, else pick the number out with "
                 f"`match: '{_DIGITS}'`"
@@ -228,7 +232,7 @@ def _check_magnitude(before: str, after: str, style: NumberStyle) -> None:
         remedy = _as_exponent(nearest)
         if nearest == "m" and not is_money:
             remedy += "; for metres, set `unit: m`"
-        raise Misfit(f"has a magnitude, so its digits are not its value; {remedy}")
+        raise InvalidValue(f"has a magnitude, so its digits are not its value; {remedy}")
 
 
 def _as_exponent(word: str) -> str:

@@ -9,7 +9,7 @@ from collections import Counter
 from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 
-from html2rdf.errors import Misfit, quoted
+from html2rdf.errors import InvalidValue, quoted
 from html2rdf.lazy_regex import lazy_regex
 from html2rdf.values.calendars import Calendar, any_of, folded
 from html2rdf.values.moments import Clock, Moment, hour_of_day, lexical_day
@@ -100,13 +100,13 @@ def _day(parts: dict[str, str], calendar: Calendar) -> tuple[int, ...]:
         last = date.fromisoformat(lexical_day((year, 12, 31)))
         days_left = last.timetuple().tm_yday - int(parts["day_of_year"])
         if days_left < 0 or not int(parts["day_of_year"]):
-            raise Misfit("is a date that does not exist")
+            raise InvalidValue("is a date that does not exist")
         return (last - timedelta(days_left)).timetuple()[:3]
     if "month" not in parts:
         return (year,)
     month = int(parts["month"]) if parts["month"].isdecimal() else calendar.month(parts["month"])
     if month is None:
-        raise Misfit(f"has no month name of locale {calendar.tag}; set `locale`")
+        raise InvalidValue(f"has no month name of locale {calendar.tag}; set `locale`")
     return (year, month, int(parts["day"])) if "day" in parts else (year, month)
 
 

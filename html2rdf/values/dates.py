@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
 
-from html2rdf.errors import Misfit, quoted
+from html2rdf.errors import InvalidValue, quoted
 from html2rdf.lazy_regex import lazy_regex
 from html2rdf.terms import XSD
 from html2rdf.values.calendars import Calendar, calendar, folded
@@ -42,7 +42,9 @@ def temporal_reader(name: str, tag: str | None, format: str | None) -> Callable[
     def read_any(text: str) -> str:
         moment = _moment(text, tag, format)
         if moment.day and moment.day[0] in other_era:
-            raise Misfit("may count years from another era; only the Gregorian calendar is read")
+            raise InvalidValue(
+                "may count years from another era; only the Gregorian calendar is read"
+            )
         lexical, datatype = _lexical(moment, name)
         return f'"{lexical}"^^<{XSD}{datatype}>'
 
@@ -67,7 +69,7 @@ def temporal_reader(name: str, tag: str | None, format: str | None) -> Callable[
 def _moment(text: str, tag: str | None, format: str | None) -> Moment:
     text = text.strip()
     if len(text) > _LONGEST_TEXT:
-        raise Misfit("is a long text, not a date; pick the date out with `match`")
+        raise InvalidValue("is a long text, not a date; pick the date out with `match`")
     written, text = text, folded(text)
     if format and (moment := _by_format(text, format, calendar(tag))):
         return moment
@@ -75,11 +77,13 @@ def _moment(text: str, tag: str | None, format: str | None) -> Moment:
     if iso and (iso["dash"] or not format):
         return _from_iso(iso)
     if format:
-        raise Misfit(f"does not follow the format {quoted(format)}; correct `format` or `locale`")
+        raise InvalidValue(
+            f"does not follow the format {quoted(format)}; correct `format` or `locale`"
+        )
     try:
         return read_written(text, calendar(tag))
     except UnknownWord as misfit:
-        raise Misfit(f"{misfit}; {_without_words(written, calendar(tag))}") from None
+        raise InvalidValue(f"{misfit}; {_without_words(written, calendar(tag))}") from None
 
 
 def _without_words(text: str, calendar: Calendar) -> str:
@@ -87,7 +91,7 @@ def _without_words(text: str, calendar: Calendar) -> str:
     for layout in _LAYOUTS:
         if len(re.findall(layout, text)) == 1:
             for pattern in [layout + ".*"] * (":" in text) + [layout]:
-                with suppress(Misfit):
+                with suppress(InvalidValue):
                     read_written(folded(re.findall(pattern, text)[0]), calendar)
                     return f"if the other words may be dropped, use `match: '{pattern}'`"
     return "set `locale` or `format` or, if that word may be dropped, use `match`"
@@ -99,7 +103,7 @@ def _by_format(text: str, format: str, calendar: Calendar) -> Moment | None:
         return moment
     try:
         rest, clock, zone = split_time(text, calendar)
-    except Misfit:
+    except InvalidValue:
         return None
     moment = read_formatted(calendar.without_outer_fillers(rest), format, calendar)
     if not moment or moment.clock or len(moment.day) < 3:
@@ -121,12 +125,12 @@ def _lexical(moment: Moment, name: str) -> tuple[str, str]:
     clock = moment.clock.lexical() if moment.clock else ""
     if name == "time":
         if not clock:
-            raise Misfit("has no time of day")
+            raise InvalidValue("has no time of day")
         return clock + lexical_zone(moment.zone), name
     if not day:
-        raise Misfit("reads as a time with no date; set `format`, or use `as: time`")
+        raise InvalidValue("reads as a time with no date; set `format`, or use `as: time`")
     if name == "dateTimeStamp" and not (clock and moment.zone):
-        raise Misfit("lacks the time or the zone of an xsd:dateTimeStamp; use `as: dateTime`")
+        raise InvalidValue("lacks the time or the zone of an xsd:dateTimeStamp; use `as: dateTime`")
     if clock and name in ("dateTime", "dateTimeStamp"):
         return f"{day}T{clock}{lexical_zone(moment.zone)}", name
     precision = min(len(moment.day), _BY_PRECISION.index(name) + 1)

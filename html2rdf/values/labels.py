@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.lazy_regex import lazy_regex
 from html2rdf.values.characters import simplified
 from html2rdf.values.currencies import currencies_spelt, is_money, narrowed
@@ -55,7 +55,7 @@ def _agreed(before: str, trailing: Label) -> Label:
     """In `$5 CAD`, the code settles the sign, whatever the page's region."""
     leading = label_ending(before, None)
     if not (both := tuple(unit for unit in leading.units if unit in trailing.units)):
-        raise Misfit("names two currencies; remove one with `replace`")
+        raise InvalidValue("names two currencies; remove one with `replace`")
     return trailing._replace(units=both)
 
 
@@ -119,7 +119,9 @@ def label_in(text: str, raw: str, tag: str | None) -> Label:
     for before, after in _surroundings(number[0], raw):
         other = label_beside(before, after, tag)
         if near and near.units != other.units:
-            raise Misfit("stands in the text with different units; let `match` keep the unit too")
+            raise InvalidValue(
+                "stands in the text with different units; let `match` keep the unit too"
+            )
         near = other
     return near._replace(rest=label.rest) if near and near.units else label
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.terms import XSD, literal
 from html2rdf.values.characters import simplified
 
@@ -64,7 +64,7 @@ def lexical_reader(name: str, tag: str | None) -> Callable[[str], str]:
             text = written_duration(text, tag) or text
         text = tidy(text)
         if not is_valid(text):
-            raise Misfit(f"is not an xsd:{name}, such as {example}")
+            raise InvalidValue(f"is not an xsd:{name}, such as {example}")
         return literal(text, XSD + name)
 
     return read

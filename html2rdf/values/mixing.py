@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.values.currencies import is_coin, is_money
 from html2rdf.values.labels import label_beside, label_in
 from html2rdf.values.units import Unit
@@ -12,7 +12,7 @@ def unit_key(text: str, raw: str, tag: str | None) -> str:
     """The name of a number's unit or, if its label has several meanings, that label."""
     try:
         label = label_in(text, raw, tag)
-    except Misfit:
+    except InvalidValue:
         return ""
     return label.units[0].name if len(label.units) == 1 else label.text
 

@@ -4,7 +4,7 @@ import re
 from datetime import date
 from typing import NamedTuple
 
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 
 # In minutes east of Greenwich. None marks a name that several zones share.
 ZONE_NAMES: dict[str, int | None] = {
@@ -41,7 +41,7 @@ class Clock(NamedTuple):
     def lexical(self) -> str:
         is_end_of_day = self[:3] == (24, 0, 0) and not self.fraction.strip("0")
         if (self.hour > 23 and not is_end_of_day) or self.minute > 59 or self.second > 59:
-            raise Misfit("has a time of day that does not exist")
+            raise InvalidValue("has a time of day that does not exist")
         fraction = self.fraction and f".{self.fraction}"
         return f"{self.hour:02}:{self.minute:02}:{self.second:02}{fraction}"
 
@@ -59,7 +59,7 @@ def lexical_day(parts: tuple[int, ...]) -> str:
     try:
         return date(year, month, day).isoformat()[: 1 + 3 * len(parts)]
     except (ValueError, OverflowError):
-        raise Misfit("is a date that does not exist") from None
+        raise InvalidValue("is a date that does not exist") from None
 
 
 def lexical_zone(zone: str) -> str:
@@ -68,7 +68,7 @@ def lexical_zone(zone: str) -> str:
     if zone in ZONE_NAMES:
         offset = ZONE_NAMES[zone]
         if offset is None:
-            raise Misfit(
+            raise InvalidValue(
                 "has a time zone name with several meanings; write its offset, "
                 rf"as `replace: ['(?i)\b{zone}\b', 'UTC-5']` does"
             )
@@ -80,7 +80,7 @@ def lexical_zone(zone: str) -> str:
         assert parts
         sign, hours, minutes = parts[1].replace("−", "-"), int(parts[2]), int(parts[3] or 0)
         if minutes > 59 or (hours, minutes) > (14, 0):
-            raise Misfit("has a time zone offset that does not exist")
+            raise InvalidValue("has a time zone offset that does not exist")
     return f"{sign}{hours:02}:{minutes:02}"
 
 
@@ -89,5 +89,5 @@ def hour_of_day(hour: int, half_day: int | None) -> int:
     if half_day is None or (half_day and 12 < hour < 24):
         return hour
     if hour > 12:
-        raise Misfit("has a time of day that does not exist")
+        raise InvalidValue("has a time of day that does not exist")
     return hour % 12 + half_day

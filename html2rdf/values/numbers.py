@@ -6,7 +6,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from math import inf
 
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.lazy_regex import lazy_regex
 from html2rdf.terms import XSD
 from html2rdf.values.characters import simplified
@@ -55,7 +55,7 @@ def number_reader(name: str, tag: str | None, machine: bool) -> Callable[[str], 
     def read_any(text: str) -> str:
         try:
             return f'"{_lexical(text, name, style)}{end}'
-        except Misfit:
+        except InvalidValue:
             _refuse_measure_in_parts(text, tag)
             raise
 
@@ -98,7 +98,9 @@ def _refuse_measure_in_parts(text: str, tag: str | None) -> None:
     from html2rdf.values.labels import summed_parts
 
     if len(text) <= _LONGEST_AFFIX and (parts := summed_parts(simplified(text), tag)):
-        raise Misfit(f"holds more than one number; add them up with `unit: {parts[-1][1].name}`")
+        raise InvalidValue(
+            f"holds more than one number; add them up with `unit: {parts[-1][1].name}`"
+        )
 
 
 def _lexical(text: str, name: str, style: NumberStyle) -> str:
@@ -106,15 +108,15 @@ def _lexical(text: str, name: str, style: NumberStyle) -> str:
     from html2rdf.values.affixes import PICK_NUMBER, fraction_fault, is_negative
 
     if len(text) > _LONGEST_TEXT:
-        raise Misfit(f"is too long for a number: over {_LONGEST_TEXT:,} characters")
+        raise InvalidValue(f"is too long for a number: over {_LONGEST_TEXT:,} characters")
     text = simplified(text)
     if name in _FLOAT_RANGES and text in _SPECIAL_FLOATS:
         return _SPECIAL_FLOATS[text]
     found = _NUMBER.search(text)
     if not found and any(unicodedata.category(character) == "No" for character in text):
-        raise Misfit(fraction_fault(text, style))
+        raise InvalidValue(fraction_fault(text, style))
     if not found:
-        raise Misfit(
+        raise InvalidValue(
             f"is not {_kind(name)}: it has no digits; if it stands for no value, "
             "list it under `missing`"
         )
@@ -122,15 +124,15 @@ def _lexical(text: str, name: str, style: NumberStyle) -> str:
     before, after = text[: found.start()], text[found.end() :]
     sign = ""
     if len(before) > _LONGEST_AFFIX or len(after) > _LONGEST_AFFIX:
-        raise Misfit(f"is a long text, not one number; pick one out with {PICK_NUMBER}")
+        raise InvalidValue(f"is a long text, not one number; pick one out with {PICK_NUMBER}")
     if before or after:
         before, digits, after = _claim_marks(before, digits, after)
         sign = "-" if is_negative(before, after, style) else ""
     plain = _plain_digits(digits, style, in_pairs=bool(before and _RUPEES(before)))
     if plain is None:
-        raise Misfit(f"is not {_kind(name)} in {style.name}; {_remedy(digits, style)}")
+        raise InvalidValue(f"is not {_kind(name)} in {style.name}; {_remedy(digits, style)}")
     if style is UNDECLARED and not exponent and _MIGHT_BE_THOUSANDS(digits):
-        raise Misfit(
+        raise InvalidValue(
             "has a mark that is a decimal point in some languages and groups thousands in "
             "others; set `locale`, such as `locale: en` or `locale: de`"
         )
@@ -144,7 +146,7 @@ def _lexical(text: str, name: str, style: NumberStyle) -> str:
     # `1.000` is more likely a thousand in another locale than a one.
     if fraction.strip("0") or (fraction and not exponent and _MIGHT_BE_THOUSANDS(digits)):
         remedy = "set `locale`, or " if _MIGHT_BE_THOUSANDS(digits) else ""
-        raise Misfit(f"is not an integer in {style.name}; {remedy}use `as: decimal`")
+        raise InvalidValue(f"is not an integer in {style.name}; {remedy}use `as: decimal`")
     return _within_integer_range(sign + whole, name)
 
 
@@ -161,14 +163,14 @@ def _claim_marks(before: str, digits: str, after: str) -> tuple[str, str, str]:
         is_abbreviation = bool(word) and unicodedata.category(word[-1])[0] in "LM"
         if before[-1] != "." or not (is_abbreviation or word.endswith("/")):
             if is_abbreviation or word.endswith((".", ",")):
-                raise Misfit(_DOUBTFUL_MARK)
+                raise InvalidValue(_DOUBTFUL_MARK)
             before, digits = word, f"0{before[-1]}{digits}"
         elif is_code:
-            raise Misfit(_DOUBTFUL_MARK)
+            raise InvalidValue(_DOUBTFUL_MARK)
     if no_cents := _NO_CENTS.match(after):
         after = after[no_cents.end() :]
     elif after == "-" and not before and len(digits) == 4 and digits.isdigit():
-        raise Misfit(r"may be an open range of years; if so, use `match: '\d+'`")
+        raise InvalidValue(r"may be an open range of years; if so, use `match: '\d+'`")
     return before, digits, after
 
 
@@ -204,14 +206,14 @@ def _remedy(digits: str, style: NumberStyle) -> str:
 
 def _expanded(plain: str, exponent: str) -> str:
     if abs(float(exponent[1:])) > _LARGEST_EXPONENT:
-        raise Misfit(f"has an exponent beyond ±{_LARGEST_EXPONENT}")
+        raise InvalidValue(f"has an exponent beyond ±{_LARGEST_EXPONENT}")
     return f"{Decimal(plain + exponent):f}"
 
 
 def _within_float_range(mantissa: str, exponent: str, name: str) -> str:
     least, most = _FLOAT_RANGES[name]
     if mantissa.strip("-0.") and not least <= abs(float(mantissa + exponent)) <= most:
-        raise Misfit(f"is out of range for xsd:{name}; use `as: decimal`")
+        raise InvalidValue(f"is out of range for xsd:{name}; use `as: decimal`")
     return mantissa + exponent
 
 
@@ -222,5 +224,5 @@ def _within_integer_range(number: str, name: str) -> str:
         least, most = _INTEGER_RANGES[name]
         # `int` alone refuses a text of thousands of digits.
         if not least <= int(Decimal(number)) <= most:
-            raise Misfit(f"is out of range for xsd:{name}; use `as: integer`")
+            raise InvalidValue(f"is out of range for xsd:{name}; use `as: integer`")
     return number

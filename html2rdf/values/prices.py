@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 
-from html2rdf.errors import Misfit, quoted
+from html2rdf.errors import InvalidValue, quoted
 from html2rdf.values.characters import simplified
 from html2rdf.values.currencies import is_coin, is_money
 from html2rdf.values.labels import NUMBER, Label, label_beside, label_starting
@@ -20,7 +20,7 @@ _MAY_BE_A_WORD = re.compile(
 def currency_code(text: str, tag: str | None) -> str:
     """The ISO 4217 code of the currency beside a text's numbers or, failing that, in its words."""
     if len(text) > _LONGEST_TEXT:
-        raise Misfit("is a long text, not a price; pick the price out with `match`")
+        raise InvalidValue("is a long text, not a price; pick the price out with `match`")
     return _currency_code(re.sub(NUMBER, "0", simplified(text)), tag)
 
 
@@ -31,19 +31,23 @@ def _currency_code(shape: str, tag: str | None) -> str:
         found = _among_words(shape, tag)
     choices = {label.text: codes for label in found if (codes := _codes(label.units))}
     if not choices:
-        raise Misfit("shows no currency; if all prices are in one, give its code with `value`")
+        raise InvalidValue(
+            "shows no currency; if all prices are in one, give its code with `value`"
+        )
     sign, codes = next(iter(choices.items()))
     codes = [code for code in codes if all(code in others for others in choices.values())]
     if not codes:
-        raise Misfit("shows several currencies; pick one price out with `match`")
+        raise InvalidValue("shows several currencies; pick one price out with `match`")
     if len(codes) > 1:
         language = (tag or "en").partition("-")[0]
-        raise Misfit(
+        raise InvalidValue(
             f"has {quoted(sign)}, which several currencies share; name the region, "
             f"such as `locale: {language}-{codes[0][:2]}` for {codes[0]}"
         )
     if len(codes[0]) != 3:
-        raise Misfit(f"has the sign {quoted(sign)}, whose code is not known; `replace` it with one")
+        raise InvalidValue(
+            f"has the sign {quoted(sign)}, whose code is not known; `replace` it with one"
+        )
     return codes[0]
 
 

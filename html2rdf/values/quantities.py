@@ -7,7 +7,7 @@ from decimal import Context, Decimal
 from fractions import Fraction
 from itertools import pairwise
 
-from html2rdf.errors import Misfit, did_you_mean, quoted
+from html2rdf.errors import InvalidValue, did_you_mean, quoted
 from html2rdf.values.affixes import is_negative
 from html2rdf.values.characters import FIGURES, simplified
 from html2rdf.values.currencies import is_coin, is_money, money
@@ -32,12 +32,12 @@ def unit_named(name: str, tag: str | None = None) -> Unit:
     label = label_beside("", simplified(name), None)
     if label.rest or not label.units:
         remedy = did_you_mean(name, UNITS) or "; write one such as kg, km/h, % or EUR, or `any`"
-        raise Misfit(f"is not a known unit or currency{remedy}")
+        raise InvalidValue(f"is not a known unit or currency{remedy}")
     if exact := [unit for unit in label.units if unit.name == name]:
         label = label._replace(units=tuple(exact))
     if len(label.units) > 1:
         names = " or ".join(unit.name for unit in label.units[:3])
-        raise Misfit(f"has several meanings; write {names}")
+        raise InvalidValue(f"has several meanings; write {names}")
     local = label_beside("", simplified(name), tag).units
     return next((unit for unit in local if unit.name == label.units[0].name), label.units[0])
 
@@ -71,7 +71,7 @@ def quantity_reader(
         if text == raw and FIGURES.sub("0", text) in unchanged:
             return as_written(text)
         if len(text) > _LONGEST_TEXT:
-            raise Misfit("is a long text, not one number; pick the number out with `match`")
+            raise InvalidValue("is a long text, not one number; pick the number out with `match`")
         plain = simplified(text)
         if wanted and (parts := summed_parts(plain, tag)):
             before = re.split("[0-9]", plain)[0]
@@ -86,7 +86,7 @@ def quantity_reader(
         if not label.units:
             term = as_written(text)
             if wanted and (word := re.search(r"[^\W\d]+|°", label.rest)):
-                raise Misfit(
+                raise InvalidValue(
                     f"has {quoted(word[0], 20)}, which is not known as a unit; if the number is "
                     f"in {unit}, use `replace: ['{re.escape(word[0])}', ' {unit} ']`"
                 )
@@ -100,7 +100,7 @@ def quantity_reader(
             measures[simple[2]] = given
         if given[1:] == target[1:] or not (wanted or is_coin(given)):
             if text == raw and len(unchanged) < 256:
-                with suppress(Misfit):
+                with suppress(InvalidValue):
                     as_written(text)
                     unchanged.add(FIGURES.sub("0", text))
             return as_written(bare)
@@ -125,7 +125,7 @@ def _chosen(label: Label, wanted: Unit | None, tag: str | None) -> Unit:
     if len(fitting) == 1:
         return fitting[0]
     if fitting:
-        raise Misfit(
+        raise InvalidValue(
             f"may be in {fitting[0].name} or in {fitting[1].name}; write which with "
             f"`replace: ['{re.escape(label.text)}', '{fitting[1].name}']`"
         )
@@ -133,15 +133,19 @@ def _chosen(label: Label, wanted: Unit | None, tag: str | None) -> Unit:
     shown = given.name if len(label.units) == 1 else label.text
     fault = f"is in {shown}, which cannot be converted to {wanted.name}"
     if rates := [u for u in label.units if u.dimension.startswith(f"{wanted.dimension}/")]:
-        raise Misfit(f"is a rate; set `unit: {rates[0].name}`")
+        raise InvalidValue(f"is a rate; set `unit: {rates[0].name}`")
     if any(unit.dimension == wanted.dimension for unit in label_beside("", label.text, None).units):
         remedy = f"use `replace: ['{re.escape(label.text)}', '{wanted.name} ']`"
         if is_coin(given):
             remedy = f"set `locale: {(tag or 'en').partition('-')[0]}-{wanted.name[:2]}`"
-        raise Misfit(f"is in {shown} in locale {tag}; if it means {wanted.name} here, {remedy}")
+        raise InvalidValue(
+            f"is in {shown} in locale {tag}; if it means {wanted.name} here, {remedy}"
+        )
     if all(unit.name in REGIONAL or unit.dimension == "volume" for unit in (given, wanted)):
-        raise Misfit(f"{fault}, since sizes differ by country; for US ones, set `locale: en-US`")
-    raise Misfit(f"{fault}; select the others, or keep each as it is with `unit: any`")
+        raise InvalidValue(
+            f"{fault}, since sizes differ by country; for US ones, set `locale: en-US`"
+        )
+    raise InvalidValue(f"{fault}; select the others, or keep each as it is with `unit: any`")
 
 
 def _written(base_amount: Fraction, unit: Unit, name: str) -> str:
@@ -151,8 +155,8 @@ def _written(base_amount: Fraction, unit: Unit, name: str) -> str:
     if name in FLOAT_TYPES and digits != number:
         return f"{digits:.17g}" if abs(digits.adjusted()) > 300 else repr(float(number))
     if digits != number:
-        raise Misfit(f"has no exact value in {unit.name}; to round it, use `as: double`")
+        raise InvalidValue(f"has no exact value in {unit.name}; to round it, use `as: double`")
     if name != "decimal" and name not in FLOAT_TYPES and number.denominator > 1:
-        raise Misfit(f"is {digits:f} {unit.name}, which is not an integer; use `as: decimal`")
+        raise InvalidValue(f"is {digits:f} {unit.name}, which is not an integer; use `as: decimal`")
     has_cents = name == "decimal" and is_money(unit) and (number * 100).denominator == 1
     return f"{digits:.2f}" if has_cents else f"{digits:f}"

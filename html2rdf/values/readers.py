@@ -34,7 +34,7 @@ def is_temporal(datatype: str) -> bool:
 def reader(
     datatype: str, locale: str | None, machine: bool, format: str | None
 ) -> Callable[[str], str]:
-    """Give a function that turns a text into an N-Triples literal, or raises `Misfit`.
+    """Give a function that turns a text into an N-Triples literal, or raises `InvalidValue`.
 
     `locale` may be any `lang` of a page. With `machine`, numbers ignore it.
     `format` must have passed `format_fault`.

@@ -2,7 +2,7 @@
 
 import re
 
-from html2rdf.errors import Misfit, quoted
+from html2rdf.errors import InvalidValue, quoted
 from html2rdf.lazy_regex import lazy_regex
 from html2rdf.values.calendars import Calendar
 from html2rdf.values.moments import Moment
@@ -26,7 +26,7 @@ _IF_ABSENT = "if it stands for no value, list it under `missing`"
 _SET_FORMAT = "set `format`, such as"
 
 
-class UnknownWord(Misfit):
+class UnknownWord(InvalidValue):
     """Its message lacks the remedy, which depends on the text as the page wrote it."""
 
 
@@ -37,18 +37,18 @@ def read_written(text: str, calendar: Calendar) -> Moment:
     if clock and not text:
         return Moment((), clock, zone)
     if _OPEN_RANGE.search(text):
-        raise Misfit(
+        raise InvalidValue(
             "may be a range or a year BC; if it is a range, pick one date out with `match`"
         )
     if _BEFORE_CHRIST.search(text):
-        raise Misfit("is a year BC, and only later ones are read; keep it as text")
+        raise InvalidValue("is a year BC, and only later ones are read; keep it as text")
     if _RELATIVE.search(text):
-        raise Misfit(
+        raise InvalidValue(
             "counts from the day that the page was made; read a full date, or keep it as text"
         )
     day = _day(text, calendar)
     if clock and len(day) < 3:
-        raise Misfit("has a time but no day; pick the date or the time out with `match`")
+        raise InvalidValue("has a time but no day; pick the date or the time out with `match`")
     return Moment(day, clock, zone)
 
 
@@ -69,7 +69,7 @@ def _day(text: str, calendar: Calendar) -> tuple[int, ...]:
         elif word:
             month = calendar.month(word)
             if month is None and not re.search("[0-9]", text):
-                raise Misfit(f"is not a date: it has no year; {_IF_ABSENT}")
+                raise InvalidValue(f"is not a date: it has no year; {_IF_ABSENT}")
             if month is None:
                 raise UnknownWord(
                     f"is not one date in locale {calendar.tag}, because of {quoted(word, 20)}"
@@ -78,12 +78,12 @@ def _day(text: str, calendar: Calendar) -> tuple[int, ...]:
     if not months and len(numbers) < 3:
         months = months_or_weekdays[-1:]
     if not numbers:
-        raise Misfit(f"is not a date: it has no year; {_IF_ABSENT}")
+        raise InvalidValue(f"is not a date: it has no year; {_IF_ABSENT}")
     if len(months) > 1 or len(numbers) + len(months) > 3:
-        raise Misfit("holds more than one date; pick one out with `match`")
+        raise InvalidValue("holds more than one date; pick one out with `match`")
     if months:
         if _SPAN_OF_YEARS.search(text):
-            raise Misfit("may be a range of years; pick one date out with `match`")
+            raise InvalidValue("may be a range of years; pick one date out with `match`")
         return _with_month_name([number[0] for number in numbers], months[0])
     return _in_figures(text[numbers[0].start() : numbers[-1].end()])
 
@@ -96,9 +96,9 @@ def _without_ordinal(found: re.Match[str], calendar: Calendar) -> str:
 def _with_month_name(numbers: list[str], month: int) -> tuple[int, ...]:
     *days, year = sorted(numbers, key=len)
     if len(year) != 4 and not (len(year) == 3 and days and numbers[-1] == year):
-        raise Misfit(f'has no year in full; if it has a short one, {_SET_FORMAT} "%d %b %y"')
+        raise InvalidValue(f'has no year in full; if it has a short one, {_SET_FORMAT} "%d %b %y"')
     if days and len(days[0]) > 2:
-        raise Misfit("holds more than one year; pick one date out with `match`")
+        raise InvalidValue("holds more than one year; pick one date out with `match`")
     return int(year), month, *map(int, days)
 
 
@@ -108,16 +108,16 @@ def _in_figures(text: str) -> tuple[int, ...]:
     sizes = "".join("y" if len(part) == 4 else "n" if len(part) < 3 else "?" for part in parts)
     if not found or sizes not in ("y", "yn", "ny", "ynn", "nny"):
         example = "%d/%m/%y".replace("/", found[2] or "/" if found else "/")
-        raise Misfit(f'is not one date with a year of four digits; {_SET_FORMAT} "{example}"')
+        raise InvalidValue(f'is not one date with a year of four digits; {_SET_FORMAT} "{example}"')
     numbers, mark = tuple(map(int, parts)), found[2]
     if sizes == "nny":
         first, second, year = numbers
         if first != second and 0 < first <= 12 and 0 < second <= 12:
-            raise Misfit(
+            raise InvalidValue(
                 "has a day and a month that could be swapped; "
                 f'set `format: "%d{mark}%m{mark}%Y"` or `format: "%m{mark}%d{mark}%Y"`'
             )
         return (year, second, first) if first > 12 else (year, first, second)
     if sizes == "yn" and mark != "-" and (mark == "." or (numbers[0] + 1) % 100 == numbers[1]):
-        raise Misfit(f'may be a season or a decimal; for a month, set `format: "%Y{mark}%m"`')
+        raise InvalidValue(f'may be a season or a decimal; for a month, set `format: "%Y{mark}%m"`')
     return numbers[::-1] if sizes == "ny" else numbers

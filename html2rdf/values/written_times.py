@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.lazy_regex import lazy_regex
 from html2rdf.values.calendars import Calendar, any_of
 from html2rdf.values.moments import OFFSET, ZONE_NAMES, Clock, hour_of_day
@@ -36,7 +36,7 @@ def split_time(text: str, calendar: Calendar) -> tuple[str, Clock | None, str]:
         return text, None, ""
     zone = found["zone"] or ""
     if zone.startswith("-") and not found["second"] and not re.search(r" -\d{4}", found[0]):
-        raise Misfit("may be a range of times; pick one out with `match`, or set `format`")
+        raise InvalidValue("may be a range of times; pick one out with `match`, or set `format`")
     half_day = calendar.half_days.get(found["before"] or found["after"])
     clock = Clock(
         hour_of_day(int(found["hour"]), half_day),

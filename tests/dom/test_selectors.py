@@ -8,7 +8,7 @@ from html2rdf import Page
 from html2rdf.dom import Tree
 from html2rdf.dom.parsing import parse
 from html2rdf.dom.selectors import compile_selector, general_selector, jsoup_selector
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 
 ORCHARD = """<html id=html><body id=body>
 <div id=plot class="Plot north">
@@ -110,7 +110,7 @@ def test_matches(compile, start, selector, expected):
     ],
 )
 def test_refusals(selector, reason):
-    with pytest.raises(Misfit, match=reason):
+    with pytest.raises(InvalidValue, match=reason):
         compile_selector(selector)
 
 
@@ -218,7 +218,7 @@ PIECES = [*"a*.#[]()=~^$|!:,>+ \\'\"-1né\0", "has", "not", "matches", "nth-chil
 def test_any_text_is_refused_or_runs(selector):
     try:
         find = compile_selector(selector)
-    except Misfit as misfit:
+    except InvalidValue as misfit:
         assert str(misfit).startswith("is not a valid selector: ")
     else:
         context = context_of(ORCHARD)

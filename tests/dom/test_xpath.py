@@ -10,7 +10,7 @@ from html2rdf.dom import Tree
 from html2rdf.dom.dialects import selector
 from html2rdf.dom.parsing import parse
 from html2rdf.dom.xpath import XPath
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 
 POND = """<div id=pond><p id=p title=deep>one <b id=b>2.5</b></p><a id=a href=/x>out</a></div>
 <svg id=svg viewBox="0 0 1 1"><clipPath id=clip /></svg>"""
@@ -88,18 +88,18 @@ def test_selectors_take_names_as_the_page_writes_them():
     ],
 )
 def test_faults_are_found_before_any_page(expression, reason):
-    with pytest.raises(Misfit, match=reason):
+    with pytest.raises(InvalidValue, match=reason):
         XPath(expression)
 
 
 @pytest.mark.parametrize("expression", ["number(//a)", "//b div 0", "//nope + 1"])
 def test_what_is_no_number_is_a_problem(expression):
-    with pytest.raises(Misfit, match="gave no number"):
+    with pytest.raises(InvalidValue, match="gave no number"):
         results(XPath(expression).find, POND)
 
 
 def test_a_runaway_pattern_is_a_problem():
-    with pytest.raises(Misfit, match="steps"):
+    with pytest.raises(InvalidValue, match="steps"):
         results(XPath(r"//p[re:test(., '^(a+)+\1$')]").find, "<p>" + "a" * 40 + "!")
 
 
@@ -177,7 +177,7 @@ def test_respelling_keeps_the_meaning_of_any_expression(expression):
     root = context.tree.root.select_one("div")
     try:
         ours = XPath(expression)
-    except Misfit as misfit:
+    except InvalidValue as misfit:
         assert str(misfit).startswith("is not a valid XPath: ")
     else:
         if ours.gives_elements and ":" not in expression.replace("::", ""):

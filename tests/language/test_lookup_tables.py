@@ -9,7 +9,7 @@ from runs import write
 
 import html2rdf
 from html2rdf.engine.lookups import Lookup
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.language.printing import actions_yaml
 
 PAGE = html2rdf.Page("<b>Åland</b><b>FO</b>", "http://e.example/")
@@ -144,7 +144,7 @@ def test_the_order_of_a_table_changes_no_answer(pairs, text, chance):
         lookup.add(pairs)
         try:
             return lookup.find(text)
-        except Misfit as misfit:
+        except InvalidValue as misfit:
             return str(misfit)
 
     assert answer(pairs) == answer(chance.sample(pairs, len(pairs)))

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import html2rdf
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.language import keys
 from html2rdf.language.loading import model_from_yaml
 from html2rdf.operations import OPERATIONS
@@ -104,7 +104,7 @@ def test_any_pipeline_is_refused_or_runs(mapping):
 
 @given(st.text("{}ab -", max_size=8))
 def test_a_template_is_refused_or_reads_back(template):
-    with suppress(Misfit):
+    with suppress(InvalidValue):
         texts, names = parse_template(template)
         escaped = [text.replace("{", "{{").replace("}", "}}") for text in texts]
         pairs = zip(names, escaped[1:], strict=True)

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.scripts import json_text, read_json, read_variable
 
 VALUES = st.recursive(
@@ -71,14 +71,14 @@ def test_entities_stay_unless_asked():
     ["", '{"a": 1,,}', "[1 /* 2]", "{} {}", "[NaN]", '{"a": "1" b"}', "9" * 5000, "[" * 100_000],
 )
 def test_what_is_not_json_is_refused(block):
-    with pytest.raises(Misfit):
+    with pytest.raises(InvalidValue):
         read_json(block, entities=True)
 
 
 def test_depth_limit():
     deepest = "[" * 512 + "]" * 512
     assert json_text(read_json(deepest, entities=True)) == deepest
-    with pytest.raises(Misfit, match="more than 512 levels"):
+    with pytest.raises(InvalidValue, match="more than 512 levels"):
         read_json(f"[{deepest}]", entities=True)
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.scripts import json_path, json_text, read_json
 
 DATA = read_json('{"o": [{"p": 0.20}, {"p": 0.10}, {"p": 3}], "s": "4.50"}', entities=False)
@@ -36,12 +36,12 @@ def test_numbers_work_and_keep_their_digits(expression, text):
     ],
 )
 def test_faults_are_found_without_data(expression, message):
-    with pytest.raises(Misfit, match=message):
+    with pytest.raises(InvalidValue, match=message):
         json_path(expression)
 
 
 @pytest.mark.parametrize("expression", ["sum(s)", "o[?p > 'a']", "contains(s, `1`)"])
 def test_type_errors(expression):
     search = json_path(expression)
-    with pytest.raises(Misfit, match="does not fit"):
+    with pytest.raises(InvalidValue, match="does not fit"):
         search(DATA)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.scripts import find_variable, is_stale, json_path, json_text, read_variable
 
 
@@ -70,7 +70,7 @@ def test_literals(literal, text):
     ],
 )
 def test_code_is_not_a_value(code):
-    with pytest.raises(Misfit, match='gives "x" a value that'):
+    with pytest.raises(InvalidValue, match='gives "x" a value that'):
         read_variable(f"x = {code};", "x")
 
 
@@ -91,9 +91,9 @@ def test_code_in_a_member_spoils_only_that_member(member):
     (value,) = read_variable(f"x = {{{member}, id: 7}}", "x")
     assert json_path("id")(value) == 7
     for path in ("a", "a.b", "*", "a == `3`", "a || id"):
-        with pytest.raises(Misfit, match="holds the code"):
+        with pytest.raises(InvalidValue, match="holds the code"):
             json_path(path)(value)
-    with pytest.raises(Misfit, match="holds the code"):
+    with pytest.raises(InvalidValue, match="holds the code"):
         json_text(value)
 
 
@@ -132,5 +132,5 @@ def test_a_change_after_the_literal(later, expression, stale):
 
 @given(st.lists(st.sampled_from([*"{}[](),:;'\"`/*\\.-1ae_ \n", "x=", "0x", "JSON.parse("])))
 def test_any_script_gives_values_or_a_misfit(pieces):
-    with suppress(Misfit):
+    with suppress(InvalidValue):
         assert all(json_text([value]) for value in read_variable("x=" + "".join(pieces), "x"))

@@ -7,7 +7,7 @@ import pytest
 
 from html2rdf.options import Options
 from html2rdf.sources.files import File
-from html2rdf.studio.inputs import Inputs
+from html2rdf.studio.inputs import StudioInputs
 from html2rdf.studio.pipeline_file import PipelineFile
 from html2rdf.studio.server import Studio
 from html2rdf.studio.workspace import Workspace
@@ -21,7 +21,7 @@ class Running:
         pages = [File(str(folder / name), name, f"https://s.example/{name}") for name in names]
         self._stack = stack = ExitStack()
         workspace = Workspace(
-            PipelineFile(str(folder / "p.yaml")), Inputs(lambda: pages), Options()
+            PipelineFile(str(folder / "p.yaml")), StudioInputs(lambda: pages), Options()
         )
         self.server = stack.enter_context(Studio(stack.enter_context(closing(workspace))))
         threading.Thread(target=self.server.serve_forever, args=[0.01]).start()

@@ -1,11 +1,13 @@
 from html2rdf import Page
-from html2rdf.studio.inputs import Inputs
+from html2rdf.studio.inputs import StudioInputs
 
 
 def test_a_file_that_holds_pages_is_opened_again_when_it_changes(tmp_path):
     feed = tmp_path / "feed.csv"
     feed.write_text("one")
-    inputs = Inputs(lambda: [Page("", name=row) for row in feed.read_text().split()], [str(feed)])
+    inputs = StudioInputs(
+        lambda: [Page("", name=row) for row in feed.read_text().split()], [str(feed)]
+    )
     before = inputs.listing()
     assert inputs.listing() == before
     feed.write_text("one two")

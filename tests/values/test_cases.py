@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.terms import XSD, literal
 from html2rdf.values import (
     DATATYPE_NAMES,
@@ -44,7 +44,7 @@ def test_reads(group, text, expected):
 
 @pytest.mark.parametrize(("group", "text", "message"), REFUSES)
 def test_refuses(group, text, message):
-    with pytest.raises(Misfit) as refusal:
+    with pytest.raises(InvalidValue) as refusal:
         reader_for(group)(text)
     assert message in str(refusal.value)
 
@@ -67,7 +67,7 @@ def test_thousands_of_digits_are_kept(name):
 @pytest.mark.parametrize("name", ["integer", "int", "decimal", "double", "date", "duration"])
 @pytest.mark.parametrize("piece", ["1", "1,", "- ", "é1"])
 def test_huge_texts_are_refused(name, piece):
-    with pytest.raises(Misfit):
+    with pytest.raises(InvalidValue):
         reader(XSD + name, "de", False, None)(piece * 1_000_000)
 
 

@@ -1,4 +1,4 @@
-"""Any text gives a valid literal or a `Misfit`."""
+"""Any text gives a valid literal or a `InvalidValue`."""
 
 from contextlib import suppress
 from functools import cache
@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.terms import XSD, split_literal
 from html2rdf.values import DATATYPE_NAMES, format_fault, language_tag, reader
 
@@ -38,7 +38,7 @@ def assert_valid(term):
 def test_results_are_valid(text, locale, machine):
     names = "integer decimal double unsignedByte boolean date dateTime time gYear duration gDay"
     for name in names.split():
-        with suppress(Misfit):
+        with suppress(InvalidValue):
             term = reader(DATATYPE_NAMES[name], locale, machine, None)(text)
             # libxml2 holds no decimal of over 24 digits.
             if len(split_literal(term)[0]) <= 24 or name not in ("integer", "decimal"):
@@ -49,7 +49,7 @@ def test_results_are_valid(text, locale, machine):
 @given(CODES.map("".join), TEXTS)
 def test_a_format_is_faulted_or_usable(format, text):
     if format_fault(format) is None:
-        with suppress(Misfit):
+        with suppress(InvalidValue):
             assert_valid(reader(XSD + "dateTime", None, False, format)(text))
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.terms import split_literal
 from html2rdf.values.number_styles import MACHINE, number_style
 from html2rdf.values.numbers import _lexical, number_reader
@@ -43,7 +43,7 @@ PIECES = st.sampled_from(
 def outcome(read):
     try:
         return read()
-    except Misfit as misfit:
+    except InvalidValue as misfit:
         return str(misfit)
 
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 from babel import dates, numbers
 
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.terms import XSD, split_literal
 from html2rdf.values import reader
 
@@ -36,7 +36,7 @@ def test_compact_numbers_are_never_taken_for_their_digits(locale):
     for value in (2_000_000, 35_000_000, 7_000_000_000):
         for width in ("short", "long"):
             text = numbers.format_compact_decimal(value, format_type=width, locale=locale)
-            with pytest.raises(Misfit):
+            with pytest.raises(InvalidValue):
                 read("decimal", locale, text)
 
 

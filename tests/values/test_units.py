@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.terms import XSD, split_literal
 from html2rdf.values import unit_reader, unit_shown, units_shown
 from html2rdf.values.mixing import can_be_one_unit
@@ -83,14 +83,14 @@ def test_conversions(unit, locale):
     ],
 )
 def test_refusals(text, unit, locale, message):
-    with pytest.raises(Misfit, match=message):
+    with pytest.raises(InvalidValue, match=message):
         read(text, unit, locale)
 
 
 def test_the_datatype_holds_for_the_result():
     assert read("1.5 kg", "g", name="integer") == "1500"
     assert read("100 min", "h", name="double") == repr(100 / 60)
-    with pytest.raises(Misfit, match="out of range"):
+    with pytest.raises(InvalidValue, match="out of range"):
         read("1 kg", "g", name="byte")
 
 
@@ -100,7 +100,7 @@ def test_a_unit_that_cleaning_removed_still_counts():
     assert read("4", "g", raw="4 bags of 2 kg") == "4"
     assert read("1 250", "g", "fr", raw="dès 1 250 kg") == "1250000"
     assert read("2", "g", raw="12 kg " + "and more " * 500 + "2 kg") == "2000"
-    with pytest.raises(Misfit, match="different units"):
+    with pytest.raises(InvalidValue, match="different units"):
         read("2", "g", raw="2 bags of 2 kg")
     assert read("5", "cm²", raw="From 5 m2 for 2") == "50000"
     assert unit_shown("5", "From 5 m2", "en") == unit_shown("5 m2", "5 m2", "en") == "m²"
@@ -131,7 +131,7 @@ def test_any_text_is_read_or_refused(text):
     ):
         try:
             assert attempt() is not None
-        except Misfit as misfit:
+        except InvalidValue as misfit:
             assert str(misfit)
     assert isinstance(unit_shown(text, f"{text} kg", "en"), str)
 
@@ -157,7 +157,7 @@ def test_currency_codes(locale, codes):
     [("$5", "share"), ("¥5", "share"), ("5", "no currency"), ("£5 (€6)", "several currencies")],
 )
 def test_no_currency_is_guessed(text, message):
-    with pytest.raises(Misfit, match=message):
+    with pytest.raises(InvalidValue, match=message):
         currency_code(text, "en")
 
 
@@ -189,7 +189,7 @@ def test_a_text_reads_the_same_whatever_came_before(unit, endings, datatype, loc
     def outcome(read, text):
         try:
             return read(text, text)
-        except Misfit as misfit:
+        except InvalidValue as misfit:
             return str(misfit)
 
     practised = quantity_reader(datatype, locale, False, unit)

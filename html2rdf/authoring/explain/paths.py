@@ -15,7 +15,7 @@ from html2rdf.dom.dialects import selector
 from html2rdf.dom.selectors.syntax import Simple, parse_selector
 from html2rdf.dom.text import text_of
 from html2rdf.dom.xpath import compile_xpath
-from html2rdf.errors import Misfit, did_you_mean, quoted
+from html2rdf.errors import InvalidValue, did_you_mean, quoted
 
 NEEDS_BROWSER = "scripts seem to build this page's content; try --browser"
 
@@ -63,7 +63,7 @@ def selector_reasons(miss: Miss, text: str) -> Iterator[str]:
         return
     try:
         arms = parse_selector(bare)
-    except Misfit:
+    except InvalidValue:
         yield f"nothing matches {code(text)}"
         return
     rest = bare
@@ -130,7 +130,7 @@ def _reasons(miss: Miss, text: str, parts: list[Part], find: Find) -> Iterator[s
 def _tried(find: Find, text: str, within: list[Any]) -> list[Any]:
     try:
         return find(text, within)
-    except Misfit:
+    except InvalidValue:
         return []
 
 

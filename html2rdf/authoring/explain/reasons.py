@@ -21,7 +21,7 @@ from html2rdf.engine.keys import Shape
 from html2rdf.engine.link import Program
 from html2rdf.engine.model import Model
 from html2rdf.engine.operation import Study
-from html2rdf.errors import Misfit, PageError, did_you_mean, printable, quoted
+from html2rdf.errors import InvalidValue, PageError, did_you_mean, printable, quoted
 from html2rdf.patterns import Pattern
 
 _MOST_STUDIED = 50
@@ -35,7 +35,7 @@ def reasons(miss: Miss) -> list[str]:
         return [printable(hint(options) if callable(hint) else hint)] if hint else []
     found: list[str] = []
     # Studying a miss may meet a limit, such as a pattern's time, that the run itself did not.
-    with suppress(Misfit, PageError):
+    with suppress(InvalidValue, PageError):
         found.extend(_STUDIES[hint](miss))
     return list(dict.fromkeys(found))
 
@@ -96,7 +96,7 @@ def _pattern(miss: Miss, source: str) -> Iterator[str]:
     def hit(pattern: str) -> Any:
         try:
             compiled = Pattern(pattern)
-        except Misfit:
+        except InvalidValue:
             return None
         return next(
             filter(None, (compiled.search(t, miss.context.tree.slow_patterns) for t in texts)), None
@@ -203,7 +203,7 @@ def _json(miss: Miss) -> Iterator[str]:
         return
     reached, rest = "the JSON", path
     for cut in re.finditer(r"(?<=.)(?=[.\[|])", path):
-        with suppress(Misfit):
+        with suppress(InvalidValue):
             if not (found := _json_values(miss, path[: cut.start()])):
                 break
             values, reached, rest = found, code(path[: cut.start()]), path[cut.start() :]

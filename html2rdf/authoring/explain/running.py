@@ -11,13 +11,13 @@ from html2rdf.dom.parsing import parse
 from html2rdf.engine.context import Extraction
 from html2rdf.engine.link import Program, plain_name_faults
 from html2rdf.engine.model import Model
-from html2rdf.engine.sightings import Sightings
+from html2rdf.engine.observations import Observations
 from html2rdf.engine.waiting import keys_of, known_from, put_aside, take_up
 from html2rdf.errors import Problem, UsageError
 from html2rdf.options import Options
 from html2rdf.page import Page
-from html2rdf.report import Report, Sighting
-from html2rdf.runner.checks.sightings import judge_sightings
+from html2rdf.report import Observation, Report
+from html2rdf.runner.checks.observations import judge_observations
 from html2rdf.runner.job import Job
 from html2rdf.runner.pages import each_page, page_iri
 from html2rdf.runner.run import needs_of
@@ -85,12 +85,12 @@ class _TracedRun:
             self._program.resume(made := take_up(stored, label), known)
             self.trace.end_page(Clues(Element(GROUP)))
             self._count(made)
-        judge_sightings(self.report)
+        judge_observations(self.report)
 
     def _count(self, made: Extraction) -> None:
         self.problems += len(made.problems)
         if not made.waiting:
             self.triples += sum(map(len, made.graph.values()))
         self.report.warnings += made.warnings
-        rows = made.state(Sightings).rows()
-        self.report.add_sightings(Sighting(*row, made.page.label) for row in rows)
+        rows = made.state(Observations).rows()
+        self.report.add_observations(Observation(*row, made.page.label) for row in rows)

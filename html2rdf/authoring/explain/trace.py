@@ -13,7 +13,7 @@ from html2rdf.engine.model import Action, Model
 from html2rdf.engine.operation import Flow, Writes
 from html2rdf.engine.vocabulary import vocabulary_of
 from html2rdf.engine.wiring import Wiring
-from html2rdf.errors import Misfit, Problem
+from html2rdf.errors import InvalidValue, Problem
 from html2rdf.formats.prefixes import Prefixes
 from html2rdf.operations.checks import glimpse
 
@@ -75,7 +75,7 @@ class Trace:
             activity.taken += 1 if enters else len(item)
             try:
                 result = function(item, context)
-            except Misfit as misfit:
+            except InvalidValue as misfit:
                 self._claim(activity, [Problem(context.run.page.label, str(misfit), action.label)])
                 raise
             if len(problems) > known:

@@ -10,7 +10,7 @@ from html2rdf.dom.lines import has_text, lines_of
 from html2rdf.dom.selectors import compile_selector
 from html2rdf.dom.tables import Table, read_table
 from html2rdf.dom.tables.labels import header_key, label_index
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 
 T = TypeVar("T")
 Keys = dict[str, Any]
@@ -69,14 +69,14 @@ class Area(NamedTuple):
         indexes = self.tree.memo.setdefault(Area._beside, {})
         if self.node not in indexes:
             indexes[self.node] = {}
-            with suppress(Misfit):
+            with suppress(InvalidValue):
                 indexes[self.node] = label_index(self.node)
         return list(indexes[self.node].get(header_key(label), []))
 
     def _cells(self, column: str | int | list[str]) -> list[Element]:
         key = tuple(column) if isinstance(column, list) else column
         tables: dict[object, Table] = self.tree.memo.setdefault(Area._cells, {})
-        with suppress(Misfit):
+        with suppress(InvalidValue):
             if element := self.node.closest("table"):
                 if (element, key) not in tables:
                     tables[element, key] = read_table(element, [key])

@@ -14,9 +14,9 @@ from html2rdf.authoring.learning.datatypes import is_money
 from html2rdf.authoring.learning.finders import Evidence, Finder, best_finders
 from html2rdf.authoring.learning.marks import tag_of
 from html2rdf.authoring.learning.names import words_like
+from html2rdf.authoring.learning.occurrences import FINDER_WEIGHT, Occurrence, occurrences_in_markup
 from html2rdf.authoring.learning.outline import spaced
 from html2rdf.authoring.learning.records import is_listed, slot_of
-from html2rdf.authoring.learning.spots import FINDER_WEIGHT, Spot, spots_in_markup
 from html2rdf.authoring.learning.surroundings import cost_by_words, speaks_of
 from html2rdf.authoring.learning.wanted import Wanted
 from html2rdf.dom import Element, Node
@@ -29,7 +29,7 @@ _NEVER_CUT = {"as", "locale", "format", "lang", "when"}
 
 
 @dataclass
-class Lesson:
+class FieldExamples:
     """What is known of one field."""
 
     name: str
@@ -41,7 +41,7 @@ class Lesson:
     """The clean and type keys, if the rule has its own and only its finding is to be learnt."""
     own_words: Collection[str] = ()
     """Words of this page's data, which a rule should not hold."""
-    located: dict[tuple[Area, str], list[Spot]] = field(default_factory=dict)
+    located: dict[tuple[Area, str], list[Occurrence]] = field(default_factory=dict)
 
     @cached_property
     def others(self) -> list[Area]:
@@ -51,17 +51,17 @@ class Lesson:
     def stems(self) -> list[str]:
         return words_like(self.name)
 
-    def spots(self, value: Wanted, area: Area) -> list[Spot]:
+    def spots(self, value: Wanted, area: Area) -> list[Occurrence]:
         """The places that hold a value, the likeliest first."""
         if (area, value.text) not in self.located:
-            spots = spots_in_markup(value, area) + spots_in_json_ld(value, area)
+            spots = occurrences_in_markup(value, area) + spots_in_json_ld(value, area)
             spots = self._weighed(spots, area)
             if not spots or spots[0].cost > 2:
                 spots += self._weighed(list(spots_in_scripts(value, area)), area)
             self.located[area, value.text] = sorted(spots, key=lambda spot: spot.cost)
         return self.located[area, value.text]
 
-    def _weighed(self, spots: list[Spot], area: Area) -> list[Spot]:
+    def _weighed(self, spots: list[Occurrence], area: Area) -> list[Occurrence]:
         spots.sort(key=lambda spot: spot.cost)
         likely = [
             s._replace(cost=s.cost + cost_by_words(s, area, self.name))
@@ -77,12 +77,12 @@ class Lesson:
 class Candidate(NamedTuple):
     cost: float
     keys: Keys
-    spot: Spot
+    spot: Occurrence
     widens: bool = False
     """It is meant to give more than was shown: all of a list, for one of its members."""
 
 
-def candidates_for(lesson: Lesson) -> list[Candidate]:
+def candidates_for(lesson: FieldExamples) -> list[Candidate]:
     found: dict[str, Candidate] = {}
     good: list[float] = []
     for spot, home in _seeds(lesson):
@@ -112,14 +112,14 @@ def _would_be_hidden(keys: Keys, element: Element) -> bool:
     return bool(is_plain_cell) and any(map(is_hidden, (element, *element.ancestors)))
 
 
-def _seeds(lesson: Lesson) -> list[tuple[Spot, Area]]:
+def _seeds(lesson: FieldExamples) -> list[tuple[Occurrence, Area]]:
     """The spots to start from. Those whose like holds the other values too come first."""
     located = [(area, lesson.spots(v, area)) for area, some in lesson.shown.items() for v in some]
     if lesson.kept is not None and not lesson.kept.keys() - _NEVER_CUT:
         located = [(area, [s for s in spots if s.is_whole]) for area, spots in located]
     located = [(area, spots) for area, spots in located if spots]
     support = Counter(kind for _, spots in located for kind in set(map(_kind_of, spots)))
-    seeds: dict[object, list[tuple[float, Spot, Area]]] = {}
+    seeds: dict[object, list[tuple[float, Occurrence, Area]]] = {}
     for area, spots in located:
         for spot in spots:
             alike = seeds.setdefault(kind := _kind_of(spot), [])
@@ -134,13 +134,13 @@ def _seeds(lesson: Lesson) -> list[tuple[Spot, Area]]:
     return ready[: _SPOTS_TRIED * 2] + rest[:_SPOTS_TRIED]
 
 
-def _kind_of(spot: Spot) -> object:
+def _kind_of(spot: Occurrence) -> object:
     if spot.is_found:
         return repr(spot.reading)
     return repr(spot.reading), spot.line is None, slot_of(spot.element, None)
 
 
-def _finders(spot: Spot, home: Area, lesson: Lesson) -> Iterator[tuple[Finder, bool]]:
+def _finders(spot: Occurrence, home: Area, lesson: FieldExamples) -> Iterator[tuple[Finder, bool]]:
     if spot.is_found:
         is_proven = len(lesson.records.areas) > 1 or lesson.is_named(
             [spot.reading.get("label", "")]
@@ -168,7 +168,7 @@ def _finders(spot: Spot, home: Area, lesson: Lesson) -> Iterator[tuple[Finder, b
         yield from ((finder, True) for finder in best_finders(spot.element, home, whole))
 
 
-def _holders(spots: Sequence[Spot], like: Spot) -> set[Node]:
+def _holders(spots: Sequence[Occurrence], like: Occurrence) -> set[Node]:
     return {
         spot.line or spot.element
         for spot in spots
@@ -186,7 +186,7 @@ def _peers(element: Element, home: Area) -> list[Element]:
     return [] if any(":" in peer.text for peer in peers) else peers
 
 
-def _endings(spot: Spot, lesson: Lesson, *, several: bool) -> list[tuple[float, Keys]]:
+def _endings(spot: Occurrence, lesson: FieldExamples, *, several: bool) -> list[tuple[float, Keys]]:
     """The clean and type keys to try."""
     if lesson.kept is not None:
         return _kept_endings(spot, lesson.kept)
@@ -197,7 +197,7 @@ def _endings(spot: Spot, lesson: Lesson, *, several: bool) -> list[tuple[float, 
     return [(cost, cut | typed) for cost, cut in cuts(spot, several=several)[:_CUTS_TRIED]]
 
 
-def _kept_endings(spot: Spot, kept: Keys) -> list[tuple[float, Keys]]:
+def _kept_endings(spot: Occurrence, kept: Keys) -> list[tuple[float, Keys]]:
     """A rule's own way of reading a text stays, if the value is still a text and it helps."""
     rest = {key: value for key, value in kept.items() if key not in ("text", "exclude")}
     reads_otherwise = spot.reading.keys() & {"attribute", "json", "text"}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from html2rdf.authoring.learning.areas import Keys
-from html2rdf.authoring.learning.spots import Spot
+from html2rdf.authoring.learning.occurrences import Occurrence
 from html2rdf.authoring.learning.wanted import NUMBERS
 
 # It takes all of `1 200` or `3-5`, since a part of those would be a wrong value.
@@ -14,7 +14,7 @@ _TAIL = re.compile(r"\s*(?:[^\W\d]+|[^\w\s])|\s+")
 _SEPARATOR = re.compile(r" [-–—/] |[,;|·•>»/]|: ")
 
 
-def cuts(spot: Spot, *, several: bool) -> list[tuple[float, Keys]]:
+def cuts(spot: Occurrence, *, several: bool) -> list[tuple[float, Keys]]:
     """Each with a cost. With `several`, the text may hold more values of the field."""
     start, end = spot.span
     before, value, after = spot.text[:start], spot.text[start:end], spot.text[end:]
@@ -36,7 +36,7 @@ def cuts(spot: Spot, *, several: bool) -> list[tuple[float, Keys]]:
     return sorted(found, key=lambda pair: pair[0])
 
 
-def _patterns(spot: Spot, before: str, value: str, after: str) -> Iterator[tuple[float, str]]:
+def _patterns(spot: Occurrence, before: str, value: str, after: str) -> Iterator[tuple[float, str]]:
     left, right = _LEAD.search(before[-40:]), _TAIL.match(after)
     lead, tail = (_literal(edge[0]) if edge else "" for edge in (left, right))
     # A word beside the value may be this page's own. Punctuation and labels are the template's.

@@ -7,12 +7,12 @@ from itertools import islice, product
 from typing import Any
 
 from html2rdf.authoring.learning.areas import Area, Keys
-from html2rdf.authoring.learning.spots import Spot, contents_of, spot_at
+from html2rdf.authoring.learning.occurrences import Occurrence, contents_of, spot_at
 from html2rdf.authoring.learning.wanted import Wanted, folded
 from html2rdf.dom import Element
 from html2rdf.embedded import JSON_LD
 from html2rdf.embedded.blocks import json_ld_blocks
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.scripts import json_text, read_json, read_variable
 
 _MOST_PLACES = 12
@@ -24,7 +24,7 @@ _Path = tuple[tuple[Any, Any], ...]
 """Each step's key or index, with what it leads to."""
 
 
-def spots_in_json_ld(value: Wanted, area: Area) -> list[Spot]:
+def spots_in_json_ld(value: Wanted, area: Area) -> list[Occurrence]:
     if (json_ld_blocks, area.node) not in area.tree.memo:
         area.tree.memo[json_ld_blocks, area.node] = [
             (script, _parsed(text, area, entities=True))
@@ -49,7 +49,7 @@ def spots_in_json_ld(value: Wanted, area: Area) -> list[Spot]:
     return spots
 
 
-def spots_in_scripts(value: Wanted, area: Area) -> Iterator[Spot]:
+def spots_in_scripts(value: Wanted, area: Area) -> Iterator[Occurrence]:
     """JSON in scripts and attributes. It is slow to search and less stable, so it comes last."""
     probe = max(re.findall(r"[A-Za-z0-9]+", value.text), key=len, default="")
     for element, name, text in contents_of(area).attributes:
@@ -67,7 +67,7 @@ def spots_in_scripts(value: Wanted, area: Area) -> Iterator[Spot]:
             _ASSIGNMENT.findall(text, 0, text.find(probe)) if len(text) < _LONGEST_SCRIPT else []
         )
         for name in dict.fromkeys(names[-2:] + names[:1]):
-            with suppress(Misfit):
+            with suppress(InvalidValue):
                 for block in read_variable(text, name):
                     for spot in _by_path(value, block, script, {"variable": name}, area):
                         yield spot._replace(is_found=True, cost=spot.cost + 1)
@@ -76,14 +76,14 @@ def spots_in_scripts(value: Wanted, area: Area) -> Iterator[Spot]:
 
 def _by_path(
     value: Wanted, block: Any, element: Element, reading: Keys, area: Area
-) -> Iterator[Spot]:
+) -> Iterator[Occurrence]:
     for path, spot in _in_json(value, block, element, area):
         for cost, expression in _expressions(block, path, is_one_of_several=False):
             keys = reading | {"json": expression}
             yield spot._replace(cost=spot.cost + cost + 1.5, reading=keys, is_found=False)
 
 
-def _by_key(value: Wanted, script: Element, area: Area) -> Iterator[Spot]:
+def _by_key(value: Wanted, script: Element, area: Area) -> Iterator[Occurrence]:
     """Code that is no literal may still have `sku: "A1"` in it."""
     pair = rf"""([A-Za-z_]\w{{2,40}})(["']?\s*[:=]\s*)(["']?){re.escape(value.text)}\3(?![\w.])"""
     text, start = script.text, -1
@@ -95,23 +95,25 @@ def _by_key(value: Wanted, script: Element, area: Area) -> Iterator[Spot]:
             rest = f"([^{quote}]+)" if quote else r"([\w.-]+)"
             keys = {"select": f"script:containsData({key})", "index": 0, "text": "raw"}
             keys["match"] = rf"\b{key}" + re.sub(r"\s+", r"\\s*", between) + quote + rest
-            yield Spot(5.5, script, keys, value.text, (0, len(value.text)), {}, is_found=True)
+            yield Occurrence(5.5, script, keys, value.text, (0, len(value.text)), {}, is_found=True)
 
 
 def _parsed(text: str, area: Area, *, entities: bool = False) -> Any:
     if (_parsed, text) not in area.tree.memo:
         area.tree.memo[_parsed, text] = None
-        with suppress(Misfit):
+        with suppress(InvalidValue):
             area.tree.memo[_parsed, text] = read_json(text, entities) if text.strip() else {}
     return area.tree.memo[_parsed, text]
 
 
-def _in_json(value: Wanted, block: Any, element: Element, area: Area) -> list[tuple[_Path, Spot]]:
+def _in_json(
+    value: Wanted, block: Any, element: Element, area: Area
+) -> list[tuple[_Path, Occurrence]]:
     if (_scalars, id(block)) not in area.tree.memo:
         area.tree.memo[_scalars, id(block)] = block, list(_scalars(block))
     found, language = [], area.tree.language_of(element)
     for path, text, key in area.tree.memo[_scalars, id(block)][1]:
-        is_near = len(key) <= len(value.key) + 100 and any(value.sightings(key))
+        is_near = len(key) <= len(value.key) + 100 and any(value.matches_in(key))
         if is_near and (place := value.place_in(text, language, is_data=True)):
             found.append((path, spot_at(place, 0, element, {}, text)._replace(is_found=True)))
     return sorted(found, key=lambda pair: pair[1].cost + len(pair[0]) / 10)[:_MOST_PLACES]

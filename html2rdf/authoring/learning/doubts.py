@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from html2rdf.authoring.learning.candidates import Lesson
+from html2rdf.authoring.learning.candidates import FieldExamples
 from html2rdf.authoring.learning.finders import goes_by_position
 from html2rdf.authoring.learning.learner import Learnt, comparable
 from html2rdf.authoring.learning.likeness import UNLIKE, unlikeness
@@ -12,7 +12,7 @@ from html2rdf.errors import quoted
 BY_POSITION = "it goes by position"
 
 
-def doubts_about(rule: Learnt, lesson: Lesson) -> Iterator[str]:
+def doubts_about(rule: Learnt, lesson: FieldExamples) -> Iterator[str]:
     examples = [value.text for _, value in rule.given]
     elsewhere = [value for row in rule.elsewhere for value in row]
     if rule.extra:

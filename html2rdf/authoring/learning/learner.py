@@ -10,10 +10,10 @@ from math import exp
 from statistics import fmean
 
 from html2rdf.authoring.learning.areas import Area, Keys
-from html2rdf.authoring.learning.candidates import Candidate, Lesson, candidates_for
+from html2rdf.authoring.learning.candidates import Candidate, FieldExamples, candidates_for
 from html2rdf.authoring.learning.datatypes import untyped
 from html2rdf.authoring.learning.likeness import UNLIKE, unlikeness
-from html2rdf.authoring.learning.trial import Result, try_rules
+from html2rdf.authoring.learning.trial import TrialResult, try_rules
 from html2rdf.authoring.learning.wanted import Wanted, core
 
 _MOST_TRIED = 70
@@ -25,7 +25,7 @@ class Learnt:
     """A rule, and how it did."""
 
     candidate: Candidate
-    result: Result
+    result: TrialResult
     cost: float
     given: list[tuple[Area, Wanted]]
     """The examples that it gives."""
@@ -41,7 +41,7 @@ class Learnt:
         return self.candidate.keys
 
 
-def learn(lesson: Lesson, most: int = _MOST_RULES) -> list[Learnt]:
+def learn(lesson: FieldExamples, most: int = _MOST_RULES) -> list[Learnt]:
     """Rules that together give as many of the examples as can be. Most fields need one."""
     rules: list[Learnt] = []
     rest = lesson
@@ -55,7 +55,7 @@ def learn(lesson: Lesson, most: int = _MOST_RULES) -> list[Learnt]:
     return rules
 
 
-def is_whole_list(rule: Learnt, lesson: Lesson) -> bool:
+def is_whole_list(rule: Learnt, lesson: FieldExamples) -> bool:
     """Whether it has about one other value for each example that it misses: another spelling."""
     missed = sum(map(len, lesson.shown.values())) - len(rule.given)
     return len(rule.given) > 1 and abs(len(rule.extra) - missed) * 3 <= missed
@@ -70,7 +70,7 @@ def joined(rules: Sequence[Learnt]) -> Keys | None:
     return {"select": ", ".join(map(str, selectors)), **rest[0]} if all(selectors) else None
 
 
-def fallback_for(rule: Learnt, lesson: Lesson) -> Learnt | None:
+def fallback_for(rule: Learnt, lesson: FieldExamples) -> Learnt | None:
     """A rival that has like values where the rule has none, and else agrees with it."""
     examples = _texts(lesson)
     for rival in rule.rivals:
@@ -87,7 +87,7 @@ def fallback_for(rule: Learnt, lesson: Lesson) -> Learnt | None:
     return None
 
 
-def _is_a_second_source(rival: Learnt, rule: Learnt, lesson: Lesson) -> bool:
+def _is_a_second_source(rival: Learnt, rule: Learnt, lesson: FieldExamples) -> bool:
     """One page cannot show which parts the next will lack. Every page has a heading, though."""
     if len(lesson.records.areas) > 1 or "heading" in lesson.stems or "index" in rival.keys:
         return False
@@ -95,7 +95,7 @@ def _is_a_second_source(rival: Learnt, rule: Learnt, lesson: Lesson) -> bool:
     return is_data[0] != is_data[1] and lesson.is_named([str(rival.keys)])
 
 
-def judged(candidate: Candidate, result: Result, lesson: Lesson) -> Learnt:
+def judged(candidate: Candidate, result: TrialResult, lesson: FieldExamples) -> Learnt:
     """How a rule does on the examples. Its cost is that of its faults there."""
     rows = dict(zip(lesson.records.areas, result.rows, strict=True))
     given: list[tuple[Area, Wanted]] = []
@@ -124,7 +124,7 @@ def judged(candidate: Candidate, result: Result, lesson: Lesson) -> Learnt:
     return Learnt(candidate, result, cost + 2.5 * (not result.fits), given, extra, elsewhere)
 
 
-def _best(lesson: Lesson, whole: Lesson) -> Learnt | None:
+def _best(lesson: FieldExamples, whole: FieldExamples) -> Learnt | None:
     candidates = candidates_for(lesson)[:_MOST_TRIED] if lesson.shown else []
     results = try_rules([candidate.keys for candidate in candidates], lesson.records)
     # Another area's value may not be of the example's type.
@@ -167,7 +167,7 @@ def _is_inexact(example: Wanted, value: object) -> bool:
     return any(ours.isalnum() != theirs.isalnum() for ours, theirs in ends)
 
 
-def _for_extras(rule: Learnt, lesson: Lesson, examples: Sequence[str]) -> float:
+def _for_extras(rule: Learnt, lesson: FieldExamples, examples: Sequence[str]) -> float:
     if rule.candidate.widens:
         return -1.5
     total = sum(map(len, lesson.shown.values()))
@@ -181,7 +181,7 @@ def _for_extras(rule: Learnt, lesson: Lesson, examples: Sequence[str]) -> float:
     return 2.5 + 4 * surplus / (surplus + total) + 8 * unlike
 
 
-def _for_other_areas(rule: Learnt, lesson: Lesson, examples: Sequence[str]) -> float:
+def _for_other_areas(rule: Learnt, lesson: FieldExamples, examples: Sequence[str]) -> float:
     rows = dict(zip(lesson.records.areas, rule.result.rows, strict=True))
     others = [rows[area] for area in lesson.others[:50]]
     if not others:
@@ -227,7 +227,7 @@ def _weigh_agreement(rules: Sequence[Learnt]) -> None:
             rule.cost += 2 * (1 - share) / len(rule.elsewhere)
 
 
-def _texts(lesson: Lesson) -> list[str]:
+def _texts(lesson: FieldExamples) -> list[str]:
     return [value.text for values in lesson.shown.values() for value in values]
 
 

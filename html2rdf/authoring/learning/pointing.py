@@ -18,7 +18,7 @@ from html2rdf.dom import Element, Node, Tree
 _MOST_RULES = 3
 
 
-class Found(NamedTuple):
+class Pointed(NamedTuple):
     keys: Keys
     """The find and pick keys. There are none for a home itself."""
     matches: list[Element]
@@ -41,7 +41,7 @@ class Pointer:
         *,
         alike: bool,
         rows: bool = False,
-    ) -> list[Found]:
+    ) -> list[Pointed]:
         """Keys that find all of `wanted` and none of `unwanted`, the best first.
 
         `homes` is the page's root, or the records of a rule; with `rows`, those of a table.
@@ -105,11 +105,11 @@ class Pointer:
         like = dict.fromkeys([*some, *kin])
         return [e for e in like if isinstance(e, Element) and e not in unwanted]
 
-    def _found(self, keys: Keys, areas: Sequence[Area]) -> Found:
+    def _found(self, keys: Keys, areas: Sequence[Area]) -> Pointed:
         nodes = (node for area in areas for node in area.meant_by(area.found(keys), keys))
         matches = [n if isinstance(n, Element) else n.parent for n in nodes]
         doubt = BY_POSITION if goes_by_position(keys) else ""
-        return Found(keys, [e for e in dict.fromkeys(matches) if isinstance(e, Element)], doubt)
+        return Pointed(keys, [e for e in dict.fromkeys(matches) if isinstance(e, Element)], doubt)
 
 
 def _from_each(clicked: dict[Area, list[Element]], evidence: Evidence) -> list[Finder]:

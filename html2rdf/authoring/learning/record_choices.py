@@ -7,14 +7,14 @@ from typing import NamedTuple
 from html2rdf.authoring.learning.areas import Area, Records
 from html2rdf.authoring.learning.finders import group_selector
 from html2rdf.authoring.learning.marks import author_names
+from html2rdf.authoring.learning.occurrences import Occurrence
 from html2rdf.authoring.learning.outline import Outline
 from html2rdf.authoring.learning.records import CLEAR_WEIGHT, records_of, repeats, weight_of
 from html2rdf.authoring.learning.sections import SECTION_HEADS, sections_of
-from html2rdf.authoring.learning.spots import Spot
 from html2rdf.authoring.learning.tables import DataTable, data_table
 from html2rdf.dom import Element, Node
 
-Found = dict[str, list[Spot]]
+Found = dict[str, list[Occurrence]]
 """For each example's name, the places that hold its first value, the likeliest first."""
 
 

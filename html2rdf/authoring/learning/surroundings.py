@@ -8,8 +8,8 @@ from html2rdf.authoring.learning.areas import Area
 from html2rdf.authoring.learning.datatypes import is_money
 from html2rdf.authoring.learning.labels import label_before
 from html2rdf.authoring.learning.names import words_like
+from html2rdf.authoring.learning.occurrences import Occurrence
 from html2rdf.authoring.learning.outline import is_in_furniture, spaced
-from html2rdf.authoring.learning.spots import Spot
 from html2rdf.dom import Element, Node
 from html2rdf.dom.drawn import is_hidden
 
@@ -21,7 +21,7 @@ _NAMING = ("class", "id", "itemprop", "name", "property", "rel", "data-testid", 
 _PARTS = ("name", "value", "text", "amount")
 
 
-def cost_by_words(spot: Spot, area: Area, field: str) -> float:
+def cost_by_words(spot: Occurrence, area: Area, field: str) -> float:
     is_data = spot.reading.keys() & {"json", "match"}
     near, far, cost = _in_data(spot, field) if is_data else _in_markup(spot, area)
     if is_money(field):
@@ -40,7 +40,7 @@ def speaks_of(field: str, names: Sequence[str]) -> bool:
     return any(stem in text for stem in words_like(field))
 
 
-def is_marked(spot: Spot, words: re.Pattern[str]) -> bool:
+def is_marked(spot: Occurrence, words: re.Pattern[str]) -> bool:
     """Whether a place is struck out, or its names or the few words before its figure have these."""
     element = spot.element
     names = [spot.reading.get(key, "") for key in ("json", "attribute", "label")]
@@ -52,7 +52,7 @@ def is_marked(spot: Spot, words: re.Pattern[str]) -> bool:
     return bool(words.search(spaced(" ".join(names))) or element.closest("del,s,strike"))
 
 
-def _in_data(spot: Spot, field: str) -> tuple[list[str], list[str], float]:
+def _in_data(spot: Occurrence, field: str) -> tuple[list[str], list[str], float]:
     """The names of the place itself, those further off, and a cost."""
     path = spot.reading.get("json") or spot.reading.get("match", "")
     keys = re.findall(r"[A-Za-z_]\w+", re.sub(r"\[.*?\]", "", path))
@@ -63,7 +63,7 @@ def _in_data(spot: Spot, field: str) -> tuple[list[str], list[str], float]:
     return near, far, 1.5 * (near == ["name"] and far not in ([], ["graph"]))
 
 
-def _in_markup(spot: Spot, area: Area) -> tuple[list[str], list[str], float]:
+def _in_markup(spot: Occurrence, area: Area) -> tuple[list[str], list[str], float]:
     element, reading = spot.element, spot.reading
     near = [*_names(element), reading.get("attribute", ""), reading.get("label", "")]
     near += ["heading"] * (element.closest("h1") is not None)

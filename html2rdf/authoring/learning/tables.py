@@ -10,7 +10,7 @@ from html2rdf.dom.tables.columns import columns_under
 from html2rdf.dom.tables.grid import read_grid
 from html2rdf.dom.tables.headers import find_head, is_figure
 from html2rdf.dom.text import visible_text
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 
 MOST_COLUMNS = 40
 
@@ -61,7 +61,7 @@ def _read(element: Element, page: Area) -> DataTable | None:
         if len(columns) < 2:
             return None
         table = read_table(element, [column.path[-1].text for column in columns])
-    except Misfit:
+    except InvalidValue:
         return None
     headings = []
     for column in columns[: MOST_COLUMNS * 2]:
@@ -79,7 +79,7 @@ def _read(element: Element, page: Area) -> DataTable | None:
 def _names_one(table: Table, key: str | tuple[str, ...]) -> bool:
     try:
         return len(table.columns(key)) == 1
-    except Misfit:
+    except InvalidValue:
         return False
 
 

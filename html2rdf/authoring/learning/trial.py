@@ -18,7 +18,7 @@ from html2rdf.page import Page
 _RECORDS = "records"
 
 
-class Result(NamedTuple):
+class TrialResult(NamedTuple):
     rows: list[list[Any]]
     """The values of each record."""
     fits: bool
@@ -34,7 +34,7 @@ class Result(NamedTuple):
         return sum(map(bool, self.rows))
 
 
-def try_rules(rules: Sequence[Mapping[str, Any]], records: Records) -> list[Result]:
+def try_rules(rules: Sequence[Mapping[str, Any]], records: Records) -> list[TrialResult]:
     """What each value rule gives. One run serves them all, since tables are slow to read."""
     if not rules:
         return []
@@ -44,7 +44,7 @@ def try_rules(rules: Sequence[Mapping[str, Any]], records: Records) -> list[Resu
     except PipelineError:
         # Such as a selector that the pipeline's dialect lacks. The other rules are still tried.
         if len(rules) == 1:
-            return [Result([[] for _ in records.areas], fits=False, is_valid=False)]
+            return [TrialResult([[] for _ in records.areas], fits=False, is_valid=False)]
         half = len(rules) // 2
         return try_rules(rules[:half], records) + try_rules(rules[half:], records)
     found: list[Keys] = []
@@ -62,7 +62,7 @@ def try_rules(rules: Sequence[Mapping[str, Any]], records: Records) -> list[Resu
         by_area = dict(zip(_areas(properties, records, trees), found, strict=True))
         found = [by_area.get(area) or dict.fromkeys(properties) for area in records.areas]
     return [
-        Result([_listed(record[name]) for record in found], name not in troubled)
+        TrialResult([_listed(record[name]) for record in found], name not in troubled)
         for name in properties
     ]
 
@@ -101,7 +101,7 @@ def texts_as_records(texts: Sequence[str], attribute: str | None, page: Tree) ->
     return Records({"each": "p"}, [Area(holder, tree) for holder in root])
 
 
-def sample_of(result: Result, records: Records) -> str:
+def sample_of(result: TrialResult, records: Records) -> str:
     """A comment that shows what a rule gives."""
     distinct = list(dict.fromkeys(map(str, result.values)))
     shown = ", ".join(quoted(value, 40) for value in distinct[:2]) + ", …" * (len(distinct) > 2)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from html2rdf.authoring.learning.areas import Keys
 from html2rdf.authoring.learning.datatypes import DAY_FORMATS, NUMBER
 from html2rdf.dom.text import normalize
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.terms import XSD, split_literal
 from html2rdf.values import reader
 
@@ -54,7 +54,7 @@ class Wanted:
             return str(value).replace("Z", "+00:00") == self.text.replace("Z", "+00:00")
         return core(str(value)) == self.key
 
-    def sightings(self, text: str) -> Iterator[tuple[int, int]]:
+    def matches_in(self, text: str) -> Iterator[tuple[int, int]]:
         """The spans of a `folded` text that may be the value. `place_in` says which are."""
         if self.is_number:
             digits = self.text.lstrip("-").partition(".")[0]
@@ -167,6 +167,6 @@ def _is_in_a_word(text: str, start: int, end: int) -> bool:
 def _read(
     datatype: str, text: str, locale: str | None, machine: bool, layout: str | None = None
 ) -> str | None:
-    with suppress(Misfit):
+    with suppress(InvalidValue):
         return split_literal(reader(XSD + datatype, locale, machine, layout)(text))[0]
     return None

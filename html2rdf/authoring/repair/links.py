@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 from html2rdf.authoring.learning.areas import Area, Keys, Records
 from html2rdf.authoring.learning.finders import Evidence, best_finders
+from html2rdf.authoring.learning.occurrences import resolved
 from html2rdf.authoring.learning.records import slot_of
-from html2rdf.authoring.learning.spots import resolved
 from html2rdf.authoring.learning.trial import try_rules
 from html2rdf.authoring.repair.values import FINDING, Verdict
 from html2rdf.dom import Element

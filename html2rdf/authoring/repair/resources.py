@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from html2rdf.authoring.learning.areas import Area, Keys, Records, spread
 from html2rdf.authoring.learning.finders import group_selector
+from html2rdf.authoring.learning.occurrences import Occurrence, occurrences_in_markup
 from html2rdf.authoring.learning.outline import Outline
 from html2rdf.authoring.learning.record_choices import record_choices
-from html2rdf.authoring.learning.spots import Spot, spots_in_markup
 from html2rdf.authoring.learning.trial import records_by
 from html2rdf.authoring.learning.wanted import Wanted
 from html2rdf.dom import GROUP, Element, Node, Tree
@@ -24,7 +24,7 @@ class Resource(NamedTuple):
 
     page: Tree
     subject: str
-    values: Sequence[tuple[float, Sequence[Spot]]]
+    values: Sequence[tuple[float, Sequence[Occurrence]]]
     """Each that was located, with a weight that is the lower the more resources share it."""
 
 
@@ -47,7 +47,9 @@ def locate(texts: Mapping[Tree, Mapping[str, Sequence[str]]]) -> list[Resource]:
             own = sorted(dict.fromkeys(by_subject[subject]), key=shared.__getitem__)[
                 :_VALUES_SOUGHT
             ]
-            spots = [(text, spots_in_markup(Wanted(text), page)) for text in own if text.strip()]
+            spots = [
+                (text, occurrences_in_markup(Wanted(text), page)) for text in own if text.strip()
+            ]
             # A short value is in many places by chance.
             values = [(min(1, len(t) / 6) / shared[t], some) for t, some in spots if some]
             resources.append(Resource(tree, subject, values))
@@ -146,5 +148,5 @@ def _choices(parents: Sequence[Area], resources: Sequence[Resource]) -> Iterator
                 yield {"each": selector}
 
 
-def _lineage(spot: Spot) -> list[Node]:
+def _lineage(spot: Occurrence) -> list[Node]:
     return [spot.element, *spot.element.ancestors]

@@ -6,7 +6,7 @@ from contextlib import closing
 from itertools import chain
 from typing import NamedTuple
 
-from html2rdf.authoring.learning.spots import resolved
+from html2rdf.authoring.learning.occurrences import resolved
 from html2rdf.authoring.repair.known import Digest, Known, PageFacts, add_to
 from html2rdf.dom import Tree
 from html2rdf.dom.parsing import parse
@@ -56,7 +56,7 @@ def studied_pages(
                     yield link
 
     with closing(open_inputs(inputs, options, needs)) as supply:
-        for source in chain.from_iterable(supply.waves()):
+        for source in chain.from_iterable(supply.levels()):
             if isinstance(outcome := attempt(source, options, extracted), Problem):
                 problems.append(outcome)
                 continue

@@ -5,15 +5,15 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from html2rdf.authoring.learning.areas import Area, Keys, Records, spread
-from html2rdf.authoring.learning.candidates import Lesson
+from html2rdf.authoring.learning.candidates import FieldExamples
 from html2rdf.authoring.learning.doubts import BY_POSITION, rival_of
 from html2rdf.authoring.learning.finders import goes_by_position
 from html2rdf.authoring.learning.learner import Learnt, joined, learn
 from html2rdf.authoring.learning.likeness import UNLIKE, unlikeness
+from html2rdf.authoring.learning.occurrences import contents_of
 from html2rdf.authoring.learning.outline import is_in_furniture, spaced
-from html2rdf.authoring.learning.spots import contents_of
 from html2rdf.authoring.learning.surroundings import FORMER, is_marked
-from html2rdf.authoring.learning.trial import Result, texts_as_records, try_rules
+from html2rdf.authoring.learning.trial import TrialResult, texts_as_records, try_rules
 from html2rdf.authoring.learning.wanted import Wanted, core
 from html2rdf.authoring.yaml_text import shortest
 from html2rdf.dom.text import text_of
@@ -99,7 +99,7 @@ def judge(
     return Verdict(fault=f"gives {now} for {then}, and {refusal}", may_be_right=is_like)
 
 
-def _own_share(name: str, rule: Keys, result: Result, cases: Cases, records: Records) -> Cases:
+def _own_share(name: str, rule: Keys, result: TrialResult, cases: Cases, records: Records) -> Cases:
     """The known values that a rule still gives or, if none, that the best other one would."""
     rest = {key: value for key, value in rule.items() if key not in (*FINDING, *READING)}
     share: Cases = {}
@@ -114,7 +114,7 @@ def _own_share(name: str, rule: Keys, result: Result, cases: Cases, records: Rec
     return share if any(share.values()) else cases
 
 
-def _score(result: Result, cases: Cases, records: Records) -> _Score:
+def _score(result: TrialResult, cases: Cases, records: Records) -> _Score:
     score = _Score(set(), set(), set(), set(), set())
     examples = [value.text for values in cases.values() for value in values[:3]]
     for area, row in zip(records.areas, result.rows, strict=True):
@@ -138,9 +138,9 @@ def _score(result: Result, cases: Cases, records: Records) -> _Score:
 
 def _options(
     name: str, rule: Keys, cases: Cases, records: Records, before: _Score
-) -> list[tuple[Keys, Learnt, Lesson]]:
+) -> list[tuple[Keys, Learnt, FieldExamples]]:
     """One rule for all the pages; then, for a site with two layouts, the old one and a new one."""
-    options: list[tuple[Keys, Learnt, Lesson]] = []
+    options: list[tuple[Keys, Learnt, FieldExamples]] = []
     old = {key: rule[key] for key in (*FINDING, *READING) if key in rule}
     rest = {key: value for key, value in rule.items() if key not in old}
     broken = {area: cases[area] for area in cases if area in before.none}
@@ -169,11 +169,11 @@ def _own_keys_of_alternatives(rule: Keys) -> list[Keys]:
     return list({repr(keys): keys for keys in [*own, {}]}.values())
 
 
-def _lesson(name: str, cases: Cases, records: Records, kept: Keys, before: _Score) -> Lesson:
+def _lesson(name: str, cases: Cases, records: Records, kept: Keys, before: _Score) -> FieldExamples:
     lost = [area for area in cases if cases[area] and area not in before.same]
     rest = [area for area in cases if area not in lost]
     areas = [*spread(lost, _CASES_SHOWN * 2 // 3), *spread(rest, _CASES_SHOWN // 3)]
-    lesson = Lesson(name, {area: list(cases[area][:30]) for area in areas}, records, kept)
+    lesson = FieldExamples(name, {area: list(cases[area][:30]) for area in areas}, records, kept)
     values = [(area, value) for area in areas for value in lesson.shown[area]]
     rewrites = kept.keys() & (language.CLEAN | language.TYPE) and not kept.keys() & _MAKE_UP_VALUES
     if rewrites and sum(not lesson.spots(value, area) for area, value in values) * 3 > len(values):
@@ -182,7 +182,7 @@ def _lesson(name: str, cases: Cases, records: Records, kept: Keys, before: _Scor
     return lesson
 
 
-def _trace_back(lesson: Lesson, area: Area, kept: Keys) -> None:
+def _trace_back(lesson: FieldExamples, area: Area, kept: Keys) -> None:
     """Where a rule rewrites its text, the value is where a text stands that it rewrites so."""
     contents = contents_of(area)
     holders = {above for node in contents.nodes for above in list(node.ancestors)[:2]}
@@ -209,7 +209,7 @@ def _trace_back(lesson: Lesson, area: Area, kept: Keys) -> None:
 
 
 def _refusal(
-    old: Keys, before: _Score, after: _Score, learnt: Learnt, lesson: Lesson, cases: Cases
+    old: Keys, before: _Score, after: _Score, learnt: Learnt, lesson: FieldExamples, cases: Cases
 ) -> str:
     """Why the evidence for a new rule is too thin. A wrong repair is worse than none."""
     had = sum(map(bool, cases.values()))
@@ -235,7 +235,7 @@ def _refusal(
 
 
 def _as_good(
-    rule: Keys, result: Result, before: _Score, had: set[Area], of_other_rules: Collection[str]
+    rule: Keys, result: TrialResult, before: _Score, had: set[Area], of_other_rules: Collection[str]
 ) -> str:
     """A rule that names its element, and gives like values everywhere, may be right after all."""
     is_named = "label" in rule or "column" in rule or re.search(r"[.#\[]", rule.get("select", ""))

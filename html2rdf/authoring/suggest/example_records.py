@@ -5,15 +5,15 @@ from statistics import fmean
 from typing import NamedTuple
 
 from html2rdf.authoring.learning.areas import Area, Records, spread
-from html2rdf.authoring.learning.candidates import Lesson
+from html2rdf.authoring.learning.candidates import FieldExamples
 from html2rdf.authoring.learning.finders import goes_by_position
 from html2rdf.authoring.learning.labels import label_before
 from html2rdf.authoring.learning.learner import Learnt, is_whole_list, learn
 from html2rdf.authoring.learning.likeness import UNLIKE, unlikeness
+from html2rdf.authoring.learning.occurrences import Occurrence
 from html2rdf.authoring.learning.outline import Outline, spaced
 from html2rdf.authoring.learning.record_choices import record_choices
 from html2rdf.authoring.learning.records import CLEAR_WEIGHT, weight_of
-from html2rdf.authoring.learning.spots import Spot
 from html2rdf.authoring.learning.tables import data_table
 from html2rdf.authoring.learning.trial import records_by
 from html2rdf.authoring.learning.wanted import Wanted, folded
@@ -21,7 +21,7 @@ from html2rdf.dom import Node
 
 
 class Field(NamedTuple):
-    lesson: Lesson
+    lesson: FieldExamples
     rules: list[Learnt]
 
 
@@ -82,13 +82,13 @@ def _goes_by_place(rule: Learnt) -> bool:
     return "index" in rule.keys or "[0]" in rule.keys.get("json", "") or goes_by_position(rule.keys)
 
 
-def _first_spots(lesson: Lesson) -> list[Spot]:
+def _first_spots(lesson: FieldExamples) -> list[Occurrence]:
     page, values = next(iter(lesson.shown.items()))
     spots = [spot for spot in lesson.spots(values[0], page) if spot.element.tag != "script"]
     return [spot for spot in spots if spot.cost <= spots[0].cost + 2.2]
 
 
-def _within(records: Records, home: Area, lesson: Lesson) -> Field:
+def _within(records: Records, home: Area, lesson: FieldExamples) -> Field:
     """Learn a field again, with each example in the record that holds it."""
     owners = {node: area for area in records.areas for node in _members(area)}
     home = owners.get(_members(home)[0], home)
@@ -102,7 +102,7 @@ def _within(records: Records, home: Area, lesson: Lesson) -> Field:
             holders = [owners[node] for nodes in lineages for node in nodes if node in owners]
             if holders:
                 shown.setdefault(home if home in holders else holders[0], []).append(value)
-    inner = Lesson(lesson.name, shown, records, own_words=lesson.own_words)
+    inner = FieldExamples(lesson.name, shown, records, own_words=lesson.own_words)
     return Field(inner, learn(inner))
 
 

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from html2rdf.authoring.learning.areas import Area, Keys, Records, pages_of
-from html2rdf.authoring.learning.candidates import Lesson
+from html2rdf.authoring.learning.candidates import FieldExamples
 from html2rdf.authoring.learning.datatypes import is_money, is_no_quantity, untyped, with_types
 from html2rdf.authoring.learning.doubts import doubts_about
 from html2rdf.authoring.learning.learner import Learnt, fallback_for, is_whole_list, joined, learn
 from html2rdf.authoring.learning.names import predicate_named
+from html2rdf.authoring.learning.occurrences import contents_of
 from html2rdf.authoring.learning.outline import spaced
-from html2rdf.authoring.learning.spots import contents_of
 from html2rdf.authoring.learning.trial import sample_of, try_rules
 from html2rdf.authoring.learning.wanted import Wanted, in_machine_form
 from html2rdf.authoring.suggest.draft import Draft, Rule
@@ -53,10 +53,10 @@ def from_examples(
 
 def _lessons(
     by_name: Mapping[str, Sequence[Example]], pages: Records, named: Mapping[str, Tree]
-) -> dict[str, Lesson]:
+) -> dict[str, FieldExamples]:
     """Examples that name no page are taken to be from one, as far as it has them."""
     words = [w for some in by_name.values() for e in some[:5] if 3 < len(w := spaced(e.value)) < 60]
-    lessons = {name: Lesson(name, {}, pages, own_words=words) for name in by_name}
+    lessons = {name: FieldExamples(name, {}, pages, own_words=words) for name in by_name}
     wanted = {
         example: Wanted(example.value, may_be_number=not is_no_quantity(name))
         for name, some in by_name.items()
@@ -154,7 +154,7 @@ def _has_type(rule: object) -> bool:
     return isinstance(rule, dict) and "as" in rule
 
 
-def _typed(keys: Keys, texts: Sequence[object], lesson: Lesson) -> Keys:
+def _typed(keys: Keys, texts: Sequence[object], lesson: FieldExamples) -> Keys:
     """The other values may show a type that the example does not, as `49,90 €` is a decimal."""
     if keys.get("as", "integer") != "integer" or any(map(_has_type, keys.get("first_of", ()))):
         return keys

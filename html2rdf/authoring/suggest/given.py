@@ -9,7 +9,7 @@ from typing import NamedTuple
 from html2rdf.authoring.learning.names import OWN_NAMESPACE, OWN_PREFIX
 from html2rdf.dom.text import normalize
 from html2rdf.engine.settings import Settings
-from html2rdf.errors import Misfit, UsageError, printable, quoted
+from html2rdf.errors import InvalidValue, UsageError, printable, quoted
 from html2rdf.page import Page
 from html2rdf.sources.feed_rows import Damaged
 from html2rdf.sources.feeds import table_rows
@@ -96,7 +96,7 @@ def _checked(example: Example) -> Example:
     try:
         if ":" in example.name:
             Settings({OWN_PREFIX: OWN_NAMESPACE}).expand(example.name)
-    except Misfit:
+    except InvalidValue:
         raise UsageError(
             f"{example.origin} {quoted(example.name)} has an unknown prefix; "
             "use a plain name, or such as schema:name"

@@ -10,7 +10,7 @@ from html2rdf.authoring.learning.outline import Outline
 from html2rdf.authoring.learning.record_choices import data_tables, rows_of
 from html2rdf.authoring.learning.records import find_records
 from html2rdf.authoring.learning.sections import find_sections
-from html2rdf.authoring.learning.trial import Result, sample_of, try_rules
+from html2rdf.authoring.learning.trial import TrialResult, sample_of, try_rules
 from html2rdf.authoring.suggest.draft import Draft, Rule, with_distinct_names
 from html2rdf.authoring.suggest.fields import record_fields
 from html2rdf.authoring.suggest.page_fields import label_rules, page_fields
@@ -89,7 +89,7 @@ def _finished(rules: Sequence[Rule], records: Records) -> list[Rule]:
     return with_distinct_names(finished)
 
 
-def _says_something(rule: Rule, result: Result, records: Records) -> bool:
+def _says_something(rule: Rule, result: TrialResult, records: Records) -> bool:
     if not result.fits or not result.hits:
         return False
     if not records.keys:
@@ -116,7 +116,7 @@ def _says_something(rule: Rule, result: Result, records: Records) -> bool:
     )
 
 
-def _is_the_template(result: Result, records: Records) -> bool:
+def _is_the_template(result: TrialResult, records: Records) -> bool:
     """Whether several pages that differ have just the same values."""
     by_page: dict[Tree, list[object]] = {}
     for area, row in zip(records.areas, result.rows, strict=True):
@@ -125,7 +125,7 @@ def _is_the_template(result: Result, records: Records) -> bool:
     return len(texts) > 1 and len({repr(values) for values in by_page.values() if values}) == 1
 
 
-def _currency(price: Rule, result: Result) -> list[Rule]:
+def _currency(price: Rule, result: TrialResult) -> list[Rule]:
     """A number loses its currency sign, so the pipeline states it."""
     if price.name != "schema:price" or result.hits < len(result.rows):
         return []

@@ -31,7 +31,7 @@ class Selector(NamedTuple):
 
 
 def compile_selector(text: str) -> Finder:
-    """Raises `Misfit` for a selector that is not valid."""
+    """Raises `InvalidValue` for a selector that is not valid."""
     return jsoup_selector(text).find
 
 

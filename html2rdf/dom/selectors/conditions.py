@@ -12,7 +12,7 @@ from html2rdf.dom import text
 from html2rdf.dom.names import lower_name, spellings
 from html2rdf.dom.selectors.syntax import Simple, invalid, unescape
 from html2rdf.dom.tree import Tree, child_elements
-from html2rdf.errors import Misfit, did_you_mean, quoted
+from html2rdf.errors import InvalidValue, did_you_mean, quoted
 from html2rdf.lazy_regex import lazy_regex
 from html2rdf.patterns import Pattern
 
@@ -168,7 +168,7 @@ def _attribute_reader(name: str) -> Callable[[Element, Query], str | None]:
         link = element.attr(name[4:])
         try:
             return None if link is None else query.tree.resolve(link)
-        except Misfit:
+        except InvalidValue:
             return None
 
     return absolute if name.startswith("abs:") else lambda element, _: element.attr(name)
@@ -179,7 +179,7 @@ def _pattern(source: str) -> Pattern:
 
     try:
         return Pattern(source, from_java)
-    except Misfit as error:
+    except InvalidValue as error:
         raise invalid(f"{quoted(source)} {error}") from None
 
 

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple, TypeAlias
 
 from html2rdf.dom.names import lower_name
-from html2rdf.errors import Misfit, quoted
+from html2rdf.errors import InvalidValue, quoted
 from html2rdf.lazy_regex import lazy_regex
 
 LONGEST = 200
@@ -71,8 +71,8 @@ def _unescaped(escape: re.Match[str]) -> str:
     return chr(code) if 0 < code < 0x110000 and not 0xD800 <= code < 0xE000 else "\ufffd"
 
 
-def invalid(reason: str) -> Misfit:
-    return Misfit(f"is not a valid selector: {reason}")
+def invalid(reason: str) -> InvalidValue:
+    return InvalidValue(f"is not a valid selector: {reason}")
 
 
 class _Parser:
@@ -195,7 +195,7 @@ class _Parser:
             self.at = found.end()
         return found
 
-    def unexpected(self) -> Misfit:
+    def unexpected(self) -> InvalidValue:
         if self.at == len(self.text):
             return invalid("it ends too soon")
         hint = "; an XPath goes under `xpath:`" if self.peek() in "/@" else ""

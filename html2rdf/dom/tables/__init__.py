@@ -10,10 +10,10 @@ from html2rdf.dom.drawn import select_live
 from html2rdf.dom.tables import aria
 from html2rdf.dom.tables.body import Body
 from html2rdf.dom.tables.columns import Column, columns_under, describe, find_columns, parts_of
-from html2rdf.dom.tables.grid import ROW_GROUPS, Grid, Line, pad, read_grid
+from html2rdf.dom.tables.grid import ROW_GROUPS, Grid, GridRow, pad, read_grid
 from html2rdf.dom.tables.headers import Head, find_head, is_textless
 from html2rdf.dom.text import is_data
-from html2rdf.errors import Misfit, quoted
+from html2rdf.errors import InvalidValue, quoted
 
 ColumnKey = str | int | tuple[str, ...]
 """A header's text, a 0-based position (negative from the end), or a path through header levels."""
@@ -49,7 +49,7 @@ class Table:
         self._width = max(grid.width, max(map(len, levels + body.lines), default=0))
         pad(body.lines, self._width)
         self.rows: list[Element] = body.rows
-        self.cells: list[Line] = body.lines
+        self.cells: list[GridRow] = body.lines
         self.notes: list[Element] = head.notes + body.notes
         self._own = own or {}
         if own is not None:
@@ -84,7 +84,7 @@ class Table:
         found = [column for column in self._columns if not fitting.isdisjoint(column.path)]
         if not found:
             remedy = "" if self._columns else "; if that is its header, name one with `column`"
-            raise Misfit(f"is in no header of this table, {self._what_there_is(())}{remedy}")
+            raise InvalidValue(f"is in no header of this table, {self._what_there_is(())}{remedy}")
         return self._places(self._parts(found))
 
     def has(self, key: ColumnKey) -> bool:
@@ -110,7 +110,9 @@ class Table:
     def _at(self, position: int) -> range:
         place = position + self._end if position < 0 else position
         if not 0 <= place < self._width:
-            raise Misfit(f"is not a column of this table, which has {self._end}, counted from 0")
+            raise InvalidValue(
+                f"is not a column of this table, which has {self._end}, counted from 0"
+            )
         return range(place, place + 1)
 
     def _find(self, path: Sequence[str]) -> list[Column]:
@@ -120,7 +122,7 @@ class Table:
         path = _path(key)
         found = self._find(path)
         if not found:
-            raise Misfit(f"is not a column of this table, {self._what_there_is(path)}")
+            raise InvalidValue(f"is not a column of this table, {self._what_there_is(path)}")
         return self._parts(found)
 
     def _places(self, columns: list[Column]) -> list[range]:
@@ -129,7 +131,7 @@ class Table:
     def _parts(self, found: list[Column]) -> list[Column]:
         for column in found:
             if renamed := [place for place in column.places if place in self._renamed]:
-                raise Misfit(
+                raise InvalidValue(
                     f"is headed {quoted(self._renamed[renamed[0]], 40)} further down the table; "
                     f"to read it all the same, give its position: `column: {renamed[0]}`"
                 )
@@ -146,7 +148,7 @@ class Table:
 def read_table(table: Element, wanted: Sequence[ColumnKey]) -> Table:
     """Read a table. `wanted` holds every column to be asked for, which may mark a `td` header.
 
-    Raises Misfit if spans make the grid too large.
+    Raises InvalidValue if spans make the grid too large.
     """
     return Table(table, [_path(key) for key in wanted if not isinstance(key, int)])
 

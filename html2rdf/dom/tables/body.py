@@ -6,7 +6,7 @@ from itertools import count
 from turbohtml import Element
 
 from html2rdf.dom.tables.columns import Column
-from html2rdf.dom.tables.grid import Grid, Line
+from html2rdf.dom.tables.grid import Grid, GridRow
 from html2rdf.dom.tables.header_names import Name
 from html2rdf.dom.tables.headers import Head, Row, is_figure, scope
 
@@ -16,7 +16,7 @@ class Body:
 
     def __init__(self, part: Element, grid: Grid, head: Head, columns: list[Column]) -> None:
         self.rows: list[Element] = []
-        self.lines: list[Line] = []
+        self.lines: list[GridRow] = []
         self.notes: list[Element] = []
         self.renamed: dict[int, str] = {}
         self._levels = {_wording(row) for row in head.rows if row.names}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from turbohtml import Element
 
-from html2rdf.dom.tables.grid import Line, distinct
+from html2rdf.dom.tables.grid import GridRow, distinct
 from html2rdf.dom.tables.header_names import Name, header_key, name_of
 from html2rdf.dom.tables.headers import is_textless
 from html2rdf.errors import did_you_mean, quoted
@@ -25,7 +25,7 @@ class Column(NamedTuple):
         return texts[0] if len(texts) == 1 else f"[{', '.join(texts)}]"
 
 
-def columns_under(levels: Sequence[Line]) -> list[Column]:
+def columns_under(levels: Sequence[GridRow]) -> list[Column]:
     """The named columns, left to right."""
     names = {cell: name_of(cell) for level in levels for cell in distinct(level)}
 
@@ -46,7 +46,7 @@ def columns_under(levels: Sequence[Line]) -> list[Column]:
     return columns
 
 
-def parts_of(column: Column, lines: Sequence[Line]) -> list[Column]:
+def parts_of(column: Column, lines: Sequence[GridRow]) -> list[Column]:
     """A wide header over several texts of one row names several columns, as a repeated one does."""
     start, stop = column.places.start, column.places.stop
     edges = {start, stop}

@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 from turbohtml import Element
 
 from html2rdf.dom.drawn import MAY_TAKE_NO_ROOM, select_live, takes_no_room
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 
 MAX_COLSPAN = 1000
 MAX_ROWSPAN = 65534
@@ -19,14 +19,14 @@ _MOST_HEADER_ROWS = 20
 
 _INTEGER = re.compile(r"[ \t\n\f\r]*([+-]?)(?=[0-9])0*([0-9]{0,6})")
 
-Line = list[Element | None]
+GridRow = list[Element | None]
 
 
 class Grid(NamedTuple):
     """Rows in the order that a browser shows them. A line ends with its last cell."""
 
     rows: list[Element]
-    lines: list[Line]
+    lines: list[GridRow]
     width: int
     """Up to the last column in which a cell begins, since `colspan=99` only means "the rest"."""
 
@@ -41,12 +41,12 @@ class _Span(NamedTuple):
 class _Hidden:
     """Hidden cells take no room in a browser. Those under a hidden header are a column still."""
 
-    def __init__(self, cells: set[Element], model: Line) -> None:
+    def __init__(self, cells: set[Element], model: GridRow) -> None:
         self.cells = cells
         self.places = {place for place, cell in enumerate(model) if cell in cells}
         self.width = len(model)
 
-    def is_as_written(self, cells: Line, from_above: Line) -> bool:
+    def is_as_written(self, cells: GridRow, from_above: GridRow) -> bool:
         """Whether the row fits the header only when hidden cells are counted too."""
         if not self.places and self.cells.isdisjoint(cells):
             return True
@@ -81,7 +81,7 @@ def read_grid(part: Element, header: Grid | None = None) -> Grid:
 
 
 def _grid(
-    rows: list[Element], groups: list[list[Line]], spanning: set[Element], hidden: _Hidden | None
+    rows: list[Element], groups: list[list[GridRow]], spanning: set[Element], hidden: _Hidden | None
 ) -> Grid:
     if not spanning and not hidden:
         lines = list(chain.from_iterable(groups))
@@ -99,7 +99,7 @@ def _grid(
     return Grid(rows, lines, width)
 
 
-def _model_line(grid: Grid) -> Line:
+def _model_line(grid: Grid) -> GridRow:
     """The line that says which columns there are: the header's finest, else the first."""
     top = list(zip(grid.rows, grid.lines[:_MOST_HEADER_ROWS], strict=False))
     top = [(row, line) for row, line in top if len(distinct(line)) > 1] or top
@@ -108,7 +108,7 @@ def _model_line(grid: Grid) -> Line:
     return max(headers, key=lambda line: len(distinct(line))) if headers else top[0][1]
 
 
-def pad(lines: list[Line], width: int) -> None:
+def pad(lines: list[GridRow], width: int) -> None:
     """Fill short lines up with None."""
     missing = width * len(lines) - sum(map(len, lines))
     if missing > MAX_EXTRA_SLOTS:
@@ -118,16 +118,16 @@ def pad(lines: list[Line], width: int) -> None:
             line += [None] * (width - len(line))
 
 
-def distinct(line: Line) -> list[Element]:
+def distinct(line: GridRow) -> list[Element]:
     """The cells of a line, each once."""
     return [cell for cell in dict.fromkeys(line) if cell is not None]
 
 
-def _rows_and_cells(part: Element) -> tuple[list[Element], list[Line]]:
+def _rows_and_cells(part: Element) -> tuple[list[Element], list[GridRow]]:
     # Rows and cells are searched at any depth: libxml2 and XML may leave a `form` between.
     if part.tag != "tr" and part.select_one("table, template, :scope tr tr") is None:
         rows = part.select("tr")
-        return rows, cast(list[Line], [row.select("td, th") for row in rows])
+        return rows, cast(list[GridRow], [row.select("td, th") for row in rows])
     table = part.closest("table")
     rows = [part] if part.tag == "tr" else select_live(part, "tr")
     rows = [row for row in rows if row.closest("table") == table]
@@ -156,11 +156,11 @@ def _row_groups(part: Element, rows: list[Element]) -> list[slice]:
 
 
 def _lay_out(
-    group: list[Line], spanning: set[Element], hidden: _Hidden | None
-) -> Iterator[tuple[Line, int]]:
+    group: list[GridRow], spanning: set[Element], hidden: _Hidden | None
+) -> Iterator[tuple[GridRow, int]]:
     """Give each row's line, and the number of columns up to where its last cell begins."""
     spans: list[_Span] = []
-    from_above: Line = []
+    from_above: GridRow = []
     next_change = -1
     for y, cells in enumerate(group):
         if y == next_change:
@@ -201,8 +201,8 @@ def _lay_out(
         yield line, left + 1
 
 
-def _line_of(spans: list[_Span]) -> Line:
-    line: Line = [None] * max((span.right for span in spans), default=0)
+def _line_of(spans: list[_Span]) -> GridRow:
+    line: GridRow = [None] * max((span.right for span in spans), default=0)
     for cell, left, right, _ in reversed(spans):
         line[left:right] = [cell] * (right - left)
     return line
@@ -216,8 +216,8 @@ def _span(cell: Element, attribute: str, cap: int) -> int:
     return min(int(found[2] or 0), cap)
 
 
-def _too_large() -> Misfit:
-    return Misfit(
+def _too_large() -> InvalidValue:
+    return InvalidValue(
         f"has a table whose spans and short rows add more than {MAX_EXTRA_SLOTS:,} cells to its "
         "grid; read it with `each` and `select`"
     )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from turbohtml import Element
 
-from html2rdf.dom.tables.grid import Grid, Line, distinct
+from html2rdf.dom.tables.grid import Grid, GridRow, distinct
 from html2rdf.dom.tables.header_names import Name, header_key, name_of
 
 MAX_PREAMBLE = 10
@@ -90,7 +90,7 @@ class Row:
     def has_figures(self) -> bool:
         return any(is_figure(name.text) for name in self.names.values())
 
-    def divides(self, above: Line) -> bool:
+    def divides(self, above: GridRow) -> bool:
         """Whether it has several cells under one cell of the line above."""
         slots = pairwise(zip(above, self.line, strict=False))
         return any(a is not None and a is b and c is not d for (a, c), (b, d) in slots)

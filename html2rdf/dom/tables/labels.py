@@ -7,7 +7,7 @@ from turbohtml import Element, Node
 
 from html2rdf.dom.drawn import ARIA_CELL, MAY_TAKE_NO_ROOM, is_hidden, seems_hidden, select_live
 from html2rdf.dom.tables import aria, read_table
-from html2rdf.dom.tables.grid import ROW_GROUPS, Line, distinct, read_grid
+from html2rdf.dom.tables.grid import ROW_GROUPS, GridRow, distinct, read_grid
 from html2rdf.dom.tables.header_names import header_key, name_of
 from html2rdf.dom.tables.headers import Row, is_empty, is_figure, is_textless
 from html2rdf.dom.tree import GROUP
@@ -22,7 +22,7 @@ _Pair = tuple[Element, list[Element]]
 def label_index(element: Node) -> Mapping[str, list[Element]]:
     """Map the `header_key` of each label within the element to its values, in document order.
 
-    Raises Misfit if spans make a table's grid too large.
+    Raises InvalidValue if spans make a table's grid too large.
     """
     by_label: dict[Element, list[Element]] = {}
     for label, values in _pairs(element):
@@ -86,7 +86,7 @@ def _is_heading(cell: Element) -> bool:
     return cell.matches("th,[role=rowheader i],[role=columnheader i]")
 
 
-def _without_furniture(lines: list[Line]) -> list[list[Element]]:
+def _without_furniture(lines: list[GridRow]) -> list[list[Element]]:
     """Leave out a column header written in `td`, and a blank column between label and value."""
     rows = [_without_hidden(distinct(line)) for line in lines]
     if len(rows) < 2:

@@ -26,7 +26,7 @@ from html2rdf.dom.xpath.syntax import (
     with_first_nodes,
 )
 from html2rdf.dom.xpath.upward import leaving_sections
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.texts import Form, Text
 
 _NATIVE_ERRORS = (ValueError, TypeError, RecursionError, re.error)
@@ -42,7 +42,7 @@ class XPath:
             self.gives_one = not isinstance(rewriter.sample(rewriter.source(tokens)), list)
             self.gives_elements = not self.gives_one and selects_elements(tokens)
         except _NATIVE_ERRORS as error:
-            raise Misfit(f"is not a valid XPath: {_reason(error)}") from None
+            raise InvalidValue(f"is not a valid XPath: {_reason(error)}") from None
         self._tokens, self._rewriter = tokens, rewriter
         origin = first_argument(tokens)
         self.is_absolute = is_absolute(tokens)
@@ -165,8 +165,8 @@ def _number(value: float) -> str:
     return format(Decimal(repr(value + 0.0)), "f").removesuffix(".0")
 
 
-def _failure(error: Exception) -> Misfit:
-    return Misfit(f"the XPath failed: {_reason(error)}")
+def _failure(error: Exception) -> InvalidValue:
+    return InvalidValue(f"the XPath failed: {_reason(error)}")
 
 
 def _reason(error: Exception) -> str:

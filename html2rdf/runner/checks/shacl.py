@@ -11,7 +11,7 @@ from rdflib.plugins.sparql.parser import parseQuery
 from rdflib.term import Node
 
 from html2rdf.engine.context import Extraction
-from html2rdf.errors import Misfit, Problem, UsageError, needs_extra, printable, quoted
+from html2rdf.errors import InvalidValue, Problem, UsageError, needs_extra, printable, quoted
 from html2rdf.formats.rdf_files import read_graph
 from html2rdf.formats.rdflib_graph import add_page, new_graph
 from html2rdf.options import Location
@@ -86,7 +86,7 @@ class _Shapes:
         self._file = Path(path).name
         try:
             self._graph = graph = read_graph(path)
-        except Misfit as misfit:
+        except InvalidValue as misfit:
             raise UsageError(f"{path}: {misfit}") from None
         graph.bind("sh", SH, override=False)
         self.prefixes = {name: str(iri) for name, iri in graph.namespaces()}

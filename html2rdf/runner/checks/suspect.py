@@ -7,7 +7,7 @@ from html2rdf.engine.tallies import is_embedded
 from html2rdf.errors import Problem, UsageError, quoted
 from html2rdf.report import Report, RunError
 from html2rdf.runner.checks.drift import Baseline
-from html2rdf.runner.checks.sightings import judge_sightings
+from html2rdf.runner.checks.observations import judge_observations
 from html2rdf.runner.job import Job
 
 _TEXTS_SHOWN = 10
@@ -28,7 +28,7 @@ def judge(
     if report.failed_pages == report.pages and not force:
         raise _suspect("every page failed") if replaces_data else RunError("every page failed")
     report.warnings += map(str, job.model.warnings)
-    judge_sightings(report)
+    judge_observations(report)
     # Pipelines list every syntax that a page might carry, so one that is there is enough.
     has_embedded = any(rule.hits for name, rule in report.rules.items() if is_embedded(name))
     for name, rule in report.rules.items():
@@ -53,7 +53,9 @@ def judge(
 
 def _lacking(report: Report) -> Iterator[str]:
     """The problems name one page at a time, and this is the list of what to add."""
-    for name in dict.fromkeys(s.rule for s in report.sightings.values() if s.topic == "unmatched"):
+    for name in dict.fromkeys(
+        s.rule for s in report.observations.values() if s.topic == "unmatched"
+    ):
         texts = report.unmatched[name]
         shown = [f"{quoted(text, 60)} ({texts[text]:,})" for text in islice(texts, _TEXTS_SHOWN)]
         more = len(texts) - len(shown)

@@ -101,7 +101,7 @@ def _sorted_out(inputs: Inputs, options: Options) -> tuple[list[str], list[str]]
 
 def _sources(locations: list[str], options: Options, warnings: list[str]) -> Iterator[Source]:
     with closing(open_inputs(locations, options, Needs())) as supply:
-        yield from chain.from_iterable(supply.waves())
+        yield from chain.from_iterable(supply.levels())
         warnings += supply.warnings
 
 

@@ -11,7 +11,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from html2rdf.errors import Problem, UsageError
-from html2rdf.report import Matches, Report, Sighting
+from html2rdf.report import Matches, Observation, Report
 from html2rdf.runner.cluster.partitions import KEY_LENGTH
 from html2rdf.runner.sinks.output import opened
 
@@ -53,7 +53,7 @@ class Parts:
     def write_receipt(self, key: str, report: Report) -> None:
         size = self.staged(key).stat().st_size
         receipt = {"format": RECEIPT_FORMAT, "bytes": size, "report": report.as_json()}
-        receipt["sightings"] = list(report.sightings.values())
+        receipt["sightings"] = list(report.observations.values())
         with opened(self._receipt(key)) as stream:
             stream.write(json.dumps(receipt).encode())
 
@@ -73,7 +73,9 @@ class Parts:
                 problems=[Problem(**problem) for problem in said["problems"]],
                 warnings=list(said["warnings"]),
                 rules={name: Matches(**rule) for name, rule in said["rules"].items()},
-                sightings={tuple(row[:3]): Sighting(*row) for row in receipt.get("sightings", ())},
+                observations={
+                    tuple(row[:3]): Observation(*row) for row in receipt.get("sightings", ())
+                },
             )
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
             return None

@@ -5,7 +5,7 @@ import zlib
 from typing import NamedTuple
 
 from html2rdf import iris
-from html2rdf.errors import Misfit, PageError
+from html2rdf.errors import InvalidValue, PageError
 from html2rdf.page import Page
 from html2rdf.sources.responses import PAGE_STATUSES, NotHtml, content_in, page_in, require_markup
 
@@ -60,7 +60,7 @@ class Capture(NamedTuple):
     def load(self, size_limit: int) -> Page:
         try:
             iri = iris.resolve("", self.address)
-        except Misfit:
+        except InvalidValue:
             raise PageError("has no valid, absolute WARC-Target-URI") from None
         fields = self.response.fields
         markup = content_in(_whole_body(self.response), fields, size_limit)

@@ -64,7 +64,7 @@ class Crawl(Supply):
         base = web_url(options.base or "")
         self._base_origins = {base.origin} if base else set()
 
-    def waves(self) -> Iterator[Iterable[Source]]:
+    def levels(self) -> Iterator[Iterable[Source]]:
         yield self._wave(map(self._start_input, self.sources))
         if self._sitemaps:
             yield self._wave(self._start_sitemaps())

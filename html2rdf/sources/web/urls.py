@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote_to_bytes, urlsplit
 
 from html2rdf import iris
 from html2rdf.dom.decoding import decode
-from html2rdf.errors import Misfit, PageError, UsageError, printable, quoted
+from html2rdf.errors import InvalidValue, PageError, UsageError, printable, quoted
 from html2rdf.page import Page
 from html2rdf.sources.compression import DAMAGE, unpacked
 
@@ -79,7 +79,7 @@ def web_url(link: str, base: str = "") -> Url | None:
     try:
         parts = urlsplit(absolute := iris.resolve(base, link))
         host, port = parts.hostname, parts.port
-    except (Misfit, ValueError):
+    except (InvalidValue, ValueError):
         return None
     if parts.scheme not in _DEFAULT_PORTS or not host:
         return None

@@ -8,7 +8,7 @@ import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from html2rdf.authoring.yaml_text import flow, shortest
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.language.keys import SETTING_KEYS
 
 _BY_HAND = "cannot be added to this YAML; copy it in yourself"
@@ -24,7 +24,7 @@ def with_rule(
 ) -> Insertion:
     """Add a rule to the resource rule that `path` and `line` name, or to the page's.
 
-    A name that is taken gets a further rule. Raises `Misfit` if the YAML allows no safe place.
+    A name that is taken gets a further rule. Raises `InvalidValue` if the YAML has no safe place.
     """
     text = text if text.endswith("\n") or not text else f"{text}\n"
     top = _compose(text, "cannot be added until the YAML is valid")
@@ -38,7 +38,7 @@ def has_rules(text: str) -> bool:
     """False for a pipeline that is only begun, whose one fault the first rule will mend."""
     try:
         top = _compose(text)
-    except Misfit:
+    except InvalidValue:
         return True
     return (
         any(
@@ -60,7 +60,7 @@ def _with_property(text: str, owner: MappingNode | None, name: str, value: Any) 
         return _with_entry(text, properties, name, value)
     assert owner
     if properties is None or properties.value or owner.flow_style:
-        raise Misfit(_BY_HAND)
+        raise InvalidValue(_BY_HAND)
     lines = _block(name, value, key.start_mark.column + _indent_step(text))
     return _spliced(text, _line_end(text, key.end_mark.index), lines)
 
@@ -80,7 +80,7 @@ def _declaring(text: str, prefix: str, namespace: str) -> str:
         is_declared = _entry(prefixes, prefix)[0] or _entry(prefixes, f"{prefix}:")[0]
         return text if is_declared else _with_entry(text, prefixes, prefix, namespace).text
     if top is None or key:
-        raise Misfit(_BY_HAND)
+        raise InvalidValue(_BY_HAND)
     if top.flow_style:
         return _with_entry(text, top, "prefixes", {prefix: namespace}).text
     first = top.value[0][0].start_mark
@@ -92,10 +92,10 @@ def _compose(text: str, if_invalid: str = _BY_HAND) -> MappingNode | None:
     try:
         top = yaml.compose(text, yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError):
-        raise Misfit(if_invalid) from None
+        raise InvalidValue(if_invalid) from None
     if top is None or isinstance(top, MappingNode):
         return top
-    raise Misfit(_BY_HAND)
+    raise InvalidValue(_BY_HAND)
 
 
 def _entry(mapping: Node | None, name: str) -> tuple[Node | None, Node | None]:
@@ -132,7 +132,7 @@ def _resource_rule(top: MappingNode, path: Sequence[str], line: int) -> MappingN
     found = rules_at([top], path) + rules_at([template] if template else [], path[1:])
     rules = [rule for rule in found if isinstance(rule, MappingNode)]
     if not rules:
-        raise Misfit(_BY_HAND)
+        raise InvalidValue(_BY_HAND)
     rule = next((r for r in rules if r.start_mark.line <= line <= _end(r).line + 1), rules[0])
     # A rule that only uses a template leaves its properties to that template.
     holder = next((r for r in layers(rule) if _entry(r, "properties")[0]), rule)
@@ -193,7 +193,7 @@ def _with_member(text: str, owner: MappingNode, key: Node, rules: Node, value: A
     """Make a predicate's rule a list, if it is not one, and add to it."""
     start, end = rules.start_mark, _end(rules)
     if start.index < key.start_mark.index or rules.value == "":
-        raise Misfit(_BY_HAND)
+        raise InvalidValue(_BY_HAND)
     if isinstance(rules, SequenceNode):
         if rules.flow_style:
             return _into_flow(text, rules, flow(value))

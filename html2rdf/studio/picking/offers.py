@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from html2rdf.authoring.explain.wording import element_text
 from html2rdf.authoring.learning.names import OWN_NAMESPACE, OWN_PREFIX, predicate_for
-from html2rdf.authoring.learning.pointing import Found, Pointer
+from html2rdf.authoring.learning.pointing import Pointed, Pointer
 from html2rdf.authoring.yaml_text import flow, shortest
 from html2rdf.dom import Element, Tree
 from html2rdf.engine.model import Model
 from html2rdf.engine.operation import Writes
-from html2rdf.errors import Misfit, PageError, PipelineError
+from html2rdf.errors import InvalidValue, PageError, PipelineError
 from html2rdf.page import Source
 from html2rdf.studio.page_view import PageView
 from html2rdf.studio.picking.insertion import has_rules, with_prefix, with_rule
@@ -65,7 +65,7 @@ class Picker:
             self._add_rule(offer, text, pick, model, plan, plan.found)
         except PipelineError as error:
             offer["obstacle"] = error.faults[0].message
-        except Misfit as misfit:
+        except InvalidValue as misfit:
             offer["obstacle"] = f"This rule {misfit}."
         return offer
 
@@ -92,7 +92,7 @@ class Picker:
         return self._planned
 
     def _add_rule(
-        self, offer: Json, text: str, pick: Pick, model: Model | None, plan: Plan, found: Found
+        self, offer: Json, text: str, pick: Pick, model: Model | None, plan: Plan, found: Pointed
     ) -> None:
         beside = Names(model, plan.owner.path)
         names = Names(model, None) if plan.is_in_record else beside
@@ -114,7 +114,7 @@ class Picker:
         offer |= preview(self._load(added), self._view, name, line, writes)
         offer |= {"text": added, "line": line}
 
-    def _name(self, plan: Plan, found: Found, names: Names) -> str:
+    def _name(self, plan: Plan, found: Pointed, names: Names) -> str:
         if plan.reading is RESOURCES or plan.source is None:
             return names.free(RESOURCE_NAME)
         if "label" in found.keys:
@@ -129,7 +129,7 @@ class Picker:
         return names.free(name, is_headline=is_headline)
 
     def _value_rule(
-        self, offer: Json, name: str, plan: Plan, found: Found, *, is_typed: bool
+        self, offer: Json, name: str, plan: Plan, found: Pointed, *, is_typed: bool
     ) -> Json:
         attribute = plan.reading.attribute
         keys = {**found.keys, "attribute": attribute} if attribute else found.keys

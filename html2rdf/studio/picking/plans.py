@@ -7,12 +7,12 @@ from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
-from html2rdf.authoring.learning.pointing import Found, Pointer
+from html2rdf.authoring.learning.pointing import Pointed, Pointer
 from html2rdf.authoring.yaml_text import shortest
 from html2rdf.dom import Element, Node
 from html2rdf.dom.tables import read_table
 from html2rdf.dom.tree import child_elements
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.language.keys import EACH_KEYS
 from html2rdf.studio.picking.owners import Owner
 from html2rdf.studio.picking.readings import RESOURCES, Reading, likeliest, readings_of
@@ -50,13 +50,13 @@ class Plan:
     source: Element | None = None
     """The first element that is read."""
     alike: bool = False
-    finders: dict[bool, Found] = field(default_factory=dict)
+    finders: dict[bool, Pointed] = field(default_factory=dict)
     """For the picked elements alone (False), and for all like them (True)."""
-    record: Found | None = None
+    record: Pointed | None = None
     """The repeated element that the picked ones stand in, if no rule makes resources from it."""
 
     @property
-    def found(self) -> Found | None:
+    def found(self) -> Pointed | None:
         return self.finders.get(self.alike)
 
     @property
@@ -129,7 +129,7 @@ class Planner:
         if is_wanted:
             plan.within, plan.finders = within, finders
 
-    def _widest(self, record: Found, element: Element) -> Found:
+    def _widest(self, record: Pointed, element: Element) -> Pointed:
         """The outermost elements that hold one match each, so that later fields fall inside."""
         members: set[Node | None] = set(record.matches)
         widest, homes = element, set(self._owner.homes)
@@ -141,11 +141,11 @@ class Planner:
         wider = self._members(_Picked([widest], []), True) if widest != element else None
         return wider if wider and len(wider.matches) == len(record.matches) else record
 
-    def _values(self, within: Owner, picked: _Picked, alike: bool) -> Found | None:
+    def _values(self, within: Owner, picked: _Picked, alike: bool) -> Pointed | None:
         found = self._pointer.rules_for(within.homes, *picked, alike=alike, rows=within.is_rows)
         return found[0] if found else None
 
-    def _members(self, picked: _Picked, alike: bool) -> Found | None:
+    def _members(self, picked: _Picked, alike: bool) -> Pointed | None:
         """Its keys are those of a resource rule."""
         is_table = alike and not picked.unwanted and all(map(_data_rows, picked.wanted))
         if is_table:
@@ -161,7 +161,7 @@ class Planner:
         return best._replace(keys={"rows": shortest(best.keys)}, matches=matches)
 
 
-def _both(find: Callable[[_Picked, bool], Found | None], picked: _Picked) -> dict[bool, Found]:
+def _both(find: Callable[[_Picked, bool], Pointed | None], picked: _Picked) -> dict[bool, Pointed]:
     alone, like = find(picked, False), find(picked, True)
     finders = {False: alone, True: None if alone and like and alone.keys == like.keys else like}
     return {alike: found for alike, found in finders.items() if found}
@@ -175,7 +175,7 @@ def _data_rows(element: Element) -> list[Element]:
     """For a table with a header, or one of its data rows: all those rows."""
     table = element.closest("table") if element.tag in ("table", "tbody", "tr") else None
     if table is not None:
-        with suppress(Misfit):
+        with suppress(InvalidValue):
             rows = read_table(table, []).rows
             above = takewhile(lambda row: row != rows[0], table.select("tr"))
             # One cell across the table is a title, as in an infobox.

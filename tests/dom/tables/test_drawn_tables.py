@@ -8,7 +8,7 @@ from html2rdf import Page
 from html2rdf.dom.parsing import parse
 from html2rdf.dom.tables import read_table, tables_in
 from html2rdf.dom.tables.labels import label_index
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 
 
 def html(*rows):
@@ -88,7 +88,7 @@ def test_a_header_in_the_table_before(head):
     "before", [html("A B", "a b"), html("A B C"), html("A B") + "<h2>Next</h2>"]
 )
 def test_a_header_of_another_table_is_not_taken(before):
-    with pytest.raises(Misfit, match="has no header"):
+    with pytest.raises(InvalidValue, match="has no header"):
         columns(before + html("c d"), "AB")
 
 

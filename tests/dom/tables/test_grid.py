@@ -8,7 +8,7 @@ from turbohtml import parse
 from html2rdf.dom.tables import read_table
 from html2rdf.dom.tables.grid import read_grid
 from html2rdf.dom.tables.labels import label_index
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 
 
 def table(rows):
@@ -44,7 +44,7 @@ def test_rowspan(written, height):
     ids=["tall", "wide", "ragged"],
 )
 def test_a_huge_grid_is_refused(rows):
-    with pytest.raises(Misfit, match="more than 10,000,000 cells"):
+    with pytest.raises(InvalidValue, match="more than 10,000,000 cells"):
         read_table(table(rows), [])
 
 
@@ -109,7 +109,7 @@ def test_any_table_can_be_read(pieces):
     for key in keys:
         try:
             columns = read.columns(key)
-        except Misfit:
+        except InvalidValue:
             continue
         assert all(0 <= c.start < c.stop <= len(line) for c in columns for line in read.cells)
     for part in element.iter_elements(include_self=True):

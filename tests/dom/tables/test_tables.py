@@ -5,7 +5,7 @@ from turbohtml.etree import from_lxml
 
 from html2rdf.dom.tables import read_table, tables_in
 from html2rdf.dom.text import text_of
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 
 
 def table_of(rows, *wanted):
@@ -185,7 +185,7 @@ def test_positions():
     table = table_of(f"{HEAD}<tr><td>East<tr><td>West<td colspan=9>7")
     assert [places(table, key) for key in (0, 1, -1, -2)] == [[[0]], [[1]], [[1]], [[0]]]
     for key in (10, -3):
-        with pytest.raises(Misfit, match="which has 2, counted from 0"):
+        with pytest.raises(InvalidValue, match="which has 2, counted from 0"):
             table.columns(key)
 
 
@@ -202,7 +202,7 @@ def test_positions():
     ],
 )
 def test_a_missing_column(rows, key, message):
-    with pytest.raises(Misfit) as raised:
+    with pytest.raises(InvalidValue) as raised:
         table_of(rows, key).columns(key)
     assert message in str(raised.value)
 
@@ -213,7 +213,7 @@ def test_a_missing_column(rows, key, message):
 def test_a_column_that_a_later_header_renames_is_refused(second):
     table = table_of(f"{HEAD}{DATA}{second}<tr><td>North<td>1")
     assert (texts(table), places(table, "Pier")) == ("East 4; West 7; North 1", [[0]])
-    with pytest.raises(Misfit, match=r'is headed "Cranes" further down.*`column: 1`'):
+    with pytest.raises(InvalidValue, match=r'is headed "Cranes" further down.*`column: 1`'):
         table.columns("Boats")
 
 

@@ -36,7 +36,7 @@ def test_max_age_trusts_an_entry_and_pages_from_the_cache_are_counted(serve, tmp
     def from_cache(**options):
         urls = [site.url + path for path in site.pages]
         supply = open_inputs(urls, Options(cache=tmp_path, **options), Needs())
-        assert len([source for wave in supply.waves() for source in wave]) == 2
+        assert len([source for wave in supply.levels() for source in wave]) == 2
         supply.close()
         return supply.from_cache
 
@@ -102,7 +102,7 @@ def test_a_stamp_spares_an_unchanged_page_and_a_missing_page_is_gone(serve):
 
     def sources(stamps):
         supply = open_inputs(urls, Options(retries=0), Needs(stamp_of=stamps.get))
-        found = [source for wave in supply.waves() for source in wave]
+        found = [source for wave in supply.levels() for source in wave]
         supply.close()
         assert [source.key for source in found] == urls
         return found

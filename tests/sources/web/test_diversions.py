@@ -43,7 +43,7 @@ def test_links_that_are_sent_to_one_page_are_counted(serve):
 def test_a_link_that_gave_a_page_in_the_last_run_fails_if_it_is_diverted(serve):
     site = serve({"/": page("Start"), "/a": moved("/wait"), "/wait": page("Wait")})
     supply = open_inputs(site.url, Options(rate=0), Needs(True, iri_of=lambda key: key))
-    waves = supply.waves()
+    waves = supply.levels()
     supply.found(next(iter(next(waves))).iri, [f"{site.url}/a"])
     (source,) = next(waves)
     supply.close()

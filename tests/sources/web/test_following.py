@@ -233,7 +233,7 @@ def test_an_immediate_refresh_is_a_redirect(serve, tmp_path, head, title):
 def test_links_past_the_cap_do_not_stay_in_memory(serve):
     site = serve({"/0": page(0)})
     supply = open_inputs(f"{site.url}/0", Options(max_pages=1), Needs(follows_links=True))
-    waves = supply.waves()
+    waves = supply.levels()
     list(next(waves))
     tracemalloc.start()
     for first in range(0, 200_000, 500):

@@ -3,7 +3,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 from html2rdf.studio.picking.insertion import with_prefix, with_rule
 
 RULE = {"select": ".x"}
@@ -66,7 +66,7 @@ def test_the_line_chooses_among_the_rules_of_one_predicate():
 
 
 def test_broken_yaml_is_left_alone():
-    with pytest.raises(Misfit, match="until the YAML is valid"):
+    with pytest.raises(InvalidValue, match="until the YAML is valid"):
         with_rule("a: [", [], 0, "m", RULE)
 
 

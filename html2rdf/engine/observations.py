@@ -5,7 +5,7 @@ from typing import Any, Literal, TypeAlias
 Topic: TypeAlias = Literal["unit", "language", "decoding", "unmatched", "let pass"]
 
 
-class Sightings:
+class Observations:
     """A page's state: how often each rule met each unit or language, with the first example."""
 
     def __init__(self) -> None:

@@ -14,7 +14,7 @@ from html2rdf.authoring.learning.wanted import NUMBERS, Place, Wanted, folded
 from html2rdf.dom import Element, Node, Text, Tree
 from html2rdf.dom.lines import lines_of
 from html2rdf.dom.text import own_text, text_of
-from html2rdf.errors import Misfit
+from html2rdf.errors import InvalidValue
 
 FINDER_WEIGHT = 0.6
 """How much the way of finding an element counts, beside the way of reading it."""
@@ -30,7 +30,7 @@ _NEVER_VALUES = frozenset(
 _ATTRIBUTE_COSTS = {"content": 0.3, "datetime": 0.1, "value": 0.8, "id": 2.5, "name": 2.0}
 
 
-class Spot(NamedTuple):
+class Occurrence(NamedTuple):
     cost: float
     element: Element
     reading: Keys
@@ -51,12 +51,12 @@ class Spot(NamedTuple):
         return self.span == (0, len(self.text))
 
 
-def spot_at(place: Place, cost: float, element: Element, reading: Keys, text: str) -> Spot:
+def spot_at(place: Place, cost: float, element: Element, reading: Keys, text: str) -> Occurrence:
     around = text[: place.span[0]] + " " + text[place.span[1] :]
     cost += place.cost + len(around) / 200
     if place.typed:
         cost += min(3, len(NUMBERS.findall(around)) / 2)
-    return Spot(cost, element, reading, text, place.span, place.typed)
+    return Occurrence(cost, element, reading, text, place.span, place.typed)
 
 
 class _Contents:
@@ -89,7 +89,7 @@ def contents_of(area: Area) -> _Contents:
     return contents
 
 
-def spots_in_markup(value: Wanted, area: Area) -> list[Spot]:
+def occurrences_in_markup(value: Wanted, area: Area) -> list[Occurrence]:
     contents = contents_of(area)
     spots = [
         spot
@@ -102,7 +102,7 @@ def spots_in_markup(value: Wanted, area: Area) -> list[Spot]:
 def _holders(value: Wanted, contents: _Contents) -> list[tuple[Text, Element]]:
     """The first text of each sighting, and the smallest element around it. The tightest first."""
     found: dict[tuple[Text, Element], int] = {}
-    for start, end in islice(value.sightings(contents.text), _MOST_SIGHTINGS):
+    for start, end in islice(value.matches_in(contents.text), _MOST_SIGHTINGS):
         first, last = (bisect_right(contents.ends, at) for at in (start, end - 1))
         spare = contents.ends[last] - (contents.ends[first - 1] if first else 0) - end + start
         node, holder = contents.nodes[first], contents.nodes[first].parent
@@ -118,10 +118,10 @@ def _holders(value: Wanted, contents: _Contents) -> list[tuple[Text, Element]]:
     return sorted(found, key=found.__getitem__)[:_MOST_HOLDERS]
 
 
-def _in_texts(value: Wanted, first: Text, holder: Element, area: Area) -> Iterator[Spot]:
+def _in_texts(value: Wanted, first: Text, holder: Element, area: Area) -> Iterator[Occurrence]:
     language = area.tree.language_of(holder)
 
-    def spots(cost: float, element: Element, reading: Keys, text: str) -> list[Spot]:
+    def spots(cost: float, element: Element, reading: Keys, text: str) -> list[Occurrence]:
         is_near = len(text) <= len(value.text) + _MOST_AROUND
         place = value.place_in(text, language, is_data=False) if is_near else None
         return [spot_at(place, cost, element, reading, text)] if place else []
@@ -156,8 +156,8 @@ def _has_a_few_lines(element: Element) -> bool:
     return len(element) < 400 and element.select_one(":scope > br") is not None
 
 
-def _in_attributes(value: Wanted, contents: _Contents, area: Area) -> Iterator[Spot]:
-    sightings = islice(value.sightings(contents.values), _MOST_SIGHTINGS)
+def _in_attributes(value: Wanted, contents: _Contents, area: Area) -> Iterator[Occurrence]:
+    sightings = islice(value.matches_in(contents.values), _MOST_SIGHTINGS)
     places = dict.fromkeys(bisect_right(contents.value_ends, start) for start, _ in sightings)
     attributes = sorted((contents.attributes[at] for at in places), key=lambda each: len(each[2]))
     if value.is_link:
@@ -178,6 +178,6 @@ def resolved(link: str, tree: Tree) -> str:
     known: dict[str, str] = tree.memo.setdefault(resolved, {})
     if link not in known:
         known[link] = ""
-        with suppress(Misfit):
+        with suppress(InvalidValue):
             known[link] = tree.resolve(link)
     return known[link]
