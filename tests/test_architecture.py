@@ -22,7 +22,7 @@ ROWS = [
     "sources formats",
     "embedded",
     "dom values scripts",
-    "options report page patterns links",
+    "options report page patterns links extracted_graph",
     "iris",
     "errors lazy_regex terms texts version",
 ]

@@ -1,4 +1,4 @@
-"""From bytes to text, as browsers do it, for pages, feeds and lists alike."""
+"""Decoding the bytes of pages, feeds and lists of URLs into text, as browsers do."""
 
 import codecs
 import io
@@ -13,56 +13,26 @@ from html2rdf.errors import PageError, UsageError, quoted
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # What the MIME Sniffing standard calls binary data bytes.
 _BINARY_BYTES = bytes([*range(9), 11, *range(14, 27), *range(28, 32)])
-_UTF8_LETTER = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}")
-_PIECE_BYTES = 1 << 14
-_BAD_BYTES = (
-    "has bytes that {} cannot decode, which became \ufffd; name its encoding with --encoding"
-)
-_AS_UTF8 = "give --encoding utf-8"
+_BYTES_SNIFFED = 1024
+# The share of such bytes that makes a file binary. A stray one does not make markup binary.
+_BINARY_SHARE, _BINARY_SHARE_OF_MARKUP = 1 / 32, 1 / 4
 
 
 def decode(markup: str | bytes, encoding: str | None) -> str:
-    """The text of an HTML page, decoded as `parse` decodes it."""
+    """Return the text of an HTML page, in the encoding that the HTML parser would choose."""
     if isinstance(markup, str):
         return markup
     return markup.decode(_codec(_encoding_of(markup, encoding)), "replace").removeprefix("\ufeff")
 
 
-def misreading(markup: bytes, label: str | None, root: turbohtml.Node) -> str | None:
-    """What shows that a tree was decoded in the wrong encoding. It follows the page's name."""
-    name: str = getattr(root, "encoding", None) or _encoding_of(markup, label)
-    if markup.isascii() and not name.startswith("UTF-16"):
-        return None
-    if name == "UTF-8":
-        return None if _is_utf8(markup) else _BAD_BYTES.format(name)
-    if not name.startswith("UTF-16") and _is_utf8(markup):
-        return f"is declared as {name} but is valid UTF-8; if letters are garbled, {_AS_UTF8}"
-    if "\ufffd" in markup.decode(_codec(name)):
-        return _BAD_BYTES.format(name)
-    # One bad byte is enough for undeclared UTF-8 to be taken for windows-1252.
-    if name == "windows-1252":
-        rest, letters = _UTF8_LETTER.subn(b"", markup)
-        if letters > len(rest.translate(None, bytes(range(128)))):
-            return f"is mostly UTF-8 but was read as {name}; if letters are garbled, {_AS_UTF8}"
-    return None
-
-
-def _is_utf8(markup: bytes) -> bool:
-    # In pieces it is a third faster, since most of them are ASCII.
-    view, at = memoryview(markup), 0
-    try:
-        while (end := at + _PIECE_BYTES) < len(markup):
-            at += codecs.utf_8_decode(view[at:end])[1]
-        str(view[at:], "utf-8")
-    except UnicodeError:
-        return False
-    return True
-
-
 def decoded_lines(
     stream: io.BufferedReader, encoding: str | None, longest: int
 ) -> Generator[str, None, None]:
-    """Each line with its ending. Raises `UnicodeError`, or `OverflowError` at a long line."""
+    """Yield each line of a text file, with its line ending. The default encoding is UTF-8.
+
+    Raises `UnicodeError` at bytes that cannot be decoded, and `OverflowError` at a line that has
+    `longest` characters or more.
+    """
     mark = stream.peek(3)[:3]
     name = _encoding_of(mark, encoding_label(encoding or "utf-8"))
     # The browsers' codecs cannot read a stream, so Latin-1 carries the bytes of each line to them.
@@ -84,7 +54,7 @@ def decoded_lines(
 
 @lru_cache
 def encoding_label(name: str) -> str:
-    """The label that browsers know an encoding by. Python's spellings are accepted too."""
+    """Return the name that browsers use for an encoding: "cp1252" gives "windows-1252"."""
     try:
         return _encoding_of(b"", name)
     except LookupError:
@@ -100,26 +70,27 @@ def encoding_label(name: str) -> str:
 
 
 def refuse_binary(markup: bytes, encoding: str | None) -> None:
+    """Raise `PageError` if a page's first bytes show that it is an image, a PDF or the like."""
     if markup.startswith(_UTF16_MARKS) or "16" in (encoding or ""):
         return
-    head = markup[:1024]
+    head = markup[:_BYTES_SNIFFED]
     binary = len(head) - len(head.translate(None, _BINARY_BYTES))
-    # A stray control character does not make markup binary.
-    share = 4 if binary and head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<") else 32
-    if binary * share > len(head) or head.startswith(b"%PDF-"):
+    starts_with_tag = binary and head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
+    limit = _BINARY_SHARE_OF_MARKUP if starts_with_tag else _BINARY_SHARE
+    if binary > limit * len(head) or head.startswith(b"%PDF-"):
         raise PageError(
             "is binary data, not HTML; for UTF-16 with no byte order mark, set --encoding"
         )
 
 
 def _encoding_of(markup: bytes, label: str | None) -> str:
-    """A byte order mark outranks the label, which outranks a `<meta>`."""
+    """Return a page's encoding: that of its byte order mark, else `label`, else its `<meta>`."""
     markup = markup[:3] if label else markup
     return turbohtml.parse(markup, encoding=label, detect_encoding=True).encoding or ""
 
 
 def _codec(name: str) -> str:
-    """It never raises an error: bad bytes become U+FFFD."""
+    """Return the name of the browsers' codec for an encoding. It turns bad bytes into U+FFFD."""
     import turbohtml.detect  # noqa: F401 - registers the browsers' codecs
 
     return f"whatwg-{name}"

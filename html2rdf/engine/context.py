@@ -8,8 +8,9 @@ from html2rdf.dom import Tree
 from html2rdf.engine.lookups import Lookup
 from html2rdf.engine.naming import Names
 from html2rdf.errors import Problem
+from html2rdf.extracted_graph import ExtractedGraph
 from html2rdf.page import Page
-from html2rdf.terms import RDF, PageGraph
+from html2rdf.terms import RDF
 
 State = TypeVar("State")
 
@@ -32,11 +33,7 @@ class Extraction:
         self.iri = iri
         self.tree: Tree | None = None
         """Only from the parse until the actions start."""
-        self.graph: PageGraph = {}
-        self.sheet_lines: dict[str, bytes] = {}
-        """Finished N-Triples, each with the subject in `graph` that keeps its place."""
-        self.sheet_triples = 0
-        """How many triples the sheets have beyond the statements in `graph`."""
+        self.graph = ExtractedGraph()
         self.graph_iri: str | None = None
         """The graph's name, if the pipeline has given it one. The default is the page's IRI."""
         self.record: dict[str, Any] = {}
@@ -78,26 +75,20 @@ class Extraction:
             self._close_lists()
         # Resources are made level by level, but read best with each one's parts right after it.
         if self.parts:
-            graph, self.graph = self.graph, {}
-            pending = list(reversed(graph))
-            while pending:
-                subject = pending.pop()
-                if subject in graph:
-                    self.graph[subject] = graph[subject]
-                pending += reversed(self.parts.pop(subject, ()))
+            self.graph.order_depth_first(self.parts)
 
     def _close_lists(self) -> None:
         """A record that the page shows twice gets one list, not two equal ones."""
         graph, closed = self.graph, set()
         for (mark, owner, _), (_, head, cells) in self.open_lists.items():
-            content = mark, owner, *(next(iter(graph[cell])) for cell in cells)
+            content = mark, owner, *(next(iter(graph.open_subject(cell))) for cell in cells)
             if content in closed:
-                del graph[owner][head + cells[0]]
+                del graph.open_subject(owner)[head + cells[0]]
                 for cell in cells:
-                    del graph[cell]
+                    graph.remove_subject(cell)
             else:
                 closed.add(content)
-                graph[cells[-1]][f"<{RDF}rest> <{RDF}nil>"] = None
+                graph.open_subject(cells[-1])[f"<{RDF}rest> <{RDF}nil>"] = None
         self.open_lists.clear()
 
     def report(self, message: str, raw: str | None = None, rule: str | None = None) -> None:
@@ -138,7 +129,7 @@ class Context:
 
     def size(self) -> int:
         """How many triples the page has so far or, in a record, how many embedded resources."""
-        return sum(map(len, self.run.graph.values())) + len(self.resource.get("@graph", ()))
+        return self.run.graph.triple_count() + len(self.resource.get("@graph", ()))
 
     def at(self, position: int) -> "Context":
         return Context(

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from html2rdf.dom import Node, Tree
-from html2rdf.dom.decoding import misreading
 from html2rdf.dom.parsing import parse
 from html2rdf.engine import lines
 from html2rdf.engine.batches import pages_in
@@ -14,8 +13,8 @@ from html2rdf.engine.graphs import reachable
 from html2rdf.engine.items import BatchFunction, Function, Kind
 from html2rdf.engine.lines import Line, Receiver
 from html2rdf.engine.lookups import Lookup
+from html2rdf.engine.lost_characters import reporting_lost_characters
 from html2rdf.engine.model import START, Action, Model, with_steps
-from html2rdf.engine.observations import Observations
 from html2rdf.engine.operation import Flow, Writes
 from html2rdf.engine.records import record_maker
 from html2rdf.engine.tallies import Tally
@@ -38,7 +37,7 @@ class Program:
         tracer: Tracer | None = None,
         sheets: bool = False,
     ):
-        """`sheets` is for a caller that only writes lines, and never reads a page's graph."""
+        """`sheets` changes no result. It is faster if the graphs are only wanted as N-Triples."""
         if not records and (faults := plain_name_faults(model)):
             raise PipelineError(faults)
         self.settings = model.settings
@@ -69,10 +68,6 @@ class Program:
         run = Extraction(page, iri, blank=self.settings.subjects == "blank")
         run.counts = [0, 0, 0] * len(self.tallies)
         run.tree = Tree(parse(page, self.settings.parser) if root is None else root, iri)
-        if isinstance(page.markup, bytes) and (
-            sign := misreading(page.markup, page.encoding, run.tree.root)
-        ):
-            run.state(Observations).note("decoding", "", sign, "")
         return run
 
     def extract(self, runs: list[Extraction]) -> None:
@@ -91,7 +86,7 @@ class Program:
         if self._new_record:
             resource = run.record = self._new_record()
         else:
-            resource = run.graph[subject] = {}
+            resource = run.graph.open_subject(subject)
         return Context(run, tree, subject, resource, [], 1, {})
 
     def resume(self, run: Extraction, known: Mapping[str, Lookup]) -> None:
@@ -118,6 +113,8 @@ class Program:
             if self._tracer:
                 function = self._tracer(action, kind, lines.one_at_a_time(function))
             linked.append(lines.on_wanted_items(action, function, self.settings.keep_empty))
+            if action.operation.writes is Writes.VALUES:
+                linked[-1] = reporting_lost_characters(linked[-1], action.label)
             gives = self.wiring.gives(action, kind)
             assert gives
             kind = gives

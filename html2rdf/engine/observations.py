@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, TypeAlias
 
-Topic: TypeAlias = Literal["unit", "language", "decoding", "unmatched", "let pass"]
+Topic: TypeAlias = Literal["unit", "language", "unmatched", "let pass"]
 
 
 class Observations:

@@ -11,6 +11,7 @@ from html2rdf.engine.context import Context, Extraction
 from html2rdf.engine.items import Function, Item, Kind, element_of
 from html2rdf.engine.model import Action
 from html2rdf.engine.operation import Writes
+from html2rdf.extracted_graph import ExtractedGraph
 from html2rdf.terms import literal, split_literal
 
 _MARKUP_OF = {
@@ -50,21 +51,21 @@ class Provenance:
                 # The page before is forgotten here, since it may have failed midway.
                 self._run, self._tree, self._origins = run, tree, {}
             graph, sheet = run.graph, context.at(context.position)
-            run.graph = {context.subject: {}}
-            sheet.resource = run.graph[context.subject]
+            run.graph = ExtractedGraph()
+            sheet.resource = run.graph.open_subject(context.subject)
             try:
                 result = function(item, sheet)
             finally:
                 written, run.graph = run.graph, graph
                 source_of = _sources(action, kind, item, context)
-                for subject, statements in written.items():
-                    graph.setdefault(subject, {}).update(statements)
+                for subject, statements in written.by_subject().items():
+                    graph.open_subject(subject).update(statements)
                     for statement in statements:
                         element, raw = source_of(subject, statement.partition(" ")[2])
                         element = element if type(element) is str else tree.original(element)
                         self._origins.setdefault((subject, statement), Origin(action, element, raw))
             if isinstance(result, Context):
-                result.resource = graph[result.subject]
+                result.resource = graph.open_subject(result.subject)
             return result
 
         return noting if action.operation.writes in _WRITE_TRIPLES else function
@@ -74,7 +75,7 @@ class Provenance:
         if (subject, statement) not in self._origins:
             # A list is closed once the page is done, and its end goes with its last member.
             assert self._run
-            statement = next(iter(self._run.graph[subject]))
+            statement = next(iter(self._run.graph.by_subject()[subject]))
         return self._origins[subject, statement]
 
     def settle(self, run: Extraction) -> None:
@@ -90,7 +91,7 @@ class Provenance:
         """A line for each triple that is still in the graph."""
         self.settle(run)
         lines = []
-        for subject, statements in run.graph.items():
+        for subject, statements in run.graph.by_subject().items():
             for statement in statements:
                 origin = run.origins.get((subject, statement))
                 rule, path, raw = origin or run.origins[subject, next(iter(statements))]

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from html2rdf.engine.batches import Paged, Parents, TextColumn, pages_in
 from html2rdf.engine.context import Context, Extraction
+from html2rdf.extracted_graph import EncodedList
 
 _FEWEST_ROWS = 3
 
@@ -104,12 +105,10 @@ class Sheet(Paged):
 
     def _write(self, run: Extraction, rows: slice, lines: bytes) -> None:
         parent, terms = self[rows.start], self._terms[rows]
-        # The links take the place of one statement, so that they keep their turn among the others.
-        parent.resource[self._link + f" .\n{parent.subject} {self._link}".join(terms)] = None
-        run.graph.setdefault(terms[0], {})
-        run.sheet_lines[terms[0]] = lines
         sizes = [sum(c.filled[rows]) if c.filled else len(terms) for c in self._columns.values()]
-        run.sheet_triples += sum(sizes) + len(terms) - 1
+        run.graph.add_encoded_list(
+            EncodedList(parent.subject, self._link, terms, lines, sum(sizes))
+        )
 
 
 def own_contexts(contexts: list[Context]) -> list[Context]:

@@ -15,6 +15,7 @@ from html2rdf.engine.batches import TextColumn
 from html2rdf.engine.context import Context, Extraction
 from html2rdf.engine.items import REFUSED, Halted
 from html2rdf.engine.lookups import Lookup
+from html2rdf.extracted_graph import ExtractedGraph
 from html2rdf.page import Page
 
 _to_json = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
@@ -51,14 +52,15 @@ def put_aside(run: Extraction, *, with_paths: bool = False) -> bytes:
         record = record_json(run.record)
     page = run.page.cells and dict(run.page.cells), run.page.variant, run.iri, run.is_blank
     origins = [(*triple, *origin) for triple, origin in run.origins.items()]
-    kept = run.graph, run.graph_iri, record, origins
+    kept = run.graph.by_subject(), run.graph_iri, record, origins
     return _to_json((page, kept, tree.base if tree else "", batches)).encode()
 
 
 def take_up(stored: bytes, label: str) -> Extraction:
     (cells, variant, iri, is_blank), kept, base, batches = json.loads(stored)
     run = Extraction(Page("", iri, origin=label, cells=cells, variant=variant), iri, blank=is_blank)
-    run.graph, run.graph_iri, record, origins = kept
+    graph, run.graph_iri, record, origins = kept
+    run.graph = ExtractedGraph(graph)
     run.origins = {(subject, said): (*origin,) for subject, said, *origin in origins}
     if record:
         from html2rdf.scripts.model import Number
@@ -66,9 +68,7 @@ def take_up(stored: bytes, label: str) -> Extraction:
         run.record = json.loads(record, parse_float=Number)
     tree, all_records = Tree(Element(GROUP), base), list(_records_in(run.record))
     for line, subjects, numbers, columns in batches:
-        resources = (
-            [all_records[n] for n in numbers] if numbers else [run.graph[s] for s in subjects]
-        )
+        resources = [all_records[n] for n in numbers] if numbers else [graph[s] for s in subjects]
         contexts = [
             Context(run, tree, subject, resource, [], 1, {})
             for subject, resource in zip(subjects, resources, strict=True)

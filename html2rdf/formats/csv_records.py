@@ -14,7 +14,7 @@ from typing import IO, NamedTuple, TypeAlias
 
 from html2rdf.formats.controls import escape_commands
 from html2rdf.formats.flat_records import STEP, FieldPath, as_columns, as_row, as_text
-from html2rdf.formats.writer import Extracted, Vocabulary, Writer
+from html2rdf.formats.writer import PageData, Vocabulary, Writer
 
 # UTF-8 has neither byte.
 _END_OF_LAYOUT, _END_OF_PART = b"\xfe", b"\xff"
@@ -39,26 +39,27 @@ class _Layout(NamedTuple):
 
 class CsvWriter(Writer):
     writes_records = True
+    escapes_controls_itself = True  # The cells that a feed came with must stay as they are.
     delimiter = ","
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         super().__init__(vocabulary)
         self.rewrite = self._table
 
-    def page(self, extracted: Extracted) -> bytes:
-        cells, markup = extracted.page.cells, extracted.page.markup
+    def encode(self, data: PageData) -> bytes:
+        cells, markup = data.page.cells, data.page.markup
         if cells is None:
-            fields = as_columns(extracted.record)
+            fields = as_columns(data.record)
             layout, has_column = _layout(("page",), tuple(fields), *map(any, fields.values()))
             columns = list(map(self._quoted_column, compress(fields.values(), has_column)))
-            pages = self._quoted([extracted.iri]) * (len(columns[0]) if columns else 1)
+            pages = self._quoted([data.iri]) * (len(columns[0]) if columns else 1)
             lines = self._lines(zip(pages, *columns, strict=True))
             return layout + escape_commands(lines) + _END_OF_PART
         # The feed's own cells are the user's data, but the page is as untrusted as any.
         given = [
             _without_commands(as_text(cell)) if cell == markup else cell for cell in cells.values()
         ]
-        row = as_row(extracted.record)
+        row = as_row(data.record)
         layout, has_column = _layout(tuple(cells), tuple(row), *map(bool, row.values()))
         given += map(_without_commands, compress(row.values(), has_column))
         return layout + self._lines([self._quoted(given)]) + _END_OF_PART

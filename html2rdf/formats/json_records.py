@@ -3,24 +3,23 @@
 from json.encoder import encode_basestring
 from typing import Any
 
-from html2rdf.formats.controls import escape_commands
-from html2rdf.formats.writer import Extracted, Writer
+from html2rdf.formats.writer import PageData, Writer
 from html2rdf.scripts.model import json_text
 
 
 class JsonLinesWriter(Writer):
     writes_records = True
 
-    def page(self, extracted: Extracted) -> bytes:
-        return _encode(record_json(extracted.record) + "\n")
+    def encode(self, data: PageData) -> bytes:
+        return _encode(record_json(data.record) + "\n")
 
 
 class JsonWriter(Writer):
     writes_records = True
     header, separator, footer = b"[", b",", b"\n]\n"
 
-    def page(self, extracted: Extracted) -> bytes:
-        return _encode("\n" + record_json(extracted.record))
+    def encode(self, data: PageData) -> bytes:
+        return _encode("\n" + record_json(data.record))
 
 
 def record_json(value: Any) -> str:
@@ -51,4 +50,4 @@ def _by_recursion(value: Any) -> str:
 
 def _encode(text: str) -> bytes:
     # A lone surrogate has no UTF-8, and Python's escape for it is also JSON's.
-    return escape_commands(text.encode("utf-8", "backslashreplace"))
+    return text.encode("utf-8", "backslashreplace")

@@ -11,6 +11,7 @@ from html2rdf.terms import RDF_TYPE, Statements
 
 
 class JsonLdWriter(TripleWriter):
+    escapes_controls_itself = True
     separator = b",\n"
     footer = b"\n  ]\n}\n"
 

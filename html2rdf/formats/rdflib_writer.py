@@ -5,7 +5,7 @@ from typing import IO
 from html2rdf.formats import xml_syntax
 from html2rdf.formats.lines import NQuadsWriter
 from html2rdf.formats.triples import drop_unwritable, surrogate_obstacle
-from html2rdf.formats.writer import Extracted, Vocabulary
+from html2rdf.formats.writer import PageData, Vocabulary
 from html2rdf.terms import PageGraph
 
 _RDF_XML = ("xml", "pretty-xml")
@@ -20,10 +20,10 @@ class RdflibWriter(NQuadsWriter):
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), (self.vocabulary, self._serializer)
 
-    def page(self, extracted: Extracted) -> bytes:
+    def encode(self, data: PageData) -> bytes:
         # rdflib meets the triples when their pages are gone, too late for a report.
-        drop_unwritable(extracted, self.obstacle)
-        return super().page(extracted)
+        drop_unwritable(data, self.obstacle)
+        return super().encode(data)
 
     def obstacle(self, predicate: str, value: str) -> str | None:
         if self._serializer in _RDF_XML:

@@ -13,6 +13,7 @@ _CONTROL = re.compile("[\r\x7f-\x9f]")
 
 
 class RdfXmlWriter(TripleWriter):
+    escapes_controls_itself = True
     footer = b"</rdf:RDF>\n"
 
     def __init__(self, vocabulary: Vocabulary) -> None:

@@ -10,7 +10,7 @@ from itertools import islice
 from operator import itemgetter
 from typing import TypeAlias
 
-from html2rdf.formats.writer import Extracted, Writer
+from html2rdf.formats.writer import PageData, Writer
 from html2rdf.lazy_regex import lazy_regex
 from html2rdf.terms import PageGraph, Statements, split_literal
 
@@ -37,12 +37,12 @@ class TripleWriter(Writer):
         # Caches do not pickle, and a worker can make its own.
         return type(self), (self.vocabulary,)
 
-    def page(self, extracted: Extracted) -> bytes:
+    def encode(self, data: PageData) -> bytes:
         try:
-            return self._encode(extracted)
+            return self._encode_graph(data)
         except (Unwritable, UnicodeEncodeError):
-            drop_unwritable(extracted, self.obstacle)
-            return self._encode(extracted)
+            drop_unwritable(data, self.obstacle)
+            return self._encode_graph(data)
 
     def texts(self, chunks: Iterable[Chunk], graph_name: str) -> Iterator[str]:
         """Give the text of a page that has triples, piece by piece, or raise `Unwritable`."""
@@ -51,12 +51,12 @@ class TripleWriter(Writer):
     def obstacle(self, predicate: str, value: str) -> str | None:
         return surrogate_obstacle(value)
 
-    def _encode(self, extracted: Extracted) -> bytes:
+    def _encode_graph(self, data: PageData) -> bytes:
         # Only a chunk is ever held as text, and `getvalue` hands the buffer over without a copy.
         buffer = BytesIO()
-        if any(extracted.graph.values()):
-            name = f"<{extracted.graph_iri or extracted.iri}>"
-            buffer.writelines(map(str.encode, self.texts(_chunks(extracted.graph), name)))
+        if any(data.graph.by_subject().values()):
+            name = f"<{data.graph_iri or data.iri}>"
+            buffer.writelines(map(str.encode, self.texts(_chunks(data.graph.by_subject()), name)))
         return buffer.getvalue()
 
 
@@ -71,14 +71,14 @@ def surrogate_obstacle(value: str) -> str | None:
     return None
 
 
-def drop_unwritable(extracted: Extracted, obstacle: Obstacle) -> None:
-    for statements in extracted.graph.values():
+def drop_unwritable(data: PageData, obstacle: Obstacle) -> None:
+    for statements in data.graph.by_subject().values():
         for statement in list(statements):
             predicate, _, value = statement.partition(" ")
             if reason := obstacle(predicate, value):
                 del statements[statement]
                 raw = split_literal(value)[0] if value[0] == '"' else value.strip("<>")
-                extracted.report(f"cannot be written as a value of {predicate}: {reason}", raw)
+                data.report(f"cannot be written as a value of {predicate}: {reason}", raw)
 
 
 def _chunks(graph: PageGraph) -> Iterator[Chunk]:

@@ -10,6 +10,8 @@ from html2rdf.terms import RDF_TYPE
 
 
 class TurtleWriter(TripleWriter):
+    escapes_controls_itself = True
+
     def __init__(self, vocabulary: Vocabulary) -> None:
         super().__init__(vocabulary)
         self._prefixes = prefixes = Prefixes(vocabulary.prefixes)

@@ -136,4 +136,6 @@ def _retract(term: str, context: Context, output: Action, setup: Setup) -> None:
     expand = setup.settings.expand
     context.resource.pop(f"<{expand(name)}> {term}", None)
     if inverse := output.options.get("inverse"):
-        context.run.graph.get(term, {}).pop(f"<{expand(inverse)}> {context.subject}", None)
+        context.run.graph.by_subject().get(term, {}).pop(
+            f"<{expand(inverse)}> {context.subject}", None
+        )

@@ -31,10 +31,10 @@ def linker(action: Action, setup: Setup) -> Link:
         cells = run.open_lists.setdefault(key, OpenList(group, head, [])).cells
         [cell] = run.names.mint(mark, owner.subject)
         if cells:
-            run.graph.setdefault(cells[-1], {})[_REST + cell] = None
+            run.graph.open_subject(cells[-1])[_REST + cell] = None
         else:
             owner.resource[head + cell] = None
-        run.graph[cell] = {_FIRST + term: None}
+        run.graph.open_subject(cell)[_FIRST + term] = None
         cells.append(cell)
         run.parts.setdefault(owner.subject, []).append(cell)
 
@@ -44,6 +44,6 @@ def linker(action: Action, setup: Setup) -> Link:
         elif head:
             owner.resource[head + term] = None
         if head_back and term[0] != '"':
-            owner.run.graph.setdefault(term, {})[head_back + owner.subject] = None
+            owner.run.graph.open_subject(term)[head_back + owner.subject] = None
 
     return link

@@ -9,6 +9,7 @@ from html2rdf.dom.drawn import select_live
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, Function, Item, Kind, each_member
 from html2rdf.engine.keys import Key, Shape
+from html2rdf.engine.lost_characters import report_lost_characters_in
 from html2rdf.engine.model import Action
 from html2rdf.engine.naming import mark_of
 from html2rdf.engine.operation import Stage, Study, Writes, operation
@@ -122,7 +123,8 @@ def _embedded(action: Action, kind: Kind, setup: Setup) -> Function:
 
     def embedded(item: Item, context: Context) -> Item:
         run, tree = context.run, context.tree
-        graph: PageGraph = {} if makes_records else run.graph
+        graph: PageGraph = {}
+        report = partial(run.report, rule=action.label)
         extract(
             Harvest(
                 document=tree.root,
@@ -130,14 +132,18 @@ def _embedded(action: Action, kind: Kind, setup: Setup) -> Function:
                 base=tree.base,
                 graph=graph,
                 mint=lambda: run.names.mint(mark, f"<{run.iri}>")[0],
-                on_problem=partial(run.report, rule=action.label),
+                on_problem=report,
                 warn=lambda message: run.warn(f"{action.label}: {message}"),
                 schema=schema,
                 contexts=settings.contexts,
             )
         )
+        report_lost_characters_in(graph, report)
         if makes_records:
             context.resource["@graph"] += graph_as_records(graph)
+        else:
+            for subject, statements in graph.items():
+                run.graph.open_subject(subject).update(statements)
         return item
 
     return embedded

@@ -80,7 +80,7 @@ def _maker(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
             run = outer.run
             if outer.made_from:
                 run.parts.setdefault(outer.subject, []).append(term)
-            said = run.graph.setdefault(term, {})
+            said = run.graph.open_subject(term)
             results.append(
                 Context(run, outer.tree, term, said, item, outer.position, outer.variables)
             )
@@ -136,7 +136,7 @@ def _identify(action: Action, kind: Kind, setup: Setup) -> Function:
         if makes_records:
             put(inner.resource, "@id", inner.subject[1:-1])
         else:
-            inner.resource = outer.run.graph.setdefault(inner.subject, {})
+            inner.resource = outer.run.graph.open_subject(inner.subject)
         return inner
 
     return rename

@@ -191,7 +191,7 @@ class Processor:
         is_derived = self._ntriples and self.job.writes_lines
         document = self.job.lines_of(ntriples, graph) if is_derived else self._document(run)
         provenance = self._provenance.json_lines(run) if self._provenance else b""
-        triples = sum(map(len, run.graph.values())) + run.sheet_triples
+        triples = run.graph.triple_count()
         found = self._findings(run, has_values and (triples > 0 or self.job.records), triples)
         links = tuple(run.links)
         return Result(run.page.label, found, run.iri, graph, document, ntriples, provenance, links)
@@ -210,7 +210,13 @@ class Processor:
     def _document(self, run: Extraction) -> Any:
         if self.job.writer:
             return self.job.writer.page(run)
-        return run.record if self.job.records else None if self.job.options.store else run.graph
+        return (
+            run.record
+            if self.job.records
+            else None
+            if self.job.options.store
+            else run.graph.by_subject()
+        )
 
     def _stand_in(self, source: Source) -> Any:
         """A feed's row that failed keeps its place among the records, with every field empty."""

@@ -5,6 +5,7 @@ from typing import Any
 
 from html2rdf.engine.context import Extraction
 from html2rdf.engine.provenance import Provenance
+from html2rdf.extracted_graph import ExtractedGraph
 from html2rdf.formats import Vocabulary
 from html2rdf.formats.prefixes import Prefixes
 from html2rdf.formats.turtle import TurtleWriter
@@ -18,7 +19,8 @@ MOST_VALUES = 100
 
 def result_view(run: Extraction, vocabulary: Vocabulary) -> dict[str, Any]:
     drawn = copy(run)
-    drawn.graph = graph = _drawn_part(run.graph)
+    graph = _drawn_part(run.graph.by_subject())
+    drawn.graph = ExtractedGraph(graph)
     writer, prefixes = TurtleWriter(vocabulary), Prefixes(vocabulary.prefixes)
     body = writer.page(drawn).decode()
     shown = [_triple_view(*triple, prefixes) for triple in triples(graph)]
@@ -28,14 +30,14 @@ def result_view(run: Extraction, vocabulary: Vocabulary) -> dict[str, Any]:
         [shortened(line), next(numbers) if line.startswith(" ") else None]
         for line in (writer.header.decode() + body).split("\n")
     ]
-    return {"triples": shown, "turtle": turtle, "total": sum(map(len, run.graph.values()))}
+    return {"triples": shown, "turtle": turtle, "total": run.graph.triple_count()}
 
 
 def origins_view(run: Extraction, provenance: Provenance, view: PageView) -> list[dict[str, Any]]:
     """For each triple of `result_view`, in the same order."""
     return [
         view.origin([element], action.position.line, raw)
-        for subject, statements in _drawn_part(run.graph).items()
+        for subject, statements in _drawn_part(run.graph.by_subject()).items()
         for action, element, raw in (provenance.origin(subject, s) for s in statements)
     ]
 

@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 import html2rdf
 from html2rdf import Page
 from html2rdf.engine import sheets
+from html2rdf.engine.link import Program
 from html2rdf.operations import fragments
+from html2rdf.terms import triples
 
 VALUES = [
     "b",
@@ -142,6 +144,19 @@ def test_actions_give_what_they_give_item_by_item(tmp_path_factory, inputs, keep
     text = f"keep_empty: {str(keep_empty).lower()}{ACTIONS}"
     (path := tmp_path_factory.getbasetemp() / "actions.yaml").write_text(text)
     assert outcome(path, inputs) == outcome(path, inputs, provenance=path.with_suffix(".jsonl"))
+
+
+@given(pipelines(), pages())
+def test_a_graph_with_sheets_reads_as_one_without(pipeline, inputs):
+    model = html2rdf.load(pipeline).model
+    for page in inputs:
+        page = Page(page.markup.replace("\ud800", ""))  # A lone surrogate has no N-Triples.
+        plain, fast = (
+            Program(model, sheets=on).run(page, "urn:page").graph for on in (False, True)
+        )
+        assert (fast.triple_count(), fast.ntriples()) == (plain.triple_count(), plain.ntriples())
+        assert list(triples(fast.by_subject())) == list(triples(plain.by_subject()))
+        assert (fast.triple_count(), fast.ntriples()) == (plain.triple_count(), plain.ntriples())
 
 
 def test_a_long_list_with_gaps_stays_a_sheet(monkeypatch):

@@ -8,6 +8,7 @@ import pyoxigraph as ox
 import rdflib
 
 from html2rdf import terms
+from html2rdf.extracted_graph import ExtractedGraph
 from html2rdf.formats import Vocabulary, writer_for
 
 EX = "http://example.org/ns#"
@@ -40,10 +41,9 @@ RDFLIB_PARSERS = {
 @dataclass
 class Result:
     iri: str
-    graph: dict
+    graph: ExtractedGraph
     problems: list = field(default_factory=list)
     graph_iri: str | None = None
-    sheet_lines: dict = field(default_factory=dict)
 
     def report(self, message, raw=None):
         self.problems.append((message, raw))
@@ -53,7 +53,7 @@ def page_of(triples, iri="http://example.org/page"):
     graph = {"<urn:x:undescribed>": {}}
     for subject, predicate, value in triples:
         graph.setdefault(subject, {})[f"{predicate} {value}"] = None
-    return Result(iri, graph)
+    return Result(iri, ExtractedGraph(graph))
 
 
 def write(name, pages, prefixes=PREFIXES, through_rdflib=False):
@@ -67,7 +67,7 @@ def assert_reads_back(name, document, pages):
     expected = canonical(
         (*triple, f"<{page.iri}>" if name in WITH_GRAPHS else "")
         for page in pages
-        for triple in terms.triples(page.graph)
+        for triple in terms.triples(page.graph.by_subject())
     )
     if name in OXIGRAPH_FORMATS:
         assert canonical(read_with_oxigraph(name, document)) == expected, document.decode()

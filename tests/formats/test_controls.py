@@ -12,6 +12,7 @@ import pytest
 from formats.documents import RDFLIB_ONLY, STREAMED
 
 import html2rdf
+from html2rdf.formats import Vocabulary, Writer
 
 TEXT = "a\x1b]0;b\x07c\x08d\x0ee\x9b31mf"
 COMMANDS = re.compile("[\x07\x08\x0e\x1b\x80-\x9f]")
@@ -88,3 +89,12 @@ def test_records_keep_the_text(cli, tmp_path):
         assert next(csv.DictReader(table))["dc:title"] == (
             r"a\u001B]0;b\u0007c\u0008d\u000Ee\u009B31mf"
         )
+
+
+def test_a_new_writer_escapes_commands_without_being_told():
+    class PlainWriter(Writer):
+        def encode(self, data):
+            return TEXT.encode()
+
+    assert json.loads(b'"%s"' % (written := PlainWriter(Vocabulary({})).page(None))) == TEXT
+    assert not COMMANDS.search(written.decode())

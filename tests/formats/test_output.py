@@ -68,7 +68,7 @@ def assert_only_reported(name, through_rdflib, bad, raw, reason):
     document = write(name, [page], through_rdflib=through_rdflib)
     [(message, reported)] = page.problems
     assert bad[1] in message and reason in message and reported == raw
-    assert list(triples(page.graph)) == [GOOD]
+    assert list(triples(page.graph.by_subject())) == [GOOD]
     assert_reads_back(name, document, [page])
 
 

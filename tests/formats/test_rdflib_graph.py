@@ -13,7 +13,7 @@ SUBJECT, PREDICATE = f"<{EX}s>", f"<{EX}p>"
 
 def graph_of(*values):
     graph = new_graph({"ex": EX})
-    add_page(graph, page_of((SUBJECT, PREDICATE, value) for value in values).graph)
+    add_page(graph, page_of((SUBJECT, PREDICATE, value) for value in values).graph.by_subject())
     return graph
 
 

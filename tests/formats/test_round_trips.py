@@ -42,7 +42,7 @@ prefix_maps = st.dictionaries(st.sampled_from(PREFIXES), st.sampled_from(NAMESPA
 
 
 def count(page):
-    return len(list(triples(page.graph)))
+    return len(list(triples(page.graph.by_subject())))
 
 
 @settings(max_examples=40)

@@ -90,7 +90,7 @@ class _TracedRun:
     def _count(self, made: Extraction) -> None:
         self.problems += len(made.problems)
         if not made.waiting:
-            self.triples += sum(map(len, made.graph.values()))
+            self.triples += made.graph.triple_count()
         self.report.warnings += made.warnings
         rows = made.state(Observations).rows()
         self.report.add_observations(Observation(*row, made.page.label) for row in rows)

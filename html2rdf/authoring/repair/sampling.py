@@ -87,7 +87,7 @@ def links_in(tree: Tree) -> list[str]:
 
 def digest_of(run: Extraction) -> Digest:
     digest: Digest = {}
-    for triple in triples(run.graph):
+    for triple in triples(run.graph.by_subject()):
         add_to(digest, triple)
     return digest
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from html2rdf.errors import Problem, printable, quoted
+from html2rdf.errors import Problem, quoted
 from html2rdf.report import Observation, Report
 
 _MOST_SHOWN = 5
@@ -18,10 +18,6 @@ def judge_observations(report: Report) -> None:
                 f"{rule}: `lang: auto` found no language on any page, so no text has a tag; "
                 "name one, such as `lang: en`"
             )
-        elif topic == "decoding":
-            for one in seen:
-                more = f" (and {one.times - 1:,} more)" * (one.times > 1)
-                report.warnings.append(f"{printable(one.page)}{more}: {one.kind}")
         elif topic == "unit" and len(seen) > 1 and (problem := _mixed_units(rule, seen)):
             report.problems.append(problem)
 

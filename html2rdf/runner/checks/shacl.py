@@ -49,7 +49,7 @@ def page_validator(path: Location) -> Callable[[Extraction], None]:
 
     def validate(run: Extraction) -> None:
         graph = new_graph(shapes.prefixes)
-        add_page(graph, run.graph)
+        add_page(graph, run.graph.by_subject())
         report = shapes.report(graph, lambda _: run.page.label)
         run.problems += report.problems
         run.warnings += report.warnings

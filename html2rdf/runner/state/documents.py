@@ -3,6 +3,7 @@
 import json
 
 from html2rdf.engine.context import Extraction
+from html2rdf.extracted_graph import ExtractedGraph
 from html2rdf.page import Page
 from html2rdf.report import RunError
 from html2rdf.runner.job import Job
@@ -40,7 +41,7 @@ def restored(stored: Result, shelf: Shelf, job: Job, *, is_current: bool) -> Res
         document = None if job.options.store else graph_of(shelf.ntriples(id))
     elif not is_current:
         run = Extraction(Page("", origin=stored.label), stored.iri or "", blank=False)
-        run.graph, run.graph_iri = graph_of(shelf.ntriples(id)), stored.graph
+        run.graph, run.graph_iri = ExtractedGraph(graph_of(shelf.ntriples(id))), stored.graph
         document = job.writer.page(run)
     elif job.writes_lines:
         document = job.lines_of(stored.document, stored.graph)

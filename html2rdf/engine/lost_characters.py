@@ -1,0 +1,64 @@
+"""Reporting values that contain U+FFFD, which a decoder puts in place of bytes it cannot read.
+
+Such a value is a problem. It is still written, since the rest of its text may be right.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from html2rdf.engine.batches import TextColumn
+from html2rdf.engine.context import Context
+from html2rdf.engine.items import BatchFunction
+from html2rdf.terms import PageGraph, split_literal
+
+_LOST = "\ufffd"
+_LOST_IN_IRI = "%EF%BF%BD"
+_CHARACTERS_SHOWN_ON_EACH_SIDE = 30
+_MESSAGE = (
+    "has \ufffd in place of a character that could not be decoded; "
+    "name the page's encoding with --encoding or, if the page itself is damaged, use `replace`"
+)
+
+
+def reporting_lost_characters(write: BatchFunction, rule: str) -> BatchFunction:
+    """Wrap an action that writes values, so that it reports each value with U+FFFD in it."""
+
+    def write_and_report(items: Any, contexts: list[Context]) -> Any:
+        # One search of the whole batch is far quicker than one for each value.
+        if type(items) is TextColumn:
+            batch = "".join(items.texts)
+        else:
+            batch = "".join([member[0] for item in items for member in item])
+        if _LOST in batch or ("%" in batch and _LOST_IN_IRI in batch):
+            for item, context in zip(items, contexts, strict=True):
+                for value, _, raw, _ in item:
+                    if excerpt := _damaged_part(value, raw or ""):
+                        context.run.report(_MESSAGE, excerpt, rule)
+        return write(items, contexts)
+
+    return write_and_report
+
+
+def report_lost_characters_in(graph: PageGraph, report: Callable[[str, str], None]) -> None:
+    """Report each literal of a graph that has U+FFFD in it. `report` takes a message and a text."""
+    for statements in graph.values():
+        for statement in statements:
+            if _LOST in statement:
+                report(_MESSAGE, _excerpt(split_literal(statement.partition(" ")[2])[0]))
+
+
+def _damaged_part(value: str, raw: str) -> str | None:
+    """Return the text around a value's lost character, or None if the value has lost none."""
+    if _LOST in value:
+        return _excerpt(raw if _LOST in raw else value)
+    # A link that the page itself spells with these escapes still leads where it should.
+    if _LOST_IN_IRI in value and _LOST in raw:
+        return _excerpt(raw)
+    return None
+
+
+def _excerpt(text: str) -> str:
+    """Return the text around the first lost character, which may be far into a long value."""
+    position = text.find(_LOST)
+    start = max(0, position - _CHARACTERS_SHOWN_ON_EACH_SIDE)
+    return text[start : position + 1 + _CHARACTERS_SHOWN_ON_EACH_SIDE]
