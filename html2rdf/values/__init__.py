@@ -1,4 +1,4 @@
-"""Typed literals from the text of pages: numbers, dates and the other XSD datatypes."""
+"""Turns the texts of pages into typed literals: numbers, dates and the other XSD datatypes."""
 
 from html2rdf.values.date_formats import format_fault
 from html2rdf.values.locales import is_known_locale, language_tag

@@ -1,4 +1,8 @@
-"""What stands beside a number: a sign is kept, a currency or unit dropped, the rest refused."""
+"""Checks the text before and after the digits of a number (its affixes).
+
+A sign is kept, and a currency or unit is dropped. Text that would change the value, such as
+"million" or "under", makes the number invalid.
+"""
 
 import re
 import unicodedata
@@ -8,19 +12,20 @@ from html2rdf.errors import InvalidValue, quoted
 from html2rdf.values.characters import words_in
 from html2rdf.values.number_styles import NumberStyle
 
-_MOST_WORDS = 5
+_MAX_WORDS = 5
 _DASHES = "-−–‒—―"
 
 
-def _set(words: str) -> frozenset[str]:
+def _word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-_CURRENCY_WORDS = _set(
+_CURRENCY_WORDS = _word_set(
     "kr rs r rp rm fr sfr zł kč ft lei лв руб р грн din kn tl eur euro euros usd gbp chf inr "
     "dollar dollars pound pounds yen rupees"
 )
-_MAGNITUDES = _set(
+# A magnitude is a word or letter that multiplies a number, such as "million" or "k".
+_MAGNITUDES = _word_set(
     "hundred hundreds thousand thousands dozen dozens grand lakh lakhs lac lacs crore crores cr "
     "bn bln tn trn mn mln mld mil mill bil mio mia mrd thou tsd tys тыс млн млрд"
 )
@@ -28,23 +33,27 @@ _MAGNITUDE_FORMS = re.compile(
     r"(m|b|tr|quadr)il+[ijh]?(on|ón|ão|ões|oen|oon|ard)"
     r"|([kmtb]|md|mn|mio|mrd)(eur|usd|gbp|chf|sek|nok|dkk|czk|pln|kr)$"
 ).match
-_MAGNITUDE_LETTERS = _set("k K M MM B b T")
-_MAGNITUDES_OF_MONEY = _set("m mm t l g md tr")
-_POWERS = {
-    3: _set("k thousand tsd тыс"),
-    6: _set("m mm mn mio mln million millions millionen млн"),
-    9: _set("b bn mrd mld milliarden milliards млрд"),
+_MAGNITUDE_LETTERS = _word_set("k K M MM B b T")
+_MAGNITUDES_OF_MONEY = _word_set("m mm t l g md tr")
+_MAGNITUDES_BY_EXPONENT = {
+    3: _word_set("k thousand tsd тыс"),
+    6: _word_set("m mm mn mio mln million millions millionen млн"),
+    9: _word_set("b bn mrd mld milliarden milliards млрд"),
 }
-_UNITS = _set("m t g l mm ml mg km kg ms")
-_MEASURES = _set("long wide high tall deep thick away apart across above below from per asl")
+_UNITS_LIKE_MAGNITUDES = _word_set("m t g l mm ml mg km kg ms")
+_WORDS_AFTER_METRES = _word_set(
+    "long wide high tall deep thick away apart across above below from per asl"
+)
 # 千 and 百 are no magnitudes where they start a unit, as in 千克 (kilogram) and 百分 (percent).
 _HAN_MAGNITUDE = re.compile(r"[十万萬億亿兆만억천백조]|千(?![克米瓦卡])|百(?![分帕])").match
-_BOUNDS = _set(
+# Words that turn a number into a limit or an estimate, on either side of it.
+_BOUNDS = _word_set(
     "under over above below less more fewer least most max maximum minimum approx approximately "
     "circa half quarter two three four five six seven eight nine ten "
     "unter über mehr weniger moins menos más mais meno более менее больше меньше"
 )
-_BOUNDS_BEFORE = _set(
+# These words do so only before the number, as in `from 5`.
+_BOUNDS_BEFORE = _word_set(
     "from to upto min about around nearly almost c ca up down before after not ab bis etwa rund "
     "dès plus jusqu environ desde hasta até cerca oltre fino vanaf tot od do от до около свыше "
     "partir fra från alkaen alates starting 최대 최소"
@@ -63,33 +72,44 @@ _ERA_OR_DEBIT = re.compile(r"(?i)\b(?:B\.?C(?:\.?E)?|DR|below zero)\b|[▼▽↓
 _MAY_MEAN_MINUS = re.compile(
     r"(?i)\b(?:minus|negative|down(?! to)|минус)\b|マイナス|[负負] ?$|[▼▽↓]"
 ).search
-# For remedies: a number's digits, which spaces may group.
+# The pattern that error messages suggest for a number's digits, which spaces may group.
 _DIGITS = r"\d(?:[\d.,]|\s\d{3}\b)*"
 PICK_NUMBER = rf"`match: '(?:\B[-−.,]+)?{_DIGITS}'`"
+"""The `match:` line that error messages suggest for picking a number out of a longer text."""
 
 
 @lru_cache(maxsize=1024)
 def is_negative(before: str, after: str, style: NumberStyle) -> bool:
-    """Give the sign from the text on each side of a number. Refuse what would alter its value."""
+    """Return whether the texts before and after a number's digits make the number negative.
+
+    Raises `InvalidValue` if they may change its value in another way, as `over` and `million` do.
+    """
     after = _POWER_OF_UNIT.sub("²", after)
-    # These come first, since the remedies below pick out the digits and would lose the meaning.
-    own = re.split(r"[0-9\[]", after)[0] or " "
-    _check_magnitude(before, own, style)
-    if re.match(r" ?[π𝜋](?![\w.])", own):
+    # These checks come first: the later ones advise picking out the digits, which would lose
+    # the meaning of a magnitude or a hidden minus.
+    suffix = re.split(r"[0-9\[]", after)[0] or " "
+    _check_magnitude(before, suffix, style)
+    if re.match(r" ?[π𝜋](?![\w.])", suffix):
         raise InvalidValue("is a multiple of π, so its digits are not its value; keep it as text")
-    if minus := _MAY_MEAN_MINUS(before) or _SOUTH_OR_WEST(own) or _ERA_OR_DEBIT(own):
+    if minus := _MAY_MEAN_MINUS(before) or _SOUTH_OR_WEST(suffix) or _ERA_OR_DEBIT(suffix):
         raise InvalidValue(
             f"has {quoted(minus[0].strip())}, which may make it negative; if so, use "
             rf"`replace: ['^\D*?([.,]?{_DIGITS}).*', '-\1']`"
         )
     _check_characters(before, re.sub(r"(?<=[^\W\d²])²", "", after), style)
-    before, leading = _without_leading_sign(before)
-    after, trailing = _without_trailing_sign(after)
-    if leading and trailing:
+    before, leading_sign = _split_leading_sign(before)
+    after, trailing_sign = _split_trailing_sign(after)
+    if leading_sign and trailing_sign:
         raise InvalidValue("has two signs")
+    _check_words(before, after)
+    return (leading_sign or trailing_sign) not in ("", "+")
+
+
+def _check_words(before: str, after: str) -> None:
+    """Raise `InvalidValue` if a number is in a sentence, or is a limit or estimate (`up to 5`)."""
     # In `CA$5` and `Vitamin C: 5`, the letters are not short for "circa".
     words_before, words_after = words_in(re.sub(r"\bC[Aa]? ?[$:]", "", before)), words_in(after)
-    if len(words_before) > _MOST_WORDS or len(words_after) > _MOST_WORDS:
+    if len(words_before) > _MAX_WORDS or len(words_after) > _MAX_WORDS:
         raise InvalidValue(f"is a sentence, not a number; pick the number out with {PICK_NUMBER}")
     if (
         _COMPARISON(f"{before} {after}")
@@ -102,12 +122,12 @@ def is_negative(before: str, after: str, style: NumberStyle) -> bool:
             "has a sign or word that qualifies the number; if the number alone will do, "
             f"pick it out with {PICK_NUMBER}"
         )
-    return (leading or trailing) not in ("", "+")
 
 
 def _check_characters(before: str, after: str, style: NumberStyle) -> None:
+    """Raise `InvalidValue` if brackets, more digits or a fraction stand beside a number."""
     categories = {unicodedata.category(character) for character in before + after}
-    if categories & {"Ps", "Pe"}:
+    if categories & {"Ps", "Pe"}:  # Opening and closing brackets.
         if before.count("(") > before.count(")"):
             raise InvalidValue(
                 "is in brackets, which may make it negative; if so, use "
@@ -118,16 +138,19 @@ def _check_characters(before: str, after: str, style: NumberStyle) -> None:
         raise InvalidValue(
             r"has a note in brackets; drop it with `replace: ['\s*\p{Ps}.*?\p{Pe}', '']`"
         )
-    if "Nd" in categories:
+    if "Nd" in categories:  # Decimal digits.
         raise InvalidValue(
             f"holds more than one number; {_remedy_for_several(before, after, style)}"
         )
-    if categories & {"No", "Nl"}:
-        raise InvalidValue(fraction_fault(before + after, style))
+    if categories & {"No", "Nl"}:  # Fractions, superscripts and Roman numerals.
+        raise InvalidValue(fraction_message(before + after, style))
 
 
 def _remedy_for_several(before: str, after: str, style: NumberStyle) -> str:
-    """The first number is no answer where the rest is part of its value."""
+    """Return the advice for a text that holds several numbers, such as `4/5` or `19€99`.
+
+    Picking the first number is advised last, since the others may be part of its value.
+    """
     if re.match(r" ?[/⁄] ?[0-9]", after) and not re.search("/.*/", after):
         return (
             r"for the first, as in a rating, use `match: '([\d.,]+) ?[/⁄]'`; "
@@ -143,7 +166,8 @@ def _remedy_for_several(before: str, after: str, style: NumberStyle) -> str:
     return f"pick one out, as {PICK_NUMBER} does the first"
 
 
-def fraction_fault(text: str, style: NumberStyle) -> str:
+def fraction_message(text: str, style: NumberStyle) -> str:
+    """Return the error message for a number with a fraction (`½`) or superscript digits."""
     for character, decimals in (("½", "5"), ("¼", "25"), ("¾", "75")):
         if character in text:
             pair = f"[' ?{character}', '{style.decimal_marks[0]}{decimals}']"
@@ -151,12 +175,16 @@ def fraction_fault(text: str, style: NumberStyle) -> str:
     return "has a fraction or raised digits; write out what they stand for with `replace`"
 
 
-def _without_leading_sign(before: str) -> tuple[str, str]:
-    signs = [at for at, character in enumerate(before) if character in "+-−–‒"]
+def _split_leading_sign(before: str) -> tuple[str, str]:
+    """Separate a plus or minus sign from the text before a number.
+
+    Returns the remaining text and the sign, which is "" if there is none.
+    """
+    sign_indexes = [index for index, character in enumerate(before) if character in "+-−–‒"]
     sign = ""
-    if signs:
-        at = signs[-1]
-        head, mark, tail = before[:at], before[at], before[at + 1 :]
+    if sign_indexes:
+        index = sign_indexes[-1]
+        head, mark, tail = before[:index], before[index], before[index + 1 :]
         detached = not head or head[-1] in " :=" or _is_currency(head)
         touches = not tail or (tail[0] != " " and _is_currency(tail))
         # A dash with space around it may be punctuation: `Kettle - 12`.
@@ -169,7 +197,11 @@ def _without_leading_sign(before: str) -> tuple[str, str]:
     return before, sign
 
 
-def _without_trailing_sign(after: str) -> tuple[str, str]:
+def _split_trailing_sign(after: str) -> tuple[str, str]:
+    """Separate a minus sign from the text after a number, as in `5.00-`.
+
+    Returns the remaining text and the sign, which is "" if there is none.
+    """
     sign = ""
     if after[:1] in ("-", "−") and (not after[1:] or _is_currency(after[1:])):
         after, sign = after[1:], "-"
@@ -181,8 +213,11 @@ def _without_trailing_sign(after: str) -> tuple[str, str]:
 
 
 def _check_dashes(text: str) -> None:
-    for at, character in enumerate(text):
-        joins_words = character == "-" and text[:at][-1:].isalpha() and text[at + 1 :][:1].isalpha()
+    """Raise `InvalidValue` if a text has a dash, other than a hyphen between two letters."""
+    for index, character in enumerate(text):
+        joins_words = (
+            character == "-" and text[:index][-1:].isalpha() and text[index + 1 :][:1].isalpha()
+        )
         if character in _DASHES and not joins_words:
             raise InvalidValue(
                 "has a dash that may be a sign or a range; for a sign, use "
@@ -192,6 +227,7 @@ def _check_dashes(text: str) -> None:
 
 
 def _is_currency(text: str) -> bool:
+    """Return whether a text is just a currency (`US$`, `kr`, `EUR`) or a percent sign."""
     text = text.strip().rstrip(".")
     if _has_currency_symbol(text) or text in ("%", "٪"):
         return len(text) <= 4
@@ -209,57 +245,66 @@ def _has_currency_symbol(text: str) -> bool:
 
 
 def _check_magnitude(before: str, after: str, style: NumberStyle) -> None:
-    # What follows `/` or `per` is the measure of a rate: `5 €/m`.
+    """Raise `InvalidValue` if a word beside a number multiplies it, as in `5k` or `2 million`."""
+    # The text after `/` or `per` is the unit of a rate: `5 €/m`.
     after = re.split(r"/|\bper\b", after)[0]
-    # The raised digit of `3 bn²` is a footnote mark, which must not hide the magnitude.
+    # The superscript of `3 bn²` is a footnote mark, which must not hide the magnitude.
     after = re.sub("(?<!m)²", "", after)
-    leading, trailing = words_in(before), words_in(after)
+    words_before, words_after = words_in(before), words_in(after)
     is_money = _has_currency_symbol(before + after) or any(
-        map(_is_currency, leading[-1:] + trailing[:2])
+        map(_is_currency, words_before[-1:] + words_after[:2])
     )
-    nearest = next((word for word in trailing if word.casefold() not in _CURRENCY_WORDS), "")
-    folded = [word.casefold() for word in leading + trailing]
+    next_word = next((word for word in words_after if word.casefold() not in _CURRENCY_WORDS), "")
+    folded_words = [word.casefold() for word in words_before + words_after]
     if (
-        any(word in _MAGNITUDES or _MAGNITUDE_FORMS(word) for word in folded)
-        or nearest in _MAGNITUDE_LETTERS
-        or (is_money and nearest.casefold() in _MAGNITUDES_OF_MONEY)
-        or (nearest == "m" and _may_be_millions(after, style))
+        any(word in _MAGNITUDES or _MAGNITUDE_FORMS(word) for word in folded_words)
+        or next_word in _MAGNITUDE_LETTERS
+        or (is_money and next_word.casefold() in _MAGNITUDES_OF_MONEY)
+        or (next_word == "m" and _may_be_millions(after, style))
         or re.search(r"\b[kKmM][€£]|[€£$][kKmM] ", before)
-        or _HAN_MAGNITUDE(nearest)
-        or _is_among(nearest, after, style.magnitudes_after)
-        or any(_is_among(word, before, style.magnitudes_before) for word in leading)
+        or _HAN_MAGNITUDE(next_word)
+        or _is_locale_magnitude(next_word, after, style.magnitudes_after)
+        or any(_is_locale_magnitude(word, before, style.magnitudes_before) for word in words_before)
     ):
-        remedy = _as_exponent(nearest)
-        if nearest == "m" and not is_money:
+        remedy = _remedy_for_magnitude(next_word)
+        if next_word == "m" and not is_money:
             remedy += "; for metres, set `unit: m`"
         raise InvalidValue(f"has a magnitude, so its digits are not its value; {remedy}")
 
 
-def _as_exponent(word: str) -> str:
-    power = next((n for n, words in _POWERS.items() if word.casefold() in words), None)
-    if power is None:
-        return "keep it as text, or `replace` the magnitude with an exponent, such as e6"
-    return f"if it means 1{',000' * (power // 3)}, use `replace: ['\\s*{word}', 'e{power}']`"
+def _remedy_for_magnitude(word: str) -> str:
+    """Return the advice to replace a word such as `million` with an exponent such as `e6`."""
+    for exponent, words in _MAGNITUDES_BY_EXPONENT.items():
+        if word.casefold() in words:
+            return f"if it means {10**exponent:,}, use `replace: ['\\s*{word}', 'e{exponent}']`"
+    return "keep it as text, or `replace` the magnitude with an exponent, such as e6"
 
 
 def _may_be_millions(after: str, style: NumberStyle) -> bool:
-    """`7 m` and `7 m tall` are metres, but English also writes `7m` and `7 m people`."""
+    """Return whether the `m` after a number may mean millions rather than metres.
+
+    `7 m` and `7 m tall` are metres, but English also writes `7m` and `7 m people`.
+    """
     if after[0] == "m":
         return True
     following = re.match(r" m\.? ([^\W\d]+)", after)
-    return bool(following and "." in style.decimal_marks and following[1] not in _MEASURES)
+    return bool(
+        following and "." in style.decimal_marks and following[1] not in _WORDS_AFTER_METRES
+    )
 
 
-def _is_among(word: str, text: str, magnitudes: frozenset[str]) -> bool:
-    if word in _UNITS:
+def _is_locale_magnitude(word: str, text: str, magnitudes: frozenset[str]) -> bool:
+    """Return whether a word of a text is one of a locale's words for thousand, million, etc."""
+    if word in _UNITS_LIKE_MAGNITUDES:
         # A magnitude may be spelt as a unit: Danish `5 t` is 5000, and so is Finnish `5 t.`.
         dotted = f"{word}."
         return (word == "t" and word in magnitudes) or (dotted in magnitudes and dotted in text)
-    folded = word.casefold()
+    folded_word = word.casefold()
     for magnitude in magnitudes:
         stem = magnitude.rstrip(".").casefold()
-        # Long words take endings, and Thai and its neighbours put no space before the currency.
-        runs_on = len(stem) > 4 or "\u0e00" <= stem < "\u1800"
-        if folded == stem or (runs_on and folded.startswith(stem)):
+        # Long words take endings. Thai and nearby scripts (this range of code points) put no
+        # space between the magnitude and the currency.
+        may_continue = len(stem) > 4 or "\u0e00" <= stem < "\u1800"
+        if folded_word == stem or (may_continue and folded_word.startswith(stem)):
             return True
     return False

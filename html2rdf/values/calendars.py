@@ -1,4 +1,4 @@
-"""The words of dates in each locale: months, weekdays, halves of the day and small words."""
+"""The words in the dates of each locale: months, weekdays, am and pm, and words such as "of"."""
 
 import re
 import unicodedata
@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from html2rdf.lazy_regex import lazy_regex
-from html2rdf.values.characters import simplified
+from html2rdf.values.characters import simplify_text
 from html2rdf.values.locales import PLAIN_ENGLISH, babel_locale
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ _ENGLISH_FILLERS = (
     "monday tuesday wednesday thursday friday saturday sunday "
     "mon tue tues wed weds thu thur thurs fri sat sun of the on in ad a.d ce"
 )
-# Small words that pages use and CLDR's patterns lack.
+# By language, the filler words that pages use in dates and that CLDR's patterns lack.
 _FILLERS = {
     "ca": "el de",
     "da": "den d",
@@ -40,7 +40,7 @@ _FILLERS = {
     "vi": "ngày năm",
     "zh": "於 于",
 }
-# What stands between a date and its time. Babel leaves out the patterns of CLDR that have these.
+# By language, the words between a date and its time ("at"). Babel omits CLDR's patterns for them.
 _BEFORE_TIMES = {
     **dict.fromkeys(("hr", "bs"), "u"),
     **dict.fromkeys(("nb", "nn", "no", "da", "sv", "is", "fo"), "kl|klokken|klokka|klockan"),
@@ -87,80 +87,124 @@ _OTHER_MONTH_NAMES = {
     "de": {"jänner": 1, "feber": 2, "maerz": 3, "mrz": 3},
     "es": {"setiembre": 9},
 }
+# The words for am and pm, each with the hours that it adds.
 _HALF_DAYS = {"am": 0, "a.m": 0, "a. m": 0, "pm": 12, "p.m": 12, "p. m": 12}
 _LEADING_HALF_DAYS = {
     **dict.fromkeys(("上午", "早上", "凌晨", "午前", "오전"), 0),
     **dict.fromkeys(("下午", "午後", "오후"), 12),
 }
+# A month name with a case ending is known by the start that it has in common with a listed name.
+_MIN_STEM = 4
+_MAX_WRITTEN_ENDING = 3
+_MAX_LISTED_ENDING = 2
 _ACCENT = lazy_regex("[\u0300-\u036f]")
 
 
-def folded(text: str) -> str:
-    """Give a text without case or accents, since pages often leave the accents out."""
-    text = simplified(text).casefold()
+def fold_text(text: str) -> str:
+    """Return a text in lower case and without accents: `Février` becomes `fevrier`.
+
+    Pages often leave accents out. Digits and spaces are simplified as by `simplify_text`.
+    """
+    text = simplify_text(text).casefold()
     if text.isascii():
         return text
     bare = _ACCENT.sub("", unicodedata.normalize("NFD", text))
     return unicodedata.normalize("NFC", bare).replace("ı", "i")
 
 
-def any_of(phrases: Iterable[str]) -> str:
-    """Give a pattern for the longest of some phrases that does not end inside a word."""
+def phrase_pattern(phrases: Iterable[str]) -> str:
+    """Return a regular expression that matches any of the phrases, trying the longest first.
+
+    A match never ends inside a word or a number.
+    """
     patterns = []
     for phrase in sorted(phrases, key=lambda phrase: (-len(phrase), phrase)):
-        # Scripts without case may put no space between words.
-        end = r"(?!\d)" if phrase[-1].isdigit() else r"(?![^\W\d])" if phrase[-1].islower() else ""
-        patterns.append(re.escape(phrase) + end)
+        if phrase[-1].isdigit():
+            boundary = r"(?!\d)"
+        elif phrase[-1].islower():
+            boundary = r"(?![^\W\d])"
+        else:
+            # Scripts without case may put no space between words.
+            boundary = ""
+        patterns.append(re.escape(phrase) + boundary)
     return "|".join(patterns) or "(?!)"
 
 
 class Calendar:
-    """A locale's words, folded. English ones are known too, where they cannot be mistaken."""
+    """The words that one locale uses in dates and times, in lower case and without accents.
+
+    English words are included too, unless the locale gives them another meaning.
+    """
 
     def __init__(self, tag: str, locale: "Locale | None") -> None:
         self.tag = tag
         self.fillers = set(_ENGLISH_FILLERS.split())
-        """Weekdays and small words such as "of", which a date can be read without."""
+        """The words that can be ignored in a date: weekdays, and words such as "of"."""
         language = locale.language if locale else "en"
-        self.before_times = {"at", *map(folded, _BEFORE_TIMES.get(language, "").split("|"))} - {""}
+        self.before_times = {"at", *map(fold_text, _BEFORE_TIMES.get(language, "").split("|"))} - {
+            ""
+        }
+        """The words that introduce a time of day, such as "at"."""
         self.half_days = _HALF_DAYS | _LEADING_HALF_DAYS
+        """The words for am and pm, each with the hours that it adds (0 or 12)."""
         self.leading_half_days = set(_LEADING_HALF_DAYS)
+        """The words for am and pm that may stand before the hour, as in Chinese."""
         self._inflected: dict[str, int] = {}
         names: dict[str, set[int]] = {}
         if locale:
             names = self._month_names(locale)
-            self._learn_small_words(locale)
+            self._add_locale_words(locale)
         english = {name: {month} for month, name in enumerate(_ENGLISH_MONTHS.split(), 1)}
         meanings = _abbreviations(english) | english | _abbreviations(names) | names
         self.months = {name: min(months) for name, months in meanings.items() if len(months) == 1}
+        """The number (1 to 12) for each month name or abbreviation that has only one meaning."""
 
     @cached_property
     def token(self) -> re.Pattern[str]:
-        phrases = any_of(self.months.keys() | self.fillers)
-        return re.compile(rf"({phrases})|([0-9]+)|([ ,./()|·•،、།'-]+)|([^\W\d]+|.)")
+        """The regular expression that splits a date into tokens.
+
+        A token is a known `phrase` (a month or a filler), a `number`, a `separator`, or `other`.
+        """
+        phrases = phrase_pattern(self.months.keys() | self.fillers)
+        return re.compile(
+            rf"(?P<phrase>{phrases})|(?P<number>[0-9]+)"
+            r"|(?P<separator>[ ,./()|·•،、།'-]+)|(?P<other>[^\W\d]+|.)"
+        )
 
     def without_outer_fillers(self, text: str) -> str:
-        """Give a folded text without the weekday and the marks at its ends."""
+        """Strip weekdays, filler words and punctuation from both ends of a lower-case date.
+
+        `monday, 3 may 2021.` becomes `3 may 2021`.
+        """
         kept = [
             token
             for token in self.token.finditer(text)
-            if not token[3] and (token[0] not in self.fillers or token[0] in self.months)
+            if not token["separator"] and (token[0] not in self.fillers or token[0] in self.months)
         ]
         return text[kept[0].start() : kept[-1].end()] if kept else ""
 
     def month(self, word: str) -> int | None:
-        """Give the month of a name, which may have a case ending that CLDR does not list."""
+        """Return the number (1 to 12) of a month name, or `None` if the word is no month.
+
+        The name may have a grammatical ending that the locale data (CLDR) does not list.
+        """
         if word in self.months:
             return self.months[word]
-        near = [(_shared_length(word, name), name) for name in self._inflected]
-        longest = max((shared for shared, _ in near), default=0)
-        if longest < 4 or len(word) - longest > 3:
+        stem_lengths = {name: _common_prefix_length(word, name) for name in self._inflected}
+        longest = max(stem_lengths.values(), default=0)
+        if longest < _MIN_STEM or len(word) - longest > _MAX_WRITTEN_ENDING:
             return None
-        best = [name for shared, name in near if shared == longest]
-        months = {self._inflected[name] for name in best}
-        return months.pop() if len(months) == 1 and min(map(len, best)) <= longest + 2 else None
+        closest = [name for name, length in stem_lengths.items() if length == longest]
+        months = {self._inflected[name] for name in closest}
+        if len(months) == 1 and min(map(len, closest)) - longest <= _MAX_LISTED_ENDING:
+            return months.pop()
+        return None
 
     def _month_names(self, locale: "Locale") -> dict[str, set[int]]:
+        """Return each spelling of a month in a locale, with the month numbers that it may mean.
+
+        If the locale inflects its month names, this also stores them in `_inflected`.
+        """
         names: dict[str, set[int]] = {}
         patterns = " ".join(form.pattern for form in locale.date_formats.values())
         endings = ["", *re.findall(r"MMM'([^' ]+)", patterns)]
@@ -170,19 +214,20 @@ class Calendar:
                 pairs += [(name, month) for month, name in locale.months[context][width].items()]
         for name, month in pairs:
             for ending in endings:
-                phrase = _phrase(name + ending)
+                phrase = _fold_name(name + ending)
                 if phrase and not phrase.isdigit():
                     for spelling in (phrase, re.sub(r"(?<= )(?=\d$)", "0", phrase)):
                         names.setdefault(spelling, set()).add(month)
-        wide = [
-            {_phrase(name): month for month, name in locale.months[context]["wide"].items()}
+        in_dates, stand_alone = [
+            {_fold_name(name): month for month, name in locale.months[context]["wide"].items()}
             for context in ("format", "stand-alone")
         ]
-        if wide[0] != wide[1]:
-            self._inflected = wide[0] | wide[1]
+        if in_dates != stand_alone:
+            self._inflected = in_dates | stand_alone
         return names
 
-    def _learn_small_words(self, locale: "Locale") -> None:
+    def _add_locale_words(self, locale: "Locale") -> None:
+        """Add a locale's weekdays, filler words and words for am and pm to this calendar."""
         words = _FILLERS.get(locale.language, "").split()
         half_days = {}
         for width in ("wide", "abbreviated"):
@@ -191,28 +236,30 @@ class Calendar:
             words.append(locale.eras[width].get(1, ""))
             names = locale.day_periods["format"][width]
             for half, hours in (("am", 0), ("pm", 12)):
-                half_days[_phrase(names.get(half, half))] = hours
+                half_days[_fold_name(names.get(half, half))] = hours
         # Portuguese pages shorten weekdays such as `terça-feira` to `terça`.
         words += [word.removesuffix("-feira") for word in words]
         for form in locale.date_formats.values():
+            # Outside quotes, the letters of a CLDR pattern are field codes and not words.
             parts = form.pattern.split("'")
             parts[::2] = [re.sub("[A-Za-z]", " ", part) for part in parts[::2]]
             words += re.split(r"[\s,.()/،-]+", " ".join(parts))
-        self.fillers.update(filter(None, map(_phrase, words)))
+        self.fillers.update(filter(None, map(_fold_name, words)))
         self.half_days |= half_days
         if re.match(r"[^hK]*[aB]", locale.datetime_skeletons["hm"].pattern):
             self.leading_half_days.update(half_days)
 
 
-def _phrase(name: str) -> str:
-    return folded(name).rstrip(".")
+def _fold_name(name: str) -> str:
+    return fold_text(name).rstrip(".")
 
 
-def _shared_length(word: str, name: str) -> int:
+def _common_prefix_length(word: str, name: str) -> int:
     return next(size for size in range(len(name), -1, -1) if word[:size] == name[:size])
 
 
 def _abbreviations(names: dict[str, set[int]]) -> dict[str, set[int]]:
+    """Return the first 3, 4 and 5 letters of each month name, with the months they may mean."""
     short: dict[str, set[int]] = {}
     for name, months in names.items():
         if name.isalpha() and name.islower():
@@ -222,6 +269,7 @@ def _abbreviations(names: dict[str, set[int]]) -> dict[str, set[int]]:
 
 
 @lru_cache(maxsize=64)
-def calendar(tag: str | None) -> Calendar:
+def calendar_for(tag: str | None) -> Calendar:
+    """Return the date words for a language tag, or the English ones if the tag is unknown."""
     locale = babel_locale(tag) if tag and tag not in PLAIN_ENGLISH else None
     return Calendar(tag if tag and locale else "en", locale)

@@ -1,4 +1,4 @@
-"""Telling whether two typed literals are spellings of one value."""
+"""Compares typed literals by their value rather than their spelling."""
 
 from collections.abc import Hashable
 from contextlib import suppress
@@ -10,9 +10,13 @@ from html2rdf.values.readers import is_numeric
 
 
 def value_of(term: str) -> Hashable:
-    """Equal for `28.2` and `28.20`, and for one instant in two zones."""
+    """Return a key that is equal for two N-Triples literals with the same value.
+
+    `28.2` and `28.20` get equal keys, and so does one instant in two time zones. A term that is no
+    number or date-time is its own key.
+    """
     text, suffix = split_literal(term)
-    datatype = suffix[3:-1]
+    datatype = suffix[3:-1]  # The IRI within `^^<...>`.
     with suppress(ValueError, ArithmeticError):
         if is_numeric(datatype) and (number := Decimal(text)).is_finite():
             return number

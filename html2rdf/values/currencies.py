@@ -1,4 +1,4 @@
-"""The signs, words and minor coins of currencies."""
+"""The signs, names and minor coins of currencies, such as `€`, `euro` and `cent`."""
 
 import unicodedata
 from fractions import Fraction
@@ -11,8 +11,9 @@ _PESOS = "MXN ARS CLP COP CUP DOP UYU"
 _CROWNS = "SEK NOK DKK ISK"
 _RUPEES = "INR PKR LKR NPR MUR SCR"
 _FRANCS = "CHF XOF XAF XPF"
-# The currencies that each of some labels may stand for, the most common one first.
-_TABLE = {
+# Each value lists labels, in which `_` stands for a space. Its key lists the currencies that
+# those labels may mean, the most common one first.
+_LABELS = {
     f"{_DOLLARS} {_PESOS} BRL CVE": "$ ﹩",
     _DOLLARS: "dollar dollars",
     f"{_PESOS} PHP": "peso pesos",
@@ -50,8 +51,8 @@ _OWN_SIGNS = (
     "HRK=kn IDR=Rp MYR=RM ZAR=R GEL=₾ AZN=₼ AMD=֏ BDT=৳ GHS=₵ CRC=₡ PYG=₲ MNT=₮ LAK=₭ KHR=៛ "
     "RSD=дин KES=KSh"
 )
-_TABLE |= {pair[:3]: pair[4:] for pair in _OWN_SIGNS.split()}
-# A hundredth of each of these currencies.
+_LABELS |= dict(pair.split("=") for pair in _OWN_SIGNS.split())
+# In the same layout, the labels of the coins that are worth a hundredth of a currency.
 _COINS = {
     f"{_DOLLARS} EUR ZAR": "¢ ￠ c ct cts cent cents",
     "GBP": "p pence penny GBX GBp",
@@ -62,67 +63,87 @@ _COINS = {
     "INR": "paise paisa",
     f"{_PESOS} BRL EUR": "centavo centavos céntimos centimes",
 }
-# Pages write these codes in lower case too. Others are words there: `all`, `top`, `try`.
+# Pages write these codes in lower case too. Other codes would be words: `all`, `top`, `try`.
 _USUAL_CODES = "USD EUR GBP CHF JPY CNY INR CAD AUD NZD SEK NOK DKK PLN CZK HUF BRL MXN"
-# A code starts with its country, so only the regions that use another's currency are listed.
-_BORROWED = {
+# A currency code starts with its country's code, so only regions with a foreign one are listed.
+_FOREIGN_CURRENCIES = {
     **dict.fromkeys(("EC", "SV", "PA", "PR", "GU", "VI", "AS", "TL"), "USD"),
     **dict.fromkeys(("GL", "FO"), "DKK"),
     "LI": "CHF",
 }
-# Signs that mean one currency everywhere, but for a region that has its own.
+# By sign and region, the exceptions to a sign's usual meaning: in Egypt, `£` is EGP.
 _LOCAL_SIGNS = {("C$", "NI"): "NIO"} | {
     ("£", code[:2]): code for code in ("EGP", "GIP", "FKP", "SHP", "SYP", "LBP", "SSP")
 }
-_COIN = Fraction(1, 100)
+_COIN_SIZE = Fraction(1, 100)
 
 
-def money(code: str) -> Unit:
+def currency_unit(code: str) -> Unit:
+    """Return the unit for a currency code such as `EUR`.
+
+    Each currency is a dimension of its own, so it never converts to another.
+    """
     return Unit(code, code)
 
 
 def is_money(unit: Unit) -> bool:
+    """Return whether a unit is a currency, a coin, or a price per unit such as `EUR/kg`."""
     dimension = unit.dimension.partition("/")[0]
     return (len(dimension) == 3 and dimension.isupper()) or _is_sign(dimension)
 
 
 def is_coin(unit: Unit) -> bool:
-    return unit.size == _COIN and "/" not in unit.name and is_money(unit)
+    """Return whether a unit is a hundredth of a currency, such as a cent or a penny."""
+    return unit.size == _COIN_SIZE and "/" not in unit.name and is_money(unit)
 
 
-_SPELT: dict[str, tuple[Unit, ...]] = {code: (money(code),) for code in _USUAL_CODES.split()}
-for _codes, _labels in _TABLE.items():
-    _SPELT |= dict.fromkeys(_labels.split(), tuple(map(money, _codes.split())))
+_BY_LABEL: dict[str, tuple[Unit, ...]] = {
+    code: (currency_unit(code),) for code in _USUAL_CODES.split()
+}
+for _codes, _labels in _LABELS.items():
+    _BY_LABEL |= dict.fromkeys(_labels.split(), tuple(map(currency_unit, _codes.split())))
 for _codes, _labels in _COINS.items():
-    _coins = tuple(Unit(f"{code} cent", code, _COIN) for code in _codes.split())
-    _SPELT |= {label: _SPELT.get(label, ()) + _coins for label in _labels.split()}
-_SPELT = {label.replace("_", " "): units for label, units in _SPELT.items()}
-_FOLDED = {
+    _coins = tuple(Unit(f"{code} cent", code, _COIN_SIZE) for code in _codes.split())
+    _BY_LABEL |= {label: _BY_LABEL.get(label, ()) + _coins for label in _labels.split()}
+_BY_LABEL = {label.replace("_", " "): units for label, units in _BY_LABEL.items()}
+_BY_FOLDED_LABEL = {
     label.casefold(): units
-    for label, units in _SPELT.items()
+    for label, units in _BY_LABEL.items()
     if len(label) > 1 and label not in ("GBp", "Ft", "RM", "TL")
 }
 
 
 @lru_cache(maxsize=1024)
-def currencies_spelt(label: str) -> tuple[Unit, ...]:
-    """The currencies and coins that a label may stand for."""
-    if known := _SPELT.get(label) or _FOLDED.get(label.casefold()):
+def currencies_for_label(label: str) -> tuple[Unit, ...]:
+    """Return the currencies and coins that a sign, name or code may mean.
+
+    For example, `¥` may mean JPY or CNY.
+    """
+    if known := _BY_LABEL.get(label) or _BY_FOLDED_LABEL.get(label.casefold()):
         return known
     if len(label) == 3 and label.isascii() and label.isalpha() and label.isupper():
         from babel.core import get_global
 
-        return (money(label),) if label in get_global("all_currencies") else ()
+        return (currency_unit(label),) if label in get_global("all_currencies") else ()
     # A sign that we have no code for still differs from the others.
-    return (money(label),) if _is_sign(label) else ()
+    return (currency_unit(label),) if _is_sign(label) else ()
 
 
-def narrowed(units: tuple[Unit, ...], label: str, region: str) -> tuple[Unit, ...]:
-    """Of the currencies that share a sign, the region's own, if that is among them."""
+def narrow_to_region(units: tuple[Unit, ...], label: str, region: str) -> tuple[Unit, ...]:
+    """Narrow the meanings of a currency sign to the currency of a region: in `CA`, `$` is CAD.
+
+    Units that are not money are kept. If the region's currency is not among them, all are kept.
+    """
     if code := _LOCAL_SIGNS.get((label, region)):
-        return (money(code),)
-    own = [u for u in units if region == u.dimension[:2] or _BORROWED.get(region) == u.dimension]
-    return (*own, *(unit for unit in units if not is_money(unit))) if own else units
+        return (currency_unit(code),)
+    local = [
+        unit
+        for unit in units
+        if region == unit.dimension[:2] or _FOREIGN_CURRENCIES.get(region) == unit.dimension
+    ]
+    if not local:
+        return units
+    return (*local, *(unit for unit in units if not is_money(unit)))
 
 
 def _is_sign(label: str) -> bool:

@@ -1,7 +1,7 @@
-"""Dates that follow a `format` of strptime codes.
+"""Reads dates that follow a rule's `format` of strptime codes, such as `%d/%m/%Y`.
 
-`datetime.strptime` would not do: it takes month names from the process's locale, and fills in
-the parts that a format lacks.
+`datetime.strptime` is not used: it takes month names from the process's locale, and fills in the
+parts that a format lacks.
 """
 
 import re
@@ -11,9 +11,9 @@ from functools import lru_cache
 
 from html2rdf.errors import InvalidValue, quoted
 from html2rdf.lazy_regex import lazy_regex
-from html2rdf.values.calendars import Calendar, any_of, folded
+from html2rdf.values.calendars import Calendar, fold_text, phrase_pattern
 from html2rdf.values.moments import Clock, Moment, hour_of_day, lexical_day
-from html2rdf.values.written_times import ZONE
+from html2rdf.values.written_times import ZONE_PATTERN
 
 _CODE = lazy_regex(r"%[-:#]?(.?)", re.S)
 _SHORTHANDS = {"F": "%Y-%m-%d", "D": "%m/%d/%y", "T": "%H:%M:%S", "R": "%H:%M"}
@@ -34,7 +34,8 @@ _PARTS = {
 }
 # The fewest and the most digits of each code.
 _DIGITS = {"Y": (4, 4), "y": (2, 2), "j": (1, 3), "f": (1, 9)} | dict.fromkeys("mdeHIMS", (1, 2))
-_NEEDS = {
+# The code that each part makes no sense without: a day needs a month.
+_REQUIRED_CODES = {
     "month": "Y",
     "day": "m",
     "day_of_year": "Y",
@@ -48,18 +49,25 @@ _FIRST_SHORT_YEAR = 1969
 
 
 def format_fault(format: str) -> str | None:
-    """Say what is wrong with a format, if anything is."""
-    codes = [code for code in _pieces(format)[1::2] if code != "%"]
+    """Return an error message for an unusable strptime format, or `None` for a usable one."""
+    codes = [code for code in _split_format(format)[1::2] if code != "%"]
     for code in codes:
         if code not in _PARTS:
             known = " ".join(f"%{known}" for known in (*_PARTS, *_SHORTHANDS))
             return f"`format` has the unknown code {quoted('%' + code)}; the codes are {known}"
+    return _combination_fault(codes)
+
+
+def _combination_fault(codes: list[str]) -> str | None:
+    """Return an error message if strptime codes repeat a part of a date or lack a needed one."""
     parts = Counter(_PARTS[code] for code in codes)
     for part, count in parts.items():
+        name = part.replace("_", " ")
         if count > 1:
-            return f"`format` gives the {part.replace('_', ' ')} twice; %m is a month, %M a minute"
-        if part in _NEEDS and _PARTS[_NEEDS[part]] not in parts:
-            return f"`format` gives the {part.replace('_', ' ')}, so it needs %{_NEEDS[part]} too"
+            return f"`format` gives the {name} twice; %m is a month, %M a minute"
+        required = _REQUIRED_CODES.get(part)
+        if required and _PARTS[required] not in parts:
+            return f"`format` gives the {name}, so it needs %{required} too"
     if not parts.keys() & {"year", "hour", "timestamp"}:
         return '`format` gives no year or hour; write it with strptime codes, such as "%d/%m/%Y"'
     if "I" in codes and "p" not in codes:
@@ -71,15 +79,18 @@ def format_fault(format: str) -> str | None:
     return None
 
 
-def read_formatted(text: str, format: str, calendar: Calendar) -> Moment | None:
-    """Read a folded text, or give nothing if it does not follow the format."""
-    found = _pattern(format, calendar).fullmatch(text)
+def read_formatted_date(text: str, format: str, calendar: Calendar) -> Moment | None:
+    """Parse a date or time by a strptime format, or return `None` if the text does not match.
+
+    The text must have been through `fold_text`.
+    """
+    found = _compile_format(format, calendar).fullmatch(text)
     if not found:
         return None
     parts = found.groupdict()
     if "timestamp" in parts:
-        at = datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=int(parts["timestamp"]))
-        return Moment((at.year, at.month, at.day), Clock(at.hour, at.minute, at.second), "z")
+        utc = datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=int(parts["timestamp"]))
+        return Moment((utc.year, utc.month, utc.day), Clock(utc.hour, utc.minute, utc.second), "z")
     clock = None
     if "hour" in parts:
         clock = Clock(
@@ -88,11 +99,12 @@ def read_formatted(text: str, format: str, calendar: Calendar) -> Moment | None:
             int(parts.get("second", 0)),
             parts.get("fraction", ""),
         )
-    day = _day(parts, calendar) if "year" in parts else ()
+    day = _date_parts(parts, calendar) if "year" in parts else ()
     return Moment(day, clock, parts.get("offset") or parts.get("zone", ""))
 
 
-def _day(parts: dict[str, str], calendar: Calendar) -> tuple[int, ...]:
+def _date_parts(parts: dict[str, str], calendar: Calendar) -> tuple[int, ...]:
+    """Return (year, month, day) from the fields that a format matched, as far as it has them."""
     year = int(parts["year"])
     if len(parts["year"]) == 2:
         year = _FIRST_SHORT_YEAR + (year - _FIRST_SHORT_YEAR) % 100
@@ -110,40 +122,47 @@ def _day(parts: dict[str, str], calendar: Calendar) -> tuple[int, ...]:
     return (year, month, int(parts["day"])) if "day" in parts else (year, month)
 
 
-def _pieces(format: str) -> list[str]:
-    """Give literal texts and codes in turn."""
+def _split_format(format: str) -> list[str]:
+    """Split a strptime format into literal texts (at even indexes) and codes (at odd indexes).
+
+    `%d/%m` becomes `["", "d", "/", "m", ""]`.
+    """
     return _CODE.split(_CODE.sub(lambda code: _SHORTHANDS.get(code[1], code[0]), format.strip()))
 
 
 @lru_cache(maxsize=128)
-def _pattern(format: str, calendar: Calendar) -> re.Pattern[str]:
-    pieces = _pieces(format)
+def _compile_format(format: str, calendar: Calendar) -> re.Pattern[str]:
+    """Turn a strptime format into a regular expression with a named group for each code."""
+    pieces = _split_format(format)
     # Digits that touch must be padded: `2020111` could be in January or in November.
     touching = {
         side
-        for at in range(2, len(pieces) - 1, 2)
-        if not pieces[at] and pieces[at - 1] in _DIGITS and pieces[at + 1] in _DIGITS
-        for side in (at - 1, at + 1)
+        for index in range(2, len(pieces) - 1, 2)
+        if not pieces[index] and pieces[index - 1] in _DIGITS and pieces[index + 1] in _DIGITS
+        for side in (index - 1, index + 1)
     }
     pattern = ""
-    for at, piece in enumerate(pieces):
-        if at % 2 == 0 or piece == "%":
-            # `folded` trims its text, so bars are put around the piece to keep its outer spaces.
-            words = folded(f"|{piece}|")[1:-1].split(" ")
+    for index, piece in enumerate(pieces):
+        if index % 2 == 0 or piece == "%":
+            # `fold_text` trims its text, so bars are put around the piece to keep its outer spaces.
+            words = fold_text(f"|{piece}|")[1:-1].split(" ")
             pattern += r"(?: |(?<![0-9])|(?![0-9]))".join(map(re.escape, words))
         elif piece in _DIGITS:
             fewest, most = _DIGITS[piece]
-            pattern += f"(?P<{_PARTS[piece]}>[0-9]{{{most if at in touching else fewest},{most}}})"
+            if index in touching:
+                fewest = most
+            pattern += f"(?P<{_PARTS[piece]}>[0-9]{{{fewest},{most}}})"
         else:
             pattern += _word_pattern(_PARTS[piece], calendar)
     return re.compile(pattern)
 
 
 def _word_pattern(part: str, calendar: Calendar) -> str:
+    """Return the regular expression for a date part of no fixed width, such as a month name."""
     choices = {
-        "month": rf"{any_of(calendar.months)}|[^\W\d]+",
-        "weekday": any_of(calendar.fillers),
-        "half_day": any_of(calendar.half_days),
+        "month": rf"{phrase_pattern(calendar.months)}|[^\W\d]+",
+        "weekday": phrase_pattern(calendar.fillers),
+        "half_day": phrase_pattern(calendar.half_days),
         "timestamp": "-?[0-9]{1,10}",
     }
-    return rf"(?P<{part}>{choices[part]})\.?" if part in choices else f"(?P<{part}>{ZONE})"
+    return rf"(?P<{part}>{choices[part]})\.?" if part in choices else f"(?P<{part}>{ZONE_PATTERN})"

@@ -1,4 +1,7 @@
-"""Dates and times as literals. A partial date keeps its precision: nothing is filled in."""
+"""Turns dates and times into XSD literals.
+
+A partial date keeps its precision: `May 2020` becomes a gYearMonth, and no day is filled in.
+"""
 
 import re
 from collections.abc import Callable
@@ -8,28 +11,31 @@ from datetime import date
 from html2rdf.errors import InvalidValue, quoted
 from html2rdf.lazy_regex import lazy_regex
 from html2rdf.terms import XSD
-from html2rdf.values.calendars import Calendar, calendar, folded
-from html2rdf.values.date_formats import read_formatted
-from html2rdf.values.moments import OFFSET, Clock, Moment, lexical_day, lexical_zone
-from html2rdf.values.written_dates import UnknownWord, read_written
+from html2rdf.values.calendars import Calendar, calendar_for, fold_text
+from html2rdf.values.date_formats import read_formatted_date
+from html2rdf.values.moments import OFFSET_PATTERN, Clock, Moment, lexical_day, lexical_zone
+from html2rdf.values.written_dates import UnknownWord, read_written_date
 from html2rdf.values.written_times import split_time
 
 _BY_PRECISION = ("gYear", "gYearMonth", "date", "dateTime")
 TEMPORAL_TYPES = (*_BY_PRECISION, "dateTimeStamp", "time")
+"""The names of the XSD datatypes that are read as dates or times."""
 
-_LONGEST_TEXT = 200
+_MAX_TEXT_LENGTH = 200
 _ISO = lazy_regex(
     r"(?P<year>[0-9]{4})(?P<dash>-?)(?P<month>[0-9]{2})(?P=dash)(?P<day>[0-9]{2})"
     r"(?:(?:t| (?=[0-9:]{8}))(?P<hour>[0-9]{2})(?::?(?P<minute>[0-9]{2})"
     r"(?::?(?P<second>[0-9]{2})(?:[.,](?P<fraction>[0-9]+))?)?)?)?"
-    rf"(?P<zone>z|(?(hour) ?{OFFSET}|[-+][0-9]{{2}}:[0-9]{{2}}))?"
+    rf"(?P<zone>z|(?(hour) ?{OFFSET_PATTERN}|[-+][0-9]{{2}}:[0-9]{{2}}))?"
 )
+# The patterns that an error message may suggest for picking a date out of a longer text.
 _LAYOUTS = (
     r"\d+[-./]\d+[-./]\d+",
     r"\b\d\d?\w*\.? (?:de )?\w+\.?,? (?:de )?\d{4}",
     r"\w+\.?,? \d\d?\w*,? \d{4}",
 )
-# Pages in these languages often count years from another era, with nothing to show it.
+# Pages in these languages often count years from another era (Buddhist or Islamic), and do not
+# say so. Years in these ranges are refused.
 _OTHER_ERAS = {
     **dict.fromkeys(("th", "lo", "km"), range(2300, 2800)),
     **dict.fromkeys(("fa", "ps", "ar"), range(1200, 1500)),
@@ -37,41 +43,48 @@ _OTHER_ERAS = {
 
 
 def temporal_reader(name: str, tag: str | None, format: str | None) -> Callable[[str], str]:
+    """Return a function that turns a date or time text into an N-Triples literal.
+
+    `name` is an XSD datatype such as `date`, `tag` a language tag, and `format` a strptime format.
+    The function raises `InvalidValue` for a text that it cannot read.
+    """
     other_era = _OTHER_ERAS.get((tag or "").partition("-")[0], range(0))
 
     def read_any(text: str) -> str:
-        moment = _moment(text, tag, format)
+        moment = _parse_moment(text, tag, format)
         if moment.day and moment.day[0] in other_era:
             raise InvalidValue(
                 "may count years from another era; only the Gregorian calendar is read"
             )
-        lexical, datatype = _lexical(moment, name)
+        lexical, datatype = _lexical_form(moment, name)
         return f'"{lexical}"^^<{XSD}{datatype}>'
 
     if name != "date" or format or other_era:
         return read_any
 
-    end = f'"^^<{XSD}date>'
+    suffix = f'"^^<{XSD}date>'
     check = date.fromisoformat
 
     def read_date(text: str) -> str:
+        # A fast path for `2020-05-17`, which is already in its lexical form.
         if len(text) == 10 and text[7] == "-":
             try:
                 check(text)
             except ValueError:
                 return read_any(text)
-            return f'"{text}{end}'
+            return f'"{text}{suffix}'
         return read_any(text)
 
     return read_date
 
 
-def _moment(text: str, tag: str | None, format: str | None) -> Moment:
+def _parse_moment(text: str, tag: str | None, format: str | None) -> Moment:
+    """Parse a date or time by the given format, as ISO 8601, or as people write it."""
     text = text.strip()
-    if len(text) > _LONGEST_TEXT:
+    if len(text) > _MAX_TEXT_LENGTH:
         raise InvalidValue("is a long text, not a date; pick the date out with `match`")
-    written, text = text, folded(text)
-    if format and (moment := _by_format(text, format, calendar(tag))):
+    original, text = text, fold_text(text)
+    if format and (moment := _parse_with_format(text, format, calendar_for(tag))):
         return moment
     iso = _ISO.fullmatch(text)
     if iso and (iso["dash"] or not format):
@@ -81,31 +94,41 @@ def _moment(text: str, tag: str | None, format: str | None) -> Moment:
             f"does not follow the format {quoted(format)}; correct `format` or `locale`"
         )
     try:
-        return read_written(text, calendar(tag))
-    except UnknownWord as misfit:
-        raise InvalidValue(f"{misfit}; {_without_words(written, calendar(tag))}") from None
+        return read_written_date(text, calendar_for(tag))
+    except UnknownWord as error:
+        raise InvalidValue(
+            f"{error}; {_remedy_for_unknown_word(original, calendar_for(tag))}"
+        ) from None
 
 
-def _without_words(text: str, calendar: Calendar) -> str:
-    """Advise a pattern that has been tried on the text."""
+def _remedy_for_unknown_word(text: str, calendar: Calendar) -> str:
+    """Return the advice for a date among unknown words, such as `Posted 3 May 2020`.
+
+    A `match` pattern is suggested only after it has been tried on the text.
+    """
     for layout in _LAYOUTS:
         if len(re.findall(layout, text)) == 1:
-            for pattern in [layout + ".*"] * (":" in text) + [layout]:
+            # A colon hints at a time after the date, which the pattern should keep.
+            patterns = [layout + ".*", layout] if ":" in text else [layout]
+            for pattern in patterns:
                 with suppress(InvalidValue):
-                    read_written(folded(re.findall(pattern, text)[0]), calendar)
+                    read_written_date(fold_text(re.findall(pattern, text)[0]), calendar)
                     return f"if the other words may be dropped, use `match: '{pattern}'`"
     return "set `locale` or `format` or, if that word may be dropped, use `match`"
 
 
-def _by_format(text: str, format: str, calendar: Calendar) -> Moment | None:
-    """A format for the day alone also serves a text that adds a weekday or a time."""
-    if moment := read_formatted(text, format, calendar):
+def _parse_with_format(text: str, format: str, calendar: Calendar) -> Moment | None:
+    """Parse a text by a strptime format, or return `None` if it does not match.
+
+    A format for just a date also matches a text that adds a weekday or a time.
+    """
+    if moment := read_formatted_date(text, format, calendar):
         return moment
     try:
         rest, clock, zone = split_time(text, calendar)
     except InvalidValue:
         return None
-    moment = read_formatted(calendar.without_outer_fillers(rest), format, calendar)
+    moment = read_formatted_date(calendar.without_outer_fillers(rest), format, calendar)
     if not moment or moment.clock or len(moment.day) < 3:
         return None
     return Moment(moment.day, clock, zone or moment.zone)
@@ -119,8 +142,11 @@ def _from_iso(iso: re.Match[str]) -> Moment:
     return Moment((int(year), int(month), int(day)), clock, zone or "")
 
 
-def _lexical(moment: Moment, name: str) -> tuple[str, str]:
-    """Give the lexical form and the datatype's name: the one asked for, or a less precise one."""
+def _lexical_form(moment: Moment, name: str) -> tuple[str, str]:
+    """Return the XSD lexical form of a date or time, and the name of its datatype.
+
+    The datatype is `name`, or a less precise one if the date lacks a part.
+    """
     day = lexical_day(moment.day) if moment.day else ""
     clock = moment.clock.lexical() if moment.clock else ""
     if name == "time":
@@ -135,4 +161,5 @@ def _lexical(moment: Moment, name: str) -> tuple[str, str]:
         return f"{day}T{clock}{lexical_zone(moment.zone)}", name
     precision = min(len(moment.day), _BY_PRECISION.index(name) + 1)
     zone = "" if clock else lexical_zone(moment.zone)
+    # `2020`, `2020-05` and `2020-05-17` have 4, 7 and 10 characters.
     return day[: 1 + 3 * precision] + zone, _BY_PRECISION[precision - 1]

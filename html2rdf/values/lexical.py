@@ -1,11 +1,11 @@
-"""Booleans, and the datatypes that are only checked against their lexical form."""
+"""Reads booleans, durations, and the XSD datatypes that are only checked against a pattern."""
 
 import re
 from collections.abc import Callable
 
 from html2rdf.errors import InvalidValue
 from html2rdf.terms import XSD, literal
-from html2rdf.values.characters import simplified
+from html2rdf.values.characters import simplify_text
 
 _TRUE = "true 1 yes y t on ✓ ✔ ☑ ✅ ja oui sí si sì sim tak ano да так evet kyllä wahr vrai 是 はい"
 _FALSE = (
@@ -50,19 +50,25 @@ _FORMS = {
     **dict.fromkeys(("NCName", "ID", "IDREF", "ENTITY"), (_LOCAL_NAME, "part-two")),
 }
 LEXICAL_TYPES = tuple(_FORMS)
+"""The names of the XSD datatypes that are validated by a pattern, such as `boolean`."""
 
 
 def lexical_reader(name: str, tag: str | None) -> Callable[[str], str]:
+    """Return a function that turns a text into an N-Triples literal of the XSD datatype `name`.
+
+    The function normalises the text (`yes` becomes `true` for a boolean), and raises `InvalidValue`
+    if the result does not match the datatype's pattern.
+    """
     form, example = _FORMS[name]
     is_valid = re.compile(form, re.ASCII).fullmatch
-    tidy = _TIDY.get(name, _collapsed)
+    normalise = _NORMALISERS.get(name, _collapse_spaces)
 
     def read(text: str) -> str:
-        if tidy is _duration and not re.match(r"(?i)\s*-?PT?[0-9]", text):
+        if normalise is _normalise_duration and not re.match(r"(?i)\s*-?PT?[0-9]", text):
             from html2rdf.values.durations import written_duration
 
             text = written_duration(text, tag) or text
-        text = tidy(text)
+        text = normalise(text)
         if not is_valid(text):
             raise InvalidValue(f"is not an xsd:{name}, such as {example}")
         return literal(text, XSD + name)
@@ -70,25 +76,25 @@ def lexical_reader(name: str, tag: str | None) -> Callable[[str], str]:
     return read
 
 
-def _collapsed(text: str) -> str:
+def _collapse_spaces(text: str) -> str:
     return re.sub(r"[ \t\r\n]+", " ", text).strip(" ")
 
 
-def _boolean(text: str) -> str:
+def _normalise_boolean(text: str) -> str:
     # U+FE0F asks for the emoji form of a tick or a cross.
-    return _BOOLEANS.get(simplified(text).casefold().rstrip(".\ufe0f"), "")
+    return _BOOLEANS.get(simplify_text(text).casefold().rstrip(".\ufe0f"), "")
 
 
-def _duration(text: str) -> str:
+def _normalise_duration(text: str) -> str:
     text = text.strip().upper()
     # ISO 8601 has weeks, and XSD does not.
     weeks = re.fullmatch(r"(-?)P([0-9]{1,9})W", text)
     return f"{weeks[1]}P{int(weeks[2]) * 7}D" if weeks else text
 
 
-_TIDY: dict[str, Callable[[str], str]] = {
-    "boolean": _boolean,
-    **dict.fromkeys(("duration", "dayTimeDuration", "yearMonthDuration"), _duration),
+_NORMALISERS: dict[str, Callable[[str], str]] = {
+    "boolean": _normalise_boolean,
+    **dict.fromkeys(("duration", "dayTimeDuration", "yearMonthDuration"), _normalise_duration),
     "base64Binary": lambda text: "".join(text.split()),
     "normalizedString": lambda text: re.sub(r"[\t\r\n]", " ", text),
 }

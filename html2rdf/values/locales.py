@@ -1,4 +1,4 @@
-"""Language tags, and the Babel locale that each stands for."""
+"""Validates language tags such as `pt-BR`, and finds the Babel locale for each."""
 
 import re
 from functools import lru_cache
@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from babel import Locale
 
-# These write numbers and months alike, so they are read without the cost of importing Babel.
 PLAIN_ENGLISH = frozenset({"en", "en-US", "en-GB", "en-AU", "en-CA", "en-IE", "en-NZ"})
+"""The English language tags that all write numbers and months in the same way.
 
-_LONGEST_TAG = 100
+Texts in these locales are read without the cost of importing Babel.
+"""
+
+_MAX_TAG_LENGTH = 100
 # RFC 5646, without the irregular tags and the languages of 4 to 8 letters, of which none exists.
 _TAG = re.compile(
     r"[a-z]{2,3}(-[a-z]{3}){0,3}(-(?P<script>[a-z]{4}))?(-(?P<region>[a-z]{2}|[0-9]{3}))?"
@@ -20,9 +23,12 @@ _TAG = re.compile(
 
 
 def language_tag(text: str) -> str | None:
-    """Give a well-formed BCP 47 tag in its usual case (`pt_br` gives `pt-BR`), or nothing."""
+    """Return a BCP 47 language tag in its standard form, or `None` if it is malformed.
+
+    `pt_br` becomes `pt-BR`.
+    """
     text = text.strip()
-    if len(text) > _LONGEST_TAG or not text.isascii():
+    if len(text) > _MAX_TAG_LENGTH or not text.isascii():
         return None
     tag = text.lower().replace("_", "-").removesuffix(".utf-8")
     parts = _TAG.fullmatch(tag)
@@ -36,20 +42,26 @@ def language_tag(text: str) -> str | None:
 
 @lru_cache(maxsize=256)
 def region_of(tag: str | None) -> str:
-    """The region that a tag states. None is inferred, since `en` is written everywhere."""
+    """Return the region of a language tag (`BR` for `pt-BR`), or "" if the tag has none.
+
+    A region is never inferred from the language, since `en` is written everywhere.
+    """
     parts = _TAG.fullmatch((tag or "").lower())
     return (parts["region"] or "").upper() if parts else ""
 
 
 def is_known_locale(tag: str) -> bool:
-    """Whether there are number and date conventions for a tag, or at least for its language."""
+    """Return whether number and date conventions are known for a language tag or its language."""
     normal = language_tag(tag)
     return normal in PLAIN_ENGLISH or (normal is not None and babel_locale(normal) is not None)
 
 
 @lru_cache(maxsize=256)
 def babel_locale(tag: str) -> "Locale | None":
-    """Find the nearest locale to a tag that `language_tag` gave."""
+    """Return the Babel locale that is nearest to a language tag, or `None` if there is none.
+
+    The tag must come from `language_tag`.
+    """
     from babel import Locale, localedata
     from babel.core import get_global
 

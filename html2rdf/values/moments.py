@@ -1,4 +1,4 @@
-"""The parts of a date and time that a text gives, checked and written in XSD's forms."""
+"""The parts of a parsed date and time, and the functions that write them in XSD's forms."""
 
 import re
 from datetime import date
@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from html2rdf.errors import InvalidValue
 
-# In minutes east of Greenwich. None marks a name that several zones share.
 ZONE_NAMES: dict[str, int | None] = {
     **dict.fromkeys(("z", "ut", "utc", "gmt", "wet"), 0),
     **dict.fromkeys(("cet", "mez", "west", "bst"), 60),
@@ -29,32 +28,48 @@ ZONE_NAMES: dict[str, int | None] = {
     "pst": -480,
     **dict.fromkeys(("et", "ct", "mt", "pt", "cst", "ist", "ast")),
 }
-OFFSET = r"[-+−](?:[0-9]{4}|[0-9]{1,2}(?::[0-9]{2})?)"
+"""The offset from UTC, in minutes, for each time zone abbreviation.
+
+The offset is `None` for an abbreviation that several zones use, such as `cst`.
+"""
+OFFSET_PATTERN = r"[-+−](?:[0-9]{4}|[0-9]{1,2}(?::[0-9]{2})?)"
+"""A regular expression for a time zone offset, such as `+2`, `+0200` or `-05:00`."""
 
 
 class Clock(NamedTuple):
+    """A time of day on a 24-hour clock. `fraction` holds the decimal digits of the second."""
+
     hour: int
     minute: int = 0
     second: int = 0
     fraction: str = ""
 
     def lexical(self) -> str:
-        is_end_of_day = self[:3] == (24, 0, 0) and not self.fraction.strip("0")
+        """Return this time as `hh:mm:ss`, or raise `InvalidValue` if no such time exists."""
+        is_end_of_day = self.hour == 24 and not (
+            self.minute or self.second or self.fraction.strip("0")
+        )
         if (self.hour > 23 and not is_end_of_day) or self.minute > 59 or self.second > 59:
             raise InvalidValue("has a time of day that does not exist")
-        fraction = self.fraction and f".{self.fraction}"
+        fraction = f".{self.fraction}" if self.fraction else ""
         return f"{self.hour:02}:{self.minute:02}:{self.second:02}{fraction}"
 
 
 class Moment(NamedTuple):
+    """A date, a time of day, or both, with only the parts that a text stated."""
+
     day: tuple[int, ...] = ()
-    """Year, month and day, as far as they are given."""
+    """The year, month and day, as far as the text states them: `(2020, 5)` is May 2020."""
     clock: Clock | None = None
     zone: str = ""
-    """A name or an offset, as written and folded."""
+    """The time zone as it was written, in lower case: a name (`cet`), an offset, or ""."""
 
 
 def lexical_day(parts: tuple[int, ...]) -> str:
+    """Write a full or partial (year, month, day) in ISO form: `(2020, 5)` becomes `2020-05`.
+
+    Raises `InvalidValue` if no such date exists.
+    """
     year, month, day = (*parts, 1, 1)[:3]
     try:
         return date(year, month, day).isoformat()[: 1 + 3 * len(parts)]
@@ -63,6 +78,10 @@ def lexical_day(parts: tuple[int, ...]) -> str:
 
 
 def lexical_zone(zone: str) -> str:
+    """Write a time zone name or offset in XSD's form: `cet` becomes `+01:00`.
+
+    Raises `InvalidValue` for an ambiguous name or an impossible offset.
+    """
     if not zone:
         return ""
     if zone in ZONE_NAMES:
@@ -74,7 +93,8 @@ def lexical_zone(zone: str) -> str:
             )
         if offset == 0:
             return "Z"
-        sign, (hours, minutes) = "-" if offset < 0 else "+", divmod(abs(offset), 60)
+        sign = "-" if offset < 0 else "+"
+        hours, minutes = divmod(abs(offset), 60)
     else:
         parts = re.search(r"([-+−])([0-9]{1,2}):?([0-9]{2})?$", zone)
         assert parts
@@ -85,7 +105,7 @@ def lexical_zone(zone: str) -> str:
 
 
 def hour_of_day(hour: int, half_day: int | None) -> int:
-    """Apply am (0) or pm (12) to an hour."""
+    """Convert an hour to the 24-hour clock. `half_day` is 0 for am, 12 for pm, or `None`."""
     if half_day is None or (half_day and 12 < hour < 24):
         return hour
     if hour > 12:

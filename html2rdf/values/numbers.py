@@ -1,4 +1,7 @@
-"""Integers, decimals and doubles. Digits are copied, never computed, so none is lost."""
+"""Turns written numbers into XSD integers, decimals and doubles.
+
+Digits are copied and never computed, so no precision is lost.
+"""
 
 import re
 import unicodedata
@@ -9,8 +12,8 @@ from math import inf
 from html2rdf.errors import InvalidValue
 from html2rdf.lazy_regex import lazy_regex
 from html2rdf.terms import XSD
-from html2rdf.values.characters import simplified
-from html2rdf.values.number_styles import MACHINE, UNDECLARED, NumberStyle, number_style
+from html2rdf.values.characters import simplify_text
+from html2rdf.values.number_styles import DEFAULT_STYLE, MACHINE_STYLE, NumberStyle, number_style
 
 _INTEGER_RANGES: dict[str, tuple[float, float]] = {
     "nonNegativeInteger": (0, inf),
@@ -29,12 +32,14 @@ _INTEGER_RANGES: dict[str, tuple[float, float]] = {
 # Beyond these sizes, a number would be rounded to zero or to infinity.
 _FLOAT_RANGES = {"double": (5e-324, 1.7976931348623157e308), "float": (1e-45, 3.4028235e38)}
 FLOAT_TYPES = tuple(_FLOAT_RANGES)
+"""The names of the XSD floating-point datatypes: `double` and `float`."""
 NUMERIC_TYPES = ("integer", "decimal", *FLOAT_TYPES, *_INTEGER_RANGES)
+"""The names of all XSD number datatypes, such as `integer`, `decimal` and `unsignedByte`."""
 
-_LONGEST_TEXT = 10_000
-_LONGEST_AFFIX = 80
-_LARGEST_EXPONENT = 1000
-_MOST_SHAPES = 1000
+_MAX_TEXT_LENGTH = 10_000
+_MAX_AFFIX_LENGTH = 80
+_MAX_EXPONENT = 1000
+_MAX_CACHED_SHAPES = 1000
 _ZEROS = str.maketrans("123456789", "0" * 9)
 _NUMBER = lazy_regex(r"([0-9]+(?:[., '٫٬،⹁][0-9]+)*)([eE][-+−]?[0-9]+)?")
 _MARK = lazy_regex(r"([^0-9])")
@@ -49,97 +54,108 @@ _MIGHT_BE_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}").fullmatch
 
 
 def number_reader(name: str, tag: str | None, machine: bool) -> Callable[[str], str]:
-    end = f'"^^<{XSD}{name}>'
-    style = MACHINE if machine else number_style(tag)
+    """Return a function that turns a written number, such as `£1,249.00`, into a literal.
+
+    `name` is the XSD datatype. The number is read in the locale `tag` or, with `machine`, in the
+    form `1249.00`. The function raises `InvalidValue` for a text that it cannot read.
+    """
+    suffix = f'"^^<{XSD}{name}>'
+    style = MACHINE_STYLE if machine else number_style(tag)
 
     def read_any(text: str) -> str:
         try:
-            return f'"{_lexical(text, name, style)}{end}'
+            return f'"{_lexical_form(text, name, style)}{suffix}'
         except InvalidValue:
-            _refuse_measure_in_parts(text, tag)
+            _refuse_compound_measure(text, tag)
             raise
 
     point = style.decimal_marks[0]
     if name in _INTEGER_RANGES or point not in ".,":
         return read_any
-    # Most texts are bare digits, a price or a grouped number. Two patterns read those quickly.
-    decimals = "[0-9]{1,2}" if style is UNDECLARED else "[0-9]{1,30}"
-    fraction = "" if name == "integer" else f"(?:{re.escape(point)}{decimals})?+"
-    whole, group = "[0-9]{1,30}+", "," if point == "." else "."
-    is_plain = re.compile(f"{'' if name == 'integer' else '-?'}{whole}{fraction}").fullmatch
-    if group in style.group_marks:
-        least = 2 if style is UNDECLARED else 1
-        whole = f"(?:[1-9][0-9]{{0,2}}(?:{re.escape(group)}[0-9]{{3}}){{{least},9}}|{whole})"
-    is_usual = re.compile(f"[$£€]?({whole}{fraction})|({whole}{fraction}) ?€").fullmatch
 
-    has_label = re.compile(rf"\D{{0,20}}+({whole}{fraction})\D{{0,20}}+").fullmatch
-    harmless: set[str] = set()
-    """The shapes of text, such as `00 kg`, whose label has been seen to change nothing."""
+    # Most texts are bare digits, a price or a grouped number. These patterns read them quickly.
+    group_mark = "," if point == "." else "."
+    plain_number, grouped_number = _fast_path_patterns(name, style, group_mark)
+    match_plain = re.compile(plain_number).fullmatch
+    match_price = re.compile(f"[$£€]?({grouped_number})|({grouped_number}) ?€").fullmatch
+    match_labelled = re.compile(rf"\D{{0,20}}+({grouped_number})\D{{0,20}}+").fullmatch
+    # A text's shape is the text with each digit made 0, such as `00 kg`. For the shapes in this
+    # set, `read_any` has shown that the text around the digits does not change their value.
+    safe_shapes: set[str] = set()
 
     def read(text: str) -> str:
-        if not is_plain(text):
-            if not (usual := is_usual(text)):
-                usual, shape = has_label(text), text.translate(_ZEROS)
-                if not usual or shape not in harmless:
+        if not match_plain(text):
+            if not (found := match_price(text)):
+                found, shape = match_labelled(text), text.translate(_ZEROS)
+                if not found or shape not in safe_shapes:
                     term = read_any(text)
-                    # A zero would not show that its label is a minus.
-                    is_telling = usual and usual[1].strip("0.,") and term == read(usual[1])
-                    if is_telling and len(harmless) < _MOST_SHAPES:
-                        harmless.add(shape)
+                    # A zero proves nothing: it would not show that its label is a minus sign.
+                    is_safe = found and found[1].strip("0.,") and term == read(found[1])
+                    if is_safe and len(safe_shapes) < _MAX_CACHED_SHAPES:
+                        safe_shapes.add(shape)
                     return term
-            text = (usual[1] or usual[2]).replace(group, "")
-        return f'"{text if point == "." else text.replace(",", ".")}{end}'
+            text = (found[1] or found[2]).replace(group_mark, "")
+        return f'"{text if point == "." else text.replace(",", ".")}{suffix}'
 
     return read
 
 
-def _refuse_measure_in_parts(text: str, tag: str | None) -> None:
-    """The usual advice, to pick one number out, would make 1 of `1 h 30 min`."""
-    from html2rdf.values.labels import summed_parts
+def _fast_path_patterns(name: str, style: NumberStyle, group_mark: str) -> tuple[str, str]:
+    """Return regular expressions for a plain number (`-1234.5`) and a grouped one (`1,234.5`).
 
-    if len(text) <= _LONGEST_AFFIX and (parts := summed_parts(simplified(text), tag)):
+    With no known locale, neither matches `1.234` or `1,234`, since those are ambiguous.
+    """
+    is_default = style is DEFAULT_STYLE
+    if name == "integer":
+        sign = fraction = ""
+    else:
+        decimals = "[0-9]{1,2}" if is_default else "[0-9]{1,30}"
+        sign, fraction = "-?", f"(?:{re.escape(style.decimal_marks[0])}{decimals})?+"
+    whole = "[0-9]{1,30}+"
+    plain = sign + whole + fraction
+    if group_mark in style.group_marks:
+        min_groups = 2 if is_default else 1
+        groups = f"(?:{re.escape(group_mark)}[0-9]{{3}}){{{min_groups},9}}"
+        whole = f"(?:[1-9][0-9]{{0,2}}{groups}|{whole})"
+    return plain, whole + fraction
+
+
+def _refuse_compound_measure(text: str, tag: str | None) -> None:
+    """Raise `InvalidValue`, with the advice to add the parts up, for a text like `1 h 30 min`.
+
+    The usual advice, to pick one number out, would turn that text into 1.
+    """
+    from html2rdf.values.unit_labels import compound_measure_parts
+
+    if len(text) <= _MAX_AFFIX_LENGTH and (
+        parts := compound_measure_parts(simplify_text(text), tag)
+    ):
         raise InvalidValue(
             f"holds more than one number; add them up with `unit: {parts[-1][1].name}`"
         )
 
 
-def _lexical(text: str, name: str, style: NumberStyle) -> str:
-    # Its patterns take milliseconds to compile, and plain numbers need none of them.
-    from html2rdf.values.affixes import PICK_NUMBER, fraction_fault, is_negative
-
-    if len(text) > _LONGEST_TEXT:
-        raise InvalidValue(f"is too long for a number: over {_LONGEST_TEXT:,} characters")
-    text = simplified(text)
+def _lexical_form(text: str, name: str, style: NumberStyle) -> str:
+    """Return the number in a text in the form of an XSD datatype: `-$1,234` becomes `-1234`."""
+    if len(text) > _MAX_TEXT_LENGTH:
+        raise InvalidValue(f"is too long for a number: over {_MAX_TEXT_LENGTH:,} characters")
+    text = simplify_text(text)
     if name in _FLOAT_RANGES and text in _SPECIAL_FLOATS:
         return _SPECIAL_FLOATS[text]
-    found = _NUMBER.search(text)
-    if not found and any(unicodedata.category(character) == "No" for character in text):
-        raise InvalidValue(fraction_fault(text, style))
-    if not found:
-        raise InvalidValue(
-            f"is not {_kind(name)}: it has no digits; if it stands for no value, "
-            "list it under `missing`"
-        )
-    digits, exponent = found[1], (found[2] or "").replace("−", "-")
-    before, after = text[: found.start()], text[found.end() :]
-    sign = ""
-    if len(before) > _LONGEST_AFFIX or len(after) > _LONGEST_AFFIX:
-        raise InvalidValue(f"is a long text, not one number; pick one out with {PICK_NUMBER}")
-    if before or after:
-        before, digits, after = _claim_marks(before, digits, after)
-        sign = "-" if is_negative(before, after, style) else ""
-    plain = _plain_digits(digits, style, in_pairs=bool(before and _RUPEES(before)))
+    sign, digits, exponent, in_rupees = _split_number(text, name, style)
+    plain = _plain_digits(digits, style, in_pairs=in_rupees)
     if plain is None:
-        raise InvalidValue(f"is not {_kind(name)} in {style.name}; {_remedy(digits, style)}")
-    if style is UNDECLARED and not exponent and _MIGHT_BE_THOUSANDS(digits):
+        remedy = _remedy_for_grouping(digits, style)
+        raise InvalidValue(f"is not {_describe_type(name)} in {style.name}; {remedy}")
+    if style is DEFAULT_STYLE and not exponent and _MIGHT_BE_THOUSANDS(digits):
         raise InvalidValue(
             "has a mark that is a decimal point in some languages and groups thousands in "
             "others; set `locale`, such as `locale: en` or `locale: de`"
         )
     if name in _FLOAT_RANGES:
-        return _within_float_range(sign + plain, exponent, name)
+        return _float_form(sign + plain, exponent, name)
     if exponent:
-        plain = _expanded(plain, exponent)
+        plain = _expand_exponent(plain, exponent)
     if name == "decimal":
         return sign + plain
     whole, _, fraction = plain.partition(".")
@@ -147,15 +163,46 @@ def _lexical(text: str, name: str, style: NumberStyle) -> str:
     if fraction.strip("0") or (fraction and not exponent and _MIGHT_BE_THOUSANDS(digits)):
         remedy = "set `locale`, or " if _MIGHT_BE_THOUSANDS(digits) else ""
         raise InvalidValue(f"is not an integer in {style.name}; {remedy}use `as: decimal`")
-    return _within_integer_range(sign + whole, name)
+    return _integer_form(sign + whole, name)
 
 
-def _kind(name: str) -> str:
+def _split_number(text: str, name: str, style: NumberStyle) -> tuple[str, str, str, bool]:
+    """Find the number in a text, and return its sign, its digits as written and its exponent.
+
+    The fourth result says whether the number is in rupees, whose digits may be grouped in pairs.
+    """
+    # The patterns of that module take milliseconds to compile, and plain numbers need none.
+    from html2rdf.values.affixes import PICK_NUMBER, fraction_message, is_negative
+
+    found = _NUMBER.search(text)
+    if not found:
+        if any(unicodedata.category(character) == "No" for character in text):
+            raise InvalidValue(fraction_message(text, style))
+        raise InvalidValue(
+            f"is not {_describe_type(name)}: it has no digits; if it stands for no value, "
+            "list it under `missing`"
+        )
+    digits, exponent = found[1], (found[2] or "").replace("−", "-")
+    before, after = text[: found.start()], text[found.end() :]
+    sign = ""
+    if len(before) > _MAX_AFFIX_LENGTH or len(after) > _MAX_AFFIX_LENGTH:
+        raise InvalidValue(f"is a long text, not one number; pick one out with {PICK_NUMBER}")
+    if before or after:
+        before, digits, after = _resolve_adjacent_marks(before, digits, after)
+        sign = "-" if is_negative(before, after, style) else ""
+    return sign, digits, exponent, bool(before and _RUPEES(before))
+
+
+def _describe_type(name: str) -> str:
     return f"a {name}" if name == "decimal" or name in _FLOAT_RANGES else "an integer"
 
 
-def _claim_marks(before: str, digits: str, after: str) -> tuple[str, str, str]:
-    """Settle whether the marks that touch the digits are part of the number."""
+def _resolve_adjacent_marks(before: str, digits: str, after: str) -> tuple[str, str, str]:
+    """Decide whether the punctuation that touches a number's digits belongs to the number.
+
+    The dot of `$.99` does, so its digits become `0.99`. The `,-` of `5,-` (no cents) is dropped.
+    Returns the new text before the digits, the digits, and the text after them.
+    """
     if before.endswith((".", ",", "٫")):
         # The dot of `Rs.500` and `S/.500` closes an abbreviation. A code such as USD takes none.
         word = before[:-1]
@@ -175,7 +222,10 @@ def _claim_marks(before: str, digits: str, after: str) -> tuple[str, str, str]:
 
 
 def _plain_digits(digits: str, style: NumberStyle, *, in_pairs: bool = False) -> str | None:
-    """Give digits in machine form, or nothing if their marks break the style."""
+    """Rewrite a locale's digits with a decimal point and no grouping: `1.234,5` as `1234.5`.
+
+    Returns `None` if the marks among the digits do not follow the style.
+    """
     parts = _MARK.split(digits)
     fraction = ""
     if len(parts) > 1 and parts[-2] in style.decimal_marks:
@@ -186,38 +236,47 @@ def _plain_digits(digits: str, style: NumberStyle, *, in_pairs: bool = False) ->
         if len(marks) > 1 or parts[1] not in style.group_marks or groups[0][0] == "0":
             return None
         sizes = (3, 2) if in_pairs or style.groups_in_pairs else (3,)
-        inner = set(map(len, groups[1:-1]))
-        if len(groups[-1]) != 3 or not any(len(groups[0]) <= n and inner <= {n} for n in sizes):
+        inner_sizes = set(map(len, groups[1:-1]))
+        if len(groups[-1]) != 3 or not any(
+            len(groups[0]) <= size and inner_sizes <= {size} for size in sizes
+        ):
             return None
     return "".join(groups) + fraction
 
 
-def _remedy(digits: str, style: NumberStyle) -> str:
-    english = UNDECLARED
+def _remedy_for_grouping(digits: str, style: NumberStyle) -> str:
+    """Return the advice for digits whose marks are wrong in the current locale.
+
+    The advice names another locale if the digits are valid there.
+    """
+    english = DEFAULT_STYLE
     german = english._replace(decimal_marks=",", group_marks=". '")
     indian = english._replace(groups_in_pairs=True)
     for tag, other in (("en", english), ("de", german), ("en-IN", indian)):
         if _plain_digits(digits, other):
-            return f"set `locale: {tag}`" + (" on the rule" if style is MACHINE else "")
+            return f"set `locale: {tag}`" + (" on the rule" if style is MACHINE_STYLE else "")
     if re.fullmatch("[0-9]+ [0-9]", digits):
         return "its digits are wrongly grouped, or start a fraction; `replace` that with a decimal"
     return "its digits are wrongly grouped, or are several numbers; pick one out with `match`"
 
 
-def _expanded(plain: str, exponent: str) -> str:
-    if abs(float(exponent[1:])) > _LARGEST_EXPONENT:
-        raise InvalidValue(f"has an exponent beyond ±{_LARGEST_EXPONENT}")
+def _expand_exponent(plain: str, exponent: str) -> str:
+    """Write a number without its exponent: `1.5` and `e3` become `1500`."""
+    if abs(float(exponent[1:])) > _MAX_EXPONENT:
+        raise InvalidValue(f"has an exponent beyond ±{_MAX_EXPONENT}")
     return f"{Decimal(plain + exponent):f}"
 
 
-def _within_float_range(mantissa: str, exponent: str, name: str) -> str:
+def _float_form(mantissa: str, exponent: str, name: str) -> str:
+    """Join a mantissa and its exponent. Raises `InvalidValue` if the datatype cannot hold them."""
     least, most = _FLOAT_RANGES[name]
     if mantissa.strip("-0.") and not least <= abs(float(mantissa + exponent)) <= most:
         raise InvalidValue(f"is out of range for xsd:{name}; use `as: decimal`")
     return mantissa + exponent
 
 
-def _within_integer_range(number: str, name: str) -> str:
+def _integer_form(number: str, name: str) -> str:
+    """Return an integer's text, with `-0` as `0`, or raise `InvalidValue` if it is out of range."""
     if not number.strip("-0"):
         number = number.lstrip("-")
     if name in _INTEGER_RANGES:

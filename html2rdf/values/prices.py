@@ -1,4 +1,4 @@
-"""The currency that a price is in."""
+"""Finds the currency of a price."""
 
 import re
 from collections.abc import Iterable
@@ -6,30 +6,38 @@ from functools import lru_cache
 from itertools import pairwise
 
 from html2rdf.errors import InvalidValue, quoted
-from html2rdf.values.characters import simplified
+from html2rdf.values.characters import simplify_text
 from html2rdf.values.currencies import is_coin, is_money
-from html2rdf.values.labels import NUMBER, Label, label_beside, label_starting
+from html2rdf.values.unit_labels import NUMBER_PATTERN, UnitLabel, label_at_start, label_beside
 from html2rdf.values.units import Unit
 
-_LONGEST_TEXT = 200
+_MAX_TEXT_LENGTH = 200
 _MAY_BE_A_WORD = re.compile(
     r"[A-Za-z]{1,2}|ALL|TOP|TRY|CUP|PEN|MAD|BOB|GEL|SOS|AMD|PHP|MOP|BAM|pounds?|cents?"
 ).fullmatch
 
 
 def currency_code(text: str, tag: str | None) -> str:
-    """The ISO 4217 code of the currency beside a text's numbers or, failing that, in its words."""
-    if len(text) > _LONGEST_TEXT:
+    """Return the ISO 4217 code of the currency in a text: `£5.00` is in `GBP`.
+
+    A currency beside a number is preferred to one among the other words. Raises `InvalidValue` if
+    there is no currency, or if it is ambiguous.
+    """
+    if len(text) > _MAX_TEXT_LENGTH:
         raise InvalidValue("is a long text, not a price; pick the price out with `match`")
-    return _currency_code(re.sub(NUMBER, "0", simplified(text)), tag)
+    return _currency_of_shape(re.sub(NUMBER_PATTERN, "0", simplify_text(text)), tag)
 
 
 @lru_cache(maxsize=1024)
-def _currency_code(shape: str, tag: str | None) -> str:
-    found = [label_beside(before, after, tag) for before, after in pairwise(shape.split("0"))]
-    if not any(is_money(unit) for label in found for unit in label.units):
-        found = _among_words(shape, tag)
-    choices = {label.text: codes for label in found if (codes := _codes(label.units))}
+def _currency_of_shape(shape: str, tag: str | None) -> str:
+    """Return the currency code for a price in which each number is replaced by `0`.
+
+    All prices of one shape, such as `£0`, therefore use one cache entry.
+    """
+    labels = [label_beside(before, after, tag) for before, after in pairwise(shape.split("0"))]
+    if not any(is_money(unit) for label in labels for unit in label.units):
+        labels = _labels_among_words(shape, tag)
+    choices = {label.text: codes for label in labels if (codes := _currency_codes(label.units))}
     if not choices:
         raise InvalidValue(
             "shows no currency; if all prices are in one, give its code with `value`"
@@ -51,10 +59,11 @@ def _currency_code(shape: str, tag: str | None) -> str:
     return codes[0]
 
 
-def _among_words(text: str, tag: str | None) -> list[Label]:
+def _labels_among_words(text: str, tag: str | None) -> list[UnitLabel]:
+    """Return the units and currencies that are named anywhere in a text."""
     found, end = [], 0
     for word in re.finditer(r"(?<![^\W\d])\S|[^\w\s]", text):
-        label = label_starting(text[word.start() :], tag)
+        label = label_at_start(text[word.start() :], tag)
         # Among other words, `R` and `ALL` are more likely no currency.
         is_clear = label.text == text.rstrip(".") or not _MAY_BE_A_WORD(label.text)
         if word.start() >= end and label.units and is_clear:
@@ -63,7 +72,8 @@ def _among_words(text: str, tag: str | None) -> list[Label]:
     return found
 
 
-def _codes(units: Iterable[Unit]) -> list[str]:
+def _currency_codes(units: Iterable[Unit]) -> list[str]:
+    """Return the currency codes of some units. Coins count only if no unit is a main currency."""
     coins_last = sorted(filter(is_money, units), key=is_coin)
     kept = [unit for unit in coins_last if is_coin(unit) == is_coin(coins_last[0])]
     return list(dict.fromkeys(unit.dimension.partition("/")[0] for unit in kept))

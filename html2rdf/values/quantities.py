@@ -1,35 +1,43 @@
-"""Numbers in the unit that a rule asks for. Conversion is exact, or it is refused."""
+"""Converts numbers to the unit that a rule asks for: with `unit: g`, `1.5 kg` becomes 1500.
+
+A conversion must be exact. Only a floating-point result may be rounded.
+"""
 
 import re
 from collections.abc import Callable
 from contextlib import suppress
 from decimal import Context, Decimal
 from fractions import Fraction
-from itertools import pairwise
 
 from html2rdf.errors import InvalidValue, did_you_mean, quoted
 from html2rdf.values.affixes import is_negative
-from html2rdf.values.characters import FIGURES, simplified
-from html2rdf.values.currencies import is_coin, is_money, money
-from html2rdf.values.labels import (
-    NUMBER,
-    Label,
+from html2rdf.values.characters import DIGIT_RUN, simplify_text
+from html2rdf.values.currencies import currency_unit, is_coin, is_money
+from html2rdf.values.number_styles import MACHINE_STYLE, number_style
+from html2rdf.values.numbers import FLOAT_TYPES, number_reader
+from html2rdf.values.unit_labels import (
+    NUMBER_PATTERN,
+    UnitLabel,
+    compound_measure_parts,
     label_beside,
     label_in,
-    summed_parts,
 )
-from html2rdf.values.number_styles import MACHINE, number_style
-from html2rdf.values.numbers import FLOAT_TYPES, number_reader
-from html2rdf.values.units import REGIONAL, UNITS, Unit
+from html2rdf.values.units import REGIONAL_UNIT_NAMES, UNITS, Unit
 
-_LONGEST_TEXT = 200
+_MAX_TEXT_LENGTH = 200
+_MAX_CACHED_SHAPES = 256
+_MAX_FLOAT_EXPONENT = 300
 _EXACT = Context(prec=4000, Emax=4000, Emin=-4000)
 _DIGITS_AND_WORD = re.compile(r"([0-9]{1,15}(?:[.,][0-9]{1,15})?)( ?[A-Za-z]{1,12})").fullmatch
 
 
 def unit_named(name: str, tag: str | None = None) -> Unit:
-    """The unit that a rule asks for."""
-    label = label_beside("", simplified(name), None)
+    """Return the unit or currency that a rule names under `unit`, such as `kg` or `EUR`.
+
+    Raises `InvalidValue` for an unknown or ambiguous name. The region of the language tag decides
+    the size of units such as the gallon.
+    """
+    label = label_beside("", simplify_text(name), None)
     if label.rest or not label.units:
         remedy = did_you_mean(name, UNITS) or "; write one such as kg, km/h, % or EUR, or `any`"
         raise InvalidValue(f"is not a known unit or currency{remedy}")
@@ -38,87 +46,112 @@ def unit_named(name: str, tag: str | None = None) -> Unit:
     if len(label.units) > 1:
         names = " or ".join(unit.name for unit in label.units[:3])
         raise InvalidValue(f"has several meanings; write {names}")
-    local = label_beside("", simplified(name), tag).units
+    local = label_beside("", simplify_text(name), tag).units
     return next((unit for unit in local if unit.name == label.units[0].name), label.units[0])
 
 
 def quantity_reader(
     name: str, tag: str | None, machine: bool, unit: str | None
 ) -> Callable[[str, str], str]:
-    """Give a function of a text and its raw form, which converts the number to a unit."""
-    as_written, as_decimal = (
-        number_reader(name, tag, machine),
-        number_reader("decimal", tag, machine),
-    )
-    as_result = number_reader(name, None, True)
+    """Return a function that reads a number with a unit, and converts it to a literal in `unit`.
+
+    The function takes a text, and the same text before a rule cleaned it. If `unit` is `None`,
+    only coins are converted, to their own currency: `50p` becomes 0.50.
+    """
+    read_as_written = number_reader(name, tag, machine)
+    read_decimal = number_reader("decimal", tag, machine)
+    read_result = number_reader(name, None, machine=True)
     wanted = unit_named(unit, tag) if unit else None
 
-    unchanged = {"0", "-0"}
-    """The shapes of text, such as `0 kg`, that are known to need no conversion."""
-    measures: dict[str, Unit] = {}
-    """The endings, such as ` g`, that are known to be a measure and nothing more."""
+    # Two caches let most texts skip `read_any`. The first holds the shapes of text, such as
+    # `0 kg`, that need no conversion. The second holds endings, such as ` g`, that are just a unit.
+    unconverted_shapes = {"0", "-0"}
+    units_by_ending: dict[str, Unit] = {}
 
     def amount(text: str) -> Fraction:
-        return Fraction(Decimal(as_decimal(text).split('"')[1]))
+        return Fraction(Decimal(read_decimal(text).split('"')[1]))
 
     def read(text: str, raw: str) -> str:
         simple = _DIGITS_AND_WORD(text) if text == raw else None
-        if simple and wanted and (known := measures.get(simple[2])):
+        if simple and wanted and (known := units_by_ending.get(simple[2])):
             number = amount(simple[1])
-            if known[1:] == wanted[1:]:
-                return as_written(simple[1])
-            return as_result(_written(number * known.size + known.zero, wanted, name))
-        if text == raw and FIGURES.sub("0", text) in unchanged:
-            return as_written(text)
-        if len(text) > _LONGEST_TEXT:
+            if known[1:] == wanted[1:]:  # The units are equal in all but their names.
+                return read_as_written(simple[1])
+            return read_result(_format_in_unit(number * known.size + known.zero, wanted, name))
+        if text == raw and DIGIT_RUN.sub("0", text) in unconverted_shapes:
+            return read_as_written(text)
+        return read_any(text, raw, simple[2] if simple else None)
+
+    def read_any(text: str, raw: str, ending: str | None) -> str:
+        if len(text) > _MAX_TEXT_LENGTH:
             raise InvalidValue("is a long text, not one number; pick the number out with `match`")
-        plain = simplified(text)
-        if wanted and (parts := summed_parts(plain, tag)):
-            before = re.split("[0-9]", plain)[0]
-            sign = -1 if is_negative(before, "", MACHINE if machine else number_style(tag)) else 1
-            sizes = [(amount(digits) * part.size, part.size) for digits, part in parts]
-            if all(later < size for (_, size), (later, _) in pairwise(sizes)):
-                _chosen(Label(parts[0][1].name, (parts[0][1],)), wanted, tag)
-                return as_result(
-                    _written(sign * sum((s for s, _ in sizes), Fraction()), wanted, name)
-                )
+        plain = simplify_text(text)
+        if wanted and (parts := compound_measure_parts(plain, tag)):
+            term = read_sum(plain, parts, wanted)
+            if term is not None:
+                return term
         label = label_in(plain, raw, tag)
-        if not label.units:
-            term = as_written(text)
-            if wanted and (word := re.search(r"[^\W\d]+|°", label.rest)):
-                raise InvalidValue(
-                    f"has {quoted(word[0], 20)}, which is not known as a unit; if the number is "
-                    f"in {unit}, use `replace: ['{re.escape(word[0])}', ' {unit} ']`"
-                )
-            return term
+        if label.units:
+            return read_labelled(text, raw, plain, label, ending)
+        term = read_as_written(text)
+        if wanted and (word := re.search(r"[^\W\d]+|°", label.rest)):
+            raise InvalidValue(
+                f"has {quoted(word[0], 20)}, which is not known as a unit; if the number is "
+                f"in {unit}, use `replace: ['{re.escape(word[0])}', ' {unit} ']`"
+            )
+        return term
+
+    def read_sum(plain: str, parts: list[tuple[str, Unit]], target: Unit) -> str | None:
+        """Add up the parts of `1 h 30 min`. Return `None` if one overflows, as in `1 h 90 min`."""
+        before = re.split("[0-9]", plain)[0]
+        sign = -1 if is_negative(before, "", MACHINE_STYLE if machine else number_style(tag)) else 1
+        amounts = [amount(digits) * part_unit.size for digits, part_unit in parts]
+        units = [part_unit for _, part_unit in parts]
+        if any(later >= earlier.size for earlier, later in zip(units, amounts[1:], strict=False)):
+            return None
+        # This call raises an error if the parts cannot be converted to the target.
+        _choose_unit(UnitLabel(units[0].name, (units[0],)), target, tag)
+        return read_result(_format_in_unit(sign * sum(amounts, Fraction()), target, name))
+
+    def read_labelled(text: str, raw: str, plain: str, label: UnitLabel, ending: str | None) -> str:
+        """Convert a number whose unit or currency has been found, and fill the two caches."""
         # Where a length is wanted, `7m` is not seven million.
-        bare = _without(label, plain) if wanted and not is_money(wanted) else text
+        bare = _mask_unit(label, plain) if wanted and not is_money(wanted) else text
         number = amount(bare)
-        given = _chosen(label, wanted, tag)
-        target = wanted or money(given.dimension)
-        if simple and not label.rest and not is_money(target) and len(measures) < 256:
-            measures[simple[2]] = given
-        if given[1:] == target[1:] or not (wanted or is_coin(given)):
-            if text == raw and len(unchanged) < 256:
-                with suppress(InvalidValue):
-                    as_written(text)
-                    unchanged.add(FIGURES.sub("0", text))
-            return as_written(bare)
-        return as_result(_written(number * given.size + given.zero, target, name))
+        given = _choose_unit(label, wanted, tag)
+        target = wanted or currency_unit(given.dimension)
+        has_room = len(units_by_ending) < _MAX_CACHED_SHAPES
+        if ending and has_room and not label.rest and not is_money(target):
+            units_by_ending[ending] = given
+        is_same_unit = given[1:] == target[1:]  # The names may differ.
+        if not is_same_unit and (wanted or is_coin(given)):
+            return read_result(_format_in_unit(number * given.size + given.zero, target, name))
+        if text == raw and len(unconverted_shapes) < _MAX_CACHED_SHAPES:
+            with suppress(InvalidValue):
+                read_as_written(text)
+                unconverted_shapes.add(DIGIT_RUN.sub("0", text))
+        return read_as_written(bare)
 
     return read
 
 
-def _without(label: Label, text: str) -> str:
-    """Put a word with no meaning in the place of the unit after a number."""
-    number = NUMBER.search(text)
+def _mask_unit(label: UnitLabel, text: str) -> str:
+    """Replace the unit after a number with the meaningless word `x`: `7m` becomes `7x`.
+
+    The number reader then cannot mistake the unit for a magnitude such as million.
+    """
+    number = NUMBER_PATTERN.search(text)
     assert number
     unit = text[number.end() :].removesuffix(label.rest)
     marks = unit[: len(unit) - len(unit.lstrip(" -–—−+*.,:/"))]
     return text if unit == marks else f"{text[: number.end()]}{marks}x{label.rest}"
 
 
-def _chosen(label: Label, wanted: Unit | None, tag: str | None) -> Unit:
+def _choose_unit(label: UnitLabel, wanted: Unit | None, tag: str | None) -> Unit:
+    """Return the one meaning of a unit label that converts to `wanted`, or raise `InvalidValue`.
+
+    If no unit is wanted, a currency is preferred.
+    """
     if not wanted:
         return next((unit for unit in label.units if is_money(unit)), label.units[0])
     fitting = [unit for unit in label.units if unit.dimension == wanted.dimension]
@@ -129,31 +162,44 @@ def _chosen(label: Label, wanted: Unit | None, tag: str | None) -> Unit:
             f"may be in {fitting[0].name} or in {fitting[1].name}; write which with "
             f"`replace: ['{re.escape(label.text)}', '{fitting[1].name}']`"
         )
+    raise InvalidValue(_cannot_convert_message(label, wanted, tag))
+
+
+def _cannot_convert_message(label: UnitLabel, wanted: Unit, tag: str | None) -> str:
+    """Return the error message for a number whose unit does not convert to the wanted unit."""
     given = label.units[0]
-    shown = given.name if len(label.units) == 1 else label.text
-    fault = f"is in {shown}, which cannot be converted to {wanted.name}"
-    if rates := [u for u in label.units if u.dimension.startswith(f"{wanted.dimension}/")]:
-        raise InvalidValue(f"is a rate; set `unit: {rates[0].name}`")
-    if any(unit.dimension == wanted.dimension for unit in label_beside("", label.text, None).units):
+    given_name = given.name if len(label.units) == 1 else label.text
+    rates = [unit for unit in label.units if unit.dimension.startswith(f"{wanted.dimension}/")]
+    if rates:
+        return f"is a rate; set `unit: {rates[0].name}`"
+    units_in_any_locale = label_beside("", label.text, None).units
+    if any(unit.dimension == wanted.dimension for unit in units_in_any_locale):
         remedy = f"use `replace: ['{re.escape(label.text)}', '{wanted.name} ']`"
         if is_coin(given):
             remedy = f"set `locale: {(tag or 'en').partition('-')[0]}-{wanted.name[:2]}`"
-        raise InvalidValue(
-            f"is in {shown} in locale {tag}; if it means {wanted.name} here, {remedy}"
-        )
-    if all(unit.name in REGIONAL or unit.dimension == "volume" for unit in (given, wanted)):
-        raise InvalidValue(
-            f"{fault}, since sizes differ by country; for US ones, set `locale: en-US`"
-        )
-    raise InvalidValue(f"{fault}; select the others, or keep each as it is with `unit: any`")
+        return f"is in {given_name} in locale {tag}; if it means {wanted.name} here, {remedy}"
+    fault = f"is in {given_name}, which cannot be converted to {wanted.name}"
+    if all(
+        unit.name in REGIONAL_UNIT_NAMES or unit.dimension == "volume" for unit in (given, wanted)
+    ):
+        return f"{fault}, since sizes differ by country; for US ones, set `locale: en-US`"
+    return f"{fault}; select the others, or keep each as it is with `unit: any`"
 
 
-def _written(base_amount: Fraction, unit: Unit, name: str) -> str:
-    """An amount in machine form. Only a float may be rounded."""
+def _format_in_unit(base_amount: Fraction, unit: Unit, name: str) -> str:
+    """Convert an amount from its dimension's base unit to `unit`, and return it as plain digits.
+
+    Raises `InvalidValue` if the datatype `name` cannot hold the result exactly. Only a
+    floating-point datatype may round.
+    """
     number = (base_amount - unit.zero) / unit.size
     digits = _EXACT.divide(number.numerator, number.denominator)
     if name in FLOAT_TYPES and digits != number:
-        return f"{digits:.17g}" if abs(digits.adjusted()) > 300 else repr(float(number))
+        return (
+            f"{digits:.17g}"
+            if abs(digits.adjusted()) > _MAX_FLOAT_EXPONENT
+            else repr(float(number))
+        )
     if digits != number:
         raise InvalidValue(f"has no exact value in {unit.name}; to round it, use `as: double`")
     if name != "decimal" and name not in FLOAT_TYPES and number.denominator > 1:

@@ -1,51 +1,55 @@
-"""Choosing the reader for a datatype."""
+"""Chooses the reader for a datatype: the function that turns a text into a typed literal."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 
 from html2rdf.terms import XSD, literal
-from html2rdf.values.characters import FIGURES
+from html2rdf.values.characters import DIGIT_RUN
 from html2rdf.values.dates import TEMPORAL_TYPES, temporal_reader
 from html2rdf.values.lexical import LEXICAL_TYPES, lexical_reader
 from html2rdf.values.locales import language_tag
 from html2rdf.values.numbers import NUMERIC_TYPES, number_reader
 
 ANY_UNIT = "any"
+"""The value of a rule's `unit` that accepts numbers in any unit, and converts none."""
 OWN_CURRENCY = "currency"
-"""As a unit: whichever currency each text shows."""
+"""The value of a rule's `unit` that keeps each price in the currency that its text shows."""
 
 DATATYPE_NAMES = {
     name: XSD + name for name in ("string", *NUMERIC_TYPES, *TEMPORAL_TYPES, *LEXICAL_TYPES)
 }
-_LONGEST_SHAPE = 200
+"""The IRI of each supported XSD datatype, by its short name, such as `decimal`."""
+_MAX_CACHED_LENGTH = 200
 _NAMES = {datatype: name for name, datatype in DATATYPE_NAMES.items()}
 
 
 def is_numeric(datatype: str) -> bool:
+    """Return whether a datatype IRI is one of XSD's number types."""
     return _NAMES.get(datatype) in NUMERIC_TYPES
 
 
 def is_temporal(datatype: str) -> bool:
-    """Whether a datatype is a date or a time, to which `format` applies."""
+    """Return whether a datatype IRI is one of XSD's date or time types, which take a `format`."""
     return _NAMES.get(datatype) in TEMPORAL_TYPES
 
 
 def reader(
     datatype: str, locale: str | None, machine: bool, format: str | None
 ) -> Callable[[str], str]:
-    """Give a function that turns a text into an N-Triples literal, or raises `InvalidValue`.
+    """Return a function that turns a text into an N-Triples literal, or raises `InvalidValue`.
 
-    `locale` may be any `lang` of a page. With `machine`, numbers ignore it.
-    `format` must have passed `format_fault`.
+    `locale` may be any `lang` attribute of a page, even a malformed one. With `machine`, numbers
+    are read in the form `1234.5` whatever the locale. `format` is a strptime format for dates, and
+    must have passed `format_fault`.
     """
-    return _reader(datatype, language_tag(locale) if locale else None, machine, format)
+    return _cached_reader(datatype, language_tag(locale) if locale else None, machine, format)
 
 
 def unit_reader(
     datatype: str, locale: str | None, machine: bool, unit: str
 ) -> Callable[[str, str], str]:
-    """`reader` for a number in a unit.
+    """Return a function that converts a number with a unit (`1.5 kg`) to a literal in `unit`.
 
     The function takes the text and its raw form, which may still have a unit that cleaning removed.
     """
@@ -56,38 +60,49 @@ def unit_reader(
 
 
 def unit_shown(text: str, raw: str, locale: str | None) -> str:
-    """Name the known unit or currency beside a number, if there is one."""
-    if len(raw) > _LONGEST_SHAPE:
-        return _unit_shown.__wrapped__(text, raw, locale)
-    # Texts that differ only in their digits are looked at once. A 1 marks the number itself.
+    """Return the name of the unit or currency beside the number in a text, or "" if it has none.
+
+    `raw` is the text before a rule cleaned it, which may still have the unit.
+    """
+    if len(raw) > _MAX_CACHED_LENGTH:
+        return _cached_unit_key.__wrapped__(text, raw, locale)
+    # Numbers are replaced by 0, so that texts which differ only in their digits hit the cache.
+    # If the raw text differs, the number that was picked from it is replaced by 1.
     if text == raw:
-        shape = own = FIGURES.sub("0", text)
+        raw_shape = text_shape = DIGIT_RUN.sub("0", text)
     else:
-        digits = "".join(FIGURES.findall(text)[:1]).rstrip(".,")
-        shape = FIGURES.sub(lambda found: "1" if found[0].rstrip(".,") == digits else "0", raw)
-        own = "1" if text == digits else FIGURES.sub("1", text)
-    return _unit_shown(own, shape, locale)
+        digits = "".join(DIGIT_RUN.findall(text)[:1]).rstrip(".,")
+        raw_shape = DIGIT_RUN.sub(
+            lambda found: "1" if found[0].rstrip(".,") == digits else "0", raw
+        )
+        text_shape = "1" if text == digits else DIGIT_RUN.sub("1", text)
+    return _cached_unit_key(text_shape, raw_shape, locale)
 
 
 def units_shown(texts: list[str], locale: str | None) -> Iterator[tuple[str, int, str]]:
-    """The units among some texts, each with a count and its first text."""
-    shapes = FIGURES.sub("0", "\0".join(texts)).split("\0")
+    """Yield (unit name, count, first text) for the units beside the numbers in some texts.
+
+    Texts that differ only in their digits are counted together, so a unit may be yielded again for
+    another spelling.
+    """
+    # One substitution over the joined texts is faster, but fails if a text holds the separator.
+    shapes = DIGIT_RUN.sub("0", "\0".join(texts)).split("\0")
     if len(shapes) != len(texts):
-        shapes = [FIGURES.sub("0", text) for text in texts]
-    for shape, times in Counter(shapes).items():
-        if unit := _unit_shown(shape, shape, locale):
-            yield unit, times, texts[shapes.index(shape)]
+        shapes = [DIGIT_RUN.sub("0", text) for text in texts]
+    for shape, count in Counter(shapes).items():
+        if unit := _cached_unit_key(shape, shape, locale):
+            yield unit, count, texts[shapes.index(shape)]
 
 
 @lru_cache(maxsize=1024)
-def _unit_shown(text: str, raw: str, locale: str | None) -> str:
+def _cached_unit_key(text: str, raw: str, locale: str | None) -> str:
     from html2rdf.values.mixing import unit_key
 
     return unit_key(text, raw, language_tag(locale or ""))
 
 
 @lru_cache(maxsize=512)
-def _reader(
+def _cached_reader(
     datatype: str, tag: str | None, machine: bool, format: str | None
 ) -> Callable[[str], str]:
     name = _NAMES.get(datatype, "")

@@ -1,7 +1,7 @@
-"""Units of measure: their exact sizes, and how pages spell them.
+"""The table of units of measure: their exact sizes, and how pages spell them.
 
-Every number rule needs these spellings, to notice a mix of units. Pint takes a quarter of a second
-to load, and reads words such as "a" and "are" as units, so the table is our own.
+Every number rule needs these spellings, to notice a mix of units. The Pint library takes a quarter
+of a second to load, and reads words such as "a" and "are" as units, so it is not used.
 """
 
 import re
@@ -9,24 +9,28 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from html2rdf.values.characters import simplified
+from html2rdf.values.characters import simplify_text
 from html2rdf.values.locales import babel_locale
 
 
 class Unit(NamedTuple):
+    """A unit of measure or a currency. Units of the same `dimension` convert to each other."""
+
     name: str
     dimension: str
     size: Fraction = Fraction(1)
-    """In the base unit of its dimension."""
+    """The size of the unit in the base unit of its dimension: a kilogram is 1000 grams."""
     zero: Fraction = Fraction(0)
-    """Where its scale starts, in the base unit."""
+    """The zero point of the unit's scale, in the base unit: 0 K is -273.15 °C."""
 
     def per(self, other: "Unit") -> "Unit":
+        """Return the rate of this unit to another: `km` per `h` is `km/h`."""
         name, dimension = f"{self.name}/{other.name}", f"{self.dimension}/{other.dimension}"
         return Unit(name, dimension, self.size / other.size)
 
 
-# For each dimension: a unit's name, its size, its name in CLDR, and its other spellings.
+# The units of each dimension, separated by `|` or a line break. Each has its name, its size, its
+# name in CLDR (`-` for none) and its other spellings. A `_` stands for a space.
 # Pounds, ounces and miles have no CLDR name here, since a German Pfund is 500 g.
 _TABLE = {
     "mass": """
@@ -99,44 +103,57 @@ _GALLONS = {
     ),
     "GB": ("4.54609", {"gal": 1, "qt": 4, "pt": 8, "fl oz": 160}),
 }
-REGIONAL = frozenset(_GALLONS["US"][1])
+REGIONAL_UNIT_NAMES = frozenset(_GALLONS["US"][1])
+"""The names of the units whose size differs by country, such as `gal` and `cup`."""
 
 UNITS: dict[str, Unit] = {}
+"""All known units of measure by their standard names, such as `kg`. Currencies are not here."""
 _CLDR_NAMES: dict[str, Unit] = {}
-_EXACT: dict[str, tuple[Unit, ...]] = {}
-_FOLDED: dict[str, tuple[Unit, ...]] = {}
+_BY_SPELLING: dict[str, tuple[Unit, ...]] = {}
+_BY_FOLDED_SPELLING: dict[str, tuple[Unit, ...]] = {}
 
 
-def _add(unit: Unit, spellings: list[str]) -> None:
+def _register(unit: Unit, spellings: list[str]) -> None:
+    """Add a unit to the lookup tables, under its name and its other spellings."""
     UNITS[unit.name] = unit
     for spelling in (unit.name, *spellings):
-        _EXACT[spelling] = (*_EXACT.get(spelling, ()), unit)
-        # The case of one letter is its meaning: `m` is a metre, and `M` a million.
-        for word in [spelling] * (len(spelling) > 1) + [spelling + "s"] * (len(spelling) > 2):
-            if unit not in (known := _FOLDED.get(word.casefold(), ())):
-                _FOLDED[word.casefold()] = (*known, unit)
+        _BY_SPELLING[spelling] = (*_BY_SPELLING.get(spelling, ()), unit)
+        # The case of a single letter matters: `m` is a metre, and `M` a million.
+        if len(spelling) == 1:
+            continue
+        forms = [spelling, spelling + "s"] if len(spelling) > 2 else [spelling]
+        for form in map(str.casefold, forms):
+            known = _BY_FOLDED_SPELLING.get(form, ())
+            if unit not in known:
+                _BY_FOLDED_SPELLING[form] = (*known, unit)
 
 
 for _dimension, _rows in _TABLE.items():
     for _row in re.split(r"\||\n", _rows.strip()):
         _name, _size, _cldr, *_others = (word.replace("_", " ") for word in _row.split())
-        _add(Unit(_name, _dimension, Fraction(_size)), _others)
+        _register(Unit(_name, _dimension, Fraction(_size)), _others)
         if _cldr != "-":
             _CLDR_NAMES[_cldr] = UNITS[_name]
-            _add(UNITS[_name], [_cldr.replace("-", " ")])
+            _register(UNITS[_name], [_cldr.replace("-", " ")])
 for _unit, _spellings in _TEMPERATURES.items():
-    _add(_unit, _spellings.split("|"))
+    _register(_unit, _spellings.split("|"))
 for _name, _rate in _RATES.items():
-    _add(UNITS[_rate.partition("/")[0]].per(UNITS[_rate.partition("/")[2]]), [_name])
+    _dividend, _divisor = _rate.split("/")
+    _register(UNITS[_dividend].per(UNITS[_divisor]), [_name])
 
 
-def measures_spelt(label: str) -> tuple[Unit, ...]:
-    """The units that a label may stand for, in symbols or in English."""
-    return tuple(dict.fromkeys(_EXACT.get(label) or _FOLDED.get(label.casefold(), ())))
+def measures_for_label(label: str) -> tuple[Unit, ...]:
+    """Return the units of measure that a symbol or English name, such as `kg`, may mean."""
+    return tuple(
+        dict.fromkeys(_BY_SPELLING.get(label) or _BY_FOLDED_SPELLING.get(label.casefold(), ()))
+    )
 
 
-def in_region(unit: Unit, region: str) -> Unit:
-    """A cup or a gallon is a volume only where its size is known."""
+def regional_unit(unit: Unit, region: str) -> Unit:
+    """Return a unit such as the gallon or the cup with the size that it has in a region.
+
+    Only then does it convert to litres. Other units, and those of unknown regions, are unchanged.
+    """
     litres, parts = _GALLONS.get(region, ("", {}))
     if unit.name not in parts:
         return unit
@@ -145,7 +162,10 @@ def in_region(unit: Unit, region: str) -> Unit:
 
 @lru_cache(maxsize=64)
 def local_measures(tag: str) -> dict[str, Unit]:
-    """The units by their folded names in a locale. A name that two of them share is left out."""
+    """Return the units of measure by their lower-case names in a locale's language.
+
+    A name that two units have in common is left out.
+    """
     from babel.units import format_unit
 
     locale = babel_locale(tag)
@@ -153,6 +173,6 @@ def local_measures(tag: str) -> dict[str, Unit]:
     for cldr_name, unit in _CLDR_NAMES.items() if locale else ():
         texts = [format_unit(count, cldr_name, "long", locale=locale) for count in (1, 2, 5)]
         for text in (*texts, format_unit(5, cldr_name, "short", locale=locale)):
-            if name := re.fullmatch(r"[0-9] ?(.+?)\.?", simplified(text)):
+            if name := re.fullmatch(r"[0-9] ?(.+?)\.?", simplify_text(text)):
                 found.setdefault(name[1].casefold(), set()).add(unit)
     return {name: units.pop() for name, units in found.items() if len(units) == 1}

@@ -1,4 +1,7 @@
-"""Dates as people write them. Every word must be understood, so `c. 1900` is not 1900."""
+"""Reads dates as people write them, such as `3rd May 2020` or `17.05.2020`.
+
+Every word must be understood, so `c. 1900` is refused rather than read as 1900.
+"""
 
 import re
 
@@ -18,6 +21,8 @@ _ORDINAL = lazy_regex(
     r"(?:\.?[º°ª]|[-:]?(st|nd|rd|th|er|ᵉʳ|eme|ste|de|e|a|o|j?[ae]n?|го|ое|е|η|ης)(?![^\W\d]))"
 )
 _NUMERIC = lazy_regex(r"([0-9]+) ?([-/.]) ?([0-9]+)(?: ?\2 ?([0-9]+))?|([0-9]+)")
+# By its count of digits, a number in a date is a year (y), or a day or month (n).
+_LAYOUT_LETTERS = {1: "n", 2: "n", 4: "y"}
 _OPEN_RANGE = lazy_regex(r"^[ (]*[-/]|[-/][ .)]*$|\.\.")
 _SPAN_OF_YEARS = lazy_regex(r"[0-9]{4} ?[-/] ?[0-9]{2}(?![0-9])")
 _BEFORE_CHRIST = lazy_regex(r"\b(?:b\.? ?c\.?e?|v\.? ?chr|av\.? ?j|a\. ?c|до н)\b|公元前|紀元前")
@@ -27,11 +32,17 @@ _SET_FORMAT = "set `format`, such as"
 
 
 class UnknownWord(InvalidValue):
-    """Its message lacks the remedy, which depends on the text as the page wrote it."""
+    """The error for a date that contains a word which is not understood.
+
+    The caller adds the advice to the message, because that depends on the original text.
+    """
 
 
-def read_written(text: str, calendar: Calendar) -> Moment:
-    """Read a folded text."""
+def read_written_date(text: str, calendar: Calendar) -> Moment:
+    """Parse a date, a time or both as people write them, or raise `InvalidValue`.
+
+    The text must have been through `fold_text`.
+    """
     text = _HAN_DATE.sub(lambda found: "-".join(filter(None, found.groups())) + " ", text)
     text, clock, zone = split_time(text, calendar)
     if clock and not text:
@@ -46,21 +57,41 @@ def read_written(text: str, calendar: Calendar) -> Moment:
         raise InvalidValue(
             "counts from the day that the page was made; read a full date, or keep it as text"
         )
-    day = _day(text, calendar)
+    day = _read_day(text, calendar)
     if clock and len(day) < 3:
         raise InvalidValue("has a time but no day; pick the date or the time out with `match`")
     return Moment(day, clock, zone)
 
 
-def _day(text: str, calendar: Calendar) -> tuple[int, ...]:
+def _read_day(text: str, calendar: Calendar) -> tuple[int, ...]:
+    """Return (year, month, day) for a date without a time, as far as the text states them."""
     text = _ORDINAL.sub(lambda found: _without_ordinal(found, calendar), text)
+    numbers, months = _find_numbers_and_months(text, calendar)
+    if not numbers:
+        raise InvalidValue(f"is not a date: it has no year; {_IF_ABSENT}")
+    if len(months) > 1 or len(numbers) + len(months) > 3:
+        raise InvalidValue("holds more than one date; pick one out with `match`")
+    if months:
+        if _SPAN_OF_YEARS.search(text):
+            raise InvalidValue("may be a range of years; pick one date out with `match`")
+        return _date_with_month_name([number[0] for number in numbers], months[0])
+    return _numeric_date(text[numbers[0].start() : numbers[-1].end()])
+
+
+def _find_numbers_and_months(
+    text: str, calendar: Calendar
+) -> tuple[list[re.Match[str]], list[int]]:
+    """Return the numbers in a date, and the months (1 to 12) that it names in words.
+
+    Weekdays and filler words are skipped. Any other word raises `InvalidValue`.
+    """
     numbers: list[re.Match[str]] = []
     months: list[int] = []
     # `mar.` is both Tuesday and March in Spanish and French.
     months_or_weekdays: list[int] = []
     for token in calendar.token.finditer(text):
-        word = token[1] or token[4]
-        if token[2]:
+        word = token["phrase"] or token["other"]
+        if token["number"]:
             numbers.append(token)
         elif word in calendar.fillers:
             if word in calendar.months:
@@ -77,23 +108,20 @@ def _day(text: str, calendar: Calendar) -> tuple[int, ...]:
             months.append(month)
     if not months and len(numbers) < 3:
         months = months_or_weekdays[-1:]
-    if not numbers:
-        raise InvalidValue(f"is not a date: it has no year; {_IF_ABSENT}")
-    if len(months) > 1 or len(numbers) + len(months) > 3:
-        raise InvalidValue("holds more than one date; pick one out with `match`")
-    if months:
-        if _SPAN_OF_YEARS.search(text):
-            raise InvalidValue("may be a range of years; pick one date out with `match`")
-        return _with_month_name([number[0] for number in numbers], months[0])
-    return _in_figures(text[numbers[0].start() : numbers[-1].end()])
+    return numbers, months
 
 
 def _without_ordinal(found: re.Match[str], calendar: Calendar) -> str:
+    """Return the digits of a matched ordinal number without its ending: `3rd` becomes `3 `."""
     # In `3-Jan`, "-jan" is a month, though Hungarian ordinals end in the same way.
     return found[0] if found[2] in calendar.months else f"{found[1]} "
 
 
-def _with_month_name(numbers: list[str], month: int) -> tuple[int, ...]:
+def _date_with_month_name(numbers: list[str], month: int) -> tuple[int, ...]:
+    """Return (year, month, day) or (year, month) from the numbers beside a month name.
+
+    The number with the most digits is the year.
+    """
     *days, year = sorted(numbers, key=len)
     if len(year) != 4 and not (len(year) == 3 and days and numbers[-1] == year):
         raise InvalidValue(f'has no year in full; if it has a short one, {_SET_FORMAT} "%d %b %y"')
@@ -102,15 +130,20 @@ def _with_month_name(numbers: list[str], month: int) -> tuple[int, ...]:
     return int(year), month, *map(int, days)
 
 
-def _in_figures(text: str) -> tuple[int, ...]:
+def _numeric_date(text: str) -> tuple[int, ...]:
+    """Return (year, month, day) for a date in digits, such as `17.05.2020`, `2020-05` or `2020`.
+
+    Raises `InvalidValue` if the order is unclear, as in `03/04/2020`.
+    """
     found = _NUMERIC.fullmatch(text)
     parts = [part for part in found.group(1, 3, 4, 5) if part] if found else []
-    sizes = "".join("y" if len(part) == 4 else "n" if len(part) < 3 else "?" for part in parts)
-    if not found or sizes not in ("y", "yn", "ny", "ynn", "nny"):
-        example = "%d/%m/%y".replace("/", found[2] or "/" if found else "/")
+    mark = found[2] if found else None
+    layout = "".join([_LAYOUT_LETTERS.get(len(part), "?") for part in parts])
+    if layout not in ("y", "yn", "ny", "ynn", "nny"):
+        example = "%d/%m/%y".replace("/", mark or "/")
         raise InvalidValue(f'is not one date with a year of four digits; {_SET_FORMAT} "{example}"')
-    numbers, mark = tuple(map(int, parts)), found[2]
-    if sizes == "nny":
+    numbers = tuple(map(int, parts))
+    if layout == "nny":
         first, second, year = numbers
         if first != second and 0 < first <= 12 and 0 < second <= 12:
             raise InvalidValue(
@@ -118,6 +151,7 @@ def _in_figures(text: str) -> tuple[int, ...]:
                 f'set `format: "%d{mark}%m{mark}%Y"` or `format: "%m{mark}%d{mark}%Y"`'
             )
         return (year, second, first) if first > 12 else (year, first, second)
-    if sizes == "yn" and mark != "-" and (mark == "." or (numbers[0] + 1) % 100 == numbers[1]):
+    # `2010.11` may be a decimal, and `2010/11` the season from 2010 to 2011.
+    if layout == "yn" and mark != "-" and (mark == "." or (numbers[0] + 1) % 100 == numbers[1]):
         raise InvalidValue(f'may be a season or a decimal; for a month, set `format: "%Y{mark}%m"`')
-    return numbers[::-1] if sizes == "ny" else numbers
+    return numbers[::-1] if layout == "ny" else numbers

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from html2rdf.errors import InvalidValue
 from html2rdf.terms import split_literal
-from html2rdf.values.number_styles import MACHINE, number_style
-from html2rdf.values.numbers import _lexical, number_reader
+from html2rdf.values.number_styles import MACHINE_STYLE, number_style
+from html2rdf.values.numbers import _lexical_form, number_reader
 
 PIECES = st.sampled_from(
     [
@@ -43,8 +43,8 @@ PIECES = st.sampled_from(
 def outcome(read):
     try:
         return read()
-    except InvalidValue as misfit:
-        return str(misfit)
+    except InvalidValue as error:
+        return str(error)
 
 
 @pytest.mark.parametrize("name", ["integer", "decimal", "double"])
@@ -57,6 +57,8 @@ def test_the_quick_ways_agree_with_the_general_one(name, tag, text):
     # The reader remembers the shape of a text, so it meets that shape with other digits first.
     for digit in "109":
         outcome(partial(read, re.sub("[0-9]", digit, text)))
-    expected = outcome(lambda: _lexical(text, name, MACHINE if machine else number_style(tag)))
+    expected = outcome(
+        lambda: _lexical_form(text, name, MACHINE_STYLE if machine else number_style(tag))
+    )
     found = outcome(lambda: split_literal(read(text))[0])
     assert found == expected or "add them up" in found

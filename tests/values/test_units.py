@@ -131,8 +131,8 @@ def test_any_text_is_read_or_refused(text):
     ):
         try:
             assert attempt() is not None
-        except InvalidValue as misfit:
-            assert str(misfit)
+        except InvalidValue as error:
+            assert str(error)
     assert isinstance(unit_shown(text, f"{text} kg", "en"), str)
 
 
@@ -189,8 +189,8 @@ def test_a_text_reads_the_same_whatever_came_before(unit, endings, datatype, loc
     def outcome(read, text):
         try:
             return read(text, text)
-        except InvalidValue as misfit:
-            return str(misfit)
+        except InvalidValue as error:
+            return str(error)
 
     practised = quantity_reader(datatype, locale, False, unit)
     for digits in ("12", "0", "007", "1.5", "1,5", "1,234", "1.234", "12.50", "1234,567"):
