@@ -1,4 +1,4 @@
-"""Where a page keeps its JSON-LD."""
+"""Finds the JSON-LD blocks of a page."""
 
 from html2rdf.dom import Element, Node
 from html2rdf.dom.drawn import select_live
@@ -10,7 +10,10 @@ _CANDIDATES = f"{JSON_LD}, script:not([src], [type])"
 
 
 def json_ld_blocks(top: Node) -> list[tuple[str, Element]]:
-    """The text of each block within an element, with the script that holds or queues it."""
+    """Return (text, script element) for each JSON-LD block within an element or document.
+
+    Blocks that a Next.js script would add in the browser are included, with that script.
+    """
     blocks, queued = [], []
     for script in select_live(top, _CANDIDATES):
         if (media_type := script.attr("type")) is None:
@@ -21,7 +24,7 @@ def json_ld_blocks(top: Node) -> list[tuple[str, Element]]:
     if queued:
         # In a page that a browser has run, each queued block has become an element too.
         present = {text for text, _ in blocks}
-        blocks += [block for block in queued if block[0] not in present]
+        blocks += [(text, script) for text, script in queued if text not in present]
     return blocks
 
 

@@ -1,4 +1,4 @@
-"""JSON-LD contexts: what the keys and types of a block stand for."""
+"""Processes JSON-LD contexts, which map the keys and type names of a block to IRIs."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -14,55 +14,81 @@ from html2rdf.errors import InvalidValue, quoted
 from html2rdf.scripts import json_text
 from html2rdf.terms import RDF
 
-LINK = "link"
-"""The coercion of schema.org's link-valued properties: `@id`, unless the text is no link."""
-TEXT = "@none"
+LINK_COERCION = "link"
+"""The type coercion for schema.org properties that hold links, such as `url` and `image`.
+
+A string value becomes an IRI, as with `@id`, unless it does not look like a link.
+"""
+TEXT_COERCION = "@none"
+"""The type coercion for schema.org properties such as `name`, whose strings stay text."""
 
 _KEYWORDS = """base container context direction graph id import included index json language list
 nest none prefix propagate protected reverse set type value version vocab"""
 _IS_KEYWORD = frozenset(f"@{word}" for word in _KEYWORDS.split()).__contains__
 _LOOKS_LIKE_KEYWORD = re.compile("@[A-Za-z]+").fullmatch
+_NAMESPACE_ENDINGS = tuple(":/?#[]@")
 _HAS_SCHEME = re.compile("[A-Za-z][A-Za-z0-9+.-]*:|_:").match
 
 
-class Term(NamedTuple):
+class TermDefinition(NamedTuple):
+    """The meaning that a JSON-LD context gives to one key: its IRI, and how to read its values."""
+
     iri: str | None
-    """An IRI or a keyword, or `None` for a key that the context switches off."""
+    """The IRI or keyword that the key stands for, or `None` if the context disables the key."""
     coercion: str | None = None
+    """The `@type` of the definition, which says how values are read: `@id`, a datatype, etc."""
     containers: tuple[str, ...] = ()
     language: str | None = None
-    """The empty string where the term cancels the context's language."""
+    """The language of the key's strings: `None` for the context's default, or "" for none."""
     reverse: bool = False
     is_prefix: bool = False
     scoped: tuple[Any, ...] = ()
-    """The context that holds within its values, if it has one."""
+    """The context that applies within the key's values, in a tuple of one, or else `()`.
+
+    A tuple is used because `None` is a valid context.
+    """
     index_key: str | None = None
+    """The property that the keys of an index map become values of, if the definition has one."""
     key: str = ""
 
 
 @dataclass
-class Context:
+class JsonLdContext:
+    """The active context of JSON-LD: the term definitions and defaults at one place in a block."""
+
     harvest: Harvest
     base: str
     vocabulary: str | None = None
     language: str | None = None
-    terms: dict[str, Term] = field(default_factory=dict)
+    terms: dict[str, TermDefinition] = field(default_factory=dict)
     is_schema: bool = False
+    """Whether schema.org's context has been applied."""
     has_scopes: bool = False
+    """Whether any term has had a scoped context. If none has, the search for them is skipped."""
     set_keys: tuple[str, ...] = ("@set",)
-    outer: "Context | None" = None
-    """What nested nodes go back to, if this context does not reach them."""
-    _keys: dict[str, Term] = field(default_factory=dict, init=False)
-    _extended: dict[tuple[object, bool], "Context"] = field(default_factory=dict, init=False)
+    """The keyword `@set` and its aliases."""
+    outer: "JsonLdContext | None" = None
+    """The context that nested objects return to, if this one does not propagate to them."""
+    _keys: dict[str, TermDefinition] = field(default_factory=dict, init=False)
+    _extended: dict[tuple[object, bool], "JsonLdContext"] = field(default_factory=dict, init=False)
 
-    def term(self, key: str) -> Term:
-        """Give a key's definition. Where it has none, the IRI may be left relative."""
+    def term(self, key: str) -> TermDefinition:
+        """Return the definition of a JSON-LD key.
+
+        A key that the context does not define is expanded, and its IRI may then be relative.
+        """
         term = self._keys.get(key)
         if term is None:
-            term = self._keys[key] = self.terms.get(key) or Term(self.expand(key, vocabulary=True))
+            term = self._keys[key] = self.terms.get(key) or TermDefinition(
+                self.expand(key, vocabulary=True)
+            )
         return term
 
     def expand(self, text: str, *, vocabulary: bool) -> str:
+        """Expand a compact IRI such as `schema:name`, or return the text if it cannot be expanded.
+
+        With `vocabulary`, defined terms and the default vocabulary (`@vocab`) apply too.
+        """
         if vocabulary and (term := self.terms.get(text)) and term.iri:
             return term.iri
         prefix, colon, rest = text.partition(":")
@@ -75,8 +101,12 @@ class Context:
         return text
 
     def type_iri(self, name: str) -> str | None:
-        """A bare word such as `Product` stays relative unless an `@base` was meant for it."""
-        iri = (name := name.strip()) and self.term(name).iri
+        """Return the IRI for a value of `@type`.
+
+        An undefined bare word such as `Product` stays relative, unless the context sets `@base`.
+        """
+        name = name.strip()
+        iri = self.term(name).iri if name else ""
         if not iri or iri[0] == "@" or _HAS_SCHEME(iri):
             return iri
         if self.base != self.harvest.base or iri[0] in "#./?":
@@ -84,14 +114,19 @@ class Context:
                 return iris.resolve_reference(self.base, iri)
         return iri
 
-    def finds(self, keyword: str, value: Any) -> bool:
+    def has_keyword(self, keyword: str, value: Any) -> bool:
+        """Return whether a value is a JSON object with the given keyword, or an alias, as a key."""
         return type(value) is dict and any(self.term(key).iri == keyword for key in value)
 
-    def within(self, term: Term, *, propagate: bool = True) -> "Context":
-        return self.extended(term.scoped[0], propagate=propagate) if term.scoped else self
+    def with_scope_of(self, term: TermDefinition, *, propagate: bool = True) -> "JsonLdContext":
+        """Return this context extended by a term's scoped context, if the term has one."""
+        return self.with_local(term.scoped[0], propagate=propagate) if term.scoped else self
 
-    def extended(self, local: Any, *, propagate: bool = True) -> "Context":
-        """Apply the value of an `@context` key."""
+    def with_local(self, local: Any, *, propagate: bool = True) -> "JsonLdContext":
+        """Return a copy of this context with the value of an `@context` key applied to it.
+
+        Unless `propagate` is true, the new definitions do not reach nested objects.
+        """
         # The page's blocks outlive its contexts, so an object's identity is a safe key.
         key = (local if isinstance(local, str) else id(local), propagate)
         if key not in self._extended:
@@ -110,6 +145,10 @@ class Context:
         return self._extended[key]
 
     def _apply(self, local: Any, loading: tuple[str, ...]) -> None:
+        """Change this context in place by a value of `@context`: a list, null, URL or object.
+
+        `loading` holds the URLs of the context documents being applied, to detect a cycle.
+        """
         if isinstance(local, (list, tuple)):
             for part in local:
                 self._apply(part, loading)
@@ -117,20 +156,23 @@ class Context:
             self.base, self.terms, self.is_schema = self.harvest.base, {}, False
             self.vocabulary = self.language = self.outer = None
         elif isinstance(local, str):
-            self._load(local.strip(), loading)
+            self._apply_url(local.strip(), loading)
         elif isinstance(local, Mapping):
-            self._read(local, loading)
+            self._apply_object(local, loading)
         else:
             raise _malformed("@context", local)
 
-    def _load(self, url: str, loading: tuple[str, ...], importer: Any = None) -> None:
-        """`importer` is the context that names this one under `@import`, and overrules it."""
+    def _apply_url(self, url: str, loading: tuple[str, ...], importer: Any = None) -> None:
+        """Apply the context at a URL, which must be schema.org's or one that the pipeline supplies.
+
+        `importer` is the context object that names the URL under `@import`. Its entries win.
+        """
         supplied = self.harvest.contexts
         if url not in supplied:
-            if schemaorg.is_context(url):
+            if schemaorg.is_schema_context(url):
                 self.terms |= _schema_terms(self.harvest.schema)
                 self.vocabulary, self.is_schema = self.harvest.schema, True
-                return self._read(importer or {}, loading)
+                return self._apply_object(importer or {}, loading)
             url = self._resolve(url, loading[-1] if loading else self.harvest.base)
         if url not in supplied:
             raise InvalidValue(
@@ -148,31 +190,42 @@ class Context:
             document = {**document, **importer}
         return self._apply(document, (*loading, url))
 
-    def _read(self, local: Mapping[str, Any], loading: tuple[str, ...]) -> None:
-        if url := _setting(local, "@import"):
-            self._load(url, loading, {key: local[key] for key in local if key != "@import"})
+    def _apply_object(self, local: Mapping[str, Any], loading: tuple[str, ...]) -> None:
+        """Apply the settings (`@base`, `@language`, `@vocab`) and the terms of a context object."""
+        if url := _string_entry(local, "@import"):
+            self._apply_url(url, loading, {key: local[key] for key in local if key != "@import"})
             return
         if "@base" in local and not loading:
-            base = _setting(local, "@base")
+            base = _string_entry(local, "@base")
             self.base = "" if base is None else self._resolve(base, self.base)
         if "@language" in local:
-            self.language = _setting(local, "@language")
+            self.language = _string_entry(local, "@language")
         pending = {key: local[key] for key in local if not _LOOKS_LIKE_KEYWORD(str(key))}
         if "@vocab" in local:
-            vocabulary = _setting(local, "@vocab")
-            if vocabulary is not None:
-                vocabulary = self._respelt(vocabulary)
-                if ":" in vocabulary:
-                    self._define(vocabulary.partition(":")[0], pending)
-                vocabulary = self._resolve(self.expand(vocabulary, vocabulary=True), self.base)
-            self.vocabulary, self.is_schema = vocabulary, self.is_schema and bool(vocabulary)
+            self._set_vocabulary(_string_entry(local, "@vocab"), pending)
         if loading:
-            pending = {key: self._anchored(given, loading[-1]) for key, given in pending.items()}
+            pending = {
+                key: self._resolve_scoped_urls(given, loading[-1]) for key, given in pending.items()
+            }
         for key in list(pending):
             self._define(key, pending)
 
-    def _anchored(self, given: Any, url: str) -> Any:
-        """Resolve the links of a term's own context against the document that defines the term."""
+    def _set_vocabulary(self, vocabulary: str | None, pending: dict[str, Any]) -> None:
+        """Set the default vocabulary (`@vocab`), which may use a prefix that is still pending."""
+        if vocabulary is not None:
+            vocabulary = self._normalise(vocabulary)
+            if ":" in vocabulary:
+                self._define(vocabulary.partition(":")[0], pending)
+            vocabulary = self._resolve(self.expand(vocabulary, vocabulary=True), self.base)
+        self.vocabulary = vocabulary
+        if not vocabulary:
+            self.is_schema = False
+
+    def _resolve_scoped_urls(self, given: Any, url: str) -> Any:
+        """Return a term definition with the URLs in its scoped `@context` made absolute.
+
+        They are resolved against `url`, the address of the document that defines the term.
+        """
         if not isinstance(given, Mapping) or not isinstance(given.get("@context"), str | list):
             return given
         parts = [given["@context"]] if isinstance(given["@context"], str) else given["@context"]
@@ -180,69 +233,80 @@ class Context:
         return {**given, "@context": resolved}
 
     def _define(self, key: str, pending: dict[str, Any]) -> None:
-        """Define a term that is still pending, after the terms that it is spelt with."""
+        """Define the term `key`, if it is among the `pending` entries of a context object.
+
+        Any pending term or prefix that the definition uses is defined first.
+        """
         if key not in pending:
             return
         given = pending.pop(key)
         definition = {"@id": given} if given is None or isinstance(given, str) else given
         if not isinstance(key, str) or not isinstance(definition, Mapping):
             raise _malformed(str(key), given)
-        reverse = _setting(definition, "@reverse")
-        target = reverse or (_setting(definition, "@id") if "@id" in definition else key)
+        reverse = _string_entry(definition, "@reverse")
+        target = reverse or (_string_entry(definition, "@id") if "@id" in definition else key)
         if target and _LOOKS_LIKE_KEYWORD(target) and not _IS_KEYWORD(target):
-            return  # The standard keeps such names for its later versions.
+            return  # The standard reserves such names for its later versions.
         self.terms.pop(key, None)
 
-        def expand(text: str | None) -> str | None:
-            if text is None:
-                return None
-            self._define(text, pending)
-            prefix, colon, rest = text.partition(":")
-            self._define(prefix, pending)
-            if text == key and colon and (namespace := self.terms.get(prefix, Term(None)).iri):
-                return namespace + rest
-            if text[:1] == "@" and not _LOOKS_LIKE_KEYWORD(text):
-                return (self.vocabulary or "") + text
-            return self.expand(self._respelt(text), vocabulary=True)
-
-        iri = expand(target)
-        self.has_scopes = self.has_scopes or "@context" in definition
-        self.set_keys += (key,) * (iri == "@set")
-        containers = definition.get("@container") or []
-        is_prefix = isinstance(given, str) and (iri or "").endswith(tuple(":/?#[]@"))
-        self.terms[key] = Term(
+        iri = self._expand_in_definition(target, key, pending)
+        if "@context" in definition:
+            self.has_scopes = True
+        if iri == "@set":
+            self.set_keys += (key,)
+        is_prefix = isinstance(given, str) and (iri or "").endswith(_NAMESPACE_ENDINGS)
+        self.terms[key] = TermDefinition(
             iri,
-            coercion=expand(_setting(definition, "@type")),
-            containers=tuple(containers) if isinstance(containers, list) else (containers,),
-            language=_setting(definition, "@language")
-            or ("" if "@language" in definition else None),
+            coercion=self._expand_in_definition(_string_entry(definition, "@type"), key, pending),
+            containers=_containers_of(definition),
+            language=_language_of(definition),
             reverse=bool(reverse),
             is_prefix=is_prefix or definition.get("@prefix") is True,
             scoped=(definition["@context"],) if "@context" in definition else (),
-            index_key=_setting(definition, "@index"),
+            index_key=_string_entry(definition, "@index"),
             key=key,
         )
 
-    def _respelt(self, iri: str) -> str:
-        return schemaorg.respelt(iri, self.harvest.schema)
+    def _expand_in_definition(
+        self, text: str | None, key: str, pending: dict[str, Any]
+    ) -> str | None:
+        """Expand an IRI in the definition of the term `key`, defining the terms it uses first."""
+        if text is None:
+            return None
+        self._define(text, pending)
+        prefix, colon, rest = text.partition(":")
+        self._define(prefix, pending)
+        if text == key and colon:
+            prefix_term = self.terms.get(prefix)
+            if prefix_term and prefix_term.iri:
+                return prefix_term.iri + rest
+        if text[:1] == "@" and not _LOOKS_LIKE_KEYWORD(text):
+            return (self.vocabulary or "") + text
+        return self.expand(self._normalise(text), vocabulary=True)
+
+    def _normalise(self, iri: str) -> str:
+        return schemaorg.normalise_schema_iri(iri, self.harvest.schema)
 
     def _resolve(self, link: str, base: str) -> str:
-        """An IRI that is whole stays as it is, with its dot segments."""
+        """Resolve a link in a context against `base`. An absolute IRI keeps its dot segments."""
         link = link.strip()
         try:
             return iris.encoded(link) if _HAS_SCHEME(link) else iris.resolve_reference(base, link)
-        except InvalidValue as misfit:
-            raise InvalidValue(f"has {quoted(link)} in its context, which {misfit}") from None
+        except InvalidValue as error:
+            raise InvalidValue(f"has {quoted(link)} in its context, which {error}") from None
 
 
-def members_of(value: Any, context: Context) -> Iterator[Any]:
-    """Flatten arrays and sets, and leave out nulls."""
+def members_of(value: Any, context: JsonLdContext) -> Iterator[Any]:
+    """Yield the single values within a JSON-LD value, flattening arrays and `@set` objects.
+
+    Nulls are left out.
+    """
     pending = [value]
     while pending:
         member = pending.pop()
         if type(member) is list:
             pending += reversed(member)
-        elif type(member) is dict and len(member) - ("@index" in member) == 1:
+        elif type(member) is dict and len(member) == (2 if "@index" in member else 1):
             inner = [member[key] for key in context.set_keys if key in member]
             pending += inner
             if not inner:
@@ -251,7 +315,20 @@ def members_of(value: Any, context: Context) -> Iterator[Any]:
             yield member
 
 
-def _setting(holder: Mapping[str, Any], key: str) -> str | None:
+def _containers_of(definition: Mapping[str, Any]) -> tuple[str, ...]:
+    containers = definition.get("@container") or []
+    return tuple(containers) if isinstance(containers, list) else (containers,)
+
+
+def _language_of(definition: Mapping[str, Any]) -> str | None:
+    """Return the `@language` of a term definition: "" if it is null, and `None` if it is absent."""
+    if "@language" not in definition:
+        return None
+    return _string_entry(definition, "@language") or ""
+
+
+def _string_entry(holder: Mapping[str, Any], key: str) -> str | None:
+    """Return the string under a key of a context, or `None`. Other types raise `InvalidValue`."""
     value = holder.get(key)
     if value is None or isinstance(value, str):
         return value
@@ -265,13 +342,16 @@ def _malformed(key: str, value: Any) -> InvalidValue:
 
 
 @cache
-def _schema_terms(namespace: str) -> dict[str, Term]:
-    prefixes = schemaorg.PREFIXES | {"schema": namespace}
+def _schema_terms(namespace: str) -> dict[str, TermDefinition]:
+    """Return the built-in term definitions of schema.org's context, which is never fetched."""
+    prefixes = schemaorg.SCHEMA_PREFIXES | {"schema": namespace}
     return {
-        "id": Term("@id"),
-        "type": Term("@type"),
-        "HTML": Term(RDF + "HTML"),
-        **{prefix: Term(iri, is_prefix=True) for prefix, iri in prefixes.items()},
-        **{name: Term(namespace + name, LINK) for name in schemaorg.LINK_VALUED},
-        **{name: Term(namespace + name, TEXT) for name in schemaorg.PROSE_VALUED},
+        "id": TermDefinition("@id"),
+        "type": TermDefinition("@type"),
+        "HTML": TermDefinition(RDF + "HTML"),
+        **{prefix: TermDefinition(iri, is_prefix=True) for prefix, iri in prefixes.items()},
+        **{name: TermDefinition(namespace + name, LINK_COERCION) for name in schemaorg.LINK_VALUED},
+        **{
+            name: TermDefinition(namespace + name, TEXT_COERCION) for name in schemaorg.PROSE_VALUED
+        },
     }

@@ -1,7 +1,8 @@
-"""RDFa 1.1 to triples.
+"""Converts RDFa 1.1 to triples.
 
-pyRdfa works out the structure, on an outline of the page. Texts never pass through it, since
-rdflib would rewrite `007`: the outline holds a number in place of each.
+The pyRdfa library works out the structure from an outline: a copy of the page with only its RDFa
+elements. Texts never pass through pyRdfa, because rdflib would rewrite `007` as `7`. The outline
+holds an index in place of each text.
 """
 
 import re
@@ -14,8 +15,8 @@ from html2rdf import iris
 from html2rdf.dom import Element, Node, top_element
 from html2rdf.dom.drawn import INERT, select_live
 from html2rdf.embedded.harvest import Harvest
-from html2rdf.embedded.opengraph import NAMESPACES
-from html2rdf.embedded.schemaorg import respelt
+from html2rdf.embedded.opengraph import OPEN_GRAPH_NAMESPACES
+from html2rdf.embedded.schemaorg import normalise_schema_iri
 from html2rdf.embedded.times import time_literal
 from html2rdf.errors import InvalidValue, needs_extra
 from html2rdf.terms import RDF, RDF_TYPE, Triple, literal
@@ -27,8 +28,8 @@ with needs_extra("rdfa", "`embedded: [rdfa]`"):
     from pyRdfa.state import ExecutionContext
     from rdflib import BNode, Literal
 
-_LINKS = {"about", "resource", "href", "src"}
-_NAMES = {"property", "typeof", "rel", "rev", "prefix", "vocab", "inlist"}
+_LINK_ATTRIBUTES = {"about", "resource", "href", "src"}
+_NAME_ATTRIBUTES = {"property", "typeof", "rel", "rev", "prefix", "vocab", "inlist"}
 _MAKES_TRIPLES = "[property], [typeof], [rel], [rev], [vocab]"
 _BUILT_IN_TERMS = {"describedby", "license", "role"}
 _MAY_BE_CURIE = re.compile(r"\[|[\w.-]*:(?!//)").match
@@ -40,6 +41,7 @@ _NO_VOCABULARY = "terms with no prefix and no `vocab` around them mean nothing, 
 
 
 def extract(harvest: Harvest) -> None:
+    """Add the triples of a page's RDFa to its graph."""
     root = top_element(harvest.document)
     if root is None:
         return
@@ -50,50 +52,60 @@ def extract(harvest: Harvest) -> None:
         harvest.report("holds a malformed IRI, so the page's RDFa was not read", str(error))
         return
     except RecursionError:
-        # pyRdfa takes a frame for each level, so a parsed page's 512 fit within the usual limit.
+        # pyRdfa recurses once per level. The parser's maximum of 512 fits Python's usual limit.
         harvest.report("has RDFa that is nested too deeply to be read")
         return
-    for triple in _with_copies(triples):
+    for triple in _expand_copies(triples):
         harvest.add(*triple)
 
 
 class _Statements(list[tuple[Any, Any, Any]]):
-    """Stands in for rdflib's graph, whose order changes from run to run."""
+    """A list that collects pyRdfa's triples in place of an rdflib graph.
+
+    A list keeps their order, while the order of a graph changes from run to run.
+    """
 
     add = list.append
 
     def bind(self, *_: object) -> None:
-        """pyRdfa announces each prefix, but the output has the pipeline's own."""
+        """Ignore a prefix that pyRdfa announces, since the output uses the pipeline's prefixes."""
 
 
 class _QuietOptions(Options):  # type: ignore[misc]
+    """The options for pyRdfa, changed to discard its warnings."""
+
     def add_warning(self, *_: object, **__: object) -> None:
-        """pyRdfa's warnings are about style, and keeping them takes longer than the parse."""
+        """Discard a warning. They are about style, and keeping them takes longer than the parse."""
 
     add_info = add_warning
 
 
 class _Reader:
+    """The converter from the RDFa of one page to triples."""
+
     def __init__(self, harvest: Harvest) -> None:
         self.harvest = harvest
         self.document = minidom.Document()
+        # Each element with `property`, and its copy. The outline holds indexes into this list.
         self.sources: list[tuple[Element, minidom.Element]] = []
         self.broken_links: list[str] = []
-        self.minted: dict[Any, str] = {}
+        self.blank_nodes: dict[Any, str] = {}
         self.states: dict[Any, Any] = {}
 
     def outline(self, root: Element) -> minidom.Element:
-        """Copy the elements that bear on RDFa."""
+        """Return a minidom copy of a page for pyRdfa, with only the elements that RDFa needs."""
         top = self.document.createElement("html")
         self.document.appendChild(top)
         wanted = _with_ancestors(select_live(root, _MAKES_TRIPLES))
+        # Each entry is an element, the copy of its nearest copied ancestor, whether a `vocab`
+        # applies, and whether a `rel` or `rev` above it still needs an object.
         pending = [(root, top, False, False)]
         while pending:
             element, copy, has_vocabulary, awaits_object = pending.pop()
             names = [
                 name
                 for name in element.attrs
-                if name in _NAMES or name in _LINKS or name.startswith("xmlns:")
+                if name in _NAME_ATTRIBUTES or name in _LINK_ATTRIBUTES or name.startswith("xmlns:")
             ]
             if names:
                 if element != root:
@@ -108,43 +120,48 @@ class _Reader:
             if awaits_object and not element.matches(INERT):
                 children = [child for child in element.children if isinstance(child, Element)]
             else:
-                children = [c for c in element.children if isinstance(c, Element) and c in wanted]
+                children = [
+                    child
+                    for child in element.children
+                    if isinstance(child, Element) and child in wanted
+                ]
             pending += ((child, copy, has_vocabulary, awaits_object) for child in children[::-1])
-        # Pages use Open Graph's prefixes without declaring them.
-        undeclared = (
-            f"{prefix}: {iri}"
-            for prefix, iri in NAMESPACES.items()
-            if not top.hasAttribute(f"xmlns:{prefix}")
-            and f"{prefix}:" not in top.getAttribute("prefix").split()
-        )
-        top.setAttribute("prefix", " ".join([*undeclared, top.getAttribute("prefix")]))
+        _declare_open_graph_prefixes(top)
         return top
 
     def copy_attributes(
         self, element: Element, copy: minidom.Element, names: list[str], has_vocabulary: bool
     ) -> None:
+        """Copy the RDFa attributes of an element to its minidom copy, with links resolved.
+
+        The copy of an element with `property` gets an index in place of its text.
+        """
         for name in names:
             value = (element.attr(name) or "").strip()
-            if name in ("href", "src") or (name in _LINKS and not _MAY_BE_CURIE(value)):
-                value = self.absolute(value)
-            elif name in _LINKS:
-                value = _encoded(value).replace(" ", "%20")
+            if name in ("href", "src") or (name in _LINK_ATTRIBUTES and not _MAY_BE_CURIE(value)):
+                value = self.resolve_link(value)
+            elif name in _LINK_ATTRIBUTES:
+                value = _percent_encode(value).replace(" ", "%20")
             else:
                 words = value.split()
                 if name in ("property", "typeof") and not has_vocabulary:
                     terms = {word.lower() for word in words if ":" not in word}
                     if terms - _BUILT_IN_TERMS:
                         self.harvest.warn(_NO_VOCABULARY)
-                value = " ".join(respelt(_encoded(word), self.harvest.schema) for word in words)
+                value = " ".join(
+                    normalise_schema_iri(_percent_encode(word), self.harvest.schema)
+                    for word in words
+                )
             copy.setAttribute(name, value)
         if "property" in names:
-            number = f"{len(self.sources)} "
+            placeholder = f"{len(self.sources)} "
             self.sources.append((element, copy))
-            copy.appendChild(self.document.createTextNode(number))
+            copy.appendChild(self.document.createTextNode(placeholder))
             if element.tag == "time" or "content" in element.attrs or "datatype" in element.attrs:
-                copy.setAttribute("content", number)
+                copy.setAttribute("content", placeholder)
 
-    def absolute(self, link: str) -> str:
+    def resolve_link(self, link: str) -> str:
+        """Return a link as an absolute IRI, or a numbered placeholder IRI if it is malformed."""
         try:
             return iris.resolve_reference(self.harvest.base, link)
         except InvalidValue:
@@ -153,6 +170,7 @@ class _Reader:
             return f"{_BROKEN_LINK}{len(self.broken_links) - 1}"
 
     def read(self, top: minidom.Element) -> list[Triple]:
+        """Run pyRdfa on the outline of a page, and return its triples as N-Triples terms."""
         options = _QuietOptions(embedded_rdf=False, vocab_expansion=False, vocab_cache=False)
         options.host_language = HostLanguage.html5
         statements = _Statements()
@@ -166,24 +184,26 @@ class _Reader:
         return [(s, p, o) for s, p, o in terms if s and p and o]
 
     def term_of(self, node: Any) -> str | None:
+        """Convert an rdflib node from pyRdfa to an N-Triples term, or `None` if it is invalid."""
         if isinstance(node, Literal):
             return self.literal_of(*self.sources[int(node.partition(" ")[0])])
         if isinstance(node, BNode):
-            if node not in self.minted:
-                self.minted[node] = self.harvest.mint()
-            return self.minted[node]
+            if node not in self.blank_nodes:
+                self.blank_nodes[node] = self.harvest.mint()
+            return self.blank_nodes[node]
         if node is None:
             return None
         iri = str(node)
         number = iri.removeprefix(_BROKEN_LINK)
         if number.isdecimal() and int(number) < len(self.broken_links):
             iri = self.broken_links[int(number)]
-        return self.harvest.reference(iri, self.harvest.base)
+        return self.harvest.reference_term(iri, self.harvest.base)
 
     def literal_of(self, element: Element, copy: minidom.Element) -> str | None:
+        """Return the literal for an element with `property`, read from the original page."""
         datatype = None
         if name := (element.attr("datatype") or "").strip():
-            copy.setAttribute("datatype", _encoded(name).replace(" ", "%20"))
+            copy.setAttribute("datatype", _percent_encode(name).replace(" ", "%20"))
             datatype = str(self.state_at(copy).getURI("datatype") or name)
         if datatype == RDF + "XMLLiteral":
             return literal(element.inner_xml, datatype)
@@ -198,16 +218,28 @@ class _Reader:
         if text is None:
             return None
         if datatype:
-            return self.harvest.typed(text, datatype)
-        is_time = is_time and "datatype" not in element.attrs
-        return (is_time and time_literal(text)) or self.harvest.text_in(element, text)
+            return self.harvest.typed_literal(text, datatype)
+        if is_time and "datatype" not in element.attrs and (typed := time_literal(text)):
+            return typed
+        return self.harvest.text_literal_in(element, text)
 
     def state_at(self, copy: Any) -> Any:
-        """Give pyRdfa's knowledge of the prefixes and vocabulary at an element."""
+        """Return pyRdfa's state at an element of the outline, which knows the prefixes there."""
         if copy not in self.states:
             outer = self.state_at(copy.parentNode)
             self.states[copy] = ExecutionContext(copy, _Statements(), inherited_state=outer)
         return self.states[copy]
+
+
+def _declare_open_graph_prefixes(top: minidom.Element) -> None:
+    """Declare Open Graph's prefixes on the root element, since pages use them undeclared."""
+    declared = top.getAttribute("prefix")
+    missing = (
+        f"{prefix}: {iri}"
+        for prefix, iri in OPEN_GRAPH_NAMESPACES.items()
+        if not top.hasAttribute(f"xmlns:{prefix}") and f"{prefix}:" not in declared.split()
+    )
+    top.setAttribute("prefix", " ".join([*missing, declared]))
 
 
 def _with_ancestors(elements: Iterable[Element]) -> set[Node]:
@@ -220,12 +252,16 @@ def _with_ancestors(elements: Iterable[Element]) -> set[Node]:
     return found
 
 
-def _encoded(text: str) -> str:
+def _percent_encode(text: str) -> str:
+    """Percent-encode the punctuation that an IRI must not contain, such as `<` and `|`."""
     return _FORBIDDEN.sub(lambda found: quote(found[0]), text)
 
 
-def _with_copies(triples: list[Triple]) -> list[Triple]:
-    """Replace each `rdfa:copy` by what its pattern says."""
+def _expand_copies(triples: list[Triple]) -> list[Triple]:
+    """Replace each `rdfa:copy` triple with the properties of the `rdfa:Pattern` that it names.
+
+    The triples of a pattern that has been copied are removed.
+    """
     patterns: dict[str, list[tuple[str, str]]] = {
         s: [] for s, p, o in triples if (p, o) == (RDF_TYPE, _PATTERN)
     }

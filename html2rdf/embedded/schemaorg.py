@@ -1,4 +1,4 @@
-"""What is known of schema.org: its spellings, and its JSON-LD context as of release 30.1."""
+"""Facts about schema.org: the spellings of its IRIs, and its JSON-LD context (release 30.1)."""
 
 import re
 
@@ -6,15 +6,23 @@ from html2rdf.terms import BUILT_IN_PREFIXES
 
 _SITE = r"(?i:(?:(?:https?:)?//)?(?:www\.)?schema\.org)"
 _TERM = re.compile(rf"{_SITE}(?:/+(?!docs/)#?|#|$)").match
-is_context = re.compile(
+is_schema_context = re.compile(
     rf"{_SITE}(?:/*#?|/docs/jsonldcontext\.json(?:ld)?|/version/[\w.]+/schemaorgcontext\.jsonld)"
 ).fullmatch
-is_member = re.compile(r"https?://(?:www\.)?schema\.org/[A-Z][A-Za-z0-9]*").fullmatch
-"""Whether a text is the IRI of a class or of an enumeration's member, such as `InStock`."""
+"""A function that tests whether a URL is a spelling of schema.org's JSON-LD context."""
+is_schema_member = re.compile(r"https?://(?:www\.)?schema\.org/[A-Z][A-Za-z0-9]*").fullmatch
+"""A function that tests whether a text is the IRI of a schema.org class or enumeration member.
+
+An example is `https://schema.org/InStock`.
+"""
 
 
-def respelt(iri: str, namespace: str) -> str:
-    """Move an IRI in any spelling of schema.org into one namespace."""
+def normalise_schema_iri(iri: str, namespace: str) -> str:
+    """Rewrite an IRI in any spelling of schema.org to start with `namespace`.
+
+    For example, `http://www.schema.org/name` may become `https://schema.org/name`. Other IRIs are
+    unchanged.
+    """
     site = _TERM(iri)
     return namespace + iri[site.end() :] if site else iri
 
@@ -22,7 +30,7 @@ def respelt(iri: str, namespace: str) -> str:
 _COMMONS = "https://www.omg.org/spec/Commons/"
 _FIBO = "https://spec.edmcouncil.org/fibo/ontology/"
 _LCC = "https://www.omg.org/spec/LCC/"
-PREFIXES = BUILT_IN_PREFIXES | {
+SCHEMA_PREFIXES = BUILT_IN_PREFIXES | {
     "bibo": "http://purl.org/ontology/bibo/",
     "brick": "https://brickschema.org/schema/Brick#",
     "cmns-cls": _COMMONS + "Classifiers/",
@@ -87,6 +95,7 @@ PREFIXES = BUILT_IN_PREFIXES | {
     "void": "http://rdfs.org/ns/void#",
     "wgs": "https://www.w3.org/2003/01/geo/wgs84_pos#",
 }
+"""The namespace prefixes that are available under schema.org's JSON-LD context."""
 
 _LINK_VALUED = """
     acquireLicensePage actionableFeedbackPolicy afterMedia archivedAt associatedDisease beforeMedia
@@ -104,6 +113,7 @@ _LINK_VALUED = """
     trackingUrl travelBans unnamedSourcesPolicy url usageInfo verificationFactCheckingPolicy webFeed
 """
 LINK_VALUED = _LINK_VALUED.split()
+"""The names of the schema.org properties whose string values are links, such as `url`."""
 
 PROSE_VALUED = ("name", "alternateName", "headline", "description", "text", "articleBody")
-"""Properties whose text stays text even when it spells a schema.org IRI."""
+"""The names of the schema.org properties whose values stay text even if they look like an IRI."""

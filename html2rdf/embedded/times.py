@@ -1,4 +1,4 @@
-"""The datatype of a `time` element's value."""
+"""Chooses the XSD datatype for the value of a `time` element."""
 
 import re
 from datetime import date
@@ -17,7 +17,10 @@ _FORM = re.compile(
 
 
 def time_literal(text: str) -> str | None:
-    """Type a text that is in one of XML Schema's forms for times."""
+    """Return a typed literal for a date, time or duration in XSD's form, or else `None`.
+
+    `2020-05` becomes an xsd:gYearMonth, and `PT1H` an xsd:duration.
+    """
     text = text.strip()
     form = _FORM(text)
     if not form:

@@ -1,4 +1,4 @@
-"""JSON out of scripts: blocks, JavaScript variables, and paths into both."""
+"""Reads data from `script` elements: JSON, JavaScript variables, and JMESPath queries on both."""
 
 from html2rdf.scripts.blocks import read_json
 from html2rdf.scripts.model import Json, json_text

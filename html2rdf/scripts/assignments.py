@@ -1,4 +1,7 @@
-"""Assignments in JavaScript, told apart from comparisons, comments and strings."""
+"""Finds the assignments to a variable in JavaScript source, without running it.
+
+Comparisons, comments and strings are not mistaken for assignments.
+"""
 
 import re
 from collections.abc import Callable
@@ -6,72 +9,88 @@ from functools import lru_cache
 from itertools import takewhile
 
 from html2rdf.errors import InvalidValue
-from html2rdf.scripts.literals import GAP, INERT, not_literal, read_literal
+from html2rdf.scripts.literals import GAP_PATTERN, NON_CODE_PATTERN, not_literal_error, read_literal
 from html2rdf.scripts.model import Change, Json, Variable
 
-_EQUALS = rf"{GAP}(?:\|\||\?\?)?=(?![=>]){GAP}"
-# What leaves a value as it is: `a = b = VALUE`, `(VALUE)` and `Object.freeze(VALUE)`.
+_EQUALS = rf"{GAP_PATTERN}(?:\|\||\?\?)?=(?![=>]){GAP_PATTERN}"
+# Code that leaves a value unchanged: `a = b = VALUE`, `(VALUE)` and `Object.freeze(VALUE)`.
 _LEAD = re.compile(
     rf"""(?:[\w$.]++(?:\[["'][\w$-]*+["']\])?{_EQUALS})*+((?:(?:Object\.freeze)?\(\s*+)*+)"""
 ).match
 # A line break ends a statement, unless the next line goes on with an operator.
 _END = (
-    rf"{GAP}(?:[;,)}}\]]|-->|\Z)"
-    rf"|(?:[ \t]|/\*.*?\*/|//[^\n\r]*+)*+[\n\r]{GAP}(?:\+\+|--|(?![-+*/%.?&|^<>=`]))"
+    rf"{GAP_PATTERN}(?:[;,)}}\]]|-->|\Z)"
+    rf"|(?:[ \t]|/\*.*?\*/|//[^\n\r]*+)*+[\n\r]{GAP_PATTERN}(?:\+\+|--|(?![-+*/%.?&|^<>=`]))"
 )
-_STEP = r"\s*+(?:\.\s*+[\w$]++|\[[^\[\]\n]{1,200}+\])"
+_ACCESSOR = r"\s*+(?:\.\s*+[\w$]++|\[[^\[\]\n]{1,200}+\])"
 _KEYS = re.compile(r"""\.\s*([\w$]+)|\[(?:\s*["']([^"']*)["']\s*|[^\]]*)\]""").findall
 _MUTATOR = r"\s*+\.\s*+(?:push|unshift|splice|pop|shift|sort|reverse|fill)\s*+\("
 _UPDATE = r"(?:\+\+|--|(?:[-+*/%]|\|\||&&|\?\?)?=(?![=>]))"
-_CHANGER = r"(?:delete\s++|(?:\+\+|--)(?!>)[ ]*+|(?:Object\.assign|(?:\$|jQuery)\.extend)\(\s*+)"
+_CHANGING_PREFIX = (
+    r"(?:delete\s++|(?:\+\+|--)(?!>)[ ]*+|(?:Object\.assign|(?:\$|jQuery)\.extend)\(\s*+)"
+)
 _MAX_FAILURES = 25
 
 
 def assignments_in(script: str, target: str) -> Variable:
-    """Find what the script does to the variable that the pattern `target` matches."""
+    """Return the literals that a script assigns to a variable, and the other changes it makes.
+
+    `target` is a regular expression for the name of the variable.
+    """
     search = _scanner(target).search
-    found = Variable([], [])
+    variable = Variable([], [])
     failures: list[InvalidValue] = []
-    place = 0
-    while token := search(script, place):
-        place = token.end()
+    position = 0
+    while token := search(script, position):
+        position = token.end()
         if token["target"]:
             try:
-                value, place = _read_whole_value(script, place)
-                found.literals.append(value)
-            except InvalidValue as misfit:
-                # A failed read may have scanned to the script's end, so their number is bounded.
-                failures.append(misfit)
+                value, position = _read_assigned_value(script, position)
+                variable.literals.append(value)
+            except InvalidValue as error:
+                # Each failed read may scan to the script's end, so only a few are allowed.
+                failures.append(error)
                 if len(failures) > _MAX_FAILURES:
                     return Variable([], [], failures[0])
-                if token["is_default"] is None and not _keeps_value(target)(script, place):
-                    found.changes.append(Change((), len(found.literals)))
+                # `x ||= f()` and `x = x || f()` keep the value that `x` already has.
+                is_default = token["is_default"] is not None
+                if not is_default and not _self_default_matcher(target)(script, position):
+                    variable.changes.append(Change((), len(variable.literals)))
         elif token["change"]:
             steps = _KEYS(token["steps"] or token["whole_steps"] or "")
             keys = takewhile(bool, (name or key for name, key in steps))
-            found.changes.append(Change(tuple(keys), len(found.literals)))
-    return found._replace(failure=failures[0]) if failures else found
+            variable.changes.append(Change(tuple(keys), len(variable.literals)))
+    return variable._replace(failure=failures[0]) if failures else variable
 
 
 @lru_cache
 def _scanner(target: str) -> re.Pattern[str]:
-    assignment = rf"{target}(?P<is_default>(?={GAP}[|?]))?{_EQUALS}"
+    """Return a regular expression that splits a script into tokens.
+
+    Its group `target` matches an assignment to the variable, and `change` any other change to it.
+    """
+    assignment = rf"{target}(?P<is_default>(?={GAP_PATTERN}[|?]))?{_EQUALS}"
     change = (
-        rf"{target}(?P<steps>(?:(?!{_MUTATOR}){_STEP})*+)(?:{_MUTATOR}|\s*+{_UPDATE})"
-        rf"|{_CHANGER}{target}(?![\w$])(?P<whole_steps>(?:{_STEP})*+)"
+        rf"{target}(?P<steps>(?:(?!{_MUTATOR}){_ACCESSOR})*+)(?:{_MUTATOR}|\s*+{_UPDATE})"
+        rf"|{_CHANGING_PREFIX}{target}(?![\w$])(?P<whole_steps>(?:{_ACCESSOR})*+)"
     )
     # A name after a dot is some other object's property, even across a line break.
     return re.compile(
-        rf"{INERT}|(?P<target>{assignment})|(?P<change>{change})|[\w$]++|[.#]\s*+[\w$]*+"
+        rf"{NON_CODE_PATTERN}|(?P<target>{assignment})|(?P<change>{change})|[\w$]++|[.#]\s*+[\w$]*+"
     )
 
 
 @lru_cache
-def _keeps_value(target: str) -> Callable[[str, int], object]:
+def _self_default_matcher(target: str) -> Callable[[str, int], object]:
+    """Return a matcher for the `x ||` of `x = x || {}`, where `target` is the pattern for `x`."""
     return re.compile(rf"\(?\s*+(?:window\.)?{target}\s*+(?:\|\||\?\?)").match
 
 
-def _read_whole_value(script: str, start: int) -> tuple[Json, int]:
+def _read_assigned_value(script: str, start: int) -> tuple[Json, int]:
+    """Read the right side of an assignment, and return its value and its end position.
+
+    Raises `InvalidValue` unless the whole right side is one literal: `1 + n` is not read as 1.
+    """
     lead = _LEAD(script, start)
     assert lead
     value, end = read_literal(script, lead.end())
@@ -79,5 +98,5 @@ def _read_whole_value(script: str, start: int) -> tuple[Json, int]:
     fallback = r"\s*\|\||" if isinstance(value, (dict, list)) else ""
     ending = re.compile(rf"(?:\s*+\)){{{lead[1].count('(')}}}(?:{fallback}{_END})")
     if not ending.match(script, end):
-        raise not_literal(script, start)
+        raise not_literal_error(script, start)
     return value, end

@@ -1,4 +1,4 @@
-"""JavaScript literals, read without running anything."""
+"""Parses JavaScript literals, such as `{a: 1, b: 'x'}`, without running any code."""
 
 import re
 from contextlib import suppress
@@ -9,7 +9,8 @@ from html2rdf.scripts.blocks import read_json, read_json_at
 from html2rdf.scripts.model import MAX_DEPTH, TOO_DEEP, Code, Json, Number, without_surrogates
 
 _COMMENT = r"//[^\n\r]*+|/\*(?s:.*?)(?:\*/|\Z)"
-GAP = rf"(?:\s|{_COMMENT})*+"
+GAP_PATTERN = rf"(?:\s|{_COMMENT})*+"
+"""A regular expression for the white space and comments between two JavaScript tokens."""
 _DOUBLE_QUOTED = r'"(?:[^"\\\n]++|\\\r\n|\\(?s:.))*+"'
 _SINGLE_QUOTED = _DOUBLE_QUOTED.replace('"', "'")
 _TEMPLATE = r"`(?:[^`\\$]++|\\(?s:.)|\$\{(?:[^`{}]++|`[^`]*+`)*+\}|\$)*+`"
@@ -18,8 +19,13 @@ _REGULAR_EXPRESSION = (
     r"(?:(?<=[(,=:\[!&|?{;>])|(?<=\breturn))\s*+/(?![/*])"
     r"(?:[^/\\\[\n]++|\\.|\[(?:[^\]\\\n]|\\.)*+)*+/?"
 )
-# Comments, strings and the like. Closing marks are optional, so broken text is scanned only once.
-INERT = f"{_COMMENT}|{_DOUBLE_QUOTED}?|{_SINGLE_QUOTED}?|{_TEMPLATE}?|{_REGULAR_EXPRESSION}"
+NON_CODE_PATTERN = (
+    f"{_COMMENT}|{_DOUBLE_QUOTED}?|{_SINGLE_QUOTED}?|{_TEMPLATE}?|{_REGULAR_EXPRESSION}"
+)
+"""A regular expression for a JavaScript comment, string, template or regex literal.
+
+A scanner skips these. Their closing marks are optional, so broken text is scanned only once.
+"""
 
 _STRING = rf"{_DOUBLE_QUOTED}|{_SINGLE_QUOTED}|`(?:[^`\\$]++|\\(?s:.)|\$(?!\{{))*+`"
 _SCALAR = re.compile(
@@ -28,14 +34,18 @@ _SCALAR = re.compile(
     r"|(?=\.?[0-9])(?P<whole>0|[1-9][0-9_]{0,999}|)(?:\.(?P<fraction>[0-9_]*+))?"
     r"(?P<exponent>[eE][-+]?[0-9]++)?)n?"
     r"|(?P<word>true|false|null|undefined|void 0|![01]))(?![\w$])"
-    rf"|(?:JSON\s*\.\s*parse|(?:\$|jQuery)\.parseJSON)\s*\({GAP}"
-    rf"(?:(?P<json>{_STRING})|decodeURIComponent\(\s*(?P<encoded>{_STRING})\s*\)){GAP}\)"
+    rf"|(?:JSON\s*\.\s*parse|(?:\$|jQuery)\.parseJSON)\s*\({GAP_PATTERN}"
+    rf"(?:(?P<json>{_STRING})|decodeURIComponent\(\s*(?P<encoded>{_STRING})\s*\)){GAP_PATTERN}\)"
 ).match
 _MAX_JSON_START = 100_000
+# How much code an error message quotes. One more character is kept, to show that it goes on.
+_QUOTED_LENGTH = 40
 _WORDS = {"true": True, "!0": True, "false": False, "!1": False}
-_KEY = re.compile(rf"(?:({_STRING})|((?:(?:async|get|set) +)?[\w$]++)){GAP}(:|(?=[(,}}]))").match
-_GAP = re.compile(GAP).match
-_PUNCTUATION = re.compile(rf"{INERT}|(?P<mark>[()\[\]{{}},])").finditer
+_KEY = re.compile(
+    rf"(?:({_STRING})|((?:(?:async|get|set) +)?[\w$]++)){GAP_PATTERN}(:|(?=[(,}}]))"
+).match
+_GAP = re.compile(GAP_PATTERN).match
+_PUNCTUATION = re.compile(rf"{NON_CODE_PATTERN}|(?P<mark>[()\[\]{{}},])").finditer
 _ESCAPE = re.compile(
     r"\\(?:(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|u\{0*((?:10|[0-9a-fA-F])?[0-9a-fA-F]{1,4})\})"
     r"|([0-3][0-7]{0,2}|[4-7][0-7]?)|(\r\n|.))",
@@ -47,82 +57,96 @@ _ESCAPED = dict(zip("bfnrtv", "\b\f\n\r\t\v", strict=True)) | dict.fromkeys(
 
 
 def read_literal(script: str, start: int) -> tuple[Json, int]:
-    """Read the literal that begins at `start`, and give its end too."""
+    """Parse the JavaScript literal at index `start`, and return its value and its end position."""
     if not script.startswith(("{", "["), start):
         scalar = _SCALAR(script, start)
         if not scalar:
-            raise not_literal(script, start)
+            raise not_literal_error(script, start)
         return _scalar_value(scalar), scalar.end()
     # Most large literals are plain JSON, which is read many times faster. A failed try costs
     # as much as the text before it, so tries stop before a long script could make that quadratic.
     if start < _MAX_JSON_START and script.startswith(('{"', '[{"'), start):
         with suppress(InvalidValue):
             return read_json_at(script, start)
-    return _read_members(script, start)
+    return _read_container(script, start)
 
 
-def not_literal(script: str, place: int) -> InvalidValue:
-    code = quoted(script[place : place + 41], 40) if place < len(script) else "the script's end"
+def not_literal_error(script: str, position: int) -> InvalidValue:
+    """Return the error for a position in a script where code stands instead of a literal."""
+    if position < len(script):
+        code = quoted(script[position : position + _QUOTED_LENGTH + 1], _QUOTED_LENGTH)
+    else:
+        code = "the script's end"
     return InvalidValue(f"is not a literal at {code}, and code is never run")
 
 
-def _read_members(script: str, place: int) -> tuple[Json, int]:
-    root: Any = {} if script[place] == "{" else []
-    # The objects and arrays that are open: each with its start, and its key in the one before.
-    holders: list[tuple[Any, int, Any]] = [(root, place, None)]
-    place += 1
+def _read_container(script: str, position: int) -> tuple[Json, int]:
+    """Parse a JavaScript object or array literal, and return its value and its end position.
+
+    A member that is not a literal, such as a function call, becomes a `Code` value.
+    """
+    root: Any = {} if script[position] == "{" else []
+    # The open objects and arrays, each as (container, start position, key in its parent). Each
+    # turn of the loop opens a container, or finishes one value and adds it to its container.
+    stack: list[tuple[Any, int, Any]] = [(root, position, None)]
+    position += 1
     while True:
-        holder = holders[-1][0]
-        place = _past_gap(script, place)
-        if script.startswith("}" if type(holder) is dict else "]", place):
-            value, start, key = holders.pop()
-            end = place + 1
-            if not holders:
+        container = stack[-1][0]
+        position = _skip_gap(script, position)
+        if script.startswith("}" if type(container) is dict else "]", position):
+            value, start, key = stack.pop()
+            end = position + 1
+            if not stack:
                 return root, end
         else:
-            key, start = _read_key(script, place) if type(holder) is dict else (None, place)
+            key, start = (
+                _read_key(script, position) if type(container) is dict else (None, position)
+            )
             if script.startswith(("{", "["), start):
-                if len(holders) == MAX_DEPTH:
+                if len(stack) == MAX_DEPTH:
                     raise InvalidValue(TOO_DEEP)
-                holders.append(({} if script[start] == "{" else [], start, key))
-                place = start + 1
+                stack.append(({} if script[start] == "{" else [], start, key))
+                position = start + 1
                 continue
             if key is None and script.startswith(("...", "}"), start):
-                raise not_literal(script, start)
+                raise not_literal_error(script, start)
             if scalar := _SCALAR(script, start):
                 value, end = _scalar_value(scalar), scalar.end()
             elif key is None and script.startswith(",", start):
-                value, end = None, start
+                value, end = None, start  # A hole in an array: `[1, , 3]`.
             else:
                 end = _end_of_code(script, start)
                 value = Code(script[start:end] or str(key))
-        place = _past_gap(script, end)
-        if not script.startswith((",", "}", "]"), place):
-            if script.startswith(")", place):
-                raise not_literal(script, place)
-            place = _end_of_code(script, place)
-            value = Code(script[start : min(place, start + 41)])
+        position = _skip_gap(script, end)
+        if not script.startswith((",", "}", "]"), position):
+            if script.startswith(")", position):
+                raise not_literal_error(script, position)
+            # The value was only the start of an expression, as in `1 + n`.
+            position = _end_of_code(script, position)
+            value = Code(script[start : min(position, start + _QUOTED_LENGTH + 1)])
         if key is None:
-            holders[-1][0].append(value)
+            stack[-1][0].append(value)
         else:
-            holders[-1][0][key] = value
-        place += script[place] == ","
+            stack[-1][0][key] = value
+        if script[position] == ",":
+            position += 1
 
 
-def _read_key(script: str, place: int) -> tuple[str, int]:
-    key = _KEY(script, place)
+def _read_key(script: str, position: int) -> tuple[str, int]:
+    """Parse a key of an object literal, and return it with the position of its value."""
+    key = _KEY(script, position)
     if not key:
-        raise not_literal(script, place)
-    return _string_value(key[1]) if key[1] else key[2], _past_gap(script, key.end())
+        raise not_literal_error(script, position)
+    return _string_value(key[1]) if key[1] else key[2], _skip_gap(script, key.end())
 
 
-def _past_gap(script: str, place: int) -> int:
-    gap = _GAP(script, place)
-    return gap.end() if gap else place
+def _skip_gap(script: str, position: int) -> int:
+    gap = _GAP(script, position)
+    return gap.end() if gap else position
 
 
 def _end_of_code(script: str, start: int) -> int:
-    """Find the comma or bracket that ends a member."""
+    """Return the position of the comma or bracket that ends an expression in an object or array."""
     # Back up over spaces: a slash opens a regular expression only after certain punctuation.
     while script[start - 1].isspace():
         start -= 1
@@ -132,10 +156,11 @@ def _end_of_code(script: str, start: int) -> int:
             if mark in "([{":
                 depth += 1
             elif depth:
-                depth -= mark != ","
+                if mark != ",":
+                    depth -= 1
             elif mark != ")":
                 return token.start()
-    raise not_literal(script, len(script))
+    raise not_literal_error(script, len(script))
 
 
 def _scalar_value(scalar: re.Match[str]) -> Json:
@@ -154,7 +179,7 @@ def _scalar_value(scalar: re.Match[str]) -> Json:
         return int(sign + scalar["radix"], 0)
     whole = sign + (scalar["whole"].replace("_", "") or "0")
     fraction = (scalar["fraction"] or "").replace("_", "")
-    rest = (fraction and f".{fraction}") + (scalar["exponent"] or "")
+    rest = (f".{fraction}" if fraction else "") + (scalar["exponent"] or "")
     return Number(whole + rest) if rest else int(whole)
 
 
@@ -165,6 +190,6 @@ def _string_value(token: str) -> str:
 def _unescape(escape: re.Match[str]) -> str:
     if code := escape[1] or escape[2] or escape[3]:
         return chr(int(code, 16))
-    if escape[4]:
+    if escape[4]:  # An octal escape.
         return chr(int(escape[4], 8))
     return _ESCAPED.get(escape[5], escape[5])

@@ -1,4 +1,4 @@
-"""JSON values whose numbers keep their digits, and their text."""
+"""The types for JSON values whose numbers keep their digits, and their conversion to text."""
 
 import re
 from json.encoder import encode_basestring
@@ -7,13 +7,18 @@ from typing import NamedTuple, NoReturn, TypeAlias
 from html2rdf.errors import InvalidValue, quoted
 
 MAX_DEPTH = 512
+"""The deepest nesting of objects and arrays that is accepted in JSON or a JavaScript literal."""
 TOO_DEEP = f"is nested more than {MAX_DEPTH} levels deep"
+"""The error message for a value that is nested deeper than `MAX_DEPTH`."""
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Number(float):
-    """A number with a fraction or an exponent, and its `text` as written."""
+    """A float that remembers how it was written: `Number("2.50").text` is `"2.50"`.
+
+    It is used for JSON numbers with a fraction or an exponent. Integers are plain `int` values.
+    """
 
     __slots__ = ("text",)
 
@@ -21,47 +26,53 @@ class Number(float):
         self.text = text
 
 
-# JMESPath tells a number by the name of its class.
+# JMESPath recognises a number by the name of its class.
 Number.__name__ = "float"
 
 
 class Code:
-    """A member of a JavaScript literal that only running it would give a value.
+    """A placeholder for an expression inside a JavaScript literal, such as `f()` in `{a: f()}`.
 
-    The members beside it can be read. Reading, testing or comparing this one raises `InvalidValue`.
+    The members beside it can be read. Reading, testing or comparing it raises `InvalidValue`.
     """
 
     def __init__(self, source: str) -> None:
         self.source = source
 
     def refuse(self, *_: object) -> NoReturn:
+        """Raise `InvalidValue`, saying that this JavaScript code stands where a value is needed."""
         raise InvalidValue(f"holds the code {quoted(self.source, 40)} where a value is needed")
 
     get = values = __bool__ = __eq__ = refuse
 
 
 Json: TypeAlias = "dict[str, Json] | list[Json] | str | int | float | bool | Code | None"
+"""Any value that is parsed from JSON or from a JavaScript literal."""
 
 
 class Change(NamedTuple):
-    """Code that changes a variable, such as `state.cart.total = 5`."""
+    """A JavaScript statement that modifies a variable, such as `state.cart.total = 5`."""
 
     keys: tuple[str, ...]
-    """The way to the part that changes, as far as it is spelt out."""
+    """The path to the changed part, such as `("cart", "total")`, up to the first computed key."""
     literals_before: int
+    """The number of literals that the script assigned to the variable before this change."""
 
 
 class Variable(NamedTuple):
-    """What one script does to a variable."""
+    """The literals that one script assigns to a JavaScript variable, and its other changes."""
 
     literals: list[Json]
     changes: list[Change]
     failure: InvalidValue | None = None
-    """Why the first assignment that is not a literal could not be read."""
+    """The error from the first assignment whose value is not a literal, if there is one."""
 
 
 def json_text(value: Json, *, sort_keys: bool = False) -> str:
-    """Give a scalar's machine text, or the compact JSON of an object or array."""
+    """Return a JSON value as compact JSON text, in which numbers keep their written digits.
+
+    A value that is itself a string is returned as it is, without quotes.
+    """
     if isinstance(value, str):
         return value
     pieces: list[str] = []
@@ -77,20 +88,23 @@ def json_text(value: Json, *, sort_keys: bool = False) -> str:
             entries = list(item.items())
             if sort_keys:  # By UTF-16 code units, as RFC 8785 does.
                 entries.sort(key=lambda entry: entry[0].encode("utf-16-be", "surrogatepass"))
-            for place, (key, member) in reversed(list(enumerate(entries))):
-                pending += member, (f"{',' if place else ''}{encode_basestring(key)}:",)
+            for index, (key, member) in reversed(list(enumerate(entries))):
+                pending += member, (f"{',' if index else ''}{encode_basestring(key)}:",)
         elif isinstance(item, list):
             pieces.append("[")
             pending.append(("]",))
-            for place, member in reversed(list(enumerate(item))):
-                pending += member, ("," if place else "",)
+            for index, member in reversed(list(enumerate(item))):
+                pending += member, ("," if index else "",)
         else:
             pieces.append(_scalar_json(item))
     return "".join(pieces)
 
 
 def without_surrogates(text: str) -> str:
-    """Join the UTF-16 pairs that escapes spell. Half a pair is no character: it gives U+FFFD."""
+    """Replace each UTF-16 surrogate pair in a text with the character that it encodes.
+
+    JSON escapes can produce surrogates. One without its partner becomes U+FFFD.
+    """
     if text.isascii() or not _SURROGATE.search(text):
         return text
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

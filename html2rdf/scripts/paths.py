@@ -1,4 +1,4 @@
-"""JMESPath expressions, checked when they are compiled."""
+"""Compiles JMESPath expressions, and checks them before any data is read."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -8,18 +8,21 @@ from html2rdf.scripts.model import Code, Json
 
 
 def json_path(expression: str) -> Callable[[Json], Json]:
-    """Compile an expression. It gives `None` where it finds nothing."""
+    """Compile a JMESPath expression into a function that searches a JSON value.
+
+    The function returns `None` if it finds nothing. A faulty expression raises `InvalidValue`.
+    """
     import jmespath
     from jmespath.exceptions import JMESPathError, JMESPathTypeError
     from jmespath.visitor import TreeInterpreter
 
-    from html2rdf.scripts.functions import ExactFunctions
+    from html2rdf.scripts.path_functions import ExactFunctions
 
     try:
         tree = jmespath.compile(expression).parsed
     except (JMESPathError, RecursionError) as error:
-        place = getattr(error, "lex_position", getattr(error, "lexer_position", 0))
-        rest = expression[place:]
+        position = getattr(error, "lex_position", getattr(error, "lexer_position", 0))
+        rest = expression[position:]
         raise InvalidValue(
             f"is not a JMESPath expression: it goes wrong at {quoted(rest) if rest else 'its end'}"
             '; a key with other signs than letters, digits and _ needs double quotes, as in "@type"'
@@ -49,7 +52,10 @@ def json_path(expression: str) -> Callable[[Json], Json]:
 
 
 def _check_calls(tree: Any, functions: Mapping[str, Any]) -> None:
-    """JMESPath itself finds a wrong call only when data reaches it."""
+    """Raise `InvalidValue` for a wrong function call or a zero slice step in a JMESPath tree.
+
+    JMESPath itself finds these mistakes only when data reaches them.
+    """
     nodes = [tree]
     for node in nodes:
         nodes += (child for child in node["children"] if isinstance(child, dict))

@@ -1,4 +1,4 @@
-"""Finding what a script assigns to a variable."""
+"""Finds the values that a script assigns to a JavaScript variable, such as `window.state`."""
 
 import re
 from collections.abc import Iterable
@@ -12,11 +12,12 @@ _PLAIN_START = re.compile(r"(\w+(?:\.\w+)*)(?:\[[^|&]*)?").fullmatch
 
 
 def read_variable(script_text: str, name: str) -> list[Json]:
-    """Give the literals assigned to a variable, in order."""
+    """Return the literal values that a script assigns to the variable `name`, in order."""
     return literals_of(find_variable(script_text, name), name)
 
 
 def find_variable(script_text: str, name: str) -> Variable:
+    """Return the literals that a script assigns to the variable `name`, and its other changes."""
     path = _path_of(name)
     if path[-1] not in script_text:
         return Variable([], [])
@@ -26,14 +27,21 @@ def find_variable(script_text: str, name: str) -> Variable:
 
 
 def literals_of(variable: Variable, name: str) -> list[Json]:
-    """Assignments of code, such as `x = x || {}`, are a `InvalidValue` only if there is no literal."""
+    """Return the literal values that were assigned to a JavaScript variable.
+
+    Raises `InvalidValue` if the variable was assigned only code, as in `x = x || {}`.
+    """
     if variable.failure and not variable.literals:
         raise InvalidValue(f"gives {quoted(name)} a value that {variable.failure}")
     return variable.literals
 
 
 def is_stale(scripts: Iterable[Variable], expression: str) -> bool:
-    """Whether code after a literal changes a part that the JMESPath expression may read."""
+    """Return whether scripts change a variable after assigning a literal to it.
+
+    The literal may then be out of date. Only changes to a part that the JMESPath `expression` may
+    read are counted.
+    """
     plain = _PLAIN_START(expression.strip())
     wanted = plain[1].split(".") if plain else []
     has_literal = False
@@ -48,6 +56,7 @@ def is_stale(scripts: Iterable[Variable], expression: str) -> bool:
 
 @lru_cache
 def _path_of(name: str) -> tuple[str, ...]:
+    """Split a variable name into its keys: `var a.b["c"]` becomes `("a", "b", "c")`."""
     bare = re.sub(r"^\s*(?:var|let|const)\s+", "", name)
     steps = re.findall(r"""["']([^"']*)["']|([^\s.\[\]=]+)""", bare)
     return tuple(key or word for key, word in steps) or (name,)
@@ -55,14 +64,18 @@ def _path_of(name: str) -> tuple[str, ...]:
 
 @lru_cache
 def _target_pattern(path: tuple[str, ...]) -> str:
+    """Return a regular expression for the ways in which JavaScript can spell a variable's path."""
     first, *rest = map(re.escape, path)
     global_object = f"(?:{'|'.join(_GLOBAL_OBJECTS)})"
     # `x` may be a global or not, but `window.x` is never a local `x`.
     head = (
-        global_object if first in _GLOBAL_OBJECTS else f"(?:{first}|{global_object}{_step(first)})"
+        global_object
+        if first in _GLOBAL_OBJECTS
+        else f"(?:{first}|{global_object}{_accessor_pattern(first)})"
     )
-    return head + "".join(map(_step, rest))
+    return head + "".join(map(_accessor_pattern, rest))
 
 
-def _step(key: str) -> str:
+def _accessor_pattern(key: str) -> str:
+    """Return a regular expression for access to a property, as `.key` or `["key"]`."""
     return rf"""\s*+(?:\.\s*+{key}|\[\s*+(?:"{key}"|'{key}'|`{key}`|(?=[0-9]){key})\s*+\])"""

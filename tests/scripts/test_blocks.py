@@ -58,7 +58,7 @@ def test_entities_are_decoded_once(block, text):
         ("{&quot;a&quot;: &quot;http://b/&quot;,}", {"a": "http://b/"}),
     ],
 )
-def test_slips_that_javascript_allows(block, value):
+def test_syntax_that_javascript_allows(block, value):
     assert read_json(block, entities=True) == value
 
 

@@ -131,6 +131,6 @@ def test_a_change_after_the_literal(later, expression, stale):
 
 
 @given(st.lists(st.sampled_from([*"{}[](),:;'\"`/*\\.-1ae_ \n", "x=", "0x", "JSON.parse("])))
-def test_any_script_gives_values_or_a_misfit(pieces):
+def test_any_script_gives_values_or_an_error(pieces):
     with suppress(InvalidValue):
         assert all(json_text([value]) for value in read_variable("x=" + "".join(pieces), "x"))
