@@ -86,7 +86,7 @@ def currency_unit(code: str) -> Unit:
     return Unit(code, code)
 
 
-def is_money(unit: Unit) -> bool:
+def is_money_unit(unit: Unit) -> bool:
     """Return whether a unit is a currency, a coin, or a price per unit such as `EUR/kg`."""
     dimension = unit.dimension.partition("/")[0]
     return (len(dimension) == 3 and dimension.isupper()) or _is_sign(dimension)
@@ -94,7 +94,7 @@ def is_money(unit: Unit) -> bool:
 
 def is_coin(unit: Unit) -> bool:
     """Return whether a unit is a hundredth of a currency, such as a cent or a penny."""
-    return unit.size == _COIN_SIZE and "/" not in unit.name and is_money(unit)
+    return unit.size == _COIN_SIZE and "/" not in unit.name and is_money_unit(unit)
 
 
 _BY_LABEL: dict[str, tuple[Unit, ...]] = {
@@ -143,7 +143,7 @@ def narrow_to_region(units: tuple[Unit, ...], label: str, region: str) -> tuple[
     ]
     if not local:
         return units
-    return (*local, *(unit for unit in units if not is_money(unit)))
+    return (*local, *(unit for unit in units if not is_money_unit(unit)))
 
 
 def _is_sign(label: str) -> bool:

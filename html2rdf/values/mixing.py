@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from html2rdf.errors import InvalidValue
-from html2rdf.values.currencies import is_coin, is_money
+from html2rdf.values.currencies import is_coin, is_money_unit
 from html2rdf.values.unit_labels import label_beside, label_in
 from html2rdf.values.units import Unit
 
@@ -55,6 +55,6 @@ def remedy_for(keys: list[str]) -> str:
             smallest = min((units[0] for units in convertible), key=lambda unit: unit.size)
             name = smallest.dimension if is_coin(smallest) else smallest.name
             return f"convert them with `unit: {name}`, or keep the mix with `unit: any`"
-    if all(any(map(is_money, units)) for units in meanings) and "/" not in "".join(keys):
+    if all(any(map(is_money_unit, units)) for units in meanings) and "/" not in "".join(keys):
         return "read the same place with `as: currency` too, or keep the mix with `unit: any`"
     return "state the one that you want with `unit`, or keep the mix with `unit: any`"

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from html2rdf.errors import InvalidValue, quoted
 from html2rdf.values.characters import simplify_text
-from html2rdf.values.currencies import is_coin, is_money
+from html2rdf.values.currencies import is_coin, is_money_unit
 from html2rdf.values.unit_labels import NUMBER_PATTERN, UnitLabel, label_at_start, label_beside
 from html2rdf.values.units import Unit
 
@@ -35,7 +35,7 @@ def _currency_of_shape(shape: str, tag: str | None) -> str:
     All prices of one shape, such as `£0`, therefore use one cache entry.
     """
     labels = [label_beside(before, after, tag) for before, after in pairwise(shape.split("0"))]
-    if not any(is_money(unit) for label in labels for unit in label.units):
+    if not any(is_money_unit(unit) for label in labels for unit in label.units):
         labels = _labels_among_words(shape, tag)
     choices = {label.text: codes for label in labels if (codes := _currency_codes(label.units))}
     if not choices:
@@ -74,6 +74,6 @@ def _labels_among_words(text: str, tag: str | None) -> list[UnitLabel]:
 
 def _currency_codes(units: Iterable[Unit]) -> list[str]:
     """Return the currency codes of some units. Coins count only if no unit is a main currency."""
-    coins_last = sorted(filter(is_money, units), key=is_coin)
+    coins_last = sorted(filter(is_money_unit, units), key=is_coin)
     kept = [unit for unit in coins_last if is_coin(unit) == is_coin(coins_last[0])]
     return list(dict.fromkeys(unit.dimension.partition("/")[0] for unit in kept))

@@ -12,7 +12,7 @@ from fractions import Fraction
 from html2rdf.errors import InvalidValue, did_you_mean, quoted
 from html2rdf.values.affixes import is_negative
 from html2rdf.values.characters import DIGIT_RUN, simplify_text
-from html2rdf.values.currencies import currency_unit, is_coin, is_money
+from html2rdf.values.currencies import currency_unit, is_coin, is_money_unit
 from html2rdf.values.number_styles import MACHINE_STYLE, number_style
 from html2rdf.values.numbers import FLOAT_TYPES, number_reader
 from html2rdf.values.unit_labels import (
@@ -116,12 +116,12 @@ def quantity_reader(
     def read_labelled(text: str, raw: str, plain: str, label: UnitLabel, ending: str | None) -> str:
         """Convert a number whose unit or currency has been found, and fill the two caches."""
         # Where a length is wanted, `7m` is not seven million.
-        bare = _mask_unit(label, plain) if wanted and not is_money(wanted) else text
+        bare = _mask_unit(label, plain) if wanted and not is_money_unit(wanted) else text
         number = amount(bare)
         given = _choose_unit(label, wanted, tag)
         target = wanted or currency_unit(given.dimension)
         has_room = len(units_by_ending) < _MAX_CACHED_SHAPES
-        if ending and has_room and not label.rest and not is_money(target):
+        if ending and has_room and not label.rest and not is_money_unit(target):
             units_by_ending[ending] = given
         is_same_unit = given[1:] == target[1:]  # The names may differ.
         if not is_same_unit and (wanted or is_coin(given)):
@@ -153,7 +153,7 @@ def _choose_unit(label: UnitLabel, wanted: Unit | None, tag: str | None) -> Unit
     If no unit is wanted, a currency is preferred.
     """
     if not wanted:
-        return next((unit for unit in label.units if is_money(unit)), label.units[0])
+        return next((unit for unit in label.units if is_money_unit(unit)), label.units[0])
     fitting = [unit for unit in label.units if unit.dimension == wanted.dimension]
     if len(fitting) == 1:
         return fitting[0]
@@ -204,5 +204,5 @@ def _format_in_unit(base_amount: Fraction, unit: Unit, name: str) -> str:
         raise InvalidValue(f"has no exact value in {unit.name}; to round it, use `as: double`")
     if name != "decimal" and name not in FLOAT_TYPES and number.denominator > 1:
         raise InvalidValue(f"is {digits:f} {unit.name}, which is not an integer; use `as: decimal`")
-    has_cents = name == "decimal" and is_money(unit) and (number * 100).denominator == 1
+    has_cents = name == "decimal" and is_money_unit(unit) and (number * 100).denominator == 1
     return f"{digits:.2f}" if has_cents else f"{digits:f}"

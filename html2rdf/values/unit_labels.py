@@ -10,7 +10,7 @@ from typing import NamedTuple
 from html2rdf.errors import InvalidValue
 from html2rdf.lazy_regex import lazy_regex
 from html2rdf.values.characters import simplify_text
-from html2rdf.values.currencies import currencies_for_label, is_money, narrow_to_region
+from html2rdf.values.currencies import currencies_for_label, is_money_unit, narrow_to_region
 from html2rdf.values.locales import PLAIN_ENGLISH, region_of
 from html2rdf.values.units import UNITS, Unit, local_measures, measures_for_label, regional_unit
 
@@ -51,9 +51,11 @@ def label_beside(before: str, after: str, tag: str | None) -> UnitLabel:
     leading, trailing = label_at_end(before, tag), label_at_start(_NO_CENTS.sub("", after), tag)
     label = trailing
     # If both sides have a label, the leading one counts only if it is a currency.
-    if leading.units and (not trailing.units or is_money(leading.units[0])):
+    if leading.units and (not trailing.units or is_money_unit(leading.units[0])):
         label = leading._replace(rest=after)
-        if trailing.units and all(is_money(unit) and unit.size == 1 for unit in trailing.units):
+        if trailing.units and all(
+            is_money_unit(unit) and unit.size == 1 for unit in trailing.units
+        ):
             label = _combine_currencies(before, trailing)
     return _extend_to_rate(label, tag)
 
@@ -66,7 +68,7 @@ def _extend_to_rate(label: UnitLabel, tag: str | None) -> UnitLabel:
             unit.per(measure)
             for unit in label.units
             for measure in divisor.units
-            if not is_money(measure)
+            if not is_money_unit(measure)
         ]
         if rates:
             return UnitLabel(f"{label.text}/{divisor.text}", tuple(rates), divisor.rest)
@@ -128,7 +130,7 @@ def _may_precede_number(unit: Unit, label: str) -> bool:
 
     Of the coin labels, only `¢` may, since `p. 5` means page 5 and `c. 5` means about 5.
     """
-    if is_money(unit):
+    if is_money_unit(unit):
         return unit.size == 1 or label in ("¢", "￠")
     return unit.name in _LEADING_MEASURES
 
