@@ -1,6 +1,6 @@
 """RDF terms, held as their N-Triples text: `<iri>`, `_:label` or `"literal"`.
 
-Strings hash, compare, join and cross between processes far faster than term objects do.
+Strings are far faster than term objects to hash, compare, join and send between processes.
 """
 
 import re
@@ -9,8 +9,11 @@ from itertools import repeat
 from typing import TypeAlias
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+"""The namespace IRI of the RDF vocabulary."""
 XSD = "http://www.w3.org/2001/XMLSchema#"
+"""The namespace IRI of the XML Schema datatypes."""
 RDF_TYPE = f"<{RDF}type>"
+"""The predicate `rdf:type`, as an N-Triples term."""
 
 BUILT_IN_PREFIXES = {
     "rdf": RDF,
@@ -25,12 +28,14 @@ BUILT_IN_PREFIXES = {
     "prov": "http://www.w3.org/ns/prov#",
     "dcat": "http://www.w3.org/ns/dcat#",
 }
+"""The prefixes that a pipeline can use without declaring them, with their namespace IRIs."""
 
 Triple: TypeAlias = tuple[str, str, str]
+"""A subject, a predicate and an object, each as an N-Triples term."""
 Statements: TypeAlias = dict[str, None]
-"""What is said of one subject: an ordered set of `predicate object` texts."""
+"""The statements about one subject, as an ordered set. Each is a `predicate object` text."""
 PageGraph: TypeAlias = dict[str, Statements]
-"""The triples of one page, by subject."""
+"""The triples of one page: a mapping from each subject to the statements about it."""
 
 _ESCAPES = (("\\", "\\\\"), ('"', '\\"'), ("\n", "\\n"), ("\r", "\\r"))
 _ESCAPED = re.compile(r"\\(?:u(.{4})|(.))")
@@ -38,6 +43,7 @@ _UNESCAPED = {"n": "\n", "r": "\r", '"': '"', "\\": "\\"}
 
 
 def escape(text: str) -> str:
+    """Return a text with the backslashes, quotes and line breaks escaped for N-Triples."""
     for character, escaped in _ESCAPES:
         if character in text:
             text = text.replace(character, escaped)
@@ -45,7 +51,10 @@ def escape(text: str) -> str:
 
 
 def escape_each(texts: list[str]) -> list[str]:
-    """Few texts need it, and one look at them all is quicker than a look at each."""
+    """Escape each text in a list for use in an N-Triples literal.
+
+    Few texts need escaping, and one search of all the texts is quicker than a search of each.
+    """
     joined = "".join(texts)
     for character, escaped in _ESCAPES:
         if character in joined:
@@ -54,6 +63,10 @@ def escape_each(texts: list[str]) -> list[str]:
 
 
 def literal(text: str, datatype: str | None = None, language: str | None = None) -> str:
+    """Return the N-Triples term for a literal, such as `"chat"@fr`.
+
+    A language takes priority over a datatype, and the datatype `xsd:string` is not written.
+    """
     if language:
         return f'"{escape(text)}"@{language}'
     if datatype and datatype != XSD + "string":
@@ -62,7 +75,7 @@ def literal(text: str, datatype: str | None = None, language: str | None = None)
 
 
 def split_literal(term: str) -> tuple[str, str]:
-    """Give a literal's text and its suffix: nothing, `@language` or `^^<datatype>`."""
+    """Return the unescaped text of a literal, and its suffix: "", `@language` or `^^<datatype>`."""
     text, _, suffix = term[1:].rpartition('"')
     if "\\" in text:
         text = _ESCAPED.sub(lambda found: _UNESCAPED.get(found[2]) or chr(int(found[1], 16)), text)
@@ -70,6 +83,7 @@ def split_literal(term: str) -> tuple[str, str]:
 
 
 def triples(graph: PageGraph) -> Iterator[Triple]:
+    """Yield the subject, predicate and object of each triple in a page's graph."""
     for subject, statements in graph.items():
         for statement in statements:
             predicate, _, value = statement.partition(" ")
@@ -77,7 +91,11 @@ def triples(graph: PageGraph) -> Iterator[Triple]:
 
 
 def graph_of(ntriples: bytes) -> PageGraph:
-    """Only for our own N-Triples, whose terms are as a page's graph holds them."""
+    """Parse N-Triples that html2rdf has written into a graph.
+
+    This is not a general parser: it expects one space between terms, and keeps each term as
+    written.
+    """
     graph: PageGraph = {}
     for line in ntriples.splitlines():
         subject, _, statement = line[: -len(" .")].decode().partition(" ")

@@ -1,4 +1,4 @@
-"""The state of one page's run, and an item's place in it."""
+"""The results that are collected for one page, and the context that travels with each item."""
 
 from collections.abc import Mapping
 from functools import cached_property
@@ -6,82 +6,103 @@ from typing import Any, NamedTuple, TypeVar
 
 from html2rdf.dom import Tree
 from html2rdf.engine.lookups import Lookup
-from html2rdf.engine.naming import Names
+from html2rdf.engine.naming import ResourceNamer
 from html2rdf.errors import Problem
 from html2rdf.extracted_graph import ExtractedGraph
 from html2rdf.page import Page
 from html2rdf.terms import RDF
 
-State = TypeVar("State")
+_State = TypeVar("_State")
 
 
 class OpenList(NamedTuple):
-    """An `rdf:List` that may still grow."""
+    """An `rdf:List` to which members may still be added. It is closed when the page is done."""
 
     group: object
-    """What its members come from. It is held here, so that no other object gets its `id`."""
+    """The object that the list's members come from, whose `id` identifies the list.
+
+    The reference keeps the object alive, so that no other object gets the same `id`.
+    """
     head: str
-    """The start of the statement that links to it."""
+    """The predicate that links the owning resource to the list, followed by a space."""
     cells: list[str]
+    """The terms of the list's nodes, in order. Each node has one `rdf:first`."""
 
 
 class Extraction:
-    """What a pipeline has made of one page so far."""
+    """Everything that a pipeline has produced from one page so far: triples, problems and counts.
+
+    Variables and attributes that hold an extraction are usually called `run`.
+    """
 
     def __init__(self, page: Page, iri: str, *, blank: bool) -> None:
         self.page = page
         self.iri = iri
         self.tree: Tree | None = None
-        """Only from the parse until the actions start."""
+        """The parsed page. It is set after parsing, and is None again once the actions start."""
         self.graph = ExtractedGraph()
         self.graph_iri: str | None = None
-        """The graph's name, if the pipeline has given it one. The default is the page's IRI."""
+        """The name that the pipeline gave to the page's graph. None stands for the page's IRI."""
         self.record: dict[str, Any] = {}
         self.counts: list[int] = []
-        """The hits, misses and values of each tally in turn."""
+        """The page's match counts: the hits, misses and values of each `MatchCounter` in turn."""
         self.problems: list[Problem] = []
         self.warnings: list[str] = []
         self.links: dict[str, None] = {}
-        """The pages to follow, in order."""
+        """The links that a crawl should follow from this page, as an ordered set."""
         self.parts: dict[str, list[str]] = {}
-        """The resources made within each resource but the page's."""
+        """The child resources of each resource, except for those of the page's own resource."""
         self.open_lists: dict[tuple[str, str, int], OpenList] = {}
-        """By the mark of its rule, its owner and the `id` of its group."""
+        """The unfinished `rdf:List`s, by rule id, owning resource and the `id` of the group."""
         self.keys: dict[str, list[tuple[str, str]]] = {}
-        """By lookup: each key that the page declares, and the IRI that it finds."""
+        """The lookup keys that the page declares: pairs of a key and an IRI, by lookup name."""
         self.waiting: list[tuple[int, list[Any], list[Context]]] = []
-        """Batches that need the keys of all pages, each with the number of its line."""
-        self.known: Mapping[str, Lookup] = {}
-        """Those keys, once they are there."""
+        """The batches that are paused until every page of the run has declared its lookup keys.
+
+        Each entry holds the number of the chain of actions to resume, the items and their contexts.
+        """
+        self.declared_lookups: Mapping[str, Lookup] = {}
+        """The lookups built from the keys of all pages, by name. Empty until the page resumes."""
         self.origins: dict[tuple[str, str], tuple[str, str, str | None]] = {}
-        """For provenance: the rule, element and raw text of each subject and statement."""
+        """The provenance of each triple: its rule, element path and raw text.
+
+        The key is the triple's subject and its `predicate object` statement.
+        """
         self.is_blank = blank
         self._states: dict[type[Any], Any] = {}
         self._reported: set[Problem] = set()
 
     @cached_property
-    def names(self) -> Names:
-        return Names(self.iri, self.page.variant, blank=self.is_blank)
+    def namer(self) -> ResourceNamer:
+        """The generator of names for this page's resources that have no IRI of their own."""
+        return ResourceNamer(self.iri, self.page.variant, blank=self.is_blank)
 
-    def state(self, of_type: type[State]) -> State:
-        """The page's one instance of a class, in which actions leave things for one another."""
+    def state(self, of_type: type[_State]) -> _State:
+        """Return this page's single instance of a class, and create the instance on first use.
+
+        Actions use such instances to share data while they work on one page.
+        """
         if of_type not in self._states:
             self._states[of_type] = of_type()
-        state: State = self._states[of_type]
+        state: _State = self._states[of_type]
         return state
 
     def finish(self) -> None:
+        """Complete the page's graph: close its `rdf:List`s, and put its resources in order."""
         if self.open_lists:
             self._close_lists()
-        # Resources are made level by level, but read best with each one's parts right after it.
+        # Resources are made level by level, but read best when children follow their parent.
         if self.parts:
             self.graph.order_depth_first(self.parts)
 
     def _close_lists(self) -> None:
-        """A record that the page shows twice gets one list, not two equal ones."""
+        """End each open list with `rdf:nil`, and remove duplicate lists.
+
+        So a record that the page shows twice gets one list, not two equal lists.
+        """
         graph, closed = self.graph, set()
-        for (mark, owner, _), (_, head, cells) in self.open_lists.items():
-            content = mark, owner, *(next(iter(graph.open_subject(cell))) for cell in cells)
+        for (rule_id, owner, _), (_, head, cells) in self.open_lists.items():
+            content = rule_id, owner, *(next(iter(graph.open_subject(cell))) for cell in cells)
             if content in closed:
                 del graph.open_subject(owner)[head + cells[0]]
                 for cell in cells:
@@ -92,19 +113,24 @@ class Extraction:
         self.open_lists.clear()
 
     def report(self, message: str, raw: str | None = None, rule: str | None = None) -> None:
-        """Record a problem, once however often the page repeats it."""
+        """Record a problem with this page. An identical problem is recorded only once."""
         problem = Problem(self.page.label, message, rule, raw)
         if problem not in self._reported:
             self._reported.add(problem)
             self.problems.append(problem)
 
     def warn(self, message: str) -> None:
+        """Record a warning about this page. An identical warning is recorded only once."""
         if message not in self.warnings:
             self.warnings.append(message)
 
 
 class Context:
-    """An item's resource, position and variables. Never changed once an item has gone on in it."""
+    """The data that travels with an item: its page, current resource, position and variables.
+
+    Many items may share a context, so a context must not change once an item has been sent on with
+    it.
+    """
 
     __slots__ = ("made_from", "position", "resource", "run", "subject", "tree", "variables")
 
@@ -121,17 +147,24 @@ class Context:
         self.run = run
         self.tree = tree
         self.subject = subject
+        """The term of the current resource, which is the subject of the triples written next."""
         self.resource = resource
-        """The subject's statements or, when records are made, its record."""
+        """The statements about the current resource or, when records are made, its record."""
         self.made_from = made_from
+        """The item from which the current resource was made. Empty for the page's own resource."""
         self.position = position
         self.variables = variables
 
     def size(self) -> int:
-        """How many triples the page has so far or, in a record, how many embedded resources."""
+        """Return the number of triples that the page has so far.
+
+        When records are made, this is the number of embedded resources in the current record
+        instead.
+        """
         return self.run.graph.triple_count() + len(self.resource.get("@graph", ()))
 
-    def at(self, position: int) -> "Context":
+    def with_position(self, position: int) -> "Context":
+        """Return a copy of this context that has the given position."""
         return Context(
             self.run,
             self.tree,

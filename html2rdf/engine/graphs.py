@@ -1,14 +1,16 @@
-"""The two graph walks that the checker and the linker share."""
+"""Two algorithms on directed graphs, which are used to check and link a pipeline's actions."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from graphlib import CycleError, TopologicalSorter
 from typing import TypeVar
 
-T = TypeVar("T", bound=Hashable)
+_Node = TypeVar("_Node", bound=Hashable)
 
 
-def reachable(starts: Iterable[T], neighbours: Callable[[T], Iterable[T]]) -> dict[T, None]:
-    """The starts and all that they lead to, as an ordered set."""
+def reachable(
+    starts: Iterable[_Node], neighbours: Callable[[_Node], Iterable[_Node]]
+) -> dict[_Node, None]:
+    """Return the start nodes and every node reachable from them, as a breadth-first ordered set."""
     order = list(seen := dict.fromkeys(starts))
     for node in order:
         for neighbour in neighbours(node):
@@ -18,7 +20,8 @@ def reachable(starts: Iterable[T], neighbours: Callable[[T], Iterable[T]]) -> di
     return seen
 
 
-def some_cycle(edges: Mapping[T, Iterable[T]]) -> list[T]:
+def find_cycle(edges: Mapping[_Node, Iterable[_Node]]) -> list[_Node]:
+    """Return the nodes of one cycle in a directed graph, or an empty list if there is no cycle."""
     try:
         TopologicalSorter(edges).prepare()
     except CycleError as error:

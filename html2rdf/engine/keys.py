@@ -1,11 +1,11 @@
-"""The keys of actions, and what their values may be."""
+"""The types that declare the keys of an action, and the values that each key accepts."""
 
 from enum import Enum, auto
 from typing import NamedTuple
 
 
 class Shape(Enum):
-    """What a key's value may be."""
+    """The type of value that a key in a pipeline file accepts, such as a selector or an integer."""
 
     TEXT = auto()
     TEXTS = auto()
@@ -39,9 +39,12 @@ class Shape(Enum):
 
 
 class Key(NamedTuple):
+    """The declaration of one key of an action or rule: its type of value and its help text."""
+
     shape: Shape
     summary: str
+    """The key's help text, shown in the reference, the JSON Schema and some error messages."""
     required: bool = False
     choices: tuple[str, ...] = ()
     in_rules: bool = True
-    """False for a key that only an action can be given."""
+    """Whether a rule may use the key. If False, only an entry under `actions` may use it."""

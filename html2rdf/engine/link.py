@@ -1,33 +1,36 @@
-"""Linking a model into closures, once, to run on many pages."""
+"""Linking: turning a pipeline's model into Python functions once, to run on many pages."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from html2rdf.dom import Node, Tree
 from html2rdf.dom.parsing import parse
-from html2rdf.engine import lines
+from html2rdf.engine import chains
 from html2rdf.engine.batches import pages_in
+from html2rdf.engine.chains import ActionChain, Receiver
 from html2rdf.engine.context import Context, Extraction
 from html2rdf.engine.cycles import gate, place_gates
 from html2rdf.engine.graphs import reachable
 from html2rdf.engine.items import BatchFunction, Function, Kind
-from html2rdf.engine.lines import Line, Receiver
 from html2rdf.engine.lookups import Lookup
 from html2rdf.engine.lost_characters import reporting_lost_characters
 from html2rdf.engine.model import START, Action, Model, with_steps
 from html2rdf.engine.operation import Flow, Writes
 from html2rdf.engine.records import record_maker
-from html2rdf.engine.tallies import Tally
+from html2rdf.engine.tallies import COUNTS_PER_COUNTER, MatchCounter
 from html2rdf.engine.wiring import Wiring
 from html2rdf.errors import Fault, InvalidValue, PipelineError, quoted
 from html2rdf.page import Page
 
 Tracer: TypeAlias = Callable[[Action, Kind, Function], Function]
-"""Wraps what an action does to one item, given the kind of item that it takes."""
+"""A hook for watching a run. It returns a wrapper around the function of an action.
+
+It is called with the action, the kind of item that the action takes, and the action's function.
+"""
 
 
 class Program:
-    """A linked pipeline."""
+    """A pipeline that is ready to run on pages: each of its actions has become a function."""
 
     def __init__(
         self,
@@ -37,51 +40,74 @@ class Program:
         tracer: Tracer | None = None,
         sheets: bool = False,
     ):
-        """`sheets` changes no result. It is faster if the graphs are only wanted as N-Triples."""
+        """Link a model. With `records`, the program makes nested records instead of triples.
+
+        `sheets` changes no result, but is faster if the graphs are only wanted as N-Triples.
+        """
         if not records and (faults := plain_name_faults(model)):
             raise PipelineError(faults)
         self.settings = model.settings
         self.makes_records = records
-        self.tallies: list[Tally] = []
+        self.tallies: list[MatchCounter] = []
+        """The match counters of the pipeline's rules, in the order of each page's `counts`."""
         self._tracer = tracer
         self.wiring = Wiring(model)
         self._gates = place_gates(self.wiring)
         self.takes_several_pages = not (tracer or self._gates or model.runs_python)
-        """Tracers and gates follow one page, and a user's function must never run twice."""
+        """Whether `extract` may be given several pages at once.
+
+        It may not with a tracer or a cycle, which both follow one page. Nor may it with a user's
+        Python function, which would run twice if one page failed and the others were run again.
+        """
         self._makes_sheets = sheets and not (tracer or self._gates or model.links_pages)
         self._has_positions = any(a.operation.reads_position for a in with_steps(model.actions))
         self._receivers: dict[tuple[str, Kind], Receiver] = {}
-        self._unlinked: list[tuple[list[Line], str, Kind]] = []
-        self._waiting_lines: list[Receiver] = []
+        self._unlinked: list[tuple[list[ActionChain], str, Kind]] = []
+        self._waiting_chains: list[Receiver] = []
         self._new_record = record_maker(self.wiring.fields(START)) if records else None
         self._start = self._receiver(START, Kind.ELEMENTS)
+        # Linking a branch may add to `_unlinked`, and this loop goes on until all are linked.
         for branches, name, kind in self._unlinked:
-            branches.extend(self._branch(action, kind) for action in self.wiring.consumers[name])
+            branches.extend(
+                self._link_branch(action, kind) for action in self.wiring.consumers[name]
+            )
 
     def run(self, page: Page, iri: str, root: Node | None = None) -> Extraction:
-        """Raises `PageError` if the page cannot be read. `root` is its tree, if already parsed."""
-        self.extract([run := self.parsed(page, iri, root)])
+        """Run the pipeline on one page, and return the results.
+
+        Pass `root` if the page is already parsed. Raises `PageError` if the page cannot be read.
+        """
+        run = self.parsed(page, iri, root)
+        self.extract([run])
         return run
 
     def parsed(self, page: Page, iri: str, root: Node | None = None) -> Extraction:
-        """A page that is ready for `extract`."""
+        """Parse a page, unless `root` is given, and return an empty extraction for `extract`."""
         run = Extraction(page, iri, blank=self.settings.subjects == "blank")
-        run.counts = [0, 0, 0] * len(self.tallies)
+        run.counts = self._zero_counts()
         run.tree = Tree(parse(page, self.settings.parser) if root is None else root, iri)
         return run
 
     def extract(self, runs: list[Extraction]) -> None:
-        """Run the actions on some pages together. If this raises, all are left half done."""
+        """Run the actions on several parsed pages together, and fill in their extractions.
+
+        If this raises an exception, all of the extractions are left incomplete.
+        """
         contexts = list(map(self._first_context, runs))
         if self._start and contexts:
             self._start([[context.tree.root] for context in contexts], contexts)
         for run in runs:
             run.finish()
 
+    def _zero_counts(self) -> list[int]:
+        return [0] * (COUNTS_PER_COUNTER * len(self.tallies))
+
     def _first_context(self, run: Extraction) -> Context:
-        # A large tree is freed before the page is written.
-        tree, run.tree, subject = run.tree, None, f"<{run.iri}>"
+        """Return the context in which a page starts. Its current resource is the page itself."""
+        # Only the contexts keep the tree, so that a large tree is freed before the page is written.
+        tree, run.tree = run.tree, None
         assert tree
+        subject = f"<{run.iri}>"
         resource: dict[str, Any]
         if self._new_record:
             resource = run.record = self._new_record()
@@ -90,29 +116,37 @@ class Program:
         return Context(run, tree, subject, resource, [], 1, {})
 
     def resume(self, run: Extraction, known: Mapping[str, Lookup]) -> None:
-        """Finish a page that waits, with the keys that all the pages have declared."""
-        run.counts = run.counts or [0, 0, 0] * len(self.tallies)
-        run.known, waiting, run.waiting = known, run.waiting, []
+        """Finish a page that was paused at a lookup across pages.
+
+        `known` holds the lookups that were built from the keys of all the pages, by name.
+        """
+        run.counts = run.counts or self._zero_counts()
+        run.declared_lookups = known
+        waiting, run.waiting = run.waiting, []
         for number, items, contexts in waiting:
-            self._waiting_lines[number](items, contexts)
+            self._waiting_chains[number](items, contexts)
         run.finish()
 
     def fits_sheet(self, maker: Action) -> bool:
+        """Return whether the resources that an action makes may be held as rows of a `Sheet`."""
         onward = reachable(self.wiring.after(maker), self.wiring.after)
         return self._makes_sheets and all(map(_works_on_sheet, with_steps(tuple(onward))))
 
     def chain(self, steps: Sequence[Action], kind: Kind) -> tuple[BatchFunction, Kind]:
-        linked, gives = self._link(steps, kind)
-        return lines.in_line(linked), gives
+        """Link consecutive steps into one batch function. Also return the kind of its results."""
+        linked, gives = self._link_actions(steps, kind)
+        return chains.compose(linked), gives
 
-    def _link(self, actions: Sequence[Action], kind: Kind) -> tuple[list[BatchFunction], Kind]:
-        """Link actions that follow one another, and say what the last one gives."""
+    def _link_actions(
+        self, actions: Sequence[Action], kind: Kind
+    ) -> tuple[list[BatchFunction], Kind]:
+        """Return a batch function for each action in a sequence, and the final kind of item."""
         linked = []
         for action in actions:
             function = action.operation.link(action, kind, self)
             if self._tracer:
-                function = self._tracer(action, kind, lines.one_at_a_time(function))
-            linked.append(lines.on_wanted_items(action, function, self.settings.keep_empty))
+                function = self._tracer(action, kind, chains.as_item_function(function))
+            linked.append(chains.as_batch_function(action, function, self.settings.keep_empty))
             if action.operation.writes is Writes.VALUES:
                 linked[-1] = reporting_lost_characters(linked[-1], action.label)
             gives = self.wiring.gives(action, kind)
@@ -121,23 +155,29 @@ class Program:
         return linked, kind
 
     def _receiver(self, name: str | None, kind: Kind) -> Receiver | None:
+        """Return the function that takes the items sent to a name, or None if none is needed."""
         if not name or not self.wiring.consumers[name]:
             return None
         if (name, kind) not in self._receivers:
-            # The lines are filled in later, so that a cycle or a long pipeline cannot recur here.
-            branches: list[Line] = []
+            # The chains are linked later, so that a cycle or a long pipeline causes no recursion.
+            branches: list[ActionChain] = []
             self._unlinked.append((branches, name, kind))
-            receive = lines.running(branches)
+            receive = chains.chain_receiver(branches)
             if name in self._gates:
-                receive = gate(receive, kind, self._gates[name], numbers=False)
+                receive = gate(receive, kind, self._gates[name], sets_positions=False)
             self._receivers[name, kind] = receive
         return self._receivers[name, kind]
 
-    def _branch(self, first: Action, kind: Kind) -> Line:
+    def _link_branch(self, first: Action, kind: Kind) -> ActionChain:
+        """Link the chain of actions that starts with `first`.
+
+        If that action needs the lookup keys of all pages, the returned chain only stores its
+        batches in the extraction. `resume` runs the real chain on them later.
+        """
         if not first.waits(self.settings):
-            return self._line(first, kind)
-        number, ahead = len(self._waiting_lines), reachable([first], self.wiring.after)
-        self._waiting_lines.append(lines.running([self._line(first, kind)]))
+            return self._link_chain(first, kind)
+        number, ahead = len(self._waiting_chains), reachable([first], self.wiring.after)
+        self._waiting_chains.append(chains.chain_receiver([self._link_chain(first, kind)]))
         wants_empty = any(action.operation.wants_empty for action in ahead)
 
         def wait(items: list[Any], contexts: list[Context]) -> None:
@@ -145,35 +185,52 @@ class Program:
                 if wants_empty or any(items[part]):
                     run.waiting.append((number, items[part], contexts[part]))
 
-        return Line((), (), None, wait)
+        return ActionChain((), (), None, wait)
 
-    def _line(self, first: Action, kind: Kind) -> Line:
+    def _link_chain(self, first: Action, kind: Kind) -> ActionChain:
+        """Link an action and the actions that follow it, up to the next branch, into one chain."""
         actions = [first]
         while self._continues(actions[-1]):
             actions += self.wiring.after(actions[-1])
-        linked, kind = self._link(actions, kind)
+        linked, kind = self._link_actions(actions, kind)
         last = actions[-1]
-        flow = last.operation.flow
-        numbers = flow is Flow.SPREAD and bool(self._has_positions or last.operation.provides)
-        send = self._receiver(last.output, kind)
-        if send and last in self._gates:
-            send = gate(send, kind, self._gates[last], numbers=numbers)
-        if flow is Flow.ENTER:
-            send = lines.entering(linked.pop(), send)
-        elif send and flow is Flow.SPREAD:
-            size = 1 if self.wiring.interleaves(last.output) else lines.BATCH_SIZE
-            send = lines.spreading(send, size, numbers=numbers)
-        for at, action in enumerate(actions):
+        send = self._receiver_after(last, kind)
+        if last.operation.flow is Flow.ENTER:
+            send = chains.entering_receiver(linked.pop(), send)
+        searches_end = 0
+        for index, action in enumerate(actions):
             if action.operation.writes is Writes.EMBEDDED:
-                linked[at] = lines.counting_embedded(linked[at], self._tally([action]))
-        end = max((at for at, one in enumerate(actions, 1) if one.operation.searches), default=0)
-        return Line(linked[:end], linked[end:], self._tally(actions) if end else None, send)
+                linked[index] = chains.with_embedded_count(
+                    linked[index], self._new_counter([action])
+                )
+            if action.operation.searches:
+                searches_end = index + 1
+        counter = self._new_counter(actions) if searches_end else None
+        return ActionChain(linked[:searches_end], linked[searches_end:], counter, send)
 
-    def _tally(self, actions: Sequence[Action]) -> Tally:
-        self.tallies.append(Tally(actions, 3 * len(self.tallies)))
+    def _receiver_after(self, action: Action, kind: Kind) -> Receiver | None:
+        """Return the function that passes an action's results on, or None if no action reads them.
+
+        The function splits lists into separate items, and guards a cycle, where that is needed.
+        """
+        send = self._receiver(action.output, kind)
+        if not send:
+            return None
+        spreads = action.operation.flow is Flow.SPREAD
+        sets_positions = spreads and bool(self._has_positions or action.operation.provides)
+        if action in self._gates:
+            send = gate(send, kind, self._gates[action], sets_positions=sets_positions)
+        if spreads:
+            size = 1 if self.wiring.interleaves(action.output) else chains.BATCH_SIZE
+            send = chains.spreading_receiver(send, size, sets_positions=sets_positions)
+        return send
+
+    def _new_counter(self, actions: Sequence[Action]) -> MatchCounter:
+        self.tallies.append(MatchCounter(actions, COUNTS_PER_COUNTER * len(self.tallies)))
         return self.tallies[-1]
 
     def _continues(self, action: Action) -> bool:
+        """Return whether exactly one action follows this action, and can be in the same chain."""
         return (
             action.operation.flow is Flow.TRANSFORM
             and len(self.wiring.after(action)) == len(self.wiring.producers[action.output]) == 1
@@ -184,6 +241,7 @@ class Program:
 
 
 def _works_on_sheet(action: Action) -> bool:
+    """Return whether an action can run while its resources are stored by column, in a `Sheet`."""
     operation = action.operation
     if operation.writes:
         return operation.writes in (Writes.VALUES, Writes.CLASS) and len(action.options) == 1
@@ -191,14 +249,17 @@ def _works_on_sheet(action: Action) -> bool:
 
 
 def plain_name_faults(model: Model) -> list[Fault]:
-    """Why a pipeline that gives records cannot give RDF."""
+    """Return an error for each predicate or class in a pipeline that cannot be expanded to an IRI.
+
+    A pipeline with such names, like `title` without `vocab`, can produce JSON records but not RDF.
+    """
     faults = []
     for action in model.actions:
         for name in action.written_names(model.settings):
             try:
                 model.settings.expand(name)
-            except InvalidValue as misfit:
+            except InvalidValue as error:
                 faults.append(
-                    Fault(action.position, f"{quoted(name)} {misfit}, or use --format json")
+                    Fault(action.position, f"{quoted(name)} {error}, or use --format json")
                 )
     return sorted(set(faults))

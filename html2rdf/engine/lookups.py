@@ -1,4 +1,7 @@
-"""A table of answers by key, from a file, from Python, or from what a run's pages declare."""
+"""Lookup tables, which map a text (the key) to another text or an IRI (the answer).
+
+A table comes from a file, from Python, or from the keys that the pages of a run declare.
+"""
 
 import re
 import unicodedata
@@ -10,90 +13,118 @@ from typing import Any
 from html2rdf.errors import InvalidValue, quoted
 
 _IS_LINK = re.compile(r"[a-z][a-z0-9+.-]*://\S*").fullmatch
-_RIVALS_SHOWN = 4
-_LONGEST_RIVAL = 500
+_ANSWERS_SHOWN = 4
+_LONGEST_ANSWER_SHOWN = 500
 
 
 class Lookup:
-    """It pickles. Add every pair before the first `find`, which builds its indexes."""
+    """A table that maps keys to answers, and detects keys that have more than one answer.
+
+    Add every pair before the first call of `find`, which builds the indexes. A table can be
+    pickled.
+    """
 
     def __init__(
         self, *, gives_iris: bool, written: Mapping[str, Any] | None = None, path: str | None = None
     ) -> None:
         self.gives_iris = gives_iris
-        self.written, self.path = written or {}, path
-        """Its keys in the pipeline, and the file that they name."""
+        self.written = written or {}
+        """The table's entry under `lookups`, as written in the pipeline."""
+        self.path = path
+        """The path of the file that the table was read from, if any."""
         self.answers: dict[str, str] = {}
-        """For the keys that have exactly one."""
-        self._rivals: dict[str, set[str]] = {}
+        """The answer for each key that has exactly one answer."""
+        self._ambiguous: dict[str, set[str]] = {}
+        """All the answers for each key that has several answers."""
 
     def add(self, pairs: Iterable[tuple[str, str]]) -> None:
-        answers, rivals = self.answers, self._rivals
+        """Add pairs of a key and its answer to the table."""
+        answers, ambiguous = self.answers, self._ambiguous
         for key, answer in pairs:
-            if key in rivals:
-                rivals[key].add(answer)
+            if key in ambiguous:
+                ambiguous[key].add(answer)
             elif answers.setdefault(key, answer) != answer:
-                rivals[key] = {answers.pop(key), answer}
+                ambiguous[key] = {answers.pop(key), answer}
 
     def find(self, text: str, resolve: Callable[[str], str] | None = None) -> str | None:
-        """The answer for a text as it is, else as the link that `resolve` makes, else loosely.
+        """Return the answer for a text, or None if the table has no matching key.
 
-        Raises `InvalidValue` if there are several.
+        The text is tried as it is, then as a link made absolute by `resolve`, and then ignoring
+        case, spacing and Unicode form. Raises `InvalidValue` if the matching key has several
+        answers.
         """
-        answer = self._exactly(text)
+        answer = self._find_exact(text)
         if answer is None and resolve and self._has_links:
             link = None
             with suppress(InvalidValue):
                 link = resolve(text)
-            answer = self._exactly(link) if link else None
-        return self._loose._exactly(_loosely(text)) if answer is None else answer
+            answer = self._find_exact(link) if link else None
+        return self._normalised._find_exact(_normalise(text)) if answer is None else answer
 
     def all_answers(self) -> set[str]:
-        return set(self.answers.values()).union(*self._rivals.values())
+        """Return every answer in the table, including those of keys that have several."""
+        return set(self.answers.values()).union(*self._ambiguous.values())
 
-    def _exactly(self, key: str) -> str | None:
-        if key in self._rivals:
-            raise InvalidValue(self._ambiguities[key])
+    def _find_exact(self, key: str) -> str | None:
+        if key in self._ambiguous:
+            raise InvalidValue(self._ambiguity_messages[key])
         return self.answers.get(key)
 
     @cached_property
-    def _ambiguities(self) -> dict[str, str]:
-        """Worded once, since a key with thousands of answers may have as many mentions."""
-        return {key: _ambiguity(sorted(rivals)) for key, rivals in self._rivals.items()}
+    def _ambiguity_messages(self) -> dict[str, str]:
+        """The error message for each key that has several answers.
+
+        Each message is built once, since a key with thousands of answers may be looked up as often.
+        """
+        return {
+            key: _ambiguity_message(sorted(answers)) for key, answers in self._ambiguous.items()
+        }
 
     def _pairs(self) -> Iterable[tuple[str, str]]:
         yield from self.answers.items()
-        yield from ((key, one) for key, several in self._rivals.items() for one in sorted(several))
+        for key, answers in self._ambiguous.items():
+            for answer in sorted(answers):
+                yield key, answer
 
     @cached_property
     def _has_links(self) -> bool:
         return any(_IS_LINK(key) for key, _ in self._pairs())
 
     @cached_property
-    def _loose(self) -> "Lookup":
-        """By loose keys. Links are left out, since letter case tells two of them apart."""
-        loose = Lookup(gives_iris=self.gives_iris)
-        loose.add((_loosely(key), answer) for key, answer in self._pairs() if not _IS_LINK(key))
-        return loose
+    def _normalised(self) -> "Lookup":
+        """A copy of the table in which keys are normalised in case, spacing and Unicode form.
+
+        Keys that are links are left out, since two different links may differ only in case.
+        """
+        table = Lookup(gives_iris=self.gives_iris)
+        table.add((_normalise(key), answer) for key, answer in self._pairs() if not _IS_LINK(key))
+        return table
 
     @cached_property
     def digest(self) -> str:
+        """A hash of all the keys and answers in the table."""
         from hashlib import blake2b
 
         return blake2b(ascii(sorted(self._pairs())).encode(), digest_size=16).hexdigest()
 
     def __repr__(self) -> str:
-        """A state and a cluster's receipts know a pipeline by its `repr`."""
+        """Return a text that changes whenever the table's content changes.
+
+        Stored results and a cluster's receipts identify a pipeline by its `repr`, which includes
+        this text.
+        """
         return f"Lookup({self.gives_iris}, {self.digest})"
 
 
-def _ambiguity(rivals: list[str]) -> str:
-    # Long IRIs often differ only at their ends.
-    shown = [quoted(rival, _LONGEST_RIVAL) for rival in rivals[:_RIVALS_SHOWN]]
-    return f"has {len(rivals)} answers ({', '.join(shown + ['…'] * (len(rivals) > len(shown)))})"
+def _ambiguity_message(answers: list[str]) -> str:
+    # Much of each answer is shown, since long IRIs often differ only at their ends.
+    shown = [quoted(answer, _LONGEST_ANSWER_SHOWN) for answer in answers[:_ANSWERS_SHOWN]]
+    if len(answers) > len(shown):
+        shown.append("…")
+    return f"has {len(answers)} answers ({', '.join(shown)})"
 
 
-def _loosely(text: str) -> str:
+def _normalise(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text)
     return " ".join(text.casefold().split())

@@ -1,22 +1,27 @@
-"""Names for the resources that have no IRI of their own.
+"""Generating names for the resources that have no IRI of their own.
 
-A name says where its resource stands: `#h2r-`, the mark of its rule, and its place under its
-parent. So it stays the same when something is added under another parent.
+A name is the page's IRI, then `#h2r-`, the id of the rule that made the resource, and the
+resource's path of positions. For example, `#h2r-3f9a1c-2-1` is that rule's first resource under the
+second parent. So a name stays the same when something is added under another parent.
 """
 
 from zlib import crc32
 
 RESERVED_FRAGMENT = "#h2r-"
-_MARK_LENGTH = 6
-_LONGEST_PLACE = 40
+"""The start of the fragment of every IRI that html2rdf generates for a resource."""
+_RULE_ID_LENGTH = 6
+_LONGEST_PATH = 40
+_PAGE_DIGEST_BYTES = 8
+_PARENT_DIGEST_BYTES = 5
 
 
-def mark_of(*traits: object) -> str:
-    return f"{crc32(ascii(traits).encode()):08x}"[:_MARK_LENGTH]
+def rule_id_of(*traits: object) -> str:
+    """Return a short hash of a rule's traits, which stands for the rule in generated names."""
+    return f"{crc32(ascii(traits).encode()):08x}"[:_RULE_ID_LENGTH]
 
 
-class Names:
-    """Those of one page."""
+class ResourceNamer:
+    """The generator of IRIs or blank node labels for the unnamed resources of one page."""
 
     def __init__(self, iri: str, variant: str, *, blank: bool) -> None:
         self._page = f"<{iri}>"
@@ -24,25 +29,30 @@ class Names:
         address, has_fragment, _ = iri.partition("#")
         self._head, self._tail = f"<{address}{RESERVED_FRAGMENT}", ">"
         if blank:
-            self._head, self._tail = f"_:p{_digest((iri, variant), 8)}n", ""
+            self._head, self._tail = f"_:p{_digest((iri, variant), _PAGE_DIGEST_BYTES)}n", ""
         elif has_fragment or variant:
-            self._head += f"{_digest((iri, variant), 8)}-"
+            self._head += f"{_digest((iri, variant), _PAGE_DIGEST_BYTES)}-"
 
-    def mint(self, mark: str, parent: str, count: int = 1) -> list[str]:
-        """The next names of a rule under a resource."""
-        stem, tail = f"{self._head}{mark}{self._place_of(parent)}-", self._tail
+    def mint(self, rule_id: str, parent: str, count: int = 1) -> list[str]:
+        """Return `count` new terms for resources that a rule makes under a parent resource."""
+        stem, tail = f"{self._head}{rule_id}{self._path_of(parent)}-", self._tail
         last = self._counts[stem] = self._counts.get(stem, 0) + count
         return [f"{stem}{number}{tail}" for number in range(last - count + 1, last + 1)]
 
-    def _place_of(self, term: str) -> str:
+    def _path_of(self, term: str) -> str:
+        """Return the part of a generated name that identifies the parent resource.
+
+        This is the parent's own path if that is generated and short, "" for the page, and otherwise
+        a hash.
+        """
         if term.startswith(self._head):
-            place = term[len(self._head) + _MARK_LENGTH :].removesuffix(">")
-            if len(place) <= _LONGEST_PLACE:
-                return place
-        return "" if term == self._page else f"-{_digest(term, 5)}"
+            path = term[len(self._head) + _RULE_ID_LENGTH :].removesuffix(">")
+            if len(path) <= _LONGEST_PATH:
+                return path
+        return "" if term == self._page else f"-{_digest(term, _PARENT_DIGEST_BYTES)}"
 
 
-def _digest(what: object, size: int) -> str:
+def _digest(value: object, size: int) -> str:
     import hashlib
 
-    return hashlib.blake2b(ascii(what).encode(), digest_size=size).hexdigest()
+    return hashlib.blake2b(ascii(value).encode(), digest_size=size).hexdigest()

@@ -1,4 +1,8 @@
-"""Declaring an operation. The checker, lowering, schema, reference and `explain` read this."""
+"""The declaration of an operation, which is a type of action such as Query.
+
+The pipeline checker, the translation of rules, the JSON Schema, the reference and `explain` all
+work from these declarations.
+"""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -12,16 +16,23 @@ from html2rdf.engine.keys import Key
 from html2rdf.engine.settings import Settings
 
 ActionOptions: TypeAlias = Mapping[str, Any]
-"""The keys of one action, with their values."""
+"""The keys that are set on one action, with their values."""
 
 ANY_KIND = frozenset(Kind)
+"""The `takes` of an operation that accepts every kind of item."""
 ELEMENTS = frozenset({Kind.ELEMENTS})
+"""The `takes` of an operation that accepts only elements."""
 TEXTS = frozenset({Kind.TEXTS})
+"""The `takes` of an operation that accepts only texts."""
 VALUES = frozenset({Kind.TEXTS, Kind.TERMS})
+"""The `takes` of an operation that accepts texts and typed values, which can both be written."""
 
 
 class Stage(Enum):
-    """The parts of a value rule, in order. Within one, the order is that of declaration."""
+    """The stages of a value rule, in the order in which they run.
+
+    Within a stage, operations run in the order in which they are declared.
+    """
 
     FIND = auto()
     PICK = auto()
@@ -32,18 +43,24 @@ class Stage(Enum):
 
 
 class Flow(Enum):
+    """How the engine uses the value that an action's function returns."""
+
     TRANSFORM = auto()
-    """The function gives the next item."""
+    """The action's function returns the item to pass on."""
     FILTER = auto()
-    """The function gives the item, or `EXCLUDED`."""
+    """The action's function returns the item unchanged, or `EXCLUDED` to drop it."""
     SPREAD = auto()
-    """The function gives a list, and each member goes on as an item of its own."""
+    """The action's function returns a list, and each member goes on as a separate item."""
     ENTER = auto()
-    """The function gives the context that the same item goes on in."""
+    """The action's function returns a new context, in which the unchanged item goes on."""
 
 
 class Writes(Enum):
-    """What an operation adds to a page's result. A text is its field in a record."""
+    """The type of data that an operation adds to a page's result.
+
+    Where a member's value is a string, that string is the field that holds the data in a JSON
+    record.
+    """
 
     VALUES = auto()
     RESOURCE = auto()
@@ -55,75 +72,128 @@ class Writes(Enum):
     EMBEDDED = "@graph"
 
 
-Study = Enum("Study", "SELECTOR XPATH ATTRIBUTE TEXT PATTERN JSON LABEL ROWS PLACE CONDITION")
-"""What `explain` can look into, in the page, when an action gave nothing."""
+class Study(Enum):
+    """The check that `explain` runs on a page to find out why an action found nothing."""
+
+    SELECTOR = auto()
+    XPATH = auto()
+    ATTRIBUTE = auto()
+    TEXT = auto()
+    PATTERN = auto()
+    JSON = auto()
+    LABEL = auto()
+    ROWS = auto()
+    PLACE = auto()
+    CONDITION = auto()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Operation:
-    """A type of action, and its spelling in rules."""
+    """A type of action, such as Query: its keys, its behaviour, and how a rule asks for it."""
 
     name: str
     link: Callable[..., Any] = NotImplemented
-    """Given the action, the kind that it gets and a `Setup`, gives a `Function` or `Batched`."""
+    """The factory that builds the function which runs an action of this type.
+
+    It takes the action, the kind of item that arrives and a `Setup`. It returns a `Function` or a
+    `Batched`.
+    """
     keys: Mapping[str, Key] = field(default_factory=dict)
     fault: Callable[[ActionOptions], str | None] = lambda _: None
-    """Names a clash between its keys."""
+    """A function that returns an error message if an action's keys conflict, and else None."""
 
     stage: Stage | None = None
+    """The stage of a value rule in which the operation runs, if it belongs to one."""
     rule_key: str = ""
-    """What a rule calls `data`; with no `data`, a switch. Other keys keep their names."""
+    """The key by which a rule asks for this operation, such as `select` for Query.
+
+    The key's value becomes the action's `data`. If the operation has no `data`, the key takes true
+    or false. The operation's other keys have the same names in rules as in actions.
+    """
     absorbs: tuple[str, ...] = ()
-    """Keys of its own that would else ask for another operation."""
+    """Rule keys that this operation handles itself: beside `split`, `match` adds no Match step."""
     commutes: Callable[[str, ActionOptions], bool] = lambda other, written: False
-    """Given another cleaning key and a rule as written: whether either order means the same."""
+    """A function that tells whether this cleaning step and another can run in either order.
+
+    It takes the other step's key and the rule's keys as written. If the order matters, a rule that
+    lists the two keys against their fixed order gets a warning.
+    """
     title: str = ""
-    """What `explain` calls it within a rule, if not by its keys."""
+    """The name that `explain` shows for this step of a rule. If empty, it shows the keys."""
     hint: str | Study | Callable[[ActionOptions], str] = ""
-    """Why it may have given nothing."""
+    """The reason that `explain` shows when an action of this type has found nothing.
+
+    It is a text, a function that makes a text from the action's keys, or a check to run on the
+    page.
+    """
 
     takes: frozenset[Kind] | Callable[[ActionOptions], frozenset[Kind]] = ANY_KIND
+    """The kinds of item that the operation accepts, or a function of an action's keys for them."""
     gives: Kind | Callable[[ActionOptions, Settings], Kind] | None = None
-    """None for the kind that came in, or that its alternatives give."""
+    """The kind of item that the operation returns, or a function that works the kind out.
+
+    None means the kind that came in or, for an action with `alternatives`, the kind that those
+    return.
+    """
     several: bool | Callable[[ActionOptions], bool | None] | None = None
-    """Whether its list can have several members. None: only if the list that came in can."""
+    """Whether the operation's result can have several members, or a function that tells.
+
+    None means that the result can have several members only if the input can.
+    """
     flow: Flow = Flow.TRANSFORM
     writes: Writes | None = None
     keeps_item: bool = False
+    """Whether the operation passes on the item that it got, rather than a new item."""
     wants_empty: bool = False
-    """It runs on an empty item too. Other operations let one pass."""
+    """Whether the operation also runs on an empty item. Other operations skip empty items."""
     searches: bool = False
-    """It looks for something that a page may lack, so its match rate is worth counting."""
+    """Whether the operation looks for something that a page may lack, so misses are counted."""
     finds_cells: bool = False
-    """In a rule, `select` and `xpath` look inside what it finds, and hidden text is left out."""
+    """Whether the operation finds table cells or labelled values.
+
+    In the same rule, `select` and `xpath` then search inside those cells, and hidden text is left
+    out.
+    """
     reads_position: bool = False
+    """Whether the operation needs each item's position, which is otherwise not tracked."""
     sees_resource: bool = False
-    """Though it writes nothing, it looks at the current resource or what that was made from."""
+    """Whether the operation reads the current resource, or the item that it was made from.
+
+    Only an operation that writes nothing has to declare this. It cannot run on the rows of a
+    `Sheet`.
+    """
     looks_up: bool = False
-    """Its `data` names a lookup."""
+    """Whether the operation reads a lookup table, whose name is the action's `data`."""
     provides: str = ""
-    """What it sets up for the actions after it, which name it in `needs`."""
+    """The name of something, such as "a row", that the operation sets up for later actions.
+
+    An operation that depends on it has the same name in its `needs`.
+    """
     needs: tuple[str, str] | None = None
-    """What must be provided before it, and the fault if that is not."""
+    """The name of something that an earlier action must provide, and the error if none does."""
     constants: Callable[[ActionOptions], Iterable[str]] = lambda _: ()
-    """The texts of the pipeline's own that it can give."""
+    """A function that lists the constant texts that an action can return, given its keys."""
     check_constant: Callable[[str, ActionOptions, Settings], None] | None = None
-    """Raises `InvalidValue` for a constant that it would refuse on every page."""
+    """A function that checks, before any page runs, a constant that this operation will get.
+
+    It raises `InvalidValue` for a constant that the operation would refuse on every page.
+    """
     prefixes: Callable[[ActionOptions], Iterable[str]] = lambda _: ()
-    """The built-in prefixes that its results may need."""
+    """A function that lists the built-in prefixes that an action's output may need, like `xsd`."""
 
     @property
     def summary(self) -> str:
+        """The operation's description for users: the docstring of its function, on one line."""
         return " ".join((self.link.__doc__ or "").split())
 
     @property
     def fills_in(self) -> bool:
-        """Whether it passes its values on, and gives one of its own where there are none."""
+        """Whether the operation passes values on and, like Default, supplies a missing value."""
         return self.wants_empty and not self.gives and not self.keeps_item
 
     @cached_property
     def rule_names(self) -> dict[str, str]:
-        """What a rule calls each of its keys."""
+        """A mapping from the name of each key in an action to the name of that key in a rule."""
         names = {name: name for name, key in self.keys.items() if key.in_rules}
         return names | {"data": self.rule_key} if "data" in names else names
 
@@ -131,17 +201,23 @@ class Operation:
         return self.name
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _declared, (self.link.__module__, self.name)
+        """Pickle the operation by name, since the functions that it holds cannot be pickled."""
+        return _import_operation, (self.link.__module__, self.name)
 
 
 OPERATIONS: dict[str, Operation] = {}
+"""All the declared operations, by name, in the order of their declaration."""
 
 
 def operation(name: str, **traits: Any) -> Callable[[Callable[..., Any]], Operation]:
-    """Declare an operation by its linker, whose docstring is its entry in the reference."""
+    """Return a decorator that declares an operation. `traits` are the fields of `Operation`.
+
+    The decorated function builds the function that runs an action. Its docstring is shown to users,
+    in the reference and in the JSON Schema.
+    """
     return lambda link: OPERATIONS.setdefault(name, Operation(name, link, **traits))
 
 
-def _declared(module: str, name: str) -> Operation:
+def _import_operation(module: str, name: str) -> Operation:
     import_module(module)
     return OPERATIONS[name]

@@ -1,4 +1,4 @@
-"""Where each triple came from: its rule, its element and its raw text."""
+"""Provenance: recording the rule, the element and the raw text that each triple came from."""
 
 import json
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from html2rdf.engine.operation import Writes
 from html2rdf.extracted_graph import ExtractedGraph
 from html2rdf.terms import literal, split_literal
 
-_MARKUP_OF = {
+_SELECTOR_BY_SYNTAX = {
     "json-ld": JSON_LD,
     "microdata": "[itemscope], [itemprop], [itemprop-reverse]",
     "rdfa": "[property], [typeof], [rel], [rev], [vocab]",
@@ -25,61 +25,72 @@ _WRITE_TRIPLES = (Writes.VALUES, Writes.RESOURCE, Writes.CLASS, Writes.EMBEDDED)
 _to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
-class Origin(NamedTuple):
+class TripleOrigin(NamedTuple):
+    """The source of one triple: the action that wrote it, its element and its raw text."""
+
     action: Action
     element: Any
-    """In the page itself, never in a copy. For a page that was put aside, its path."""
+    """The element that the triple came from. It is in the page itself, never in a copied section.
+
+    For a page that was stored without its tree and resumed later, this is the element's path
+    instead.
+    """
     raw: str | None
 
 
 class Provenance:
-    """A tracer that knows the origins of the latest page's triples.
+    """A tracer that records where each triple of the latest page came from.
 
-    An action writes to a blank sheet, which is then copied to the real graph. So what is noted is
-    what the action wrote, and nothing here repeats how a triple is made.
+    Each action first writes to an empty temporary graph, which is then copied to the real graph. So
+    the tracer records exactly what the action wrote, without knowing how any triple is made.
     """
 
     def __init__(self) -> None:
         self._run: Extraction | None = None
         self._tree: Tree | None = None
-        self._origins: dict[tuple[str, str], Origin] = {}
+        self._origins: dict[tuple[str, str], TripleOrigin] = {}
 
     def __call__(self, action: Action, kind: Kind, function: Function) -> Function:
-        def noting(item: Item, context: Context) -> Any:
+        def recording(item: Item, context: Context) -> Any:
             run, tree = context.run, context.tree
             if run is not self._run:
-                # The page before is forgotten here, since it may have failed midway.
+                # The previous page may have failed midway, and so left its origins behind.
                 self._run, self._tree, self._origins = run, tree, {}
-            graph, sheet = run.graph, context.at(context.position)
+            graph, temporary = run.graph, context.with_position(context.position)
             run.graph = ExtractedGraph()
-            sheet.resource = run.graph.open_subject(context.subject)
+            temporary.resource = run.graph.open_subject(context.subject)
             try:
-                result = function(item, sheet)
+                result = function(item, temporary)
             finally:
                 written, run.graph = run.graph, graph
-                source_of = _sources(action, kind, item, context)
+                source_of = _source_finder(action, kind, item, context)
                 for subject, statements in written.by_subject().items():
                     graph.open_subject(subject).update(statements)
                     for statement in statements:
                         element, raw = source_of(subject, statement.partition(" ")[2])
                         element = element if type(element) is str else tree.original(element)
-                        self._origins.setdefault((subject, statement), Origin(action, element, raw))
+                        self._origins.setdefault(
+                            (subject, statement), TripleOrigin(action, element, raw)
+                        )
             if isinstance(result, Context):
                 result.resource = graph.open_subject(result.subject)
             return result
 
-        return noting if action.operation.writes in _WRITE_TRIPLES else function
+        return recording if action.operation.writes in _WRITE_TRIPLES else function
 
-    def origin(self, subject: str, statement: str) -> Origin:
-        """Of a triple of the latest page. Where several rules give it, the first counts."""
+    def origin(self, subject: str, statement: str) -> TripleOrigin:
+        """Return the origin of a triple of the latest page, from the first rule that wrote it."""
         if (subject, statement) not in self._origins:
-            # A list is closed once the page is done, and its end goes with its last member.
+            # No action writes the `rdf:nil` that ends a list. It gets the last member's origin.
             assert self._run
             statement = next(iter(self._run.graph.by_subject()[subject]))
         return self._origins[subject, statement]
 
     def settle(self, run: Extraction) -> None:
-        """Leave the origins with the page, in a form that needs no tree."""
+        """Copy the recorded origins into a page's extraction, and reset this tracer.
+
+        Elements are replaced by their paths, so that the page's tree is not needed any more.
+        """
         if run is self._run and self._tree:
             path_of = ElementPaths(self._tree.root)
             for (subject, statement), (action, element, raw) in self._origins.items():
@@ -88,7 +99,7 @@ class Provenance:
         self._run, self._tree, self._origins = None, None, {}
 
     def json_lines(self, run: Extraction) -> bytes:
-        """A line for each triple that is still in the graph."""
+        """Return JSON Lines with the origin of each triple that is still in a page's graph."""
         self.settle(run)
         lines = []
         for subject, statements in run.graph.by_subject().items():
@@ -106,21 +117,29 @@ class Provenance:
                     "element": path,
                     "raw": raw,
                 }
-                # Half a character becomes the escape that JSON has for it.
+                # A lone surrogate becomes a backslash escape, which is valid JSON.
                 lines.append(f"{_to_json(entry)}\n".encode("utf-8", "backslashreplace"))
         return b"".join(lines)
 
 
-def _sources(
+def _source_finder(
     action: Action, kind: Kind, item: Item, context: Context
 ) -> Callable[[str, str], tuple[Any, str | None]]:
-    """Gives the element and the raw text of a triple that an action wrote, by its two ends."""
+    """Return a function that finds the element and raw text behind a triple that an action wrote.
+
+    The function takes the triple's subject and object.
+    """
     element = element_of(item, kind, context)
     if action.operation.writes is Writes.EMBEDDED:
         root = context.tree.root
-        holder = enclosing(root.select(_MARKUP_OF[action.options["data"]]) or [root])
+        holder = enclosing(root.select(_SELECTOR_BY_SYNTAX[action.options["data"]]) or [root])
         return lambda _, value: (holder, split_literal(value)[0] if value[0] == '"' else None)
     if action.operation.writes is not Writes.VALUES:
         return lambda *_: (element, None)
-    values = {v[0] if kind is Kind.TERMS else literal(v[0]): v[1:3] for v in reversed(item)}
-    return lambda subject, value: values.get(value) or values.get(subject) or (element, None)
+    # In reverse, so that the first of several equal values wins.
+    sources = {
+        value if kind is Kind.TERMS else literal(value): (value_element, raw)
+        for value, value_element, raw, _ in reversed(item)
+    }
+    # In the triple of an inverse predicate, the value is the subject.
+    return lambda subject, value: sources.get(value) or sources.get(subject) or (element, None)

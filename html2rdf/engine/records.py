@@ -1,4 +1,4 @@
-"""The same steps seen as nested records, in place of triples."""
+"""Building nested JSON records, which a pipeline can produce instead of triples."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -18,13 +18,18 @@ from html2rdf.lazy_regex import lazy_regex
 from html2rdf.terms import RDF, XSD, PageGraph, split_literal
 
 Record = dict[str, Any]
+"""One resource as a JSON object: a mapping from field names to values or nested records."""
 
 _JSON_NUMBER = lazy_regex(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?")
 _XSD_NUMBER = lazy_regex(r"(?:\+|(-))?(?=\.?[0-9])([0-9]*)\.?([0-9]*)([eE][+-]?[0-9]+)?")
 
 
 def record_maker(fields: Mapping[str, bool]) -> Callable[[], Record]:
-    """Every record of a rule has all of its fields, whatever the page holds."""
+    """Return a function that creates an empty record with all the given fields.
+
+    `fields` tells for each name whether it holds a list; other fields start as None. So every
+    record of a rule has the same fields, whatever the page contains.
+    """
     empty = dict.fromkeys(fields)
     lists = [name for name, is_list in fields.items() if is_list]
 
@@ -37,19 +42,24 @@ def record_maker(fields: Mapping[str, bool]) -> Callable[[], Record]:
     return new_record
 
 
-def put(record: Record, name: str, value: Any) -> None:
-    held = record[name]
-    if type(held) is list:
-        held.append(value)
-    elif held is None:
+def add_to_field(record: Record, name: str, value: Any) -> None:
+    """Append a value to a record's list field, or set a field that holds a single value.
+
+    Raises `InvalidValue` if a single-valued field already has a different value.
+    """
+    current = record[name]
+    if type(current) is list:
+        current.append(value)
+    elif current is None:
         record[name] = value
-    elif held != value:
+    elif current != value:
         raise InvalidValue(
             f"has a second value ({value!r:.60}), but its field holds one; narrow the rule"
         )
 
 
 def field_writer(action: Action, kind: Kind) -> Batched:
+    """Return the function of an Output action that writes values to a record, not as triples."""
     name = action.options["data"]
 
     def write(items: Any, contexts: list[Context]) -> Any:
@@ -62,16 +72,16 @@ def field_writer(action: Action, kind: Kind) -> Batched:
                 record[name] = value
                 continue
             try:
-                put(record, name, value)
-            except InvalidValue as misfit:
-                refuse(misfit, None, action.label, owner)
+                add_to_field(record, name, value)
+            except InvalidValue as error:
+                refuse(error, None, action.label, owner)
         return items
 
     return Batched(write)
 
 
 def plain_value(term: str) -> Any:
-    """A term as JSON would hold it: numbers are numbers, and IRIs and dates are strings."""
+    """Convert an RDF term to a JSON value: numbers become numbers, and IRIs and dates strings."""
     if term[0] != '"':
         return term.strip("<>")
     text, suffix = split_literal(term)
@@ -82,7 +92,10 @@ def plain_value(term: str) -> Any:
 
 
 def _plain_values(terms: list[str]) -> list[Any]:
-    """`plain_value` of each. A column is nearly always of one datatype, with nothing escaped."""
+    """Convert a list of RDF terms to JSON values.
+
+    There is a fast path for the usual case, in which all terms have one datatype and no escapes.
+    """
     if len(terms) > 1 and terms[0][0] == '"' and "\\" not in "".join(terms):
         ending = terms[0][terms[0].rindex('"') :]
         if all(map(str.endswith, terms, repeat(ending))):
@@ -93,6 +106,7 @@ def _plain_values(terms: list[str]) -> list[Any]:
 
 
 def graph_as_records(graph: PageGraph) -> list[Record]:
+    """Convert a graph to one flat record for each subject, with a list for each predicate."""
     records = []
     for subject, statements in graph.items():
         record: Record = {"@id": plain_value(subject)}
@@ -105,24 +119,28 @@ def graph_as_records(graph: PageGraph) -> list[Record]:
 
 @lru_cache(maxsize=256)
 def _value_reader(suffix: str) -> Callable[[str], Any]:
+    """Return the function that turns a literal's text into a JSON value, given `^^<datatype>`."""
     from html2rdf.scripts.model import Number
     from html2rdf.values import is_numeric
 
-    def fraction(text: str) -> Any:
+    def read_number(text: str) -> Any:
         number = Number(text if _JSON_NUMBER.fullmatch(text) else _as_json_number(text))
         return number if isfinite(number) else text
 
-    datatype = suffix[3:-1]
+    datatype = suffix[len("^^<") : -1]
     if datatype in (XSD + "decimal", XSD + "double", XSD + "float"):
-        return fraction
+        return read_number
     if datatype == XSD + "boolean":
         return lambda text: {"true": True, "1": True, "false": False, "0": False}.get(text, text)
-    return int if is_numeric(datatype) else json.loads if datatype == RDF + "JSON" else str
+    if is_numeric(datatype):
+        return int
+    return json.loads if datatype == RDF + "JSON" else str
 
 
 def _as_json_number(text: str) -> str:
-    """JSON has no `+5`, `007`, `.5` or `5.`."""
+    """Rewrite an XSD number in JSON's syntax, which does not allow `+5`, `007`, `.5` or `5.`."""
     if not (parts := _XSD_NUMBER.fullmatch(text)):
         raise ValueError(text)
     sign, whole, fraction, exponent = parts.groups("")
-    return f"{sign}{whole.lstrip('0') or 0}{fraction and '.'}{fraction}{exponent}"
+    point = "." if fraction else ""
+    return f"{sign}{whole.lstrip('0') or '0'}{point}{fraction}{exponent}"

@@ -1,4 +1,4 @@
-"""What holds for a whole pipeline, and the names that it gives a meaning."""
+"""The settings of a whole pipeline, and the expansion of prefixed names to IRIs."""
 
 import re
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ _SCHEMES = re.compile(r"[^:/]+://|(?:urn|mailto|tag|tel|did|doi|info|geo|ark|dat
 
 @dataclass(frozen=True)
 class Settings:
-    """The top-level keys that hold for every action."""
+    """The values of a pipeline's top-level keys that apply to every action, such as `prefixes`."""
 
     prefixes: Mapping[str, str] = field(default_factory=dict)
     vocab: str | None = None
@@ -30,10 +30,14 @@ class Settings:
     lookups: Mapping[str, Lookup] = field(default_factory=dict)
 
     def namespace(self, prefix: str) -> str | None:
+        """Return the namespace IRI of a declared or built-in prefix, or None if it is unknown."""
         return self.prefixes.get(prefix) or BUILT_IN_PREFIXES.get(prefix)
 
     def expand(self, name: str) -> str:
-        """The IRI for a prefixed name, a whole IRI or, under `vocab`, a plain name."""
+        """Return the IRI for a prefixed name, a whole IRI or, if `vocab` is set, a plain name.
+
+        Raises `InvalidValue` if the name does not expand to a valid, absolute IRI.
+        """
         prefix, colon, local = name.partition(":")
         if name.startswith("<") and name.endswith(">"):
             iri = name[1:-1]
@@ -56,7 +60,7 @@ class Settings:
         return iri
 
     def expand_link(self, link: str) -> str:
-        """Expand what a pipeline wrote as a link, unless it is relative."""
+        """Expand a link written in a pipeline, such as `ex:a`. A relative link is unchanged."""
         if re.match(r"<.*>$|[A-Za-z][\w.+-]*:|:", link):
             return self.expand(link)
         return link

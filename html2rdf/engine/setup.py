@@ -1,4 +1,4 @@
-"""What an operation may ask while it is linked."""
+"""The interface through which an operation learns about the pipeline while it is linked."""
 
 from collections.abc import Sequence
 from typing import Protocol
@@ -10,12 +10,14 @@ from html2rdf.engine.wiring import Wiring
 
 
 class Setup(Protocol):
+    """The parts of a `Program` that an operation may use while it builds an action's function."""
+
     settings: Settings
     wiring: Wiring
     makes_records: bool
 
     def fits_sheet(self, maker: Action) -> bool:
-        """Whether the resources that an action makes may be the rows of a `Sheet`."""
+        """Return whether the resources that an action makes may be held as rows of a `Sheet`."""
 
     def chain(self, steps: Sequence[Action], kind: Kind) -> tuple[BatchFunction, Kind]:
-        """Link steps into one function, and say what it gives."""
+        """Link consecutive steps into one batch function. Also return the kind of its results."""

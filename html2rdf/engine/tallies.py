@@ -1,4 +1,4 @@
-"""Match counts by rule, for warnings, reports and drift."""
+"""Counting how often each rule matches, for warnings, reports and the detection of drift."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,44 +10,57 @@ from html2rdf.engine.model import Action
 from html2rdf.engine.operation import Flow, Writes
 from html2rdf.engine.wiring import Wiring
 
+COUNTS_PER_COUNTER = 3
+"""The number of entries that each counter has in a page's counts: hits, misses and values."""
+
 _DATA = (Writes.VALUES, Writes.RESOURCE, Writes.EMBEDDED)
 _EMBEDDED = "(embedded) "
 
 
 def is_embedded(rule_name: str) -> bool:
+    """Return whether a rule name in a report stands for embedded data, such as JSON-LD."""
     return rule_name.startswith(_EMBEDDED)
 
 
 @dataclass(eq=False, repr=False)
-class Tally:
-    """A line of actions for which each page counts the hits, the misses and the values.
+class MatchCounter:
+    """A chain of actions, usually one rule, whose hits, misses and values are counted on each page.
 
-    The values may also be resources or embedded triples.
+    The numbers themselves are in each page's `Extraction.counts`. The counted values may also be
+    resources or embedded triples.
     """
 
     actions: Sequence[Action]
-    place: int
-    """Where those three stand in a page's counts."""
+    offset: int
+    """The index in a page's list of counts at which this counter's three numbers start."""
 
     def counts_in(self, counts: Sequence[int]) -> Sequence[int]:
-        return counts[self.place : self.place + 3]
+        """Return this counter's hits, misses and values from a page's list of counts."""
+        return counts[self.offset : self.offset + COUNTS_PER_COUNTER]
 
     @cached_property
     def search(self) -> Action:
-        return next((one for one in self.actions if one.operation.searches), self.actions[0])
+        """The first of the counted actions that searches the page, or else the first action."""
+        return next(
+            (action for action in self.actions if action.operation.searches), self.actions[0]
+        )
 
     @property
     def is_condition(self) -> bool:
+        """Whether the counted actions are a `when` condition."""
         return self.search.operation.flow is Flow.FILTER
 
     @property
     def may_miss(self) -> bool:
-        """A last page has no link to follow, and a condition or embedded data may be absent."""
+        """Whether it is normal for the counted rule to find nothing.
+
+        That is so for links to follow (a last page has none), for conditions and for embedded data.
+        """
         writes = self.actions[-1].operation.writes
         return self.is_condition or writes in (Writes.LINKS, Writes.EMBEDDED)
 
     def finds_data(self, wiring: Wiring) -> bool:
-        """Whether what it counts is from the page's content, and goes on to be written."""
+        """Return whether the counted rule finds page content that is then written as output."""
         is_constant = self.search.values_of(Shape.TEMPLATE) and not self.search.reads_variables
         onward = reachable(self.actions, wiring.after)
         is_written = any(action.operation.writes in _DATA for action in onward)
@@ -55,16 +68,21 @@ class Tally:
 
     @cached_property
     def name(self) -> str:
-        """It holds no line number and no selector, so it survives the fixing of either."""
+        """The name of the counted rule in reports, such as `schema:offers / schema:price`.
+
+        The name has no line number and no selector, so it stays the same when either is edited.
+        """
         search = self.search
         if search.operation.writes is Writes.EMBEDDED:
             return f"{_EMBEDDED}{search.options['data']}"
         if not search.rule:
             return f"{search.name} -> {search.output}"
-        return " / ".join(search.rule) + " (when)" * self.is_condition
+        path = " / ".join(search.rule)
+        return f"{path} (when)" if self.is_condition else path
 
     @cached_property
     def label(self) -> str:
+        """The counted rule as messages describe it: `shop.yaml:18: schema:price (.price)`."""
         search = self.search
         data = search.options.get("data")
         if self.is_condition:
@@ -75,13 +93,13 @@ class Tally:
         return f"{search.position}: {name}" + (f" ({data})" if data else "")
 
 
-def labels_of(tallies: Iterable[Tally]) -> dict[str, str]:
-    """The label of each rule, by a name that no other has."""
+def labels_of(counters: Iterable[MatchCounter]) -> dict[str, str]:
+    """Return the label of each counter, by name. A repeated name gets a number, such as ` #2`."""
     labels: dict[str, str] = {}
-    for tally in tallies:
-        name, number = tally.name, 1
+    for counter in counters:
+        name, number = counter.name, 1
         while name in labels:
             number += 1
-            name = f"{tally.name} #{number}"
-        labels[name] = tally.label
+            name = f"{counter.name} #{number}"
+        labels[name] = counter.label
     return labels

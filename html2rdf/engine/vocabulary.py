@@ -1,4 +1,4 @@
-"""What writers need to know of a pipeline."""
+"""Collecting the prefixes and record fields of a pipeline, which output writers need."""
 
 from contextlib import suppress
 
@@ -10,6 +10,22 @@ from html2rdf.terms import BUILT_IN_PREFIXES, RDF
 
 
 def vocabulary_of(model: Model) -> Vocabulary:
+    """Return the prefixes to declare in a pipeline's output, and the fields of a page's record.
+
+    The prefixes are the pipeline's own, and the built-in prefixes that its output may use.
+    """
+    settings, used = model.settings, _iris_used(model)
+    prefixes = dict(settings.prefixes)
+    for prefix, namespace in BUILT_IN_PREFIXES.items():
+        if prefix not in prefixes and any(iri.startswith(namespace) for iri in used):
+            prefixes[prefix] = namespace
+    if settings.vocab and settings.vocab not in prefixes.values():
+        prefixes.setdefault("", settings.vocab)
+    return Vocabulary(prefixes, tuple(Wiring(model).fields(START)))
+
+
+def _iris_used(model: Model) -> set[str]:
+    """Return the IRIs and namespaces that a pipeline may write, whatever the pages contain."""
     settings, used = model.settings, set[str]()
     for action in with_steps(model.actions):
         names = [*action.operation.constants(action.options), *action.written_names(settings)]
@@ -19,12 +35,4 @@ def vocabulary_of(model: Model) -> Vocabulary:
                 used.add(settings.expand(name))
     if any(action.options.get("list") for action in model.actions):
         used.add(RDF)
-    prefixes = {
-        prefix: namespace
-        for prefix, namespace in BUILT_IN_PREFIXES.items()
-        if prefix not in settings.prefixes and any(iri.startswith(namespace) for iri in used)
-    }
-    prefixes = {**settings.prefixes, **prefixes}
-    if settings.vocab and settings.vocab not in prefixes.values():
-        prefixes.setdefault("", settings.vocab)
-    return Vocabulary(prefixes, tuple(Wiring(model).fields(START)))
+    return used

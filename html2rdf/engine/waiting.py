@@ -1,6 +1,8 @@
-"""Putting a page aside, without its tree, until every page of the run has declared its keys.
+"""Saving and restoring a page that waits for a lookup across pages.
 
-A state stores these bytes, so they are JSON, which cannot run code and outlasts a Python upgrade.
+Such a page can only be finished once every page of the run has declared its keys. Until then it is
+kept as bytes, without its tree. `--state` stores these bytes, so their layout must not change. They
+are JSON, which cannot run code and stays readable after a Python upgrade.
 """
 
 import json
@@ -13,7 +15,7 @@ from html2rdf.dom import GROUP, Element, Tree
 from html2rdf.dom.places import ElementPaths
 from html2rdf.engine.batches import TextColumn
 from html2rdf.engine.context import Context, Extraction
-from html2rdf.engine.items import REFUSED, Halted
+from html2rdf.engine.items import REFUSED, HaltedItem
 from html2rdf.engine.lookups import Lookup
 from html2rdf.extracted_graph import ExtractedGraph
 from html2rdf.page import Page
@@ -22,12 +24,13 @@ _to_json = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
 
 
 def keys_of(run: Extraction) -> bytes:
-    """What a page declares, on one line."""
+    """Encode the lookup keys that a page declares as one line of JSON, or as b"" if it has none."""
     declared = {name: [*zip(*pairs, strict=True)] for name, pairs in run.keys.items() if pairs}
     return _to_json(declared).encode() if declared else b""
 
 
 def known_from(keys: Iterable[bytes]) -> Mapping[str, Lookup]:
+    """Build the lookup tables of a run, by name, from the encoded keys of all its pages."""
     known: dict[str, Lookup] = defaultdict(lambda: Lookup(gives_iris=True))
     for declared in filter(None, keys):
         for name, (texts, iris) in json.loads(declared).items():
@@ -36,15 +39,23 @@ def known_from(keys: Iterable[bytes]) -> Mapping[str, Lookup]:
 
 
 def put_aside(run: Extraction, *, with_paths: bool = False) -> bytes:
-    """Without its problems and keys. `with_paths` keeps each text's element, for provenance."""
-    tree = run.waiting[0][2][0].tree if run.waiting else None
+    """Encode a partly extracted page as JSON: its results so far, and its paused batches.
+
+    The page's tree, problems and lookup keys are not included. `with_paths` also stores the path
+    of each text's element, for provenance.
+    """
+    tree = None
+    if run.waiting:
+        _, _, contexts = run.waiting[0]
+        tree = contexts[0].tree
     path_of = _path_finder(tree) if tree and with_paths else None
+    # A context refers to its record by the record's number in this order.
     numbers = {id(record): number for number, record in enumerate(_records_in(run.record))}
     batches = []
-    for line, items, contexts in run.waiting:
+    for chain_number, items, contexts in run.waiting:
         subjects = [context.subject for context in contexts]
         records = [numbers[id(context.resource)] for context in contexts] if run.record else None
-        batches.append((line, subjects, records, _columns(items, path_of)))
+        batches.append((chain_number, subjects, records, _to_columns(items, path_of)))
     record = ""
     if run.record:
         from html2rdf.formats.json_records import record_json
@@ -52,37 +63,43 @@ def put_aside(run: Extraction, *, with_paths: bool = False) -> bytes:
         record = record_json(run.record)
     page = run.page.cells and dict(run.page.cells), run.page.variant, run.iri, run.is_blank
     origins = [(*triple, *origin) for triple, origin in run.origins.items()]
-    kept = run.graph.by_subject(), run.graph_iri, record, origins
-    return _to_json((page, kept, tree.base if tree else "", batches)).encode()
+    results = run.graph.by_subject(), run.graph_iri, record, origins
+    return _to_json((page, results, tree.base if tree else "", batches)).encode()
 
 
 def take_up(stored: bytes, label: str) -> Extraction:
-    (cells, variant, iri, is_blank), kept, base, batches = json.loads(stored)
+    """Restore a partly extracted page from its JSON, with an empty tree, so that it can resume.
+
+    `label` is the name of the page in messages.
+    """
+    (cells, variant, iri, is_blank), results, base, batches = json.loads(stored)
     run = Extraction(Page("", iri, origin=label, cells=cells, variant=variant), iri, blank=is_blank)
-    graph, run.graph_iri, record, origins = kept
+    graph, run.graph_iri, record, origins = results
     run.graph = ExtractedGraph(graph)
-    run.origins = {(subject, said): (*origin,) for subject, said, *origin in origins}
+    run.origins = {(subject, statement): (*origin,) for subject, statement, *origin in origins}
     if record:
         from html2rdf.scripts.model import Number
 
         run.record = json.loads(record, parse_float=Number)
     tree, all_records = Tree(Element(GROUP), base), list(_records_in(run.record))
-    for line, subjects, numbers, columns in batches:
+    for chain_number, subjects, numbers, columns in batches:
         resources = [all_records[n] for n in numbers] if numbers else [graph[s] for s in subjects]
         contexts = [
             Context(run, tree, subject, resource, [], 1, {})
             for subject, resource in zip(subjects, resources, strict=True)
         ]
-        run.waiting.append((line, _items(tree, *columns), contexts))
+        run.waiting.append((chain_number, _from_columns(tree, *columns), contexts))
     return run
 
 
 def _path_finder(tree: Tree) -> Callable[[Any], str]:
+    """Return a function that gives an element's path in the page, even for a copy in a section."""
     path_of = ElementPaths(tree.root)
     return lambda element: path_of(tree.original(element))
 
 
 def _records_in(record: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """Yield a record and all the records that are nested in it, always in the same order."""
     pending: list[Any] = [record]
     while pending:
         value = pending.pop()
@@ -93,16 +110,20 @@ def _records_in(record: dict[str, Any]) -> Iterator[dict[str, Any]]:
             pending += value
 
 
-def _columns(items: Any, path_of: Callable[[Any], str] | None) -> tuple[Any, ...]:
-    """A column is left out, or cut to one value, where it says nothing more."""
+def _to_columns(items: Any, path_of: Callable[[Any], str] | None) -> tuple[Any, ...]:
+    """Convert a batch of text items to five lists for storage: sizes, texts, paths, raws and forms.
+
+    A size of None marks a halted item. To save space, the raw texts are left out if they equal the
+    texts, and the forms are cut to one if all are the same.
+    """
     sizes: list[Any]
     if type(items) is TextColumn:
         sizes, forms = items.sizes or [1] * len(items), [items.form]
         texts, elements, raws = items.texts, items.elements, items.raws
     else:
-        sizes = [None if type(item) is Halted else len(item) for item in items]
+        sizes = [None if type(item) is HaltedItem else len(item) for item in items]
         members = zip(*chain.from_iterable(items), strict=True)
-        texts, elements, raws, forms = [*map(list, members)] or [[]] * 4
+        texts, elements, raws, forms = [*map(list, members)] or [[], [], [], []]
     paths = list(map(path_of, elements)) if path_of else ()
     return (
         sizes,
@@ -113,7 +134,8 @@ def _columns(items: Any, path_of: Callable[[Any], str] | None) -> tuple[Any, ...
     )
 
 
-def _items(tree: Tree, sizes: list[Any], *columns: list[Any]) -> Any:
+def _from_columns(tree: Tree, sizes: list[Any], *columns: list[Any]) -> Any:
+    """Rebuild a batch of text items from its stored sizes, texts, paths, raw texts and forms."""
     texts, paths, raws, forms = columns
     if len(forms) == 1 and all(sizes):
         elements = paths or [tree.root] * len(texts)

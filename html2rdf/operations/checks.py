@@ -1,4 +1,4 @@
-"""Checking that a rule has a value, or only one over all the records that share an IRI."""
+"""The operations Required and Single, which check how many values a rule has found."""
 
 from collections.abc import Hashable
 from functools import partial
@@ -20,9 +20,17 @@ from html2rdf.engine.wiring import Wiring
 from html2rdf.errors import InvalidValue, quoted
 from html2rdf.terms import literal
 
+_LONGEST_DESCRIPTION = 60
+_LONGEST_VALUE_SHOWN = 40
+_VALUES_SHOWN = 3
 
-class _Passed(dict[Hashable, dict[str, list[tuple[Item, Context]]]]):
-    """For each property, by subject: the items that went on. None are left once two differed."""
+
+class _AcceptedValues(dict[Hashable, dict[str, list[tuple[Item, Context]]]]):
+    """The items that Single has let through on one page, by property and then by subject.
+
+    A subject's list is emptied once two of its values have differed, so later values are refused
+    too.
+    """
 
 
 _checking = partial(operation, stage=Stage.CHECK, keeps_item=True, sees_resource=True)
@@ -30,7 +38,7 @@ _checking = partial(operation, stage=Stage.CHECK, keeps_item=True, sees_resource
 
 @_checking("Required", rule_key="required", wants_empty=True)
 def _required(action: Action, kind: Kind, setup: Setup) -> Function:
-    """No value is a problem. The item goes on."""
+    """Reports a problem if there is no value. Otherwise the item goes on unchanged."""
 
     def required(item: Item, context: Context) -> Item:
         if has_value(item, kind):
@@ -42,46 +50,48 @@ def _required(action: Action, kind: Kind, setup: Setup) -> Function:
 
 
 def glimpse(item: Item) -> str:
-    """Enough of an item for a reader to find it in the page."""
-    if item and isinstance(item[0], tuple):
-        return quoted(str(item[0][0]), 60)
-    return quoted(text_of(item[0]) or item[0].html, 60) if item else "an empty list"
+    """Return a short quotation of an item's first member, by which a user can find it in a page."""
+    if not item:
+        return "an empty list"
+    first = item[0]
+    text = str(first[0]) if isinstance(first, tuple) else text_of(first) or first.html
+    return quoted(text, _LONGEST_DESCRIPTION)
 
 
 @_checking("Single", rule_key="single", several=False)
 def _single(action: Action, kind: Kind, setup: Setup) -> Function:
-    """Several different values are a problem, and none goes on."""
+    """Allows at most one value. Several different values are a problem, and are all left out."""
     outputs = [a for a in setup.wiring.after(action) if a.operation.writes is Writes.VALUES]
     if not action.output or not outputs or not _may_share_iris(setup.wiring):
         return lambda item, _: item if len(item) < 2 else only_member(item, kind)
-    key = _property(action, outputs[0], setup)
+    key = _property_key(action, outputs[0], setup)
 
     def single(item: Item, context: Context) -> Item:
-        # A copy, since it is emptied if a later record disagrees before it has been written.
+        """Allow one value for a property, over all the records of a page that share an IRI."""
+        # Copy the item: it is emptied if a later record disagrees before it has been written.
         item = only_member(item, kind)[:]
         if not item or not context.subject:
             return item
-        subjects = context.run.state(_Passed).setdefault(key, {})
-        passed = subjects.setdefault(context.subject, [(item, context)])
-        if not passed:
+        subjects = context.run.state(_AcceptedValues).setdefault(key, {})
+        accepted = subjects.setdefault(context.subject, [(item, context)])
+        if not accepted:
             return REFUSED
-        (first,), holder = passed[0]
-        if holder.made_from is context.made_from:
+        (first,), earlier_context = accepted[0]
+        if earlier_context.made_from is context.made_from:
             return item
-        if _by_value(item[0][0], kind) == _by_value(first[0], kind):
-            # One spelling stands for both, or the resource would have two literals.
-            passed.append(([first], context))
-            return passed[-1][0]
-        while passed:
-            earlier, holder = passed.pop()
+        if _comparison_key(item[0][0], kind) == _comparison_key(first[0], kind):
+            # Use the first spelling of the value again, or the resource would get two literals.
+            accepted.append(([first], context))
+            return accepted[-1][0]
+        term = first[0] if kind is Kind.TERMS else literal(first[0])
+        while accepted:
+            earlier, earlier_context = accepted.pop()
             earlier.clear()
             for output in outputs:
-                _retract(
-                    first[0] if kind is Kind.TERMS else literal(first[0]), holder, output, setup
-                )
+                _retract(term, earlier_context, output, setup)
         raise InvalidValue(
-            f"has two values for {context.subject} ({quoted(first[2], 40)}, "
-            f"{quoted(item[0][2], 40)}), from records that share that IRI; "
+            f"has two values for {context.subject} ({quoted(first[2], _LONGEST_VALUE_SHOWN)}, "
+            f"{quoted(item[0][2], _LONGEST_VALUE_SHOWN)}), from records that share that IRI; "
             "give each its own `iri`, or drop `single`"
         )
 
@@ -89,20 +99,26 @@ def _single(action: Action, kind: Kind, setup: Setup) -> Function:
 
 
 def only_member(item: Item, kind: Kind) -> Item:
+    """Reduce an item to one member, or raise `InvalidValue` if its members are not all equal.
+
+    Typed values are compared by value, so `1.0` equals `1.00`. Several elements are always an
+    error.
+    """
     if len(item) < 2:
         return item
     if kind not in VALUES:
         raise InvalidValue(f"has {len(item)} matches where one is wanted; choose with `index`")
-    distinct = list({_by_value(member[0], kind): member[2] for member in item}.values())
+    distinct = list({_comparison_key(member[0], kind): member[2] for member in item}.values())
     if len(distinct) > 1:
-        shown = ", ".join(quoted(raw, 40) for raw in distinct[:3])
+        shown = ", ".join(quoted(raw, _LONGEST_VALUE_SHOWN) for raw in distinct[:_VALUES_SHOWN])
         raise InvalidValue(
             f"has {len(distinct)} values where one is wanted ({shown}); choose with `index`"
         )
     return item[:1]
 
 
-def _by_value(text: str, kind: Kind) -> Hashable:
+def _comparison_key(text: str, kind: Kind) -> Hashable:
+    """Return the key by which a value is compared: a typed literal's value, or else the text."""
     if kind is not Kind.TERMS or text[0] != '"' or text[-1] != ">":
         return text
     from html2rdf.values.comparing import value_of
@@ -111,27 +127,34 @@ def _by_value(text: str, kind: Kind) -> Hashable:
 
 
 def _may_share_iris(wiring: Wiring) -> bool:
+    """Return whether the pipeline sets any resource's IRI, so that two records may share it."""
     return any(a.has_identity for actions in wiring.consumers.values() for a in actions)
 
 
-def _property(action: Action, output: Action, setup: Setup) -> Hashable:
-    """The predicate, so that the rules of two kinds of record agree. In a list, the one rule."""
-    wiring, name, passed = setup.wiring, action.name, set()
-    while len(before := wiring.producers[name]) == 1 and name not in passed:
+def _property_key(action: Action, output: Action, setup: Setup) -> Hashable:
+    """Return the key under which a Single action compares values across records with one IRI.
+
+    The key is normally the predicate, so that rules for different kinds of record must agree. If
+    the resource can have several values for the predicate, the key is the action, which is then
+    checked alone.
+    """
+    wiring, name, visited = setup.wiring, action.name, set()
+    while len(before := wiring.producers[name]) == 1 and name not in visited:
         if before[0].operation.flow is Flow.ENTER:
             break
-        passed.add(name)
+        visited.add(name)
         name = before[0].name
     predicate = output.options["data"]
     return action if wiring.fields(name).get(predicate) else predicate
 
 
 def _retract(term: str, context: Context, output: Action, setup: Setup) -> None:
-    """Take back a value that may have been written."""
+    """Remove a value from a resource's triples or record, if the value has been written already."""
     name = output.options["data"]
     if setup.makes_records:
-        held, value = context.resource[name], plain_value(term)
-        context.resource[name] = [v for v in held if v != value] if type(held) is list else None
+        current, value = context.resource[name], plain_value(term)
+        is_list = type(current) is list
+        context.resource[name] = [other for other in current if other != value] if is_list else None
         return
     expand = setup.settings.expand
     context.resource.pop(f"<{expand(name)}> {term}", None)

@@ -1,4 +1,4 @@
-"""Cleaning each text by itself."""
+"""Operations that clean each text separately, such as Replace, Split and Match."""
 
 from collections.abc import Callable
 from functools import partial
@@ -14,16 +14,24 @@ from html2rdf.patterns import Pattern, SlowPatterns
 from html2rdf.texts import Text
 
 cleaning = partial(operation, stage=Stage.CLEAN, takes=TEXTS)
+"""The decorator that declares an operation which takes texts, in a rule's cleaning stage."""
 
-_MATCH = Key(Shape.PATTERN, "Keeps group 1 of the first hit, else all of it. No hit, no value.")
+_MATCH = Key(
+    Shape.PATTERN,
+    "Keeps group 1 of the first match, or the whole match if the pattern has no group. "
+    "A text that does not match gives no value.",
+)
 _PIECES = {
-    "all": Key(Shape.BOOLEAN, "Makes `match` give every hit."),
-    "part": Key(Shape.PART, "An index or a slice of each text's pieces."),
+    "all": Key(Shape.BOOLEAN, "Makes `match` keep every match, not only the first."),
+    "part": Key(Shape.PART, "Keeps only this index or slice of each text's pieces or matches."),
 }
 
 
-def in_any_order(other: str, written: ActionOptions) -> bool:
-    """For a key such as `default`, whose place nobody would read as an order."""
+def always_commutes(other: str, written: ActionOptions) -> bool:
+    """Return True: the `commutes` of a cleaning key that may be written anywhere in a rule.
+
+    An example is `default`. Nobody would take its place among the keys as the order of the steps.
+    """
     return True
 
 
@@ -32,7 +40,10 @@ def each_text(
     setup: Setup,
     change: Callable[[str, SlowPatterns], list[str]],
 ) -> Batched:
-    """Put any number of texts in the place of each."""
+    """Return a batch function that replaces each text with the texts that `change` makes of it.
+
+    Empty results are dropped, unless the pipeline sets `keep_empty`.
+    """
     keep_empty = setup.settings.keep_empty
 
     def clean(member: Text, context: Context) -> list[Text]:
@@ -49,12 +60,16 @@ def each_text(
     "Replace",
     rule_key="replace",
     keys={
-        "data": Key(Shape.REPLACEMENTS, r"`[pattern, text]`, or several. `\1` is group 1.", True)
+        "data": Key(
+            Shape.REPLACEMENTS,
+            r"A pair `[pattern, text]`, or a list of pairs. `\1` is group 1.",
+            required=True,
+        )
     },
     hint="the replacement leaves no text",
 )
 def _replace(action: Action, kind: Kind, setup: Setup) -> Batched:
-    """Each text, with every hit of a pattern replaced."""
+    """Replaces every match of a pattern in each text."""
     pairs = [(Pattern(source), replacement) for source, replacement in action.options["data"]]
 
     def replace(text: str, slow: SlowPatterns) -> list[str]:
@@ -80,18 +95,21 @@ def _split_fault(options: ActionOptions) -> str | None:
         **_PIECES,
     },
     absorbs=("match",),
-    several=lambda options: not isinstance(options.get("part"), int) or None,
+    several=lambda options: None if isinstance(options.get("part"), int) else True,
     fault=_split_fault,
     hint=Study.PATTERN,
 )
 def _split(action: Action, kind: Kind, setup: Setup) -> Batched:
-    """The pieces of each text."""
+    """Splits each text into pieces at a separator."""
     separator, options = action.options["data"], action.options
-    part, hits = _part(options), _hits(options["match"], options) if "match" in options else None
+    part = _part(options)
+    find_matches = _match_finder(options["match"], options) if "match" in options else None
 
     def split(text: str, slow: SlowPatterns) -> list[str]:
         pieces = [piece.strip() for piece in text.split(separator)]
-        return ([hit for piece in pieces for hit in hits(piece, slow)] if hits else pieces)[part]
+        if find_matches:
+            pieces = [match for piece in pieces for match in find_matches(piece, slow)]
+        return pieces[part]
 
     return each_text(action, setup, split)
 
@@ -100,57 +118,63 @@ def _split(action: Action, kind: Kind, setup: Setup) -> Batched:
     "Match",
     rule_key="match",
     keys={"data": _MATCH._replace(required=True), **_PIECES},
-    several=lambda options: (options.get("all") and type(options.get("part")) is not int) or None,
+    several=lambda options: (
+        True if options.get("all") and type(options.get("part")) is not int else None
+    ),
     searches=True,
     hint=Study.PATTERN,
 )
 def _match(action: Action, kind: Kind, setup: Setup) -> Batched:
-    """What a pattern finds in each text."""
-    hits, part = _hits(action.options["data"], action.options), _part(action.options)
-    return each_text(action, setup, lambda text, slow: hits(text, slow)[part])
+    """Replaces each text with the part of it that matches a pattern."""
+    find_matches = _match_finder(action.options["data"], action.options)
+    part = _part(action.options)
+    return each_text(action, setup, lambda text, slow: find_matches(text, slow)[part])
 
 
 def _part(options: ActionOptions) -> slice:
     return as_slice(options.get("part", (None, None)))
 
 
-def _hits(source: str, options: ActionOptions) -> Callable[[str, SlowPatterns], list[str]]:
+def _match_finder(source: str, options: ActionOptions) -> Callable[[str, SlowPatterns], list[str]]:
+    """Return a function that lists a pattern's first match in a text or, with `all`, each one."""
     pattern = Pattern(source)
     group = min(1, pattern.compiled.groups)
     if options.get("all"):
-        return lambda text, slow: [hit[group] or "" for hit in pattern.find_all(text, slow)]
-    return lambda text, slow: [hit[group] or ""] if (hit := pattern.search(text, slow)) else []
+        return lambda text, slow: [match[group] or "" for match in pattern.find_all(text, slow)]
+    return lambda text, slow: [match[group] or ""] if (match := pattern.search(text, slow)) else []
 
 
 @cleaning(
     "Missing",
     rule_key="missing",
-    keys={"data": Key(Shape.TEXTS, "Texts that stand for no value, such as `N/A`.", True)},
-    commutes=in_any_order,
+    keys={"data": Key(Shape.TEXTS, "Texts that stand for no value, such as `N/A`.", required=True)},
+    commutes=always_commutes,
     hint="its texts are all listed under `missing`",
 )
 def _missing(action: Action, kind: Kind, setup: Setup) -> Batched:
-    """The texts that are not listed, either as they were read or as they are now."""
-    listed = {text.strip() for text in action.options["data"]}
+    """Drops the texts that stand for no value. It checks each text before and after cleaning."""
+    placeholders = {text.strip() for text in action.options["data"]}
 
-    def unless_listed(member: Text, context: Context) -> list[Text]:
-        return [] if member[0].strip() in listed or member[2].strip() in listed else [member]
+    def drop_placeholder(member: Text, context: Context) -> list[Text]:
+        text, _, raw, _ = member
+        return [] if text.strip() in placeholders or raw.strip() in placeholders else [member]
 
-    return each_member(unless_listed, action.label)
+    return each_member(drop_placeholder, action.label)
 
 
 @cleaning(
     "Truncate",
     rule_key="truncate",
-    keys={"data": Key(Shape.LENGTH, "The most characters to keep.", True)},
+    keys={"data": Key(Shape.LENGTH, "The most characters to keep.", required=True)},
 )
 def _truncate(action: Action, kind: Kind, setup: Setup) -> Batched:
-    """The start of each text."""
+    """Cuts each text to a maximum number of characters."""
     length = action.options["data"]
     return each_text(action, setup, lambda text, _: [text[:length]])
 
 
 def _case_commutes(other: str, written: ActionOptions) -> bool:
+    """Return whether `case` and another cleaning key give the same result in either order."""
     if other in ("split", "join"):
         separator = str(written[other])
         return separator.lower() == separator.upper()
@@ -160,10 +184,17 @@ def _case_commutes(other: str, written: ActionOptions) -> bool:
 @cleaning(
     "Case",
     rule_key="case",
-    keys={"data": Key(Shape.CHOICE, "The letter case to give.", True, ("lower", "upper"))},
+    keys={
+        "data": Key(
+            Shape.CHOICE,
+            "The letter case to convert to.",
+            required=True,
+            choices=("lower", "upper"),
+        )
+    },
     commutes=_case_commutes,
 )
 def _case(action: Action, kind: Kind, setup: Setup) -> Batched:
-    """Each text in lower or upper case."""
+    """Converts each text to lower or upper case."""
     change = getattr(str, action.options["data"])
     return each_text(action, setup, lambda text, _: [change(text)])

@@ -1,4 +1,4 @@
-"""Actions whose value does not come from the item's content."""
+"""Operations whose value does not come from the item's content, such as Value and Template."""
 
 from functools import partial
 
@@ -15,33 +15,38 @@ from html2rdf.texts import Form
 _finding = partial(operation, stage=Stage.FIND, gives=Kind.TEXTS, several=False)
 
 
-def own_constant(options: ActionOptions) -> list[str]:
+def constant_in_data(options: ActionOptions) -> list[str]:
+    """Return a list of the one constant that an action holds in its `data` key."""
     return [options["data"]]
 
 
-def constant(value: str, kind: Kind, setup: Setup) -> Function:
-    def in_place_of(item: Item, context: Context) -> Item:
+def constant_function(value: str, kind: Kind, setup: Setup) -> Function:
+    """Return an action's function that replaces each non-empty item with a constant text."""
+
+    def replace_item(item: Item, context: Context) -> Item:
         if not item or not (value or setup.settings.keep_empty):
             return []
         return [(value, element_of(item, kind, context), value, "constant")]
 
-    return in_place_of
+    return replace_item
 
 
 @_finding(
     "Value",
     rule_key="value",
-    keys={"data": Key(Shape.ANY_TEXT, "A constant.", required=True)},
-    constants=own_constant,
+    keys={"data": Key(Shape.ANY_TEXT, "A constant text to use as the value.", required=True)},
+    constants=constant_in_data,
 )
 def _value(action: Action, kind: Kind, setup: Setup) -> Function:
-    """A constant, in place of the item."""
-    return constant(action.options["data"], kind, setup)
+    """Replaces the item with a constant text."""
+    return constant_function(action.options["data"], kind, setup)
 
 
 @_finding("Position", rule_key="position", reads_position=True)
 def _position(action: Action, kind: Kind, setup: Setup) -> Function:
-    """The place, from 1, of the resource or item in its list. A rule gives it as an integer."""
+    """Gives the position of the resource or item in its list, from 1. In a rule it is
+    an integer.
+    """
 
     def position(item: Item, context: Context) -> Item:
         text = str(context.position)
@@ -52,7 +57,7 @@ def _position(action: Action, kind: Kind, setup: Setup) -> Function:
 
 @operation("Source", gives=Kind.TEXTS, several=False)
 def _source(action: Action, kind: Kind, setup: Setup) -> Function:
-    """The page's name: its path within the input, or its URL."""
+    """Gives the page's name, which is its path within the input or its URL."""
 
     def source(item: Item, context: Context) -> Item:
         name = context.run.page.name or context.run.iri
@@ -65,14 +70,20 @@ def _source(action: Action, kind: Kind, setup: Setup) -> Function:
     "Template",
     rule_key="template",
     keys={
-        "data": Key(Shape.TEMPLATE, "A text with `{variables}`. `{page}` is the page's IRI.", True),
-        "iri": Key(Shape.BOOLEAN, "Fills it in as the template of an IRI.", in_rules=False),
+        "data": Key(
+            Shape.TEMPLATE, "A text with `{variables}`. `{page}` is the page's IRI.", required=True
+        ),
+        "iri": Key(
+            Shape.BOOLEAN,
+            "Fills in the template as an IRI, with its variables encoded.",
+            in_rules=False,
+        ),
     },
     searches=True,
     hint="one of its variables has no value",
 )
 def _template(action: Action, kind: Kind, setup: Setup) -> Function:
-    """A text made of variables; nothing if one has no value."""
+    """Fills in a template with variables. It gives no value if any of the variables has none."""
     source = action.options["data"]
     fill, names = text_template(source), parse_template(source)[1]
     if action.options.get("iri"):
@@ -84,8 +95,9 @@ def _template(action: Action, kind: Kind, setup: Setup) -> Function:
     def template(item: Item, context: Context) -> Item:
         filled = fill(context)
         if filled is None:
-            return REFUSED if any(context.variables.get(n) is REFUSED for n in names) else []
-        return [(filled[0], element_of(item, kind, context), filled[0], filled[1])]
+            return REFUSED if any(context.variables.get(name) is REFUSED for name in names) else []
+        text, form = filled
+        return [(text, element_of(item, kind, context), text, form)]
 
     return template
 
@@ -93,14 +105,14 @@ def _template(action: Action, kind: Kind, setup: Setup) -> Function:
 @_finding(
     "Cell",
     rule_key="cell",
-    keys={"data": Key(Shape.TEXT, "Another column of the feed's row.", required=True)},
+    keys={"data": Key(Shape.TEXT, "The name of another column in the feed's row.", required=True)},
     searches=True,
     hint="the cell is empty",
 )
 def _cell(action: Action, kind: Kind, setup: Setup) -> Function:
-    """A cell of the feed row that the page came from."""
+    """Gives the text of another column in the feed row (such as a CSV row) that held the page."""
     name = action.options["data"]
-    folded = name.strip().casefold()
+    loose_name = name.strip().casefold()
 
     def cell(item: Item, context: Context) -> Item:
         cells = context.run.page.cells
@@ -108,12 +120,14 @@ def _cell(action: Action, kind: Kind, setup: Setup) -> Function:
             raise InvalidValue("`cell` reads a feed, and this page is not from one; use --column")
         text = cells.get(name)
         if text is None:
-            alike = [value for key, value in cells.items() if key.strip().casefold() == folded]
-            if len(alike) != 1:
+            candidates = [
+                value for key, value in cells.items() if key.strip().casefold() == loose_name
+            ]
+            if len(candidates) != 1:
                 raise InvalidValue(
                     f"the row has no column {quoted(name)}{did_you_mean(name, cells)}"
                 )
-            text = alike[0]
+            text = candidates[0]
         return [(text, context.tree.root, text, "prose")] if text.strip() else []
 
     return cell

@@ -1,4 +1,4 @@
-"""Actions that choose, remember and follow."""
+"""Operations that steer a pipeline: alternatives, variables, conditions and links to follow."""
 
 from html2rdf.dom.dialects import selector
 from html2rdf.engine.context import Context
@@ -17,7 +17,7 @@ from html2rdf.engine.model import Action
 from html2rdf.engine.operation import VALUES, Flow, Study, Writes, operation
 from html2rdf.engine.setup import Setup
 from html2rdf.operations.link_terms import resolve_link
-from html2rdf.operations.templates import as_variable
+from html2rdf.operations.templates import variable_values
 from html2rdf.patterns import Pattern
 from html2rdf.texts import Text
 
@@ -29,24 +29,26 @@ from html2rdf.texts import Text
     searches=True,
 )
 def _first_of(action: Action, kind: Kind, setup: Setup) -> Batched:
-    """What the first alternative that gives anything gives."""
+    """Tries the alternatives in order, and gives the result of the first that has a value."""
     alternatives = action.options["alternatives"]
     chains = [setup.chain(steps, kind) for steps in alternatives]
 
     def first_of(items: list[Item], contexts: list[Context]) -> list[Item]:
         results: list[Item] = [[] for _ in items]
-        waiting = list(range(len(items)))
+        unresolved = list(range(len(items)))
         for steps, (chain, gives) in zip(alternatives, chains, strict=True):
             if steps[0].operation.constants(steps[0].options):
-                # A constant stands in for a missing value, never for one that was refused.
-                waiting = [at for at in waiting if results[at] is not REFUSED]
-            if not waiting:
+                # A constant replaces a missing value, but never a value that was invalid.
+                unresolved = [index for index in unresolved if results[index] is not REFUSED]
+            if not unresolved:
                 break
-            found = chain([items[at] for at in waiting], [contexts[at] for at in waiting])
-            for at, result in zip(waiting, found, strict=True):
+            found = chain(
+                [items[index] for index in unresolved], [contexts[index] for index in unresolved]
+            )
+            for index, result in zip(unresolved, found, strict=True):
                 if result is REFUSED or has_value(result, gives):
-                    results[at] = result
-            waiting = [at for at in waiting if not results[at]]
+                    results[index] = result
+            unresolved = [index for index in unresolved if not results[index]]
         return results
 
     return Batched(first_of)
@@ -57,13 +59,17 @@ def _first_of(action: Action, kind: Kind, setup: Setup) -> Batched:
     title="let",
     keys={
         "data": Key(Shape.VARIABLE, "The variable's name.", required=True),
-        "steps": Key(Shape.STEPS, "The actions that give its value, with no names.", required=True),
+        "steps": Key(
+            Shape.STEPS,
+            "The actions that give the variable's value, without `name` or `output`.",
+            required=True,
+        ),
     },
     flow=Flow.ENTER,
     keeps_item=True,
 )
 def _let(action: Action, kind: Kind, setup: Setup) -> Batched:
-    """A variable, for everything further on. The item goes on."""
+    """Sets a variable for all the actions that follow. The item goes on unchanged."""
     name = action.options["data"]
     chain, gives = setup.chain(action.options["steps"], kind)
     typed = gives is Kind.TERMS
@@ -71,8 +77,10 @@ def _let(action: Action, kind: Kind, setup: Setup) -> Batched:
     def let(items: list[Item], contexts: list[Context]) -> list[Context]:
         results = []
         for found, outer in zip(chain(items, contexts), contexts, strict=True):
-            inner = outer.at(outer.position)
-            inner.variables = {**outer.variables, name: found and as_variable(found, typed=typed)}
+            inner = outer.with_position(outer.position)
+            # An empty result is stored as it is, so that a template can tell if it was refused.
+            values = variable_values(found, typed=typed) if found else found
+            inner.variables = {**outer.variables, name: values}
             results.append(inner)
         return results
 
@@ -92,7 +100,7 @@ def _let(action: Action, kind: Kind, setup: Setup) -> Batched:
     keeps_item=True,
 )
 def _when(action: Action, kind: Kind, setup: Setup) -> Function:
-    """The item, on the pages that meet every condition given."""
+    """Lets the item go on only if the page meets all the given conditions."""
     options = action.options
     pattern = Pattern(options["url"]) if "url" in options else None
     find = selector(options["select"], setup.settings.dialect).find if "select" in options else None
@@ -100,9 +108,8 @@ def _when(action: Action, kind: Kind, setup: Setup) -> Function:
     def when(item: Item, context: Context) -> Item:
         tree = context.tree
         if when not in tree.memo:
-            tree.memo[when] = (not pattern or pattern.search(tree.iri, tree.slow_patterns)) and (
-                not find or find([tree.root], context)
-            )
+            url_matches = not pattern or pattern.search(tree.iri, tree.slow_patterns)
+            tree.memo[when] = url_matches and (not find or find([tree.root], context))
         return item if item and tree.memo[when] else EXCLUDED
 
     return when
@@ -110,10 +117,10 @@ def _when(action: Action, kind: Kind, setup: Setup) -> Function:
 
 @operation("Follow", takes=VALUES, writes=Writes.LINKS, keeps_item=True)
 def _follow(action: Action, kind: Kind, setup: Setup) -> Batched:
-    """Each link, as a page for a crawl to visit."""
+    """Adds each link to the pages that a crawl will visit."""
 
     def follow(member: Text, context: Context) -> list[Text]:
-        for link, _, _ in as_variable([member], typed=kind is Kind.TERMS):
+        for link, _, _ in variable_values([member], typed=kind is Kind.TERMS):
             context.run.links[resolve_link(link, context)] = None
         return [member]
 

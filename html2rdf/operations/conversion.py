@@ -1,4 +1,4 @@
-"""The action that gives texts a type or a language."""
+"""The Convert operation, which turns texts into IRIs, typed literals or tagged literals."""
 
 import re
 from collections.abc import Callable
@@ -21,24 +21,33 @@ from html2rdf.terms import XSD, literal
 from html2rdf.texts import Form, Text
 
 CURRENCY = "currency"
+"""The value of `as` that turns a price into its ISO 4217 currency code, such as `EUR`."""
 
+
+_FEW_TEXTS = 2
+"""With this many texts for each page or fewer, it is quicker to convert them one at a time."""
 
 Converter = Callable[[Text, Context], str]
+"""A function that turns one text, in its context, into an RDF term."""
 
 
 def wanted_type(options: ActionOptions) -> str:
-    """The type that `as` names, in lower case and without its namespace."""
+    """Return the type that an action's `as` key names, in lower case and without `xsd:`."""
     return re.sub(f"^xsd:|^<?{XSD}|>$", "", options.get("as", "string")).lower()
 
 
 def is_number_type(options: ActionOptions) -> bool:
+    """Return whether an action's `as` key names a numeric datatype."""
     from html2rdf.values import NUMERIC_TYPES
 
     return wanted_type(options) in map(str.lower, NUMERIC_TYPES)
 
 
 def datatype_iri(name: str, settings: Settings) -> str:
-    """The datatype for a value of `as` other than `iri`."""
+    """Return the datatype IRI for a value of the `as` key, such as `decimal`, but not for `iri`.
+
+    Raises `InvalidValue` if the name is not a known type.
+    """
     from html2rdf.values import DATATYPE_NAMES
 
     if name.lower() == CURRENCY:
@@ -57,6 +66,7 @@ def datatype_iri(name: str, settings: Settings) -> str:
 
 
 def _check_constant(text: str, options: ActionOptions, settings: Settings) -> None:
+    """Raise `InvalidValue` if a Convert action with these keys would reject a constant text."""
     from html2rdf.values import reader
 
     wanted, locale = wanted_type(options), options.get("locale") or settings.locale
@@ -68,8 +78,8 @@ def _check_constant(text: str, options: ActionOptions, settings: Settings) -> No
         datatype = datatype_iri(options.get("as", "string"), settings)
         try:
             reader(datatype, locale, True, options.get("format"))(text)
-        except InvalidValue as misfit:
-            if is_number_type(options) and "`locale" in str(misfit):
+        except InvalidValue as error:
+            if is_number_type(options) and "`locale" in str(error):
                 raise InvalidValue("is not a number in machine form; write it as 1234.5") from None
             raise
 
@@ -78,9 +88,8 @@ def _convert_fault(options: ActionOptions) -> str | None:
     wanted = wanted_type(options)
     if "lang" in options and wanted != "string":
         return "cannot have both `as` and `lang`: only a string has a language"
-    if "format" in options and not any(
-        word in wanted for word in ("date", "time", "year", "month")
-    ):
+    is_date = any(word in wanted for word in ("date", "time", "year", "month"))
+    if "format" in options and not is_date:
         return "has a `format`, which needs `as: date` or another type of date"
     if "locale" in options and "as" not in options:
         return "has a `locale`, which needs `as`; for a language tag, use `lang`"
@@ -97,9 +106,13 @@ def _unit_fault(options: ActionOptions) -> str | None:
     try:
         if unit.lower() not in (ANY_UNIT, OWN_CURRENCY):
             unit_named(unit)
-    except InvalidValue as misfit:
-        return f"has the `unit` {quoted(unit)}, which {misfit}"
+    except InvalidValue as error:
+        return f"has the `unit` {quoted(unit)}, which {error}"
     return None
+
+
+def _convert_prefixes(options: ActionOptions) -> list[str]:
+    return [] if wanted_type(options) in ("iri", "string", CURRENCY) else ["xsd"]
 
 
 @operation(
@@ -120,45 +133,59 @@ def _unit_fault(options: ActionOptions) -> str | None:
         "lang": Key(
             Shape.LANGUAGE, "A language tag, or `auto` for the nearest `lang` in the page."
         ),
-        "srcset": Key(Shape.BOOLEAN, "A text may list several links.", in_rules=False),
-        "struck": Key(Shape.BOOLEAN, "A match may be wholly struck out.", in_rules=False),
-        "vocab": Key(Shape.BOOLEAN, "A plain constant is a name under `vocab`.", in_rules=False),
-        "unchecked": Key(Shape.BOOLEAN, "Any text counts as a link.", in_rules=False),
+        "srcset": Key(
+            Shape.BOOLEAN, "Lets a text list several links, as `srcset` does.", in_rules=False
+        ),
+        "struck": Key(
+            Shape.BOOLEAN,
+            "Accepts a number or date that the page shows struck out.",
+            in_rules=False,
+        ),
+        "vocab": Key(
+            Shape.BOOLEAN, "Expands a constant without a prefix under `vocab`.", in_rules=False
+        ),
+        "unchecked": Key(
+            Shape.BOOLEAN, "Accepts any text as a link, without checking it.", in_rules=False
+        ),
     },
     takes=TEXTS,
     gives=Kind.TERMS,
-    several=lambda options: options.get("srcset") or None,
+    several=lambda options: True if options.get("srcset") else None,
     fault=_convert_fault,
     check_constant=_check_constant,
-    prefixes=lambda options: ["xsd"] * (wanted_type(options) not in ("iri", "string", CURRENCY)),
+    prefixes=_convert_prefixes,
 )
 def _convert(action: Action, kind: Kind, setup: Setup) -> Batched:
-    """Each text as an IRI, a typed literal or a tagged one. One that does not fit is a problem."""
+    """Converts each text to an IRI, a typed literal or a literal with a language tag. A text that
+    cannot be converted is a problem.
+    """
     options, settings, wanted = action.options, setup.settings, wanted_type(action.options)
     if wanted == "iri":
         return _by_column(ordinary_links, each_member(link_terms(action, settings), action.label))
     if "lang" in options:
-        return _by_member(_tagged(action), action)
+        return _by_member(_language_tagger(action), action)
     if wanted == CURRENCY:
-        return _by_member(_currency(options, settings), action)
+        return _by_member(_currency_converter(options, settings), action)
     from html2rdf.operations.typed_terms import TypedTerms
 
-    typed = TypedTerms(action, datatype_iri(options.get("as", "string"), settings), settings)
+    converter = TypedTerms(action, datatype_iri(options.get("as", "string"), settings), settings)
 
-    def of_column(column: TextColumn, context: Context) -> list[str] | None:
+    def convert_column(column: TextColumn, context: Context) -> list[str] | None:
         if _stays_iri(column.form, options):
             return ordinary_links(column, context)
-        return typed.of_column(column, context)
+        return converter.convert_column(column, context)
 
-    return _by_column(of_column, _by_member(typed.of_member, action))
+    return _by_column(convert_column, _by_member(converter.convert_member, action))
 
 
 def _stays_iri(form: Form, options: ActionOptions) -> bool:
-    """What a lookup gave as an IRI is one, unless `as` asks for another type."""
+    """Return whether a text is already an IRI, as from a lookup, and has no `as` to change that."""
     return form == "iri" and "as" not in options
 
 
 def _by_member(to_term: Converter, action: Action) -> Batched:
+    """Return a batch function that converts texts to terms one at a time, and drops empty texts."""
+
     def convert(member: Text, context: Context) -> list[Text]:
         text, element, raw, form = member
         if _stays_iri(form, action.options):
@@ -171,25 +198,29 @@ def _by_member(to_term: Converter, action: Action) -> Batched:
 def _by_column(
     to_terms: Callable[[TextColumn, Context], list[str] | None], by_member: Batched
 ) -> Batched:
-    """Try a page's texts at once. If a text does not fit, go member by member to report it."""
+    """Return a batch function that tries to convert all of a page's texts in one call.
+
+    If that fails, the texts are converted one at a time, so that each invalid text is reported.
+    """
 
     @page_by_page
     def by_column(items: Any, contexts: list[Context]) -> Any:
         if all(items.texts):
             with suppress(InvalidValue):
                 if terms := to_terms(items, contexts[0]):
-                    return items.changed_to(terms, items.form)
+                    return items.with_texts(terms, items.form)
         return by_member.function(items, contexts)
 
     def convert(items: Any, contexts: list[Context]) -> Any:
-        # A column of a few texts costs more than it saves.
-        is_long = type(items) is TextColumn and len(items.texts) > 2 * len(pages_in(contexts))
-        return (by_column if is_long else by_member.function)(items, contexts)
+        is_column = type(items) is TextColumn
+        is_long = is_column and len(items.texts) > _FEW_TEXTS * len(pages_in(contexts))
+        return by_column(items, contexts) if is_long else by_member.function(items, contexts)
 
     return Batched(convert)
 
 
-def _tagged(action: Action) -> Converter:
+def _language_tagger(action: Action) -> Converter:
+    """Return a converter that gives each text a language tag: the rule's, or else the page's."""
     from html2rdf.values import language_tag
 
     language, rule = action.options["lang"], action.label
@@ -198,19 +229,22 @@ def _tagged(action: Action) -> Converter:
         return lambda member, _: literal(member[0], language=tag)
     tag_of = lru_cache(maxsize=256)(language_tag)
 
-    def tagged(member: Text, context: Context) -> str:
+    def tag_by_page(member: Text, context: Context) -> str:
         tag = tag_of(context.tree.language_of(member[1]) or "")
         context.run.state(Observations).note("language", rule, "tagged" if tag else "", "")
         return literal(member[0], language=tag)
 
-    return tagged
+    return tag_by_page
 
 
-def _currency(options: ActionOptions, settings: Settings) -> Converter:
+def _currency_converter(options: ActionOptions, settings: Settings) -> Converter:
     stated_locale = options.get("locale") or settings.locale
-    return lambda member, context: _currency_reader(
-        stated_locale or context.tree.language_of(member[1])
-    )(member[0])
+
+    def to_currency_code(member: Text, context: Context) -> str:
+        text, element, _, _ = member
+        return _currency_reader(stated_locale or context.tree.language_of(element))(text)
+
+    return to_currency_code
 
 
 @lru_cache(maxsize=256)

@@ -1,4 +1,4 @@
-"""Actions that find elements, and pick among them."""
+"""Operations that find elements in a page, and that pick some of the matches."""
 
 from collections.abc import Callable, Sequence
 from itertools import chain
@@ -34,11 +34,11 @@ def _query_kind(options: ActionOptions, settings: Settings) -> Kind:
     searches=True,
 )
 def _query(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
-    """One list: the matches from each element, each match once."""
+    """Finds everything that a selector matches in the elements, as one list without duplicates."""
     found = selector(action.options["data"], setup.settings.dialect)
     find, find_in_each = found.find, found.find_in_each
     if not find_in_each:
-        return _for_pick(found.find_some, action, setup) or find
+        return _early_stopping_finder(found.find_some, action, setup) or find
 
     def query(items: list[Item], contexts: list[Context]) -> list[Item]:
         if len(items) == 1:
@@ -66,17 +66,24 @@ def _xpath_kind(options: ActionOptions, settings: Settings) -> Kind:
     searches=True,
 )
 def _xpath(action: Action, kind: Kind, setup: Setup) -> Function:
-    """One list: elements, or texts for attributes, text nodes, strings and numbers."""
+    """Evaluates an XPath on each element, and gives all the results as one list. Attributes, text
+    nodes, strings and numbers become texts.
+    """
     xpath = compile_xpath(action.options["data"])
-    return _for_pick(xpath.find_some, action, setup) or xpath.find
+    return _early_stopping_finder(xpath.find_some, action, setup) or xpath.find
 
 
-def _for_pick(
+def _early_stopping_finder(
     find_some: Callable[[int], Finder | None], action: Action, setup: Setup
 ) -> Finder | None:
-    """A search that stops early, if all that follows is a Pick from one end of its matches."""
+    """Return a search that stops after enough matches, or None if all the matches are needed.
+
+    A search can stop early if only a Pick follows it, and that Pick counts from one end: `index: 0`
+    needs only the first match. `find_some(n)` finds the first n matches, or the last for a negative
+    n.
+    """
     after = _next_actions(action, setup) if find_some(1) else []
-    spare = 0
+    spare = 0  # An Others action before the Pick may drop some of the matches.
     if len(after) == 1 and after[0].operation is others_operation:
         after, spare = _next_actions(after[0], setup), MOST_LEFT_OUT
     if len(after) != 1 or after[0].operation is not _pick:
@@ -89,6 +96,7 @@ def _for_pick(
 
 
 def _next_actions(action: Action, setup: Setup) -> Sequence[Action]:
+    """Return the actions that get an action's results, even if the action is a nested step."""
     actions = tuple(chain.from_iterable(setup.wiring.consumers.values()))
     for steps in chain.from_iterable(map(nested_steps, with_steps(actions))):
         if action in steps:
@@ -98,19 +106,21 @@ def _next_actions(action: Action, setup: Setup) -> Sequence[Action]:
 
 @operation("Unlist", flow=Flow.SPREAD)
 def _unlist(action: Action, kind: Kind, setup: Setup) -> Batched:
-    """One item for each member of the list."""
+    """Splits a list, so that each member goes on as a separate item."""
     return Batched(lambda items, _: items)
 
 
 @operation("Page", title="from: page", gives=Kind.ELEMENTS, several=False)
 def _page(action: Action, kind: Kind, setup: Setup) -> Function:
-    """The whole page, in place of the item. The current resource stays."""
+    """Replaces the item with the whole page. The current resource stays the same."""
     return lambda _, context: [context.tree.root]
 
 
 @operation("Lines", stage=Stage.PICK, rule_key="lines", takes=ELEMENTS, several=True, searches=True)
 def _lines(action: Action, kind: Kind, setup: Setup) -> Function:
-    """One list: each line of the elements that has text. A `br` or a block ends a line."""
+    """Splits the elements into their non-empty lines, as one list. A `br` or a block
+    ends a line.
+    """
     from html2rdf.dom.lines import lines_of
 
     return lambda elements, context: [
@@ -128,17 +138,22 @@ def _pick_fault(options: ActionOptions) -> str | None:
     hint=Study.PLACE,
     keys={
         "index": Key(Shape.INTEGER, "Keeps one match, counted from 0, or from -1 at the end."),
-        "slice": Key(Shape.SLICE, "Keeps the matches from `start` up to, but without, `end`."),
+        "slice": Key(
+            Shape.SLICE, "Keeps the matches from `start` up to, but not including, `end`."
+        ),
     },
     several=lambda options: False if "index" in options else None,
     searches=True,
     fault=_pick_fault,
 )
 def _pick(action: Action, kind: Kind, setup: Setup) -> Batched:
-    """Some members of the list, by position."""
+    """Keeps only the members of the list at the given index or slice."""
     pick = itemgetter(as_slice(action.options.get("slice", action.options.get("index"))))
     return Batched(lambda items, _: list(map(pick, items)))
 
 
 def as_slice(part: int | tuple[int | None, int | None]) -> slice:
-    return slice(part, part + 1 or None) if isinstance(part, int) else slice(*part)
+    """Convert an index or a `(start, end)` pair to a slice. An index selects just that member."""
+    if not isinstance(part, int):
+        return slice(*part)
+    return slice(part, None if part == -1 else part + 1)

@@ -1,4 +1,7 @@
-"""Python functions in a pipeline that was given as a mapping. A file cannot name one."""
+"""The Apply operation, which calls a user's Python function.
+
+Only a pipeline that is given as a Python mapping can use it. A YAML file cannot name a function.
+"""
 
 import json
 from collections.abc import Iterator
@@ -23,17 +26,29 @@ from html2rdf.terms import RDF, XSD, literal, split_literal
     stage=Stage.CLEAN,
     rule_key="apply",
     keys={
-        "data": Key(Shape.FUNCTION, "From Python: a function of each text.", required=True),
-        "elements": Key(Shape.BOOLEAN, "Calls it once, with the list of elements.", in_rules=False),
-        "typed": Key(Shape.BOOLEAN, "Types each result by its Python type.", in_rules=False),
+        "data": Key(
+            Shape.FUNCTION,
+            "A Python function to call on each text. Only in a pipeline built in Python.",
+            required=True,
+        ),
+        "elements": Key(
+            Shape.BOOLEAN, "Calls the function once, with the list of elements.", in_rules=False
+        ),
+        "typed": Key(
+            Shape.BOOLEAN,
+            "Gives each result the datatype that fits its Python type.",
+            in_rules=False,
+        ),
     },
     takes=lambda options: ELEMENTS if options.get("elements") else TEXTS,
     gives=lambda options, _: Kind.TERMS if options.get("typed") else Kind.TEXTS,
-    several=lambda options: options.get("elements") or None,
+    several=lambda options: True if options.get("elements") else None,
     prefixes=lambda _: ["xsd"],
 )
 def _apply(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
-    """What a function gives for each text, or for the whole list of elements."""
+    """Calls a Python function on each text, or on the whole list of elements, and gives its
+    results.
+    """
     function, typed = action.options["data"], action.options.get("typed")
 
     def call(member: Any, context: Context) -> Item:
@@ -57,11 +72,16 @@ def _apply(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
         return results
 
     if kind is Kind.ELEMENTS:
-        return lambda item, context: item and call((list(item), item[0], None, "data"), context)
+
+        def call_on_elements(item: Item, context: Context) -> Item:
+            return call((list(item), item[0], None, "data"), context) if item else item
+
+        return call_on_elements
     return each_member(call, action.label)
 
 
 def _terms(result: Any) -> Iterator[str]:
+    """Yield an RDF term for each value that a user's function returned, by its Python type."""
     from decimal import Decimal
 
     for value in result if isinstance(result, list | tuple | Iterator) else [result]:
@@ -89,7 +109,7 @@ def _terms(result: Any) -> Iterator[str]:
 
 
 def _rdflib_term(value: str) -> str:
-    """rdflib's terms are kinds of `str`, and say more than their text."""
+    """Convert a subclass of `str`, such as rdflib's `URIRef` or `Literal`, to an N-Triples term."""
     from rdflib import BNode, Literal, URIRef
 
     from html2rdf.values import language_tag

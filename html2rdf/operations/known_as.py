@@ -1,4 +1,4 @@
-"""Declaring the keys by which the pages of a run find a resource."""
+"""The KnownAs operation, which declares the keys by which any page can look up a resource."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,22 +12,28 @@ from html2rdf.engine.operation import Writes, operation
 from html2rdf.engine.setup import Setup
 from html2rdf.errors import InvalidValue
 from html2rdf.links import goes_nowhere
-from html2rdf.operations.templates import as_variable
+from html2rdf.operations.templates import variable_values
 from html2rdf.texts import Text
 
 
 @operation(
     "KnownAs",
     keys={
-        "data": Key(Shape.TEXT, "The name of the lookup that it adds to.", required=True),
-        "steps": Key(Shape.STEPS, "The actions that give its keys, with no names.", required=True),
+        "data": Key(Shape.TEXT, "The name of the lookup to add the keys to.", required=True),
+        "steps": Key(
+            Shape.STEPS,
+            "The actions that give the keys, without `name` or `output`.",
+            required=True,
+        ),
     },
     title="known_as",
     writes=Writes.KEYS,
     keeps_item=True,
 )
 def _known_as(action: Action, kind: Kind, setup: Setup) -> Batched:
-    """Texts or links by which any page of the run finds the current resource. The item goes on."""
+    """Declares texts or links by which any page of the run can look up the current resource. The
+    item goes on unchanged.
+    """
     name = action.options["data"]
     chain, gives = setup.chain(action.options["steps"], kind)
     typed = gives is Kind.TERMS
@@ -37,21 +43,25 @@ def _known_as(action: Action, kind: Kind, setup: Setup) -> Batched:
             pairs = context.run.keys.setdefault(name, [])
             if context.subject.startswith("<"):
                 iri = context.subject[1:-1]
-                pairs += [(key, iri) for key, _, _ in as_variable(found, typed=typed)]
+                pairs += [(key, iri) for key, _, _ in variable_values(found, typed=typed)]
                 if not typed:
                     pairs += [(link, iri) for link in _links_among(found, context)]
             elif found:
-                nameless = InvalidValue(
+                error = InvalidValue(
                     "has no IRI for other pages to link to; give the resource an `iri`"
                 )
-                refuse(nameless, None, action.label, context)
+                refuse(error, None, action.label, context)
         return items
 
     return Batched(known_as)
 
 
 def _links_among(texts: list[Text], context: Context) -> Iterator[str]:
-    """A key that is a relative link is also known resolved, as another page would link to it."""
+    """Yield the absolute form of each text that is a relative link.
+
+    These become extra lookup keys, since another page would link to the resource by the absolute
+    form.
+    """
     for text, element, _, form in texts:
         if form == "prose" or goes_nowhere(text):
             continue

@@ -1,4 +1,4 @@
-"""Texts as IRIs."""
+"""Turning texts into IRIs: checking that they are links, and resolving them against the page."""
 
 import re
 from collections.abc import Callable
@@ -15,17 +15,22 @@ from html2rdf.lazy_regex import lazy_regex
 from html2rdf.texts import Text
 
 _NEEDS_BASE = "relative links became file: IRIs; give the pages' public address with --base"
-# These are links wherever they stand, so they need no closer look.
-_ORDINARY = lazy_regex(
+# A text of this shape is a link wherever in a page it was found, so it needs no further check.
+_OBVIOUS_LINK = lazy_regex(
     r"(?!\S{0,8}[Nn]/[Aa]/?$)"
     r"(?:https?://|\.{0,2}/|#\w|[\w/-]++\.(?:html?|php|jpe?g|png)(?![^?#]))[^\s{<;|,]*+",
     re.ASCII,
 )
 PLAIN_IRI = lazy_regex(r"https?://[a-z0-9.-]++(?:/(?!\.)[\w.:-]*+)++(?:#[\w.:-]*+)?", re.ASCII)
+"""A pattern for simple, absolute http(s) IRIs, which need no resolving or escaping."""
 
 
 def resolve_link(link: str, context: Context, *, as_name: bool = False) -> str:
-    """What the pipeline wrote is a name, and is not normalised as the page's links are."""
+    """Resolve a link against the page's base IRI, and warn if that makes it a `file:` IRI.
+
+    A link from the page is normalised as a browser would. With `as_name`, which is for an IRI that
+    the pipeline wrote, the link is not normalised.
+    """
     tree = context.tree
     iri = iris.resolve_reference(tree.base, link) if as_name else tree.resolve(link)
     if iri.startswith("file:") and "file:" not in link:
@@ -34,6 +39,7 @@ def resolve_link(link: str, context: Context, *, as_name: bool = False) -> str:
 
 
 def warn_of_prefix(iri: str, settings: Settings, context: Context) -> None:
+    """Warn if an IRI from a page's text starts with a known prefix, which is not expanded there."""
     scheme = iri.partition(":")[0]
     if settings.namespace(scheme) and not links.has_usual_scheme(iri):
         context.run.warn(
@@ -43,26 +49,34 @@ def warn_of_prefix(iri: str, settings: Settings, context: Context) -> None:
 
 
 def constant_link(text: str, options: ActionOptions, settings: Settings) -> str:
+    """Expand a constant that is used as an IRI, such as `schema:InStock`.
+
+    A constant without a prefix stays a relative link, unless the action's `vocab` key is set.
+    """
     is_name = options.get("vocab") and not text.startswith(("#", "/", "."))
     return settings.expand(text) if is_name else settings.expand_link(text)
 
 
 def ordinary_links(column: TextColumn, context: Context) -> list[str] | None:
-    """The terms of a whole batch, if all of it is plainly links."""
+    """Convert a column of texts to IRI terms, or return None if any text needs a closer check."""
     if column.form == "iri" or (
         column.form == "constant" and all(map(PLAIN_IRI.fullmatch, column.texts))
     ):
         return [f"<{iri}>" for iri in column.texts]
     if column.form == "constant" or context.tree.base.startswith("file:"):
         return None
-    if not all(map(_ORDINARY.fullmatch, column.texts)) or iris.may_hold_session(
-        "".join(column.texts)
-    ):
+    if not all(map(_OBVIOUS_LINK.fullmatch, column.texts)):
+        return None
+    if iris.may_hold_session("".join(column.texts)):
         return None
     return [f"<{iri}>" for iri in map(context.tree.resolve, column.texts)]
 
 
 def link_terms(action: Action, settings: Settings) -> Callable[[Text, Context], list[Text]]:
+    """Return the function that converts one text to IRI terms, for `as: iri`.
+
+    A text usually gives one IRI. A `srcset` gives several, and a link such as `#` gives none.
+    """
     options = action.options
     is_checked = not options.get("unchecked")
 
@@ -75,36 +89,38 @@ def link_terms(action: Action, settings: Settings) -> Callable[[Text, Context], 
         if form == "constant":
             found = [resolve_link(constant_link(text, options, settings), context, as_name=True)]
         elif not is_checked:
-            # A link to follow keeps its session's id, which the server may need.
+            # A link to follow keeps its session id, which the server may need.
             found = [resolve_link(text, context)]
         else:
-            written = (
-                [text] if text == raw and _ORDINARY.fullmatch(text) else links_in(member, context)
-            )
+            is_obvious = text == raw and _OBVIOUS_LINK.fullmatch(text)
+            written = [text] if is_obvious else _checked_links(member, context, action)
             found = [iris.without_session(resolve_link(link, context)) for link in written]
             if found and not found[0].startswith("http"):
                 warn_of_prefix(found[0], settings, context)
         return [(f"<{iri}>", element, raw, form) for iri in found]
 
-    def links_in(member: Text, context: Context) -> list[str]:
-        text, element, raw, form = member
-        # `abs:href` has already made the page's address of a `#`.
-        if links.goes_nowhere(raw if raw[:1] == "#" and text.endswith(raw) else text):
-            context.run.warn(
-                f"{action.label}: a link that goes nowhere, such as # or javascript:, gives no IRI"
-            )
-            return []
-        origin = "prose" if form == "prose" else _origin(text, element)
-        found = [text]
-        if origin == "data" and links.reads_as_srcset(text, expected="srcset" in options):
-            found, origin = links.srcset_links(text), "href"
-        for link in found:
-            links.check_link(link, origin)
-        return found
-
     return convert
 
 
+def _checked_links(member: Text, context: Context, action: Action) -> list[str]:
+    """Return the links in a text, or raise `InvalidValue` if the text does not look like a link."""
+    text, element, raw, form = member
+    # `abs:href` has already turned a bare `#` into the page's address, so check the raw text.
+    if links.goes_nowhere(raw if raw[:1] == "#" and text.endswith(raw) else text):
+        context.run.warn(
+            f"{action.label}: a link that goes nowhere, such as # or javascript:, gives no IRI"
+        )
+        return []
+    origin = "prose" if form == "prose" else _origin(text, element)
+    found = [text]
+    if origin == "data" and links.reads_as_srcset(text, expected="srcset" in action.options):
+        found, origin = links.srcset_links(text), "href"
+    for link in found:
+        links.check_link(link, origin)
+    return found
+
+
 def _origin(text: str, element: Any) -> links.Origin:
+    """Return "href" if a text is the value of one of an element's link attributes, else "data"."""
     is_followed = any(attribute_of(element, name) == text for name in links.LINK_ATTRIBUTES)
     return "href" if is_followed else "data"

@@ -1,11 +1,11 @@
-"""How a resource is tied to its values or parts: by plain triples, by a list, and back again."""
+"""Connecting a resource to a value or a child: by a triple, an `rdf:List` or an inverse triple."""
 
 from collections.abc import Callable
 
 from html2rdf.engine.context import Context, OpenList
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
-from html2rdf.engine.naming import mark_of
+from html2rdf.engine.naming import rule_id_of
 from html2rdf.engine.setup import Setup
 from html2rdf.terms import RDF
 
@@ -13,23 +13,30 @@ LINK_KEYS = {
     "inverse": Key(Shape.NAME, "Also links each resource or IRI back, by this predicate."),
     "list": Key(Shape.BOOLEAN, "Gives the values or resources as one `rdf:List`, in order."),
 }
+"""The keys `inverse` and `list`, which say how a resource is connected to its values."""
 
 _FIRST, _REST = f"<{RDF}first> ", f"<{RDF}rest> "
 
-Link = Callable[[Context, str, object], None]
-"""Ties a term to a context's resource. The terms of one group share a list."""
+LinkWriter = Callable[[Context, str, object], None]
+"""A function that connects the current resource of a context to a term.
+
+Its third argument is a group: under `list`, terms with the same group go into the same `rdf:List`.
+"""
 
 
-def linker(action: Action, setup: Setup) -> Link:
-    predicate, back = action.written_name(setup.settings), action.options.get("inverse")
+def link_writer(action: Action, setup: Setup) -> LinkWriter:
+    """Return the function that writes the triples between a resource and an action's values."""
+    predicate, inverse = action.written_name(setup.settings), action.options.get("inverse")
     head = f"<{setup.settings.expand(predicate)}> " if predicate else ""
-    head_back = back and f"<{setup.settings.expand(back)}> "
-    mark = mark_of(setup.wiring.marks[action], "list") if action.options.get("list") else ""
+    inverse_head = f"<{setup.settings.expand(inverse)}> " if inverse else ""
+    list_id = (
+        rule_id_of(setup.wiring.rule_ids[action], "list") if action.options.get("list") else ""
+    )
 
-    def append(owner: Context, term: str, group: object) -> None:
-        run, key = owner.run, (mark, owner.subject, id(group))
+    def append_to_list(owner: Context, term: str, group: object) -> None:
+        run, key = owner.run, (list_id, owner.subject, id(group))
         cells = run.open_lists.setdefault(key, OpenList(group, head, [])).cells
-        [cell] = run.names.mint(mark, owner.subject)
+        [cell] = run.namer.mint(list_id, owner.subject)
         if cells:
             run.graph.open_subject(cells[-1])[_REST + cell] = None
         else:
@@ -39,11 +46,11 @@ def linker(action: Action, setup: Setup) -> Link:
         run.parts.setdefault(owner.subject, []).append(cell)
 
     def link(owner: Context, term: str, group: object) -> None:
-        if mark:
-            append(owner, term, group)
+        if list_id:
+            append_to_list(owner, term, group)
         elif head:
             owner.resource[head + term] = None
-        if head_back and term[0] != '"':
-            owner.run.graph.open_subject(term)[head_back + owner.subject] = None
+        if inverse_head and term[0] != '"':
+            owner.run.graph.open_subject(term)[inverse_head + owner.subject] = None
 
     return link

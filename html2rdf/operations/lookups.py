@@ -1,4 +1,7 @@
-"""Answers for texts: from a map, a lookup file, or the resources of any page in the run."""
+"""The operations Map and Lookup, which replace each text with its answer from a table.
+
+The table is written in the rule, read from a file, or built from the resources of all pages.
+"""
 
 import re
 from collections.abc import Callable
@@ -18,30 +21,39 @@ from html2rdf.operations.cleaning import cleaning
 from html2rdf.operations.link_terms import PLAIN_IRI
 from html2rdf.texts import Form, Text
 
-_LONGEST_LISTED = 300
+_LONGEST_KEY_REPORTED = 300
+_LONGEST_TEXT_COMPARED = 200
 names_a_link = re.compile(r"<?[A-Za-z][\w.+-]*:\S|\.{0,2}/|#").match
-"""An answer or a default serves every page, so `Q5` or `n/a` is no link relative to one."""
+"""A function that matches a text which starts like a link: with a scheme, prefix, `/` or `#`.
+
+A lookup's answers and defaults serve every page, so `Q5` or `n/a` is not taken as a relative link.
+"""
 _FALLBACKS = {
     "unmatched": Key(
         Shape.CHOICE,
-        "What becomes of a text that `map` or `lookup` lacks. Default: `problem`.",
+        "What to do with a text that is not in the `map` or `lookup`. Default: `problem`.",
         choices=("problem", "skip", "keep"),
     ),
-    "default": Key(Shape.ANY_TEXT, "The result for such a text, unless `unmatched` is given."),
+    "default": Key(
+        Shape.ANY_TEXT,
+        "The value for a text that is not in the table, unless `unmatched` is given.",
+    ),
 }
 
 
-def _for_unmatched(
-    options: ActionOptions, why: Callable[[str], str]
+def _unmatched_handler(
+    options: ActionOptions, error_message: Callable[[str], str]
 ) -> Callable[[Text], list[Text]]:
+    """Return the function that skips, keeps, replaces or rejects a text that a table lacks."""
     choice, default = options.get("unmatched"), options.get("default")
 
     def unmatched(member: Text) -> list[Text]:
         if choice in ("skip", "keep"):
-            return [member] * (choice == "keep")
+            return [member] if choice == "keep" else []
+        text, element, raw, _ = member
         if choice or default is None:
-            raise InvalidValue(why(member[0]))
-        return [(default, member[1], member[2], "constant")] if default else []
+            raise InvalidValue(error_message(text))
+        return [(default, element, raw, "constant")] if default else []
 
     return unmatched
 
@@ -49,19 +61,21 @@ def _for_unmatched(
 @cleaning(
     "Map",
     rule_key="map",
-    keys={"data": Key(Shape.TEXT_MAP, "`{text: text}`.", required=True), **_FALLBACKS},
+    keys={
+        "data": Key(Shape.TEXT_MAP, "A mapping from each text to its replacement.", required=True),
+        **_FALLBACKS,
+    },
     constants=lambda options: options["data"].values(),
 )
 def _map(action: Action, kind: Kind, setup: Setup) -> Batched:
-    """The constant that a table gives for each text."""
+    """Replaces each text with the constant that a mapping has for it."""
     table, keep_empty = action.options["data"], setup.settings.keep_empty
 
-    def why(text: str) -> str:
-        return (
-            f"is not in the map{did_you_mean(text[:200], table) or '; add it, or give a `default`'}"
-        )
+    def error_message(text: str) -> str:
+        remedy = did_you_mean(text[:_LONGEST_TEXT_COMPARED], table)
+        return f"is not in the map{remedy or '; add it, or give a `default`'}"
 
-    unmatched = _for_unmatched(action.options, why)
+    unmatched = _unmatched_handler(action.options, error_message)
 
     def look_up(member: Text, context: Context) -> list[Text]:
         text, element, raw, _ = member
@@ -76,46 +90,46 @@ def _map(action: Action, kind: Kind, setup: Setup) -> Batched:
     "Lookup",
     rule_key="lookup",
     keys={
-        "data": Key(Shape.TEXT, "The name of an entry under `lookups` or `known_as`.", True),
+        "data": Key(
+            Shape.TEXT, "The name of an entry under `lookups` or `known_as`.", required=True
+        ),
         **_FALLBACKS,
-        "links": Key(Shape.BOOLEAN, "Each answer must be a link.", in_rules=False),
+        "links": Key(
+            Shape.BOOLEAN, "Reports an answer that is not a link as a problem.", in_rules=False
+        ),
     },
     hint="the lookup has none of these texts",
     searches=True,
     looks_up=True,
 )
 def _lookup(action: Action, kind: Kind, setup: Setup) -> Batched:
-    """Each text's answer. An exact key wins; else case, spacing and Unicode form are ignored."""
+    """Replaces each text with its answer from a lookup table. An exact key is tried first, and then
+    case, spacing and Unicode form are ignored.
+    """
     name, options = action.options["data"], action.options
-    given = setup.settings.lookups.get(name)
-    form: Form = "iri" if action.gives_iris(setup.settings) else "constant"
-    lacks = f"is not in the lookup {quoted(name)}; add it, or set `unmatched` to skip or keep"
-    unmatched = _for_unmatched(options, lambda _: lacks)
+    fixed_table = setup.settings.lookups.get(name)
+    form, non_links = _classify_answers(action, setup)
+    not_found = f"is not in the lookup {quoted(name)}; add it, or set `unmatched` to skip or keep"
+    unmatched = _unmatched_handler(options, lambda _: not_found)
     choice = options.get("unmatched", "default" if "default" in options else "problem")
     topic: Topic = "unmatched" if choice == "problem" else "let pass"
-    no_links: set[str] = set()
-    if given and options.get("links"):
-        unusual = list(filterfalse(PLAIN_IRI.fullmatch, given.all_answers()))
-        no_links.update(filterfalse(names_a_link, unusual))
-        # Each answer is then looked at once, not at each of its mentions.
-        form = form if unusual else "iri"
 
     def look_up(member: Text, context: Context) -> list[Text]:
-        text, element, raw, its_form = member
-        lookup = given or context.run.known[name]
+        text, element, raw, text_form = member
+        lookup = fixed_table or context.run.declared_lookups[name]
         if not (answer := lookup.answers.get(text)):
             if not text:
                 return []
             try:
-                answer = lookup.find(text, None if its_form == "prose" else context.tree.resolve)
-            except InvalidValue as misfit:
+                answer = lookup.find(text, None if text_form == "prose" else context.tree.resolve)
+            except InvalidValue as error:
                 raise InvalidValue(
-                    f"{misfit} in the lookup {quoted(name)}; let only one keep it"
+                    f"{error} in the lookup {quoted(name)}; let only one keep it"
                 ) from None
             if answer is None:
-                context.run.state(Observations).note(topic, name, text[:_LONGEST_LISTED], "")
+                context.run.state(Observations).note(topic, name, text[:_LONGEST_KEY_REPORTED], "")
                 return unmatched(member)
-        if answer in no_links:
+        if answer in non_links:
             raise InvalidValue(
                 f"has the answer {quoted(answer)} in the lookup {quoted(name)}, which is no IRI; "
                 "write it in full there, or complete it with `let` and `template`"
@@ -125,13 +139,28 @@ def _lookup(action: Action, kind: Kind, setup: Setup) -> Batched:
     by_member = each_member(look_up, action.label).function
 
     def look_up_all(items: Any, contexts: list[Context]) -> Any:
+        # The fast path needs an exact, usable answer for every text in the batch.
         if column := as_column(items):
-            answers: list[Any] = list(
-                map((given or contexts[0].run.known[name]).answers.get, column.texts)
-            )
-            if all(answers) and not (no_links and no_links.intersection(answers)):
-                return column.changed_to(answers, form)
+            lookup = fixed_table or contexts[0].run.declared_lookups[name]
+            answers: list[Any] = list(map(lookup.answers.get, column.texts))
+            if all(answers) and not (non_links and non_links.intersection(answers)):
+                return column.with_texts(answers, form)
         found = by_member(items, contexts)
         return as_column(found) or found
 
     return Batched(look_up_all)
+
+
+def _classify_answers(action: Action, setup: Setup) -> tuple[Form, set[str]]:
+    """Return the form of a Lookup's answers, and the answers that should be links but are not.
+
+    Each answer is checked once here, so that it need not be checked each time that it is used.
+    """
+    form: Form = "iri" if action.gives_iris(setup.settings) else "constant"
+    table = setup.settings.lookups.get(action.options["data"])
+    if not table or not action.options.get("links"):
+        return form, set()
+    unusual = list(filterfalse(PLAIN_IRI.fullmatch, table.all_answers()))
+    if not unusual:
+        return "iri", set()
+    return form, set(filterfalse(names_a_link, unusual))

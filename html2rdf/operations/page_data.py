@@ -1,6 +1,6 @@
-"""Actions for the data that a page already carries: JSON, and embedded RDF."""
+"""Operations that read the structured data in a page: JSON in scripts, and embedded RDF."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -11,7 +11,7 @@ from html2rdf.engine.items import Batched, Function, Item, Kind, each_member
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.lost_characters import report_lost_characters_in
 from html2rdf.engine.model import Action
-from html2rdf.engine.naming import mark_of
+from html2rdf.engine.naming import rule_id_of
 from html2rdf.engine.operation import Stage, Study, Writes, operation
 from html2rdf.engine.records import graph_as_records
 from html2rdf.engine.setup import Setup
@@ -19,10 +19,11 @@ from html2rdf.errors import InvalidValue, quoted
 from html2rdf.terms import PageGraph
 
 EMBEDDED_KINDS = ("json-ld", "microdata", "rdfa", "opengraph")
+"""The syntaxes of embedded data that the Embedded operation can read."""
 
 
-class _Block(str):
-    """The text of a JSON-LD block, in whose strings entities are decoded."""
+class _JsonLdText(str):
+    """A text marked as a JSON-LD block, so that the HTML entities in its strings are decoded."""
 
 
 def _has_json_ld_type(element: Node) -> bool:
@@ -46,67 +47,100 @@ def _has_json_ld_type(element: Node) -> bool:
     searches=True,
 )
 def _json(action: Action, kind: Kind, setup: Setup) -> Batched:
-    """One list of JSON values, from scripts, texts or other JSON values."""
-    from html2rdf.embedded.blocks import json_ld_blocks
-    from html2rdf.scripts import find_variable, is_stale, json_path, literals_of, read_json
+    """Reads JSON from scripts, texts or other JSON values, and gives the values as one list."""
+    from html2rdf.scripts import json_path, literals_of
 
-    variable, expression = action.options.get("variable"), action.options.get("data", "")
-    path = json_path(expression) if "data" in action.options else lambda value: value
+    variable = action.options.get("variable")
+    path = json_path(action.options["data"]) if "data" in action.options else lambda value: value
+    parse = _json_parser(variable)
 
-    def parsed(text: str, element: Any, context: Context) -> Any:
-        """Rules share the work. Gives a variable, a list of at most one value, or the error."""
+    def json(member: Any, context: Context) -> Iterator[Any]:
+        source, element, _, _ = member
+        found: Any = [source] if kind is Kind.JSON else parse(source, element, context)
+        if isinstance(found, InvalidValue):
+            raise InvalidValue(*found.args)
+        if variable and kind is not Kind.JSON:
+            found = literals_of(found, variable)
+        for value in found:
+            result = path(value)
+            members = result if isinstance(result, list) else [result]
+            yield from ((m, element, None, "data") for m in members if m is not None)
+
+    read = each_member(json, action.label)
+    if kind is not Kind.ELEMENTS:
+        return read
+    scripts_in = _script_finder(action, parse)
+    return Batched(
+        lambda items, contexts: read.function(list(map(scripts_in, items, contexts)), contexts)
+    )
+
+
+def _json_parser(variable: str | None) -> Callable[[str, Any, Context], Any]:
+    """Return a function that parses a text as JSON, or finds a JavaScript variable in the text.
+
+    For JSON, the function returns a list of at most one value. Results are cached on the page, so
+    that rules share the work. For the same reason an `InvalidValue` is returned, not raised.
+    """
+    from html2rdf.scripts import find_variable, read_json
+
+    def parse(text: str, element: Any, context: Context) -> Any:
         memo, key = context.tree.memo, (read_json, variable, element, text)
         if key not in memo:
             try:
                 if variable:
                     memo[key] = find_variable(text, variable)
                 else:
-                    is_json_ld = type(text) is _Block or _has_json_ld_type(element)
+                    is_json_ld = type(text) is _JsonLdText or _has_json_ld_type(element)
                     memo[key] = [read_json(text, is_json_ld)] if text.strip() else []
-            except InvalidValue as misfit:
-                memo[key] = misfit
+            except InvalidValue as error:
+                memo[key] = error
         return memo[key]
 
-    def json(member: Any, context: Context) -> Iterator[Any]:
-        source, element, _, _ = member
-        found: Any = [source] if kind is Kind.JSON else parsed(source, element, context)
-        if isinstance(found, InvalidValue):
-            raise InvalidValue(*found.args)
-        for value in literals_of(found, variable) if variable and kind is not Kind.JSON else found:
-            result = path(value)
-            members = result if isinstance(result, list) else [result]
-            yield from ((m, element, None, "data") for m in members if m is not None)
+    return parse
+
+
+def _script_finder(action: Action, parse: Callable[[str, Any, Context], Any]) -> Function:
+    """Return a function that replaces elements with the texts in which to look for JSON.
+
+    These are the scripts inside each element if the action reads a variable, and otherwise the
+    JSON-LD blocks. If an element has none, its own text is used.
+    """
+    from html2rdf.embedded.blocks import json_ld_blocks
+    from html2rdf.scripts import is_stale
+
+    variable, expression = action.options.get("variable"), action.options.get("data", "")
 
     def texts_in(element: Node) -> list[tuple[str, Element]]:
         if variable:
             found = [(script.text.strip(), script) for script in select_live(element, "script")]
         else:
-            found = [(_Block(text), script) for text, script in json_ld_blocks(element)]
-        return found or ([(element.text.strip(), element)] if type(element) is Element else [])
+            found = [(_JsonLdText(text), script) for text, script in json_ld_blocks(element)]
+        if not found and type(element) is Element:
+            return [(element.text.strip(), element)]
+        return found
 
     def scripts_in(elements: Item, context: Context) -> Item:
         memo, texts = context.tree.memo, []
         for element in elements:
-            # One string for each script, so that its hash is worked out once.
-            if (key := (_Block, bool(variable), element)) not in memo:
+            # Keep one string object for each script, so that Python hashes the script only once.
+            if (key := (_JsonLdText, bool(variable), element)) not in memo:
                 memo[key] = [(text, holder, text, "data") for text, holder in texts_in(element)]
             texts += memo[key]
-        if variable and is_stale((parsed(t[0], t[1], context) for t in texts), expression):
-            context.run.warn(
-                f"{action.label}: a script changes {quoted(variable)} after the literal that is "
-                "read, and no code is run; check the value against the page"
-            )
+        if variable:
+            found = (parse(text, script, context) for text, script, _, _ in texts)
+            if is_stale(found, expression):
+                context.run.warn(
+                    f"{action.label}: a script changes {quoted(variable)} after the literal that "
+                    "is read, and no code is run; check the value against the page"
+                )
         return texts
 
-    read = each_member(json, action.label)
-    if kind is not Kind.ELEMENTS:
-        return read
-    return Batched(lambda items, c: read.function(list(map(scripts_in, items, c)), c))
+    return scripts_in
 
 
 @operation(
     "Embedded",
-    keys={"data": Key(Shape.CHOICE, "The syntax to read.", True, EMBEDDED_KINDS)},
+    keys={"data": Key(Shape.CHOICE, "The syntax to read.", required=True, choices=EMBEDDED_KINDS)},
     title="embedded",
     hint="the page carries no data in this syntax, or none that is new",
     writes=Writes.EMBEDDED,
@@ -114,12 +148,14 @@ def _json(action: Action, kind: Kind, setup: Setup) -> Batched:
     prefixes=lambda _: ["schema", "xsd"],
 )
 def _embedded(action: Action, kind: Kind, setup: Setup) -> Function:
-    """The triples that the page carries in one syntax. The item goes on."""
+    """Adds the triples that are embedded in the page in one syntax, such as JSON-LD. The item goes
+    on unchanged.
+    """
     from html2rdf.embedded import Harvest, extractor
 
     settings, makes_records = setup.settings, setup.makes_records
     extract = extractor(action.options["data"])
-    mark, schema = mark_of(action.options["data"]), settings.expand("schema:")
+    rule_id, schema = rule_id_of(action.options["data"]), settings.expand("schema:")
 
     def embedded(item: Item, context: Context) -> Item:
         run, tree = context.run, context.tree
@@ -131,7 +167,7 @@ def _embedded(action: Action, kind: Kind, setup: Setup) -> Function:
                 iri=tree.iri,
                 base=tree.base,
                 graph=graph,
-                mint=lambda: run.names.mint(mark, f"<{run.iri}>")[0],
+                mint=lambda: run.namer.mint(rule_id, f"<{run.iri}>")[0],
                 on_problem=report,
                 warn=lambda message: run.warn(f"{action.label}: {message}"),
                 schema=schema,

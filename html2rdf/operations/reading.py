@@ -1,4 +1,4 @@
-"""Actions that turn elements into texts."""
+"""Operations that turn elements into texts, by reading their text, markup or attributes."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,10 +13,18 @@ from html2rdf.dom.drawn import are_plainly_drawn
 from html2rdf.dom.markup import markup_of
 from html2rdf.dom.text import text_of, texts_of
 from html2rdf.engine.batches import TextColumn, pages_in, sole_members, text_batch
+from html2rdf.engine.chains import compose
 from html2rdf.engine.context import Context
-from html2rdf.engine.items import Batched, Function, Item, Kind, each_member, element_of
+from html2rdf.engine.items import (
+    Batched,
+    BatchFunction,
+    Function,
+    Item,
+    Kind,
+    each_member,
+    element_of,
+)
 from html2rdf.engine.keys import Key, Shape
-from html2rdf.engine.lines import in_line
 from html2rdf.engine.model import Action
 from html2rdf.engine.operation import (
     ANY_KIND,
@@ -35,18 +43,22 @@ from html2rdf.texts import Form, Text
 
 _ATTRIBUTE = Key(
     Shape.ATTRIBUTE,
-    "An attribute's name, or several, of which each element gives the first that it has filled. "
+    "An attribute's name. With a list of names, each element gives the first that is not empty. "
     "`abs:href` resolves the link in `href`.",
 )
 _MARKUP = Key(
-    Shape.CHOICE, "The markup, with or without the element's own tags.", False, ("inner", "outer")
+    Shape.CHOICE,
+    "Reads the markup, without (`inner`) or with (`outer`) the element's own tags.",
+    choices=("inner", "outer"),
 )
+_FEW_ELEMENTS = 4
+"""For this many elements or fewer, a column of their texts costs more time than it saves."""
 _reading = partial(operation, gives=Kind.TEXTS, searches=True, hint=Study.TEXT)
 
 
 @_reading("Text", takes=ELEMENTS, several=False)
 def _text(action: Action, kind: Kind, setup: Setup) -> Batched:
-    """One text: the elements' non-empty texts, joined by a space."""
+    """Gives one text: the non-empty texts of all the elements, joined by a space."""
     keep_empty = setup.settings.keep_empty
 
     def text(items: list[Item], contexts: list[Context]) -> Any:
@@ -62,13 +74,13 @@ def _text(action: Action, kind: Kind, setup: Setup) -> Batched:
 
 @_reading("HTML", keys={"data": _MARKUP}, takes=ELEMENTS, several=False)
 def _html(action: Action, kind: Kind, setup: Setup) -> Function:
-    """One text: the elements' markup, joined by a newline."""
+    """Gives one text: the markup of all the elements, joined by a newline."""
     outer, keep_empty = action.options.get("data") == "outer", setup.settings.keep_empty
 
     def html(elements: Item, context: Context) -> Item:
-        joined = "\n".join(filter(None, [markup_of(element, outer=outer) for element in elements]))
+        markup = "\n".join(filter(None, [markup_of(element, outer=outer) for element in elements]))
         element = element_of(elements, kind, context)
-        return [(joined, element, joined, "data")] if joined or keep_empty else []
+        return [(markup, element, markup, "data")] if markup or keep_empty else []
 
     return html
 
@@ -81,24 +93,41 @@ def _html(action: Action, kind: Kind, setup: Setup) -> Function:
     hint=Study.ATTRIBUTE,
 )
 def _attribute(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
-    """One text, as an item of its own, for each element that has the attribute."""
+    """Reads an attribute of each element that has it. Each value goes on as a separate item."""
     return _attribute_reader(action.options["data"], action, setup)
 
 
 def _attribute_reader(written: str | tuple[str, ...], action: Action, setup: Setup) -> Batched:
-    keep_empty = setup.settings.keep_empty
+    """Return a batch function that reads an attribute, or the first non-empty one of several.
+
+    The value of an attribute whose name is written with `abs:` is resolved as a link.
+    """
     names = [name.lower() for name in ([written] if isinstance(written, str) else written)]
     bare_names = [name.removeprefix("abs:") for name in names]
-    first, has_several = bare_names[0], len(names) > 1
+    read = _raw_attribute_reader(bare_names, setup.settings.keep_empty)
+    if names == bare_names:
+        return Batched(read)
+    has_several = len(names) > 1
 
-    def chosen(element: Node) -> int:
-        values = [attribute_of(element, name) for name in bare_names]
-        filled = (at for at, value in enumerate(values) if value and not value.isspace())
-        return next(filled, 0)
+    def make_absolute(member: Text, context: Context) -> list[Text]:
+        text, element, raw, form = member
+        name = names[_first_filled(element, bare_names) if has_several else 0]
+        if not name.startswith("abs:"):
+            return [member]
+        is_srcset = name.endswith("srcset") and reads_as_srcset(text, expected=True)
+        links = srcset_links(text) if is_srcset else [text]
+        return [(resolve_link(link, context), element, raw, form) for link in links]
 
-    def attribute(items: list[Item], contexts: list[Context]) -> Any:
+    return Batched(compose([read, each_member(make_absolute, action.label).function]))
+
+
+def _raw_attribute_reader(names: list[str], keep_empty: bool) -> BatchFunction:
+    """Return a batch function that reads the first non-empty attribute in `names`, unchanged."""
+    first, has_several = names[0], len(names) > 1
+
+    def read(items: list[Item], contexts: list[Context]) -> Any:
         if not has_several and (sole := sole_members(items)):
-            # A document has no attributes of its own.
+            # The fast path fails for a document, which has no attributes of its own.
             with suppress(TypeError):
                 values: list[Any] = list(map(Element.attr, sole, repeat(first)))
                 if all(values) or None not in values:
@@ -107,7 +136,7 @@ def _attribute_reader(written: str | tuple[str, ...], action: Action, setup: Set
         for elements in items:
             texts = []
             for element in elements:
-                name = bare_names[chosen(element)] if has_several else first
+                name = names[_first_filled(element, names)] if has_several else first
                 if type(element) is Element:
                     value = element.attr(name)
                 else:
@@ -117,24 +146,23 @@ def _attribute_reader(written: str | tuple[str, ...], action: Action, setup: Set
             results.append(texts)
         return results
 
-    def absolute(link: Text, context: Context) -> list[Text]:
-        name = names[chosen(link[1]) if has_several else 0]
-        if not name.startswith("abs:"):
-            return [link]
-        is_set = name.endswith("srcset") and reads_as_srcset(link[0], expected=True)
-        written = srcset_links(link[0]) if is_set else [link[0]]
-        return [(resolve_link(one, context), *link[1:]) for one in written]
+    return read
 
-    if names != bare_names:
-        return Batched(in_line([attribute, each_member(absolute, action.label).function]))
-    return Batched(attribute)
+
+def _first_filled(element: Node, names: list[str]) -> int:
+    """Return the index in `names` of the element's first attribute that is not blank, or else 0."""
+    for index, name in enumerate(names):
+        value = attribute_of(element, name)
+        if value and not value.isspace():
+            return index
+    return 0
 
 
 def _read_fault(options: ActionOptions) -> str | None:
-    ways = [key for key in ("text", "attribute", "html") if key in options]
+    modes = [key for key in ("text", "attribute", "html") if key in options]
     if "attribute" in options and "exclude" in options:
-        ways.append("exclude")
-    return f"cannot have both `{ways[0]}` and `{ways[1]}`; keep one" if len(ways) > 1 else None
+        modes.append("exclude")
+    return f"cannot have both `{modes[0]}` and `{modes[1]}`; keep one" if len(modes) > 1 else None
 
 
 @_reading(
@@ -145,7 +173,7 @@ def _read_fault(options: ActionOptions) -> str | None:
             Shape.CHOICE,
             "`own` leaves out child elements, `raw` keeps white space, "
             "`visible` leaves out what is hidden, and `spaced` also puts a space between "
-            "digits that only a tag parts.",
+            "digits that are separated only by a tag.",
             choices=("all", "own", "raw", "visible", "spaced"),
         ),
         "exclude": Key(Shape.ELEMENT_SELECTOR, "Elements to leave out of the text or the markup."),
@@ -156,39 +184,36 @@ def _read_fault(options: ActionOptions) -> str | None:
     fault=_read_fault,
 )
 def _read(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
-    """One list: a text for each element or JSON value."""
-    options, keep_empty = action.options, setup.settings.keep_empty
+    """Reads a text from each element or JSON value, and gives the texts as one list."""
     if kind is Kind.TEXTS:
         return lambda texts, _: texts
     if kind is Kind.JSON:
-        return _json_reader(keep_empty)
-    if "attribute" in options:
-        return _attribute_reader(options["attribute"], action, setup)
+        return _json_reader(setup.settings.keep_empty)
+    if "attribute" in action.options:
+        return _attribute_reader(action.options["attribute"], action, setup)
+    return _element_reader(action, setup)
+
+
+def _element_reader(action: Action, setup: Setup) -> Batched:
+    """Return a batch function that reads the text or the markup of each element."""
+    options, keep_empty = action.options, setup.settings.keep_empty
     form: Form = "data" if "html" in options else "prose"
     read_one = _text_reader(action, setup)
-    way = options.get("text", "all") if options.keys() <= {"text"} else None
+    # There are fast paths for `text: all` and `text: visible`, if no other key is set.
+    mode = options.get("text", "all") if options.keys() <= {"text"} else None
+    is_plain = mode == "all"
 
     def read(items: list[Item], contexts: list[Context]) -> Any:
-        plain = way == "all"
-        # A column of a few plain texts would cost more than it saves.
-        if plain and sum(map(len, items)) > 4 and all(items):
-            members = list(chain.from_iterable(items))
-            texts, sizes = texts_of(members), list(map(len, items))
-            if len(members) == len(items):
-                return text_batch(texts, members, form, keep_empty=keep_empty)
-            column = TextColumn(texts, members, texts, form, sizes)
-            return column if keep_empty or all(texts) else [[t for t in i if t[0]] for i in column]
-        is_visible = way == "visible" and not any(
-            contexts[part.start].tree.has_groups for _, part in pages_in(contexts)
-        )
-        if is_visible and (sole := sole_members(items)) and are_plainly_drawn(sole):
-            texts = dom_text.without_edge_marks(texts_of(sole))
-            return text_batch(texts, sole, form, keep_empty=keep_empty)
+        if is_plain and sum(map(len, items)) > _FEW_ELEMENTS and all(items):
+            return _read_plain_texts(items, keep_empty)
+        if mode == "visible" and (elements := _simply_visible_elements(items, contexts)):
+            texts = dom_text.without_edge_marks(texts_of(elements))
+            return text_batch(texts, elements, form, keep_empty=keep_empty)
         results = []
-        for elements, context in zip(items, contexts, strict=True):
+        for item, context in zip(items, contexts, strict=True):
             found = []
-            for element in elements:
-                text = text_of(element) if plain else read_one(element, context)
+            for element in item:
+                text = text_of(element) if is_plain else read_one(element, context)
                 if text or keep_empty:
                     found.append((text, element, text, form))
             results.append(found)
@@ -197,21 +222,47 @@ def _read(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     return Batched(read)
 
 
+def _read_plain_texts(items: list[Item], keep_empty: bool) -> Any:
+    """Read the texts of all the elements in a batch at once. No item may be empty."""
+    elements = list(chain.from_iterable(items))
+    texts = texts_of(elements)
+    if len(elements) == len(items):
+        return text_batch(texts, elements, "prose", keep_empty=keep_empty)
+    column = TextColumn(texts, elements, texts, "prose", list(map(len, items)))
+    if keep_empty or all(texts):
+        return column
+    return [[member for member in item if member[0]] for item in column]
+
+
+def _simply_visible_elements(items: list[Item], contexts: list[Context]) -> list[Any] | None:
+    """Return a batch's elements if each item has exactly one, and none has any hidden text.
+
+    Returns None otherwise, and also for pages with sections or fragments, which need a full check.
+    """
+    if any(contexts[part.start].tree.has_groups for _, part in pages_in(contexts)):
+        return None
+    elements = sole_members(items)
+    return elements if elements and are_plainly_drawn(elements) else None
+
+
 def _text_reader(action: Action, setup: Setup) -> Callable[[Node, Context], str]:
+    """Return a function that reads one element, as an action's `text`, `html` and `exclude` say."""
     options = action.options
     readers: dict[str, Callable[[Node, set[Node]], str]] = {
-        "all": lambda e, skip: dom_text.text_without(e, skip) if skip else text_of(e),
-        "own": lambda e, _: dom_text.own_text(e),
-        "raw": lambda e, skip: e.text if dom_text.is_data(e) else dom_text.whole_text(e, skip),
+        "all": lambda node, skip: dom_text.text_without(node, skip) if skip else text_of(node),
+        "own": lambda node, _: dom_text.own_text(node),
+        "raw": lambda node, skip: (
+            node.text if dom_text.is_data(node) else dom_text.whole_text(node, skip)
+        ),
         "visible": dom_text.visible_text,
-        "inner": lambda e, skip: markup_of(e, outer=False, skip=skip),
-        "outer": lambda e, skip: markup_of(e, outer=True, skip=skip),
+        "inner": lambda node, skip: markup_of(node, outer=False, skip=skip),
+        "outer": lambda node, skip: markup_of(node, outer=True, skip=skip),
     }
-    way = options.get("html") or options.get("text", "all")
-    if way == "spaced":
+    mode = options.get("html") or options.get("text", "all")
+    if mode == "spaced":
         from html2rdf.dom.digit_runs import spaced_text
 
-        readers[way] = spaced_text
+        readers[mode] = spaced_text
     find = (
         selector(options["exclude"], setup.settings.dialect).find if "exclude" in options else None
     )
@@ -220,14 +271,15 @@ def _text_reader(action: Action, setup: Setup) -> Callable[[Node, Context], str]
         skip = set(find([element], context) if find else ())
         if element in skip:
             context.run.warn(_excludes_itself(action))
-        elif way not in ("visible", "spaced") or not context.tree.hides(element):
-            return readers[way](element, skip)
+        elif mode not in ("visible", "spaced") or not context.tree.hides(element):
+            return readers[mode](element, skip)
         return ""
 
     return read
 
 
 def _excludes_itself(action: Action) -> str:
+    """Return the warning for an `exclude` selector that matches the very element being read."""
     written = action.options["exclude"]
     inside = f"* :is({written})" if "," in written else f"* {written}"
     return (
@@ -244,9 +296,8 @@ def _json_reader(keep_empty: bool) -> Function:
         for value, element, _, _ in values:
             text = json_text(value)
             if text or keep_empty:
-                texts.append(
-                    (text, element, text, "data" if isinstance(value, str) else "constant")
-                )
+                form = "data" if isinstance(value, str) else "constant"
+                texts.append((text, element, text, form))
         return texts
 
     return read

@@ -1,26 +1,29 @@
-"""Making resources, and giving them names and classes, as triples or as records."""
+"""Operations that create resources and give them IRIs and classes, as triples or as records."""
 
 from functools import partial
+from typing import Any
 
-from html2rdf.engine.batches import Parents, parents_in
+from html2rdf.engine.batches import ParentGroups, parents_in
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, BatchFunction, Function, Item, Kind, each_item
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
 from html2rdf.engine.operation import ActionOptions, Flow, Writes, operation
-from html2rdf.engine.records import put, record_maker
+from html2rdf.engine.records import add_to_field, record_maker
 from html2rdf.engine.setup import Setup
-from html2rdf.engine.sheets import Column, Sheet, suit_sheet
+from html2rdf.engine.sheets import Sheet, SheetColumn, can_form_sheet
 from html2rdf.errors import InvalidValue
 from html2rdf.operations.checks import glimpse, only_member
 from html2rdf.operations.link_terms import resolve_link
-from html2rdf.operations.links import LINK_KEYS, linker
-from html2rdf.operations.templates import as_variable, iri_template
+from html2rdf.operations.links import LINK_KEYS, link_writer
+from html2rdf.operations.templates import iri_template, variable_values
 from html2rdf.terms import RDF_TYPE
 
 _IDENTITY = {
-    "iri": Key(Shape.IRI_TEMPLATE, "A template for its IRI, with `{variables}`."),
-    "steps": Key(Shape.STEPS, "Actions, with no names, that give its IRI."),
+    "iri": Key(Shape.IRI_TEMPLATE, "A template for the resource's IRI, with `{variables}`."),
+    "steps": Key(
+        Shape.STEPS, "The actions that give the resource's IRI, without `name` or `output`."
+    ),
 }
 
 
@@ -35,36 +38,46 @@ _making = partial(
 
 @_making(
     "Subject",
-    keys={"data": Key(Shape.NAME, "The predicate that links to it."), **_IDENTITY, **LINK_KEYS},
+    keys={
+        "data": Key(Shape.NAME, "The predicate that links to the new resource."),
+        **_IDENTITY,
+        **LINK_KEYS,
+    },
 )
 def _subject(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
-    """A new resource, linked from the current one. The item goes on."""
-    return _maker(action, kind, setup)
+    """Creates a resource, links the current resource to it, and makes it the current resource. The
+    item goes on unchanged.
+    """
+    return _resource_maker(action, kind, setup)
 
 
 @_making("Resource", keys={**_IDENTITY, "inverse": LINK_KEYS["inverse"]})
 def _resource(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
-    """A new resource that the current one does not link to. The item goes on."""
-    return _maker(action, kind, setup)
+    """Creates a resource that the current resource does not link to, and makes it the current
+    resource. The item goes on unchanged.
+    """
+    return _resource_maker(action, kind, setup)
 
 
-def _maker(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
-    identify = _identifier(action, kind, setup)
+def _resource_maker(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
+    """Return the function that creates a resource for each item, and returns the new contexts."""
+    identify = _iri_finder(action, kind, setup)
     if setup.makes_records:
         return _nested_record(action, identify, setup)
-    link, mark = linker(action, setup), setup.wiring.marks[action]
+    link, rule_id = link_writer(action, setup), setup.wiring.rule_ids[action]
     predicate = action.written_name(setup.settings)
     is_plain = predicate and not any(map(action.options.get, LINK_KEYS))
+    # With a plain predicate the link is written directly, which saves a call for each resource.
     head = f"<{setup.settings.expand(predicate)}> " if predicate and is_plain else ""
 
-    def subject(items: list[Item], contexts: list[Context]) -> list[Context | None]:
-        terms = identify(items, contexts) if identify else minted(parents_in(contexts))
+    def make_resources(items: list[Item], contexts: list[Context]) -> list[Context | None]:
+        terms = identify(items, contexts) if identify else mint_terms(parents_in(contexts))
         return enter(items, contexts, terms)
 
-    def minted(parents: Parents) -> list[str]:
+    def mint_terms(parents: ParentGroups) -> list[str]:
         terms = []
         for run, parent, count in parents:
-            terms += run.names.mint(mark, parent, count)
+            terms += run.namer.mint(rule_id, parent, count)
         return terms
 
     def enter(items: list[Item], contexts: list[Context], terms: list[str]) -> list[Context | None]:
@@ -80,26 +93,34 @@ def _maker(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
             run = outer.run
             if outer.made_from:
                 run.parts.setdefault(outer.subject, []).append(term)
-            said = run.graph.open_subject(term)
+            statements = run.graph.open_subject(term)
             results.append(
-                Context(run, outer.tree, term, said, item, outer.position, outer.variables)
+                Context(run, outer.tree, term, statements, item, outer.position, outer.variables)
             )
         return results
 
     def as_sheet(items: list[Item], contexts: list[Context]) -> Sheet | None:
-        if not (all(items) and suit_sheet(contexts, parents := parents_in(contexts))):
+        if not all(items):
             return None
-        terms = minted(parents)
+        parents = parents_in(contexts)
+        if not can_form_sheet(contexts, parents):
+            return None
+        terms = mint_terms(parents)
         return Sheet(contexts, head, terms, partial(enter, items, contexts, terms))
 
     fits_sheet = head and not identify and setup.fits_sheet(action)
-    return Batched(subject, as_sheet if fits_sheet else None)
+    return Batched(make_resources, as_sheet if fits_sheet else None)
 
 
 def _nested_record(action: Action, identify: BatchFunction | None, setup: Setup) -> Function:
-    field, back = action.field(setup.settings) or "", action.options.get("inverse")
-    fields = ({"@id": False} if identify else {}) | setup.wiring.fields(action.output)
-    new_record = record_maker(fields | ({back: back in fields} if back else {}))
+    """Return the function that adds a nested record for an item, and returns the new context."""
+    field, inverse = action.field(setup.settings) or "", action.options.get("inverse")
+    fields = {"@id": False} if identify else {}
+    fields |= setup.wiring.fields(action.output)
+    if inverse:
+        # The field must be a list if another rule writes to it too.
+        fields[inverse] = inverse in fields
+    new_record = record_maker(fields)
 
     def nested_record(item: Item, outer: Context) -> Context | None:
         record, term = new_record(), ""
@@ -107,9 +128,9 @@ def _nested_record(action: Action, identify: BatchFunction | None, setup: Setup)
             if not (term := identify([item], [outer])[0]):
                 return None
             record["@id"] = term[1:-1]
-        put(outer.resource, field, record)
-        if back and outer.subject:
-            put(record, back, outer.subject[1:-1])
+        add_to_field(outer.resource, field, record)
+        if inverse and outer.subject:
+            add_to_field(record, inverse, outer.subject[1:-1])
         return Context(outer.run, outer.tree, term, record, item, outer.position, outer.variables)
 
     return nested_record
@@ -124,17 +145,19 @@ def _nested_record(action: Action, identify: BatchFunction | None, setup: Setup)
     fault=lambda options: _identity_fault(options) if options else "needs `iri` or `steps`",
 )
 def _identify(action: Action, kind: Kind, setup: Setup) -> Function:
-    """An IRI for the current resource in all that follows, such as the page's. The item goes on."""
-    identify, makes_records = _identifier(action, kind, setup), setup.makes_records
+    """Sets the IRI of the current resource, such as the page's own, for all the actions that
+    follow. The item goes on unchanged.
+    """
+    identify, makes_records = _iri_finder(action, kind, setup), setup.makes_records
     assert identify
 
     def rename(item: Item, outer: Context) -> Context | None:
-        inner = outer.at(outer.position)
+        inner = outer.with_position(outer.position)
         inner.subject = identify([item], [outer])[0]
         if not inner.subject:
             return None
         if makes_records:
-            put(inner.resource, "@id", inner.subject[1:-1])
+            add_to_field(inner.resource, "@id", inner.subject[1:-1])
         else:
             inner.resource = outer.run.graph.open_subject(inner.subject)
         return inner
@@ -142,8 +165,12 @@ def _identify(action: Action, kind: Kind, setup: Setup) -> Function:
     return rename
 
 
-def _identifier(action: Action, kind: Kind, setup: Setup) -> BatchFunction | None:
-    """Gives each item's IRI as a term, or refuses it."""
+def _iri_finder(action: Action, kind: Kind, setup: Setup) -> BatchFunction | None:
+    """Return a batch function that computes the IRI term of each item's resource.
+
+    An item without a valid IRI is reported, and gets an empty result. Returns None instead of a
+    function if the action has neither `iri` nor `steps`.
+    """
     if "iri" in action.options:
         fill = iri_template(action.options["iri"], setup.settings)
         return each_item(lambda _, context: f"<{fill(context)}>", action.label)
@@ -153,7 +180,7 @@ def _identifier(action: Action, kind: Kind, setup: Setup) -> BatchFunction | Non
 
     def link_in(pair: list[Item], context: Context) -> str:
         item, found = pair
-        links = as_variable(only_member(found, gives), typed=gives is Kind.TERMS)
+        links = variable_values(only_member(found, gives), typed=gives is Kind.TERMS)
         if not links:
             raise InvalidValue(
                 f"`iri` has no value for {glimpse(item)}, so that resource is left out"
@@ -162,7 +189,12 @@ def _identifier(action: Action, kind: Kind, setup: Setup) -> BatchFunction | Non
         return f"<{link if is_iri else resolve_link(link, context)}>"
 
     links_in = each_item(link_in, action.label)
-    return lambda items, c: links_in(list(map(list, zip(items, chain(items, c), strict=True))), c)
+
+    def find_iris(items: list[Item], contexts: list[Context]) -> list[Any]:
+        pairs = zip(items, chain(items, contexts), strict=True)
+        return links_in(list(map(list, pairs)), contexts)
+
+    return find_iris
 
 
 @operation(
@@ -173,12 +205,12 @@ def _identifier(action: Action, kind: Kind, setup: Setup) -> BatchFunction | Non
     keeps_item=True,
 )
 def _class(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
-    """An `rdf:type` on the current resource. The item goes on."""
+    """Gives the current resource a class, as an `rdf:type`. The item goes on unchanged."""
     name = action.options["data"]
     if setup.makes_records:
 
         def type_field(item: Item, context: Context) -> Item:
-            put(context.resource, "@type", name)
+            add_to_field(context.resource, "@type", name)
             return item
 
         return type_field
@@ -192,6 +224,10 @@ def _class(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     def into_sheet(items: list[Item], sheet: list[Context]) -> list[Item] | None:
         if type(sheet) is not Sheet or not all(items):
             return None
-        return items if sheet.take(f"{RDF_TYPE} ", Column(statement, [""] * len(items))) else None
+        return (
+            items
+            if sheet.add_column(f"{RDF_TYPE} ", SheetColumn(statement, [""] * len(items)))
+            else None
+        )
 
     return Batched(type_triple, into_sheet)

@@ -1,4 +1,7 @@
-"""Texts as parts of IRIs, such that no two on a page become one in silence."""
+"""The Slug operation, which makes texts fit for use in IRIs: `Café Noir` becomes `cafe-noir`.
+
+If two different texts on a page give the same slug, that is reported as a problem.
+"""
 
 import re
 import unicodedata
@@ -14,24 +17,29 @@ from html2rdf.texts import Text
 
 
 class _Slugs(dict[str, tuple[str, str]]):
-    """By slug: the page's first text to give it, and that text without case, accents or spaces."""
+    """The slugs that were made on one page, which are kept to detect collisions.
+
+    Each slug maps to the first text that gave it, and to that text without case, accents or spaces.
+    """
 
 
 @cleaning("Slug", rule_key="slug")
 def _slug(action: Action, kind: Kind, setup: Setup) -> Batched:
-    """Lower case, no accents on Latin letters, and `-` for each run that is no letter or digit."""
+    """Turns each text into a slug for use in an IRI: `Café Noir!` becomes `cafe-noir`. It lowers
+    the case, removes the accents of Latin letters, and joins the words with `-`.
+    """
 
     def slug(member: Text, context: Context) -> list[Text]:
         text, element, raw, _ = member
         plain = _without_accents(text.lower())
-        if not (essence := "".join(plain.split())):
+        if not (normalised := "".join(plain.split())):
             return []
         if not (slug := "-".join(_words_of(plain))):
             raise InvalidValue(
                 "has no letter or digit to make a slug of; spell it out with `replace`"
             )
-        first, first_essence = context.run.state(_Slugs).setdefault(slug, (text, essence))
-        if first_essence != essence:
+        first, first_normalised = context.run.state(_Slugs).setdefault(slug, (text, normalised))
+        if first_normalised != normalised:
             raise InvalidValue(
                 f"has the same slug as {quoted(first)}, {quoted(slug)}; "
                 "spell out the difference with `replace`"
@@ -42,7 +50,11 @@ def _slug(action: Action, kind: Kind, setup: Setup) -> Batched:
 
 
 def _words_of(text: str) -> list[str]:
-    """A mark goes with its letter, as the vowels of many scripts do, and not with an emoji."""
+    """Split a text into its runs of letters and digits.
+
+    A combining mark, as the vowels of many scripts are, stays with its letter. After an emoji it is
+    dropped.
+    """
     kept, in_word = [], False
     for character in text:
         in_word = character.isalnum() or (in_word and unicodedata.category(character)[0] == "M")
@@ -59,7 +71,10 @@ def _without_accents(text: str) -> str:
 
 @cache
 def _base_letter(character: str) -> str:
-    """By its name, since the stroke of `ł` or `ø` is no mark that Unicode splits off."""
+    """Return a lower-case Latin letter without its accent: `é` becomes `e`, and `ø` becomes `o`.
+
+    The letter's Unicode name is used, since decomposition does not remove the stroke of `ł` or `ø`.
+    """
     name = unicodedata.name(character, "")
     if not name.startswith("LATIN SMALL ") or "WITH SMALL LETTER" in name:
         return character

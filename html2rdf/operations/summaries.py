@@ -1,4 +1,4 @@
-"""The last cleaning keys, which go by a rule's texts as a whole."""
+"""Cleaning operations that work on all of a rule's texts together: Then, Join, Count, Default."""
 
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import Function, Item, Kind, element_of, has_value
@@ -6,21 +6,25 @@ from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
 from html2rdf.engine.operation import ANY_KIND
 from html2rdf.engine.setup import Setup
-from html2rdf.operations.cleaning import cleaning, in_any_order
-from html2rdf.operations.constants import constant, own_constant
+from html2rdf.operations.cleaning import always_commutes, cleaning
+from html2rdf.operations.constants import constant_function, constant_in_data
 
 
 @cleaning(
     "Then",
     rule_key="then",
-    commutes=in_any_order,
-    keys={"data": Key(Shape.ANY_TEXT, "A constant in place of whatever is left.", True)},
+    commutes=always_commutes,
+    keys={
+        "data": Key(
+            Shape.ANY_TEXT, "A constant that replaces the texts, if any are left.", required=True
+        )
+    },
     several=False,
-    constants=own_constant,
+    constants=constant_in_data,
 )
 def _then(action: Action, kind: Kind, setup: Setup) -> Function:
-    """A constant, if there are any texts."""
-    return constant(action.options["data"], kind, setup)
+    """Replaces the texts with one constant. If there are no texts, it gives no value."""
+    return constant_function(action.options["data"], kind, setup)
 
 
 @cleaning(
@@ -30,16 +34,21 @@ def _then(action: Action, kind: Kind, setup: Setup) -> Function:
     several=False,
 )
 def _join(action: Action, kind: Kind, setup: Setup) -> Function:
-    """One text for all of the list."""
+    """Joins all the texts in the list into one text, with a separator between them."""
     separator = action.options["data"]
 
     def join(texts: Item, context: Context) -> Item:
         if not texts:
             return texts
-        joined = separator.join([text[0] for text in texts])
+        whole = separator.join([text[0] for text in texts])
         forms = {text[3] for text in texts}
-        form = "prose" if "prose" in forms else "constant" if forms == {"constant"} else "data"
-        return [(joined, texts[0][1], joined, form)]
+        if "prose" in forms:
+            form = "prose"
+        elif forms == {"constant"}:
+            form = "constant"
+        else:
+            form = "data"
+        return [(whole, texts[0][1], whole, form)]
 
     return join
 
@@ -47,14 +56,14 @@ def _join(action: Action, kind: Kind, setup: Setup) -> Function:
 @cleaning(
     "Count",
     rule_key="count",
-    commutes=in_any_order,
+    commutes=always_commutes,
     takes=ANY_KIND,
     gives=Kind.TEXTS,
     several=False,
     wants_empty=True,
 )
 def _count(action: Action, kind: Kind, setup: Setup) -> Function:
-    """The number of matches, or of the values left. It may be 0."""
+    """Gives the number of matches, or of the values that are left after cleaning. It may be 0."""
 
     def count(item: Item, context: Context) -> Item:
         return [(str(len(item)), element_of(item, kind, context), str(len(item)), "constant")]
@@ -65,13 +74,13 @@ def _count(action: Action, kind: Kind, setup: Setup) -> Function:
 @cleaning(
     "Default",
     rule_key="default",
-    commutes=in_any_order,
-    keys={"data": Key(Shape.ANY_TEXT, "The value for when there is none.", required=True)},
+    commutes=always_commutes,
+    keys={"data": Key(Shape.ANY_TEXT, "The value to use if none was found.", required=True)},
     wants_empty=True,
-    constants=own_constant,
+    constants=constant_in_data,
 )
 def _default(action: Action, kind: Kind, setup: Setup) -> Function:
-    """The texts or, if there are none, a constant."""
+    """Passes the texts on or, if there are none, gives a constant instead."""
     value = action.options["data"]
 
     def default(texts: Item, context: Context) -> Item:

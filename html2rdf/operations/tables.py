@@ -1,4 +1,4 @@
-"""Actions that read tables by their headers and labels."""
+"""Operations that read tables and description lists by their headers and labels."""
 
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -14,32 +14,45 @@ from html2rdf.engine.operation import ELEMENTS, ActionOptions, Stage, Study, ope
 from html2rdf.engine.setup import Setup
 from html2rdf.errors import InvalidValue
 from html2rdf.operations.finding import as_slice
-from html2rdf.operations.sections import MOST_SECTIONS_OVER_ONE_NODE
+from html2rdf.operations.sections import BASE_SECTION_BUDGET, MOST_SECTIONS_OVER_ONE_NODE
 
 if TYPE_CHECKING:
     from html2rdf.dom.tables import Table
 
 _ANY_CELL = "td, th, [role$=cell], [role$=header]"
-ROW, CELL = "a row", "a cell"
-"""What Rows and Cells provide. A context holds the `Place` of its cell as the variable `CELL`."""
+_HEADERS_SHOWN = 6
+
+CURRENT_ROW = "a row"
+"""The name under which Rows provides the current table row, which Column and Cells need."""
+CURRENT_CELL = "a cell"
+"""The name under which Cells provides the current table cell, which Header needs.
+
+It is also the name of the variable that holds that cell's `CellLocation`.
+"""
 
 
-class Place(NamedTuple):
-    """A cell that spans rows or columns has a place in each."""
+class CellLocation(NamedTuple):
+    """A table cell, with one row that it is in and the headers of one column that it is in.
+
+    A cell that spans several rows or columns has a location for each.
+    """
 
     cell: Node
     row: Node
     headers: list[Element]
 
     def row_for(self, element: Node) -> Node:
-        """This row for what is in the cell, but not in a table within it. Else the element."""
+        """Return this location's row if an element is in this cell, or else the element itself.
+
+        An element in a table that is nested inside the cell does not count as being in the cell.
+        """
         is_within = element == self.cell or element.closest(_ANY_CELL) == self.cell
         is_row = element != self.cell and element.matches("tr, [role=row]")
         return self.row if is_within and not is_row else element
 
 
 class KnownRows(dict[Node, tuple["Table", Any]]):
-    """The table and the cells of each data row that a page has given, by its `tr`."""
+    """The table rows that Rows has found on one page: each `tr`, with its table and its cells."""
 
 
 @operation(
@@ -49,10 +62,12 @@ class KnownRows(dict[Node, tuple["Table", Any]]):
     takes=ELEMENTS,
     several=True,
     searches=True,
-    provides=ROW,
+    provides=CURRENT_ROW,
 )
 def _rows(action: Action, kind: Kind, setup: Setup) -> Function:
-    """One list: the data rows of the tables, or for a `dl` each `dt` with the `dd` of its group."""
+    """Finds the data rows of the tables, as one list. In a `dl`, a row is a `dt` with the `dd`
+    elements of its group.
+    """
     from html2rdf.dom.tables import read_table, tables_in, unmeant_tables
 
     wanted = [
@@ -62,37 +77,44 @@ def _rows(action: Action, kind: Kind, setup: Setup) -> Function:
     ]
     left_out = f"{action.label}: rows that are one heading or note across a table were left out"
 
-    def rows(elements: Item, context: Context) -> Item:
+    def table_rows(elements: Item, context: Context) -> dict[Node, tuple["Table", Any]]:
+        """Return each data row in or under some elements, with the row's table and cells."""
         memo = context.tree.memo
-        found: dict[Node, tuple[Table, Any]] = {}
-        terms = {e: _terms_of(e, context.tree) for e in elements if e.matches("dl")}
-        if terms:
-            elements = [element for element in elements if element not in terms]
         if context.tree.sections:
-            # Rows in a section are copies that have left their table behind.
+            # Rows in a section are copies without their table, so go back to the page's own rows.
             elements = [e if tables_in(e) else context.tree.original(e) for e in elements]
         matches = [(match, part) for match in elements for part in tables_in(match)]
         for _, part in matches:
             if (rows, part) not in memo:
                 memo[rows, part] = read_table(part, wanted)
-        unmeant = unmeant_tables({part: memo[rows, part] for _, part in matches}, wanted)
+        ignored = unmeant_tables({part: memo[rows, part] for _, part in matches}, wanted)
+        found: dict[Node, tuple[Table, Any]] = {}
         for match, part in matches:
-            if part not in unmeant:
+            if part not in ignored:
                 table = memo[rows, part]
                 if table.notes:
                     context.run.warn(left_out)
                 found.update({table.rows[i]: (table, table.cells[i]) for i in table.rows_in(match)})
+        return found
+
+    def rows(elements: Item, context: Context) -> Item:
+        dl_rows = {e: _rows_of_dl(e, context.tree) for e in elements if e.matches("dl")}
+        if dl_rows:
+            elements = [element for element in elements if element not in dl_rows]
+        found = table_rows(elements, context)
         context.run.state(KnownRows).update(found)
-        return [*found, *chain.from_iterable(terms.values())]
+        return [*found, *chain.from_iterable(dl_rows.values())]
 
     return rows
 
 
-def _terms_of(dl: Element, tree: Tree) -> list[Element]:
+def _rows_of_dl(dl: Element, tree: Tree) -> list[Element]:
+    """Return a section for each `dt` of a description list, which holds the `dt` and its `dd`s."""
     from html2rdf.dom.tables.labels import terms_and_descriptions
 
     pairs = [(dt, dds) for dt, dds in terms_and_descriptions(dl) if dt.closest("dl") == dl]
-    if sum(len(dds) for _, dds in pairs) > 100_000 + MOST_SECTIONS_OVER_ONE_NODE * len(dl):
+    budget = BASE_SECTION_BUDGET + MOST_SECTIONS_OVER_ONE_NODE * len(dl)
+    if sum(len(dds) for _, dds in pairs) > budget:
         raise InvalidValue("has too many terms that share their descriptions; use `each`")
     return [tree.section_of(dt, [dt, *dds]) for dt, dds in pairs]
 
@@ -100,7 +122,15 @@ def _terms_of(dl: Element, tree: Tree) -> list[Element]:
 def _column_hint(options: ActionOptions) -> str:
     if "select" in options:
         return f"nothing in that column's cells matches `{options['select']}`"
-    return "the rows have no cell there" + ", or none at that `index`" * ("index" in options)
+    if "index" in options:
+        return "the rows have no cell there, or none at that `index`"
+    return "the rows have no cell there"
+
+
+def _column_gives_several(options: ActionOptions) -> bool | None:
+    if "index" in options:
+        return False
+    return True if "select" in options else None
 
 
 @operation(
@@ -110,65 +140,45 @@ def _column_hint(options: ActionOptions) -> str:
     absorbs=("select", "index"),
     hint=_column_hint,
     keys={
-        "data": Key(Shape.COLUMN, "A header's text, a path of headers, or a position.", True),
-        "select": Key(Shape.ELEMENT_SELECTOR, "Looks inside the cell."),
-        "index": Key(Shape.INTEGER, "Picks among columns of one name, else among the matches."),
+        "data": Key(
+            Shape.COLUMN, "A header's text, a path of headers, or a position.", required=True
+        ),
+        "select": Key(Shape.ELEMENT_SELECTOR, "A selector to find inside the cell."),
+        "index": Key(
+            Shape.INTEGER,
+            "Picks one of several columns with the same header, or else one of the matches.",
+        ),
     },
     takes=ELEMENTS,
-    several=lambda options: "index" not in options and ("select" in options or None),
+    several=_column_gives_several,
     searches=True,
     finds_cells=True,
-    needs=(ROW, "`column` needs `rows` around it; for a feed, use `cell`"),
+    needs=(CURRENT_ROW, "`column` needs `rows` around it; for a feed, use `cell`"),
 )
 def _column(action: Action, kind: Kind, setup: Setup) -> Batched:
-    """The cell of each row that is under a header."""
-    key, index = action.options["data"], action.options.get("index")
+    """Finds the cell of each table row that is under the given header."""
     inside = action.options.get("select")
     find = selector(inside, setup.settings.dialect).find if inside else None
-
-    # Among alternatives, a column is missing only if all of theirs are.
-    rivals = [
-        a.options["data"] for a in setup.wiring.rivals.get(action, ()) if a.operation is _column
-    ]
-
-    def locate(table: "Table", context: Context) -> tuple[slice | None, slice | None]:
-        """Give the column's places on the grid, if it is not refused, and what is left to pick."""
-        if any(map(table.has, rivals)) and not table.has(key):
-            return slice(0), None
-        try:
-            columns = table.columns(key)
-            if isinstance(key, int) and table.has(str(key)):
-                raise InvalidValue(
-                    f'is both a position and a header; for the header, write "{key}"'
-                )
-            if len(columns) == 1:
-                pick = None if index is None else as_slice(index)
-                return slice(columns[0].start, columns[0].stop), pick
-            if index is None or not -len(columns) <= index < len(columns):
-                raise InvalidValue(
-                    f"names {len(columns)} columns ({', '.join(table.headers(key)[:6])}); "
-                    f"pick one with `index: 0` to `{len(columns) - 1}`, or with a path of headers"
-                )
-            return slice(columns[index].start, columns[index].stop), None
-        except InvalidValue as misfit:
-            name = " / ".join(key) if isinstance(key, tuple) else str(key)
-            refuse(misfit, name, action.label, context)
-            return None, None
+    steps = setup.wiring.alternative_steps.get(action, ())
+    alternatives = [step.options["data"] for step in steps if step.operation is _column]
 
     def cells_in(rows: Item, page: Context) -> list[Item]:
-        memo, known, located = page.tree.memo, page.run.state(KnownRows), None
+        """Return the column's cells in each of some rows, or the matches of `select` in those."""
+        memo, known_rows, last_table = page.tree.memo, page.run.state(KnownRows), None
         results: list[Item] = []
         for row in rows:
-            table, line = known.get(row) or row_around(row, known, page.tree)
-            if table is not located:
+            table, row_cells = known_rows.get(row) or row_around(row, known_rows, page.tree)
+            if table is not last_table:
                 if (cells_in, table) not in memo:
-                    memo[cells_in, table] = locate(table, page)
-                located, (places, pick) = table, memo[cells_in, table]
-            if places is None:
+                    memo[cells_in, table] = _locate_column(action, alternatives, table, page)
+                last_table = table
+                span, pick = memo[cells_in, table]
+            if span is None:
                 results.append(REFUSED)
                 continue
-            cells = line[places]
+            cells = row_cells[span]
             if len(cells) != 1 or cells[0] is None:
+                # A wide cell appears once for each column that it spans, and a gap is None.
                 cells = [cell for cell in dict.fromkeys(cells) if cell is not None]
             if find and cells:
                 cells = find(cells, page)
@@ -176,9 +186,13 @@ def _column(action: Action, kind: Kind, setup: Setup) -> Batched:
         return results
 
     def column(items: list[Item], contexts: list[Context]) -> list[Item]:
-        if CELL in contexts[0].variables:
-            places = [context.variables[CELL][0] for context in contexts]
-            items = [list(map(p.row_for, item)) for item, p in zip(items, places, strict=True)]
+        if CURRENT_CELL in contexts[0].variables:
+            # Under `cells`, read the row that the current cell was found in: it may span several.
+            locations = [context.variables[CURRENT_CELL][0] for context in contexts]
+            items = [
+                list(map(location.row_for, item))
+                for item, location in zip(items, locations, strict=True)
+            ]
         if rows := sole_members(items):
             return cells_in(rows, contexts[0])
         return [list(chain.from_iterable(cells_in(item, contexts[0]))) for item in items]
@@ -186,7 +200,43 @@ def _column(action: Action, kind: Kind, setup: Setup) -> Batched:
     return Batched(page_by_page(column))
 
 
+def _locate_column(
+    action: Action, alternatives: list[Any], table: "Table", context: Context
+) -> tuple[slice | None, slice | None]:
+    """Find a Column action's column in a table, or report why it cannot be found.
+
+    Returns two slices. The first selects the column's cells from a row, and is None after an error.
+    The second applies `index` to the matches, and is None if there is nothing left to pick.
+    """
+    key, index = action.options["data"], action.options.get("index")
+    # Under `first_of`, a missing column is an error only if all the alternatives are missing.
+    if any(map(table.has, alternatives)) and not table.has(key):
+        return slice(0), None
+    try:
+        columns = table.columns(key)
+        if isinstance(key, int) and table.has(str(key)):
+            raise InvalidValue(f'is both a position and a header; for the header, write "{key}"')
+        if len(columns) == 1:
+            pick = None if index is None else as_slice(index)
+            return slice(columns[0].start, columns[0].stop), pick
+        if index is None or not -len(columns) <= index < len(columns):
+            headers = ", ".join(table.headers(key)[:_HEADERS_SHOWN])
+            raise InvalidValue(
+                f"names {len(columns)} columns ({headers}); "
+                f"pick one with `index: 0` to `{len(columns) - 1}`, or with a path of headers"
+            )
+        return slice(columns[index].start, columns[index].stop), None
+    except InvalidValue as error:
+        name = " / ".join(key) if isinstance(key, tuple) else str(key)
+        refuse(error, name, action.label, context)
+        return None, None
+
+
 def row_around(element: Node, rows: dict[Node, Any], tree: Tree) -> Any:
+    """Return the table and the cells of the nearest known row that contains an element.
+
+    Raises `InvalidValue` if the element is in none of the `rows`.
+    """
     for ancestor in tree.lineage(element):
         if row := rows.get(ancestor) or rows.get(tree.original(ancestor)):
             return row
@@ -201,14 +251,18 @@ def row_around(element: Node, rows: dict[Node, Any], tree: Tree) -> Any:
     finds_cells=True,
     keys={
         "data": Key(Shape.TEXT, "The text of a row header or `dt`.", required=True),
-        "inline": Key(Shape.BOOLEAN, "Any text can be the label, and what follows it is found."),
+        "inline": Key(
+            Shape.BOOLEAN, "Lets any text in the page be the label, and finds the value after it."
+        ),
     },
     takes=ELEMENTS,
     several=True,
     searches=True,
 )
 def _label(action: Action, kind: Kind, setup: Setup) -> Function:
-    """The values beside a label: in a table or a description list or, with `inline`, anywhere."""
+    """Finds the values beside a label in a table or a description list or, with
+    `inline`, anywhere.
+    """
     if action.options.get("inline"):
         from html2rdf.dom.inline_labels import values_after
 

@@ -1,4 +1,4 @@
-"""Texts as typed literals, with the checks on a number that need its page."""
+"""Converting texts to typed literals, with the checks of a number that need its element."""
 
 import re
 from collections.abc import Callable
@@ -19,81 +19,100 @@ from html2rdf.errors import InvalidValue, quoted
 from html2rdf.texts import Form, Text
 from html2rdf.values.number_styles import number_style
 
-_BARE = "0123456789.,-"
+_NUMBER_CHARACTERS = "0123456789.,-"
 _SPACED_DIGITS = re.compile(r"(\d{1,3}) (\d{3})").search
 
 
 class TypedTerms:
+    """The converter of one action's texts to literals of one datatype, such as `xsd:decimal`."""
+
     def __init__(self, action: Action, datatype: str, settings: Settings) -> None:
         self._options, self._rule, self._datatype = action.options, action.label, datatype
         self._locale = action.options.get("locale") or settings.locale
         self._is_number = values.is_numeric(datatype)
         self._has_digits = self._is_number or values.is_temporal(datatype)
-        self._converts = action.options.get("unit", values.ANY_UNIT).lower() != values.ANY_UNIT
+        self._converts_unit = action.options.get("unit", values.ANY_UNIT).lower() != values.ANY_UNIT
         self._notes_units = self._is_number and "unit" not in action.options
         self._reader = lru_cache(maxsize=256)(self._new_reader)
 
-    def of_member(self, member: Text, context: Context) -> str:
+    def convert_member(self, member: Text, context: Context) -> str:
+        """Convert one text to a typed literal, or raise `InvalidValue` if that is impossible."""
         text, element, raw, form = member
         locale = self._locale or context.tree.language_of(element)
         if self._has_digits and form == "prose" and is_worth_tracing(element):
             self._check_markup(member, locale, context)
         read = self._reader(locale, form)
-        # A constant's raw text is what `map` replaced, so its unit is not the constant's.
+        # A constant's raw text is the text that `map` replaced, whose unit no longer applies.
         raw = text if form == "constant" else raw
         try:
-            term = read(text, raw) if self._converts else read(text)
-        except InvalidValue as misfit:
-            raise self._with_better_remedy(misfit, member, locale) from None
-        if self._is_number and raw.strip(_BARE):
+            term = read(text, raw) if self._converts_unit else read(text)
+        except InvalidValue as error:
+            raise self._with_better_remedy(error, member, locale) from None
+        if self._is_number and raw.strip(_NUMBER_CHARACTERS):
             if form == "prose" and " " in text:
-                _refuse_neighbouring_numbers(text, element, locale)
+                _reject_adjacent_numbers(text, element, locale)
             if self._notes_units and (unit := values.unit_shown(text, raw, locale)):
                 context.run.state(Observations).note("unit", self._rule, unit, raw)
         return term
 
-    def of_column(self, column: TextColumn, context: Context) -> list[str] | None:
-        """The same for a whole batch in one language, with few calls for each text."""
+    def convert_column(self, column: TextColumn, context: Context) -> list[str] | None:
+        """Convert a whole column of texts to typed literals, with few calls for each text.
+
+        Returns None if the texts are in different languages, and must be converted one at a time.
+        """
         texts, elements, form = column.texts, column.elements, column.form
         locales = {self._locale} if self._locale else set(map(context.tree.language_of, elements))
         if len(locales) > 1:
             return None
-        read = self._reader(locale := locales.pop(), form)
-        terms = list(map(read, texts, texts) if self._converts else map(read, texts))
+        locale = locales.pop()
+        read = self._reader(locale, form)
+        terms = list(map(read, texts, texts) if self._converts_unit else map(read, texts))
         if self._has_digits and form == "prose":
-            for at in worth_tracing(elements):
-                self._check_markup(column.member(at), locale, context)
-        if self._is_number and (labels := "".join(texts).strip(_BARE)):
-            if form == "prose" and " " in labels:
+            for index in worth_tracing(elements):
+                self._check_markup(column.member(index), locale, context)
+        if self._is_number and (non_numeric := "".join(texts).strip(_NUMBER_CHARACTERS)):
+            if form == "prose" and " " in non_numeric:
                 for text, element in zip(texts, elements, strict=True):
-                    _refuse_neighbouring_numbers(text, element, locale)
+                    _reject_adjacent_numbers(text, element, locale)
             if self._notes_units:
                 for unit, times, example in values.units_shown(texts, locale):
                     context.run.state(Observations).note("unit", self._rule, unit, example, times)
         return terms
 
     def _new_reader(self, locale: str | None, form: Form) -> Callable[..., str]:
+        """Return the function that parses texts of one locale and form into typed literals."""
         options = self._options
-        machine = form == "constant" or (form == "data" and "locale" not in options)
-        if self._converts:
-            return values.unit_reader(self._datatype, locale, machine, options["unit"])
-        return values.reader(self._datatype, locale, machine, options.get("format"))
+        in_machine_form = form == "constant" or (form == "data" and "locale" not in options)
+        if self._converts_unit:
+            return values.unit_reader(self._datatype, locale, in_machine_form, options["unit"])
+        return values.reader(self._datatype, locale, in_machine_form, options.get("format"))
 
     def _with_better_remedy(
-        self, misfit: InvalidValue, member: Text, locale: str | None
+        self, error: InvalidValue, member: Text, locale: str | None
     ) -> InvalidValue:
-        """An element may give in machine form what its text gives to people."""
-        for name in ("datetime", "content") if member[3] == "prose" else ():
-            if (stated := attribute_of(member[1], name)) and not self._converts:
+        """Return a conversion error that suggests reading an attribute, if that would work.
+
+        An element may hold the value in machine form in its `datetime` or `content` attribute.
+        If it does not, the error is returned unchanged.
+        """
+        _, element, _, form = member
+        if form != "prose" or self._converts_unit:
+            return error
+        for name in ("datetime", "content"):
+            if stated := attribute_of(element, name):
                 with suppress(InvalidValue):
                     values.reader(self._datatype, locale, True, None)(stated)
-                    cause = str(misfit).partition("; ")[0]
+                    cause = str(error).partition("; ")[0]
                     return InvalidValue(
                         f"{cause}; for {quoted(stated, 40)}, use `attribute: {name}`"
                     )
-        return misfit
+        return error
 
     def _check_markup(self, member: Text, locale: str | None, context: Context) -> None:
+        """Raise `InvalidValue` if an element's markup shows that its text is not the real value.
+
+        For example, `6<sup>2</sup>` has the text `62`, and a price may be struck out.
+        """
         text, element, raw, _ = member
         mark = _decimal_mark(locale) if self._is_number else None
         flaw = digit_flaw(element, text, raw, context.tree, mark)
@@ -108,8 +127,12 @@ def _decimal_mark(locale: str | None) -> str:
     return number_style(values.language_tag(locale or "")).decimal_marks[0]
 
 
-def _refuse_neighbouring_numbers(text: str, element: Any, locale: str | None) -> None:
-    """Text has one kind of space, so only the page can tell `100 200` from two numbers."""
+def _reject_adjacent_numbers(text: str, element: Any, locale: str | None) -> None:
+    """Raise `InvalidValue` if a text such as `100 200` may be two numbers rather than one.
+
+    All white space is the same in the extracted text, so this looks at the element: a no-break
+    space groups digits, but a line break separates two numbers.
+    """
     if not (gap := _SPACED_DIGITS(text)):
         return
     source = whole_text(element) if element.select_one("*") else element.text

@@ -1,4 +1,4 @@
-"""Batches, columns and sheets are short cuts: each gives what one item at a time gives."""
+"""Batches, columns and sheets are shortcuts: each must give what one item at a time gives."""
 
 import io
 import json
@@ -160,7 +160,7 @@ def test_a_graph_with_sheets_reads_as_one_without(pipeline, inputs):
 
 
 def test_a_long_list_with_gaps_stays_a_sheet(monkeypatch):
-    monkeypatch.delattr(sheets.Sheet, "unfolded")
+    monkeypatch.delattr(sheets.Sheet, "unfold")
     rule = {"each": "li", "properties": {"schema:name": "b"}}
     page = Page("<li><b>x</b><li>" * 300, "http://a.example/")
     output, report = outcome({"properties": {"schema:hasPart": rule}}, [page])

@@ -4,13 +4,13 @@ import re
 import pytest
 
 import html2rdf
-from html2rdf.engine import lines
+from html2rdf.engine import chains
 
 PAGE = "http://example.org/p"
 
 
 def names(pipeline, html):
-    """The subject of each text."""
+    """Return the subject that each text of a page is written under."""
     output = io.BytesIO()
     html2rdf.load(pipeline).run(html2rdf.Page(html, PAGE), output, format="nt")
     found = re.findall(r'^(\S+) \S+ "(.*)" \.$', output.getvalue().decode(), re.M)
@@ -37,7 +37,7 @@ def test_no_batch_size_shows_in_a_name(card, subjects, monkeypatch):
     usual = names(pipeline, html(range(300)))
     assert len(set(usual.values())) == 600
     for size in (1, 7):
-        monkeypatch.setattr(lines, "BATCH_SIZE", size)
+        monkeypatch.setattr(chains, "BATCH_SIZE", size)
         assert names(pipeline, html(range(300))) == usual
 
 

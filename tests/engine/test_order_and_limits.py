@@ -1,4 +1,4 @@
-"""The order of a page's results, and pages that would take without end."""
+"""The order of a page's results, and the limits on pages that would never finish."""
 
 import io
 

@@ -14,7 +14,7 @@ ROOT = Path(__file__).parents[2]
 
 @pytest.fixture
 def traced(tmp_path):
-    """Gives the lines of provenance, once it is sure that they are the triples of a plain run."""
+    """A function that returns a run's provenance, and checks that it covers the same triples."""
 
     def run(pipeline, *pages, **options):
         loaded, lines = html2rdf.load(pipeline), tmp_path / "origins.jsonl"

@@ -2,10 +2,10 @@
   html: <span class=p>12<span>each</span></span>
   pipeline: |
     properties:
-      ex:slip: {select: .p, exclude: span}
+      ex:mistake: {select: .p, exclude: span}
       ex:advised: {select: .p, exclude: "* span"}
   graph: <> ex:advised "12" .
-  warnings: ['ex:slip … the selected element itself … `exclude: "* span"`', matched nothing]
+  warnings: ['ex:mistake … the selected element itself … `exclude: "* span"`', matched nothing]
 
 - name: a match inside what is not drawn is not visible, but a page inside noscript is
   html: <video><p>a</p></video><dialog><p>b</p></dialog><noscript><p>c</p></noscript>
