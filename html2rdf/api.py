@@ -4,25 +4,28 @@ import io
 import os
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
-from typing import TYPE_CHECKING, Any, TypeVar, Unpack
+from contextlib import ExitStack, suppress
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from html2rdf.engine.model import Model
 from html2rdf.engine.vocabulary import vocabulary_of
 from html2rdf.errors import UsageError, printable
-from html2rdf.formats import Writer, choose_format, writer_for
+from html2rdf.formats import choose_format, writer_for
 from html2rdf.language.loading import model_from_mapping, model_from_yaml
-from html2rdf.options import Keywords, Location, Options
+from html2rdf.options import Location, Options
 from html2rdf.report import ProblemsError, Report, RunError
 from html2rdf.runner.checks.conflicts import (
     refuse_conflicts,
     refuse_outside_run,
     refuse_without_document,
 )
+from html2rdf.runner.execution import Progress
 from html2rdf.runner.job import Job
+from html2rdf.runner.local import MainOutput, executing_locally
+from html2rdf.runner.outcome import FinalOutcome, documents_in
 from html2rdf.runner.reporting import OnProblem
-from html2rdf.runner.results import Result
-from html2rdf.runner.run import Progress, SinkOpener, run_job
+from html2rdf.runner.run import StartExecution, run_job
 from html2rdf.runner.sinks.documents import DocumentSink
 from html2rdf.runner.sinks.output import Destination, opened
 from html2rdf.sources import Inputs
@@ -30,9 +33,9 @@ from html2rdf.sources import Inputs
 if TYPE_CHECKING:
     import rdflib
 
-T = TypeVar("T")
+_Collection = TypeVar("_Collection")
 
-LARGEST_PIPELINE_FILE = 20_000_000
+_LARGEST_PIPELINE_FILE = 20_000_000
 _EXPORT_SUFFIXES = (".jsonld", ".json", ".trig", ".ttl")
 
 
@@ -56,17 +59,18 @@ def load(source: Location | Mapping[str, Any], *, component: str | None = None) 
 
 
 def read_pipeline_file(path: str) -> bytes:
+    """Return a pipeline file's content. Raises `UsageError` if it is unreadable or too large."""
     try:
         with open(path, "rb") as file:
-            content = file.read(LARGEST_PIPELINE_FILE + 1)
+            content = file.read(_LARGEST_PIPELINE_FILE + 1)
     except (OSError, ValueError) as error:
         if "\n" in path:
             raise UsageError("a pipeline is a path or a mapping, not YAML text") from None
         reason = getattr(error, "strerror", error)
         raise UsageError(f"{printable(path)}: cannot be read: {reason}") from None
-    if len(content) > LARGEST_PIPELINE_FILE:
+    if len(content) > _LARGEST_PIPELINE_FILE:
         raise UsageError(
-            f"{printable(path)}: is over {LARGEST_PIPELINE_FILE / 1e6:g} MB, too large for a "
+            f"{printable(path)}: is over {_LARGEST_PIPELINE_FILE / 1e6:g} MB, too large for a "
             "pipeline; give the pipeline first, and then the pages"
         )
     return content
@@ -89,42 +93,29 @@ class Pipeline:
         *,
         progress: Progress | None = None,
         on_problem: OnProblem | None = None,
-        **options: Unpack[Keywords],
+        **options: Any,
     ) -> Report:
-        """Stream to a path or a binary stream, to a `store`, or to both.
+        """Extract the pages, and write them to a path or a binary stream, a `store`, or both.
 
         With a `scheduler`, the output is a folder of parts. The report holds the problems,
         unless `on_problem` takes them as they come.
         Raises `RunError` if the run fails, and then leaves an existing file as it was.
         """
         checked = Options.checked(options)
-        if checked.scheduler:
-            return self._run_on_cluster(inputs, output, checked, progress, on_problem)
-        if (output is None and not checked.store) or isinstance(output, io.TextIOBase):
-            raise UsageError("give an output: a path, or a binary stream such as sys.stdout.buffer")
         path = os.fspath(output) if isinstance(output, str | os.PathLike) else None
-        sinks: list[SinkOpener] = []
-        if output is None:
-            refuse_without_document(checked)
-            job = Job(self.model, checked, None)
+        if checked.scheduler:
+            job, start = self._plan_on_cluster(inputs, path, checked)
         else:
-            format = choose_format(checked.format, path)
-            writer = self._writer(format, checked)
-            job = Job(self.model, checked, writer, writer.writes_records, format)
-            # A reader may leave early, unless that would cut short a store or a state as well.
-            may_close = not (checked.store or checked.state)
-            sinks.append(
-                lambda stack: DocumentSink(
-                    stack.enter_context(opened(output, may_close=may_close)), writer, stack
-                )
-            )
-        inputs = refuse_conflicts(job, inputs, path, self._path)
-        return run_job(job, inputs, sinks, progress, on_problem, path)
+            job, start = self._plan_locally(inputs, output, path, checked)
+        return run_job(job, start, progress, on_problem)
 
     def graph(
-        self, inputs: Inputs, *, on_problem: OnProblem | None = None, **options: Unpack[Keywords]
+        self, inputs: Inputs, *, on_problem: OnProblem | None = None, **options: Any
     ) -> "rdflib.Graph":
-        """The triples of all pages. Problems go to `on_problem`, or raise `ProblemsError`."""
+        """Return the triples of all pages as an rdflib graph.
+
+        Problems go to `on_problem`. Without that callback, any problem raises `ProblemsError`.
+        """
         from html2rdf.formats.rdflib_graph import add_page, new_graph
 
         graph = new_graph(vocabulary_of(self.model).prefixes)
@@ -132,38 +123,53 @@ class Pipeline:
         return _collect(job, self._path, inputs, graph, add_page, on_problem)
 
     def records(
-        self, inputs: Inputs, *, on_problem: OnProblem | None = None, **options: Unpack[Keywords]
+        self, inputs: Inputs, *, on_problem: OnProblem | None = None, **options: Any
     ) -> list[dict[str, Any]]:
-        """One nested record for each page. Problems are treated as by `graph`."""
+        """Return one nested dictionary for each page. Problems are treated as by `graph`."""
         records: list[dict[str, Any]] = []
         job = Job(self.model, Options.checked(options), None, records=True)
         return _collect(job, self._path, inputs, records, list.append, on_problem)
 
-    def _writer(self, format: str, options: Options) -> Writer:
-        return writer_for(format, vocabulary_of(self.model), options.writer == "rdflib")
+    def _job(self, options: Options, format: str) -> Job:
+        writer = writer_for(format, vocabulary_of(self.model), options.writer == "rdflib")
+        return Job(self.model, options, writer, writer.writes_records, format)
 
-    def _run_on_cluster(
-        self,
-        inputs: Inputs,
-        output: Destination | None,
-        options: Options,
-        progress: Progress | None,
-        on_problem: OnProblem | None,
-    ) -> Report:
-        folder = os.fspath(output) if isinstance(output, str | os.PathLike) else None
-        format = _format_of_parts(options.format, folder)
-        writer = self._writer(format, options)
-        job = Job(self.model, options, writer, writer.writes_records, format)
+    def _plan_locally(
+        self, inputs: Inputs, output: Destination | None, path: str | None, options: Options
+    ) -> tuple[Job, StartExecution]:
+        if (output is None and not options.store) or isinstance(output, io.TextIOBase):
+            raise UsageError("give an output: a path, or a binary stream such as sys.stdout.buffer")
+        if output is None:
+            refuse_without_document(options)
+            job, main_output = Job(self.model, options, None), None
+        else:
+            job = self._job(options, choose_format(options.format, path))
+            main_output = MainOutput(partial(_open_document, output, job), path)
+        inputs = refuse_conflicts(job, inputs, path, self._path)
+        return job, partial(executing_locally, inputs, main_output)
+
+    def _plan_on_cluster(
+        self, inputs: Inputs, folder: str | None, options: Options
+    ) -> tuple[Job, StartExecution]:
+        job = self._job(options, _format_of_parts(options.format, folder))
         inputs = refuse_conflicts(job, inputs, folder, self._path)
         if not folder:
             raise UsageError("--scheduler needs -o, the folder for the part files")
-        from html2rdf.runner.cluster.run import run_on_cluster
+        from html2rdf.runner.cluster.execution import executing_on_cluster
 
-        return run_on_cluster(job, inputs, folder, progress, on_problem)
+        return job, partial(executing_on_cluster, inputs, folder)
+
+
+def _open_document(destination: Destination, job: Job, stack: ExitStack) -> DocumentSink:
+    assert job.writer
+    # A pipe's reader may leave early, unless that would cut short a store or a state as well.
+    may_close = not (job.options.store or job.options.state)
+    output = stack.enter_context(opened(destination, may_close=may_close))
+    return DocumentSink(output, job.writer, stack)
 
 
 def _format_of_parts(name: str | None, folder: str | None) -> str:
-    """A folder need not have an extension. Parts in N-Triples can simply be joined."""
+    """Choose the format of a cluster's parts. The default is N-Triples, which `cat` can join."""
     if name is None and folder:
         with suppress(UsageError):
             return choose_format(None, os.path.normpath(folder))
@@ -171,13 +177,15 @@ def _format_of_parts(name: str | None, folder: str | None) -> str:
 
 
 class _Collector:
+    """The sink of a call that returns its result in memory. `add` gets each graph or record."""
+
     def __init__(self, add: Callable[[Any], None]) -> None:
         self._add = add
 
-    def write(self, results: Sequence[Result]) -> None:
-        for result in results:
-            if result.document is not None:
-                self._add(result.document)
+    def write(self, outcomes: Sequence[FinalOutcome]) -> None:
+        for document in documents_in(outcomes):
+            if isinstance(document, dict):
+                self._add(document)
 
     def finish(self) -> None:
         pass
@@ -187,14 +195,16 @@ def _collect(
     job: Job,
     pipeline_path: str | None,
     inputs: Inputs,
-    result: T,
-    add: Callable[[T, Any], None],
+    result: _Collection,
+    add: Callable[[_Collection, Any], None],
     on_problem: OnProblem | None,
-) -> T:
+) -> _Collection:
+    """Run a job, call `add(result, document)` for each page, and return `result`."""
     refuse_outside_run(job.options, "records" if job.records else "graph")
     inputs = refuse_conflicts(job, inputs, None, pipeline_path)
+    output = MainOutput(lambda _: _Collector(partial(add, result)))
     try:
-        report = run_job(job, inputs, [lambda _: _Collector(lambda page: add(result, page))])
+        report = run_job(job, partial(executing_locally, inputs, output))
     except RunError as error:
         # With no state to protect, pages that all failed are problems like any others.
         report = error.report

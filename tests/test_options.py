@@ -1,18 +1,13 @@
 """The options of a run, as Python's keywords."""
 
-from dataclasses import fields
 from pathlib import Path
 
 import pytest
 
 import html2rdf
-from html2rdf.options import Keywords, Options
+from html2rdf.options import Options
 
 pytestmark = pytest.mark.usefixtures("pipeline")
-
-
-def test_every_option_has_a_type():
-    assert list(Keywords.__annotations__) == [option.name for option in fields(Options)]
 
 
 @pytest.mark.parametrize(

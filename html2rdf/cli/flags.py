@@ -2,10 +2,9 @@
 
 import argparse
 import sys
-from dataclasses import fields
 from typing import Any
 
-from html2rdf.options import Flag, Options, types_of
+from html2rdf.options import DECLARATIONS, Options, flag_of, types_of
 
 INPUT_HELP = "a file, a folder, a glob, an archive, a URL, or - for standard input"
 
@@ -17,26 +16,30 @@ def add_pipeline(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_options(parser: argparse.ArgumentParser, *groups: str) -> None:
-    """Add the flags of some groups of options, or of all."""
+def add_options(parser: argparse.ArgumentParser, *headings: str) -> None:
+    """Add the flags of the run options under some headings of `--help`, or under all."""
     sections: dict[str, Any] = {}
-    for option in fields(Options):
-        flag: Flag = option.metadata["flag"]
-        if groups and flag.group not in groups:
+    for name, declaration in DECLARATIONS.items():
+        heading = declaration.heading
+        if headings and heading not in headings:
             continue
-        if flag.group not in sections:
-            sections[flag.group] = parser.add_argument_group(flag.group)
-        settings: dict[str, Any] = {"action": "store_true", "help": flag.help}
-        if flag.metavar:
-            action = "append" if option.default == () else "store"
-            settings |= {
-                "action": action,
-                "metavar": flag.metavar,
-                "type": types_of(option.name)[0],
-            }
-            settings["help"] += f" (default: {option.default})" if option.default else ""
-        name = f"--{option.name.replace('_', '-')}"
-        sections[flag.group].add_argument(name, default=None, **settings)
+        if heading not in sections:
+            sections[heading] = parser.add_argument_group(heading)
+        sections[heading].add_argument(flag_of(name), default=None, **_flag_settings(name))
+
+
+def _flag_settings(name: str) -> dict[str, Any]:
+    """Return the keywords with which argparse defines an option's flag."""
+    declaration, default = DECLARATIONS[name], getattr(Options, name)
+    if not declaration.metavar:
+        return {"action": "store_true", "help": declaration.help}
+    value_type = types_of(name)[0]
+    return {
+        "action": "append" if value_type is tuple else "store",
+        "metavar": declaration.metavar,
+        "type": str if value_type is tuple else value_type,
+        "help": f"{declaration.help} (default: {default})" if default else declaration.help,
+    }
 
 
 def inputs_in(arguments: argparse.Namespace) -> list[str]:
@@ -46,5 +49,5 @@ def inputs_in(arguments: argparse.Namespace) -> list[str]:
 
 
 def options_in(arguments: argparse.Namespace) -> dict[str, Any]:
-    given = {option.name: getattr(arguments, option.name, None) for option in fields(Options)}
+    given = {name: getattr(arguments, name, None) for name in DECLARATIONS}
     return {name: value for name, value in given.items() if value is not None}

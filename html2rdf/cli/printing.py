@@ -9,7 +9,7 @@ from typing import Any
 from html2rdf.cli.streams import say as say
 from html2rdf.errors import Problem
 from html2rdf.report import Report
-from html2rdf.runner.run import Progress
+from html2rdf.runner.execution import Progress
 from html2rdf.runner.sinks.output import opened
 
 SHOWN_FOR_EACH_RULE = 8

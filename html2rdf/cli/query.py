@@ -2,7 +2,6 @@ import argparse
 import re
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import fields
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -14,7 +13,7 @@ from html2rdf.compat.queries import json_of, reader, values_of
 from html2rdf.errors import Problem, UsageError, quoted
 from html2rdf.formats.json_records import record_json
 from html2rdf.formats.triples import escape_controls
-from html2rdf.options import Options
+from html2rdf.options import DECLARATIONS, Options
 
 _BREAKS = re.compile(r"\r\n|[\t\n\r]")
 
@@ -34,7 +33,7 @@ def define(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--first", action="store_true", help="only the first value of each page")
     parser.add_argument("--json", action="store_true", help="print one JSON array, not lines")
     parser.add_argument("--with-page", action="store_true", help="name the page of each value")
-    groups = {option.metadata["flag"].group for option in fields(Options)}
+    groups = {declaration.heading for declaration in DECLARATIONS.values()}
     flags.add_options(parser, *groups.difference(RUN_ONLY_GROUPS))
 
 

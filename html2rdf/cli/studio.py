@@ -3,7 +3,7 @@ import os
 import threading
 import webbrowser
 from contextlib import closing, suppress
-from itertools import chain, islice
+from itertools import islice
 
 from html2rdf.cli import DONE, flags
 from html2rdf.cli.printing import say
@@ -12,8 +12,8 @@ from html2rdf.language.loading import model_from_yaml
 from html2rdf.options import Options
 from html2rdf.page import Source
 from html2rdf.runner.job import Job
-from html2rdf.runner.run import needs_of
-from html2rdf.sources import Needs, open_inputs
+from html2rdf.runner.local import needs_of
+from html2rdf.sources import Needs, each_source
 from html2rdf.studio.inputs import StudioInputs
 from html2rdf.studio.pipeline_file import PipelineFile
 from html2rdf.studio.server import Studio
@@ -54,8 +54,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _sources(inputs: list[str], options: Options, needs: Needs) -> list[Source]:
-    with closing(open_inputs(inputs, options, needs)) as supply:
-        sources = list(islice(chain.from_iterable(supply.levels()), MOST_PAGES + 1))
+    with closing(each_source(inputs, options, needs, [])) as all_sources:
+        sources = list(islice(all_sources, MOST_PAGES + 1))
     if not sources:
         raise UsageError("the inputs hold no pages")
     if len(sources) > MOST_PAGES:
@@ -64,12 +64,12 @@ def _sources(inputs: list[str], options: Options, needs: Needs) -> list[Source]:
 
 
 def _needs(file: PipelineFile, options: Options) -> Needs:
-    """A browser waits for what the saved rules look for. No link is followed."""
+    """A browser waits for what the saved rules look for."""
     try:
         model = model_from_yaml(file.read().text, file.path)
     except PipelineError:
         return Needs()
-    return needs_of(Job(model, options, None, records=True))._replace(follows_links=False)
+    return needs_of(Job(model, options, None, records=True))
 
 
 def _pipeline_file(path: str) -> PipelineFile:

@@ -13,7 +13,7 @@ from html2rdf.dom.plain_text import text_lines
 from html2rdf.dom.text import data_of, own_text, text_of
 from html2rdf.dom.tree import child_elements
 from html2rdf.errors import InvalidValue, Problem, UsageError, quoted
-from html2rdf.options import Options
+from html2rdf.options import DECLARATIONS, Options
 from html2rdf.report import ProblemsError
 from html2rdf.sources import Input
 
@@ -110,7 +110,7 @@ def _checked(selectors: Mapping[str, str], errors: str, given: dict[str, Any]) -
         raise UsageError(f"{ERROR_LIST} is where the errors go; give the selector another name")
     options = Options.checked(given)
     for name in given:
-        if Options.__dataclass_fields__[name].metadata["flag"].group in RUN_ONLY_GROUPS:
+        if DECLARATIONS[name].heading in RUN_ONLY_GROUPS:
             raise UsageError(f"the option {quoted(name)} serves only a pipeline's run")
     return options
 

@@ -1,1 +1,4 @@
-"""Pages to workers, results in order, problems to the report."""
+"""Running a pipeline on many pages: from the inputs, through workers, to the outputs and a report.
+
+`run.py` is the driver of every run. Start reading there.
+"""

@@ -1,55 +1,64 @@
-"""What a run is to do with each page."""
+"""The description of a run that every worker gets, and the run's fingerprint."""
 
 import os
-from dataclasses import dataclass, fields
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from html2rdf.engine.model import Model
 from html2rdf.formats import Writer
 from html2rdf.formats.lines import as_quads
-from html2rdf.options import Options
+from html2rdf.options import DECLARATIONS, Options
 from html2rdf.version import __version__
-
-_GROUPS_THAT_SHAPE_RESULTS = ("input", "browser")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Job:
-    """All that a worker needs. It pickles."""
+    """The pipeline, the options and the output format of a run. It is pickled for the workers."""
 
     model: Model
     options: Options
     writer: Writer | None
+    """The writer of `-o`. None if the result goes only to a store, or stays in memory."""
     records: bool = False
+    """True if each page gives a nested record, and False if it gives triples."""
     format: str | None = None
+    """The canonical name of the writer's format, such as "ttl"."""
     keys: tuple[bytes, ...] = ()
-    """For finishing drafts: what each page of the run has declared."""
+    """The `known_as` keys of all pages. Only a job that finishes `Pending` pages has them."""
 
     @cached_property
     def writes_lines(self) -> bool:
-        """Whether `lines_of` gives a page's document, which then need not be written or stored."""
+        """True if the output is N-Triples or N-Quads, which `lines_of` makes without a writer."""
         return self.format in ("nt", "nq") and not self.options.writer
 
-    def lines_of(self, ntriples: bytes, graph: str | None) -> bytes:
-        return as_quads(ntriples, graph) if graph and self.format == "nq" else ntriples
+    def lines_of(self, ntriples: bytes, graph_iri: str | None) -> bytes:
+        """Return a page's part of the output from its N-Triples, for a job that `writes_lines`."""
+        return as_quads(ntriples, graph_iri) if graph_iri and self.format == "nq" else ntriples
 
     def fingerprint(self) -> bytes:
-        """Stands for all, apart from a page itself, that decides its result."""
+        """Return a hash of everything that decides a page's result, apart from the page itself.
+
+        A state or a cluster uses a stored result again only if the fingerprint is the same.
+        """
         from hashlib import sha256
 
         if self.model.runs_python:
-            return os.urandom(16)  # There is no telling whether a function has changed.
-        options = self.options
-        chosen = [
-            (option.name, str(getattr(options, option.name)))
-            for option in fields(options)
-            # The root shows in each page's own IRI, so a folder can move without a change.
-            if option.metadata["flag"].group in _GROUPS_THAT_SHAPE_RESULTS and option.name != "root"
-        ]
-        # These choose among a page's versions, which may all have one date. Others may be secret.
-        chosen += [("header", line) for line in options.header if line.lower().startswith("accept")]
-        shapes = (path := options.page_shapes) and (Path(path).name, Path(path).read_bytes())
-        output = self.format, self.records, options.writer, bool(options.provenance)
-        described = ascii((__version__, self.model, chosen, shapes, output))
+            return os.urandom(16)  # There is no way to know whether a function has changed.
+        options = list(_effects_on_results(self.options))
+        described = ascii((__version__, self.model, options, self.format, self.records))
         return sha256(described.encode()).digest()[:16]
+
+
+def _effects_on_results(options: Options) -> Iterator[tuple[str, str]]:
+    """Yield each option that can change a page's result, with the value that counts."""
+    for name, declaration in DECLARATIONS.items():
+        affects_results = declaration.affects_results
+        if not affects_results:
+            continue
+        value = affects_results(options) if callable(affects_results) else getattr(options, name)
+        if declaration.reads_file and isinstance(value, str | os.PathLike):
+            # Messages show the file's name, but not its folder.
+            value = Path(value).name, Path(value).read_bytes()
+        yield name, str(value)

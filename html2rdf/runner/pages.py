@@ -1,10 +1,9 @@
-"""The page loop: every command and call reads a page, and fails on one, in this one way."""
+"""Loading a page. Every command reads pages, and reports those that fail, through this module."""
 
 import re
 from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import replace
-from itertools import chain
 from typing import TypeVar
 
 from html2rdf import iris
@@ -13,26 +12,33 @@ from html2rdf.dom.parsing import content_of
 from html2rdf.errors import PageError, Problem
 from html2rdf.options import Options
 from html2rdf.page import Page, Source, too_large
-from html2rdf.sources import Inputs, Needs, open_inputs
+from html2rdf.sources import Inputs, Needs, each_source
 
-T = TypeVar("T")
+_Value = TypeVar("_Value")
 
 PAGE_FAILURES = (PageError, RecursionError, MemoryError)
+"""The exceptions that make one page fail, while the run goes on with the other pages."""
 _IS_BLANK = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*+").fullmatch
 
 
 def each_page(
-    inputs: Inputs, options: Options, work: Callable[[Page], T], needs: Needs, warnings: list[str]
-) -> Generator[T | Problem, None, None]:
-    """`attempt` each of the pages that were given, here and in order. No link is followed."""
-    with closing(open_inputs(inputs, options, needs._replace(follows_links=False))) as supply:
-        for source in chain.from_iterable(supply.levels()):
+    inputs: Inputs,
+    options: Options,
+    work: Callable[[Page], _Value],
+    needs: Needs,
+    warnings: list[str],
+) -> Generator[_Value | Problem, None, None]:
+    """Call `work` on each page of the inputs, in this process. No link is followed.
+
+    Yields each value that `work` returns, or a `Problem` for a page that fails.
+    """
+    with closing(each_source(inputs, options, needs, warnings)) as sources:
+        for source in sources:
             yield attempt(source, options, work)
-        warnings += supply.warnings
 
 
-def attempt(source: Source, options: Options, work: Callable[[Page], T]) -> T | Problem:
-    """What `work` makes of a page, or why the page failed."""
+def attempt(source: Source, options: Options, work: Callable[[Page], _Value]) -> _Value | Problem:
+    """Load a page and return `work(page)`. If either step fails, return the page's `Problem`."""
     try:
         return work(load_page(source, options))
     except PAGE_FAILURES as error:
@@ -40,6 +46,7 @@ def attempt(source: Source, options: Options, work: Callable[[Page], T]) -> T | 
 
 
 def failure_of(source: Source, error: Exception) -> Problem:
+    """Turn one of the `PAGE_FAILURES` into the problem that the report shows for the page."""
     if isinstance(error, RecursionError):
         return Problem(source.label, "gives a result that is nested too deeply")
     if isinstance(error, MemoryError):
@@ -48,18 +55,20 @@ def failure_of(source: Source, error: Exception) -> Problem:
 
 
 def load_page(source: Source, options: Options) -> Page:
-    page = source.load(limit := options.size_limit_in_bytes)
-    if page.size > limit:
-        raise too_large(limit)
+    """Read a page's markup. Raises `PageError` if it is unreadable, empty or too large."""
+    size_limit = options.size_limit_in_bytes
+    page = source.load(size_limit)
+    if page.size > size_limit:
+        raise too_large(size_limit)
     if page.cells is None and isinstance(page.markup, bytes) and _IS_BLANK(page.markup):
         raise PageError("is empty")
-    if options.encoding or page.encoding:
-        return replace(page, encoding=encoding_label(options.encoding or page.encoding or ""))
+    if encoding := options.encoding or page.encoding:
+        return replace(page, encoding=encoding_label(encoding))
     return page
 
 
 def page_iri(page: Page, base: str | None) -> str:
-    """A page with no location takes the base, else a name made from its content."""
+    """Return a page's IRI. A page with no location is named `base`, or else by its hash."""
     if page.iri:
         return page.iri
     if base is None:

@@ -4,7 +4,7 @@ import gc
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, TypeAlias
 
 from html2rdf.dom.decoding import encoding_label
 from html2rdf.engine.context import Extraction
@@ -19,210 +19,234 @@ from html2rdf.errors import Problem
 from html2rdf.formats import Vocabulary, writer_for
 from html2rdf.page import Page, Source, Unreadable
 from html2rdf.runner.job import Job
+from html2rdf.runner.outcome import (
+    Document,
+    Extracted,
+    Failed,
+    Findings,
+    Outcome,
+    Pending,
+    Unchanged,
+)
 from html2rdf.runner.pages import PAGE_FAILURES, attempt, failure_of, page_iri
-from html2rdf.runner.results import Draft, Findings, Result
-from html2rdf.runner.tasks import Recheck, Task
+from html2rdf.runner.tasks import FinishDraft, Recheck, Task
 
-BYTES_IN_FLIGHT = 150_000
-"""Pages run together until they have so much markup. More would not stay in the cache."""
-_LEAST_BYTES = 4000
-"""What any page counts for, however small."""
+_GROUP_BYTES = 150_000
+"""Small pages run together, up to this much markup. More would not stay in the CPU's cache."""
+_LEAST_PAGE_BYTES = 4000
+"""A page counts as at least this many bytes of its group, however small it is."""
 
 
 class _Parsed(NamedTuple):
+    """A page that has been parsed, and on which the pipeline has yet to run."""
+
     run: Extraction
     digest: bytes = b""
 
 
-_Begun = _Parsed | Result | Problem
+_Started: TypeAlias = _Parsed | Extracted | Unchanged | Problem
+"""A task after its first step. Only a `_Parsed` page has work left."""
 
 
 class Processor:
-    """A linked job. Making one finds every fault that no page is needed for."""
+    """Runs a job's tasks. Making a processor finds every fault that shows without a page."""
 
     pauses_collector: ClassVar[bool] = False
-    """A large page makes millions of objects and no cycles, so collecting only costs time. Only
-    the command line and the workers set this: in a library call, the process is not ours."""
+    """Whether Python's garbage collector is paused while pages are extracted.
+
+    A large page makes millions of objects and no cycles, so collecting only costs time. Only the
+    command line and the workers set this, since in a library call the process is not ours.
+    """
 
     def __init__(self, job: Job) -> None:
-        self.job = job
-        if job.options.encoding:
-            encoding_label(job.options.encoding)
-        self._provenance = self._validate = None
-        if job.options.provenance:
+        self.job, options = job, job.options
+        if options.encoding:
+            encoding_label(options.encoding)
+        self._provenance = self._validate = self._ntriples_writer = None
+        if options.provenance:
             from html2rdf.engine.provenance import Provenance
 
             self._provenance = Provenance()
-        if job.options.page_shapes:
+        if options.page_shapes:
             from html2rdf.runner.checks.shacl import page_validator
 
-            self._validate = page_validator(job.options.page_shapes)
-        options = job.options
-        wants_ntriples = not job.records and (
-            options.store or options.state or options.output_shapes
+            self._validate = page_validator(options.page_shapes)
+        if not job.records and (options.store or options.state or options.output_shapes):
+            self._ntriples_writer = writer_for("nt", Vocabulary({}), False)
+        needs_only_ntriples = job.writes_lines if job.writer else bool(options.store)
+        self._program = program = Program(
+            job.model,
+            records=job.records,
+            tracer=self._provenance,
+            sheets=needs_only_ntriples and not self._validate,
         )
-        self._ntriples = writer_for("nt", Vocabulary({}), False) if wants_ntriples else None
-        only_lines = job.writes_lines if job.writer else bool(options.store)
-        sheets = only_lines and not self._validate
-        program = Program(job.model, records=job.records, tracer=self._provenance, sheets=sheets)
-        self._program = program
-        self._finders = [tally for tally in program.tallies if tally.finds_data(program.wiring)]
+        self._data_rules = [tally for tally in program.tallies if tally.finds_data(program.wiring)]
         self._names_graphs, self._links_pages = job.model.names_graphs, job.model.links_pages
         self.rules = labels_of(program.tallies)
+        """The label of each rule by its name, in the order of `Findings.counts`."""
 
-    def __call__(self, tasks: Iterable[Task]) -> list[Result]:
-        results: list[Result] = []
+    def run(self, tasks: Iterable[Task]) -> list[Outcome]:
+        """Return the outcome of each task, in order."""
+        outcomes: list[Outcome] = []
         remaining = iter(tasks)
         while True:
             if self.pauses_collector:
                 gc.disable()
-            more = self._completed(self._begin_some(remaining))
+            of_group = self._complete_group(self._start_group(remaining))
             if self.pauses_collector:
                 gc.enable()
-            if not more:
-                return results
-            results += more
+            if not of_group:
+                return outcomes
+            outcomes += of_group
 
-    def _begin_some(self, tasks: Iterator[Task]) -> list[tuple[Source, _Begun]]:
-        begun, room = [], BYTES_IN_FLIGHT if self._program.takes_several_pages else 0
+    def _start_group(self, tasks: Iterator[Task]) -> list[tuple[Source, _Started]]:
+        """Load and parse the next page, or the next few pages if they are small."""
+        group = []
+        room = _GROUP_BYTES if self._program.takes_several_pages else 0
         for task in tasks:
-            source, begin = self._beginning_of(task)
-            begun.append((source, outcome := attempt(source, self.job.options, begin)))
-            size = outcome.run.page.size if type(outcome) is _Parsed else 0
-            # A tree that was given has no size, and may be large.
-            room -= max(size, _LEAST_BYTES) if size else room
+            source, first_step = self._first_step(task)
+            started = attempt(source, self.job.options, first_step)
+            group.append((source, started))
+            size = started.run.page.size if type(started) is _Parsed else 0
+            # A page that was given as a tree has no size, and may be large.
+            room -= max(size, _LEAST_PAGE_BYTES) if size else room
             if room <= 0:
                 break
-        return begun
+        return group
 
-    def _beginning_of(self, task: Task) -> tuple[Source, Callable[[Page], _Parsed | Result]]:
+    def _first_step(self, task: Task) -> tuple[Source, Callable[[Page], _Started]]:
+        """Return the page that a task has to load, and the function to call on that page."""
         if isinstance(task, Recheck):
             return task.source, partial(self._recheck, task)
-        if isinstance(task, Draft):
-            return Page("", origin=task.label), lambda _: self._resume(task)
-        return task, self._parsed
+        if isinstance(task, FinishDraft):
+            return Page("", origin=task.label), lambda _: self._finish_draft(task)
+        return task, self._parse
 
-    def _recheck(self, recheck: Recheck, page: Page) -> _Parsed | Result:
-        """A result with no IRI and no failure says that the page is as it was."""
-        if (digest := recheck.digest_now(page)) == recheck.digest:
-            return Result(page.label, Findings())
-        return self._parsed(page, digest)
+    def _recheck(self, recheck: Recheck, page: Page) -> _Parsed | Unchanged:
+        digest = recheck.digest_now(page)
+        return Unchanged(page.label) if digest == recheck.last_digest else self._parse(page, digest)
 
-    def _parsed(self, page: Page, digest: bytes = b"") -> _Parsed:
+    def _parse(self, page: Page, digest: bytes = b"") -> _Parsed:
         return _Parsed(self._program.parsed(page, page_iri(page, self.job.options.base)), digest)
 
-    def _completed(self, begun: list[tuple[Source, _Begun]]) -> list[Result]:
+    def _complete_group(self, group: list[tuple[Source, _Started]]) -> list[Outcome]:
+        """Run the pipeline on the parsed pages of a group, and return every task's outcome."""
         try:
-            self._program.extract([one.run for _, one in begun if type(one) is _Parsed])
-            return [self._result(source, one) for source, one in begun]
+            self._program.extract([page.run for _, page in group if type(page) is _Parsed])
+            return [self._outcome(source, started) for source, started in group]
         except PAGE_FAILURES as error:
-            if len(begun) == 1:
-                return [self._result(begun[0][0], failure_of(begun[0][0], error))]
-        # There is no telling which page failed, so each starts again by itself. Only the last
-        # can be large, and its half result is let go first.
-        results = []
-        while begun:
-            source, one = begun.pop()
-            if type(one) is _Parsed:
-                page, again = one.run.page, partial(self._parsed, digest=one.digest)
-                del one
-                one = attempt(page, self.job.options, again)
-            results += self._completed([(source, one)])
-        return results[::-1]
+            if len(group) == 1:
+                source, _ = group[0]
+                return [self._outcome(source, failure_of(source, error))]
+        return self._complete_separately(group)
 
-    def _result(self, source: Source, outcome: _Begun) -> Result:
-        if isinstance(outcome, _Parsed):
-            result = self._extracted(outcome.run)
-            return result._replace(digest=outcome.digest) if outcome.digest else result
-        if isinstance(outcome, Result):
-            return outcome
-        failure = Findings(problems=[outcome], failed=True)
-        return Result(source.label, failure, document=self._stand_in(source))
+    def _complete_separately(self, group: list[tuple[Source, _Started]]) -> list[Outcome]:
+        """Run each page of a group again by itself, to find out which of them fails."""
+        outcomes = []
+        # Only the last page can be large, so its half-made result is freed first.
+        while group:
+            source, started = group.pop()
+            if type(started) is _Parsed:
+                page, parse_again = started.run.page, partial(self._parse, digest=started.digest)
+                del started
+                started = attempt(page, self.job.options, parse_again)
+            outcomes += self._complete_group([(source, started)])
+        return outcomes[::-1]
 
-    def _extracted(self, run: Extraction) -> Result:
-        has_values = self._has_values(run.counts)
-        if not self._links_pages:
-            return self._finished(run, has_values)
+    def _outcome(self, source: Source, started: _Started) -> Outcome:
+        if isinstance(started, _Parsed):
+            run, digest = started
+            if self._links_pages:
+                return self._first_pass_outcome(run, digest)
+            return self._extracted(run, self._has_values(run.counts), b"", digest)
+        if isinstance(started, Problem):
+            return Failed(started, self._empty_record(source))
+        return started
+
+    def _first_pass_outcome(self, run: Extraction, digest: bytes) -> Extracted | Pending:
+        """Return the outcome of a page in a pipeline that has lookups across pages."""
         from html2rdf.engine.waiting import keys_of, put_aside
 
-        # A draft can be spooled, which records that are kept as objects may be too deep for.
-        if not run.waiting and (self.job.writer or not self.job.records):
-            return self._finished(run, has_values)._replace(keys=keys_of(run))
+        has_values, keys = self._has_values(run.counts), keys_of(run)
+        # The outcomes are pickled to a file, and a record may be too deep for that. A draft is not.
+        is_record_in_memory = self.job.records and not self.job.writer
+        if not (run.waiting or is_record_in_memory):
+            return self._extracted(run, has_values, keys, digest)
         if self._provenance:
             self._provenance.settle(run)
-        found = self._findings(run, has_values)
-        stored = json.dumps(found.as_json()).encode() + b"\n"
-        stored += put_aside(run, with_paths=bool(self._provenance))
+        findings = self._findings(run, has_values)
+        draft = json.dumps(findings.as_json()).encode() + b"\n"
+        draft += put_aside(run, with_paths=bool(self._provenance))
         run.waiting.clear()  # Its contexts refer to the run, and a cycle would keep the whole tree.
-        return Result(
-            run.page.label, found, run.iri, links=tuple(run.links), keys=keys_of(run), draft=stored
-        )
+        return Pending(run.page.label, run.iri, findings, draft, tuple(run.links), keys, digest)
 
-    def _resume(self, draft: Draft) -> Result:
+    def _finish_draft(self, task: FinishDraft) -> Extracted:
         from html2rdf.engine.waiting import take_up
 
-        head, _, stored = draft.stored.partition(b"\n")
-        before, run = (
-            Findings.from_json(json.loads(head), draft.label),
-            take_up(stored, draft.label),
-        )
-        run.problems += before.problems
-        run.warnings += before.warnings
-        run.counts = list(before.counts)
-        self._program.resume(run, self._known)
-        result = self._finished(run, before.has_values)
-        if not before.observations:
+        stored_findings, _, stored_run = task.draft.partition(b"\n")
+        earlier = Findings.from_json(json.loads(stored_findings), task.label)
+        run = take_up(stored_run, task.label)
+        run.problems += earlier.problems
+        run.warnings += earlier.warnings
+        run.counts = list(earlier.counts)
+        self._program.resume(run, self._known_keys)
+        result = self._extracted(run, earlier.has_values)
+        if not earlier.observations:
             return result
-        observations = [*before.observations, *result.findings.observations]
+        observations = [*earlier.observations, *result.findings.observations]
         return result._replace(findings=result.findings._replace(observations=observations))
 
     @cached_property
-    def _known(self) -> Mapping[str, Lookup]:
+    def _known_keys(self) -> Mapping[str, Lookup]:
         from html2rdf.engine.waiting import known_from
 
         return known_from(self.job.keys)
 
-    def _finished(self, run: Extraction, has_values: bool) -> Result:
+    def _extracted(
+        self, run: Extraction, has_values: bool, keys: bytes = b"", digest: bytes = b""
+    ) -> Extracted:
+        """Encode a page whose rules have all run. Every result of every run passes through here."""
         if self._validate:
             self._validate(run)
-        # The store's first, so that it keeps what only the document's format cannot hold.
-        ntriples = self._ntriples.page(run) if self._ntriples else b""
-        graph = run.graph_iri or (run.iri if ntriples or not self._names_graphs else None)
-        is_derived = self._ntriples and self.job.writes_lines
-        document = self.job.lines_of(ntriples, graph) if is_derived else self._document(run)
+        # N-Triples come first, since a writer removes the triples that its format cannot hold.
+        ntriples = self._ntriples_writer.page(run) if self._ntriples_writer else b""
+        graph_iri = run.graph_iri or (run.iri if ntriples or not self._names_graphs else None)
+        if self._ntriples_writer and self.job.writes_lines:
+            document: Document = self.job.lines_of(ntriples, graph_iri)
+        else:
+            document = self._document(run)
         provenance = self._provenance.json_lines(run) if self._provenance else b""
         triples = run.graph.triple_count()
-        found = self._findings(run, has_values and (triples > 0 or self.job.records), triples)
-        links = tuple(run.links)
-        return Result(run.page.label, found, run.iri, graph, document, ntriples, provenance, links)
+        findings = self._findings(run, has_values and (triples > 0 or self.job.records), triples)
+        label, links = run.page.label, tuple(run.links)
+        return Extracted(
+            label, run.iri, findings, graph_iri, document, ntriples, provenance, links, keys, digest
+        )
 
     def _findings(self, run: Extraction, has_values: bool, triples: int = 0) -> Findings:
-        seen = run.state(Observations).rows()
-        return Findings(triples, run.counts, has_values, run.problems, run.warnings, False, seen)
+        observations = run.state(Observations).rows()
+        return Findings(triples, run.counts, has_values, run.problems, run.warnings, observations)
 
     def _has_values(self, counts: list[int]) -> bool:
-        for tally in self._finders:
+        """Return whether any rule that reads the page gave a value. Constants do not count."""
+        for tally in self._data_rules:
             hits, _, values = tally.counts_in(counts)
             if hits and values:
                 return True
-        return not self._finders
+        return not self._data_rules
 
-    def _document(self, run: Extraction) -> Any:
+    def _document(self, run: Extraction) -> Document:
         if self.job.writer:
             return self.job.writer.page(run)
-        return (
-            run.record
-            if self.job.records
-            else None
-            if self.job.options.store
-            else run.graph.by_subject()
-        )
+        if self.job.records:
+            return run.record
+        return b"" if self.job.options.store else run.graph.by_subject()
 
-    def _stand_in(self, source: Source) -> Any:
-        """A feed's row that failed keeps its place among the records, with every field empty."""
+    def _empty_record(self, source: Source) -> Document:
+        """Return a record with empty fields for a feed's row that failed, to keep its place."""
         row = source.row if isinstance(source, Unreadable) else source
         if not self.job.records or not isinstance(row, Page) or row.cells is None:
-            return None
+            return b""
         run = Extraction(row, "", blank=False)
         run.record = record_maker(Wiring(self.job.model).fields(START))()
         return self._document(run)

@@ -1,4 +1,4 @@
-"""Filling in a run's report, and writing it out."""
+"""Filling in a run's report, and writing the file of `--report`."""
 
 import json
 import os
@@ -13,10 +13,11 @@ from html2rdf.report import Report, RunError
 from html2rdf.runner.sinks.output import opened, temporary_file, using_temporary_files
 
 OnProblem: TypeAlias = Callable[[Problem], object]
+"""A callback that gets each problem of a run as soon as the problem is found."""
 
 
 class Reporter:
-    """Passes problems on as they come, so that with `on_problem` none stays in memory."""
+    """Builds a run's report. With `on_problem`, problems are passed on and not kept in memory."""
 
     def __init__(self, options: Options, on_problem: OnProblem | None, stack: ExitStack) -> None:
         self.report = Report()
@@ -24,31 +25,32 @@ class Reporter:
         self._started = time.perf_counter()
         self._stack = stack
         self._file = stack.enter_context(opened(options.report)) if options.report else None
-        self._listed = temporary_file(stack) if options.report else None
+        self._problem_file = temporary_file(stack) if options.report else None
         self._passed_on = 0
 
     def add(self, part: Report) -> None:
+        """Add the report on some more pages, and pass on their problems."""
         self.report.add(part)
         self.pass_on()
 
     def pass_on(self) -> None:
-        """Hand over the problems so far, or stop at them."""
+        """Pass on the problems found so far. With `--fail-fast`, any raises `RunError`."""
         if self._fail_fast and self.report.problems:
             raise RunError("stopped at the first problem, as --fail-fast asks")
         self._drain()
 
     def finish(self, *, save: bool = True) -> None:
-        """Complete the report and its file. A run does so before it replaces its output."""
+        """Complete the report and save its file. A run does this before it replaces its output."""
         self.report.warnings = list(dict.fromkeys(self.report.warnings))
         self.report.seconds = time.perf_counter() - self._started
         self._drain()
-        listed, self._listed = self._listed, None
-        if save and self._file and listed:
+        problem_file, self._problem_file = self._problem_file, None
+        if save and self._file and problem_file:
             with self._stack.pop_all(), using_temporary_files():
                 summary = json.dumps(self.report.summary_as_json(), indent=1).removesuffix("\n}")
                 self._file.write(f'{summary},\n "problems": ['.encode())
-                listed.seek(len(","))
-                while piece := listed.read(1 << 20):
+                problem_file.seek(len(","))
+                while piece := problem_file.read(1 << 20):
                     self._file.write(piece)
                 self._file.write(b"\n ]\n}\n")
 
@@ -59,18 +61,18 @@ class Reporter:
             for problem in problems:
                 self._on_problem(problem)
         self._passed_on = len(self.report.problems)
-        # If the write fails, `_listed` stays None, and no report with missing problems is saved.
-        listed, self._listed = self._listed, None
-        if listed:
+        # If the write fails, the attribute stays None, so no incomplete report is saved.
+        problem_file, self._problem_file = self._problem_file, None
+        if problem_file:
             lines = (f",\n  {json.dumps(problem._asdict())}" for problem in problems)
             with using_temporary_files():
-                listed.write("".join(lines).encode())
-        self._listed = listed
+                problem_file.write("".join(lines).encode())
+        self._problem_file = problem_file
 
 
 @contextmanager
 def reporting(options: Options, on_problem: OnProblem | None) -> Iterator[Reporter]:
-    """If the run fails, its error gets the report so far, and the report's file is written."""
+    """Report on the run inside the block. If it fails, its `RunError` gets the report."""
     with ExitStack() as stack:
         reporter = Reporter(options, on_problem, stack)
         try:

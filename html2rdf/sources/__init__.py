@@ -1,7 +1,8 @@
-"""From a run's inputs to its pages. One file for each kind of input."""
+"""Turning a run's inputs, such as folders, archives and URLs, into a stream of pages."""
 
 import os
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Generator, Iterable, Sequence, Sized
+from contextlib import closing
 from itertools import chain
 
 from html2rdf.errors import UsageError, printable
@@ -12,11 +13,14 @@ from html2rdf.sources.notices import Notices
 from html2rdf.sources.opening import Opener
 from html2rdf.sources.supply import Needs, Supply
 
-__all__ = ["Input", "Inputs", "Needs", "Supply", "open_inputs"]
+__all__ = ["Input", "Inputs", "Needs", "Supply", "each_source", "open_inputs"]
 
 
 def open_inputs(inputs: Inputs, options: Options, needs: Needs) -> Supply:
-    """Raises `UsageError` before any page runs, unless the inputs themselves come lazily."""
+    """Return the pages of some inputs, which the caller must close.
+
+    A wrong input raises `UsageError` here, before any page runs, unless `inputs` is an iterator.
+    """
     inputs = each_input(inputs)
     notices = Notices(needs.iri_of)
     sources, total = _sources(inputs, options, notices)
@@ -29,9 +33,19 @@ def open_inputs(inputs: Inputs, options: Options, needs: Needs) -> Supply:
     return Crawl(sources, total, notices, options, needs)
 
 
+def each_source(
+    inputs: Inputs, options: Options, needs: Needs, warnings: list[str]
+) -> Generator[Source, None, None]:
+    """Yield the pages of some inputs, with no link followed. At the end, add to `warnings`."""
+    with closing(open_inputs(inputs, options, needs._replace(follows_links=False))) as supply:
+        yield from supply
+        warnings += supply.warnings
+
+
 def _sources(
     inputs: Iterable[Input], options: Options, notices: Notices
 ) -> tuple[Iterable[Source], int | None]:
+    """Return the pages that the inputs name, and their number if that is known without reading."""
     owners = _Owners(options.base)
     groups: Iterable[Iterable[Source]] = Opener(options, notices).groups(inputs)
     if options.urls:
@@ -52,13 +66,14 @@ def _sources(
 
 
 class _Owners:
-    """Pages with one IRI would mix their resources."""
+    """Refuses a second input with the IRI of an earlier one, as their resources would mix."""
 
     def __init__(self, base: str | None) -> None:
         self.base = base
         self.labels: dict[str, str] = {}
 
     def claim(self, source: Source) -> Source:
+        """Record a page's IRI and return the page. Raises `UsageError` if the IRI is taken."""
         iri = source.iri or (self.base if isinstance(source, Page) else None)
         if iri is None or (isinstance(source, Page) and source.variant):
             return source

@@ -1,26 +1,32 @@
-"""The pages of a run, in order."""
+"""The stream of pages that a run reads from its inputs."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from html2rdf.page import Page, Source
 from html2rdf.sources.notices import Notices
 
+_Value = TypeVar("_Value")
+
 
 class Needs(NamedTuple):
-    """What the pipeline asks of its sources."""
+    """The facts about a pipeline and a state that decide how pages are found and fetched."""
 
     follows_links: bool = False
     is_ready: Callable[[Page], bool] = lambda _: True
-    """Whether a page that is still being rendered already has all that the rules look for."""
+    """Says whether a page that a browser is still rendering has all that the rules look for."""
     stamp_of: Callable[[str], str | None] = lambda _: None
-    """The stamp that the page with this key had in the last good run."""
+    """Takes a page's key, and returns the stamp that the page had in the last good run."""
     iri_of: Callable[[str], str | None] = lambda _: None
-    """The IRI that it had then, even if it must be extracted again."""
+    """Takes a page's key, and returns the IRI that the page had in the last good run."""
 
 
 class Supply:
-    """Pages come in waves, since a crawl knows its next pages only when the last ones have run."""
+    """The pages of a run, in order. Iterate over it, or use `process` to work on many at once.
+
+    Pages come in levels, since a crawl knows its next pages only when the earlier ones have run.
+    Without a crawl there is one level.
+    """
 
     def __init__(self, sources: Iterable[Source], total: int | None, notices: Notices) -> None:
         self.sources = sources
@@ -28,26 +34,38 @@ class Supply:
         """How many pages there are, if that is known beforehand."""
         self.notices = notices
         self.cut_short: str | None = None
-        """After the waves: a sentence, if the default page cap left links unvisited."""
+        """After the last page: a sentence that says so, if the default page limit ended a crawl."""
         self.from_cache = 0
-        """How many pages the cache has answered for."""
+        """How many pages have come from the HTTP cache."""
+
+    def process(self, work: Callable[[Iterable[Source]], Iterable[_Value]]) -> Iterator[_Value]:
+        """Call `work` with the pages of each level in turn, and yield everything that it yields.
+
+        `work` may read ahead within a level. A page's links are followed if the caller passes them
+        to `found` before it asks for the next value.
+        """
+        for level in self.levels():
+            yield from work(level)
+
+    def __iter__(self) -> Iterator[Source]:
+        return self.process(iter)
 
     @property
     def warnings(self) -> list[str]:
-        """After the waves: what was passed over."""
+        """The warnings about files, captures and links that were skipped so far."""
         return self.notices.warnings()
 
     @property
     def withheld(self) -> Mapping[str, str]:
-        """After the waves, by key: why a page that a state has, and is not gone, was not given."""
+        """By page key: why a page that the state knows was skipped, though it is not gone."""
         return self.notices.withheld
 
     def levels(self) -> Iterator[Iterable[Source]]:
-        """Each wave is asked for only after every page of the last has been through `found`."""
+        """Yield the pages of each level. A crawl overrides this, and only `process` calls it."""
         yield self.sources
 
     def found(self, page_iri: str, links: Sequence[str]) -> None:
-        """Hear of the links that `follow` found in a page."""
+        """Take the links that `follow` found in a page. A crawl reads them in its next level."""
 
     def close(self) -> None:
-        """Let go of connections and browsers."""
+        """Close any connections and browsers."""

@@ -19,8 +19,8 @@ from html2rdf.page import Page
 from html2rdf.report import Observation, Report
 from html2rdf.runner.checks.observations import judge_observations
 from html2rdf.runner.job import Job
+from html2rdf.runner.local import needs_of
 from html2rdf.runner.pages import each_page, page_iri
-from html2rdf.runner.run import needs_of
 
 
 @dataclass

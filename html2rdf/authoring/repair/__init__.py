@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, Unpack
+from typing import Any, NamedTuple
 
 from html2rdf.api import read_pipeline_file
 from html2rdf.authoring.repair.known import known_in_file, known_in_state
@@ -14,7 +14,7 @@ from html2rdf.engine.link import Program
 from html2rdf.errors import Problem, UsageError
 from html2rdf.language.loading import model_from_yaml
 from html2rdf.language.nodes import decoded
-from html2rdf.options import Keywords, Location, Options
+from html2rdf.options import Location, Options
 from html2rdf.sources import Inputs
 
 __all__ = ["Repair", "repair"]
@@ -39,7 +39,7 @@ def repair(
     inputs: Inputs,
     *,
     known: Location | None = None,
-    **options: Unpack[Keywords],
+    **options: Any,
 ) -> Repair:
     """Mend the rules of a YAML file that no longer give the values that they gave. Writes no file.
 

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import chain
 from typing import NamedTuple
 
 from html2rdf.authoring.learning.occurrences import resolved
@@ -56,7 +55,7 @@ def studied_pages(
                     yield link
 
     with closing(open_inputs(inputs, options, needs)) as supply:
-        for source in chain.from_iterable(supply.levels()):
+        for source in supply:
             if isinstance(outcome := attempt(source, options, extracted), Problem):
                 problems.append(outcome)
                 continue

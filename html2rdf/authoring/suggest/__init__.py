@@ -3,14 +3,14 @@
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import closing
-from typing import NamedTuple, Unpack
+from typing import Any, NamedTuple
 
 from html2rdf.authoring.suggest.given import examples_in, locations_of, named_examples
 from html2rdf.authoring.suggest.pipeline import ParsedPage, suggest_pipeline
 from html2rdf.dom import Tree
 from html2rdf.dom.parsing import parse
 from html2rdf.errors import Html2RdfError, Problem
-from html2rdf.options import Keywords, Location, Options
+from html2rdf.options import Location, Options
 from html2rdf.page import Page
 from html2rdf.runner.pages import each_page, page_iri
 from html2rdf.sources import Inputs, Needs
@@ -31,7 +31,7 @@ def suggest(
     examples: Mapping[str, object] | None = None,
     *,
     examples_file: Location | None = None,
-    **options: Unpack[Keywords],
+    **options: Any,
 ) -> Suggestion:
     """A first pipeline for some pages. The inputs and the options are as for `Pipeline.run`.
 

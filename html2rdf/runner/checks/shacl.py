@@ -1,7 +1,7 @@
 """Validating the whole output, or each page's graph, against SHACL shapes."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,7 +16,6 @@ from html2rdf.formats.rdf_files import read_graph
 from html2rdf.formats.rdflib_graph import add_page, new_graph
 from html2rdf.options import Location
 from html2rdf.report import Report
-from html2rdf.runner.results import Result
 from html2rdf.terms import RDF_TYPE, graph_of
 
 with needs_extra("shacl", "--shapes"):
@@ -65,14 +64,14 @@ class OutputValidator:
         self._graph = new_graph(self._shapes.prefixes)
         self._homes: dict[str, tuple[tuple[bool, int], str]] = {}
 
-    def add(self, results: Iterable[Result]) -> None:
-        for result in results:
-            add_page(self._graph, page := graph_of(result.ntriples))
-            # An inverse link describes a resource too, so the page that types it counts for more.
-            for subject, statements in page.items():
-                weight = any(said.startswith(RDF_TYPE) for said in statements), len(statements)
-                if subject not in self._homes or weight > self._homes[subject][0]:
-                    self._homes[subject] = weight, result.label
+    def add(self, label: str, ntriples: bytes) -> None:
+        """Add a page's triples to the graph that will be validated."""
+        add_page(self._graph, page := graph_of(ntriples))
+        # An inverse link describes a resource too, so the page that types it counts for more.
+        for subject, statements in page.items():
+            weight = any(said.startswith(RDF_TYPE) for said in statements), len(statements)
+            if subject not in self._homes or weight > self._homes[subject][0]:
+                self._homes[subject] = weight, label
 
     def report(self) -> Report:
         return self._shapes.report(self._graph, self._home_of)

@@ -13,7 +13,7 @@ from html2rdf.runner.job import Job
 _TEXTS_SHOWN = 10
 
 
-def judge(
+def judge_run(
     report: Report,
     job: Job,
     baselines: Sequence[Baseline],
@@ -21,7 +21,7 @@ def judge(
     replaces_data: bool,
     cut_short: str | None = None,
 ) -> None:
-    """Add what only the whole run shows. Raises `RunError` if it is suspect or has drifted."""
+    """Add the problems that only the whole run shows. Raise `RunError` if the run is suspect."""
     if not report.pages:
         raise UsageError("\n  ".join(["the inputs hold no pages", *report.warnings]))
     force = job.options.force
@@ -52,7 +52,7 @@ def judge(
 
 
 def _lacking(report: Report) -> Iterator[str]:
-    """The problems name one page at a time, and this is the list of what to add."""
+    """Yield a warning for each lookup table, with the texts that it had no entry for."""
     for name in dict.fromkeys(
         s.rule for s in report.observations.values() if s.topic == "unmatched"
     ):

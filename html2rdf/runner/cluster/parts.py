@@ -16,6 +16,7 @@ from html2rdf.runner.cluster.partitions import KEY_LENGTH
 from html2rdf.runner.sinks.output import opened
 
 RECEIPT_FORMAT = 1
+"""The version of the JSON file in which a worker says that a part is finished."""
 
 _PART = rf"part-[0-9a-f]{{{KEY_LENGTH}}}\.[\w-]+"
 _IS_PART = re.compile(_PART).fullmatch
@@ -24,55 +25,60 @@ _WORK_FILE = re.compile(
 ).fullmatch
 
 
-class Parts:
-    """It pickles, for the workers."""
+class PartsFolder:
+    """The output folder of a run on a cluster. This object is pickled for the workers."""
 
     def __init__(self, folder: str, format: str) -> None:
         self._folder = Path(folder).absolute()
-        self.workplace = self._folder / ".html2rdf"
+        self.work_folder = self._folder / ".html2rdf"
         self._extension = "rdf" if format == "rdfxml" else re.sub(r"[^\w-]", "-", format)
 
     def prepare(self) -> None:
+        """Create the folder and its hidden work folder, or raise `UsageError`."""
         try:
             self._folder.mkdir(exist_ok=True)
-            self.workplace.mkdir(exist_ok=True)
+            self.work_folder.mkdir(exist_ok=True)
         except FileExistsError as error:
             raise UsageError(f"{error.filename}: is a file; --scheduler writes a folder") from None
         except OSError as error:
             raise UsageError(f"{self._folder}: cannot be written: {error.strerror}") from None
 
-    def hold_data(self) -> bool:
+    def holds_data(self) -> bool:
+        """Return whether the folder has a part of an earlier run that is not empty."""
         return any(path.stat().st_size for path in self._published())
 
     def staged(self, key: str) -> Path:
+        """Return the path where a worker writes a part, and where it waits for `publish`."""
         return self.work_file(key, "staged")
 
     def work_file(self, key: str, kind: str) -> Path:
-        return self.workplace / f"{self._name(key)}.{kind}"
+        """Return the path of one of a partition's hidden files, such as its "receipt"."""
+        return self.work_folder / f"{self._name(key)}.{kind}"
 
     def write_receipt(self, key: str, report: Report) -> None:
+        """Mark a staged part as finished, and save the report on its pages."""
         size = self.staged(key).stat().st_size
         receipt = {"format": RECEIPT_FORMAT, "bytes": size, "report": report.as_json()}
         receipt["sightings"] = list(report.observations.values())
         with opened(self._receipt(key)) as stream:
             stream.write(json.dumps(receipt).encode())
 
-    def finished(self, key: str) -> Report | None:
-        """The report of a part, if the part is there and whole."""
+    def finished_report(self, key: str) -> Report | None:
+        """Return the report on a part's pages, or None unless the part is there and whole."""
         part = self.staged(key) if self.staged(key).exists() else self._folder / self._name(key)
         try:
             receipt = json.loads(self._receipt(key).read_bytes())
             if receipt["format"] != RECEIPT_FORMAT or receipt["bytes"] != part.stat().st_size:
                 return None
-            said = receipt["report"]
+            report = receipt["report"]
             return Report(
-                pages=int(said["pages"]),
-                failed_pages=int(said["failed_pages"]),
-                empty_pages=int(said.get("empty_pages", 0)),
-                triples=int(said["triples"]),
-                problems=[Problem(**problem) for problem in said["problems"]],
-                warnings=list(said["warnings"]),
-                rules={name: Matches(**rule) for name, rule in said["rules"].items()},
+                pages=int(report["pages"]),
+                failed_pages=int(report["failed_pages"]),
+                empty_pages=int(report.get("empty_pages", 0)),
+                triples=int(report["triples"]),
+                problems=[Problem(**problem) for problem in report["problems"]],
+                warnings=list(report["warnings"]),
+                rules={name: Matches(**rule) for name, rule in report["rules"].items()},
                 observations={
                     tuple(row[:3]): Observation(*row) for row in receipt.get("sightings", ())
                 },
@@ -81,7 +87,10 @@ class Parts:
             return None
 
     def publish(self, keys: Collection[str], drafts: Collection[str]) -> None:
-        """Show these parts, and remove those of earlier runs. The drafts stay, for the next."""
+        """Move the parts with these keys into the folder, and delete those of earlier runs.
+
+        The work files of the first pass stay for the keys in `drafts`, for the next run to use.
+        """
         for key in keys:
             if self.staged(key).exists():
                 os.replace(self.staged(key), self._folder / self._name(key))
@@ -93,7 +102,7 @@ class Parts:
         kept |= {
             self.work_file(key, kind) for key in drafts for kind in ("drafts", "keys", "warnings")
         }
-        for path in list(self.workplace.iterdir()):
+        for path in list(self.work_folder.iterdir()):
             if _WORK_FILE(path.name) and path not in kept:
                 path.unlink(missing_ok=True)
 

@@ -1,7 +1,6 @@
 """Writing each page to a triple store, as a named graph."""
 
-import pickle
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from hashlib import blake2b
@@ -11,29 +10,35 @@ from html2rdf.errors import Problem
 from html2rdf.options import Options
 from html2rdf.report import Report, RunError
 from html2rdf.runner.job import Job
-from html2rdf.runner.results import Result
+from html2rdf.runner.outcome import FinalOutcome, results_in
 from html2rdf.runner.sinks.output import temporary_file
 from html2rdf.runner.sinks.store_client import StoreClient
+from html2rdf.runner.spool import Spool
 
-REQUESTS_IN_FLIGHT = 4
-MOST_REJECTIONS_IN_A_ROW = 50
-"""After so many, the fault is the store's and not the pages'."""
+_REQUESTS_IN_FLIGHT = 4
+_MOST_REJECTIONS_IN_A_ROW = 50
+"""After this many rejected graphs the run fails, since the fault must be the store's."""
 
 
 class Upload(NamedTuple):
+    """Some triples to send to a named graph, with the label of the page that they came from."""
+
     graph: str
     label: str
     ntriples: bytes | None
-    """None deletes the graph."""
+    """The triples to send, or None to delete the graph."""
 
 
 class Store:
-    """Sends several graphs at once. In a run, a graph's first upload replaces it and others add."""
+    """The triple store of `--store`, to which several graphs are sent at the same time.
+
+    The first upload to a graph replaces its content, and later uploads in the run add to it.
+    """
 
     def __init__(self, options: Options, report: Report, stack: ExitStack) -> None:
         self._report, self._fail_fast = report, options.fail_fast
         self.client = stack.enter_context(closing(StoreClient(options)))
-        self._threads = stack.enter_context(ThreadPoolExecutor(REQUESTS_IN_FLIGHT))
+        self._threads = stack.enter_context(ThreadPoolExecutor(_REQUESTS_IN_FLIGHT))
         stack.callback(self.client.stop)
         self._replaced: set[bytes] = set()
         """Digests of the names of the graphs that this run has written."""
@@ -41,7 +46,7 @@ class Store:
         self.client.check()
 
     def send(self, uploads: Sequence[Upload]) -> set[str]:
-        """Gives the graphs of which the store rejected some part, each with a problem reported."""
+        """Send uploads. Return the graphs that the store rejected, and report each of them."""
         by_graph: dict[str, list[Upload]] = {}
         for upload in uploads:
             by_graph.setdefault(upload.graph, []).append(upload)
@@ -55,19 +60,20 @@ class Store:
             self._report.problems += rejections
             if self._fail_fast:
                 raise RunError("stopped at the first page that the store rejected; it keeps others")
-            if self._rejected_in_a_row == MOST_REJECTIONS_IN_A_ROW:
+            if self._rejected_in_a_row == _MOST_REJECTIONS_IN_A_ROW:
                 raise RunError(
                     f"{self.client.name} rejected {self._rejected_in_a_row} pages in a row"
                 )
         return rejected
 
     def end_graphs(self) -> None:
-        """The graphs so far are complete. Make sure that no gateway took them for the store."""
+        """Mark the graphs so far as complete, and check that the store itself still answers."""
         self._replaced.clear()
         self.client.check()
 
     @property
     def rejected_all(self) -> bool:
+        """True if the store has rejected every upload so far."""
         return bool(self._rejected_in_a_row and not self._replaced)
 
     def _send_in_turn(self, uploads: list[Upload]) -> list[Problem]:
@@ -86,35 +92,30 @@ class Store:
 
 
 class StoreSink:
-    """Sends pages as they finish, but holds back what a run that fails must not have sent."""
+    """Sends pages to a store as they finish, but holds back those that could erase good data."""
 
     def __init__(self, job: Job, store: Store, stack: ExitStack) -> None:
-        self._store, self._held = store, temporary_file(stack)
+        self._store = store
+        self._held: Spool[list[Upload]] = Spool(temporary_file(stack))
         # Pages may share a graph that the pipeline names, and the first would replace it.
         self._holds_all = job.options.baseline or job.options.fail_fast or job.model.names_graphs
 
-    def write(self, results: Sequence[Result]) -> None:
+    def write(self, outcomes: Sequence[FinalOutcome]) -> None:
         now: list[Upload] = []
         later: list[Upload] = []
-        for result in results:
-            if result.graph:
+        for result in results_in(outcomes):
+            if result.graph_iri:
                 is_safe = result.findings.has_values and not self._holds_all
                 (now if is_safe else later).append(
-                    Upload(result.graph, result.label, result.ntriples)
+                    Upload(result.graph_iri, result.label, result.ntriples)
                 )
         if later:
-            pickle.dump(later, self._held)
+            self._held.append(later)
         self._store.send(now)
 
     def finish(self) -> None:
-        for uploads in self._held_back():
+        for uploads in self._held:
             self._store.send(uploads)
         if self._store.rejected_all:
             raise RunError(f"{self._store.client.name} rejected every page")
         self._store.end_graphs()
-
-    def _held_back(self) -> Iterator[list[Upload]]:
-        end = self._held.tell()
-        self._held.seek(0)
-        while self._held.tell() < end:
-            yield pickle.load(self._held)

@@ -1,7 +1,7 @@
-"""A dataset's memory from run to run.
+"""The state (`--state`): a folder in which one run of a dataset leaves its results for the next.
 
-`Recall` stands before the workers and gives the pages that need no work from the last good run.
-It asks `Matcher` whether a page has changed, and `Missing` whether one that is absent is gone.
-`State` is a sink that files the others. Its changes are one transaction, committed only once the
-outputs are in place, so a run that fails or is killed leaves the last good run as it was.
+`State` is the entry point. It has `Recall` answer for the pages that need no work, and stores the
+new results in a `ResultStore`. All of a run's changes to that store are one transaction, which is
+committed only once the outputs are in place. So a run that fails or is killed leaves the last good
+run as it was.
 """

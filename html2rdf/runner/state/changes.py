@@ -6,7 +6,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from html2rdf.runner.state.shelf import Part, Shelf
+from html2rdf.runner.state.result_store import GraphRow, ResultStore
 
 _HAS_BLANK_NODE = re.compile(rb"^(?:\S+ \S+ )?_:", re.M).search
 _ESCAPE = re.compile(rb"\\\\([uU])?|\\u([0-9A-F]{4})")
@@ -14,18 +14,21 @@ _PIECE_BYTES = 1 << 18
 
 
 class _Difference(NamedTuple):
+    """The triples that one named graph has lost and gained since the last good run."""
+
     graph: bytes
     deleted: bytes
     added: Iterable[bytes]
-    """N-Triples, in pieces."""
+    """The new triples, as pieces of N-Triples."""
     rows: list[int]
-    """Those that make up the graph now."""
+    """The ids of the stored pages that make up the graph after this run."""
 
 
-def changes_in(shelf: Shelf, path: str) -> Iterator[bytes]:
+def encode_changes(results: ResultStore, path: str) -> Iterator[bytes]:
+    """Yield the content of the file of `--changes`, in the format that its name asks for."""
     is_update = path.lower().removesuffix(".gz").endswith(".ru")
     pending = bytearray()
-    for piece in _update(shelf) if is_update else _patch(shelf):
+    for piece in _update(results) if is_update else _patch(results):
         pending += piece
         if len(pending) >= _PIECE_BYTES:
             yield bytes(pending)
@@ -33,9 +36,9 @@ def changes_in(shelf: Shelf, path: str) -> Iterator[bytes]:
     yield bytes(pending)
 
 
-def _patch(shelf: Shelf) -> Iterator[bytes]:
+def _patch(results: ResultStore) -> Iterator[bytes]:
     yield b"TX .\n"
-    for graph, deleted, added, _ in _differences(shelf):
+    for graph, deleted, added, _ in _differences(results):
         if deleted:
             yield _rows(b"D ", deleted, graph)
         for ntriples in added:
@@ -47,11 +50,11 @@ def _rows(mark: bytes, ntriples: bytes, graph: bytes) -> bytes:
     return (mark + ntriples.replace(b" .\n", b" %s .\n%s" % (graph, mark)))[: -len(mark)]
 
 
-def _update(shelf: Shelf) -> Iterator[bytes]:
-    """One request, whose operations are joined by semicolons."""
+def _update(results: ResultStore) -> Iterator[bytes]:
+    """Yield the changes as one SPARQL Update request."""
     separator = b""
-    for difference in _differences(shelf):
-        for head, pieces in _operations(difference, shelf):
+    for difference in _differences(results):
+        for head, pieces in _operations(difference, results):
             yield separator + head
             if pieces is not None:
                 yield b" { GRAPH %s {\n" % difference.graph
@@ -62,16 +65,16 @@ def _update(shelf: Shelf) -> Iterator[bytes]:
 
 
 def _operations(
-    difference: _Difference, shelf: Shelf
+    difference: _Difference, results: ResultStore
 ) -> Iterator[tuple[bytes, Iterable[bytes] | None]]:
     graph, deleted, added, rows = difference
     # An update cannot name a blank node that is in the store, so such a graph is replaced whole.
     # That goes for a new one too, so that an update that is applied twice does no harm.
     is_listed = isinstance(added, list)
-    pieces = [deleted, *added] if is_listed else map(shelf.ntriples, rows)
+    pieces = [deleted, *added] if is_listed else map(results.ntriples, rows)
     if any(map(_HAS_BLANK_NODE, pieces)):
         yield b"DROP SILENT GRAPH " + graph, None
-        deleted, added = b"", map(shelf.ntriples, rows) if rows else []
+        deleted, added = b"", map(results.ntriples, rows) if rows else []
     if deleted:
         yield b"DELETE DATA", [deleted]
     if added:
@@ -79,8 +82,9 @@ def _operations(
 
 
 def _for_sparql(ntriples: bytes) -> bytes:
-    """SPARQL 1.1 replaces code point escapes before it parses, even after an escaped backslash.
+    """Rewrite the escapes in N-Triples so that a SPARQL parser reads the same texts.
 
+    SPARQL 1.1 replaces code point escapes before it parses, even after an escaped backslash.
     They are written in the long form, since rdflib reads up to eight digits of the short one.
     """
 
@@ -92,24 +96,24 @@ def _for_sparql(ntriples: bytes) -> bytes:
     return _ESCAPE.sub(escaped, ntriples)
 
 
-def _differences(shelf: Shelf) -> Iterator[_Difference]:
-    for name, group in groupby(shelf.parts_of_touched_graphs(), attrgetter("graph")):
+def _differences(results: ResultStore) -> Iterator[_Difference]:
+    for name, group in groupby(results.rows_of_changed_graphs(), attrgetter("graph_iri")):
         graph, parts = f"<{name}>".encode(), list(group)
         rows = [part.id for part in parts if part.remains]
-        if any(part.was for part in parts):
-            deleted, added = _compared(parts, shelf)
+        if any(part.is_old for part in parts):
+            deleted, added = _compared(parts, results)
             yield _Difference(graph, deleted, [added] if added else [], rows)
         else:
-            yield _Difference(graph, b"", map(shelf.ntriples, rows), rows)
+            yield _Difference(graph, b"", map(results.ntriples, rows), rows)
 
 
-def _compared(parts: list[Part], shelf: Shelf) -> tuple[bytes, bytes]:
-    """The triples that a graph has lost and gained. Only those of changed pages are held."""
+def _compared(parts: list[GraphRow], results: ResultStore) -> tuple[bytes, bytes]:
+    """Return the triples that a graph has lost and gained. Only changed pages take memory."""
 
     def lines(*, was: bool, remains: bool) -> Iterator[bytes]:
         for part in parts:
-            if (part.was, part.remains) == (was, remains):
-                yield from shelf.ntriples(part.id).splitlines(keepends=True)
+            if (part.is_old, part.remains) == (was, remains):
+                yield from results.ntriples(part.id).splitlines(keepends=True)
 
     old = dict.fromkeys(lines(was=True, remains=False))
     new = dict.fromkeys(lines(was=False, remains=True))

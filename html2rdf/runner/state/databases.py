@@ -1,4 +1,4 @@
-"""The SQLite files in a state's folder."""
+"""Opening the SQLite files in a state's folder, and reporting their failures."""
 
 import os
 import sqlite3
@@ -10,6 +10,7 @@ from html2rdf.options import Location
 from html2rdf.report import RunError
 
 STATE_FORMAT = 1
+"""The version of the layout of a state's files, which SQLite stores as `user_version`."""
 
 _SETTINGS = (
     # The lock then outlasts each transaction, and ends with the process however that ends.
@@ -21,7 +22,7 @@ _SETTINGS = (
 
 
 def open_database(folder: Location, name: str, tables: list[str]) -> sqlite3.Connection:
-    """Open and lock a file, or make it. Transactions are the caller's to begin and commit."""
+    """Open and lock one of a state's files, or create it. The caller begins any transaction."""
     shown = printable(os.fspath(folder))
     try:
         os.makedirs(folder, exist_ok=True)
@@ -31,13 +32,14 @@ def open_database(folder: Location, name: str, tables: list[str]) -> sqlite3.Con
         raise UsageError(f"{shown}: cannot be the folder of a state: {reason}") from None
     database = None
     try:
-        database = sqlite3.connect(path_in(folder, name), timeout=0, isolation_level=None)
+        database = sqlite3.connect(database_path(folder, name), timeout=0, isolation_level=None)
         for setting in _SETTINGS:
             database.execute(f"PRAGMA {setting}")
         database.execute("BEGIN EXCLUSIVE")
         [(format,)] = database.execute("PRAGMA user_version")
-        for statement in [] if format else [*tables, f"PRAGMA user_version = {STATE_FORMAT}"]:
-            database.execute(statement)
+        if not format:
+            for statement in (*tables, f"PRAGMA user_version = {STATE_FORMAT}"):
+                database.execute(statement)
         database.execute("COMMIT")
         if format <= STATE_FORMAT:
             return database
@@ -49,13 +51,15 @@ def open_database(folder: Location, name: str, tables: list[str]) -> sqlite3.Con
     raise UsageError(f"{shown}: {reason}")
 
 
-def path_in(folder: Location, name: str) -> str:
+def database_path(folder: Location, name: str) -> str:
+    """Return the path of the SQLite file with this name in a state's folder."""
     # Absolute, or SQLite could take a name that starts with `file:` for a URI.
     return os.path.abspath(os.path.join(folder, f"{name}.sqlite"))
 
 
 @contextmanager
 def failing_on_database_errors(folder: Location) -> Iterator[None]:
+    """Turn an error from a state's SQLite files into a `RunError` that names the folder."""
     try:
         yield
     except sqlite3.Error as error:
@@ -82,9 +86,10 @@ def _reason(error: sqlite3.Error) -> str:
 
 
 def as_blob(text: str) -> bytes:
-    """SQLite's texts cannot hold a file's name that is not Unicode."""
+    """Encode a text for SQLite, whose own texts cannot hold a file name that is not Unicode."""
     return text.encode("utf-8", "surrogatepass")
 
 
-def as_text(blob: bytes) -> str:
+def blob_text(blob: bytes) -> str:
+    """Decode a text that `as_blob` has encoded."""
     return blob.decode("utf-8", "surrogatepass")

@@ -1,4 +1,4 @@
-"""A page's share of the output, on its way to and from the shelf."""
+"""Converting a page's part of the output to the form that a state stores, and back."""
 
 import json
 
@@ -7,19 +7,24 @@ from html2rdf.extracted_graph import ExtractedGraph
 from html2rdf.page import Page
 from html2rdf.report import RunError
 from html2rdf.runner.job import Job
-from html2rdf.runner.results import Result
-from html2rdf.runner.state.shelf import TRIPLES, Shelf
+from html2rdf.runner.outcome import Document, Extracted
+from html2rdf.runner.state.result_store import TRIPLES, ResultStore
 from html2rdf.terms import graph_of
 
 
-def kind_of(job: Job) -> str:
-    """Any RDF format can be written from stored triples, but records only as they were stored."""
+def store_name(job: Job) -> str:
+    """Return the name of the result store that a job uses.
+
+    All RDF formats share one store, since each can be written from stored triples. Each format of
+    records has its own.
+    """
     return (job.format or "records") if job.records else TRIPLES
 
 
-def stored_document(result: Result, job: Job) -> bytes:
-    if job.writer and not job.writes_lines:
-        return bytes(result.document)
+def document_to_store(result: Extracted, job: Job) -> bytes:
+    """Return the bytes from which `restore_result` can make a page's document again."""
+    if isinstance(result.document, bytes) and job.writer and not job.writes_lines:
+        return result.document
     if job.records:
         from html2rdf.formats.json_records import record_json
 
@@ -27,33 +32,37 @@ def stored_document(result: Result, job: Job) -> bytes:
     return result.ntriples
 
 
-def restored(stored: Result, shelf: Shelf, job: Job, *, is_current: bool) -> Result:
-    """A result from the shelf, as this run's sinks need it.
+def restore_result(
+    id: int, label: str | None, results: ResultStore, job: Job, *, is_current: bool
+) -> Extracted:
+    """Return a stored result in the form that this run's outputs need.
 
-    One that is not current was stored by another pipeline or for another format, and is kept.
+    `is_current` is False if the result was stored by another pipeline or for another format.
     """
-    id = stored.entry.old.id
+    result = results.result(id, label)
     if job.options.output_shapes:
-        stored = stored._replace(ntriples=shelf.ntriples(id))
+        result = result._replace(ntriples=results.ntriples(id))
+    stored = result.document
+    assert isinstance(stored, bytes)
+    document: Document = stored
     if job.records:
-        document = stored.document if job.writer else _record_of(stored)
+        document = stored if job.writer else _read_record(stored, result.label)
     elif not job.writer:
-        document = None if job.options.store else graph_of(shelf.ntriples(id))
+        document = b"" if job.options.store else graph_of(results.ntriples(id))
     elif not is_current:
-        run = Extraction(Page("", origin=stored.label), stored.iri or "", blank=False)
-        run.graph, run.graph_iri = ExtractedGraph(graph_of(shelf.ntriples(id))), stored.graph
+        run = Extraction(Page("", origin=result.label), result.iri, blank=False)
+        run.graph, run.graph_iri = ExtractedGraph(graph_of(results.ntriples(id))), result.graph_iri
         document = job.writer.page(run)
     elif job.writes_lines:
-        document = job.lines_of(stored.document, stored.graph)
-    else:
-        return stored
-    return stored if document is stored.document else stored._replace(document=document)
+        document = job.lines_of(stored, result.graph_iri)
+    return result if document is stored else result._replace(document=document)
 
 
-def _record_of(stored: Result) -> object:
+def _read_record(stored: bytes, label: str) -> Document:
     from html2rdf.scripts.model import Number
 
     try:
-        return json.loads(stored.document, parse_float=Number)
+        record: Document = json.loads(stored, parse_float=Number)
     except RecursionError:
-        raise RunError(f"{stored.label}: its record is nested too deeply for a state") from None
+        raise RunError(f"{label}: its record is nested too deeply for a state") from None
+    return record

@@ -1,4 +1,4 @@
-"""Matching each page with its row from the last good run, and telling whether it has changed."""
+"""Finding each page's row from the last good run, and telling whether the page has changed."""
 
 import os
 from hashlib import sha256
@@ -8,91 +8,102 @@ from html2rdf.errors import PageError
 from html2rdf.operations import OPERATIONS
 from html2rdf.page import Page, Source, Unchanged, Unreadable
 from html2rdf.runner.job import Job
-from html2rdf.runner.state.databases import as_blob, as_text
-from html2rdf.runner.state.shelf import Entry, Row, Shelf
-from html2rdf.runner.tasks import digest_of
+from html2rdf.runner.state.databases import as_blob, blob_text
+from html2rdf.runner.state.result_store import Entry, ResultStore, StoredPage
+from html2rdf.runner.tasks import content_digest
 from html2rdf.sources.files import File
 
-_MOST_SHARED_DIGESTS = 5_000
+_MOST_HARD_LINK_DIGESTS = 5_000
 
 
-class Match(NamedTuple):
+class PageMatch(NamedTuple):
+    """A page of this run, paired with its row from the last good run before any worker sees it."""
+
     label: str
     entry: Entry
     digest: bytes = b""
-    """Of a page that came in memory. A worker gives that of any other."""
+    """A hash of the content, for a page that is in memory. A worker hashes any other page."""
     is_gone: bool = False
+    """True if the server says that the page does not exist, as with status 404."""
 
 
-class Matcher:
-    def __init__(self, shelf: Shelf, job: Job) -> None:
-        self._shelf, self._options = shelf, job.options
-        self._fingerprint = job.fingerprint()
+class PageMatcher:
+    """Looks up this run's pages in the result store, and finds those that have not changed."""
+
+    def __init__(self, results: ResultStore, job: Job) -> None:
+        self._results, self._options = results, job.options
+        self._job_fingerprint = job.fingerprint()
         self._shows_label = bool(job.options.provenance or job.options.page_shapes)
         self._shows_name = any(a.operation is OPERATIONS["Source"] for a in job.model.actions)
-        self._times_met: dict[int, int] = {}
-        """By the hash of a key, which is smaller. A clash would only cost an extraction."""
-        self._shared_digests: dict[bytes, bytes] = {}
+        self._times_seen: dict[int, int] = {}
+        """How many pages had each key. Hashes save memory, and a clash only costs an extraction."""
+        self._hard_link_digests: dict[bytes, bytes] = {}
 
     def stamp_of(self, key: str) -> str | None:
-        """None unless the stored result can stand for a page that the server does not send."""
-        row = None if hash(key) in self._times_met else self._shelf.find(as_blob(key))
-        return as_text(row.stamp) if row and row.stamp and self.is_current(row) else None
+        """Return the stamp with which to ask a server whether a page has changed.
+
+        The result is None if the stored result could not be used, so the page must be fetched.
+        """
+        row = None if hash(key) in self._times_seen else self._results.find(as_blob(key))
+        return blob_text(row.stamp) if row and row.stamp and self.is_current(row) else None
 
     def iri_of(self, key: str) -> str | None:
-        """None with `--force`, since no page is then kept."""
-        row = None if self._options.force else self._shelf.find(as_blob(key))
-        return self._shelf.result(row.id).iri if row else None
+        """Return the IRI of a page that would be kept if it failed. With `--force`, none would."""
+        row = None if self._options.force else self._results.find(as_blob(key))
+        return self._results.result(row.id).iri if row else None
 
-    def is_current(self, row: Row) -> bool:
-        """Whether it was made with this run's pipeline and options."""
-        return row.recipe.startswith(self._fingerprint)
+    def is_current(self, row: StoredPage) -> bool:
+        """Return whether a stored result was made with this run's pipeline and options."""
+        return row.fingerprint.startswith(self._job_fingerprint)
 
-    def match(self, source: Source) -> Match:
-        digest = digest_of(source) if isinstance(source, Page) else b""
-        key = self._numbered(source.key or digest.hex())
+    def match(self, source: Source) -> PageMatch:
+        """Find a page's old row. The entry keeps that row if the page is known to be unchanged."""
+        digest = content_digest(source) if isinstance(source, Page) else b""
+        key = self._unique_key(source.key or digest.hex())
         stamp = as_blob(text) if (text := source.stamp) else None
-        recipe, old = self._recipe(source), self._shelf.find(key)
+        fingerprint, old = self._page_fingerprint(source), self._results.find(key)
         if isinstance(source, Unreadable):
-            return Match(source.label, Entry(key, None, recipe, old), is_gone=source.is_gone)
+            entry = Entry(key, None, fingerprint, old)
+            return PageMatch(source.label, entry, is_gone=source.is_gone)
         if isinstance(source, Unchanged):
             is_same = bool(old)
-        elif not old or old.recipe != recipe:
+        elif not old or old.fingerprint != fingerprint:
             is_same = False
         elif isinstance(source, Page):
             is_same = bool(digest) and digest == old.digest
         elif stamp and stamp != old.stamp and isinstance(source, File):
-            is_same = self._shared_digest(source, stamp) == old.digest
+            is_same = self._hard_link_digest(source, stamp) == old.digest
         else:
             is_same = bool(stamp) and stamp == old.stamp
-        return Match(source.label, Entry(key, stamp, recipe, old, is_same), digest)
+        return PageMatch(source.label, Entry(key, stamp, fingerprint, old, is_same), digest)
 
-    def _numbered(self, key: str) -> bytes:
-        """Rows of a feed, or captures, may share a key."""
-        times = self._times_met[hash(key)] = self._times_met.get(hash(key), 0) + 1
+    def _unique_key(self, key: str) -> bytes:
+        """Number the second and later pages with one key, such as two captures of one URL."""
+        times = self._times_seen[hash(key)] = self._times_seen.get(hash(key), 0) + 1
         return as_blob(key if times == 1 else f"{key}\n{times}")
 
-    def _recipe(self, source: Source) -> bytes:
-        """What a page is called counts only if the output shows it."""
+    def _page_fingerprint(self, source: Source) -> bytes:
+        """Return the job's fingerprint, plus a hash of the page's name if the output shows that."""
         if not (self._shows_label or self._shows_name):
-            return self._fingerprint
+            return self._job_fingerprint
         name = getattr(source, "name", None) if self._shows_name else None
-        names = ascii((name, self._shows_label and source.label))
-        return self._fingerprint + sha256(names.encode()).digest()[:8]
+        label = source.label if self._shows_label else None
+        return self._job_fingerprint + sha256(ascii((name, label)).encode()).digest()[:8]
 
-    def _shared_digest(self, file: File, stamp: bytes) -> bytes | None:
-        """For a file with hard links, which all get a new stamp when one of them comes or goes.
+    def _hard_link_digest(self, file: File, stamp: bytes) -> bytes | None:
+        """Return the hash of a file's content if the file has hard links, else None.
 
-        They share that stamp, so one reading serves for all. Other files are left to the workers.
+        All links to a file get a new stamp when one of them is made or deleted. They share that
+        stamp, so the file is read only once. Other files are left to the workers.
         """
-        if stamp not in self._shared_digests:
+        if stamp not in self._hard_link_digests:
             try:
                 if os.stat(file.path).st_nlink == 1:
                     return None
                 page = file.load(self._options.size_limit_in_bytes)
             except (OSError, PageError):
                 return None
-            if len(self._shared_digests) == _MOST_SHARED_DIGESTS:
-                self._shared_digests.clear()
-            self._shared_digests[stamp] = digest_of(page, is_file=True)
-        return self._shared_digests[stamp]
+            if len(self._hard_link_digests) == _MOST_HARD_LINK_DIGESTS:
+                self._hard_link_digests.clear()
+            self._hard_link_digests[stamp] = content_digest(page, is_file=True)
+        return self._hard_link_digests[stamp]

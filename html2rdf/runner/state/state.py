@@ -1,8 +1,10 @@
 """One run's use of a state, and reading a state from outside a run."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from html2rdf.errors import UsageError, printable
@@ -10,33 +12,36 @@ from html2rdf.options import Location
 from html2rdf.report import Report, RunError
 from html2rdf.runner.checks.drift import Baseline
 from html2rdf.runner.job import Job
-from html2rdf.runner.results import Result
+from html2rdf.runner.outcome import Extracted, FinalOutcome, Kept, Outcome, Pending
+from html2rdf.runner.pool import Pool
 from html2rdf.runner.sinks.output import Output, opened
-from html2rdf.runner.state.changes import changes_in
-from html2rdf.runner.state.databases import failing_on_database_errors, path_in
-from html2rdf.runner.state.documents import kind_of, stored_document
-from html2rdf.runner.state.ledger import Ledger
-from html2rdf.runner.state.recall import Recall
-from html2rdf.runner.state.shelf import TRIPLES, Entry, Shelf
+from html2rdf.runner.state.changes import encode_changes
+from html2rdf.runner.state.databases import database_path, failing_on_database_errors
+from html2rdf.runner.state.documents import document_to_store, store_name
+from html2rdf.runner.state.matching import PageMatcher
+from html2rdf.runner.state.recall import Recall, TrackedPage
+from html2rdf.runner.state.result_store import TRIPLES, NewRow, ResultStore
+from html2rdf.runner.state.sent_graphs import SentGraphs
+from html2rdf.sources import Supply
 
 if TYPE_CHECKING:
     from html2rdf.runner.sinks.store import Store
 
-FATES = ("added", "changed", "removed", "unchanged", "kept")
+_KINDS_OF_CHANGE = ("added", "changed", "removed", "unchanged", "kept")
 
 
 @contextmanager
 def using_state(folder: Location, job: Job, report: Report) -> Iterator["State"]:
-    """The run becomes the last good one if the block ends well."""
+    """Open and lock a state. If the block ends well, this run becomes the last good run."""
     with (
         failing_on_database_errors(folder),
-        closing(Ledger(folder)) as ledger,
-        closing(Shelf(folder, kind_of(job))) as shelf,
+        closing(SentGraphs(folder)) as sent_graphs,
+        closing(ResultStore(folder, store_name(job))) as results,
     ):
-        yield State(shelf, ledger, job, report)
+        yield State(results, sent_graphs, job, report)
         try:
             with failing_on_database_errors(folder):
-                shelf.commit()
+                results.commit()
         except RunError as error:
             late = RunError(f"{error}\nthe outputs are new, and the next run repeats their changes")
             late.replaced_output = True
@@ -44,70 +49,105 @@ def using_state(folder: Location, job: Job, report: Report) -> Iterator["State"]
 
 
 class State:
-    """The sink that files each page, and at the end writes the changes and updates the store."""
+    """A state during one run. It decides which pages to extract, and stores their results."""
 
-    def __init__(self, shelf: Shelf, ledger: Ledger, job: Job, report: Report) -> None:
-        self._shelf, self._ledger, self._job, self._report = shelf, ledger, job, report
-        self.recall = Recall(shelf, job)
-        last = shelf.last_run("report")
+    def __init__(
+        self, results: ResultStore, sent_graphs: SentGraphs, job: Job, report: Report
+    ) -> None:
+        self._results, self._sent_graphs = results, sent_graphs
+        self._job, self._report = job, report
+        self.matcher = PageMatcher(results, job)
+        self._recall = Recall(results, self.matcher, job)
+        last = results.last_run("report")
         self.baselines = [Baseline(last, "the last good run", is_state=True)] if last else []
         self.holds_data = bool(last and last["pages"] > last["empty_pages"])
-        self._stays = bytearray(shelf.last_old + 1)
-        self._changes: Output | None = None
-        self._store: Store | None = None
-        report.changes = dict.fromkeys(FATES, 0)
+        """True if any page had values in the last good run."""
+        self._row_stays = bytearray(results.last_old_id + 1)
+        self._changes_file: Output | None = None
+        self._triple_store: Store | None = None
+        report.changes = dict.fromkeys(_KINDS_OF_CHANGE, 0)
 
-    def open(self, store: "Store | None", stack: ExitStack) -> "State":
-        self._store = store
+    def open_outputs(self, triple_store: "Store | None", stack: ExitStack) -> None:
+        """Open the file of `--changes`, and take charge of the triple store, if there is one."""
+        self._triple_store = triple_store
         if self._job.options.changes:
-            self._changes = stack.enter_context(opened(self._job.options.changes))
-        return self
+            self._changes_file = stack.enter_context(opened(self._job.options.changes))
 
-    def write(self, results: Sequence[Result]) -> None:
-        fates, new, stamps = self._report.changes, [], []
-        for result in results:
-            entry: Entry | None = result.entry
-            if entry and entry.old and entry.is_stored:
-                fates["kept" if result.findings.failed else "unchanged"] += 1
-                self._stays[entry.old.id] = True
-                if entry.stamp != entry.old.stamp:
-                    stamps.append((entry.stamp, entry.old.id))
-                if entry.linked:
-                    self._shelf.relink(entry.old.id, entry.linked)
-            elif entry:
-                fates["changed" if entry.old else "added"] += 1
-                new.append((result, stored_document(result, self._job)))
-        self._shelf.add(new)
-        self._shelf.restamp(stamps)
+    def final_outcomes(
+        self,
+        supply: Supply,
+        pool: Pool,
+        on_read: Callable[[Sequence[Outcome | Kept]], None],
+        stack: ExitStack,
+    ) -> Iterator[list[FinalOutcome]]:
+        """Yield the outcome of every page of the dataset, in chunks, and store the new results.
 
-    def end_pages(self) -> None:
-        """Count what is gone, before the run is judged."""
-        retired = [id for id in self._shelf.old_ids() if not self._stays[id]]
-        self._report.changes["removed"] = len(retired) - self._report.changes["changed"]
-        self._shelf.retire(retired)
+        `on_read` is called with each chunk as soon as it is read, before any page is linked.
+        """
+        chunks = self._read_pages(supply, pool, on_read)
+        if self._job.model.links_pages:
+            from html2rdf.runner.state.relinking import link_tracked_pages
+
+            chunks = link_tracked_pages(chunks, self._results, self._job, stack)
+        for pages in chunks:
+            yield self._store_results(pages)
+        removed = [id for id in self._results.old_ids() if not self._row_stays[id]]
+        self._report.changes["removed"] = len(removed) - self._report.changes["changed"]
+        self._results.retire(removed)
 
     def finish(self) -> None:
-        if self._changes:
-            for piece in changes_in(self._shelf, os.fspath(self._job.options.changes or "")):
-                self._changes.write(piece)
-            self._changes.finish()
+        """Write the changes and update the triple store, once the run has passed its checks."""
+        if self._changes_file:
+            for piece in encode_changes(self._results, os.fspath(self._job.options.changes or "")):
+                self._changes_file.write(piece)
+            self._changes_file.finish()
         counts = self._report.summary_as_json()
         counts.update(warnings=[], unmatched={})
-        self._shelf.conclude(report=counts, missing=self.recall.missing.as_json())
-        if self._store:
-            self._report.warnings += self._ledger.update(self._store, self._shelf)
+        self._results.conclude(report=counts, missing=self._recall.missing.as_json())
+        if self._triple_store:
+            self._report.warnings += self._sent_graphs.update(self._triple_store, self._results)
+
+    def _read_pages(
+        self, supply: Supply, pool: Pool, on_read: Callable[[Sequence[Outcome | Kept]], None]
+    ) -> Iterator[list[TrackedPage]]:
+        reached = supply.process(partial(self._recall.read_level, run_tasks=pool.run))
+        for pages in chain(reached, self._recall.unreached(supply)):
+            on_read([page.outcome for page in pages])
+            yield pages
+        pool.close()
+
+    def _store_results(self, pages: Iterable[TrackedPage]) -> list[FinalOutcome]:
+        """Store and count the changes to some pages, and return the pages' outcomes."""
+        changes, outcomes, new_rows, new_stamps = self._report.changes, [], [], []
+        for outcome, entry, draft in pages:
+            assert not isinstance(outcome, Pending)
+            outcomes.append(outcome)
+            if entry.old and entry.keeps_row:
+                changes["kept" if isinstance(outcome, Kept) else "unchanged"] += 1
+                self._row_stays[entry.old.id] = True
+                if entry.stamp != entry.old.stamp:
+                    new_stamps.append((entry.stamp, entry.old.id))
+                if entry.keys_version:
+                    self._results.set_keys_version(entry.old.id, entry.keys_version)
+            elif isinstance(outcome, Extracted):
+                changes["changed" if entry.old else "added"] += 1
+                document = document_to_store(outcome, self._job)
+                new_rows.append(NewRow(entry, outcome, document, draft))
+        self._results.add(new_rows)
+        self._results.set_stamps(new_stamps)
+        return outcomes
 
 
 def last_good_pages(folder: Location) -> Iterator[tuple[str, bytes]]:
-    """The IRI and the N-Triples of each page in a state's last good run."""
-    missing = UsageError(
+    """Yield the IRI and the N-Triples of each page in a state's last good run."""
+    no_good_run = UsageError(
         f"{printable(os.fspath(folder))}: holds no good run that wrote RDF; "
         "give the folder that `html2rdf run --state` was given"
     )
-    if not os.path.isfile(path_in(folder, TRIPLES)):
-        raise missing
-    with failing_on_database_errors(folder), closing(Shelf(folder, TRIPLES)) as shelf:
-        if not shelf.last_run("report"):
-            raise missing
-        for id in shelf.old_ids():
-            yield shelf.result(id).iri or "", shelf.ntriples(id)
+    if not os.path.isfile(database_path(folder, TRIPLES)):
+        raise no_good_run
+    with failing_on_database_errors(folder), closing(ResultStore(folder, TRIPLES)) as results:
+        if not results.last_run("report"):
+            raise no_good_run
+        for id in results.old_ids():
+            yield results.result(id).iri, results.ntriples(id)

@@ -39,13 +39,13 @@ def site(pipeline):
 @pytest.fixture
 def parsed(monkeypatch):
     """The labels of the pages that are extracted."""
-    labels, process = [], Processor._parsed
+    labels, process = [], Processor._parse
 
     def noting(self, page, digest=b""):
         labels.append(page.label)
         return process(self, page, digest)
 
-    monkeypatch.setattr(Processor, "_parsed", noting)
+    monkeypatch.setattr(Processor, "_parse", noting)
     return labels
 
 

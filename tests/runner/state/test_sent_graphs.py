@@ -10,7 +10,7 @@ import html2rdf
 from html2rdf import Page
 from html2rdf.options import Options
 from html2rdf.runner.sinks.store_client import StoreClient
-from html2rdf.runner.state import ledger
+from html2rdf.runner.state import sent_graphs
 
 pytestmark = pytest.mark.usefixtures("pipeline")
 
@@ -48,7 +48,7 @@ def test_only_changes_are_sent_and_only_our_graphs_removed(store, sent):
 
 
 def test_a_store_catches_up_on_runs_that_it_missed(store, monkeypatch):
-    monkeypatch.setattr(ledger, "_GRAPHS_AT_ONCE", 1)
+    monkeypatch.setattr(sent_graphs, "_GRAPHS_AT_ONCE", 1)
     run(store, a="Oats", b="Rye", c="Spelt")
     run(None, a="Oats", b="Barley")
     run(store, a="Oats", b="Barley")
@@ -79,7 +79,7 @@ def test_a_rejected_graph_is_a_problem_until_it_is_taken(store, sent):
 
 
 def test_pages_that_move_into_one_large_graph(store, monkeypatch):
-    monkeypatch.setattr(ledger, "_BYTES_AT_ONCE", 60)
+    monkeypatch.setattr(sent_graphs, "_BYTES_AT_ONCE", 60)
     run(store, a="Oats", b="Rye", c="Spelt", d="Barley")
     shared = NAMES | {"graph": "urn:all"}
     run(store, shared, a="Oats", b="Rye", c="Spelt", d="Barley")

@@ -1,0 +1,226 @@
+"""The SQLite file in which a state stores the result of every page.
+
+A stored result never changes. A page that has changed gets a new row, and the old row is deleted
+at the end of the run, so that until then the two runs can be compared.
+"""
+
+import json
+from collections.abc import Iterator
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from html2rdf.options import Location
+from html2rdf.runner.outcome import Extracted, Findings
+from html2rdf.runner.state.databases import as_blob, blob_text, open_database
+
+TRIPLES = "triples"
+"""The name of the result store that all RDF formats share."""
+
+_TABLES = [
+    "CREATE TABLE last_run (topic PRIMARY KEY, json)",
+    # Apart from the contents, so that looking up a page reads little. `recipe` holds
+    # `StoredPage.fingerprint`, `linked` holds `keys_version`, and `version` hashes the triples.
+    "CREATE TABLE pages (id INTEGER PRIMARY KEY,"
+    " key, stamp, recipe, digest, linked, graph, version)",
+    # A document of NULL is the same as the N-Triples.
+    "CREATE TABLE contents (id INTEGER PRIMARY KEY, facts, keys, provenance, document, ntriples)",
+    "CREATE TABLE drafts (id INTEGER PRIMARY KEY, draft)",
+]
+_SELECT_PAGES = "SELECT id, key, stamp, recipe, digest, linked FROM pages"
+_ROWS_IN_MEMORY = 20_000
+"""How many rows are read into memory at the start, which is quicker than a query for each."""
+
+_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_from_json = json.JSONDecoder().raw_decode
+
+
+class StoredPage(NamedTuple):
+    """The facts about a stored page by which a later run tells whether the page has changed."""
+
+    id: int
+    key: bytes
+    """The name by which the page is known from run to run, such as its URL."""
+    stamp: bytes | None
+    """A value that changes when the page does, such as a file's size and times, or an ETag."""
+    fingerprint: bytes
+    """A hash of everything that the result depends on, apart from the page's content."""
+    digest: bytes
+    """A hash of the page's content."""
+    keys_version: bytes | None
+    """If the page looks up `known_as` keys: a hash of all keys at the time when it was linked."""
+
+
+class Entry(NamedTuple):
+    """The place of one of this run's pages in the result store. Its fields match `StoredPage`."""
+
+    key: bytes
+    stamp: bytes | None
+    fingerprint: bytes
+    old: StoredPage | None
+    """The page's row from the last good run. None if the page is new."""
+    keeps_row: bool = False
+    """True if the old row stays. Otherwise a new result takes its place, or the row is removed."""
+    keys_version: bytes | None = None
+
+
+class NewRow(NamedTuple):
+    """A page's new result, ready to be stored."""
+
+    entry: Entry
+    result: Extracted
+    document: bytes
+    draft: bytes
+
+
+class GraphRow(NamedTuple):
+    """A row of the result store that has triples in some named graph."""
+
+    graph_iri: str
+    id: int
+    is_old: bool
+    """True if the last good run had this row."""
+    remains: bool
+    """True if this run has the row."""
+
+
+class ResultStore:
+    """The stored results of a dataset's pages. All changes are one transaction, until `commit`."""
+
+    def __init__(self, folder: Location, name: str) -> None:
+        self._database = open_database(folder, name, _TABLES)
+        self._execute = self._database.execute
+        self._execute("BEGIN")
+        self.last_old_id: int = self._value("SELECT coalesce(max(id), 0) FROM pages")
+        """The highest id in the last good run. This run's rows get higher ones."""
+        self._last_id = self.last_old_id
+        rows = self._execute(f"{_SELECT_PAGES} LIMIT {_ROWS_IN_MEMORY}")
+        self._first_rows = {row[1]: row for row in rows}
+
+    def close(self) -> None:
+        """Release the file and its lock. Changes that were not committed are dropped."""
+        self._database.close()
+
+    def commit(self) -> None:
+        """Make this run the last good run."""
+        self._execute("COMMIT")
+
+    def last_run(self, topic: str) -> Any:
+        """Return the value that the last good run passed to `conclude` under a name, or None."""
+        found = self._execute("SELECT json FROM last_run WHERE topic = ?", (topic,)).fetchone()
+        return json.loads(found[0]) if found else None
+
+    def find(self, key: bytes) -> StoredPage | None:
+        """Return the last good run's row for the page with this key, if it had one."""
+        found = self._first_rows.get(key)
+        if not found and len(self._first_rows) == _ROWS_IN_MEMORY:
+            query = f"{_SELECT_PAGES} WHERE key = ? AND id <= ?"
+            found = self._execute(query, (key, self.last_old_id)).fetchone()
+        return StoredPage._make(found) if found else None
+
+    def old_ids(self) -> Iterator[int]:
+        """Yield the id of every row of the last good run."""
+        for (id,) in self._execute("SELECT id FROM pages WHERE id <= ?", (self.last_old_id,)):
+            yield id
+
+    def row(self, id: int) -> StoredPage:
+        """Return the stored page that has this id."""
+        return StoredPage._make(self._execute(f"{_SELECT_PAGES} WHERE id = ?", (id,)).fetchone())
+
+    def result(self, id: int, label: str | None = None) -> Extracted:
+        """Return a stored result, without its N-Triples. `label` replaces the page's old name."""
+        facts, keys, provenance, document = self._execute(
+            "SELECT facts, keys, provenance, coalesce(document, ntriples) FROM contents WHERE id=?",
+            (id,),
+        ).fetchone()
+        stored_label, iri, graph_iri, links, stored_findings = _from_json(facts)[0]
+        label = label or stored_label
+        findings = Findings.from_json(stored_findings, label)
+        return Extracted(label, iri, findings, graph_iri, document, b"", provenance, links, keys)
+
+    def ntriples(self, id: int) -> bytes:
+        """Return the triples of a stored page."""
+        ntriples: bytes = self._value("SELECT ntriples FROM contents WHERE id = ?", id)
+        return ntriples
+
+    def draft(self, id: int) -> bytes:
+        """Return the draft of a stored page that looks up `known_as` keys."""
+        return bytes(self._value("SELECT draft FROM drafts WHERE id = ?", id))
+
+    def label(self, id: int) -> str:
+        """Return the name that messages used for a page when it was stored."""
+        return str(json.loads(self._value("SELECT facts FROM contents WHERE id = ?", id))[0])
+
+    def add(self, new_rows: list[NewRow]) -> None:
+        """Store the results of some pages that are new or have changed."""
+        pages, contents, drafts = [], [], []
+        for entry, result, document, draft in new_rows:
+            id = self._last_id = self._last_id + 1
+            graph = as_blob(result.graph_iri) if result.graph_iri and result.ntriples else None
+            page = id, entry.key, entry.stamp, entry.fingerprint, result.digest, entry.keys_version
+            pages.append((*page, graph))
+            findings = result.findings.as_json()
+            facts = _to_json([result.label, result.iri, result.graph_iri, result.links, findings])
+            own_document = None if document == result.ntriples else document
+            contents.append(
+                (id, facts, result.keys, result.provenance, own_document, result.ntriples)
+            )
+            if draft:
+                drafts.append((id, draft))
+        self._database.executemany("INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, NULL)", pages)
+        self._database.executemany("INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?)", contents)
+        self._database.executemany("INSERT INTO drafts VALUES (?, ?)", drafts)
+
+    def set_stamps(self, stamps: list[tuple[bytes | None, int]]) -> None:
+        """Update the stamps of pages whose content is unchanged. Each pair is a stamp and an id."""
+        self._database.executemany("UPDATE pages SET stamp = ? WHERE id = ?", stamps)
+
+    def set_keys_version(self, id: int, keys_version: bytes) -> None:
+        """Record that a stored page is also right for a newer set of `known_as` keys."""
+        self._execute("UPDATE pages SET linked = ? WHERE id = ?", (keys_version, id))
+
+    def retire(self, ids: list[int]) -> None:
+        """Mark the old rows that this run has replaced or removed. `conclude` deletes them."""
+        # A first run has no use for the indexes before now, and they are quicker to make at once.
+        self._execute("CREATE INDEX IF NOT EXISTS pages_by_key ON pages (key)")
+        self._execute("CREATE INDEX IF NOT EXISTS pages_by_graph ON pages (graph)")
+        self._execute("CREATE TEMP TABLE retired (id INTEGER PRIMARY KEY)")
+        self._database.executemany("INSERT INTO retired VALUES (?)", zip(ids))
+
+    def rows_of_changed_graphs(self) -> Iterator[GraphRow]:
+        """Yield all rows of every graph that has a new or a retired row, sorted by graph."""
+        query = """
+            SELECT graph, id, id <= :last, id NOT IN retired FROM pages WHERE graph IN (
+                SELECT graph FROM pages WHERE id > :last
+                UNION SELECT graph FROM pages WHERE id IN retired
+            ) ORDER BY graph, id"""
+        for graph, *rest in self._execute(query, {"last": self.last_old_id}):
+            yield GraphRow(blob_text(graph), *rest)
+
+    def conclude(self, **topics: object) -> None:
+        """Delete the retired rows, and store some named values for the next run's `last_run`."""
+        for table in ("pages", "contents", "drafts"):
+            self._execute(f"DELETE FROM {table} WHERE id IN retired")
+        for topic, value in topics.items():
+            self._execute("REPLACE INTO last_run VALUES (?, ?)", (topic, json.dumps(value)))
+
+    def graph_hashes(self) -> Iterator[tuple[bytes, bytes]]:
+        """For each page that has triples, yield its graph's name and a hash of those triples.
+
+        The pairs are sorted by graph.
+        """
+        # The hashes are computed only here, since a run without a triple store has no use for them.
+        query = "SELECT id FROM pages WHERE version IS NULL AND graph IS NOT NULL"
+        for (id,) in self._execute(query).fetchall():
+            version = sha256(self.ntriples(id)).digest()[:16]
+            self._execute("UPDATE pages SET version = ? WHERE id = ?", (version, id))
+        yield from self._execute(
+            "SELECT graph, version FROM pages WHERE graph IS NOT NULL ORDER BY graph"
+        )
+
+    def ids_in(self, graph: bytes) -> Iterator[int]:
+        """Yield the id of every page that has triples in a named graph."""
+        for (id,) in self._execute("SELECT id FROM pages WHERE graph = ? ORDER BY id", (graph,)):
+            yield id
+
+    def _value(self, query: str, *parameters: object) -> Any:
+        return self._execute(query, parameters).fetchone()[0]
