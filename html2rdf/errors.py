@@ -1,14 +1,27 @@
-"""What can go wrong: faults in a pipeline, problems in a page, and the exceptions for them."""
+"""The exceptions of html2rdf, its records of mistakes, and helpers for writing error messages."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
 OUT_OF_MEMORY = "memory ran out; try fewer --workers, or a lower --size-limit"
+"""The message shown to the user when a run has no memory left."""
+
+_MIN_TYPO_SIMILARITY = 0.75
+"""The lowest `difflib` similarity, from 0 to 1, at which one word may be a typo for another."""
+_CHARACTERS_PER_EXTRA_TYPO = 12
+"""A typo may change a word's length by one, and by one more for each this many characters."""
+_MIN_LENGTH_TO_COMPARE = 3
+"""A known word shorter than this is suggested only if the unknown word starts with it."""
+_MIN_ABBREVIATION_LENGTH = 4
+"""The fewest characters that count as the start of a longer word, as `attr` is of `attribute`."""
 
 
 class Position(NamedTuple):
-    """A place in a pipeline. A pipeline given as a mapping has no lines."""
+    """A place in a pipeline, as a file name and a line number.
+
+    A pipeline given as a Python mapping has no lines: `line` is 0, and `file` is a path of keys.
+    """
 
     file: str
     line: int = 0
@@ -28,7 +41,7 @@ class Fault(NamedTuple):
 
 
 class Problem(NamedTuple):
-    """A page, or a value in one, that gave no output."""
+    """A report that a page, or one value in a page, produced no output, with the reason."""
 
     page: str
     message: str
@@ -37,20 +50,20 @@ class Problem(NamedTuple):
 
     def __str__(self) -> str:
         where = f"{self.page}: {self.rule}" if self.rule else self.page
-        what = self.message if self.raw is None else f"{quoted(self.raw)} {self.message}"
-        return f"{where}: {what}"
+        reason = self.message if self.raw is None else f"{quoted(self.raw)} {self.message}"
+        return f"{where}: {reason}"
 
 
 class Html2RdfError(Exception):
-    """The base of every error that this package raises."""
+    """The base class of every error that html2rdf raises."""
 
 
 class UsageError(Html2RdfError):
-    """The call is wrong, and nothing ran."""
+    """Raised when the arguments of a command or call are wrong, before anything has run."""
 
 
 class PipelineError(UsageError):
-    """The pipeline is wrong. `faults` holds every mistake."""
+    """Raised when a pipeline is invalid. The attribute `faults` lists every mistake found."""
 
     def __init__(self, faults: Sequence[Fault]) -> None:
         super().__init__(faults)
@@ -61,19 +74,20 @@ class PipelineError(UsageError):
 
 
 class PageError(Html2RdfError):
-    """One page cannot be read. A run reports it and goes on."""
+    """Raised when one page cannot be read. A run reports the error and goes on to the next page."""
 
 
 class InvalidValue(Html2RdfError):
-    """A text is not what was asked for.
+    """Raised when a text is not a valid value of the expected type, such as a number or a link.
 
-    The message reads on from the quoted text: `is not a decimal in locale en; set ...`.
+    The message has no subject, because the caller puts the quoted text in front of it.
+    An example is `is not a decimal in locale en; set ...`.
     """
 
 
 @contextmanager
 def needs_extra(extra: str, purpose: str) -> Iterator[None]:
-    """Wrap the imports of an optional dependency, so that its absence names the remedy."""
+    """Turn a failed import of an optional package into a `UsageError` saying how to install it."""
     try:
         yield
     except ModuleNotFoundError as error:
@@ -83,30 +97,42 @@ def needs_extra(extra: str, purpose: str) -> Iterator[None]:
 
 
 def quoted(text: str, limit: int = 120) -> str:
-    """Show untrusted text in a message: on one short line, with no terminal control codes."""
+    """Return untrusted text in double quotes, safe to show in a message.
+
+    The text is cut after `limit` characters. Line breaks and terminal control codes are escaped.
+    """
     return f'"{printable(text[:limit])}{"…" if len(text) > limit else ""}"'
 
 
 def printable(text: str) -> str:
+    """Return the text with each unprintable character escaped, except for no-break spaces."""
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() or c in "\xa0\u202f" else ascii(c)[1:-1] for c in text)
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
-    """Give `; did you mean "x"?` for a known word that this one may be a slip for, or nothing."""
+    """Return `; did you mean "x"?` if `word` looks like a typo for a known word x, or else ""."""
     from difflib import get_close_matches
 
-    word, by_folded = word.casefold(), {name.casefold(): name for name in known}
-    # Two years, or `available` and `unavailable`, look alike and are no slips of the hand.
-    alike = [
-        name
-        for name in by_folded
-        if abs(len(name) - len(word)) <= 1 + len(word) // 12
-        and (len(name) > 2 or word.startswith(name))
-        and [*filter(str.isdigit, name)] == [*filter(str.isdigit, word)]
-    ]
-    close = get_close_matches(word, alike, n=1, cutoff=0.75) or [
-        name for name in by_folded if len(word) > 3 and name.startswith(word)
-    ]
-    return f"; did you mean {quoted(by_folded[min(close, key=len)])}?" if close else ""
+    word = word.casefold()
+    spellings = {name.casefold(): name for name in known}
+    candidates = [name for name in spellings if _may_be_typo(word, name)]
+    matches = get_close_matches(word, candidates, n=1, cutoff=_MIN_TYPO_SIMILARITY)
+    if not matches and len(word) >= _MIN_ABBREVIATION_LENGTH:
+        matches = [name for name in spellings if name.startswith(word)]
+    if not matches:
+        return ""
+    return f"; did you mean {quoted(spellings[min(matches, key=len)])}?"
+
+
+def _may_be_typo(word: str, known_word: str) -> bool:
+    """Return whether two words have about the same length and the same digits, as with a typo.
+
+    `2023` and `2024`, or `available` and `unavailable`, look alike but are not typos.
+    """
+    return (
+        abs(len(known_word) - len(word)) <= 1 + len(word) // _CHARACTERS_PER_EXTRA_TYPO
+        and (len(known_word) >= _MIN_LENGTH_TO_COMPARE or word.startswith(known_word))
+        and [*filter(str.isdigit, known_word)] == [*filter(str.isdigit, word)]
+    )

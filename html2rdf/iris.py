@@ -1,7 +1,8 @@
 """Checking, encoding and resolving IRIs.
 
-A link in a page means what it means to a browser, so `resolve` follows the URL Standard. A name in
-RDF or in a pipeline must stay as it was written, so `resolve_reference` follows RFC 3986.
+There are two ways to resolve. A link in a page must lead where it leads in a browser, so `resolve`
+follows the WHATWG URL Standard, which normalises. An identifier in RDF or in a pipeline must keep
+its spelling, so `resolve_reference` follows RFC 3986.
 """
 
 import re
@@ -16,7 +17,7 @@ _PARTS = re.compile(
     r"(?:([A-Za-z][A-Za-z0-9+.-]*):)?(?://([^/?#]*))?([^?#]*)(\?[^#]*)?(#.*)?", re.S
 )
 _AUTHORITY = re.compile(r"(?:[^@\[\]]*@)?(?:\[([0-9A-Fa-f:.]+)\]|[^@:\[\]]*)(?::[0-9]*)?")
-# A link made of these, with no dot segment, is in its normal form already.
+# A "plain" link matches these patterns and has no `.` or `..` segment. It needs no normalising.
 _PLAIN_TAIL = r"[A-Za-z0-9_~!$&()*+,;=:@/?.-]*+(?:#[A-Za-z0-9_~!$&()*+,;=:@/?.-]*+)?"
 _PLAIN_ORIGIN = r"https?://(?![^/]*xn--)(?:[a-z0-9-]++\.)*+[a-z][a-z0-9-]*+(?=/)"
 _IS_PLAIN_URL = re.compile(f"({_PLAIN_ORIGIN}){_PLAIN_TAIL}").fullmatch
@@ -24,20 +25,21 @@ _IS_PLAIN_RELATIVE = re.compile(rf"(?![.?]|//|[^/?#]*:){_PLAIN_TAIL}").fullmatch
 _UNSAFE = lazy_regex(r"[^A-Za-z0-9_~!$&'()*+,;=:@/?.%-]|%(?![0-9A-Fa-f]{2})")
 _UNSAFE_IN_SEGMENT = lazy_regex(r"[^A-Za-z0-9_~.-]")
 _UNSAFE_IN_PATH = re.compile(r"[^A-Za-z0-9_~!$&'()*+,;=:@/.-]")
+# The percent-encoded UTF-8 bytes of one non-ASCII character, such as `%C3%A9`.
 _ESCAPED_LETTER = lazy_regex(
     r"%(?:[CD]|E[0-9A-F]%[89AB]|F[0-4]%[89AB][0-9A-F]%[89AB])[0-9A-F]%[89AB][0-9A-F]", re.I
 )
-_SESSION = (
+_SESSION_ID = (
     r"(?i);jsessionid=[^/?;]*|&(?:jsessionid|phpsessid)=[^&]*"
     r"|(?<=\?)(?:jsessionid|phpsessid)=[^&]*&?"
 )
-_SPACE = "".join(map(chr, range(33))) + "\xa0"
+_SPACES_AND_CONTROLS = "".join(map(chr, range(ord(" ") + 1))) + "\xa0"
 _NO_BASE = "is a relative link, and the page has no address; give one with --base"
 _BAD_HOST = "is not a valid IRI: its host or port is malformed"
 
 
 def is_absolute(text: str) -> bool:
-    """Whether a text is a whole, valid IRI as it stands."""
+    """Return whether a text is a valid, absolute IRI that needs no further encoding."""
     try:
         return encoded(text) == text
     except InvalidValue:
@@ -45,37 +47,40 @@ def is_absolute(text: str) -> bool:
 
 
 def encoded(iri: str) -> str:
-    """Percent-encode what an absolute IRI may not hold, and change nothing else."""
-    return _joined(*_split(iri))
+    """Percent-encode the characters that an IRI may not contain, and change nothing else.
+
+    Raises `InvalidValue` if the IRI is relative, or has a malformed host or port.
+    """
+    return _join(*_split(iri))
 
 
 def encode_segment(text: str) -> str:
-    """Percent-encode a text so that it is data, not syntax, anywhere in an IRI."""
-    return _UNSAFE_IN_SEGMENT.sub(_percent, text)
+    """Percent-encode a text so that it is safe in any part of an IRI: `a/b` becomes `a%2Fb`."""
+    return _UNSAFE_IN_SEGMENT.sub(_encode_match, text)
 
 
 def encode_path(path: str) -> str:
-    """Percent-encode a relative file name. Its slashes stay."""
-    return _UNSAFE_IN_PATH.sub(_percent, path)
+    """Percent-encode a relative file path, but keep its slashes: `a b/c` becomes `a%20b/c`."""
+    return _UNSAFE_IN_PATH.sub(_encode_match, path)
 
 
 def encode_fragment(identifier: str) -> str:
-    """Give what follows the `#` in a resolved link to an element's id."""
-    return _with_letters(_UNSAFE.sub(_percent, identifier))
+    """Encode an element's id as the part of an IRI after `#`, in the same way as `resolve` does."""
+    return _decode_letters(_UNSAFE.sub(_encode_match, identifier))
 
 
 def resolve(base: str, link: str) -> str:
-    """Give the address that a browser would follow, as an IRI.
+    """Resolve a link against a base address as a browser does, and return the absolute IRI.
 
-    A browser makes one URL of `/café` and `/caf%C3%A9`, so both give one IRI, with the letter.
+    A browser treats `/café` and `/caf%C3%A9` as one URL, so both become the IRI that has `é`.
     """
     if _IS_PLAIN_URL(link) and "/." not in link:
         return link
     import ada_url
 
-    link = link.strip(_SPACE)
+    link = link.strip(_SPACES_AND_CONTROLS)
     if not link.isascii():
-        link = re.sub("[\ud800-\udfff]", _percent, link)
+        link = re.sub("[\ud800-\udfff]", _encode_match, link)
     try:
         url = ada_url.join_url(base, link) if base else ada_url.normalize_url(link)
     except ValueError:
@@ -83,48 +88,58 @@ def resolve(base: str, link: str) -> str:
         raise InvalidValue(_BAD_HOST if has_host else _NO_BASE) from None
     scheme, authority, *rest = _split(url)
     if authority and "xn--" in authority:
-        login, at, host = authority.rpartition("@")
+        login, at_sign, host = authority.rpartition("@")
         name, colon, port = host.partition(":")
-        authority = login + at + ada_url.idna_to_unicode(name) + colon + port
-    return _with_letters(_joined(scheme, authority, *rest))
+        authority = login + at_sign + ada_url.idna_to_unicode(name) + colon + port
+    return _decode_letters(_join(scheme, authority, *rest))
 
 
 def resolver(base: str) -> Callable[[str], str]:
-    """`resolve` for one base, with short cuts for the plain relative links of most pages."""
-    plain = _IS_PLAIN_URL(base)
-    if not plain or "/." in base:
+    """Return a function that resolves links against one base address.
+
+    The function returns the same IRIs as `resolve`, but is faster for simple relative links.
+    """
+    plain_base = _IS_PLAIN_URL(base)
+    if not plain_base or "/." in base:
         return partial(resolve, base)
     page = base.partition("#")[0]
     folder = page.partition("?")[0].rpartition("/")[0] + "/"
-    start = {"/": plain[1], "#": page, "": page}
+    origin = plain_base[1]
+    prefix_by_first_character = {"/": origin, "#": page, "": page}
 
     def resolve_link(link: str) -> str:
         if _IS_PLAIN_RELATIVE(link) and "/." not in link:
-            return start.get(link[:1], folder) + link
+            return prefix_by_first_character.get(link[:1], folder) + link
         return resolve(base, link)
 
     return resolve_link
 
 
 def may_hold_session(text: str) -> bool:
+    """Return whether a text might contain a session id. This quick test has false positives."""
     return "=" in text and "sess" in text.lower()
 
 
 def without_session(iri: str) -> str:
-    """A session's id differs on each visit, and is no part of the name of a page."""
+    """Return the IRI with any `jsessionid` or `PHPSESSID` parameter removed.
+
+    A session id differs on each visit, so it must not be part of the identifier of a page.
+    """
     if not may_hold_session(iri):
         return iri
-    address, mark, fragment = iri.partition("#")
-    plain, found = re.subn(_SESSION, "", address)
-    return plain.removesuffix("?") + mark + fragment if found else iri
+    address, hash_sign, fragment = iri.partition("#")
+    address, removed_count = re.subn(_SESSION_ID, "", address)
+    return address.removesuffix("?") + hash_sign + fragment if removed_count else iri
 
 
 def resolve_reference(base: str, reference: str) -> str:
-    """Make a name absolute without normalising it: `http://Example.org` stays as it is.
+    """Resolve an IRI reference by RFC 3986, with no normalising: `http://Example.org` is unchanged.
 
-    `urljoin` would not do: it merges the slashes of `/web/2020/https://…` and ignores `urn:`.
+    `urllib.parse.urljoin` is not used, because it merges the slashes in `/web/2020/https://…`
+    and ignores a base that starts with `urn:`.
     """
-    reference = reference.strip(_SPACE).replace("\n", "").replace("\r", "").replace("\t", "")
+    reference = reference.strip(_SPACES_AND_CONTROLS)
+    reference = reference.replace("\n", "").replace("\r", "").replace("\t", "")
     scheme, authority, path, query, fragment = _split(reference)
     has_dots = "." in path
     if scheme is None:
@@ -137,29 +152,35 @@ def resolve_reference(base: str, reference: str) -> str:
                 path, query = base_path, query or base_query
             elif path[0] != "/":
                 folder = base_path[: base_path.rfind("/") + 1]
-                path, has_dots = (folder or "/" * (authority is not None)) + path, True
+                if not folder and authority is not None:
+                    folder = "/"
+                path = folder + path
+                has_dots = True  # The base's folder may have dot segments too.
     if has_dots and "/." in path and path[0] == "/":
-        path = _without_dot_segments(path)
-    return _joined(scheme, authority, path, query, fragment)
+        path = _remove_dot_segments(path)
+    return _join(scheme, authority, path, query, fragment)
 
 
 def _split(text: str) -> tuple[str | None, str | None, str, str, str]:
+    """Split an IRI into scheme, authority, path, query (with `?`) and fragment (with `#`)."""
     parts = _PARTS.match(text)
     assert parts
     return parts[1], parts[2], parts[3], parts[4] or "", parts[5] or ""
 
 
-def _joined(scheme: str | None, authority: str | None, path: str, query: str, fragment: str) -> str:
+def _join(scheme: str | None, authority: str | None, path: str, query: str, fragment: str) -> str:
+    """Build an absolute IRI from its five parts, and percent-encode the unsafe characters."""
     if scheme is None:
         raise InvalidValue(_NO_BASE)
     host = "" if authority is None else f"//{_encode_authority(authority)}"
     if not host and path.startswith("//"):
         raise InvalidValue("is not a valid IRI")
-    tail = fragment and "#" + _UNSAFE.sub(_percent, fragment[1:])
-    return f"{scheme}:{host}{_UNSAFE.sub(_percent, path + query)}{tail}"
+    tail = "#" + _UNSAFE.sub(_encode_match, fragment[1:]) if fragment else ""
+    return f"{scheme}:{host}{_UNSAFE.sub(_encode_match, path + query)}{tail}"
 
 
-def _without_dot_segments(path: str) -> str:
+def _remove_dot_segments(path: str) -> str:
+    """Remove the `.` and `..` segments from an absolute path: `/a/b/../c` becomes `/a/c`."""
     kept: list[str] = []
     segments = path.split("/")[1:]
     for segment in segments:
@@ -173,10 +194,13 @@ def _without_dot_segments(path: str) -> str:
 
 
 def _encode_authority(authority: str) -> str:
+    """Percent-encode the `user@host:port` part of an IRI, or raise `InvalidValue` if malformed."""
     parts = _AUTHORITY.fullmatch(authority)
     if not parts or " " in authority or (parts[1] and not _is_ipv6(parts[1])):
         raise InvalidValue(_BAD_HOST)
-    return _UNSAFE.sub(lambda found: found[0] if found[0] in "[]" else _percent(found), authority)
+    return _UNSAFE.sub(
+        lambda found: found[0] if found[0] in "[]" else _encode_match(found), authority
+    )
 
 
 def _is_ipv6(host: str) -> bool:
@@ -189,22 +213,22 @@ def _is_ipv6(host: str) -> bool:
     return True
 
 
-def _with_letters(iri: str) -> str:
-    """Turn escapes of UTF-8 back into the characters that an IRI may hold as they are."""
-    return _ESCAPED_LETTER.sub(_letter, iri) if "%" in iri else iri
+def _decode_letters(iri: str) -> str:
+    """Decode the percent-encoded non-ASCII characters that an IRI allows: `%C3%A9` becomes `é`."""
+    return _ESCAPED_LETTER.sub(_decode_letter, iri) if "%" in iri else iri
 
 
-def _letter(escape: re.Match[str]) -> str:
+def _decode_letter(escape: re.Match[str]) -> str:
     return "".join(map(_encode_character, unquote(escape[0], errors="surrogateescape")))
 
 
-def _percent(found: re.Match[str]) -> str:
+def _encode_match(found: re.Match[str]) -> str:
     return _encode_character(found[0])
 
 
 @cache
 def _encode_character(character: str) -> str:
-    # IRIs hold the letters of every script as they are. Spaces and invisible marks are encoded.
+    """Percent-encode one character, unless it is a visible non-ASCII character that IRIs allow."""
     code = ord(character)
     if character.isprintable() and (0xA0 < code < 0xFFF0 or 0xFFFF < code < 0xE0000):
         return character

@@ -1,18 +1,25 @@
-"""Our own regular expressions that most runs never use. Compiling one takes up to 0.3 ms."""
+"""Regular expressions that are compiled on first use, to keep start-up fast.
+
+Compiling a pattern takes up to 0.3 ms, and most runs never use most of this package's patterns.
+"""
 
 import re
 from typing import Any, AnyStr, cast
 
 
-class _Uncompiled:
+class _LazyPattern:
+    """A stand-in for `re.Pattern` that compiles the pattern when a method is first looked up."""
+
     def __init__(self, source: Any, flags: int) -> None:
         self._source, self._flags = source, flags
 
     def __getattr__(self, name: str) -> Any:
-        setattr(self, name, found := getattr(re.compile(self._source, self._flags), name))
-        return found
+        attribute = getattr(re.compile(self._source, self._flags), name)
+        # Later lookups find the stored attribute, and do not reach `__getattr__`.
+        setattr(self, name, attribute)
+        return attribute
 
 
 def lazy_regex(source: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
-    """`re.compile`, put off until one of the pattern's methods is first looked up."""
-    return cast(re.Pattern[AnyStr], _Uncompiled(source, flags))
+    """Return a pattern like `re.compile` does, but delay compiling it until its first use."""
+    return cast(re.Pattern[AnyStr], _LazyPattern(source, flags))

@@ -1,4 +1,8 @@
-"""Whether a text is a link at all. Any text resolves, so `N/A` would merge all that has it."""
+"""Decides whether a text is really a link, before the text is resolved to an IRI.
+
+Almost any text resolves as a relative link. Without this check, every record whose link is `N/A`
+would get the same IRI, and these records would merge into one resource.
+"""
 
 import re
 from typing import Literal
@@ -8,24 +12,34 @@ from html2rdf.errors import InvalidValue
 from html2rdf.lazy_regex import lazy_regex
 
 Origin = Literal["href", "data", "prose"]
-"""Where a text stood: in an attribute that browsers follow, in other data, or among the words."""
+"""The kind of place in a page where a possible link was found.
+
+`href` is an attribute that browsers follow, `data` is any other attribute or machine-readable data,
+and `prose` is text written for people.
+"""
 
 LINK_ATTRIBUTES = ("href", "src", "action", "formaction", "poster", "cite", "data", "xlink:href")
+"""The HTML attributes whose values browsers treat as links."""
+
+_MAX_CHECKED_LENGTH = 2000
+"""Only this many characters of a link are checked, because backtracking is slow on long texts."""
+_MAX_ID_LENGTH = 200
+"""Only this many characters of a page's address are read to decide whether it is a bare id."""
 
 _NOWHERE = lazy_regex(r"#!?$|(?:javascript|vbscript):|about:blank|(?:mailto|tel):$", re.I)
-_UNFILLED = lazy_regex(r"\{\{.*\}\}|\$\{.*\}|\{%.*%\}|<[%?].*[%?]>")
+_UNFILLED_TEMPLATE = lazy_regex(r"\{\{.*\}\}|\$\{.*\}|\{%.*%\}|<[%?].*[%?]>")
 _WHOLE_URL = lazy_regex(r"https?://[\w.-]{2}[^\s{<]*+")
 _PLACEHOLDER = lazy_regex(
     r"(?i)\W*(?:n\W?[ad]|k\W?a|none|null|nil|nan|undefined|unknown|false|true|no|tb[acd]|0)?\W*",
 )
 _NOT_AVAILABLE = lazy_regex(r"(?i)(?:https?://|#)?n/a/?")
-_SCHEME = lazy_regex(
+_USUAL_SCHEME = lazy_regex(
     r"(?i)[a-z][a-z0-9+.-]*://"
     r"|(?:https?|urn|mailto|tag|tel|sms|did|doi|info|geo|ark|data|file|magnet):\S",
 )
 _ANY_SCHEME = lazy_regex(r"(?![A-Z][a-z]+:[^\W\d]+$)[A-Za-z][A-Za-z0-9+.-]+:\S+")
 _STARTS_AS_PATH = lazy_regex(r"\.{0,2}/(?:\S|$)|[#?]\w")
-_FILE = lazy_regex(
+_FILE_NAME = lazy_regex(
     r"(?i)[^?#]*[^\s./?#]\.(?:[sx]?html?|php|aspx?|jsp|cgi|pdf|jpe?g|png|gif|svg|webp|avif|ico|"
     r"tiff?|mp[34]|webm|ogg|wav|[ct]sv|json|xml|rdf|ttl|txt|md|zip|gz|css|js|docx?|xlsx?|pptx?|"
     r"od[tsp]|epub|ics)(?:[?#]\S*)?",
@@ -37,51 +51,58 @@ _PATH_OR_QUERY = lazy_regex(
     r"|[\w.~%/-]*\?\w+=\S*",
 )
 # HTML's grammar for srcset: a URL runs to the next space, so it may hold commas.
-_CANDIDATES = lazy_regex(r"[\s,]*+(\S++)(?:(?<=,)|([^,]*+))")
-_DESCRIPTORS = lazy_regex(r"(?:\s+\d*\.?\d+[wxh])*\s*")
+# Group 1 is the URL, and group 2 is its size.
+_SRCSET_CANDIDATE = lazy_regex(r"[\s,]*+(\S++)(?:(?<=,)|([^,]*+))")
+_SRCSET_SIZES = lazy_regex(r"(?:\s+\d*\.?\d+[wxh])*\s*")
 
 _IF_ABSENT = "if it stands for no link, list it under `missing`"
 _NO_ADDRESS = "is not the address of a page; write it with https://, or leave the cell empty"
-_WORDS = f"is not a link; read the `href` with `attribute`, or {_IF_ABSENT}"
+_PROSE_IS_NO_LINK = f"is not a link; read the `href` with `attribute`, or {_IF_ABSENT}"
 
 
 def has_usual_scheme(iri: str) -> bool:
-    return bool(_SCHEME.match(iri))
+    """Return whether an IRI starts with `scheme://`, or with a common scheme such as `mailto:`."""
+    return bool(_USUAL_SCHEME.match(iri))
 
 
 def goes_nowhere(link: str) -> bool:
-    """Whether a link only makes an element clickable, as `#` and `javascript:` do."""
+    """Return whether a link only makes an element clickable, as `#` and `javascript:` do."""
     # Browsers drop tabs and line breaks anywhere in a link.
     return bool(_NOWHERE.match(re.sub(r"[\t\n\r]", "", link.strip())))
 
 
 def check_link(text: str, origin: Origin) -> None:
-    """Raise `InvalidValue` for a text that is no link, though it would resolve."""
+    """Raise `InvalidValue` if a text is not meant as a link, such as `N/A` or `Read more`.
+
+    The check is mildest for the value of an `href`, and strictest for text written for people.
+    """
+    # This runs for every link, so the cases are one flat list, with no calls to helpers.
     text = text.strip()
     if not text:
         raise InvalidValue("is blank, not a link")
     if text.startswith("data:"):
         return
-    if _UNFILLED.search(text[:2000]):
+    if _UNFILLED_TEMPLATE.search(text[:_MAX_CHECKED_LENGTH]):
         raise InvalidValue(
             "is a template that a script fills in; use --browser, or select the others"
         )
-    # A spreadsheet's placeholder, which a site may have made a link of like any other cell.
+    # A site built from a spreadsheet may have put `N/A` into an `href`, like any other cell.
     if _NOT_AVAILABLE.fullmatch(text):
         raise InvalidValue(f"is not a link; {_IF_ABSENT}")
     if origin == "href":
         return
-    first, *others = text.split()
-    # The patterns below go back over their text, so a long one is judged by its start.
-    text = text[:2000]
-    if any(map(_SCHEME.match, others)) or re.search("[,;|]https?://", first.partition("?")[0]):
+    first_word, *other_words = text.split()
+    text = text[:_MAX_CHECKED_LENGTH]
+    if any(map(_USUAL_SCHEME.match, other_words)) or re.search(
+        "[,;|]https?://", first_word.partition("?")[0]
+    ):
         raise InvalidValue(
             r"holds a link among other text; use `match: 'https?://[^\s,;|]+'` with `all`"
         )
-    if _SCHEME.match(text) or _STARTS_AS_PATH.match(text):
-        if others and origin == "prose" and not _FILE.fullmatch(text):
+    if _USUAL_SCHEME.match(text) or _STARTS_AS_PATH.match(text):
+        if other_words and origin == "prose" and not _FILE_NAME.fullmatch(text):
             raise InvalidValue(r"has words after its link; pick the link out with `match: '^\S+'`")
-    elif _MAIL_ADDRESS.fullmatch(text) and not _FILE.fullmatch(text):
+    elif _MAIL_ADDRESS.fullmatch(text) and not _FILE_NAME.fullmatch(text):
         raise InvalidValue(
             "is a mail address with no scheme; add one with `replace: ['^', 'mailto:']`"
         )
@@ -89,52 +110,64 @@ def check_link(text: str, origin: Origin) -> None:
         raise InvalidValue(
             "is an address with no scheme; add one with `replace: ['^', 'https://']`"
         )
-    elif _FILE.fullmatch(text) or _ANY_SCHEME.fullmatch(text):
+    elif _FILE_NAME.fullmatch(text) or _ANY_SCHEME.fullmatch(text):
         return
     elif (
-        others
+        other_words
         or _PLACEHOLDER.fullmatch(text)
         or (origin == "prose" and not _PATH_OR_QUERY.fullmatch(text))
     ):
-        raise InvalidValue(_WORDS if origin == "prose" else f"is not a link; {_IF_ABSENT}")
+        raise InvalidValue(
+            _PROSE_IS_NO_LINK if origin == "prose" else f"is not a link; {_IF_ABSENT}"
+        )
 
 
 def is_link(text: str) -> bool:
-    """For data that may hold either a link or words, as schema.org's `license` does."""
+    """Return whether a text is a link, for fields such as `license` that hold a link or words."""
     if _WHOLE_URL.fullmatch(text):
         return True
     try:
         check_link(text, "data")
     except InvalidValue:
         return False
-    # A URL template is no link. Nor is a bare word, unless it is written as a slug.
+    # A URL template is not a link. A single word is a link only if it is a slug, like `my-page`.
     is_template = re.search(r"\{[\w?+]+\}", text)
     return not is_template and bool(re.search(r"[/?#:]|\.[A-Za-z]|^[a-z0-9_-]+$", text))
 
 
 def _starts_with_host(text: str, origin: Origin) -> bool:
-    if not (host := _HOST.match(text)) or _FILE.fullmatch(host[0]):
+    """Return whether a text starts with a host name and no scheme, like `example.org/about`."""
+    if not (host := _HOST.match(text)) or _FILE_NAME.fullmatch(host[0]):
         return False
     # Data also holds ids and file names with dots, such as `java.util` or `font.woff`.
-    clear = r"(?i)^www\.|\.(?:com|org|net|edu|gov)[/?#]?$|\.[a-z]{2}/$"
-    return origin == "prose" or bool(re.search(clear, text[: host.end() + 1]))
+    certain_host = r"(?i)^www\.|\.(?:com|org|net|edu|gov)[/?#]?$|\.[a-z]{2}/$"
+    return origin == "prose" or bool(re.search(certain_host, text[: host.end() + 1]))
 
 
 def srcset_links(text: str) -> list[str]:
-    return [found[1].rstrip(",") for found in _CANDIDATES.finditer(text.rstrip(", \t\r\n\f"))]
+    """Return the URLs in a `srcset` value: `a.jpg 1x, b.jpg 2x` has `a.jpg` and `b.jpg`."""
+    candidates = _SRCSET_CANDIDATE.finditer(text.rstrip(", \t\r\n\f"))
+    return [candidate[1].rstrip(",") for candidate in candidates]
 
 
 def reads_as_srcset(text: str, *, expected: bool = False) -> bool:
-    """Whether a text gives links with their sizes, as `a.jpg 1x, b.jpg 2x` does."""
-    sizes = [found[2] or "" for found in _CANDIDATES.finditer(text.rstrip(", \t\r\n\f"))]
-    return (any(map(str.strip, sizes)) or (expected and len(sizes) > 1)) and all(
-        map(_DESCRIPTORS.fullmatch, sizes)
-    )
+    """Return whether a text lists links with their sizes, as `a.jpg 1x, b.jpg 2x` does.
+
+    If a `srcset` value is `expected`, a list of several links with no sizes counts too.
+    """
+    candidates = _SRCSET_CANDIDATE.finditer(text.rstrip(", \t\r\n\f"))
+    sizes = [candidate[2] or "" for candidate in candidates]
+    looks_like_list = any(map(str.strip, sizes)) or (expected and len(sizes) > 1)
+    return looks_like_list and all(map(_SRCSET_SIZES.fullmatch, sizes))
 
 
 def page_address(text: str, base: str) -> str:
-    """The IRI of a page whose address was typed into a cell. It may be an id under the base."""
-    is_id = re.fullmatch(r"\s*[\w-]*[1-9][\w-]*\s*", text[:200])
+    """Return the IRI of a page, given the address that someone typed into a table cell.
+
+    The address may be a bare id such as `1042`, which is resolved against `base`.
+    Raises `InvalidValue` if the text is not an address.
+    """
+    is_id = re.fullmatch(r"\s*[\w-]*[1-9][\w-]*\s*", text[:_MAX_ID_LENGTH])
     try:
         check_link(text, "data" if is_id else "prose")
     except InvalidValue:

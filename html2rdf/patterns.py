@@ -1,4 +1,4 @@
-"""Users' regular expressions, which must not hang on a hostile page."""
+"""Runs the regular expressions that users write, with a time limit so that no page can hang."""
 
 import re
 from collections.abc import Callable
@@ -10,55 +10,75 @@ if TYPE_CHECKING:
     import regex
 
 SECONDS_PER_TEXT = 1.0
+"""The time that a regular expression may spend on any text, however short."""
 SECONDS_PER_MEGABYTE = 2.0
+"""The extra time that a regular expression may spend for each million characters of text."""
 
 _ESCAPE = re.compile(r"\\Q(.*?)(?:\\E|\Z)|\\.", re.S)
 
-T = TypeVar("T")
+_T = TypeVar("_T")
+
 SlowPatterns = set["Pattern"]
-"""Those that timed out on a page. They are not tried again, so many bad texts cost one wait."""
+"""The set of patterns that have timed out on the current page.
+
+These patterns are not run again on that page, so many slow texts cost only one timeout.
+"""
 
 
 class Pattern:
-    """A pattern of the `regex` module, plus `\\Q..\\E`.
+    r"""A user's regular expression, whose methods raise `InvalidValue` if they take too long.
 
-    `respell` turns another language's syntax into that module's.
+    The syntax is that of the `regex` module, plus `\Q...\E` around literal text. The optional
+    function `translate` converts another syntax, such as Java's, to that of the `regex` module.
     """
 
-    def __init__(self, source: str, respell: Callable[[str], str] = str) -> None:
+    def __init__(self, source: str, translate: Callable[[str], str] = str) -> None:
         import regex
 
         self.source = source
-        plain = _ESCAPE.sub(lambda e: e[0] if e[1] is None else regex.escape(e[1]), source)
+        # Group 1 is the literal text after `\Q`. Every other escape stays as it is.
+        expanded = _ESCAPE.sub(
+            lambda escape: escape[0] if escape[1] is None else regex.escape(escape[1]), source
+        )
         try:
-            self.compiled = regex.compile(respell(plain))
+            self.compiled = regex.compile(translate(expanded))
         except (regex.error, ValueError, KeyError, OverflowError, RecursionError) as error:
             raise InvalidValue(f"is not a regular expression: {error}") from None
 
     def check_replacement(self, replacement: str) -> None:
+        r"""Raise `InvalidValue` if the replacement text is invalid, or has `$1` instead of `\1`."""
         import regex
 
         for group in re.findall(r"\$\{?([1-9])", replacement):
             if int(group) <= self.compiled.groups:
                 raise InvalidValue(rf"has a group, so write \{group} for it, or \x24 for a plain $")
         try:
-            # A faulty replacement shows only on a hit, and the empty branch always hits.
+            # A bad replacement fails only on a match, so add an empty branch that always matches.
             regex.compile(f"{self.compiled.pattern}\n|", self.compiled.flags).sub(replacement, "")
         except (regex.error, IndexError) as error:
             raise InvalidValue(f"cannot be replaced by {quoted(replacement)}: {error}") from None
 
     def search(self, text: str, slow: SlowPatterns) -> "regex.Match[str] | None":
-        return self._timed(lambda limit: self.compiled.search(text, timeout=limit), text, slow)
+        """Return the first match of the pattern in the text, or None."""
+        return self._run_timed(lambda limit: self.compiled.search(text, timeout=limit), text, slow)
 
     def find_all(self, text: str, slow: SlowPatterns) -> "list[regex.Match[str]]":
+        """Return every match of the pattern in the text."""
         find = self.compiled.finditer
-        return self._timed(lambda limit: list(find(text, timeout=limit)), text, slow)
+        return self._run_timed(lambda limit: list(find(text, timeout=limit)), text, slow)
 
     def replace(self, replacement: str, text: str, slow: SlowPatterns) -> str:
+        """Return the text with every match of the pattern replaced."""
         substitute = self.compiled.sub
-        return self._timed(lambda limit: substitute(replacement, text, timeout=limit), text, slow)
+        return self._run_timed(
+            lambda limit: substitute(replacement, text, timeout=limit), text, slow
+        )
 
-    def _timed(self, work: Callable[[float], T], text: str, slow: SlowPatterns) -> T:
+    def _run_timed(self, work: Callable[[float], _T], text: str, slow: SlowPatterns) -> _T:
+        """Call `work` with a time limit in seconds that grows with the length of the text.
+
+        After a timeout, add this pattern to the set `slow` and raise `InvalidValue`.
+        """
         if self not in slow:
             try:
                 return work(SECONDS_PER_TEXT + SECONDS_PER_MEGABYTE * len(text) / 1e6)

@@ -9,7 +9,7 @@ KNOWN = ["single", "attribute", "Available", "In stock", "Male", "2021", "html",
     ("word", "meant"),
     [("singel", "single"), ("attr", "attribute"), ("HTLM", "html"), ("in-stock", "In stock")],
 )
-def test_a_slip_gets_a_hint(word, meant):
+def test_a_typo_gets_a_hint(word, meant):
     assert did_you_mean(word, KNOWN) == f'; did you mean "{meant}"?'
 
 

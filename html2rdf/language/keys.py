@@ -1,4 +1,7 @@
-"""The keys of a pipeline file and of its rules. The checker, schema and reference read these."""
+"""Tables of the keys that are allowed at the top of a pipeline file and in each kind of rule.
+
+The checker, the JSON Schema and the reference documentation are all driven by these tables.
+"""
 
 from typing import NamedTuple
 
@@ -12,25 +15,28 @@ from html2rdf.operations.links import LINK_KEYS
 
 
 class Nested(NamedTuple):
-    """A key whose value holds rules or other structure."""
+    """Describes a pipeline key whose value contains rules or other keys, such as `properties`."""
 
-    holds: str
+    schema_name: str
+    """The name of the JSON Schema definition that describes the value of the key."""
     summary: str
+    """The description of the key that editors and the reference documentation show."""
 
 
 def operations_of(stage: Stage) -> list[Operation]:
+    """Return the operations that belong to one stage of a value rule, in the order they run."""
     return [operation for operation in OPERATIONS.values() if operation.stage is stage]
 
 
 def _keys_of(*operations: Operation) -> dict[str, Key | Nested]:
-    """The rule keys that ask for some operations, and those that go with them."""
+    """Return the keys that a rule uses to ask for the given operations and to configure them."""
     found: dict[str, Key | Nested] = {}
     for operation in operations:
         if operation.rule_key:
             key = operation.keys.get("data") or Key(Shape.BOOLEAN, operation.summary)
             found[operation.rule_key] = key._replace(required=False)
-        for own, name in operation.rule_names.items():
-            found.setdefault(name, operation.keys[own])
+        for action_key, rule_key in operation.rule_names.items():
+            found.setdefault(rule_key, operation.keys[action_key])
     return found
 
 
@@ -49,16 +55,22 @@ SETTING_KEYS = {
     "dialect": Key(Shape.CHOICE, "`css` gives selectors Scrapy's meaning.", choices=DIALECTS),
     "parser": Key(Shape.CHOICE, "`lxml` gives libxml2's tree; `xml` reads XHTML.", choices=PARSERS),
 }
+"""The top-level keys that hold a simple setting for the whole pipeline, such as `locale`."""
+
 _WHEN = Nested("when", "Only on pages whose IRI has the pattern `url`, and that have `select`.")
-_RESOURCE_BODY: dict[str, Key | Nested] = {
+_RESOURCE_KEYS: dict[str, Key | Nested] = {
     "let": Nested("variables", "Variables, each a value rule. Nested rules inherit them."),
     "iri": Nested("iri", "A template with `{variables}`, or a value rule that gives a link."),
     "properties": Nested("properties", "For each predicate, a rule or a list of rules."),
     "resources": Nested("resources", "Resource rules, whose resources it does not link to."),
     "known_as": Nested("known_as", "For each lookup, rules for the texts or links that find it."),
 }
+"""The keys that describe a resource, both in a resource rule and at the top of a pipeline."""
+
 LOOKUP_KEYS = {
-    "file": Key(Shape.TEXT, "CSV, TSV or any RDF syntax, in or below the pipeline's folder.", True),
+    "file": Key(
+        Shape.TEXT, "CSV, TSV or any RDF syntax, in or below the pipeline's folder.", required=True
+    ),
     "key": Key(Shape.TEXTS, "The columns or predicates to look in. Default for RDF: its labels."),
     "value": Key(
         Shape.TEXT, "The column or predicate of the answer. Default for RDF: the subject."
@@ -66,6 +78,8 @@ LOOKUP_KEYS = {
     "lang": Key(Shape.LANGUAGE, "For RDF: leaves out the texts in other languages."),
     "encoding": Key(Shape.TEXT, "For a table that is not in Unicode, such as `windows-1252`."),
 }
+"""The keys that one table under a pipeline's `lookups` may have."""
+
 TOP_KEYS: dict[str, Key | Nested] = {
     "prefixes": Nested("prefixes", "Namespaces, by prefix."),
     **SETTING_KEYS,
@@ -78,7 +92,7 @@ TOP_KEYS: dict[str, Key | Nested] = {
         'The IRI of the page\'s graph in N-Quads, TriG and stores. Default: `"{page}"`.',
     ),
     "when": _WHEN,
-    **_RESOURCE_BODY,
+    **_RESOURCE_KEYS,
     "lookups": Nested("lookups", "Tables for `lookup`, by name."),
     "templates": Nested("templates", "Named rules, for `use`."),
     "embedded": Nested("embedded", "The syntaxes of embedded data to add."),
@@ -86,28 +100,68 @@ TOP_KEYS: dict[str, Key | Nested] = {
     "follow": Nested("links", "A selector or a value rule that gives links to crawl, or several."),
     "actions": Nested("actions", "The pipeline as a list of actions."),
 }
+"""All the keys that are allowed at the top level of a pipeline."""
 
-FIND, PICK, READ, CLEAN, TYPE, CHECK = (_keys_of(*operations_of(stage)) for stage in Stage)
-READ_ELEMENTS, READ_JSON = _keys_of(OPERATIONS["Read"]), _keys_of(OPERATIONS["JSON"])
-FIND = {name: key for name, key in FIND.items() if name not in PICK} | {
+_FINDERS = operations_of(Stage.FIND)
+
+PICK = _keys_of(*operations_of(Stage.PICK))
+"""The rule keys that choose among the matches of a selector, such as `index` and `slice`."""
+
+FIND: dict[str, Key | Nested] = {
+    **{name: key for name, key in _keys_of(*_FINDERS).items() if name not in PICK},
     "first_of": Nested("alternatives", "Rules to try in turn; the first with a value wins."),
     "from": Key(Shape.CHOICE, "Searches the whole page.", choices=("page",)),
 }
-READ["apply_to_elements"] = Key(Shape.FUNCTION, "From Python: a function of the list of matches.")
-CLEAN_STEP_KEYS = CLEAN.copy()
-CLEAN["clean"] = Nested(
-    "cleaning", "Cleaning keys, to apply in the order of the list, before the rest."
-)
-FIND_TEXTS = _keys_of(*(each for each in operations_of(Stage.FIND) if each.gives is Kind.TEXTS))
-FIND_CELLS = [each.rule_key for each in operations_of(Stage.FIND) if each.finds_cells]
+"""The rule keys that say where a value comes from, such as `select`, `xpath` and `column`."""
+
+FIND_TEXTS = _keys_of(*(finder for finder in _FINDERS if finder.gives is Kind.TEXTS))
+"""The rule keys that produce texts directly and not elements, such as `value` and `template`."""
+
+FIND_CELLS = [finder.rule_key for finder in _FINDERS if finder.finds_cells]
+"""The names of the rule keys that find table cells or labelled values, such as `column`."""
+
+READ: dict[str, Key | Nested] = _keys_of(*operations_of(Stage.READ)) | {
+    "apply_to_elements": Key(Shape.FUNCTION, "From Python: a function of the list of matches.")
+}
+"""All the rule keys that say how matched elements become texts, such as `attribute` and `json`."""
+
+READ_ELEMENTS = _keys_of(OPERATIONS["Read"])
+"""The rule keys that choose which text to take from an element, such as `attribute` and `html`."""
+
+READ_JSON = _keys_of(OPERATIONS["JSON"])
+"""The rule keys that read values from JSON or JavaScript in a page: `json` and `variable`."""
+
+CLEAN_STEP_KEYS = _keys_of(*operations_of(Stage.CLEAN))
+"""The keys that one entry of a rule's `clean` list may have, such as `replace` and `split`."""
+
+CLEAN: dict[str, Key | Nested] = CLEAN_STEP_KEYS | {
+    "clean": Nested(
+        "cleaning", "Cleaning keys, to apply in the order of the list, before the rest."
+    )
+}
+"""The rule keys that change extracted texts, such as `replace`, `split` and the `clean` list."""
+
+TYPE = _keys_of(*operations_of(Stage.TYPE))
+"""The rule keys that convert texts to typed values or IRIs, such as `as`, `unit` and `lang`."""
+
+CHECK = _keys_of(*operations_of(Stage.CHECK))
+"""The rule keys that check how many values a rule found: `required` and `single`."""
+
 ANY_RULE: dict[str, Key | Nested] = {
     "when": _WHEN,
     "use": Key(Shape.TEXT, "Takes the keys of an entry under `templates`."),
 }
+"""The keys that every kind of rule may have."""
 
 VALUE_RULE_STAGES = dict(zip(Stage, (FIND, PICK, READ, CLEAN, TYPE, CHECK), strict=True))
+"""Maps each stage of a value rule, from finding to checking, to the keys of that stage."""
+
 VALUE_RULE_KEYS = FIND | PICK | READ | CLEAN | TYPE | CHECK | ANY_RULE
+"""All the keys that are allowed in a rule that extracts values."""
+
 EACH_KEYS = FIND | PICK | READ_ELEMENTS | READ_JSON | CLEAN | _keys_of(OPERATIONS["Parse"])
+"""The keys that are allowed in a mapping under a rule's `each` or `rows` key."""
+
 RESOURCE_ONLY_KEYS: dict[str, Key | Nested] = {
     "each": Nested(
         "each", "A selector, or find, pick, read and clean keys. One resource for each result."
@@ -116,8 +170,11 @@ RESOURCE_ONLY_KEYS: dict[str, Key | Nested] = {
     "rows": Nested("each", "The tables, found as by `each`. One resource for each data row."),
     **_keys_of(OPERATIONS["Cells"]),
     "class": Nested("names", "The resource's class, or several."),
-    **_RESOURCE_BODY,
+    **_RESOURCE_KEYS,
 }
+"""The keys, such as `each` and `class`, that make a rule create resources instead of values."""
+
 RESOURCE_RULE_KEYS = (
     RESOURCE_ONLY_KEYS | {"from": FIND["from"]} | PICK | CHECK | LINK_KEYS | ANY_RULE
 )
+"""All the keys that are allowed in a rule that creates resources."""

@@ -1,4 +1,4 @@
-"""From a pipeline as written to its checked model."""
+"""The entry points that turn a pipeline, given as YAML or as a mapping, into a checked `Model`."""
 
 import json
 import os
@@ -12,127 +12,152 @@ from html2rdf.engine.model import START, Action, Model
 from html2rdf.engine.settings import Settings
 from html2rdf.errors import Fault, InvalidValue, PipelineError, quoted
 from html2rdf.language import keys
-from html2rdf.language.check import faults_in, warnings_in
-from html2rdf.language.implied import unfilled_variables, with_implied_keys
-from html2rdf.language.nodes import Node, from_python, from_yaml
-from html2rdf.language.reader import Reader
-from html2rdf.language.rules import Lowering
-from html2rdf.language.template_uses import unused_templates
+from html2rdf.language.check import find_faults, find_warnings
+from html2rdf.language.implied import with_implied_keys
+from html2rdf.language.lowering import RuleLowering
+from html2rdf.language.nodes import Node, from_yaml, nodes_from_python
+from html2rdf.language.reader import PipelineReader
+from html2rdf.language.template_uses import unused_template_warnings
 
 _PREFIX = re.compile(r"(?:[^\W\d_](?:[\w.-]*[\w-])?)?")
 _JSON_SCALAR = re.compile(r"null|true|false|-?(?:0|[1-9][0-9]{0,17})(?:\.[0-9]+)?")
 
 
 def model_from_yaml(source: str | bytes, file: str) -> Model:
-    """Raises `PipelineError` with every fault."""
+    """Parse and check the text of a pipeline file. Raises `PipelineError` with every mistake.
+
+    `file` is the path that messages name. Lookup files are read from its folder.
+    """
     faults: list[Fault] = []
-    return _model(from_yaml(source, file, faults), faults, os.path.dirname(file))
+    return _build_model(from_yaml(source, file, faults), faults, os.path.dirname(file))
 
 
 def model_from_mapping(mapping: Mapping[str, Any]) -> Model:
-    # Its lookups may hold a Graph, or more values than a pipeline can.
-    if isinstance(lookups := mapping.get("lookups"), Mapping):
-        mapping = {key: value for key, value in mapping.items() if key != "lookups"}
-    return _model(from_python(mapping), [], "", lookups if isinstance(lookups, Mapping) else None)
+    """Check a pipeline given as a Python mapping. Raises `PipelineError` with every mistake."""
+    lookups = mapping.get("lookups")
+    if not isinstance(lookups, Mapping):
+        return _build_model(nodes_from_python(mapping), [], "")
+    # Lookups do not become nodes: they may hold a Graph, or more values than a pipeline may have.
+    rest = {key: value for key, value in mapping.items() if key != "lookups"}
+    return _build_model(nodes_from_python(rest), [], "", lookups)
 
 
-def _model(
-    root: Node, faults: list[Fault], folder: str, given: Mapping[str, Any] | None = None
+def _build_model(
+    root: Node, faults: list[Fault], folder: str, python_lookups: Mapping[str, Any] | None = None
 ) -> Model:
+    """Turn a parsed pipeline into a checked model, or raise `PipelineError` with every mistake."""
     if root.value is None:
         message = "the pipeline is empty; give it `properties` or `actions`"
         raise PipelineError([Fault(root.position, message)])
-    reader = Reader(faults)
-    entries = reader.mapping(root, "a pipeline", keys.TOP_KEYS)
-    reader.settings = _settings(reader, entries)
-    if given or "lookups" in entries:
-        from html2rdf.language.lookup_tables import lookups_from_python, lookups_in_file
+    reader = PipelineReader(faults)
+    entries = reader.read_mapping(root, "a pipeline", keys.TOP_KEYS)
+    reader.settings = _read_settings(reader, entries)
+    if python_lookups or "lookups" in entries:
+        from html2rdf.language.lookup_tables import lookups_from_python, lookups_from_yaml
 
-        lookups = (
-            lookups_from_python(reader, given)
-            if given
-            else lookups_in_file(reader, entries["lookups"], folder)
-        )
+        if python_lookups:
+            lookups = lookups_from_python(reader, python_lookups)
+        else:
+            lookups = lookups_from_yaml(reader, entries["lookups"], folder)
         reader.settings = replace(reader.settings, lookups=lookups)
-    written = []
-    for node in reader.sequence(entries["actions"], "`actions`") if "actions" in entries else []:
-        action, name, output = reader.written_action(node)
-        written.append(replace(action, name=name, output=output))
-    templates = (
-        reader.mapping(entries["templates"], "`templates`") if "templates" in entries else {}
-    )
-    names = [name for action in written for name in (action.name, action.output) if name]
-    lowering = Lowering(reader, templates, names)
-    try:
-        start = lowering.page(Node(entries, root.position))
-    except RecursionError:
-        raise PipelineError([Fault(root.position, "the templates nest too deeply")]) from None
-    model = Model(reader.settings, (*lowering.actions, *(_from(start, a) for a in written)))
-    model = with_implied_keys(model, faults)
-    faults += faults_in(model)
+    written_actions, templates = [], {}
+    if "actions" in entries:
+        nodes = reader.read_list(entries["actions"], "`actions`")
+        written_actions = [reader.read_action(node) for node in nodes]
+    if "templates" in entries:
+        templates = reader.read_mapping(entries["templates"], "`templates`")
+
+    actions = _all_actions(reader, Node(entries, root.position), templates, written_actions)
+    model = with_implied_keys(Model(reader.settings, actions), faults)
+    faults += find_faults(model)
     if not model.actions and not faults:
-        reader.fault(root.position, "the pipeline does nothing; give it `properties` or `actions`")
+        message = "the pipeline does nothing; give it `properties` or `actions`"
+        reader.add_fault(root.position, message)
     if faults:
         raise PipelineError(sorted(dict.fromkeys(faults), key=lambda fault: fault.position.line))
-    warnings = [
+    warnings = (
         *dict.fromkeys(reader.warnings),
-        *warnings_in(model),
-        *unfilled_variables(model),
-        *unused_templates(templates, entries),
-    ]
-    return replace(model, warnings=tuple(warnings))
+        *find_warnings(model),
+        *unused_template_warnings(templates, entries),
+    )
+    return replace(model, warnings=warnings)
 
 
-def _from(start: str, action: Action) -> Action:
-    """Written actions come after the page's own `when`, `let` and `iri`."""
-    name, output = (start if name == START else name for name in (action.name, action.output))
-    return replace(action, name=name or "", output=output)
+def _all_actions(
+    reader: PipelineReader, top: Node, templates: Mapping[str, Node], written: list[Action]
+) -> tuple[Action, ...]:
+    """Return the actions made from a pipeline's rules, followed by those under its `actions`."""
+    used_names = [name for action in written for name in (action.name, action.output) if name]
+    lowering = RuleLowering(reader, templates, used_names)
+    try:
+        start = lowering.lower_page(top)
+    except RecursionError:
+        raise PipelineError([Fault(top.position, "the templates nest too deeply")]) from None
+    return (*lowering.actions, *(_replace_start(action, start) for action in written))
 
 
-def _settings(reader: Reader, entries: Mapping[str, Node]) -> Settings:
+def _replace_start(action: Action, start: str) -> Action:
+    """Return the action with the name `webPage` replaced by `start` in its input and output.
+
+    This makes the entries of `actions` run after the pipeline's top-level `when`, `let` and `iri`.
+    """
+    return replace(
+        action,
+        name=start if action.name == START else action.name,
+        output=start if action.output == START else action.output,
+    )
+
+
+def _read_settings(reader: PipelineReader, entries: Mapping[str, Node]) -> Settings:
+    """Read the top-level keys that apply to the whole pipeline, such as `prefixes` and `locale`."""
     values: dict[str, Any] = {}
     if "prefixes" in entries:
-        values["prefixes"] = _prefixes(reader, entries["prefixes"])
+        values["prefixes"] = _read_prefixes(reader, entries["prefixes"])
     if "contexts" in entries:
-        contexts = reader.mapping(entries["contexts"], "`contexts`")
-        values["contexts"] = {url: _json(node) for url, node in contexts.items()}
+        contexts = reader.read_mapping(entries["contexts"], "`contexts`")
+        values["contexts"] = {url: _node_to_json(node) for url, node in contexts.items()}
         for url, node in contexts.items():
-            reader.mapping(node, f"the context {quoted(url)}")
+            reader.read_mapping(node, f"the context {quoted(url)}")
+    # The other settings may use the prefixes.
     reader.settings = Settings(**values)
     for name, key in keys.SETTING_KEYS.items():
-        if name in entries and (value := reader.value(name, key, entries[name])) is not None:
+        if name in entries and (value := reader.read_value(name, key, entries[name])) is not None:
             values[name] = value
     if "vocab" in values:
         try:
             values["vocab"] = reader.settings.expand(values["vocab"])
         except InvalidValue:
-            reader.fault(entries["vocab"].position, '`vocab` must be an IRI, or such as "schema:"')
+            message = '`vocab` must be an IRI, or such as "schema:"'
+            reader.add_fault(entries["vocab"].position, message)
     return Settings(**values)
 
 
-def _prefixes(reader: Reader, node: Node) -> dict[str, str]:
+def _read_prefixes(reader: PipelineReader, node: Node) -> dict[str, str]:
+    """Read a pipeline's `prefixes` mapping. Turtle's spelling, `ex:` and `<iri>`, is accepted."""
     prefixes = {}
-    for written, entry in reader.mapping(node, "`prefixes`").items():
+    for written, entry in reader.read_mapping(node, "`prefixes`").items():
         prefix = written.removesuffix(":")
-        iri = (
-            entry.value.removeprefix("<").removesuffix(">") if isinstance(entry.value, str) else ""
-        )
+        text = entry.value if isinstance(entry.value, str) else ""
+        iri = text.removeprefix("<").removesuffix(">")
         if not _PREFIX.fullmatch(prefix):
-            reader.fault(
-                entry.position, f"{quoted(prefix)} cannot be a prefix; start with a letter"
-            )
+            message = f"{quoted(prefix)} cannot be a prefix; start with a letter"
+            reader.add_fault(entry.position, message)
         elif not iris.is_absolute(iri):
-            message = f"the prefix {quoted(prefix)} needs an absolute IRI, such as https://example.org/ns#"
-            reader.fault(entry.position, message)
-            iri = "urn:invalid:"
+            reader.add_fault(
+                entry.position,
+                f"the prefix {quoted(prefix)} needs an absolute IRI, "
+                "such as https://example.org/ns#",
+            )
+            iri = "urn:invalid:"  # The prefix stays declared, so its uses are not reported too.
         prefixes[prefix] = iri
     return prefixes
 
 
-def _json(node: Node) -> Any:
+def _node_to_json(node: Node) -> Any:
+    """Convert a node to JSON data. Unquoted numbers, booleans and `null` get their JSON types."""
     if isinstance(node.value, dict):
-        return {key: _json(member) for key, member in node.value.items()}
+        return {key: _node_to_json(member) for key, member in node.value.items()}
     if isinstance(node.value, list):
-        return list(map(_json, node.value))
-    is_scalar = node.is_bare and _JSON_SCALAR.fullmatch(node.value or "")
-    return json.loads(node.value) if is_scalar else node.value
+        return list(map(_node_to_json, node.value))
+    is_json_scalar = node.is_unquoted and _JSON_SCALAR.fullmatch(node.value or "")
+    return json.loads(node.value) if is_json_scalar else node.value

@@ -1,4 +1,7 @@
-"""Reading the tables that a pipeline names under `lookups`, before any page runs."""
+"""Loads the tables that a pipeline declares under `lookups`, before any page is processed.
+
+A table maps keys to answers. It comes from a CSV or similar file, an RDF file, or a Python object.
+"""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -10,37 +13,45 @@ from html2rdf.engine.lookups import Lookup
 from html2rdf.engine.settings import Settings
 from html2rdf.errors import InvalidValue, quoted
 from html2rdf.language import keys
-from html2rdf.language.lookup_graphs import Predicates, graph_pairs, predicates_in
-from html2rdf.language.nodes import Node, from_python
-from html2rdf.language.reader import Reader
+from html2rdf.language.lookup_graphs import LookupPredicates, expand_predicates, graph_pairs
+from html2rdf.language.nodes import Node, nodes_from_python
+from html2rdf.language.reader import PipelineReader
 
-LARGEST_LOOKUP_FILE = 1_000_000_000
-
+_MAX_FILE_BYTES = 1_000_000_000
+_CACHED_FILES = 8
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".jsonl", ".ndjson", ".xlsx", ".xls", ".ods")
 
 
-def lookups_in_file(reader: Reader, node: Node, folder: str) -> dict[str, Lookup]:
-    entries = reader.mapping(node, "`lookups`")
-    return {name: _lookup(reader, name, entry, folder) for name, entry in entries.items()}
+def lookups_from_yaml(reader: PipelineReader, node: Node, folder: str) -> dict[str, Lookup]:
+    """Load the tables under a pipeline file's `lookups` key. Files must be within `folder`."""
+    entries = reader.read_mapping(node, "`lookups`")
+    return {name: _load_lookup(reader, name, entry, folder) for name, entry in entries.items()}
 
 
-def lookups_from_python(reader: Reader, given: Mapping[str, Any]) -> dict[str, Lookup]:
-    """A mapping or a Graph may stand in the place of an entry, or of its `file`."""
+def lookups_from_python(reader: PipelineReader, given: Mapping[str, Any]) -> dict[str, Lookup]:
+    """Load the tables under the `lookups` key of a pipeline that is given as a Python mapping.
+
+    A dict of answers or an rdflib Graph may be given in place of a whole entry, or of its `file`.
+    """
     lookups = {}
     for name, entry in given.items():
-        if not _is_entry(entry):
+        if not _is_options_mapping(entry):
             entry = {"file": entry}
         content = None if isinstance(entry["file"], str | os.PathLike) else entry["file"]
-        written = (
-            entry if content is None else {**entry, "file": f"the given {type(content).__name__}"}
-        )
-        node = from_python({"lookups": {name: written}}).value["lookups"].value[str(name)]
-        lookups[name] = _lookup(reader, name, node, None, content)
+        if content is not None:
+            # Messages quote the file's name, so the object gets a description in its place.
+            entry = {**entry, "file": f"the given {type(content).__name__}"}
+        # The outer mappings give the node the right path for messages.
+        node = nodes_from_python({"lookups": {name: entry}}).value["lookups"].value[str(name)]
+        lookups[name] = _load_lookup(reader, name, node, None, content)
     return lookups
 
 
-def _is_entry(given: Any) -> bool:
-    """A mapping of answers may have the key `file` too."""
+def _is_options_mapping(given: Any) -> bool:
+    """Return whether a value holds a lookup's options, like `{"file": ...}`, and not its answers.
+
+    The key `file` alone does not decide this, because a dict of answers may have that key too.
+    """
     if not isinstance(given, Mapping) or "file" not in given:
         return False
     file = given["file"]
@@ -48,35 +59,42 @@ def _is_entry(given: Any) -> bool:
     return is_file or given.keys() <= keys.LOOKUP_KEYS.keys()
 
 
-def _lookup(
-    reader: Reader, name: str, node: Node, folder: str | None, content: Any = None
+def _load_lookup(
+    reader: PipelineReader, name: str, node: Node, folder: str | None, content: Any = None
 ) -> Lookup:
-    """After a fault it is empty but declared, so that no rule that uses it has a fault too."""
+    """Load one lookup table from its file, or from the Python object `content` if that is given.
+
+    After a mistake the table is empty but still declared, so that its uses are not reported too.
+    """
     faults_before = len(reader.faults)
-    entries = reader.mapping(node, f"the lookup {quoted(name)}", keys.LOOKUP_KEYS)
-    written = {key: reader.value(key, keys.LOOKUP_KEYS[key], one) for key, one in entries.items()}
+    entries = reader.read_mapping(node, f"the lookup {quoted(name)}", keys.LOOKUP_KEYS)
+    options = {
+        key: reader.read_value(key, keys.LOOKUP_KEYS[key], entry) for key, entry in entries.items()
+    }
     if len(reader.faults) == faults_before:
         try:
             if content is not None:
-                return _from_content(content, written, reader.settings)
-            if "file" not in written:
-                reader.fault(node.position, f"the lookup {quoted(name)} needs a `file`")
-            else:
-                return _from_file(written, folder, reader.settings)
-        except InvalidValue as misfit:
-            reader.fault(node.position, f"{quoted(written['file'])} {misfit}")
+                return _load_object(content, options, reader.settings)
+            if "file" in options:
+                return _load_file(options, folder, reader.settings)
+            reader.add_fault(node.position, f"the lookup {quoted(name)} needs a `file`")
+        except InvalidValue as error:
+            reader.add_fault(node.position, f"{quoted(options['file'])} {error}")
     return Lookup(gives_iris=False)
 
 
-def _from_content(content: Any, written: Mapping[str, Any], settings: Settings) -> Lookup:
+def _load_object(content: Any, options: Mapping[str, Any], settings: Settings) -> Lookup:
+    """Build a lookup table from a Python mapping or an rdflib Graph."""
     if isinstance(content, Mapping):
-        return _filled(list(_mapping_pairs(content)))
+        return _build_lookup(list(_mapping_pairs(content)))
     if not hasattr(content, "subject_objects"):
         raise InvalidValue("is no file, mapping or rdflib Graph")
-    return _filled(graph_pairs(content, *predicates_in(written, settings), written.get("lang")))
+    predicates = expand_predicates(options, settings)
+    return _build_lookup(graph_pairs(content, predicates, options.get("lang")))
 
 
 def _mapping_pairs(mapping: Mapping[Any, Any]) -> Iterator[tuple[str, str]]:
+    """Yield the (key, answer) pairs of a Python mapping as texts. A list holds several answers."""
     for key, given in mapping.items():
         for answer in given if isinstance(given, list | tuple | set) else [given]:
             if isinstance(answer, Iterable) and not isinstance(answer, str):
@@ -87,12 +105,14 @@ def _mapping_pairs(mapping: Mapping[Any, Any]) -> Iterator[tuple[str, str]]:
             if isinstance(answer, bool):
                 yield str(key), str(answer).lower()
             elif answer is not None and str(answer):
+                # A `URIRef` is a str too, and must keep its class.
                 yield str(key), answer if isinstance(answer, str) else str(answer)
 
 
-def _from_file(written: Mapping[str, Any], folder: str | None, settings: Settings) -> Lookup:
+def _load_file(options: Mapping[str, Any], folder: str | None, settings: Settings) -> Lookup:
+    """Load a lookup table from a tabular or RDF file, which must be within `folder` if given."""
     try:
-        path = os.path.realpath(os.path.join(folder or "", written["file"]))
+        path = os.path.realpath(os.path.join(folder or "", options["file"]))
         if folder is not None and not path.startswith(os.path.join(os.path.realpath(folder), "")):
             raise InvalidValue(
                 "is outside the pipeline's folder; put it there, or in a folder below"
@@ -102,59 +122,70 @@ def _from_file(written: Mapping[str, Any], folder: str | None, settings: Setting
         raise InvalidValue(f"cannot be read: {getattr(error, 'strerror', error)}") from None
     if not os.path.isfile(path):
         raise InvalidValue("is not a file")
-    if status.st_size > LARGEST_LOOKUP_FILE:
-        raise InvalidValue(
-            f"is over {LARGEST_LOOKUP_FILE / 1e6:,g} MB; keep only the keys and answers"
-        )
+    if status.st_size > _MAX_FILE_BYTES:
+        raise InvalidValue(f"is over {_MAX_FILE_BYTES / 1e6:,g} MB; keep only the keys and answers")
     is_table = path.lower().removesuffix(".gz").endswith(_TABLE_SUFFIXES)
-    if stray := written.keys() & {"lang" if is_table else "encoding"}:
-        raise InvalidValue(f"is {'a table' if is_table else 'RDF'}, which takes no `{stray.pop()}`")
-    predicates = None if is_table else predicates_in(written, settings)
-    # An edit of the file changes this, and so misses the cache.
-    stamp = status.st_size, status.st_mtime_ns, status.st_ctime_ns
-    return _read(path, stamp, tuple(written.items()), predicates)
+    if is_table and "lang" in options:
+        raise InvalidValue("is a table, which takes no `lang`")
+    if not is_table and "encoding" in options:
+        raise InvalidValue("is RDF, which takes no `encoding`")
+    predicates = None if is_table else expand_predicates(options, settings)
+    file_version = status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return _read_file(path, file_version, tuple(options.items()), predicates)
 
 
-@lru_cache(maxsize=8)
-def _read(path: str, stamp: object, entries: Any, predicates: Predicates | None) -> Lookup:
-    """Cached, since the studio loads the pipeline again after each edit."""
-    written = dict(entries)
-    if not predicates:
-        lookup = Lookup(gives_iris=False, written=written, path=path)
-        lookup.add(_table_pairs(path, written))
+@lru_cache(maxsize=_CACHED_FILES)
+def _read_file(
+    path: str, file_version: object, option_items: Any, predicates: LookupPredicates | None
+) -> Lookup:
+    """Read a lookup table from a file: as RDF if `predicates` is given, and else as rows.
+
+    The result is cached, because the studio loads the pipeline again after each edit.
+    `file_version` is only part of the cache key, so that a changed file is read again.
+    """
+    options = dict(option_items)
+    if predicates is None:
+        lookup = Lookup(gives_iris=False, written=options, path=path)
+        lookup.add(_table_pairs(path, options))
         return lookup
     from html2rdf.formats.rdf_files import read_graph
 
-    pairs = graph_pairs(read_graph(path), *predicates, written.get("lang"))
-    return _filled(pairs, written=written, path=path)
+    pairs = graph_pairs(read_graph(path), predicates, options.get("lang"))
+    return _build_lookup(pairs, options, path)
 
 
-def _filled(pairs: Sequence[tuple[str, str]], **origin: Any) -> Lookup:
-    """It gives IRIs if every answer is a `URIRef`."""
-    # By name, since importing rdflib takes longer than most runs.
+def _build_lookup(
+    pairs: Sequence[tuple[str, str]],
+    options: Mapping[str, Any] | None = None,
+    path: str | None = None,
+) -> Lookup:
+    """Build a lookup table from (key, answer) pairs. Answers are IRIs only if all are `URIRef`s."""
+    # The class is compared by name, because importing rdflib takes longer than most runs.
     gives_iris = {type(answer).__name__ for _, answer in pairs} == {"URIRef"}
-    lookup = Lookup(gives_iris=gives_iris, **origin)
+    lookup = Lookup(gives_iris=gives_iris, written=options, path=path)
     lookup.add((key, str(answer)) for key, answer in pairs)
-    for answer in sorted(lookup.all_answers()) if gives_iris else ():
-        if not iris.is_absolute(answer):
-            raise InvalidValue(
-                f"has {quoted(answer)} for an answer, which is no valid, absolute IRI"
-            )
+    if gives_iris:
+        for answer in sorted(lookup.all_answers()):
+            if not iris.is_absolute(answer):
+                raise InvalidValue(
+                    f"has {quoted(answer)} for an answer, which is no valid, absolute IRI"
+                )
     return lookup
 
 
-def _table_pairs(path: str, written: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+def _table_pairs(path: str, options: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """Yield the (key, answer) pairs from the `key` and `value` columns of a CSV or similar file."""
     from html2rdf.sources.feed_rows import Damaged
     from html2rdf.sources.feeds import table_rows
 
-    if not written.keys() >= {"key", "value"}:
+    if "key" not in options or "value" not in options:
         raise InvalidValue("is a table, so `key` and `value` must name its columns")
     try:
-        for row in table_rows(path, [written["value"], *written["key"]], written.get("encoding")):
+        for row in table_rows(path, [options["value"], *options["key"]], options.get("encoding")):
             if row.fault:
                 raise InvalidValue(f"line {row.line} {row.fault}")
-            answer, *texts = map(str.strip, row.wanted)
-            # A row with no answer yet leaves its keys unmatched.
-            yield from ((text, answer) for text in texts if text and answer)
+            answer, *row_keys = map(str.strip, row.wanted)
+            # A row whose answer is not filled in yet leaves its keys unmatched.
+            yield from ((key, answer) for key in row_keys if key and answer)
     except Damaged as error:
         raise InvalidValue(str(error).replace("--encoding ", "encoding: ")) from None

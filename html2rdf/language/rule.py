@@ -1,4 +1,4 @@
-"""One rule as written, with the keys of its templates, and the place where it stands."""
+"""The `Rule` class, which holds the keys of one pipeline rule while they become actions."""
 
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
@@ -9,98 +9,139 @@ from html2rdf.engine.operation import Operation
 from html2rdf.errors import Position, did_you_mean, quoted
 from html2rdf.language import keys
 from html2rdf.language.nodes import Node
-from html2rdf.language.reader import Reader
+from html2rdf.language.reader import PipelineReader
 
-_SWITCHES = [
+_BOOLEAN_KEYS = [
     name
     for name, key in keys.VALUE_RULE_KEYS.items()
     if isinstance(key, Key) and key.shape is Shape.BOOLEAN
 ]
 
 
-class Place(NamedTuple):
-    """Where a rule stands."""
+class RulePlace(NamedTuple):
+    """Describes where a rule is nested in the pipeline: the facts about the rules around it."""
 
     path: tuple[str, ...] = ()
+    """The predicates that lead from the top of the pipeline to the rule, for use in messages."""
     below_each: bool = False
+    """Whether the rule runs once per match of an outer `each` or `rows`, and not once per page."""
     in_cell: bool = False
-    """The current element is a table's cell, whose hidden text is no value."""
+    """Whether the rule runs on a table cell. The hidden text of a cell is left out of values."""
     is_alternative: bool = False
-    using: tuple[str, ...] = ()
-    """The templates that are being lowered around it."""
+    """Whether the rule is inside an entry of a `first_of` list."""
+    outer_templates: tuple[str, ...] = ()
+    """The names of the templates that the enclosing rules use."""
 
-    def at(self, name: str) -> "Place":
+    def child(self, name: str) -> "RulePlace":
+        """Return the place of a rule that is nested one level deeper, under the key `name`."""
         return self._replace(path=(*self.path, name))
 
 
-class Rule:
-    """One rule's keys, with those of its template, and the steps that they become."""
+class KeyLayer(NamedTuple):
+    """The keys that a rule gets from one source: either the rule itself, or one template."""
 
-    def __init__(self, reader: Reader, templates: Mapping[str, Node], node: Node, place: Place):
+    template: str
+    """The name of the template that the keys come from, or "" for the rule's own keys."""
+    entries: dict[str, Node]
+
+
+class Rule:
+    """One rule of a pipeline, such as `{select: .price, as: decimal}`, ready to become actions.
+
+    A rule that is only a text means `{select: text}`. A rule with `use` also gets the keys of the
+    named template.
+    """
+
+    def __init__(
+        self, reader: PipelineReader, templates: Mapping[str, Node], node: Node, place: RulePlace
+    ) -> None:
         self.reader, self.templates = reader, templates
         self.position = node.position
         self.place = place
         self.keys: dict[str, Node] = {}
-        self.layers: list[tuple[str, dict[str, Node]]] = []
-        """Its own keys, then those of each template that it uses, by the template's name."""
-        self._take_keys(node)
-        for name in _SWITCHES:
-            if name in self.keys and not self.value(name):
+        """All the keys of the rule. The rule's own keys override those from its templates."""
+        self.layers: list[KeyLayer] = []
+        """The rule's keys grouped by source: first its own, then those of each template it uses."""
+        self._collect_keys(node)
+        # `key: false` means the same as leaving the key out.
+        for name in _BOOLEAN_KEYS:
+            if name in self.keys and not self.read_value(name):
                 del self.keys[name]
 
-    def _take_keys(self, node: Node) -> None:
+    def _collect_keys(self, node: Node) -> None:
+        """Gather the keys of the rule, then follow `use` from template to template for more."""
         name = ""
         while True:
             entries = node.value if isinstance(node.value, dict) else {"select": node}
-            self.layers.append((name, entries))
+            self.layers.append(KeyLayer(name, entries))
             self.keys = entries | self.keys
             if "use" not in entries:
                 return
-            name = self.reader.value("use", _key("use"), entries["use"])
-            if name in self.templates and all(name != used for used, _ in self.layers):
-                node = self.templates[name]
-                continue
-            if name in self.templates:
-                self.fault(f"the template {quoted(name)} uses itself outside `properties`", "use")
-            elif name:
-                remedy = did_you_mean(name, self.templates) or "; add it under `templates:`"
-                self.fault(f"there is no template {quoted(name)}{remedy}", "use")
-            return
+            name = self.reader.read_value("use", _definition_of("use"), entries["use"])
+            if name not in self.templates:
+                if name:
+                    remedy = did_you_mean(name, self.templates) or "; add it under `templates:`"
+                    self.add_fault(f"there is no template {quoted(name)}{remedy}", "use")
+                return
+            if any(layer.template == name for layer in self.layers):
+                message = f"the template {quoted(name)} uses itself outside `properties`"
+                self.add_fault(message, "use")
+                return
+            node = self.templates[name]
 
-    def restrict(self, allowed: Collection[str], what: str) -> None:
-        self.keys = self.reader.mapping(Node(self.keys, self.position), what, allowed)
+    def has_any(self, names: Collection[str]) -> bool:
+        """Return whether the rule has at least one of the named keys."""
+        return any(name in self.keys for name in names)
 
-    def inner(self, node: Node, place: Place | None = None) -> "Rule":
-        used = tuple(name for name, _ in self.layers if name)
-        place = (place or self.place)._replace(using=self.place.using + used)
+    def keys_among(self, names: Collection[str]) -> list[str]:
+        """Return each name in `names` that is a key of the rule, in the order of `names`."""
+        return [name for name in names if name in self.keys]
+
+    def restrict_keys(self, allowed: Collection[str], label: str) -> None:
+        """Report and remove any key of the rule that is not allowed. `label` names the rule."""
+        self.keys = self.reader.read_mapping(Node(self.keys, self.position), label, allowed)
+
+    def nested_rule(self, node: Node, place: RulePlace | None = None) -> "Rule":
+        """Return a `Rule` for a node that is written inside this rule."""
+        used = tuple(layer.template for layer in self.layers if layer.template)
+        place = (place or self.place)._replace(outer_templates=self.place.outer_templates + used)
         return Rule(self.reader, self.templates, node, place)
 
-    def fault(self, message: str, key: str = "") -> None:
-        self.reader.fault(self._position_of(key), message)
+    def add_fault(self, message: str, key: str = "") -> None:
+        """Record a mistake at the line of one of the rule's keys, or else at the rule's line."""
+        self.reader.add_fault(self._position_of(key), message)
 
-    def value(self, name: str) -> Any:
-        return self.reader.value(name, _key(name), self.keys[name])
+    def read_value(self, name: str) -> Any:
+        """Return the checked value of one of the rule's keys, or None if the value is invalid."""
+        return self.reader.read_value(name, _definition_of(name), self.keys[name])
 
-    def step(
-        self, type_name: str, given: Mapping[str, Any] | None = None, **sources: str
+    def make_step(
+        self, type_name: str, given: Mapping[str, Any] | None = None, **rule_keys: str
     ) -> Action:
-        """An action whose keys, the arguments' names, take the values of this rule's keys."""
-        nodes = {key: (name, self.keys[name]) for key, name in sources.items() if name in self.keys}
-        position = self._position_of(next((name for name, _ in nodes.values()), ""))
-        return self.reader.action(type_name, nodes, position, given=given, rule=self.place.path)
+        """Create an action of the named type from some of this rule's keys.
 
-    def lowered(self, operation: Operation, given: Mapping[str, Any] | None = None) -> Action:
-        """An action with each of the operation's keys that this rule has."""
-        return self.step(operation.name, given, **operation.rule_names)
+        `make_step("XPath", data="xpath")` creates an XPath action whose `data` is the value of the
+        rule's `xpath` key. `given` holds further keys for the action, with their final values.
+        """
+        written = {
+            action_key: (rule_key, self.keys[rule_key])
+            for action_key, rule_key in rule_keys.items()
+            if rule_key in self.keys
+        }
+        first_key = next((rule_key for rule_key, _ in written.values()), "")
+        return self.reader.make_action(
+            type_name, written, self._position_of(first_key), given=given, rule=self.place.path
+        )
 
-    def has(self, names: Collection[str]) -> list[str]:
-        return [name for name in names if name in self.keys]
+    def step_for(self, operation: Operation, given: Mapping[str, Any] | None = None) -> Action:
+        """Create an action of the given operation from all the rule's keys that belong to it."""
+        return self.make_step(operation.name, given, **operation.rule_names)
 
     def _position_of(self, key: str) -> Position:
         return self.keys[key].position if key in self.keys else self.position
 
 
-def _key(name: str) -> Key:
+def _definition_of(name: str) -> Key:
     key = keys.VALUE_RULE_KEYS[name]
     assert isinstance(key, Key)
     return key

@@ -1,6 +1,7 @@
-"""The JSON Schema of a pipeline file, made from the definitions that the checker reads.
+"""Builds the JSON Schema of a pipeline file, from the same tables of keys that the checker uses.
 
-It knows keys and the shapes of their values. Wiring, selectors and patterns are the checker's.
+The schema covers the keys and the types of their values. It does not cover selectors, patterns or
+the connections between actions, which only `html2rdf check` can verify.
 """
 
 from collections.abc import Iterable, Mapping
@@ -9,113 +10,125 @@ from typing import Any
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.operation import Operation
 from html2rdf.language import keys
+from html2rdf.language.key_values import BOOLEANS
 from html2rdf.language.keys import Nested
-from html2rdf.language.reader import TYPE_NAMES, WIRING_KEYS
-from html2rdf.language.shapes import BOOLEANS
+from html2rdf.language.reader import STEP_KEYS, TYPE_NAMES, WIRING_KEYS
 from html2rdf.operations import OPERATIONS
 from html2rdf.values import DATATYPE_NAMES
 
 Schema = dict[str, Any]
+"""A JSON Schema, or a part of one, as Python data."""
 
 
 def pipeline_schema() -> Schema:
+    """Return the JSON Schema that editors use to complete and validate a pipeline file."""
     return {
         # The draft that editors support best.
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "html2rdf pipeline",
-        **_object(keys.TOP_KEYS),
+        **_object_schema(keys.TOP_KEYS),
         "definitions": _definitions(),
     }
 
 
 def _definitions() -> dict[str, Schema]:
+    """Return the named parts of the pipeline's JSON Schema, which `$ref` entries point to."""
     text, integer, value_rule = _ref("text"), _ref("integer"), _ref("value_rule")
     makes_resources = {"anyOf": [{"required": [name]} for name in keys.RESOURCE_ONLY_KEYS]}
     bound = {"anyOf": [integer, {"enum": [None, "null", "~"]}]}
     return {
-        # The checker keeps `007`, `yes` and `null` as written, but an editor has typed them by now.
+        # The checker reads `007`, `yes` and `null` as texts, but editors give them YAML's types.
         "text": {"type": ["string", "number", "boolean", "null"]},
         "boolean": {"anyOf": [{"type": "boolean"}, _in_any_case(BOOLEANS)]},
         "integer": {"type": ["integer", "string"], "pattern": "^[+-]?[0-9]+$"},
-        "slice": _list(bound) | {"maxItems": 2},
-        "pair": _list(text) | {"minItems": 2, "maxItems": 2},
-        "datatype": {"anyOf": [_choice(["iri", "currency", *DATATYPE_NAMES]), _string(":")]},
-        "prefixes": _mapping({"type": "string"}),
+        "slice": _list_of(bound) | {"maxItems": 2},
+        "pair": _list_of(text) | {"minItems": 2, "maxItems": 2},
+        "datatype": {
+            "anyOf": [_choice(["iri", "currency", *DATATYPE_NAMES]), _string_matching(":")]
+        },
+        "prefixes": _mapping_of({"type": "string"}),
         "names": _one_or_more(text),
         "source_info": {"type": ["boolean", "string"]},
-        "when": _object(OPERATIONS["When"].keys),
-        "variables": _mapping(value_rule),
+        "when": _object_schema(OPERATIONS["When"].keys),
+        "variables": _mapping_of(value_rule),
         "iri": value_rule,
-        "properties": _mapping(_one_or_more(_ref("rule"))),
+        "properties": _mapping_of(_one_or_more(_ref("rule"))),
         "resources": _one_or_more(_ref("rule")),
-        "known_as": _mapping(_one_or_more(value_rule)),
-        "lookups": _mapping(_object(keys.LOOKUP_KEYS) | {"required": _required(keys.LOOKUP_KEYS)}),
-        "cleaning": _list(_object(keys.CLEAN_STEP_KEYS)),
-        "templates": _mapping(_ref("rule")),
-        "embedded": _one_or_more(_value(OPERATIONS["Embedded"].keys["data"])),
-        "contexts": _mapping({"type": "object"}),
+        "known_as": _mapping_of(_one_or_more(value_rule)),
+        "lookups": _mapping_of(
+            _object_schema(keys.LOOKUP_KEYS) | {"required": _required_keys(keys.LOOKUP_KEYS)}
+        ),
+        "cleaning": _list_of(_object_schema(keys.CLEAN_STEP_KEYS)),
+        "templates": _mapping_of(_ref("rule")),
+        "embedded": _one_or_more(_value_schema(OPERATIONS["Embedded"].keys["data"])),
+        "contexts": _mapping_of({"type": "object"}),
         "links": _one_or_more(value_rule),
-        "alternatives": _list(value_rule),
-        "each": _selector_or(_object(keys.EACH_KEYS)),
-        "value_rule": _selector_or(_object(keys.VALUE_RULE_KEYS)),
-        # One set of keys for completion, narrowed once it is clear which kind of rule it is.
+        "alternatives": _list_of(value_rule),
+        "each": _selector_or(_object_schema(keys.EACH_KEYS)),
+        "value_rule": _selector_or(_object_schema(keys.VALUE_RULE_KEYS)),
+        # Editors offer the keys of both kinds of rule, until one key shows which kind it is.
         "rule": _selector_or(
-            _object(keys.VALUE_RULE_KEYS | keys.RESOURCE_RULE_KEYS)
+            _object_schema(keys.VALUE_RULE_KEYS | keys.RESOURCE_RULE_KEYS)
             | {
                 "if": makes_resources,
                 "then": {"propertyNames": {"enum": [*keys.RESOURCE_RULE_KEYS]}},
             }
         ),
-        "actions": _list(_action(WIRING_KEYS)),
-        "steps": _list(_action({"type": WIRING_KEYS["type"]})),
+        "actions": _list_of(_action_schema(WIRING_KEYS)),
+        "steps": _list_of(_action_schema(STEP_KEYS)),
     }
 
 
-def _value(key: Key | Nested) -> Schema:
+def _value_schema(key: Key | Nested) -> Schema:
     if isinstance(key, Nested):
-        return _ref(key.holds)
+        return _ref(key.schema_name)
     if key.shape is Shape.CHOICE:
         return _choice(key.choices)
-    return _SHAPES.get(key.shape, _ref("text"))
+    return _VALUE_SCHEMAS.get(key.shape, _ref("text"))
 
 
-def _object(entries: Mapping[str, Key | Nested]) -> Schema:
+def _object_schema(entries: Mapping[str, Key | Nested]) -> Schema:
+    """Return the JSON Schema of a mapping with the given keys, except those that need Python."""
     properties = {
-        # In this draft, whatever stands beside a `$ref` is ignored.
-        name: {"description": key.summary, "allOf": [_value(key)]}
+        # Draft 7 ignores everything beside a `$ref`, so the value is wrapped in `allOf`.
+        name: {"description": key.summary, "allOf": [_value_schema(key)]}
         for name, key in entries.items()
         if not _needs_python(key)
     }
     return {"type": "object", "properties": properties, "additionalProperties": False}
 
 
-def _action(wiring: Mapping[str, Key]) -> Schema:
-    types = [
+def _action_schema(common_keys: Mapping[str, Key]) -> Schema:
+    """Return the JSON Schema of one action of any type, given the keys that all types share."""
+    operations = [
         operation
         for operation in OPERATIONS.values()
         if not any(key.required and _needs_python(key) for key in operation.keys.values())
     ]
-    names = [{"const": each.name, "description": each.summary} for each in types]
-    spellings = _in_any_case(word for each in types for word in _spellings(each))
-    properties = _object(wiring)["properties"]
+    names = [
+        {"const": operation.name, "description": operation.summary} for operation in operations
+    ]
+    spellings = _in_any_case(word for operation in operations for word in _spellings(operation))
+    properties = _object_schema(common_keys)["properties"]
     properties["type"]["allOf"] = [{"anyOf": [*names, spellings]}]
     return {
         "type": "object",
         "properties": properties,
-        "required": _required(wiring),
-        "allOf": [_keys_of(each, wiring) for each in types],
+        "required": _required_keys(common_keys),
+        "allOf": [_action_type_schema(operation, common_keys) for operation in operations],
     }
 
 
-def _keys_of(operation: Operation, wiring: Iterable[str]) -> Schema:
-    own, required = _object(operation.keys), _required(operation.keys)
+def _action_type_schema(operation: Operation, common_keys: Iterable[str]) -> Schema:
+    """Return a JSON Schema condition: an action of this type may have only this type's keys."""
+    own, required = _object_schema(operation.keys), _required_keys(operation.keys)
     properties = own["properties"]
     # LinkedPipes leaves `data` empty on the types that do not use it.
     if "data" not in properties:
         properties["data"] = _EMPTY
     elif "data" not in required:
         properties["data"]["allOf"] = [{"anyOf": [*properties["data"]["allOf"], _EMPTY]}]
-    properties |= dict.fromkeys(wiring, True)
+    properties |= dict.fromkeys(common_keys, True)
     is_this_type = {"type": _in_any_case(_spellings(operation))}
     return {
         "if": {"properties": is_this_type, "required": ["type"]},
@@ -124,46 +137,59 @@ def _keys_of(operation: Operation, wiring: Iterable[str]) -> Schema:
 
 
 def _spellings(operation: Operation) -> list[str]:
+    """Return the lower-case words that an action's `type` key may use for an operation."""
     return [word for word, name in TYPE_NAMES.items() if name == operation.name]
 
 
 def _needs_python(key: Key | Nested) -> bool:
+    """Return whether the value of a key is a Python function, which a YAML file cannot hold."""
     return isinstance(key, Key) and key.shape is Shape.FUNCTION
 
 
-def _required(entries: Mapping[str, Key]) -> list[str]:
+def _required_keys(entries: Mapping[str, Key]) -> list[str]:
     return [name for name, key in entries.items() if key.required]
 
 
 def _choice(words: Iterable[str]) -> Schema:
-    """An editor completes from the `enum`."""
+    """Return the JSON Schema for one word out of several, in any letter case.
+
+    The words are also listed in an `enum`, because editors take their suggestions from that.
+    """
     words = list(words)
     return {"anyOf": [{"enum": words}, _in_any_case(words)]}
 
 
 def _in_any_case(words: Iterable[str]) -> Schema:
-    """The patterns of JSON Schema have no flags."""
-    spelt = ("".join(f"[{c.upper()}{c.lower()}]" if c.isalpha() else c for c in w) for w in words)
-    return _string(f"^({'|'.join(spelt)})$")
+    """Return the JSON Schema for a string that is one of the words, in any letter case.
+
+    JSON Schema patterns have no flag to ignore case, so `on` becomes `[Oo][Nn]`.
+    """
+    patterns = [
+        "".join(f"[{char.upper()}{char.lower()}]" if char.isalpha() else char for char in word)
+        for word in words
+    ]
+    return _string_matching(f"^({'|'.join(patterns)})$")
 
 
-def _string(pattern: str) -> Schema:
+def _string_matching(pattern: str) -> Schema:
     return {"type": "string", "pattern": pattern}
 
 
 def _selector_or(mapping: Schema) -> Schema:
+    """Extend the JSON Schema of a rule's mapping so that it also accepts a selector string."""
     return mapping | {"type": ["object", "string"]}
 
 
 def _one_or_more(member: Schema) -> Schema:
+    """Return the JSON Schema for a value that is either one member or a list of members."""
     return {"if": {"type": "array"}, "then": {"items": member}, "else": member}
 
 
-def _list(member: Schema) -> Schema:
+def _list_of(member: Schema) -> Schema:
     return {"type": "array", "items": member, "minItems": 1}
 
 
-def _mapping(member: Schema) -> Schema:
+def _mapping_of(member: Schema) -> Schema:
     return {"type": "object", "additionalProperties": member}
 
 
@@ -172,7 +198,7 @@ def _ref(name: str) -> Schema:
 
 
 _EMPTY: Schema = {"enum": [None, ""]}
-_SHAPES = {
+_VALUE_SCHEMAS = {
     Shape.TEXTS: _ref("names"),
     Shape.ATTRIBUTE: _ref("names"),
     Shape.BOOLEAN: _ref("boolean"),
@@ -180,11 +206,11 @@ _SHAPES = {
     Shape.LENGTH: {"allOf": [_ref("integer")], "minimum": 1},
     Shape.SLICE: _ref("slice"),
     Shape.PART: {"anyOf": [_ref("integer"), _ref("slice")]},
-    Shape.REPLACEMENTS: {"anyOf": [_ref("pair"), _list(_ref("pair"))]},
-    Shape.TEXT_MAP: _mapping(_ref("text")),
-    Shape.COLUMN: {"anyOf": [_ref("text"), _list(_ref("text"))]},
+    Shape.REPLACEMENTS: {"anyOf": [_ref("pair"), _list_of(_ref("pair"))]},
+    Shape.TEXT_MAP: _mapping_of(_ref("text")),
+    Shape.COLUMN: {"anyOf": [_ref("text"), _list_of(_ref("text"))]},
     Shape.DATATYPE: _ref("datatype"),
     Shape.STEPS: _ref("steps"),
-    Shape.ALTERNATIVES: _list(_ref("steps")),
+    Shape.ALTERNATIVES: _list_of(_ref("steps")),
 }
-"""Every other shape is a text."""
+"""Maps each type of key value to its JSON Schema. A type that is not listed here is a text."""

@@ -1,4 +1,4 @@
-"""Which templates a pipeline uses, and which of them use themselves."""
+"""Finds which entries of a pipeline's `templates` are never used, and which are recursive."""
 
 from collections.abc import Mapping
 
@@ -7,11 +7,19 @@ from html2rdf.errors import Fault, quoted
 from html2rdf.language.nodes import Node
 
 
-def unused_templates(templates: Mapping[str, Node], entries: Mapping[str, Node]) -> list[Fault]:
-    direct = [
-        name for key, node in entries.items() if key != "templates" for name in _used_in(node)
+def unused_template_warnings(
+    templates: Mapping[str, Node], top_entries: Mapping[str, Node]
+) -> list[Fault]:
+    """Return a warning for each template that no rule uses, directly or through other templates."""
+    used_directly = [
+        name
+        for key, node in top_entries.items()
+        if key != "templates"
+        for name in _templates_used_in(node)
     ]
-    used = reachable(direct, lambda name: _used_in(templates[name]) if name in templates else ())
+    used = reachable(
+        used_directly, lambda name: _templates_used_in(templates[name]) if name in templates else ()
+    )
     return [
         Fault(node.position, f"no rule uses the template {quoted(name)}, so it is not checked")
         for name, node in templates.items()
@@ -19,7 +27,14 @@ def unused_templates(templates: Mapping[str, Node], entries: Mapping[str, Node])
     ]
 
 
-def _used_in(node: Node) -> set[str]:
+def recursive_templates(templates: Mapping[str, Node]) -> set[str]:
+    """Return the names of the templates that use themselves, directly or through others."""
+    uses = {name: _templates_used_in(node) & templates.keys() for name, node in templates.items()}
+    return {name for name in templates if name in reachable(uses[name], uses.__getitem__)}
+
+
+def _templates_used_in(node: Node) -> set[str]:
+    """Return the template name in every `use` key at any depth of a part of the pipeline."""
     used, pending = set(), [node]
     while pending:
         value = pending.pop().value
@@ -30,8 +45,3 @@ def _used_in(node: Node) -> set[str]:
         elif isinstance(value, list):
             pending.extend(value)
     return used
-
-
-def recursive_templates(templates: Mapping[str, Node]) -> set[str]:
-    uses = {name: _used_in(node) & templates.keys() for name, node in templates.items()}
-    return {name for name in templates if name in reachable(uses[name], uses.__getitem__)}

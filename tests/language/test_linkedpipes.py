@@ -53,8 +53,8 @@ def imported(text, choice=None):
 
 
 @pytest.fixture
-def said(tmp_path):
-    """The predicates and objects that an export gives for the page."""
+def statements_of(tmp_path):
+    """A function that runs an export on the page, and returns the predicates and objects."""
 
     def run(text):
         (tmp_path / "export.trig").write_text(PREFIXES + text)
@@ -65,7 +65,7 @@ def said(tmp_path):
     return run
 
 
-def test_every_type_of_action_and_the_defaults(said):
+def test_every_type_of_action_and_the_defaults(statements_of):
     actions = [
         *TITLE,
         ("webPage", "QUERY", "a", "links"),
@@ -80,7 +80,7 @@ def test_every_type_of_action_and_the_defaults(said):
         ("nothing", "TEXT", "", "empty"),
         ("empty", "OUTPUT", EX + "empty", ""),
     ]
-    assert said(configuration(actions, "h:includeSourceInformation true")) == {
+    assert statements_of(configuration(actions, "h:includeSourceInformation true")) == {
         "title": "Piers",
         "source": "p.html",
         "hasObject": "http://example.org/p#h2r-3d3450-1",
@@ -152,7 +152,7 @@ def test_several_components_are_listed_and_one_is_chosen():
         assert "root_class: ns:two" in imported(text, choice)
 
 
-def test_what_linkedpipes_tolerates_is_left_out_with_a_comment(said, caplog):
+def test_what_linkedpipes_tolerates_is_left_out_with_a_comment(statements_of, caplog):
     text = configuration(
         [
             ("webPage", "QUERY", "title", "found"),
@@ -165,14 +165,14 @@ def test_what_linkedpipes_tolerates_is_left_out_with_a_comment(said, caplog):
         ],
         'h:class ""; h:predicate ""',
     )
-    assert said(text) == {"title": "Piers"}
+    assert statements_of(text) == {"title": "Piers"}
     assert ["leftover" in message for message in caplog.messages] == [True]
     assert imported(text).count("# Left out") == 3
 
 
-def test_a_misspelt_branch_is_refused(said):
+def test_a_misspelt_branch_is_refused(statements_of):
     with pytest.raises(PipelineError, match='did you mean "found"'):
-        said(configuration([TITLE[0], ("fuond", "TEXT", "", "text"), TITLE[2]]))
+        statements_of(configuration([TITLE[0], ("fuond", "TEXT", "", "text"), TITLE[2]]))
 
 
 def test_a_name_that_looks_prefixed_is_a_whole_iri():

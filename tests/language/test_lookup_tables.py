@@ -173,7 +173,7 @@ def test_answers_of_a_mapping(mapping, wanted):
     assert values(from_python(mapping)) == wanted
 
 
-def test_slips_in_an_entry_from_python_are_not_read_as_answers():
+def test_typos_in_an_entry_from_python_are_not_read_as_answers():
     write("c.csv", TABLE)
     with pytest.raises(html2rdf.PipelineError, match='no key "keys"'):
         from_python({"file": "c.csv", "keys": "name", "value": "iri"})

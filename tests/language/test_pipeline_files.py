@@ -1,4 +1,4 @@
-"""Pipelines as people save them, and as nobody should."""
+"""Tests of loading pipeline files: usual encodings, YAML features, and malformed or huge input."""
 
 from contextlib import suppress
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Reading an export's graphs, with nothing fetched and no other file opened."""
+"""Parses a LinkedPipes export into plain dicts, without fetching or opening anything else."""
 
 import json
 import re
@@ -11,15 +11,20 @@ from rdflib import Dataset
 from html2rdf.errors import UsageError, printable, quoted
 
 Description: TypeAlias = dict[str, list[str]]
-"""A node's values, by predicate."""
-Graph: TypeAlias = dict[str, Description]
+"""The properties of one RDF resource, as a dict from each predicate to the list of its values."""
+ExportGraph: TypeAlias = dict[str, Description]
+"""One RDF graph of a LinkedPipes export, as a dict from each subject to its properties."""
 
 _BASE = "https://export.invalid/"
+_MAX_REASON_LENGTH = 200
 _LOOKS_LIKE_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"').match
 
 
-def read_export(content: bytes, path: str) -> dict[str, Graph]:
-    """The graphs by name. They stay apart, since copied configurations share their nodes' IRIs."""
+def read_export(content: bytes, path: str) -> dict[str, ExportGraph]:
+    """Parse a LinkedPipes export in JSON-LD, TriG or Turtle, and return its graphs by name.
+
+    The graphs are not merged, because copies of a configuration use the same IRIs in each graph.
+    """
     dataset = Dataset()
     try:
         text = content.decode(
@@ -28,7 +33,7 @@ def read_export(content: bytes, path: str) -> dict[str, Graph]:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", DeprecationWarning)  # rdflib's use of its own API
             if _LOOKS_LIKE_JSON(text):
-                json.loads(text, object_pairs_hook=_refuse_other_documents)
+                json.loads(text, object_pairs_hook=_refuse_external_contexts)
                 dataset.parse(data=text, format="json-ld", publicID=_BASE)
             else:
                 dataset.parse(data=text, format="trig", publicID=_BASE)
@@ -36,19 +41,22 @@ def read_export(content: bytes, path: str) -> dict[str, Graph]:
     except UsageError as error:
         raise UsageError(f"{printable(path)}: {error}") from None
     except Exception as error:  # rdflib's parsers fail with errors of every type.
-        reason = printable(" ".join(str(error).partition(" at ^")[0].split())[:200])
+        reason = printable(" ".join(str(error).partition(" at ^")[0].split())[:_MAX_REASON_LENGTH])
         raise UsageError(
             f"{printable(path)}: is not valid JSON-LD, TriG or Turtle ({reason}); export it again"
         ) from None
-    graphs: dict[str, Graph] = defaultdict(dict)
+    graphs: dict[str, ExportGraph] = defaultdict(dict)
     for subject, predicate, value, name in quads:
         description = graphs[str(name)].setdefault(str(subject), {})
         description.setdefault(str(predicate), []).append(str(value))
     return dict(graphs)
 
 
-def _refuse_other_documents(members: list[tuple[str, Any]]) -> None:
-    """rdflib would load a context that is named by a text, from the web or from the disk."""
+def _refuse_external_contexts(members: list[tuple[str, Any]]) -> None:
+    """Raise `UsageError` if a JSON object refers to a JSON-LD context by URL or file name.
+
+    rdflib would otherwise load that context from the web or from the disk.
+    """
     pending = [value for key, value in members if key in ("@context", "@import")]
     for value in pending:
         if isinstance(value, list):

@@ -1,4 +1,4 @@
-"""A component's configuration, as a pipeline file that a person can go on with."""
+"""Writes a LinkedPipes component as an html2rdf pipeline file that a person can go on editing."""
 
 import json
 import logging
@@ -14,167 +14,236 @@ from html2rdf.engine.model import START, Action, Model
 from html2rdf.engine.operation import Operation
 from html2rdf.engine.settings import Settings
 from html2rdf.errors import Position, printable, quoted
-from html2rdf.language.linkedpipes.components import DEFAULTS, Component, ExportedAction
+from html2rdf.language.linkedpipes.components import DEFAULT_NAMESPACE, Component, ExportedAction
 from html2rdf.language.printing import actions_yaml
 from html2rdf.operations import OPERATIONS
 from html2rdf.terms import BUILT_IN_PREFIXES
 
 _TYPES = {
-    "SUBJECT_CLASS": "Class",
+    "ATTRIBUTE": "Attribute",
+    "CLASS": "Class",
     "HTML": "HTML",
-    **{
-        n.upper(): n for n in ("Query", "Unlist", "Text", "Attribute", "Subject", "Class", "Output")
-    },
+    "OUTPUT": "Output",
+    "QUERY": "Query",
+    "SUBJECT": "Subject",
+    "SUBJECT_CLASS": "Class",
+    "TEXT": "Text",
+    "UNLIST": "Unlist",
 }
-_WRITING = ("Class", "Output", "Subject")
-_WITHOUT_DATA = ("Unlist", "Text", "HTML")
-_NAMESPACE_AND_NAME = re.compile(r"(\w+://[^\s<>\"{}|\\^`]*[/#])([^\W\d][\w-]*)").fullmatch
-_MISSPELT = 0.8
-"""How alike two names must be for one to pass for a slip of the other."""
+"""Maps each action type of LinkedPipes to the name of the same type in html2rdf."""
+_TYPES_THAT_WRITE = ("Class", "Output", "Subject")
+_TYPES_WITHOUT_DATA = ("Unlist", "Text", "HTML")
+_NAMESPACE_AND_NAME = re.compile(
+    r"(?P<namespace>\w+://[^\s<>\"{}|\\^`]*[/#])(?P<name>[^\W\d][\w-]*)"
+).fullmatch
+_MIN_TYPO_SIMILARITY = 0.8
+"""The lowest `difflib` similarity, from 0 to 1, at which one name may be a typo for another."""
 
 
-def as_yaml(component: Component, path: str) -> str:
+def component_to_yaml(component: Component, path: str) -> str:
+    """Return the text of a pipeline file that does the same as a LinkedPipes component.
+
+    Comments at the top name the export at `path`, and list everything that was left out.
+    """
     notes = list(component.notes)
-    steps = _in_flow_order(_live(_tidied(component.steps, notes), notes, path))
+    steps = _bypass_empty_classes(_normalise_steps(component.actions, notes))
+    steps = _in_flow_order(_drop_dead_steps(steps, notes, path))
     predicate = component.predicate
     if ":" not in predicate:
-        predicate = DEFAULTS + "hasObject"
+        predicate = DEFAULT_NAMESPACE + "hasObject"
         notes.append("The export has no default predicate; the component's default links instead.")
-    source = DEFAULTS + "source" if component.has_source else ""
-    used = [component.root_class, predicate, source, *(s.data for s in steps if s.type in _WRITING)]
-    names = _Names(used)
-    actions = tuple(_action(step, names) for step in steps)
-    settings = Settings(names.prefixes, default_predicate=names.of(predicate), keep_empty=True)
-    head, _, listed = actions_yaml(Model(settings, actions)).partition("\nactions:\n")
-    what = f"the component {quoted(component.label)} of " if component.label else ""
-    comments = [f"Imported from {what}{os.path.basename(path)}.", *notes]
-    lines = [*(f"# {printable(comment)}" for comment in comments), head]
+    source = DEFAULT_NAMESPACE + "source" if component.has_source else ""
+    written_iris = [step.data for step in steps if step.type in _TYPES_THAT_WRITE]
+    names = _PrefixedNames([component.root_class, predicate, source, *written_iris])
+    actions = tuple(_to_action(step, names) for step in steps)
+    settings = Settings(names.prefixes, default_predicate=names.shorten(predicate), keep_empty=True)
+    settings_text, _, actions_text = actions_yaml(Model(settings, actions)).partition(
+        "\nactions:\n"
+    )
+
+    origin = f"the component {quoted(component.label)} of " if component.label else ""
+    comments = [f"Imported from {origin}{os.path.basename(path)}.", *notes]
+    lines = [*(f"# {printable(comment)}" for comment in comments), settings_text]
     if component.root_class:
-        lines.append(f"root_class: {_scalar(names.of(component.root_class))}")
-    lines.append(f"source_info: {_scalar(names.of(source)) if source else 'false'}")
-    return "\n".join([*lines, f"actions:\n{listed}" if listed else ""])
+        lines.append(f"root_class: {_yaml_scalar(names.shorten(component.root_class))}")
+    lines.append(f"source_info: {_yaml_scalar(names.shorten(source)) if source else 'false'}")
+    lines.append(f"actions:\n{actions_text}" if actions_text else "")
+    return "\n".join(lines)
 
 
-def _tidied(written: list[ExportedAction], notes: list[str]) -> list[ExportedAction]:
-    """Drop what LinkedPipes ignores."""
-    # There, a blank is a name like any other.
-    read = {step.name for step in written}
-    blanks = {n: f"unnamed{'_' * len(n)}" for n in read if not n.strip()}
+def _normalise_steps(exported: list[ExportedAction], notes: list[str]) -> list[ExportedAction]:
+    """Give exported actions html2rdf's type names, and clear fields that LinkedPipes ignores."""
+    # LinkedPipes accepts an empty or all-space name like any other, but a pipeline does not.
+    new_names = {
+        step.name: "unnamed" + "_" * len(step.name) for step in exported if not step.name.strip()
+    }
     steps = []
-    for step in written:
-        kind = _TYPES.get(step.type, step.type)
-        output = "" if kind == "Output" else blanks.get(step.output, step.output)
-        data = "" if kind in _WITHOUT_DATA else step.data
-        if kind in ("Subject", "Class") and data and ":" not in data:
-            notes.append(f"Left out: {quoted(data)}, the data of a {kind}, which is no IRI.")
+    for step in exported:
+        type_name = _TYPES.get(step.type, step.type)
+        output = "" if type_name == "Output" else new_names.get(step.output, step.output)
+        data = "" if type_name in _TYPES_WITHOUT_DATA else step.data
+        if type_name in ("Subject", "Class") and data and ":" not in data:
+            notes.append(f"Left out: {quoted(data)}, the data of a {type_name}, which is no IRI.")
             data = ""
-        steps.append(ExportedAction(blanks.get(step.name, step.name), kind, output, data))
-    # A Class with no class only hands its items on, so its readers take them from its input.
-    idle = [step for step in steps if step.type == "Class" and not step.data]
+        steps.append(ExportedAction(new_names.get(step.name, step.name), type_name, output, data))
+    return steps
+
+
+def _bypass_empty_classes(steps: list[ExportedAction]) -> list[ExportedAction]:
+    """Remove each Class action that names no class, because it only passes its items on.
+
+    The actions that read its output are changed to read its input instead.
+    """
+    empty = [step for step in steps if step.type == "Class" and not step.data]
+    if not empty:
+        return steps
+    kept = [step for step in steps if step not in empty]
+    vanished_names = {step.output for step in empty} - {step.output for step in kept} - {START}
+
+    def inputs_passed_to(name: str) -> list[str]:
+        return [step.name for step in empty if step.output == name]
+
     return [
         step._replace(name=name)
-        for step in steps
-        if step not in idle
-        for name in reachable([step.name], lambda n: [s.name for s in idle if s.output == n])
-        if name == START or not _only_from(idle, name, steps)
+        for step in kept
+        for name in reachable([step.name], inputs_passed_to)
+        if name not in vanished_names
     ]
 
 
-def _only_from(idle: list[ExportedAction], name: str, steps: list[ExportedAction]) -> bool:
-    return {step in idle for step in steps if step.output == name} == {True} if idle else False
+def _drop_dead_steps(
+    steps: list[ExportedAction], notes: list[str], path: str
+) -> list[ExportedAction]:
+    """Remove the actions that are not on a path from the page to a triple, with a note for each.
 
-
-def _live(steps: list[ExportedAction], notes: list[str], path: str) -> list[ExportedAction]:
-    """The steps on a way from the page to a triple, and any that a slip cuts off from the page."""
-    readers, writers = defaultdict(list), defaultdict(list)
+    Actions that only a typo in a name cuts off from the page are kept, so that the checker reports
+    the typo.
+    """
+    outputs_of, inputs_of = defaultdict(list), defaultdict(list)
     for step in steps:
-        readers[step.name].append(step.output)
-        writers[step.output].append(step.name)
-    # An unknown type stays, for the checker to name.
-    ends = [step for step in steps if step.type in _WRITING or step.type not in _TYPES.values()]
-    useful = reachable((step.name for step in ends), writers.__getitem__)
-    fed = reachable([START], readers.__getitem__)
-    slips = {
-        n: meant for n in useful if not writers[n] and n not in fed and (meant := _meant(n, fed))
-    }
-    fed |= reachable(slips, readers.__getitem__)
-    useful |= reachable(slips.values(), writers.__getitem__)
-    live = []
+        outputs_of[step.name].append(step.output)
+        inputs_of[step.output].append(step.name)
+    # An action of an unknown type is kept too, so that the checker reports it.
+    goals = [
+        step for step in steps if step.type in _TYPES_THAT_WRITE or step.type not in _TYPES.values()
+    ]
+    useful_names = reachable((step.name for step in goals), inputs_of.__getitem__)
+    reached_names = reachable([START], outputs_of.__getitem__)
+    unproduced = [
+        name for name in useful_names if not inputs_of[name] and name not in reached_names
+    ]
+    typos = {name: meant for name in unproduced if (meant := _intended_name(name, reached_names))}
+    reached_names |= reachable(typos, outputs_of.__getitem__)
+    useful_names |= reachable(typos.values(), inputs_of.__getitem__)
+    kept = []
     for step in steps:
-        shown = f"{step.type} {quoted(step.data) + ' ' if step.data else ''}on {quoted(step.name)}"
-        if step.name not in fed:
-            notes.append(f"Left out: {shown}, which nothing leads to.")
-            if step.type in _WRITING:
-                # Running an export shows no comments, and this may be data that someone expects.
-                logging.getLogger("html2rdf").warning(
-                    "warning: %s: nothing leads to %s, so it is left out", printable(path), shown
-                )
-        elif step.output in useful:
-            live.append(step)
-        elif step in ends:
-            live.append(step._replace(output=""))
+        if step.name not in reached_names:
+            _report_unreached(step, notes, path)
+        elif step.output in useful_names:
+            kept.append(step)
+        elif step in goals:
+            kept.append(step._replace(output=""))
         else:
-            notes.append(f"Left out: {shown}, which leads to no triple.")
-    return live
+            notes.append(f"Left out: {_describe(step)}, which leads to no triple.")
+    return kept
 
 
-def _meant(name: str, names: Iterable[str]) -> str | None:
-    """The name that one may be a slip for. `cell7` beside `cell6` is more likely a leftover."""
+def _report_unreached(step: ExportedAction, notes: list[str], path: str) -> None:
+    """Note that an action with no input was left out, and log a warning if it writes data."""
+    notes.append(f"Left out: {_describe(step)}, which nothing leads to.")
+    if step.type in _TYPES_THAT_WRITE:
+        # Someone who runs the export directly sees no notes, and may be expecting this data.
+        logging.getLogger("html2rdf").warning(
+            "warning: %s: nothing leads to %s, so it is left out", printable(path), _describe(step)
+        )
+
+
+def _describe(step: ExportedAction) -> str:
+    """Return a short description of an action for a message, such as `Query "h1" on "webPage"`."""
+    data = f"{quoted(step.data)} " if step.data else ""
+    return f"{step.type} {data}on {quoted(step.name)}"
+
+
+def _intended_name(name: str, known_names: Iterable[str]) -> str | None:
+    """Return the known name for which `name` is probably a typo, or None.
+
+    Names that differ only in a final number do not count: `cell7` beside `cell6` is more likely
+    left over from a deleted action.
+    """
     stem = name.rstrip(digits)
-    others = {n.lower(): n for n in names if n and n != name and n.rstrip(digits) != stem}
-    close = get_close_matches(name.strip().lower(), others, 1, _MISSPELT)
+    others = {
+        known.lower(): known for known in known_names if known and known.rstrip(digits) != stem
+    }
+    close = get_close_matches(name.strip().lower(), others, n=1, cutoff=_MIN_TYPO_SIMILARITY)
     return others[close[0]] if close else None
 
 
 def _in_flow_order(steps: list[ExportedAction]) -> list[ExportedAction]:
-    """Depth first from the page; what is said of a resource comes before its branches."""
-    by_name = defaultdict(list)
+    """Sort actions depth first from the page, so that each follows the action that feeds it.
+
+    Among actions with the same input, those that write a class or a value come first.
+    """
+    by_input = defaultdict(list)
     for step in sorted(steps, key=lambda s: (s.type not in ("Class", "Output"), s.output, s)):
-        by_name[step.name].append(step)
+        by_input[step.name].append(step)
     produced = {step.output for step in steps}
     ordered = []
-    for start in sorted([START, *by_name], key=lambda name: (name != START, name in produced)):
-        pending = by_name.pop(start, [])[::-1]
+    for start in sorted([START, *by_input], key=lambda name: (name != START, name in produced)):
+        pending = by_input.pop(start, [])[::-1]
         while pending:
-            ordered.append(step := pending.pop())
-            pending += reversed(by_name.pop(step.output, []))
+            step = pending.pop()
+            ordered.append(step)
+            pending += reversed(by_input.pop(step.output, []))
     return ordered
 
 
-class _Names:
-    """Prefixes for the namespaces in use, each named after the end of its IRI."""
+class _PrefixedNames:
+    """Chooses a prefix for each namespace in a list of IRIs, and writes IRIs with prefixes."""
 
-    def __init__(self, used: Iterable[str]) -> None:
-        namespaces = dict.fromkeys(m[1] for iri in used if (m := _NAMESPACE_AND_NAME(iri)))
-        self._known = {iri: name for name, iri in BUILT_IN_PREFIXES.items() if iri in namespaces}
+    def __init__(self, iris: Iterable[str]) -> None:
+        matches = filter(None, map(_NAMESPACE_AND_NAME, iris))
+        namespaces = dict.fromkeys(match["namespace"] for match in matches)
+        self._prefix_of = {
+            iri: name for name, iri in BUILT_IN_PREFIXES.items() if iri in namespaces
+        }
         self.prefixes: dict[str, str] = {}
+        """The new prefixes that the pipeline must declare, each with its namespace."""
         for namespace in namespaces:
-            if namespace not in self._known:
-                prefix = stem = _stem(namespace)
-                for number in range(2, len(namespaces) + 3):
-                    if prefix in self._known.values():
-                        prefix = f"{stem}{number}"
-                self._known[namespace], self.prefixes[prefix] = prefix, namespace
+            if namespace not in self._prefix_of:
+                prefix = self._unused_prefix(_suggest_prefix(namespace))
+                self._prefix_of[namespace] = prefix
+                self.prefixes[prefix] = namespace
 
-    def of(self, iri: str) -> str:
-        if parts := _NAMESPACE_AND_NAME(iri):
-            return f"{self._known[parts[1]]}:{parts[2]}"
-        # LinkedPipes has no prefixes, so to it `schema:name` is a whole IRI.
+    def _unused_prefix(self, stem: str) -> str:
+        """Return the first of `stem`, `stem2`, `stem3` and so on that is not a prefix already."""
+        prefix, number = stem, 1
+        while prefix in self._prefix_of.values():
+            number += 1
+            prefix = f"{stem}{number}"
+        return prefix
+
+    def shorten(self, iri: str) -> str:
+        """Return an IRI as a pipeline should spell it: as `prefix:name` if possible."""
+        if match := _NAMESPACE_AND_NAME(iri):
+            return f"{self._prefix_of[match['namespace']]}:{match['name']}"
+        # LinkedPipes has no prefixes, so there `schema:name` is a whole IRI.
         return iri if "://" in iri else f"<{iri}>"
 
 
-def _stem(namespace: str) -> str:
+def _suggest_prefix(namespace: str) -> str:
+    """Return a prefix made from the last word of a namespace: `http://x.org/shop#` gives `shop`."""
     _, _, host, *segments = namespace.split("/")
     words = re.findall("[A-Za-z][A-Za-z0-9]+", "/".join(segments))
     words = words or re.findall("[A-Za-z][A-Za-z0-9]+", host.rpartition(".")[0])
     return words[-1] if words else "ns"
 
 
-def _action(step: ExportedAction, names: _Names) -> Action:
-    data = names.of(step.data) if step.data and step.type in _WRITING else step.data
+def _to_action(step: ExportedAction, names: _PrefixedNames) -> Action:
+    data = names.shorten(step.data) if step.data and step.type in _TYPES_THAT_WRITE else step.data
     operation = OPERATIONS.get(step.type) or Operation(step.type)
     return Action(operation, {"data": data or None}, Position(""), step.name, step.output or None)
 
 
-def _scalar(text: str) -> str:
+def _yaml_scalar(text: str) -> str:
+    """Return a text as a YAML value: unquoted if it is a prefixed name, or else in quotes."""
     return text if re.fullmatch(r"\w+:[\w-]+", text) else json.dumps(text, ensure_ascii=False)

@@ -1,4 +1,4 @@
-"""An ordinary slip in YAML is reported at its own line, with advice that fits it."""
+"""An ordinary typing mistake in YAML is reported at its own line, with advice that fits it."""
 
 import re
 from contextlib import suppress
@@ -42,7 +42,7 @@ properties:
             as: iri
 """
 
-SLIPS = [
+MISTAKES = [
     (2, "root_class:", "root_class", "colon is missing after `root_class`"),
     (3, "properties:", "properties", "colon is missing after `properties`"),
     (4, "name:", "name", "colon is missing after `schema:name`"),
@@ -113,7 +113,7 @@ def faults_of(text):
     return [(fault.position.line, fault.message) for fault in raised.value.faults]
 
 
-def slipped(text, number, old, new):
+def with_mistake(text, number, old, new):
     lines = text.split("\n")
     assert old in lines[number - 1]
     lines[number - 1] = lines[number - 1].replace(old, new, 1)
@@ -121,14 +121,14 @@ def slipped(text, number, old, new):
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
-@pytest.mark.parametrize(("number", "old", "new", "advice"), SLIPS)
-def test_a_slip_marks_its_own_line(number, old, new, advice, line_end):
-    [(line, message)] = faults_of(slipped(PIPELINE, number, old, new).replace("\n", line_end))
+@pytest.mark.parametrize(("number", "old", "new", "advice"), MISTAKES)
+def test_a_mistake_marks_its_own_line(number, old, new, advice, line_end):
+    [(line, message)] = faults_of(with_mistake(PIPELINE, number, old, new).replace("\n", line_end))
     assert (line, advice in message) == (number, True), message
 
 
-def test_the_first_of_two_slips_is_named():
-    text = slipped(slipped(PIPELINE, 13, '}"', "}"), 18, "offers:", "offers")
+def test_the_first_of_two_mistakes_is_named():
+    text = with_mistake(with_mistake(PIPELINE, 13, '}"', "}"), 18, "offers:", "offers")
     assert faults_of(text) == [(13, 'not valid YAML: a closing " is missing')]
 
 
@@ -145,7 +145,7 @@ def test_the_first_of_two_slips_is_named():
         ),
     ],
 )
-def test_slips_in_other_layouts(text, number, advice):
+def test_mistakes_in_other_layouts(text, number, advice):
     [(line, message)] = faults_of(text)
     assert (line, advice in message) == (number, True), message
 
@@ -155,15 +155,15 @@ def test_a_mark_lost_anywhere_in_the_example_pipelines(lost):
     tried = 0
     for path in Path(__file__).parents[2].glob("pipelines/*.yaml"):
         lines = path.read_text("utf-8").split("\n")
-        for at, line in enumerate(lines):
+        for index, line in enumerate(lines):
             for found in re.finditer(lost, line):
                 changed = line[: found.start()] + line[found.end() :]
-                text = "\n".join([*lines[:at], changed, *lines[at + 1 :]])
+                text = "\n".join([*lines[:index], changed, *lines[index + 1 :]])
                 with suppress(yaml.YAMLError):
                     list(yaml.parse(text))
                     continue
                 tried += 1
-                assert faults_of(text)[0][0] == at + 1, (changed, faults_of(text))
+                assert faults_of(text)[0][0] == index + 1, (changed, faults_of(text))
     assert tried > 5
 
 
