@@ -26,22 +26,23 @@ FILMS = [
 
 
 def site(markup):
+    """Return one page for each film, made by filling in the template `markup`."""
     pages = []
     for number, film in enumerate(FILMS):
         parts = {
-            "s": "s" * (len(film["by"]) > 1),
+            "s": "s" if len(film["by"]) > 1 else "",
             "links": ", ".join(f'<a href="/who/{name[:2]}">{name}</a>' for name in film["by"]),
             "slug": film["title"].replace(" ", "_"),
             "data": json.dumps({"@type": "Movie", "name": film["title"], "sku": film["code"]}),
-            "extra": "<li><b>Prize:</b> Gold" * (number % 2),
+            "extra": "<li><b>Prize:</b> Gold" if number % 2 else "",
         }
         body = f"<title>Films</title><nav><a href=/>Home</a></nav>{markup.format(**film, **parts)}"
         pages.append(html2rdf.Page(f"<html lang=en>{body}", f"https://films.example/{number}"))
     return pages
 
 
-def learnt(markup, shown=3, **examples):
-    """The pipeline, and what it gives on a page that it has not seen."""
+def learn_and_run(markup, shown=3, **examples):
+    """Learn from the first `shown` pages. Return the pipeline, and its values on the last page."""
     pages = site(markup)
     text = html2rdf.suggest(pages[:shown], {f"ex:{n}": v for n, v in examples.items()}).text
     [record] = html2rdf.load(yaml.safe_load(text)).records(pages[-1])
@@ -67,8 +68,8 @@ def learnt(markup, shown=3, **examples):
         '<div style="display:none"><b>Year:</b> <a>{year}</a></div><input name=code value={code}>',
     ],
 )
-def test_the_facts_of_a_page_are_no_records(markup, shown):
-    text, record = learnt(
+def test_labelled_facts_are_not_taken_for_records(markup, shown):
+    text, record = learn_and_run(
         f"<h1>{{title}}</h1>{markup}", shown, title="Low Tide", year="1999", code="763127"
     )
     assert record == {"title": ["Salt Road"], "year": ["2015"], "code": ["000425"]}
@@ -76,13 +77,15 @@ def test_the_facts_of_a_page_are_no_records(markup, shown):
 
 
 def test_a_label_holds_for_one_value_and_for_several():
-    text, record = learnt("<p><b>Director{s}:</b> {links}<p><b>Also:</b> <a>x</a>", maker="Ann Lee")
+    text, record = learn_and_run(
+        "<p><b>Director{s}:</b> {links}<p><b>Also:</b> <a>x</a>", maker="Ann Lee"
+    )
     assert record == {"maker": ["Di Eng", "Ed Fry"]}
     assert "Check:" not in text
 
 
 def test_the_values_of_a_field_may_be_in_different_places():
-    _, record = learnt(
+    _, record = learn_and_run(
         "<h1>{title}</h1><p>Made in <b>{year}</b><hr><i>x</i>", about=["Low Tide", "1999"]
     )
     assert sorted(map(str, record["about"])) == ["2015", "Salt Road"]
@@ -97,14 +100,14 @@ def test_the_values_of_a_field_may_be_in_different_places():
         "<aside><b>12.50</b></aside>",
     ],
 )
-def test_a_chance_occurrence_is_passed_over(chance):
-    assert learnt(f'{chance}<p class="price">${{fee}}</p>', 1, price="12.50")[1] == {
+def test_a_chance_occurrence_is_ignored(chance):
+    assert learn_and_run(f'{chance}<p class="price">${{fee}}</p>', 1, price="12.50")[1] == {
         "price": [9.99]
     }
 
 
 def test_other_pages_tell_the_template_from_data():
-    assert learnt("<p class=a>Low Tide</p><p class=b>{title}</p>", film="Low Tide")[1] == {
+    assert learn_and_run("<p class=a>Low Tide</p><p class=b>{title}</p>", film="Low Tide")[1] == {
         "film": ["Salt Road"]
     }
 
@@ -119,8 +122,8 @@ def test_other_pages_tell_the_template_from_data():
         ("<p>See {title} now", 1, "its cut rests on one page"),
     ],
 )
-def test_thin_evidence_is_said_beside_the_rule(markup, shown, doubt):
-    text, _ = learnt(markup, shown, film="Low Tide")
+def test_weak_evidence_is_noted_beside_the_rule(markup, shown, doubt):
+    text, _ = learn_and_run(markup, shown, film="Low Tide")
     assert f"# Check: {doubt}" in text if doubt else "Check:" not in text
 
 
@@ -188,7 +191,7 @@ def test_rows_of_one_page_may_be_its_records(tmp_path):
         ("page,name\n0.html,North\n", 'e.csv:2: name: "North" is in no text'),
     ],
 )
-def test_a_table_that_will_not_do(folder, table, message):
+def test_an_unusable_table_of_examples_is_refused(folder, table, message):
     (folder / "e.csv").write_text(table)
     with pytest.raises(UsageError, match=message):
         html2rdf.suggest(folder, examples_file=folder / "e.csv")

@@ -1,1 +1,6 @@
-"""The one learner behind `suggest`, `repair` and the studio's clicks."""
+"""The learner, which proposes extraction rules for `suggest`, `repair` and the studio.
+
+To learn a rule from example values, it finds where a page holds each value (`occurrences`),
+proposes rules for those places (`candidates`), runs the most promising rules (`trial`) and picks
+the best (`learner`). The numbers that it ranks by are all in `weights`.
+"""

@@ -1,4 +1,4 @@
-"""Where rules look, and what their find keys give there."""
+"""The pages and records that the learner looks at, and a quick way to find elements in them."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -12,41 +12,51 @@ from html2rdf.dom.tables import Table, read_table
 from html2rdf.dom.tables.labels import header_key, label_index
 from html2rdf.errors import InvalidValue
 
-T = TypeVar("T")
+_T = TypeVar("_T")
 Keys = dict[str, Any]
-"""The keys of a rule, as a pipeline has them."""
+"""A rule as the mapping that a pipeline file holds: `{"select": ".price", "as": "decimal"}`."""
 
 
 class Area(NamedTuple):
-    """A record, or a whole page."""
+    """The part of a page that a rule is applied to: one record, or the whole page."""
 
     node: Node
     tree: Tree
 
     def find(self, selector: str) -> list[Element]:
+        """Return the elements that a CSS selector matches in this page or record."""
         return compile_selector(selector)([self.node], self)
 
     def found(self, keys: Mapping[str, Any]) -> list[Element]:
-        """What the find and pick keys that the learner writes give, without linking a rule."""
+        """Return the elements that a rule finds in this page or record.
+
+        This is much quicker than running the rule in the engine, but it knows only the keys that
+        the learner writes: `label`, `inline`, `column`, `select`, `lines`, `index` and `slice`.
+        """
         found: list[Any] = [self.node]
         if keys.get("inline"):
             found = values_after(keys["label"], self.node, self.tree)
         elif "label" in keys:
-            found = self._beside(keys["label"])
+            found = self._cells_beside(keys["label"])
         elif "column" in keys:
-            found = self._cells(keys["column"])
+            found = self._cells_under(keys["column"])
         if "select" in keys and found:
             found = compile_selector(keys["select"])(found, self)
         if keys.get("lines"):
             found = [line for element in found for line in lines_of(element, self.tree)]
         if "index" in keys:
-            found = found[keys["index"] :][:1] if -len(found) <= keys["index"] else []
+            index = keys["index"]
+            found = [found[index]] if -len(found) <= index < len(found) else []
         elif "slice" in keys:
             found = found[slice(*keys["slice"])]
         return found
 
     def meant_by(self, found: Sequence[Element], keys: Mapping[str, Any]) -> list[Node]:
-        """The area's own nodes for what was found. A line is a copy, and goes by its start."""
+        """Return the page's original node for each element that a rule found.
+
+        A rule with `lines` or `inline` finds copies of parts of the page. A copied line is
+        represented by its first original node that has text.
+        """
         if not keys.get("inline") and not keys.get("lines"):
             return list(found)
         nodes: list[Node] = []
@@ -57,55 +67,56 @@ class Area(NamedTuple):
             elif element is line:
                 nodes.append(next(filter(has_text, self.tree.sections[line])))
             else:
-                own = [
-                    e
-                    for top in self.tree.sections[line]
-                    for e in top.iter_elements(include_self=True)
+                originals = [
+                    original
+                    for member in self.tree.sections[line]
+                    for original in member.iter_elements(include_self=True)
                 ]
-                nodes.append(own[line.select("*").index(element)])
+                nodes.append(originals[line.select("*").index(element)])
         return nodes
 
-    def _beside(self, label: str) -> list[Element]:
-        indexes = self.tree.memo.setdefault(Area._beside, {})
+    def _cells_beside(self, label: str) -> list[Element]:
+        indexes = self.tree.memo.setdefault(Area._cells_beside, {})
         if self.node not in indexes:
             indexes[self.node] = {}
             with suppress(InvalidValue):
                 indexes[self.node] = label_index(self.node)
         return list(indexes[self.node].get(header_key(label), []))
 
-    def _cells(self, column: str | int | list[str]) -> list[Element]:
+    def _cells_under(self, column: str | int | list[str]) -> list[Element]:
         key = tuple(column) if isinstance(column, list) else column
-        tables: dict[object, Table] = self.tree.memo.setdefault(Area._cells, {})
+        tables: dict[object, Table] = self.tree.memo.setdefault(Area._cells_under, {})
         with suppress(InvalidValue):
             if element := self.node.closest("table"):
                 if (element, key) not in tables:
                     tables[element, key] = read_table(element, [key])
                 table = tables[element, key]
-                lines = [table.cells[row] for row in table.rows_in(self.node)]
-                places = table.columns(key)[0]
-                cells = [line[place] for line in lines for place in places]
+                rows = [table.cells[row] for row in table.rows_in(self.node)]
+                positions = table.columns(key)[0]
+                cells = [row[position] for row in rows for position in positions]
                 return [cell for cell in dict.fromkeys(cells) if cell is not None]
         return []
 
 
 class Records(NamedTuple):
-    """What the rules of one resource look at."""
+    """A list of records (or of whole pages), with the rule keys that select them."""
 
     keys: Keys
-    """`each` or `rows`; nothing for the page itself."""
+    """The keys that select the records, such as `each` or `rows`. It is empty for whole pages."""
     areas: Sequence[Area]
     outer: tuple[Keys, ...] = ()
-    """The keys of the rules around it, from the top of the pipeline."""
+    """The keys of the rules that enclose the records' rule, starting at the top of the pipeline."""
     file: str = ""
-    """That pipeline's path, beside which its lookups are."""
+    """The path of the pipeline file, which is needed to find the lookup tables beside it."""
 
 
 def pages_of(trees: Sequence[Tree]) -> Records:
+    """Return a list of records in which each record is one whole page."""
     return Records({}, [Area(tree.root, tree) for tree in trees])
 
 
-def spread(members: Sequence[T], most: int) -> Sequence[T]:
-    """A sample from all along a sequence."""
+def spread(members: Sequence[_T], most: int) -> Sequence[_T]:
+    """Return at most `most` evenly spaced members of a sequence, including the first and last."""
     if len(members) <= most:
         return members
     return [members[step * (len(members) - 1) // (most - 1)] for step in range(most)]

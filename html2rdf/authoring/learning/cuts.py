@@ -1,97 +1,149 @@
-"""Clean keys that take a value out of a longer text."""
+"""Proposing `match` and `split` keys that cut a value out of a longer text."""
 
 import re
 from collections.abc import Iterator
 
 from html2rdf.authoring.learning.areas import Keys
 from html2rdf.authoring.learning.occurrences import Occurrence
-from html2rdf.authoring.learning.wanted import NUMBERS
+from html2rdf.authoring.learning.wanted import SIGNED_NUMBER
+from html2rdf.authoring.learning.weights import CutCost
 
-# It takes all of `1 200` or `3-5`, since a part of those would be a wrong value.
+# This takes all of `1 200` or `3-5`, since a part of those would be a wrong value.
 _ANY_NUMBER = r"(-?\d(?:[-.,\s]?\d)*)"
+# What delimits a value on its left: a label, one word or sign, or space.
 _LEAD = re.compile(r"\b(?:[^\W\d]+ ?)?[^\W\d]+\s?[:：]\s*$|(?:\b[^\W\d]+[^\w\s]?|[^\w\s])\s*$|\s+$")
+# What delimits a value on its right: one word or sign, or space.
 _TAIL = re.compile(r"\s*(?:[^\W\d]+|[^\w\s])|\s+")
 _SEPARATOR = re.compile(r" [-–—/] |[,;|·•>»/]|: ")
+_LONGEST_SEPARATOR = 3
+_LONGEST_LEAD = 40
+_SHORTEST_PLURAL = 3
+_YEAR_DIGITS = 4
 
 
-def cuts(spot: Occurrence, *, several: bool) -> list[tuple[float, Keys]]:
-    """Each with a cost. With `several`, the text may hold more values of the field."""
-    start, end = spot.span
-    before, value, after = spot.text[:start], spot.text[start:end], spot.text[end:]
+def cuts_for(occurrence: Occurrence, *, several: bool) -> list[tuple[float, Keys]]:
+    """Return `match` or `split` keys that cut a value out of its text, with costs, cheapest first.
+
+    `several` says that the text may hold more values of the same field, as `Ann, Bo` does.
+    """
+    start, end = occurrence.span
+    text = occurrence.text
+    before, value, after = text[:start], text[start:end], text[end:]
     if not before and not after:
         return [(0, {})]
-    found: list[tuple[float, Keys]] = [
-        (cost, {"match": pattern}) for cost, pattern in _patterns(spot, before, value, after)
+    cuts: list[tuple[float, Keys]] = [
+        (cost, {"match": pattern}) for cost, pattern in _patterns(occurrence, before, value, after)
     ]
-    edges = [*_SEPARATOR.findall(before[-3:])[-1:], *_SEPARATOR.findall(after[:3])[:1]]
-    for separator in dict.fromkeys(edges):
+    cuts += _splits(before, after, several=several)
+    if several and (pattern := _digit_groups_pattern(value)):
+        cuts.append((CutCost.MATCH_ALL, {"match": pattern, "all": True}))
+    return sorted(cuts, key=lambda cut: cut[0])
+
+
+def _splits(before: str, after: str, *, several: bool) -> Iterator[tuple[float, Keys]]:
+    """Yield `split` keys, with costs, for the separators directly before and after a value."""
+    left = _SEPARATOR.findall(before[-_LONGEST_SEPARATOR:])[-1:]
+    right = _SEPARATOR.findall(after[:_LONGEST_SEPARATOR])[:1]
+    for separator in dict.fromkeys(left + right):
         if several:
-            found.append((-1, {"split": separator}))
-        first, last = before.count(separator), after.count(separator)
-        found.append((0.3 + 0.3 * min(first, 2), {"split": separator, "part": first}))
-        if first:
-            found.append((0.5 + 0.4 * min(last, 2), {"split": separator, "part": -1 - last}))
-    if several and (shape := _shape(value)):
-        found.append((-0.5, {"match": shape, "all": True}))
-    return sorted(found, key=lambda pair: pair[0])
+            yield CutCost.SPLIT_ALL, {"split": separator}
+        parts_before, parts_after = before.count(separator), after.count(separator)
+        skipping = CutCost.PER_PART_BEFORE * min(parts_before, CutCost.MAX_PARTS_COUNTED)
+        yield CutCost.PART_FROM_START + skipping, {"split": separator, "part": parts_before}
+        if parts_before:
+            skipping = CutCost.PER_PART_AFTER * min(parts_after, CutCost.MAX_PARTS_COUNTED)
+            yield CutCost.PART_FROM_END + skipping, {"split": separator, "part": -1 - parts_after}
 
 
-def _patterns(spot: Occurrence, before: str, value: str, after: str) -> Iterator[tuple[float, str]]:
-    left, right = _LEAD.search(before[-40:]), _TAIL.match(after)
-    lead, tail = (_literal(edge[0]) if edge else "" for edge in (left, right))
-    # A word beside the value may be this page's own. Punctuation and labels are the template's.
-    lead_cost, tail_cost = (
-        0.8 * bool(re.search(r"\w\W?\s*$(?<!:)(?<!: )", e)) for e in (lead, tail)
-    )
-    if NUMBERS.fullmatch(value) and spot.typed:
-        # Without its `s`, the word fits `1 review` too.
-        unit = tail.removesuffix("s") if tail[-3:].isalpha() else tail
-        for side, pattern in ((unit, f"{_ANY_NUMBER}{unit}"), (lead, f"{lead}{_ANY_NUMBER}")):
-            if side.strip():
-                yield 0.3 * (not re.search(r"[^\W\d]{2}|[$€£%]", side)), pattern
-        yield 0.4, f"{lead}{_ANY_NUMBER}{unit}"
-        yield 0.5, _ANY_NUMBER if not before else f"{_ANY_NUMBER}\\D*$"
+def _patterns(
+    occurrence: Occurrence, before: str, value: str, after: str
+) -> Iterator[tuple[float, str]]:
+    """Yield regular expressions, with costs, that extract a value from the text around it."""
+    left, right = _LEAD.search(before[-_LONGEST_LEAD:]), _TAIL.match(after)
+    lead = _escape(left[0]) if left else ""
+    tail = _escape(right[0]) if right else ""
+    if SIGNED_NUMBER.fullmatch(value) and occurrence.type_keys:
+        yield from _number_patterns(lead, tail, is_at_start=not before)
         return
-    if spot.typed:
-        yield 0, re.sub(r"\d+|[^\W\d]+|.", _shape_of_token, value)
-    elif shape := _shape(value):
-        yield 0.4, shape
-    if " " not in spot.text and re.fullmatch(r"\W\w+\W?", before[-1:] + value + after[:1]):
-        # In an address, the words around an id are the page's own, and only the signs stay.
-        end = _literal(after[0]) if len(after) > 6 else f"{_literal(after)}$"
-        yield 0, rf".*{_literal(before[-1:])}(\w+){end}"
-    opening = lead if before else "^"
+    if occurrence.type_keys:
+        yield 0, re.sub(r"\d+|[^\W\d]+|.", _date_token_pattern, value)
+    elif pattern := _digit_groups_pattern(value):
+        yield CutCost.DIGIT_GROUPS, pattern
+    if " " not in occurrence.text and re.fullmatch(r"\W\w+\W?", before[-1:] + value + after[:1]):
+        # In a URL, the words around an id differ from page to page, and only the signs stay.
+        is_near_end = len(after) <= CutCost.LONGEST_URL_ENDING
+        end = f"{_escape(after)}$" if is_near_end else _escape(after[0])
+        yield 0, rf".*{_escape(before[-1:])}(\w+){end}"
+    yield from _delimiter_patterns(before, value, after, lead, tail)
+
+
+def _number_patterns(lead: str, tail: str, *, is_at_start: bool) -> Iterator[tuple[float, str]]:
+    """Yield patterns, with costs, for a number that stands between `lead` and `tail`."""
+    # Without its `s`, the word fits `1 review` too.
+    unit = tail.removesuffix("s") if tail[-_SHORTEST_PLURAL:].isalpha() else tail
+    for side, pattern in ((unit, f"{_ANY_NUMBER}{unit}"), (lead, f"{lead}{_ANY_NUMBER}")):
+        if re.search(r"[^\W\d]{2}|[$€£%]", side):
+            yield 0, pattern
+        elif side.strip():
+            yield CutCost.NUMBER_BESIDE_PUNCTUATION, pattern
+    yield CutCost.NUMBER_BETWEEN_BOTH_SIDES, f"{lead}{_ANY_NUMBER}{unit}"
+    yield CutCost.FIRST_OR_LAST_NUMBER, _ANY_NUMBER if is_at_start else rf"{_ANY_NUMBER}\D*$"
+
+
+def _delimiter_patterns(
+    before: str, value: str, after: str, lead: str, tail: str
+) -> Iterator[tuple[float, str]]:
+    """Yield patterns, with costs, that take any text between the delimiters `lead` and `tail`."""
+    lead_cost, tail_cost = _delimiter_cost(lead), _delimiter_cost(tail)
     if not after:
         yield lead_cost, f"{lead}(.+)"
-        yield lead_cost + 0.2, f".*{lead}(.+)"
+        yield lead_cost + CutCost.AFTER_LAST_DELIMITER, f".*{lead}(.+)"
         return
     if lead.strip() and re.fullmatch(r"[\w-]+", value):
-        yield lead_cost + 0.2, rf"{lead}([\w-]+)"
-        yield lead_cost + 0.4, rf".*{lead}([\w-]+)"
+        yield lead_cost + CutCost.ONE_WORD, rf"{lead}([\w-]+)"
+        yield lead_cost + CutCost.ONE_WORD_AFTER_LAST_DELIMITER, rf".*{lead}([\w-]+)"
     if not before and after[0].isspace() and " " not in value:
         # A code is one word on every page. A name may be two on the next.
-        yield 0.2 if re.search(r"\d", value) else 1, r"^(\S+)"
+        is_code = re.search(r"\d", value)
+        yield CutCost.FIRST_WORD_WITH_DIGIT if is_code else CutCost.FIRST_WORD, r"^(\S+)"
+    opening = lead if before else "^"
     if tail.strip():
-        yield lead_cost + tail_cost + 0.1, f"{opening}(.+?)(?:{tail}|$)"
-    if number := re.match(r"\s*\d", after):
-        yield lead_cost + 0.5, rf"{opening}(.+?){number[0][:-1]}\d"
-    yield lead_cost + tail_cost + 1, f"{opening}(.+?){tail}"
+        yield lead_cost + tail_cost + CutCost.UP_TO_DELIMITER_OR_END, f"{opening}(.+?)(?:{tail}|$)"
+    if space := re.match(r"(\s*)\d", after):
+        yield lead_cost + CutCost.UP_TO_DIGIT, rf"{opening}(.+?){space[1]}\d"
+    yield lead_cost + tail_cost + CutCost.UP_TO_DELIMITER, f"{opening}(.+?){tail}"
 
 
-def _shape(value: str) -> str:
-    """A pattern for a value such as a phone number, which its digits and signs give away."""
+def _delimiter_cost(delimiter: str) -> float:
+    """Return the cost of relying on the text beside a value to be the same on other pages.
+
+    A word may be this page's data, whereas punctuation and labels belong to the site's template.
+    """
+    is_word = re.search(r"\w\W?\s*$(?<!:)(?<!: )", delimiter)
+    return CutCost.WORD_AS_DELIMITER if is_word else 0
+
+
+def _digit_groups_pattern(value: str) -> str:
+    r"""Return a pattern for a value that is three or more groups of digits, or else "".
+
+    The phone number `555-123-4567` becomes `\d{3}-\d{3}-\d{4}`.
+    """
     if not re.fullmatch(r"\W?\d+(?:\W{1,2}\d+){2,}", value):
         return ""
-    return re.sub(
-        r"\d+|.", lambda t: rf"\d{{{len(t[0])}}}" if t[0].isdigit() else _literal(t[0]), value
+    tokens = re.findall(r"\d+|\D", value)
+    return "".join(
+        rf"\d{{{len(token)}}}" if token.isdigit() else _escape(token) for token in tokens
     )
 
 
-def _literal(text: str) -> str:
+def _escape(text: str) -> str:
+    """Escape a text for a regular expression. Unlike `re.escape`, it leaves spaces and `-` bare."""
     return re.sub(r"[\\^$.|?*+()\[\]{}]", r"\\\g<0>", text)
 
 
-def _shape_of_token(token: re.Match[str]) -> str:
-    if token[0].isdigit():
-        return r"\d{4}" if len(token[0]) == 4 else r"\d+"
-    return r"\w+" if token[0].isalpha() else _literal(token[0])
+def _date_token_pattern(token: re.Match[str]) -> str:
+    """Return a pattern for one number, word or sign of a date, which fits other dates too."""
+    text = token[0]
+    if text.isdigit():
+        return r"\d{4}" if len(text) == _YEAR_DIGITS else r"\d+"
+    return r"\w+" if text.isalpha() else _escape(text)

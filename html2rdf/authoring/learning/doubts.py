@@ -1,67 +1,85 @@
-"""What a reader should check in a learnt rule, since the pages did not settle it."""
+"""The "Check:" remarks on a learnt rule, about whatever the example pages could not settle."""
 
 from collections.abc import Iterator
 
 from html2rdf.authoring.learning.candidates import FieldExamples
 from html2rdf.authoring.learning.finders import goes_by_position
-from html2rdf.authoring.learning.learner import Learnt, comparable
-from html2rdf.authoring.learning.likeness import UNLIKE, unlikeness
+from html2rdf.authoring.learning.learner import Learnt, canonical_texts
+from html2rdf.authoring.learning.likeness import unlikeness
+from html2rdf.authoring.learning.trial import quote_value
+from html2rdf.authoring.learning.weights import Dissimilarity, RuleCost
 from html2rdf.authoring.yaml_text import flow, shortest
-from html2rdf.errors import quoted
 
 BY_POSITION = "it goes by position"
+"""The warning for a rule that finds its element by counting, such as with `:nth-of-type(3)`."""
+
+_MAX_VALUES_COMPARED = 200
 
 
-def doubts_about(rule: Learnt, lesson: FieldExamples) -> Iterator[str]:
-    examples = [value.text for _, value in rule.given]
-    elsewhere = [value for row in rule.elsewhere for value in row]
+def doubts_about(rule: Learnt, examples: FieldExamples) -> Iterator[str]:
+    """Yield a short message for each reason why a learnt rule may be wrong on other pages."""
     if rule.extra:
-        more = f" and {len(rule.extra) - 1:,} more" * (len(rule.extra) > 1)
-        yield f"beside the examples it gives {quoted(str(rule.extra[0]), 40)}{more}"
-    unlike = [value for value in elsewhere[:200] if unlikeness(value, examples) >= UNLIKE]
-    if unlike:
-        yield f"it gives {quoted(str(unlike[0]), 40)}, which is unlike the examples"
+        more = f" and {len(rule.extra) - 1:,} more" if len(rule.extra) > 1 else ""
+        yield f"beside the examples it gives {quote_value(rule.extra[0])}{more}"
+    texts = [value.text for _, value in rule.given]
+    other_values = [value for row in rule.elsewhere for value in row]
+    for value in other_values[:_MAX_VALUES_COMPARED]:
+        if unlikeness(value, texts) >= Dissimilarity.OTHER_FIELD:
+            yield f"it gives {quote_value(value)}, which is unlike the examples"
+            break
     if goes_by_position(rule.keys):
         yield BY_POSITION
-    if lesson.records.keys:
-        return
-    if rival := rival_of(rule):
-        yield rival
-        return
-    close = _close_rivals(rule)
-    places = {_place(each) for each in (rule, *close)}
-    if len(lesson.records.areas) == 1:
+    is_for_whole_pages = not examples.records.keys
+    if is_for_whole_pages and (doubt := rival_of(rule) or _weak_evidence(rule, examples)):
+        yield doubt
+
+
+def _weak_evidence(rule: Learnt, examples: FieldExamples) -> str:
+    """Return a message if the pages are too few or too alike to confirm a rule, or else ""."""
+    if len(examples.records.areas) == 1:
+        places = {_place_read_by(other) for other in (rule, *_close_rivals(rule))}
         if len(places) > 1:
-            yield f"{len(places)} places have this value, and one page cannot tell them apart"
-        elif rule.keys.keys() & {"match", "split"}:
-            yield "its cut rests on one page"
-    elif len({frozenset(comparable(row)) for row in rule.result.rows if row}) == 1:
+            return f"{len(places)} places have this value, and one page cannot tell them apart"
+        if rule.keys.keys() & {"match", "split"}:
+            return "its cut rests on one page"
+    elif len({frozenset(canonical_texts(row)) for row in rule.result.rows if row}) == 1:
         if rule.result.hits > 1:
-            yield "every page has the same value, so this may be a part of the template"
-        else:
-            yield "no other page has a value there"
+            return "every page has the same value, so this may be a part of the template"
+        return "no other page has a value there"
+    return ""
 
 
 def rival_of(rule: Learnt) -> str:
-    """Names a rule that is about as good on the examples, and gives something else beyond them."""
+    """Return a message about a rule that fits the examples as well as this one, or else "".
+
+    Only a rule that produces a different value on some page is worth the message.
+    """
     for rival in _close_rivals(rule):
         for ours, theirs in zip(rule.result.rows, rival.result.rows, strict=True):
-            if theirs and ours and comparable(ours) != comparable(theirs):
+            if theirs and ours and canonical_texts(ours) != canonical_texts(theirs):
                 return (
                     f"`{flow(shortest(rival.keys))}` fits as well, but gives "
-                    f"{quoted(str(theirs[0]), 40)} where this gives {quoted(str(ours[0]), 40)}"
+                    f"{quote_value(theirs[0])} where this gives {quote_value(ours[0])}"
                 )
     return ""
 
 
 def _close_rivals(rule: Learnt) -> list[Learnt]:
-    return [r for r in rule.rivals if r.cost < rule.cost + 2.5 and len(r.extra) <= len(rule.extra)]
+    """Return the other rules that produce the same examples, and are nearly as good as this one."""
+    return [
+        rival
+        for rival in rule.rivals
+        if rival.cost < rule.cost + RuleCost.RIVAL_MARGIN and len(rival.extra) <= len(rule.extra)
+    ]
 
 
-def _place(rule: Learnt) -> object:
-    """The wrappers of an element are the same place."""
-    spot = rule.candidate.spot
-    element = spot.element
-    while not spot.reading and len(inner := element.select(":scope > *")) == 1:
-        element = inner[0]
-    return element, spot.reading.get("attribute")
+def _place_read_by(rule: Learnt) -> object:
+    """Return a key for the element and attribute that a rule reads its example from.
+
+    An element that only wraps one other element has the same key as the inner element.
+    """
+    occurrence = rule.candidate.spot
+    element = occurrence.element
+    while not occurrence.reading and len(children := element.select(":scope > *")) == 1:
+        element = children[0]
+    return element, occurrence.reading.get("attribute")

@@ -1,4 +1,4 @@
-"""Ranking the ways to find some elements: by selector, by label, by column and by position."""
+"""Ranking the ways for a rule to find given elements: by selector, label, column or position."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -9,104 +9,145 @@ from typing import NamedTuple
 
 from html2rdf.authoring.learning.areas import Area, Keys, spread
 from html2rdf.authoring.learning.labels import label_before, paired_label
-from html2rdf.authoring.learning.marks import Mark, class_marks, marks_of, tag_of
+from html2rdf.authoring.learning.marks import RatedSelector, class_marks, marks_of, tag_of
 from html2rdf.authoring.learning.outline import spaced
 from html2rdf.authoring.learning.selectors import (
-    POSITION_COST,
-    by_content,
-    by_heading,
-    by_own_label,
+    selectors_by_content,
+    selectors_by_heading,
+    selectors_by_own_label,
+    selectors_excluding,
     selectors_for,
-    without,
 )
 from html2rdf.authoring.learning.tables import heading_of
+from html2rdf.authoring.learning.weights import FinderCost, FinderPenalty, SelectorCost
 from html2rdf.dom import Element, Node
 from html2rdf.dom.tree import child_elements
 
-_WAYS_TO_ONE_OUTCOME = 8
-_AREAS_TRIED = 30
-_MOST_WITH_LINES = 4
+_MAX_WAYS_TO_SAME_ELEMENTS = 8
+_MAX_OTHER_AREAS = 30
+_MAX_ELEMENTS_SPLIT_INTO_LINES = 4
+_MAX_INNER_SELECTORS = 3
+_GROUP_MEMBERS_TRIED = 2
+_TEXTS_BACK_TO_LABEL = 2
 
 
-class Finder(NamedTuple):
+class RatedFinder(NamedTuple):
+    """The rule keys that find an element, such as `select` and `index`, with their cost."""
+
     cost: float
     keys: Keys
     penalty: float = 0
-    """The part of the cost that is for what it finds."""
+    """The part of the cost that is for missing wanted elements or finding unwanted ones."""
 
 
 @dataclass
 class Evidence:
+    """The elements that a rule must find, and the other facts that guide the search for a rule."""
+
     shown: Mapping[Area, Sequence[Collection[Node]]]
-    """For each value that an area should give, the elements that hold it. There may be none."""
+    """For each page or record, one collection for each wanted value: the nodes that hold it.
+
+    Finding any node of a collection is enough. The collection is empty if the value was not found.
+    """
     others: Sequence[Area] = ()
-    """Areas of the same kind, of which nothing is known."""
+    """More pages or records that the rule should work on, whose right values are not known."""
     accepts: Callable[[set[Node]], bool] = lambda _: True
-    """A condition on all that is found in the areas shown."""
+    """A test that a rule must pass, given all nodes that it finds where the examples are."""
     is_harmless: Callable[[Element], bool] | None = None
-    """Whether an element that was not shown may be found too."""
+    """A test for elements that a rule may find without penalty, although nobody asked for them."""
     own_words: Collection[str] = ()
-    """Words of this page's data, which a selector should not hold."""
+    """Phrases from the example values. They differ from page to page, so a selector avoids them."""
     stems: Collection[str] = ()
-    """Words by which a heading may speak of the field."""
+    """Word stems of the field's name, used to recognise a heading above the wanted element."""
     in_rows: bool = False
+    """Whether the records are rows of a table, so that a rule may use `column`."""
     in_lines: bool = False
-    patience: int = 100
-    """How many candidates to try before those that go by position."""
+    """Whether the wanted value is one line of an element, so that a rule must use `lines`."""
+    max_tries: int = 100
+    """How many rules the search tries before it skips to the selectors that use positions."""
     for_records: bool = False
-    """Only selectors will do, as under `each`."""
+    """Whether the rule must be a plain CSS selector, as the value of `each` must."""
 
 
-def best_finders(element: Element, home: Area, evidence: Evidence, most: int = 1) -> list[Finder]:
-    """The cheapest ways to the element, counting what each misses and what else it finds."""
-    order, tried, outcomes = count(), set[str](), Counter[tuple[Node, ...]]()
-    queue = [(cost, next(order), keys) for cost, keys, _ in _candidates(element, home, evidence)]
+def best_finders(
+    element: Element, home: Area, evidence: Evidence, most: int = 1
+) -> list[RatedFinder]:
+    """Return up to `most` ways for a rule to find an element in `home`, the cheapest first.
+
+    Each cost includes a penalty for the wanted elements it misses and the unwanted ones it finds.
+    """
+    order = count()  # This breaks ties in the queue.
+    queue = [(cost, next(order), keys) for cost, keys, _ in _proposals(element, home, evidence)]
     heapify(queue)
-    best: list[Finder] = []
+    tried: set[str] = set()
+    ways_to: Counter[tuple[Node, ...]] = Counter()
+    best: list[RatedFinder] = []
     while queue:
         cost, _, keys = heappop(queue)
-        if best and cost >= min(best[0].cost + 2, best[-1].cost if len(best) == most else 1e9):
+        if best and cost >= _cost_limit(best, most):
             break
-        if repr(keys) in tried or (len(tried) > evidence.patience and cost < POSITION_COST):
+        is_positional = cost >= SelectorCost.POSITION
+        if repr(keys) in tried or (len(tried) > evidence.max_tries and not is_positional):
             continue
         tried.add(repr(keys))
-        if evidence.in_lines and len(home.found(keys | {"lines": False})) > _MOST_WITH_LINES:
+        if evidence.in_lines and _finds_too_many_to_split(keys, home):
             continue
         found = home.found(keys)
         # More ways to the same elements here seldom differ elsewhere, unless by their positions.
-        outcomes[outcome := tuple(found)] += 1
-        if outcomes[outcome] > _WAYS_TO_ONE_OUTCOME and (best or cost < POSITION_COST):
+        outcome = tuple(found)
+        ways_to[outcome] += 1
+        if ways_to[outcome] > _MAX_WAYS_TO_SAME_ELEMENTS and (best or not is_positional):
             continue
         if (penalty := _penalty(keys, element, home, found, evidence)) is not None:
-            best = sorted([*best, Finder(cost + penalty, keys, penalty)], key=lambda f: f.cost)
+            best.append(RatedFinder(cost + penalty, keys, penalty))
+            best.sort(key=lambda finder: finder.cost)
             del best[most:]
-        for extra, narrower, _ in _narrowed(keys, found, home, evidence):
+        for extra, narrower, _ in _narrowings(keys, found, home, evidence):
             heappush(queue, (cost + extra, next(order), narrower))
     return best
+
+
+def _cost_limit(best: Sequence[RatedFinder], most: int) -> float:
+    """Return the cost from which a rule is not worth trying, given the best rules so far."""
+    limit = best[0].cost + FinderCost.SEARCH_MARGIN
+    return min(limit, best[-1].cost) if len(best) == most else limit
+
+
+def _finds_too_many_to_split(keys: Keys, home: Area) -> bool:
+    """Return whether a rule with `lines` finds so many elements that trying it would be slow."""
+    return len(home.found(keys | {"lines": False})) > _MAX_ELEMENTS_SPLIT_INTO_LINES
 
 
 def finder_of(
     wanted: Sequence[Element], home: Area, areas: Sequence[Area], *, in_rows: bool = False
 ) -> Keys | None:
-    """Finds just `wanted` in `home`, and as often as can be their like in the other areas."""
+    """Return the best rule keys that find exactly the `wanted` elements in `home`, or None.
+
+    Keys that also find similar elements in the other pages or records are preferred.
+    """
     others = [area for area in areas if area != home]
-    evidence = Evidence({home: [[e] for e in wanted]}, others, set(wanted).__eq__, in_rows=in_rows)
-    return next((finder.keys for finder in best_finders(wanted[0], home, evidence)), None)
+    shown = {home: [[element] for element in wanted]}
+    evidence = Evidence(shown, others, accepts=set(wanted).__eq__, in_rows=in_rows)
+    finders = best_finders(wanted[0], home, evidence)
+    return finders[0].keys if finders else None
 
 
 def group_selector(
     members: Sequence[Area], is_harmless: Callable[[Element], bool] | None = None
 ) -> str | None:
-    """Matches most of the members from the tops of their pages, and as little else as can be."""
+    """Return a CSS selector that matches most of the given elements and little else, or None.
+
+    The selector is applied to whole pages. It may freely match elements that pass `is_harmless`.
+    """
     shown: dict[Area, list[list[Node]]] = {}
     for node, tree in members:
         shown.setdefault(Area(tree.root, tree), []).append([node])
     nodes = {node for node, _ in members}
     evidence = Evidence(shown, is_harmless=is_harmless, for_records=True)
-    evidence.accepts = lambda found: len(nodes & found) * 2 > len(nodes)
+    evidence.accepts = lambda found: len(nodes & found) > len(nodes) / 2
     finders = [
         finder
-        for node, tree in spread(members, 2)
+        for node, tree in spread(members, _GROUP_MEMBERS_TRIED)
         if isinstance(node, Element)
         for finder in best_finders(node, Area(tree.root, tree), evidence)
     ]
@@ -114,122 +155,188 @@ def group_selector(
 
 
 def goes_by_position(keys: Keys) -> bool:
+    """Return whether a rule counts elements: by `:nth-`, `slice`, or an `index` other than 0."""
     return ":nth-" in keys.get("select", "") or "slice" in keys or bool(keys.get("index"))
 
 
-def _candidates(element: Element, home: Area, evidence: Evidence) -> list[Finder]:
-    marks = [] if element is home.node else selectors_for(element, home.node)
-    found = [Finder(0.5, {})] * (element is home.node)
+def _proposals(element: Element, home: Area, evidence: Evidence) -> list[RatedFinder]:
+    """Return many untested ways for a rule to find an element. They may find others too."""
+    finders, selectors = [], []
+    if element is home.node:
+        finders.append(RatedFinder(FinderCost.RECORD_ITSELF, {}))
+    else:
+        selectors = selectors_for(element, home.node)
     if evidence.for_records:
-        marks += by_content(element)
-    elif marks:
-        found += _by_cell(element, home, evidence)
-        found += _by_inline_label(element, home, evidence)
-        marks += [*by_own_label(element), *by_heading(element, home.node, evidence.stems)]
-    for cost, css, _ in marks:
-        is_own = any(f" {words} " in f" {spaced(css)} " for words in evidence.own_words)
-        found.append(Finder(cost + 5 * is_own, {"select": css}))
+        selectors += selectors_by_content(element)
+    elif selectors:
+        finders += _by_cell(element, home, evidence)
+        finders += _by_inline_label(element, home, evidence)
+        selectors += selectors_by_own_label(element)
+        selectors += selectors_by_heading(element, home.node, evidence.stems)
+    for cost, css, _ in selectors:
+        if any(f" {words} " in f" {spaced(css)} " for words in evidence.own_words):
+            cost += FinderCost.DATA_IN_SELECTOR
+        finders.append(RatedFinder(cost, {"select": css}))
     lines = {"lines": True} if evidence.in_lines else {}
-    return [Finder(cost, keys | lines) for cost, keys, _ in found]
+    return [RatedFinder(cost, keys | lines) for cost, keys, _ in finders]
 
 
-def _by_cell(element: Element, home: Area, evidence: Evidence) -> Iterator[Finder]:
-    if evidence.in_rows and (under := heading_of(element, home)):
-        yield from _within(0.3, {"column": under[0].key}, under[1], element)
-    elif (cell := element.closest("td, dd")) and home.node in set(cell.ancestors):
-        before = next((n for n in cell.previous_siblings if type(n) is Element), cell)
-        is_clear = before.tag != "td" or before.text.rstrip().endswith(":")
+def _by_cell(element: Element, home: Area, evidence: Evidence) -> Iterator[RatedFinder]:
+    """Yield ways to find an element by its table column, or by the label in the cell before it."""
+    if evidence.in_rows and (column := heading_of(element, home)):
+        heading, container = column
+        yield from _within(FinderCost.COLUMN, {"column": heading.key}, container, element)
+        return
+    cell = element.closest("td, dd")
+    if not cell or home.node not in set(cell.ancestors):
+        return
+    before = next((node for node in cell.previous_siblings if type(node) is Element), cell)
+    if before.tag != "td" or before.text.rstrip().endswith(":"):
+        cost = FinderCost.CLEAR_CELL_LABEL
+    elif len(child_elements(cell.parent or cell)) > FinderCost.MAX_CELLS_IN_LABEL_ROW:
         # In a long row of plain cells, the one before is only another column.
-        is_pair = is_clear or len(child_elements(cell.parent or cell)) <= 4
-        if is_pair and (label := paired_label(cell)):
-            cost = 0.8 if is_clear else 1.8 if evidence.others else 2.8
-            yield from _within(cost, {"label": label}, cell, element)
+        return
+    elif evidence.others:
+        cost = FinderCost.PLAIN_CELL_LABEL
+    else:
+        cost = FinderCost.UNCONFIRMED_CELL_LABEL
+    if label := paired_label(cell):
+        yield from _within(cost, {"label": label}, cell, element)
 
 
-def _by_inline_label(element: Element, home: Area, evidence: Evidence) -> Iterator[Finder]:
-    if label := label_before(element, "", home, reach=2):
-        is_proven = evidence.others or len(evidence.shown) > 1
-        cost = label.cost + (0 if is_proven else label.if_unproven)
+def _by_inline_label(element: Element, home: Area, evidence: Evidence) -> Iterator[RatedFinder]:
+    """Yield ways to find an element by a label in the text before it, such as `Year:`."""
+    if label := label_before(element, "", home, reach=_TEXTS_BACK_TO_LABEL):
+        is_confirmed = evidence.others or len(evidence.shown) > 1
+        cost = label.cost if is_confirmed else label.cost + label.unconfirmed_cost
         keys = {"label": label.text, "inline": True}
         if element in home.found(keys) and element.tag != "a":
-            yield Finder(cost, keys)
+            yield RatedFinder(cost, keys)
         else:
-            yield from _within(cost - 0.3, keys, None, element)
+            yield from _within(cost - FinderCost.INLINE_LABEL_DISCOUNT, keys, None, element)
 
 
-def _within(cost: float, keys: Keys, cell: Element | None, element: Element) -> Iterator[Finder]:
+def _within(
+    cost: float, keys: Keys, cell: Element | None, element: Element
+) -> Iterator[RatedFinder]:
+    """Yield the keys that find a cell, with a `select` added if the wanted element is inside it."""
     if cell is element:
-        yield Finder(cost, keys)
+        yield RatedFinder(cost, keys)
         return
-    for mark in [*marks_of(element)[:3], Mark(1.2, tag_of(element))]:
-        yield Finder(cost + 0.2 + mark.cost / 4, keys | {"select": mark.css})
+    by_tag = RatedSelector(FinderCost.INNER_TAG, tag_of(element))
+    for selector in [*marks_of(element)[:_MAX_INNER_SELECTORS], by_tag]:
+        selector_cost = selector.cost / FinderCost.INNER_SELECTOR_COST_PER_POINT
+        total = cost + FinderCost.INNER_SELECT + selector_cost
+        yield RatedFinder(total, keys | {"select": selector.css})
 
 
 def _penalty(
-    keys: Keys, element: Element, home: Area, at_home: list[Element], evidence: Evidence
+    keys: Keys, element: Element, home: Area, found_at_home: list[Element], evidence: Evidence
 ) -> float | None:
-    values = lost = strays = 0
-    everything: set[Node] = set()
-    for area, holders in evidence.shown.items():
-        found = at_home if area == home else area.found(keys)
-        nodes = set(area.meant_by(found, keys))
-        located = [some for some in holders if some]
-        values += len(located)
-        lost += sum(nodes.isdisjoint(some) for some in located)
-        extra = nodes.difference(*located)
-        if evidence.is_harmless:
-            extra = {n for n in extra if not (type(n) is Element and evidence.is_harmless(n))}
-        # A value that was not located may be in one of these, spelt another way.
-        strays += max(0, len(extra) - len(holders) + len(located))
-        everything |= nodes
-    if lost == values or not evidence.accepts(everything):
+    """Return the cost of a rule's mistakes on all the pages, or None if the rule is unusable."""
+    penalty = _penalty_on_examples(keys, home, found_at_home, evidence)
+    if penalty is None:
         return None
-    penalty = 8 * bool(lost) + 6 * bool(strays) + 40 * (lost / values + strays / len(everything))
-    others = spread(evidence.others, _AREAS_TRIED)
-    is_single = all(len(holders) < 2 for holders in evidence.shown.values())
-    # A page may well have two authors where the example had one. A record seldom has two names.
-    for_none, for_several = (3, 1.5) if home.node is home.tree.root else (6, 8)
+    others = spread(evidence.others, _MAX_OTHER_AREAS)
     elsewhere = [area.found(keys) for area in others]
-    # A label that no other area has is more likely this one's data.
-    penalty += 6 * bool("label" in keys and others and not any(elsewhere))
+    # A label that no other page or record has is more likely data.
+    if "label" in keys and others and not any(elsewhere):
+        penalty += FinderPenalty.LABEL_NOWHERE_ELSE
+    if home.node is home.tree.root:
+        for_none, for_several = FinderPenalty.NONE_IN_PAGE, FinderPenalty.SEVERAL_IN_PAGE
+    else:
+        for_none, for_several = FinderPenalty.NONE_IN_RECORD, FinderPenalty.SEVERAL_IN_RECORD
+    expects_one = all(len(values) <= 1 for values in evidence.shown.values())
     for found in elsewhere:
-        is_unlike = found and "select" in keys and not _are_alike(element, found[0], keys)
-        cost = (
-            for_none * (not found)
-            + for_several * (is_single and len(found) > 1)
-            + 6 * bool(is_unlike)
-        )
+        cost = 0.0 if found else for_none
+        if expects_one and len(found) > 1:
+            cost += for_several
+        if found and "select" in keys and not _are_alike(element, found[0], keys):
+            cost += FinderPenalty.OTHER_KIND_OF_ELEMENT
         penalty += cost / len(others)
     return penalty
 
 
-def _narrowed(keys: Keys, found: list[Element], home: Area, evidence: Evidence) -> list[Finder]:
-    """Where keys find more than was shown, the ways to keep just that, and what they add."""
-    holders = evidence.shown.get(home, ())
-    if len(found) < 2 or keys.keys() & {"index", "slice"}:
-        return []
-    nodes, meant = home.meant_by(found, keys), set[Node]().union(*holders)
-    places = [at for at, node in enumerate(nodes) if node in meant]
-    if not places:
-        return []
-    crowd, first = min(3, len(found) / 6), places[0]
-    narrowed = []
-    if len(holders) == 1 and not evidence.for_records:
-        cost = 4.5 + min(first, 10) / 4 if first else 0 if len(places) == len(found) else 1.5
-        narrowed.append(Finder(cost + crowd, keys | {"index": first}))
-        if first and places[-1] == len(found) - 1:
-            narrowed.append(Finder(4.5 + crowd, keys | {"index": -1}))
-    elif len(found) > len(places) == places[-1] - first + 1 and not evidence.for_records:
-        narrowed.append(Finder(5.5 + crowd, keys | {"slice": [first, places[-1] + 1]}))
-    strays = [e for e, node in zip(found, nodes, strict=True) if node not in meant]
-    if strays and len(holders) > 1 and keys.keys() == {"select"} and ":not" not in keys["select"]:
-        for cost, css, _ in without(Mark(0, keys["select"]), strays[0]):
-            narrowed.append(Finder(cost, {"select": css}))
-    return narrowed
+def _penalty_on_examples(
+    keys: Keys, home: Area, found_at_home: list[Element], evidence: Evidence
+) -> float | None:
+    """Return the cost of the wanted elements that a rule misses and the unwanted ones it finds.
+
+    The result is None if the rule finds no wanted element, or `evidence.accepts` refuses it.
+    """
+    wanted = missed = unwanted = 0
+    all_found: set[Node] = set()
+    for area, holders_by_value in evidence.shown.items():
+        found = found_at_home if area == home else area.found(keys)
+        nodes = set(area.meant_by(found, keys))
+        located = [holders for holders in holders_by_value if holders]
+        wanted += len(located)
+        missed += sum(nodes.isdisjoint(holders) for holders in located)
+        extra = nodes.difference(*located)
+        if evidence.is_harmless:
+            extra = {n for n in extra if not (type(n) is Element and evidence.is_harmless(n))}
+        # A value that was not located may be in one of the extra nodes, spelt another way.
+        not_located = len(holders_by_value) - len(located)
+        unwanted += max(0, len(extra) - not_located)
+        all_found |= nodes
+    if missed == wanted or not evidence.accepts(all_found):
+        return None
+    penalty = FinderPenalty.ANY_MISSED if missed else 0.0
+    if unwanted:
+        penalty += FinderPenalty.ANY_UNWANTED
+    return penalty + FinderPenalty.ERROR_RATE * (missed / wanted + unwanted / len(all_found))
 
 
-def _are_alike(first: Element, other: Element, keys: Keys) -> bool:
-    ours, theirs = ({m.css for m in class_marks(e.attr("class") or "")} for e in (first, other))
-    is_same = bool(ours & theirs) or (first.tag == other.tag and not (ours and theirs))
+def _narrowings(
+    keys: Keys, found: list[Element], home: Area, evidence: Evidence
+) -> list[RatedFinder]:
+    """Return narrower variants of a rule that finds too much, each with the cost that it adds.
+
+    A variant has an `index`, a `slice` or a `:not()` that drops the unwanted elements.
+    """
+    if len(found) <= 1 or keys.keys() & {"index", "slice"}:
+        return []
+    holders_by_value = evidence.shown.get(home, ())
+    nodes, wanted = home.meant_by(found, keys), set[Node]().union(*holders_by_value)
+    positions = [position for position, node in enumerate(nodes) if node in wanted]
+    if not positions:
+        return []
+    variants: list[RatedFinder] = []
+    if not evidence.for_records:
+        variants += _by_position(keys, positions, len(found), is_single=len(holders_by_value) == 1)
+    unwanted = [element for element, node in zip(found, nodes, strict=True) if node not in wanted]
+    is_plain_selector = keys.keys() == {"select"} and ":not" not in keys["select"]
+    if unwanted and len(holders_by_value) > 1 and is_plain_selector:
+        for cost, css, _ in selectors_excluding(keys["select"], unwanted[0]):
+            variants.append(RatedFinder(cost, {"select": css}))
+    return variants
+
+
+def _by_position(
+    keys: Keys, positions: Sequence[int], total: int, *, is_single: bool
+) -> Iterator[RatedFinder]:
+    """Yield a rule with an `index` or `slice` that keeps `positions` of its `total` matches."""
+    count_cost = min(FinderCost.MATCHES_CAP, total / FinderCost.MATCHES_PER_POINT)
+    first, last = positions[0], positions[-1]
+    if not is_single:
+        are_adjacent = len(positions) == last - first + 1
+        if are_adjacent and len(positions) < total:
+            yield RatedFinder(FinderCost.SLICE + count_cost, keys | {"slice": [first, last + 1]})
+    elif first == 0:
+        cost = 0 if len(positions) == total else FinderCost.FIRST_MATCH
+        yield RatedFinder(cost + count_cost, keys | {"index": 0})
+    else:
+        skipped = min(first, FinderCost.MAX_SKIPPED_MATCHES)
+        cost = FinderCost.LATER_MATCH + skipped / FinderCost.SKIPPED_MATCHES_PER_POINT
+        yield RatedFinder(cost + count_cost, keys | {"index": first})
+        if last == total - 1:
+            yield RatedFinder(FinderCost.LAST_MATCH + count_cost, keys | {"index": -1})
+
+
+def _are_alike(example: Element, other: Element, keys: Keys) -> bool:
+    """Return whether an element that a rule found elsewhere is of the same kind as the example."""
+    ours = {selector.css for selector in class_marks(example.attr("class") or "")}
+    theirs = {selector.css for selector in class_marks(other.attr("class") or "")}
+    is_same = bool(ours & theirs) or (example.tag == other.tag and not (ours and theirs))
     # Only a vague selector can meet another kind of element by chance.
     return is_same or "lines" in keys or keys["select"].endswith("]")

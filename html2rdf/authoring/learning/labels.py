@@ -1,4 +1,4 @@
-"""The labels and headers that a page puts beside its values."""
+"""Recognising the label that a page puts before a value, such as `Year:` before `1999`."""
 
 import re
 from collections.abc import Iterator
@@ -8,100 +8,158 @@ from typing import NamedTuple
 from html2rdf.authoring.learning.areas import Area
 from html2rdf.authoring.learning.marks import HEADINGS
 from html2rdf.authoring.learning.wanted import folded
+from html2rdf.authoring.learning.weights import LabelCost
 from html2rdf.dom import Element, Node, Text
 from html2rdf.dom.text import is_data, normalize, visible_text
 from html2rdf.dom.tree import child_elements
 
-_LABEL = re.compile(r"[•·\s]*([^\W\d][^:：]{0,39}?)\s*(?:([:：])(?!//).*)?", re.S)
-_LOOKS_LIKE_A_LABEL = "th,dt,label,[class*=label i],[class*=key i],[class*=term i]"
-_MAY_BE_A_LABEL = ",".join(("b", "strong", "td", *HEADINGS[1:]))
-CLEAR, UNCLEAR = 1.3, 4.5
-"""What a label costs, if its markup says that it is one, and if nothing does."""
+CLEAR = LabelCost.CLEAR
+"""The cost of a label that the markup clearly marks as a label, for example with a colon."""
+
+_LABEL = re.compile(r"[•·\s]*(?P<words>[^\W\d][^:：]{0,39}?)\s*(?:(?P<colon>[:：])(?!//).*)?", re.S)
+_COLONS = (":", "：")
+_LABEL_ELEMENTS = "th,dt,label,[class*=label i],[class*=key i],[class*=term i]"
+_EMPHASIZED_ELEMENTS = ",".join(("b", "strong", "td", *HEADINGS[1:]))
+_VALUE_START_COMPARED = 20
+_MAX_LEVELS_UP = 6
+_MAX_SIBLINGS_BACK = 40
+_MAX_NODES_IN_SIBLING = 200
+_MAX_CELLS_BACK = 10
+_LONGEST_ROW_EXAMINED = 50
 
 
-class Label(NamedTuple):
+class NearbyLabel(NamedTuple):
+    """A text that may be the label of a value, with a cost that is lower the surer that is."""
+
     text: str
     cost: float
 
     @property
-    def if_unproven(self) -> float:
-        """With one page, a text that nothing marks as a label may as well be data."""
-        return 3.0 * (self.cost > 2)
+    def unconfirmed_cost(self) -> float:
+        """The cost to add if there is no second page or record to confirm that this is a label.
+
+        On one page alone, a text that no markup marks as a label may as well be data.
+        """
+        return LabelCost.UNCONFIRMED if self.cost > LabelCost.DOUBTFUL_ABOVE else 0.0
 
 
-def label_before(start: Node, value: str, area: Area, reach: int = 1) -> Label | None:
-    """The label of what begins at a node. `value` is folded; `reach` counts texts to go back."""
-    own = _LABEL.fullmatch(start.data) if type(start) is Text else None
-    if own and own[2] and not folded(own[0]).startswith(value[:20]) and value not in folded(own[1]):
-        return _label(own[1], CLEAR + 0.5)
-    has_colon = type(start) is Text and start.data.lstrip().startswith((":", "："))
-    found = None
+def label_before(start: Node, value: str, area: Area, reach: int = 1) -> NearbyLabel | None:
+    """Return the label of the value that begins in the node `start`, or None if it has none.
+
+    `value` is the value's `folded` text, or "". `reach` is how many earlier texts to look at.
+    """
+    if type(start) is Text and (words := _label_in_same_text(start.data, value)):
+        return _make_label(words, LabelCost.CLEAR + LabelCost.IN_SAME_TEXT)
+    has_colon = type(start) is Text and start.data.lstrip().startswith(_COLONS)
+    doubtful = None
     for text in _texts_before(start, area):
         if not any(map(str.isalnum, text.data)):
             has_colon = has_colon or ":" in text.data
             continue
-        if (label := _LABEL.fullmatch(text.data.strip())) and not text.closest("h1"):
-            is_whole = text.data.rstrip().endswith((":", "：")) or not label[2]
-            if is_whole and (label[2] or has_colon or text.closest(_LOOKS_LIKE_A_LABEL)):
-                return _label(label[1], CLEAR)
-            if is_whole and not found and _may_label(text, start):
-                found = _label(label[1], UNCLEAR - 1.5 * bool(text.closest(_MAY_BE_A_LABEL)))
-        if not (reach := reach - 1):
+        if match := _match_whole_label(text):
+            if match["colon"] or has_colon or text.closest(_LABEL_ELEMENTS):
+                return _make_label(match["words"], LabelCost.CLEAR)
+            if not doubtful and _may_be_label(text, start):
+                doubtful = _make_label(match["words"], _doubtful_label_cost(text))
+        reach -= 1
+        if not reach:
             break
-    return found
+    return doubtful
 
 
-def _may_label(text: Text, start: Node) -> bool:
-    """Not a link, a caption at the end of another value, or an item of the same list."""
-    around = set(start.ancestors)
-    outermost = [text, *takewhile(lambda node: node not in around, text.ancestors)][-1]
-    if text.closest("a,button") or len(outermost.text.strip()) > len(text.data.strip()) + 3:
+def _label_in_same_text(text: str, value: str) -> str:
+    """Return the label in a text such as `Year: 1999`, or "" if it is a part of the value."""
+    match = _LABEL.fullmatch(text)
+    if not match or not match["colon"]:
+        return ""
+    starts_with_value = folded(text).startswith(value[:_VALUE_START_COMPARED])
+    return "" if starts_with_value or value in folded(match["words"]) else match["words"]
+
+
+def _match_whole_label(text: Text) -> re.Match[str] | None:
+    """Match a text node that is a few words and perhaps a final colon, outside the page's `h1`."""
+    match = _LABEL.fullmatch(text.data.strip())
+    if not match or text.closest("h1"):
+        return None
+    has_own_value = match["colon"] and not text.data.rstrip().endswith(_COLONS)
+    return None if has_own_value else match
+
+
+def _doubtful_label_cost(text: Text) -> float:
+    return LabelCost.EMPHASIZED if text.closest(_EMPHASIZED_ELEMENTS) else LabelCost.UNMARKED
+
+
+def _may_be_label(text: Text, start: Node) -> bool:
+    """Return whether a text with no colon or label markup may still label the value at `start`.
+
+    It may not if it is a link, a caption at the end of another value, or an item of the same list.
+    """
+    shared = set(start.ancestors)
+    outermost = [text, *takewhile(lambda node: node not in shared, text.ancestors)][-1]
+    longest = len(text.data.strip()) + LabelCost.MAX_OTHER_CHARACTERS
+    if text.closest("a,button") or len(outermost.text.strip()) > longest:
         return False
-    if isinstance(outermost, Element) and outermost.parent and len(outermost.parent) < 50:
-        # Where a row ends with such a text and starts with another, each follows its value.
-        kinds = [(e.tag, e.attr("class")) for e in child_elements(outermost.parent)]
-        if (
-            kinds[0] != kinds[-1] == (outermost.tag, outermost.attr("class"))
-            and kinds.count(kinds[-1]) > 1
-        ):
-            return False
+    if isinstance(outermost, Element) and _follows_its_value(outermost):
+        return False
     ours, theirs = (node.closest("li, [itemprop], [class]") for node in (text, start))
     if ours is None or theirs is None or ours is theirs or ours.tag != theirs.tag:
         return True
     return any(ours.attr(name) != theirs.attr(name) for name in ("class", "itemprop"))
 
 
-def _label(text: str, cost: float) -> Label | None:
+def _follows_its_value(caption: Element) -> bool:
+    """Return whether an element is a caption after its value, as in `12 likes 3 replies`.
+
+    That is assumed if its parent has several such elements, and ends but does not start with one.
+    """
+    if not caption.parent or len(caption.parent) >= _LONGEST_ROW_EXAMINED:
+        return False
+    kind = caption.tag, caption.attr("class")
+    kinds = [(child.tag, child.attr("class")) for child in child_elements(caption.parent)]
+    return kinds[0] != kind and kinds[-1] == kind and kinds.count(kind) > 1
+
+
+def _make_label(text: str, cost: float) -> NearbyLabel | None:
+    """Return a label, or None if the text looks like data: many words, or a long number."""
     text = normalize(text)
-    is_data_itself = len(text.split()) > 5 or re.search(r"\d{3}", text)
-    return None if is_data_itself or not text else Label(text, cost)
+    looks_like_data = len(text.split()) > LabelCost.MAX_WORDS or re.search(r"\d{3}", text)
+    return None if looks_like_data or not text else NearbyLabel(text, cost)
 
 
 def _texts_before(node: Node, area: Area) -> Iterator[Text]:
-    """Nearest first, and no further back than a label can stand."""
-    for above in islice(takewhile(lambda each: each is not area.node, (node, *node.ancestors)), 6):
-        for sibling in islice(above.previous_siblings, 40):
-            inner = [sibling] if type(sibling) is Text else list(islice(sibling.descendants, 200))
+    """Yield the text nodes before a node, nearest first, as far back as a label may stand."""
+    lineage = takewhile(lambda above: above is not area.node, (node, *node.ancestors))
+    for above in islice(lineage, _MAX_LEVELS_UP):
+        for sibling in islice(above.previous_siblings, _MAX_SIBLINGS_BACK):
+            if type(sibling) is Text:
+                inner: list[Node] = [sibling]
+            else:
+                inner = list(islice(sibling.descendants, _MAX_NODES_IN_SIBLING))
             for text in reversed(inner):
                 if type(text) is Text and not text.data.isspace() and not is_data(text.parent):
                     yield text
 
 
 def paired_label(element: Element) -> str | None:
-    """The `dt` or the cell before an element, as plain `label` would take it."""
+    """Return the label of a `dd` or `td`: the text of the `dt` or cell before it, or None.
+
+    This is the text by which a rule's `label` key, without `inline`, finds the element.
+    """
     if element.tag not in ("dd", "td"):
         return None
-    for before in islice((n for n in element.previous_siblings if type(n) is Element), 10):
+    siblings = (node for node in element.previous_siblings if type(node) is Element)
+    for before in islice(siblings, _MAX_CELLS_BACK):
         text = visible_text(before).lstrip("• ").rstrip(":： ")
         if text and before.tag != "dd":
-            return text if len(text) <= 60 and any(map(str.isalpha, text)) else None
+            is_label = len(text) <= LabelCost.LONGEST_CELL and any(map(str.isalpha, text))
+            return text if is_label else None
     return None
 
 
 def label_of(element: Element, area: Area) -> str | None:
-    """The label of an element, if the markup leaves no doubt that it is one."""
-    before = next((n for n in element.previous_siblings if type(n) is Element), None)
+    """Return the text that labels an element, or None unless the markup clearly marks a label."""
+    before = next((node for node in element.previous_siblings if type(node) is Element), None)
     if before is not None and before.tag in ("dt", "th"):
         return paired_label(element)
     label = label_before(element, "", area) if element is not area.node else None
-    return label.text if label and label.cost <= CLEAR else None
+    return label.text if label and label.cost <= LabelCost.CLEAR else None

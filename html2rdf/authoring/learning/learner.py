@@ -1,7 +1,7 @@
-"""Choosing among a field's candidate rules, by running them on the pages.
+"""Choosing the best of a field's candidate rules, by running them on the pages.
 
-A rule is the better the more exactly it gives the examples, the more its values elsewhere look
-like them and agree with those of its rivals, and the simpler and more robust it is.
+A good rule produces the examples exactly, and is simple and robust. On the other pages, its
+values look like the examples and agree with the values of the other candidates.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,224 +12,298 @@ from statistics import fmean
 from html2rdf.authoring.learning.areas import Area, Keys
 from html2rdf.authoring.learning.candidates import Candidate, FieldExamples, candidates_for
 from html2rdf.authoring.learning.datatypes import untyped
-from html2rdf.authoring.learning.likeness import UNLIKE, unlikeness
+from html2rdf.authoring.learning.likeness import unlikeness
 from html2rdf.authoring.learning.trial import TrialResult, try_rules
 from html2rdf.authoring.learning.wanted import Wanted, core
+from html2rdf.authoring.learning.weights import Dissimilarity, RuleCost
 
-_MOST_TRIED = 70
-_MOST_RULES = 6
+_MAX_CANDIDATES_RUN = 70
+_MAX_RULES = 6
+_MAX_OTHER_AREAS = 50
+_MAX_EXTRA_VALUES_COMPARED = 20
+_MAX_VALUES_COMPARED_PER_AREA = 10
 
 
 @dataclass
 class Learnt:
-    """A rule, and how it did."""
+    """A candidate rule that has been run on the pages, with its values and its cost."""
 
     candidate: Candidate
     result: TrialResult
     cost: float
     given: list[tuple[Area, Wanted]]
-    """The examples that it gives."""
+    """The example values that the rule produces, each with its page or record."""
     extra: list[object]
-    """What else it gives where there are examples."""
+    """The values, other than the examples, that the rule produces where examples were given."""
     elsewhere: list[list[object]]
-    """What it gives in each of the other areas."""
+    """The values that the rule produces in each page or record that has no examples."""
     rivals: Sequence["Learnt"] = ()
-    """The other rules that give the same examples, the best first."""
+    """The other candidate rules that produce the same example values, the best first."""
 
     @property
     def keys(self) -> Keys:
+        """The rule as the mapping to write into a pipeline, such as `{"select": "h1"}`."""
         return self.candidate.keys
 
 
-def learn(lesson: FieldExamples, most: int = _MOST_RULES) -> list[Learnt]:
-    """Rules that together give as many of the examples as can be. Most fields need one."""
+def learn(examples: FieldExamples, most: int = _MAX_RULES) -> list[Learnt]:
+    """Return up to `most` rules that together produce as many of a field's examples as possible.
+
+    Most fields need one rule. Each further rule is for examples that the earlier rules miss.
+    """
     rules: list[Learnt] = []
-    rest = lesson
-    while len(rules) < most and (best := _best(rest, lesson)):
+    remaining = examples
+    while len(rules) < most and (best := _best_rule(remaining, examples)):
         rules.append(best)
-        if is_whole_list(best, rest):
+        if is_whole_list(best, remaining):
             break
         given = set(best.given)
-        shown = {a: [v for v in some if (a, v) not in given] for a, some in rest.shown.items()}
-        rest = replace(rest, shown={area: some for area, some in shown.items() if some})
+        missed = {
+            area: [value for value in values if (area, value) not in given]
+            for area, values in remaining.shown.items()
+        }
+        remaining = replace(remaining, shown={a: values for a, values in missed.items() if values})
     return rules
 
 
-def is_whole_list(rule: Learnt, lesson: FieldExamples) -> bool:
-    """Whether it has about one other value for each example that it misses: another spelling."""
-    missed = sum(map(len, lesson.shown.values())) - len(rule.given)
-    return len(rule.given) > 1 and abs(len(rule.extra) - missed) * 3 <= missed
+def is_whole_list(rule: Learnt, examples: FieldExamples) -> bool:
+    """Return whether a rule seems to produce the whole list of examples, some in other spellings.
+
+    That is so if it produces several examples, and about one other value for each that it misses.
+    """
+    missed = _count_examples(examples) - len(rule.given)
+    mismatch = abs(len(rule.extra) - missed)
+    return len(rule.given) > 1 and mismatch * RuleCost.WHOLE_LIST_TOLERANCE_DIVISOR <= missed
 
 
 def joined(rules: Sequence[Learnt]) -> Keys | None:
-    """One rule for several that differ only in their selectors."""
-    rest = [{key: value for key, value in rule.keys.items() if key != "select"} for rule in rules]
-    if any(keys != rest[0] for keys in rest) or rest[0].keys() & {"index", "slice", "label"}:
+    """Merge rules that differ only in `select` into one rule with a list of selectors, or None."""
+    shared, *others = (
+        {key: value for key, value in rule.keys.items() if key != "select"} for rule in rules
+    )
+    if any(keys != shared for keys in others) or shared.keys() & {"index", "slice", "label"}:
         return None
     selectors = [rule.keys.get("select") for rule in rules]
-    return {"select": ", ".join(map(str, selectors)), **rest[0]} if all(selectors) else None
+    return {"select": ", ".join(map(str, selectors)), **shared} if all(selectors) else None
 
 
-def fallback_for(rule: Learnt, lesson: FieldExamples) -> Learnt | None:
-    """A rival that has like values where the rule has none, and else agrees with it."""
-    examples = _texts(lesson)
+def fallback_for(rule: Learnt, examples: FieldExamples) -> Learnt | None:
+    """Return a second rule to use on the pages where `rule` finds nothing, or None."""
     for rival in rule.rivals:
-        pairs = list(zip(rule.elsewhere, rival.elsewhere, strict=True))
-        added = [value for ours, theirs in pairs if not ours for value in theirs]
-        agrees = all(
-            comparable(ours) == comparable(theirs) for ours, theirs in pairs if ours and theirs
-        )
-        is_like = all(unlikeness(value, examples) < UNLIKE / 2 for value in added)
-        if rival.extra or rival.cost > rule.cost + 2:
+        if rival.extra or rival.cost > rule.cost + RuleCost.FALLBACK_MARGIN:
             continue
-        if (added and agrees and is_like) or _is_a_second_source(rival, rule, lesson):
+        if _fills_gaps(rival, rule, examples) or _is_a_second_source(rival, rule, examples):
             return rival
     return None
 
 
-def _is_a_second_source(rival: Learnt, rule: Learnt, lesson: FieldExamples) -> bool:
-    """One page cannot show which parts the next will lack. Every page has a heading, though."""
-    if len(lesson.records.areas) > 1 or "heading" in lesson.stems or "index" in rival.keys:
+def _fills_gaps(rival: Learnt, rule: Learnt, examples: FieldExamples) -> bool:
+    """Return whether `rival` has plausible values where `rule` has none, and agrees elsewhere."""
+    added = []
+    for ours, theirs in zip(rule.elsewhere, rival.elsewhere, strict=True):
+        if not ours:
+            added += theirs
+        elif theirs and canonical_texts(ours) != canonical_texts(theirs):
+            return False
+    texts = _example_texts(examples)
+    return bool(added) and all(unlikeness(value, texts) < Dissimilarity.CLOSE for value in added)
+
+
+def _is_a_second_source(rival: Learnt, rule: Learnt, examples: FieldExamples) -> bool:
+    """Return whether one of two rules reads visible text and the other metadata, on a single page.
+
+    One page cannot show which of the two the next page will lack, so both are kept. A field that
+    is the page's heading needs no second rule, since every page has a heading.
+    """
+    if len(examples.records.areas) > 1 or "heading" in examples.stems or "index" in rival.keys:
         return False
-    is_data = ["json" in each.keys or "attribute" in each.keys for each in (rule, rival)]
-    return is_data[0] != is_data[1] and lesson.is_named([str(rival.keys)])
+    return _reads_metadata(rule) != _reads_metadata(rival) and examples.is_named([str(rival.keys)])
 
 
-def judged(candidate: Candidate, result: TrialResult, lesson: FieldExamples) -> Learnt:
-    """How a rule does on the examples. Its cost is that of its faults there."""
-    rows = dict(zip(lesson.records.areas, result.rows, strict=True))
-    given: list[tuple[Area, Wanted]] = []
-    extra: list[object] = []
-    inexact = repeated = 0
-    for area, wanted in lesson.shown.items():
-        values = list(dict.fromkeys(rows[area]))
-        hits = [[v for v in values if example.is_given_by(v)] for example in wanted]
-        given += [(area, example) for example, some in zip(wanted, hits, strict=True) if some]
-        inexact += sum(
-            _is_inexact(e, some[0]) for e, some in zip(wanted, hits, strict=True) if some
-        )
-        matched = {value for some in hits for value in some}
-        extra += [value for value in values if value not in matched]
-        repeated += len(rows[area]) > max(len(values), len(wanted))
-    total = sum(map(len, lesson.shown.values()))
-    # Of two texts that differ only in case or spacing, the example's own is better.
-    respelt = sum(e.text not in rows[area] and not e.is_number for area, e in given)
-    cost = (
-        0.7 * respelt / total
-        + 16 * (1 - len(given) / total)
-        + 2.5 * inexact / total
-        + 0.5 * bool(repeated)
-    )
-    elsewhere = [rows[area] for area in lesson.others]
-    return Learnt(candidate, result, cost + 2.5 * (not result.fits), given, extra, elsewhere)
+def _reads_metadata(rule: Learnt) -> bool:
+    return "json" in rule.keys or "attribute" in rule.keys
 
 
-def _best(lesson: FieldExamples, whole: FieldExamples) -> Learnt | None:
-    candidates = candidates_for(lesson)[:_MOST_TRIED] if lesson.shown else []
-    results = try_rules([candidate.keys for candidate in candidates], lesson.records)
-    # Another area's value may not be of the example's type.
+def _best_rule(remaining: FieldExamples, examples: FieldExamples) -> Learnt | None:
+    """Return the best rule for the `remaining` part of a field's `examples`, or None."""
+    is_first_rule = remaining is examples
+    rules = [rule for rule in _run_candidates(remaining) if rule.given]
+    if not rules:
+        return None
+    texts = _example_texts(examples)
+    for rule in rules:
+        if not is_first_rule:
+            # An example that an earlier rule produces too is no unwanted value.
+            known = canonical_texts(texts)
+            rule.extra = [value for value in rule.extra if core(str(value)) not in known]
+        rule.cost += rule.candidate.cost + _cost_of_extra_values(rule, remaining, texts)
+        rule.cost += _cost_in_other_areas(rule, examples, texts)
+    if not remaining.records.keys:
+        _add_disagreement_costs(rules)
+    best, *others = sorted(rules, key=lambda rule: rule.cost)
+    if not is_first_rule and best.extra:
+        return None
+    best.rivals = [rule for rule in others if rule.given == best.given]
+    return best
+
+
+def _run_candidates(examples: FieldExamples) -> list[Learnt]:
+    """Run a field's most plausible candidate rules, and compare their values with the examples."""
+    candidates = candidates_for(examples)[:_MAX_CANDIDATES_RUN] if examples.shown else []
+    results = try_rules([candidate.keys for candidate in candidates], examples.records)
+    # The value on another page may not be of the example's type.
     looser = [
         candidate._replace(cost=candidate.cost + extra, keys=keys)
         for candidate, result in zip(candidates, results, strict=True)
-        if not result.fits and lesson.kept is None
-        for extra, keys in _looser(candidate.keys)
+        if not result.fits and examples.kept is None
+        for extra, keys in _looser_types(candidate.keys)
     ]
-    results += try_rules([candidate.keys for candidate in looser], lesson.records)
-    tried = [judged(*pair, lesson) for pair in zip(candidates + looser, results, strict=True)]
-    tried = [rule for rule in tried if rule.given]
-    examples = _texts(whole)
-    for rule in tried:
-        rule.extra = [
-            v for v in rule.extra if lesson is whole or core(str(v)) not in comparable(examples)
-        ]
-        rule.cost += rule.candidate.cost + _for_extras(rule, lesson, examples)
-        rule.cost += _for_other_areas(rule, whole, examples)
-    if not lesson.records.keys:
-        _weigh_agreement(tried)
-    tried.sort(key=lambda rule: rule.cost)
-    if not tried or (lesson is not whole and tried[0].extra):
-        return None
-    tried[0].rivals = [rule for rule in tried[1:] if rule.given == tried[0].given]
-    return tried[0]
+    results += try_rules([candidate.keys for candidate in looser], examples.records)
+    return [
+        _compare_with_examples(candidate, result, examples)
+        for candidate, result in zip(candidates + looser, results, strict=True)
+    ]
 
 
-def _looser(keys: Keys) -> Iterator[tuple[float, Keys]]:
+def _looser_types(keys: Keys) -> Iterator[tuple[float, Keys]]:
+    """Yield variants of a rule with a wider datatype or none, each with the cost that it adds."""
     if keys.get("as") == "integer":
-        yield 0.1, keys | {"as": "decimal"}
+        yield RuleCost.DECIMAL_FOR_INTEGER, keys | {"as": "decimal"}
     if "as" in keys:
-        yield 2, untyped(keys)
+        yield RuleCost.TYPE_DROPPED, untyped(keys)
 
 
-def _is_inexact(example: Wanted, value: object) -> bool:
-    """Whether one of the two has punctuation at an end where the other has none."""
-    text = str(value)
-    ends = ((text[at], example.text[at]) for at in (0, -1))
-    return any(ours.isalnum() != theirs.isalnum() for ours, theirs in ends)
+def _compare_with_examples(
+    candidate: Candidate, result: TrialResult, examples: FieldExamples
+) -> Learnt:
+    """Work out which examples a rule produced, and the cost of the ones it missed or misspelt."""
+    rows = dict(zip(examples.records.areas, result.rows, strict=True))
+    given: list[tuple[Area, Wanted]] = []
+    extra: list[object] = []
+    other_punctuation = other_case = 0
+    has_repeats = False
+    for area, wanted in examples.shown.items():
+        values = list(dict.fromkeys(rows[area]))
+        matched = set()
+        for example in wanted:
+            if hits := [value for value in values if example.is_given_by(value)]:
+                given.append((area, example))
+                matched.update(hits)
+                other_punctuation += _differs_at_an_end(example.text, str(hits[0]))
+                # Of two texts that differ only in case or spacing, the example's own is better.
+                other_case += example.text not in rows[area] and not example.is_number
+        extra += [value for value in values if value not in matched]
+        has_repeats |= len(rows[area]) > max(len(values), len(wanted))
+    total = _count_examples(examples)
+    cost = (
+        RuleCost.OTHER_CASE_OR_SPACING * other_case / total
+        + RuleCost.MISSED * (1 - len(given) / total)
+        + RuleCost.OTHER_PUNCTUATION * other_punctuation / total
+    )
+    if has_repeats:
+        cost += RuleCost.REPEATS_A_VALUE
+    if not result.fits:
+        cost += RuleCost.HAS_PROBLEMS
+    elsewhere = [rows[area] for area in examples.others]
+    return Learnt(candidate, result, cost, given, extra, elsewhere)
 
 
-def _for_extras(rule: Learnt, lesson: FieldExamples, examples: Sequence[str]) -> float:
+def _differs_at_an_end(example: str, text: str) -> bool:
+    """Return whether only one of two texts starts with punctuation, or only one ends with it."""
+    return any(text[end].isalnum() != example[end].isalnum() for end in (0, -1))
+
+
+def _cost_of_extra_values(rule: Learnt, examples: FieldExamples, texts: Sequence[str]) -> float:
+    """Return the cost of the unwanted values that a rule produces beside the examples."""
     if rule.candidate.widens:
-        return -1.5
-    total = sum(map(len, lesson.shown.values()))
+        return RuleCost.WHOLE_LIST
+    total = _count_examples(examples)
     # In place of an example that it misses, a rule may give another spelling or a newer value.
     surplus = len(rule.extra) - (total - len(rule.given))
     if surplus <= 0:
         return 0
-    if all(len(some) < 2 for some in lesson.shown.values()):
-        return 9 * min(1, 2 * surplus / len(lesson.shown))
-    unlike = fmean(unlikeness(value, examples) for value in rule.extra[:20])
-    return 2.5 + 4 * surplus / (surplus + total) + 8 * unlike
+    if all(len(values) <= 1 for values in examples.shown.values()):
+        rate = RuleCost.EXTRA_RATE_FACTOR * surplus / len(examples.shown)
+        return RuleCost.EXTRA_FOR_SINGLE_VALUE * min(1, rate)
+    compared = rule.extra[:_MAX_EXTRA_VALUES_COMPARED]
+    return (
+        RuleCost.EXTRA_IN_LIST
+        + RuleCost.EXTRA_FRACTION * surplus / (surplus + total)
+        + RuleCost.EXTRA_DISSIMILARITY * fmean(unlikeness(value, texts) for value in compared)
+    )
 
 
-def _for_other_areas(rule: Learnt, lesson: FieldExamples, examples: Sequence[str]) -> float:
-    rows = dict(zip(lesson.records.areas, rule.result.rows, strict=True))
-    others = [rows[area] for area in lesson.others[:50]]
-    if not others:
+def _cost_in_other_areas(rule: Learnt, examples: FieldExamples, texts: Sequence[str]) -> float:
+    """Return the cost of a rule's missing or odd values in the pages or records with no example."""
+    rows = dict(zip(examples.records.areas, rule.result.rows, strict=True))
+    other_rows = [rows[area] for area in examples.others[:_MAX_OTHER_AREAS]]
+    if not other_rows:
         return 0
-    most = max(map(len, lesson.shown.values()))
-    costs = [
-        5 * fmean(unlikeness(value, examples) for value in row[:10])
-        + min(2, max(0, len(comparable(row)) / most - 2) / 2) * (not rule.candidate.widens)
-        if row
-        else 4
-        for row in others
-    ]
-    # Places that agree on the example and differ elsewhere are not all the field's.
-    has_repeats = any(len(rows[area]) > len(comparable(rows[area])) for area in lesson.shown)
-    costs = [
-        cost + 2 * (has_repeats and len(comparable(row)) > most)
-        for cost, row in zip(costs, others, strict=True)
-    ]
-    # What is the same everywhere is the template's, though it may be the field's value too.
-    is_constant = all(comparable(row) <= comparable(examples) for row in others)
-    # A label that no other area has is more likely this one's data.
-    is_unproven = "label" in rule.keys and not any(others)
-    return fmean(costs) + 0.8 * is_constant + 3 * is_unproven
+    expected = max(map(len, examples.shown.values()))
+    has_repeats = any(len(rows[area]) > len(canonical_texts(rows[area])) for area in examples.shown)
+    costs = []
+    for row in other_rows:
+        cost = _cost_of_values(row, texts, expected, may_be_more=rule.candidate.widens)
+        # Elements that agree on the example and differ elsewhere do not all hold this field.
+        if has_repeats and len(canonical_texts(row)) > expected:
+            cost += RuleCost.PLACES_DIFFER
+        costs.append(cost)
+    total = fmean(costs)
+    # A text that is the same everywhere is the template's, though it may be the field's value too.
+    if all(canonical_texts(row) <= canonical_texts(texts) for row in other_rows):
+        total += RuleCost.SAME_EVERYWHERE
+    # A label that no other page or record has is more likely data.
+    if "label" in rule.keys and not any(other_rows):
+        total += RuleCost.LABEL_NOWHERE_ELSE
+    return total
 
 
-def _weigh_agreement(rules: Sequence[Learnt]) -> None:
-    """Places that hold the field agree on other pages. Those that held it by chance do not."""
-    if not rules:
-        return
-    least = min(rule.cost for rule in rules)
-    for page in range(len(rules[0].elsewhere)):
-        answers = [frozenset(comparable(rule.elsewhere[page])) for rule in rules]
-        voters: dict[object, tuple[float, frozenset[str]]] = {}
+def _cost_of_values(
+    values: Sequence[object], texts: Sequence[str], expected: int, *, may_be_more: bool
+) -> float:
+    """Return a cost for one page's values being absent, unlike the example `texts`, or too many."""
+    if not values:
+        return RuleCost.NO_VALUE
+    compared = values[:_MAX_VALUES_COMPARED_PER_AREA]
+    cost = RuleCost.DISSIMILARITY * fmean(unlikeness(value, texts) for value in compared)
+    if not may_be_more:
+        excess = max(0, len(canonical_texts(values)) / expected - RuleCost.FREE_MULTIPLE)
+        cost += min(RuleCost.TOO_MANY_CAP, excess / RuleCost.MULTIPLES_PER_POINT)
+    return cost
+
+
+def _add_disagreement_costs(rules: Sequence[Learnt]) -> None:
+    """Raise the cost of each rule whose values on other pages differ from those of most rules.
+
+    Elements that really hold a field agree on every page. Those that held it by chance do not.
+    """
+    lowest_cost = min(rule.cost for rule in rules)
+    pages = len(rules[0].elsewhere)
+    for page in range(pages):
+        answers = [frozenset(canonical_texts(rule.elsewhere[page])) for rule in rules]
+        # Each element or attribute votes once, through the best rule that reads it.
+        voters: dict[object, tuple[Learnt, frozenset[str]]] = {}
         for rule, answer in zip(rules, answers, strict=True):
             place = rule.candidate.spot.element, rule.keys.get("attribute")
-            if answer and rule.cost < voters.get(place, (1e9,))[0]:
-                voters[place] = rule.cost, answer
+            if answer and (place not in voters or rule.cost < voters[place][0].cost):
+                voters[place] = rule, answer
         votes = dict.fromkeys(answers, 0.0)
-        for cost, answer in voters.values():
-            votes[answer] += exp((least - cost) / 3)
+        for voter, answer in voters.values():
+            votes[answer] += exp((lowest_cost - voter.cost) / RuleCost.VOTE_DECAY)
         for rule, answer in zip(rules, answers, strict=True):
-            share = votes[answer] / max(votes.values()) if answer else 1
-            rule.cost += 2 * (1 - share) / len(rule.elsewhere)
+            if answer:
+                support = votes[answer] / max(votes.values())
+                rule.cost += RuleCost.DISAGREEMENT * (1 - support) / pages
 
 
-def _texts(lesson: FieldExamples) -> list[str]:
-    return [value.text for values in lesson.shown.values() for value in values]
+def _count_examples(examples: FieldExamples) -> int:
+    return sum(map(len, examples.shown.values()))
 
 
-def comparable(values: Sequence[object]) -> set[str]:
-    return {f"{v:g}" if isinstance(v, float) else core(str(v)) for v in values}
+def _example_texts(examples: FieldExamples) -> list[str]:
+    return [value.text for values in examples.shown.values() for value in values]
+
+
+def canonical_texts(values: Sequence[object]) -> set[str]:
+    """Return the distinct values as texts that ignore case, spacing and punctuation at the ends."""
+    return {f"{value:g}" if isinstance(value, float) else core(str(value)) for value in values}

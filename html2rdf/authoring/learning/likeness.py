@@ -1,4 +1,4 @@
-"""How much a value on another page looks like the examples."""
+"""Measuring how different a value from another page looks from the example values."""
 
 import re
 from collections.abc import Sequence
@@ -6,34 +6,54 @@ from functools import lru_cache
 from math import log
 from typing import NamedTuple
 
-UNLIKE = 0.45
-"""From here on, a value is more likely of another field."""
+from html2rdf.authoring.learning.weights import Dissimilarity
+
+UNLIKE = Dissimilarity.OTHER_FIELD
+"""The dissimilarity to the examples from which a value more likely belongs to another field."""
+
+_MAX_EXAMPLES_COMPARED = 20
+_MAX_CHARACTERS_COMPARED = 200
 
 
-class _Looks(NamedTuple):
+class _Features(NamedTuple):
+    """The properties of a text that are compared to tell whether two values look alike."""
+
     shape: str
-    digits: float
-    length: float
-    signs: frozenset[str]
+    """The text with `a` for each run of words and `9` for each number: `12.5 kg` is `9 a`."""
+    digit_fraction: float
+    log_length: float
+    symbols: frozenset[str]
 
 
 def unlikeness(value: object, examples: Sequence[str]) -> float:
-    """From 0, for the same shape, to 1."""
-    return min(_distance(_looks(str(value)), _looks(example)) for example in examples[:20])
+    """Return how different a value looks from the most similar example, from 0 (alike) to 1."""
+    return min(
+        _distance(_features(str(value)), _features(example))
+        for example in examples[:_MAX_EXAMPLES_COMPARED]
+    )
 
 
 @lru_cache(maxsize=4096)
-def _looks(text: str) -> _Looks:
-    start = text[:200]
+def _features(text: str) -> _Features:
+    start = text[:_MAX_CHARACTERS_COMPARED]
     digits, letters = sum(map(str.isdigit, start)), sum(map(str.isalpha, start))
-    shape = re.sub(r"[^\W\d]+(?: [^\W\d]+)*", "a", re.sub(r"\d+(?:[.,]\d+)*", "9", start))
-    signs = frozenset(re.findall(r"[$€£%@/]|:$", start))
-    return _Looks(shape, digits / max(1, digits + letters), log(len(text) + 3), signs)
+    return _Features(
+        shape=re.sub(r"[^\W\d]+(?: [^\W\d]+)*", "a", re.sub(r"\d+(?:[.,]\d+)*", "9", start)),
+        digit_fraction=digits / max(1, digits + letters),
+        log_length=log(len(text) + Dissimilarity.LENGTH_PADDING),
+        symbols=frozenset(re.findall(r"[$€£%@/]|:$", start)),
+    )
 
 
-def _distance(one: _Looks, other: _Looks) -> float:
-    length = min(1, max(0, abs(one.length - other.length) - 0.4) / 1.5)
-    if one.shape == other.shape:
-        return 0.45 * length
-    digits = abs(one.digits - other.digits) + 0.2 * (bool(one.digits) != bool(other.digits))
-    return min(1, 0.08 + 0.8 * digits + 0.45 * length + 0.15 * (one.signs != other.signs))
+def _distance(first: _Features, second: _Features) -> float:
+    excess = max(0, abs(first.log_length - second.log_length) - Dissimilarity.FREE_LOG_LENGTH)
+    for_length = Dissimilarity.LENGTH * min(1, excess / Dissimilarity.FULL_LOG_LENGTH)
+    if first.shape == second.shape:
+        return for_length
+    digits = abs(first.digit_fraction - second.digit_fraction)
+    if bool(first.digit_fraction) != bool(second.digit_fraction):
+        digits += Dissimilarity.DIGITS_IN_ONLY_ONE
+    distance = Dissimilarity.OTHER_SHAPE + Dissimilarity.DIGITS * digits + for_length
+    if first.symbols != second.symbols:
+        distance += Dissimilarity.OTHER_SYMBOLS
+    return min(1, distance)

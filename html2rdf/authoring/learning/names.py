@@ -1,4 +1,7 @@
-"""Proposing predicates and classes: schema.org's where the page is clear, else its own words."""
+"""Proposing names for predicates and classes.
+
+A name is from schema.org where the page's meaning is clear, and else made of the page's own words.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -12,8 +15,17 @@ from html2rdf.dom import Element, Node
 from html2rdf.dom.tree import child_elements
 
 OWN_PREFIX = "ex"
-NAMELESS = "ex:text"
+"""The prefix of the predicates that the learner makes up when schema.org has no fitting term."""
 OWN_NAMESPACE = "https://example.org/ns#"
+"""The placeholder namespace of the predicates that the learner makes up, such as `ex:director`."""
+NAMELESS = "ex:text"
+"""The predicate that is proposed for a value when nothing in the page suggests a name."""
+
+_MAX_WORDS_IN_NAME = 5
+_LONGEST_WORD_IN_NAME = 40
+_SHORTEST_STEM = 3
+_MAX_WRAPPERS = 3
+_MAX_CHILDREN_OF_WRAPPER = 200
 
 # Each term of schema.org, with the other words that pages use for it.
 _TERMS = {
@@ -53,7 +65,7 @@ _CLASSES = {
     "Product": "product",
     "Article": "post|story|news",
 }
-# These say what a record is or where a part sits, so they do not change what follows them.
+# Leading words that only say what the record is: `product card price` is just a price.
 _NEUTRAL = re.compile(
     rf"(?:(?:{'|'.join(_CLASSES.values())}|article|card|item|entry|listing|result|tile|list|"
     r"teaser|field|meta|js|[cp]) )*"
@@ -73,74 +85,103 @@ _BY_TAG = {"address": "schema:address", "time": "ex:date", **dict.fromkeys(HEADI
 
 
 def predicate_for(words: str) -> str:
-    """For a header, a label, or a class with its record's name in front."""
+    """Return a predicate for a column header, a label or a CSS class.
+
+    `product-title` becomes `schema:name`, and `Running time` becomes `ex:runningTime`.
+    """
     words = spaced(words)
-    if words not in _BY_WORDS:
-        words = words[len((_NEUTRAL.match(words) or [""])[0]) :]
-    return _BY_WORDS.get(words) or _BY_WORDS.get(_FILLERS.sub("", words)) or own_name(words)
+    if words not in _BY_WORDS and (neutral := _NEUTRAL.match(words)):
+        words = words[neutral.end() :]
+    return _BY_WORDS.get(words) or _BY_WORDS.get(_FILLERS.sub("", words)) or _make_up_name(words)
 
 
 def predicate_named(name: str) -> str:
-    """For a name that the user gave, which is kept."""
+    """Return the predicate for a field name that the user chose, without using any synonym.
+
+    `price` becomes `schema:price`, `title` becomes `ex:title`, and `dc:title` stays as it is.
+    """
     if ":" in name:
         return name
-    term = next((term for term in _TERMS if term.lower() == name.strip().lower()), None)
-    return f"schema:{term}" if term else own_name(name, keep=True)
+    if term := next((term for term in _TERMS if term.lower() == name.strip().lower()), None):
+        return f"schema:{term}"
+    return f"{OWN_PREFIX}:{name}" if re.fullmatch(r"[^\W\d]\w*", name) else _make_up_name(name)
 
 
 @lru_cache(maxsize=256)
-def words_like(name: str) -> list[str]:
-    """The stems by which a page's markup may speak of a field."""
+def stems_of(name: str) -> list[str]:
+    """Return the word stems that a page's markup may use for a field, including synonyms.
+
+    For `schema:telephone` they are `telephone`, `phone` and `tel`.
+    """
     words = spaced(re.split("[:/#]", name.rstrip(">"))[-1])
-    term = _BY_WORDS.get(words, "").partition(":")[2]
-    others = [term.lower(), *_TERMS.get(term, "").split("|")]
-    stems = [*words.split(), *(other for other in others if " " not in other)]
-    return [re.sub("(?<=...)s$", "", stem) for stem in dict.fromkeys(stems) if len(stem) > 2]
+    term = _BY_WORDS.get(words, "").removeprefix("schema:")
+    synonyms = [term.lower(), *_TERMS.get(term, "").split("|")]
+    stems = dict.fromkeys([*words.split(), *(word for word in synonyms if " " not in word)])
+    return [re.sub("(?<=...)s$", "", stem) for stem in stems if len(stem) >= _SHORTEST_STEM]
 
 
-def own_name(words: str, *, keep: bool = False) -> str:
-    if keep and re.fullmatch(r"[^\W\d]\w*", words):
-        return f"{OWN_PREFIX}:{words}"
-    first, *rest = spaced(re.sub("['’]", "", words)).split()[:5] or ["value"]
-    return f"{OWN_PREFIX}:{first[:40]}{''.join(word[:40].capitalize() for word in rest)}"
+def _make_up_name(text: str) -> str:
+    """Return a predicate in the placeholder namespace: `Running time` becomes `ex:runningTime`."""
+    words = spaced(re.sub("['’]", "", text)).split()[:_MAX_WORDS_IN_NAME] or ["value"]
+    first, *rest = (word[:_LONGEST_WORD_IN_NAME] for word in words)
+    return f"{OWN_PREFIX}:{first}{''.join(word.capitalize() for word in rest)}"
 
 
 def predicate_of(element: Element, home: Area, attribute: str | None = None) -> str:
-    if attribute == "href" and (scheme := re.match("mailto|tel", element.attr("href") or "")):
-        return "schema:email" if scheme[0] == "mailto" else "schema:telephone"
+    """Propose a predicate for an element's text or `attribute`, from the markup around it."""
     if attribute == "href":
-        return "schema:url"
+        link = element.attr("href") or ""
+        if link.startswith("mailto"):
+            return "schema:email"
+        return "schema:telephone" if link.startswith("tel") else "schema:url"
     if element.tag == "img":
         return "schema:image"
     if attribute and attribute.startswith("data-"):
         return predicate_for(attribute.removeprefix("data-"))
-    described = element.closest("[itemprop], [itemscope]")
-    is_its_own = described is element or (described and described.attr("itemscope") is None)
-    stated = described.attr("itemprop") if described and is_its_own else None
-    if re.fullmatch("[a-z][A-Za-z]+", stated or ""):
-        return f"schema:{stated}"
+    if term := _microdata_property(element):
+        return f"schema:{term}"
     if label := label_of(element, home):
         return predicate_for(label)
-    holders = _holders(element, home.node)
-    names = [predicate_for(_last_part(name)) for e in holders for name in author_names(e)]
+    return _predicate_by_markup(_with_wrappers(element, home.node))
+
+
+def _microdata_property(element: Element) -> str:
+    """Return the plain `itemprop` name that an element's text is the value of, or ""."""
+    holder = element.closest("[itemprop], [itemscope]")
+    if not holder or (holder is not element and holder.attr("itemscope") is not None):
+        return ""
+    name = holder.attr("itemprop") or ""
+    return name if re.fullmatch("[a-z][A-Za-z]+", name) else ""
+
+
+def _predicate_by_markup(elements: Sequence[Element]) -> str:
+    """Return the best predicate that the classes, ids and tags of some elements suggest."""
+    names = [predicate_for(_last_part(name)) for e in elements for name in author_names(e)]
     names = [name for name in names if name not in ("schema:url", "schema:image", NAMELESS)]
-    known = [name for name in names if name.startswith("schema:")]
-    by_tag = [_BY_TAG[holder.tag] for holder in holders if holder.tag in _BY_TAG]
-    return [*known, *(name for name in by_tag if name == "schema:name"), *names, *by_tag, NAMELESS][
-        0
-    ]
+    if standard := [name for name in names if name.startswith("schema:")]:
+        return standard[0]
+    by_tag = [_BY_TAG[element.tag] for element in elements if element.tag in _BY_TAG]
+    if "schema:name" in by_tag:
+        return "schema:name"
+    return next(iter(names + by_tag), NAMELESS)
 
 
 def predicate_by_values(values: Sequence[object]) -> str:
-    """For a field that its markup gives no name."""
-    fitting = (
-        n for n, shape in _BY_SHAPE.items() if all(re.fullmatch(shape, str(v)) for v in values)
-    )
-    return next(fitting, NAMELESS)
+    """Return a predicate for values that all look like prices, emails, dates or phone numbers.
+
+    For any other values, the result is the placeholder `ex:text`.
+    """
+    for predicate, pattern in _BY_SHAPE.items():
+        if all(re.fullmatch(pattern, str(value)) for value in values):
+            return predicate
+    return NAMELESS
 
 
 def class_of(elements: Iterable[Element]) -> str | None:
-    """A class of schema.org, if the records' own class names or their list's say so."""
+    """Return the schema.org class that the CSS classes or ids of some elements suggest, or None.
+
+    `<li class="job-card">` suggests `schema:JobPosting`.
+    """
     for element in elements:
         names = [spaced(name) for name in author_names(element)]
         for name, pattern in _CLASSES.items():
@@ -149,27 +190,27 @@ def class_of(elements: Iterable[Element]) -> str | None:
     return None
 
 
-def _holders(element: Element, record: Node) -> list[Element]:
-    """The element, and those around it that hold nothing else but more of its kind."""
-    holders = [element]
-    while (
-        len(holders) < 4 and type(parent := holders[-1].parent) is Element and parent is not record
-    ):
-        inner = holders[-1]
-        # Reading all of a long list for each of its members would be quadratic.
-        if len(parent) > 200:
+def _with_wrappers(element: Element, record: Node) -> list[Element]:
+    """Return an element and its nearest ancestors that hold only its text, or a list it is in."""
+    elements = [element]
+    for _ in range(_MAX_WRAPPERS):
+        inner = elements[-1]
+        parent = inner.parent
+        if type(parent) is not Element or parent is record:
             break
-        is_list = inner.tag in ("a", "li") and {e.tag for e in child_elements(parent)} == {
-            inner.tag
-        }
+        # Reading all of a long list for each of its members would be quadratic.
+        if len(parent) > _MAX_CHILDREN_OF_WRAPPER:
+            break
+        is_item = inner.tag in ("a", "li")
+        is_list = is_item and all(child.tag == inner.tag for child in child_elements(parent))
         if not is_list and parent.text.strip() != inner.text.strip():
             break
-        holders.append(parent)
-    return holders
+        elements.append(parent)
+    return elements
 
 
 def _last_part(name: str) -> str:
-    """`card__price` and `Card_price__` are a price."""
+    """Return the words of a CSS class that name the field: `card__price` becomes `price`."""
     name = name.rstrip("_-")
-    last = re.split("__" if "__" in name or name[0].islower() else "_", name)[-1]
-    return _LAYOUT_WORDS.sub("", spaced(last)).strip() or "text"
+    separator = "__" if "__" in name or name[0].islower() else "_"
+    return _LAYOUT_WORDS.sub("", spaced(name.split(separator)[-1])).strip() or "text"

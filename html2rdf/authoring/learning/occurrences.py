@@ -1,4 +1,4 @@
-"""The places in a page's markup that hold a value: a text, a line, an attribute, or a part."""
+"""Finding where a value occurs in a page's markup: in a text, a line or an attribute."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -7,60 +7,84 @@ from itertools import accumulate, islice, takewhile
 from typing import NamedTuple
 
 from html2rdf.authoring.learning.areas import Area, Keys
-from html2rdf.authoring.learning.datatypes import LINK_ATTRIBUTES
+from html2rdf.authoring.learning.datatypes import URL_ATTRIBUTES
 from html2rdf.authoring.learning.labels import label_before
 from html2rdf.authoring.learning.marks import PLAIN_NAME
-from html2rdf.authoring.learning.wanted import NUMBERS, Place, Wanted, folded
+from html2rdf.authoring.learning.wanted import SIGNED_NUMBER, TextMatch, Wanted, folded
+from html2rdf.authoring.learning.weights import CandidateCost, OccurrenceCost, SpellingCost
 from html2rdf.dom import Element, Node, Text, Tree
 from html2rdf.dom.lines import lines_of
 from html2rdf.dom.text import own_text, text_of
 from html2rdf.errors import InvalidValue
 
-FINDER_WEIGHT = 0.6
-"""How much the way of finding an element counts, beside the way of reading it."""
-
-_MOST_AROUND = 300
-_MOST_SIGHTINGS = 3000
-_MOST_HOLDERS = 60
+_MAX_TEXT_AROUND_VALUE = 300
+_MAX_MATCHES = 3000
+_MAX_ELEMENTS = 60
+_MAX_ATTRIBUTES_TRIED = 120
+_MAX_ATTRIBUTE_OCCURRENCES = 60
+_LONGEST_ATTRIBUTE_SEARCHED = 2000
+_MAX_WRAPPERS = 3
+_MAX_TEXT_ADDED_BY_WRAPPER = 200
+_MAX_LINES_AFTER_LABEL = 5
+_TOO_MANY_CHILDREN_FOR_LINES = 400
 _NOT_TEXT = ("script", "style", "noscript", "template")
-_NEVER_VALUES = frozenset(
+_LAYOUT_ATTRIBUTES = frozenset(
     "style class width height size maxlength tabindex colspan rowspan cellpadding cellspacing "  # noqa: SIM905
     "border rows cols srcset sizes d x y r cx cy points viewbox viewBox transform fill".split()
 )
-_ATTRIBUTE_COSTS = {"content": 0.3, "datetime": 0.1, "value": 0.8, "id": 2.5, "name": 2.0}
+_ATTRIBUTE_COSTS = {
+    "content": OccurrenceCost.CONTENT_ATTRIBUTE,
+    "datetime": OccurrenceCost.DATETIME_ATTRIBUTE,
+    "value": OccurrenceCost.VALUE_ATTRIBUTE,
+    "id": OccurrenceCost.ID_ATTRIBUTE,
+    "name": OccurrenceCost.NAME_ATTRIBUTE,
+}
 
 
 class Occurrence(NamedTuple):
+    """One place in a page that holds an example value, and how a rule can read the value there."""
+
     cost: float
     element: Element
     reading: Keys
-    """The keys that give `text` from the element."""
+    """The rule keys that read the text from the element, such as `{"attribute": "content"}`."""
     text: str
     span: tuple[int, int]
-    """Where the value is in the text."""
-    typed: Keys
+    """The start and end offsets of the example value in the text that holds it."""
+    type_keys: Keys
+    """The rule keys, such as `{"as": "date"}`, that convert the page's spelling to the example."""
     is_found: bool = False
-    """Whether `reading` finds it too, as a label or a JSON path does."""
-    if_unproven: float = 0
-    """What it costs besides, if no other page shows that its label is the template's."""
+    """Whether the rule needs no selector, because a label or JSON path already finds the value."""
+    unconfirmed_cost: float = 0
+    """The cost to add if the value is found by a label that no second page or record confirms."""
     line: Node | None = None
-    """Which of the element's lines it is, by `Area.meant_by`."""
+    """The first node of the value's line, if the value is read from one line of the element."""
 
     @property
     def is_whole(self) -> bool:
+        """Whether the value is the whole text, so that a rule need not cut it out."""
         return self.span == (0, len(self.text))
 
 
-def spot_at(place: Place, cost: float, element: Element, reading: Keys, text: str) -> Occurrence:
-    around = text[: place.span[0]] + " " + text[place.span[1] :]
-    cost += place.cost + len(around) / 200
-    if place.typed:
-        cost += min(3, len(NUMBERS.findall(around)) / 2)
-    return Occurrence(cost, element, reading, text, place.span, place.typed)
+def make_occurrence(
+    match: TextMatch, cost: float, element: Element, reading: Keys, text: str
+) -> Occurrence:
+    """Build the record of where a value was found. Other text around the value raises its cost."""
+    start, end = match.span
+    around = text[:start] + " " + text[end:]
+    cost += match.cost + len(around) / OccurrenceCost.OTHER_CHARACTERS_PER_POINT
+    if match.type_keys:
+        for_numbers = len(SIGNED_NUMBER.findall(around)) / OccurrenceCost.OTHER_NUMBERS_PER_POINT
+        cost += min(OccurrenceCost.OTHER_NUMBERS_CAP, for_numbers)
+    return Occurrence(cost, element, reading, text, match.span, match.type_keys)
 
 
 class _Contents:
-    """An area's texts and attributes, folded once for all the values that are looked for."""
+    """A search index of the texts and attributes of a page or record.
+
+    `text` is all the text `nodes`, `folded` and joined, and `ends` has the offset at which each
+    ends. `values` and `value_ends` are the same for the `attributes`.
+    """
 
     def __init__(self, node: Node) -> None:
         self.nodes = [
@@ -76,13 +100,16 @@ class _Contents:
             (element, name, value)
             for element in node.iter_elements(include_self=True)
             for name, value in element.attrs.items()
-            if type(value) is str and name not in _NEVER_VALUES and name[:2] != "on"
+            if type(value) is str and name not in _LAYOUT_ATTRIBUTES and name[:2] != "on"
         ]
-        values = [folded(value[:2000]) + " " for _, _, value in self.attributes]
+        values = [
+            folded(value[:_LONGEST_ATTRIBUTE_SEARCHED]) + " " for _, _, value in self.attributes
+        ]
         self.values, self.value_ends = "".join(values), list(accumulate(map(len, values)))
 
 
 def contents_of(area: Area) -> _Contents:
+    """Return the search index of the texts and attributes of a page or record. It is built once."""
     if (_Contents, area.node) not in area.tree.memo:
         area.tree.memo[_Contents, area.node] = _Contents(area.node)
     contents: _Contents = area.tree.memo[_Contents, area.node]
@@ -90,94 +117,145 @@ def contents_of(area: Area) -> _Contents:
 
 
 def occurrences_in_markup(value: Wanted, area: Area) -> list[Occurrence]:
+    """Return where a value occurs in the texts and attributes of a page or record, unsorted."""
     contents = contents_of(area)
-    spots = [
-        spot
-        for first, holder in _holders(value, contents)
-        for spot in _in_texts(value, first, holder, area)
-    ]
-    return [*spots, *islice(_in_attributes(value, contents, area), _MOST_HOLDERS)]
+    occurrences = []
+    for first, holder in _holders(value, contents):
+        occurrences += _in_element(value, holder, area)
+        occurrences += _after_label(value, first, holder, area)
+    occurrences += islice(_in_attributes(value, contents, area), _MAX_ATTRIBUTE_OCCURRENCES)
+    return occurrences
 
 
 def _holders(value: Wanted, contents: _Contents) -> list[tuple[Text, Element]]:
-    """The first text of each sighting, and the smallest element around it. The tightest first."""
-    found: dict[tuple[Text, Element], int] = {}
-    for start, end in islice(value.matches_in(contents.text), _MOST_SIGHTINGS):
-        first, last = (bisect_right(contents.ends, at) for at in (start, end - 1))
-        spare = contents.ends[last] - (contents.ends[first - 1] if first else 0) - end + start
+    """Return, for each match of a value, its first text node and the smallest element around it.
+
+    The matches with the least other text in their text nodes come first.
+    """
+    other_text: dict[tuple[Text, Element], int] = {}
+    for start, end in islice(value.matches_in(contents.text), _MAX_MATCHES):
+        first, last = bisect_right(contents.ends, start), bisect_right(contents.ends, end - 1)
+        nodes_start = contents.ends[first - 1] if first else 0
+        spare = (contents.ends[last] - nodes_start) - (end - start)
         node, holder = contents.nodes[first], contents.nodes[first].parent
         if first != last:
-            around = set(contents.nodes[last].ancestors)
-            holder = next(above for above in node.ancestors if above in around)
+            around_last = set(contents.nodes[last].ancestors)
+            holder = next(above for above in node.ancestors if above in around_last)
         if type(holder) is not Element:
             continue
         # The digits of neighbouring cells are no number.
-        is_chance = value.is_number and first != last and len(holder.text.strip()) > 30
-        if spare <= _MOST_AROUND and not is_chance:
-            found.setdefault((node, holder), spare)
-    return sorted(found, key=found.__getitem__)[:_MOST_HOLDERS]
+        is_chance = (
+            value.is_number
+            and first != last
+            and len(holder.text.strip()) > OccurrenceCost.LONGEST_SPLIT_NUMBER
+        )
+        if spare <= _MAX_TEXT_AROUND_VALUE and not is_chance:
+            other_text.setdefault((node, holder), spare)
+    return sorted(other_text, key=other_text.__getitem__)[:_MAX_ELEMENTS]
 
 
-def _in_texts(value: Wanted, first: Text, holder: Element, area: Area) -> Iterator[Occurrence]:
+def _match_in(value: Wanted, text: str, language: str | None) -> TextMatch | None:
+    """Find a value in a text that was written for people, unless the text is much longer."""
+    if len(text) > len(value.text) + _MAX_TEXT_AROUND_VALUE:
+        return None
+    return value.best_match(text, language, is_data=False)
+
+
+def _in_element(value: Wanted, holder: Element, area: Area) -> list[Occurrence]:
+    """Return the occurrences of a value in an element's text, its wrappers and its lines."""
     language = area.tree.language_of(holder)
-
-    def spots(cost: float, element: Element, reading: Keys, text: str) -> list[Occurrence]:
-        is_near = len(text) <= len(value.text) + _MOST_AROUND
-        place = value.place_in(text, language, is_data=False) if is_near else None
-        return [spot_at(place, cost, element, reading, text)] if place else []
-
-    whole = text_of(holder)
-    found = spots(0, holder, {}, whole)
-    # A number may go on in the next element, as in `<b>49</b>,90`.
-    lineage = takewhile(lambda node: node is not area.node.parent, holder.ancestors)
-    for height, above in enumerate(islice(lineage, 3), 1):
-        if type(above) is not Element or len(above.text.strip()) > len(holder.text) + 200:
-            break
-        text = text_of(above)
-        if text != whole and not (value.is_number and len(text) < 25):
-            break
-        found += spots(0.05 * height + 0.2 * (text != whole), above, {}, text)
-    if not any(spot.is_whole for spot in found) and holder.select_one("*"):
-        found += spots(0.5, holder, {"text": "own"}, own_text(holder))
-        lines = lines_of(holder, area.tree) if _has_a_few_lines(holder) else []
-        for line in lines if len(lines) > 1 else ():
+    found = [
+        make_occurrence(match, cost, element, {}, text)
+        for cost, element, text in _whole_texts(value, holder, area)
+        if (match := _match_in(value, text, language))
+    ]
+    if any(occurrence.is_whole for occurrence in found) or not holder.select_one("*"):
+        return found
+    text = own_text(holder)
+    if match := _match_in(value, text, language):
+        found.append(make_occurrence(match, OccurrenceCost.OWN_TEXT, holder, {"text": "own"}, text))
+    for line in _several_lines(holder, area.tree):
+        text = text_of(line)
+        if match := _match_in(value, text, language):
             [start] = area.meant_by([line], {"lines": True})
-            found += [s._replace(line=start) for s in spots(0.6, holder, {}, text_of(line))]
-    yield from found
+            occurrence = make_occurrence(match, OccurrenceCost.LINE, holder, {}, text)
+            found.append(occurrence._replace(line=start))
+    return found
+
+
+def _whole_texts(
+    value: Wanted, holder: Element, area: Area
+) -> Iterator[tuple[float, Element, str]]:
+    """Yield an element and the ancestors that only wrap it, each with a cost and its text."""
+    inner_text = text_of(holder)
+    yield 0, holder, inner_text
+    ancestors = takewhile(lambda node: node is not area.node.parent, holder.ancestors)
+    for height, above in enumerate(islice(ancestors, _MAX_WRAPPERS), 1):
+        if type(above) is not Element:
+            return
+        if len(above.text.strip()) > len(holder.text) + _MAX_TEXT_ADDED_BY_WRAPPER:
+            return
+        cost, text = OccurrenceCost.PER_WRAPPER * height, text_of(above)
+        if text == inner_text:
+            yield cost, above, text
+        elif value.is_number and len(text) < SpellingCost.SHORT_NUMBER_TEXT:
+            # A number may go on in the next element, as in `<b>49</b>,90`.
+            yield cost + OccurrenceCost.WRAPPER_WITH_MORE_TEXT, above, text
+        else:
+            return
+
+
+def _several_lines(element: Element, tree: Tree) -> list[Element]:
+    """Return the lines of an element that `br` children divide, or [] if it has only one line."""
+    if len(element) >= _TOO_MANY_CHILDREN_FOR_LINES or element.select_one(":scope > br") is None:
+        return []
+    lines = lines_of(element, tree)
+    return lines if len(lines) > 1 else []
+
+
+def _after_label(value: Wanted, first: Text, holder: Element, area: Area) -> Iterator[Occurrence]:
+    """Yield the occurrences of a value that a rule can find by a label before it, like `Year:`."""
     # A value that is a link may be one of several, which `select` beside the label keeps apart.
-    if not first.closest("a") and (label := label_before(first, value.key, area)):
-        keys = {"label": label.text, "inline": True}
-        for line in area.found(keys)[:5]:
-            for spot in spots(label.cost * FINDER_WEIGHT, holder, keys, text_of(line)):
-                yield spot._replace(is_found=True, if_unproven=label.if_unproven)
-
-
-def _has_a_few_lines(element: Element) -> bool:
-    return len(element) < 400 and element.select_one(":scope > br") is not None
+    if first.closest("a") or not (label := label_before(first, value.key, area)):
+        return
+    keys = {"label": label.text, "inline": True}
+    cost, language = label.cost * CandidateCost.FINDER_WEIGHT, area.tree.language_of(holder)
+    for line in area.found(keys)[:_MAX_LINES_AFTER_LABEL]:
+        text = text_of(line)
+        if match := _match_in(value, text, language):
+            occurrence = make_occurrence(match, cost, holder, keys, text)
+            yield occurrence._replace(is_found=True, unconfirmed_cost=label.unconfirmed_cost)
 
 
 def _in_attributes(value: Wanted, contents: _Contents, area: Area) -> Iterator[Occurrence]:
-    sightings = islice(value.matches_in(contents.values), _MOST_SIGHTINGS)
-    places = dict.fromkeys(bisect_right(contents.value_ends, start) for start, _ in sightings)
-    attributes = sorted((contents.attributes[at] for at in places), key=lambda each: len(each[2]))
+    """Yield the occurrences of a value in attributes, including relative links to a URL value."""
     if value.is_link:
         for element, name, text in contents.attributes:
-            if name in LINK_ATTRIBUTES and resolved(text, area.tree) == value.text:
-                place = Place(0, (0, len(text)), {"as": "iri"})
-                yield spot_at(place, 0, element, {"attribute": name}, text)
-    for element, name, text in attributes[: _MOST_HOLDERS * 2]:
-        if len(text) > len(value.text) + _MOST_AROUND or not PLAIN_NAME.fullmatch(name):
+            if name in URL_ATTRIBUTES and resolved(text, area.tree) == value.text:
+                whole = TextMatch(0, (0, len(text)), {"as": "iri"})
+                yield make_occurrence(whole, 0, element, {"attribute": name}, text)
+    spans = islice(value.matches_in(contents.values), _MAX_MATCHES)
+    indexes = dict.fromkeys(bisect_right(contents.value_ends, start) for start, _ in spans)
+    attributes = [contents.attributes[index] for index in indexes]
+    attributes.sort(key=lambda attribute: len(attribute[-1]))  # The shortest values come first.
+    for element, name, text in attributes[:_MAX_ATTRIBUTES_TRIED]:
+        if len(text) > len(value.text) + _MAX_TEXT_AROUND_VALUE or not PLAIN_NAME.fullmatch(name):
             continue
-        if found := value.place_in(text, area.tree.language_of(element), is_data=True):
-            cost = _ATTRIBUTE_COSTS.get(name, 1 if name.startswith("data-") else 1.3)
-            yield spot_at(found, cost, element, {"attribute": name}, text)
+        if match := value.best_match(text, area.tree.language_of(element), is_data=True):
+            yield make_occurrence(match, _attribute_cost(name), element, {"attribute": name}, text)
+
+
+def _attribute_cost(name: str) -> float:
+    if name.startswith("data-"):
+        return OccurrenceCost.DATA_ATTRIBUTE
+    return _ATTRIBUTE_COSTS.get(name, OccurrenceCost.OTHER_ATTRIBUTE)
 
 
 def resolved(link: str, tree: Tree) -> str:
-    """Empty for what is no link."""
-    known: dict[str, str] = tree.memo.setdefault(resolved, {})
-    if link not in known:
-        known[link] = ""
+    """Return the absolute URL of a link in a page, or "" if the text is not a valid link."""
+    cache: dict[str, str] = tree.memo.setdefault(resolved, {})
+    if link not in cache:
+        cache[link] = ""
         with suppress(InvalidValue):
-            known[link] = tree.resolve(link)
-    return known[link]
+            cache[link] = tree.resolve(link)
+    return cache[link]

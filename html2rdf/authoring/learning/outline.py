@@ -1,4 +1,4 @@
-"""One pass over some pages: which elements are of a kind, and which are the site's furniture."""
+"""An overview of some pages: which elements are similar, and which are boilerplate like menus."""
 
 import re
 from collections import Counter
@@ -6,114 +6,129 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from html2rdf.authoring.learning.areas import Area
-from html2rdf.authoring.learning.marks import STYLING_COST, class_marks
+from html2rdf.authoring.learning.marks import class_marks
+from html2rdf.authoring.learning.weights import BoilerplateThreshold, SelectorCost
 from html2rdf.dom import Element, Node, Tree
 from html2rdf.dom.drawn import is_hidden
 from html2rdf.dom.text import own_text
 from html2rdf.dom.tree import child_elements
 
-NO_CONTENT = frozenset(
+_NO_CONTENT = frozenset(
     {"head", "script", "style", "noscript", "template", "svg", "math", "select", "iframe"}
 )
-_FURNITURE_TAGS = {"nav", "dialog", "menu"}
-_FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "menu", "menubar", "dialog", "search"}
-_NEVER_CONTENT = re.compile(
+_BOILERPLATE_TAGS = {"nav", "dialog", "menu"}
+_BOILERPLATE_ROLES = {"navigation", "banner", "contentinfo", "menu", "menubar", "dialog", "search"}
+_BOILERPLATE_NAMES = re.compile(
     r"\b(?:breadcrumbs?|pagination|pager|cookies?|consent|share|sharing|social|sidebar|modal|"
     r"\w*dialog|newsletter|ads?|advert\w*|navbox|toc|related|recommend\w*|trending|popular)\b"
 )
-_LINK_HOLDERS = re.compile(r"\b(?:\w*nav|navbar|navigation|\w*menu|dropdown|masthead|header)\b")
+_MENU_NAMES = re.compile(r"\b(?:\w*nav|navbar|navigation|\w*menu|dropdown|masthead|header)\b")
 
 
 class Outline:
+    """An index of some pages' elements: groups of similar ones, text lengths, and boilerplate."""
+
     def __init__(self, trees: Sequence[Tree]) -> None:
         self.pages = [Area(tree.root, tree) for tree in trees]
         self.kinds: list[list[Area]] = []
-        """Elements that have the same tag and main class, under parents of one kind."""
+        """Groups of similar elements: same tag, same main class, and parents from one group."""
         self.kind_of: dict[Node, list[Area]] = {}
+        """For each element, the group of similar elements that it belongs to."""
         self.own: dict[Node, str] = {}
-        """Each element's text, without that of its children."""
+        """For each element, its own text, without the text of its child elements."""
         self.size: Counter[Node] = Counter()
-        """The length of all the text in each element."""
-        self.linked: Counter[Node] = Counter()
+        """For each element, the length of all the text inside it."""
+        self._link_size: Counter[Node] = Counter()
         self.furniture: set[Node] = set()
-        self._sort_into_kinds()
-        self._measure()
-        self._find_furniture()
+        """The elements that are not the page's content: menus, footers, adverts, hidden parts."""
+        self._group_elements()
+        self._measure_texts()
+        self._find_boilerplate()
 
-    def _sort_into_kinds(self) -> None:
+    def _group_elements(self) -> None:
         pending = [self.pages]
         for parents in pending:
             children = [
-                (child, tree, _main_classes(child.attr("class") or ""))
+                (child, tree, _content_classes(child.attr("class") or ""))
                 for parent, tree in parents
                 for child in child_elements(parent)
-                if child.tag not in NO_CONTENT
+                if child.tag not in _NO_CONTENT
             ]
             uses = Counter((child.tag, name) for child, _, names in children for name in names)
-            kinds: dict[tuple[str, str], list[Area]] = {}
+            groups: dict[tuple[str, str], list[Area]] = {}
             for child, tree, names in children:
                 tag = child.tag
-                # The class that most of its peers share, so that `sale product` is a `product`.
-                main = max([(uses[tag, name], name) for name in names], default=(0, ""))[1]
-                self.kind_of[child] = kind = kinds.setdefault((tag, main), [])
-                kind.append(Area(child, tree))
-            pending += kinds.values()
+                # The main class is the most used one, so that `sale product` is a `product`.
+                _, main = max([(uses[tag, name], name) for name in names], default=(0, ""))
+                self.kind_of[child] = group = groups.setdefault((tag, main), [])
+                group.append(Area(child, tree))
+            pending += groups.values()
         self.kinds = pending[1:]
 
-    def _measure(self) -> None:
-        size, linked = self.size, self.linked
+    def _measure_texts(self) -> None:
+        size, link_size = self.size, self._link_size
+        # In reverse, every element comes before its parent.
         for node in reversed(self.kind_of):
             assert isinstance(node, Element) and node.parent is not None
             self.own[node] = text = own_text(node)
             size[node] += len(text)
             if node.tag == "a":
-                linked[node] = size[node]
+                link_size[node] = size[node]
             size[node.parent] += size[node]
-            linked[node.parent] += linked[node]
+            link_size[node.parent] += link_size[node]
 
-    def _find_furniture(self) -> None:
-        for kind in self.kinds:
-            for node, tree in kind:
+    def _find_boilerplate(self) -> None:
+        for group in self.kinds:
+            for node, tree in group:
                 assert isinstance(node, Element)
-                if node.parent in self.furniture or self._is_furniture(node, tree):
+                if node.parent in self.furniture or self._is_boilerplate(node, tree):
                     self.furniture.add(node)
 
-    def _is_furniture(self, element: Element, tree: Tree) -> bool:
+    def _is_boilerplate(self, element: Element, tree: Tree) -> bool:
         tag, size = element.tag, self.size[element]
-        if tag in _FURNITURE_TAGS or element.attr("role") in _FURNITURE_ROLES or is_hidden(element):
+        if tag in _BOILERPLATE_TAGS or element.attr("role") in _BOILERPLATE_ROLES:
             return True
-        if not _is_named_as_furniture(element, is_mostly_links=self.linked[element] > size * 0.6):
+        if is_hidden(element):
+            return True
+        is_mostly_links = self._link_size[element] > size * BoilerplateThreshold.MOSTLY_LINKS
+        if not _has_boilerplate_name(element, is_mostly_links=is_mostly_links):
             return False
-        return size * 3 < self.size[tree.root] * 2 or tag == "footer"
+        largest = self.size[tree.root] * BoilerplateThreshold.MAX_PAGE_FRACTION
+        return size < largest or tag == "footer"
 
 
 def is_in_furniture(element: Element) -> bool:
-    """A guess for one element, where an outline of the whole page would take too long."""
+    """Guess whether an element is inside boilerplate, such as a menu, a footer or a sidebar.
+
+    This looks only at the element's ancestors, so it is much quicker than building an `Outline`.
+    """
     is_link = element.closest("a") is not None
-    around = (node for node in (element, *element.ancestors) if type(node) is Element)
+    lineage = (node for node in (element, *element.ancestors) if type(node) is Element)
     return any(
-        above.tag in _FURNITURE_TAGS or _is_named_as_furniture(above, is_mostly_links=is_link)
-        for above in around
+        above.tag in _BOILERPLATE_TAGS or _has_boilerplate_name(above, is_mostly_links=is_link)
+        for above in lineage
     )
 
 
-def _is_named_as_furniture(element: Element, *, is_mostly_links: bool) -> bool:
+def _has_boilerplate_name(element: Element, *, is_mostly_links: bool) -> bool:
+    """Return whether an element's tag, class or id marks it as a menu, footer, advert or such."""
     tag = element.tag
     names = spaced(f"{tag} {element.attr('class') or ''} {element.attr('id') or ''}")
-    if "footer" in names or tag == "aside" or _NEVER_CONTENT.search(names):
-        suspect = tag != "article"
+    if "footer" in names or tag == "aside" or _BOILERPLATE_NAMES.search(names):
+        is_suspect = tag != "article"
     else:
-        suspect = is_mostly_links and _LINK_HOLDERS.search(names) is not None
+        is_suspect = is_mostly_links and _MENU_NAMES.search(names) is not None
     # A wrapper of everything may be called `has-sidebar`.
-    return suspect and tag not in ("html", "body") and not element.select_one("main, h1")
+    return is_suspect and tag not in ("html", "body") and not element.select_one("main, h1")
 
 
 @lru_cache(maxsize=4096)
 def spaced(name: str) -> str:
-    """The words of a name, in lower case: `productCard__old-price` has four."""
+    """Return a name as lower-case words: `productCard__old-price` is `product card old price`."""
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
 
 
 @lru_cache(maxsize=4096)
-def _main_classes(classes: str) -> tuple[str, ...]:
-    return tuple(mark.css for mark in class_marks(classes) if mark.cost < STYLING_COST)
+def _content_classes(classes: str) -> tuple[str, ...]:
+    """Return selectors for the names in a `class` attribute that describe content, not styling."""
+    return tuple(css for cost, css, _ in class_marks(classes) if cost < SelectorCost.STYLING_CLASS)

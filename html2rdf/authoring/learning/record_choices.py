@@ -1,4 +1,4 @@
-"""The records that some values may be from: rows, repeated elements, or sections."""
+"""Proposing the records that example values belong to: rows, repeated elements or sections."""
 
 from collections.abc import Iterator, Sequence
 from math import log10
@@ -9,107 +9,144 @@ from html2rdf.authoring.learning.finders import group_selector
 from html2rdf.authoring.learning.marks import author_names
 from html2rdf.authoring.learning.occurrences import Occurrence
 from html2rdf.authoring.learning.outline import Outline
-from html2rdf.authoring.learning.records import CLEAR_WEIGHT, records_of, repeats, weight_of
+from html2rdf.authoring.learning.records import records_of, repeats_on_a_page, weight_of
 from html2rdf.authoring.learning.sections import SECTION_HEADS, sections_of
 from html2rdf.authoring.learning.tables import DataTable, data_table
+from html2rdf.authoring.learning.weights import ContainerCost, RecordScore
 from html2rdf.dom import Element, Node
 
-Found = dict[str, list[Occurrence]]
-"""For each example's name, the places that hold its first value, the likeliest first."""
+_MAX_ANCESTORS_SCORED = 20
+_MAX_ANCESTORS_PROPOSED = 3
+
+_OccurrencesByField = dict[str, list[Occurrence]]
+"""For each field's name, the occurrences of its first example value, the likeliest first."""
 
 
-class Choice(NamedTuple):
+class RecordChoice(NamedTuple):
+    """One guess at the list of records that the example values were taken from."""
+
     records: Records
     home: Area
-    """The record that holds the examples, or the most of them."""
+    """The one record that holds the example values, or most of them."""
 
 
-def record_choices(found: Found, outline: Outline) -> Iterator[Choice]:
-    """The likeliest first."""
+def record_choices(found: _OccurrencesByField, outline: Outline) -> Iterator[RecordChoice]:
+    """Yield the lists of records that the example values may be from, the likeliest first."""
     tables = data_tables(outline)
-    for holder in _tightest_holders(found, outline):
-        yield from _around(holder, outline, tables, 0.001)
-        yield from _sections(holder, found, outline)
+    for container in _smallest_containers(found, outline):
+        yield from _repeated_elements(container, outline, tables, RecordScore.MIN_WITH_EXAMPLES)
+        yield from _sections(container, found, outline)
     # The examples may be from different records, or only one of them from any.
-    for spots in found.values() if len(found) > 1 else ():
-        yield from _around(spots[0].element, outline, tables, CLEAR_WEIGHT)
+    if len(found) > 1:
+        for occurrences in found.values():
+            element = occurrences[0].element
+            yield from _repeated_elements(element, outline, tables, RecordScore.CLEAR)
 
 
-def _tightest_holders(found: Found, outline: Outline) -> list[Node]:
-    """The smallest element that holds every example, then the best that holds all but some."""
+def _smallest_containers(found: _OccurrencesByField, outline: Outline) -> list[Node]:
+    """Return the best small element that holds all the examples, then all but one, and so on."""
     costs: dict[Node, dict[str, float]] = {}
-    for name, spots in found.items():
-        for spot in spots:
-            for node in (spot.element, *spot.element.ancestors):
+    for name, occurrences in found.items():
+        for occurrence in occurrences:
+            for node in (occurrence.element, *occurrence.element.ancestors):
                 if name in costs.setdefault(node, {}):
                     break
-                costs[node][name] = spot.cost
-    holders = []
-    for count in range(len(found), min(len(found), 2) - 1, -1):
-        some = [node for node, held in costs.items() if len(held) == count]
-        some.sort(key=lambda n: round(sum(costs[n].values()) + log10(outline.size[n] + 9) / 2, 1))
-        holders += some[:1]
-    return holders
+                costs[node][name] = occurrence.cost
+
+    def cost_of(node: Node) -> float:
+        for_size = log10(outline.size[node] + ContainerCost.PADDING) / ContainerCost.LOG_DIVISOR
+        return round(sum(costs[node].values()) + for_size, 1)
+
+    containers = []
+    # One example alone is enough only if there is no other.
+    fewest = min(len(found), 2)
+    for count in reversed(range(fewest, len(found) + 1)):
+        if nodes := [node for node, by_field in costs.items() if len(by_field) == count]:
+            containers.append(min(nodes, key=cost_of))
+    return containers
 
 
-def _around(
-    holder: Node, outline: Outline, tables: Sequence[Sequence[DataTable]], least_weight: float
-) -> Iterator[Choice]:
-    line = [node for node in (holder, *holder.ancestors) if node in outline.kind_of]
-    rows = {node for node in line if isinstance(node, Element) and node.tag == "tr"}
-    for alike in tables:
-        homes = [Area(row, t.area.tree) for t in alike for row in t.table.rows if row in rows]
-        if homes and (records := rows_of(alike)):
-            yield Choice(records, homes[0])
-    weights = {node: _weight(node, outline) for node in line[:20]}
-    for node in sorted(weights, key=lambda node: -weights[node])[:3]:
-        kind = outline.kind_of[node]
+def _repeated_elements(
+    inner: Node, outline: Outline, tables: Sequence[Sequence[DataTable]], min_score: float
+) -> Iterator[RecordChoice]:
+    """Yield the lists of table rows or similar elements in which one record contains `inner`."""
+    lineage = [node for node in (inner, *inner.ancestors) if node in outline.kind_of]
+    yield from _table_rows(lineage, tables)
+    scores = {node: _score_as_record(node, outline) for node in lineage[:_MAX_ANCESTORS_SCORED]}
+    for node in sorted(scores, key=lambda node: -scores[node])[:_MAX_ANCESTORS_PROPOSED]:
+        group = outline.kind_of[node]
         if node not in outline.furniture:
-            kind = [member for member in kind if member.node not in outline.furniture]
-        if weights[node] >= least_weight and (records := records_of(kind, outline)):
-            yield from (Choice(records, area) for area in records.areas if area.node is node)
+            group = [member for member in group if member.node not in outline.furniture]
+        if scores[node] >= min_score and (records := records_of(group, outline)):
+            yield from (RecordChoice(records, area) for area in records.areas if area.node is node)
 
 
-def _weight(node: Node, outline: Outline) -> float:
-    """The user points at it, so even a list of bare texts will do."""
+def _table_rows(
+    nodes: Sequence[Node], tables: Sequence[Sequence[DataTable]]
+) -> Iterator[RecordChoice]:
+    """Yield the rows of each group of data tables that has one of the given nodes as a row."""
+    rows = {node for node in nodes if isinstance(node, Element) and node.tag == "tr"}
+    for group in tables:
+        homes = [Area(row, t.area.tree) for t in group for row in t.table.rows if row in rows]
+        if homes and (records := rows_of(group)):
+            yield RecordChoice(records, homes[0])
+
+
+def _score_as_record(node: Node, outline: Outline) -> float:
+    """Return how much an element that holds an example looks like a record. Higher is better.
+
+    Since the user chose the example, even an item in a list of plain texts scores above 0.
+    """
     assert isinstance(node, Element)
-    kind = outline.kind_of[node]
-    # What holds the page's one heading is its layout.
-    if node.select_one("h1") and not all(other.select_one("h1") for other, _ in kind[:2]):
+    group = outline.kind_of[node]
+    # An element that holds the page's only main heading is part of the layout.
+    if node.select_one("h1") and not all(other.select_one("h1") for other, _ in group[:2]):
         return 0
-    is_item = node.tag in ("li", "tr", "article") or bool(author_names(node))
-    return (weight_of(kind, outline) or 0.01 * is_item) if repeats(kind) else 0
+    if not repeats_on_a_page(group):
+        return 0
+    if score := weight_of(group, outline):
+        return score
+    is_item = node.tag in ("li", "tr", "article") or author_names(node)
+    return RecordScore.ITEM_WITH_EXAMPLE if is_item else 0
 
 
-def _sections(holder: Node, found: Found, outline: Outline) -> Iterator[Choice]:
-    """Records that are a run of siblings, such as a heading and its text, or two table rows."""
-    holders = set()
-    for spots in found.values():
-        for spot in spots:
-            line: list[Node] = [spot.element, *spot.element.ancestors]
-            if holder in line:
-                holders.add(line[max(line.index(holder) - 1, 0)])
+def _sections(
+    container: Node, found: _OccurrencesByField, outline: Outline
+) -> Iterator[RecordChoice]:
+    """Yield records that are runs of siblings, such as a heading and its text, or two rows."""
+    children = set()
+    for occurrences in found.values():
+        for occurrence in occurrences:
+            lineage: list[Node] = [occurrence.element, *occurrence.element.ancestors]
+            if container in lineage:
+                children.add(lineage[max(lineage.index(container) - 1, 0)])
                 break
-    head = next((child for child in holder if child in holders), None)
-    kinds = {id(outline.kind_of.get(child)) for child in holders}
-    if head is None or len(kinds) == 1:
-        head = holder.closest(",".join(SECTION_HEADS))
-    if head is not None and (records := sections_of(heads := outline.kind_of.get(head, []))):
-        yield Choice(records, records.areas[[node for node, _ in heads].index(head)])
+    head = next((child for child in container if child in children), None)
+    groups = {id(outline.kind_of.get(child)) for child in children}
+    if head is None or len(groups) == 1:
+        head = container.closest(",".join(SECTION_HEADS))
+    if head is None:
+        return
+    heads = outline.kind_of.get(head, [])
+    if records := sections_of(heads):
+        position = [node for node, _ in heads].index(head)
+        yield RecordChoice(records, records.areas[position])
 
 
 def data_tables(outline: Outline) -> list[list[DataTable]]:
-    """Those with the same headers together, the largest first."""
-    alike: dict[tuple[str, ...], list[DataTable]] = {}
+    """Return the pages' data tables, grouped by their headers, the group with most rows first."""
+    by_headers: dict[tuple[str, ...], list[DataTable]] = {}
     for page in outline.pages:
         for element in page.find("table"):
             is_content = element in outline.kind_of and element not in outline.furniture
-            if is_content and (found := data_table(element, page)):
-                alike.setdefault(tuple(h.words for h in found.headings), []).append(found)
-    return sorted(alike.values(), key=lambda tables: -sum(len(t.table.rows) for t in tables))
+            if is_content and (table := data_table(element, page)):
+                headers = tuple(heading.words for heading in table.headings)
+                by_headers.setdefault(headers, []).append(table)
+    return sorted(by_headers.values(), key=lambda tables: -sum(len(t.table.rows) for t in tables))
 
 
 def rows_of(tables: Sequence[DataTable]) -> Records | None:
+    """Return the rows of some tables as records, or None if no selector finds those tables."""
     selector = group_selector([table.area for table in tables])
     rows = [Area(row, table.area.tree) for table in tables for row in table.table.rows]
     return Records({"rows": selector}, rows) if selector else None

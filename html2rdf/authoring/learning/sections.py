@@ -1,21 +1,26 @@
-"""Records that have no element of their own: a heading, and what follows it."""
+"""Finding records that have no element of their own: a heading and the siblings that follow it."""
 
 from collections.abc import Sequence
+from statistics import median_high
 
 from html2rdf.authoring.learning.areas import Area, Records
 from html2rdf.authoring.learning.finders import group_selector
 from html2rdf.authoring.learning.marks import HEADINGS, marks_of
 from html2rdf.authoring.learning.outline import Outline
-from html2rdf.authoring.learning.records import CLEAR_WEIGHT, repeats, weight_of
+from html2rdf.authoring.learning.records import repeats_on_a_page, weight_of
+from html2rdf.authoring.learning.weights import RecordScore
 from html2rdf.dom import Element, Node, Tree
 
 SECTION_HEADS = (*HEADINGS[1:], "dt")
-_LONGEST_USUAL = 500
+"""The tags of the elements that usually start a section of a page: `h2` to `h6`, and `dt`."""
 
 
 def sections_of(heads: Sequence[Area]) -> Records | None:
-    """A section for each heading, in the same order."""
-    if not repeats(heads) or (selector := group_selector(heads)) is None:
+    """Return one record for each heading, holding it and its siblings up to the next heading.
+
+    The result is None if the headings do not repeat on a page, or no selector matches them.
+    """
+    if not repeats_on_a_page(heads) or (selector := group_selector(heads)) is None:
         return None
     first = heads[0].node
     assert isinstance(first, Element)
@@ -33,20 +38,27 @@ def sections_of(heads: Sequence[Area]) -> Records | None:
 
 
 def find_sections(outline: Outline, taken: set[Node]) -> tuple[Records, Outline] | None:
-    """Short sections that are built alike, with the outline of their copies."""
-    kinds = [
-        [head for head in kind if head.node not in taken and head.node not in outline.furniture]
-        for kind in outline.kinds
-        if isinstance(kind[0].node, Element) and kind[0].node.tag in SECTION_HEADS
+    """Find short, similar sections under headings that look like records, or return None.
+
+    The sections are copies of parts of the page, so they are returned with an outline of their
+    own. Their original elements are added to the set `taken`.
+    """
+    groups = [
+        [head for head in group if head.node not in taken and head.node not in outline.furniture]
+        for group in outline.kinds
+        if isinstance(group[0].node, Element) and group[0].node.tag in SECTION_HEADS
     ]
-    heads = max(kinds, key=len, default=[])
-    if len(heads) < 3 or (records := sections_of(heads)) is None:
+    heads = max(groups, key=len, default=[])
+    if len(heads) < RecordScore.MIN_SECTIONS or (records := sections_of(heads)) is None:
         return None
     inner = Outline([Tree(section, tree.iri) for section, tree in records.areas])
-    sizes = sorted(inner.size[section] for section, _ in records.areas)
-    if sizes[len(sizes) // 2] > _LONGEST_USUAL or weight_of(records.areas, inner) < CLEAR_WEIGHT:
+    length = median_high(inner.size[section] for section, _ in records.areas)
+    if length > RecordScore.LONGEST_MEDIAN_SECTION:
+        return None
+    if weight_of(records.areas, inner) < RecordScore.CLEAR:
         return None
     for section, tree in records.areas:
         for member in tree.sections[section]:
-            taken.update([member, *member.select("*")] if isinstance(member, Element) else [])
+            if isinstance(member, Element):
+                taken.update([member, *member.select("*")])
     return records, inner

@@ -1,88 +1,134 @@
-"""What the markup around a place says of it: whether it is a field's own, or holds it by chance."""
+"""Judging from nearby names and labels whether an element holds a field's value only by chance."""
 
 import re
 from collections.abc import Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from html2rdf.authoring.learning.areas import Area
 from html2rdf.authoring.learning.datatypes import is_money
 from html2rdf.authoring.learning.labels import label_before
-from html2rdf.authoring.learning.names import words_like
+from html2rdf.authoring.learning.names import stems_of
 from html2rdf.authoring.learning.occurrences import Occurrence
 from html2rdf.authoring.learning.outline import is_in_furniture, spaced
+from html2rdf.authoring.learning.weights import ContextCost
 from html2rdf.dom import Element, Node
 from html2rdf.dom.drawn import is_hidden
 
 FORMER = re.compile(
     r"\b(?:old|was|regular|original|prev|previous|former|strike\w*|before|statt|avant|antes)\b"
 )
+"""A pattern for the words that mark a value as no longer current, as in `was $20`."""
+
 _ANOTHER_PRICE = re.compile(r"\b(?:rrp|msrp|uvp|(?:min|max|low|high|list) ?price)\b")
-_NAMING = ("class", "id", "itemprop", "name", "property", "rel", "data-testid", "data-test")
-_PARTS = ("name", "value", "text", "amount")
+_NAME_ATTRIBUTES = (
+    "class",
+    "id",
+    "itemprop",
+    "name",
+    "property",
+    "rel",
+    "data-testid",
+    "data-test",
+)
+_GENERIC_KEYS = ("name", "value", "text", "amount")
+_MAX_ANCESTORS = 3
+_MAX_SIBLINGS_BACK = 2
+_MAX_CAPTION_READ = 60
 
 
-def cost_by_words(spot: Occurrence, area: Area, field: str) -> float:
-    is_data = spot.reading.keys() & {"json", "match"}
-    near, far, cost = _in_data(spot, field) if is_data else _in_markup(spot, area)
-    if is_money(field):
-        marks = (FORMER, _ANOTHER_PRICE)
-        cost += 2.5 * any(
-            is_marked(spot, mark) and not mark.search(spaced(field)) for mark in marks
-        )
-    if speaks_of(field, near):
+class _Surroundings(NamedTuple):
+    """The names that a page uses at and around a value, and the cost of where the value stands."""
+
+    own_names: list[str]
+    outer_names: list[str]
+    cost: float
+
+
+def context_cost(occurrence: Occurrence, area: Area, field: str) -> float:
+    """Return a cost that is higher the less the markup around a value suggests the named field."""
+    if occurrence.reading.keys() & {"json", "match"}:
+        own_names, outer_names, cost = _in_data(occurrence, field)
+    else:
+        own_names, outer_names, cost = _in_markup(occurrence, area)
+    if is_money(field) and any(
+        is_marked(occurrence, words) and not words.search(spaced(field))
+        for words in (FORMER, _ANOTHER_PRICE)
+    ):
+        cost += ContextCost.OTHER_PRICE
+    if mentions_field(field, own_names):
         return cost
-    is_short = spot.span[1] - spot.span[0] < 4
-    return cost + (0.8 if speaks_of(field, far) else 1.5 + 1.5 * is_short)
+    if mentions_field(field, outer_names):
+        return cost + ContextCost.NAMED_BY_ANCESTOR
+    start, end = occurrence.span
+    is_short = end - start < ContextCost.SHORT_VALUE
+    return cost + (ContextCost.UNNAMED_AND_SHORT if is_short else ContextCost.UNNAMED)
 
 
-def speaks_of(field: str, names: Sequence[str]) -> bool:
+def mentions_field(field: str, names: Sequence[str]) -> bool:
+    """Return whether any of the given names contains a word of a field's name, or a synonym."""
     text = " ".join(names).lower()
-    return any(stem in text for stem in words_like(field))
+    return any(stem in text for stem in stems_of(field))
 
 
-def is_marked(spot: Occurrence, words: re.Pattern[str]) -> bool:
-    """Whether a place is struck out, or its names or the few words before its figure have these."""
-    element = spot.element
-    names = [spot.reading.get(key, "") for key in ("json", "attribute", "label")]
-    if "json" not in spot.reading:
-        names += [*_names(element), *_names(element.parent)]
-    if "json" not in spot.reading and re.search(r"\d", spot.text):
-        leads = map(_lead, (element, *islice(element.previous_siblings, 2)))
-        names += [lead for lead in leads if 0 < len(lead) <= 20][:1]
+def is_marked(occurrence: Occurrence, words: re.Pattern[str]) -> bool:
+    """Return whether a value is struck out, or the pattern `words` matches a name or text near it.
+
+    The names are its class, id, label and JSON path. The text is a short caption before a number.
+    """
+    element, reading = occurrence.element, occurrence.reading
+    names = [reading.get(key, "") for key in ("json", "attribute", "label")]
+    if "json" not in reading:
+        names += [*_names_of(element), *_names_of(element.parent)]
+        if re.search(r"\d", occurrence.text):
+            names.append(_caption_of(element))
     return bool(words.search(spaced(" ".join(names))) or element.closest("del,s,strike"))
 
 
-def _in_data(spot: Occurrence, field: str) -> tuple[list[str], list[str], float]:
-    """The names of the place itself, those further off, and a cost."""
-    path = spot.reading.get("json") or spot.reading.get("match", "")
+def _caption_of(element: Element) -> str:
+    """Return the few words before a number, from its element or a sibling before it, or ""."""
+    for node in (element, *islice(element.previous_siblings, _MAX_SIBLINGS_BACK)):
+        before_digits = re.split(r"\d", node.text[:_MAX_CAPTION_READ], maxsplit=1)[0]
+        caption = before_digits.strip(" \n\t$€£")
+        if 0 < len(caption) <= ContextCost.LONGEST_PRICE_CAPTION:
+            return caption
+    return ""
+
+
+def _in_data(occurrence: Occurrence, field: str) -> _Surroundings:
+    """Describe a value in JSON or a script by the last two keys of the path that leads to it."""
+    path = occurrence.reading.get("json") or occurrence.reading.get("match", "")
     keys = re.findall(r"[A-Za-z_]\w+", re.sub(r"\[.*?\]", "", path))
-    near, far = keys[-1:], keys[-2:-1]
-    if near and near[0] in _PARTS and speaks_of(field, far):
-        return near + far, far, 0
+    own, outer = keys[-1:], keys[-2:-1]
+    if own and own[0] in _GENERIC_KEYS and mentions_field(field, outer):
+        return _Surroundings(own + outer, outer, 0)
     # The name of something else, such as the author, is not the page's.
-    return near, far, 1.5 * (near == ["name"] and far not in ([], ["graph"]))
+    if own == ["name"] and outer not in ([], ["graph"]):
+        return _Surroundings(own, outer, ContextCost.NAME_OF_OTHER_ENTITY)
+    return _Surroundings(own, outer, 0)
 
 
-def _in_markup(spot: Occurrence, area: Area) -> tuple[list[str], list[str], float]:
-    element, reading = spot.element, spot.reading
-    near = [*_names(element), reading.get("attribute", ""), reading.get("label", "")]
-    near += ["heading"] * (element.closest("h1") is not None)
+def _in_markup(occurrence: Occurrence, area: Area) -> _Surroundings:
+    """Describe a value in HTML by its label and the names of its element and nearest ancestors."""
+    element, reading = occurrence.element, occurrence.reading
+    own = [*_names_of(element), reading.get("attribute", ""), reading.get("label", "")]
+    if element.closest("h1") is not None:
+        own.append("heading")
     if not reading and (label := label_before(element, "", area)):
-        near.append(label.text)
-    far = [name for above in islice(element.ancestors, 3) for name in _names(above)]
-    cost = 0.8 * (element.tag == "title") + 2 * (element.tag == "option")
+        own.append(label.text)
+    ancestors = islice(element.ancestors, _MAX_ANCESTORS)
+    outer = [name for ancestor in ancestors for name in _names_of(ancestor)]
+    cost = {"title": ContextCost.IN_TITLE, "option": ContextCost.IN_OPTION}.get(element.tag, 0.0)
     if area.node is area.tree.root:
-        cost += 1.5 * is_in_furniture(element)
-        cost += 0.8 * ("attribute" not in reading and any(map(is_hidden, element.ancestors)))
-    return near, far, cost
+        if is_in_furniture(element):
+            cost += ContextCost.IN_BOILERPLATE
+        if "attribute" not in reading and any(map(is_hidden, element.ancestors)):
+            cost += ContextCost.HIDDEN
+    return _Surroundings(own, outer, cost)
 
 
-def _lead(node: Node) -> str:
-    """The words before the first figure."""
-    return re.split(r"\d", node.text[:60], maxsplit=1)[0].strip(" \n\t$€£")
-
-
-def _names(node: Node | None) -> list[str]:
+def _names_of(node: Node | None) -> list[str]:
+    """Return an element's tag, and the values of its class, id and other naming attributes."""
     if not isinstance(node, Element):
         return []
-    return [node.tag, *(node.attr(name) or "" for name in _NAMING)]
+    return [node.tag, *(node.attr(name) or "" for name in _NAME_ATTRIBUTES)]

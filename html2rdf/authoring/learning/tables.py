@@ -1,9 +1,10 @@
-"""Telling a table of data from one of layout, and what `column` may call its columns."""
+"""Telling a table of data from a table for layout, and naming its columns for the `column` key."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from html2rdf.authoring.learning.areas import Area
+from html2rdf.authoring.learning.weights import TableThreshold
 from html2rdf.dom import Element
 from html2rdf.dom.tables import Table, read_table
 from html2rdf.dom.tables.columns import columns_under
@@ -13,44 +14,57 @@ from html2rdf.dom.text import visible_text
 from html2rdf.errors import InvalidValue
 
 MOST_COLUMNS = 40
+"""The largest number of a table's columns that `suggest` writes rules for without examples."""
+
+_MAX_COLUMNS_NAMED = MOST_COLUMNS * 2
+_MAX_ROWS_EXAMINED = 6
 
 
 class Heading(NamedTuple):
+    """The header of one column of a data table."""
+
     key: str | int | list[str]
-    """What `column` calls it."""
+    """The value for a rule's `column` key: the header's text, a path of headers, or a position."""
     words: str
+    """The text of the column's header, from which a predicate is made."""
     place: int
+    """The position of the column in its table, counted from 0."""
 
 
 class DataTable(NamedTuple):
+    """An HTML table that holds data, with its cells and the headers of its columns."""
+
     area: Area
     table: Table
     headings: list[Heading]
 
 
 def data_table(element: Element, page: Area) -> DataTable | None:
-    """The table, if it has headers and several rows."""
+    """Read a `table` element as data, or return None unless it has headers and several rows."""
     if (data_table, element) not in page.tree.memo:
-        page.tree.memo[data_table, element] = _read(element, page)
+        page.tree.memo[data_table, element] = _read_data_table(element, page)
     found: DataTable | None = page.tree.memo[data_table, element]
     return found
 
 
 def heading_of(element: Element, row: Area) -> tuple[Heading, Element] | None:
-    """The heading of the column that an element of a row is in, and its cell."""
-    around = row.node.closest("table")
-    if around is None or (found := data_table(around, row)) is None:
+    """Return the column header and the cell for an element in a data table's row, or None."""
+    table_element = row.node.closest("table")
+    if table_element is None or (found := data_table(table_element, row)) is None:
         return None
     lineage = {element, *element.ancestors}
-    for line in (found.table.cells[place] for place in found.table.rows_in(row.node)):
+    for position in found.table.rows_in(row.node):
+        cells = found.table.cells[position]
         for heading in found.headings:
-            if (cell := line[heading.place]) is not None and cell in lineage:
+            if (cell := cells[heading.place]) is not None and cell in lineage:
                 return heading, cell
     return None
 
 
-def _read(element: Element, page: Area) -> DataTable | None:
-    if element.attr("role") == "presentation" or len(element.select("table")) > 2:
+def _read_data_table(element: Element, page: Area) -> DataTable | None:
+    if element.attr("role") == "presentation":
+        return None
+    if len(element.select("table")) > TableThreshold.MAX_NESTED_TABLES:
         return None
     try:
         grid = read_grid(element)
@@ -58,36 +72,55 @@ def _read(element: Element, page: Area) -> DataTable | None:
         if not head.rows:
             head = find_head(grid, [[text] for text in _plain_header(grid.lines)])
         columns = columns_under([row.line for row in head.rows if not row.is_title])
-        if len(columns) < 2:
+        if len(columns) < TableThreshold.MIN_COLUMNS:
             return None
         table = read_table(element, [column.path[-1].text for column in columns])
     except InvalidValue:
         return None
-    headings = []
-    for column in columns[: MOST_COLUMNS * 2]:
-        path, place = [name.text for name in column.path], column.places.start
-        if _names_one(table, path[-1]):
-            headings.append(Heading(path[-1], path[-1], place))
-        else:
-            key = path if _names_one(table, tuple(path)) else place
-            headings.append(Heading(key, " ".join(path), place))
+    headings = [
+        _make_heading(table, [name.text for name in column.path], column.places.start)
+        for column in columns[:_MAX_COLUMNS_NAMED]
+    ]
+    # A first column with no header holds the labels of the rows.
     if columns[0].places.start == 1:
         headings.insert(0, Heading(0, "label", 0))
     return DataTable(Area(element, page.tree), table, headings) if len(table.rows) > 1 else None
 
 
-def _names_one(table: Table, key: str | tuple[str, ...]) -> bool:
+def _make_heading(table: Table, path: list[str], position: int) -> Heading:
+    """Name a column by its header if that is unique, else by its path of headers or position."""
+    if _names_one_column(table, path[-1]):
+        return Heading(path[-1], path[-1], position)
+    key = path if _names_one_column(table, tuple(path)) else position
+    return Heading(key, " ".join(path), position)
+
+
+def _names_one_column(table: Table, key: str | tuple[str, ...]) -> bool:
     try:
         return len(table.columns(key)) == 1
     except InvalidValue:
         return False
 
 
-def _plain_header(lines: Sequence[Sequence[Element | None]]) -> list[str]:
-    """A first row of `td` is a header if it is bold, or has words above a column of figures."""
-    texts = [[visible_text(cell) if cell else "" for cell in line] for line in lines[:6]]
-    if len(texts) < 3 or not all(text and not is_figure(text) for text in texts[0]):
+def _plain_header(rows: Sequence[Sequence[Element | None]]) -> list[str]:
+    """Return the texts of a table's first row of `td` cells if it is really a header, or else [].
+
+    The row is a header if it is bold and the next is not, or if it has words above numbers.
+    """
+    texts = [
+        [visible_text(cell) if cell else "" for cell in row] for row in rows[:_MAX_ROWS_EXAMINED]
+    ]
+    if len(texts) < TableThreshold.MIN_ROWS_FOR_PLAIN_HEADER:
         return []
-    bold = [all(cell and cell.select_one("b, strong") for cell in line) for line in lines[:2]]
-    has_figures = any(all(map(is_figure, below)) for below in zip(*texts[1:], strict=False))
-    return texts[0] if bold == [True, False] or (has_figures and len(texts[0]) > 2) else []
+    header, *body = texts
+    if not all(text and not is_figure(text) for text in header):
+        return []
+    if _is_bold(rows[0]) and not _is_bold(rows[1]):
+        return header
+    has_numbers = any(all(map(is_figure, column)) for column in zip(*body, strict=False))
+    is_wide = len(header) >= TableThreshold.MIN_COLUMNS_FOR_UNMARKED_HEADER
+    return header if has_numbers and is_wide else []
+
+
+def _is_bold(row: Sequence[Element | None]) -> bool:
+    return all(cell and cell.select_one("b, strong") for cell in row)

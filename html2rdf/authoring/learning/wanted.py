@@ -1,4 +1,4 @@
-"""The value of an example, and the ways in which a page may spell it."""
+"""An example value that a rule must produce, and the other ways in which a page may spell it."""
 
 import re
 import unicodedata
@@ -10,163 +10,237 @@ from html import unescape
 from typing import NamedTuple
 
 from html2rdf.authoring.learning.areas import Keys
-from html2rdf.authoring.learning.datatypes import DAY_FORMATS, NUMBER
+from html2rdf.authoring.learning.datatypes import DAY_FORMATS, UNSIGNED_NUMBER
+from html2rdf.authoring.learning.weights import SpellingCost
 from html2rdf.dom.text import normalize
 from html2rdf.errors import InvalidValue
 from html2rdf.terms import XSD, split_literal
 from html2rdf.values import reader
 
-NUMBERS = re.compile(rf"(?:(?<![\w-])[-−])?{NUMBER}")
+SIGNED_NUMBER = re.compile(rf"(?:(?<![\w-])[-−])?{UNSIGNED_NUMBER}")
+"""A pattern for a number in any locale, with its minus sign if it has one: `-1,249.00`."""
 
 _MACHINE_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,17})(?:\.\d+)?", re.ASCII)
-_ISO_DATE = re.compile(r"(\d{4})-\d\d-\d\d(T.+)?", re.ASCII)
+_ISO_DATE = re.compile(r"(?P<year>\d{4})-\d\d-\d\d(?P<time>T.+)?", re.ASCII)
 _DATES = re.compile(
     r"\d{4}-\d\d-\d\d|\d\d?[-./]\d\d?[-./]\d{4}|"
     r"\d\d?\w{0,2}\.? \w+\.?,? \d{4}|[^\W\d]+\.? \d\d?\w{0,2},? \d{4}"
 )
-_TYPED = str.maketrans("‘’“”–—⁄", "''\"\"--/", "\u200b\u200e\u200f\xad\ufeff")
-_AT_THE_ENDS = ":,;|.>"
+_TO_KEYBOARD_CHARACTERS = str.maketrans("‘’“”–—⁄", "''\"\"--/", "\u200b\u200e\u200f\xad\ufeff")
+_END_PUNCTUATION = ":,;|.>"
+# Thai is the first script in Unicode that puts no spaces between words.
+_FIRST_UNSPACED_LETTER = "\u0e00"
+# A text that is longer than twice the example, plus this, is not compared with it as a whole.
+_MAX_EXTRA_LENGTH = 40
 
 
-class Place(NamedTuple):
-    """Where a text has the value."""
+class TextMatch(NamedTuple):
+    """The part of a text that spells an example value, with a cost for how inexact it is."""
 
     cost: float
     span: tuple[int, int]
-    typed: Keys
-    """The type keys that turn that part into the example, if it is spelt another way."""
+    type_keys: Keys
+    """The rule keys, such as `{"as": "date"}`, that convert the page's spelling to the example."""
 
 
 class Wanted:
+    """An example value that a rule must produce, which can find itself in a page's texts.
+
+    A page may spell it differently: the example `1249.5` is found in `1.249,50 €`.
+    """
+
     def __init__(self, value: str, *, may_be_number: bool = True, given_as: str = "") -> None:
-        self.text, self.given_as = normalize(value), given_as or value
+        self.text = normalize(value)
+        self.given_as = given_as or value
+        """The example exactly as the user wrote it, for use in messages."""
         self.key = core(self.text)
+        """The example in a form for comparing, without case, spaces or punctuation at its ends."""
         self.is_number = may_be_number and _MACHINE_NUMBER.fullmatch(self.text) is not None
         self.is_link = re.match(r"[a-z][a-z+.-]*:\S+$", self.text) is not None
         self._date = _ISO_DATE.fullmatch(self.text)
-        # Scripts that put no spaces between words have no edges to look for.
-        self._has_edges = max(self.key, default="") < "\u0e00"
+        self._has_word_boundaries = max(self.key, default="") < _FIRST_UNSPACED_LETTER
 
     def is_given_by(self, value: object) -> bool:
+        """Return whether a value that a rule produced equals this example, apart from spelling."""
         if self.is_number and isinstance(value, int | float) and type(value) is not bool:
             return Decimal(getattr(value, "text", str(value))) == Decimal(self.text)
-        if self._date and self._date[2]:
+        if self._date and self._date["time"]:
             return str(value).replace("Z", "+00:00") == self.text.replace("Z", "+00:00")
         return core(str(value)) == self.key
 
     def matches_in(self, text: str) -> Iterator[tuple[int, int]]:
-        """The spans of a `folded` text that may be the value. `place_in` says which are."""
+        """Yield the spans that may hold this example, in a text without case and spaces.
+
+        This is a quick first filter. For a date, every mention of its year is such a span.
+        """
         if self.is_number:
             digits = self.text.lstrip("-").partition(".")[0]
             yield from (found.span() for found in re.finditer("[.,']?".join(digits), text))
             return
-        for probe in [self.key, *([self._date[1]] if self._date else [])]:
+        for probe in [self.key, self._date["year"]] if self._date else [self.key]:
             start = -1
             while probe and (start := text.find(probe, start + 1)) >= 0:
                 yield start, start + len(probe)
 
-    def place_in(self, text: str, language: str | None, *, is_data: bool) -> Place | None:
-        """The likeliest. `is_data` says that numbers are in machine form, as in an attribute."""
+    def best_match(self, text: str, language: str | None, *, is_data: bool) -> TextMatch | None:
+        """Return the part of a text that most likely spells this example, or None.
+
+        `is_data` says that the text is for machines, as an attribute is, so numbers have no locale.
+        """
         whole = 0, len(text)
         if text == self.text:
-            return Place(0, whole, {})
-        if len(text) <= len(self.text) * 2 + 40 and core(text) == self.key:
-            return Place(0.2, whole, {})
+            return TextMatch(0, whole, {})
+        if len(text) <= len(self.text) * 2 + _MAX_EXTRA_LENGTH and core(text) == self.key:
+            return TextMatch(SpellingCost.OTHER_CASE_OR_SPACING, whole, {})
         if self.is_number:
-            return next(self._numbers(text, language, is_data), None)
-        if (
-            self._date
-            and self._date[1] in text
-            and (date := next(self._dates(text, language), None))
-        ):
+            return next(self._number_matches(text, language, is_data), None)
+        has_year = self._date and self._date["year"] in text
+        if has_year and (date := next(self._date_matches(text, language), None)):
             return date
-        return next((Place(2, span, {}) for span in self._spans(text)), None)
+        span = next(self._word_spans(text), None)
+        return TextMatch(SpellingCost.PART_OF_TEXT, span, {}) if span else None
 
-    def _spans(self, text: str) -> Iterator[tuple[int, int]]:
+    def _word_spans(self, text: str) -> Iterator[tuple[int, int]]:
+        """Yield the spans of a text that spell this example as whole words, in any case."""
         if self.key not in folded(text):
             return
-        letters = list(map(_folded_letter, text))
-        origins = [at for at, letter in enumerate(letters) for _ in letter]
-        flat, at = "".join(letters), -1
-        while (at := flat.find(self.key, at + 1)) >= 0:
-            start, end = origins[at], origins[at + len(self.key) - 1] + 1
-            edges = text[max(start - 1, 0) : start + 1] * bool(start), text[end - 1 : end + 1]
-            if not self._has_edges or not any(len(e) == 2 and e.isalnum() for e in edges):
-                yield start, end + (text[end : end + 1] == self.text[-1] == ".")
+        letters = list(map(_fold_letter, text))
+        # Folding may drop a character or expand it, so each folded one keeps its original offset.
+        offsets = [offset for offset, letter in enumerate(letters) for _ in letter]
+        folded_text, position = "".join(letters), -1
+        while (position := folded_text.find(self.key, position + 1)) >= 0:
+            start, end = offsets[position], offsets[position + len(self.key) - 1] + 1
+            if self._has_word_boundaries and (_cuts_a_word(text, start) or _cuts_a_word(text, end)):
+                continue
+            # The key lacks the example's final full stop.
+            if self.text.endswith(".") and text.startswith(".", end):
+                end += 1
+            yield start, end
 
-    def _numbers(self, text: str, language: str | None, is_data: bool) -> Iterator[Place]:
-        datatype = "decimal" if "." in self.text else "integer"
-        numbers, digits = list(NUMBERS.finditer(text)), re.sub(r"\D", "", self.text).strip("0")
+    def _number_matches(
+        self, text: str, language: str | None, is_data: bool
+    ) -> Iterator[TextMatch]:
+        """Yield the parts of a text that are this example's number, in any common locale."""
+        numbers = list(SIGNED_NUMBER.finditer(text))
+        digits = re.sub(r"\D", "", self.text).strip("0")
+        # So many digits with no mark between them may be a code, which keeps its zeros.
+        may_be_code = len(self.text) >= SpellingCost.SHORTEST_CODE and self.text.isdigit()
+        is_short_and_single = len(numbers) == 1 and len(text) < SpellingCost.SHORT_NUMBER_TEXT
         for number in numbers:
-            start, end = number.span()
-            if digits not in re.sub(r"\D", "", number[0]) or _is_in_a_word(text, start, end):
+            written, (start, end) = number[0], number.span()
+            if digits not in re.sub(r"\D", "", written) or _is_in_a_word(text, start, end):
                 continue
-            if is_data and number[0] != self.text and text[max(start - 1, 0) : start].isalpha():
+            if is_data and written != self.text and text[max(start - 1, 0) : start].isalpha():
                 continue
-            is_alone = len(numbers) == 1 and len(text) < 25 and (not is_data or number[0] == text)
-            # `Room 7` is less likely to be the 7 than `7 €` is.
-            cost = 1.5 if text[:1].isalpha() and ":" not in text and start > 4 else 0.3
-            choices = [(cost, (0, len(text)))] * is_alone + [(2, (start, end))]
-            if number[0] == self.text and len(self.text) > 4 and self.text.isdigit():
-                # So many digits with no mark between them may be a name, which keeps its zeros.
-                yield Place(1.5, (start, end), {})
-            for cost, span in choices:
-                for locale in (None, "en", "de", "fr"):
-                    machine = is_data and not locale
-                    read = _read("decimal", text[slice(*span)], locale or language, machine)
-                    if read is not None and Decimal(read) == Decimal(self.text):
-                        typed = {"as": datatype} | ({"locale": locale} if locale else {})
-                        yield Place(cost + 0.5 * bool(locale and language), span, typed)
+            if may_be_code and written == self.text:
+                yield TextMatch(SpellingCost.DIGITS_AS_TEXT, (start, end), {})
+            if is_short_and_single and (not is_data or written == text):
+                cost = _whole_number_cost(text, start)
+                yield from self._conversions(text, (0, len(text)), cost, language, is_data)
+            cost = SpellingCost.PART_OF_TEXT
+            yield from self._conversions(text, (start, end), cost, language, is_data)
 
-    def _dates(self, text: str, language: str | None) -> Iterator[Place]:
+    def _conversions(
+        self, text: str, span: tuple[int, int], cost: float, language: str | None, is_data: bool
+    ) -> Iterator[TextMatch]:
+        """Yield a match for each locale in which a span of a text equals this example's number."""
+        datatype = "decimal" if "." in self.text else "integer"
+        part = text[slice(*span)]
+        if self._equals_number(_convert("decimal", part, language, is_data=is_data)):
+            yield TextMatch(cost, span, {"as": datatype})
+        if language:
+            cost += SpellingCost.OTHER_LOCALE
+        for locale in ("en", "de", "fr"):
+            if self._equals_number(_convert("decimal", part, locale)):
+                yield TextMatch(cost, span, {"as": datatype, "locale": locale})
+
+    def _equals_number(self, number: str | None) -> bool:
+        return number is not None and Decimal(number) == Decimal(self.text)
+
+    def _date_matches(self, text: str, language: str | None) -> Iterator[TextMatch]:
+        """Yield the parts of a text that are this example's date, in any common format."""
         datatype = "dateTime" if "T" in self.text else "date"
-        parts = [(2.0, found.span()) for found in _DATES.finditer(text)]
-        for cost, span in [(0.3, (0, len(text))), *parts]:
+        parts = [(SpellingCost.PART_OF_TEXT, found.span()) for found in _DATES.finditer(text)]
+        for cost, span in [(SpellingCost.WHOLE_DATE, (0, len(text))), *parts]:
             for layout in (*DAY_FORMATS, None):
-                if _read(datatype, text[slice(*span)], language, False, layout) == self.text:
-                    yield Place(
-                        cost, span, {"as": datatype} | ({"format": layout} if layout else {})
-                    )
+                if _convert(datatype, text[slice(*span)], language, layout=layout) == self.text:
+                    keys = {"as": datatype, "format": layout} if layout else {"as": datatype}
+                    yield TextMatch(cost, span, keys)
+
+
+def _whole_number_cost(text: str, start: int) -> float:
+    """Return the cost of reading a whole text as its number: more for `Room 7` than for `7 €`."""
+    follows_word = text[:1].isalpha() and start > SpellingCost.LONGEST_CURRENCY_PREFIX
+    if follows_word and ":" not in text:
+        return SpellingCost.NUMBER_AFTER_WORD
+    return SpellingCost.WHOLE_NUMBER
 
 
 def in_machine_form(text: str) -> str | None:
-    """The number or the date that a spreadsheet may have written so, if it can be only one."""
+    """Return a number or date from a spreadsheet in standard form: `9,99` becomes `9.99`.
+
+    The result is None if the text is neither, or is ambiguous, as `03/04/2020` is.
+    """
     if re.fullmatch(r"-?\d(?:\.\d+)?E[-+]\d\d?", text):
         return f"{Decimal(text):f}"
     if re.fullmatch(r"-?\d[\d.,'’ ]*", text):
-        numbers = {_read("decimal", text, locale, False) for locale in ("en", "de")} - {None}
+        numbers = {_convert("decimal", text, locale) for locale in ("en", "de")} - {None}
         if len(numbers) == 1:
             return numbers.pop()
-    dates = {_read("date", text, "en", False, layout) for layout in (None, *DAY_FORMATS)} - {None}
-    return dates.pop() if len(dates) == 1 and _ISO_DATE.fullmatch(min(map(str, dates))) else None
+    dates = {_convert("date", text, "en", layout=layout) for layout in (None, *DAY_FORMATS)}
+    dates.discard(None)
+    if len(dates) != 1:
+        return None
+    date = str(dates.pop())
+    return date if _ISO_DATE.fullmatch(date) else None
 
 
 def folded(text: str) -> str:
-    """Without what a person does not copy faithfully: case, spacing and the shape of quotes."""
+    """Return a text in lower case, with no whitespace, and with plain quotes and dashes.
+
+    People do not copy those details faithfully, so texts are compared in this form.
+    """
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).translate(_TYPED)
+        text = unicodedata.normalize("NFKC", text).translate(_TO_KEYBOARD_CHARACTERS)
     return "".join(text.casefold().split())
 
 
 @lru_cache(maxsize=8192)
 def core(text: str) -> str:
-    """`folded`, and without the punctuation that a selection may take in at its ends."""
+    """Return a form of a text for comparing values: `Low Tide:` becomes `lowtide`.
+
+    It has no case or whitespace, nor the punctuation that a person may copy at the text's ends.
+    """
     key = folded(unescape(text) if ";" in text else text)
-    return key.strip(_AT_THE_ENDS) or key if not re.match(r"[.,]\d", key) else key
+    # The point of `.5` is a part of the value.
+    if re.match(r"[.,]\d", key):
+        return key
+    return key.strip(_END_PUNCTUATION) or key
 
 
-_folded_letter = lru_cache(maxsize=4096)(folded)
+_fold_letter = lru_cache(maxsize=4096)(folded)
+
+
+def _cuts_a_word(text: str, offset: int) -> bool:
+    """Return whether an offset in a text lies between two letters or digits."""
+    return 0 < offset < len(text) and text[offset - 1 : offset + 1].isalnum()
 
 
 def _is_in_a_word(text: str, start: int, end: int) -> bool:
-    """`5` is not in `a5f`, but it is in `5kg` and in `R5`."""
+    """Return whether a span has ASCII letters on both sides, like `5` in `a5f` but not in `5kg`."""
     before, after = text[max(start - 1, 0) : start], text[end : end + 1]
     return (before + after).isascii() and before.isalpha() and after.isalpha()
 
 
-def _read(
-    datatype: str, text: str, locale: str | None, machine: bool, layout: str | None = None
+def _convert(
+    datatype: str,
+    text: str,
+    locale: str | None,
+    *,
+    is_data: bool = False,
+    layout: str | None = None,
 ) -> str | None:
+    """Return a text in the standard form of an XSD datatype, or None if it is not of that type."""
     with suppress(InvalidValue):
-        return split_literal(reader(XSD + datatype, locale, machine, layout)(text))[0]
+        return split_literal(reader(XSD + datatype, locale, is_data, layout)(text))[0]
     return None
