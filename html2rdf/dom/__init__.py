@@ -1,4 +1,7 @@
-"""Trees, selectors and text. The only importers of the parsers."""
+"""Parsed pages: their trees, selectors, XPath, text and tables.
+
+This is the only package that imports the HTML and XML parsers.
+"""
 
 from turbohtml import Document, Element, Node, Text
 

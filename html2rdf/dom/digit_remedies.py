@@ -1,39 +1,51 @@
-"""What to add to a rule whose digits have a flaw. The tests follow each of these remedies."""
+"""Writes the advice for a number that markup has distorted: which keys to add to the rule.
+
+The tests apply each piece of advice, and check that the rule then reads the right number.
+"""
 
 import re
 
 from turbohtml import Element, Node
 
-from html2rdf.dom.digit_runs import Run
+from html2rdf.dom.digit_runs import DigitRun
 from html2rdf.dom.drawn import is_hidden
 
 _FOR_SCREEN_READERS = re.compile(r"sr-only|screen-?reader|visually-?hidden|off-?screen", re.I)
-_TELLING_CLASS = re.compile(r"strike|line-through|hid|none|sortkey", re.I)
+_STRIKES_OR_HIDES = re.compile(r"strike|line-through|hid|none|sortkey", re.I)
 _AS_POWER = r"`text: spaced, replace: ['(?:\s*[×x·]\s*10|(?<![\d.,])(1)0) ', '\1e']`"
 
 
 def for_part(part: Element) -> str:
-    """For digits in a part of the match that is struck out, hidden or a footnote mark."""
-    way = "text: visible" if is_hidden(part) else f"exclude: {_in_yaml(part)}"
-    return f"leave that part out with `{way}`, or select it to read it"
+    """Return advice for digits in a descendant that is struck out, hidden or a footnote mark."""
+    key = "text: visible" if is_hidden(part) else f"exclude: {_yaml_selector(part)}"
+    return f"leave that part out with `{key}`, or select it to read it"
 
 
 def for_struck_match(match: Node, strike: Element) -> str:
-    name = _selector(strike)
+    """Return advice for a matched element that is struck out, by itself or by an ancestor."""
+    name = _short_selector(strike)
     skip = f":not({name})" if strike == match else f":not({name} *)"
     return f"to skip it, add `{skip}` to the selector; to read it, name `{name}` there"
 
 
-def for_joined_date(match: Node, left: Run, right: Run) -> str:
-    return "; ".join(["if both are the date's, add `text: spaced`", *_dropping(match, left, right)])
+def for_joined_date(match: Node, left: DigitRun, right: DigitRun) -> str:
+    """Return advice for a date whose text joins two numbers that the markup separates."""
+    remedies = ["if both are the date's, add `text: spaced`"]
+    return "; ".join(remedies + _for_excluding_one(match, left, right))
 
 
-def for_joined_number(match: Node, left: Run, right: Run, mark: str | None, is_cents: bool) -> str:
-    """`mark` is the locale's decimal mark, if the right run could be decimals."""
+def for_joined_number(
+    match: Node, left: DigitRun, right: DigitRun, mark: str | None, is_cents: bool
+) -> str:
+    """Return advice for a number whose text joins digits that the markup separates.
+
+    An example is `19<sup>99</sup>`. `mark` is the locale's decimal mark if the digits on the right
+    could be decimals, and otherwise None.
+    """
     for holder in (*left.holders, *right.holders):
         is_copy = holder.attr("aria-hidden") == "true" or _is_for_screen_readers(holder)
         if is_copy and holder.text.strip() != match.text.strip():
-            return f"leave out the copy with `exclude: {_in_yaml(holder)}`"
+            return f"leave out the copy with `exclude: {_yaml_selector(holder)}`"
     sign = right.gap.strip()
     gap = f" ?{re.escape(sign)} ?" if sign else " "
     decimals = rf"`text: spaced, replace: ['(\d){gap}(\d\d)\b', '\1{mark}\2']`"
@@ -43,17 +55,20 @@ def for_joined_number(match: Node, left: Run, right: Run, mark: str | None, is_c
     if left.digits == "10" and right.holders and right.holders[-1].tag == "sup":
         remedies.append(f"if {right.digits} is a power of ten, add {_AS_POWER}")
     remedies.append(r"if they are one number, add `text: spaced, replace: [' ', '']`")
-    if dropping := _dropping(match, left, right):
-        return "; ".join(remedies + dropping)
+    if excluding := _for_excluding_one(match, left, right):
+        return "; ".join(remedies + excluding)
     return "; ".join(["select one, or pick it out with `match`", *remedies])
 
 
-def _dropping(match: Node, left: Run, right: Run) -> list[str]:
-    """How to leave one run out, if a short selector tells it from the other."""
+def _for_excluding_one(match: Node, left: DigitRun, right: DigitRun) -> list[str]:
+    """Return a list with the advice to exclude one of two runs of digits.
+
+    The list is empty if no short selector matches one run without matching the other.
+    """
     for run, other in ((right, left), (left, right)):
         own = [holder for holder in run.holders if holder not in other.holders]
-        if own and not any(node.matches(_selector(own[0])) for node in (match, *other.holders)):
-            return [f"to leave out {run.digits}, add `exclude: {_in_yaml(own[0])}`"]
+        if own and not any(e.matches(_short_selector(own[0])) for e in (match, *other.holders)):
+            return [f"to leave out {run.digits}, add `exclude: {_yaml_selector(own[0])}`"]
     return []
 
 
@@ -61,18 +76,19 @@ def _is_for_screen_readers(element: Element) -> bool:
     return _FOR_SCREEN_READERS.search(element.attr("class") or "") is not None
 
 
-def _in_yaml(element: Element) -> str:
-    selector = _selector(element)
+def _yaml_selector(element: Element) -> str:
+    """Return a short selector for an element, in quotes if YAML would read it as a list."""
+    selector = _short_selector(element)
     return f'"{selector}"' if selector.startswith("[") else selector
 
 
-def _selector(element: Element) -> str:
-    """A short selector for the element and its like."""
+def _short_selector(element: Element) -> str:
+    """Return a short selector for an element and similar elements, such as `del` or `.sr-only`."""
     if element.tag in ("del", "s", "strike", "sup", "sub", "small"):
         return element.tag
-    for mark in ("[aria-hidden=true]", "[style*=line-through]", "[role=doc-noteref]"):
-        if element.matches(mark):
-            return mark
-    names = re.findall(r"(?<!\S)[A-Za-z][\w-]*(?!\S)", element.attr("class") or "")
-    telling = [n for n in names if _FOR_SCREEN_READERS.search(n) or _TELLING_CLASS.search(n)]
-    return f".{(telling or names)[0]}" if names else element.tag
+    for selector in ("[aria-hidden=true]", "[style*=line-through]", "[role=doc-noteref]"):
+        if element.matches(selector):
+            return selector
+    classes = re.findall(r"(?<!\S)[A-Za-z][\w-]*(?!\S)", element.attr("class") or "")
+    relevant = [c for c in classes if _FOR_SCREEN_READERS.search(c) or _STRIKES_OR_HIDES.search(c)]
+    return f".{(relevant or classes)[0]}" if classes else element.tag

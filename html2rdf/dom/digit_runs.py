@@ -1,4 +1,4 @@
-"""The runs of digits in an element, and the markup between them."""
+"""Finds the runs of digits in an element, and the markup that lies between them."""
 
 import re
 from collections.abc import Container, Iterator, Set
@@ -6,27 +6,34 @@ from typing import NamedTuple
 
 from turbohtml import Element, Node, Text
 
-from html2rdf.dom.text import BLOCKS, drawn_text, is_data, normalize
+from html2rdf.dom.text import BLOCKS, is_data, normalize, read_visible
 
 DIGITS = re.compile(r"(\d+)")
+"""A pattern for one or more digits. Its `split` returns the digits too, at the odd indexes."""
 _EMPHASIS = frozenset({"b", "bdi", "em", "i", "nobr", "strong", "u", "wbr"})
 _THIN_MARGIN = re.compile(r"(?:margin|padding)-(?:left|inline-start)\s*:\s*0?\.[0-3]\d*em")
 
 
-class Run(NamedTuple):
-    """Digits within one text node."""
+class DigitRun(NamedTuple):
+    """An unbroken series of digits in one text node: `19<sup>99</sup>` has two runs."""
 
     digits: str
     holders: tuple[Element, ...]
-    """The elements around it, outermost first, below the one that is read."""
+    """The elements around these digits, outermost first, inside the element that is being read."""
     gap: str
-    """The text since the run before."""
+    """The text between the previous run of digits and this run."""
     crossed: list[Element]
-    """The elements that begin or end in that gap."""
+    """The elements that start or end between the previous run of digits and this run."""
 
 
-def _pieces(top: Node, skip: Container[Node]) -> Iterator[tuple[str | Element, list[Element]]]:
-    """Each text, and each element where it begins and ends, with the elements open around it."""
+def _texts_and_tags(
+    top: Node, skip: Container[Node]
+) -> Iterator[tuple[str | Element, list[Element]]]:
+    """Yield the content of `top` in order: each text, and each element at its start and its end.
+
+    Each item is paired with the list of elements that are open at that point. The start and the end
+    of a block are followed by a space.
+    """
     holders: list[Element] = []
     pending = [iter(top)]
     while pending:
@@ -42,56 +49,72 @@ def _pieces(top: Node, skip: Container[Node]) -> Iterator[tuple[str | Element, l
             holders.append(node)
         if type(node) is Element:
             yield node, holders
-            yield " " * (node.tag in BLOCKS), holders
+            if node.tag in BLOCKS:
+                yield " ", holders
 
 
-def runs_in(top: Node, skip: Container[Node]) -> list[Run]:
-    runs: list[Run] = []
+def digit_runs_in(top: Node, skip: Container[Node]) -> list[DigitRun]:
+    """Return the runs of digits in a node, in order, except those inside the elements in `skip`."""
+    runs: list[DigitRun] = []
     gap: list[str] = []
     crossed: list[Element] = []
-    for piece, holders in _pieces(top, skip):
+    for piece, holders in _texts_and_tags(top, skip):
         if isinstance(piece, Element):
             crossed.append(piece)
             continue
         parts = DIGITS.split(piece)
         for before, digits in zip(parts[::2], parts[1::2], strict=False):
-            runs.append(Run(digits, tuple(holders), "".join(gap) + before, crossed))
+            runs.append(DigitRun(digits, tuple(holders), "".join(gap) + before, crossed))
             gap, crossed = [], []
         gap.append(parts[-1])
     return runs
 
 
-def stand_apart(left: Run, right: Run, may_be_cents: bool) -> bool:
-    """Whether a style sheet could well draw the two runs as two things."""
+def may_look_separate(left: DigitRun, right: DigitRun, may_be_cents: bool) -> bool:
+    """Return whether a style sheet could well show two adjacent runs of digits as separate numbers.
+
+    That is so for `19<sup>99</sup>`, but not for `1<b>234</b>`, where the tag is only emphasis.
+    """
     closed = [holder for holder in left.holders if holder not in right.holders]
     opened = [holder for holder in right.holders if holder not in left.holders]
     if opened and not right.gap and _THIN_MARGIN.search(opened[0].attr("style") or ""):
         # The margin stands for the thin space between groups of digits.
         return len(opened) > 1 or opened[0].tag != "span" or (may_be_cents and not closed)
     if closed and opened:
-        # A counter gives each digit a box of its own.
-        boxes = [(holder.tag, holder.attrs.copy()) for holder in (closed[0], opened[0])]
-        is_counter = boxes[0] == boxes[1] and opened[0].tag in ("span", "b", "i")
-        return not (is_counter and len(left.digits + right.digits) == 2)
+        return not _are_counter_digits(closed[0], opened[0], left.digits + right.digits)
     between = [e for e in right.crossed if not right.gap or e.tag in BLOCKS]
-    return any(
-        element.tag not in ("mark", "wbr")
-        and (may_be_cents or element.tag not in _EMPHASIS or len(element.attrs) > 0)
-        for element in (*closed, *opened, *between)
-    )
+    return any(_may_separate(element, may_be_cents) for element in (*closed, *opened, *between))
+
+
+def _are_counter_digits(left: Element, right: Element, digits: str) -> bool:
+    """Return whether two elements are equal boxes of one digit each, as in a visitor counter."""
+    are_alike = left.tag == right.tag and left.attrs.copy() == right.attrs.copy()
+    return are_alike and right.tag in ("span", "b", "i") and len(digits) == 2
+
+
+def _may_separate(element: Element, may_be_cents: bool) -> bool:
+    """Return whether the tag of an element between two digits may show them as separate numbers."""
+    if element.tag in ("mark", "wbr"):
+        return False
+    return may_be_cents or element.tag not in _EMPHASIS or len(element.attrs) > 0
 
 
 def spaced_text(element: Node, skip: Set[Node]) -> str:
-    """The visible text, with a space wherever markup alone parts two digits."""
-    return drawn_text(element, skip, _spaced)
+    """Return an element's visible text, with a space between digits separated only by a tag.
+
+    `19<sup>99</sup>` becomes `19 99`. The descendants in `skip` are left out.
+    """
+    return read_visible(element, skip, _text_with_spaces)
 
 
-def _spaced(element: Node, skip: Container[Node]) -> str:
-    parts, is_parted = [""], False
-    for piece, _ in _pieces(element, skip):
+def _text_with_spaces(element: Node, skip: Container[Node]) -> str:
+    parts, is_after_tag = [""], False
+    for piece, _ in _texts_and_tags(element, skip):
         if isinstance(piece, Element):
-            is_parted = is_parted or piece.tag != "wbr"
+            is_after_tag = is_after_tag or piece.tag != "wbr"
         elif piece:
-            parts.append(" " * (is_parted and (parts[-1][-1:] + piece[0]).isdecimal()) + piece)
-            is_parted = False
+            if is_after_tag and (parts[-1][-1:] + piece[0]).isdecimal():
+                parts.append(" ")
+            parts.append(piece)
+            is_after_tag = False
     return normalize("".join(parts))

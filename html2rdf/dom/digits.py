@@ -1,7 +1,8 @@
-"""Numbers that a text shows but its page does not: joined by markup, struck out or hidden.
+"""Detects numbers that are in an element's text, but that a reader of the page would not see.
 
-The text of `19<sup>99</sup>` is 1999. So the digits about to be typed are traced back to the
-page, and pass if they stand there somewhere as they are read.
+The text of `19<sup>99</sup>` is 1999. Digits may also be struck out or hidden. So before a text
+becomes a number or a date, its digits are traced back to the markup. The text is accepted if its
+digits appear, somewhere in the element, just as they were read.
 """
 
 import re
@@ -15,54 +16,62 @@ from typing import Any, NamedTuple
 from turbohtml import Element, Node, Text
 
 from html2rdf.dom import digit_remedies as remedies
-from html2rdf.dom.digit_runs import DIGITS, Run, runs_in, stand_apart
+from html2rdf.dom.digit_runs import DIGITS, DigitRun, digit_runs_in, may_look_separate
 from html2rdf.dom.drawn import (
     HIDING_CLASSES,
     MAY_BE_HIDDEN,
-    NOT_EVERYDAY,
+    UNCOMMON_MARKUP,
+    hidden_and_shadow_roots,
     is_hidden,
-    not_plainly_drawn,
     seems_hidden,
 )
-from html2rdf.dom.struck import STRIKES, STRUCK, ends_with_only_number, voided_among_others
+from html2rdf.dom.struck import SEEMS_STRUCK, STRIKES, ends_with_only_number, find_suspicious_strike
 from html2rdf.dom.text import is_data, text_of, visible_text
 from html2rdf.dom.tree import Tree
 
 _FOOTNOTE = "sup:has(a[href*='#']),a[href*='#']>sup,[role=doc-noteref]"
 _FORMULA = "mfrac,mmultiscripts,mover,mroot,msqrt,msub,msubsup,msup,munder,munderover"
 _REVERSED = "bdo[dir=rtl i]"
-_DOUBTFUL = ",".join([STRUCK, _FOOTNOTE, _FORMULA, _REVERSED, HIDING_CLASSES])
+_SUSPICIOUS = ",".join([SEEMS_STRUCK, _FOOTNOTE, _FORMULA, _REVERSED, HIDING_CLASSES])
 _REARRANGED = f"{_FORMULA},{_REVERSED}"
-_UNUSUAL = f"{_DOUBTFUL},{MAY_BE_HIDDEN}"
+_UNUSUAL = f"{_SUSPICIOUS},{MAY_BE_HIDDEN}"
 _UNUSUAL_OR_RAISED = f"sup,sub,{_UNUSUAL}"
-# Shorter selectors, which match more: for an element with several texts, and with one.
-_MAY_BE_UNUSUAL = f"{NOT_EVERYDAY},[class],[role]"
-_MAY_VOID_ONE_TEXT = f"{NOT_EVERYDAY},[class*=line-through i],[class*=strike i]"
+# Fast first tests, which match too much: for an element with several text nodes, and with one.
+_PRETEST_FOR_SEVERAL_TEXTS = f"{UNCOMMON_MARKUP},[class],[role]"
+_PRETEST_FOR_ONE_TEXT = f"{UNCOMMON_MARKUP},[class*=line-through i],[class*=strike i]"
 # In texts joined by \0: digits on each side of a tag, with no letter or decimal mark between.
 _MAY_JOIN = re.compile(r"\d[^\w.,\0]*+\0[^\w.,]*+\d").search
 _STARTS_NUMBER = re.compile(r"[^\d.,]*+\d").match
-_MOST_DIGITS, _MOST_PLACES = 100, 200
+
+# These limits bound the time that a very long text can take.
+_MAX_DIGITS = 100
+_MAX_OCCURRENCES = 200
+_MAX_CHARACTERS_SEARCHED = 10_000
+_MAX_CHARACTERS_SEARCHED_FOR_CURRENCY = 200
 
 
 class Flaw(NamedTuple):
+    """A reason why the digits of a text cannot be trusted, with advice on how to fix the rule."""
+
     cause: str
-    """A problem's message, which follows the quoted text."""
+    """The message that follows the quoted text in a report, such as "joins 19 and 99, ..."."""
     remedy: str
-    """In the keys of a value rule."""
+    """The advice for the pipeline's author, such as "leave that part out with `exclude: del`"."""
 
 
 def digit_flaw(
     element: Node, text: str, raw: str, tree: Tree | None = None, decimal_mark: str | None = "."
 ) -> Flaw | None:
-    """What is wrong with the digits of `text`, which was cleaned from the element's text `raw`.
+    """Return a Flaw if the digits of `text` are not what a reader sees in `element`, or else None.
 
-    `decimal_mark` is the locale's, and None for a date, whose parts may stand apart.
+    `raw` is the element's text before a rule cleaned it to `text`. `decimal_mark` is the locale's
+    decimal mark. It is None for a date, whose parts may be separate.
     """
     if tree is None:
         return None if _is_plain(element) else _Trace(element).flaw(text, raw, decimal_mark)
     if element is tree.root and not _is_text_of(raw, element):
         return None
-    # Many values may be cut from one long text.
+    # Many values may be cut from one long text, so the last element and its trace are cached.
     last = tree.memo.get(_Trace)
     if last is None or last[0] is not element:
         last = tree.memo[_Trace] = element, None if _is_plain(element) else _Trace(element)
@@ -71,39 +80,49 @@ def digit_flaw(
 
 
 def voided_flaw(element: Node, tree: Tree) -> Flaw | None:
-    """For a match whose only number is struck out or hidden, unlike those of others like it."""
-    if (holder := voided_among_others(element, tree)) is None:
+    """Return a Flaw if an element's only number is struck out or hidden, or else None.
+
+    There is a flaw only if similar elements on the page show their numbers normally.
+    """
+    if (holder := find_suspicious_strike(element, tree)) is None:
         return None
     cause = f"is {'hidden' if is_hidden(holder) else 'struck out'}, unlike others of its kind"
-    if any(above == element for above in holder.ancestors):
+    if any(ancestor == element for ancestor in holder.ancestors):
         return Flaw(cause, remedies.for_part(holder))
     return Flaw(cause, remedies.for_struck_match(element, holder))
 
 
 def is_worth_tracing(element: Node) -> bool:
+    """Return whether markup could distort an element's number: a child element or a strike."""
     return bool(element.select_one("*") is not None or element.closest(STRIKES))
 
 
 def worth_tracing(elements: list[Any]) -> list[int]:
-    """The indexes of those that could have a flaw. It runs no Python for each element."""
+    """Return the indexes of the elements whose numbers could be joined, struck out or hidden.
+
+    This is a fast first test for a whole list: no Python code runs for each element.
+    """
     if any(map(Node.closest, elements, repeat(STRIKES))):
         return list(range(len(elements)))
-    places = list(compress(count(), map(Node.select_one, elements, repeat("*"))))
-    marked = list(map(elements.__getitem__, places))
-    texts = ",".join(map("\0".join, map(attrgetter("strings"), marked)))
-    is_split = "\0" in texts
-    if is_split and _MAY_JOIN(texts):
-        return places
-    # A short selector first, since each of its alternatives is tried on each element.
-    quick = _MAY_BE_UNUSUAL if is_split else _MAY_VOID_ONE_TEXT
-    is_unusual = any(map(Node.select_one, marked, repeat(quick))) and any(
-        map(Node.select_one, marked, repeat(_UNUSUAL_OR_RAISED))
+    indexes = list(compress(count(), map(Node.select_one, elements, repeat("*"))))
+    with_children = list(map(elements.__getitem__, indexes))
+    texts = ",".join(map("\0".join, map(attrgetter("strings"), with_children)))
+    has_several_texts = "\0" in texts
+    if has_several_texts and _MAY_JOIN(texts):
+        return indexes
+    # A short selector goes first, since each alternative of a selector is tried on each element.
+    pretest = _PRETEST_FOR_SEVERAL_TEXTS if has_several_texts else _PRETEST_FOR_ONE_TEXT
+    is_unusual = any(map(Node.select_one, with_children, repeat(pretest))) and any(
+        map(Node.select_one, with_children, repeat(_UNUSUAL_OR_RAISED))
     )
-    return places if is_unusual else []
+    return indexes if is_unusual else []
 
 
 def _is_plain(element: Node) -> bool:
-    """The usual markup: one text in some wrappers, or one number beside its sign or label."""
+    """Return whether an element's markup is too simple to distort a number.
+
+    That is so for one text inside some wrappers, and for one number next to its sign or label.
+    """
     texts = "\0".join(element.stripped_strings)
     if "\0" not in texts:
         return element.select_one(_REARRANGED) is None
@@ -111,86 +130,104 @@ def _is_plain(element: Node) -> bool:
         return False
     if element.select_one(_UNUSUAL_OR_RAISED) is None:
         return True
-    # Raised digits may be the only ones, unless they are decimals.
+    # Digits in `sup` or `sub` need a trace, as they may be the only digits. Decimals do not.
     return element.select_one(_UNUSUAL) is None and not any(
         _STARTS_NUMBER(raised.text) for raised in element.select("sup,sub")
     )
 
 
 def _is_text_of(raw: str, root: Node) -> bool:
-    """A template or a feed's cell has the root for its element, though it was not read there."""
+    """Return whether `raw` is the whole text of the page's root node.
+
+    A value from a template or a feed's cell has the root as its element, but was not read there.
+    """
     texts = (n.data for n in root.descendants if type(n) is Text and not is_data(n.parent))
     first_word = next((words[0] for text in texts if (words := text.split(None, 1))), "")
     return first_word in raw and raw in (text_of(root), visible_text(root))
 
 
 class _Trace:
-    """The runs of digits in an element, for each way in which a rule may have read it."""
+    """An index of the digits in one element, which finds the markup that a number was read from."""
 
     def __init__(self, element: Node) -> None:
         self.element = element
-        hidden = {inner for inner in not_plainly_drawn(element) if is_hidden(inner)}
-        suspects = hidden.union(element.select(_DOUBTFUL))
+        hidden = {inner for inner in hidden_and_shadow_roots(element) if is_hidden(inner)}
+        suspects = hidden.union(element.select(_SUSPICIOUS))
         self.causes = {inner: cause for inner in suspects if (cause := self._cause(inner))}
-        self.signs = {sign: e for e in self.causes if (sign := e.text.strip()) in ("-", "−")}
+        self.minus_signs = {sign: e for e in self.causes if (sign := e.text.strip()) in ("-", "−")}
+        # A rule may have read the element without its suspicious parts, without its hidden parts,
+        # or whole. The whole reading comes last.
         skips = {frozenset(self.causes), frozenset(hidden & self.causes.keys()), frozenset()}
-        # Without all that is doubtful, without what is hidden, and whole.
-        self.readings = [runs_in(element, skip) for skip in sorted(skips, key=len, reverse=True)]
-        self.starts: dict[str, list[tuple[list[Run], int]]] = {}
+        self.readings = [
+            digit_runs_in(element, skip) for skip in sorted(skips, key=len, reverse=True)
+        ]
+        self.runs_by_digits: dict[str, list[tuple[list[DigitRun], int]]] = {}
         for runs in self.readings:
-            for at, run in enumerate(runs):
-                self.starts.setdefault(run.digits, []).append((runs, at))
+            for index, run in enumerate(runs):
+                self.runs_by_digits.setdefault(run.digits, []).append((runs, index))
         self._flaws: dict[tuple[str, str | None], Flaw | None] = {}
 
     def flaw(self, text: str, raw: str, decimal_mark: str | None) -> Flaw | None:
-        if decimal_mark and (flaw := self._unseen_minus(text, raw)):
+        """Return a Flaw if markup distorts every occurrence of the digits of `text`, or None."""
+        if decimal_mark and (flaw := self._hidden_minus_flaw(text, raw)):
             return flaw
         if (text, decimal_mark) not in self._flaws:
-            parts, flaw = DIGITS.split(text), None
-            # What the text has after its first so many digits.
-            gaps = dict(zip(accumulate(map(len, parts[1::2])), parts[2:-1:2], strict=False))
-            digits = "".join(parts[1::2])
-            if len(digits) > _MOST_DIGITS:
-                cause = f"has over {_MOST_DIGITS} digits, amid markup"
-                return Flaw(cause, "pick the number out with `match`")
-            for runs in islice(self._sources(digits), _MOST_PLACES):
-                found = self._doubt(runs) or self._joint(runs, gaps, raw[:10_000], decimal_mark)
-                flaw = found and (flaw or found)
-                if not found:
-                    break
-            self._flaws[text, decimal_mark] = flaw
+            self._flaws[text, decimal_mark] = self._find_flaw(text, raw, decimal_mark)
         return self._flaws[text, decimal_mark]
 
-    def _unseen_minus(self, text: str, raw: str) -> Flaw | None:
-        """Tables pad a positive number with a hidden minus, to line it up with the others."""
-        for sign, part in self.signs.items():
+    def _find_flaw(self, text: str, raw: str, decimal_mark: str | None) -> Flaw | None:
+        parts = DIGITS.split(text)
+        numbers, separators = parts[1::2], parts[2:-1:2]
+        digits = "".join(numbers)
+        if len(digits) > _MAX_DIGITS:
+            cause = f"has over {_MAX_DIGITS} digits, amid markup"
+            return Flaw(cause, "pick the number out with `match`")
+        # Each separator, by the count of digits before it: `1,234.5` has `{1: ",", 4: "."}`.
+        gaps = dict(zip(accumulate(map(len, numbers)), separators, strict=False))
+        raw = raw[:_MAX_CHARACTERS_SEARCHED]
+        first_flaw = None
+        for runs in islice(self._occurrences(digits), _MAX_OCCURRENCES):
+            flaw = self._holder_flaw(runs) or self._joining_flaw(runs, gaps, raw, decimal_mark)
+            if flaw is None:
+                return None
+            first_flaw = first_flaw or flaw
+        return first_flaw
+
+    def _hidden_minus_flaw(self, text: str, raw: str) -> Flaw | None:
+        """Return a Flaw if `text` has a minus sign that is hidden or struck out on the page.
+
+        Some tables put a hidden minus before a positive number, to align it with the others.
+        """
+        for sign, part in self.minus_signs.items():
             if sign in text and raw.count(sign) == self._whole_text.count(sign):
                 return Flaw("has a minus that is hidden or struck out", remedies.for_part(part))
         return None
 
-    def _sources(self, digits: str) -> Iterator[list[Run]]:
-        """Each series of whole runs that spells the digits."""
+    def _occurrences(self, digits: str) -> Iterator[list[DigitRun]]:
+        """Yield each series of consecutive runs of digits that together are exactly `digits`."""
         for length in range(len(digits), 0, -1):
-            for runs, start in self.starts.get(digits[:length], ()):
-                end, spelt = start, 0
-                while end < len(runs) and digits.startswith(runs[end].digits, spelt):
-                    spelt, end = spelt + len(runs[end].digits), end + 1
-                if spelt == len(digits):
+            for runs, start in self.runs_by_digits.get(digits[:length], ()):
+                end, matched = start, 0
+                while end < len(runs) and digits.startswith(runs[end].digits, matched):
+                    matched += len(runs[end].digits)
+                    end += 1
+                if matched == len(digits):
                     yield runs[start:end]
 
     def _cause(self, inner: Element) -> str | None:
+        """Return why the digits in an element are not trusted, such as "are hidden", or None."""
         if inner.matches(_FORMULA):
             return "are part of a formula"
         if inner.matches(_REVERSED):
             return "are drawn in reverse"
-        # A match with no other number is left to `voided_flaw`.
+        # An element with no other number is left to `voided_flaw`.
         if inner.text.strip() == self._whole_text:
             return None
         if inner.matches(_FOOTNOTE):
             return "mark a footnote"
         if seems_hidden(inner):
             return "are hidden"
-        if inner.matches(STRUCK) and not ends_with_only_number(self._whole_text, inner):
+        if inner.matches(SEEMS_STRUCK) and not ends_with_only_number(self._whole_text, inner):
             return "are struck out"
         return None
 
@@ -198,7 +235,8 @@ class _Trace:
     def _whole_text(self) -> str:
         return self.element.text.strip()
 
-    def _doubt(self, runs: list[Run]) -> Flaw | None:
+    def _holder_flaw(self, runs: list[DigitRun]) -> Flaw | None:
+        """Return a Flaw if any of the digits are in a suspicious element, such as a footnote."""
         for run in runs:
             for holder in filter(self.causes.__contains__, run.holders):
                 remedy = remedies.for_part(holder)
@@ -212,24 +250,25 @@ class _Trace:
             return Flaw(cause, "if they are the value, select that part")
         return None
 
-    def _joint(
-        self, runs: list[Run], gaps: dict[int, str], raw: str, decimal_mark: str | None
+    def _joining_flaw(
+        self, runs: list[DigitRun], gaps: dict[int, str], raw: str, decimal_mark: str | None
     ) -> Flaw | None:
-        """The first place where the text makes one number of what the markup sets apart."""
-        is_price = any(map(_is_currency_sign, raw[:200]))
+        """Return a Flaw if the text joins two runs of digits that the markup separates."""
+        raw_start = raw[:_MAX_CHARACTERS_SEARCHED_FOR_CURRENCY]
+        is_price = any(map(_is_currency_sign, raw_start))
         ends = accumulate(len(run.digits) for run in runs)
         for left, right, end in zip(runs, runs[1:], ends, strict=False):
-            gap = _plain_gap(right.gap) or " " * (f"{left.digits} {right.digits}" in raw)
-            # A rule that has changed the gap has said what it means.
-            if _plain_gap(gaps.get(end, "")) != gap or (gap and not decimal_mark):
+            gap = _normalize_gap(right.gap)
+            if not gap and f"{left.digits} {right.digits}" in raw:
+                gap = " "
+            # If the rule has changed the gap, its author has decided what the gap means.
+            if _normalize_gap(gaps.get(end, "")) != gap or (gap and not decimal_mark):
                 continue
-            may_be_cents = bool(decimal_mark) and len(right.digits) == 2 and right is runs[-1]
-            may_be_cents = may_be_cents and (left is runs[0] or left.gap != decimal_mark)
-            # The sign may stand for the decimal mark, as in `19€99`, but not in `$40$30`.
-            is_mark = not gap.strip() or (_is_currency_sign(gap) and raw[:200].count(gap) == 1)
-            is_cents = may_be_cents and is_price and is_mark
+            may_be_cents = _may_be_cents(left, right, runs, decimal_mark)
+            is_cents = may_be_cents and is_price and _may_replace_decimal_mark(gap, raw_start)
+            # A space before three digits reads as a separator of thousands.
             is_joined = not gap or (gap == " " and len(right.digits) == 3)
-            if (is_joined or is_cents) and stand_apart(left, right, may_be_cents):
+            if (is_joined or is_cents) and may_look_separate(left, right, may_be_cents):
                 cause = f"joins {left.digits} and {right.digits}, which the markup sets apart"
                 if not decimal_mark:
                     return Flaw(cause, remedies.for_joined_date(self.element, left, right))
@@ -239,10 +278,31 @@ class _Trace:
         return None
 
 
+def _may_be_cents(
+    left: DigitRun, right: DigitRun, runs: list[DigitRun], decimal_mark: str | None
+) -> bool:
+    """Return whether `right` is two digits that end a number which has no decimals before them."""
+    if not decimal_mark or len(right.digits) != 2 or right is not runs[-1]:
+        return False
+    return left is runs[0] or left.gap != decimal_mark
+
+
+def _may_replace_decimal_mark(gap: str, price: str) -> bool:
+    """Return whether the text between two numbers of a price may stand for the decimal mark.
+
+    A blank may, and so may the price's only currency sign: in `19€99`, but not in `$40$30`.
+    """
+    return not gap.strip() or (_is_currency_sign(gap) and price.count(gap) == 1)
+
+
 def _is_currency_sign(text: str) -> bool:
     return len(text) == 1 and unicodedata.category(text) == "Sc"
 
 
-def _plain_gap(gap: str) -> str:
+def _normalize_gap(gap: str) -> str:
+    """Trim the text between two numbers, and drop its invisible characters.
+
+    If only white space is left, return one space.
+    """
     gap = "".join(character for character in gap if unicodedata.category(character) != "Cf")
     return " " if gap.isspace() else gap.strip()

@@ -1,4 +1,7 @@
-"""What a browser draws, as far as the markup tells. Style sheets are not read."""
+"""Decides which elements a browser would show, from tags and attributes alone.
+
+Style sheets are not read, but `style` attributes are.
+"""
 
 import re
 from collections.abc import Container, Iterable
@@ -8,44 +11,54 @@ from typing import Any
 
 from turbohtml import Element, Node
 
-from html2rdf.dom.sieves import sieve
+from html2rdf.dom.bulk_filter import bulk_filter
 from html2rdf.lazy_regex import lazy_regex
 
 _SHADOW_ROOT = "template:is([shadowrootmode=open i],[shadowrootmode=closed i])"
 INERT = f"template:not({_SHADOW_ROOT})"
+"""A CSS selector for the `template` elements that a browser never shows: all but shadow roots."""
 
-# Tooltips, definitions, and the fallback for browsers that lack a feature.
-_NEVER_DRAWN = frozenset(
+# The content of these is a tooltip, a definition, or a fallback for browsers that lack a feature.
+_NEVER_SHOWN = frozenset(
     """annotation annotation-xml audio canvas datalist iframe meter mphantom noembed noframes
     noscript progress rp video""".split()  # noqa: SIM905
 )
-_NOT_DRAWN_IN_SVG = frozenset({"defs", "desc", "metadata", "symbol", "title"})
+_NOT_SHOWN_IN_SVG = frozenset({"defs", "desc", "metadata", "symbol", "title"})
 _HIDING_ATTRIBUTES = "[hidden],[popover],[style*=none i],[style*=hidden i],[style*=collapse i]"
 MAY_BE_HIDDEN = ",".join(
-    [*sorted(_NEVER_DRAWN | _NOT_DRAWN_IN_SVG), "dialog,object,template", _HIDING_ATTRIBUTES]
+    [*sorted(_NEVER_SHOWN | _NOT_SHOWN_IN_SVG), "dialog,object,template", _HIDING_ATTRIBUTES]
 )
-NOT_EVERYDAY = "[style],[hidden],[popover],:not(span,a,b,i,div,p,strong,em,small,time,br,img)"
-"""Matches all that `MAY_BE_HIDDEN` does, and more, at half the cost."""
+"""A CSS selector that matches every hidden element, and some others. `is_hidden` then decides."""
+UNCOMMON_MARKUP = "[style],[hidden],[popover],:not(span,a,b,i,div,p,strong,em,small,time,br,img)"
+"""A CSS selector for elements with an uncommon tag, or with an attribute that could hide them.
+
+It is a fast first test: it matches all that `MAY_BE_HIDDEN` matches, and more, in half the time.
+"""
 ARIA_CELL = "[role=cell i],[role=gridcell i],[role=rowheader i],[role=columnheader i]"
-_holding_the_unusual = sieve(f":has({NOT_EVERYDAY})")
-_other_than_cells = sieve(":not(td,th)")
-_STILL_DATA = f"td,th,{ARIA_CELL},body,html"
-_HIDING_OR_BOUND = f"{_STILL_DATA},dd,{MAY_BE_HIDDEN}"
+"""A CSS selector for the elements whose ARIA role makes them a cell of a table."""
+_with_uncommon_markup = bulk_filter(f":has({UNCOMMON_MARKUP})")
+_other_than_cells = bulk_filter(":not(td,th)")
+_DATA_EVEN_IF_HIDDEN = f"td,th,{ARIA_CELL},body,html"
+_DECIDES_VISIBILITY = f"{_DATA_EVEN_IF_HIDDEN},dd,{MAY_BE_HIDDEN}"
 _DECLARATION = lazy_regex(r"(?:^|;)\s*(display|visibility)\s*:\s*([\w-]+)\s*(!)?")
 _STYLE_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.S)
 
 HIDING_CLASSES = ".hidden,.hide,.d-none,.is-hidden,.ng-hide,.sortkey"
+"""A CSS selector for the well-known classes that style sheets use to hide an element."""
 MAY_TAKE_NO_ROOM = f"[hidden],[style*=none i],{HIDING_CLASSES}"
+"""A CSS selector for the elements that may be hidden without leaving a gap in the layout."""
 # As in `hidden md:block` and `d-none d-lg-cell`.
 _SHOWN_ON_WIDE_SCREENS = "[class*=':'],[class*=d-sm-],[class*=d-md-],[class*=d-lg-],[class*=d-xl-]"
+# With more matches than this, one search for a `template` is faster than a check of each match.
+_FEW_MATCHES = 16
 
 
 def is_hidden(node: Node) -> bool:
-    """Whether the element's own tag or attributes keep its content from being drawn."""
+    """Return whether an element's own tag or attributes hide it. Its ancestors are not checked."""
     if type(node) is not Element:
         return False
     tag = node.tag
-    if tag in _NEVER_DRAWN or (tag in _NOT_DRAWN_IN_SVG and node.closest("svg") is not None):
+    if tag in _NEVER_SHOWN or (tag in _NOT_SHOWN_IN_SVG and node.closest("svg") is not None):
         return True
     if tag == "template":
         return not node.matches(_SHADOW_ROOT)
@@ -58,32 +71,38 @@ def is_hidden(node: Node) -> bool:
 
 
 def seems_hidden(element: Element) -> bool:
-    """`is_hidden`, or so by a well-known class. Enough to doubt a value, not to drop a text."""
+    """Return whether an element is hidden, or has a class that usually hides, such as `d-none`.
+
+    A class is only a hint: it is reason enough to doubt a value, but not to drop a text.
+    """
     if element.matches(HIDING_CLASSES) and not element.matches(_SHOWN_ON_WIDE_SCREENS):
         return True
     return is_hidden(element)
 
 
 def takes_no_room(element: Element) -> bool:
-    """`seems_hidden`, except that `visibility: hidden` leaves a gap."""
+    """Return whether an element seems to be hidden in a way that leaves no gap in the layout.
+
+    `display: none` leaves no gap, but `visibility: hidden` does.
+    """
     style = _inline_style(element)
     return style.get("display") == "none" or ("visibility" not in style and seems_hidden(element))
 
 
-def not_plainly_drawn(top: Node) -> list[Element]:
-    """The hidden elements and the shadow roots below a node."""
+def hidden_and_shadow_roots(top: Node) -> list[Element]:
+    """Return the descendants of a node that are hidden, or are the `template` of a shadow root."""
     return [e for e in top.select(MAY_BE_HIDDEN) if e.tag == "template" or is_hidden(e)]
 
 
-def lies_hidden(lineage: Iterable[Node]) -> bool:
-    """Whether a match is hidden, given it and those of its ancestors that count.
+def is_hidden_in_context(lineage: Iterable[Node]) -> bool:
+    """Return whether a matched node is hidden, given the node and its ancestors, nearest first.
 
-    A hidden column or table is still data to a rule that names it. So is a hidden `body`, and a
-    page that stands in `noscript`.
+    The search stops at a table cell, a `dd` or the `body`, since a hidden column or table is still
+    data to a rule that names it. A hidden `body` and a `noscript` ancestor do not count either.
     """
     for node in lineage:
-        if type(node) is Element and node.matches(_HIDING_OR_BOUND):
-            if node.matches(_STILL_DATA):
+        if type(node) is Element and node.matches(_DECIDES_VISIBILITY):
+            if node.matches(_DATA_EVEN_IF_HIDDEN):
                 return False
             if node.tag != "noscript" and is_hidden(node):
                 return True
@@ -93,52 +112,70 @@ def lies_hidden(lineage: Iterable[Node]) -> bool:
 
 
 def are_plainly_drawn(elements: list[Any]) -> bool:
-    """A quick test, with no Python run for each, that nothing in or around them is hidden."""
-    if any(map(Node.select_one, _holding_the_unusual(elements), repeat(MAY_BE_HIDDEN))):
+    """Return True if it is certain that nothing in or around the elements is hidden.
+
+    False only means that something may be hidden. No Python code runs for each element.
+    """
+    if any(map(Node.select_one, _with_uncommon_markup(elements), repeat(MAY_BE_HIDDEN))):
         return False
     if not _other_than_cells(elements):
         return True
-    nearest = filter(None, map(Node.closest, elements, repeat(_HIDING_OR_BOUND)))
-    return all(map(Node.matches, nearest, repeat(_STILL_DATA)))
+    nearest = filter(None, map(Node.closest, elements, repeat(_DECIDES_VISIBILITY)))
+    return all(map(Node.matches, nearest, repeat(_DATA_EVEN_IF_HIDDEN)))
 
 
 def select_live(top: Node, selector: str) -> list[Element]:
-    """`select`, without the placeholders that a `template` holds for a script to fill in."""
+    """Return the descendants of `top` that match a CSS selector, except inside `template` elements.
+
+    A template holds only placeholders for a script to fill in. Shadow roots are searched.
+    """
     found = top.select(selector)
-    if not found or (len(found) > 16 and top.select_one("template") is None):
+    if not found or (len(found) > _FEW_MATCHES and top.select_one("template") is None):
         return found
     around = top.closest(INERT)
     return [match for match in found if match.closest(INERT) == around]
 
 
-def composed(top: Node, skip: Container[Node]) -> tuple[Node, set[Node]]:
-    """A copy in which each shadow root has replaced its host's children, and the twins to skip."""
-    twin = copy(top)
-    pairs = zip(top.iter_elements(), twin.iter_elements(), strict=True)
+def flatten_shadow_roots(top: Node, skip: Container[Node]) -> tuple[Node, set[Node]]:
+    """Copy a node, and replace the children of each shadow host with its shadow root's content.
+
+    Slots are filled as in a browser. Return the copy, and the copies of the elements in `skip`.
+    """
+    top_copy = copy(top)
+    pairs = zip(top.iter_elements(), top_copy.iter_elements(), strict=True)
     skipped: set[Node] = {copied for element, copied in pairs if element in skip}
-    # Outermost first, so that a slot is filled before an inner host passes it on.
-    for shadow in twin.select(_SHADOW_ROOT):
+    # The outermost comes first, so that a slot is filled before an inner host passes it on.
+    for shadow in top_copy.select(_SHADOW_ROOT):
         if (host := shadow.parent) is None:
             continue
-        by_slot: dict[str, list[Node]] = {}
-        for child in list(host):
-            if child != shadow:
-                name = child.attr("slot") if type(child) is Element else None
-                by_slot.setdefault(name or "", []).append(child.extract())
-        for slot in shadow.select("slot"):
-            if slot.closest("template") == shadow:
-                if assigned := by_slot.pop(slot.attr("name") or "", None):
-                    slot.clear()
-                    slot.extend(assigned)
-                slot.tag = "span"
+        _fill_slots(shadow, host)
         if shadow not in skipped:
             shadow.unwrap()
-    return twin, skipped
+    return top_copy, skipped
+
+
+def _fill_slots(shadow: Element, host: Node) -> None:
+    """Move a shadow host's children into its shadow root's slots. Drop any child with no slot."""
+    by_slot: dict[str, list[Node]] = {}
+    for child in list(host):
+        if child != shadow:
+            name = child.attr("slot") if type(child) is Element else None
+            by_slot.setdefault(name or "", []).append(child.extract())
+    for slot in shadow.select("slot"):
+        if slot.closest("template") == shadow:
+            if assigned := by_slot.pop(slot.attr("name") or "", None):
+                slot.clear()
+                slot.extend(assigned)
+            slot.tag = "span"
 
 
 def _inline_style(element: Element) -> dict[str, str]:
-    """The `display` and `visibility` in force: the last of each, unless one is `!important`."""
+    """Return the values of `display` and `visibility` in an element's `style` attribute.
+
+    If a property is repeated, its last value wins, unless an earlier value is `!important`.
+    """
     if not (style := element.attr("style")):
         return {}
     declarations = _DECLARATION.findall(_STYLE_COMMENT.sub("", style.lower()))
-    return {name: value for name, value, _ in sorted(declarations, key=lambda found: found[2])}
+    # The third group is the `!`, so this sorts the important declarations to the end.
+    return {name: value for name, value, _ in sorted(declarations, key=lambda groups: groups[2])}

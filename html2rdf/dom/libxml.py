@@ -1,4 +1,7 @@
-"""Trees from libxml2, rebuilt as the one type of tree that the rest of the package reads."""
+"""Parses HTML and XML with lxml (libxml2), and copies the result into a turbohtml tree.
+
+So the rest of the package reads only one type of tree.
+"""
 
 import codecs
 import re
@@ -21,11 +24,15 @@ _XML_NAMESPACE = "http://www.w3.org/XML/1998/namespace"
 _ENTITY = re.compile(rb"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|&(\w+);", re.S)
 _DECLARED_ENTITY = re.compile(rb"<!ENTITY\s+(\w+)")
 _UNSAFE_IN_NAME = re.compile(r"[\s/>=<\x00\"']")
-_DEEPEST = 512
+_MAX_DEPTH = 512
+_MANY_ATTRIBUTES = 100
 
 
 class _Builder:
-    """A parser target. Unlike libxml2's own, it keeps deep text and what follows `</html>`."""
+    """An lxml parser target that builds a turbohtml document from the parser's events.
+
+    Unlike libxml2's own tree builder, it keeps deeply nested text and the content after `</html>`.
+    """
 
     def __init__(self) -> None:
         self.document = turbohtml.parse("<!doctype html>", positions=False)
@@ -35,16 +42,18 @@ class _Builder:
 
     def start(self, tag: str, attributes: Any) -> None:
         self._flush()
-        element = Element(_safe(tag), {_safe(name): value for name, value in attributes.items()})
+        element = Element(
+            _safe_name(tag), {_safe_name(name): value for name, value in attributes.items()}
+        )
         if self.top is None:
             assert self.document.root is not None
             self.document.root.replace_with(element)
             self.top = element
         elif not self.open and tag == "html":
             element = self.top
-        elif len(self.open) >= _DEEPEST and len(self.open) % (_DEEPEST // 2) == 0:
-            # Past the depth cap, nesting resumes at half of it, so elements keep their children.
-            self.open[_DEEPEST // 2 - 1].append(element)
+        elif len(self.open) >= _MAX_DEPTH and len(self.open) % (_MAX_DEPTH // 2) == 0:
+            # Past the limit, nesting resumes at half the depth, so elements keep their children.
+            self.open[_MAX_DEPTH // 2 - 1].append(element)
         else:
             self._parent().append(element)
         self.open.append(element)
@@ -77,6 +86,7 @@ class _Builder:
 
 
 def parse_html(markup: str) -> Document:
+    """Parse HTML with libxml2, as lxml and Scrapy do. Raise PageError if the parser gives up."""
     builder = _Builder()
     # lxml's stubs know neither `huge_tree` here nor the error log's filters.
     parser = cast(Any, etree.HTMLParser)(target=builder, encoding="utf-8", huge_tree=True)
@@ -87,7 +97,8 @@ def parse_html(markup: str) -> Document:
 
 
 def parse_xml(markup: str | bytes, encoding: str | None) -> Document:
-    # HTML's entities are replaced in the bytes, which must therefore extend ASCII.
+    """Parse XML, allowing HTML's entities such as `&nbsp;`. Raise PageError for malformed XML."""
+    # HTML's entities are replaced in the bytes, so the encoding must be a superset of ASCII.
     if isinstance(markup, bytes) and markup.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         markup = markup.decode("utf-16", "replace")
     elif isinstance(markup, bytes) and encoding and not markup.startswith(codecs.BOM_UTF8):
@@ -101,15 +112,15 @@ def parse_xml(markup: str | bytes, encoding: str | None) -> Document:
     )
     data = markup.encode("utf-8", "replace") if isinstance(markup, str) else markup
     try:
-        return adopt(etree.fromstring(_without_html_entities(data.lstrip()), parser))
+        return copy_lxml_tree(etree.fromstring(_without_html_entities(data.lstrip()), parser))
     except etree.XMLSyntaxError as error:
         raise PageError(
             f"is not well-formed XML ({error.msg}); to read it as HTML, set `parser: html`"
         ) from None
 
 
-def adopt(tree: Any) -> Document:
-    """Copy an lxml tree or element, or the one inside a parsel or Scrapy selector."""
+def copy_lxml_tree(tree: Any) -> Document:
+    """Return a turbohtml copy of an lxml tree, an lxml element, or a parsel or Scrapy selector."""
     root = getattr(tree, "root", tree)
     root = root.getroot() if hasattr(root, "getroot") else root
     if not etree.iselement(root) or not isinstance(root.tag, str):
@@ -142,8 +153,8 @@ def _element_name(element: Any) -> str:
 
 
 def _attributes(element: Any) -> Any:
-    # lxml's `items` looks each name up anew, which is quadratic.
-    if len(element.attrib) < 100:
+    # lxml's `items` looks each name up again, which takes quadratic time.
+    if len(element.attrib) < _MANY_ATTRIBUTES:
         return element.items()
     return [(value.attrname, str(value)) for value in element.xpath("@*")]
 
@@ -157,17 +168,20 @@ def _attribute_name(name: str, element: Any) -> str:
     return f"{prefix}:{name}" if prefix else name
 
 
-def _safe(name: str) -> str:
+def _safe_name(name: str) -> str:
     return _UNSAFE_IN_NAME.sub("_", name)
 
 
 def _without_html_entities(data: bytes) -> bytes:
-    """Write as numbers the entities that HTML has and the page does not declare."""
+    """Replace HTML's named entities in XML with numeric references: `&nbsp;` becomes `&#160;`.
+
+    An entity that the document declares itself is left alone.
+    """
     declared = {b"lt", b"gt", b"amp", b"quot", b"apos", *_DECLARED_ENTITY.findall(data)}
 
-    def numeric(found: re.Match[bytes]) -> bytes:
+    def to_numeric(found: re.Match[bytes]) -> bytes:
         name = found[1]
         characters = html5.get(f"{name.decode()};") if name and name not in declared else None
         return b"".join(b"&#%d;" % ord(c) for c in characters) if characters else found[0]
 
-    return _ENTITY.sub(numeric, data)
+    return _ENTITY.sub(to_numeric, data)

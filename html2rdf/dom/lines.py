@@ -1,4 +1,4 @@
-"""Lines of text that have no element of their own, such as the one between two `br`."""
+"""Splits an element into its lines of text, as `br` elements and blocks divide them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
@@ -6,54 +6,65 @@ from copy import copy
 from turbohtml import Element, Node, Text
 
 from html2rdf.dom.text import BLOCKS, is_data
-from html2rdf.dom.tree import GROUP, Tree, in_memory_of
+from html2rdf.dom.tree import GROUP, Tree, share_memory_with
 
-# These part words, but a browser draws them within a line.
+# The tags that are taken out separate words, but a browser starts no new line for them.
 _ENDS_A_LINE = BLOCKS - {"button", "del", "ins", "link", "math", "meta", "script", "style", "svg"}
-_HOLDS_LINES = ",".join(sorted(_ENDS_A_LINE))
+_ENDS_A_LINE_SELECTOR = ",".join(sorted(_ENDS_A_LINE))
 
 
 def lines_of(element: Node, tree: Tree) -> list[Element]:
-    """An element for each line that has text. Every `br` and every block ends a line."""
+    """Return one element for each line of text in an element. Each `br` or block ends a line.
+
+    `<p>a<br>b</p>` returns two new wrapper elements, which hold `a` and `b`.
+    """
     lines = []
-    for members in _runs(element):
+    for members in _nodes_by_line(element):
         if any(map(has_text, members)):
             lines.append(line_of(members, {}, tree))
     return lines
 
 
-def _runs(element: Node) -> Iterator[list[Node]]:
-    pending, run = [element], list[Node]()
+def _nodes_by_line(element: Node) -> Iterator[list[Node]]:
+    """Yield a list of sibling nodes for each line in an element. A list may be empty."""
+    pending, line = [element], list[Node]()
     while pending:
         node = pending.pop()
-        has_lines = node.select_one(_HOLDS_LINES) is not None
+        has_lines = node.select_one(_ENDS_A_LINE_SELECTOR) is not None
         if not has_lines and not ends_a_line(node):
-            run.append(node)
+            line.append(node)
             continue
-        yield run
-        run = []
+        yield line
+        line = []
         if has_lines:
+            # The extra `br` ends the last line of the node's children.
             pending += [Element("br"), *reversed(node.children)]
         else:
             yield [node]
-    yield run
+    yield line
 
 
-def line_of(members: Sequence[Node], cut: Mapping[Node, str], tree: Tree) -> Element:
-    """One element for some siblings, as for a section. `cut` has what is left of some texts."""
-    shown = [node for node in members if cut.get(node, "x") and has_text(node)]
-    if len(shown) == 1 and type(only := shown[0]) is Element:
+def line_of(members: Sequence[Node], shortened: Mapping[Node, str], tree: Tree) -> Element:
+    """Return one element that holds a line of sibling nodes.
+
+    If all the text is in one element, that element is returned. Otherwise the nodes are copied into
+    a new wrapper. `shortened` maps a text node to the part of its text that belongs to the line.
+    """
+    with_text = [node for node in members if shortened.get(node) != "" and has_text(node)]
+    if len(with_text) == 1 and type(only := with_text[0]) is Element:
         return only
     line = Element(GROUP, {"lang": tree.language_of(members[0].parent or tree.root) or ""})
-    in_memory_of(members[0], line)
-    line.extend([Text(cut[node]) if node in cut else copy(node) for node in members])
+    share_memory_with(members[0], line)
+    line.extend([Text(shortened[node]) if node in shortened else copy(node) for node in members])
     tree.sections[line] = list(members)
     return line
 
 
 def ends_a_line(node: Node) -> bool:
+    """Return whether a node is a `br` or a block element, which end a line in a browser."""
     return type(node) is Element and node.tag in _ENDS_A_LINE
 
 
 def has_text(node: Node) -> bool:
+    """Return whether a node holds more than white space, and is no script, style or comment."""
     return type(node) in (Text, Element) and not is_data(node) and bool(node.text.strip())

@@ -1,4 +1,4 @@
-"""The markup of an element, as parsed."""
+"""Writes a parsed element as HTML again."""
 
 from collections.abc import Set
 from copy import copy
@@ -7,7 +7,7 @@ from turbohtml import Element, Html, Node
 
 from html2rdf.dom.tree import GROUP
 
-# Only in XML can these hold anything, as a feed's `link` does. HTML's syntax would drop it.
+# These elements can have content only in XML, as `link` does in a feed. HTML syntax would drop it.
 _FILLED_VOID = (
     ":is(area,base,basefont,bgsound,br,col,embed,frame,hr,img,input,keygen,link,meta,param,source,"
     "track,wbr):not(:empty)"
@@ -15,10 +15,14 @@ _FILLED_VOID = (
 
 
 def markup_of(node: Node, *, outer: bool, skip: Set[Node] = frozenset()) -> str:
+    """Return the inner or the outer HTML of a node, without the descendants in `skip`.
+
+    The wrapper element that we add around a section or a fragment is never written.
+    """
     if skip:
         original, node = node, copy(node)
         pairs = zip(original.iter_elements(), node.iter_elements(), strict=True)
-        for unwanted in [twin for element, twin in pairs if element in skip]:
+        for unwanted in [copied for element, copied in pairs if element in skip]:
             unwanted.extract()
     inner = not outer or (type(node) is Element and node.tag == GROUP)
     if node.matches(_FILLED_VOID) or node.select_one(_FILLED_VOID):

@@ -1,4 +1,4 @@
-"""How a tree spells the name of an element or an attribute."""
+"""How the names of elements and attributes are spelled in a parsed tree."""
 
 import re
 from functools import lru_cache
@@ -7,15 +7,23 @@ import turbohtml
 
 
 def lower_name(name: str) -> str:
-    """The parsers lower only ASCII letters."""
+    """Return a tag or attribute name with its ASCII letters in lower case.
+
+    Other letters keep their case, because the parsers do not change them either.
+    """
     return re.sub("[A-Z]+", lambda capitals: capitals[0].lower(), name)
 
 
 @lru_cache(maxsize=1024)
-def spellings(name: str) -> tuple[str, ...]:
-    """A name in lower case, and with the capitals that it has in SVG or MathML, as `viewBox`."""
+def name_spellings(name: str) -> tuple[str, ...]:
+    """Return every spelling that a tag or attribute name can have in a parsed tree.
+
+    Most names are only in lower case, but some have capitals in SVG or MathML:
+    `viewbox` returns `("viewbox", "viewBox")`.
+    """
     name = lower_name(name)
     if not (name.isascii() and name.isalpha()):
         return (name,)
+    # The parser knows which names have capitals, so it is asked with a tiny page.
     markup = turbohtml.parse(f"<math {name}></math><svg><{name} {name}>").html
     return tuple(dict.fromkeys([name, *re.findall(name, markup, re.I)]))

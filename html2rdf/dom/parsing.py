@@ -1,4 +1,4 @@
-"""From a page's markup to a tree, whichever parser reads it."""
+"""Parses the markup of a page into a tree, with any of the supported parsers."""
 
 import re
 
@@ -11,17 +11,27 @@ from html2rdf.errors import InvalidValue
 from html2rdf.page import Page
 
 PARSERS = ("html", "lxml", "xml")
+"""The values of a pipeline's `parser` key: HTML as browsers parse it, as lxml does, or XML."""
 
 _CHILDLESS = ":empty:not(meta,br)"
-# Each step costs time even once nothing is left, so the short path goes first.
-_IS_DEEP, _REACHES_DEPTH_CAP = (turbohtml.XPath(f"boolean({'/*' * n})") for n in (40, 510))
+# These test for 40 and for 510 levels of elements. Each step of an XPath costs time even when no
+# node is left, so the short path is tried first.
+_IS_DEEP = turbohtml.XPath(f"boolean({'/*' * 40})")
+_REACHES_DEPTH_LIMIT = turbohtml.XPath(f"boolean({'/*' * 510})")
 _SHORTEST_DEEP_MARKUP = 1000
-"""No markup opens a level with fewer than two characters, even where tags are implied."""
+"""Markup with fewer characters than this cannot be nested too deeply for the HTML parser.
+
+Each level of nesting takes at least two characters, even where tags are implied.
+"""
 _WHOLE_DOCUMENT = re.compile(r"<(?:!doctype|html|head|body)[\s>]", re.I)
 
 
 def parse(page: Page, parser: str | None = None) -> Node:
-    """Give the document or, for the markup in a feed's cell, a group that holds the fragment."""
+    """Parse a page, and return its document node.
+
+    If the page is a piece of markup from a cell of a feed, return a wrapper element around that
+    markup. Without `parser`, the page's media type chooses between HTML and XML.
+    """
     markup = page.markup
     if isinstance(markup, bytearray | memoryview):
         markup = bytes(markup)
@@ -30,9 +40,9 @@ def parse(page: Page, parser: str | None = None) -> Node:
     elif isinstance(markup, str):
         markup = markup.removeprefix("\ufeff")
     else:
-        from html2rdf.dom.libxml import adopt
+        from html2rdf.dom.libxml import copy_lxml_tree
 
-        return adopt(markup)
+        return copy_lxml_tree(markup)
     parser = parser or ("xml" if (page.media_type or "").endswith(("+xml", "/xml")) else "html")
     if parser != "html":
         from html2rdf.dom import libxml
@@ -52,7 +62,10 @@ def parse(page: Page, parser: str | None = None) -> Node:
 
 
 def fragment_from(markup: str, holder: Node, tree: Tree) -> Element:
-    """Parse a text of the page. The group has the ancestors and the language of its holder."""
+    """Parse HTML that was found as text in the node `holder`, and return a wrapper element for it.
+
+    The wrapper counts as a child of `holder`, and inherits its language.
+    """
     group = _parse_fragment(markup)
     if _is_too_deep(group, markup):
         raise InvalidValue("is nested too deeply to be read as markup")
@@ -61,22 +74,28 @@ def fragment_from(markup: str, holder: Node, tree: Tree) -> Element:
 
 
 def _parse_fragment(markup: str) -> Element:
-    # Only a template takes any content, `tr` and `td` included.
+    # Only a template accepts any content, `tr` and `td` included.
     group = turbohtml.parse_fragment(markup, "template", positions=False)
     group.tag = GROUP
     return group
 
 
 def _is_too_deep(root: Node, markup: str | bytes) -> bool:
-    """Past its cap, the parser leaves every element empty, with the content beside it."""
+    """Return whether a parsed tree reached the HTML parser's limit on nesting.
+
+    Past that limit the parser leaves each element empty, and puts the content next to the element.
+    """
     if len(markup) < _SHORTEST_DEEP_MARKUP:
         return False
-    return bool(root.select_one(_CHILDLESS) and _IS_DEEP(root) and _REACHES_DEPTH_CAP(root))
+    return bool(root.select_one(_CHILDLESS) and _IS_DEEP(root) and _REACHES_DEPTH_LIMIT(root))
 
 
 def _open_templates(root: Node) -> None:
-    """jsoup has a template's content as its children, and so selectors expect."""
-    # A plain walk is quicker, but this builds the index of tags that later selectors use.
+    """Turn the content of each `template` element into ordinary children of that element.
+
+    jsoup builds its tree that way, so selectors that were written for jsoup expect it.
+    """
+    # A plain walk is faster, but `select` builds the index of tags that later selectors use.
     for template in root.select("template"):
         if len(template) and isinstance(content := template[0], DocumentFragment):
             children = list(content)
@@ -85,6 +104,7 @@ def _open_templates(root: Node) -> None:
 
 
 def content_of(page: Page) -> bytes:
+    """Return the markup of a page as bytes. A text, or an already parsed tree, becomes UTF-8."""
     if isinstance(page.markup, bytes):
         return page.markup
     text = page.markup if isinstance(page.markup, str) else parse(page).html

@@ -1,4 +1,4 @@
-"""Where elements and texts stand in their page."""
+"""Describes where elements and texts are in their page: XPaths, common ancestors and parents."""
 
 import re
 from collections import Counter
@@ -12,7 +12,10 @@ _IS_XPATH_NAME = re.compile(r"[a-z][a-z0-9_-]*").fullmatch
 
 
 class ElementPaths:
-    """An XPath for any element of one tree. A parent's children are numbered only once."""
+    """A callable that returns the XPath of any element of one tree, such as `/html/body/p[2]`.
+
+    Paths are cached, so the children of each parent are numbered only once.
+    """
 
     def __init__(self, root: Node) -> None:
         self._steps: dict[Node, str] = {}
@@ -20,37 +23,37 @@ class ElementPaths:
         self._paths = {root: "." if type(root) is Element else ""}
 
     def __call__(self, element: Node) -> str:
-        unknown = []
+        without_path = []
         while element not in self._paths and (parent := element.parent) is not None:
             if element not in self._steps:
                 self._number_children(parent)
-            unknown.append(element)
+            without_path.append(element)
             element = parent
         path = self._paths.get(element, "")
-        for inner in reversed(unknown):
+        for inner in reversed(without_path):
             path = self._paths[inner] = f"{path}/{self._steps[inner]}"
         return path or "/"
 
     def _number_children(self, parent: Node) -> None:
         children = child_elements(parent)
         totals, seen = Counter(child.tag for child in children), Counter[str]()
-        for place, child in enumerate(children, 1):
+        for position, child in enumerate(children, 1):
             tag = child.tag
             seen[tag] += 1
             if not _IS_XPATH_NAME(tag):
-                self._steps[child] = f"*[{place}]"
+                self._steps[child] = f"*[{position}]"
             else:
                 self._steps[child] = f"{tag}[{seen[tag]}]" if totals[tag] > 1 else tag
 
 
 def enclosing(nodes: Sequence[Node]) -> Node:
-    """The smallest node that holds all of some nodes, which are in document order."""
+    """Return the smallest node that is or contains all `nodes`, which are in document order."""
     around_last = {nodes[-1], *nodes[-1].ancestors}
     return next(node for node in (nodes[0], *nodes[0].ancestors) if node in around_last)
 
 
 def contents(root: Node) -> Iterator[tuple[Node | None, Element | str]]:
-    """Each element and text below the root, in document order, after its parent."""
+    """Yield a pair (parent, element) or (parent, text) for all below `root`, in document order."""
     for node in root.descendants:
         if type(node) is Element:
             yield node.parent, node

@@ -1,4 +1,4 @@
-"""An element's text in lines, for people to read."""
+"""Turns an element into lines of plain text, for people to read."""
 
 from copy import copy
 
@@ -14,7 +14,10 @@ _PARAGRAPH_SEPARATOR = "\u2029"
 
 
 def text_lines(element: Element) -> list[str]:
-    """`text_of`, broken at paragraphs, headings, list items, table rows and `br`."""
+    """Return the text of an element as a list of lines, none of them empty.
+
+    A line ends at each paragraph, heading, list item, table row and `br`.
+    """
     if element.select_one(_ON_THEIR_OWN_LINES):
         element = copy(element)
         for block in element.select(_ON_THEIR_OWN_LINES):

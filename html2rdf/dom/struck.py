@@ -1,7 +1,8 @@
-"""Matches whose only number is struck out or hidden.
+"""Detects a matched element whose only number is struck out or hidden, such as an old price.
 
-A rule for old prices finds nothing else, and is right to. But `.amount` finds the old price along
-with the new one. So such a match is doubted only if others like it show their numbers plainly.
+A rule for old prices matches only struck prices, and that is correct. But `.amount` may match the
+old price along with the new one. So a struck number is reported only if similar elements on the
+page have numbers that are not struck out or hidden.
 """
 
 import re
@@ -12,43 +13,60 @@ from html2rdf.dom.drawn import is_hidden
 from html2rdf.dom.tree import Tree
 
 STRIKES = "del,s,strike,[style*=line-through i]"
-STRUCK = f"{STRIKES},[class*=line-through i],[class*=strike i]"
-_STRUCK_OR_HIDDEN = f"{STRUCK},[hidden],[style]"
+"""A CSS selector for the elements whose tag or `style` attribute strikes out their text."""
+SEEMS_STRUCK = f"{STRIKES},[class*=line-through i],[class*=strike i]"
+"""A CSS selector for the elements that are struck out, or whose class name suggests so."""
+_STRUCK_OR_HIDDEN = f"{SEEMS_STRUCK},[hidden],[style]"
 _HAS_DIGIT = re.compile(r"\d").search
-_MOST_LIKENESSES = 100
+_MAX_SEARCHES_PER_PAGE = 100
+_LAST_PARTS_CHECKED = 10
 
 
 def ends_with_only_number(text: str, part: Element) -> bool:
-    """Whether the part is all of the text but for a label before it, as in `Was <s>$40</s>`."""
+    """Return whether `text` ends with the text of the element `part`, and has no digit before that.
+
+    This holds for the `s` element in `Was <s>$40</s>`.
+    """
     end = part.text.strip()
     return bool(end) and text.endswith(end) and not _HAS_DIGIT(text.removesuffix(end))
 
 
-def voided_among_others(match: Node, tree: Tree) -> Element | None:
-    """What strikes out or hides the match's number, if its like elsewhere have a plain one."""
-    if type(match) is not Element or (holder := _voided_by(match)) is None:
+def find_suspicious_strike(match: Node, tree: Tree) -> Element | None:
+    """Return the element that strikes out or hides the only number of a matched element.
+
+    Return None if the number is shown normally, or if no similar element of the page shows its
+    number normally either.
+    """
+    if type(match) is not Element or (holder := _striking_or_hiding_element(match)) is None:
         return None
-    has_plain: dict[str, bool] = tree.memo.setdefault(voided_among_others, {})
-    likeness = _likeness(match)
-    # Each likeness takes a search of the page.
-    if likeness not in has_plain and len(has_plain) < _MOST_LIKENESSES:
-        others = (other for other in tree.root.select(likeness) if _HAS_DIGIT(other.text))
-        has_plain[likeness] = any(_voided_by(other) is None for other in others)
-    return holder if has_plain.get(likeness) else None
+    has_normal_number: dict[str, bool] = tree.memo.setdefault(find_suspicious_strike, {})
+    similar = _selector_for_similar(match)
+    # Each new selector costs a search of the whole page.
+    if similar not in has_normal_number and len(has_normal_number) < _MAX_SEARCHES_PER_PAGE:
+        others = (other for other in tree.root.select(similar) if _HAS_DIGIT(other.text))
+        has_normal_number[similar] = any(_striking_or_hiding_element(e) is None for e in others)
+    return holder if has_normal_number.get(similar) else None
 
 
-def _voided_by(match: Element) -> Element | None:
-    """A match that is itself hidden still counts, as the panel of another tab does."""
+def _striking_or_hiding_element(match: Element) -> Element | None:
+    """Return the element in or around `match` that strikes out or hides its only number, or None.
+
+    If all of `match` is hidden, its number is still valid: it may be on a tab that is not open.
+    """
     if around := match.closest(STRIKES):
         return around
-    parts = [e for e in match.select(_STRUCK_OR_HIDDEN) if e.matches(STRUCK) or is_hidden(e)]
+    parts = [e for e in match.select(_STRUCK_OR_HIDDEN) if e.matches(SEEMS_STRUCK) or is_hidden(e)]
     text = match.text.strip() if parts else ""
-    # Only the last few can end the text.
-    return next((part for part in parts[-10:] if ends_with_only_number(text, part)), None)
+    # Only the last few parts can end the text.
+    last_parts = parts[-_LAST_PARTS_CHECKED:]
+    return next((part for part in last_parts if ends_with_only_number(text, part)), None)
 
 
-def _likeness(element: Element, levels: int = 2) -> str:
-    """A selector for the elements that a rule for this one would hardly leave out."""
+def _selector_for_similar(element: Element, levels: int = 2) -> str:
+    """Return a selector for the elements that a rule for `element` would probably match too.
+
+    The selector names the element's class or id, or else its tag and up to `levels` ancestors.
+    """
     for name in ("class", "id"):
         if value := element.attr(name):
             escaped = "".join(f"\\{ord(character):06x}" for character in value)
@@ -57,4 +75,6 @@ def _likeness(element: Element, levels: int = 2) -> str:
     if own == "td":
         own += f":nth-child({1 + sum(type(n) is Element for n in element.previous_siblings)})"
     parent = element.parent
-    return f"{_likeness(parent, levels - 1)}>{own}" if levels and type(parent) is Element else own
+    if levels and type(parent) is Element:
+        return f"{_selector_for_similar(parent, levels - 1)}>{own}"
+    return own

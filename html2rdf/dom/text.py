@@ -1,4 +1,7 @@
-"""The text of an element, by jsoup's rule and its variants."""
+"""Reads the text of an element, by the rules of jsoup's `text()` and of its variants.
+
+This code runs for nearly every value, so it has fast paths. Tests compare them with `text_without`.
+"""
 
 import re
 from collections.abc import Callable, Container, Iterator, Set
@@ -8,10 +11,9 @@ from typing import Any
 
 from turbohtml import Comment, Element, Node, Text
 
-from html2rdf.dom.drawn import composed, is_hidden, not_plainly_drawn
-from html2rdf.dom.sieves import sieve
+from html2rdf.dom.bulk_filter import bulk_filter
+from html2rdf.dom.drawn import flatten_shadow_roots, hidden_and_shadow_roots, is_hidden
 
-# jsoup's block elements, with the form controls that would otherwise weld words.
 BLOCKS = frozenset(
     """address applet article aside audio blockquote body br button canvas caption center col
     colgroup dd del details dialog dir div dl dt fieldset figcaption figure footer form frame
@@ -19,156 +21,198 @@ BLOCKS = frozenset(
     menu meta nav noframes noscript ol optgroup option p plaintext pre script search section style
     svg table tbody td template tfoot th thead title tr ul video""".split()  # noqa: SIM905
 )
+"""The tags that separate words: `<p>a</p><p>b</p>` has the text `a b`.
+
+They are jsoup's block elements, and the form controls whose words would otherwise run together.
+"""
 _DATA = frozenset({"script", "style"})
-_KEEPS_SPACE = frozenset({"pre", "textarea", "plaintext"})
-_SPECIAL = BLOCKS | _KEEPS_SPACE
-KEEPS_SPACE_SELECTOR = ",".join(sorted(_KEEPS_SPACE))
+_PREFORMATTED = frozenset({"pre", "textarea", "plaintext"})
+_AFFECTS_SPACING = BLOCKS | _PREFORMATTED
+PREFORMATTED_SELECTOR = ",".join(sorted(_PREFORMATTED))
+"""A CSS selector for the elements whose white space is kept as written, such as `pre`."""
 
-_NOT_A_LINE = _DATA | _KEEPS_SPACE | {"menu", "ol", "table", "template", "ul"}
-_NOT_INLINE = _SPECIAL - {"br"} | {"datalist", "noembed", "rp", "summary"}
+# turbohtml's `to_text` differs from our text if it is called on one of the first tags, or if the
+# element contains one of the second.
+_NEEDS_WALK_ITSELF = _DATA | _PREFORMATTED | {"menu", "ol", "table", "template", "ul"}
+_NEEDS_WALK_INSIDE = _AFFECTS_SPACING - {"br"} | {"datalist", "noembed", "rp", "summary"}
 _raw_text = attrgetter("text")
-# Each page compiles its selectors anew, so these name only the commonest inline tags.
+# turbohtml compiles a selector again for each page, so these name only the commonest inline tags.
 _INLINE = "a,span,b,i,em,strong,img"
-_SPECIAL_ITSELF = ",".join(["pre *", *sorted(_NOT_A_LINE)])
-_not_one_line = sieve(f":has(:not({_INLINE})),{_SPECIAL_ITSELF}")
-_not_lines = sieve(f":has(:not(br,{_INLINE},sup,code,time,abbr)),{_SPECIAL_ITSELF}")
+_WALKED_ITSELF = ",".join(["pre *", *sorted(_NEEDS_WALK_ITSELF)])
+_unfit_for_raw_text = bulk_filter(f":has(:not({_INLINE})),{_WALKED_ITSELF}")
+_unfit_for_to_text = bulk_filter(f":has(:not(br,{_INLINE},sup,code,time,abbr)),{_WALKED_ITSELF}")
+_MIN_ELEMENTS_FOR_BULK = 4
 
-_CONTROLS = "".join(map(chr, range(33)))
+# Like Java, jsoup trims the space and all control characters below it.
+_TRIMMED = "".join(map(chr, range(33)))
 _SPACES = re.compile("[ \t\n\f\r\xa0]+")
-# Direction marks and their kin, which take no room.
-_EDGES = " \u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
+# The space, and characters without width, such as the marks of writing direction.
+_INVISIBLE = " \u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
 _NOTHING: frozenset[Node] = frozenset()
+_LONG_TEXT = 100
+_LONG_LINE = 50
 
 
-class _Kept(str):
-    """Text whose white space stays as written."""
+class _Verbatim(str):
+    """A piece of text whose white space must stay as written, as it does inside `pre`."""
 
 
 def text_of(element: Any) -> str:
-    """White space collapsed, script and style left out, and a space at each block boundary."""
+    """Return the text of an element and its descendants, as jsoup's `text()` does.
+
+    White space is collapsed, scripts and styles are left out, and blocks are separated by a space.
+    """
     for inner in element.select("*"):
-        if inner.tag in _NOT_INLINE:
+        if inner.tag in _NEEDS_WALK_INSIDE:
             return text_without(element, _NOTHING)
     if (
         type(element) is not Element
-        or element.tag in _NOT_A_LINE
+        or element.tag in _NEEDS_WALK_ITSELF
         or element.closest("pre") is not None
     ):
         return text_without(element, _NOTHING)
-    # For inline markup and `br`, the parser's own rendering is nearly ours, and far quicker.
+    # For inline markup and `br`, turbohtml's own rendering is nearly ours, and far faster.
     return _on_one_line(element.to_text())
 
 
 def texts_of(elements: list[Any]) -> list[str]:
-    """`text_of` each element, with no Python run for those that hold only inline markup."""
-    if len(elements) < 4:
+    """Return the text of each element, like `text_of` but faster for a long list.
+
+    If all the elements hold only inline markup, no Python code runs for each element.
+    """
+    if len(elements) < _MIN_ELEMENTS_FOR_BULK:
         return list(map(text_of, elements))
-    if not (others := _not_one_line(elements)):
+    if not (unfit := _unfit_for_raw_text(elements)):
         texts = list(map(_raw_text, elements))
-        joined = "|".join(texts)
-        if "\n" not in joined and joined.isprintable() and "  " not in joined:
+        all_texts = "|".join(texts)
+        if "\n" not in all_texts and all_texts.isprintable() and "  " not in all_texts:
             return list(map(str.strip, texts))
-    walked = set(others and _not_lines(others))
-    return [text_of(e) if e in walked else _on_one_line(e.to_text()) for e in elements]
+    slow = set(_unfit_for_to_text(unfit) if unfit else ())
+    return [text_of(e) if e in slow else _on_one_line(e.to_text()) for e in elements]
 
 
 def _on_one_line(rendered: str) -> str:
-    """`normalize`, for the parser's rendering, in which ordinary white space has collapsed."""
+    """Normalize the white space of a text that turbohtml's `to_text` returned.
+
+    This is faster than `normalize`, since `to_text` has already collapsed ordinary spaces.
+    """
     if "\xa0" in rendered or "\xad" in rendered or "\u200b" in rendered:
         return normalize(rendered)
     if "\n" in rendered:
         if "\n\n" in rendered:
             return normalize(rendered)
         rendered = rendered.replace("\n", " ")
-    return rendered.strip(_CONTROLS)
+    return rendered.strip(_TRIMMED)
 
 
 def text_without(element: Node, skip: Container[Node]) -> str:
-    """`text_of`, leaving out some elements."""
+    """Return the text of an element as `text_of` does, but leave out the descendants in `skip`."""
+    # This is one loop with no helper calls, since it runs for every node of a long text.
     if type(element) is Element and element.tag in _DATA:
         return ""
-    # Only what holds a block or a skipped element is walked. The rest gives its text natively.
-    walked: set[Node | None] = {element}
+    # Only the ancestors of blocks and of skipped elements are entered. For any other element,
+    # turbohtml returns the whole text at once.
+    to_enter: set[Node | None] = {element}
     for inner in element.select("*"):
-        if inner.tag in _SPECIAL or inner in skip:
-            above = inner.parent
-            while above not in walked:
-                walked.add(above)
-                above = above.parent  # type: ignore[union-attr]
+        if inner.tag in _AFFECTS_SPACING or inner in skip:
+            ancestor = inner.parent
+            while ancestor not in to_enter:
+                to_enter.add(ancestor)
+                ancestor = ancestor.parent  # type: ignore[union-attr]
     parts: list[str] = []
-    keeping = any_kept = int(element.closest(KEEPS_SPACE_SELECTOR) is not None)
+    has_verbatim = element.closest(PREFORMATTED_SELECTOR) is not None
+    pre_depth = 1 if has_verbatim else 0
+    # For each entered element: its remaining siblings, the element, and its tag.
     open_elements: list[tuple[Iterator[Node], Element, str]] = []
     nodes = iter(element)
     while True:
         for node in nodes:
             if type(node) is Text:
-                parts.append(_Kept(node.data) if keeping else node.data)
+                parts.append(_Verbatim(node.data) if pre_depth else node.data)
             elif type(node) is Element:
                 tag = node.tag
                 if tag in BLOCKS:
                     parts.append(" ")
                 if tag == "br" or tag in _DATA or node in skip:
                     continue
-                if node in walked or tag in _KEEPS_SPACE:
-                    if tag in _KEEPS_SPACE:
-                        keeping = any_kept = keeping + 1
+                if node in to_enter or tag in _PREFORMATTED:
+                    if tag in _PREFORMATTED:
+                        pre_depth += 1
+                        has_verbatim = True
                     open_elements.append((nodes, node, tag))
                     nodes = iter(node)
                     break
-                parts.append(_Kept(node.text) if keeping else node.text)
+                parts.append(_Verbatim(node.text) if pre_depth else node.text)
                 if tag in BLOCKS and type(node.next_sibling) is not Comment:
                     parts.append(" ")
         else:
+            # The innermost open element has no more children.
             if not open_elements:
-                return _join_kept(parts) if any_kept else normalize("".join(parts))
+                return _join_verbatim(parts) if has_verbatim else normalize("".join(parts))
             nodes, closed, tag = open_elements.pop()
-            keeping -= tag in _KEEPS_SPACE
+            if tag in _PREFORMATTED:
+                pre_depth -= 1
             # jsoup puts no space between a block and a comment that touches it.
             if tag in BLOCKS and type(closed.next_sibling) is not Comment:
                 parts.append(" ")
 
 
 def visible_text(element: Node, skip: Set[Node] = _NOTHING) -> str:
-    """`text_of`, without what the markup itself keeps from being drawn inside the element."""
-    return drawn_text(
-        element, skip, lambda top, out: text_without(top, out) if out else text_of(top)
+    """Return the text of an element without its hidden descendants, or the descendants in `skip`.
+
+    `<p>a <b hidden>b</b></p>` has the visible text `a`. Style sheets are not read.
+    """
+    return read_visible(
+        element,
+        skip,
+        lambda top, left_out: text_without(top, left_out) if left_out else text_of(top),
     )
 
 
-def drawn_text(element: Node, skip: Set[Node], read: Callable[[Node, Set[Node]], str]) -> str:
-    """What `read` gives for the element as it is drawn, given the parts to leave out."""
-    unusual = not_plainly_drawn(element)
+def read_visible(element: Node, skip: Set[Node], read: Callable[[Node, Set[Node]], str]) -> str:
+    """Return the text that the function `read` finds in the visible parts of an element.
+
+    `read` is called with the element (or a copy with its shadow roots flattened) and with the
+    descendants to leave out, which are the hidden descendants and those in `skip`.
+    """
+    unusual = hidden_and_shadow_roots(element)
     hidden = {inner for inner in unusual if is_hidden(inner)}
 
-    def without(left_out: Set[Node]) -> str:
+    def read_without(left_out: Set[Node]) -> str:
         has_shadow_root = len(hidden) < len(unusual)
-        text = read(*composed(element, left_out)) if has_shadow_root else read(element, left_out)
-        return text.strip(_EDGES)
+        if has_shadow_root:
+            return read(*flatten_shadow_roots(element, left_out)).strip(_INVISIBLE)
+        return read(element, left_out).strip(_INVISIBLE)
 
-    text = without(skip | hidden)
-    # What a script would have written is not here, so its stand-in is better than nothing.
-    if not text and (stand_ins := {inner for inner in hidden if inner.tag == "noscript"}):
-        return without(skip | (hidden - stand_ins))
+    text = read_without(skip | hidden)
+    # The text that a script would have written is missing, so `noscript` is better than nothing.
+    if not text and (fallbacks := {inner for inner in hidden if inner.tag == "noscript"}):
+        return read_without(skip | (hidden - fallbacks))
     return text
 
 
 def without_edge_marks(texts: list[str]) -> list[str]:
-    return texts if "".join(texts).isascii() else list(map(str.strip, texts, repeat(_EDGES)))
+    """Strip invisible characters, such as marks of writing direction, from each text's ends."""
+    return texts if "".join(texts).isascii() else list(map(str.strip, texts, repeat(_INVISIBLE)))
 
 
 def own_text(element: Node) -> str:
-    """`text_of`, without the text of child elements."""
-    if element.closest(KEEPS_SPACE_SELECTOR):
-        return _join_kept(_own_pieces(element, " ", _Kept))
+    """Return the text directly in an element, with white space collapsed.
+
+    The text of child elements is left out: `<p>a <b>b</b> c</p>` has the own text `a c`.
+    """
+    if element.closest(PREFORMATTED_SELECTOR):
+        return _join_verbatim(_own_pieces(element, " ", _Verbatim))
     return normalize("".join(_own_pieces(element, " ")))
 
 
 def whole_own_text(element: Node) -> str:
+    """Return the text directly in an element, not in its children, with white space as written."""
     return "".join(_own_pieces(element, "\n"))
 
 
 def whole_text(element: Node, skip: Container[Node] = _NOTHING) -> str:
-    """The text as written, with a newline for each `br`."""
+    """Return an element's text with its white space as written, and a newline for each `br`."""
     parts = []
     pending = [element]
     while pending:
@@ -183,7 +227,7 @@ def whole_text(element: Node, skip: Container[Node] = _NOTHING) -> str:
 
 
 def data_of(element: Node) -> str:
-    """The content of the scripts, styles and comments in an element."""
+    """Return the content of all scripts, styles and comments in an element, as one string."""
     return "".join(
         node.data
         for node in element.descendants
@@ -192,19 +236,27 @@ def data_of(element: Node) -> str:
 
 
 def is_data(node: Node | None) -> bool:
+    """Return whether a node is a `script` or `style` element, which holds code, not text."""
     return type(node) is Element and node.tag in _DATA
 
 
 def normalize(text: str) -> str:
-    """Collapse and trim white space. Wide spaces such as U+3000 are text, and stay."""
+    """Replace each run of white space in a text with one space, and trim both ends.
+
+    Wide spaces such as U+3000 count as text, and stay.
+    """
     flat = text.replace("\n", " ").replace("\t", " ").replace("\xa0", " ")
     if not flat.isprintable():
-        return collapse(flat).strip(_CONTROLS)
-    # A printable text has no space but U+0020, so `split` and `strip` eat nothing else.
+        return collapse(flat).strip(_TRIMMED)
+    # The only space in a printable text is U+0020, so `split` and `strip` remove nothing else.
     if "  " not in flat:
         return flat.strip()
-    if len(text) > 100 and 0 < text.count("\n") < len(text) // 50 and "\xa0" not in text:
-        # Long lines have their runs of spaces at the ends, and are far fewer than their words.
+    if (
+        len(text) > _LONG_TEXT
+        and 0 < text.count("\n") < len(text) // _LONG_LINE
+        and "\xa0" not in text
+    ):
+        # Runs of spaces are mostly at the ends of lines, and there are far fewer lines than words.
         flat = " ".join(filter(None, map(str.strip, text.replace("\t", " ").split("\n"))))
         if "  " not in flat:
             return flat
@@ -212,27 +264,33 @@ def normalize(text: str) -> str:
 
 
 def collapse(text: str) -> str:
+    """Replace each run of white space in a text with one space, but do not trim the ends.
+
+    Zero-width spaces and soft hyphens are removed.
+    """
     return _SPACES.sub(" ", text.replace("\u200b", "").replace("\xad", ""))
 
 
-def _own_pieces(element: Node, line_break: str, kind: type[str] = str) -> list[str]:
+def _own_pieces(element: Node, line_break: str, text_type: type[str] = str) -> list[str]:
+    """Return the texts that are children of an element, with `line_break` for each `br` child."""
     if is_data(element):
         return []
     return [
-        kind(node.data) if type(node) is Text else line_break
+        text_type(node.data) if type(node) is Text else line_break
         for node in element
         if type(node) is Text or (type(node) is Element and node.tag == "br")
     ]
 
 
-def _join_kept(parts: list[str]) -> str:
-    joined: list[str] = []
-    for kind, run in groupby(parts, type):
+def _join_verbatim(parts: list[str]) -> str:
+    """Join pieces of text, and collapse the white space of all but the `_Verbatim` pieces."""
+    texts: list[str] = []
+    for text_type, run in groupby(parts, type):
         text = "".join(run)
-        if kind is not _Kept:
+        if text_type is not _Verbatim:
             text = collapse(text)
-            if joined and joined[-1].endswith(" "):
+            if texts and texts[-1].endswith(" "):
                 text = text.removeprefix(" ")
         if text:
-            joined.append(text)
-    return "".join(joined).strip(_CONTROLS)
+            texts.append(text)
+    return "".join(texts).strip(_TRIMMED)

@@ -1,10 +1,12 @@
-"""A parsed page, and the kinds of root that a rule can start from.
+"""A parsed page, and the three kinds of root node that a rule can start from.
 
 - A document is a whole page.
-- A fragment is the markup in a feed's cell, or in a text of the page, held by a group.
-- A section is a heading and the siblings after it, as copies held by a group. So it reads as any
-  element does, with nothing beside it. Its ancestors are those of its heading: whatever looks
-  upward goes through `Tree.lineage` or `Tree.original`.
+- A fragment is markup that was parsed from a cell of a feed, or from a text in the page.
+- A section is a copy of a heading and of the siblings after it.
+
+A fragment or a section is held by a group: a wrapper element that we add, which is not attached to
+the page. So a section can be read like any element, and has no siblings. The ancestors of a section
+are the ancestors of its heading: code that looks upward must use `Tree.lineage` or `Tree.original`.
 """
 
 from collections.abc import Callable, Container, Iterator
@@ -17,88 +19,113 @@ from typing import Any, Protocol
 from turbohtml import Document, Element, Node, Range
 
 from html2rdf import iris
-from html2rdf.dom.drawn import lies_hidden
-from html2rdf.dom.text import KEEPS_SPACE_SELECTOR
+from html2rdf.dom.drawn import is_hidden_in_context
+from html2rdf.dom.text import PREFORMATTED_SELECTOR
 from html2rdf.errors import InvalidValue
 from html2rdf.patterns import SlowPatterns
 
 GROUP = "_group"
-"""The tag of an element that we add to hold a section or a fragment. No page can spell it."""
-_MANY_SECTIONS = 8
+"""The tag of the wrapper element that we add around a section or a fragment of a page.
+
+No HTML page can contain this tag, since a tag must begin with a letter.
+"""
+_MIN_SECTIONS_FOR_BULK_COPY = 8
+_DECLARES_LANGUAGE = r"[lang],[xml\:lang]"
 
 
 class Tree:
-    """One page's tree, with everything that is worked out once for the page."""
+    """The parsed tree of one page, with the data that is computed only once for that page."""
 
     def __init__(self, root: Node, iri: str) -> None:
         self.root = root
         self.iri = iri
         self.memo: dict[Any, Any] = {}
-        """A cache, for results that could be worked out again."""
+        """A cache that lasts as long as the page. Every entry can be computed again if lost."""
         self.slow_patterns: SlowPatterns = set()
         self.sections: dict[Node, list[Node]] = {}
-        """For each section, the nodes that it holds copies of."""
+        """Maps each section (a wrapper around copied siblings) to the nodes that were copied."""
         self.text_node_copies: dict[object, dict[Node, Node]] = {}
-        """For each `:matchText` selector, the twins of the elements in its copy of the page."""
+        """Each `:matchText` selector searches its own copy of the page. For each of these
+        selectors, this maps the page's elements to their copies."""
         self.fragments: dict[Node, Node] = {}
-        """For each fragment that was parsed from a text of the page, the node that held it."""
+        """Maps each fragment that was parsed from a text in the page to the node with that text."""
 
     @property
     def has_groups(self) -> bool:
+        """Whether any section has been copied from this page, or any fragment parsed from it."""
         return bool(self.sections or self.fragments)
 
     def section_from(self, head: Element, stops: Container[Node]) -> Element:
+        """Copy a heading and its next siblings into a new wrapper element, and return the wrapper.
+
+        The copy ends before the first sibling that is in `stops`.
+        """
         return self.section_of(head, siblings_until(head, stops))
 
     def section_of(self, head: Element, members: list[Node]) -> Element:
-        """A section of some siblings, which has the attributes of `head`."""
-        section = in_memory_of(head, self._group_for(head))
+        """Return a new wrapper element with the attributes of `head` and copies of `members`."""
+        section = share_memory_with(head, self._new_group(head))
         section.extend(map(copy, members))
-        return self._noted(section, members)
+        return self._register_section(section, members)
 
     def sections_of(self, runs: list[list[Any]]) -> list[Element]:
-        """`section_of` each unbroken run of siblings, which begins with its heading."""
-        if len(runs) < _MANY_SECTIONS:
-            return [self.section_of(members[0], members) for members in runs]
-        # A range copies a run at once, but numbers its parent's children again after any change
-        # to the tree or of parent. So all are copied first, parent by parent.
-        by_parent: dict[Node, list[int]] = {}
-        for at, members in enumerate(runs):
-            by_parent.setdefault(members[0].parent, []).append(at)
-        copies = {}
-        for parent, places in by_parent.items():
-            span = Range(parent)
-            for at in places:
-                span.select_node(runs[at][0])
-                span.set_end_after(runs[at][-1])
-                copies[at] = span.clone_contents()
-        return [
-            self._noted(copies[at][0].wrap_siblings(self._group_for(members[0])).extract(), members)
-            for at, members in enumerate(runs)
-        ]
+        """Copy each list of adjacent siblings into a new wrapper element, and return the wrappers.
 
-    def _group_for(self, head: Element) -> Element:
-        """The heading's attributes name the section; the language is that of the surroundings."""
+        Each list starts with a heading. This is faster than calling `section_of` for each list.
+        """
+        if len(runs) < _MIN_SECTIONS_FOR_BULK_COPY:
+            return [self.section_of(members[0], members) for members in runs]
+        # A Range copies many siblings in one call. But it numbers the parent's children again
+        # whenever the tree or the parent changes. So all copies are made first, parent by parent.
+        by_parent: dict[Node, list[int]] = {}
+        for index, members in enumerate(runs):
+            by_parent.setdefault(members[0].parent, []).append(index)
+        copies = {}
+        for parent, indexes in by_parent.items():
+            span = Range(parent)
+            for index in indexes:
+                span.select_node(runs[index][0])
+                span.set_end_after(runs[index][-1])
+                copies[index] = span.clone_contents()
+        sections = []
+        for index, members in enumerate(runs):
+            section = copies[index][0].wrap_siblings(self._new_group(members[0])).extract()
+            sections.append(self._register_section(section, members))
+        return sections
+
+    def _new_group(self, head: Element) -> Element:
+        """Return an empty wrapper element for the section that starts at the heading `head`.
+
+        The wrapper has the heading's attributes, such as its `id`, but the language of the
+        heading's parent.
+        """
         attributes = {name: head.attr(name) for name in head.attrs if name != "xml:lang"}
         attributes["lang"] = self.language_of(head.parent or head) or ""
         return Element(GROUP, attributes)
 
-    def _noted(self, section: Element, members: list[Node]) -> Element:
-        if (members[0].parent or section).closest(KEEPS_SPACE_SELECTOR):
-            in_memory_of(section, Element("pre")).append(section)
+    def _register_section(self, section: Element, members: list[Node]) -> Element:
+        if (members[0].parent or section).closest(PREFORMATTED_SELECTOR):
+            # The copy must keep its white space, as the original does.
+            share_memory_with(section, Element("pre")).append(section)
         self.sections[section] = members
         return section
 
     def adopt(self, fragment: Element, holder: Node) -> Element:
-        """Make a group part of the page, below the node whose text it was parsed from."""
+        """Register a fragment that was parsed from a text of the node `holder`, and return it.
+
+        The fragment then counts as a child of `holder`, and inherits its language.
+        """
         if fragment.select_one(_DECLARES_LANGUAGE):
             self.language_of = language_of
         fragment.attrs["lang"] = self.language_of(holder) or ""
-        self.fragments[in_memory_of(holder, fragment)] = holder
+        self.fragments[share_memory_with(holder, fragment)] = holder
         return fragment
 
     def lineage(self, node: Node | None) -> Iterator[Node]:
-        """The node and its ancestors, nearest first."""
+        """Yield a node and then its ancestors, nearest first.
+
+        From a copied section or a parsed fragment, the walk continues in the page itself.
+        """
         while node is not None:
             yield node
             if members := self.sections.get(node):
@@ -107,32 +134,33 @@ class Tree:
                 node = self.fragments.get(node) or node.parent
 
     def hides(self, match: Node) -> bool:
-        """Whether the match is hidden. A fragment is shown, whatever held its markup."""
+        """Return whether a matched node is hidden, by its own markup or by an ancestor's.
+
+        A fragment that was parsed from the text of a hidden node does not count as hidden.
+        """
         lineage = takewhile(lambda node: node not in self.fragments, self.lineage(match))
-        return lies_hidden(node for node in lineage if node not in self.sections)
+        return is_hidden_in_context(node for node in lineage if node not in self.sections)
 
     def original(self, node: Node) -> Node:
-        """The page's own node for one that may be a copy.
+        """Return the node of the page that `node` was copied from, or `node` if it is no copy.
 
-        A section stands for its heading, and all of a parsed fragment for its holder.
+        A section's wrapper maps to its heading. Every node of a parsed fragment maps to the node
+        whose text was parsed.
         """
-        while self.has_groups and (top := node.closest(GROUP)):
-            if top in self.fragments:
-                node = self.fragments[top]
+        while self.has_groups and (group := node.closest(GROUP)):
+            if group in self.fragments:
+                node = self.fragments[group]
                 continue
-            if top not in self.sections:
+            if group not in self.sections:
                 break
-            if (Tree.original, top) not in self.memo:
-                members = self.sections[top]
-                twins = self.memo[Tree.original, top] = {top: members[0]}
-                for twin, member in zip(top, members, strict=True):
-                    twins[twin] = member
-                    twins.update(zip(twin.iter_elements(), member.iter_elements(), strict=True))
-            node = self.memo[Tree.original, top][node]
+            if (Tree.original, group) not in self.memo:
+                self.memo[Tree.original, group] = _originals_by_copy(group, self.sections[group])
+            node = self.memo[Tree.original, group][node]
         return node
 
     @cached_property
     def base(self) -> str:
+        """The base IRI for the page's relative links: its `<base href>`, or else its own IRI."""
         bases = self.root.select("base[href]")
         if declared := next((e for e in bases if not e.closest("template,svg,math")), None):
             with suppress(InvalidValue):
@@ -143,11 +171,15 @@ class Tree:
 
     @cached_property
     def resolve(self) -> Callable[[str], str]:
+        """A function that turns a link of this page into an absolute IRI."""
         return iris.resolver(self.base)
 
     @cached_property
     def language_of(self) -> Callable[[Node], str | None]:
-        """`language_of`, at no cost on the usual page, which has one language or none."""
+        """A function that returns the language tag of a node of this page, or None.
+
+        Most pages declare at most one language, and then the function does not search at all.
+        """
         top = top_element(self.root)
         if top is not None and top.select_one(_DECLARES_LANGUAGE):
             return language_of
@@ -156,23 +188,39 @@ class Tree:
 
 
 class InTree(Protocol):
+    """Any object that has a parsed page in its `tree` attribute, such as the engine's context."""
+
     @property
-    def tree(self) -> Tree: ...
+    def tree(self) -> Tree:
+        """The parsed page that is being read."""
 
 
 Finder = Callable[[list[Any], InTree], list[Any]]
-"""Gives what a selector or an XPath finds from each of some elements, each match once."""
+"""A compiled selector or XPath: a function that searches from each element of a list.
 
-_DECLARES_LANGUAGE = r"[lang],[xml\:lang]"
+The function returns all the matches in one list, in which no element is repeated.
+"""
 
 
-def in_memory_of(node: Node, new: Element) -> Element:
-    """Move a new element beside the node's tree. Only then can XPath go from one to the other."""
+def _originals_by_copy(section: Element, members: list[Node]) -> dict[Node, Node]:
+    originals: dict[Node, Node] = {section: members[0]}
+    for copied, member in zip(section, members, strict=True):
+        originals[copied] = member
+        originals.update(zip(copied.iter_elements(), member.iter_elements(), strict=True))
+    return originals
+
+
+def share_memory_with(node: Node, new: Element) -> Element:
+    """Move the element `new` into the memory of the tree that `node` is in, and return `new`.
+
+    The element is not attached to that tree. But only after the move can one XPath reach both.
+    """
     Range(node).clone_contents().append(new)
     return new.extract()
 
 
 def siblings_until(head: Node, stops: Container[Node]) -> list[Node]:
+    """Return `head` and its next siblings, ending before the first sibling that is in `stops`."""
     members = [head]
     for sibling in head.next_siblings:
         if sibling in stops:
@@ -182,26 +230,28 @@ def siblings_until(head: Node, stops: Container[Node]) -> list[Node]:
 
 
 def top_element(root: Node) -> Element | None:
-    """The `html` element of a document. Any other root is an element itself."""
+    """Return the `html` element of a document, an element itself, or None for any other node."""
     top = root.root if isinstance(root, Document) else root
     return top if isinstance(top, Element) else None
 
 
 def language_of(node: Node) -> str | None:
-    """The nearest `lang` or `xml:lang`, as written."""
+    """Return the `xml:lang` or `lang` of a node or of its nearest ancestor with one, as written."""
     if holder := (top_element(node) or node).closest(_DECLARES_LANGUAGE):
         return holder.attr("xml:lang") or holder.attr("lang") or None
     return None
 
 
 def attribute_of(node: Node, name: str) -> str | None:
-    """An element's attribute. A document answers for its `html` element."""
+    """Return the value of an element's attribute. For a document, read its `html` element."""
     return element.attr(name) if (element := top_element(node)) else None
 
 
 def child_elements(node: Node) -> list[Element]:
+    """Return the children of a node that are elements, without its texts and comments."""
     return [child for child in node if type(child) is Element]
 
 
 def later_elements(node: Node) -> Iterator[Element]:
+    """Yield the sibling elements that come after a node, nearest first."""
     return (sibling for sibling in node.next_siblings if type(sibling) is Element)

@@ -1,4 +1,7 @@
-"""Walks along a page that remember where they ended, so that one from every row stays linear."""
+"""Searches that go from node to node in one direction, and cache their results for the page.
+
+Without the cache, a search from every row of a table would take quadratic time.
+"""
 
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -9,55 +12,67 @@ from turbohtml import Node
 from html2rdf.dom.tree import Tree
 
 Move = Callable[[Any], Node | None]
-_SHORT = 8
+"""A function that returns the next node in one direction, such as the next sibling, or None."""
+_MAX_UNCACHED_STEPS = 8
 
 
 class Walk:
-    """The nodes that a test accepts, on the way that a move takes."""
+    """A search that repeats `move` from a start node, and finds the nodes that pass `accepts`.
+
+    For example, a walk can find the following siblings that are `h2` elements. The start node
+    itself is never a match.
+    """
 
     def __init__(self, move: Move, accepts: Callable[[Node, Tree], bool]) -> None:
         self.move = move
         self.accepts = accepts
 
     def nearest(self, start: Node, tree: Tree) -> Node | None:
-        ends = tree.memo.get(self, ())
+        """Return the first matching node that the walk reaches from `start`, or None."""
+        known_results = tree.memo.get(self, ())
         passed = []
         node = self.move(start)
-        while node is not None and node not in ends and not self.accepts(node, tree):
+        while node is not None and node not in known_results and not self.accepts(node, tree):
             passed.append(node)
             node = self.move(node)
-        if node in ends:
-            node = ends[node]
-        if len(passed) > _SHORT:
+        if node in known_results:
+            node = known_results[node]
+        if len(passed) > _MAX_UNCACHED_STEPS:
             tree.memo.setdefault(self, {}).update(dict.fromkeys(passed, node))
         return node
 
-    def each(self, start: Node, tree: Tree) -> Iterator[Node]:
+    def nearest_first(self, start: Node, tree: Tree) -> Iterator[Node]:
+        """Yield all matching nodes that the walk reaches from `start`, the nearest first."""
         node: Node | None = start
         while node is not None and (node := self.nearest(node, tree)) is not None:
             yield node
 
     def farthest_first(self, start: Node, tree: Tree) -> Iterator[Node]:
-        return islice(*self._ahead(start, tree))
+        """Yield all matching nodes that the walk reaches from `start`, the farthest first."""
+        matches, count = self._matches_ahead(start, tree)
+        return islice(matches, count)
 
     def count(self, start: Node, tree: Tree) -> int:
-        return self._ahead(start, tree)[1]
+        """Return the number of matching nodes that the walk reaches from `start`."""
+        _, count = self._matches_ahead(start, tree)
+        return count
 
-    def _ahead(self, start: Node, tree: Tree) -> tuple[list[Node], int]:
-        """A list that begins with the nodes ahead, farthest first, and how many those are.
+    def _matches_ahead(self, start: Node, tree: Tree) -> tuple[list[Node], int]:
+        """Return a list and a number n. The first n items are the matches that follow `start`.
 
-        All who walk one way share the list.
+        The farthest match comes first. Walks from other start nodes share the list, so it can
+        have more than n items.
         """
         known: dict[Node, tuple[list[Node], int]] = tree.memo.setdefault((self, "ahead"), {})
-        passed, line = list[Node](), list[Node]()
-        for node in self.each(start, tree):
+        new_matches, matches = list[Node](), list[Node]()
+        for node in self.nearest_first(start, tree):
             if node in known:
-                line, count = known[node]
-                if not passed:
-                    return line, count
+                matches, count = known[node]
+                if not new_matches:
+                    return matches, count
                 break
-            passed.append(node)
-        for node in reversed(passed):
-            line.append(node)
-            known[node] = line, len(line)
-        return line, len(line)
+            new_matches.append(node)
+        for node in reversed(new_matches):
+            matches.append(node)
+            known[node] = matches, len(matches)
+        return matches, len(matches)

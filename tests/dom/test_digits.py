@@ -16,7 +16,7 @@ from html2rdf.dom.text import text_of, visible_text
 
 
 def read(markup, lang="en", **keys):
-    """The lexical forms, and the problems."""
+    """Run one rule on the markup, and return its literals' lexical forms and its problems."""
     rule = {"select": "#it", "as": "decimal"} | keys
     page = Page(f"<html lang={lang}><div id=it>{markup}</div>", "https://shop.example/")
     problems = []
@@ -196,7 +196,7 @@ PIECES += [f"<{end}{tag}>" for tag in ("b", "s", "sup", "p", "msqrt") for end in
 
 @settings(max_examples=500)
 @given(st.lists(st.sampled_from(PIECES), max_size=8).map("".join))
-def test_the_short_cut_agrees_with_the_trace_and_spacing_adds_only_spaces(markup):
+def test_the_fast_path_agrees_with_the_trace_and_spacing_adds_only_spaces(markup):
     element = parse(Page(f"<div>{markup}</div>")).select_one("div")
     text = text_of(element)
     if _Trace(element).flaw(text, text, "."):

@@ -51,7 +51,7 @@ def test_own_text_inside_pre_keeps_lone_spaces():
 
 
 def test_every_tag_reads_as_the_walk_reads_it():
-    """The parser's rendering, which most texts come from, has its own ideas about some."""
+    """Most texts come from turbohtml's `to_text`, which treats some tags specially."""
     tags = """abbr area bdo big cite data datalist embed font iframe img input kbd label legend
     map mark meter nobr noembed object output picture progress q rp rt ruby s select slot source sub
     summary sup time wbr xmp x-y"""
@@ -84,7 +84,7 @@ PIECES += [
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
-def test_the_short_cuts_agree_with_the_walk(markup):
+def test_the_fast_paths_agree_with_the_walk(markup):
     top = element(markup)
     for inner in [top, *top.select("*")]:
         assert text_of(inner) == text_without(inner, ())
@@ -92,5 +92,5 @@ def test_the_short_cuts_agree_with_the_walk(markup):
 
 
 @given(st.lists(st.sampled_from(["a", " ", "\n", "\t", "\xa0", "long " * 20]), max_size=12))
-def test_the_short_cuts_of_normalize_agree_with_the_pattern(pieces):
+def test_the_fast_paths_of_normalize_agree_with_the_pattern(pieces):
     assert normalize("".join(pieces)) == collapse("".join(pieces)).strip(" ")

@@ -93,7 +93,7 @@ def test_faults_are_found_before_any_page(expression, reason):
 
 
 @pytest.mark.parametrize("expression", ["number(//a)", "//b div 0", "//nope + 1"])
-def test_what_is_no_number_is_a_problem(expression):
+def test_a_result_that_is_not_a_number_is_a_problem(expression):
     with pytest.raises(InvalidValue, match="gave no number"):
         results(XPath(expression).find, POND)
 
@@ -172,7 +172,7 @@ PIECES = [*"/.*@[]()|,-1 '=$:é", "a", "div", "::", "text", "name", "following-s
 
 @settings(max_examples=500)
 @given(st.lists(st.sampled_from(PIECES), max_size=8).map("".join))
-def test_respelling_keeps_the_meaning_of_any_expression(expression):
+def test_rewriting_keeps_the_meaning_of_any_expression(expression):
     context = context_of(POND)
     root = context.tree.root.select_one("div")
     try:

@@ -1,4 +1,4 @@
-"""Java's regular expressions, which jsoup's selectors hold, respelled for the `regex` module."""
+"""Translates the Java regular expressions in jsoup's selectors for Python's `regex` module."""
 
 import re
 
@@ -48,23 +48,27 @@ _LETTERS = {"e": r"\x1b", "Z": r"(?=\r?\n?\z)"}
 
 
 def from_java(source: str) -> str:
+    r"""Translate a Java regular expression to a pattern with the same meaning for `regex`.
+
+    For example, `\d` becomes `[0-9]`, since in Java it matches only ASCII digits by default.
+    """
     is_unicode = any("U" in (t["flags"] or "").partition("-")[0] for t in _TOKEN.finditer(source))
     sets = _SETS if is_unicode else _SETS | _ASCII_SETS
     # Version 1 has nested sets. Its full case folding, by which `ß` is `SS`, is not Java's.
-    return "(?V1)(?-f)" + _TOKEN.sub(lambda token: _respelled(token, sets), source)
+    return "(?V1)(?-f)" + _TOKEN.sub(lambda token: _translate_token(token, sets), source)
 
 
-def _respelled(token: re.Match[str], sets: dict[str, str]) -> str:
+def _translate_token(token: re.Match[str], sets: dict[str, str]) -> str:
     if letter := token["letter"]:
         if members := sets.get(letter.lower()):
-            return f"[{'^' * letter.isupper()}{members}]"
+            return f"[^{members}]" if letter.isupper() else f"[{members}]"
         return _LETTERS.get(letter, token[0])
     if sign := token["sign"]:
         if members := sets.get(token["property"]):
-            return f"[{'^' * sign.isupper()}{members}]"
+            return f"[^{members}]" if sign.isupper() else f"[{members}]"
         return rf"\{sign}{{{token['property'].removeprefix('Is')}}}"
     if token["flags"]:
-        # Unicode is always on, and only `\n` ends a line, so these three have nothing to set.
+        # Unicode is always on, and only `\n` ends a line, so these three flags have no effect.
         flags = re.sub("[Uud]", "", token["flags"]).removesuffix("-")
         return f"(?{flags}" if flags or token.string[token.end()] == ":" else "(?:"
     if token["group"]:

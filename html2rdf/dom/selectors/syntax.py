@@ -1,4 +1,4 @@
-"""The grammar of jsoup's selectors, with the CSS that jsoup lacks."""
+"""Parses selectors in jsoup's dialect, and also the standard CSS that jsoup lacks."""
 
 import re
 from typing import NamedTuple, TypeAlias
@@ -7,8 +7,9 @@ from html2rdf.dom.names import lower_name
 from html2rdf.errors import InvalidValue, quoted
 from html2rdf.lazy_regex import lazy_regex
 
-LONGEST = 200
-"""The most compounds in one selector, and the deepest nesting."""
+_MAX_STEPS = 200
+"""The limit on the number of steps in a selector, counting nested selectors too."""
+_STEPS_PER_NESTING = 5
 
 _ESCAPE = r"\\(?:[0-9A-Fa-f]{1,6}\s?|.)"
 _NAME = re.compile(rf"(?:[\w-]|[^\x00-\xa0]|{_ESCAPE})+", re.S)
@@ -26,44 +27,55 @@ _DROPS_QUOTES = {"contains", "containsown"}
 
 
 class Simple(NamedTuple):
-    """One condition on an element."""
+    """A parsed simple selector: one condition on an element, such as `a`, `.next` or `[href]`."""
 
     kind: str
-    """`tag`, `id`, `class`, `attribute` or `pseudo`."""
+    """The type of the simple selector: "tag", "id", "class", "attribute" or "pseudo"."""
     name: str
     end: int
-    """Where it ends in the selector's text."""
+    """The index in the whole selector's text at which this simple selector ends."""
     argument: str | None = None
-    """An attribute's value or the text in a pseudo-class's brackets; a tag's namespace."""
+    """The `x` in a selector: the value in `[a=x]`, the text in `:eq(x)`, the namespace in `x|a`."""
     operator: str = ""
     is_quoted: bool = False
     flag: str = ""
+    """The flag of an attribute selector: "i" ignores case, as in `[a=x i]`, and "s" does not."""
     selectors: "SelectorList" = ()
+    """The parsed selectors in the brackets of a pseudo-class such as `:not()` or `:has()`."""
 
 
 class Compound(NamedTuple):
+    """A parsed compound selector: all conditions on a single element, such as `a.next[href]`."""
+
     combinator: str
-    """What joins it to the compound before, or to the context: one of ` >+~`, or nothing."""
+    """The combinator before this compound selector: " ", ">", "+", "~", or "" for none.
+
+    At the start of a selector, a combinator refers to the element that the search starts from.
+    """
     simples: tuple[Simple, ...]
 
 
 Complex: TypeAlias = tuple[Compound, ...]
+"""A parsed complex selector: compound selectors joined by combinators, such as `ul > li a`."""
 SelectorList: TypeAlias = tuple[Complex, ...]
+"""A whole parsed selector: its comma-separated alternatives, as in `h1, h2 > a`."""
 
 
 def parse_selector(text: str) -> SelectorList:
+    """Parse a selector into its comma-separated alternatives. Raise InvalidValue for bad syntax."""
     parser = _Parser(text)
     selectors = parser.selector_list(0)
-    if parser.at < len(text):
+    if parser.position < len(text):
         raise parser.unexpected()
     return selectors
 
 
-def unescape(text: str) -> str:
-    return re.sub(_ESCAPE, _unescaped, text, flags=re.S)
+def unescape_css(text: str) -> str:
+    r"""Replace the CSS escapes in a text with their characters: `a\:b` becomes `a:b`."""
+    return re.sub(_ESCAPE, _escaped_character, text, flags=re.S)
 
 
-def _unescaped(escape: re.Match[str]) -> str:
+def _escaped_character(escape: re.Match[str]) -> str:
     body = escape[0][1:]
     if body[0] not in "0123456789abcdefABCDEF":
         return body
@@ -71,14 +83,17 @@ def _unescaped(escape: re.Match[str]) -> str:
     return chr(code) if 0 < code < 0x110000 and not 0xD800 <= code < 0xE000 else "\ufffd"
 
 
-def invalid(reason: str) -> InvalidValue:
+def selector_error(reason: str) -> InvalidValue:
+    """Return the exception to raise for a selector that is not valid, with `reason` in its text."""
     return InvalidValue(f"is not a valid selector: {reason}")
 
 
 class _Parser:
+    """A recursive-descent parser for selectors, with a method for each rule of the grammar."""
+
     def __init__(self, text: str) -> None:
         self.text = text
-        self.at = 0
+        self.position = 0
 
     def selector_list(self, depth: int) -> SelectorList:
         selectors = [self.complex(depth)]
@@ -89,24 +104,27 @@ class _Parser:
     def complex(self, depth: int) -> Complex:
         compounds: list[Compound] = []
         while True:
-            spaced = self.space()
+            has_space = self.space()
             if compounds and self.peek() in ("", ",", ")"):
                 return tuple(compounds)
-            combinator = next((c for c in ">+~" if self.take(c)), " " if compounds else "")
-            if combinator == " " and not spaced:
+            default = " " if compounds else ""
+            combinator = next((sign for sign in ">+~" if self.take(sign)), default)
+            if combinator == " " and not has_space:
                 raise self.unexpected()
-            if depth + len(compounds) > LONGEST:
-                raise invalid(f"it has more than {LONGEST} steps")
+            if depth + len(compounds) > _MAX_STEPS:
+                raise selector_error(f"it has more than {_MAX_STEPS} steps")
             self.space()
             compounds.append(Compound(combinator, self.compound(depth + len(compounds))))
 
     def compound(self, depth: int) -> tuple[Simple, ...]:
-        simples = [self.tag()] if self.peek() == "*" or _NAME.match(self.text, self.at) else []
+        simples = (
+            [self.tag()] if self.peek() == "*" or _NAME.match(self.text, self.position) else []
+        )
         while True:
             if self.take("#"):
-                simples.append(Simple("id", self.name(), self.at))
+                simples.append(Simple("id", self.name(), self.position))
             elif self.take("."):
-                simples.append(Simple("class", self.name(), self.at))
+                simples.append(Simple("class", self.name(), self.position))
             elif self.take("["):
                 simples.append(self.attribute())
             elif self.take(":"):
@@ -117,86 +135,101 @@ class _Parser:
                 raise self.unexpected()
 
     def tag(self) -> Simple:
-        namespace, name = None, "*" if self.take("*") else self.name()
+        namespace, name = None, self.name_or_star()
         if self.take("|"):
-            namespace, name = lower_name(name), "*" if self.take("*") else self.name()
-        return Simple("tag", lower_name(name), self.at, namespace)
+            namespace, name = lower_name(name), self.name_or_star()
+        return Simple("tag", lower_name(name), self.position, namespace)
 
     def attribute(self) -> Simple:
         head = self.match(_ATTRIBUTE_HEAD)
         if head is None:
-            raise invalid('a "[" is never closed')
-        name, operator = lower_name(unescape(head[1])), head[2]
+            raise selector_error('a "[" is never closed')
+        name, operator = lower_name(unescape_css(head[1])), head[2]
         if not name or re.search(r"[\s\[]", name):
-            raise invalid(f"{quoted(name)} is not an attribute's name")
+            raise selector_error(f"{quoted(name)} is not an attribute's name")
         if operator is None:
             self.take("]")
-            return Simple("attribute", name, self.at)
+            return Simple("attribute", name, self.position)
         if value := self.match(_QUOTED_VALUE):
             text, flag = value[1][1:-1], value[2].lower()
-            return Simple("attribute", name, self.at, text, operator, True, flag)
+            return Simple(
+                "attribute", name, self.position, text, operator, is_quoted=True, flag=flag
+            )
         text, flag = self.balanced("[", "]", _BRACKET).strip(), ""
         if re.fullmatch(r"[\w-]+\s+i", text):
             text, flag = text[:-1].rstrip(), "i"
         if text[:1] in ('"', "'") and operator != "~=":
-            raise invalid(f"the quotes of {quoted(text)} do not pair up")
-        return Simple("attribute", name, self.at, text, operator, False, flag)
+            raise selector_error(f"the quotes of {quoted(text)} do not pair up")
+        return Simple("attribute", name, self.position, text, operator, flag=flag)
 
     def pseudo(self, depth: int) -> Simple:
         if self.peek() == ":":
-            raise invalid("`::text` and `::attr()` need `dialect: css`")
+            raise selector_error("`::text` and `::attr()` need `dialect: css`")
         name = self.name().lower()
         if not self.take("("):
-            return Simple("pseudo", name, self.at)
+            return Simple("pseudo", name, self.position)
         formula = self.match(_NTH_OF) if name in ("nth-child", "nth-last-child") else None
         if formula or name in _TAKES_SELECTORS:
-            selectors = self.selector_list(depth + 5)
+            selectors = self.selector_list(depth + _STEPS_PER_NESTING)
             if not self.take(")"):
-                raise invalid(f'the "(" of :{name} is never closed')
+                raise selector_error(f'the "(" of :{name} is never closed')
             return Simple(
-                "pseudo", name, self.at, formula[1] if formula else "", selectors=selectors
+                "pseudo", name, self.position, formula[1] if formula else "", selectors=selectors
             )
         if name in _DROPS_QUOTES and (argument := self.match(_QUOTED_ARGUMENT)):
-            return Simple("pseudo", name, self.at, argument[1][1:-1])
+            return Simple("pseudo", name, self.position, argument[1][1:-1])
         text = self.balanced(
             "(", ")", _UNQUOTED_BRACKET if name.startswith("contains") else _BRACKET
         )
-        return Simple("pseudo", name, self.at, text)
+        return Simple("pseudo", name, self.position, text)
 
     def balanced(self, opening: str, closing: str, tokens: re.Pattern[str]) -> str:
-        start, depth = self.at, 1
+        """Consume and return the text up to the bracket that closes the one just opened."""
+        start, depth = self.position, 1
         for token in tokens.finditer(self.text, start):
-            depth += (token[0] == opening) - (token[0] == closing)
+            if token[0] == opening:
+                depth += 1
+            elif token[0] == closing:
+                depth -= 1
             if not depth:
-                self.at = token.end()
+                self.position = token.end()
                 return self.text[start : token.start()]
-        raise invalid(f'a "{opening}" is never closed')
+        raise selector_error(f'a "{opening}" is never closed')
+
+    def name_or_star(self) -> str:
+        return "*" if self.take("*") else self.name()
 
     def name(self) -> str:
         if found := self.match(_NAME):
-            return unescape(found[0])
+            return unescape_css(found[0])
         raise self.unexpected()
 
     def space(self) -> bool:
+        """Skip white space, and return whether there was any."""
         found = self.match(_SPACE)
         return bool(found and found[0])
 
     def peek(self) -> str:
-        return self.text[self.at : self.at + 1]
+        return self.text[self.position : self.position + 1]
 
     def take(self, character: str) -> bool:
-        found = self.peek() == character
-        self.at += found
-        return found
+        """Consume `character` if it comes next in the text, and return whether it did."""
+        if self.peek() != character:
+            return False
+        self.position += 1
+        return True
 
     def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        found = pattern.match(self.text, self.at)
+        """Consume the text that `pattern` matches at the current position, and return the match."""
+        found = pattern.match(self.text, self.position)
         if found:
-            self.at = found.end()
+            self.position = found.end()
         return found
 
     def unexpected(self) -> InvalidValue:
-        if self.at == len(self.text):
-            return invalid("it ends too soon")
+        if self.position == len(self.text):
+            return selector_error("it ends too soon")
         hint = "; an XPath goes under `xpath:`" if self.peek() in "/@" else ""
-        return invalid(f"unexpected {quoted(self.peek())} at character {self.at + 1}{hint}")
+        return selector_error(
+            f"unexpected {quoted(self.peek())} at character {self.position + 1}{hint}"
+        )

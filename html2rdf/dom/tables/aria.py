@@ -1,4 +1,4 @@
-"""Tables made of ARIA roles, read through a stand-in made of HTML's own tags."""
+"""Reads tables that are built from ARIA roles, by converting them to ordinary HTML tables."""
 
 from copy import copy
 
@@ -7,53 +7,67 @@ from turbohtml import Element, Node
 from html2rdf.dom.drawn import ARIA_CELL, select_live
 from html2rdf.dom.tables.grid import MAX_COLSPAN
 
-TABLE = ":is([role=table i],[role=grid i],[role=treegrid i]):not(table)"
-ROW = "[role=row i]:not(tr)"
-ROW_GROUP = "[role=rowgroup i]"
+ARIA_TABLE = ":is([role=table i],[role=grid i],[role=treegrid i]):not(table)"
+"""A CSS selector for the elements, other than `table`, whose ARIA role makes them a table."""
+ARIA_ROW = "[role=row i]:not(tr)"
+"""A CSS selector for the elements, other than `tr`, whose ARIA role makes them a table row."""
+ARIA_ROW_GROUP = "[role=rowgroup i]"
+"""A CSS selector for the elements whose ARIA role makes them a group of rows, like `tbody`."""
 _CELL = f":is({ARIA_CELL}):not(template)"
 _SCOPES = {"columnheader": "col", "rowheader": "row"}
+_MAX_INDEX_DIGITS = 9
 
 
 def is_aria_table(node: Node) -> bool:
-    """A widget with such a role may only wrap real tables, and then those are read."""
-    return node.matches(TABLE) and node.select_one(ROW) is not None
+    """Return whether a node is a table that is built from ARIA roles, its rows included.
+
+    A widget with a table's role may only wrap real `table` elements. Then those are read instead.
+    """
+    return node.matches(ARIA_TABLE) and node.select_one(ARIA_ROW) is not None
 
 
-def stand_in(table: Element) -> tuple[Element, dict[Element, Element]]:
-    """An HTML table of copies, and the page's own row or cell for each."""
+def to_html_table(table: Element) -> tuple[Element, dict[Element, Element]]:
+    """Build an HTML `table` from copies of the cells of an ARIA table.
+
+    Return the new table, and a map from each of its rows and cells to the original in the page.
+    """
     # A grid with pinned columns has each row in several pieces, which share a row index.
     pieces: dict[Element | int, list[Element]] = {}
-    for row in select_live(table, ROW):
-        if row.closest(TABLE) == table:
-            pieces.setdefault(_index(row, "aria-rowindex") or row, []).append(row)
-    html, own = Element("table"), {}
+    for row in select_live(table, ARIA_ROW):
+        if row.closest(ARIA_TABLE) == table:
+            pieces.setdefault(_number_in(row, "aria-rowindex") or row, []).append(row)
+    html_table, originals = Element("table"), {}
     for rows in pieces.values():
-        html.append(line := Element("tr"))
-        own[line] = rows[0]
-        cells = [c for row in rows for c in select_live(row, _CELL) if c.closest(ROW) == row]
-        places = [_index(cell, "aria-colindex") for cell in cells]
+        html_row = Element("tr")
+        html_table.append(html_row)
+        originals[html_row] = rows[0]
+        cells = [c for row in rows for c in select_live(row, _CELL) if c.closest(ARIA_ROW) == row]
+        places = [_number_in(cell, "aria-colindex") for cell in cells]
         if not all(0 < place <= MAX_COLSPAN for place in places):
             places = [0] * len(cells)
         width = 0
         for place, cell in sorted(zip(places, cells, strict=True), key=lambda pair: pair[0]):
-            line.extend(Element("td") for _ in range(width + 1, place))
-            line.append(twin := _as_html(cell))
-            own[twin] = cell
-            width = place + max(_index(cell, "aria-colspan") - 1, 0)
-    return html, own
+            # Empty cells fill the columns that `aria-colindex` skips.
+            html_row.extend(Element("td") for _ in range(width + 1, place))
+            html_cell = _to_html_cell(cell)
+            html_row.append(html_cell)
+            originals[html_cell] = cell
+            width = place + max(_number_in(cell, "aria-colspan") - 1, 0)
+    return html_table, originals
 
 
-def _as_html(cell: Element) -> Element:
-    twin, scope = copy(cell), _SCOPES.get((cell.attr("role") or "").lower())
-    twin.tag = "th" if scope else "td"
+def _to_html_cell(cell: Element) -> Element:
+    html_cell, scope = copy(cell), _SCOPES.get((cell.attr("role") or "").lower())
+    html_cell.tag = "th" if scope else "td"
     if scope:
-        twin.attrs["scope"] = scope
+        html_cell.attrs["scope"] = scope
     for span in ("colspan", "rowspan"):
         if value := cell.attr(f"aria-{span}"):
-            twin.attrs[span] = value
-    return twin
+            html_cell.attrs[span] = value
+    return html_cell
 
 
-def _index(element: Element, attribute: str) -> int:
+def _number_in(element: Element, attribute: str) -> int:
+    """Return the whole number in an attribute, or 0 if the attribute is missing or invalid."""
     text = (element.attr(attribute) or "").strip()
-    return int(text) if text.isdecimal() and len(text) < 10 else 0
+    return int(text) if text.isdecimal() and len(text) <= _MAX_INDEX_DIGITS else 0

@@ -1,71 +1,83 @@
-"""Sifting the rows below a table's header: data, notes, empty rows and further headers."""
+"""Sorts the rows below a table's header into data, notes, empty rows and further headers."""
 
 from functools import cached_property
 from itertools import count
 
 from turbohtml import Element
 
-from html2rdf.dom.tables.columns import Column
+from html2rdf.dom.tables.columns import NamedColumn
 from html2rdf.dom.tables.grid import Grid, GridRow
-from html2rdf.dom.tables.header_names import Name
-from html2rdf.dom.tables.headers import Head, Row, is_figure, scope
+from html2rdf.dom.tables.header_names import HeaderName
+from html2rdf.dom.tables.headers import TableHead, TableRow, is_figure
 
 
-class Body:
-    """The data rows, the notes among them, and the columns that a later header renames."""
+class TableBody:
+    """The rows below a table's header, sorted into data rows and notes.
 
-    def __init__(self, part: Element, grid: Grid, head: Head, columns: list[Column]) -> None:
+    Empty rows and further header rows are dropped.
+    """
+
+    def __init__(
+        self, table: Element, grid: Grid, head: TableHead, columns: list[NamedColumn]
+    ) -> None:
         self.rows: list[Element] = []
         self.lines: list[GridRow] = []
         self.notes: list[Element] = []
         self.renamed: dict[int, str] = {}
-        self._levels = {_wording(row) for row in head.rows if row.names}
-        self._keys: dict[int, set[str]] = {}
+        """Maps a column's position to its new name, if a second header row renames that column."""
+        self._header_signatures = {_signature(row) for row in head.rows if row.names}
+        self._keys_by_place: dict[int, set[str]] = {}
         for column in columns:
-            self._keys.update(dict.fromkeys(column.places, _keys(column)))
+            keys = {key for name in column.path for key in name.keys}
+            self._keys_by_place.update(dict.fromkeys(column.places, keys))
         self._first_group = grid.rows[0].parent if grid.rows else None
-        self._part = part
+        self._table = table
         self._is_one_column = grid.width == 1 or (
             len(columns) == 1 and len(columns[0].places) >= grid.width
         )
-        self._sift(grid, head)
+        self._sort_rows(grid, head)
 
     @cached_property
     def _has_row_headers(self) -> bool:
-        return self._part.select_one("th + td") is not None
+        return self._table.select_one("th + td") is not None
 
-    def _sift(self, grid: Grid, head: Head) -> None:
-        marked = self._part.select("th + th, td + th, th[colspan], thead tr")
-        headed = {element.closest("tr") for element in marked}
-        copies = {text for row in head.rows for text in _squeezed_texts(row)}
-        initials = {text[:1] for text in copies}
-        is_wide = not self._is_one_column
+    def _sort_rows(self, grid: Grid, head: TableHead) -> None:
+        header_markup = self._table.select("th + th, td + th, th[colspan], thead tr")
+        possible_headers = {element.closest("tr") for element in header_markup}
+        header_texts = {text for row in head.rows for text in _texts_without_spaces(row)}
+        header_initials = {text[:1] for text in header_texts}
+        has_several_columns = not self._is_one_column
         renames: dict[int, str] = {}
         keep_row, keep_line = self.rows.append, self.lines.append
+        # This loop runs for every row, so its tests are inline. Only a row that could be empty, a
+        # note or a repeated header is examined with the slow `TableRow`.
         for y, element, line in zip(count(head.end), grid.rows[head.end :], grid.lines[head.end :]):
-            # Only a row that could be empty, a note or a repeated header gets the slow look.
             text = element.text
             initial = text.lstrip()[:1]
-            may_be_copy = initial in initials and "".join(text.split()) in copies
+            may_repeat_header = initial in header_initials and "".join(text.split()) in header_texts
             if (
-                may_be_copy
+                may_repeat_header
                 or not (line and initial and initial.isprintable())
-                or (is_wide and line[0] is line[-1])
-                or element in headed
+                or (has_several_columns and line[0] is line[-1])
+                or element in possible_headers
             ):
-                row = Row(grid, y)
-                if may_be_copy and _wording(row) in self._levels:
+                row = TableRow(grid, y)
+                if may_repeat_header and _signature(row) in self._header_signatures:
                     continue
-                if not self._is_data(row, renames):
+                if not self._classify(row, renames):
                     continue
+            # A further header renames columns only if a data row follows it.
             if renames:
                 self.renamed.update(renames)
                 renames.clear()
             keep_row(element)
             keep_line(line)
 
-    def _is_data(self, row: Row, renames: dict[int, str]) -> bool:
-        """Collect a note, or a header's new names, which count once data follows them."""
+    def _classify(self, row: TableRow, renames: dict[int, str]) -> bool:
+        """Return whether a table row holds data.
+
+        A note is added to `notes`. A header row's new column names are added to `renames`.
+        """
         if row.is_empty:
             return False
         if self._is_note(row):
@@ -74,55 +86,56 @@ class Body:
         if not self._is_header(row):
             return True
         for place, name in _names_by_place(row):
-            if place in self._keys and name.keys.isdisjoint(self._keys[place]):
+            if place in self._keys_by_place and name.keys.isdisjoint(self._keys_by_place[place]):
                 renames[place] = name.text
         return False
 
-    def _is_note(self, row: Row) -> bool:
+    def _is_note(self, row: TableRow) -> bool:
+        """Return whether a row is a heading or a remark across the table, and not data."""
         if self._is_one_column:
             return False
         if row.is_full_width:
             return True
         if not (row.is_title and row.is_all_th):
             return False
-        # Among rows that begin with a `th`, one with nothing more is data without values.
+        # If data rows begin with a `th`, then a row with only a `th` is data without values.
         return row.line.count(row.cells[0]) > 1 or not self._has_row_headers
 
-    def _is_header(self, row: Row) -> bool:
+    def _is_header(self, row: TableRow) -> bool:
+        """Return whether a row among the data rows of a table is another header row."""
         if not (row.is_all_th or (row.in_thead and row.element.parent != self._first_group)):
             return False
-        if all(scope(cell) == "col" for cell in row.written) and not row.has_figures:
+        if row.has_column_scope and not row.has_figures:
             return True
-        repeats = {
-            name: not name.keys.isdisjoint(self._keys.get(place, ()))
+        is_repeated = {
+            name: not name.keys.isdisjoint(self._keys_by_place.get(place, ()))
             for place, name in _names_by_place(row)
         }
-        if repeats and all(repeats.values()):
+        if is_repeated and all(is_repeated.values()):
             return True
         below = row.below()
-        if len(repeats) < 2 or below is None:
+        if len(is_repeated) < 2 or below is None:
             return False
-        if any(same and not is_figure(name.text) for name, same in repeats.items()):
+        if any(repeated and not is_figure(name.text) for name, repeated in is_repeated.items()):
             return True
-        # A row of `th` with figures is more likely a totals row than a header.
+        # A row of `th` with numbers is more likely a totals row than a header.
         return row.in_thead or (not row.has_figures and not below.is_all_th)
 
 
-def _keys(column: Column) -> set[str]:
-    return {key for name in column.path for key in name.keys}
-
-
-def _names_by_place(row: Row) -> list[tuple[int, Name]]:
+def _names_by_place(row: TableRow) -> list[tuple[int, HeaderName]]:
     return [(place, row.names[cell]) for place, cell in enumerate(row.line) if cell in row.names]
 
 
-def _wording(row: Row) -> tuple[str, ...]:
-    """What a copy of a header row shares with it. Case counts, and for one cell its tag too."""
+def _signature(row: TableRow) -> tuple[str, ...]:
+    """Return a value that is equal for a header row and for a repetition of that row.
+
+    The value holds the exact texts of the cells. For a row with only one text, it has the tags too.
+    """
     texts = tuple(name.text for name in row.names.values())
-    return texts if len(texts) > 1 else (*texts, *(f"<{cell.tag}>" for cell in row.own))
+    return texts if len(texts) > 1 else (*texts, *(f"<{cell.tag}>" for cell in row.own_cells))
 
 
-def _squeezed_texts(row: Row) -> list[str]:
-    """The text that a copy of this row has, with or without its hidden parts, less white space."""
+def _texts_without_spaces(row: TableRow) -> list[str]:
+    """Return the whole text and the visible text of a table row, each without any white space."""
     texts = (row.element.text, "".join(name.text for name in row.names.values()))
     return ["".join(text.split()) for text in texts]

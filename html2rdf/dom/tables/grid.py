@@ -1,4 +1,7 @@
-"""A table's cells on the grid that the HTML standard gives their spans."""
+"""Places the cells of a table on a grid, following `colspan` and `rowspan` as HTML defines them.
+
+A "line" is one row of that grid, and a "place" is the position of a column, counted from 0.
+"""
 
 import re
 from collections.abc import Container, Iterator
@@ -12,118 +15,145 @@ from html2rdf.dom.drawn import MAY_TAKE_NO_ROOM, select_live, takes_no_room
 from html2rdf.errors import InvalidValue
 
 MAX_COLSPAN = 1000
-MAX_ROWSPAN = 65534
-MAX_EXTRA_SLOTS = 10_000_000
+"""The largest `colspan` that the HTML standard allows. A larger value is reduced to this."""
+_MAX_ROWSPAN = 65534
+_MAX_EXTRA_SLOTS = 10_000_000
+"""The most slots that spans and the padding of short rows may add to the grid of one table."""
 ROW_GROUPS = ("thead", "tbody", "tfoot")
-_MOST_HEADER_ROWS = 20
+"""The tags of the HTML elements that group the rows of a table."""
+_MAX_HEADER_ROWS = 20
 
 _INTEGER = re.compile(r"[ \t\n\f\r]*([+-]?)(?=[0-9])0*([0-9]{0,6})")
 
 GridRow = list[Element | None]
+"""One row of a table, as the cell in each column, or None. A cell that spans is repeated."""
 
 
 class Grid(NamedTuple):
-    """Rows in the order that a browser shows them. A line ends with its last cell."""
+    """The rows of a table in the order that a browser shows them, with their cells in columns."""
 
     rows: list[Element]
+    """The `tr` element of each row of the table."""
     lines: list[GridRow]
+    """For each row of the table, the cell in each column, up to the last cell of that row."""
     width: int
-    """Up to the last column in which a cell begins, since `colspan=99` only means "the rest"."""
+    """The number of columns of the table, up to the last column in which a cell begins.
+
+    Columns that cells only span into do not count, since `colspan=99` just means "all the rest".
+    """
 
 
 class _Span(NamedTuple):
+    """A table cell that spans rows, and the area it covers (`right` and `bottom` exclusive)."""
+
     cell: Element
     left: int
     right: int
     bottom: int
 
 
-class _Hidden:
-    """Hidden cells take no room in a browser. Those under a hidden header are a column still."""
+class _HiddenCells:
+    """The hidden cells of a table, and the columns whose header cell is hidden.
 
-    def __init__(self, cells: set[Element], model: GridRow) -> None:
+    A hidden cell takes no room, as in a browser. But cells under a hidden header form a column.
+    """
+
+    def __init__(self, cells: set[Element], reference: GridRow) -> None:
         self.cells = cells
-        self.places = {place for place, cell in enumerate(model) if cell in cells}
-        self.width = len(model)
+        self.places = {place for place, cell in enumerate(reference) if cell in cells}
+        self.width = len(reference)
 
-    def is_as_written(self, cells: GridRow, from_above: GridRow) -> bool:
-        """Whether the row fits the header only when hidden cells are counted too."""
+    def keeps_all_cells(self, cells: GridRow, from_above: GridRow) -> bool:
+        """Return whether a table row must be laid out as written, with its hidden cells.
+
+        That is so if nothing is hidden, or if the row matches the header's width only that way.
+        """
         if not self.places and self.cells.isdisjoint(cells):
             return True
         taken = [place for place, cell in enumerate(from_above) if cell is not None]
         widths = [(_span(c, "colspan", MAX_COLSPAN) or 1, c in self.cells) for c in cells if c]
-        drawn = sum(width for width, is_hidden in widths if not is_hidden)
+        visible_width = sum(width for width, is_hidden in widths if not is_hidden)
         return (
             len(taken) + sum(width for width, _ in widths) == self.width
-            and drawn + len(self.places.union(taken)) != self.width
+            and visible_width + len(self.places.union(taken)) != self.width
         )
 
 
 def read_grid(part: Element, header: Grid | None = None) -> Grid:
-    """Lay out a table, one of its row groups, or one row. Of overlapping cells, the first wins.
+    """Place the cells of a table, a row group or a row on a grid. If cells overlap, the first wins.
 
-    A `header` that stands in another table says which hidden cells are columns.
+    If the table's header is in a separate table, `header` is its grid, which tells which hidden
+    cells form columns.
     """
-    rows, own_cells = _rows_and_cells(part)
+    rows, cells_by_row = _rows_and_cells(part)
     special = part.select(f"[colspan],[rowspan],:is(td,th):is({MAY_TAKE_NO_ROOM})")
     spanning = {cell for cell in special if cell.matches("[colspan],[rowspan]")}
-    groups = _row_groups(part, rows)
-    shown = list(chain.from_iterable(rows[group] for group in groups))
-    cells = [own_cells[group] for group in groups]
-    grid = _grid(shown, cells, spanning, None)
-    if hidden := {
-        cell for cell in special if cell.matches(MAY_TAKE_NO_ROOM) and takes_no_room(cell)
-    }:
-        model = _model_line(header or grid)
-        hidden.update(cell for cell in model if header and cell and takes_no_room(cell))
-        return _grid(shown, cells, spanning, _Hidden(hidden, model))
-    return grid
+    slices = _row_groups(part, rows)
+    ordered_rows = list(chain.from_iterable(rows[group] for group in slices))
+    groups = [cells_by_row[group] for group in slices]
+    grid = _build_grid(ordered_rows, groups, spanning, None)
+    hidden = {cell for cell in special if cell.matches(MAY_TAKE_NO_ROOM) and takes_no_room(cell)}
+    if not hidden:
+        return grid
+    reference = _reference_line(header or grid)
+    if header:
+        hidden.update(cell for cell in reference if cell and takes_no_room(cell))
+    return _build_grid(ordered_rows, groups, spanning, _HiddenCells(hidden, reference))
 
 
-def _grid(
-    rows: list[Element], groups: list[list[GridRow]], spanning: set[Element], hidden: _Hidden | None
+def _build_grid(
+    rows: list[Element],
+    groups: list[list[GridRow]],
+    spanning: set[Element],
+    hidden: _HiddenCells | None,
 ) -> Grid:
     if not spanning and not hidden:
         lines = list(chain.from_iterable(groups))
         return Grid(rows, lines, max(map(len, lines), default=0))
-    spare = MAX_EXTRA_SLOTS + sum(len(cells) for group in groups for cells in group)
+    slots_left = _MAX_EXTRA_SLOTS + sum(len(cells) for group in groups for cells in group)
     lines, width = [], 0
     for group in groups:
-        for line, reach in _lay_out(group, spanning, hidden):
-            spare -= len(line)
-            if spare < 0:
+        for line, line_width in _lay_out(group, spanning, hidden):
+            slots_left -= len(line)
+            if slots_left < 0:
                 raise _too_large()
             lines.append(line)
-            if reach > width:
-                width = reach
+            if line_width > width:
+                width = line_width
     return Grid(rows, lines, width)
 
 
-def _model_line(grid: Grid) -> GridRow:
-    """The line that says which columns there are: the header's finest, else the first."""
-    top = list(zip(grid.rows, grid.lines[:_MOST_HEADER_ROWS], strict=False))
-    top = [(row, line) for row, line in top if len(distinct(line)) > 1] or top
+def _reference_line(grid: Grid) -> GridRow:
+    """Return the row that defines a table's columns: the header row with the most cells.
+
+    If the table has no header, return its first row. Rows with only one cell are passed over.
+    """
+    top = list(zip(grid.rows, grid.lines[:_MAX_HEADER_ROWS], strict=False))
+    top = [(row, line) for row, line in top if len(distinct_cells(line)) > 1] or top
     is_header = "thead > *, :not(:has(td)), :has(th + th)"
-    headers = [line for _, line in takewhile(lambda pair: pair[0].matches(is_header), top)]
-    return max(headers, key=lambda line: len(distinct(line))) if headers else top[0][1]
+    if headers := [line for _, line in takewhile(lambda pair: pair[0].matches(is_header), top)]:
+        return max(headers, key=lambda line: len(distinct_cells(line)))
+    _, first_line = top[0]
+    return first_line
 
 
-def pad(lines: list[GridRow], width: int) -> None:
-    """Fill short lines up with None."""
+def pad_lines(lines: list[GridRow], width: int) -> None:
+    """Append None to each short row of a table's grid, until every row has `width` columns."""
     missing = width * len(lines) - sum(map(len, lines))
-    if missing > MAX_EXTRA_SLOTS:
+    if missing > _MAX_EXTRA_SLOTS:
         raise _too_large()
     if missing:
         for line in lines:
             line += [None] * (width - len(line))
 
 
-def distinct(line: GridRow) -> list[Element]:
-    """The cells of a line, each once."""
+def distinct_cells(line: GridRow) -> list[Element]:
+    """Return the cells in one row of a table's grid. A cell that spans columns is listed once."""
     return [cell for cell in dict.fromkeys(line) if cell is not None]
 
 
 def _rows_and_cells(part: Element) -> tuple[list[Element], list[GridRow]]:
+    """Return the `tr` elements of a table and the cells of each, without those of nested tables."""
     # Rows and cells are searched at any depth: libxml2 and XML may leave a `form` between.
     if part.tag != "tr" and part.select_one("table, template, :scope tr tr") is None:
         rows = part.select("tr")
@@ -137,63 +167,79 @@ def _rows_and_cells(part: Element) -> tuple[list[Element], list[GridRow]]:
 
 
 def _row_groups(part: Element, rows: list[Element]) -> list[slice]:
-    """The first `thead` comes first and every `tfoot` last, wherever they are written."""
-    runs: list[tuple[Element | None, int, int]] = []
+    """Return a slice of `rows` for each row group of a table, in the order that a browser shows.
+
+    The first `thead` comes first and every `tfoot` comes last, wherever they are written.
+    """
+    groups: list[Element | None] = []
+    slices: list[slice] = []
     stop = 0
     for parent, members in groupby(rows, attrgetter("parent")):
         start, stop = stop, stop + len(list(members))
         group = parent.closest("thead, tbody, tfoot, table") if parent != part else part
-        if runs and runs[-1][0] == group:
-            start = runs.pop()[1]
-        runs.append((group, start, stop))
-    tags = [group.tag if group else "" for group, _, _ in runs]
+        if groups and groups[-1] == group:
+            start = slices.pop().start
+        else:
+            groups.append(group)
+        slices.append(slice(start, stop))
+    tags = [group.tag if group else "" for group in groups]
     head = tags.index("thead") if "thead" in tags else None
-    # A `thead` below rows with a header of their own starts a second part, and stays in place.
-    if head and any(row.select_one("th + th") for row in rows[: runs[head][1]]):
+    # A `thead` below rows that have their own header starts a second part, and stays in place.
+    if head and any(row.select_one("th + th") for row in rows[: slices[head].start]):
         head = None
-    order = sorted(range(len(runs)), key=lambda run: (run != head, tags[run] == "tfoot"))
-    return [slice(*runs[run][1:]) for run in order]
+    order = sorted(range(len(groups)), key=lambda index: (index != head, tags[index] == "tfoot"))
+    return [slices[index] for index in order]
 
 
 def _lay_out(
-    group: list[GridRow], spanning: set[Element], hidden: _Hidden | None
+    group: list[GridRow], spanning: set[Element], hidden: _HiddenCells | None
 ) -> Iterator[tuple[GridRow, int]]:
-    """Give each row's line, and the number of columns up to where its last cell begins."""
+    """Place the cells of one row group in columns, and yield each row of the grid with its width.
+
+    The width counts the columns up to the one in which the row's last cell begins.
+    """
+    # This runs for every cell of a table with spans, so it is one loop with few calls.
     spans: list[_Span] = []
-    from_above: GridRow = []
-    next_change = -1
+    from_above: GridRow = []  # The cells of earlier rows that reach down into this row.
+    next_change = -1  # The next row in which `from_above` changes.
     for y, cells in enumerate(group):
         if y == next_change:
             spans = [span for span in spans if span.bottom > y]
-            from_above = _line_of(spans)
+            from_above = _line_of_spans(spans)
             next_change = min((span.bottom for span in spans), default=-1)
-        undrawn: Container[Element | None] = ()
-        passed: Container[int] = ()
-        if hidden and not hidden.is_as_written(cells, from_above):
-            undrawn, passed = hidden.cells, hidden.places
-        if not spans and not undrawn and spanning.isdisjoint(cells):
+        hidden_cells: Container[Element | None] = ()
+        hidden_places: Container[int] = ()
+        if hidden and not hidden.keeps_all_cells(cells, from_above):
+            hidden_cells, hidden_places = hidden.cells, hidden.places
+        if not spans and not hidden_cells and spanning.isdisjoint(cells):
             yield cells, len(cells)
             continue
         line = from_above.copy()
         left, right = -1, 0
         for cell in cells:
-            start, is_drawn = right, cell not in undrawn
-            while (start < len(line) and line[start] is not None) or (is_drawn and start in passed):
+            # Find the next free place. A visible cell also skips the hidden columns.
+            start, is_visible = right, cell not in hidden_cells
+            while (start < len(line) and line[start] is not None) or (
+                is_visible and start in hidden_places
+            ):
                 start += 1
-            if not is_drawn and start not in passed:
+            if not is_visible and start not in hidden_places:
                 continue
             left, right = start, start + 1
+            # Extend the cell to the right and downward.
             if cell is not None and cell in spanning:
                 right = left + (_span(cell, "colspan", MAX_COLSPAN) or 1)
-                if right > MAX_EXTRA_SLOTS + len(cells):
+                if right > _MAX_EXTRA_SLOTS + len(cells):
                     raise _too_large()
-                if is_drawn and passed:
-                    drawn = (place for place in count(left) if place not in passed)
-                    right = next(islice(drawn, right - left - 1, None)) + 1
-                height = _span(cell, "rowspan", MAX_ROWSPAN) or len(group)
+                if is_visible and hidden_places:
+                    visible = (place for place in count(left) if place not in hidden_places)
+                    right = next(islice(visible, right - left - 1, None)) + 1
+                # `rowspan=0` means "to the end of the row group".
+                height = _span(cell, "rowspan", _MAX_ROWSPAN) or len(group)
                 if height > 1:
                     spans.append(_Span(cell, left, right, y + height))
                     next_change = y + 1
+            # Write the cell into each of its places that is still free.
             if left < len(line):
                 line[left:right] = [taken or cell for taken in line[left:right]]
             line += [None] * (left - len(line))
@@ -201,23 +247,27 @@ def _lay_out(
         yield line, left + 1
 
 
-def _line_of(spans: list[_Span]) -> GridRow:
+def _line_of_spans(spans: list[_Span]) -> GridRow:
+    """Return a row of the grid that holds only the cells which reach down from earlier rows."""
     line: GridRow = [None] * max((span.right for span in spans), default=0)
     for cell, left, right, _ in reversed(spans):
         line[left:right] = [cell] * (right - left)
     return line
 
 
-def _span(cell: Element, attribute: str, cap: int) -> int:
-    """The standard's "rules for parsing non-negative integers"; 1 where they fail."""
+def _span(cell: Element, attribute: str, limit: int) -> int:
+    """Return a cell's `colspan` or `rowspan`, at most `limit`, or 1 if it is missing or invalid.
+
+    The value is read by the HTML standard's "rules for parsing non-negative integers".
+    """
     found = _INTEGER.match(cell.attr(attribute) or "")
     if found is None or (found[1] == "-" and found[2]):
         return 1
-    return min(int(found[2] or 0), cap)
+    return min(int(found[2] or 0), limit)
 
 
 def _too_large() -> InvalidValue:
     return InvalidValue(
-        f"has a table whose spans and short rows add more than {MAX_EXTRA_SLOTS:,} cells to its "
+        f"has a table whose spans and short rows add more than {_MAX_EXTRA_SLOTS:,} cells to its "
         "grid; read it with `each` and `select`"
     )

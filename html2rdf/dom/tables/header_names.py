@@ -1,4 +1,4 @@
-"""The names by which a pipeline may call a header or a label."""
+"""Computes the names by which a pipeline can refer to a table's header cell or to a label."""
 
 import re
 import unicodedata
@@ -8,52 +8,66 @@ from turbohtml import Element
 
 from html2rdf.dom.text import text_of, visible_text
 
-_UNSEEN = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _BULLET = re.compile(r"\s*(?:[•·◦‣▪∙]|[-–—]\s)")
 _MARK = re.compile(r"\[[^\[\]]{1,30}\]|[*∗†‡§¶▲▼△▽▴▾↑↓↕⇅]|\((?:\d{1,2}|[*†‡]+)\)")
 _RAISED = re.compile("[⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉ]+")
 _LAST_MARK = re.compile(rf"(?:{_MARK.pattern}|{_RAISED.pattern})[\s:]*$")
 _BROKEN_WORD = re.compile(r"(?<=\w)[-‐] (?=\w)")
-_LONGEST_MARKED = 300
-_TYPED = str.maketrans("‘’“”‐–—−", "''\"\"----")
+_MAX_LENGTH_WITH_MARKS = 300
+_TO_ASCII_PUNCTUATION = str.maketrans("‘’“”‐–—−", "''\"\"----")
 
 
-class Name(NamedTuple):
-    """What a cell says: as shown, as a key, and as every key that it has without its marks."""
+class HeaderName(NamedTuple):
+    """The text of a header cell or a label, with the normalized forms that it can be found by."""
 
     text: str
+    """The text of the header as a reader sees it, such as `Depth [4]`."""
     key: str
+    """The header's text normalized for comparison: `Depth [4]` has the key `depth[4]`."""
     keys: frozenset[str]
+    """Every normalized text that matches the header, with and without its footnote marks.
+
+    `Depth [4]` has the keys `depth[4]` and `depth`.
+    """
     cell: Element
 
 
 def header_key(text: str) -> str:
-    """Drop what a reader overlooks: case, spacing, a leading bullet and a trailing colon."""
+    """Normalize a header or a label for comparison: `• Unit Price:` becomes `unitprice`.
+
+    Case, white space, a leading bullet and a trailing colon are dropped.
+    """
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", _UNSEEN.sub("", text)).translate(_TYPED)
+        text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).translate(
+            _TO_ASCII_PUNCTUATION
+        )
     if bullet := _BULLET.match(text):
         text = text[bullet.end() :].strip() or text
     key = "".join(text.casefold().split())
     return key.rstrip(":") or key
 
 
-def name_of(cell: Element) -> Name:
-    """A cell that shows only an icon goes by the icon's description."""
+def header_name(cell: Element) -> HeaderName:
+    """Return the text of a header cell or a label, with the normalized forms that match it.
+
+    If the cell shows only an icon, the icon's description is used, such as its `alt` text.
+    """
     text = visible_text(cell)
     key = header_key(text)
     spellings = {text}
     if not key or cell.select_one("*") is not None:
         whole = text_of(cell)
         if not key:
-            text = _description(cell) or whole
+            text = _icon_description(cell) or whole
             key = header_key(text)
         spellings |= {text, whole, *_without_superscripts(cell)}
     unmarked = {bare for spelling in spellings for bare in _without_marks(spelling)}
     keys = {key, *map(header_key, (spellings | unmarked) - {text})} - {""}
-    return Name(text, key, frozenset(keys), cell)
+    return HeaderName(text, key, frozenset(keys), cell)
 
 
-def _description(cell: Element) -> str:
+def _icon_description(cell: Element) -> str:
     for attribute in ("alt", "aria-label", "title"):
         for element in cell.iter_elements(include_self=True):
             if description := (element.attr(attribute) or "").strip():
@@ -62,7 +76,10 @@ def _description(cell: Element) -> str:
 
 
 def _without_superscripts(cell: Element) -> list[str]:
-    """A superscript may be a footnote or an exponent, and `km²` may have a footnote too."""
+    """Return variants of a cell's text, each with some or all of its superscripts left out.
+
+    A superscript may be a footnote mark or an exponent, and `km²` may have a footnote too.
+    """
     raised = cell.select("sup, a[href^='#cite'], a[href^='#fn'], [role='doc-noteref']")
     notes = [mark for mark in raised if mark.text.strip() not in ("2", "3") or mark.select_one("a")]
     choices = {frozenset(raised), frozenset(notes), frozenset(raised[1:])}
@@ -70,11 +87,12 @@ def _without_superscripts(cell: Element) -> list[str]:
 
 
 def _without_marks(text: str) -> list[str]:
-    if len(text) > _LONGEST_MARKED:
+    """Return variants of a header's text without footnote marks, sort arrows or split words."""
+    if len(text) > _MAX_LENGTH_WITH_MARKS:
         return []
     bare = _MARK.sub("", text)
     spellings = [bare, _RAISED.sub("", bare), _BROKEN_WORD.sub("", bare)]
-    # One at a time, so that `Depth [m][4]` is also `Depth [m]`.
+    # The last marks are removed one at a time, so that `Depth [m][4]` is also `Depth [m]`.
     while last := _LAST_MARK.search(text):
         text = text[: last.start()]
         spellings.append(text)

@@ -1,4 +1,4 @@
-"""Values by the label beside them, in tables such as infoboxes and in description lists."""
+"""Finds values by the label next to them, in tables such as infoboxes and in `dl` lists."""
 
 from collections.abc import Iterator, Mapping
 from itertools import groupby
@@ -7,9 +7,9 @@ from turbohtml import Element, Node
 
 from html2rdf.dom.drawn import ARIA_CELL, MAY_TAKE_NO_ROOM, is_hidden, seems_hidden, select_live
 from html2rdf.dom.tables import aria, read_table
-from html2rdf.dom.tables.grid import ROW_GROUPS, GridRow, distinct, read_grid
-from html2rdf.dom.tables.header_names import header_key, name_of
-from html2rdf.dom.tables.headers import Row, is_empty, is_figure, is_textless
+from html2rdf.dom.tables.grid import ROW_GROUPS, GridRow, distinct_cells, read_grid
+from html2rdf.dom.tables.header_names import header_key, header_name
+from html2rdf.dom.tables.headers import TableRow, is_empty, is_figure, is_textless
 from html2rdf.dom.tree import GROUP
 
 __all__ = ["header_key", "label_index"]
@@ -20,9 +20,10 @@ _Pair = tuple[Element, list[Element]]
 
 
 def label_index(element: Node) -> Mapping[str, list[Element]]:
-    """Map the `header_key` of each label within the element to its values, in document order.
+    """Return a map from each label in an element's tables and `dl` lists to its value elements.
 
-    Raises InvalidValue if spans make a table's grid too large.
+    Labels are normalized by `header_key`, and values are in document order.
+    Raise InvalidValue if spans make a table's grid too large.
     """
     by_label: dict[Element, list[Element]] = {}
     for label, values in _pairs(element):
@@ -32,7 +33,7 @@ def label_index(element: Node) -> Mapping[str, list[Element]]:
     for label, values in by_label.items():
         # A cell that holds a table is page layout.
         if values and label.select_one("table, dl") is None:
-            name = name_of(label)
+            name = header_name(label)
             for key in name.keys:
                 (exact if key == name.key else unmarked).setdefault(key, []).extend(values)
     order = {value: place for place, value in enumerate(element.select(f"td,th,dd,{ARIA_CELL}"))}
@@ -43,7 +44,8 @@ def label_index(element: Node) -> Mapping[str, list[Element]]:
 
 
 def _pairs(element: Node) -> Iterator[_Pair]:
-    parts = select_live(element, f"table,{aria.TABLE}:has({aria.ROW})")
+    """Yield each label element in the tables and `dl` lists of an element, with its values."""
+    parts = select_live(element, f"table,{aria.ARIA_TABLE}:has({aria.ARIA_ROW})")
     if isinstance(element, Element) and (
         element.tag in ("table", *ROW_GROUPS) or aria.is_aria_table(element)
     ):
@@ -55,28 +57,31 @@ def _pairs(element: Node) -> Iterator[_Pair]:
         for row in element.select(":scope > tr, :scope > tbody > tr"):
             yield from _pairs_in_lone_row(row)
     for part in parts:
-        for cells in _without_furniture(read_table(part, ()).cells):
+        for cells in _label_and_value_cells(read_table(part, ()).cells):
             yield from _pairs_in_row(cells)
     yield from terms_and_descriptions(element)
 
 
 def _pairs_in_lone_row(element: Element) -> Iterator[_Pair]:
-    row = Row(read_grid(element), 0)
+    row = TableRow(read_grid(element), 0)
     if not row.in_thead and not row.is_all_th:
         yield from _pairs_in_row(_without_hidden(row.cells))
 
 
 def _without_hidden(cells: list[Element]) -> list[Element]:
-    """Leave out hidden values, such as sort keys, unless their label is hidden too."""
+    """Return a table row's cells without its hidden values, such as sort keys.
+
+    A hidden value is kept if its label is hidden too.
+    """
     if not any(cell.matches(MAY_TAKE_NO_ROOM) for cell in cells):
         return cells
     # A class alone does not take away a label's only value.
-    hides = seems_hidden if len(cells) > 2 else is_hidden
-    kept, is_label_hidden = [], all(map(hides, cells))
+    is_cell_hidden = seems_hidden if len(cells) > 2 else is_hidden
+    kept, is_label_hidden = [], all(map(is_cell_hidden, cells))
     for place, cell in enumerate(cells):
         if _is_heading(cell) or (place == 0 and len(cells) == 2):
-            is_label_hidden = hides(cell)
-        elif hides(cell) and not is_label_hidden:
+            is_label_hidden = is_cell_hidden(cell)
+        elif is_cell_hidden(cell) and not is_label_hidden:
             continue
         kept.append(cell)
     return kept
@@ -86,9 +91,12 @@ def _is_heading(cell: Element) -> bool:
     return cell.matches("th,[role=rowheader i],[role=columnheader i]")
 
 
-def _without_furniture(lines: list[GridRow]) -> list[list[Element]]:
-    """Leave out a column header written in `td`, and a blank column between label and value."""
-    rows = [_without_hidden(distinct(line)) for line in lines]
+def _label_and_value_cells(lines: list[GridRow]) -> list[list[Element]]:
+    """Return the cells of each table row, without the parts that are neither label nor value.
+
+    Those are a header row that is written with `td`, and a blank column between label and value.
+    """
+    rows = [_without_hidden(distinct_cells(line)) for line in lines]
     if len(rows) < 2:
         return rows
     if all(len(cells) == 3 and is_empty(cells[1]) for cells in rows):
@@ -97,11 +105,12 @@ def _without_furniture(lines: list[GridRow]) -> list[list[Element]]:
 
 
 def _heads_columns(first: list[Element], second: list[Element]) -> bool:
+    """Return whether a table's first row, of `td` cells, is a header, judging by the second row."""
     if any(_is_heading(cell) or _ends_in_colon(cell) for cell in first):
         return False
     if all(map(_is_bold, first)) and not all(map(_is_bold, second)):
         return True
-    # An odd number of cells cannot be label-value pairs, so words above figures are a header.
+    # An odd number of cells cannot be label-value pairs, so words above numbers are a header.
     return (
         len(first) % 2 == 1
         and not any(is_textless(cell) or is_figure(cell.text) for cell in first)
@@ -110,20 +119,24 @@ def _heads_columns(first: list[Element], second: list[Element]) -> bool:
 
 
 def _pairs_in_row(cells: list[Element]) -> Iterator[_Pair]:
-    """A `th` labels every `td` up to the next `th`; cells of one kind pair up."""
+    """Yield each label cell in a table row, with the cells that hold its values.
+
+    A `th` labels every `td` up to the next `th`. Cells that all have the same tag form pairs.
+    """
     cells = [cell for cell in cells if cell.text.strip() not in _COLONS]
     runs = [list(run) for _, run in groupby(cells, _is_heading)]
     if len(runs) == 1 or (len(cells) == 2 and not _is_heading(cells[0])):
-        yield from _neighbours(cells)
+        yield from _alternating_pairs(cells)
         return
     if runs and not _is_heading(runs[0][0]):
-        yield from _neighbours(runs.pop(0))
+        yield from _alternating_pairs(runs.pop(0))
     for labels, values in zip(runs[::2], runs[1::2], strict=False):
         for label in labels:
             yield label, values
 
 
-def _neighbours(cells: list[Element]) -> Iterator[_Pair]:
+def _alternating_pairs(cells: list[Element]) -> Iterator[_Pair]:
+    """Read a row's cells as label, value, label, value, and yield each label with its value."""
     place = 0
     while place + 1 < len(cells):
         label, value = cells[place : place + 2]
@@ -137,7 +150,8 @@ def _neighbours(cells: list[Element]) -> Iterator[_Pair]:
 
 
 def terms_and_descriptions(element: Node) -> Iterator[_Pair]:
-    # For each list, since they nest: the terms being read, and their descriptions so far.
+    """Yield each `dt` element inside an element, with the list of its `dd` elements."""
+    # Lists can nest, so each list has its own current terms, and their descriptions so far.
     groups: dict[Element | None, tuple[list[Element], list[Element]]] = {}
     pairs: list[_Pair] = []
     for item in select_live(element, "dt, dd"):

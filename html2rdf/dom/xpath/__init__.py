@@ -1,4 +1,7 @@
-"""XPath 1.0, with its faults found, and the kind of its result known, before any page runs."""
+"""Compiles and runs XPath 1.0 expressions.
+
+Mistakes in an expression are found, and the type of its result is known, before any page is read.
+"""
 
 import math
 import re
@@ -12,20 +15,20 @@ from turbohtml import Comment, Document, Element, Node
 from html2rdf.dom.text import is_data, normalize, text_of
 from html2rdf.dom.tree import Finder, InTree, Tree
 from html2rdf.dom.walks import Walk
-from html2rdf.dom.xpath.axes import on_axis
-from html2rdf.dom.xpath.rewriting import CURRENT_TREE, Evaluate, Rewriter
+from html2rdf.dom.xpath.axes import nodes_on_axis
+from html2rdf.dom.xpath.rewriting import CURRENT_TREE, Evaluate, Rewriter, SidewaysStep
 from html2rdf.dom.xpath.syntax import (
-    Token,
+    ATTRIBUTE_AXIS,
     Tokens,
     first_argument,
     goes_only_down,
-    is_absolute,
-    outline,
+    has_absolute_path,
+    outside_predicates,
     selects_elements,
     tokens_of,
     with_first_nodes,
 )
-from html2rdf.dom.xpath.upward import leaving_sections
+from html2rdf.dom.xpath.upward import rewrite_upward_steps
 from html2rdf.errors import InvalidValue
 from html2rdf.texts import Form, Text
 
@@ -33,87 +36,103 @@ _NATIVE_ERRORS = (ValueError, TypeError, RecursionError, re.error)
 
 
 class XPath:
+    """A compiled XPath expression. The constructor raises InvalidValue if it is not valid."""
+
     def __init__(self, expression: str) -> None:
         rewriter = Rewriter()
         try:
-            # The expression is compiled as written too, for the offsets in the messages.
+            # The expression is also compiled as written, so that errors have the right offsets.
             turbohtml.XPath(expression)
             tokens = with_first_nodes(tokens_of(expression))
-            self.gives_one = not isinstance(rewriter.sample(rewriter.source(tokens)), list)
+            self.gives_one = not rewriter.is_node_set(tokens)
+            """Whether the XPath returns a single string, number or boolean, and not a node-set."""
             self.gives_elements = not self.gives_one and selects_elements(tokens)
+            """Whether the XPath returns elements, and not texts or the values of attributes."""
         except _NATIVE_ERRORS as error:
             raise InvalidValue(f"is not a valid XPath: {_reason(error)}") from None
         self._tokens, self._rewriter = tokens, rewriter
         origin = first_argument(tokens)
-        self.is_absolute = is_absolute(tokens)
-        reads_attribute = Token("axis", "attribute") in outline(tokens)
+        self.is_absolute = has_absolute_path(tokens)
+        """Whether the XPath searches from the top of the page, like `//a` but unlike `.//a`."""
+        reads_attribute = ATTRIBUTE_AXIS in outside_predicates(tokens)
         self._string_form: Form = "data" if reads_attribute else "prose"
-        self._evaluate = _evaluator(tokens, rewriter, smart=not self.gives_elements)
+        self._evaluate = _evaluator(tokens, rewriter, smart_strings=not self.gives_elements)
         self._find_origin = None
-        if self.gives_one and isinstance(rewriter.sample(rewriter.source(origin)), list):
-            self._find_origin = _evaluator(origin, rewriter, smart=True)
+        if self.gives_one and rewriter.is_node_set(origin):
+            self._find_origin = _evaluator(origin, rewriter, smart_strings=True)
 
     def find(self, elements: list[Any], context: InTree) -> list[Any]:
-        """Give elements if `gives_elements`, and else texts."""
+        """Evaluate the XPath from each of the elements, and return all results in one list.
+
+        The results are elements if `gives_elements` is true, and otherwise `Text` tuples.
+        """
         tree = context.tree
         if len(elements) != 1:
-            found = [one for root in elements for one in self._run(self._evaluate, root, tree)]
+            found = [item for root in elements for item in self._run(self._evaluate, root, tree)]
             return list(dict.fromkeys(found)) if self.gives_elements else found
         if elements[0] is not tree.root:
             return self._run(self._evaluate, elements[0], tree)
-        # With `from: page`, every resource asks again.
+        # With `from: page`, every resource repeats the same search, so it is cached.
         if self not in tree.memo:
             tree.memo[self] = self._run(self._evaluate, tree.root, tree)
         return tree.memo[self]  # type: ignore[no-any-return]
 
     def find_some(self, wanted: int) -> Finder | None:
-        """A quicker `find` that gives at least the first `wanted` results, or the last if negative.
+        """Return a search that is faster than `find`, as it may stop after `wanted` results.
 
-        There is one for a sideways step, with perhaps a path down from it.
+        A negative `wanted` asks for the last results. Return None unless the XPath is one
+        `following` or `preceding` step and perhaps a path down from there: `following::tr/td`.
         """
         tokens, rewriter = self._tokens, self._rewriter
         step = rewriter.first_step(tokens)
-        if (
-            not step
-            or not goes_only_down(rest := tokens[step[2] :])
-            or leaving_sections(tokens, rewriter) != tokens
-        ):
+        if step is None:
             return None
-        axis, matching, _ = step
-        down = rewriter.compiled(f"self::* {rewriter.source(rest)}", smart=not self.gives_elements)
-        walk = Walk(
-            matching.move,
-            lambda node, tree: matching.accepts(node, tree) and bool(self._run(down, node, tree)),
+        rest = tokens[step.length :]
+        if not goes_only_down(rest) or rewrite_upward_steps(tokens, rewriter) != tokens:
+            return None
+        return self._finder_of_some(step, rest, wanted)
+
+    def _finder_of_some(self, step: SidewaysStep, rest: Tokens, wanted: int) -> Finder:
+        axis, step_walk, _ = step
+        go_down = self._rewriter.compile_source(
+            f"self::* {self._rewriter.source(rest)}", smart_strings=not self.gives_elements
         )
-        is_own = not rest or (rest[0].text, rest[1]) == ("/", Token("axis", "attribute"))
-        may_nest = not is_own and not axis.endswith("-sibling")
+
+        def has_results(node: Node, tree: Tree) -> bool:
+            return step_walk.accepts(node, tree) and bool(self._run(go_down, node, tree))
+
+        walk = Walk(step_walk.move, has_results)
+        stays_on_node = not rest or (rest[0].text, rest[1]) == ("/", ATTRIBUTE_AXIS)
+        may_nest = not stays_on_node and not axis.endswith("-sibling")
         nearest_first = (wanted > 0) == axis.startswith("following")
 
         def find(elements: list[Any], context: InTree) -> list[Any]:
             tree, found = context.tree, list[Any]()
             if len(elements) != 1 or elements[0] is tree.root:
                 return self.find(elements, context)
-            before = CURRENT_TREE.set(tree)
+            previous_tree = CURRENT_TREE.set(tree)
             try:
-                for node in on_axis(axis, walk, elements[0], tree, nearest_first=nearest_first):
-                    # The results below a match and below a match inside it are interleaved.
+                nodes = nodes_on_axis(axis, walk, elements[0], tree, nearest_first=nearest_first)
+                for node in nodes:
+                    # If one match is inside another, their results interleave in document order.
                     relatives = chain(node.ancestors, node.iter_elements()) if may_nest else ()
-                    if any(matching.accepts(relative, tree) for relative in relatives):
+                    if any(step_walk.accepts(relative, tree) for relative in relatives):
                         return self.find(elements, context)
-                    more = self._run(down, node, tree)
+                    more = self._run(go_down, node, tree)
                     found = found + more if wanted > 0 else more + found
                     if len(found) >= abs(wanted):
                         break
             except _NATIVE_ERRORS as error:
                 raise _failure(error) from None
             finally:
-                CURRENT_TREE.reset(before)
+                CURRENT_TREE.reset(previous_tree)
             return found
 
         return find
 
     def _run(self, evaluate: Evaluate, root: Node, tree: Tree) -> list[Any]:
-        before = CURRENT_TREE.set(tree)
+        """Evaluate a compiled XPath from `root`, and return its elements or its non-empty texts."""
+        previous_tree = CURRENT_TREE.set(tree)
         try:
             if self.gives_elements:
                 return [node for node in evaluate(root) if type(node) in (Element, Document)]
@@ -121,24 +140,29 @@ class XPath:
         except _NATIVE_ERRORS as error:
             raise _failure(error) from None
         finally:
-            CURRENT_TREE.reset(before)
+            CURRENT_TREE.reset(previous_tree)
 
     def _texts(self, result: Any, root: Node) -> list[Text]:
+        """Convert an XPath result (a node-set, string, number or boolean) to `Text` tuples."""
         if isinstance(result, list):
             return [self._text(member, root) for member in result]
         if isinstance(result, str):
             text = normalize(result) if self._string_form == "prose" else str(result)
-            # The node that it came from has the language that a number in it is written in.
+            # The element that the string came from has the language in which to read a number.
             origins = self._find_origin(root) if self._find_origin else None
             element = self._text(origins[0], root)[1] if origins else root
             return [(text, element, text, self._string_form)]
-        text = str(result).lower() if isinstance(result, bool) else _number(result)
+        text = str(result).lower() if isinstance(result, bool) else _format_number(result)
         return [(text, root, text, "constant")]
 
     def _text(self, member: Any, root: Node) -> Text:
+        """Convert one member of a node-set, such as a text or an attribute, to a `Text` tuple."""
         if isinstance(member, Node):
-            text = normalize(member.data) if isinstance(member, Comment) else text_of(member)
-            return text, member.parent if isinstance(member, Comment) else member, text, "prose"
+            if isinstance(member, Comment):
+                text = normalize(member.data)
+                return text, member.parent, text, "prose"
+            text = text_of(member)
+            return text, member, text, "prose"
         parent = member.getparent() if isinstance(member, turbohtml.XPathString) else root
         if getattr(member, "is_attribute", False) or is_data(parent):
             return str(member), parent, str(member), "data"
@@ -147,21 +171,29 @@ class XPath:
 
 
 compile_xpath = lru_cache(maxsize=1024)(XPath)
+"""A function that compiles an XPath expression, and caches the result."""
 
 
-def _evaluator(tokens: Tokens, rewriter: Rewriter, *, smart: bool) -> Evaluate:
-    in_page = rewriter.evaluator(tokens, smart=smart)
-    if (leaving := leaving_sections(tokens, rewriter)) == tokens:
+def _evaluator(tokens: Tokens, rewriter: Rewriter, *, smart_strings: bool) -> Evaluate:
+    """Compile an XPath to a function that also works from a copied section or a parsed fragment.
+
+    Upward steps are slower from there, so that variant is used only on pages that need it.
+    """
+    in_page = rewriter.evaluator(tokens, smart_strings=smart_strings)
+    section_tokens = rewrite_upward_steps(tokens, rewriter)
+    if section_tokens == tokens:
         return in_page
-    in_section = rewriter.evaluator(leaving, smart=smart)
-    return lambda root: (in_section if CURRENT_TREE.get().has_groups else in_page)(root)
+    in_section = rewriter.evaluator(section_tokens, smart_strings=smart_strings)
+    return lambda root: in_section(root) if CURRENT_TREE.get().has_groups else in_page(root)
 
 
-def _number(value: float) -> str:
+def _format_number(value: float) -> str:
+    """Write an XPath number with no exponent and no needless decimals: 3.0 becomes `3`."""
     from decimal import Decimal
 
     if not math.isfinite(value):
         raise ValueError("it gave no number; a text is missing or not numeric, or a divisor is 0")
+    # Adding 0.0 turns -0.0 into 0.0.
     return format(Decimal(repr(value + 0.0)), "f").removesuffix(".0")
 
 

@@ -1,80 +1,120 @@
-"""An XPath respelled for the native engine.
+"""Rewrites an XPath so that turbohtml's engine evaluates it correctly and fast.
 
-That engine heeds the case of names and knows no prefixes. It also lists a whole axis before it
-takes the first node, which is quadratic over rows, so such steps become calls to a `Walk`.
+That engine compares names with their case, and knows no namespace prefixes. It also lists a whole
+axis before it takes the first node, which takes quadratic time from every row of a table. So a step
+such as `following-sibling::tr[1]` becomes a call to a Python function that uses a `Walk`.
 """
 
 from collections.abc import Callable
 from contextvars import ContextVar
 from functools import partial
 from itertools import islice, takewhile
-from typing import Any
+from typing import Any, NamedTuple
 
 import turbohtml
 from turbohtml import Element, Node
 
-from html2rdf.dom.names import spellings
+from html2rdf.dom.names import name_spellings
 from html2rdf.dom.tree import Tree
 from html2rdf.dom.walks import Walk
-from html2rdf.dom.xpath.axes import MOVES, leading_in, on_axis, place_in
-from html2rdf.dom.xpath.syntax import NODE_TESTS, Token, Tokens, outline, starts_path, upward_start
+from html2rdf.dom.xpath.axes import AXIS_MOVES, nodes_on_axis, picked_count, picked_index
+from html2rdf.dom.xpath.syntax import (
+    NODE_TESTS,
+    Token,
+    Tokens,
+    outside_predicates,
+    starts_path,
+    upward_start,
+)
 
 Evaluate = Callable[[Node], Any]
-Work = Callable[[Node, Tree], Any]
+"""A compiled XPath: a function that takes the context node, and returns the XPath's result."""
+Extension = Callable[[Node, Tree], Any]
+"""A Python function that replaces part of an XPath. It takes the context node and its page."""
 CURRENT_TREE: ContextVar[Tree] = ContextVar("tree")
-"""The page being read, which the native engine cannot pass on to our functions."""
+"""The page on which an XPath is being evaluated.
+
+Our XPath extension functions read the page from here, since turbohtml cannot pass it to them.
+"""
+
+
+class SidewaysStep(NamedTuple):
+    """A compiled XPath step on a `following` or `preceding` axis, such as `following::tr[th]`."""
+
+    axis: str
+    walk: Walk
+    length: int
+    """The number of tokens that the step takes up in the XPath."""
 
 
 class Rewriter:
-    """Raises the native engine's errors, for every part of the expression."""
+    """Turns the tokens of one XPath into source text for turbohtml's engine, and compiles that.
+
+    Its methods raise the engine's own errors for a mistake in any part of the expression.
+    """
 
     def __init__(self) -> None:
-        self.functions: dict[Any, Any] = {}
-        self.empty = Tree(turbohtml.parse(""), "")
+        self.extensions: dict[Any, Any] = {}
+        self.empty_page = Tree(turbohtml.parse(""), "")
 
-    def evaluator(self, tokens: Tokens, *, smart: bool) -> Evaluate:
-        first = self._nth_on_axis(tokens, 0)
+    def evaluator(self, tokens: Tokens, *, smart_strings: bool) -> Evaluate:
+        """Rewrite and compile a whole XPath. With `smart_strings`, each text knows its element."""
+        first = self._positional_step(tokens, 0)
         if first and all(token.kind != "operator" for token in tokens):
-            # A path that starts with a walk needs no call back from the engine.
-            walk, rest = first[0], tokens[first[1] :]
-            if not rest:
+            # If a path starts with a walk, that is called directly and not through the engine.
+            walk, length = first
+            if length == len(tokens):
                 return lambda root: walk(root, CURRENT_TREE.get())
-            go_on = self.compiled(f"self::* {self.source(rest)}", smart=smart)
-            return lambda root: (found := walk(root, CURRENT_TREE.get())) and go_on(found[0])
-        evaluate = self.compiled(self.source(tokens), smart=smart)
+            rest = self.source(tokens[length:])
+            evaluate_rest = self.compile_source(f"self::* {rest}", smart_strings=smart_strings)
+
+            def walk_then_evaluate(root: Node) -> Any:
+                found = walk(root, CURRENT_TREE.get())
+                return evaluate_rest(found[0]) if found else found
+
+            return walk_then_evaluate
+        evaluate = self.compile_source(self.source(tokens), smart_strings=smart_strings)
         if start := upward_start(tokens):
-            return _shared(evaluate, self.compiled(self.source(start)))
+            return _cache_by_ancestors(evaluate, self.compile_source(self.source(start)))
         return evaluate
 
-    def compiled(self, source: str, *, smart: bool = False) -> Evaluate:
-        return turbohtml.XPath(source, smart_strings=smart, extensions=dict(self.functions) or None)
+    def compile_source(self, source: str, *, smart_strings: bool = False) -> Evaluate:
+        """Compile the text of a rewritten XPath, with the extension functions registered so far."""
+        extensions = dict(self.extensions) or None
+        return turbohtml.XPath(source, smart_strings=smart_strings, extensions=extensions)
 
-    def sample(self, source: str) -> Any:
-        """The result on an empty page, whose type is the same on every page."""
-        before = CURRENT_TREE.set(self.empty)
+    def is_node_set(self, tokens: Tokens) -> bool:
+        """Return whether an XPath evaluates to a list of nodes, and not to a single value."""
+        return isinstance(self._run_on_empty_page(self.source(tokens)), list)
+
+    def _run_on_empty_page(self, source: str) -> Any:
+        """Return the result of an XPath on an empty page. Its type is the same on every page."""
+        previous_tree = CURRENT_TREE.set(self.empty_page)
         try:
-            return self.compiled(source)(self.empty.root)
+            return self.compile_source(source)(self.empty_page.root)
         finally:
-            CURRENT_TREE.reset(before)
+            CURRENT_TREE.reset(previous_tree)
 
     def source(self, tokens: Tokens, *, in_predicate: bool = False) -> str:
-        parts, at = [], 0
-        while at < len(tokens):
-            if nth := self._nth_on_axis(tokens, at, or_leading=True):
-                text, taken = self.function(nth[0]), nth[1]
-            elif comparison := self._name_comparison(tokens[at : at + 3]):
-                text, taken = comparison, 3
+        """Return the text of an XPath, rewritten for turbohtml's engine, given its tokens."""
+        parts, index = [], 0
+        while index < len(tokens):
+            if step := self._positional_step(tokens, index, allow_several=True):
+                extension, length = step
+                text = self.register(extension)
+            elif comparison := self._name_comparison(tokens[index : index + 3]):
+                text, length = comparison, 3
             else:
-                text, taken = self._token(tokens[at], in_predicate), 1
+                text, length = self._token_source(tokens[index], in_predicate), 1
             parts.append(text)
-            at += taken
+            index += length
         return " ".join(parts)
 
-    def _token(self, token: Token, in_predicate: bool) -> str:
+    def _token_source(self, token: Token, in_predicate: bool) -> str:
         if token.text == "$":
             raise ValueError("it has a variable")
         if token.kind == "call":
-            return self._call(token, in_predicate)
+            return self._call_source(token, in_predicate)
         if token.kind == "group":
             return f"({self.source(token.inner, in_predicate=in_predicate)})"
         if token.kind == "predicate":
@@ -83,22 +123,24 @@ class Rewriter:
             return _name_test(token.text)
         return f"{token.text}::" if token.kind == "axis" else token.text
 
-    def _call(self, call: Token, in_predicate: bool) -> str:
+    def _call_source(self, call: Token, in_predicate: bool) -> str:
         if call.text == "has-class":
-            self.functions[None, call.text] = _has_class
-        # Predicates count natively, which is quicker for the `td:nth-child(2)` of `dialect: css`.
-        if call.text == "count" and not in_predicate and (step := self.first_step(call.inner)):
-            axis, walk, length = step
-            if length == len(call.inner) and axis.endswith("-sibling"):
-                return self.function(walk.count)
+            self.extensions[None, call.text] = _has_class
+        # In a predicate the engine counts, which is faster for `td:nth-child(2)` in `dialect: css`.
+        step = self.first_step(call.inner) if call.text == "count" and not in_predicate else None
+        if step and step.length == len(call.inner) and step.axis.endswith("-sibling"):
+            return self.register(step.walk.count)
         source = f"{call.text}({self.source(call.inner, in_predicate=in_predicate)})"
         if call.text not in NODE_TESTS:
-            # The engine finds a faulty call only when a page leads it there.
-            self.sample(source)
+            # The engine finds a mistake in a call only when it evaluates that call.
+            self._run_on_empty_page(source)
         return source
 
     def _name_comparison(self, tokens: Tokens) -> str | None:
-        """`name() = "a"`, which matches what the name test `a` does."""
+        """Rewrite an XPath comparison such as `name() = "a"`, or return None for other tokens.
+
+        The rewritten comparison ignores case, just as the name test `a` does.
+        """
         if [token.kind for token in tokens] != ["call", "operator", "string"]:
             return None
         call, sign, literal = tokens
@@ -106,87 +148,116 @@ class Rewriter:
             return None
         name, quote = f"name({self.source(call.inner)})", literal.text[0]
         tests = []
-        for spelling in spellings(literal.text[1:-1]):
+        for spelling in name_spellings(literal.text[1:-1]):
             tests.append(f"{name}={quote}{spelling}{quote}")
             if call.text == "local-name":
                 tests.append(f"ends-with({name},{quote}:{spelling}{quote})")
         return f"{'not' if sign.text == '!=' else ''}({' or '.join(tests)})"
 
-    def _nth_on_axis(
-        self, tokens: Tokens, at: int, *, or_leading: bool = False
-    ) -> tuple[Work, int] | None:
-        """A path's first step, if it is like `preceding-sibling::tr[th][1]`, and its length.
+    def _positional_step(
+        self, tokens: Tokens, index: int, *, allow_several: bool = False
+    ) -> tuple[Extension, int] | None:
+        """Compile an XPath step such as `preceding-sibling::tr[th][1]` to a Python function.
 
-        With `or_leading` it may give several nodes, as with `[position() < 3]`.
+        Return the function and the step's number of tokens, or None if no path starts at `index`
+        with a step of this form. `allow_several` also accepts a predicate like `[position() < 3]`.
         """
-        if not starts_path(tokens, at) or at == len(tokens):
+        if not starts_path(tokens, index) or index == len(tokens):
             return None
-        is_bracketed = tokens[at].kind == "group"
-        if (step := self.first_step(tokens[at].inner if is_bracketed else tokens[at:])) is None:
+        first = tokens[index]
+        is_bracketed = first.kind == "group"
+        step = self.first_step(first.inner if is_bracketed else tokens[index:])
+        if step is None or (is_bracketed and step.length < len(first.inner)):
             return None
-        axis, walk, length = step
-        if is_bracketed and length < len(tokens[at].inner):
+        length = 1 if is_bracketed else step.length
+        predicates = _leading_predicates(tokens[index + length :])
+        # A second predicate would count in the direction of the axis, which a call does not have.
+        may_pick_several = allow_several and not is_bracketed and len(predicates) == 1
+        if may_pick_several and (count := picked_count(predicates[0])) is not None:
+            return partial(_nearest_nodes, step.axis, step.walk, count), length + 1
+        if not predicates or (picked := picked_index(predicates[0])) is None:
             return None
-        length = 1 if is_bracketed else length
-        predicates = [*takewhile(lambda token: token.kind == "predicate", tokens[at + length :])]
-        # A further predicate would count in the axis's direction, which a call has lost.
-        may_lead = or_leading and not is_bracketed and len(predicates) == 1
-        if may_lead and (count := leading_in(predicates[0])) is not None:
-            return partial(_leading, axis, walk, count), length + 1
-        if not predicates or (place := place_in(predicates[0])) is None:
-            return None
-        if is_bracketed and axis.startswith("preceding"):
+        if is_bracketed and step.axis.startswith("preceding"):
             # After brackets, positions count in document order.
-            place = -1 - place
-        skipped = place if place >= 0 else -1 - place
+            picked = -1 - picked
+        return _node_picker(step.axis, step.walk, picked), length + 1
 
-        def nearest(node: Node, tree: Tree) -> list[Node]:
-            found = walk.nearest(node, tree)
-            return [] if found is None else [found]
+    def first_step(self, tokens: Tokens) -> SidewaysStep | None:
+        """Compile the first step of an XPath if it is on a `following` or `preceding` axis.
 
-        def nth(node: Node, tree: Tree) -> list[Node]:
-            found = on_axis(axis, walk, node, tree, nearest_first=place >= 0)
-            return list(islice(found, skipped, skipped + 1))
-
-        return nearest if place == 0 and axis.endswith("-sibling") else nth, length + 1
-
-    def first_step(self, tokens: Tokens) -> tuple[str, Walk, int] | None:
-        """A sideways step up to its first positional predicate: its axis, walk and length."""
+        The step ends before its first positional predicate: of `following::tr[th][1]`, it covers
+        `following::tr[th]`. Return None if the XPath starts in any other way.
+        """
         start = 2 if [token.text for token in tokens[:2]] == [".", "/"] else 0
         tokens = tokens[start:]
-        if [token.kind for token in tokens[:2]] != ["axis", "name"] or tokens[0].text not in MOVES:
+        if [token.kind for token in tokens[:2]] != ["axis", "name"]:
             return None
-        name, filters = _name_test(tokens[1].text), []
-        for predicate in takewhile(lambda token: token.kind == "predicate", tokens[2:]):
-            calls = {token.text for token in outline(predicate.inner) if token.kind == "call"}
+        axis = tokens[0].text
+        if axis not in AXIS_MOVES:
+            return None
+        name = _name_test(tokens[1].text)
+        filters = self._filters(_leading_predicates(tokens[2:]))
+        move = AXIS_MOVES[axis]
+        if not filters and name.isalnum():
+            walk = Walk(move, lambda node, _: type(node) is Element and node.tag == name)
+        else:
+            test = self.compile_source(f"self::{name}{''.join(filters)}")
+            walk = Walk(move, lambda node, _: type(node) is Element and bool(test(node)))
+        return SidewaysStep(axis, walk, start + 2 + len(filters))
+
+    def _filters(self, predicates: list[Token]) -> list[str]:
+        """Return the text of each XPath predicate, up to the first that depends on a position."""
+        filters = []
+        for predicate in predicates:
+            calls = {t.text for t in outside_predicates(predicate.inner) if t.kind == "call"}
             source = self.source(predicate.inner, in_predicate=True)
-            if calls & {"position", "last"} or type(self.sample(source)) is float:
+            if calls & {"position", "last"} or type(self._run_on_empty_page(source)) is float:
                 break
             filters.append(f"[{source}]")
-        axis, length = tokens[0].text, start + 2 + len(filters)
-        if not filters and name.isalnum():
-            return (
-                axis,
-                Walk(MOVES[axis], lambda n, _: type(n) is Element and n.tag == name),
-                length,
-            )
-        test = self.compiled(f"self::{name}{''.join(filters)}")
-        return axis, Walk(MOVES[axis], lambda n, _: type(n) is Element and bool(test(n))), length
+        return filters
 
-    def function(self, work: Work) -> str:
-        """The source of a call to some work of ours."""
-        name = f"walk-{len(self.functions)}"
-        self.functions[None, name] = lambda context: work(context.context_node, CURRENT_TREE.get())
+    def register(self, extension: Extension) -> str:
+        """Register a Python function with the XPath engine, and return the text that calls it."""
+        name = f"walk-{len(self.extensions)}"
+        self.extensions[None, name] = lambda context: extension(
+            context.context_node, CURRENT_TREE.get()
+        )
         return f"{name}()"
 
 
-def _leading(axis: str, walk: Walk, count: int, node: Node, tree: Tree) -> list[Node]:
-    found = list(islice(on_axis(axis, walk, node, tree, nearest_first=True), count))
+def _leading_predicates(tokens: Tokens) -> list[Token]:
+    return list(takewhile(lambda token: token.kind == "predicate", tokens))
+
+
+def _node_picker(axis: str, walk: Walk, index: int) -> Extension:
+    """Return a function that finds the one node at `index` on an XPath axis, as a list.
+
+    Index 0 is the nearest node, and -1 the farthest.
+    """
+    skipped = index if index >= 0 else -1 - index
+
+    def nearest(node: Node, tree: Tree) -> list[Node]:
+        found = walk.nearest(node, tree)
+        return [] if found is None else [found]
+
+    def nth(node: Node, tree: Tree) -> list[Node]:
+        found = nodes_on_axis(axis, walk, node, tree, nearest_first=index >= 0)
+        return list(islice(found, skipped, skipped + 1))
+
+    return nearest if index == 0 and axis.endswith("-sibling") else nth
+
+
+def _nearest_nodes(axis: str, walk: Walk, count: int, node: Node, tree: Tree) -> list[Node]:
+    """Return the `count` nearest matching nodes on an XPath axis of `node`, in document order."""
+    found = list(islice(nodes_on_axis(axis, walk, node, tree, nearest_first=True), count))
     return found[::-1] if axis.startswith("preceding") else found
 
 
-def _shared(evaluate: Evaluate, ancestors_of: Evaluate) -> Evaluate:
-    """The rows of a table all reach the same ancestors, so one search from there serves them."""
+def _cache_by_ancestors(evaluate: Evaluate, ancestors_of: Evaluate) -> Evaluate:
+    """Wrap an XPath that starts by going up, to reuse its result while it reaches the same nodes.
+
+    For `ancestor::table//th`, all rows of a table reach the same table, so one search is enough.
+    """
 
     def evaluate_once(root: Node) -> Any:
         memo, ancestors = CURRENT_TREE.get().memo, ancestors_of(root)
@@ -199,7 +270,8 @@ def _shared(evaluate: Evaluate, ancestors_of: Evaluate) -> Evaluate:
 
 
 def _name_test(name: str) -> str:
-    names = spellings(name)
+    """Return an XPath test for a name, which works whatever its case, and even with a prefix."""
+    names = name_spellings(name)
     if len(names) == 1 and ":" not in name:
         return names[0]
     return "*[" + " or ".join(f"name()='{spelling}'" for spelling in names) + "]"

@@ -1,4 +1,4 @@
-"""An XPath as nested tokens, and what they tell before any page runs."""
+"""Splits an XPath into nested tokens, and answers questions about it without evaluating it."""
 
 import re
 from collections.abc import Iterator
@@ -19,32 +19,40 @@ _UPWARD = ("parent", "ancestor", "ancestor-or-self")
 _DOWNWARD = ("attribute", "child", "descendant", "descendant-or-self", "self")
 _READ_ONE_NODE = ("string", "normalize-space", "number")
 NODE_TESTS = ("node", "text", "comment", "processing-instruction")
+"""The names in XPath that look like functions but test the type of a node, as `text()` does."""
 
 
 class Token(NamedTuple):
+    """One token of an XPath. A pair of brackets with all its content is a single token."""
+
     kind: str
-    """A group's name in `_TOKEN`, `call`, or `upward` for a step that leaves a section."""
+    """The type of an XPath token: string, number, axis, name, dots, slash, operator, call,
+    predicate, or group (round brackets). The type "upward" marks a rewritten step to an ancestor.
+    """
     text: str
     inner: "Tokens" = ()
-    """What is in the brackets of a call, a group or a predicate."""
+    """The tokens between the brackets, if this token is a function call, a group or a predicate."""
 
 
 Tokens: TypeAlias = tuple[Token, ...]
+"""An XPath, or a part of an XPath, as a sequence of tokens."""
+ATTRIBUTE_AXIS = Token("axis", "attribute")
+"""The XPath token for `@` and for `attribute::`."""
 
 
 def tokens_of(expression: str) -> Tokens:
-    """The expression's syntax must be valid."""
+    """Split an XPath into nested tokens. The caller must have checked that its syntax is valid."""
     levels: list[list[Token]] = [[]]
     for found in _TOKEN.finditer(expression):
         kind, level = found.lastgroup or "", levels[-1]
         text = "attribute" if found[0] == "@" else found[kind]
-        before = level[-1].kind if level else "operator"
+        previous_kind = level[-1].kind if level else "operator"
         if kind == "end":
             inner = tuple(levels.pop())
             levels[-1][-1] = levels[-1][-1]._replace(inner=inner)
-        elif kind == "group" and before == "name":
+        elif kind == "group" and previous_kind == "name":
             level[-1] = Token("call", level[-1].text)
-        elif kind == "name" and before not in ("operator", "axis", "slash"):
+        elif kind == "name" and previous_kind not in ("operator", "axis", "slash"):
             # After a value, `div` and `*` divide and multiply.
             level.append(Token("operator", text))
         else:
@@ -55,49 +63,60 @@ def tokens_of(expression: str) -> Tokens:
 
 
 def with_first_nodes(tokens: Tokens) -> Tokens:
-    """`string(following::b)` reads one node. As `string((following::b)[1])` it finds only that."""
-    respelled = []
+    """Rewrite XPath calls that read only one node, so that the search stops at that node.
+
+    `string(following::b)` becomes `string((following::b)[1])`.
+    """
+    rewritten = []
     for token in tokens:
         inner = with_first_nodes(token.inner)
-        if token.kind == "call" and token.text in _READ_ONE_NODE and _is_one_step(inner):
+        if token.kind == "call" and token.text in _READ_ONE_NODE and _is_one_sideways_step(inner):
             inner = Token("group", "(", inner), Token("predicate", "[", (Token("number", "1"),))
-        respelled.append(token._replace(inner=inner))
-    return tuple(respelled)
+        rewritten.append(token._replace(inner=inner))
+    return tuple(rewritten)
 
 
-def _is_one_step(tokens: Tokens) -> bool:
+def _is_one_sideways_step(tokens: Tokens) -> bool:
     kinds = [token.kind for token in tokens if token.kind != "predicate" and token.text != "."]
     is_sideways = any(token.text.startswith(("following", "preceding")) for token in tokens[:3])
     return is_sideways and kinds in (["axis", "name"], ["slash", "axis", "name"])
 
 
-def starts_path(tokens: Tokens, at: int) -> bool:
-    return at == 0 or tokens[at - 1].kind == "operator"
+def starts_path(tokens: Tokens, index: int) -> bool:
+    """Return whether the XPath token at `index` can begin a path.
+
+    That is so for the first token, and for a token after an operator.
+    """
+    return index == 0 or tokens[index - 1].kind == "operator"
 
 
-def is_absolute(tokens: Tokens) -> bool:
-    """Whether a path outside the predicates starts from the top of the page."""
+def has_absolute_path(tokens: Tokens) -> bool:
+    """Return whether an XPath has a path that starts with `/` or `//`, outside its predicates."""
     return any(
-        (token.kind == "slash" and starts_path(tokens, at))
-        or (token.kind != "predicate" and is_absolute(token.inner))
-        for at, token in enumerate(tokens)
+        (token.kind == "slash" and starts_path(tokens, index))
+        or (token.kind != "predicate" and has_absolute_path(token.inner))
+        for index, token in enumerate(tokens)
     )
 
 
-def outline(tokens: Tokens) -> Iterator[Token]:
-    """The tokens at any depth, but for those of predicates."""
+def outside_predicates(tokens: Tokens) -> Iterator[Token]:
+    """Yield all tokens of an XPath, even inside round brackets, but skip its `[...]` predicates."""
     for token in tokens:
         if token.kind != "predicate":
             yield token
-            yield from outline(token.inner)
+            yield from outside_predicates(token.inner)
 
 
 def goes_up(token: Token) -> bool:
+    """Return whether an XPath token is `..`, or a `parent` or `ancestor` axis."""
     return token.text == ".." or (token.kind == "axis" and token.text in _UPWARD)
 
 
 def goes_only_down(rest: Tokens) -> bool:
-    """Whether what follows a step is nothing, or a path that stays within the step's node."""
+    """Return whether the rest of an XPath, after a step, stays inside the node that the step found.
+
+    That is so for `/td/@id` and for an empty rest, but not for `/..` or `/following::a`.
+    """
     return (not rest or rest[0].kind == "slash") and not any(
         token.kind == "operator"
         or token.text == ".."
@@ -107,32 +126,39 @@ def goes_only_down(rest: Tokens) -> bool:
 
 
 def upward_start(tokens: Tokens) -> Tokens:
-    """The `ancestor::table` of `string(ancestor::table//th)`: all that the result depends on."""
+    """Return the upward steps that an XPath starts with, if its result depends only on their nodes.
+
+    For `string(ancestor::table//th)`, these are the tokens of `ancestor::table`. If the XPath has
+    another form, no tokens are returned.
+    """
     while len(tokens) == 1 and tokens[0].text in ("(", "string", "normalize-space", "count"):
         tokens = tokens[0].inner
     if any(token.kind == "operator" for token in tokens):
         return ()
     start = end = 0
-    for at, token in enumerate(tokens):
+    for index, token in enumerate(tokens):
         if token.kind == "slash":
             first = tokens[start]
             if first.kind == "upward" or goes_up(first):
-                end = at
+                end = index
             elif first.text != ".":
                 break
-            start = at + 1
+            start = index + 1
     return tokens[:end]
 
 
 def first_argument(tokens: Tokens) -> Tokens:
-    """The `//b` of `substring(normalize-space(//b), 2)`: where a string's text comes from."""
+    """Return the innermost first argument of nested XPath calls, from which their text comes.
+
+    For `substring(normalize-space(//b), 2)`, these are the tokens of `//b`.
+    """
     while len(tokens) == 1 and tokens[0].kind in ("call", "group") and tokens[0].inner:
         tokens = tuple(takewhile(lambda token: token != Token("operator", ","), tokens[0].inner))
     return tokens
 
 
 def selects_elements(tokens: Tokens) -> bool:
-    """Whether a node-set can hold nothing but elements and the document."""
+    """Return whether an XPath selects only elements or the document, not texts or attributes."""
     paths: list[list[Token]] = [[]]
     for token in tokens:
         if token.kind == "operator":

@@ -1,4 +1,8 @@
-"""Steps that go up, respelled so that they lead from a section to its heading's ancestors."""
+"""Rewrites the upward steps of an XPath, such as `..`, so that they can leave a section.
+
+A section is a detached copy of a heading and its siblings. From there, an upward step must lead to
+the ancestors of the original heading.
+"""
 
 from functools import cache
 from itertools import islice
@@ -7,75 +11,92 @@ from typing import Any
 from turbohtml import Node
 
 from html2rdf.dom.tree import GROUP, Tree
-from html2rdf.dom.xpath.rewriting import Evaluate, Rewriter, Work
-from html2rdf.dom.xpath.syntax import Token, Tokens, goes_up, tokens_of
+from html2rdf.dom.xpath.rewriting import Evaluate, Extension, Rewriter
+from html2rdf.dom.xpath.syntax import ATTRIBUTE_AXIS, Token, Tokens, goes_up, tokens_of
 
-_PARENT, _SELF = tokens_of("parent::node()"), Token("dots", ".")
+_PARENT = tokens_of("parent::node()")
+_SELF = Token("dots", ".")
 
 
-def leaving_sections(tokens: Tokens, rewriter: Rewriter) -> Tokens:
-    """Replace each path, as far as its last upward step, with a call that evaluates it."""
-    pending, done, start = list(tokens), list[Token](), 0
+def rewrite_upward_steps(tokens: Tokens, rewriter: Rewriter) -> Tokens:
+    """Replace each path in an XPath, up to its last upward step, with a call to a Python function.
+
+    `a/../b` becomes `f()/b`. Unlike the engine, the function can go up from a copied section into
+    the page. An XPath with no upward step is returned unchanged.
+    """
+    pending, done, path_start = list(tokens), list[Token](), 0
     while pending:
         token = pending.pop(0)
         if goes_up(token):
             axis, test = _PARENT if token.text == ".." else (token, pending.pop(0))
             predicates = []
             while pending and pending[0].kind == "predicate":
-                predicates.append(leaving_sections(pending.pop(0).inner, rewriter))
-            before = rewriter.compiled(rewriter.source((*done[start:], _SELF)), smart=True)
-            work = _step(before, axis.text, test, predicates, rewriter)
-            token = Token("upward", rewriter.function(work))
-            del done[start:]
-        elif Token("axis", "attribute") not in done[max(start, len(done) - 2) :]:
-            # In a predicate on an attribute, the engine would hand us its element instead.
-            token = token._replace(inner=leaving_sections(token.inner, rewriter))
+                predicates.append(rewrite_upward_steps(pending.pop(0).inner, rewriter))
+            path_so_far = rewriter.source((*done[path_start:], _SELF))
+            find_starts = rewriter.compile_source(path_so_far, smart_strings=True)
+            step = _upward_step(find_starts, axis.text, test, predicates, rewriter)
+            token = Token("upward", rewriter.register(step))
+            del done[path_start:]
+        elif ATTRIBUTE_AXIS not in done[max(path_start, len(done) - 2) :]:
+            # A predicate on an attribute is not rewritten, because the engine would pass our
+            # function the attribute's element instead of the attribute.
+            token = token._replace(inner=rewrite_upward_steps(token.inner, rewriter))
         done.append(token)
         if token.kind == "operator":
-            start = len(done)
+            path_start = len(done)
     return tuple(done)
 
 
-def _step(
-    before: Evaluate, axis: str, test: Token, predicates: list[Tokens], rewriter: Rewriter
-) -> Work:
-    passes = rewriter.compiled(f"self::{rewriter.source((test,))}")
-    # A section has no name, so `parent::div` looks past it.
+def _upward_step(
+    find_starts: Evaluate, axis: str, test: Token, predicates: list[Tokens], rewriter: Rewriter
+) -> Extension:
+    """Return a Python function that evaluates an XPath step such as `ancestor::div[1]`.
+
+    The step starts from each node that `find_starts`, the earlier part of the path, returns.
+    """
+    passes_test = rewriter.compile_source(f"self::{rewriter.source((test,))}")
+    # A section's wrapper has no name, so `parent::div` looks past it.
     is_named = test.kind == "name" and test.text != "*"
 
     @cache
-    def condition(predicate: Tokens, position: int, last: int) -> Evaluate:
-        return rewriter.compiled(rewriter.source(_at(predicate, position, last)))
+    def compile_predicate(predicate: Tokens, position: int, last: int) -> Evaluate:
+        return rewriter.compile_source(rewriter.source(_with_position(predicate, position, last)))
 
-    def holds(result: Any, position: int) -> bool:
+    def holds(predicate: Tokens, node: Node, position: int, last: int) -> bool:
+        result: Any = compile_predicate(predicate, position, last)(node)
         return result == position if type(result) is float else bool(result)
 
     def step(context: Node, tree: Tree) -> list[Node]:
-        in_order: dict[Node, bool] = {}
-        for start in before(context):
+        # Every ancestor is entered from the top down, so that the result is in document order.
+        is_selected: dict[Node, bool] = {}
+        for start in find_starts(context):
+            # A text or an attribute comes as a string, and its lineage begins with its parent.
             is_node = isinstance(start, Node)
-            line = list(tree.lineage(start if is_node else start.getparent()))
-            in_order.update((node, in_order.get(node, False)) for node in reversed(line))
-            above = islice(line, is_node and axis != "ancestor-or-self", None)
-            nodes = [n for n in above if not (is_named and getattr(n, "tag", "") == GROUP)]
-            nodes = list(filter(passes, nodes[:1] if axis == "parent" else nodes))
+            lineage = list(tree.lineage(start if is_node else start.getparent()))
+            is_selected.update((node, is_selected.get(node, False)) for node in reversed(lineage))
+            skipped = 1 if is_node and axis != "ancestor-or-self" else 0
+            ancestors = islice(lineage, skipped, None)
+            nodes = [n for n in ancestors if not (is_named and getattr(n, "tag", "") == GROUP)]
+            nodes = list(filter(passes_test, nodes[:1] if axis == "parent" else nodes))
             for predicate in predicates:
-                tests = (condition(predicate, at + 1, len(nodes)) for at in range(len(nodes)))
-                nodes = [n for at, n in enumerate(nodes, 1) if holds(next(tests)(n), at)]
-            in_order.update(dict.fromkeys(nodes, True))
-        return [node for node, is_found in in_order.items() if is_found]
+                last = len(nodes)
+                nodes = [n for place, n in enumerate(nodes, 1) if holds(predicate, n, place, last)]
+            is_selected.update(dict.fromkeys(nodes, True))
+        return [node for node, selected in is_selected.items() if selected]
 
     return step
 
 
-def _at(tokens: Tokens, position: int, last: int) -> Tokens:
-    """A predicate's tokens, with numbers for its `position()` and `last()`."""
+def _with_position(tokens: Tokens, position: int, last: int) -> Tokens:
+    """Return an XPath predicate's tokens, with numbers in place of `position()` and `last()`."""
     numbers = {Token("call", "position"): position, Token("call", "last"): last}
-    return tuple(
-        Token("number", str(numbers[token]))
-        if token in numbers
-        else token
-        if token.kind == "predicate"
-        else token._replace(inner=_at(token.inner, position, last))
-        for token in tokens
-    )
+    rewritten = []
+    for token in tokens:
+        if token in numbers:
+            rewritten.append(Token("number", str(numbers[token])))
+        elif token.kind == "predicate":
+            # A nested predicate has positions of its own.
+            rewritten.append(token)
+        else:
+            rewritten.append(token._replace(inner=_with_position(token.inner, position, last)))
+    return tuple(rewritten)

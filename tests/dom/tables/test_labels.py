@@ -71,7 +71,7 @@ def test_several_values_come_in_document_order(markup):
         "<dl><dt>Keel</dl><dl><dd>pine</dl>",
     ],
 )
-def test_what_is_no_label(markup):
+def test_a_text_that_is_not_a_label(markup):
     assert values(markup) == []
 
 

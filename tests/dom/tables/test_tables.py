@@ -225,7 +225,7 @@ def test_a_tree_with_no_tbody_and_a_form_around_rows():
     assert texts(read_table(document.root, ["Pier"])) == "East 4; East 7"
 
 
-def test_what_an_element_stands_for():
+def test_the_tables_and_rows_that_an_element_selects():
     page = parse(
         f"<div><table id=a><thead>{HEAD}<tbody id=b>{DATA}<tbody id=c><tr id=d><td id=e>"
         "<table id=f><tr><td>x</table><td>1</table><table id=g></table></div>"

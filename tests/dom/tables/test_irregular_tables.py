@@ -12,7 +12,10 @@ from html2rdf.errors import InvalidValue
 
 
 def html(*rows):
-    """`A` is a `th`, `a` a `td`; `-a` is hidden, `.a` so by class, `a>` and `av` span two."""
+    """Build a table from a short notation, in which `A` is a `th` and `a` is a `td`.
+
+    `-a` is hidden, `.a` is hidden by a class, `a>` spans two columns and `av` two rows.
+    """
     marks = {"-": " style='display:none'", ".": " class=d-none", "~": " style=visibility:hidden"}
     marks |= {">": " colspan=2", "v": " rowspan=2", "": ""}
 
