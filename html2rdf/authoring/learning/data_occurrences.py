@@ -171,7 +171,7 @@ def _cost_with_depth(path: _Path, occurrence: Occurrence) -> float:
 
 
 def _scalars(block: Any) -> Iterator[tuple[_Path, str, str]]:
-    """Yield the path, text and `folded` text of each string, number and boolean in JSON data."""
+    """Yield each scalar in JSON data as its path, its text, and that without case and spaces."""
     pending: list[tuple[_Path, Any]] = [((), block)]
     for path, node in islice(pending, _MAX_JSON_NODES):
         if isinstance(node, dict | list) and len(path) < _MAX_JSON_DEPTH:

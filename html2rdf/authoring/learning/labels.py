@@ -46,7 +46,8 @@ class NearbyLabel(NamedTuple):
 def label_before(start: Node, value: str, area: Area, reach: int = 1) -> NearbyLabel | None:
     """Return the label of the value that begins in the node `start`, or None if it has none.
 
-    `value` is the value's `folded` text, or "". `reach` is how many earlier texts to look at.
+    `value` is the value's text without case and spaces, or "" if it is not known. `reach` is how
+    many earlier texts to look at.
     """
     if type(start) is Text and (words := _label_in_same_text(start.data, value)):
         return _make_label(words, LabelCost.CLEAR + LabelCost.IN_SAME_TEXT)

@@ -82,8 +82,8 @@ def make_occurrence(
 class _Contents:
     """A search index of the texts and attributes of a page or record.
 
-    `text` is all the text `nodes`, `folded` and joined, and `ends` has the offset at which each
-    ends. `values` and `value_ends` are the same for the `attributes`.
+    `text` joins all the text `nodes`, without case and spaces, and `ends` has the offset at which
+    each node ends. `values` and `value_ends` are the same for the `attributes`.
     """
 
     def __init__(self, node: Node) -> None:
