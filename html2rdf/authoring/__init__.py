@@ -1,1 +1,4 @@
-"""Tools for writing a pipeline. They all run the production engine."""
+"""Tools that help to write a pipeline: `explain`, `suggest` and `repair`.
+
+They all run pipelines in the same engine as a normal run does.
+"""

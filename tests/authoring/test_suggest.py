@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import html2rdf
-from html2rdf.authoring.suggest.draft import Draft, Rule
+from html2rdf.authoring.suggest.draft import DraftPipeline, DraftRule
 from html2rdf.errors import UsageError
 
 MENU = "".join(
@@ -271,7 +271,9 @@ def test_a_missing_example_gets_a_near_miss():
 
 @given(st.text(min_size=1), st.text())
 def test_no_text_breaks_out_of_a_string_or_a_comment(value, comment):
-    draft = Draft([comment], rules=[Rule("schema:name", {"label": value, "a": [value]}, comment)])
+    draft = DraftPipeline(
+        [comment], rules=[DraftRule("schema:name", {"label": value, "a": [value]}, comment)]
+    )
     expected = {"properties": {"schema:name": {"label": value, "a": [value]}}}
     assert yaml.safe_load(draft.text()) == expected
     assert len(draft.text().splitlines()) == len(draft.lines())

@@ -1,11 +1,15 @@
-"""Proposing whole pipelines from the pages themselves."""
+"""`html2rdf suggest`: proposing a first pipeline from pages, with or without example values."""
 
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import closing
 from typing import Any, NamedTuple
 
-from html2rdf.authoring.suggest.given import examples_in, locations_of, named_examples
+from html2rdf.authoring.suggest.given_examples import (
+    example_locations,
+    examples_from_file,
+    examples_from_mapping,
+)
 from html2rdf.authoring.suggest.pipeline import ParsedPage, suggest_pipeline
 from html2rdf.dom import Tree
 from html2rdf.dom.parsing import parse
@@ -17,13 +21,18 @@ from html2rdf.sources import Inputs, Needs
 
 __all__ = ["Suggestion", "suggest"]
 
+_MAX_PROBLEMS_SHOWN = 8
+
 
 class Suggestion(NamedTuple):
+    """The result of `suggest`: a proposed pipeline, with any problems and warnings."""
+
     text: str
-    """A pipeline in YAML."""
+    """The proposed pipeline, as YAML."""
     problems: list[Problem]
-    """The pages that could not be read."""
+    """The problems of the pages that could not be read."""
     warnings: list[str]
+    """Messages about the inputs, and about example values that the pipeline does not find."""
 
 
 def suggest(
@@ -33,34 +42,38 @@ def suggest(
     examples_file: Location | None = None,
     **options: Any,
 ) -> Suggestion:
-    """A first pipeline for some pages. The inputs and the options are as for `Pipeline.run`.
+    """Propose a first pipeline for some pages. Inputs and options are as for `Pipeline.run`.
 
-    `examples` has a value, or a list of them, for each field. `examples_file` is a CSV file with a
-    column `page` and one for each field; with no inputs, the pages that it names are read.
+    `examples` maps each field's name to a value or a list of values. `examples_file` is a CSV file
+    with a column `page` and a column for each field. If there are no inputs, the pages that this
+    file names are read.
     """
-    checked, path = Options.checked(options), os.fspath(examples_file or "")
-    given = named_examples(examples or {}) + (examples_in(path, checked.encoding) if path else [])
+    run_options = Options.checked(options)
+    path = os.fspath(examples_file or "")
+    all_examples = examples_from_mapping(examples or {})
+    if path:
+        all_examples += examples_from_file(path, run_options.encoding)
     folder = os.path.dirname(path)
-    if not (inputs or checked.urls or checked.sitemap):
-        inputs = locations_of(given, folder)
+    if not (inputs or run_options.urls or run_options.sitemap):
+        inputs = example_locations(all_examples, folder)
     problems: list[Problem] = []
     warnings: list[str] = []
 
-    def parsed(page: Page) -> ParsedPage:
-        return page, Tree(parse(page), page_iri(page, checked.base))
+    def parse_page(page: Page) -> ParsedPage:
+        return ParsedPage(page, Tree(parse(page), page_iri(page, run_options.base)))
 
-    def readable() -> Iterator[ParsedPage]:
+    def readable_pages() -> Iterator[ParsedPage]:
         for page in pages:
             if isinstance(page, Problem):
                 problems.append(page)
             else:
                 yield page
 
-    with closing(each_page(inputs, checked, parsed, Needs(), warnings)) as pages:
+    with closing(each_page(inputs, run_options, parse_page, Needs(), warnings)) as pages:
         try:
-            text = suggest_pipeline(readable(), given, folder, warnings)
+            text = suggest_pipeline(readable_pages(), all_examples, folder, warnings)
         except Html2RdfError as error:
-            # A page that failed may be why.
-            error.args = ("\n".join([*map(str, problems[:8]), str(error)]),)
+            # A page that could not be read may be the cause, so the message lists those first.
+            error.args = ("\n".join([*map(str, problems[:_MAX_PROBLEMS_SHOWN]), str(error)]),)
             raise
     return Suggestion(text, problems, warnings)

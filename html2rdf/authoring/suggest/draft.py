@@ -1,56 +1,84 @@
-"""A pipeline in the making, and its text with comments."""
+"""A suggested pipeline that can still be changed, and how it is written as commented YAML."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
+from typing import NamedTuple
 
 from html2rdf.authoring.learning.areas import Keys
 from html2rdf.authoring.learning.names import OWN_NAMESPACE, OWN_PREFIX
 from html2rdf.authoring.yaml_text import flow, shortest
 from html2rdf.errors import printable
 
+_RESOURCE_KEYS = {"each", "rows", "class"}
+
 
 @dataclass(eq=False)
-class Rule:
+class DraftRule:
+    """One rule of a suggested pipeline, with the comments that are written beside the rule."""
+
     name: str
+    """The rule's predicate, such as `schema:price`, or an embedded syntax, such as `rdfa`."""
     keys: Keys
     comment: str = ""
-    rules: list["Rule"] = field(default_factory=list)
-    """The properties, if it makes resources."""
+    """A comment that shows what the rule found, such as its first values."""
+    rules: list["DraftRule"] = field(default_factory=list)
+    """The rules under this rule's `properties`. Only a rule that makes resources has any."""
     doubts: list[str] = field(default_factory=list)
+    """The things that the user should check about the rule. Each becomes a `Check:` comment."""
+
+
+class YamlLine(NamedTuple):
+    """One line of a suggested pipeline's YAML text."""
+
+    text: str
+    rule: DraftRule | None = None
+    """The rule that this line defines, or None for a line such as a comment."""
 
 
 @dataclass
-class Draft:
-    notes: list[str] = field(default_factory=list)
-    embedded: list[Rule] = field(default_factory=list)
-    rules: list[Rule] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
+class DraftPipeline:
+    """A suggested pipeline whose rules can still be changed or removed."""
 
-    def lines(self) -> list[tuple[str, Rule | None]]:
-        """Each line of the pipeline, with the rule that it belongs to."""
-        lines: list[tuple[str, Rule | None]] = [(_comment(note), None) for note in self.notes]
-        if _has_own_names(self.rules):
-            lines.append(("prefixes:", None))
+    notes: list[str] = field(default_factory=list)
+    """The comments at the top of the pipeline file."""
+    embedded: list[DraftRule] = field(default_factory=list)
+    """The entries of the pipeline's `embedded` list, one for each syntax."""
+    rules: list[DraftRule] = field(default_factory=list)
+    """The rules under the pipeline's top-level `properties`."""
+    warnings: list[str] = field(default_factory=list)
+    """Messages for the user that are not written into the pipeline file."""
+
+    def lines(self) -> list[YamlLine]:
+        """Return each line of the pipeline's YAML, with the rule that the line belongs to."""
+        lines = [YamlLine(_comment(note)) for note in self.notes]
+        if _uses_own_prefix(self.rules):
             remark = _comment("for names that are not from schema.org; use a namespace of yours")
-            lines.append((f"  {OWN_PREFIX}: {flow(OWN_NAMESPACE)}  {remark}", None))
+            lines.append(YamlLine("prefixes:"))
+            lines.append(YamlLine(f"  {OWN_PREFIX}: {flow(OWN_NAMESPACE)}  {remark}"))
         if self.embedded:
-            lines.append(("embedded:", None))
-            lines += [(f"  - {r.name}  {_comment(r.comment)}", r) for r in self.embedded]
-        return lines + list(_properties(self.rules, ""))
+            lines.append(YamlLine("embedded:"))
+            for rule in self.embedded:
+                lines.append(YamlLine(f"  - {rule.name}  {_comment(rule.comment)}", rule))
+        return lines + list(_properties_lines(self.rules, ""))
 
     def text(self) -> str:
-        return "".join(f"{line}\n" for line, _ in self.lines())
+        """Return the whole pipeline as YAML."""
+        return "".join(f"{line.text}\n" for line in self.lines())
 
-    def remove(self, rule: Rule) -> None:
+    def remove(self, rule: DraftRule) -> None:
+        """Remove a rule from the pipeline, however deeply the rule is nested."""
         pending = [self.embedded, self.rules]
         for rules in pending:
             rules[:] = [other for other in rules if other is not rule]
             pending += [other.rules for other in rules]
 
 
-def with_distinct_names(rules: list[Rule]) -> list[Rule]:
-    """Two rules that are both called `name` are seldom the same thing."""
+def rename_duplicates(rules: Sequence[DraftRule]) -> None:
+    """Rename each rule that has an earlier rule's name: a second `schema:name` becomes `ex:name2`.
+
+    Two rules that got the same name seldom find the same thing.
+    """
     used: set[str] = set()
     for rule in rules:
         stem, number = rule.name.rpartition(":")[2], 1
@@ -58,41 +86,71 @@ def with_distinct_names(rules: list[Rule]) -> list[Rule]:
             number += 1
             rule.name = f"{OWN_PREFIX}:{stem}{number}"
         used.add(rule.name)
-    return rules
 
 
-def _has_own_names(rules: Sequence[Rule]) -> bool:
-    return any(r.name.startswith(f"{OWN_PREFIX}:") or _has_own_names(r.rules) for r in rules)
+def _uses_own_prefix(rules: Sequence[DraftRule]) -> bool:
+    """Return whether any of the rules, or any rule nested in them, has a name under `ex:`."""
+    return any(
+        rule.name.startswith(f"{OWN_PREFIX}:") or _uses_own_prefix(rule.rules) for rule in rules
+    )
 
 
-def _properties(rules: Sequence[Rule], indent: str) -> Iterator[tuple[str, Rule | None]]:
+def _properties_lines(rules: Sequence[DraftRule], indent: str) -> Iterator[YamlLine]:
+    """Yield the lines of a `properties` block. Adjacent rules with one name form a YAML list."""
     if rules:
-        yield f"{indent}properties:", None
+        yield YamlLine(f"{indent}properties:")
     indent += "  "
-    for name, run in groupby(rules, lambda rule: rule.name):
-        some, head = list(run), f"{indent}{flow(name)}:"
-        if len(some) > 1:
-            yield head, None
-        for rule in some:
-            for remark in filter(None, [rule.comment, *(f"Check: {d}." for d in rule.doubts)]):
-                yield indent + "  " * (len(some) > 1) + _comment(remark), None
-            if not rule.keys.keys() & {"each", "rows", "class"}:
-                start = f"{indent}  -" if len(some) > 1 else head
-                yield f"{start} {flow(shortest(rule.keys))}", rule
-            elif len(some) > 1:
-                yield from _resource(rule, f"{indent}  - ")
-            else:
-                yield head, rule
-                yield from _resource(rule, f"{indent}  ")
+    for name, group in groupby(rules, lambda rule: rule.name):
+        same_name = list(group)
+        heading = f"{indent}{flow(name)}:"
+        if len(same_name) == 1:
+            yield from _single_rule_lines(same_name[0], heading, indent)
+        else:
+            yield YamlLine(heading)
+            for rule in same_name:
+                yield from _list_item_lines(rule, f"{indent}  ")
 
 
-def _resource(rule: Rule, start: str) -> Iterator[tuple[str, Rule | None]]:
-    indent = " " * len(start)
-    for number, (key, value) in enumerate(rule.keys.items()):
-        yield f"{indent if number else start}{key}: {flow(value)}", rule
-    yield from _properties(rule.rules, indent)
+def _single_rule_lines(rule: DraftRule, heading: str, indent: str) -> Iterator[YamlLine]:
+    """Yield the lines of a predicate's only rule. `heading` is the indented `predicate:`."""
+    yield from _comment_lines(rule, indent)
+    if rule.keys.keys() & _RESOURCE_KEYS:
+        yield YamlLine(heading, rule)
+        yield from _resource_lines(rule, f"{indent}  ")
+    else:
+        yield YamlLine(f"{heading} {flow(shortest(rule.keys))}", rule)
+
+
+def _list_item_lines(rule: DraftRule, indent: str) -> Iterator[YamlLine]:
+    """Yield the lines of a rule as an item of a YAML list, for a predicate with several rules."""
+    yield from _comment_lines(rule, indent)
+    if rule.keys.keys() & _RESOURCE_KEYS:
+        yield from _resource_lines(rule, f"{indent}- ")
+    else:
+        yield YamlLine(f"{indent}- {flow(shortest(rule.keys))}", rule)
+
+
+def _resource_lines(rule: DraftRule, first_prefix: str) -> Iterator[YamlLine]:
+    """Yield the lines of a rule that makes resources: a line for each key, then its properties.
+
+    The first line starts with `first_prefix`, and the other lines with as many spaces.
+    """
+    indent = " " * len(first_prefix)
+    prefix = first_prefix
+    for key, value in rule.keys.items():
+        yield YamlLine(f"{prefix}{key}: {flow(value)}", rule)
+        prefix = indent
+    yield from _properties_lines(rule.rules, indent)
+
+
+def _comment_lines(rule: DraftRule, indent: str) -> Iterator[YamlLine]:
+    """Yield the comments above a rule: what the rule found, and what the user should check."""
+    if rule.comment:
+        yield YamlLine(indent + _comment(rule.comment))
+    for doubt in rule.doubts:
+        yield YamlLine(indent + _comment(f"Check: {doubt}."))
 
 
 def _comment(text: str) -> str:
-    """`printable` escapes every character that YAML takes for the end of a line."""
+    """Return a text as a one-line YAML comment, with every kind of line break escaped."""
     return f"# {printable(text)}"

@@ -1,4 +1,4 @@
-"""A draft whose rules give the values that the user named."""
+"""Drafting a pipeline whose rules find the example values that the user gave."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,161 +7,223 @@ from html2rdf.authoring.learning.areas import Area, Keys, Records, pages_of
 from html2rdf.authoring.learning.candidates import FieldExamples
 from html2rdf.authoring.learning.datatypes import is_money, is_no_quantity, untyped, with_types
 from html2rdf.authoring.learning.doubts import doubts_about
-from html2rdf.authoring.learning.learner import Learnt, fallback_for, is_whole_list, joined, learn
+from html2rdf.authoring.learning.learner import fallback_for, is_whole_list, joined, learn
 from html2rdf.authoring.learning.names import predicate_named
 from html2rdf.authoring.learning.occurrences import contents_of
 from html2rdf.authoring.learning.outline import spaced
 from html2rdf.authoring.learning.trial import sample_of, try_rules
 from html2rdf.authoring.learning.wanted import Wanted, in_machine_form
-from html2rdf.authoring.suggest.draft import Draft, Rule
-from html2rdf.authoring.suggest.example_records import Field, in_records
-from html2rdf.authoring.suggest.given import Example
-from html2rdf.authoring.suggest.survey import resource_rule
+from html2rdf.authoring.suggest.draft import DraftPipeline, DraftRule
+from html2rdf.authoring.suggest.example_records import LearntField, learn_in_records
+from html2rdf.authoring.suggest.given_examples import Example
+from html2rdf.authoring.suggest.survey import rule_for_records
+from html2rdf.authoring.suggest.thresholds import (
+    ABSENT_COST,
+    DATA_PHRASE_LENGTHS,
+    DATA_PHRASES_PER_FIELD,
+    MAX_FIRST_PAGE_COST,
+    MAX_PRESENT_COST,
+)
 from html2rdf.authoring.yaml_text import shortest
 from html2rdf.dom import Tree
 from html2rdf.errors import UsageError, did_you_mean, printable, quoted
 
-_ABSENT = 10
+# These limits shape only the messages about missed examples, and no rule.
+_MAX_MISSES_REPORTED = 3
+_MAX_CHANCE_MATCH_LENGTH = 8
+_MAX_TYPO_LENGTH_DIFFERENCE = 7
+_MAX_TYPO_LENGTH = 200
+_MAX_TYPO_CANDIDATES = 5000
 
 
-def from_examples(
-    trees: Sequence[Tree], examples: Sequence[Example], named: Mapping[str, Tree]
-) -> Draft:
-    """Raises `UsageError` for a field if no rule gives most of its values.
+def draft_from_examples(
+    trees: Sequence[Tree], examples: Sequence[Example], tree_by_name: Mapping[str, Tree]
+) -> DraftPipeline:
+    """Return a draft pipeline with rules for each field that has examples.
 
-    `named` has the page for each name that an example calls one by.
+    `tree_by_name` has the parsed page for each page name that the examples use. Raises
+    `UsageError` if the rules for some field do not find most of that field's examples.
     """
-    pages = pages_of(trees)
-    by_name: dict[str, list[Example]] = {}
+    by_field: dict[str, list[Example]] = {}
     for example in dict.fromkeys(examples):
-        by_name.setdefault(example.name, []).append(example)
-    lessons = _lessons(by_name, pages, named)
-    fields = {name: Field(lesson, learn(lesson)) for name, lesson in lessons.items()}
-    inner = in_records(fields)
-    fields |= inner
-    if lost := [name for name, field in fields.items() if _is_lost(field)]:
-        raise UsageError("\n".join(f for n in lost for f in _faults(fields[n], by_name[n])))
-    rules = {name: _rules(field) for name, field in fields.items()}
-    own = [rule for name in fields if name not in inner for rule in rules[name]]
-    lists = [
-        resource_rule(field.lesson.records, [rule for name in inner for rule in rules[name]])
-        for field in list(inner.values())[:1]
-    ]
-    warnings = [f for name, field in fields.items() for f in _faults(field, by_name[name])]
-    return Draft(rules=own + lists, warnings=warnings)
+        by_field.setdefault(example.name, []).append(example)
+    assigned = _assign_to_pages(by_field, pages_of(trees), tree_by_name)
+    fields = {name: LearntField(values, learn(values)) for name, values in assigned.items()}
+    in_records = learn_in_records(fields)
+    fields |= in_records
+
+    def miss_messages(names: Sequence[str]) -> list[str]:
+        return [text for name in names for text in _describe_misses(fields[name], by_field[name])]
+
+    if failed := [name for name, field in fields.items() if _has_failed(field)]:
+        raise UsageError("\n".join(miss_messages(failed)))
+    rules_by_field = {name: _draft_rules(field) for name, field in fields.items()}
+    rules = [rule for name in fields if name not in in_records for rule in rules_by_field[name]]
+    if in_records:
+        records = next(iter(in_records.values())).examples.records
+        record_rules = [rule for name in in_records for rule in rules_by_field[name]]
+        rules.append(rule_for_records(records, record_rules))
+    return DraftPipeline(rules=rules, warnings=miss_messages(list(fields)))
 
 
-def _lessons(
-    by_name: Mapping[str, Sequence[Example]], pages: Records, named: Mapping[str, Tree]
+def _assign_to_pages(
+    by_field: Mapping[str, Sequence[Example]], pages: Records, tree_by_name: Mapping[str, Tree]
 ) -> dict[str, FieldExamples]:
-    """Examples that name no page are taken to be from one, as far as it has them."""
-    words = [w for some in by_name.values() for e in some[:5] if 3 < len(w := spaced(e.value)) < 60]
-    lessons = {name: FieldExamples(name, {}, pages, own_words=words) for name in by_name}
-    wanted = {
+    """Decide which page each example comes from, and return each field's examples by page.
+
+    Examples that name no page are all assigned to the same page, as far as that page has them.
+    """
+    phrases = _data_phrases(by_field)
+    fields = {name: FieldExamples(name, {}, pages, own_words=phrases) for name in by_field}
+    values = {
         example: Wanted(example.value, may_be_number=not is_no_quantity(name))
-        for name, some in by_name.items()
-        for example in some
+        for name, examples in by_field.items()
+        for example in examples
     }
 
     def cost(example: Example, page: Area) -> float:
-        spots = lessons[example.name].spots(wanted[example], page)
-        return min(spots[0].cost, _ABSENT - 1) if spots else _ABSENT
+        occurrences = fields[example.name].spots(values[example], page)
+        return min(occurrences[0].cost, MAX_PRESENT_COST) if occurrences else ABSENT_COST
 
-    loose = [example for example in wanted if not example.page]
-    likeliest = list(pages.areas)
-    if len(likeliest) > 1 and any(cost(example, likeliest[0]) > 4 for example in loose):
-        likeliest.sort(key=lambda page: sum(cost(example, page) for example in loose))
-    for example in wanted:
-        places = (
-            [Area(named[example.page].root, named[example.page])] if example.page else likeliest
-        )
-        is_absent = all(cost(example, page) == _ABSENT for page in places)
-        if is_absent and (respelt := in_machine_form(wanted[example].text)):
-            wanted[example] = Wanted(respelt, given_as=example.value)
-        value = wanted[example]
-        home = next((page for page in places if cost(example, page) < _ABSENT), places[0])
-        shown = lessons[example.name].shown.setdefault(home, [])
-        shown += [value] * all(value.key != other.key for other in shown)
-    return lessons
+    def first_page_with(example: Example, candidates: Sequence[Area]) -> Area | None:
+        return next((page for page in candidates if cost(example, page) < ABSENT_COST), None)
 
-
-def _missed(field: Field) -> list[tuple[Area, Wanted]]:
-    given = {pair for rule in field.rules for pair in rule.given}
-    shown = field.lesson.shown
-    return [(area, v) for area, values in shown.items() for v in values if (area, v) not in given]
+    without_page = [example for example in values if not example.page]
+    ranked = list(pages.areas)
+    if len(ranked) > 1 and any(cost(e, ranked[0]) > MAX_FIRST_PAGE_COST for e in without_page):
+        ranked.sort(key=lambda page: sum(cost(example, page) for example in without_page))
+    for example in values:
+        candidates = pages_of([tree_by_name[example.page]]).areas if example.page else ranked
+        page = first_page_with(example, candidates)
+        # A spreadsheet may have changed the spelling of a number or a date.
+        if page is None and (respelt := in_machine_form(values[example].text)):
+            values[example] = Wanted(respelt, given_as=example.value)
+            page = first_page_with(example, candidates)
+        on_page = fields[example.name].shown.setdefault(page or candidates[0], [])
+        if all(values[example].key != other.key for other in on_page):
+            on_page.append(values[example])
+    return fields
 
 
-def _is_lost(field: Field) -> bool:
-    missed, given = len(_missed(field)), sum(len(rule.given) for rule in field.rules)
-    if field.rules and is_whole_list(field.rules[0], field.lesson):
-        return False
-    return missed > given or missed == given < 2
+def _data_phrases(by_field: Mapping[str, Sequence[Example]]) -> list[str]:
+    """Return some example values as lower-case words. They are data, so no rule may hold them."""
+    phrases = [
+        spaced(example.value)
+        for examples in by_field.values()
+        for example in examples[:DATA_PHRASES_PER_FIELD]
+    ]
+    return [phrase for phrase in phrases if len(phrase) in DATA_PHRASE_LENGTHS]
 
 
-def _faults(field: Field, examples: Sequence[Example]) -> Iterator[str]:
-    pages = list(dict.fromkeys(Area(tree.root, tree) for _, tree in field.lesson.records.areas))
-    for area, value in _missed(field)[:3]:
-        example = next(e for e in examples if e.value == value.given_as)
-        is_in_a_text = len(value.key) > 8 and value.key in contents_of(area).text
-        if is_in_a_text or field.lesson.spots(value, area):
-            reason = "is in the page, but no rule gives it; give the whole text of one element"
-        else:
-            reason = _absence(value, [area] if example.page else pages)
-        yield f"{example.origin} {printable(example.name)}: {quoted(example.value)} {reason}"
-
-
-def _absence(value: Wanted, pages: Sequence[Area]) -> str:
-    if any(value.text in script.text for page in pages for script in page.find("script")):
-        return "is only in a script's code; if the script shows it, add --browser"
-    texts = (text for page in pages for text in page.node.stripped_strings)
-    near = [text for text in texts if abs(len(text) - len(value.text)) < 8]
-    where = "the page" if len(pages) == 1 else f"the first {len(pages)} pages"
-    remedy = did_you_mean(value.text[:200], near[:5000]) or "; copy it as the page shows it"
-    return f"is in no text or attribute of {where}{remedy}"
-
-
-def _rules(field: Field) -> list[Rule]:
-    lesson, parts = field
-    doubts = [list(doubts_about(part, lesson)) for part in parts]
-    if missed := _missed(field):
-        more = f" and {len(missed) - 1:,} more of the examples" * (len(missed) > 1)
-        doubts[0].insert(0, f"it does not give {quoted(missed[0][1].text, 40)}{more}")
-    if len(parts) == 1 and not lesson.records.keys and (other := fallback_for(parts[0], lesson)):
-        rules = [_either([parts[0], other])]
-        doubts[0].append("the second rule is for pages that lack the first")
-    elif len(parts) > 1 and (whole := joined(parts)):
-        rules, doubts = [whole], [list(dict.fromkeys(d for some in doubts for d in some))]
-    else:
-        rules = [part.keys for part in parts]
-    results = try_rules([untyped(keys) for keys in rules], lesson.records)
-    name = predicate_named(lesson.name)
+def _missed_values(field: LearntField) -> list[tuple[Area, Wanted]]:
+    """Return each example value that none of a field's rules finds, with its page or record."""
+    found = {pair for rule in field.rules for pair in rule.given}
     return [
-        Rule(
-            name,
-            _typed(keys, result.values, lesson),
-            sample_of(result, lesson.records),
-            doubts=some,
-        )
-        for keys, result, some in zip(rules, results, doubts, strict=True)
+        (area, value)
+        for area, values in field.examples.shown.items()
+        for value in values
+        if (area, value) not in found
     ]
 
 
-def _either(rules: Sequence[Learnt]) -> Keys:
-    return {"first_of": [shortest(rule.keys) for rule in rules]}
+def _has_failed(field: LearntField) -> bool:
+    """Return whether a field's rules miss too many of its examples to be worth suggesting."""
+    if field.rules and is_whole_list(field.rules[0], field.examples):
+        return False
+    missed, found = len(_missed_values(field)), field.found_count
+    # Half of the examples are enough, unless that half is a single value.
+    return missed > found or (missed == found and found <= 1)
 
 
-def _has_type(rule: object) -> bool:
-    return isinstance(rule, dict) and "as" in rule
+def _describe_misses(field: LearntField, examples: Sequence[Example]) -> Iterator[str]:
+    """Yield a message for each of the first few example values that a field's rules miss."""
+    trees = dict.fromkeys(area.tree for area in field.examples.records.areas)
+    pages = [Area(tree.root, tree) for tree in trees]
+    for area, value in _missed_values(field)[:_MAX_MISSES_REPORTED]:
+        example = next(example for example in examples if example.value == value.given_as)
+        is_in_text = (
+            len(value.key) > _MAX_CHANCE_MATCH_LENGTH and value.key in contents_of(area).text
+        )
+        if is_in_text or field.examples.spots(value, area):
+            reason = "is in the page, but no rule gives it; give the whole text of one element"
+        else:
+            reason = _describe_absence(value, [area] if example.page else pages)
+        yield f"{example.origin} {printable(example.name)}: {quoted(example.value)} {reason}"
 
 
-def _typed(keys: Keys, texts: Sequence[object], lesson: FieldExamples) -> Keys:
-    """The other values may show a type that the example does not, as `49,90 €` is a decimal."""
-    if keys.get("as", "integer") != "integer" or any(map(_has_type, keys.get("first_of", ()))):
+def _describe_absence(value: Wanted, pages: Sequence[Area]) -> str:
+    """Return the end of a message that says that a value is not in the pages, and what to do."""
+    if any(value.text in script.text for page in pages for script in page.find("script")):
+        return "is only in a script's code; if the script shows it, add --browser"
+    candidates = [
+        text
+        for page in pages
+        for text in page.node.stripped_strings
+        if abs(len(text) - len(value.text)) <= _MAX_TYPO_LENGTH_DIFFERENCE
+    ]
+    where = "the page" if len(pages) == 1 else f"the first {len(pages)} pages"
+    remedy = did_you_mean(value.text[:_MAX_TYPO_LENGTH], candidates[:_MAX_TYPO_CANDIDATES])
+    return f"is in no text or attribute of {where}{remedy or '; copy it as the page shows it'}"
+
+
+def _draft_rules(field: LearntField) -> list[DraftRule]:
+    """Return the rules to write for one field, with their datatypes and comments."""
+    examples = field.examples
+    rule_keys, doubts = _combine_rules(field)
+    results = try_rules([untyped(keys) for keys in rule_keys], examples.records)
+    return [
+        DraftRule(
+            predicate_named(examples.name),
+            _with_datatype(keys, result.values, examples),
+            sample_of(result, examples.records),
+            doubts=rule_doubts,
+        )
+        for keys, result, rule_doubts in zip(rule_keys, results, doubts, strict=True)
+    ]
+
+
+def _combine_rules(field: LearntField) -> tuple[list[Keys], list[list[str]]]:
+    """Return the keys of each rule to write for a field, and the doubts about each of those rules.
+
+    A single rule for whole pages may gain a fallback rule. Several rules that differ only in
+    their selectors become one rule.
+    """
+    examples, rules = field
+    doubts = [list(doubts_about(rule, examples)) for rule in rules]
+    if missed := _missed_values(field):
+        _, first_missed = missed[0]
+        more = f" and {len(missed) - 1:,} more of the examples" if len(missed) > 1 else ""
+        doubts[0].insert(0, f"it does not give {quoted(first_missed.text, 40)}{more}")
+    is_single_page_rule = len(rules) == 1 and not examples.records.keys
+    if is_single_page_rule and (fallback := fallback_for(rules[0], examples)):
+        doubts[0].append("the second rule is for pages that lack the first")
+        return [{"first_of": [shortest(rules[0].keys), shortest(fallback.keys)]}], doubts
+    if len(rules) > 1 and (merged := joined(rules)):
+        all_doubts = dict.fromkeys(doubt for rule_doubts in doubts for doubt in rule_doubts)
+        return [merged], [list(all_doubts)]
+    return [rule.keys for rule in rules], doubts
+
+
+def _with_datatype(keys: Keys, texts: Sequence[object], examples: FieldExamples) -> Keys:
+    """Return a rule's keys, with a datatype added if all the texts that the rule finds fit one.
+
+    Other values may show a datatype that the example does not: `49,90 €` is a decimal. For the
+    same reason, a rule with `as: integer` is checked again.
+    """
+    has_final_type = keys.get("as", "integer") != "integer"
+    has_typed_alternative = any(
+        isinstance(rule, dict) and "as" in rule for rule in keys.get("first_of", ())
+    )
+    if has_final_type or has_typed_alternative:
         return keys
-    is_plain = len(set(texts)) > 1 or is_money(lesson.name) or "attribute" in keys
-    examples = [value for values in lesson.shown.values() for value in values]
-    if not is_plain and not all(v.is_number or re.match(r"\d{4}-", v.text) for v in examples):
+    has_evidence = len(set(texts)) > 1 or is_money(examples.name) or "attribute" in keys
+    are_numbers_or_dates = all(
+        value.is_number or re.match(r"\d{4}-", value.text)
+        for values in examples.shown.values()
+        for value in values
+    )
+    if not has_evidence and not are_numbers_or_dates:
         return keys
-    [usual] = with_types([(lesson.name, untyped(keys))], lesson.records)
-    keeps_the_value = "as" in usual and usual.get("match") == keys.get("match")
-    return usual if keeps_the_value else keys
+    [typed_keys] = with_types([(examples.name, untyped(keys))], examples.records)
+    keeps_the_value = "as" in typed_keys and typed_keys.get("match") == keys.get("match")
+    return typed_keys if keeps_the_value else keys

@@ -1,184 +1,270 @@
-"""The values of the page itself: those with a label, its heading, and others that have a name."""
+"""Finding the values that describe a whole page, when the user gave no examples.
+
+These are values with a label, the page's heading, and values that the markup names. Throughout,
+`taken` is the set of nodes that other rules already read.
+"""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 from html2rdf.authoring.learning.areas import Area, Keys, Records
 from html2rdf.authoring.learning.finders import finder_of
-from html2rdf.authoring.learning.labels import CLEAR, label_before, paired_label
+from html2rdf.authoring.learning.labels import CLEAR, Label, label_before, paired_label
 from html2rdf.authoring.learning.names import NAMELESS, predicate_for, predicate_of
 from html2rdf.authoring.learning.outline import Outline
 from html2rdf.authoring.learning.wanted import folded
-from html2rdf.authoring.suggest.draft import Rule
-from html2rdf.authoring.suggest.fields import MOST_FIELDS, field_rule
-from html2rdf.authoring.suggest.tables import without_footnotes
+from html2rdf.authoring.suggest.draft import DraftRule
+from html2rdf.authoring.suggest.fields import rule_for_elements
+from html2rdf.authoring.suggest.tables import exclude_footnotes
+from html2rdf.authoring.suggest.thresholds import (
+    LABEL_CHECK_LENGTH,
+    LARGE_PAGE_ELEMENTS,
+    LIKELY_LABEL_COST,
+    LINK_TEXT_FRACTION,
+    MAX_FIELDS,
+    MAX_LABELLED_VALUE_LENGTH,
+    MAX_LABELS,
+    MAX_LABELS_IN_BLOCK,
+    MAX_VALUE_LENGTH,
+    MIN_LABELS_IN_BLOCK,
+    MIN_TEMPLATE_PAGES,
+    SHORT_ELEMENT_LENGTH,
+    SHORT_VALUE_LENGTH,
+)
 from html2rdf.dom import Element, Node, Text
 from html2rdf.dom.inline_labels import label_key
 from html2rdf.dom.tables.headers import is_figure
 from html2rdf.dom.text import text_of
 from html2rdf.dom.tree import later_elements
 
-MOST_LABELS = 40
-_LONGEST_VALUE = 1000
-_OF_ANY_PART = ("schema:name", "schema:image", "schema:identifier")
+# Any part of a page may have a name, an image or an id, so these say little about the page.
+_VAGUE_PREDICATES = (NAMELESS, "schema:name", "schema:image", "schema:identifier")
 
 
-def label_rules(outline: Outline, taken: set[Node]) -> list[Rule]:
-    """For the labels that a page has once. Adds what holds them and their values to `taken`."""
-    rules: dict[str, Rule] = {}
-    is_one_template = _are_of_one_template(outline)
+def label_rules(outline: Outline, taken: set[Node]) -> list[DraftRule]:
+    """Return a `label` rule for each label that occurs once in a page, such as `Weight:`.
+
+    The elements that hold those labels and their values are added to `taken`.
+    """
+    rules: dict[str, DraftRule] = {}
+    is_one_template = _share_one_template(outline)
     for page in outline.pages:
-        for find in (_in_tables_and_lists, _in_running_text):
-            for keys, holder in list(find(page, outline, taken)):
-                # What no other page has is this one's data, such as the title of a comment.
-                pages = sum(bool(other.found(keys)) for other in outline.pages)
-                if pages < 2 and is_one_template:
+        for find_labels in (_labels_in_blocks, _labels_in_running_text):
+            for keys, holder in list(find_labels(page, outline, taken)):
+                # A label that no other page has is data, such as the title of a comment.
+                page_count = sum(bool(other.found(keys)) for other in outline.pages)
+                if page_count <= 1 and is_one_template:
                     continue
                 taken.update([holder, *holder.select("*")])
-                rules.setdefault(label_key(keys["label"]), Rule(predicate_for(keys["label"]), keys))
-    return list(rules.values())[:MOST_LABELS]
+                label = keys["label"]
+                rules.setdefault(label_key(label), DraftRule(predicate_for(label), keys))
+    return list(rules.values())[:MAX_LABELS]
 
 
-def _are_of_one_template(outline: Outline) -> bool:
-    shared = sum(len({tree for _, tree in kind}) > 1 for kind in outline.kinds)
-    return len(outline.pages) > 2 and shared * 2 > len(outline.kinds)
+def _share_one_template(outline: Outline) -> bool:
+    """Return whether the pages seem to use one template: most kinds of element are on several."""
+    shared = sum(len({area.tree for area in kind}) > 1 for kind in outline.kinds)
+    return len(outline.pages) >= MIN_TEMPLATE_PAGES and shared * 2 > len(outline.kinds)
 
 
-def _in_tables_and_lists(
+def _labels_in_blocks(
     page: Area, outline: Outline, taken: set[Node]
 ) -> Iterator[tuple[Keys, Node]]:
-    blocks = {
-        block: _pairs_in(block, outline)
+    """Yield the rule keys for each label in a page's tables and `dl` lists, with its block."""
+    pairs_by_block = {
+        block: _label_value_pairs(block, outline)
         for block in page.find("table, dl")
         if block in outline.kind_of and block not in taken and block not in outline.furniture
     }
-    uses = Counter(label_key(label) for pairs in blocks.values() for label, _ in pairs)
-    for block, pairs in blocks.items():
-        once = [pair for pair in pairs if uses[label_key(pair[0])] == 1]
-        # Many more than that are a glossary, whose terms are data.
-        if 2 <= len(once) <= MOST_LABELS * 2 and len(once) * 2 >= len(pairs):
-            for label, value in once:
+    uses = Counter(label_key(label) for pairs in pairs_by_block.values() for label, _ in pairs)
+    for block, pairs in pairs_by_block.items():
+        unique = [(label, value) for label, value in pairs if uses[label_key(label)] == 1]
+        is_mostly_unique = len(unique) * 2 >= len(pairs)
+        if MIN_LABELS_IN_BLOCK <= len(unique) <= MAX_LABELS_IN_BLOCK and is_mostly_unique:
+            for label, value in unique:
                 if value in page.found({"label": label}):
-                    yield {"label": label} | without_footnotes([value]), block
+                    yield {"label": label} | exclude_footnotes([value]), block
 
 
-def _pairs_in(block: Element, outline: Outline) -> list[tuple[str, Element]]:
+def _label_value_pairs(block: Element, outline: Outline) -> list[tuple[str, Element]]:
+    """Return each label in a table or a `dl`, with the `td` or `dd` that holds its value."""
+    if block.select_one("table table table"):
+        # Tables that are nested so deeply are page layout.
+        return []
     pairs = []
-    values = [] if block.select_one("table table table") else block.select("dd, td")
+    values = block.select("dd, td")
     for value in values:
         if value.closest("table, dl") is not block or not outline.size[value]:
             continue
-        before = [node for node in value.previous_siblings if type(node) is Element][:2]
+        before = [node for node in value.previous_siblings if type(node) is Element]
         if not before or before[0].tag == "dd":
             continue
-        is_pair = (
+        is_second_of_two = (
             len(before) == 1
             and next(later_elements(value), None) is None
-            and len(values) <= MOST_LABELS
+            and len(values) <= MAX_LABELS
         )
-        is_marked = before[0].tag != "td" or before[0].text.rstrip().endswith(":")
-        label = paired_label(value) if is_marked or is_pair else None
+        is_marked_as_label = before[0].tag != "td" or before[0].text.rstrip().endswith(":")
+        label = paired_label(value) if is_marked_as_label or is_second_of_two else None
         if label and not is_figure(label):
             pairs.append((label, value))
     return pairs
 
 
-def _in_running_text(page: Area, outline: Outline, taken: set[Node]) -> Iterator[tuple[Keys, Node]]:
-    """A label has a colon and markup of its own, or other pages have it before other values."""
-    others = [other for other in outline.pages if other != page]
+def _labels_in_running_text(
+    page: Area, outline: Outline, taken: set[Node]
+) -> Iterator[tuple[Keys, Node]]:
+    """Yield the rule keys for each label in a page's text, as in `<b>Size:</b> M`.
+
+    Each set of keys comes with the node that holds the label and its value.
+    """
+    other_pages = [other for other in outline.pages if other != page]
     seen = set()
-    for text in page.node.descendants:
-        holder = text.parent
-        if type(text) is not Text or holder not in outline.kind_of or text.data.isspace():
+    for text in _unread_texts(page, outline, taken):
+        after_colon = folded(text.data.rpartition(":")[2])
+        label = label_before(text, after_colon, page)
+        if label is None or label.text in seen:
             continue
-        if holder in taken or holder in outline.furniture or text.closest("h1,button,form label"):
-            continue
-        label = label_before(text, folded(text.data.rpartition(":")[2]), page)
-        if label is None or label.text in seen or (label.cost > CLEAR and not others):
+        # With a single page, only a colon or markup can show that a text is a label.
+        if label.cost > CLEAR and not other_pages:
             continue
         seen.add(label.text)
         keys: Keys = {"label": label.text, "inline": True}
         found = page.found(keys)
-        if len(found) != 1 or len(value := text_of(found[0])) > _LONGEST_VALUE / 4:
+        if len(found) != 1:
             continue
-        elsewhere = [text_of(e) for other in others for e in other.found(keys)]
-        is_template = len(elsewhere) * 2 >= len(others) and set(elsewhere) - {value}
-        is_beside = holder.parent is not None and _is_beside(label.text, text, outline)
-        if folded(text.data.rpartition(":")[2])[:20] in folded(value) and (
-            (label.cost <= CLEAR and not others) or (is_template and (label.cost < 2 or is_beside))
+        value = text_of(found[0])
+        reads_this_text = after_colon[:LABEL_CHECK_LENGTH] in folded(value)
+        if len(value) > MAX_LABELLED_VALUE_LENGTH or not reads_this_text:
+            continue
+        if other_pages and not (
+            _has_other_values(keys, value, other_pages) and _is_likely_label(label, text, outline)
         ):
-            links = page.found(keys | {"select": "a"})
-            # A value that is a link may be one of several on another page.
-            is_list = sum(map(len, map(text_of, links))) > len(value) * 0.6
-            yield (
-                keys | ({"select": "a"} if is_list else {}),
-                _pair_around(label.text, text, outline),
-            )
+            continue
+        # A value that is one link here may be several links on another page.
+        link_length = sum(len(text_of(link)) for link in page.found(keys | {"select": "a"}))
+        if link_length > len(value) * LINK_TEXT_FRACTION:
+            keys["select"] = "a"
+        yield keys, _label_and_value_holder(label.text, text, outline)
 
 
-def _is_beside(label: str, value: Text, outline: Outline) -> bool:
-    """Whether an element holds just the label and a short value."""
-    text = folded(_pair_around(label, value, outline).text)
-    return text == folded(label + value.data) and len(value.data) < 80
+def _unread_texts(page: Area, outline: Outline, taken: set[Node]) -> Iterator[Text]:
+    """Yield the text nodes of a page's content that no rule reads yet and that may be values."""
+    for text in page.node.descendants:
+        parent = text.parent
+        if type(text) is not Text or parent not in outline.kind_of or text.data.isspace():
+            continue
+        if parent in taken or parent in outline.furniture or text.closest("h1,button,form label"):
+            continue
+        yield text
 
 
-def _pair_around(label: str, value: Text, outline: Outline) -> Node:
-    for above in value.ancestors:
-        if outline.size[above] > _LONGEST_VALUE / 4:
+def _has_other_values(keys: Keys, value: str, other_pages: Sequence[Area]) -> bool:
+    """Return whether a `label` rule works on half of the other pages, and finds a new value."""
+    values = [text_of(element) for page in other_pages for element in page.found(keys)]
+    return len(values) * 2 >= len(other_pages) and any(other != value for other in values)
+
+
+def _is_likely_label(label: Label, value: Text, outline: Outline) -> bool:
+    """Return whether a text looks like a label, or is alone in an element with a short value."""
+    if label.cost < LIKELY_LABEL_COST:
+        return True
+    if value.parent is None or value.parent.parent is None:
+        return False
+    holder = _label_and_value_holder(label.text, value, outline)
+    holds_nothing_else = folded(holder.text) == folded(label.text + value.data)
+    return holds_nothing_else and len(value.data) < SHORT_VALUE_LENGTH
+
+
+def _label_and_value_holder(label: str, value: Text, outline: Outline) -> Node:
+    """Return the smallest element that starts with a label and contains the label's value.
+
+    If no short element does, return the value's parent if that is short, or else the value.
+    """
+    for ancestor in value.ancestors:
+        if outline.size[ancestor] > MAX_LABELLED_VALUE_LENGTH:
             break
-        if folded(above.text).startswith(folded(label)):
-            return above
-    return value.parent if outline.size[value.parent or value] < 100 and value.parent else value
+        if folded(ancestor.text).startswith(folded(label)):
+            return ancestor
+    if value.parent and outline.size[value.parent] < SHORT_ELEMENT_LENGTH:
+        return value.parent
+    return value
 
 
-def page_fields(outline: Outline, taken: set[Node]) -> list[Rule]:
-    """The heading, and the values that occur once and whose markup says what they are."""
-    pages, home = Records({}, outline.pages), outline.pages[0]
-    headings = [e for e in home.find("h1") if outline.size[e] and e not in taken]
-    title = "".join(text_of(e) for e in home.find("head > title"))
+def page_field_rules(outline: Outline, taken: set[Node]) -> list[DraftRule]:
+    """Return rules for the heading, and for values that occur once and that the markup names.
+
+    An example of such a value is the only `<span class="price">` of a page.
+    """
+    pages, first_page = Records({}, outline.pages), outline.pages[0]
     texts_of = cache(lambda page: set(page.node.stripped_strings))
 
     def varies(element: Element, page: Area) -> bool:
-        own = set(element.stripped_strings)
-        return any(not own <= texts_of(other) for other in outline.pages if other != page)
+        """Return whether an element has some text that another page lacks."""
+        texts = set(element.stripped_strings)
+        return any(not texts <= texts_of(other) for other in outline.pages if other != page)
 
-    # The site's name may be an `h1` too.
-    headings = [e for e in headings if not e.matches("[class*=logo i], [id*=logo i]")]
-    headings.sort(key=lambda e: (not varies(e, home), text_of(e) not in title, -outline.size[e]))
-    rules = [
-        Rule("schema:name", finder)
-        for heading in (headings or home.find("head > title"))[:1]
-        if (finder := finder_of([heading], home, pages.areas))
-    ]
-    seen: set[Node] = {*headings, *(inner for e in headings for inner in e.select("*"))}
-    # On a page with a list, or on a large one, most named elements are the site's and not data.
-    is_crowded = bool(taken) or len(outline.own) > 300 * len(outline.pages)
-    for kind in outline.kinds:
-        node, tree = kind[0]
-        assert isinstance(node, Element)
-        if len(rules) == MOST_FIELDS or len({tree for _, tree in kind}) < len(kind):
+    rules = []
+    headings = _ranked_headings(outline, taken, varies)
+    names = headings or first_page.find("head > title")
+    if names and (find_keys := finder_of([names[0]], first_page, pages.areas)):
+        rules.append(DraftRule("schema:name", find_keys))
+    covered: set[Node] = {*headings, *(inner for h1 in headings for inner in h1.select("*"))}
+    # On a page with a list, or on a large page, most named elements are layout and not data.
+    is_crowded = bool(taken) or len(outline.own) > LARGE_PAGE_ELEMENTS * len(outline.pages)
+    for element, page, page_count in _single_values(outline, taken):
+        if len(rules) == MAX_FIELDS:
+            break
+        if element in covered:
             continue
-        if (
-            node in taken
-            or node in outline.furniture
-            or node in seen
-            or not _has_value(node, outline)
-        ):
+        name = predicate_of(element, page)
+        if name in _VAGUE_PREDICATES or any(rule.name == name for rule in rules):
             continue
-        page = Area(tree.root, tree)
-        name = predicate_of(node, page)
-        is_data = len(kind) * 2 > len(outline.pages) and varies(node, page)
-        is_known = name.startswith("schema:") or not is_crowded
-        if name in (NAMELESS, *_OF_ANY_PART) or name in (rule.name for rule in rules):
-            continue
-        if (is_data or is_known) and (rule := field_rule([node], page, pages, outline)):
+        is_data = page_count * 2 > len(outline.pages) and varies(element, page)
+        is_wanted = is_data or name.startswith("schema:") or not is_crowded
+        if is_wanted and (rule := rule_for_elements([element], page, pages, outline)):
             rules.append(rule)
-            seen.update(node.select("*"))
+            covered.update(element.select("*"))
     return rules
 
 
-def _has_value(element: Element, outline: Outline) -> bool:
-    is_short = outline.size[element] <= _LONGEST_VALUE
-    is_text = any(map(str.isalnum, outline.own[element])) and not outline.own[element].endswith(":")
-    return is_short and is_text and not element.closest("h1, button, label, form, a")
+def _ranked_headings(
+    outline: Outline, taken: set[Node], varies: Callable[[Element, Area], bool]
+) -> list[Element]:
+    """Return the first page's `h1` elements, starting with the likeliest name of the page.
+
+    The best heading differs between pages, occurs in the page's `title`, and is long.
+    """
+    page = outline.pages[0]
+    title = "".join(map(text_of, page.find("head > title")))
+    headings = [h1 for h1 in page.find("h1") if outline.size[h1] and h1 not in taken]
+    # The site's name may be an `h1` too.
+    headings = [h1 for h1 in headings if not h1.matches("[class*=logo i], [id*=logo i]")]
+    headings.sort(
+        key=lambda h1: (not varies(h1, page), text_of(h1) not in title, -outline.size[h1])
+    )
+    return headings
+
+
+def _single_values(outline: Outline, taken: set[Node]) -> Iterator[tuple[Element, Area, int]]:
+    """Yield one element of each kind that holds a value and occurs at most once in a page.
+
+    Each element comes with its page, and with the number of pages that have its kind.
+    """
+    for kind in outline.kinds:
+        element, tree = kind[0]
+        assert isinstance(element, Element)
+        repeats_in_a_page = len({area.tree for area in kind}) < len(kind)
+        if repeats_in_a_page or element in taken or element in outline.furniture:
+            continue
+        if _holds_value(element, outline):
+            yield element, Area(tree.root, tree), len(kind)
+
+
+def _holds_value(element: Element, outline: Outline) -> bool:
+    """Return whether an element has a short text that is no label, heading, link or form part."""
+    text = outline.own[element]
+    is_short = outline.size[element] <= MAX_VALUE_LENGTH
+    is_value = any(map(str.isalnum, text)) and not text.endswith(":")
+    return is_short and is_value and not element.closest("h1, button, label, form, a")

@@ -1,15 +1,17 @@
-"""From pages to a first pipeline that runs on them with no problem."""
+"""Drafting a pipeline from a few pages, then simplifying it until it runs cleanly on all pages."""
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from typing import NamedTuple
 
 from html2rdf.authoring.learning.datatypes import untyped
 from html2rdf.authoring.learning.outline import Outline
-from html2rdf.authoring.suggest.draft import Draft, Rule
-from html2rdf.authoring.suggest.examples import from_examples
-from html2rdf.authoring.suggest.given import Example, names_of
-from html2rdf.authoring.suggest.survey import survey
+from html2rdf.authoring.suggest.draft import DraftPipeline, DraftRule
+from html2rdf.authoring.suggest.examples import draft_from_examples
+from html2rdf.authoring.suggest.given_examples import Example, names_for_page
+from html2rdf.authoring.suggest.survey import draft_from_pages
+from html2rdf.authoring.suggest.thresholds import PAGES_STUDIED
 from html2rdf.dom import Tree
 from html2rdf.dom.parsing import parse
 from html2rdf.engine.link import Program
@@ -17,60 +19,90 @@ from html2rdf.errors import Html2RdfError, PipelineError, Problem, UsageError, d
 from html2rdf.language.loading import model_from_yaml
 from html2rdf.page import Page
 
-PAGES_STUDIED = 10
+# A problem names its rule as in `schema:price (suggestion:12)`.
+_RULE_LINE_NUMBER = re.compile(r":(\d+)\)$")
 
-ParsedPage = tuple[Page, Tree]
-_LINE = re.compile(r":(\d+)\)$")
+
+class ParsedPage(NamedTuple):
+    """A page, together with the tree that was parsed from its markup."""
+
+    page: Page
+    tree: Tree
+
+
+class _ChosenPages(NamedTuple):
+    """The pages that were read from the inputs in order to learn rules."""
+
+    studied: list[ParsedPage]
+    """The pages that rules are learnt from."""
+    skipped: list[tuple[Page, str]]
+    """The other pages read so far, each with its IRI. Their trees are dropped to save memory."""
+    tree_by_name: dict[str, Tree]
+    """The parsed page for each page name that the examples use."""
 
 
 def suggest_pipeline(
     pages: Iterator[ParsedPage], examples: Sequence[Example], folder: str, warnings: list[str]
 ) -> str:
-    """The rules come from a few pages, and are then run on all. `folder` holds the examples."""
-    studied, passed, named = _chosen(pages, examples, folder)
+    """Return the YAML of a pipeline that is learnt from a few pages and then tested on all.
+
+    `folder` is the folder of the examples file. Any warnings are appended to `warnings`.
+    """
+    studied, skipped, tree_by_name = _choose_pages(pages, examples, folder)
     trees = [tree for _, tree in studied]
-    draft = from_examples(trees, examples, named) if examples else survey(Outline(trees))
+    if examples:
+        draft = draft_from_examples(trees, examples, tree_by_name)
+    else:
+        draft = draft_from_pages(Outline(trees))
     warnings += draft.warnings
-    more = f" and {len(studied) - 1} more" * (len(studied) > 1)
+    more = f" and {len(studied) - 1} more" if len(studied) > 1 else ""
     draft.notes[:0] = [
-        f"A first pipeline for {studied[0][0].label}{more}. Comments show what each rule found.",
+        f"A first pipeline for {studied[0].page.label}{more}. Comments show what each rule found.",
         "Keep the rules that you need, and check their names and types.",
     ]
-    program = _linked(draft)
-    for page, tree in chain(studied, ((p, Tree(parse(p), iri)) for p, iri in passed), pages):
+    program = _link_draft(draft)
+    parsed_again = (ParsedPage(page, Tree(parse(page), iri)) for page, iri in skipped)
+    for page, tree in chain(studied, parsed_again, pages):
         while problems := program.run(page, tree.iri, tree.root).problems:
-            _relax(draft, problems)
-            program = _linked(draft)
+            _simplify_failing_rules(draft, problems)
+            program = _link_draft(draft)
     return draft.text()
 
 
-def _chosen(
+def _choose_pages(
     pages: Iterator[ParsedPage], examples: Sequence[Example], folder: str
-) -> tuple[list[ParsedPage], list[tuple[Page, str]], dict[str, Tree]]:
-    """The pages to study, those passed on the way to them, and those that examples name."""
-    written = list(dict.fromkeys(example.page for example in examples if example.page))
-    studied, passed, named = list[ParsedPage](), list[tuple[Page, str]](), dict[str, Tree]()
+) -> _ChosenPages:
+    """Read pages until there are enough to learn from, including all that the examples name."""
+    page_names = list(dict.fromkeys(example.page for example in examples if example.page))
+    studied: list[ParsedPage] = []
+    skipped: list[tuple[Page, str]] = []
+    tree_by_name: dict[str, Tree] = {}
     for page, tree in pages:
-        names = list(names_of(page, written, folder))
-        if twice := next((name for name in names if name in named), None):
-            raise UsageError(f"several pages are called {quoted(twice)}; give the whole path")
-        named |= dict.fromkeys(names, tree)
+        names = list(names_for_page(page, page_names, folder))
+        for name in names:
+            if name in tree_by_name:
+                raise UsageError(f"several pages are called {quoted(name)}; give the whole path")
+            tree_by_name[name] = tree
         if names or len(studied) < PAGES_STUDIED:
-            studied.append((page, tree))
+            studied.append(ParsedPage(page, tree))
         else:
-            passed.append((page, tree.iri))
-        if len(studied) >= PAGES_STUDIED and len(named) == len(written):
+            skipped.append((page, tree.iri))
+        if len(studied) >= PAGES_STUDIED and len(tree_by_name) == len(page_names):
             break
     if not studied:
         raise Html2RdfError("html2rdf: no page could be read")
-    if lost := next((e for e in examples if e.page and e.page not in named), None):
-        labels = [page.label for page, _ in studied]
-        remedy = did_you_mean(lost.page, labels) or f"; they are such as {quoted(labels[0])}"
-        raise UsageError(f"{lost.origin} {quoted(lost.page)} is none of the inputs{remedy}")
-    return studied, passed, named
+    for example in examples:
+        if example.page and example.page not in tree_by_name:
+            labels = [page.label for page, _ in studied]
+            remedy = did_you_mean(example.page, labels) or f"; they are such as {quoted(labels[0])}"
+            raise UsageError(
+                f"{example.origin} {quoted(example.page)} is none of the inputs{remedy}"
+            )
+    return _ChosenPages(studied, skipped, tree_by_name)
 
 
-def _linked(draft: Draft) -> Program:
+def _link_draft(draft: DraftPipeline) -> Program:
+    """Return a draft pipeline as a runnable program. RDFa is dropped if its extra is missing."""
     if not draft.rules and not draft.embedded:
         raise Html2RdfError(
             "html2rdf: found no records, tables, heading or embedded data; name a value with "
@@ -81,29 +113,29 @@ def _linked(draft: Draft) -> Program:
     except PipelineError:
         raise
     except UsageError:
-        # The one syntax that needs an extra.
-        if not (rdfa := [rule for rule in draft.embedded if rule.name == "rdfa"]):
+        # RDFa is the only part of a draft that needs an optional package.
+        rdfa = next((rule for rule in draft.embedded if rule.name == "rdfa"), None)
+        if rdfa is None:
             raise
-        draft.remove(rdfa[0])
+        draft.remove(rdfa)
         draft.notes.append("The pages hold RDFa too: `embedded: rdfa` needs the extra `rdfa`.")
-        return _linked(draft)
+        return _link_draft(draft)
 
 
-def _relax(draft: Draft, problems: Sequence[Problem]) -> None:
-    """Take a step back in each rule that had a problem, so that the next run has fewer."""
+def _simplify_failing_rules(draft: DraftPipeline, problems: Sequence[Problem]) -> None:
+    """Simplify each rule that had a problem: drop its `iri`, else its datatype, else the rule."""
     lines = draft.lines()
-    troubled: dict[Rule, Problem] = {}
+    first_problems: dict[DraftRule, Problem] = {}
     for problem in problems:
-        line = _LINE.search(problem.rule or "")
-        if (rule := lines[int(line[1]) - 1][1] if line else None) is None:
+        line_number = _RULE_LINE_NUMBER.search(problem.rule or "")
+        rule = lines[int(line_number[1]) - 1].rule if line_number else None
+        if rule is None:
             raise Html2RdfError(f"html2rdf: no pipeline runs cleanly on {problem}")
-        troubled.setdefault(rule, problem)
-    for rule, problem in troubled.items():
-        reason = (
-            problem.message
-            if problem.raw is None
-            else f"{quoted(problem.raw, 40)} {problem.message}"
-        )
+        first_problems.setdefault(rule, problem)
+    for rule, problem in first_problems.items():
+        reason = problem.message
+        if problem.raw is not None:
+            reason = f"{quoted(problem.raw, 40)} {reason}"
         if "iri" in rule.keys:
             del rule.keys["iri"]
         elif "as" in rule.keys:

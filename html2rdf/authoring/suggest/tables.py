@@ -1,32 +1,42 @@
-"""Rules for the tables of data in a page."""
+"""Proposing rules for the columns of a page's data tables."""
 
 from collections.abc import Iterator, Sequence
 
 from html2rdf.authoring.learning.areas import Keys, spread
 from html2rdf.authoring.learning.names import predicate_for
 from html2rdf.authoring.learning.tables import MOST_COLUMNS, DataTable
-from html2rdf.authoring.suggest.draft import Rule
+from html2rdf.authoring.suggest.draft import DraftRule
+from html2rdf.authoring.suggest.thresholds import LINK_COLUMNS, ROWS_SAMPLED
 from html2rdf.dom import Element
 
-MOST_TABLES = 5
 _FOOTNOTE = "sup:has(a)"
 
 
-def column_rules(tables: Sequence[DataTable]) -> Iterator[Rule]:
-    lines = spread([line for table in tables for line in table.table.cells], 500)
-    link: Rule | None = None
-    for key, words, place in tables[0].headings[:MOST_COLUMNS]:
-        cells = [cell for line in lines if place < len(line) and (cell := line[place]) is not None]
-        rule = Rule(predicate_for(words), {"column": key} | without_footnotes(cells))
+def column_rules(tables: Sequence[DataTable]) -> Iterator[DraftRule]:
+    """Yield a rule for each column of some tables that have the same headers.
+
+    If one of the first columns has one link in every row, a last rule reads that link.
+    """
+    rows = spread([row for table in tables for row in table.table.cells], ROWS_SAMPLED)
+    link_rule: DraftRule | None = None
+    for key, header, index in tables[0].headings[:MOST_COLUMNS]:
+        cells = [cell for row in rows if index < len(row) and (cell := row[index]) is not None]
+        rule = DraftRule(predicate_for(header), {"column": key} | exclude_footnotes(cells))
         yield rule
-        links = [cell.select("a[href]:not([href^='#'])") for cell in cells]
-        if not link and place < 2 and all(len(found) == 1 for found in links):
-            is_alone = all(len(cell.select("a")) == 1 for cell in cells)
-            keys = {"column": key, "select": "a" if is_alone else 'a:not([href^="#"])'}
-            name = "schema:url" if rule.name == "schema:name" else predicate_for(f"{words} page")
-            link = Rule(name, keys | {"attribute": "href"})
-    yield from [link] if link else []
+        if not link_rule and index < LINK_COLUMNS and (selector := _link_selector(cells)):
+            name = "schema:url" if rule.name == "schema:name" else predicate_for(f"{header} page")
+            link_rule = DraftRule(name, {"column": key, "select": selector, "attribute": "href"})
+    if link_rule:
+        yield link_rule
 
 
-def without_footnotes(cells: Sequence[Element]) -> Keys:
+def _link_selector(cells: Sequence[Element]) -> str | None:
+    """Return a selector for each cell's link, or None unless each has one link to another page."""
+    if any(len(cell.select("a[href]:not([href^='#'])")) != 1 for cell in cells):
+        return None
+    return "a" if all(len(cell.select("a")) == 1 for cell in cells) else 'a:not([href^="#"])'
+
+
+def exclude_footnotes(cells: Sequence[Element]) -> Keys:
+    """Return an `exclude` key for footnote marks, or no keys if none of the cells has a mark."""
     return {"exclude": _FOOTNOTE} if any(cell.select_one(_FOOTNOTE) for cell in cells) else {}
