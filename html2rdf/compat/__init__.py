@@ -1,1 +1,4 @@
-"""The calls that users of other tools know, on the engine's selectors and text."""
+"""Functions that work like those of other tools, such as DuckDB's html_query and Neo4j's APOC.
+
+They need no pipeline, but they select elements and read text exactly as a pipeline does.
+"""

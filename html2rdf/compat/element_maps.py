@@ -1,4 +1,4 @@
-"""Named selectors on one page, as in Neo4j's apoc.load.html."""
+"""`load_html`: running named selectors on one page, as Neo4j's apoc.load.html does."""
 
 import logging
 from collections.abc import Callable, Mapping
@@ -17,10 +17,11 @@ from html2rdf.options import DECLARATIONS, Options
 from html2rdf.report import ProblemsError
 from html2rdf.sources import Input
 
-Errors: TypeAlias = Literal["fail", "log", "list"]
-_Report: TypeAlias = Callable[[Element, str], None]
+ErrorMode: TypeAlias = Literal["fail", "log", "list"]
+"""The ways to handle a page's problems: raise an error, log them, or list them in the result."""
+_ReportProblem: TypeAlias = Callable[[Element, str], None]
 
-ERROR_LIST = "errorList"
+_ERROR_LIST_KEY = "errorList"
 
 
 def load_html(
@@ -29,26 +30,30 @@ def load_html(
     *,
     children: bool = False,
     charset: str | None = None,
-    errors: Errors = "fail",
+    errors: ErrorMode = "fail",
     **options: Any,
 ) -> dict[str, Any]:
-    """For each name, a map of every element that its selector matches in a file, URL or `Page`.
+    """Run named selectors on one file, URL or `Page`, and return a dict for each matching element.
 
-    Links resolve against `base`, else the page's IRI. An element with a link that is no IRI, or a
-    page that cannot be read, raises `ProblemsError`, is logged, or is listed under `errorList`.
+    `{"title": "h1"}` returns, for example, `{"title": [{"tagName": "h1", "text": "Shop"}]}`.
+    Links are resolved against `base`, or else the page's IRI. `errors` says whether an invalid
+    link or an unreadable page raises `ProblemsError`, is logged, or is listed under `errorList`.
     Other keywords are the input options of a run, such as `browser` and `wait`.
     """
 
-    def describe(elements: list[Element], tree: Tree, report: _Report) -> list[dict[str, Any]]:
+    def describe(
+        elements: list[Element], tree: Tree, report: _ReportProblem
+    ) -> list[dict[str, Any]]:
         maps: list[dict[str, Any]] = []
         pending = [(element, maps) for element in reversed(elements)]
         while pending:
             element, siblings = pending.pop()
             try:
-                siblings.append(described := _element_map(element, tree, children))
-            except InvalidValue as misfit:
-                report(element, str(misfit))
+                described = _element_map(element, tree, own_text_only=children)
+            except InvalidValue as error:
+                report(element, str(error))
                 continue
+            siblings.append(described)
             if children:
                 inner = described["children"] = []
                 pending += [(child, inner) for child in reversed(child_elements(element))]
@@ -62,12 +67,15 @@ def load_html_text(
     selectors: Mapping[str, str],
     *,
     charset: str | None = None,
-    errors: Errors = "fail",
+    errors: ErrorMode = "fail",
     **options: Any,
 ) -> dict[str, Any]:
-    """As `load_html`, but for each name one plain text, with a line for each block."""
+    """Run named selectors on one page, and return the plain text that each selector matches.
 
-    def describe(elements: list[Element], tree: Tree, report: _Report) -> str:
+    Each block, such as a paragraph, becomes one line. The arguments are as for `load_html`.
+    """
+
+    def describe(elements: list[Element], tree: Tree, report: _ReportProblem) -> str:
         return "\n".join(line for element in elements for line in text_lines(element))
 
     return _load(source, selectors, describe, errors, {"encoding": charset, **options})
@@ -76,13 +84,14 @@ def load_html_text(
 def _load(
     source: Input,
     selectors: Mapping[str, str],
-    describe: Callable[[list[Element], Tree, _Report], object],
-    errors: Errors,
-    given: dict[str, Any],
+    describe: Callable[[list[Element], Tree, _ReportProblem], object],
+    errors: ErrorMode,
+    keywords: dict[str, Any],
 ) -> dict[str, Any]:
-    options = _checked(selectors, errors, given)
-    selects = {name: selecting(selector) for name, selector in selectors.items()}
-    with closing(open_trees(source, options, selects.values())) as opened:
+    """Read one page, and return the result of `describe` for the matches of each named selector."""
+    options = _check_arguments(selectors, errors, keywords)
+    finders = {name: selecting(selector) for name, selector in selectors.items()}
+    with closing(open_trees(source, options, finders.values())) as opened:
         pages = list(islice(opened, 2))
     if len(pages) != 1:
         raise UsageError("the source must be one page; call this once for each")
@@ -93,47 +102,59 @@ def _load(
 
     if isinstance(pages[0], Problem):
         problems.append(pages[0])
-        result = {name: describe([], tree_of(""), report) for name in selects}
+        result = {name: describe([], tree_of(""), report) for name in finders}
     else:
         label, tree = pages[0]
         tree = Tree(tree.root, options.base or tree.iri)
-        result = {name: describe(select(tree), tree, report) for name, select in selects.items()}
-    return _with_problems(result, list(dict.fromkeys(problems)), errors)
+        result = {name: describe(select(tree), tree, report) for name, select in finders.items()}
+    return _handle_problems(result, list(dict.fromkeys(problems)), errors)
 
 
-def _checked(selectors: Mapping[str, str], errors: str, given: dict[str, Any]) -> Options:
+def _check_arguments(
+    selectors: Mapping[str, str], errors: str, keywords: dict[str, Any]
+) -> Options:
+    """Return the keywords of a `load_html` call as options. A wrong argument is a `UsageError`."""
     if not isinstance(selectors, Mapping):
         raise UsageError('give each selector a name, as in {"links": "a"}')
     if errors not in ("fail", "log", "list"):
         raise UsageError('`errors` is "fail", "log" or "list"')
-    if errors == "list" and ERROR_LIST in selectors:
-        raise UsageError(f"{ERROR_LIST} is where the errors go; give the selector another name")
-    options = Options.checked(given)
-    for name in given:
+    if errors == "list" and _ERROR_LIST_KEY in selectors:
+        raise UsageError(
+            f"{_ERROR_LIST_KEY} is where the errors go; give the selector another name"
+        )
+    options = Options.checked(keywords)
+    for name in keywords:
         if DECLARATIONS[name].heading in RUN_ONLY_GROUPS:
             raise UsageError(f"the option {quoted(name)} serves only a pipeline's run")
     return options
 
 
-def _with_problems(result: dict[str, Any], problems: list[Problem], errors: str) -> dict[str, Any]:
+def _handle_problems(
+    result: dict[str, Any], problems: list[Problem], errors: str
+) -> dict[str, Any]:
+    """Raise, log or list a page's problems, as the mode `errors` asks, and return the result."""
     if problems and errors == "fail":
         raise ProblemsError(problems, result, 'errors="log" or errors="list"')
     for problem in problems:
         if errors == "list":
-            result.setdefault(ERROR_LIST, []).append(problem.raw or str(problem))
+            result.setdefault(_ERROR_LIST_KEY, []).append(problem.raw or str(problem))
         else:
             logging.getLogger("html2rdf").warning("%s", problem)
     return result
 
 
-def _element_map(element: Element, tree: Tree, own: bool) -> dict[str, Any]:
+def _element_map(element: Element, tree: Tree, own_text_only: bool) -> dict[str, Any]:
+    """Return an element's tag, text, attributes, script data and form value, as APOC names them.
+
+    Empty entries are left out. With `own_text_only`, the text of child elements is left out too.
+    """
     attributes = {name: element.attr(name) or "" for name in element.attrs}
     for name in ("href", "src"):
         if name in attributes:
-            attributes[name] = _absolute(attributes[name], name, tree)
+            attributes[name] = _resolve_link(attributes[name], name, tree)
     described = {
         "tagName": element.tag,
-        "text": own_text(element) if own else text_of(element),
+        "text": own_text(element) if own_text_only else text_of(element),
         "attributes": attributes,
         "data": data_of(element),
         "value": text_of(element) if element.tag == "textarea" else attributes.get("value"),
@@ -141,9 +162,10 @@ def _element_map(element: Element, tree: Tree, own: bool) -> dict[str, Any]:
     return {key: value for key, value in described.items() if value}
 
 
-def _absolute(link: str, name: str, tree: Tree) -> str:
+def _resolve_link(link: str, attribute: str, tree: Tree) -> str:
+    """Return a link as an absolute IRI. `attribute` is the link's source, for the error message."""
     try:
         # With no address to resolve against, a relative link can only stay as it is.
         return tree.resolve(link) if tree.base else link
-    except InvalidValue as misfit:
-        raise InvalidValue(f"has a {name} that {misfit}") from None
+    except InvalidValue as error:
+        raise InvalidValue(f"has a {attribute} that {error}") from None

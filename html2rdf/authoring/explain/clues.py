@@ -1,4 +1,4 @@
-"""What a page holds that may explain a miss."""
+"""Facts about a page that may explain why a step of a pipeline found nothing there."""
 
 import re
 from collections import defaultdict
@@ -15,24 +15,40 @@ from html2rdf.engine.items import Item, Kind
 from html2rdf.engine.model import Action
 from html2rdf.engine.settings import Settings
 
-_LONGEST_NAME = 100
-_MOST_NAMES_COMPARED = 3000
+# A shorter word occurs by chance in too many scripts and names.
+_MIN_WORD_LENGTH = 3
+_MAX_NAME_LENGTH = 100
+_MAX_NAMES_COMPARED = 3000
+_MAX_DIFFERENT_LETTERS = 6
+_MIN_SIMILARITY = 0.7
+_MAX_SUGGESTIONS = 3
+# A page with less text and fewer elements than these is nearly empty.
 _LITTLE_TEXT = 200
+_FEW_ELEMENTS = 12
 _APP_ROOTS = "#root, #app, #__next, #__nuxt, #___gatsby, app-root, [ng-app], [data-reactroot]"
-_PROGRAMS = 'script:not([type]), script[type*="javascript" i], script[type="module" i]'
+_JAVASCRIPT = 'script:not([type]), script[type*="javascript" i], script[type="module" i]'
 
 
 class Clues:
-    """Each is worked out when first needed, and serves any pipeline on the same tree."""
+    """Facts about one parsed page that help to explain a miss, such as the page's class names.
+
+    Each fact is computed when it is first needed, and does not depend on the pipeline.
+    """
 
     def __init__(self, root: Node, *, is_rendered: bool = False) -> None:
         self.root = root
         self.is_rendered = is_rendered
+        """Whether a browser has already run the page's scripts."""
         self.path_of = ElementPaths(root)
+        """A function that returns a selector for the position of an element in the page."""
         self._similar: dict[tuple[str, str], list[str]] = {}
 
     @cached_property
     def _names(self) -> dict[str, dict[str, None]]:
+        """The names that the page's markup uses, by category: `tag`, `attribute` or `@class`.
+
+        Each attribute has a category such as `@class`, which holds that attribute's values.
+        """
         names: dict[str, dict[str, None]] = defaultdict(dict)
         for element in self.root.iter_elements():
             names["tag"][element.tag] = None
@@ -42,78 +58,106 @@ class Clues:
                     names[f"@{name}"][text] = None
         return names
 
-    def similar(self, word: str, among: str) -> list[str]:
-        """Among the page's `tag` or `attribute` names, or the values of one, such as `@class`."""
-        if (word, among) not in self._similar:
-            self._similar[word, among] = similar(word, self._names.get(among, ()))
-        return self._similar[word, among]
+    def names_like(self, word: str, category: str) -> list[str]:
+        """Return the names in the page's markup that are spelt like a word.
 
-    def has(self, word: str, among: str) -> bool:
-        return word in self._names.get(among, ())
+        `category` is `tag`, `attribute`, or, for an attribute's values, a name such as `@class`.
+        """
+        if (word, category) not in self._similar:
+            self._similar[word, category] = similar_names(word, self._names.get(category, ()))
+        return self._similar[word, category]
+
+    def has_name(self, name: str, category: str) -> bool:
+        """Return whether the page's markup uses a name: `("price", "@class")` tests for a class."""
+        return name in self._names.get(category, ())
 
     @cached_property
     def scripts(self) -> list[tuple[Element, str]]:
+        """Each `script` element of the page, with its source text."""
         return [(script, script.text) for script in self.root.select("script")]
 
     @cached_property
     def text(self) -> str:
+        """The text of the page's body, without the code of its scripts."""
         return text_of(self.root.select_one("body") or self.root)
 
     def script_with(self, word: str) -> Element | None:
-        if len(word) < 3:
+        """Return the page's first script that contains `word` as a whole word, or None."""
+        if len(word) < _MIN_WORD_LENGTH:
             return None
+        # The word comes before the look-behind, since a search for a literal start is quick.
         whole_word = re.compile(rf"{re.escape(word)}(?<![\w-].{{{len(word)}}})(?![\w-])", re.S)
         return next((script for script, text in self.scripts if whole_word.search(text)), None)
 
     @cached_property
-    def may_be_unfinished(self) -> bool:
-        """Whether a browser could still change the page."""
-        return not self.is_rendered and self.root.select_one(_PROGRAMS) is not None
+    def has_unrun_scripts(self) -> bool:
+        """Whether the page has JavaScript that has not run, so a browser could still change it."""
+        return not self.is_rendered and self.root.select_one(_JAVASCRIPT) is not None
 
     @cached_property
-    def is_shell(self) -> bool:
-        """Whether scripts seem to build all of the content."""
-        if not self.may_be_unfinished:
+    def is_built_by_scripts(self) -> bool:
+        """Whether the page seems to have no content until a browser runs its scripts."""
+        if not self.has_unrun_scripts:
             return False
-        return any(not text_of(mount) for mount in self.root.select(_APP_ROOTS)) or (
-            len(self.text) < _LITTLE_TEXT and len(self.root.select("body :not(script)")) < 12
+        if any(not text_of(app_root) for app_root in self.root.select(_APP_ROOTS)):
+            return True
+        return (
+            len(self.text) < _LITTLE_TEXT
+            and len(self.root.select("body :not(script)")) < _FEW_ELEMENTS
         )
 
 
-def similar(word: str, known: Collection[str]) -> list[str]:
-    """The nearest names, and then those that hold the word, as generated class names do."""
-    folded = word.casefold()
-    names = {name.casefold(): name for name in known if 0 < len(name) <= _LONGEST_NAME}
-    letters = set(folded)
-    near = [
+def similar_names(word: str, known: Collection[str]) -> list[str]:
+    """Return the known names that a word may stand for, ignoring case. The closest come first.
+
+    After the near spellings come names that contain the word, as `Card_price__x8` has `price`.
+    """
+    lower = word.casefold()
+    names = {name.casefold(): name for name in known if 0 < len(name) <= _MAX_NAME_LENGTH}
+    letters = set(lower)
+    # difflib is slow, so only names of a similar length and with similar letters are compared.
+    max_length_difference = len(lower) // 2 + 1
+    candidates = [
         name
         for name in names
-        if 2 * abs(len(name) - len(folded)) <= len(folded) + 2 and len(letters ^ set(name)) <= 6
+        if abs(len(name) - len(lower)) <= max_length_difference
+        and len(letters ^ set(name)) <= _MAX_DIFFERENT_LETTERS
     ]
-    close = get_close_matches(folded, near[:_MOST_NAMES_COMPARED], n=3, cutoff=0.7)
-    close += [name for name in near if sorted(name) == sorted(folded)][:1]
-    holding = sorted((name for name in names if len(folded) > 2 and folded in name), key=len)
-    return [names[name] for name in dict.fromkeys(close + holding[:3]) if names[name] != word]
+    close = get_close_matches(
+        lower, candidates[:_MAX_NAMES_COMPARED], n=_MAX_SUGGESTIONS, cutoff=_MIN_SIMILARITY
+    )
+    anagrams = [name for name in candidates if sorted(name) == sorted(lower)]
+    containing = []
+    if len(lower) >= _MIN_WORD_LENGTH:
+        containing = sorted((name for name in names if lower in name), key=len)
+    best = dict.fromkeys(close + anagrams[:1] + containing[:_MAX_SUGGESTIONS])
+    return [names[name] for name in best if names[name] != word]
 
 
 class Miss(NamedTuple):
-    """An action, and some of the items of one page for which it gave nothing."""
+    """An action that found nothing on a page, with the inputs that the action got there."""
 
     action: Action
     kind: Kind
+    """The kind of input that the action got, such as elements or texts."""
     calls: list[tuple[Item, Context]]
+    """The input item and the context of each of the first calls that found nothing."""
     settings: Settings
     clues: Clues
 
     @property
     def context(self) -> Context:
-        return self.calls[0][1]
+        """The context of the first call that found nothing."""
+        _, context = self.calls[0]
+        return context
 
     @property
     def members(self) -> list[Any]:
+        """All the elements or values that the action got as input. No element is listed twice."""
         members = [member for item, _ in self.calls for member in item]
         return list(dict.fromkeys(members)) if self.kind is Kind.ELEMENTS else members
 
     @property
     def is_from_page(self) -> bool:
+        """Whether the action searched the whole page, rather than some elements in the page."""
         return self.members == [self.clues.root]

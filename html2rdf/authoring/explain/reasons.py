@@ -1,4 +1,7 @@
-"""Why an action gave nothing on a page."""
+"""Explaining why an action found nothing on a page, with a function for each type of action.
+
+A value in an action's input is a tuple, whose first part is the text or the JSON data.
+"""
 
 import re
 from collections.abc import Callable, Iterator
@@ -6,14 +9,14 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from html2rdf.authoring.explain.clues import Miss, similar
+from html2rdf.authoring.explain.clues import Miss, similar_names
 from html2rdf.authoring.explain.paths import (
-    NEEDS_BROWSER,
+    BROWSER_HINT,
     script_hint,
     selector_reasons,
     xpath_reasons,
 )
-from html2rdf.authoring.explain.wording import code, element_text, listed
+from html2rdf.authoring.explain.wording import as_code, element_text, quoted_list
 from html2rdf.dom import Element
 from html2rdf.dom.text import is_data, text_of
 from html2rdf.engine.items import Kind
@@ -24,29 +27,34 @@ from html2rdf.engine.operation import Study
 from html2rdf.errors import InvalidValue, PageError, did_you_mean, printable, quoted
 from html2rdf.patterns import Pattern
 
-_MOST_STUDIED = 50
-_LONGEST_PATTERN_STUDIED = 200
-_HOLD_VALUES = ("content", "value", "alt", "datetime", "title", "aria-label", "src", "href")
+_MAX_INPUTS_STUDIED = 50
+_MAX_PATTERN_LENGTH_STUDIED = 200
+_MAX_NAMES_COMPARED = 2000
+_VALUE_ATTRIBUTES = ("content", "value", "alt", "datetime", "title", "aria-label", "src", "href")
 
 
-def reasons(miss: Miss) -> list[str]:
+def miss_reasons(miss: Miss) -> list[str]:
+    """Return messages that say why an action found nothing on a page, and what to try instead."""
     hint, options = miss.action.operation.hint, miss.action.options
+    if not hint:
+        return []
     if not isinstance(hint, Study):
-        return [printable(hint(options) if callable(hint) else hint)] if hint else []
-    found: list[str] = []
-    # Studying a miss may meet a limit, such as a pattern's time, that the run itself did not.
+        return [printable(hint(options) if callable(hint) else hint)]
+    reasons: list[str] = []
+    # Studying a miss may reach a limit, such as a pattern's timeout, that the run itself did not.
     with suppress(InvalidValue, PageError):
-        found.extend(_STUDIES[hint](miss))
-    return list(dict.fromkeys(found))
+        reasons.extend(_REASON_FINDERS[hint](miss))
+    return list(dict.fromkeys(reasons))
 
 
-def _read(miss: Miss) -> Iterator[str]:
+def _text_reasons(miss: Miss) -> Iterator[str]:
+    """Yield the reasons why reading an element's text, or its attribute, returned nothing."""
     options = miss.action.options
     if miss.kind is not Kind.ELEMENTS:
         yield "the value is empty"
         return
     if "attribute" in options:
-        yield from _attribute(miss, options["attribute"])
+        yield from _attribute_reasons(miss, options["attribute"])
         return
     element = miss.members[0]
     name = element_text(element)
@@ -57,175 +65,213 @@ def _read(miss: Miss) -> Iterator[str]:
         yield f"{name} has the text {quoted(text, 60)}, but `{key}` leaves all of it out"
     else:
         yield f"{name} has no text"
-        names = element.attrs if type(element) is Element else ()
-        holders = [a for a in _HOLD_VALUES if a in names] + [a for a in names if "data-" in a]
-        if holder := next((a for a in holders if element.attr(a)), None):
-            yield f"{code(f'attribute: {holder}')} gives {quoted(element.attr(holder), 60)}"
-        elif miss.clues.may_be_unfinished:
+        if attribute := _attribute_with_value(element):
+            key = as_code(f"attribute: {attribute}")
+            yield f"{key} gives {quoted(element.attr(attribute), 60)}"
+        elif miss.clues.has_unrun_scripts:
             yield "if a script fills it, try --browser"
 
 
-def _attribute(miss: Miss, written: str | tuple[str, ...]) -> Iterator[str]:
-    if not isinstance(written, str):
-        for name in written:
-            yield from _attribute(miss, name)
+def _attribute_with_value(element: Any) -> str | None:
+    """Return the name of an attribute that may hold an element's value, such as `alt`, or None."""
+    present = element.attrs if type(element) is Element else ()
+    candidates = [name for name in _VALUE_ATTRIBUTES if name in present]
+    candidates += [name for name in present if "data-" in name]
+    return next((name for name in candidates if element.attr(name)), None)
+
+
+def _attribute_reasons(miss: Miss, attribute: str | tuple[str, ...]) -> Iterator[str]:
+    """Yield the reasons why reading an attribute, or each of several, returned nothing."""
+    if not isinstance(attribute, str):
+        for name in attribute:
+            yield from _attribute_reasons(miss, name)
         return
-    wanted = written.lower().removeprefix("abs:")
-    found = [e for e in miss.members[:_MOST_STUDIED] if type(e) is Element]
-    if not found:
+    wanted = attribute.lower().removeprefix("abs:")
+    elements = [node for node in miss.members[:_MAX_INPUTS_STUDIED] if type(node) is Element]
+    if not elements:
         yield f"the page itself has no attribute {quoted(wanted)}; select an element first"
         return
-    name, present = element_text(found[0]), [a for element in found for a in element.attrs]
+    first = elements[0]
+    present = [name for element in elements for name in element.attrs]
     if wanted in present:
-        yield f"the attribute {quoted(wanted)} of {name} is empty"
+        yield f"the attribute {quoted(wanted)} of {element_text(first)} is empty"
     else:
-        others = f"it has {listed(present)}" if present else "it has none"
-        yield f"{name} has no attribute {quoted(wanted)}; {others}"
-    for other in similar(wanted, present)[:1]:
-        yield f"did you mean {quoted(other)}?"
-    for where, near in (("inside", found[0].iter_elements()), ("around", found[0].ancestors)):
-        holder = next((e for e in near if type(e) is Element and e.attr(wanted)), None)
+        others = f"it has {quoted_list(present)}" if present else "it has none"
+        yield f"{element_text(first)} has no attribute {quoted(wanted)}; {others}"
+    if similar := similar_names(wanted, present):
+        yield f"did you mean {quoted(similar[0])}?"
+    for where, nodes in (("inside", first.iter_elements()), ("around", first.ancestors)):
+        holder = next((node for node in nodes if type(node) is Element and node.attr(wanted)), None)
         if holder is not None:
             yield f"{element_text(holder)} {where} it has that attribute; select that element"
             return
 
 
-def _pattern(miss: Miss, source: str) -> Iterator[str]:
-    texts = [member[0] for member in miss.members[:_MOST_STUDIED]]
+def _split_or_match_reasons(miss: Miss) -> Iterator[str]:
+    """Yield the reasons why splitting a text, or matching a pattern in it, returned nothing."""
+    for separator in miss.action.values_of(Shape.ANY_TEXT):
+        text, *_ = miss.members[0]
+        pieces = [piece.strip() for piece in text.split(separator)]
+        yield f"the pieces are {quoted_list(pieces)}, and none is kept"
+    for pattern in miss.action.values_of(Shape.PATTERN):
+        yield from _pattern_reasons(miss, pattern)
 
-    def hit(pattern: str) -> Any:
+
+def _pattern_reasons(miss: Miss, pattern: str) -> Iterator[str]:
+    """Yield the reasons why a regular expression returned nothing, and how much of it matches."""
+    texts = [text for text, *_ in miss.members[:_MAX_INPUTS_STUDIED]]
+
+    def first_match(source: str) -> Any:
         try:
-            compiled = Pattern(pattern)
+            compiled = Pattern(source)
         except InvalidValue:
             return None
-        return next(
-            filter(None, (compiled.search(t, miss.context.tree.slow_patterns) for t in texts)), None
-        )
+        matches = (compiled.search(text, miss.context.tree.slow_patterns) for text in texts)
+        return next(filter(None, matches), None)
 
-    if found := hit(source):
-        what = (
-            "`part` picks no piece" if "part" in miss.action.options else "what it keeps is empty"
-        )
-        yield f"the pattern finds {quoted(found[0], 60)}, but {what}"
+    if match := first_match(pattern):
+        has_part = "part" in miss.action.options
+        cause = "`part` picks no piece" if has_part else "what it keeps is empty"
+        yield f"the pattern finds {quoted(match[0], 60)}, but {cause}"
         return
-    yield f"the pattern finds nothing in {listed(texts, 3)}"
-    if hit(f"(?i){source}"):
+    yield f"the pattern finds nothing in {quoted_list(texts, 3)}"
+    if first_match(f"(?i){pattern}"):
         yield "it does if letter case is ignored; start it with (?i)"
         return
-    for end in range(min(len(source) - 1, _LONGEST_PATTERN_STUDIED), 0, -1):
-        if (found := hit(source[:end])) and found[0]:
-            after = found.string[found.end() :]
+    # The longest beginning of the pattern that still matches shows where the pattern goes wrong.
+    for end in range(min(len(pattern) - 1, _MAX_PATTERN_LENGTH_STUDIED), 0, -1):
+        match = first_match(pattern[:end])
+        if match and match[0]:
+            after = match.string[match.end() :]
             follows = f"{quoted(after, 20)} follows" if after else "the text ends"
             yield (
-                f"it gets as far as {code(source[:end])}, on {quoted(found[0], 40)}; "
-                f"then {follows}, not {code(source[end:])}"
+                f"it gets as far as {as_code(pattern[:end])}, on {quoted(match[0], 40)}; "
+                f"then {follows}, not {as_code(pattern[end:])}"
             )
             return
 
 
-def _pieces(miss: Miss) -> Iterator[str]:
-    for separator in miss.action.values_of(Shape.ANY_TEXT):
-        pieces = [piece.strip() for piece in miss.members[0][0].split(separator)]
-        yield f"the pieces are {listed(pieces)}, and none is kept"
-    for source in miss.action.values_of(Shape.PATTERN):
-        yield from _pattern(miss, source)
-
-
-def _label(miss: Miss) -> Iterator[str]:
+def _label_reasons(miss: Miss) -> Iterator[str]:
+    """Yield the reasons why a `label` rule found no value, with the labels that the page has."""
     from html2rdf.dom.tables.labels import header_key, label_index
 
     wanted, clues = miss.action.options["data"], miss.clues
     if miss.action.options.get("inline"):
         yield f"no text here is the label {quoted(wanted)}, with a value after it"
         return
-    known = [key for element in miss.members[:_MOST_STUDIED] for key in label_index(element)]
+    known = [key for element in miss.members[:_MAX_INPUTS_STUDIED] for key in label_index(element)]
     if known:
-        remedy = did_you_mean(wanted, known[:2000]) or f"; there are {listed(known)}"
+        remedy = did_you_mean(wanted, known[:_MAX_NAMES_COMPARED])
+        remedy = remedy or f"; there are {quoted_list(known)}"
         yield f"no label is {quoted(wanted)}{remedy}"
     else:
         yield "there is no label here: no `dt`, and no table row with a header"
     if not miss.is_from_page and header_key(wanted) in label_index(clues.root):
         yield "the page has that label outside the current resource; add `from: page`"
-    elif holder := _holder_of(wanted, miss):
+    elif holder := _inline_label_element(wanted, miss):
         remedy = "add `inline: true`"
         yield f"{element_text(holder)} has that text, but is no row header or `dt`; {remedy}"
     elif hint := script_hint(wanted, clues):
         yield hint
-    elif clues.is_shell:
-        yield NEEDS_BROWSER
+    elif clues.is_built_by_scripts:
+        yield BROWSER_HINT
 
 
-def _holder_of(text: str, miss: Miss) -> Element | None:
+def _inline_label_element(label: str, miss: Miss) -> Element | None:
+    """Return an element whose own text is just a label, and that is no `dt` or cell, or None."""
     from html2rdf.dom.dialects import selector
 
-    find = selector(f":matchesOwn((?i)^\\W*{re.escape(text)}\\W*$)", "jsoup").find
-    found = find(miss.members[:_MOST_STUDIED], miss.context)
-    return next((e for e in found if e.tag not in ("dt", "th", "td")), None)
+    find = selector(f":matchesOwn((?i)^\\W*{re.escape(label)}\\W*$)", "jsoup").find
+    found = find(miss.members[:_MAX_INPUTS_STUDIED], miss.context)
+    return next((element for element in found if element.tag not in ("dt", "th", "td")), None)
 
 
-def _rows(miss: Miss) -> Iterator[str]:
+def _rows_reasons(miss: Miss) -> Iterator[str]:
+    """Yield the reasons why a `rows` rule found no data rows in the elements that it selected."""
     from html2rdf.dom.tables import tables_in
 
     name = element_text(miss.members[0])
     if any(tables_in(element) for element in miss.members):
         yield f"{name} has no data rows, only headers or nothing"
-        if miss.clues.may_be_unfinished:
+        if miss.clues.has_unrun_scripts:
             yield "if a script fills it, try --browser"
     else:
         yield f"{name} is no table, and holds none; use `each` for other repeated elements"
 
 
-def _pick(miss: Miss) -> Iterator[str]:
+def _position_reasons(miss: Miss) -> Iterator[str]:
+    """Yield the reason why picking from a list by position found nothing: the list is too short."""
     longest = max(len(item) for item, _ in miss.calls)
     yield f"the list has only {longest:,}, and places count from 0"
 
 
-def _json(miss: Miss) -> Iterator[str]:
-    options, clues = miss.action.options, miss.clues
-    variable, path = options.get("variable"), options.get("data", "")
-    values = _json_values(miss, "[@]")
-    if not values:
-        if not variable:
-            yield "there is no JSON here; select the script that holds it, or name its `variable`"
-            return
-        yield f"no script here gives {code(variable)} a literal value"
-        last_name = variable.rpartition(".")[2]
-        if not miss.is_from_page and clues.script_with(last_name):
-            yield "a script elsewhere in the page names it; add `from: page`"
-            return
-        assigned = re.compile(r"(?<![\w$])([\w$]{3,60})\s*=\s*(?:[{\[]|JSON\.parse)")
-        names = {name: None for _, text in clues.scripts for name in assigned.findall(text)}
-        for other in similar(last_name, names)[:1]:
-            yield f"did you mean {quoted(other)}?"
-        return
-    if not path:
+def _json_reasons(miss: Miss) -> Iterator[str]:
+    """Yield the reasons why a `json` or `variable` rule found no value."""
+    variable, path = miss.action.options.get("variable"), miss.action.options.get("data", "")
+    documents = _json_values(miss, "[@]")
+    if not documents and variable:
+        yield from _variable_reasons(miss, variable)
+    elif not documents:
+        yield "there is no JSON here; select the script that holds it, or name its `variable`"
+    elif path:
+        yield from _json_path_reasons(miss, path, documents)
+    else:
         yield "the JSON is empty"
+
+
+def _variable_reasons(miss: Miss, variable: str) -> Iterator[str]:
+    """Yield the reasons why no script assigns data to a JavaScript variable, and a similar name."""
+    yield f"no script here gives {as_code(variable)} a literal value"
+    last_name = variable.rpartition(".")[2]
+    if not miss.is_from_page and miss.clues.script_with(last_name):
+        yield "a script elsewhere in the page names it; add `from: page`"
         return
-    reached, rest = "the JSON", path
-    for cut in re.finditer(r"(?<=.)(?=[.\[|])", path):
+    assignment = re.compile(r"(?<![\w$])([\w$]{3,60})\s*=\s*(?:[{\[]|JSON\.parse)")
+    names = {name: None for _, text in miss.clues.scripts for name in assignment.findall(text)}
+    if similar := similar_names(last_name, names):
+        yield f"did you mean {quoted(similar[0])}?"
+
+
+def _json_path_reasons(miss: Miss, path: str, documents: list[Any]) -> Iterator[str]:
+    """Yield messages that say how far a JMESPath gets in some JSON, and which keys exist there."""
+    values, reached, rest = documents, "the JSON", path
+    for boundary in re.finditer(r"(?<=.)(?=[.\[|])", path):
+        beginning = path[: boundary.start()]
+        # A beginning that ends inside brackets or quotes is not a valid path, and is skipped.
         with suppress(InvalidValue):
-            if not (found := _json_values(miss, path[: cut.start()])):
+            found = _json_values(miss, beginning)
+            if not found:
                 break
-            values, reached, rest = found, code(path[: cut.start()]), path[cut.start() :]
-    members = [m for v in values for m in (v if isinstance(v, list) else [v])][:_MOST_STUDIED]
-    keys = [key for member in members if isinstance(member, dict) for key in member]
-    yield f"{reached} is there, but {code(rest)} finds nothing in it"
-    wanted = re.search(r"[\w@$-]+", rest)
-    if wanted and wanted[0] in keys and not rest.startswith("["):
+            values, reached, rest = found, as_code(beginning), path[boundary.start() :]
+    keys = _object_keys(values)
+    yield f"{reached} is there, but {as_code(rest)} finds nothing in it"
+    next_key = re.search(r"[\w@$-]+", rest)
+    if next_key and next_key[0] in keys and not rest.startswith("["):
         yield "if it is an array, put [] or [0] before the key"
     elif keys:
-        yield f"its keys are {listed(keys)}{did_you_mean(wanted[0], keys[:2000]) if wanted else ''}"
+        remedy = did_you_mean(next_key[0], keys[:_MAX_NAMES_COMPARED]) if next_key else ""
+        yield f"its keys are {quoted_list(keys)}{remedy}"
+
+
+def _object_keys(values: list[Any]) -> list[str]:
+    """Return the keys of the JSON objects among some values, including objects inside arrays."""
+    members = []
+    for value in values:
+        members += value if isinstance(value, list) else [value]
+    objects = [member for member in members[:_MAX_INPUTS_STUDIED] if isinstance(member, dict)]
+    return [key for json_object in objects for key in json_object]
 
 
 def _json_values(miss: Miss, path: str) -> list[Any]:
-    """What the same action gives with another path."""
+    """Run a JSON action that found nothing again, with another JMESPath, and return the values."""
     action = replace(miss.action, options={**miss.action.options, "data": path})
     read, _ = Program(Model(miss.settings, ())).chain([action], miss.kind)
     results = read([item for item, _ in miss.calls], [context for _, context in miss.calls])
-    return [value[0] for values in results for value in values]
+    return [data for values in results for data, *_ in values]
 
 
-def _when(miss: Miss) -> Iterator[str]:
+def _condition_reasons(miss: Miss) -> Iterator[str]:
+    """Yield the reasons why a page did not meet a `when` condition on its URL or its elements."""
     options, tree = miss.action.options, miss.context.tree
     if "url" in options and not Pattern(options["url"]).search(tree.iri, tree.slow_patterns):
         yield f"the page's IRI, {quoted(tree.iri)}, does not have that pattern"
@@ -236,15 +282,15 @@ def _when(miss: Miss) -> Iterator[str]:
         yield from selector_reasons(from_page, options["select"])
 
 
-_STUDIES: dict[Study, Callable[[Miss], Iterator[str]]] = {
+_REASON_FINDERS: dict[Study, Callable[[Miss], Iterator[str]]] = {
     Study.SELECTOR: lambda miss: selector_reasons(miss, miss.action.options["data"]),
     Study.XPATH: lambda miss: xpath_reasons(miss, miss.action.options["data"]),
-    Study.ATTRIBUTE: lambda miss: _attribute(miss, miss.action.options["data"]),
-    Study.TEXT: _read,
-    Study.PATTERN: _pieces,
-    Study.JSON: _json,
-    Study.LABEL: _label,
-    Study.ROWS: _rows,
-    Study.PLACE: _pick,
-    Study.CONDITION: _when,
+    Study.ATTRIBUTE: lambda miss: _attribute_reasons(miss, miss.action.options["data"]),
+    Study.TEXT: _text_reasons,
+    Study.PATTERN: _split_or_match_reasons,
+    Study.JSON: _json_reasons,
+    Study.LABEL: _label_reasons,
+    Study.ROWS: _rows_reasons,
+    Study.PLACE: _position_reasons,
+    Study.CONDITION: _condition_reasons,
 }

@@ -1,10 +1,10 @@
-"""Running a pipeline on some inputs with a trace, and writing nothing."""
+"""Running a pipeline for `html2rdf explain`: every step is traced, and no output is written."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from html2rdf.authoring.explain.clues import Clues
-from html2rdf.authoring.explain.outline import Row, outline
+from html2rdf.authoring.explain.outline import OutlineRow, outline
 from html2rdf.authoring.explain.trace import Trace
 from html2rdf.dom import GROUP, Element
 from html2rdf.dom.parsing import parse
@@ -25,72 +25,84 @@ from html2rdf.runner.pages import each_page, page_iri
 
 @dataclass
 class Explanation:
-    rows: list[Row]
+    """The report of `html2rdf explain`: a row for each step of a pipeline, and the run's totals."""
+
+    rows: list[OutlineRow]
     pages: int
+    """The number of input pages, including the pages that could not be read."""
     failures: list[Problem]
-    """Of the pages that could not be read."""
+    """The problem of each page that could not be read."""
     triples: int | None
-    """None if the pipeline gives only records."""
+    """The number of triples that the run made, or None if the pipeline makes only JSON records."""
     problems: int
-    """All of them: the failures, those in the rows, and those of the run."""
+    """The total number of problems: unreadable pages, problems of steps, and those of the run."""
     run_problems: list[Problem]
-    """Those that belong to no one step, such as mixed units."""
+    """The problems that belong to the whole run and not to one step, such as mixed units."""
     warnings: list[str]
 
 
 def explain(model: Model, inputs: Iterable[str], options: Options) -> Explanation:
+    """Run a pipeline on some inputs without writing output, and return what each step did."""
     job = Job(model, options, None, records=bool(plain_name_faults(model)))
     run = _TracedRun(job)
     warnings = run.report.warnings
     warnings += map(str, model.warnings)
-    if not (outcomes := list(each_page(inputs, options, run.read, needs_of(job), warnings))):
+    outcomes = list(each_page(inputs, options, run.run_page, needs_of(job), warnings))
+    if not outcomes:
         raise UsageError("the inputs hold no pages")
     run.finish()
     failures = [outcome for outcome in outcomes if isinstance(outcome, Problem)]
     return Explanation(
-        outline(run.trace, names_pages=len(outcomes) > 1),
-        len(outcomes),
-        failures,
-        None if job.records else run.triples,
-        len(failures) + run.problems + len(run.report.problems),
-        run.report.problems,
-        list(dict.fromkeys(run.report.warnings)),
+        rows=outline(run.trace, show_pages=len(outcomes) > 1),
+        pages=len(outcomes),
+        failures=failures,
+        triples=None if job.records else run.triples,
+        problems=len(failures) + run.problems + len(run.report.problems),
+        run_problems=run.report.problems,
+        warnings=list(dict.fromkeys(run.report.warnings)),
     )
 
 
 class _TracedRun:
+    """Runs a pipeline on one page after another, with a trace, and counts triples and problems."""
+
     def __init__(self, job: Job) -> None:
         self.trace, self.report = Trace(job.model), Report()
         self.triples = self.problems = 0
         self._job = job
         self._program = Program(job.model, records=job.records, tracer=self.trace)
-        self._keys: list[bytes] = []
+        self._declared_keys: list[bytes] = []
         self._waiting: list[tuple[bytes, str]] = []
 
-    def read(self, page: Page) -> None:
-        options, root = self._job.options, parse(page, self._job.model.settings.parser)
+    def run_page(self, page: Page) -> None:
+        """Run the pipeline on one page. A page that needs other pages' keys waits for `finish`."""
+        options = self._job.options
+        root = parse(page, self._job.model.settings.parser)
         try:
-            made = self._program.run(page, page_iri(page, options.base), root)
+            extraction = self._program.run(page, page_iri(page, options.base), root)
         finally:
             self.trace.end_page(Clues(root, is_rendered=options.browser))
-        self._keys.append(keys_of(made))
-        if made.waiting:
-            self._waiting.append((put_aside(made), page.label))
-        self._count(made)
+        self._declared_keys.append(keys_of(extraction))
+        if extraction.waiting:
+            self._waiting.append((put_aside(extraction), page.label))
+        self._add_to_totals(extraction)
 
     def finish(self) -> None:
-        """Answer the lookups across pages, and judge what only the whole run shows."""
-        known = known_from(self._keys)
+        """Complete the pages that waited for other pages, and run the checks on the whole run."""
+        known = known_from(self._declared_keys)
         for stored, label in self._waiting:
-            self._program.resume(made := take_up(stored, label), known)
+            extraction = take_up(stored, label)
+            self._program.resume(extraction, known)
+            # A waiting page is stored without its tree, so the clues come from an empty one.
             self.trace.end_page(Clues(Element(GROUP)))
-            self._count(made)
+            self._add_to_totals(extraction)
         judge_observations(self.report)
 
-    def _count(self, made: Extraction) -> None:
-        self.problems += len(made.problems)
-        if not made.waiting:
-            self.triples += made.graph.triple_count()
-        self.report.warnings += made.warnings
-        rows = made.state(Observations).rows()
-        self.report.add_observations(Observation(*row, made.page.label) for row in rows)
+    def _add_to_totals(self, extraction: Extraction) -> None:
+        """Add the triples, problems, warnings and observations of one page to the run's totals."""
+        self.problems += len(extraction.problems)
+        if not extraction.waiting:
+            self.triples += extraction.graph.triple_count()
+        self.report.warnings += extraction.warnings
+        rows = extraction.state(Observations).rows()
+        self.report.add_observations(Observation(*row, extraction.page.label) for row in rows)
