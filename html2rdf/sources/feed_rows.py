@@ -1,4 +1,8 @@
-"""The rows of a feed's text, as spreadsheets and programs write them."""
+"""Parses the lines of a CSV, TSV or JSON Lines file into rows.
+
+It accepts what spreadsheets and programs really write: title lines above the header, any common
+delimiter, repeated headers, and columns without a name.
+"""
 
 import csv
 import json
@@ -13,207 +17,303 @@ from html2rdf.errors import InvalidValue, did_you_mean, quoted
 from html2rdf.scripts.model import Number, json_text, without_surrogates
 
 HEAD_LINES = 30
-"""The header is within this many lines of the top."""
+"""How many lines at the top of a CSV or TSV file are searched for the header row."""
+_JSON_HEAD_ROWS = 10_000
+"""How many rows at the top of a JSON Lines file are searched for a required key."""
 _DELIMITERS = ",\t;|"
-_DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.I).fullmatch
+_DELIMITER_DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.I)
+"""Matches a first line such as `sep=;`, which is how Excel names a CSV file's delimiter."""
+_LARGEST_C_LONG = 2**31 - 1
+_MOST_COLUMNS_SHOWN = 20
+_LONGEST_COLUMN_SHOWN = 40
 _BAD_QUOTES = 'has a quote out of place; put the cell in quotes, and write each " in it as ""'
 
 
 class Damaged(Exception):
-    """The feed cannot be read, or no further. The message reads on from its name."""
+    """The error for a CSV, TSV or JSON Lines file that cannot be read, or cannot be read further.
+
+    The message is written to follow the file's name, as in "is empty".
+    """
 
 
-class Row(NamedTuple):
+class FeedRow(NamedTuple):
+    """One row of a CSV, TSV or JSON Lines file."""
+
     line: int
+    """The number of the line on which the row starts, counted from 1."""
     cells: dict[str, str]
+    """The text of every cell in the row, by column name."""
     wanted: Sequence[str] = ()
-    """The cells of the columns that were asked for, in that order."""
+    """The cells of only those columns that the caller asked for, in the order that it asked."""
     fault: str | None = None
-    """Why its cells cannot be trusted to be in their columns."""
+    """An error message if the row is malformed, so that its cells may be in the wrong columns."""
 
 
-def json_rows(lines: Iterable[str], wanted: Sequence[str]) -> Iterator[Row]:
-    """Objects may leave out keys, so a column need only be in one of the first few."""
-    rows = (_json_row(line, number) for number, line in enumerate(lines, 1) if line.strip())
-    head, names = list[Row](), dict[str, str]()
+def json_rows(lines: Iterable[str], wanted: Sequence[str]) -> Iterator[FeedRow]:
+    """Yield a row for each line of a JSON Lines file. The keys of the objects are the columns.
+
+    An object may leave out keys, so each `wanted` column need only be in one of the first rows.
+    """
+    rows = (_parse_json_row(line, number) for number, line in enumerate(lines, 1) if line.strip())
+    head: list[FeedRow] = []
+    columns: dict[str, None] = {}  # An ordered set.
     missing = wanted
-    while missing and len(head) < 10_000 and (row := next(rows, None)):
+    while missing and len(head) < _JSON_HEAD_ROWS and (row := next(rows, None)):
         head.append(row)
-        names |= {} if row.fault else dict.fromkeys(row.cells, "")
-        missing = [name for name in wanted if not _like(name, names)]
-    if not names:
+        if not row.fault:
+            columns |= dict.fromkeys(row.cells)
+        missing = [name for name in wanted if not _matching_indexes(name, columns)]
+    if not columns:
         raise Damaged("is not JSON Lines, which has one whole object on each line")
     if missing:
-        raise _no_column(missing[0], list(names))
+        raise _missing_column_error(missing[0], list(columns))
     for row in chain(head, rows):
         try:
-            yield row._replace(wanted=[_cell(column, row.cells) for column in wanted])
+            yield row._replace(wanted=[_find_cell(column, row.cells) for column in wanted])
         except Damaged as error:
-            yield row._replace(wanted=[""] * len(wanted), fault=str(error))
+            yield row._replace(wanted=["" for _ in wanted], fault=str(error))
 
 
-def _json_row(line: str, number: int) -> Row:
+def _parse_json_row(line: str, number: int) -> FeedRow:
     try:
         members = json.loads(line, parse_float=Number, strict=False)
         if isinstance(members, dict):
-            texts = {k: "" if v is None else json_text(v) for k, v in members.items()}
-            return Row(number, {name: without_surrogates(text) for name, text in texts.items()})
+            cells = {
+                name: "" if value is None else without_surrogates(json_text(value))
+                for name, value in members.items()
+            }
+            return FeedRow(number, cells)
         reason = "is not a JSON object"
     except (ValueError, RecursionError, InvalidValue) as error:
         reason = f"is not JSON: {getattr(error, 'msg', error)}"
     fault = f"{reason}; write one whole object on each line"
-    return Row(number, {"unreadable": line.rstrip("\r\n")}, fault=fault)
+    return FeedRow(number, {"unreadable": line.rstrip("\r\n")}, fault=fault)
 
 
-def _cell(column: str, cells: dict[str, str]) -> str:
+def _find_cell(column: str, cells: dict[str, str]) -> str:
+    """Return a row's cell in the named column, ignoring case if need be, or "" if it has none."""
     if column in cells:
         return cells[column]
-    return cells[list(cells)[_place(column, list(cells))]] if _like(column, cells) else ""
+    if not _matching_indexes(column, cells):
+        return ""
+    names = list(cells)
+    return cells[names[_column_index(column, names)]]
 
 
 class _Header(NamedTuple):
+    """The header row of a CSV or TSV file, and the delimiter with which it was found."""
+
     cells: list[str]
-    end: int
-    """The number of its last line."""
+    last_line: int
+    """The number of the line on which the header row ends, counted from 1."""
     delimiter: str
     width: int
-    """Without the columns at the end that have neither a name nor data."""
+    """The number of columns, not counting those at the end that have neither a name nor data."""
 
 
 def delimited_rows(
-    lines: Iterator[str], wanted: Sequence[str], likeliest: str, longest: int
-) -> Iterator[Row]:
-    parser = _csv_with_limit(longest)
+    lines: Iterator[str], wanted: Sequence[str], likely_delimiter: str, longest: int
+) -> Iterator[FeedRow]:
+    """Yield the data rows of a CSV or TSV file, skipping blank rows and repeats of the header.
+
+    The header row and the delimiter are found by looking for the first `wanted` column.
+    `longest` is the most characters that one cell may have.
+    """
+    csv_module = _private_csv_module(longest)
     head = list(islice(lines, HEAD_LINES))
-    header = _find_header(parser, head, wanted[0], likeliest)
-    delimiter, width = header.delimiter, header.width
-    written = (header.cells + [""] * width)[:width]
-    is_spaced = width > 1 and all(name.startswith(" ") for name in written[1:])
-    written = [name.strip().strip('"') if is_spaced else name.strip() for name in written]
-    places = [_place(column, written) for column in wanted]
-    names = _distinct(written)
-    body = chain(head[header.end :], lines)
-    for line, cells, fault in _records(parser, body, header, is_spaced):
-        # In a feed of one column, `""` is a row whose cell is empty.
-        is_blank = not any(map(str.strip, cells)) and (width > 1 or cells != [""])
-        if is_blank or (
-            written[0] in cells[0]
-            and [cell.strip().lstrip("\ufeff") for cell in cells[:width]] == written
-        ):
+    header = _find_header(csv_module, head, wanted[0], likely_delimiter)
+    width = header.width
+    titles, has_spaces = _column_titles(header)
+    wanted_indexes = [_column_index(column, titles) for column in wanted]
+    columns = _unique_column_names(titles)
+    body = chain(head[header.last_line :], lines)
+    for line, cells, fault in _split_rows(csv_module, body, header, has_spaces):
+        # In a file of one column, `""` is not a blank line, but a row whose cell is empty.
+        if not any(map(str.strip, cells)) and (width > 1 or cells != [""]):
             continue
-        if len(cells) > width and any(map(str.strip, cells[width:])):
-            fault = fault or (
-                f"has {len(cells)} cells, but the header has {width}; "
-                f"put a cell that holds {quoted(delimiter)} in quotes"
-            )
-            cells[width - 1 :] = [delimiter.join(cells[width - 1 :])]
-        elif len(cells) == 1 and width > 2:
-            fault = fault or (
-                f"has 1 cell, but the header has {width}; "
-                "remove a note, or put a cell that holds a line break in quotes"
-            )
-        cells += [""] * (width - len(cells))
-        yield Row(line, dict(zip(names, cells, strict=False)), [cells[at] for at in places], fault)
+        # Files that were concatenated repeat their header. The first test is only for speed.
+        if titles[0] in cells[0] and _is_header_row(cells, titles):
+            continue
+        if len(cells) != width:
+            width_fault = _fit_to_header(cells, header)
+            fault = fault or width_fault
+        wanted_cells = [cells[index] for index in wanted_indexes]
+        yield FeedRow(line, dict(zip(columns, cells, strict=False)), wanted_cells, fault)
 
 
-def _csv_with_limit(longest: int) -> Any:
-    """A new instance of the module behind `csv`, whose limit would hold for the whole process."""
+def _column_titles(header: _Header) -> tuple[list[str], bool]:
+    """Return a header row's trimmed column names, and whether a space follows each delimiter."""
+    cells = header.cells[: header.width]
+    has_spaces = len(cells) > 1 and all(cell.startswith(" ") for cell in cells[1:])
+    if has_spaces:
+        # The CSV parser leaves the quotes in a cell that starts with a space.
+        return [cell.strip().strip('"') for cell in cells], True
+    return [cell.strip() for cell in cells], False
+
+
+def _is_header_row(cells: list[str], titles: list[str]) -> bool:
+    return [cell.strip().lstrip("\ufeff") for cell in cells[: len(titles)]] == titles
+
+
+def _fit_to_header(cells: list[str], header: _Header) -> str | None:
+    """Pad a row that is shorter than the header, or join the extra cells of a longer one, in place.
+
+    Returns an error message if the number of cells suggests that the row is malformed.
+    """
+    count, width = len(cells), header.width
+    if any(map(str.strip, cells[width:])):
+        cells[width - 1 :] = [header.delimiter.join(cells[width - 1 :])]
+        return (
+            f"has {count} cells, but the header has {width}; "
+            f"put a cell that holds {quoted(header.delimiter)} in quotes"
+        )
+    cells.extend("" for _ in range(count, width))
+    if count == 1 and width > 2:
+        return (
+            f"has 1 cell, but the header has {width}; "
+            "remove a note, or put a cell that holds a line break in quotes"
+        )
+    return None
+
+
+def _private_csv_module(longest: int) -> Any:
+    """Load a separate copy of the C module behind `csv`, which allows cells of `longest` length.
+
+    Calling `csv.field_size_limit` instead would change the limit for the whole process.
+    """
     spec = find_spec(csv.reader.__module__)
     assert spec and spec.loader
-    spec.loader.exec_module(parser := module_from_spec(spec))
-    parser.field_size_limit(min(longest, 2**31 - 1))
-    return parser
+    module = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.field_size_limit(min(longest, _LARGEST_C_LONG))
+    return module
 
 
-def _records(
-    parser: Any, lines: Iterator[str], header: _Header, is_spaced: bool
+def _split_rows(
+    csv_module: Any, lines: Iterator[str], header: _Header, has_spaces: bool
 ) -> Iterator[tuple[int, list[str], str | None]]:
-    """Each record, with the number of its first line and its fault."""
-    delimiter, line = header.delimiter, ""
+    """Yield `(line number, cells, error message or None)` for each CSV row below the header."""
+    delimiter = header.delimiter
+    last_line = ""
 
-    def remembered() -> Iterator[str]:
-        nonlocal line
-        for line in lines:  # noqa: UP028
-            yield line
+    def remember_last_line() -> Iterator[str]:
+        nonlocal last_line
+        for last_line in lines:  # noqa: UP028
+            yield last_line
 
-    reader = parser.reader(
-        remembered(), delimiter=delimiter, strict=True, skipinitialspace=is_spaced
+    reader = csv_module.reader(
+        remember_last_line(), delimiter=delimiter, strict=True, skipinitialspace=has_spaces
     )
     while True:
-        before = reader.line_num
-        number = header.end + before + 1
+        lines_read = reader.line_num
+        number = header.last_line + lines_read + 1
         try:
             yield number, next(reader), None
         except StopIteration:
             return
-        except parser.Error:
-            cells = line.rstrip("\r\n").split(delimiter)
-            is_one_line = reader.line_num == before + 1
+        except csv_module.Error:
+            cells = last_line.rstrip("\r\n").split(delimiter)
+            is_one_line = reader.line_num == lines_read + 1
             if is_one_line and delimiter == "\t" and len(cells) == header.width:
-                # Many programs write TSV with no quoting, so that a quote is only a character.
+                # Many programs write TSV with no quoting, where a quote is an ordinary character.
                 yield number, cells, None
-            elif is_one_line and line.count('"') % 2 == 0:
+            elif is_one_line and last_line.count('"') % 2 == 0:
                 yield number, cells, _BAD_QUOTES
             else:
-                # There is no telling where the next row starts.
+                # It is impossible to know where the next row starts.
                 raise Damaged(f"the row at line {number} {_BAD_QUOTES}") from None
 
 
-def _find_header(parser: Any, head: list[str], column: str, likeliest: str) -> _Header:
-    """The first row that names the column, with nothing above it but narrower rows, as titles."""
-    declared = _DECLARED_DELIMITER(head[0])
-    lines = ["", *head[1:]] if declared else head
-    found, widest = [], list[str]()
-    for delimiter in declared[1] if declared else dict.fromkeys(likeliest + _DELIMITERS):
-        reader, rows, most_above = parser.reader(lines, delimiter=delimiter), [], 0
-        with suppress(parser.Error):
-            for cells in reader:
-                rows.append((cells, reader.line_num))
-        for at, (cells, end) in enumerate(rows):
-            named = [name for cell in cells if (name := cell.strip().strip('"'))]
-            if _like(column, named) and most_above < max(2, len(named)):
-                width = min(len(cells), max(_used_width(below) for below, _ in rows[at:]))
-                found.append(
-                    ((len(named) > 1, -end, len(named)), _Header(cells, end, delimiter, width))
-                )
-            if most_above < 2 and len(named) > len(widest) and "<" not in "".join(named):
-                widest = named
-            most_above = max(most_above, len(named))
-    if not found:
-        raise _no_column(column, widest)
-    return max(found, key=lambda candidate: candidate[0])[1]
+def _find_header(csv_module: Any, head: list[str], column: str, likely_delimiter: str) -> _Header:
+    """Find the header row and the delimiter in the first lines of a CSV or TSV file.
+
+    The header is the first row that names `column` and has only narrower rows, such as titles,
+    above it. Every delimiter is tried, and one that splits the header into several names wins.
+    """
+    if declaration := _DELIMITER_DECLARATION.fullmatch(head[0]):
+        lines, delimiters = ["", *head[1:]], [declaration[1]]
+    else:
+        lines, delimiters = head, list(dict.fromkeys(likely_delimiter + _DELIMITERS))
+    candidates: list[_Header] = []
+    likely_names: list[str] = []  # Shown in the error if no row names the column.
+    for delimiter in delimiters:
+        rows = _parse_head(csv_module, lines, delimiter)
+        most_names_above = 0
+        for index, (cells, last_line) in enumerate(rows):
+            names = _filled_cells(cells)
+            if _matching_indexes(column, names) and most_names_above < max(2, len(names)):
+                used_width = max(_used_width(row) for row, _ in rows[index:])
+                candidates.append(_Header(cells, last_line, delimiter, min(len(cells), used_width)))
+            has_markup = "<" in "".join(names)
+            if most_names_above < 2 and len(names) > len(likely_names) and not has_markup:
+                likely_names = names
+            most_names_above = max(most_names_above, len(names))
+    if not candidates:
+        raise _missing_column_error(column, likely_names)
+    return max(candidates, key=_header_rank)
+
+
+def _parse_head(csv_module: Any, lines: list[str], delimiter: str) -> list[tuple[list[str], int]]:
+    """Parse lines as CSV up to the first error. Return each row's cells and last line number."""
+    reader = csv_module.reader(lines, delimiter=delimiter)
+    rows = []
+    with suppress(csv_module.Error):
+        for cells in reader:
+            rows.append((cells, reader.line_num))
+    return rows
+
+
+def _header_rank(header: _Header) -> tuple[bool, int, int]:
+    """Rank a possible header row: prefer several names, then an early line, then more names."""
+    name_count = len(_filled_cells(header.cells))
+    return name_count > 1, -header.last_line, name_count
+
+
+def _filled_cells(cells: list[str]) -> list[str]:
+    return [text for cell in cells if (text := cell.strip().strip('"'))]
 
 
 def _used_width(cells: list[str]) -> int:
-    return max((at for at, cell in enumerate(cells, 1) if cell.strip()), default=0)
+    """Return the number of cells in a row, not counting the blank cells at its end."""
+    return max((number for number, cell in enumerate(cells, 1) if cell.strip()), default=0)
 
 
-def _distinct(names: list[str]) -> list[str]:
-    """Name the columns that have no name, or that of an earlier one, by their place."""
-    taken, distinct = set(names), dict[str, None]()
-    for place, written in enumerate(names, 1):
-        name = written
-        while not name or name in distinct or (name != written and name in taken):
-            name = f"{name or 'column'}_{place}"
-        distinct[name] = None
-    return list(distinct)
+def _unique_column_names(titles: list[str]) -> list[str]:
+    """Make column names unique by adding the column's number to an empty or repeated name.
+
+    `["a", "", "a"]` becomes `["a", "column_2", "a_3"]`.
+    """
+    original_names = set(titles)
+    unique_names: dict[str, None] = {}  # An ordered set.
+    for number, title in enumerate(titles, 1):
+        name = title
+        while not name or name in unique_names or (name != title and name in original_names):
+            name = f"{name or 'column'}_{number}"
+        unique_names[name] = None
+    return list(unique_names)
 
 
-def _like(column: str, names: Iterable[str]) -> list[int]:
-    folded = column.strip().casefold()
-    return [at for at, name in enumerate(names) if name.strip().casefold() == folded]
+def _matching_indexes(column: str, names: Iterable[str]) -> list[int]:
+    """Return the indexes of the names that equal `column`, ignoring case and outer spaces."""
+    wanted = column.strip().casefold()
+    return [index for index, name in enumerate(names) if name.strip().casefold() == wanted]
 
 
-def _place(column: str, names: Sequence[str]) -> int:
-    places = [at for at, name in enumerate(names) if name == column] or _like(column, names)
-    if not places:
-        raise _no_column(column, names)
-    if len(places) > 1:
-        raise Damaged(f"has {len(places)} columns named {quoted(column)}; rename all but one")
-    return places[0]
+def _column_index(column: str, names: Sequence[str]) -> int:
+    """Return the index of `column` among a header's names, ignoring case if no name is exact.
+
+    Raises `Damaged` if no name matches, or if several do.
+    """
+    exact_indexes = [index for index, name in enumerate(names) if name == column]
+    indexes = exact_indexes or _matching_indexes(column, names)
+    if not indexes:
+        raise _missing_column_error(column, names)
+    if len(indexes) > 1:
+        raise Damaged(f"has {len(indexes)} columns named {quoted(column)}; rename all but one")
+    return indexes[0]
 
 
-def _no_column(column: str, names: Sequence[str]) -> Damaged:
-    listed = ", ".join(quoted(name, 40) for name in names[:20])
-    remedy = f"; its header has {listed}" if names else "; its first row must name the columns"
+def _missing_column_error(column: str, names: Sequence[str]) -> Damaged:
+    shown = ", ".join(quoted(name, _LONGEST_COLUMN_SHOWN) for name in names[:_MOST_COLUMNS_SHOWN])
+    remedy = f"; its header has {shown}" if names else "; its first row must name the columns"
     return Damaged(f"has no column {quoted(column)}{did_you_mean(column, names) or remedy}")

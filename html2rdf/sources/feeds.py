@@ -1,4 +1,4 @@
-"""Feeds: CSV, TSV and JSON Lines, with a page in one column of each row."""
+"""Reads pages from a feed: a CSV, TSV or JSON Lines file with HTML in one column of each row."""
 
 import os
 import sys
@@ -14,37 +14,50 @@ from html2rdf.options import Options
 from html2rdf.page import Page, Source, Unreadable
 from html2rdf.report import RunError
 from html2rdf.sources.compression import DAMAGE, unpacked
-from html2rdf.sources.feed_rows import HEAD_LINES, Damaged, Row, delimited_rows, json_rows
+from html2rdf.sources.feed_rows import HEAD_LINES, Damaged, FeedRow, delimited_rows, json_rows
 
 LONGEST_ROW = 400_000_000
-"""In characters. Up to this, a row over the size limit is still written back."""
+"""The default limit on the length of a feed's row, in characters. A longer row stops the reading.
+
+This is far above the size limit of a page, so that a row whose page is too large can still be
+copied to the output.
+"""
 _REMEMBERED_ROWS = 100_000
-"""Rows with the same cells are told apart within so many rows, which keeps memory flat."""
+"""How many different rows are remembered to number the identical ones. This bounds memory use."""
+_WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+"""The first bytes of a zip file, which includes `.xlsx`, and of an old `.xls` file."""
 
 
-def feed_rows(paths: Sequence[str], options: Options) -> Iterator[Source]:
-    """Reads as far as the first row at once, so that a wrong column is found before the run."""
+def feed_pages(paths: Sequence[str], options: Options) -> Iterator[Source]:
+    """Return an iterator with one page for each row of the given CSV, TSV or JSON Lines files.
+
+    The first row of each file is read at once, so that a wrong `--column` is found before the run.
+    """
     for path in paths:
-        # A pipe can be read only once, and a thousand files cannot all stay open.
+        # A pipe can be read only once, so it is not checked. A file is closed again after the
+        # check, because a thousand files cannot all stay open.
         if path != "-" and os.path.isfile(path):
-            with closing(_pages(path, options)) as pages:
+            with closing(_pages_of_feed(path, options)) as pages:
                 next(pages, None)
-    return chain.from_iterable(_pages(path, options) for path in paths)
+    return chain.from_iterable(_pages_of_feed(path, options) for path in paths)
 
 
 def table_rows(
     path: str, wanted: Sequence[str], encoding: str | None = None, longest: int = LONGEST_ROW
-) -> Generator[Row, None, None]:
-    """The rows of a CSV, TSV or JSON Lines file that has the wanted columns. Raises `Damaged`."""
+) -> Generator[FeedRow, None, None]:
+    """Yield the rows of a CSV, TSV or JSON Lines file, which must have the `wanted` columns.
+
+    Raises `Damaged` if a column is missing, or if the file cannot be read to its end.
+    """
     if path == "-" and sys.stdin is None:
         raise Damaged("is closed")
     if os.path.isdir(path):
         raise Damaged(f"is a folder; name its feeds, as in {quoted(os.path.join(path, '*.csv'))}")
     try:
         with unpacked(path) as stream, closing(decoded_lines(stream, encoding, longest)) as lines:
-            if stream.peek(4).startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            if stream.peek(4).startswith(_WORKBOOK_MAGIC):
                 raise Damaged("is a workbook or an archive; save the sheet as CSV")
-            yield from _rows(lines, path, wanted, longest)
+            yield from _parse_rows(lines, path, wanted, longest)
     except MemoryError:
         raise Damaged("has a row that needs more memory than there is") from None
     except OverflowError:
@@ -56,68 +69,80 @@ def table_rows(
         raise Damaged(f"cannot be read: {getattr(error, 'strerror', None) or error}") from None
 
 
-def _pages(path: str, options: Options) -> Generator[Source, None, None]:
-    label, has_rows = "standard input" if path == "-" else printable(path), False
+def _pages_of_feed(path: str, options: Options) -> Generator[Source, None, None]:
+    label = "standard input" if path == "-" else printable(path)
+    file_name = None if path == "-" else os.path.basename(path)
     wanted = [name for name in (options.column, options.url_column) if name]
     longest = max(LONGEST_ROW, 2 * options.size_limit_in_bytes)
-    file = None if path == "-" else os.path.basename(path)
-    repeats: dict[str, int] = {}
+    digest_counts: dict[str, int] = {}
+    has_rows = False
     try:
         for row in table_rows(path, wanted, options.encoding, longest):
             has_rows = True
-            yield _page(row, _name(row, repeats), file, label, options.base)
+            yield _page_from_row(row, _row_id(row, digest_counts), file_name, label, options.base)
     except Damaged as error:
-        # Going on would write a feed that lacks the remaining rows.
-        raise (RunError if has_rows else UsageError)(f"{label}: {error}") from None
+        # The run must stop, or it would write a feed that lacks the remaining rows.
+        error_type = RunError if has_rows else UsageError
+        raise error_type(f"{label}: {error}") from None
 
 
-def _rows(lines: Iterator[str], path: str, wanted: Sequence[str], longest: int) -> Iterator[Row]:
+def _parse_rows(
+    lines: Iterator[str], path: str, wanted: Sequence[str], longest: int
+) -> Iterator[FeedRow]:
+    """Parse a file's lines as JSON Lines or as CSV. The first line and the extension decide."""
     head: list[str] = []
     for line in islice(lines, HEAD_LINES):
         head.append(line)
         if line.strip():
             break
     else:
-        raise Damaged(
-            f"starts with {HEAD_LINES} empty lines; remove them"
-            if len(head) == HEAD_LINES
-            else "is empty"
-        )
-    start, name = head[-1].lstrip(), path.lower().removesuffix(".gz")
-    if "\x00" in start[:4]:
+        if len(head) == HEAD_LINES:
+            raise Damaged(f"starts with {HEAD_LINES} empty lines; remove them")
+        raise Damaged("is empty")
+    first_line = head[-1].lstrip()
+    name = path.lower().removesuffix(".gz")
+    if "\x00" in first_line[:4]:
         raise Damaged("is not text; save it as CSV, or for UTF-16 give --encoding utf-16le")
-    if start.startswith("{") or name.endswith((".jsonl", ".ndjson", ".json")):
+    if first_line.startswith("{") or name.endswith((".jsonl", ".ndjson", ".json")):
         return json_rows(chain(head, lines), wanted)
-    likeliest = "\t" if name.endswith((".tsv", ".tab", ".txt")) else ","
-    return delimited_rows(chain(head, lines), wanted, likeliest, longest)
+    likely_delimiter = "\t" if name.endswith((".tsv", ".tab", ".txt")) else ","
+    return delimited_rows(chain(head, lines), wanted, likely_delimiter, longest)
 
 
-def _name(row: Row, repeats: dict[str, int]) -> str:
-    """By its cells, so that a row keeps its name when others come, go or are sorted."""
+def _row_id(row: FeedRow, digest_counts: dict[str, int]) -> str:
+    """Return an identifier for a row, `row-<hash of its cells>`. A repeated row gets `-2`, `-3`...
+
+    So a row keeps its identifier when other rows are added, removed or sorted.
+    """
     content = "\0".join([f"{name}\0{cell}" for name, cell in sorted(row.cells.items()) if cell])
     digest = blake2b(content.encode("utf-8", "surrogatepass"), digest_size=12).hexdigest()
-    if len(repeats) >= _REMEMBERED_ROWS:
-        repeats.clear()
-    count = repeats[digest] = repeats.get(digest, 0) + 1
+    if len(digest_counts) >= _REMEMBERED_ROWS:
+        digest_counts.clear()
+    count = digest_counts[digest] = digest_counts.get(digest, 0) + 1
     return f"row-{digest}" if count == 1 else f"row-{digest}-{count}"
 
 
-def _page(row: Row, name: str, file: str | None, label: str, base: str | None) -> Source:
+def _page_from_row(
+    row: FeedRow, row_id: str, file_name: str | None, label: str, base: str | None
+) -> Source:
+    """Return the page in a feed's row, or an `Unreadable` if the row or its URL is malformed."""
+    # `row.wanted` holds the HTML cell, and then the URL cell if `--url-column` is set.
     page = Page(
         row.wanted[0],
-        name=file,
+        name=file_name,
         origin=f"{label}:{row.line}",
         cells=row.cells,
-        variant=name,
+        variant=row_id,
     )
-    fault = row.fault
-    if (url := "".join(row.wanted[1:])).strip():
+    url = "".join(row.wanted[1:])
+    reason = row.fault
+    if url.strip():
         try:
             page.iri = page_address(url, base or "")
-        except InvalidValue as misfit:
-            fault = fault or f"the URL {quoted(url)} {misfit}"
+        except InvalidValue as error:
+            reason = reason or f"the URL {quoted(url)} {error}"
     page.key = page.iri or page.variant
-    if not fault:
+    if not reason:
         return page
-    # With its cells out of place, there is no telling which row of the last run this is.
-    return Unreadable(page.label, fault, row=page, key=page.key, hides_pages=bool(row.fault))
+    # A row whose cells are out of place cannot be matched with any one row of the previous run.
+    return Unreadable(page.label, reason, row=page, key=page.key, hides_pages=bool(row.fault))

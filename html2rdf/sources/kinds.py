@@ -1,6 +1,10 @@
-"""What kind of file this is. Any bytes parse as HTML, so what is not a page must be known first."""
+"""Recognizes the type of a file from its name and its first bytes.
+
+An HTML parser accepts any bytes, so a PDF or a CSV file must be noticed before it is parsed.
+"""
 
 import re
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from contextlib import suppress
 from typing import Literal, TypeAlias
 
@@ -8,16 +12,22 @@ from html2rdf.errors import PageError
 from html2rdf.lazy_regex import lazy_regex
 
 ArchiveKind: TypeAlias = Literal["warc", "zip", "tar"]
+"""The archive formats that pages can be read from. A WACZ file counts as a zip."""
 
 HEAD_BYTES = 8192
-"""So much of a file's start tells its kind."""
+"""How many bytes at the start of a file are examined to recognize the file's type."""
 PAGE_NAME = lazy_regex(r"(?:^|/)(?!\._)[^/]*\.(?:html?|xhtml|mhtml?|mht)(?:\.gz)?$", re.I)
-"""The pages of a folder. macOS leaves `._` files beside them, which are not."""
-ARCHIVE_NAME = lazy_regex(
+"""Matches the path of a file that is named like a page, such as `a.html` or `a.mhtml.gz`.
+
+It does not match the `._a.html` metadata files that macOS leaves beside pages.
+"""
+MARKUP_START = lazy_regex(rb"(?:\xef\xbb\xbf)?\s*<[!?A-Za-z]")
+"""Matches bytes that begin like HTML or XML: with a tag, a doctype, a comment or `<?xml`."""
+
+_ARCHIVE_NAME = lazy_regex(
     r"\.(?:(?P<warc>warc)|(?P<zip>zip|wacz)|tar|tgz)(?:\.(?:gz|bz2|xz|zst))?$", re.I
 )
-MARKUP = lazy_regex(rb"(?:\xef\xbb\xbf)?\s*<[!?A-Za-z]")
-
+_TAR_MAGIC_OFFSET = 257
 _SERVER_PAGE_NAME = lazy_regex(r"\.(?:php|aspx?|jsp|cfm|shtml|webarchive|x?html?[?@].*)$", re.I)
 _PAGE_TAG = re.compile(rb"<(?:!doctype html|html|head|body|meta|div|h1|p)[\s>]", re.I)
 _SAVE_AS_HTML = "save the page as HTML or MHTML"
@@ -42,72 +52,96 @@ _NOT_PAGES = [
         "a list of URLs; give it to --urls",
     ),
 ]
-_MIME_HEADERS = lazy_regex(rb"(?:[!-9;=?-~]+:.*\n(?:[ \t].*\n)*+)++")
-_MIME_HEADER = lazy_regex(rb"^(?:mime-version:|content-type:\s*multipart/)", re.I | re.M)
+"""File types that are not pages: a pattern for the first bytes, and the words for the error."""
+_MIME_HEADER_BLOCK = lazy_regex(rb"(?:[!-9;=?-~]+:.*\n(?:[ \t].*\n)*+)++")
+_MHTML_HEADER = lazy_regex(rb"^(?:mime-version:|content-type:\s*multipart/)", re.I | re.M)
+_ONE_COLUMN_TABLE = r'"?[\w .-]{1,60}"?[\r\n]+"\s*<'
+"""Matches the start of a one-column CSV file: a short name, and then a quoted cell with markup."""
+_PROSE_CELL = r' [^"]|.{60}'
+"""Matches a CSV cell that is prose, not a column name: it starts with a space, or is very long."""
 
 
 def archive_kind(head: bytes, name: str = "") -> ArchiveKind | None:
-    """By the content or, where that is too damaged to tell, by the name."""
+    """Return the archive format of a file, or None if the file is not an archive.
+
+    `head`, the file's first bytes, decides. If it matches no format, as when the archive is
+    damaged, the extension of `name` decides.
+    """
     if re.match(rb"\s*WARC/[0-9]", head):
         return "warc"
     if head.startswith((b"PK\3\4", b"PK\5\6")):
         return "zip"
-    if head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in head[:257]:
+    has_tar_magic = head.startswith((b"ustar\0", b"ustar "), _TAR_MAGIC_OFFSET)
+    if has_tar_magic and b"\0" in head[:_TAR_MAGIC_OFFSET]:
         return "tar"
-    if named := ARCHIVE_NAME.search(name):
-        return "warc" if named["warc"] else "zip" if named["zip"] else "tar"
-    return None
+    extension = _ARCHIVE_NAME.search(name)
+    if not extension:
+        return None
+    if extension["warc"]:
+        return "warc"
+    return "zip" if extension["zip"] else "tar"
 
 
 def is_mhtml(head: bytes) -> bool:
-    headers = _MIME_HEADERS.match(head.removeprefix(b"\xef\xbb\xbf").lstrip())
-    return bool(headers and _MIME_HEADER.search(headers[0]))
+    """Return whether a file's first bytes are the MIME headers of an MHTML file or an e-mail."""
+    headers = _MIME_HEADER_BLOCK.match(head.removeprefix(BOM_UTF8).lstrip())
+    return bool(headers and _MHTML_HEADER.search(headers[0]))
 
 
 def refuse_non_page(content: bytes) -> None:
-    """Raise a `PageError` that says what the content is, if it is known to be something else."""
+    """Raise `PageError` if the content is recognized as something other than a page.
+
+    The message says what the content is, such as a PDF, JSON or an archive, and what to do.
+    """
     head = content[:HEAD_BYTES]
     if _PAGE_TAG.match(head):
         return
     if archive_kind(head):
         raise PageError("is an archive, not a page; give it as an input of its own, in a file")
-    if head.startswith((b"\xff\xfe", b"\xfe\xff")):
+    if head.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         head = head.decode("utf-16", "replace").encode()
-    head = head.removeprefix(b"\xef\xbb\xbf").lstrip()
-    for start, kind in _NOT_PAGES:
-        if re.match(start, head):
-            raise PageError(f"is {kind}")
+    head = head.removeprefix(BOM_UTF8).lstrip()
+    for pattern, description in _NOT_PAGES:
+        if re.match(pattern, head):
+            raise PageError(f"is {description}")
     if not head.startswith(b"<") and _is_table(head.decode("latin-1")):
         raise PageError("is a feed, not a page; name the column that holds the HTML with --column")
 
 
-def why_passed_over(name: str, head: bytes = b"") -> str | None:
-    """For a file that its name does not make a page: what the user may have wanted it read as."""
+def reason_to_warn(name: str, head: bytes = b"") -> str | None:
+    """Return the text of a warning about a skipped file, if it looks like a page or an archive.
+
+    Returns None for any other file. `head` is the file's first bytes, if they have been read.
+    """
     if archive_kind(head, name):
         return "an archive, which is read only as an input of its own"
-    if _SERVER_PAGE_NAME.search(name) or (MARKUP.match(head) and _PAGE_TAG.search(head)):
+    if _SERVER_PAGE_NAME.search(name) or (MARKUP_START.match(head) and _PAGE_TAG.search(head)):
         return "like a page but not named .html, so name it or give a glob"
     return None
 
 
 def _is_table(head: str) -> bool:
-    """Whether a row of names comes before a row of as many cells."""
+    """Return whether the start of a file looks like CSV or TSV that has markup in a cell.
+
+    The sign is a row of column names, followed by a row with markup and the same number of cells.
+    """
     import csv
 
-    if re.match(r'"?[\w .-]{1,60}"?[\r\n]+"\s*<', head):
+    if re.match(_ONE_COLUMN_TABLE, head):
         return True
     lines = head.splitlines(keepends=True)
+    may_be_cut = len(head) > HEAD_BYTES // 4
     for delimiter in ",;\t|":
-        headers: list[int] = []
+        header_widths: list[int] = []
         with suppress(csv.Error):
             for cells in csv.reader(lines, delimiter=delimiter):
-                if markup_at := [at for at, cell in enumerate(cells) if "<" in cell]:
-                    # The head may end within this row.
-                    is_cut = len(head) > HEAD_BYTES // 4 and any(markup_at[0] < n for n in headers)
-                    if len(cells) in headers or is_cut:
+                markup_columns = [index for index, cell in enumerate(cells) if "<" in cell]
+                if markup_columns:
+                    # If `head` ends within this row, the row has fewer cells than its header.
+                    fits = any(markup_columns[0] < width for width in header_widths)
+                    if len(cells) in header_widths or (may_be_cut and fits):
                         return True
                     break
-                # In prose, a space follows a comma.
-                if len(cells) > 1 and not any(re.match(r' [^"]|.{60}', cell) for cell in cells):
-                    headers.append(len(cells))
+                if len(cells) > 1 and not any(re.match(_PROSE_CELL, cell) for cell in cells):
+                    header_widths.append(len(cells))
     return False

@@ -1,4 +1,4 @@
-"""Turning each input into its pages."""
+"""Opens each input of a run with the right reader: file, folder, archive, feed, pipe or URL."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,75 +9,87 @@ from itertools import chain
 from html2rdf.errors import UsageError, printable
 from html2rdf.options import Options, absolute_iri
 from html2rdf.page import Page, Source
-from html2rdf.sources.compression import head_of
+from html2rdf.sources.compression import read_head
 from html2rdf.sources.files import File
-from html2rdf.sources.folders import Files, files_at, is_wanted
+from html2rdf.sources.folders import FileList, find_files, is_wanted
 from html2rdf.sources.kinds import PAGE_NAME, ArchiveKind, archive_kind
 from html2rdf.sources.locations import STANDARD_INPUT, Input, is_url, path_of, paths_at
-from html2rdf.sources.naming import Root, given_root, root_of
+from html2rdf.sources.naming import Root, root_for_files, root_from_options
 from html2rdf.sources.notices import Notices
 
 
 class Opener:
-    """Gives a group of pages for each input. A group has a length if it is known beforehand."""
+    """Turns the inputs of a run, such as paths, globs and URLs, into the pages that they hold."""
 
     def __init__(self, options: Options, notices: Notices) -> None:
-        self._options, self._notices = options, notices
+        self._options = options
+        self._notices = notices
 
     def groups(self, inputs: Iterable[Input]) -> Iterator[Iterable[Source]]:
+        """Yield one iterable of pages for each input, in order.
+
+        The iterable supports `len` if its number of pages is known before reading, as for a folder.
+        """
         if isinstance(inputs, Sequence):
-            yield from self._together(inputs)
+            yield from self._open_together(inputs)
             return
-        rest = iter(inputs)
-        for given in rest:
-            # A file's IRI depends on the folder that holds it and all the files after it.
+        remaining = iter(inputs)
+        for given in remaining:
             if self._options.base and not self._root and self._is_page_file(given):
-                yield from self._together([given, *rest])
+                # The file's IRI is relative to the folder that holds it and all the later files,
+                # so the remaining inputs cannot stay lazy.
+                yield from self._open_together([given, *remaining])
             else:
-                yield from self._together([given])
+                yield from self._open_together([given])
 
     @cached_property
     def _root(self) -> Root | None:
-        return given_root(self._options)
+        return root_from_options(self._options)
 
-    def _together(self, inputs: Sequence[Input]) -> Iterator[Iterable[Source]]:
+    def _open_together(self, inputs: Sequence[Input]) -> Iterator[Iterable[Source]]:
+        """Yield the pages of each input. The inputs that are single files share one root folder."""
         paths = [path_of(given) if self._is_page_file(given) else None for given in inputs]
-        named = [path for path in paths if path]
-        root = root_of(named, self._options) if named else None
+        file_paths = [path for path in paths if path]
+        root = root_for_files(file_paths, self._options) if file_paths else None
         for given, path in zip(inputs, paths, strict=True):
             if path and root:
-                yield [File(path, name := root.name_of(path), root.iri_of(name))]
+                name = root.name_of(path)
+                yield [File(path, name, root.iri_of(name))]
             else:
                 yield self._open(given)
 
     def _is_page_file(self, given: Input) -> bool:
+        """Return whether an input is a regular file with one page, not an archive or a feed."""
         path = path_of(given)
-        return not self._options.column and bool(
-            path and os.path.isfile(path) and not archive_at(path)
-        )
+        if self._options.column or not path:
+            return False
+        return os.path.isfile(path) and not archive_at(path)
 
     def _open(self, given: Input) -> Iterable[Source]:
+        """Return the pages of any input other than a regular file that holds one page."""
         if isinstance(given, Page):
             iri = absolute_iri(given.iri, "a Page's iri") if given.iri else None
             return [replace(given, iri=iri, key=iri or given.name or "")]
         if is_url(given):
-            from html2rdf.sources.web.urls import listed
+            from html2rdf.sources.web.urls import parse_input_url
 
-            return [listed(str(given))]
+            return [parse_input_url(str(given))]
         location = path_of(given)
         paths = [STANDARD_INPUT] if location is None else paths_at(location)
         if self._options.column:
-            from html2rdf.sources.feeds import feed_rows
+            from html2rdf.sources.feeds import feed_pages
 
-            return feed_rows(paths, self._options)
+            return feed_pages(paths, self._options)
         if location is None or (paths == [location] and _is_pipe(location)):
-            from html2rdf.sources.pipes import piped
+            from html2rdf.sources.pipes import pipe_pages
 
-            return piped(paths[0], self._options, self._notices)
-        return self._stored(location, paths)
+            return pipe_pages(paths[0], self._options, self._notices)
+        return self._open_paths(location, paths)
 
-    def _stored(self, location: str, paths: list[str]) -> Iterable[Source]:
-        # Opening each match of `*.html` here would take as long as reading the pages.
+    def _open_paths(self, location: str, paths: list[str]) -> Iterable[Source]:
+        """Return the pages in the files, folders and archives that one path or glob has matched."""
+        # A glob's matches that are named like pages are not checked for being archives. Opening
+        # each match of `*.html` here would take as long as reading the pages.
         archives = {
             path: kind
             for path in paths
@@ -85,25 +97,29 @@ class Opener:
             and is_wanted(path, location)
             and (kind := archive_at(path))
         }
-        others = [path for path in paths if path not in archives]
-        files: Sequence[Source] | Files = ()
-        if others:
-            files = files_at(location, others, self._root, self._options.base, self._notices)
+        other_paths = [path for path in paths if path not in archives]
+        files: Sequence[Source] | FileList = ()
+        if other_paths:
+            files = find_files(location, other_paths, self._root, self._options.base, self._notices)
         if archives:
             from html2rdf.sources.archives import archive_pages
 
-            pages = (archive_pages(*one, self._options, self._notices) for one in archives.items())
-            return chain(files, chain.from_iterable(pages))
+            pages_by_archive = (
+                archive_pages(path, kind, self._options, self._notices)
+                for path, kind in archives.items()
+            )
+            return chain(files, chain.from_iterable(pages_by_archive))
         if not files:
-            what = (
+            message = (
                 f"{printable(location)}: holds no pages (.html, .htm, .xhtml or .mhtml, also .gz)"
             )
-            raise UsageError("; ".join([what, *self._notices.warnings()]))
+            raise UsageError("; ".join([message, *self._notices.warnings()]))
         return files
 
 
 def archive_at(path: str) -> ArchiveKind | None:
-    return None if os.path.isdir(path) else archive_kind(head_of(path), path)
+    """Return "warc", "zip" or "tar" if the file at `path` is such an archive, and else None."""
+    return None if os.path.isdir(path) else archive_kind(read_head(path), path)
 
 
 def _is_pipe(path: str) -> bool:

@@ -1,6 +1,7 @@
-"""How an HTTP response becomes a page, whether it is fetched, cached, rendered or archived."""
+"""Turns an HTTP response into a page. Fetched, cached, rendered and archived pages all use this."""
 
 import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Mapping
 from email.message import Message
 from functools import lru_cache
@@ -9,45 +10,62 @@ from io import BytesIO
 from html2rdf.dom.decoding import encoding_label
 from html2rdf.errors import PageError, UsageError, quoted
 from html2rdf.page import Page
-from html2rdf.sources.compression import decoded, read_page
-from html2rdf.sources.kinds import MARKUP, refuse_non_page
+from html2rdf.sources.compression import read_page, undo_content_coding
+from html2rdf.sources.kinds import MARKUP_START, refuse_non_page
 
 PAGE_STATUSES = range(200, 204)
+"""The HTTP status codes of a response whose body is a complete page: 200 to 203."""
 
 
 class NotHtml(PageError):
-    pass
+    """The error for an HTTP response that holds something other than HTML or XML."""
 
 
 def require_markup(content_type: str | None, start: bytes = b"") -> None:
-    """Raise `NotHtml` unless the type, or else the start of the content, is HTML or XML."""
-    kind = _parsed(content_type)[0]
-    if kind is None:
-        if start and not (MARKUP.match(start) or start.startswith((b"\xff\xfe", b"\xfe\xff"))):
+    """Raise `NotHtml` unless a response's `Content-Type` is HTML or XML.
+
+    If there is no media type, `start`, the first bytes of the body, must look like markup instead.
+    """
+    media_type, _ = _parse_content_type(content_type)
+    if media_type is None:
+        if start and not (
+            MARKUP_START.match(start) or start.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+        ):
             raise NotHtml("has no media type, and does not start as HTML does")
-    elif kind.startswith("image/") or not kind.endswith(("text/html", "/xml", "+xml")):
-        raise NotHtml(f"is {quoted(kind)}, not HTML")
+    elif media_type.startswith("image/") or not media_type.endswith(("text/html", "/xml", "+xml")):
+        raise NotHtml(f"is {quoted(media_type)}, not HTML")
 
 
-def content_in(body: bytes, headers: Mapping[str, str], size_limit: int) -> bytes:
-    """Undo the codings. Some crawlers and proxies decode a body, but keep its headers."""
+def decompress_body(body: bytes, headers: Mapping[str, str], size_limit: int) -> bytes:
+    """Decompress an HTTP body as its `Content-Encoding` and `Transfer-Encoding` headers say.
+
+    A body that already starts as markup is left alone, because some crawlers and proxies
+    decompress a body but keep its headers.
+    """
     codings = f"{headers.get('content-encoding', '')},{headers.get('transfer-encoding', '')}"
-    for name in reversed(codings.lower().replace(",", " ").split()):
-        if body and not MARKUP.match(body):
-            body = decoded(body, name, size_limit)
+    for coding in reversed(codings.lower().replace(",", " ").split()):
+        if body and not MARKUP_START.match(body):
+            body = undo_content_coding(body, coding, size_limit)
     return read_page(BytesIO(body), size_limit, len(body))
 
 
-def page_in(content: bytes, content_type: str | None, iri: str | None, variant: str) -> Page:
+def page_from_body(content: bytes, content_type: str | None, iri: str | None, variant: str) -> Page:
+    """Make a `Page` from a decompressed HTTP body and its `Content-Type` header.
+
+    Raises `PageError` if the body is not HTML or XML.
+    """
     require_markup(content_type, content)
     refuse_non_page(content)
-    media_type, encoding = _parsed(content_type)
+    media_type, encoding = _parse_content_type(content_type)
     return Page(content, iri, encoding=encoding, media_type=media_type, variant=variant)
 
 
 @lru_cache
-def _parsed(content_type: str | None) -> tuple[str | None, str | None]:
-    """The media type and the encoding. As in browsers, an unknown charset is none."""
+def _parse_content_type(content_type: str | None) -> tuple[str | None, str | None]:
+    """Return the media type and the character encoding that a `Content-Type` header names.
+
+    Each is None if it is missing. As in browsers, an unknown charset counts as missing.
+    """
     message = Message()
     message["Content-Type"] = content_type or ""
     # A header that was sent twice arrives joined by a comma.

@@ -16,7 +16,7 @@ from sources.web.titles import YAML, run
 
 from html2rdf.errors import PageError
 from html2rdf.page import Page
-from html2rdf.sources.files import page_of
+from html2rdf.sources.files import page_from_file
 
 WARC = record(response(b"<h1>One</h1>")) + record(response(b"<h1>Two</h1>"), url=f"{URL}2")
 MEMBERS = [("a.html", b"<h1>One</h1>"), ("big.bin", bytes(200_000)), ("b.html", b"<h1>Two</h1>")]
@@ -135,7 +135,7 @@ def test_damaged_mhtml_is_never_a_crash(at, garbage):
     content = bytearray(mhtml("<h1>a</h1>", *headers).encode())
     content[at : at + len(garbage)] = garbage
     try:
-        page = page_of(bytes(content), Page(b"", "urn:a"))
+        page = page_from_file(bytes(content), Page(b"", "urn:a"))
     except PageError as error:
         assert str(error)
     else:

@@ -27,7 +27,8 @@ URL = "https://bakery.example/rye"
 
 
 def response(body=PAGE, *headers, status="200 OK", media_type="text/html"):
-    lines = [f"HTTP/1.1 {status}", *[f"Content-Type: {media_type}"] * bool(media_type), *headers]
+    content_type = [f"Content-Type: {media_type}"] if media_type else []
+    lines = [f"HTTP/1.1 {status}", *content_type, *headers]
     return "\r\n".join([*lines, "", ""]).encode() + body
 
 
@@ -43,7 +44,7 @@ def chunked(body, size=7):
 
 
 def read(folder, content, name="a.warc", **options):
-    """Gives the pages, and the messages for those that failed."""
+    """Return the pages, and the messages for those that failed."""
     (folder / name).write_bytes(content)
     checked, pages, failures = Options(**options), [], []
     for source in open_inputs(folder / name, checked, Needs()).sources:
@@ -134,10 +135,10 @@ def test_only_html_responses_are_pages(tmp_path):
 
 
 @pytest.mark.parametrize("packing", ["plain", "each record", "whole file"])
-def test_no_cut_gives_a_shorter_page_or_goes_unsaid(tmp_path, packing):
+def test_no_cut_gives_a_shorter_page_or_goes_unreported(tmp_path, packing):
     records = [record(response(), url=f"{URL}{number}") for number in range(2)]
     if packing == "each record":
-        records = [gzip.compress(one) for one in records]
+        records = [gzip.compress(plain) for plain in records]
     content = gzip.compress(b"".join(records)) if packing == "whole file" else b"".join(records)
     # Between two records, nothing can show that more was to come.
     first = len(records[0])
@@ -167,7 +168,8 @@ def test_the_size_limit_holds_after_decompression(tmp_path, coding):
         "zstd": zstd.compress,
         None: bytes,
     }.get(coding, lambda body: brotlicffi.compress(body, quality=2))
-    bomb = response(compress(b" " * 20_000_000), *[f"Content-Encoding: {coding}"] * bool(coding))
+    headers = [f"Content-Encoding: {coding}"] if coding else []
+    bomb = response(compress(b" " * 20_000_000), *headers)
     content = gzip.compress(record(bomb) + record(response()), 1)
     tracemalloc.start()
     pages, (failure,) = read(tmp_path, content, size_limit=0.5)

@@ -57,7 +57,7 @@ PACKERS = {
 
 
 def read(path, content, **options):
-    """Gives each page's name and markup, and the messages for those that failed."""
+    """Return each page's name and markup, and the messages for those that failed."""
     path.write_bytes(content)
     checked, pages, failures = Options(**options), [], []
     for source in open_inputs(path, checked, Needs()).sources:
@@ -88,7 +88,7 @@ def test_members_are_read_as_a_folders_files(tmp_path, name):
 
 
 @pytest.mark.parametrize("name", PACKERS)
-def test_no_cut_gives_a_shorter_page_or_goes_unsaid(tmp_path, name):
+def test_no_cut_gives_a_shorter_page_or_goes_unreported(tmp_path, name):
     content, counts = PACKERS[name](PAGES), set()
     end = 3 * 1024 + 512 if name == "a.tar" else len(content)
     for cut in range(0, end, 64 if name == "a.tar" else 3):

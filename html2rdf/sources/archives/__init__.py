@@ -1,6 +1,7 @@
-"""Pages in WARC, zip and tar files, read as a stream.
+"""Reads pages from WARC, zip and tar archives, as a stream.
 
-The reading process only cuts an archive into pieces. Each is decoded where its page runs.
+The process that reads an archive only splits it into pieces. Each piece is decompressed and
+decoded by the worker that runs its page.
 """
 
 import os
@@ -15,7 +16,7 @@ from html2rdf.page import Source, Unreadable
 from html2rdf.sources.archives.archive import Archive
 from html2rdf.sources.archives.revisits import Revisits
 from html2rdf.sources.archives.tar import tar_pages
-from html2rdf.sources.archives.warc import Reading, warc_pages
+from html2rdf.sources.archives.warc import WarcContext, warc_pages
 from html2rdf.sources.archives.zip import zip_pages
 from html2rdf.sources.compression import DAMAGE, unpacked
 from html2rdf.sources.kinds import ArchiveKind
@@ -26,39 +27,48 @@ from html2rdf.sources.notices import Notices
 def archive_pages(
     path: str, kind: ArchiveKind, options: Options, notices: Notices, pipe: Any = None
 ) -> Iterator[Source]:
-    """The pages in their order. If the archive is cut or damaged, the last source says so.
+    """Yield the pages of an archive. If it is truncated or damaged, an `Unreadable` comes last.
 
-    `pipe` is the archive's stream if it is open already, and can be read only once.
+    `pipe` is the open stream of an archive that can be read only once, such as standard input.
     """
-    is_piped = path == STANDARD_INPUT
-    base = options.base or Path("/dev/stdin" if is_piped else os.path.abspath(path)).as_uri()
-    archive = Archive("standard input" if is_piped else path, base, options.size_limit_in_bytes)
-    revisits, count = Revisits(), 0
+    is_stdin = path == STANDARD_INPUT
+    base = options.base or Path("/dev/stdin" if is_stdin else os.path.abspath(path)).as_uri()
+    archive = Archive("standard input" if is_stdin else path, base, options.size_limit_in_bytes)
+    revisits = Revisits()
+    page_count = 0
 
     def read(notices: Notices) -> Iterator[Source]:
         with nullcontext(pipe) if pipe else unpacked(path) as stream:
-            reading = Reading(archive, notices, revisits)
             if kind == "tar":
                 yield from tar_pages(stream, archive, notices)
+            elif kind == "warc":
+                yield from warc_pages(stream, WarcContext(archive, notices, revisits))
             else:
-                yield from (warc_pages if kind == "warc" else zip_pages)(stream, reading)
+                yield from zip_pages(stream, WarcContext(archive, notices, revisits))
 
     try:
         for source in read(notices):
-            count += 1
+            page_count += 1
             yield source
         if revisits and not pipe:
-            yield from revisits.resolved(lambda: read(Notices()), notices)
+            # The second reading gets its own `Notices`, so that nothing is counted twice.
+            yield from revisits.resolve(read(Notices()), notices)
     except DAMAGE as error:
-        where = f"after page {count:,}" if count else "before its first page"
-        if isinstance(error, EOFError):
-            reason = f"is cut short {where}; fetch or copy it again"
-        elif isinstance(error, OSError) and error.strerror:
-            reason = f"cannot be read {where}: {error.strerror}"
-        else:
-            reason = f"is damaged {where}, and was read no further: {printable(str(error))}"
-        yield Unreadable(archive.path, reason, key="" if count else archive.path, hides_pages=True)
+        key = "" if page_count else archive.path
+        yield Unreadable(
+            archive.path, _describe_damage(error, page_count), key=key, hides_pages=True
+        )
     else:
-        if not count:
+        if not page_count:
             notices.add("an archive holds no pages", archive.path)
-    revisits.count_unresolved(notices)
+    revisits.report_unresolved(notices)
+
+
+def _describe_damage(error: Exception, page_count: int) -> str:
+    """Return the error message for an archive that failed after `page_count` pages were read."""
+    where = f"after page {page_count:,}" if page_count else "before its first page"
+    if isinstance(error, EOFError):
+        return f"is cut short {where}; fetch or copy it again"
+    if isinstance(error, OSError) and error.strerror:
+        return f"cannot be read {where}: {error.strerror}"
+    return f"is damaged {where}, and was read no further: {printable(str(error))}"

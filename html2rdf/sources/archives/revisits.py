@@ -1,53 +1,71 @@
-"""Revisit records: a crawler stores a body once, and later only says that it met it again."""
+"""Finds the page bodies that the `revisit` records of a WARC file refer to.
 
-from collections.abc import Callable, Iterator
+A crawler stores each body once. When it meets the same body again, it writes a `revisit` record
+that holds only the body's hash.
+"""
+
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from html2rdf.page import Source
-from html2rdf.sources.archives.responses import Capture
+from html2rdf.sources.archives.captures import Capture
 from html2rdf.sources.notices import Notices
 
-REPEAT = "a revisit that repeats an earlier capture"
+SAME_URL_REVISIT = "a revisit that repeats an earlier capture"
+"""The warning for a skipped WARC `revisit` record whose URL and body were both stored before."""
 
 
 class Revisit(NamedTuple):
+    """A WARC record that says a URL returned the same body as another record, and omits the body.
+
+    Each field means the same as the field of `Capture` with that name.
+    """
+
     label: str
     key: str
     address: str
-    record: str
+    record_id: str
 
 
 class Revisits:
-    """Those of one archive. No body is held for them: they are found by reading it again."""
+    """The `revisit` records of one WARC archive whose page bodies have not been found yet.
+
+    To save memory, no body is kept for them. The bodies are found by reading the archive again.
+    """
 
     def __init__(self) -> None:
-        self._waiting: dict[str, list[Revisit]] = {}
-        """By the digest of the body."""
+        self._by_digest: dict[str, list[Revisit]] = {}
         self._is_resolving = False
 
     def __bool__(self) -> bool:
-        return bool(self._waiting)
+        return bool(self._by_digest)
 
     def add(self, digest: str, revisit: Revisit) -> None:
-        if not self._is_resolving:
-            self._waiting.setdefault(digest, []).append(revisit)
+        """Remember a `revisit` record that needs the body with the hash `digest`.
 
-    def resolved(
-        self, read_again: Callable[[], Iterator[Source]], notices: Notices
-    ) -> Iterator[Source]:
-        """A page for each address whose body was captured under another one."""
+        During the second reading of the archive this does nothing, since the record is known.
+        """
+        if not self._is_resolving:
+            self._by_digest.setdefault(digest, []).append(revisit)
+
+    def resolve(self, second_reading: Iterable[Source], notices: Notices) -> Iterator[Source]:
+        """Yield a page for each `revisit` record whose body is stored under a different URL.
+
+        `second_reading` must lazily yield the pages of the same archive again, from its start.
+        """
         self._is_resolving = True
-        for source in read_again():
-            if isinstance(source, Capture) and source.digest in self._waiting:
-                for revisit in self._waiting.pop(source.digest):
+        for source in second_reading:
+            if isinstance(source, Capture) and source.digest in self._by_digest:
+                for revisit in self._by_digest.pop(source.digest):
                     if revisit.address == source.address:
-                        notices.pass_over_capture(REPEAT, revisit.address)
+                        notices.pass_over_capture(SAME_URL_REVISIT, revisit.address)
                     else:
                         yield source._replace(**revisit._asdict())
-                if not self._waiting:
+                if not self._by_digest:
                     return
 
-    def count_unresolved(self, notices: Notices) -> None:
-        for revisits in self._waiting.values():
+    def report_unresolved(self, notices: Notices) -> None:
+        """Add a warning for the `revisit` records whose bodies were not found in the archive."""
+        for revisits in self._by_digest.values():
             for revisit in revisits:
                 notices.pass_over_capture("a revisit of a body stored elsewhere", revisit.address)

@@ -1,6 +1,7 @@
-"""The pages in a WARC file (ISO 28500).
+"""Reads the pages in a WARC file (ISO 28500), the format in which web crawlers store responses.
 
-warcio is not used, because it gives what it has of a record or a body that is cut or damaged.
+The warcio library is not used. It can show a cut inside a record's content, but it takes many
+other cuts in a `.warc.gz` for the normal end, and it reads a header of any length into memory.
 """
 
 import gzip
@@ -12,114 +13,145 @@ from typing import NamedTuple
 from html2rdf.iris import without_session
 from html2rdf.page import Source, Unreadable, too_large
 from html2rdf.sources.archives.archive import Archive
-from html2rdf.sources.archives.responses import Capture, Response, fields_in, split_response
-from html2rdf.sources.archives.revisits import REPEAT, Revisit, Revisits
+from html2rdf.sources.archives.captures import (
+    Capture,
+    CapturedResponse,
+    parse_headers,
+    parse_response,
+)
+from html2rdf.sources.archives.revisits import SAME_URL_REVISIT, Revisit, Revisits
 from html2rdf.sources.compression import DAMAGE
 from html2rdf.sources.notices import Notices
 
-_HEAD_LIMIT = 1 << 18
-"""The most that the headers of a record, or of a response, may take."""
-_LEFT = (301, 308, 404, 410)
-"""The statuses by which a page has left its address for good."""
-_USERINFO = re.compile(r"(?<=://)[^/?#]*@")
+_LARGEST_HEADER_BYTES = 256 * 1024
+"""The most bytes that the headers of one WARC record, or of one HTTP response, may have."""
+_SKIP_BYTES = 1024 * 1024
+_GONE_STATUSES = (301, 308, 404, 410)
+"""The HTTP status codes which mean that a page is no longer at its URL, and will not return."""
+_USER_AND_PASSWORD = re.compile(r"(?<=://)[^/?#]*@")
 
 
-class Reading(NamedTuple):
+class WarcContext(NamedTuple):
+    """What the WARC reader works with: the archive, and collectors for warnings and revisits."""
+
     archive: Archive
     notices: Notices
     revisits: Revisits
 
 
-def warc_pages(stream: BufferedIOBase, reading: Reading) -> Iterator[Source]:
-    if not (line := _next_line(stream)):
+def warc_pages(stream: BufferedIOBase, context: WarcContext) -> Iterator[Source]:
+    """Yield the pages in a decompressed WARC stream. Damage raises `ValueError` or `EOFError`."""
+    line = _next_nonblank_line(stream)
+    if not line:
         raise EOFError
     while line:
-        source = _record(stream, _header(line, stream), reading)
-        # What follows shows whether the record had its stated length, and its checksum.
+        source = _read_record(stream, _read_warc_headers(line, stream), context)
+        # Read ahead before yielding the page. Only what follows a record shows whether the record
+        # had its stated length, and whether its gzip checksum was right.
         try:
-            line = _next_line(stream)
+            line = _next_nonblank_line(stream)
         except DAMAGE as error:
-            is_checksum = isinstance(error, gzip.BadGzipFile) and "CRC" in str(error)
-            if source and not is_checksum:
+            is_bad_checksum = isinstance(error, gzip.BadGzipFile) and "CRC" in str(error)
+            if source and not is_bad_checksum:
                 yield source
             raise
+        # The test is written this way round to accept a line that the end of the file cuts short.
         if not b"WARC/".startswith(line[:5]):
             raise ValueError("a record does not end where its Content-Length says")
         if source:
             yield source
 
 
-def _next_line(stream: BufferedIOBase) -> bytes:
-    for _ in range(_HEAD_LIMIT):
-        if not (line := stream.readline(_HEAD_LIMIT)).isspace():
+def _next_nonblank_line(stream: BufferedIOBase) -> bytes:
+    """Return the next line that is not blank, or no bytes at the end of the stream."""
+    for _ in range(_LARGEST_HEADER_BYTES):
+        line = stream.readline(_LARGEST_HEADER_BYTES)
+        if not line.isspace():
             return line
     raise ValueError("the empty lines after a record do not end")
 
 
-def _header(first_line: bytes, stream: BufferedIOBase) -> dict[str, str]:
+def _read_warc_headers(first_line: bytes, stream: BufferedIOBase) -> dict[str, str]:
+    """Read the headers of a WARC record whose first line, such as `WARC/1.1`, has been read."""
     if not b"WARC/".startswith(first_line[:5]):
         raise ValueError("it does not start as a WARC file does")
-    lines, room = [], _HEAD_LIMIT
-    while (line := stream.readline(room)) not in (b"\r\n", b"\n"):
-        if not (room := room - len(line)):
+    lines = []
+    bytes_left = _LARGEST_HEADER_BYTES
+    while (line := stream.readline(bytes_left)) not in (b"\r\n", b"\n"):
+        bytes_left -= len(line)
+        if not bytes_left:
             raise ValueError("a record's header does not end")
         if not line.endswith(b"\n"):
             raise EOFError
         lines.append(line)
-    return fields_in(b"".join(lines))
+    return parse_headers(b"".join(lines))
 
 
-def _record(stream: BufferedIOBase, fields: dict[str, str], reading: Reading) -> Source | None:
-    """Read a record's block to its end. Only a page is held in memory."""
-    if not fields.get("content-length", "").isdecimal():
+def _read_record(
+    stream: BufferedIOBase, headers: dict[str, str], context: WarcContext
+) -> Source | None:
+    """Read the content of one WARC record, and return its page, or None if it holds no page.
+
+    Large content that is not a page, such as a video, is skipped without being held in memory.
+    """
+    if not headers.get("content-length", "").isdecimal():
         raise ValueError("a record has no valid Content-Length")
-    length = int(fields["content-length"])
-    start = _read(stream, min(length, _HEAD_LIMIT))
-    rest = length - len(start)
-    kind, archive, source = fields.get("warc-type", "").lower(), reading.archive, None
-    if response := _response(kind, fields, start):
-        # wget puts the address in angle brackets, as the grammar of WARC 1.0 did.
-        target = _USERINFO.sub("", fields.get("warc-target-uri", "").strip("<>"), count=1)
+    length = int(headers["content-length"])
+    start = _read_exactly(stream, min(length, _LARGEST_HEADER_BYTES))
+    unread = length - len(start)
+    record_type = headers.get("warc-type", "").lower()
+    archive, notices, revisits = context
+    failure = None
+    if response := _response_in_record(record_type, headers, start):
+        # wget puts the URL in angle brackets, as the grammar of WARC 1.0 did.
+        target = _USER_AND_PASSWORD.sub("", headers.get("warc-target-uri", "").strip("<>"), count=1)
         address = without_session(target)
-        date, digest = fields.get("warc-date", "undated"), fields.get("warc-payload-digest", "")
-        # The key has no date, so that a new crawl's capture takes the place of the last one's.
-        label, key = f"{archive.path}: {address} ({date})", address
-        record = f"{date} {fields.get('warc-record-id')}"
-        if reason := response.why_no_page(fields.get("warc-identified-payload-type")):
-            reading.notices.pass_over_capture(reason, address, is_gone=response.status in _LEFT)
-        elif kind == "revisit":
-            if fields.get("warc-refers-to-target-uri", "").strip("<>") == target:
-                reading.notices.pass_over_capture(REPEAT, address)
+        date = headers.get("warc-date", "undated")
+        digest = headers.get("warc-payload-digest", "")
+        label = f"{archive.path}: {address} ({date})"
+        # The key has no date, so that a new crawl's page replaces the previous crawl's.
+        key = address
+        record_id = f"{date} {headers.get('warc-record-id')}"
+        if reason := response.reason_to_skip(headers.get("warc-identified-payload-type")):
+            notices.pass_over_capture(reason, address, is_gone=response.status in _GONE_STATUSES)
+        elif record_type == "revisit":
+            if headers.get("warc-refers-to-target-uri", "").strip("<>") == target:
+                notices.pass_over_capture(SAME_URL_REVISIT, address)
             else:
-                reading.revisits.add(digest or "no digest", Revisit(label, key, address, record))
-        elif "warc-truncated" in fields or "warc-segment-number" in fields:
+                revisits.add(digest or "no digest", Revisit(label, key, address, record_id))
+        elif "warc-truncated" in headers or "warc-segment-number" in headers:
             reason = "is incomplete: the record holds only a part of the page"
-            source = Unreadable(label, reason, key=key)
-        elif len(response.body) + rest > archive.size_limit:
-            source = Unreadable(label, str(too_large(archive.size_limit)), key=key)
+            failure = Unreadable(label, reason, key=key)
+        elif len(response.body) + unread > archive.size_limit:
+            failure = Unreadable(label, str(too_large(archive.size_limit)), key=key)
         else:
-            whole = response._replace(body=response.body + _read(stream, rest))
-            return Capture(label, key, address, record, digest, whole)
-    while rest:
-        rest -= len(_read(stream, min(rest, 1 << 20)))
-    return source
+            response = response._replace(body=response.body + _read_exactly(stream, unread))
+            return Capture(label, key, address, record_id, digest, response)
+    while unread:
+        unread -= len(_read_exactly(stream, min(unread, _SKIP_BYTES)))
+    return failure
 
 
-def _response(kind: str, fields: dict[str, str], block: bytes) -> Response | None:
-    """What a record captured, as a response. None for the crawler's requests and own notes."""
-    address = fields.get("warc-target-uri", "").lstrip("<").lower()
+def _response_in_record(
+    record_type: str, headers: dict[str, str], block: bytes
+) -> CapturedResponse | None:
+    """Return the content of a WARC record as an HTTP response, with status 200 if it has none.
+
+    Returns None for a record that holds a request, a DNS lookup or the crawler's own notes.
+    """
+    address = headers.get("warc-target-uri", "").lstrip("<").lower()
     if address.startswith(("dns:", "metadata:", "urn:pageinfo:")):
         return None
-    if kind in ("response", "revisit") and (response := split_response(block)):
+    if record_type in ("response", "revisit") and (response := parse_response(block)):
         return response
-    if kind == "revisit":
-        return Response(200, {}, b"")
-    if kind in ("response", "resource", "conversion"):
-        return Response(200, {"content-type": fields.get("content-type", "")}, block)
+    if record_type == "revisit":
+        return CapturedResponse(200, {}, b"")
+    if record_type in ("response", "resource", "conversion"):
+        return CapturedResponse(200, {"content-type": headers.get("content-type", "")}, block)
     return None
 
 
-def _read(stream: BufferedIOBase, length: int) -> bytes:
+def _read_exactly(stream: BufferedIOBase, length: int) -> bytes:
     data = stream.read(length)
     if len(data) < length:
         raise EOFError

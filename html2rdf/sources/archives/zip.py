@@ -1,7 +1,7 @@
-"""The pages in a zip file, and in the WARC files in it, which is what a WACZ file is.
+"""Reads the pages in a zip archive, and in any WARC files inside it, as in the WACZ format.
 
-`zipfile` reads only the directory. Members stay compressed until their page runs, where they are
-expanded under the size limit, which `zipfile` cannot keep to for bzip2 and LZMA.
+For pages, `zipfile` reads only the zip's directory. A page stays compressed until its worker
+expands it under the size limit, which `zipfile` cannot enforce for bzip2 and LZMA.
 """
 
 import bz2
@@ -22,30 +22,48 @@ from typing import IO, Any, NamedTuple
 from html2rdf.errors import PageError
 from html2rdf.page import Source
 from html2rdf.sources.archives.archive import Archive, Member
-from html2rdf.sources.archives.warc import Reading, warc_pages
-from html2rdf.sources.compression import decompressed, expand
+from html2rdf.sources.archives.warc import WarcContext, warc_pages
+from html2rdf.sources.compression import decompress_within_limit, decompressing_reader
 from html2rdf.sources.kinds import archive_kind
 
-_MEMBER_MARK, _DESCRIPTOR_MARK, _DIRECTORY_MARK = b"PK\3\4", b"PK\7\x08", b"PK\1\2"
-_HEADER = struct.Struct("<4s2xHH4xIIIHH")
-_ENCRYPTED, _SIZES_FOLLOW, _UTF8_NAME = 0x1, 0x8, 0x800
-_SIZE_IS_IN_ZIP64 = 0xFFFFFFFF
+# The structures of the zip format, named as in its specification (PKWARE's APPNOTE.TXT).
+_LOCAL_HEADER_SIGNATURE = b"PK\3\4"
+_LOCAL_HEADER = struct.Struct("<4s2xHH4xIIIHH")
+_DIRECTORY_SIGNATURE = b"PK\1\2"
+_DESCRIPTOR_SIGNATURE = b"PK\7\x08"
+_DESCRIPTOR = struct.Struct("<4sIII")
+"""A zip data descriptor, which follows a member: signature, CRC, compressed size and size."""
+_ZIP64_FIELD = struct.Struct("<HHQQ")
+"""A zip header's extra field for large files: ID, length, size and compressed size."""
+_ZIP64_FIELD_ID = 1
+_SIZE_IS_IN_ZIP64_FIELD = 0xFFFFFFFF
+
+_FLAG_ENCRYPTED = 0x1
+_FLAG_HAS_DESCRIPTOR = 0x8
+_FLAG_UTF8_NAME = 0x800
+
+_INFLATE_BLOCK_BYTES = 4096
+_SEARCH_BLOCK_BYTES = 64 * 1024
 
 
 class _Entry(NamedTuple):
+    """The description of one file in a zip archive: its name, position, sizes and compression."""
+
     name: str
     offset: int
-    """Of its header."""
+    """The position of this file's local header in the zip archive, in bytes."""
     flags: int
     method: int
     crc: int
-    packed_size: int
+    compressed_size: int
     size: int
     is_link: bool = False
 
 
 @dataclass(frozen=True, slots=True)
-class _PackedMember(Member):
+class _CompressedMember(Member):
+    """A page file from a zip archive, whose bytes stay compressed until the page is loaded."""
+
     method: int
     crc: int
 
@@ -54,163 +72,201 @@ class _PackedMember(Member):
         return f"{self.size} {self.crc}"
 
     def content(self, size_limit: int) -> bytes:
-        content = _unpack(self.data, self.method, self.size, size_limit)
+        content = _decompress_member(self.data, self.method, self.size, size_limit)
         if zlib.crc32(content) != self.crc:
             raise PageError("is damaged: its checksum does not match")
         return content
 
 
-def zip_pages(file: Any, reading: Reading) -> Iterator[Source]:
-    archive = reading.archive
+def zip_pages(file: Any, context: WarcContext) -> Iterator[Source]:
+    """Yield the pages in a zip archive, including the pages of any WARC files inside it.
+
+    A truncated zip yields the page files before the cut, and then raises `EOFError`.
+    """
+    archive = context.archive
     with ExitStack() as stack:
         if not (isinstance(file, io.BufferedReader) and file.seekable()):
-            # The directory is at the end, where a pipe cannot go and come back from.
-            shutil.copyfileobj(file, file := stack.enter_context(tempfile.TemporaryFile()))
-            file.seek(0)
-        whole = _opened(file)
-        for entry in _entries(whole) if whole else _without_directory(file):
-            if whole and _is_warc(entry):
-                yield from _captures(whole, entry, reading)
-            elif name := archive.page_name(entry.name.replace("\\", "/"), reading.notices):
-                yield _member(file, archive, name, entry)
+            # A zip's directory is at its end, and a pipe cannot go there and come back.
+            copy = stack.enter_context(tempfile.TemporaryFile())
+            shutil.copyfileobj(file, copy)
+            copy.seek(0)
+            file = copy
+        zip_file = _open_directory(file)
+        entries = _entries_in_directory(zip_file) if zip_file else _scan_entries(file)
+        for entry in entries:
+            if zip_file and _is_readable_warc(entry):
+                yield from _pages_of_inner_warc(zip_file, entry, context)
+            elif name := archive.page_name(entry.name.replace("\\", "/"), context.notices):
+                yield _read_member(file, archive, name, entry)
 
 
-def _is_warc(entry: _Entry) -> bool:
-    is_bounded = entry.method in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-    is_plain = not (entry.is_link or entry.flags & _ENCRYPTED or "/._" in f"/{entry.name}")
-    return is_bounded and is_plain and archive_kind(b"", entry.name) == "warc"
+def _is_readable_warc(entry: _Entry) -> bool:
+    """Return whether a file in a zip is a WARC that `zipfile` can stream in bounded memory."""
+    if entry.method not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        return False
+    is_macos_metadata = "/._" in f"/{entry.name}"
+    if entry.is_link or entry.flags & _FLAG_ENCRYPTED or is_macos_metadata:
+        return False
+    return archive_kind(b"", entry.name) == "warc"
 
 
-def _captures(whole: zipfile.ZipFile, entry: _Entry, reading: Reading) -> Iterator[Source]:
-    info = next(info for info in whole.infolist() if info.header_offset == entry.offset)
+def _pages_of_inner_warc(
+    zip_file: zipfile.ZipFile, entry: _Entry, context: WarcContext
+) -> Iterator[Source]:
+    info = next(info for info in zip_file.infolist() if info.header_offset == entry.offset)
     try:
-        with whole.open(info) as member, decompressed(member) as stream:
-            yield from warc_pages(stream, reading)
+        with zip_file.open(info) as member, decompressing_reader(member) as stream:
+            yield from warc_pages(stream, context)
     except (zipfile.BadZipFile, NotImplementedError) as error:
         raise ValueError(error) from None
 
 
-def _member(file: IO[bytes], archive: Archive, name: str, entry: _Entry) -> Source:
+def _read_member(file: IO[bytes], archive: Archive, name: str, entry: _Entry) -> Source:
+    """Read one page file from a zip, still compressed. Return an `Unreadable` if that fails."""
     if entry.is_link:
-        return archive.link(name)
-    if entry.flags & _ENCRYPTED:
-        return archive.unreadable(name, "is encrypted; unpack the archive first")
-    if max(entry.size, entry.packed_size) > archive.size_limit:
-        return archive.oversized(name)
+        return archive.link_member(name)
+    if entry.flags & _FLAG_ENCRYPTED:
+        return archive.failed_member(name, "is encrypted; unpack the archive first")
+    if max(entry.size, entry.compressed_size) > archive.size_limit:
+        return archive.oversized_member(name)
     try:
-        _read_header(file, entry.offset)
+        _read_local_header(file, entry.offset)
     except (EOFError, ValueError, OSError):
-        return archive.unreadable(name, "is damaged: it is not where the directory says")
-    data = file.read(entry.packed_size)
-    return _PackedMember(archive, name, data, entry.size, entry.method, entry.crc)
+        return archive.failed_member(name, "is damaged: it is not where the directory says")
+    data = file.read(entry.compressed_size)
+    return _CompressedMember(archive, name, data, entry.size, entry.method, entry.crc)
 
 
-def _unpack(data: bytes, method: int, size: int, size_limit: int) -> bytes:
+def _decompress_member(data: bytes, method: int, size: int, size_limit: int) -> bytes:
     if method == zipfile.ZIP_STORED:
         return data
     if method == zipfile.ZIP_DEFLATED:
-        return expand(zlib.decompressobj(-zlib.MAX_WBITS), data, size_limit)
+        return decompress_within_limit(zlib.decompressobj(-zlib.MAX_WBITS), data, size_limit)
     if method == zipfile.ZIP_BZIP2:
-        return expand(bz2.BZ2Decompressor(), data, size_limit)
+        return decompress_within_limit(bz2.BZ2Decompressor(), data, size_limit)
     if method == zipfile.ZIP_LZMA:
-        # With the size after its five bytes of properties, this is an `.lzma` file.
-        alone = data[4:9] + size.to_bytes(8, "little") + data[9:]
-        return expand(lzma.LZMADecompressor(lzma.FORMAT_ALONE), alone, size_limit)
+        # Zip stores a header of 4 bytes, 5 bytes of properties, and the stream. An `.lzma` file,
+        # which Python can read, has the properties, the size in 8 bytes, and the stream.
+        lzma_file = data[4:9] + size.to_bytes(8, "little") + data[9:]
+        decompressor = lzma.LZMADecompressor(lzma.FORMAT_ALONE)
+        return decompress_within_limit(decompressor, lzma_file, size_limit)
     raise PageError(f"is compressed by zip method {method}; unpack the archive first")
 
 
-def _opened(file: IO[bytes]) -> zipfile.ZipFile | None:
-    """None if the directory is lost."""
-    starts_with_member = file.read(4) == _MEMBER_MARK
+def _open_directory(file: IO[bytes]) -> zipfile.ZipFile | None:
+    """Open a zip by the directory at its end. Return None if that is missing or damaged."""
+    starts_with_member = file.read(4) == _LOCAL_HEADER_SIGNATURE
     try:
-        whole = zipfile.ZipFile(file)
+        zip_file = zipfile.ZipFile(file)
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
         return None
-    # What ends a file that was cut may be the directory of a zip inside it.
-    if starts_with_member and all(info.header_offset for info in whole.infolist()):
+    # A truncated zip may end with the directory of another zip that is stored inside it. That
+    # directory does not list the member at offset 0.
+    if starts_with_member and all(info.header_offset for info in zip_file.infolist()):
         return None
-    return whole
+    return zip_file
 
 
-def _entries(whole: zipfile.ZipFile) -> list[_Entry]:
-    """By name, as a folder's pages are ordered."""
-    return sorted(
-        _Entry(
-            _name(info.orig_filename.encode("utf-8" if info.flag_bits & _UTF8_NAME else "cp437")),
-            info.header_offset,
-            info.flag_bits,
-            info.compress_type,
-            info.CRC,
-            info.compress_size,
-            info.file_size,
-            stat.S_ISLNK(info.external_attr >> 16),
+def _entries_in_directory(zip_file: zipfile.ZipFile) -> list[_Entry]:
+    """Return the files that a zip's directory lists, sorted by name like the pages of a folder."""
+    entries = []
+    for info in zip_file.infolist():
+        encoding = "utf-8" if info.flag_bits & _FLAG_UTF8_NAME else "cp437"
+        entries.append(
+            _Entry(
+                _decode_name(info.orig_filename.encode(encoding)),
+                info.header_offset,
+                info.flag_bits,
+                info.compress_type,
+                info.CRC,
+                info.compress_size,
+                info.file_size,
+                stat.S_ISLNK(info.external_attr >> 16),  # The upper half holds the Unix mode.
+            )
         )
-        for info in whole.infolist()
-    )
+    return sorted(entries)
 
 
-def _name(raw: bytes) -> str:
+def _decode_name(raw: bytes) -> str:
     # macOS and Info-ZIP write UTF-8 without the flag that says so.
     with suppress(UnicodeDecodeError):
         return raw.decode()
     return raw.decode("cp437")
 
 
-def _without_directory(file: IO[bytes]) -> Iterator[_Entry]:
-    """Go from header to header. It always ends by raising what is wrong."""
-    offset, length = 0, file.seek(0, os.SEEK_END)
+def _scan_entries(file: IO[bytes]) -> Iterator[_Entry]:
+    """Yield the files of a zip that has lost its directory, by going from header to header.
+
+    Such a zip is damaged, so this always ends by raising an error, usually `EOFError`.
+    """
+    offset = 0
+    file_size = file.seek(0, os.SEEK_END)
     while True:
-        entry = _read_header(file, offset)
-        if entry.flags & _SIZES_FOLLOW:
-            entry = _measured(file, entry)
+        entry = _read_local_header(file, offset)
+        if entry.flags & _FLAG_HAS_DESCRIPTOR:
+            entry = _measure_streamed_member(file, entry)
             offset = file.tell()
-        elif (offset := file.tell() + entry.packed_size) > length:
-            raise EOFError
+        else:
+            offset = file.tell() + entry.compressed_size
+            if offset > file_size:
+                raise EOFError
         yield entry
 
 
-def _read_header(file: IO[bytes], offset: int) -> _Entry:
-    """Leaves the file at the member's data."""
+def _read_local_header(file: IO[bytes], offset: int) -> _Entry:
+    """Read the header of the zip member at `offset`, and leave `file` at the member's data."""
     file.seek(offset)
-    header = file.read(_HEADER.size)
-    if len(header) < _HEADER.size or header.startswith(_DIRECTORY_MARK):
+    header = file.read(_LOCAL_HEADER.size)
+    if len(header) < _LOCAL_HEADER.size or header.startswith(_DIRECTORY_SIGNATURE):
         raise EOFError
-    mark, flags, method, crc, packed_size, size, name_length, extra_length = _HEADER.unpack(header)
-    if mark != _MEMBER_MARK:
+    fields = _LOCAL_HEADER.unpack(header)
+    signature, flags, method, crc, compressed_size, size, name_length, extra_length = fields
+    if signature != _LOCAL_HEADER_SIGNATURE:
         raise ValueError("a member has no valid zip header")
-    name, extra = _name(file.read(name_length)), file.read(extra_length)
-    while packed_size == _SIZE_IS_IN_ZIP64 and len(extra) >= 20:
-        kind, field_length, *sizes = struct.unpack_from("<HHQQ", extra)
-        if kind == 1:
-            size, packed_size = sizes
-        extra = extra[4 + field_length :]
-    return _Entry(name, offset, flags, method, crc, packed_size, size)
+    name = _decode_name(file.read(name_length))
+    extra = file.read(extra_length)
+    while compressed_size == _SIZE_IS_IN_ZIP64_FIELD and len(extra) >= _ZIP64_FIELD.size:
+        field_id, field_length, *sizes = _ZIP64_FIELD.unpack_from(extra)
+        if field_id == _ZIP64_FIELD_ID:
+            size, compressed_size = sizes
+        extra = extra[4 + field_length :]  # The ID and the length take 4 bytes themselves.
+    return _Entry(name, offset, flags, method, crc, compressed_size, size)
 
 
-def _measured(file: IO[bytes], entry: _Entry) -> _Entry:
-    """Find the end of a member that was written as a stream. Leaves the file after it."""
-    start = file.tell()
-    if entry.method == zipfile.ZIP_DEFLATED and not entry.flags & _ENCRYPTED:
-        size = _skip_deflated(file)
+def _measure_streamed_member(file: IO[bytes], entry: _Entry) -> _Entry:
+    """Return `entry` with its sizes and CRC filled in, for a zip member whose header lacks them.
+
+    A zip that was written as a stream has them in a "data descriptor" after the member's data.
+    `file` must be at the start of the data, and is left after the descriptor.
+    """
+    data_start = file.tell()
+    if entry.method == zipfile.ZIP_DEFLATED and not entry.flags & _FLAG_ENCRYPTED:
+        size = _skip_deflated_data(file)
     else:
         size = _skip_to_descriptor(file)
-    end = file.tell()
-    # The descriptor's mark is optional, and its two sizes take 8 or 16 bytes.
-    tail = file.read(28)
-    at = 4 if tail.startswith(_DESCRIPTOR_MARK) else 0
-    if len(tail) < at + 4:
+    data_end = file.tell()
+    # A descriptor is an optional signature, the CRC, and two sizes of either 4 or 8 bytes each.
+    # Only the signature of whatever comes next shows which length the sizes have.
+    short_length, long_length = 4 + 2 * 4, 4 + 2 * 8
+    tail = file.read(len(_DESCRIPTOR_SIGNATURE) + long_length + len(_LOCAL_HEADER_SIGNATURE))
+    crc_offset = len(_DESCRIPTOR_SIGNATURE) if tail.startswith(_DESCRIPTOR_SIGNATURE) else 0
+    crc_bytes = tail[crc_offset : crc_offset + 4]
+    if len(crc_bytes) < 4:
         raise EOFError
-    is_short = tail[at + 12 :].startswith((_MEMBER_MARK, _DIRECTORY_MARK))
-    file.seek(end + at + (12 if is_short else 20))
-    crc = int.from_bytes(tail[at : at + 4], "little")
-    return entry._replace(crc=crc, packed_size=end - start, size=size)
+    next_signatures = (_LOCAL_HEADER_SIGNATURE, _DIRECTORY_SIGNATURE)
+    is_short = tail.startswith(next_signatures, crc_offset + short_length)
+    file.seek(data_end + crc_offset + (short_length if is_short else long_length))
+    crc = int.from_bytes(crc_bytes, "little")
+    return entry._replace(crc=crc, compressed_size=data_end - data_start, size=size)
 
 
-def _skip_deflated(file: IO[bytes]) -> int:
-    """Gives the size of the content."""
-    inflater, size = zlib.decompressobj(-zlib.MAX_WBITS), 0
+def _skip_deflated_data(file: IO[bytes]) -> int:
+    """Move `file` to the end of the deflate stream at its position. Return the expanded size."""
+    inflater = zlib.decompressobj(-zlib.MAX_WBITS)
+    size = 0
     while not inflater.eof:
-        if not (block := file.read(4096)):
+        block = file.read(_INFLATE_BLOCK_BYTES)
+        if not block:
             raise EOFError
         size += len(inflater.decompress(block))
     file.seek(-len(inflater.unused_data), os.SEEK_CUR)
@@ -218,14 +274,20 @@ def _skip_deflated(file: IO[bytes]) -> int:
 
 
 def _skip_to_descriptor(file: IO[bytes]) -> int:
-    """The descriptor is the first whose size is its own distance from the start."""
-    start = position = file.tell()
-    while len(block := file.read(1 << 16)) >= 16:
-        at = -1
-        while 0 <= (at := block.find(_DESCRIPTOR_MARK, at + 1)) <= len(block) - 16:
-            packed_size, size = struct.unpack_from("<II", block, at + 8)
-            if packed_size == position + at - start:
-                file.seek(position + at)
-                return int(size or packed_size)
-        position = file.seek(-15, os.SEEK_CUR)
+    """Move `file` from a zip member's data to the descriptor after it. Return the member's size.
+
+    The data may contain the descriptor's signature by chance. The true descriptor is the first
+    whose "compressed size" equals its own distance from the start of the data.
+    """
+    data_start = block_start = file.tell()
+    while len(block := file.read(_SEARCH_BLOCK_BYTES)) >= _DESCRIPTOR.size:
+        index = block.find(_DESCRIPTOR_SIGNATURE)
+        while 0 <= index <= len(block) - _DESCRIPTOR.size:
+            _, _, compressed_size, size = _DESCRIPTOR.unpack_from(block, index)
+            if compressed_size == block_start + index - data_start:
+                file.seek(block_start + index)
+                return int(size or compressed_size)
+            index = block.find(_DESCRIPTOR_SIGNATURE, index + 1)
+        # The blocks overlap, so that a descriptor on the border of two is not missed.
+        block_start = file.seek(-(_DESCRIPTOR.size - 1), os.SEEK_CUR)
     raise EOFError

@@ -1,4 +1,7 @@
-"""Keeping what a public host says from sending us to a private address."""
+"""Stops a public site's links and redirects from leading the crawler into a private network.
+
+This guards against server-side request forgery (SSRF).
+"""
 
 import asyncio
 import socket
@@ -8,18 +11,20 @@ from typing import Any
 from html2rdf.errors import PageError
 
 _NAT64 = IPv6Network("64:ff9b::/96")
-PRIVATE = (
+"""The range of IPv6 addresses that stand for the IPv4 address in their last 32 bits."""
+PRIVATE_ADDRESS_MESSAGE = (
     "is at a private address, which a page from elsewhere may not lead to; "
     "to read it, give it as an input"
 )
+"""The error message for a URL that was refused because it is at a private network address."""
 
 
 class PrivateAddress(PageError):
-    pass
+    """The error for a URL at a private network address, which the request may not reach."""
 
 
 def is_private(address: str) -> bool:
-    """Loopback, a local network, link-local, or anything else that is not on the internet."""
+    """Return whether an IP address is not on the public internet, as `127.0.0.1` and `10.0.0.1`."""
     ip = ip_address(address)
     if isinstance(ip, IPv6Address):
         if ip in _NAT64:
@@ -31,45 +36,56 @@ def is_private(address: str) -> bool:
     return not ip.is_global or ip.is_multicast or ip.is_reserved
 
 
-class Hosts:
-    """Asks the resolver once about each host."""
+class HostChecker:
+    """Finds out whether host names resolve to private IP addresses, and caches the DNS answers."""
 
     def __init__(self) -> None:
-        self._private: dict[str, list[bool]] = {}
+        self._answers: dict[str, list[bool]] = {}
 
     async def refuse_private(self, host: str) -> None:
+        """Raise `PrivateAddress` if any IP address of the host is private."""
         if any(await self._look_up(host)):
-            raise PrivateAddress(PRIVATE)
+            raise PrivateAddress(PRIVATE_ADDRESS_MESSAGE)
 
     async def answered_privately(self, host: str, stream: Any) -> bool:
-        """The peer may be a proxy, so the host must be private too."""
+        """Return whether the response on a network connection came from a private address.
+
+        The other end of the connection may be a local proxy, so the host must be private too.
+        """
         return _has_private_peer(stream) and await self.is_private(host)
 
     async def is_private(self, host: str) -> bool:
+        """Return whether the host name resolves, and all of its IP addresses are private."""
         return set(await self._look_up(host)) == {True}
 
     async def _look_up(self, host: str) -> list[bool]:
-        if host not in self._private:
+        """Resolve a host name, and return for each of its IP addresses whether it is private."""
+        if host not in self._answers:
             try:
                 loop = asyncio.get_running_loop()
-                found = await loop.getaddrinfo(host, None, type=socket.SOCK_STREAM)
-            except socket.gaierror:  # Only a proxy may know it. If not, connecting will say so.
+                records = await loop.getaddrinfo(host, None, type=socket.SOCK_STREAM)
+            except socket.gaierror:
+                # A proxy may still know the host. If it does not, connecting reports the error.
                 return []
-            self._private[host] = [is_private(str(entry[4][0])) for entry in found]
-        return self._private[host]
+            self._answers[host] = [is_private(str(address[0])) for *_, address in records]
+        return self._answers[host]
 
 
 async def drop_if_private(stream: Any) -> None:
-    """A name can resolve to one address when it is checked and to another when it is used."""
-    if _peer(stream) is None or _has_private_peer(stream):
+    """Close a new connection and raise `PrivateAddress`, unless its other end is surely public.
+
+    Checking the host name is not enough: DNS may answer differently when the connection is made.
+    """
+    if _peer_address(stream) is None or _has_private_peer(stream):
         await stream.aclose()
-        raise PrivateAddress(PRIVATE)
+        raise PrivateAddress(PRIVATE_ADDRESS_MESSAGE)
 
 
 def _has_private_peer(stream: Any) -> bool:
-    return (peer := _peer(stream)) is not None and is_private(peer)
+    peer = _peer_address(stream)
+    return peer is not None and is_private(peer)
 
 
-def _peer(stream: Any) -> str | None:
+def _peer_address(stream: Any) -> str | None:
     address = stream.get_extra_info("server_addr")
     return str(address[0]) if address else None

@@ -1,11 +1,14 @@
-"""Finding a browser, and keeping it for the run."""
+"""Finds and starts Chromium or Firefox, and renders pages in it for the `--browser` option."""
 
 import asyncio
 import os
 import shutil
 import socket
-from collections.abc import Coroutine
-from contextlib import AsyncExitStack, suppress
+import subprocess
+import sys
+import tempfile
+from collections.abc import Coroutine, Iterator
+from contextlib import AsyncExitStack, contextmanager, suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -21,24 +24,32 @@ from html2rdf.sources.supply import Needs
 from html2rdf.sources.web import USER_AGENT
 from html2rdf.sources.web.client import Client
 from html2rdf.sources.web.local_pages import LocalPage
-from html2rdf.sources.web.messages import Headers, Login, Response
+from html2rdf.sources.web.messages import Headers, Response, SiteLogin
 from html2rdf.sources.web.redirects import Send
-from html2rdf.sources.web.scratch import scratch_folder
-from html2rdf.sources.web.tab import Tab, Warnings
+from html2rdf.sources.web.tab import Tab
+from html2rdf.sources.web.visits import PageWarnings
 
-T = TypeVar("T")
+_Result = TypeVar("_Result")
 
-MOST_TABS = 4
-_CLOSED = "the browser has closed"
+_MOST_TABS = 4
+_CLOSED_MESSAGE = "the browser has closed"
 _LONGEST_TMPDIR = 60
-"""Chromium puts a socket there, and the path of a socket is short."""
+"""The longest path that is given to the browser as `TMPDIR`, in characters.
+
+Chromium creates a Unix socket in that folder, and the path of a socket must be short.
+"""
 _PROGRAMS = (
-    *("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"),
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "chrome",
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
-    *("firefox", "firefox-esr"),
+    "firefox",
+    "firefox-esr",
 )
-# WebRTC and QUIC would go round the proxy.
+# WebRTC and QUIC are turned off, because they would bypass the proxy.
 _CHROMIUM_FLAGS = [
     "--disable-quic",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
@@ -50,12 +61,26 @@ _FIREFOX_SETTINGS = {
     "network.proxy.allow_hijacking_localhost": True,
     "network.proxy.failover_direct": False,
 }
+# This script's standard input ends when our process does. It then deletes the folder several
+# times, because the browser may go on writing for a moment.
+_CLEANUP_SCRIPT = """
+import shutil, sys, time
+sys.stdin.read()
+for _ in range(10):
+    shutil.rmtree(sys.argv[1], ignore_errors=True)
+    time.sleep(0.5)
+"""
 
 
 def find_program(wanted: str) -> str:
-    names = [name for name in _PROGRAMS if wanted.lower() in name.lower()]
-    if path := next(filter(None, map(shutil.which, [wanted, *names])), None):
-        return path
+    """Return the path of an installed browser, or raise `UsageError` if none is found.
+
+    `wanted` is a path, a part of a name such as `firefox`, or "" for any supported browser.
+    """
+    known_names = [name for name in _PROGRAMS if wanted.lower() in name.lower()]
+    for name in [wanted, *known_names]:
+        if path := shutil.which(name):
+            return path
     raise UsageError(
         f"--browser found no {printable(wanted) if wanted else 'Chromium, Chrome or Firefox'} "
         "on PATH; install it, or give its path with --browser-program"
@@ -63,61 +88,90 @@ def find_program(wanted: str) -> str:
 
 
 class Browser:
-    """It has no network of its own: its proxy is a port that refuses every connection, and each
-    request of a page is answered through our client, with the guards that any request has.
+    """A web browser that runs the scripts of pages. It starts on first use, and serves a whole run.
+
+    The browser cannot reach the network itself: its proxy is a port that refuses every connection.
+    Our HTTP client answers each of its requests, with the same checks as for any other request.
     """
 
     def __init__(self, options: Options, needs: Needs, client: Client, headers: Headers) -> None:
-        self._options, self._needs, self._client = options, needs, client
+        self._options = options
+        self._needs = needs
+        self._client = client
         self._program = find_program(os.fspath(options.browser_program or ""))
+        self._is_firefox = "firefox" in os.path.basename(self._program).lower()
         self._user_agent = headers.get("user-agent")
-        self._tabs = asyncio.Semaphore(min(MOST_TABS, options.concurrency))
-        self._launch: asyncio.Task[playwright.Browser] | None = None
+        self._tab_slots = asyncio.Semaphore(min(_MOST_TABS, options.concurrency))
+        self._launch_task: asyncio.Task[playwright.Browser] | None = None
         self._closed = asyncio.Event()
         self._resources = AsyncExitStack()
 
     async def render_response(
-        self, page: Page, response: Response, login: Login, navigate: Send, warnings: Warnings
+        self,
+        page: Page,
+        response: Response,
+        login: SiteLogin,
+        navigate: Send,
+        warnings: PageWarnings,
     ) -> tuple[str, Response]:
-        """The markup, and the response that it grew from, which a script may have changed."""
+        """Run the scripts of a fetched page. Return the final HTML and the response it came from.
+
+        That response is a new one if a script went to another page, which `navigate` then fetched.
+        """
         headers = response.headers | {"content-type": self._content_type(page)}
         tab = Tab(self._client, response._replace(headers=headers), login, navigate=navigate)
-        return await self._render(tab, page, warnings), tab.document
+        markup = await self._render(tab, page, warnings)
+        return markup, tab.document
 
     async def render_local(
-        self, source: Source, login: Login, named: frozenset[str], warnings: Warnings
+        self,
+        source: Source,
+        login: SiteLogin,
+        trusted_origins: frozenset[str],
+        warnings: PageWarnings,
     ) -> Page:
-        page = source.load(limit := self._options.size_limit_in_bytes)
-        if page.size > limit:
-            raise too_large(limit)
-        local = LocalPage(source, page.iri or self._options.base, named, limit)
+        """Load a local page, such as a file, run its scripts, and return it with the final HTML."""
+        size_limit = self._options.size_limit_in_bytes
+        page = source.load(size_limit)
+        if page.size > size_limit:
+            raise too_large(size_limit)
+        local = LocalPage(source, page.iri or self._options.base, trusted_origins, size_limit)
         headers = {"content-type": self._content_type(page)}
         document = Response(local.url, 200, headers, content_of(page), is_private=False)
         markup = await self._render(Tab(self._client, document, login, local=local), page, warnings)
-        return replace(page, markup=local.with_true_links(markup), encoding=None)
+        return replace(page, markup=local.restore_links(markup), encoding=None)
 
     async def close(self) -> None:
-        if self._launch:
-            await asyncio.gather(self._launch, return_exceptions=True)
+        """Quit the browser, if it was started, and delete its temporary profile."""
+        if self._launch_task:
+            await asyncio.gather(self._launch_task, return_exceptions=True)
         # Playwright raises a bare Exception once Ctrl-C has reached its own process.
         with suppress(Exception):
             await self._resources.aclose()
 
     def _content_type(self, page: Page) -> str:
-        """Name the encoding that a run without a browser would read the page in."""
+        """Return a `Content-Type` that makes the browser decode a page just as html2rdf would."""
         encoding = self._options.encoding or page.encoding
-        markup, label = page.markup, encoding and encoding_label(encoding)
-        if not isinstance(markup, bytes) or (not label and decode(markup, None).encode() == markup):
-            label = "utf-8"
-        return (page.media_type or "text/html") + (f"; charset={label}" if label else "")
+        charset = encoding_label(encoding) if encoding else None
+        markup = page.markup
+        if not isinstance(markup, bytes) or (
+            not charset and decode(markup, None).encode() == markup
+        ):
+            charset = "utf-8"
+        media_type = page.media_type or "text/html"
+        return f"{media_type}; charset={charset}" if charset else media_type
 
-    async def _render(self, tab: Tab, page: Page, warnings: Warnings) -> str:
+    async def _render(self, tab: Tab, page: Page, warnings: PageWarnings) -> str:
+        """Render a page in its tab within the timeout, add to `warnings`, and return the HTML."""
+
         def is_ready(markup: str) -> bool:
             return self._needs.is_ready(replace(page, markup=markup, encoding=None))
 
-        self._launch = self._launch or asyncio.create_task(self._unless_closed(self._start()))
-        browser, wait = await asyncio.shield(self._launch), self._options.wait or 0
-        async with self._tabs:
+        if self._launch_task is None:
+            self._launch_task = asyncio.create_task(self._unless_closed(self._launch()))
+        browser = await asyncio.shield(self._launch_task)
+        wait = self._options.wait or 0
+        async with self._tab_slots:
             context = None
             try:
                 context = await self._unless_closed(self._new_context(browser))
@@ -128,77 +182,84 @@ class Browser:
                 raise PageError(f"did not finish loading in {limit}; raise --timeout") from None
             except playwright.Error as error:
                 if not browser.is_connected():
-                    raise RunError(_CLOSED) from None
+                    raise RunError(_CLOSED_MESSAGE) from None
                 raise PageError(f"failed in the browser: {_first_line(error)}") from None
             finally:
                 if context:
                     with suppress(Exception):
                         await context.close()
                 await tab.close()
-        warnings += [(kind, page.label + detail) for kind, detail in tab.warnings()]
+        warnings += [(message, page.label + detail) for message, detail in tab.warnings()]
         return markup
 
-    async def _unless_closed(self, work: Coroutine[Any, Any, T]) -> T:
-        """Some of Playwright's calls never return if the browser is killed during them."""
-        task, closed = asyncio.create_task(work), asyncio.create_task(self._closed.wait())
+    async def _unless_closed(self, work: Coroutine[Any, Any, _Result]) -> _Result:
+        """Await a Playwright call, but raise `RunError` if the browser closes before it returns.
+
+        Some of Playwright's calls never return if the browser is killed during them.
+        """
+        task = asyncio.create_task(work)
+        closed = asyncio.create_task(self._closed.wait())
         try:
             await asyncio.wait([task, closed], return_when=asyncio.FIRST_COMPLETED)
             # Playwright raises a bare Exception when its own process has been killed.
             if not task.done() or type(task.exception()) is Exception:
-                raise RunError(_CLOSED)
+                raise RunError(_CLOSED_MESSAGE)
             return task.result()
         finally:
             task.cancel()
             closed.cancel()
 
     async def _new_context(self, browser: playwright.Browser) -> playwright.BrowserContext:
-        """Each page has its own cookies and storage, so none depends on those before it."""
+        """Create empty cookies and storage for one page, so that no page depends on another."""
         return await browser.new_context(
             service_workers="block", accept_downloads=False, user_agent=self._user_agent
         )
 
-    async def _start(self) -> playwright.Browser:
-        folder = self._resources.enter_context(scratch_folder())
-        dead_end = self._resources.enter_context(socket.socket())
-        dead_end.bind(("127.0.0.1", 0))
+    async def _launch(self) -> playwright.Browser:
+        folder = self._resources.enter_context(_temporary_profile_folder())
+        # A port that is bound but not listening refuses every connection.
+        dead_proxy = self._resources.enter_context(socket.socket())
+        dead_proxy.bind(("127.0.0.1", 0))
         driver = await self._resources.enter_async_context(playwright.async_playwright())
-        is_firefox = "firefox" in os.path.basename(self._program).lower()
+        settings = self._launch_settings(folder, proxy_port=dead_proxy.getsockname()[1])
+        try:
+            # Only a persistent context lets us say where the profile goes. No page uses it.
+            browser_type = driver.firefox if self._is_firefox else driver.chromium
+            browser = (await browser_type.launch_persistent_context(**settings)).browser
+            assert browser
+            browser.on("disconnected", lambda _: self._closed.set())
+            self._resources.push_async_callback(browser.close)
+            blank_page = await browser.new_page()
+            browser_user_agent = await blank_page.evaluate("navigator.userAgent")
+            await blank_page.close()
+        except playwright.Error as error:
+            raise UsageError(
+                f"{self._program} cannot be driven: {_first_line(error)}; {self._remedy(error)}"
+            ) from None
+        self._user_agent = self._user_agent or f"{browser_user_agent} {USER_AGENT}"
+        return browser
+
+    def _launch_settings(self, folder: str, proxy_port: int) -> dict[str, Any]:
+        """Return Playwright's arguments for starting the browser, with its files in `folder`."""
         settings: dict[str, Any] = {
             "executable_path": self._program,
             "user_data_dir": os.path.join(folder, "profile"),
             "artifacts_dir": folder,
             "env": os.environ | ({"TMPDIR": folder} if len(folder) <= _LONGEST_TMPDIR else {}),
             "headless": not self._options.headed,
-            "proxy": {"server": f"http://127.0.0.1:{dead_end.getsockname()[1]}"},
+            "proxy": {"server": f"http://127.0.0.1:{proxy_port}"},
         }
-        if is_firefox:
-            settings |= {"channel": "moz-firefox", "firefox_user_prefs": _FIREFOX_SETTINGS}
-        else:
-            # Chromium refuses to sandbox itself as root.
-            is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-            settings |= {"args": _CHROMIUM_FLAGS, "chromium_sandbox": not is_root}
-        try:
-            # Only a persistent context lets us say where the profile goes. Pages get their own.
-            kind = driver.firefox if is_firefox else driver.chromium
-            browser = (await kind.launch_persistent_context(**settings)).browser
-            assert browser
-            browser.on("disconnected", lambda _: self._closed.set())
-            self._resources.push_async_callback(browser.close)
-            blank = await browser.new_page()
-            own_name = await blank.evaluate("navigator.userAgent")
-            await blank.close()
-        except playwright.Error as error:
-            raise UsageError(
-                f"{self._program} cannot be driven: {_first_line(error)}; "
-                + self._remedy(error, is_firefox)
-            ) from None
-        self._user_agent = self._user_agent or f"{own_name} {USER_AGENT}"
-        return browser
+        if self._is_firefox:
+            return settings | {"channel": "moz-firefox", "firefox_user_prefs": _FIREFOX_SETTINGS}
+        # Chromium refuses to sandbox itself as root.
+        is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+        return settings | {"args": _CHROMIUM_FLAGS, "chromium_sandbox": not is_root}
 
-    def _remedy(self, error: playwright.Error, is_firefox: bool) -> str:
+    def _remedy(self, error: playwright.Error) -> str:
+        """Return advice for the user about an error that stopped the browser from starting."""
         if self._options.headed and "XServer" in error.message:
             return "--headed needs a screen"
-        if is_firefox:
+        if self._is_firefox:
             return "Firefox must be about as new as Playwright; update it, or use Chromium"
         if "sandboxing failed" in error.message or "No usable sandbox" in error.message:
             return "check that its sandbox can run on this system"
@@ -207,3 +268,24 @@ class Browser:
 
 def _first_line(error: playwright.Error) -> str:
     return printable(error.message.partition("\n")[0])
+
+
+@contextmanager
+def _temporary_profile_folder() -> Iterator[str]:
+    """Create a folder for the browser's profile, which is deleted however the run ends.
+
+    A separate process deletes the folder if this process, or its whole process group, is killed.
+    """
+    folder = tempfile.mkdtemp(prefix="h2r-")
+    with subprocess.Popen(
+        [sys.executable, "-I", "-S", "-c", _CLEANUP_SCRIPT, folder],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    ) as watcher:
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+            watcher.kill()

@@ -1,4 +1,7 @@
-"""Responses on disk. A file is a line of JSON and then the body, and is whole or absent."""
+"""Stores HTTP responses on disk, for the `--cache` option.
+
+Each response is one file: a line of JSON, and then the body. A file is written atomically.
+"""
 
 import json
 import os
@@ -11,22 +14,28 @@ from pathlib import Path
 
 from html2rdf.errors import UsageError, printable
 from html2rdf.report import RunError
-from html2rdf.sources.web.messages import TEMPORARY, Headers, Request, Response
+from html2rdf.sources.web.messages import TEMPORARY_REDIRECTS, Headers, Request, Response
 from html2rdf.sources.web.validators import validators_in
 
-FORMAT = "v1"
-ROBOTS_LIFETIME = 24 * 3600
-"""In seconds, as RFC 9309 has it."""
-_KEPT_HEADERS = ("content-type", "location", "refresh")
+_FORMAT_FOLDER = "v1"
+"""The subfolder that holds the cache's files. Its name is the version of their format."""
+_ROBOTS_LIFETIME = 24 * 3600
+"""By default, a cached robots.txt is used for this many seconds, as RFC 9309 recommends."""
+_STORED_HEADERS = ("content-type", "location", "refresh")
+_LOGIN_HASH_ROUNDS = 100_000
 
 
 class Cache:
+    """A folder of stored HTTP responses. Requests with different credentials never share one."""
+
     def __init__(
-        self, folder: str, common_headers: Headers, max_age: float | None, *, insecure: bool
+        self, folder: str, public_headers: Headers, max_age: float | None, *, insecure: bool
     ) -> None:
-        self._folder, self._max_age = Path(folder, FORMAT), max_age
-        # What came over an unverified connection must not serve a run that verifies.
-        self._settings = [sorted(common_headers.items()), insecure]
+        self._folder = Path(folder, _FORMAT_FOLDER)
+        self._max_age = max_age
+        # These are part of every key. A response that came over an unverified connection must not
+        # serve a run that verifies certificates.
+        self._settings = [sorted(public_headers.items()), insecure]
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=self._folder).close()
@@ -34,54 +43,64 @@ class Cache:
             raise UsageError(f"--cache {printable(folder)}: {error.strerror}") from None
 
     def get(self, request: Request) -> tuple[Response, bool] | None:
-        """The response, and whether it may be used without asking. A damaged entry is a miss."""
-        lifetime = self._max_age or 0
-        if request.purpose == "robots":
-            lifetime = ROBOTS_LIFETIME if self._max_age is None else self._max_age
+        """Return the cached response to a request and whether it is fresh, or None on a miss.
+
+        A fresh response may be used without asking the server. A damaged file counts as missing.
+        """
+        lifetime = self._max_age
+        if lifetime is None:
+            lifetime = _ROBOTS_LIFETIME if request.purpose == "robots" else 0
         with suppress(OSError, ValueError, LookupError, TypeError):
             line, _, body = self._path(request).read_bytes().partition(b"\n")
             entry = json.loads(line)
             status, headers = entry["status"], dict(entry["headers"])
-            # The first release kept temporary redirects.
-            if entry["sha256"] == sha256(body).hexdigest() and status not in TEMPORARY:
-                response = Response(request.url, status, headers, body, entry["private"], True)
+            # A cache that the first release wrote may hold temporary redirects.
+            if entry["sha256"] == sha256(body).hexdigest() and status not in TEMPORARY_REDIRECTS:
+                response = Response(
+                    request.url, status, headers, body, is_private=entry["private"], is_cached=True
+                )
                 return response, lifetime > abs(time.time() - entry["time"])
         return None
 
     def put(self, request: Request, response: Response) -> None:
-        if response.status in TEMPORARY:
+        """Store the response to a request, unless it is a temporary redirect or says `no-store`."""
+        if response.status in TEMPORARY_REDIRECTS:
             return
-        if "no-store" in response.headers.get("cache-control", "").lower():
-            self.drop(request)
+        headers = response.headers
+        if "no-store" in headers.get("cache-control", "").lower():
+            self.remove(request)
             return
-        kept = {name: response.headers[name] for name in _KEPT_HEADERS if name in response.headers}
+        stored_headers = {name: headers[name] for name in _STORED_HEADERS if name in headers}
         entry = {
             "url": request.url.text,
             "time": int(time.time()),
             "status": response.status,
-            "headers": kept | validators_in(response.headers),
+            "headers": stored_headers | validators_in(headers),
             "private": response.is_private,
             "sha256": sha256(response.body).hexdigest(),
         }
         try:
-            _write(self._path(request), [json.dumps(entry).encode(), b"\n", response.body])
+            pieces = [json.dumps(entry).encode(), b"\n", response.body]
+            _write_atomically(self._path(request), pieces)
         except OSError as error:
             folder = printable(str(self._folder.parent))
             raise RunError(f"--cache {folder} cannot be written: {error.strerror}") from None
 
-    def drop(self, request: Request) -> None:
+    def remove(self, request: Request) -> None:
+        """Delete the cached response to a request, if there is one."""
         with suppress(OSError):
             self._path(request).unlink()
 
     def _path(self, request: Request) -> Path:
+        """Return the cache file for a request. Its name is a hash of URL, login and settings."""
         secrets = sorted(request.login.headers_for(request.url).items())
-        login = _fingerprint(json.dumps(secrets), request.url.origin) if secrets else None
+        login = _hash_login(json.dumps(secrets), request.url.origin) if secrets else None
         key = json.dumps([request.url.key, request.purpose, login, self._settings])
         name = sha256(key.encode()).hexdigest()
         return self._folder / name[:2] / name[2:]
 
 
-def _write(path: Path, pieces: list[bytes]) -> None:
+def _write_atomically(path: Path, pieces: list[bytes]) -> None:
     path.parent.mkdir(exist_ok=True)
     handle, temporary = tempfile.mkstemp(dir=path.parent, suffix=".tmp")
     try:
@@ -93,6 +112,6 @@ def _write(path: Path, pieces: list[bytes]) -> None:
 
 
 @lru_cache
-def _fingerprint(secrets: str, origin: str) -> str:
-    """A slow hash, so that the names of the files are little help in guessing a password."""
-    return pbkdf2_hmac("sha256", secrets.encode(), origin.encode(), 100_000).hex()
+def _hash_login(secrets: str, origin: str) -> str:
+    """Hash secret headers slowly, so that a password is hard to guess from a cache file's name."""
+    return pbkdf2_hmac("sha256", secrets.encode(), origin.encode(), _LOGIN_HASH_ROUNDS).hex()

@@ -1,4 +1,4 @@
-"""Cookies, which last for one run and are never written down."""
+"""Keeps the cookies that sites set during a crawl. They last for one run, and are never saved."""
 
 from contextlib import suppress
 
@@ -6,62 +6,73 @@ import httpx
 
 from html2rdf.sources.web.urls import Url
 
-MOST_COOKIES = 180
-"""For each origin, as in browsers."""
+_MOST_COOKIES = 180
+"""The most cookies that are kept for one origin. Browsers have the same limit."""
 
 
 class Jar:
-    """Keeps to the cookies' own rules of domain, path, expiry and `Secure`."""
+    """A cookie jar that obeys each cookie's domain, path, expiry and `Secure` attributes."""
 
-    def __init__(self, other: "Jar | None" = None) -> None:
-        self._cookies: httpx.Cookies = httpx.Cookies(other._cookies if other else None)
+    def __init__(self, copy_of: "Jar | None" = None) -> None:
+        self._cookies: httpx.Cookies = httpx.Cookies(copy_of._cookies if copy_of else None)
 
-    def take(self, url: Url, lines: str) -> None:
-        """`lines` are the values of `Set-Cookie`."""
-        if not lines:
+    def add(self, url: Url, set_cookie: str) -> None:
+        """Store the cookies that `url` has set. `set_cookie` has one header value on each line."""
+        if not set_cookie:
             return
-        fields = [(b"set-cookie", line.encode()) for line in lines.splitlines()[:MOST_COOKIES]]
+        lines = set_cookie.splitlines()[:_MOST_COOKIES]
+        headers = [(b"set-cookie", line.encode()) for line in lines]
         with suppress(httpx.InvalidURL, UnicodeError):
-            asked = httpx.Request("GET", url.text)
-            self._cookies.extract_cookies(httpx.Response(200, headers=fields, request=asked))
-        for cookie in list(self._cookies.jar)[:-MOST_COOKIES]:
+            request = httpx.Request("GET", url.text)
+            self._cookies.extract_cookies(httpx.Response(200, headers=headers, request=request))
+        for cookie in list(self._cookies.jar)[:-_MOST_COOKIES]:
             self._cookies.jar.clear(cookie.domain, cookie.path, cookie.name)
 
     def header_for(self, url: Url) -> str:
+        """Return the `Cookie` header value for a request to `url`, or "" if no cookie applies."""
         if self._cookies:
             with suppress(httpx.InvalidURL, UnicodeError):
-                self._cookies.set_cookie_header(asked := httpx.Request("GET", url.text))
-                return str(asked.headers.get("cookie", ""))
+                request = httpx.Request("GET", url.text)
+                self._cookies.set_cookie_header(request)
+                return str(request.headers.get("cookie", ""))
         return ""
 
 
-class Cookies:
-    """A jar for each origin. What a wave's pages set is sent from the next wave on.
+class CookieStore:
+    """The cookies of a crawl, with a separate jar for each origin.
 
-    Sent at once, it would make a page depend on which others happened to arrive before it.
+    A cookie that a page sets is sent only from the next level of links onward. If it were sent at
+    once, a page would depend on which other pages happened to arrive before it.
     """
 
     def __init__(self) -> None:
-        self._sent: dict[str, Jar] = {}
-        self._changed: dict[str, Jar] = {}
+        self._current: dict[str, Jar] = {}
+        self._for_next_level: dict[str, Jar] = {}
 
-    def take(self, url: Url, lines: str) -> None:
-        if url.origin not in self._changed:
-            self._changed[url.origin] = Jar(self._sent.get(url.origin))
-        self._changed[url.origin].take(url, lines)
+    def add(self, url: Url, set_cookie: str) -> None:
+        """Store the cookies that `url` has set. They are not sent until `start_level` is called."""
+        if url.origin not in self._for_next_level:
+            self._for_next_level[url.origin] = Jar(self._current.get(url.origin))
+        self._for_next_level[url.origin].add(url, set_cookie)
 
-    def start_wave(self) -> None:
-        self._sent.update(self._changed)
-        self._changed.clear()
+    def start_level(self) -> None:
+        """Start sending the cookies that were received during the previous level of the crawl."""
+        self._current.update(self._for_next_level)
+        self._for_next_level.clear()
 
     def header_for(self, url: Url) -> str:
-        return jar.header_for(url) if (jar := self._sent.get(url.origin)) else ""
+        """Return the `Cookie` header value for a request to `url`, or "" if no cookie applies."""
+        jar = self._current.get(url.origin)
+        return jar.header_for(url) if jar else ""
 
 
-def joined(*headers: str | None) -> str:
-    """Of cookies that share a name, those in the first header that has it count."""
+def merge_cookie_headers(*headers: str | None) -> str:
+    """Merge several `Cookie` header values. If two headers name one cookie, the earlier one wins.
+
+    `a=1` and `a=2; b=3` become `a=1; b=3`.
+    """
     pairs: list[str] = []
     for header in filter(None, headers):
-        taken = {pair.partition("=")[0] for pair in pairs}
-        pairs += [pair for pair in header.split("; ") if pair.partition("=")[0] not in taken]
+        taken_names = {pair.partition("=")[0] for pair in pairs}
+        pairs += [pair for pair in header.split("; ") if pair.partition("=")[0] not in taken_names]
     return "; ".join(pairs)

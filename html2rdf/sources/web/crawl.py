@@ -1,4 +1,7 @@
-"""The pages of a run that may use the web: its inputs, then wave after wave of their links."""
+"""Chooses the pages of a run that uses the web: the inputs, the sitemaps, and then the links.
+
+Links are followed breadth first. All the pages at one link distance form a crawl level.
+"""
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,27 +16,34 @@ from html2rdf.page import Page, Source, Unreadable
 from html2rdf.sources.files import File
 from html2rdf.sources.notices import Notices
 from html2rdf.sources.supply import Needs, Supply
-from html2rdf.sources.web.diversions import Finished, without_diversions
-from html2rdf.sources.web.links import Link, LinkQueue, Recent
-from html2rdf.sources.web.messages import Login, Request, Response, custom_headers
+from html2rdf.sources.web.diversions import fail_diverted_visits
+from html2rdf.sources.web.links import LinkQueue, QueuedLink, RecentSet
+from html2rdf.sources.web.messages import Request, Response, SiteLogin, parse_header_options
 from html2rdf.sources.web.scope import LOCAL_FILE, OTHER_ORIGIN, Scope
-from html2rdf.sources.web.urls import Listed, Url, listed, web_url
-from html2rdf.sources.web.validators import Stamp
+from html2rdf.sources.web.urls import InputUrl, Url, parse_input_url, web_url
+from html2rdf.sources.web.validators import HttpStamp
 from html2rdf.sources.web.visits import Visit
 
 if TYPE_CHECKING:
-    from html2rdf.sources.web.session import Session
+    from html2rdf.sources.web.session import WebSession
 
-Started: TypeAlias = "Source | Future[Visit]"
+_Pending: TypeAlias = "Source | Future[Visit]"
+"""A local page that is ready as it is, or a future for a page being fetched or rendered."""
 
-_AHEAD_FOR_EACH = 32
-"""A slow page holds up only so many finished ones for each slot. The session bounds their size."""
-_MOST_COUNTED = 10_000
-"""Links past the page cap are counted up to here."""
+_LOOK_AHEAD_FACTOR = 32
+"""At most this many times `--concurrency` pages are started ahead of the oldest unfinished page.
+
+This bounds how many finished pages wait behind a slow one. `WebSession` bounds their total size.
+"""
+_MOST_LINKS_COUNTED = 10_000
+"""When a crawl stops at its page limit, the links left over are counted up to this number."""
 
 
 class Crawl(Supply):
-    """Chooses the pages and their order, in the caller's thread, so timing changes neither."""
+    """Supplies the pages of a run that fetches URLs, follows links or renders in a browser.
+
+    It chooses the pages and their order in the caller's thread, so network timing changes neither.
+    """
 
     def __init__(
         self,
@@ -43,223 +53,305 @@ class Crawl(Supply):
         options: Options,
         needs: Needs,
     ) -> None:
-        self._finds_pages = needs.follows_links or bool(options.sitemap)
-        super().__init__(sources, None if self._finds_pages else total, notices)
-        self._options, self._needs = options, needs
-        self._sitemaps = [listed(url) for url in options.sitemap]
-        self._common_headers, self._secret_headers = custom_headers(options.header)
+        self._discovers_pages = needs.follows_links or bool(options.sitemap)
+        super().__init__(sources, None if self._discovers_pages else total, notices)
+        self._options = options
+        self._needs = needs
+        self._sitemaps = [parse_input_url(url) for url in options.sitemap]
+        self._public_headers, self._secret_headers = parse_header_options(options.header)
         self._scope = Scope(options.allow_origin)
-        self._session: Session | None = None
-        self._logins: dict[str, Login] = {}
+        self._session: WebSession | None = None
+        self._logins_by_origin: dict[str, SiteLogin] = {}
         self._private_pages: set[str] = set()
-        """The pages whose links may lead to private addresses."""
+        """The URLs of the pages at private network addresses, whose links may lead to others."""
         self._local_pages: set[str] = set()
-        """The addresses of the inputs that are not from the web."""
+        """The web URLs that stand for local inputs, such as a file that `--base` gives a URL."""
         self._kept_pages: set[str] = set()
-        """The identities of the pages that have failed, and that a state has from its last run."""
+        """The URLs of the pages that failed in this run, but whose old results `--state` holds."""
         self._seen: set[str] = set()
-        """The identities of the URLs that no link need lead to again."""
-        self._links, self._left_alone = LinkQueue(), Recent()
-        self._count = 0
+        """The URLs that have been requested or read already, so that links to them are ignored."""
+        self._links = LinkQueue()
+        self._reported_links = RecentSet()
+        self._page_count = 0
         base = web_url(options.base or "")
         self._base_origins = {base.origin} if base else set()
 
     def levels(self) -> Iterator[Iterable[Source]]:
-        yield self._wave(map(self._start_input, self.sources))
+        """Yield the pages in groups: the inputs, the sitemaps' pages, then each level of links.
+
+        The caller must pass the links of one group to `found` before it asks for the next group.
+        """
+        yield self._finish_level(map(self._start_input, self.sources))
         if self._sitemaps:
-            yield self._wave(self._start_sitemaps())
-        while (room := self._options.page_cap - self._count) > 0:
-            requests = self._requests(self._links.waiting())
-            if not (first := next(requests, None)):
+            yield self._finish_level(self._start_sitemaps())
+        while (pages_left := self._options.page_cap - self._page_count) > 0:
+            requests = self._requests_for(self._links.take_waiting())
+            first = next(requests, None)
+            if first is None:
                 return
-            wave = islice(chain([first], requests), room)
-            yield self._wave(self._start(request, is_link=True) for request in wave)
-        self._report_left(self._requests(self._links.waiting()))
+            level = islice(chain([first], requests), pages_left)
+            yield self._finish_level(self._start_visit(request, is_link=True) for request in level)
+        self._report_unvisited(self._requests_for(self._links.take_waiting()))
 
     def found(self, page_iri: str, links: Sequence[str]) -> None:
+        """Queue the links that the pipeline found in a page, for the next crawl level to visit."""
         url = web_url(page_iri)
         is_local = not url or url.key in self._local_pages
         is_private = bool(url and url.key in self._private_pages)
         self._links.put(links, is_private, is_local)
 
     def close(self) -> None:
+        """Close the crawl's network connections, its browser and its temporary file of links."""
         self._links.close()
         if session := self._session:
             self._session = None
             session.close()
 
-    def _opened(self) -> "Session":
+    # Starting visits
+
+    def _get_session(self) -> "WebSession":
+        """Return the session that fetches pages. It is created and imported on first use."""
         if self._session is None:
             extra = "browser" if self._options.browser else "web"
-            with needs_extra(extra, "--browser" if extra == "browser" else "reading from the web"):
-                from html2rdf.sources.web.session import Session
-            self._session = Session(self._options, self._needs, self._scope, self._common_headers)
+            feature = "--browser" if self._options.browser else "reading from the web"
+            with needs_extra(extra, feature):
+                from html2rdf.sources.web.session import WebSession
+            self._session = WebSession(
+                self._options, self._needs, self._scope, self._public_headers
+            )
         return self._session
 
     def _identity(self, url: Url) -> str:
         return url.identity(rendered=self._options.browser)
 
-    def _start(
-        self, request: Request, *, is_listed: bool = False, is_link: bool = False
-    ) -> Started:
+    def _start_visit(
+        self, request: Request, *, is_from_user: bool = False, is_link: bool = False
+    ) -> _Pending:
+        """Start fetching a page in the background, using what the last run stored about it."""
         key = self._identity(request.url)
-        stamp = self._needs.stamp_of(key)
-        visit = Visit(request, is_listed, is_link, key, Stamp.parse(stamp) if stamp else None)
-        visit.last_url = web_url(iri) if (iri := self._needs.iri_of(key)) else None
-        return self._opened().visit(visit)
+        visit = Visit(request, is_from_user, is_link, key)
+        if stamp := self._needs.stamp_of(key):
+            visit.stamp = HttpStamp.parse(stamp)
+        if previous_iri := self._needs.iri_of(key):
+            visit.previous_url = web_url(previous_iri)
+        return self._get_session().start_visit(visit)
 
-    def _login_of(self, given: Listed) -> Login:
-        basic = {"authorization": given.authorization} if given.authorization else {}
-        return Login(given.url.origin, self._secret_headers | basic)
+    def _login_for(self, given: InputUrl) -> SiteLogin:
+        """Return the credentials for an input URL: secret headers and the URL's own password."""
+        basic_auth = {"authorization": given.authorization} if given.authorization else {}
+        return SiteLogin(given.url.origin, self._secret_headers | basic_auth)
 
-    def _start_input(self, source: Source) -> Started:
-        if isinstance(source, Listed):
-            self._start_at(source.url, login := self._login_of(source))
-            return self._start(Request(source.url, True, login), is_listed=True)
-        if not (self._finds_pages or self._options.browser):
+    def _start_input(self, source: Source) -> _Pending:
+        """Start fetching an input if it is a URL, or rendering it if `--browser` is set.
+
+        Any other input is returned as it is.
+        """
+        if isinstance(source, InputUrl):
+            login = self._login_for(source)
+            self._add_start_page(source.url, login)
+            request = Request(source.url, may_be_private=True, login=login)
+            return self._start_visit(request, is_from_user=True)
+        if not (self._discovers_pages or self._options.browser):
             return source
-        # A page in an archive has an address, but claims no IRI before it is read.
-        iri = source.iri or getattr(source, "address", None) or self._options.base
-        url, login, own = web_url(iri or ""), Login(), set(self._base_origins)
-        if url:
-            # The user did not name the addresses in an archive or a feed, so they get no login.
-            if isinstance(source, File) or (isinstance(source, Page) and not source.variant):
-                own.add(url.origin)
-            if url.origin in own:
-                login = Login(url.origin, self._secret_headers)
-                self._start_at(url, login)
-            self._seen.add(self._identity(url))
-            self._local_pages.add(url.key)
+        login, user_origins = self._register_local_page(source)
         if self._options.browser and not isinstance(source, Unreadable):
-            return self._opened().render(source, login, frozenset(own | self._scope.named))
+            trusted_origins = frozenset(user_origins | self._scope.named_origins)
+            return self._get_session().start_render(source, login, trusted_origins)
         return source
 
-    def _start_at(self, url: Url, login: Login) -> None:
-        if self._finds_pages:
+    def _register_local_page(self, source: Source) -> tuple[SiteLogin, set[str]]:
+        """Record the web URL of a local input, if it has one, so that the crawl does not fetch it.
+
+        Returns the credentials for the page's site, and the origins that the user chose for the
+        page, through `--base` or the page's own IRI.
+        """
+        # A page in an archive has no `iri` until it is loaded, but it has an `address`.
+        iri = source.iri or getattr(source, "address", None) or self._options.base
+        login = SiteLogin()
+        user_origins = set(self._base_origins)
+        if url := web_url(iri or ""):
+            # The user did not choose the URLs inside an archive or a feed, so they get no login.
+            if isinstance(source, File) or (isinstance(source, Page) and not source.variant):
+                user_origins.add(url.origin)
+            if url.origin in user_origins:
+                login = SiteLogin(url.origin, self._secret_headers)
+                self._add_start_page(url, login)
             self._seen.add(self._identity(url))
-            self._open_origin(url, login)
+            self._local_pages.add(url.key)
+        return login, user_origins
 
-    def _open_origin(self, url: Url, login: Login) -> None:
-        self._scope.starting.add(url.origin)
+    def _add_start_page(self, url: Url, login: SiteLogin) -> None:
+        """Mark a URL that the crawl starts from as seen, and allow links to its whole site."""
+        if self._discovers_pages:
+            self._seen.add(self._identity(url))
+            self._allow_origin(url, login)
+
+    def _allow_origin(self, url: Url, login: SiteLogin) -> None:
+        """Let the crawl follow links to the origin of `url`, using `login` if it applies there."""
+        self._scope.start_origins.add(url.origin)
         if login.headers_for(url) or login.origin == url.origin:
-            self._logins.setdefault(url.origin, login)
+            self._logins_by_origin.setdefault(url.origin, login)
 
-    def _start_sitemaps(self) -> Iterator[Started]:
-        """Their pages are outside the default page cap, but not one that the user gave."""
-        session = self._opened()
-        from html2rdf.sources.web.sitemap_walk import links_from
+    def _start_sitemaps(self) -> Iterator[_Pending]:
+        """Read the sitemaps that `--sitemap` names, and start fetching each page that they list.
 
-        def fetch(request: Request, is_listed: bool) -> Response:
-            response = session.sitemap(request, is_listed)
-            if is_listed:
-                self._open_origin(response.url, request.login)
+        The default page limit does not apply to these pages, but an explicit `--max-pages` does.
+        """
+        session = self._get_session()
+        from html2rdf.sources.web.sitemaps import SitemapWalk
+
+        def fetch(request: Request, is_from_user: bool) -> Response:
+            response = session.fetch_sitemap(request, is_from_user)
+            if is_from_user:
+                self._allow_origin(response.url, request.login)
             return response
 
-        starts = [Request(one.url, True, self._login_of(one), "sitemap") for one in self._sitemaps]
+        starts = [
+            Request(given.url, may_be_private=True, login=self._login_for(given), purpose="sitemap")
+            for given in self._sitemaps
+        ]
         for start in starts:
-            self._open_origin(start.url, start.login)
-        room = (self._options.max_pages or float("inf")) - self._count
-        for link in chain.from_iterable(links_from(start, fetch) for start in starts):
+            self._allow_origin(start.url, start.login)
+        pages_left = (self._options.max_pages or float("inf")) - self._page_count
+        for link in chain.from_iterable(SitemapWalk(start, fetch).links() for start in starts):
             if isinstance(link, Unreadable):
                 yield link
                 continue
-            for request in self._requests([link]):
-                if (room := room - 1) < 0:
+            for request in self._requests_for([link]):
+                if pages_left < 1:
                     self.notices.add("did not read a sitemap past --max-pages", request.url.text)
                     return
-                yield self._start(request)
+                pages_left -= 1
+                yield self._start_visit(request)
 
-    def _requests(self, links: Iterable[Link]) -> Iterator[Request]:
-        """For those of the links that are new, and that the crawl may follow."""
+    def _requests_for(self, links: Iterable[QueuedLink]) -> Iterator[Request]:
+        """Yield a request for each link that is new, and leads to an origin the crawl may visit."""
         for target, from_private, from_local in links:
-            if not (url := web_url(target)):
-                if target.lower().startswith("file:") and self._left_alone.is_new(target):
-                    self.notices.skip(LOCAL_FILE, target)
-            elif (identity := self._identity(url)) in self._seen:
+            url = web_url(target)
+            if not url:
+                if target.lower().startswith("file:") and self._reported_links.add_if_new(target):
+                    self.notices.skip_link(LOCAL_FILE, target)
                 continue
-            elif url not in self._scope:
-                if self._left_alone.is_new(identity):
-                    self.notices.skip(OTHER_ORIGIN, url.text)
-            else:
-                self._seen.add(identity)
-                is_named = url.origin in self._logins or url.origin in self._scope.named
-                login = self._logins.get(url.origin, Login())
-                yield Request(url, from_private or (from_local and is_named), login)
+            identity = self._identity(url)
+            if identity in self._seen:
+                continue
+            if url not in self._scope:
+                if self._reported_links.add_if_new(identity):
+                    self.notices.skip_link(OTHER_ORIGIN, url.text)
+                continue
+            self._seen.add(identity)
+            is_user_origin = (
+                url.origin in self._logins_by_origin or url.origin in self._scope.named_origins
+            )
+            may_be_private = from_private or (from_local and is_user_origin)
+            yield Request(url, may_be_private, self._logins_by_origin.get(url.origin, SiteLogin()))
 
-    def _report_left(self, requests: Iterator[Request]) -> None:
-        if not (left := list(islice(requests, _MOST_COUNTED))):
+    def _report_unvisited(self, requests: Iterator[Request]) -> None:
+        """Tell the user how many links were not followed because the crawl hit its page limit."""
+        unvisited = list(islice(requests, _MOST_LINKS_COUNTED))
+        if not unvisited:
             return
-        count = f"{'at least ' * (len(left) == _MOST_COUNTED)}{len(left):,}"
-        links = f"{count} link{'s' * (len(left) > 1)}"
+        links = "1 link" if len(unvisited) == 1 else f"{len(unvisited):,} links"
+        if len(unvisited) == _MOST_LINKS_COUNTED:
+            links = f"at least {links}"
         limit = f"limit of {self._options.page_cap:,} pages"
         if self._options.max_pages is None:
-            self.cut_short = f"the crawl stopped at the default {limit}, with {links} left; "
-            self.cut_short += "set --max-pages"
+            self.cut_short = (
+                f"the crawl stopped at the default {limit}, with {links} left; set --max-pages"
+            )
         else:
             event = f"did not follow {links} past the {limit} (raise --max-pages), first"
-            self.notices.add(event, left[0].url.text)
+            self.notices.add(event, unvisited[0].url.text)
 
-    def _wave(self, starts: Iterable[Started]) -> Iterator[Source]:
+    # Finishing visits
+
+    def _finish_level(self, pending_pages: Iterable[_Pending]) -> Iterator[Source]:
+        """Yield the pages of one crawl level as they arrive, in the order they were started."""
         if self._session:
-            self._session.cookies.start_wave()
-        for finished in without_diversions(self._in_order(starts)):
-            if source := self._page_of(finished) if isinstance(finished, Visit) else finished:
-                self._count += 1
+            self._session.cookies.start_level()
+        for finished in fail_diverted_visits(self._wait_in_order(pending_pages)):
+            source = self._record_visit(finished) if isinstance(finished, Visit) else finished
+            if source:
+                self._page_count += 1
                 yield source
 
-    def _in_order(self, starts: Iterable[Started]) -> Iterator[Finished]:
-        window: deque[Started] = deque()
-        ahead = _AHEAD_FOR_EACH * self._options.concurrency
-        for started in starts:
-            window.append(started)
-            while window and (len(window) >= ahead or not isinstance(window[0], Future)):
-                yield self._awaited(window.popleft())
+    def _wait_in_order(self, pending_pages: Iterable[_Pending]) -> Iterator[Visit | Source]:
+        """Wait for each page in turn, while a limited number of later pages are being fetched."""
+        window: deque[_Pending] = deque()
+        look_ahead = _LOOK_AHEAD_FACTOR * self._options.concurrency
+        for pending in pending_pages:  # Taking an item from this iterable starts its fetch.
+            window.append(pending)
+            while window and (len(window) >= look_ahead or not isinstance(window[0], Future)):
+                yield self._wait_for(window.popleft())
         while window:
-            yield self._awaited(window.popleft())
+            yield self._wait_for(window.popleft())
 
-    def _awaited(self, started: Started) -> Finished:
-        if not isinstance(started, Future):
-            return started
-        visit: Visit = started.result()
-        self._opened().forget(visit)
+    def _wait_for(self, pending: _Pending) -> Visit | Source:
+        if not isinstance(pending, Future):
+            return pending
+        visit: Visit = pending.result()
+        self._get_session().release(visit)
         return visit
 
-    def _page_of(self, visit: Visit) -> Source | None:
-        """None if it was left alone, or ended at a page that the run has already."""
-        source, asked, last = visit.source, visit.request.url, visit.last_url
-        if last and visit.is_private and last.origin == asked.origin:
-            self._private_pages.add(last.key)  # If it is kept, so are its links.
-        for url, lines in visit.cookies:
-            self._opened().cookies.take(url, lines)
-        if visit.url:
-            identity = self._identity(visit.url)
-            source = None if self._has_page(identity) else source
-            self._scope.visited.add(identity)
-            if visit.is_listed:
-                self._start_at(visit.url, visit.request.login)
-            elif self._finds_pages:
-                self._seen.add(identity)
-            if source and visit.is_private and self._needs.follows_links:
-                self._private_pages.add(visit.url.key)
-        elif last and isinstance(source, Unreadable) and not source.is_gone:
-            if self._has_page(self._identity(last)):
-                # Another URL has given that page, so the state must not add its old copy.
-                source = replace(source, key="")
-            self._kept_pages.add(self._identity(last))
-            # The origin that it redirected to in the last good run is where its links are.
-            if visit.is_listed:
-                self._open_origin(last, visit.request.login)
-        if source:
-            self.from_cache += visit.is_cached and not isinstance(source, Unreadable)
-            for kind, example in visit.warnings:
-                self.notices.add(kind, example)
-        elif visit.skipped:
-            self.notices.skip(visit.skipped, asked.text)
-        elif visit.is_listed:
-            self.notices.add("an input led to the same page as an earlier one", asked.text)
-        elif visit.is_diverted:
-            self.notices.add("a temporary redirect sent a link to a page that was read", asked.text)
+    def _record_visit(self, visit: Visit) -> Source | None:
+        """Update the crawl with the outcome of a finished visit, and return its page or failure.
+
+        Returns None if the URL was skipped, or if it led to a page that the run already has.
+        """
+        source, previous_url = visit.source, visit.previous_url
+        if previous_url and visit.is_private and previous_url.origin == visit.request.url.origin:
+            # If `--state` keeps the page's old result, its old links are followed too.
+            self._private_pages.add(previous_url.key)
+        for url, set_cookie in visit.cookies:
+            self._get_session().cookies.add(url, set_cookie)
+        if visit.final_url:
+            source = self._record_arrival(visit, visit.final_url)
+        elif previous_url and isinstance(source, Unreadable) and not source.is_gone:
+            source = self._record_kept_page(visit, previous_url, source)
+        if not source:
+            self._report_no_page(visit)
+            return None
+        if visit.is_cached and not isinstance(source, Unreadable):
+            self.from_cache += 1
+        for message, example in visit.warnings:
+            self.notices.add(message, example)
         return source
 
+    def _record_arrival(self, visit: Visit, url: Url) -> Source | None:
+        """Mark the URL where a visit ended as read. Return the page, or None if it is a repeat."""
+        identity = self._identity(url)
+        source = None if self._has_page(identity) else visit.source
+        self._scope.visited.add(identity)
+        if visit.is_from_user:
+            self._add_start_page(url, visit.request.login)
+        elif self._discovers_pages:
+            self._seen.add(identity)
+        if source and visit.is_private and self._needs.follows_links:
+            self._private_pages.add(url.key)
+        return source
+
+    def _record_kept_page(self, visit: Visit, previous_url: Url, failure: Unreadable) -> Unreadable:
+        """Note that a page failed, but that `--state` holds its old result. Return the failure."""
+        identity = self._identity(previous_url)
+        if self._has_page(identity):
+            # Another URL has led to that page. Without a key, the state does not add its old copy.
+            failure = replace(failure, key="")
+        self._kept_pages.add(identity)
+        if visit.is_from_user:
+            # The page's stored links lead to the origin that it redirected to in the last run.
+            self._allow_origin(previous_url, visit.request.login)
+        return failure
+
+    def _report_no_page(self, visit: Visit) -> None:
+        """Add a warning for a visit that produced no page, unless it was an ordinary duplicate."""
+        url = visit.request.url.text
+        if visit.skip_reason:
+            self.notices.skip_link(visit.skip_reason, url)
+        elif visit.is_from_user:
+            self.notices.add("an input led to the same page as an earlier one", url)
+        elif visit.has_temporary_redirect:
+            self.notices.add("a temporary redirect sent a link to a page that was read", url)
+
     def _has_page(self, identity: str) -> bool:
+        """Return whether the run already has a URL's page, fetched or kept from `--state`."""
         return identity in self._scope.visited or identity in self._kept_pages

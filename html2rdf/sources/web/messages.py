@@ -1,4 +1,4 @@
-"""A request, its response, and the headers that the user adds."""
+"""The crawler's types for an HTTP request and response, and the parser of `--header` options."""
 
 import re
 from dataclasses import dataclass, field
@@ -8,65 +8,89 @@ from html2rdf.errors import UsageError
 from html2rdf.sources.web.urls import Url
 
 Headers: TypeAlias = dict[str, str]
-"""By lower-case name."""
+"""HTTP headers, as a dict from the lower-case name to the value."""
 Purpose: TypeAlias = Literal["page", "robots", "sitemap", "script"]
+"""What an HTTP request is for. "script" is any resource that a page in the browser asks for."""
 
 NOT_MODIFIED = 304
-PERMANENT, TEMPORARY = (301, 308), (302, 303, 307)
-GONE = (404, 410)
+"""The HTTP status code by which a server says that our stored copy of a page is still current."""
+TEMPORARY_REDIRECTS = (302, 303, 307)
+"""The HTTP status codes of redirects that may be different at the next request."""
+GONE_STATUSES = (404, 410)
+"""The HTTP status codes by which a server says that a page does not exist."""
+_REDIRECTS = (301, 308, *TEMPORARY_REDIRECTS)
 
-_HEADER = re.compile(r"\s*([\w!#$%&'*+.^`|~-]+) *:[ \t]*([^\x00-\x1f\x7f]*?)\s*", re.A)
+_HEADER_LINE = re.compile(r"\s*([\w!#$%&'*+.^`|~-]+) *:[ \t]*([^\x00-\x1f\x7f]*?)\s*", re.A)
 _NEVER_SECRET = ("user-agent", "accept", "accept-language")
 
 
 @dataclass(frozen=True)
-class Login:
-    """Headers that one origin alone may see."""
+class SiteLogin:
+    """Secret request headers, such as `Authorization`, and the one origin that may receive them."""
 
     origin: str = ""
     headers: Headers = field(default_factory=dict, repr=False)
 
     def headers_for(self, url: Url) -> Headers:
+        """Return the secret headers if `url` is at the login's origin, and otherwise no headers.
+
+        A login for `http://example.org` is also sent to `https://example.org`.
+        """
         is_upgrade = url.origin == self.origin.replace("http://", "https://", 1)
         return self.headers if url.origin == self.origin or is_upgrade else {}
 
 
 @dataclass(frozen=True)
 class Request:
+    """An HTTP request that the crawler is about to send."""
+
     url: Url
     may_be_private: bool
-    login: Login = field(default_factory=Login)
+    """Whether this request is allowed to reach a private network address, such as localhost."""
+    login: SiteLogin = field(default_factory=SiteLogin)
     purpose: Purpose = "page"
     method: str = "GET"
     headers: Headers = field(default_factory=dict, repr=False)
-    """A browser's own, or the conditions of a cache."""
+    """Extra headers for this request: the browser's own, or conditions such as `If-None-Match`."""
     body: bytes | None = field(default=None, repr=False)
     cookies: str = field(default="", repr=False)
-    """Those that the redirects on the way here have set."""
+    """The cookies set by the redirects that led to this request, as a `Cookie` header value."""
 
 
 class Response(NamedTuple):
+    """An HTTP response that the crawler has received in full, with its body decompressed."""
+
     url: Url
     status: int
     headers: Headers
-    """Several `set-cookie` values are on lines of their own."""
+    """The response's headers. Several `set-cookie` values are joined by line breaks."""
     body: bytes
     is_private: bool
-    """Whether it came from a private address."""
+    """Whether the response came from a private network address, such as localhost."""
     is_cached: bool = False
 
     @property
     def location(self) -> str | None:
-        return self.headers.get("location") if self.status in PERMANENT + TEMPORARY else None
+        """The `Location` header if the response is a redirect, and otherwise None."""
+        return self.headers.get("location") if self.status in _REDIRECTS else None
 
 
-def custom_headers(lines: tuple[str, ...]) -> tuple[Headers, Headers]:
-    """The headers that any origin may see, and those that may hold a secret."""
+def parse_header_options(lines: tuple[str, ...]) -> tuple[Headers, Headers]:
+    """Parse the `Name: value` texts of `--header` into public headers and secret headers.
+
+    The public ones, such as `Accept`, may be sent to any site. All others may hold a password.
+    """
     headers: Headers = {}
     for number, line in enumerate(lines, 1):
-        if not (parts := _HEADER.fullmatch(line)):
+        match = _HEADER_LINE.fullmatch(line)
+        if not match:
             raise UsageError(f'--header number {number} must be one line, as "Name: value"')
-        name = parts[1].lower()
-        before = headers[name] + ("; " if name == "cookie" else ", ") if name in headers else ""
-        headers[name] = before + parts[2]
-    return {name: headers.pop(name) for name in _NEVER_SECRET if name in headers}, headers
+        name, value = match[1].lower(), match[2]
+        if name in headers:
+            separator = "; " if name == "cookie" else ", "
+            headers[name] += separator + value
+        else:
+            headers[name] = value
+    public = {name: headers[name] for name in _NEVER_SECRET if name in headers}
+    secret = {name: value for name, value in headers.items() if name not in public}
+    return public, secret

@@ -1,22 +1,31 @@
-"""When to try a request again, and how long to wait first."""
+"""Decides which failed HTTP requests are tried again, and how long to wait first."""
 
 import time
 from email.utils import mktime_tz, parsedate_tz
 
 PASSING_STATUSES = frozenset({408, 429, 500, 502, 503, 504})
-"""The error statuses that may be gone at the next try."""
+"""The HTTP status codes of temporary errors, for which a request is tried again."""
 FIRST_PAUSE = 0.5
+"""The seconds to wait before the first retry of a request. Each later retry waits twice as long."""
 LONGEST_PAUSE = 60.0
+"""The most seconds to wait before a retry of a request."""
+_MOST_DOUBLINGS = 16
 
 
 def pause_before_retry(retries_so_far: int, retry_after: str | None = None) -> float:
-    """Seconds to wait: doubling each time, or what a `Retry-After` header asks, up to a cap."""
-    backoff = FIRST_PAUSE * 2.0 ** min(retries_so_far, 16)
-    return min(max(backoff, seconds_asked(retry_after)), LONGEST_PAUSE)
+    """Return the seconds to wait before a request is tried again, at most `LONGEST_PAUSE`.
+
+    The pause doubles with each retry, and is longer if the `Retry-After` header asks for more.
+    """
+    backoff = FIRST_PAUSE * 2.0 ** min(retries_so_far, _MOST_DOUBLINGS)
+    return min(max(backoff, parse_retry_after(retry_after)), LONGEST_PAUSE)
 
 
-def seconds_asked(retry_after: str | None) -> float:
-    """`Retry-After` holds seconds or a date. Anything else asks for nothing."""
+def parse_retry_after(retry_after: str | None) -> float:
+    """Return the seconds to wait that a `Retry-After` header asks for, as a number or a date.
+
+    Returns 0 if the header is missing or malformed.
+    """
     text = (retry_after or "").strip()
     try:
         if date := parsedate_tz(text):

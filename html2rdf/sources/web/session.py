@@ -1,4 +1,4 @@
-"""Visits to pages, many at once, on an event loop that has a thread of its own."""
+"""Fetches and renders many pages at once, on an asyncio event loop in a background thread."""
 
 import asyncio
 import sys
@@ -12,26 +12,31 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from html2rdf.errors import PageError, needs_extra
 from html2rdf.options import Options
 from html2rdf.page import Page, Source, Unchanged, Unreadable
-from html2rdf.sources.responses import NotHtml, page_in
+from html2rdf.sources.responses import NotHtml, page_from_body
 from html2rdf.sources.supply import Needs
 from html2rdf.sources.web.client import Client
-from html2rdf.sources.web.fetching import Fetcher, Gone
-from html2rdf.sources.web.messages import NOT_MODIFIED, Headers, Login, Request, Response
-from html2rdf.sources.web.scope import NOT_HTML, Scope, Skipped
+from html2rdf.sources.web.fetching import Fetcher, PageGone
+from html2rdf.sources.web.messages import NOT_MODIFIED, Headers, Request, Response, SiteLogin
+from html2rdf.sources.web.scope import NOT_HTML, Scope, SkippedLink
 from html2rdf.sources.web.urls import Url
-from html2rdf.sources.web.validators import Stamp, validators_in
+from html2rdf.sources.web.validators import HttpStamp, validators_in
 from html2rdf.sources.web.visits import Visit
 
 if TYPE_CHECKING:
     from html2rdf.sources.web.browser import Browser
 
-T = TypeVar("T")
+_Result = TypeVar("_Result")
 
 MOST_WAITING_BYTES = 32_000_000
-"""No visit starts while this much waits for its turn, which keeps memory flat."""
+"""No new fetch starts while this many bytes of fetched pages wait to be used, to bound memory."""
 
 
-class Session:
+class WebSession:
+    """Runs the network work of a crawl in a background thread, for a synchronous caller.
+
+    It owns the event loop, the HTTP client and, with `--browser`, the browser.
+    """
+
     def __init__(self, options: Options, needs: Needs, scope: Scope, headers: Headers) -> None:
         self._client = Client(options, headers)
         self._fetcher = Fetcher(options, scope, self._client, headers)
@@ -42,75 +47,94 @@ class Session:
                 from html2rdf.sources.web import browser
             self._browser = browser.Browser(options, needs, self._client, headers)
         self._slots = asyncio.Semaphore(options.concurrency)
-        self._waiting_bytes, self._has_room = 0, asyncio.Event()
+        self._waiting_bytes = 0
+        self._has_room = asyncio.Event()
         self._has_room.set()
         self._tasks: set[asyncio.Task[Any]] = set()
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
 
-    def visit(self, visit: Visit) -> Future[Visit]:
-        return self._start(self._in_turn(partial(self._visit, visit)))
+    def start_visit(self, visit: Visit) -> Future[Visit]:
+        """Start fetching a page. The future's result is `visit`, with its outcome filled in."""
+        return self._submit(self._run_within_limits(partial(self._visit, visit)))
 
-    def sitemap(self, request: Request, is_listed: bool) -> Response:
-        """It takes no turn: the visits ahead of it may be waiting for the caller."""
-        return self._start(self._fetcher.sitemap(request, is_listed)).result()
+    def fetch_sitemap(self, request: Request, is_from_user: bool) -> Response:
+        """Fetch a sitemap, and block until its response has arrived.
 
-    def render(self, source: Source, login: Login, named: frozenset[str]) -> Future[Visit]:
-        """Run the scripts of a page that is not from the web. Only `named` may be private."""
-        return self._start(self._in_turn(partial(self._render, source, login, named)))
+        The request does not queue behind page fetches. Those may be waiting for the caller to take
+        finished pages, so queueing could deadlock.
+        """
+        return self._submit(self._fetcher.fetch_sitemap(request, is_from_user)).result()
 
-    def forget(self, visit: Visit) -> None:
-        """Make room for more, and let go of the responses that other visits might have shared."""
+    def start_render(
+        self, source: Source, login: SiteLogin, trusted_origins: frozenset[str]
+    ) -> Future[Visit]:
+        """Start rendering a local page, such as a file, in the browser.
+
+        The page's scripts may reach a private network address only at the `trusted_origins`.
+        """
+        render = partial(self._render, source, login, trusted_origins)
+        return self._submit(self._run_within_limits(render))
+
+    def release(self, visit: Visit) -> None:
+        """Tell the session that the caller has taken a finished visit, so more fetches may start.
+
+        This also frees the visit's responses, which were kept for other visits to reuse.
+        """
         size = visit.size
 
-        def release() -> None:
-            self._count_waiting(-size)
-            for key in visit.shared:
-                self._fetcher.shared.pop(key, None)
+        def release_in_loop() -> None:
+            self._add_waiting_bytes(-size)
+            for key in visit.shared_requests:
+                self._fetcher.shared_requests.pop(key, None)
 
-        self._loop.call_soon_threadsafe(release)
+        self._loop.call_soon_threadsafe(release_in_loop)
 
     def close(self) -> None:
-        if sys.is_finalizing():  # The loop's thread has been frozen, and would never answer.
+        """Cancel unfinished fetches, close the browser and connections, and stop the thread."""
+        if sys.is_finalizing():  # Python has frozen the loop's thread, which would never answer.
             return
         try:
-            self._start(self._finish()).result()
+            self._submit(self._shut_down()).result()
         finally:
             self._loop.call_soon_threadsafe(self._loop.stop)
             self._thread.join()
             self._loop.close()
 
-    def _start(self, work: Coroutine[Any, Any, T]) -> Future[T]:
-        async def tracked() -> T:
+    def _submit(self, work: Coroutine[Any, Any, _Result]) -> Future[_Result]:
+        """Run a coroutine on the background event loop, as a task that `close` can cancel."""
+
+        async def run_tracked() -> _Result:
             task = asyncio.current_task()
             assert task
             self._tasks.add(task)
             task.add_done_callback(self._tasks.discard)
             return await work
 
-        return asyncio.run_coroutine_threadsafe(tracked(), self._loop)
+        return asyncio.run_coroutine_threadsafe(run_tracked(), self._loop)
 
-    async def _finish(self) -> None:
+    async def _shut_down(self) -> None:
         # Errors of the tasks that are cancelled here would only be noise.
         self._loop.set_exception_handler(lambda loop, context: None)
-        await _cancel(self._tasks - {asyncio.current_task()})
+        await _cancel_and_wait(self._tasks - {asyncio.current_task()})
         if self._browser:
             await self._browser.close()
-        await _cancel(asyncio.all_tasks() - {asyncio.current_task()})
-        await _cancel(set(self._fetcher.shared.values()))
+        await _cancel_and_wait(asyncio.all_tasks() - {asyncio.current_task()})
+        await _cancel_and_wait(set(self._fetcher.shared_requests.values()))
         await self._client.close()
         await self._loop.shutdown_default_executor()
 
-    async def _in_turn(self, work: Callable[[], Awaitable[Visit]]) -> Visit:
-        # Both queues are first in, first out, so the oldest visit never waits for a later one.
+    async def _run_within_limits(self, work: Callable[[], Awaitable[Visit]]) -> Visit:
+        """Run one fetch or render as soon as `--concurrency` and the memory limit allow it."""
+        # Both waits are first in, first out, so the oldest visit never waits for a later one.
         async with self._slots:
             await self._has_room.wait()
             visit = await work()
-            self._count_waiting(visit.size)
+            self._add_waiting_bytes(visit.size)
         return visit
 
-    def _count_waiting(self, size: int) -> None:
+    def _add_waiting_bytes(self, size: int) -> None:
         self._waiting_bytes += size
         if self._waiting_bytes < MOST_WAITING_BYTES:
             self._has_room.set()
@@ -118,57 +142,70 @@ class Session:
             self._has_room.clear()
 
     async def _visit(self, visit: Visit) -> Visit:
-        request = visit.request
+        """Fetch a visit's page, and store in `visit` the page, a failure or a reason to skip."""
         try:
-            response = await self._fetcher.page(visit)
-            visit.source, response = await self._source(visit, response)
-            visit.url, visit.is_private = response.url, response.is_private
+            response = await self._fetcher.fetch_page(visit)
+            visit.source, response = await self._source_from_response(visit, response)
+            visit.final_url = response.url
+            visit.is_private = response.is_private
             visit.is_cached = response.is_cached
-        except Skipped as skipped:
-            visit.skipped = skipped.reason
+        except SkippedLink as skipped:
+            visit.skip_reason = skipped.reason
         except PageError as error:
-            # A page that once was HTML has failed.
-            if isinstance(error, NotHtml) and not (visit.is_listed or visit.last_url):
-                visit.skipped = NOT_HTML
+            # A link to something other than HTML is normal. It is a failure only if the user gave
+            # the URL, or if the URL had a page in the last run.
+            if isinstance(error, NotHtml) and not (visit.is_from_user or visit.previous_url):
+                visit.skip_reason = NOT_HTML
             else:
-                asked, is_gone = request.url.text, isinstance(error, Gone)
-                visit.source = Unreadable(asked, str(error), asked, key=visit.key, is_gone=is_gone)
-        if visit.last_url and not isinstance(visit.source, Page | Unchanged):
-            # A state may keep the page, and its links are then followed as they were before.
-            visit.is_private = await self._client.is_private(request)
+                url = visit.request.url.text
+                is_gone = isinstance(error, PageGone)
+                visit.source = Unreadable(url, str(error), url, key=visit.key, is_gone=is_gone)
+        if visit.previous_url and not isinstance(visit.source, Page | Unchanged):
+            # `--state` may keep the page's old result, and its links are then followed as before.
+            visit.is_private = await self._client.is_private(visit.request)
         return visit
 
-    async def _source(self, visit: Visit, response: Response) -> tuple[Source, Response]:
+    async def _source_from_response(
+        self, visit: Visit, response: Response
+    ) -> tuple[Source, Response]:
+        """Turn a response into a page, rendered if `--browser` is set. Also return the response.
+
+        The returned response is a different one if a script navigated to another page.
+        """
         if response.status == NOT_MODIFIED:
             iri = response.url.text
             return Unchanged(visit.key, str(visit.stamp), iri, iri), response
-        page = self._page(visit, response)
+        page = self._make_page(visit, response)
         if not self._browser:
             return page, response
         markup, response = await self._browser.render_response(
             page, response, visit.request.login, self._fetcher.navigator(visit), visit.warnings
         )
-        return replace(self._page(visit, response), markup=markup, encoding=None), response
+        return replace(self._make_page(visit, response), markup=markup, encoding=None), response
 
-    def _page(self, visit: Visit, response: Response) -> Page:
+    def _make_page(self, visit: Visit, response: Response) -> Page:
         url, headers = response.url, response.headers
-        route = url.route(rendered=bool(self._browser))
-        page = page_in(response.body, headers.get("content-type"), url.text, route)
-        page.key, page.stamp = visit.key, str(Stamp(url.key, validators_in(headers)))
+        variant = url.hash_route(rendered=bool(self._browser))
+        page = page_from_body(response.body, headers.get("content-type"), url.text, variant)
+        page.key = visit.key
+        page.stamp = str(HttpStamp(url.key, validators_in(headers)))
         return page
 
-    async def _render(self, source: Source, login: Login, named: frozenset[str]) -> Visit:
+    async def _render(
+        self, source: Source, login: SiteLogin, trusted_origins: frozenset[str]
+    ) -> Visit:
         assert self._browser
-        visit = Visit(Request(Url("", ""), False))
+        # A local page is not requested from anywhere, so its visit has an empty URL.
+        visit = Visit(Request(Url("", ""), may_be_private=False))
         try:
-            page = await self._browser.render_local(source, login, named, visit.warnings)
+            page = await self._browser.render_local(source, login, trusted_origins, visit.warnings)
             visit.source = replace(page, key=source.key)
         except PageError as error:
             visit.source = Unreadable(source.label, str(error), source.iri, key=source.key)
         return visit
 
 
-async def _cancel(tasks: set[Any]) -> None:
+async def _cancel_and_wait(tasks: set[Any]) -> None:
     for task in tasks:
         task.cancel()
     await asyncio.gather(*tasks, return_exceptions=True)

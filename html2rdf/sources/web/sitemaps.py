@@ -1,95 +1,206 @@
-"""The URLs in a sitemap (sitemaps.org): XML, RSS, Atom or plain text, or an index of sitemaps."""
+"""Reads sitemaps (sitemaps.org), and follows robots.txt and sitemap indexes to the listed pages.
+
+A sitemap may be XML, RSS, Atom, or plain text with one URL on each line.
+"""
 
 import re
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 from xml.parsers import expat
 
 from html2rdf.dom.decoding import decode
-from html2rdf.sources.web.robots import sitemaps_in
+from html2rdf.errors import PageError, quoted
+from html2rdf.page import Unreadable
+from html2rdf.sources.web.links import QueuedLink
+from html2rdf.sources.web.messages import Request, Response
+from html2rdf.sources.web.robots import sitemaps_in_robots
+from html2rdf.sources.web.urls import Url, web_url
+
+MOST_SITEMAPS = 50_000
+"""The most sitemap files that are read for one `--sitemap` option."""
+MOST_URLS = 5_000_000
+"""The most page URLs that are taken from all the sitemaps of one `--sitemap` option."""
+MOST_LEVELS = 5
+"""How deeply sitemap indexes may be nested. The file that `--sitemap` names is level 1."""
 
 _PAGE_PATHS = {
     ("urlset", "url", "loc"),
     ("rss", "channel", "item", "link"),
     ("feed", "entry", "link"),
 }
+"""The paths of the XML elements that hold a page's URL: in a sitemap, in RSS and in Atom."""
 _SITEMAP_PATH = ("sitemapindex", "sitemap", "loc")
-_ROOTS = {path[0] for path in (*_PAGE_PATHS, _SITEMAP_PATH)}
+_ROOT_ELEMENTS = {path[0] for path in (*_PAGE_PATHS, _SITEMAP_PATH)}
+_LONGEST_PATH = max(map(len, _PAGE_PATHS))
 _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding=["']([\w-]+)""")
 _ROBOTS_LINE = re.compile(r"^[ \t]*(?:user-agent|sitemap)\s*:", re.I | re.M)
-_BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w+;)", re.S)
+_CDATA_OR_BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w+;)", re.S)
 
 
-class Listing(NamedTuple):
+class Sitemap(NamedTuple):
+    """The content of one sitemap file: the URLs of the pages and other sitemaps that it lists."""
+
     pages: list[str]
     sitemaps: list[str]
-    fault: str | None = None
-    """Why there may be more than these. It reads on from the sitemap's URL."""
+    error: str | None = None
+    """Why the sitemap could not be read in full, such as "is not a sitemap", or else None."""
 
 
-def listing_in(content: bytes, is_robots: bool) -> Listing:
-    declared = _DECLARED_ENCODING.match(content)
+class SitemapWalk:
+    """Finds all the pages that one `--sitemap` URL leads to, directly or through other sitemaps."""
+
+    def __init__(self, start: Request, fetch: Callable[[Request, bool], Response]) -> None:
+        """`fetch(request, is_from_user)` must download one sitemap, or raise `PageError`.
+
+        If `start` is the home page of a site, the walk begins at the site's robots.txt.
+        """
+        if start.url.key == f"{start.url.origin}/":
+            start = replace(start, url=Url(f"{start.url.text}robots.txt", start.url.origin))
+        self._start = start
+        self._fetch = fetch
+        self._queue = deque([(start, 1)])
+        """The requests for the sitemaps that are still to be read, each with its nesting level."""
+        self._seen = {start.url.key}
+        self._url_count = 0
+        self._has_failed = False
+
+    def links(self) -> Iterator[QueuedLink | Unreadable]:
+        """Yield a link for each listed page, and an `Unreadable` for each sitemap with an error.
+
+        A sitemap is fetched only when the caller has taken all the links of the one before it.
+        """
+        while self._queue:
+            yield from self._read_sitemap(*self._queue.popleft())
+        if not self._url_count and not self._has_failed:
+            yield Unreadable(self._start.url.text, "lists no pages", hides_pages=True)
+
+    def _read_sitemap(self, request: Request, level: int) -> Iterator[QueuedLink | Unreadable]:
+        try:
+            response = self._fetch(request, level == 1)
+            sitemap = parse_sitemap(response.body, response.url.key.endswith("/robots.txt"))
+        except PageError as failure:
+            yield self._fail(request, str(failure), is_partly_read=False)
+            return
+        error = self._queue_inner_sitemaps(sitemap, response, level)
+        for link in sitemap.pages[: MOST_URLS - self._url_count]:
+            if url := web_url(link, response.url.text):
+                yield QueuedLink(url.as_given, from_private=response.is_private, from_local=False)
+            else:
+                error = error or _bad_link_message(link)
+        self._url_count += len(sitemap.pages)
+        if self._url_count > MOST_URLS:
+            self._queue.clear()
+            error = f"leads past {MOST_URLS:,} URLs; give the sitemaps in several runs"
+        if error:
+            yield self._fail(request, error, is_partly_read=bool(sitemap.pages or sitemap.sitemaps))
+
+    def _queue_inner_sitemaps(self, sitemap: Sitemap, response: Response, level: int) -> str | None:
+        """Queue the sitemaps that a sitemap index lists. Return the index's error, if any."""
+        error = sitemap.error
+        for link in sitemap.sitemaps:
+            url = web_url(link, response.url.text)
+            if not url:
+                error = error or _bad_link_message(link)
+            elif level == MOST_LEVELS or len(self._seen) == MOST_SITEMAPS:
+                error = f"leads past {MOST_LEVELS} levels or {MOST_SITEMAPS:,} sitemaps"
+            elif url.key not in self._seen:
+                self._seen.add(url.key)
+                request = replace(self._start, url=url, may_be_private=response.is_private)
+                self._queue.append((request, level + 1))
+        return error
+
+    def _fail(self, request: Request, reason: str, *, is_partly_read: bool) -> Unreadable:
+        """Record that a sitemap has an error, and return the `Unreadable` that reports it."""
+        self._has_failed = True
+        key = "" if is_partly_read else f"sitemap {request.url.key}"
+        return Unreadable(request.url.text, reason, key=key, hides_pages=True)
+
+
+def _bad_link_message(link: str) -> str:
+    return f"lists {quoted(link)}, which is not a web address"
+
+
+def parse_sitemap(content: bytes, is_robots: bool) -> Sitemap:
+    """Return the URLs in a sitemap, a sitemap index, an RSS or Atom feed, or a robots.txt file.
+
+    Malformed content raises nothing: the result holds the URLs found so far, and an `error`.
+    """
+    declaration = _DECLARED_ENCODING.match(content)
     try:
-        text = decode(content, declared[1].decode() if declared else "utf-8").strip()
+        text = decode(content, declaration[1].decode() if declaration else "utf-8").strip()
     except LookupError:
-        return Listing([], [], "declares an encoding that is not known")
+        return Sitemap([], [], "declares an encoding that is not known")
     if text.startswith("<"):
         return _XmlReader().read(text)
     if is_robots or _ROBOTS_LINE.search(text):
-        named = sitemaps_in(text)
-        return Listing([], named, None if named else "names no sitemap; give one's own URL")
+        sitemaps = sitemaps_in_robots(text)
+        return Sitemap([], sitemaps, None if sitemaps else "names no sitemap; give one's own URL")
     lines = [line for line in map(str.strip, text.splitlines()) if line and line[0] != "#"]
     urls = [line for line in lines if line.lower().startswith(("http://", "https://"))]
-    is_whole = lines and len(urls) == len(lines)
-    return Listing(urls, [], None if is_whole else "is not a sitemap, in XML or with a URL a line")
+    if lines and len(urls) == len(lines):
+        return Sitemap(urls, [])
+    return Sitemap(urls, [], "is not a sitemap, in XML or with a URL a line")
 
 
-class _Refused(Exception):
-    pass
+class _NotASitemap(Exception):
+    """Stops the XML parser when a document turns out not to be an acceptable sitemap."""
 
 
 class _XmlReader:
+    """Collects the URLs in one XML sitemap, sitemap index, RSS feed or Atom feed."""
+
     def __init__(self) -> None:
-        self._listing = Listing([], [])
+        self._sitemap = Sitemap([], [])
         self._path: tuple[str, ...] = ()
-        self._depth, self._prefix = 0, ""
+        self._depth = 0
+        self._root_prefix = ""
         self._text: list[str] = []
 
-    def read(self, text: str) -> Listing:
+    def read(self, text: str) -> Sitemap:
         parser = expat.ParserCreate()
-        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
+        parser.StartElementHandler = self._start_element
+        parser.EndElementHandler = self._end_element
         parser.CharacterDataHandler = self._text.append
         parser.EntityDeclHandler = self._refuse_entity
+        # Hand-made sitemaps often leave the `&` of a query unescaped.
+        text = _CDATA_OR_BARE_AMPERSAND.sub(lambda match: match[1] or "&amp;", text)
         try:
-            # Hand-made sitemaps often leave the `&` of a query as it is.
-            parser.Parse(_BARE_AMPERSAND.sub(lambda found: found[1] or "&amp;", text), True)
-        except _Refused as refused:
-            return self._listing._replace(fault=str(refused))
+            parser.Parse(text, True)
+        except _NotASitemap as error:
+            return self._sitemap._replace(error=str(error))
         except expat.ExpatError as error:
-            fault = f"is not well-formed XML: {error}" if self._path else "is not a sitemap"
-            return self._listing._replace(fault=fault)
-        return self._listing
+            message = f"is not well-formed XML: {error}" if self._path else "is not a sitemap"
+            return self._sitemap._replace(error=message)
+        return self._sitemap
 
-    def _start(self, name: str, attributes: dict[str, str]) -> None:
+    def _start_element(self, name: str, attributes: dict[str, str]) -> None:
         if not self._depth:
-            self._prefix = name[: name.find(":") + 1]
-            if name.removeprefix(self._prefix) not in _ROOTS:
-                raise _Refused(f"is not a sitemap{', but an HTML page' * (name.lower() == 'html')}")
-        # An extension's `image:loc` keeps its prefix, and so is no `loc`.
-        self._path = (*self._path[: min(self._depth, 4)], name.removeprefix(self._prefix))
+            self._root_prefix = name[: name.find(":") + 1]
+            if name.lower() == "html":
+                raise _NotASitemap("is not a sitemap, but an HTML page")
+            if name.removeprefix(self._root_prefix) not in _ROOT_ELEMENTS:
+                raise _NotASitemap("is not a sitemap")
+        # The path is cut off below the deepest element that matters, so deep nesting stays cheap.
+        ancestors = self._path[: min(self._depth, _LONGEST_PATH)]
+        # Only the root's prefix is removed, so an extension's `image:loc` is not taken for `loc`.
+        self._path = (*ancestors, name.removeprefix(self._root_prefix))
         self._depth += 1
         self._text.clear()
+        # Atom has the URL in an attribute: `<link href="...">`.
         if attributes.get("rel", "alternate") == "alternate" and self._path[0] == "feed":
             self._text.append(attributes.get("href", ""))
 
-    def _end(self, name: str) -> None:
+    def _end_element(self, name: str) -> None:
         path = self._path[: self._depth]
         self._depth -= 1
         if url := "".join(self._text).strip():
             if path in _PAGE_PATHS:
-                self._listing.pages.append(url)
+                self._sitemap.pages.append(url)
             elif path == _SITEMAP_PATH:
-                self._listing.sitemaps.append(url)
+                self._sitemap.sitemaps.append(url)
         self._text.clear()
 
     def _refuse_entity(self, *_: object) -> None:
-        raise _Refused("declares entities, which a sitemap may not")
+        raise _NotASitemap("declares entities, which a sitemap may not")

@@ -1,4 +1,4 @@
-"""URLs as users list them and as pages give them."""
+"""Parses and normalizes http and https URLs, both the user's inputs and the links in pages."""
 
 import re
 from base64 import b64encode
@@ -12,128 +12,164 @@ from html2rdf.page import Page
 from html2rdf.sources.compression import DAMAGE, unpacked
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
-_USER_INFO = re.compile(r"[^/]*:.*@|[^/]*@", re.S)
-_ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
+_LONGEST_SCHEME_PREFIX = len("https://")
+_USER_AND_PASSWORD = re.compile(r"[^/]*:.*@|[^/]*@", re.S)
+_PERCENT_ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
 
 
 @dataclass(frozen=True, slots=True)
 class Url:
-    """An http or https URL. It never holds a user or a password."""
+    """A parsed http or https URL. It never holds a user name or a password."""
 
     text: str
-    """As an IRI, without its fragment."""
+    """The URL as an IRI, without its `#fragment` and without any session ID."""
     origin: str
+    """The scheme, the ASCII host and any non-default port, such as `https://example.org:8443`."""
     fragment: str = ""
     with_session: str = field(default="", repr=False)
-    """If it had a session's id, which is no part of its name, but which the server may need."""
+    """The URL with its session ID, such as `;jsessionid=1F`, or "" if the URL had no session ID.
+
+    The server may need the ID, but the ID is not part of the page's IRI.
+    """
 
     @property
     def as_given(self) -> str:
+        """The complete URL, including any session ID and `#fragment`."""
         return (self.with_session or self.text) + (f"#{self.fragment}" if self.fragment else "")
 
     @property
-    def whole(self) -> str:
+    def with_fragment(self) -> str:
+        """The URL including any `#fragment`, but without a session ID."""
         return f"{self.text}#{self.fragment}" if self.fragment else self.text
 
     @property
     def key(self) -> str:
-        """The same for all spellings that RFC 3986 calls equivalent."""
-        target = quote(self.text[self.text.index("/", 8) :], safe="%!$&'()*+,;=:@/?")
-        return self.origin + _ESCAPE.sub(_canonical_escape, target)
+        """The normalized URL, which is the same for all spellings that RFC 3986 calls equivalent.
 
-    def route(self, *, rendered: bool) -> str:
-        """The fragment, if it names a page: to a script, `#/a` and `#/b` are different ones."""
+        For example, `/%7Eann` and `/~ann` have the same key. The key has no fragment.
+        """
+        path_and_query = self.text[self.text.index("/", _LONGEST_SCHEME_PREFIX) :]
+        encoded = quote(path_and_query, safe="%!$&'()*+,;=:@/?")
+        return self.origin + _PERCENT_ESCAPE.sub(_canonical_escape, encoded)
+
+    def hash_route(self, *, rendered: bool) -> str:
+        """Return the URL's fragment if it selects a page of a single-page app, and otherwise "".
+
+        `#/a` and `#!b` are such routes, but only when pages are `rendered` in a browser.
+        """
         return self.fragment if rendered and self.fragment.startswith(("/", "!")) else ""
 
     def identity(self, *, rendered: bool) -> str:
-        return f"{self.key}#{self.route(rendered=rendered)}".removesuffix("#")
+        """Return the text by which a crawl recognizes that two URLs name the same page.
+
+        This is the normalized URL, plus a route such as `#/a` if pages are `rendered` in a browser.
+        """
+        return f"{self.key}#{self.hash_route(rendered=rendered)}".removesuffix("#")
 
 
 @dataclass(frozen=True, slots=True)
-class Listed:
-    """A URL that the user gave. The crawl turns it into a page before a worker sees it."""
+class InputUrl:
+    """A URL that the user gave as an input. The crawl replaces it with the fetched page."""
 
     url: Url
     authorization: str | None = field(default=None, repr=False)
+    """The value for an `Authorization` header, if the URL was written with `user:password@`."""
     size = 0
     stamp = None
 
     @property
     def label(self) -> str:
+        """The URL as messages show it, without password, session ID or fragment."""
         return self.url.text
 
     @property
     def iri(self) -> str:
-        return self.url.whole
+        """The URL with its fragment, which is used to detect an input that was given twice."""
+        return self.url.with_fragment
 
     @property
     def key(self) -> str:
+        """The normalized URL, which identifies the page from one run to the next."""
         return self.url.key
 
     def load(self, size_limit: int) -> Page:
+        """Always raise `PageError`, because only a crawl can fetch the page of a URL."""
         raise PageError("has not been fetched")
 
 
 def web_url(link: str, base: str = "") -> Url | None:
-    """None for a link that is malformed or has another scheme, such as `file:`."""
+    """Resolve a link against a base URL, and parse the result.
+
+    Returns None if the link is malformed, or if its scheme is not http or https.
+    """
     try:
-        parts = urlsplit(absolute := iris.resolve(base, link))
+        absolute = iris.resolve(base, link)
+        parts = urlsplit(absolute)
         host, port = parts.hostname, parts.port
     except (InvalidValue, ValueError):
         return None
     if parts.scheme not in _DEFAULT_PORTS or not host:
         return None
-    host = f"[{host}]" if ":" in host else host
-    suffix = "" if port in (None, _DEFAULT_PORTS[parts.scheme]) else f":{port}"
-    _, mark, query = absolute.partition("#")[0].partition("?")
-    text = f"{parts.scheme}://{host}{suffix}{parts.path or '/'}{mark}{query}"
-    plain = iris.without_session(text)
-    return Url(
-        plain,
-        f"{parts.scheme}://{'.'.join(map(_ascii_label, host.split('.')))}{suffix}",
-        parts.fragment,
-        text if text != plain else "",
-    )
+    if ":" in host:  # An IPv6 address.
+        host = f"[{host}]"
+    port_suffix = "" if port in (None, _DEFAULT_PORTS[parts.scheme]) else f":{port}"
+    # `urlsplit` would lose the `?` of an empty query.
+    _, question_mark, query = absolute.partition("#")[0].partition("?")
+    full_text = f"{parts.scheme}://{host}{port_suffix}{parts.path or '/'}{question_mark}{query}"
+    text = iris.without_session(full_text)
+    ascii_host = ".".join(map(_punycode_label, host.split(".")))
+    origin = f"{parts.scheme}://{ascii_host}{port_suffix}"
+    return Url(text, origin, parts.fragment, full_text if full_text != text else "")
 
 
-def listed(text: str) -> Listed:
+def parse_input_url(text: str) -> InputUrl:
+    """Parse a URL that the user gave, and turn any `user:password@` into Basic authentication.
+
+    An invalid URL raises `UsageError`, with a message that does not show the password.
+    """
     url = web_url(text)
     if url is None:
         scheme, slashes, rest = text.partition("//")
-        shown = scheme + slashes + _USER_INFO.sub("", rest) if slashes else _USER_INFO.sub("", text)
+        if slashes:
+            shown = scheme + slashes + _USER_AND_PASSWORD.sub("", rest)
+        else:
+            shown = _USER_AND_PASSWORD.sub("", text)
         raise UsageError(f"{quoted(shown)} is not a valid URL that starts with http:// or https://")
     parts = urlsplit(iris.resolve("", text))
     if not (parts.username or parts.password):
-        return Listed(url)
-    login = unquote_to_bytes(f"{parts.username}:{parts.password or ''}")
-    return Listed(url, f"Basic {b64encode(login).decode()}")
+        return InputUrl(url)
+    credentials = unquote_to_bytes(f"{parts.username}:{parts.password or ''}")
+    return InputUrl(url, f"Basic {b64encode(credentials).decode()}")
 
 
-def listed_in(path: str) -> list[Listed]:
-    """One URL on each line. Blank lines, `#` comments and repeats are passed over."""
+def listed_in(path: str) -> list[InputUrl]:
+    """Read a file with one URL on each line, ignoring blank lines, `#` comments and repeats."""
     try:
         with unpacked(path) as stream:
             content = stream.read()
     except DAMAGE as error:
         reason = getattr(error, "strerror", error)
         raise UsageError(f"{printable(path)}: cannot be read: {reason}") from None
-    found: dict[str, Listed] = {}
+    urls_by_iri: dict[str, InputUrl] = {}
     for number, line in enumerate(decode(content, "utf-8").splitlines(), 1):
-        # A spreadsheet quotes a URL that has a comma.
-        line = re.sub(r'^"(.*)"$|(?:^|\s)#.*', r"\1", line.strip())
+        # Remove a comment, or the quotes that a spreadsheet puts around a URL with a comma.
+        text = re.sub(r'^"(.*)"$|(?:^|\s)#.*', r"\1", line.strip())
+        if not text:
+            continue
         try:
-            if line:
-                found.setdefault((entry := listed(line)).iri, entry)
+            url = parse_input_url(text)
         except UsageError as error:
             raise UsageError(f"{printable(path)}:{number}: {error}") from None
-    if not found:
+        urls_by_iri.setdefault(url.iri, url)
+    if not urls_by_iri:
         raise UsageError(f"{printable(path)}: holds no URLs")
-    return list(found.values())
+    return list(urls_by_iri.values())
 
 
-def _ascii_label(label: str) -> str:
+def _punycode_label(label: str) -> str:
     return label if label.isascii() else f"xn--{label.encode('punycode').decode()}"
 
 
 def _canonical_escape(escape: re.Match[str]) -> str:
+    """Normalize one percent-escape in a URL: `%7e` becomes `~`, and `%2f` becomes `%2F`."""
     return quote(unquote_to_bytes(escape[0]), safe="")

@@ -1,35 +1,49 @@
-"""Asking a server whether a page has changed (RFC 9110, section 13)."""
+"""Builds conditional requests, which ask a server whether a page has changed (RFC 9110, 13).
+
+A "validator" is a response header that identifies a version: `ETag` or `Last-Modified`.
+"""
 
 from typing import NamedTuple, Self
 
 from html2rdf.sources.web.messages import Headers
 
-_CONDITIONS = {"etag": "if-none-match", "last-modified": "if-modified-since"}
+_CONDITION_FOR_VALIDATOR = {"etag": "if-none-match", "last-modified": "if-modified-since"}
 
 
 def validators_in(headers: Headers) -> Headers:
-    found = {name: headers[name] for name in _CONDITIONS if headers.get(name)}
-    # A second change within the same second would have the same date.
+    """Return those of a response's `ETag` and `Last-Modified` headers that can reveal a change."""
+    validators = {name: headers[name] for name in _CONDITION_FOR_VALIDATOR if headers.get(name)}
+    # If the page changed in the second that it was sent, another change could get the same date.
     if headers.get("last-modified") == headers.get("date"):
-        found.pop("last-modified", None)
-    return found
+        validators.pop("last-modified", None)
+    return validators
 
 
-def conditions_for(validators: Headers) -> Headers:
-    return {asked: validators[name] for name, asked in _CONDITIONS.items() if validators.get(name)}
+def conditional_headers(validators: Headers) -> Headers:
+    """Turn a stored `ETag` into `If-None-Match`, and `Last-Modified` into `If-Modified-Since`."""
+    return {
+        condition: validators[name]
+        for name, condition in _CONDITION_FOR_VALIDATOR.items()
+        if validators.get(name)
+    }
 
 
-class Stamp(NamedTuple):
-    """What a state remembers of a fetched page."""
+class HttpStamp(NamedTuple):
+    """The URL, ETag and modification date of a fetched page, which `--state` stores as text.
+
+    The next run uses them to ask the server whether the page has changed.
+    """
 
     url: str
-    """The key of the URL that it came from, after redirects."""
+    """The normalized URL that the page came from, after all redirects."""
     validators: Headers
 
     @classmethod
     def parse(cls, text: str) -> Self:
+        """Read a stamp from its stored form: URL, ETag and modification date, each on a line."""
         url, *values = text.split("\n")
-        return cls(url, dict(zip(_CONDITIONS, values, strict=False)))
+        return cls(url, dict(zip(_CONDITION_FOR_VALIDATOR, values, strict=False)))
 
     def __str__(self) -> str:
-        return "\n".join([self.url, *(self.validators.get(name, "") for name in _CONDITIONS)])
+        values = (self.validators.get(name, "") for name in _CONDITION_FOR_VALIDATOR)
+        return "\n".join([self.url, *values])

@@ -1,4 +1,4 @@
-"""A visit to one URL or local page, and what came of it."""
+"""Defines `Visit`, the record of one attempt to fetch or render a page."""
 
 from dataclasses import dataclass, field
 from typing import TypeAlias
@@ -6,37 +6,56 @@ from typing import TypeAlias
 from html2rdf.page import Source
 from html2rdf.sources.web.messages import Request
 from html2rdf.sources.web.urls import Url
-from html2rdf.sources.web.validators import Stamp
+from html2rdf.sources.web.validators import HttpStamp
 
 RequestKey: TypeAlias = tuple[object, ...]
+"""A value that is equal for identical HTTP requests, so that they can share one response."""
+PageWarnings: TypeAlias = list[tuple[str, str]]
+"""The warnings about one page. Each is a pair of a general message and a detail, such as a URL."""
 
 
 @dataclass
 class Visit:
-    request: Request
-    is_listed: bool = False
-    """Whether the user gave the URL, so that neither the scope nor robots.txt applies."""
-    is_link: bool = False
-    key: str = ""
-    stamp: Stamp | None = None
-    last_url: Url | None = None
-    """Where it ended in the last good run, which the stamp is from too."""
+    """One attempt to fetch a URL, or to render a local page, together with its outcome.
 
-    route: list[Url] = field(default_factory=list)
-    """The URL that was asked for, and each that a redirect named, even if it was not fetched."""
+    The crawl sets the first group of fields. The second group is filled in during the attempt.
+    """
+
+    request: Request
+    is_from_user: bool = False
+    """Whether the user gave this URL as an input, so robots.txt and origin limits do not apply."""
+    is_link: bool = False
+    """Whether this URL was found as a link in another page, and not in a sitemap or the inputs."""
+    key: str = ""
+    """The normalized URL that identifies the requested page from one run to the next."""
+    stamp: HttpStamp | None = None
+    """The page's ETag and modification date from the last successful run, if they were stored."""
+    previous_url: Url | None = None
+    """The URL at which this page was found, after redirects, in the last successful run."""
+
+    redirect_path: list[Url] = field(default_factory=list)
+    """The requested URL, and then each URL that a redirect named, even one that was not fetched."""
     source: Source | None = None
-    skipped: str | None = None
-    url: Url | None = None
-    """Where it ended, if there is a page. With no source, that page has been visited already."""
+    """The page that the visit produced, or its failure. It is None if the URL was skipped."""
+    skip_reason: str | None = None
+    """Why the URL was deliberately not fetched, such as "that robots.txt disallows"."""
+    final_url: Url | None = None
+    """The URL of the page that the visit reached after redirects, or None if it reached no page.
+
+    If this is set and `source` is None, an earlier visit has already read that page.
+    """
     is_private: bool = False
+    """Whether the page is at a private network address, so that its links may lead to others."""
     is_cached: bool = False
-    is_diverted: bool = False
-    """Whether a temporary redirect was on the way."""
-    warnings: list[tuple[str, str]] = field(default_factory=list)
-    """The kind of each, and its example."""
+    """Whether the page's body came from the `--cache` folder."""
+    has_temporary_redirect: bool = False
+    warnings: PageWarnings = field(default_factory=list)
     cookies: list[tuple[Url, str]] = field(default_factory=list)
-    shared: list[RequestKey] = field(default_factory=list)
+    """The `Set-Cookie` headers that the visit received, each with the URL that sent it."""
+    shared_requests: list[RequestKey] = field(default_factory=list)
+    """The keys of this visit's HTTP requests whose responses are kept for other visits to reuse."""
 
     @property
     def size(self) -> int:
+        """The size in bytes of the page that the visit produced, or 0 if there is no page."""
         return self.source.size if self.source else 0

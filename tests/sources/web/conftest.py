@@ -96,7 +96,7 @@ def public_site(serve, monkeypatch):
         def has_private_peer(stream):
             return stream.get_extra_info("server_addr")[1] != site.server_port
 
-        monkeypatch.setattr(addresses.Hosts, "_look_up", look_up)
+        monkeypatch.setattr(addresses.HostChecker, "_look_up", look_up)
         monkeypatch.setattr(addresses, "_has_private_peer", has_private_peer)
         return site
 
@@ -106,14 +106,16 @@ def public_site(serve, monkeypatch):
 @pytest.fixture
 def waits(monkeypatch):
     """The least gap that each request was held to, and the pauses that servers asked for."""
-    from html2rdf.sources.web.client import _CONNECTION_GAP, _Pace
+    from html2rdf.sources.web.client import _CONNECTION_GAP, _RateLimiter
 
-    seen = {"gaps": [], "holds": []}
+    seen = {"gaps": [], "pauses": []}
 
-    async def wait(pace, gap):
+    async def wait(limiter, gap):
         if gap != _CONNECTION_GAP:
             seen["gaps"].append(gap)
 
-    monkeypatch.setattr(_Pace, "wait", wait)
-    monkeypatch.setattr(_Pace, "hold", lambda pace, seconds: seen["holds"].append(seconds))
+    monkeypatch.setattr(_RateLimiter, "wait", wait)
+    monkeypatch.setattr(
+        _RateLimiter, "pause", lambda limiter, seconds: seen["pauses"].append(seconds)
+    )
     return seen

@@ -61,7 +61,7 @@ def test_an_interrupted_crawl_fetches_only_what_is_missing(serve, tmp_path):
     "answer",
     [moved("/wait"), (200, {"Cache-Control": "private, No-Store"}, page("Wait")), (410, {})],
 )
-def test_what_may_pass_is_not_kept_and_neither_is_what_it_ends(serve, tmp_path, answer):
+def test_temporary_responses_and_redirects_to_errors_are_not_cached(serve, tmp_path, answer):
     site = serve({"/wait": page("Wait")} | ({} if answer[0] == 302 else {"/": page("Old")}))
     run(site.url, cache=tmp_path)
     site.pages["/"] = answer

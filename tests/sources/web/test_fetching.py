@@ -140,14 +140,14 @@ def test_a_refused_connection_is_a_problem():
     assert "cannot be fetched" in result.problems[0]
 
 
-def test_passing_failures_are_tried_again(serve, waits):
+def test_temporary_failures_are_tried_again(serve, waits):
     answers = iter([(429, {"Retry-After": "7"}), None, page("At last")])
     site = serve({"/": lambda _: next(answers), "/down": (503, {})})
     site.pages["/later"] = (503, {"Retry-After": "3600"})
     result = run([site.url + path for path in ("/", "/down", "/later", "/gone")])
     assert result.titles == ["At last"]
     assert site.hits == {"/": 3, "/down": 3, "/later": 1, "/gone": 1}
-    assert max(waits["holds"]) == 7
+    assert max(waits["pauses"]) == 7
 
 
 def test_credentials_stay_with_their_origin(serve, cli, tmp_path):

@@ -162,7 +162,7 @@ def test_the_guard_holds_behind_a_proxy(serve, monkeypatch):
 
     proxy = serve({"http://outer.test/": page("Start", "a", "//inner.test/")})
     proxy.pages["http://outer.test/a"] = page("A")
-    monkeypatch.setattr(addresses.Hosts, "_look_up", look_up)
+    monkeypatch.setattr(addresses.HostChecker, "_look_up", look_up)
     monkeypatch.setenv("http_proxy", proxy.url)
     monkeypatch.setenv("no_proxy", "")
     result = crawl("http://outer.test/", allow_origin="*")

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sources.web.titles import YAML, crawl, moved, page, run
 
-from html2rdf.sources.web import sitemap_walk
-from html2rdf.sources.web.sitemaps import listing_in
+from html2rdf.sources.web import sitemaps
+from html2rdf.sources.web.sitemaps import parse_sitemap
 
 XML = {"Content-Type": "application/xml"}
 A = "https://a.example/?x=1&y=é"
@@ -43,14 +43,14 @@ def mapped(url, **options):
 )
 def test_a_sitemap_as_sites_write_it(content):
     content = content.encode() if isinstance(content, str) else content
-    assert listing_in(content, False) == ([A], [], None)
+    assert parse_sitemap(content, False) == ([A], [], None)
 
 
 @given(st.integers(0, 160), st.binary(max_size=5))
 def test_a_damaged_sitemap_is_never_a_crash_and_a_cut_one_never_whole(at, garbage):
     content = f"<?xml version='1.0' encoding='utf-8'?>{sitemap(A)}".encode()
-    listing_in(content[:at] + garbage + content[at + len(garbage) :], False)
-    assert bool(listing_in(content[:at], False).fault) == (at < len(content))
+    parse_sitemap(content[:at] + garbage + content[at + len(garbage) :], False)
+    assert bool(parse_sitemap(content[:at], False).error) == (at < len(content))
 
 
 def test_from_robots_txt_through_an_index(serve, cli, tmp_path):
@@ -105,7 +105,7 @@ def test_limits(serve, monkeypatch):
     assert mapped(f"{site.url}/map", max_pages=2).titles == ["0", "1"]
     assert "levels" in mapped(f"{site.url}/i0").problems[0]
     assert "lists no pages" in mapped(f"{site.url}/none").problems[0]
-    monkeypatch.setattr(sitemap_walk, "MOST_URLS", 3)
+    monkeypatch.setattr(sitemaps, "MOST_URLS", 3)
     result = mapped(f"{site.url}/map")
     assert len(result.titles) == 3 and "past 3 URLs" in result.problems[0]
 

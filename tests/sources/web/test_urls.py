@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from html2rdf import iris
-from html2rdf.sources.responses import page_in
+from html2rdf.sources.responses import page_from_body
 from html2rdf.sources.web import client, retrying
 from html2rdf.sources.web.addresses import is_private
 from html2rdf.sources.web.urls import web_url
@@ -35,13 +35,13 @@ def test_any_link_is_refused_or_gives_a_stable_iri_without_a_login(text, start):
 @given(st.text())
 def test_any_header_gives_a_bounded_pause_and_a_content_type(text):
     assert 0 < retrying.pause_before_retry(0, text) <= retrying.LONGEST_PAUSE
-    assert page_in(b"", f"Text/HTML; charset={text}", "urn:a", "").media_type == "text/html"
+    assert page_from_body(b"", f"Text/HTML; charset={text}", "urn:a", "").media_type == "text/html"
 
 
 def test_retry_after_is_seconds_or_a_date():
     assert retrying.pause_before_retry(0, "12") == 12
     assert retrying.pause_before_retry(0, formatdate(time.time() + 3600, usegmt=True)) == 60
-    assert retrying.seconds_asked(formatdate(0, usegmt=True)) == 0
+    assert retrying.parse_retry_after(formatdate(0, usegmt=True)) == 0
 
 
 def test_private_addresses():
@@ -61,10 +61,10 @@ def test_requests_to_an_origin_take_turns(monkeypatch):
         clock[0] += seconds
 
     async def turns():
-        pace, times = client._Pace(), []
-        for hold in (0, 0, 10, 0):
-            pace.hold(hold)
-            await pace.wait(2)
+        limiter, times = client._RateLimiter(), []
+        for pause in (0, 0, 10, 0):
+            limiter.pause(pause)
+            await limiter.wait(2)
             times.append(clock[0])
         return times
 
