@@ -1,6 +1,7 @@
 """`html2rdf explain`: showing what each step of a pipeline found, and why a step found nothing.
 
-A `Trace` records a run, `outline` turns the trace into rows, and `draw` formats the rows as text.
+A `Trace` records a run. `outline` turns the trace into rows, and `draw` formats the rows
+as text.
 """
 
 from html2rdf.authoring.explain.clues import Clues

@@ -10,7 +10,7 @@ from functools import cache
 
 from html2rdf.authoring.learning.areas import Area, Keys, Records
 from html2rdf.authoring.learning.finders import finder_of
-from html2rdf.authoring.learning.labels import CLEAR, Label, label_before, paired_label
+from html2rdf.authoring.learning.labels import CLEAR, NearbyLabel, label_before, paired_label
 from html2rdf.authoring.learning.names import NAMELESS, predicate_for, predicate_of
 from html2rdf.authoring.learning.outline import Outline
 from html2rdf.authoring.learning.wanted import folded
@@ -166,7 +166,7 @@ def _has_other_values(keys: Keys, value: str, other_pages: Sequence[Area]) -> bo
     return len(values) * 2 >= len(other_pages) and any(other != value for other in values)
 
 
-def _is_likely_label(label: Label, value: Text, outline: Outline) -> bool:
+def _is_likely_label(label: NearbyLabel, value: Text, outline: Outline) -> bool:
     """Return whether a text looks like a label, or is alone in an element with a short value."""
     if label.cost < LIKELY_LABEL_COST:
         return True
