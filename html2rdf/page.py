@@ -1,4 +1,4 @@
-"""A page: the unit of work, of failure and of output."""
+"""Pages, and sources from which pages are read. A run extracts, fails and writes page by page."""
 
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
@@ -9,92 +9,111 @@ from html2rdf.errors import PageError
 
 @dataclass(slots=True)
 class Page:
-    """Markup that is already in memory.
+    """A page whose markup is already in memory.
 
-    `markup` is text, bytes, an lxml tree, or a parsel or Scrapy selector.
+    `markup` is text, bytes, an lxml tree, or a parsel or Scrapy selector. `iri` is the page's
+    address.
     """
 
     markup: object = field(repr=False)
     iri: str | None = None
     _: KW_ONLY
     name: str | None = None
-    """What messages and `source_info` call the page. The default is its IRI."""
+    """The name of the page in messages and in `source_info`. The default is the page's IRI."""
     origin: str | None = None
-    """What messages call it instead, such as the path that the user typed."""
+    """A name for the page that only messages use, such as the path that the user typed."""
     encoding: str | None = None
-    """Outranks a `<meta>` charset, as an HTTP header does."""
+    """The character encoding of the markup. Like an HTTP header, it overrides a `<meta>` charset.
+    """
     media_type: str | None = None
+    """The media type of the markup, such as `text/html`, if it is known."""
     cells: Mapping[str, str] | None = None
-    """The row of a feed that the markup came from."""
+    """The cells of the row that held the markup, by column, if the page came from a feed like CSV.
+    """
     variant: str = ""
-    """Keeps apart the resources of pages that share an IRI: a row's cells, a capture's time."""
+    """A text that tells apart pages with the same IRI, so that their resources stay separate.
+
+    It comes from the cells of a feed's row, or from the time of a capture in a web archive.
+    """
     key: str = field(default="", repr=False, compare=False)
+    """The text that identifies the page from one run to the next. It may be empty."""
     stamp: str | None = field(default=None, repr=False, compare=False)
-    """For a fetched page, what the next run needs to ask the server whether it has changed."""
+    """For a fetched page, the data with which the next run asks the server if the page changed."""
 
     @property
     def size(self) -> int:
+        """The length of the markup in characters or bytes, or 0 if the markup is a parsed tree."""
         return len(self.markup) if isinstance(self.markup, str | bytes) else 0
 
     @property
     def label(self) -> str:
+        """The name of the page in messages: its origin, or else its name, or else its IRI."""
         return self.origin or self.name or self.iri or "<page>"
 
     def load(self, size_limit: int) -> "Page":
+        """Return the page itself. This method lets a `Page` be used as a `Source`."""
         return self
 
 
 class Source(Protocol):
-    """A page that may not be read yet. It pickles, so that a worker can do the reading."""
+    """A page that may not have been read yet. It can be pickled, so that a worker can read it."""
 
     @property
     def size(self) -> int:
-        """Roughly how many bytes of markup to expect, for sharing out the work."""
+        """The rough size of the markup in bytes, used to divide the work among the workers."""
 
     @property
     def label(self) -> str:
-        """What messages call the page."""
+        """The name of the page in messages."""
 
     @property
-    def iri(self) -> str | None: ...
+    def iri(self) -> str | None:
+        """The IRI of the page, or None if it is not known."""
 
     @property
     def key(self) -> str:
-        """What the page is known by from run to run, even if it fails. It may be empty."""
+        """The text that identifies the page from run to run, even if it fails. It may be empty."""
 
     @property
     def stamp(self) -> str | None:
-        """Cheap to get, and another one whenever the page has changed. None if there is no such."""
+        """A cheap value that changes whenever the page changes, such as a file's modification time.
+
+        It is None if the source has no such value.
+        """
 
     def load(self, size_limit: int) -> Page:
-        """Read the page, or raise `PageError`."""
+        """Read and return the page. Raise `PageError` if it is unreadable or too large."""
 
 
 @dataclass(eq=False, repr=False)
 class Unreadable:
-    """Stands where a page should have been, so that the run reports it in its turn."""
+    """A placeholder for a page that could not be read, so that it is reported in input order."""
 
     label: str
     reason: str
     iri: str | None = None
     size: int = 0
     row: Page | None = None
-    """The row of a feed that it stands for, which is still written back."""
+    """The feed row that could not be used as a page. Its cells are still written to the output."""
     _: KW_ONLY
     key: str = ""
     is_gone: bool = False
-    """The server says that there is no such page, which is more than a failure to give it."""
+    """True if the server said that the page does not exist, and did not merely fail to send it."""
     hides_pages: bool = False
-    """It stands for an unknown number of pages, as a folder that cannot be listed does."""
+    """True if the failure hides an unknown number of pages, like a folder that cannot be listed."""
     stamp = None
 
     def load(self, size_limit: int) -> Page:
+        """Raise `PageError` with the reason why the page could not be read."""
         raise PageError(self.reason)
 
 
 @dataclass(eq=False, repr=False)
 class Unchanged:
-    """A page that the server did not send, since it is as `Needs.stamp_of` remembered it."""
+    """A page that the server did not send, because it has not changed since the last run.
+
+    The request carried the stamp that `Needs.stamp_of` remembered from that run.
+    """
 
     key: str
     stamp: str
@@ -103,10 +122,12 @@ class Unchanged:
     size = 0
 
     def load(self, size_limit: int) -> Page:
+        """Raise `PageError`, since the server sent no markup for the page."""
         raise PageError("was not sent by the server, as it has not changed")
 
 
 def too_large(size_limit: int) -> PageError:
+    """Return the error for a page that is larger than the size limit, which is in bytes."""
     return PageError(
         f"is over the size limit of {size_limit / 1e6:g} MB; raise it with --size-limit"
     )

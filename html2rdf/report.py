@@ -1,4 +1,4 @@
-"""What a run did, and the errors that carry that."""
+"""The report of what a run did, and the errors that carry a report or a list of problems."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -9,13 +9,17 @@ from typing import Any, NamedTuple
 from html2rdf.errors import Html2RdfError, Problem
 
 REPORT_FORMAT = 1
-MOST_UNMATCHED_TEXTS = 100_000
+"""The version of the JSON format in which `--report` writes a report."""
+_MAX_UNMATCHED_TEXTS = 100_000
+"""Once a report holds this many observations, it adds no more texts that a lookup lacked."""
 
-_MISSES = ("unmatched", "let pass")
+_MAX_PROBLEMS_IN_MESSAGE = 5
+_LOOKUP_MISSES = ("unmatched", "let pass")
+"""The topics of the observations that record a text that was missing from a lookup."""
 
 
 class Matches(NamedTuple):
-    """How often a rule found something, how often it did not, and how many values it gave."""
+    """How often a rule found something, how often it found nothing, and how many values it gave."""
 
     label: str
     hits: int = 0
@@ -24,7 +28,11 @@ class Matches(NamedTuple):
 
 
 class Observation(NamedTuple):
-    """How often a rule met a unit or language, or a lookup lacked a text, and where first."""
+    """A count of how often a rule met one unit, one language, or one text missing from a lookup.
+
+    `topic` says which of these is counted, and `kind` is the unit, language or text, such as `kg`.
+    `example` and `page` show the first occurrence.
+    """
 
     topic: str
     rule: str
@@ -44,22 +52,26 @@ class Report:
     problems: list[Problem] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     rules: dict[str, Matches] = field(default_factory=dict)
-    """By a name that stays the same when lines of the pipeline move."""
+    """The match counts of each rule, under a name that stays the same if the rule's line moves."""
     seconds: float = 0.0
     empty_pages: int = 0
-    """Those that were read, and gave no more than constants, the root class and source info."""
+    """The number of pages that were read but gave only constants, the root class and source info.
+    """
     cached_pages: int = 0
     changes: dict[str, int] = field(default_factory=dict)
-    """With a state: how many pages were added, changed, removed, unchanged and kept."""
+    """For a run with `--state`, the numbers of added, changed, removed, unchanged and kept pages.
+    """
     observations: dict[tuple[str, ...], Observation] = field(default_factory=dict, repr=False)
+    """The units, languages and unmatched lookup texts that the rules met, by topic, rule and kind.
+    """
 
     @property
     def kept_pages(self) -> int:
-        """Those among the failed pages for which a state gave their last good result."""
+        """The number of failed pages for which `--state` supplied the last good result."""
         return self.changes.get("kept", 0)
 
     def add(self, other: "Report") -> None:
-        """Take in the report of some further pages."""
+        """Add the counts, problems and warnings of another report to this report."""
         self.pages += other.pages
         self.failed_pages += other.failed_pages
         self.empty_pages += other.empty_pages
@@ -72,25 +84,30 @@ class Report:
         self.add_observations(other.observations.values())
 
     def add_observations(self, observations: Iterable[Observation]) -> None:
+        """Add observations to the report. A repeat adds to the count and keeps the old example."""
         for new in observations:
-            if first := self.observations.get(new[:3]):
-                self.observations[new[:3]] = first._replace(times=first.times + new.times)
-            elif len(self.observations) < MOST_UNMATCHED_TEXTS or new.topic not in _MISSES:
-                self.observations[new[:3]] = new
+            key = new[:3]  # The topic, the rule and the kind.
+            if first := self.observations.get(key):
+                self.observations[key] = first._replace(times=first.times + new.times)
+            elif len(self.observations) < _MAX_UNMATCHED_TEXTS or new.topic not in _LOOKUP_MISSES:
+                self.observations[key] = new
 
     @property
     def unmatched(self) -> dict[str, dict[str, int]]:
-        """For each lookup, how often it lacked each text, the commonest first."""
+        """For each lookup, the texts that it lacked and their counts, the commonest first."""
         counts: dict[str, Counter[str]] = defaultdict(Counter)
-        for seen in self.observations.values():
-            if seen.topic in _MISSES:
-                counts[seen.rule][seen.kind] += seen.times
+        for observation in self.observations.values():
+            if observation.topic in _LOOKUP_MISSES:
+                counts[observation.rule][observation.kind] += observation.times
         return {name: dict(texts.most_common()) for name, texts in counts.items()}
 
     def as_json(self) -> dict[str, Any]:
-        return self.summary_as_json() | {"problems": [one._asdict() for one in self.problems]}
+        """Return the whole report, with its problems, as data that `json.dumps` accepts."""
+        problems = [problem._asdict() for problem in self.problems]
+        return self.summary_as_json() | {"problems": problems}
 
     def summary_as_json(self) -> dict[str, Any]:
+        """Return the report without its list of problems, as data that `json.dumps` accepts."""
         return {
             "format": REPORT_FORMAT,
             "pages": self.pages,
@@ -106,24 +123,30 @@ class Report:
 
 
 class RunError(Html2RdfError):
-    """The run failed, and its output file was not replaced. `report` says how far it came."""
+    """The error for a run that failed, so that its output file was not replaced.
+
+    `report` covers the pages that were processed before the failure.
+    """
 
     def __init__(self, message: str) -> None:
         super().__init__(message)
         self.report = Report()
         self.replaced_output = False
-        """True only if all that failed was the last step, saving the state."""
+        """True if the output was replaced after all, because only saving the state failed."""
 
 
 class ProblemsError(Html2RdfError):
-    """Some pages or values gave no output. `result` holds all the rest."""
+    """The error for an extraction in which some pages or values gave no output.
+
+    `problems` lists those failures, and `result` holds everything that was extracted.
+    """
 
     def __init__(self, problems: list[Problem], result: Any, remedy: str = "on_problem=…") -> None:
         super().__init__(problems, result, remedy)
         self.problems, self.result, self._remedy = problems, result, remedy
 
     def __str__(self) -> str:
-        lines = [*map(str, self.problems[:5])]
-        if len(self.problems) > 5:
-            lines.append(f"and {len(self.problems) - 5:,} more")
+        lines = [*map(str, self.problems[:_MAX_PROBLEMS_IN_MESSAGE])]
+        if more := len(self.problems) - len(lines):
+            lines.append(f"and {more:,} more")
         return "\n".join([*lines, f"(to go on despite problems, pass {self._remedy})"])

@@ -1,4 +1,4 @@
-"""Flags for the options of a run, which several commands share."""
+"""The arguments that several commands share, such as the flags for the options of a run."""
 
 import argparse
 import sys
@@ -7,9 +7,11 @@ from typing import Any
 from html2rdf.options import DECLARATIONS, Options, flag_of, types_of
 
 INPUT_HELP = "a file, a folder, a glob, an archive, a URL, or - for standard input"
+"""The help text of the INPUT argument."""
 
 
 def add_pipeline(parser: argparse.ArgumentParser) -> None:
+    """Add the PIPELINE argument and the `--component` flag to a parser."""
     parser.add_argument("pipeline", metavar="PIPELINE", help="a YAML file, or a LinkedPipes export")
     parser.add_argument(
         "--component", metavar="NAME", help="which HTML component of a LinkedPipes export to use"
@@ -17,7 +19,10 @@ def add_pipeline(parser: argparse.ArgumentParser) -> None:
 
 
 def add_options(parser: argparse.ArgumentParser, *headings: str) -> None:
-    """Add the flags of the run options under some headings of `--help`, or under all."""
+    """Add to a parser the flags of the run options that `--help` lists under the given headings.
+
+    With no headings, add the flags of all options.
+    """
     sections: dict[str, Any] = {}
     for name, declaration in DECLARATIONS.items():
         heading = declaration.heading
@@ -42,12 +47,18 @@ def _flag_settings(name: str) -> dict[str, Any]:
     }
 
 
-def inputs_in(arguments: argparse.Namespace) -> list[str]:
-    """With none named, a pipe is the input."""
+def given_inputs(arguments: argparse.Namespace) -> list[str]:
+    """Return the inputs on the command line. With none, piped standard input is the input."""
+    inputs: list[str] = arguments.inputs
+    if inputs:
+        return inputs
     is_piped = sys.stdin is not None and not sys.stdin.isatty()
-    return arguments.inputs or ["-"] * (is_piped and not (arguments.urls or arguments.sitemap))
+    if is_piped and not (arguments.urls or arguments.sitemap):
+        return ["-"]
+    return []
 
 
-def options_in(arguments: argparse.Namespace) -> dict[str, Any]:
+def given_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    """Return the run options that the user set on the command line, by name."""
     given = {name: getattr(arguments, name, None) for name in DECLARATIONS}
     return {name: value for name, value in given.items() if value is not None}

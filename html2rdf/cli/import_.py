@@ -1,3 +1,5 @@
+"""The `html2rdf import` command, which turns a LinkedPipes export into a pipeline."""
+
 import argparse
 
 from html2rdf.api import read_pipeline_file
@@ -8,6 +10,7 @@ from html2rdf.language.loading import model_from_yaml
 
 
 def define(parser: argparse.ArgumentParser) -> None:
+    """Add the arguments of `html2rdf import` to its parser."""
     parser.add_argument(
         "export",
         metavar="EXPORT",
@@ -19,9 +22,10 @@ def define(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    """Print a LinkedPipes export as a YAML pipeline, check it, and return the exit status."""
     path = arguments.export
     text = export_to_yaml(read_pipeline_file(path), path, arguments.component)
-    # Printed even if it has faults, since their lines are where to mend them.
+    # Print before checking, since the error messages point to the lines to fix.
     write_text(text)
     model_from_yaml(text, f"{path} (imported)")
     return DONE

@@ -1,4 +1,4 @@
-"""What a run says on standard error."""
+"""Printing for the commands: results on standard output, and messages on standard error."""
 
 import sys
 from collections import Counter
@@ -12,18 +12,20 @@ from html2rdf.report import Report
 from html2rdf.runner.execution import Progress
 from html2rdf.runner.sinks.output import opened
 
-SHOWN_FOR_EACH_RULE = 8
-SHOWN_WARNINGS = 50
+_MAX_PROBLEMS_PER_RULE = 8
+"""The largest number of problems that the terminal shows for one rule."""
+_MAX_WARNINGS = 50
+"""The largest number of warnings that the terminal shows for one run."""
 
 
 def write_text(text: str) -> None:
-    """Results are UTF-8, whatever the terminal or the locale claims."""
+    """Write a text to standard output as UTF-8, whatever the encoding of the terminal or locale."""
     with opened(sys.stdout.buffer, may_close=True) as stream:
         stream.write(text.encode("utf-8", "replace"))
 
 
 class ProblemDigest:
-    """What the terminal shows of any number of problems: a few for each rule."""
+    """Counts the problems of a run, and keeps a few for each rule to show on the terminal."""
 
     def __init__(self) -> None:
         self.counts: Counter[str | None] = Counter()
@@ -31,18 +33,23 @@ class ProblemDigest:
         self._earliest: dict[str | None, list[Problem]] = {}
 
     def add(self, problem: Problem) -> None:
+        """Count a problem, and keep it if its rule does not have enough examples yet."""
         rule = problem.rule
         self.counts[rule] += 1
-        if len(different := self._different.setdefault(rule, {})) < SHOWN_FOR_EACH_RULE:
+        different = self._different.setdefault(rule, {})
+        if len(different) < _MAX_PROBLEMS_PER_RULE:
             different.setdefault((problem.raw, problem.message), problem)
-        if self.counts[rule] <= SHOWN_FOR_EACH_RULE:
+        if self.counts[rule] <= _MAX_PROBLEMS_PER_RULE:
             self._earliest.setdefault(rule, []).append(problem)
 
     def print(self) -> None:
-        """Different values come before repeats of one."""
+        """Print a few problems for each rule, and the number of problems that are left out.
+
+        Problems with different values come before repeats of the same value.
+        """
         for rule, count in self.counts.items():
             kept = dict.fromkeys([*self._different[rule].values(), *self._earliest[rule]])
-            shown = list(kept)[:SHOWN_FOR_EACH_RULE]
+            shown = list(kept)[:_MAX_PROBLEMS_PER_RULE]
             for problem in shown:
                 say(str(problem))
             if more := count - len(shown):
@@ -51,6 +58,7 @@ class ProblemDigest:
 
 
 def print_problems(problems: Iterable[Problem]) -> None:
+    """Print problems on standard error, but only a few for each rule."""
     digest = ProblemDigest()
     for problem in problems:
         digest.add(problem)
@@ -58,31 +66,40 @@ def print_problems(problems: Iterable[Problem]) -> None:
 
 
 def print_report(report: Report, problems: ProblemDigest) -> None:
+    """Print the problems and the first warnings of a run on standard error."""
     problems.print()
-    for warning in report.warnings[:SHOWN_WARNINGS]:
+    for warning in report.warnings[:_MAX_WARNINGS]:
         say(f"warning: {warning}")
-    if (more := len(report.warnings) - SHOWN_WARNINGS) > 0:
-        say(f"… and {counted(more, 'more warning')}; --report FILE lists them all")
+    if (more := len(report.warnings) - _MAX_WARNINGS) > 0:
+        say(f"… and {format_count(more, 'more warning')}; --report FILE lists them all")
 
 
-def summary(report: Report, problems: int) -> str:
-    kinds = {"failed": report.failed_pages, "from the cache": report.cached_pages}
-    told = [f"{count:,} {kind}" for kind, count in kinds.items() if count]
-    told = [", ".join(told), ", ".join(f"{n:,} {kind}" for kind, n in report.changes.items())]
-    details = "; ".join(filter(None, told))
-    parts = [counted(report.pages, "page") + (f" ({details})" if details else "")]
-    parts += [counted(report.triples, "triple")] * bool(report.triples)
-    parts.append(counted(problems, "problem") if problems else "no problems")
+def summary_line(report: Report, problems: int) -> str:
+    """Return the last line that a run prints: `3 pages, 40 triples, no problems, 0.12 s`."""
+    page_counts = {"failed": report.failed_pages, "from the cache": report.cached_pages}
+    page_notes = ", ".join(f"{count:,} {kind}" for kind, count in page_counts.items() if count)
+    change_notes = ", ".join(f"{count:,} {kind}" for kind, count in report.changes.items())
+    pages = format_count(report.pages, "page")
+    if details := "; ".join(filter(None, [page_notes, change_notes])):
+        pages += f" ({details})"
+    parts = [pages]
+    if report.triples:
+        parts.append(format_count(report.triples, "triple"))
+    parts.append(format_count(problems, "problem") if problems else "no problems")
     return f"{', '.join(parts)}, {report.seconds:.2f} s"
 
 
-def counted(count: int, noun: str) -> str:
+def format_count(count: int, noun: str) -> str:
+    """Return a number with its noun in the singular or plural: `1 page` or `1,200 pages`."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 @contextmanager
 def progress_bar(*, wanted: bool) -> Iterator[Progress | None]:
-    """On a terminal, and only once there is more to come."""
+    """Yield a callback that draws a progress bar, or None if no bar should be drawn.
+
+    The bar needs standard error to be a terminal. It appears only if there are pages still to come.
+    """
     bar: Any = None
 
     def show(done: int, total: int | None) -> None:

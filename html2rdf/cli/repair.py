@@ -1,11 +1,14 @@
+"""The `html2rdf repair` command, which updates a pipeline for pages whose markup has changed."""
+
 import argparse
 
 from html2rdf.authoring.repair import repair
 from html2rdf.cli import DONE, PROBLEMS, flags
-from html2rdf.cli.printing import counted, print_problems, say, write_text
+from html2rdf.cli.printing import format_count, print_problems, say, write_text
 
 
 def define(parser: argparse.ArgumentParser) -> None:
+    """Add the arguments of `html2rdf repair` to its parser."""
     parser.add_argument("pipeline", metavar="PIPELINE", help="a YAML file")
     parser.add_argument("inputs", metavar="INPUT", nargs="*", help=flags.INPUT_HELP)
     parser.add_argument("--known", metavar="FILE", help="the last good output, as N-Quads or TriG")
@@ -16,12 +19,13 @@ def define(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    inputs, options = flags.inputs_in(arguments), flags.options_in(arguments)
+    """Print the repaired pipeline and a list of what was fixed, and return the exit status."""
+    inputs, options = flags.given_inputs(arguments), flags.given_options(arguments)
     made = repair(arguments.pipeline, inputs, known=arguments.known, **options)
     write_text(made.text)
     print_problems(made.problems)
     for finding in sorted([*made.mended, *made.left, *made.notes]):
         say(str(finding))
-    outcome = f"{counted(len(made.mended), 'rule')} mended, {len(made.left):,} left"
-    say(f"html2rdf: {counted(made.pages, 'page')} studied, {outcome}")
+    outcome = f"{format_count(len(made.mended), 'rule')} mended, {len(made.left):,} left"
+    say(f"html2rdf: {format_count(made.pages, 'page')} studied, {outcome}")
     return PROBLEMS if made.left or made.problems else DONE

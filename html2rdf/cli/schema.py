@@ -1,3 +1,5 @@
+"""The `html2rdf schema` command, which prints the JSON Schema of a pipeline file."""
+
 import argparse
 import json
 
@@ -7,9 +9,10 @@ from html2rdf.language.schema import pipeline_schema
 
 
 def define(parser: argparse.ArgumentParser) -> None:
-    """It takes no arguments."""
+    """Add nothing to the parser, since `html2rdf schema` takes no arguments."""
 
 
 def run(arguments: argparse.Namespace) -> int:
+    """Print the JSON Schema of a pipeline file, and return the exit status."""
     write_text(json.dumps(pipeline_schema(), indent=1) + "\n")
     return DONE

@@ -1,4 +1,4 @@
-"""Standard streams that may be missing, full or closed by their reader."""
+"""Safe use of the standard streams, which may be missing, full or closed by their reader."""
 
 import io
 import os
@@ -9,7 +9,11 @@ from html2rdf.errors import printable
 
 
 def prepare_streams() -> None:
-    """Fill the place of a missing stream, which the next file to be opened would else take."""
+    """Make the standard streams safe to use, even if the process was started without them.
+
+    A missing stream is replaced by the null device. Otherwise the next file to be opened would take
+    its descriptor. Characters that a stream cannot encode are written as backslash escapes.
+    """
     if sys.stdin is None:
         os.open(os.devnull, os.O_RDONLY)
     if sys.stdout is None:
@@ -23,13 +27,16 @@ def prepare_streams() -> None:
 
 
 def say(line: str) -> None:
-    """A message that nobody hears does not change the exit status."""
+    """Print one line on standard error. A failure to print does not change the exit status."""
     try:
         print(printable(line), file=sys.stderr, flush=True)
     except OSError:
-        discard(sys.stderr)
+        discard_output(sys.stderr)
 
 
-def discard(stream: TextIO) -> None:
-    """Else Python would fail again, and loudly, when it flushes the stream at exit."""
+def discard_output(stream: TextIO) -> None:
+    """Redirect a broken output stream to the null device.
+
+    Otherwise Python would fail again, and print an error, when it flushes the stream at exit.
+    """
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -1,3 +1,5 @@
+"""The `html2rdf studio` command, which serves a pipeline editor to the browser."""
+
 import argparse
 import os
 import threading
@@ -19,10 +21,12 @@ from html2rdf.studio.pipeline_file import PipelineFile
 from html2rdf.studio.server import Studio
 from html2rdf.studio.workspace import Workspace
 
-MOST_PAGES = 200
+_MAX_PAGES = 200
+"""The largest number of pages that the studio offers."""
 
 
 def define(parser: argparse.ArgumentParser) -> None:
+    """Add the arguments of `html2rdf studio` to its parser."""
     parser.add_argument(
         "pipeline", metavar="PIPELINE", help="a YAML file, which need not exist yet"
     )
@@ -33,9 +37,14 @@ def define(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    file, options = _pipeline_file(arguments.pipeline), Options.checked(flags.options_in(arguments))
+    """Start the studio's web server, serve until Ctrl-C, and return the exit status."""
+    file, options = (
+        _pipeline_file(arguments.pipeline),
+        Options.checked(flags.given_options(arguments)),
+    )
     inputs = StudioInputs(
-        lambda: _sources(arguments.inputs, options, _needs(file, options)), arguments.inputs
+        lambda: _list_sources(arguments.inputs, options, _pipeline_needs(file, options)),
+        arguments.inputs,
     )
     # The workers' Python must import nothing from this folder, which may hold a site's files.
     os.environ["PYTHONSAFEPATH"] = "1"
@@ -53,18 +62,22 @@ def run(arguments: argparse.Namespace) -> int:
     return DONE
 
 
-def _sources(inputs: list[str], options: Options, needs: Needs) -> list[Source]:
+def _list_sources(inputs: list[str], options: Options, needs: Needs) -> list[Source]:
+    """Return the pages that the studio offers, with a warning if the inputs hold too many."""
     with closing(each_source(inputs, options, needs, [])) as all_sources:
-        sources = list(islice(all_sources, MOST_PAGES + 1))
+        sources = list(islice(all_sources, _MAX_PAGES + 1))
     if not sources:
         raise UsageError("the inputs hold no pages")
-    if len(sources) > MOST_PAGES:
-        say(f"warning: the studio offers only the first {MOST_PAGES} pages")
-    return sources[:MOST_PAGES]
+    if len(sources) > _MAX_PAGES:
+        say(f"warning: the studio offers only the first {_MAX_PAGES} pages")
+    return sources[:_MAX_PAGES]
 
 
-def _needs(file: PipelineFile, options: Options) -> Needs:
-    """A browser waits for what the saved rules look for."""
+def _pipeline_needs(file: PipelineFile, options: Options) -> Needs:
+    """Return what the saved pipeline requires of its sources, or the defaults if it has faults.
+
+    For example, a browser that renders a page must wait for the elements that the rules select.
+    """
     try:
         model = model_from_yaml(file.read().text, file.path)
     except PipelineError:
@@ -73,6 +86,7 @@ def _needs(file: PipelineFile, options: Options) -> Needs:
 
 
 def _pipeline_file(path: str) -> PipelineFile:
+    """Return the pipeline file to edit. Raise `UsageError` if the path is clearly not one."""
     name = printable(path)
     if path.lower().endswith((".html", ".htm", ".xhtml", ".gz")):
         raise UsageError(f"{name}: is no pipeline; give the YAML file first, and then the pages")

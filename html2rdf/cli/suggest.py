@@ -1,3 +1,5 @@
+"""The `html2rdf suggest` command, which proposes a first pipeline for a page."""
+
 import argparse
 
 from html2rdf.authoring.suggest import suggest
@@ -6,6 +8,7 @@ from html2rdf.cli.printing import print_problems, say, write_text
 
 
 def define(parser: argparse.ArgumentParser) -> None:
+    """Add the arguments of `html2rdf suggest` to its parser."""
     parser.add_argument("inputs", metavar="INPUT", nargs="*", help=flags.INPUT_HELP)
     parser.add_argument(
         "--example",
@@ -22,16 +25,17 @@ def define(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    """Print a suggested pipeline for the given pages and examples, and return the exit status."""
     examples: dict[str, list[str]] = {}
     for example in arguments.example or ():
         name, _, value = (part.strip() for part in example.partition("="))
         examples.setdefault(name, []).append(value)
-    inputs = arguments.inputs if arguments.examples else flags.inputs_in(arguments)
-    made = suggest(
-        inputs, examples, examples_file=arguments.examples, **flags.options_in(arguments)
+    inputs = arguments.inputs if arguments.examples else flags.given_inputs(arguments)
+    suggestion = suggest(
+        inputs, examples, examples_file=arguments.examples, **flags.given_options(arguments)
     )
-    write_text(made.text)
-    print_problems(made.problems)
-    for warning in made.warnings:
+    write_text(suggestion.text)
+    print_problems(suggestion.problems)
+    for warning in suggestion.warnings:
         say(f"warning: {warning}")
-    return PROBLEMS if made.problems else DONE
+    return PROBLEMS if suggestion.problems else DONE

@@ -1,4 +1,4 @@
-"""Selecting with no pipeline, and getting the pages to select in."""
+"""Helpers for selecting elements without a pipeline: compiling a selector and parsing pages."""
 
 from collections.abc import Callable, Generator, Iterable
 from typing import TYPE_CHECKING, NamedTuple
@@ -15,36 +15,46 @@ if TYPE_CHECKING:
     from html2rdf.sources import Inputs
 
 Select = Callable[[Tree], list[Element]]
+"""A compiled selector: a function that returns the matching elements of a parsed page."""
 
 RUN_ONLY_GROUPS = ("output", "checks", "work")
-"""The groups of options that mean nothing without a pipeline."""
+"""The `--help` headings of the options that mean nothing without a pipeline."""
 
 
-class _InTree(NamedTuple):
+class _SelectorContext(NamedTuple):
+    """The least context that a compiled selector needs: the tree that it searches."""
+
     tree: Tree
 
 
 def selecting(selector: str) -> Select:
+    """Compile a selector into a function on a tree. Raise `UsageError` if it is invalid."""
     if not isinstance(selector, str):
         raise UsageError(f"a selector is a text, not {type(selector).__name__}")
     try:
         find = compile_selector(selector)
-    except InvalidValue as misfit:
-        raise UsageError(f"{quoted(selector)} {misfit}") from None
-    return lambda tree: find([tree.root], _InTree(tree))
+    except InvalidValue as error:
+        raise UsageError(f"{quoted(selector)} {error}") from None
+    return lambda tree: find([tree.root], _SelectorContext(tree))
 
 
 def tree_of(html: object, base: str | None = None) -> Tree:
-    """`html` is a `Page`, or anything that one holds."""
+    """Parse a `Page`, or any markup that a `Page` can hold, and return its tree.
+
+    `base` is used as the address of a page that has no IRI.
+    """
     page = html if isinstance(html, Page) else Page(html)
     return Tree(parse(page), page.iri or base or "")
 
 
 def open_trees(
-    inputs: "Inputs", options: "Options", awaited: Iterable[Select]
+    inputs: "Inputs", options: "Options", wait_for: Iterable[Select]
 ) -> Generator[tuple[str, Tree] | Problem, None, None]:
-    """Each page's label and tree, or why it has none. A browser waits for `awaited` to match."""
-    # Only here, since a query on markup needs none of the engine.
+    """Yield the label and the parsed tree of each input page, or a `Problem` if the page fails.
+
+    If a browser renders the pages, it waits until every selector in `wait_for` matches.
+    """
+    # Imported here, since a query on markup needs none of the engine.
     from html2rdf.runner.pages import each_page
     from html2rdf.sources import Needs
 
@@ -53,11 +63,11 @@ def open_trees(
             tree = tree_of(page)
         except PageError:
             return False
-        return all(select(tree) for select in awaited)
+        return all(select(tree) for select in wait_for)
 
-    def labelled(page: Page) -> tuple[str, Tree]:
+    def label_and_tree(page: Page) -> tuple[str, Tree]:
         return page.label, tree_of(page, options.base)
 
     if options.encoding:
         encoding_label(options.encoding)
-    return each_page(inputs, options, labelled, Needs(is_ready=is_ready), [])
+    return each_page(inputs, options, label_and_tree, Needs(is_ready=is_ready), [])

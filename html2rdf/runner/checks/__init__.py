@@ -1,1 +1,1 @@
-"""What a run refuses or verifies, before and after its pages."""
+"""Checks that a run makes on its options before it starts, and on its results afterwards."""

@@ -1,38 +1,49 @@
-"""Judging what each rule met over the whole run: a mix of units, or no language."""
+"""Checks that need all the pages of a run: a rule that mixes units, or that finds no language."""
 
 from collections import defaultdict
 
 from html2rdf.errors import Problem, quoted
 from html2rdf.report import Observation, Report
 
-_MOST_SHOWN = 5
+_MAX_UNITS_SHOWN = 5
 
 
 def judge_observations(report: Report) -> None:
+    """Add to a report the problems and warnings that only the whole run can show.
+
+    A rule whose numbers have different units is a problem. A rule with `lang: auto` that found no
+    language on any page gets a warning.
+    """
     by_rule: dict[tuple[str, str], list[Observation]] = defaultdict(list)
     for observation in report.observations.values():
         by_rule[observation.topic, observation.rule].append(observation)
-    for (topic, rule), seen in by_rule.items():
-        if topic == "language" and not any(observation.kind for observation in seen):
+    for (topic, rule), observations in by_rule.items():
+        if topic == "language" and not any(observation.kind for observation in observations):
             report.warnings.append(
                 f"{rule}: `lang: auto` found no language on any page, so no text has a tag; "
                 "name one, such as `lang: en`"
             )
-        elif topic == "unit" and len(seen) > 1 and (problem := _mixed_units(rule, seen)):
+        elif (
+            topic == "unit"
+            and len(observations) > 1
+            and (problem := _mixed_units_problem(rule, observations))
+        ):
             report.problems.append(problem)
 
 
-def _mixed_units(rule: str, seen: list[Observation]) -> Problem | None:
+def _mixed_units_problem(rule: str, observations: list[Observation]) -> Problem | None:
+    """Return the problem for a rule that met several units, or None if they may all be one unit."""
     from html2rdf.values.mixing import can_be_one_unit, remedy_for
 
-    if can_be_one_unit(observation.kind for observation in seen):
+    if can_be_one_unit(observation.kind for observation in observations):
         return None
-    seen = sorted(seen, key=lambda observation: -observation.times)
+    observations = sorted(observations, key=lambda observation: -observation.times)
     shown = [
-        f"{one.times:,} in {one.kind} ({quoted(one.example)} in {one.page})"
-        for one in seen[:_MOST_SHOWN]
+        f"{unit.times:,} in {unit.kind} ({quoted(unit.example)} in {unit.page})"
+        for unit in observations[:_MAX_UNITS_SHOWN]
     ]
-    if len(seen) > _MOST_SHOWN:
-        shown.append(f"and {len(seen) - _MOST_SHOWN} more units")
-    remedy = remedy_for([observation.kind for observation in seen])
-    return Problem(seen[1].page, f"mixes units: {', '.join(shown)}; {remedy}", rule)
+    if len(observations) > _MAX_UNITS_SHOWN:
+        shown.append(f"and {len(observations) - _MAX_UNITS_SHOWN} more units")
+    remedy = remedy_for([observation.kind for observation in observations])
+    # The second commonest unit is the likeliest mistake, so name its page.
+    return Problem(observations[1].page, f"mixes units: {', '.join(shown)}; {remedy}", rule)

@@ -23,7 +23,7 @@ with needs_extra("shacl", "--shapes"):
     from pyshacl.graph_abstraction import DataGraph
     from pyshacl.pytypes import SHACLExecutor
 
-# pyshacl logs each error before it raises it.
+# pyshacl logs each error before raising it, so it gets a logger that prints nothing.
 _SILENT = logging.Logger(__name__, logging.CRITICAL)
 _PATH_SUFFIXES: dict[Node, str] = {
     SH.zeroOrMorePath: "*",
@@ -31,9 +31,12 @@ _PATH_SUFFIXES: dict[Node, str] = {
     SH.zeroOrOnePath: "?",
 }
 _BEYOND_SHACL = {SH.js: "sh:js", SH.target: "sh:target", SH.expression: "sh:expression"}
+"""The predicates of SHACL extensions that are not supported, with their names for messages."""
 
 
-class _Result(NamedTuple):
+class _ValidationResult(NamedTuple):
+    """One result of SHACL validation, as plain texts that can be sorted and compared."""
+
     focus: str
     path: str
     message: str
@@ -43,7 +46,11 @@ class _Result(NamedTuple):
 
 
 def page_validator(path: Location) -> Callable[[Extraction], None]:
-    """Read the shapes now. Raises `UsageError` if they cannot be used."""
+    """Read a file of SHACL shapes, and return a function that validates one page's graph.
+
+    That function adds the results to the page's problems and warnings. Raise `UsageError` at once
+    if the shapes cannot be used.
+    """
     shapes = _Shapes(path)
 
     def validate(run: Extraction) -> None:
@@ -57,36 +64,47 @@ def page_validator(path: Location) -> Callable[[Extraction], None]:
 
 
 class OutputValidator:
-    """Gathers every page in one graph. A result names the page that its focus is at home on."""
+    """Collects the triples of all pages in one graph, and validates it against SHACL shapes.
+
+    Each result is reported under the page that mainly describes the failing resource.
+    """
 
     def __init__(self, path: Location) -> None:
         self._shapes = _Shapes(path)
         self._graph = new_graph(self._shapes.prefixes)
-        self._homes: dict[str, tuple[tuple[bool, int], str]] = {}
+        self._main_pages: dict[str, tuple[tuple[bool, int], str]] = {}
+        """For each subject, the weight and the label of the page that describes it best."""
 
     def add(self, label: str, ntriples: bytes) -> None:
         """Add a page's triples to the graph that will be validated."""
-        add_page(self._graph, page := graph_of(ntriples))
-        # An inverse link describes a resource too, so the page that types it counts for more.
+        page = graph_of(ntriples)
+        add_page(self._graph, page)
+        # A page with an inverse link also has the resource as a subject. So prefer the page that
+        # gives the resource its type, and then the page that says the most about it.
         for subject, statements in page.items():
-            weight = any(said.startswith(RDF_TYPE) for said in statements), len(statements)
-            if subject not in self._homes or weight > self._homes[subject][0]:
-                self._homes[subject] = weight, label
+            has_type = any(statement.startswith(RDF_TYPE) for statement in statements)
+            weight = has_type, len(statements)
+            if subject not in self._main_pages or weight > self._main_pages[subject][0]:
+                self._main_pages[subject] = weight, label
 
     def report(self) -> Report:
-        return self._shapes.report(self._graph, self._home_of)
+        """Validate the triples of all the added pages, and return the problems and warnings."""
+        return self._shapes.report(self._graph, self._main_page_of)
 
-    def _home_of(self, focus: str) -> str:
-        return self._homes[focus][1] if focus in self._homes else "the output"
+    def _main_page_of(self, focus: str) -> str:
+        """Return the label of the page that mainly describes a resource, or else "the output"."""
+        return self._main_pages[focus][1] if focus in self._main_pages else "the output"
 
 
 class _Shapes:
+    """The SHACL shapes of one file, which are read once and can then validate many graphs."""
+
     def __init__(self, path: Location) -> None:
         self._file = Path(path).name
         try:
             self._graph = graph = read_graph(path)
-        except InvalidValue as misfit:
-            raise UsageError(f"{path}: {misfit}") from None
+        except InvalidValue as error:
+            raise UsageError(f"{path}: {error}") from None
         graph.bind("sh", SH, override=False)
         self.prefixes = {name: str(iri) for name, iri in graph.namespaces()}
         for predicate, name in _BEYOND_SHACL.items():
@@ -102,16 +120,19 @@ class _Shapes:
         except Exception as error:
             raise UsageError(f"{path}: has a faulty shape: {_first_line(error)}") from None
         if not any(any(map(list, shape.target())) for shape in self._shapes):
-            imports = ", and owl:imports is not followed" * ((None, OWL.imports, None) in graph)
-            raise UsageError(
-                f"{path}: would check nothing: no shape has a target, "
-                f"such as sh:targetClass{imports}"
-            )
+            message = f"{path}: would check nothing: no shape has a target, such as sh:targetClass"
+            if (None, OWL.imports, None) in graph:
+                message += ", and owl:imports is not followed"
+            raise UsageError(message)
 
     def report(self, graph: Graph, page_of: Callable[[str], str]) -> Report:
+        """Validate a graph. Return a report with violations as problems, and the rest as warnings.
+
+        `page_of` returns the label of the page under which a focus node is reported.
+        """
         try:
-            results = sorted(set(self._results(graph)))
-        except Exception as error:  # Such as recursive shapes on data that is too deep for them.
+            results = sorted(set(self._validate(graph)))
+        except Exception as error:  # For example, the data is too deep for a recursive shape.
             message = f"could not be validated: {_first_line(error)}"
             return Report(problems=[Problem(page_of(""), message, self._file)])
         report = Report()
@@ -128,72 +149,83 @@ class _Shapes:
                 report.warnings.append(str(problem))
         return report
 
-    def _results(self, graph: Graph) -> Iterator[_Result]:
-        """From the shapes themselves, since pyshacl's entry point reads them anew each time."""
+    def _validate(self, graph: Graph) -> Iterator[_ValidationResult]:
+        """Yield the results of validating a graph against each shape.
+
+        The shapes are called directly, since `pyshacl.validate` would read them again on each call.
+        """
         data = DataGraph.from_rdflib(graph)
         for shape in self._shapes:
             for _, node, triples in shape.validate(SHACLExecutor(), data)[1]:
-                said: dict[Node, list[Any]] = {}
+                properties: dict[Node, list[Any]] = {}
                 for subject, predicate, value in triples:
                     if subject == node:
                         term = value[1] if isinstance(value, tuple) else value
-                        said.setdefault(predicate, []).append(term)
-                yield self._result(said)
+                        properties.setdefault(predicate, []).append(term)
+                yield self._read_result(properties)
 
-    def _result(self, said: dict[Node, list[Any]]) -> _Result:
-        (focus,), (shape,) = said[SH.focusNode], said[SH.sourceShape]
-        (component,) = said[SH.sourceConstraintComponent]
-        values = said.get(SH.value, [])
-        return _Result(
+    def _read_result(self, properties: dict[Node, list[Any]]) -> _ValidationResult:
+        """Build a `_ValidationResult` from the properties of one of pyshacl's result nodes."""
+        (focus,), (shape,) = properties[SH.focusNode], properties[SH.sourceShape]
+        (component,) = properties[SH.sourceConstraintComponent]
+        values = properties.get(SH.value, [])
+        return _ValidationResult(
             focus.n3(),
-            "".join(map(self._path, said.get(SH.resultPath, []))),
-            self._message(shape, component, said.get(SH.resultMessage, [])),
+            "".join(map(self._format_path, properties.get(SH.resultPath, []))),
+            self._message(shape, component, properties.get(SH.resultMessage, [])),
             bool(values),
             "".join(value.n3() if isinstance(value, BNode) else value for value in values),
-            said[SH.resultSeverity][0] not in (SH.Warning, SH.Info),
+            properties[SH.resultSeverity][0] not in (SH.Warning, SH.Info),
         )
 
     def _message(self, shape: Node, component: URIRef, messages: list[Literal]) -> str:
-        """The author's words, else the constraint. pyshacl's own vary from run to run."""
+        """Return the message for a failed constraint: the shape's `sh:message`, if it has one.
+
+        Otherwise return the constraint itself, such as `sh:minCount 1`. pyshacl's own messages are
+        avoided because they vary from run to run.
+        """
         name = component.removeprefix(str(SH)).removesuffix("ConstraintComponent")
         parameter = URIRef(f"{SH}{name[0].lower()}{name[1:]}")
-        settings = sorted(map(self._term, self._graph.objects(shape, parameter)))
-        if messages and (not settings or (shape, SH.message, None) in self._graph):
-            chosen = min(messages, key=lambda m: (m.language not in (None, "en"), str(m)))
+        parameter_values = sorted(map(self._format_term, self._graph.objects(shape, parameter)))
+        if messages and (not parameter_values or (shape, SH.message, None) in self._graph):
+            chosen = min(messages, key=lambda text: (text.language not in (None, "en"), str(text)))
             return printable(str(chosen))
-        if not settings:
-            return self._term(component)
-        return f"sh:{parameter.removeprefix(str(SH))} {', '.join(settings)}"
+        if not parameter_values:
+            return self._format_term(component)
+        return f"sh:{parameter.removeprefix(str(SH))} {', '.join(parameter_values)}"
 
-    def _term(self, term: Node) -> str:
+    def _format_term(self, term: Node) -> str:
+        """Return a short form of a term from the shapes graph, for use in a message."""
         if (term, RDF.first, None) in self._graph:
-            return f"({' '.join(map(self._term, self._graph.items(term)))})"
+            return f"({' '.join(map(self._format_term, self._graph.items(term)))})"
         if isinstance(term, BNode):
             return "[…]"
         if isinstance(term, Literal):
             return printable(str(term)) if term.datatype else quoted(str(term))
         return term.n3(self._graph.namespace_manager)
 
-    def _path(self, path: Node) -> str:
-        """In SPARQL's syntax."""
+    def _format_path(self, path: Node) -> str:
+        """Return a SHACL property path in SPARQL's syntax, such as `(ex:offer/ex:price)`."""
         graph = self._graph
         if (path, RDF.first, None) in graph:
-            return f"({'/'.join(map(self._path, graph.items(path)))})"
+            return f"({'/'.join(map(self._format_path, graph.items(path)))})"
         if isinstance(path, BNode):
             for kind, inner in graph.predicate_objects(path):
                 if kind == SH.alternativePath:
-                    return f"({'|'.join(map(self._path, graph.items(inner)))})"
+                    return f"({'|'.join(map(self._format_path, graph.items(inner)))})"
                 if kind == SH.inversePath:
-                    return f"^{self._path(inner)}"
+                    return f"^{self._format_path(inner)}"
                 if kind in _PATH_SUFFIXES:
-                    return self._path(inner) + _PATH_SUFFIXES[kind]
-        return self._term(path)
+                    return self._format_path(inner) + _PATH_SUFFIXES[kind]
+        return self._format_term(path)
 
 
 def _refuse_outside_data(query_part: object) -> None:
+    """Raise `ValueError` if a part of a parsed SPARQL query is a FROM or SERVICE clause."""
     if getattr(query_part, "name", None) in ("DatasetClause", "ServiceGraphPattern"):
         raise ValueError("a query sees only the output; remove its FROM or SERVICE")
 
 
 def _first_line(error: Exception) -> str:
+    """Return the first line of an exception's message, or the name of its class if it has none."""
     return printable(str(error).strip().partition("\n")[0] or type(error).__name__)

@@ -1,1 +1,1 @@
-"""Where results go: a document, or a store."""
+"""The destinations of a run's results: an output document, or an RDF store."""

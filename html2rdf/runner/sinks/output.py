@@ -1,4 +1,7 @@
-"""Opening what a run writes. A file is replaced only by a complete run."""
+"""Opening the files and streams that a run writes.
+
+A run writes to a temporary file, which replaces the real file only if the run is complete.
+"""
 
 import errno
 import io
@@ -16,38 +19,53 @@ from html2rdf.options import Location
 from html2rdf.report import RunError
 
 Destination: TypeAlias = Location | IO[bytes]
+"""A place to write output to: a path, or an open binary stream."""
 
-_LARGEST_DRAFT_IN_MEMORY = 4_000_000
-_DISK_STEP = 8_000_000
-_DESCRIPTOR = re.compile(r"/(?:dev|proc/self)/fd/([0-9]{1,9})").fullmatch
+_MAX_BYTES_IN_MEMORY = 4_000_000
+"""The size up to which `temporary_file` keeps its data in memory rather than on disk."""
+_WRITEBACK_BYTES = 8_000_000
+"""The amount of new output after which the kernel is asked to start writing it to disk."""
+_MAX_NAME_LENGTH = 50
+"""How many characters of the output file's name go into the name of its temporary file."""
+_GZIP_LEVEL = 6
+_MATCH_DESCRIPTOR = re.compile(r"/(?:dev|proc/self)/fd/([0-9]{1,9})").fullmatch
 _STANDARD_STREAMS = {"/dev/stdout": "/dev/fd/1", "/dev/stderr": "/dev/fd/2"}
 
 
 class Output:
-    """A destination that is open. If writing fails, a `RunError` names it."""
+    """An open file or stream that a run writes to. A failed write raises a `RunError` naming it."""
 
     def __init__(self, stream: IO[bytes], layers: ExitStack, name: str, may_close: bool) -> None:
         self._stream, self._layers, self._name, self._may_close = stream, layers, name, may_close
-        self._is_terminal = bool(getattr(stream, "isatty", bool)())
-        self.draft: IO[bytes] | None = None
+        self._is_terminal = hasattr(stream, "isatty") and bool(stream.isatty())
+        self.replacement: IO[bytes] | None = None
+        """The temporary file that will replace the output file, or None if writing is in place."""
         self._sent_to_disk = 0
 
     def write(self, data: bytes) -> None:
+        """Write bytes to the output. If the output is a terminal, escape control characters."""
         with failing_on_write_errors(self._name, may_close=self._may_close):
             self._stream.write(for_terminal(data) if self._is_terminal else data)
-        if self.draft and sys.platform == "linux":
-            self._send_to_disk(self.draft)
+        if self.replacement and sys.platform == "linux":
+            self._send_to_disk(self.replacement)
 
-    def _send_to_disk(self, draft: IO[bytes]) -> None:
-        """Replacing a file waits until the disk has been given all of the new one, so start now."""
-        start, end = self._sent_to_disk, draft.tell()
-        if end - start > _DISK_STEP:
+    def _send_to_disk(self, file: IO[bytes]) -> None:
+        """Ask Linux to start writing the newest part of a file to disk, once that part is large.
+
+        Replacing a file waits until all of the new file is sent to disk, so an early start saves
+        time.
+        """
+        start, end = self._sent_to_disk, file.tell()
+        if end - start > _WRITEBACK_BYTES:
             self._sent_to_disk = end
             with suppress(OSError):
-                os.posix_fadvise(draft.fileno(), start, end - start, os.POSIX_FADV_DONTNEED)
+                os.posix_fadvise(file.fileno(), start, end - start, os.POSIX_FADV_DONTNEED)
 
     def finish(self) -> None:
-        """Write the last byte. A run finishes all its files before it replaces any."""
+        """Flush the output and close its file, without replacing the old file yet.
+
+        A run finishes all its outputs before it replaces any file.
+        """
         with failing_on_write_errors(self._name, may_close=self._may_close):
             if not getattr(self._stream, "closed", False):
                 self._stream.flush()
@@ -55,33 +73,40 @@ class Output:
 
 
 def holds_data(path: str | None) -> bool:
-    """Whether writing to this path would replace anything."""
-    return bool(path and not _descriptor(path) and os.path.isfile(path) and os.path.getsize(path))
+    """Return True if the path is a regular file with content, which writing would replace."""
+    return bool(
+        path and not _descriptor_number(path) and os.path.isfile(path) and os.path.getsize(path)
+    )
 
 
 def temporary_file(stack: ExitStack) -> IO[bytes]:
+    """Return a scratch file that stays in memory while it is small, and is closed with `stack`."""
     import tempfile
 
-    file = tempfile.SpooledTemporaryFile(_LARGEST_DRAFT_IN_MEMORY)  # noqa: SIM115
-    stack.callback(_abandon, file)
+    file = tempfile.SpooledTemporaryFile(_MAX_BYTES_IN_MEMORY)  # noqa: SIM115
+    stack.callback(_close_quietly, file)
     return file
 
 
 @contextmanager
 def opened(destination: Destination, *, may_close: bool = False) -> Iterator[Output]:
-    """A stream as it is; for a path, a file that takes its place if the block ends well.
+    """Open a path or a stream for writing, and yield it as an `Output`.
 
-    With `may_close`, a reader that has had enough is no failure, and raises `BrokenPipeError`.
+    For a path, the data goes to a temporary file, which replaces the real file if the `with` block
+    ends without an error. A path that ends in `.gz` is compressed. With `may_close`, a reader that
+    stops early, such as `head`, causes a `BrokenPipeError` instead of a `RunError`.
     """
-    name, draft, target, file = "the output", "", "", None
+    name = "the output"
+    temporary = target = ""
+    file = None
     layers = ExitStack()
     try:
         if isinstance(destination, str | os.PathLike):
             path = os.fspath(destination)
             name = printable(path) or '""'
             try:
-                draft, target = _draft_and_target(path)
-                stream = file = layers.enter_context(_open(path, draft))
+                temporary, target = _temporary_and_target(path)
+                stream = file = layers.enter_context(_open(path, temporary))
             except (OSError, ValueError) as error:
                 reason = getattr(error, "strerror", error)
                 raise UsageError(f"{name}: cannot be written: {reason}") from None
@@ -89,70 +114,88 @@ def opened(destination: Destination, *, may_close: bool = False) -> Iterator[Out
                 import gzip
 
                 # No name and no time in the header, so that equal runs give equal bytes.
-                packed = gzip.GzipFile("", "wb", 6, stream, 0)
-                stream = cast(IO[bytes], layers.enter_context(packed))
+                compressed = gzip.GzipFile("", "wb", _GZIP_LEVEL, stream, mtime=0)
+                stream = cast(IO[bytes], layers.enter_context(compressed))
         elif isinstance(destination, io.FileIO):
-            # Unbuffered, as standard output is under `python -u`, a write may drop bytes unseen.
+            # An unbuffered stream, like standard output under `python -u`, may write only a part of
+            # the data without an error. So add a buffer.
             stream = layers.enter_context(open(destination.fileno(), "wb", closefd=False))  # noqa: SIM115
         else:
             stream = destination
         output = Output(stream, layers, name, may_close)
-        output.draft = file if draft else None
+        output.replacement = file if temporary else None
         yield output
         output.finish()
-        if draft:
+        if temporary:
             with failing_on_write_errors(name):
-                os.replace(draft, target)
+                os.replace(temporary, target)
     finally:
-        _abandon(layers)
+        _close_quietly(layers)
         with suppress(OSError):
-            os.unlink(draft)
+            os.unlink(temporary)
 
 
-def _draft_and_target(path: str) -> tuple[str, str]:
-    """Neither for a device, a pipe or a descriptor, which are written in place."""
-    if _descriptor(path) or (os.path.exists(path) and not os.path.isfile(path)):
+def _temporary_and_target(path: str) -> tuple[str, str]:
+    """Return the path of a new temporary file, and the path of the file that it will replace.
+
+    Both are empty for a device, a pipe or a file descriptor, which are written in place.
+    """
+    if _descriptor_number(path) or (os.path.exists(path) and not os.path.isfile(path)):
         return "", ""
     if not os.path.basename(path):
         raise OSError(errno.EINVAL, "it does not end in a file's name")
     if os.path.exists(path) and not os.access(path, os.W_OK):
         raise OSError(errno.EACCES, "it is read-only")
     folder, name = os.path.split(target := os.path.realpath(path))
-    return os.path.join(folder, f".{name[:50]}.{os.urandom(4).hex()}.tmp"), target
+    return os.path.join(folder, f".{name[:_MAX_NAME_LENGTH]}.{os.urandom(4).hex()}.tmp"), target
 
 
 def remove_drafts(path: Location) -> None:
-    """Those that killed runs have left. Only for a caller who knows that no run is writing it."""
+    """Delete the temporary files that killed runs have left beside an output file.
+
+    The caller must know that no other run is writing that output.
+    """
     with suppress(OSError, ValueError):
         folder, name = os.path.split(os.path.realpath(path))
-        is_draft = re.compile(rf"\.{re.escape(name[:50])}\.[0-9a-f]{{8}}\.tmp").fullmatch
-        for draft in filter(is_draft, os.listdir(folder)):
-            os.unlink(os.path.join(folder, draft))
+        stem = re.escape(name[:_MAX_NAME_LENGTH])
+        is_temporary = re.compile(rf"\.{stem}\.[0-9a-f]{{8}}\.tmp").fullmatch
+        for leftover in filter(is_temporary, os.listdir(folder)):
+            os.unlink(os.path.join(folder, leftover))
 
 
-def _open(path: str, draft: str) -> IO[bytes]:
-    if not draft:
-        # Opened by name, /dev/stdout would empty a log that the shell appends to.
-        return open(os.dup(int(number)) if (number := _descriptor(path)) else path, "wb")
-    stream = open(draft, "xb")  # noqa: SIM115
-    with suppress(OSError):  # There is no old file, or its disk has no modes.
-        os.chmod(draft, stat.S_IMODE(os.stat(path).st_mode))
+def _open(path: str, temporary: str) -> IO[bytes]:
+    """Create the temporary file with the permissions of `path`, or open `path` if there is none."""
+    if not temporary:
+        # Opening /dev/stdout by name would empty a log file that the shell appends to.
+        number = _descriptor_number(path)
+        return open(os.dup(int(number)) if number else path, "wb")
+    stream = open(temporary, "xb")  # noqa: SIM115
+    with suppress(OSError):  # There is no old file, or its file system has no permissions.
+        os.chmod(temporary, stat.S_IMODE(os.stat(path).st_mode))
     return stream
 
 
-def _descriptor(path: str) -> str | None:
-    found = _DESCRIPTOR(_STANDARD_STREAMS.get(path, path))
+def _descriptor_number(path: str) -> str | None:
+    """Return the file descriptor that a path names, or None: `/dev/stdout` gives `"1"`."""
+    found = _MATCH_DESCRIPTOR(_STANDARD_STREAMS.get(path, path))
     return found[1] if found else None
 
 
-def _abandon(file: IO[bytes] | ExitStack) -> None:
-    """Closing writes what is buffered, and that failure must not hide the first."""
+def _close_quietly(file: IO[bytes] | ExitStack) -> None:
+    """Close a file and ignore an `OSError`.
+
+    Closing writes the buffered data, and a failure to do so must not hide an earlier error.
+    """
     with suppress(OSError):
         file.close()
 
 
 @contextmanager
 def failing_on_write_errors(name: str, *, may_close: bool = False) -> Iterator[None]:
+    """Turn an `OSError` in the `with` block into a `RunError` that says "cannot write NAME".
+
+    With `may_close`, a `BrokenPipeError` passes through unchanged.
+    """
     try:
         yield
     except OSError as error:
@@ -162,5 +205,8 @@ def failing_on_write_errors(name: str, *, may_close: bool = False) -> Iterator[N
 
 
 def using_temporary_files() -> AbstractContextManager[None]:
-    """Blame a temporary file for an `OSError`. An `Output` reports its own, under its name."""
+    """Turn an `OSError` in the `with` block into a `RunError` that blames a temporary file.
+
+    An `Output` is not affected, since it reports its errors under its own name.
+    """
     return failing_on_write_errors("a temporary file (TMPDIR sets its folder)", may_close=True)

@@ -1,4 +1,7 @@
-"""A store's address, and signing in to it. No message repeats either: they hold secrets."""
+"""Checking the URL of an RDF store, and signing in to the store.
+
+Error messages never repeat the credentials or the whole URL, since these may hold secrets.
+"""
 
 import re
 from base64 import b64encode
@@ -9,13 +12,15 @@ from html2rdf.errors import UsageError, needs_extra
 with needs_extra("web", "--store"):
     import httpx
 
+_MAX_PORT = 65535
 _STATEMENTS = re.compile(r"/statements/*$", re.I)
 
 
-def store_url(text: str) -> httpx.URL:
+def parse_store_url(text: str) -> httpx.URL:
+    """Parse the value of `--store`. Raise `UsageError` if the URL is invalid or unsafe."""
     try:
         url = httpx.URL(text.strip())
-        is_valid = url.scheme in ("http", "https") and url.host and (url.port or 0) < 65536
+        is_valid = url.scheme in ("http", "https") and url.host and (url.port or 0) <= _MAX_PORT
     except (httpx.InvalidURL, ValueError):
         is_valid = False
     if not is_valid:
@@ -28,33 +33,38 @@ def store_url(text: str) -> httpx.URL:
         )
     if _STATEMENTS.search(url.path):
         path = _STATEMENTS.sub("/rdf-graphs/service", url.path)
-        right = url.copy_with(userinfo=b"", path=path, query=None, fragment=None)
+        service_url = url.copy_with(userinfo=b"", path=path, query=None, fragment=None)
         raise UsageError(
             "at /statements, RDF4J and GraphDB replace the whole repository with each page; "
-            f"give --store {right}"
+            f"give --store {service_url}"
         )
     return url
 
 
-class Login:
-    """Signs requests with a bearer token, or with a password by Basic or Digest."""
+class StoreLogin:
+    """Adds credentials to requests to a store: a bearer token, or a password by Basic or Digest."""
 
     def __init__(self, secret: str) -> None:
         user, colon, password = secret.encode(errors="surrogateescape").partition(b":")
         self._account = user, password
         self._header = _authorization(secret) if secret else ""
         self.secrets = [secret, secret.partition(":")[2], self._header.partition(" ")[2]]
-        self._has_password = self._is_undecided = bool(colon)
+        """The forms of the credentials that must be masked in messages."""
+        self._has_password = self._must_probe = bool(colon)
         self._uses_digest = False
-        # A server may insist on rising nonce counts, so requests in flight share no nonce.
+        # A server may insist on rising nonce counts, so each client has its own Digest state.
         self._digests: WeakKeyDictionary[httpx.Client, httpx.DigestAuth] = WeakKeyDictionary()
 
     def send(self, client: httpx.Client, request: httpx.Request) -> httpx.Response:
-        """Give the response with its body unread. Each client serves one thread at a time."""
-        if self._is_undecided:
-            # Basic would show the password to a server that wants Digest, so first ask which.
+        """Send a request with the credentials, and return the response with its body unread.
+
+        Only one thread at a time may use each `client`.
+        """
+        if self._must_probe:
+            # Basic would show the password to a server that wants Digest, so first send the
+            # request with no credentials, and see which scheme the server asks for.
             response = client.send(request, stream=True)
-            self._is_undecided, self._uses_digest = False, _asks_for_digest(response)
+            self._must_probe, self._uses_digest = False, _asks_for_digest(response)
             if response.is_success and request.method != "GET":
                 return response
             response.close()
@@ -77,11 +87,15 @@ class Login:
 
 
 def _asks_for_digest(response: httpx.Response) -> bool:
+    """Return True if a response is a 401 that asks for Digest authentication."""
     challenges = response.headers.get_list("WWW-Authenticate")
-    return response.status_code == 401 and any(c.lower().startswith("digest ") for c in challenges)
+    return response.status_code == 401 and any(
+        challenge.lower().startswith("digest ") for challenge in challenges
+    )
 
 
 def _authorization(secret: str) -> str:
+    """Return the `Authorization` header for a secret: Basic for `USER:PASSWORD`, else Bearer."""
     if ":" in secret:
         return f"Basic {b64encode(secret.encode(errors='surrogateescape')).decode()}"
     token = re.fullmatch(r"(?:Bearer +)?([!-~]+)", secret.strip(), re.I)

@@ -1,7 +1,8 @@
-"""Requests to one store: signed in, limited in time, tried again, and ended on demand.
+"""HTTP requests to one RDF store, with credentials, a time limit, retries and cancellation.
 
-httpx's timeouts start again with each byte that arrives, and it cannot cancel a blocking request.
-So a watchdog shuts the socket of one that must end. Its async client could, but is 40% slower.
+httpx's timeouts start again with each byte that arrives, and httpx cannot cancel a blocking
+request. So a watchdog thread shuts down the socket of a request that must end. httpx's async client
+could cancel requests, but is 40% slower.
 """
 
 import math
@@ -20,7 +21,7 @@ from urllib.parse import quote
 from html2rdf.errors import needs_extra, printable, quoted
 from html2rdf.options import Options
 from html2rdf.report import RunError
-from html2rdf.runner.sinks.store_access import Login, store_url
+from html2rdf.runner.sinks.store_access import StoreLogin, parse_store_url
 from html2rdf.sources.web import USER_AGENT
 from html2rdf.sources.web.retrying import PASSING_STATUSES, pause_before_retry
 
@@ -28,46 +29,59 @@ with needs_extra("web", "--store"):
     import httpx
 
 AUTH_VARIABLE = "HTML2RDF_STORE_AUTH"
-CONNECT_SECONDS = 10
+"""The environment variable that may hold the credentials for the store."""
+_CONNECT_TIMEOUT_SECONDS = 10
 _WATCH_SECONDS = 0.05
-_MOST_BYTES_READ = 256 * 1024
-"""Enough to get past the prefixes of a Turtle answer."""
-_READING = {"Accept": "application/n-triples, text/turtle;q=0.9"}
+"""The interval at which the watchdog thread looks for requests that are past their deadline."""
+_MAX_BODY_BYTES = 256 * 1024
+"""How much of a response's body is read. This is enough to get past the prefixes of Turtle."""
+_MAX_CHARACTERS_SCANNED = 4000
+_MAX_CHARACTERS_QUOTED = 200
+_READ_HEADERS = {"Accept": "application/n-triples, text/turtle;q=0.9"}
 # Virtuoso carries out a write and then answers 406, unless any type of answer is accepted.
-_WRITING = {"Accept": "*/*", "Content-Type": "application/n-triples"}
-_PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)", re.I).match
+_WRITE_HEADERS = {"Accept": "*/*", "Content-Type": "application/n-triples"}
+_STARTS_LIKE_HTML = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)", re.I).match
 
 
-class Answer(NamedTuple):
+class StoreResponse(NamedTuple):
+    """A store's response: the HTTP status, the media type and the start of the body."""
+
     status: int
     media_type: str = ""
     body: str = ""
-    """Its start. For a redirect, the target."""
+    """The start of the response's body, as text. For a redirect, it is the target URL instead."""
 
     @property
     def is_success(self) -> bool:
+        """True if the HTTP status is in the range 200 to 299."""
         return 200 <= self.status < 300
 
     @property
     def is_web_page(self) -> bool:
-        return bool(_PAGE(self.body) or ("html" in self.media_type and self.body.strip()))
+        """True if the body of the response is HTML, such as a sign-in page."""
+        return bool(
+            _STARTS_LIKE_HTML(self.body) or ("html" in self.media_type and self.body.strip())
+        )
 
 
-class Connection:
-    """Threads can share it. Raises `RunError` for a store that is away, and once it is stopped."""
+class StoreConnection:
+    """Sends HTTP requests to one RDF store. Several threads may use it at once.
+
+    A request raises `RunError` if the store cannot be reached, or after `stop` has been called.
+    """
 
     def __init__(self, options: Options) -> None:
-        url = store_url(options.store or "")
+        url = parse_store_url(options.store or "")
         self._url = url.copy_with(userinfo=b"", fragment=None)
         self.name = f"the store at {self._url.copy_with(query=None)}"
-        """Without the query, which may hold a key."""
+        """The name of the store in messages. It omits the URL's query, which may hold a key."""
         self.identity = sha256(str(self._url).encode()).hexdigest()
-        in_url = f"{url.username}:{url.password}" if url.userinfo else None
-        secret = options.store_auth or in_url or os.environ.get(AUTH_VARIABLE, "").strip()
-        self._login = Login(secret)
+        secret_in_url = f"{url.username}:{url.password}" if url.userinfo else None
+        secret = options.store_auth or secret_in_url or os.environ.get(AUTH_VARIABLE, "").strip()
+        self._login = StoreLogin(secret)
         self._secrets = [*self._login.secrets, *url.params.values(), url.query.decode()]
         self._retries, self._timeout = options.retries, options.timeout
-        # Loading the authorities takes longer than a small run.
+        # Loading the certificate authorities takes longer than a small run, so only HTTPS does so.
         self._tls = httpx.create_ssl_context(verify=url.scheme == "https" and not options.insecure)
         self._lock = threading.Lock()
         self._idle: list[_Channel] = []
@@ -76,40 +90,47 @@ class Connection:
         self._stopped = threading.Event()
         self._failure = ""
 
-    def request(self, method: str, graph_iri: str, content: bytes = b"") -> Answer:
+    def request(self, method: str, graph_iri: str, content: bytes = b"") -> StoreResponse:
+        """Send a request about one named graph, with retries, and return the response."""
         query = filter(None, [self._url.query, f"graph={quote(graph_iri, safe='')}".encode()])
         try:
             url = self._url.copy_with(query=b"&".join(query))
         except httpx.InvalidURL:
-            return Answer(414, body="its IRI is too long for a request")
+            return StoreResponse(414, body="its IRI is too long for a request")
         retries = 0
         while not self._stopped.is_set():
             retry_after = None
             try:
-                with self._channel() as channel:
+                with self._borrow_channel() as channel:
                     request = channel.build(method, url, content)
                     with closing(self._login.send(channel.client, request)) as response:
-                        answer = _read(response)
+                        answer = _read_response(response)
                 if answer.status not in PASSING_STATUSES or retries == self._retries:
                     return answer
                 retry_after = response.headers.get("Retry-After")
             except httpx.InvalidURL:  # httpx reads `Location` even when it is not to follow it.
-                return Answer(302)
+                return StoreResponse(302)
             except (httpx.HTTPError, TimeoutError) as error:
                 if retries == self._retries:
-                    raise self.stop(f"{self.name} {self._reason(error)}") from None
+                    raise self.stop(f"{self.name} {self._describe_error(error)}") from None
             self._stopped.wait(pause_before_retry(retries, retry_after))
             retries += 1
         raise RunError(self._failure)
 
     def stop(self, failure: str = "the run has ended") -> RunError:
-        """End the requests in flight and refuse new ones, in every thread."""
+        """End the running requests and refuse new ones, in every thread.
+
+        Return a `RunError` with the message of the first failure, for the caller to raise.
+        """
         self._failure = self._failure or failure
         self._stopped.set()
         return RunError(self._failure)
 
     def release(self) -> None:
-        """Give up the sockets and the thread if they are idle. The next request makes new ones."""
+        """Close the sockets and end the watchdog thread, unless a request is running.
+
+        The next request makes new ones.
+        """
         with self._lock:
             if self._busy or not self._watchdog:
                 return
@@ -120,17 +141,21 @@ class Connection:
         for channel in idle:
             channel.close()
 
-    def describe(self, answer: Answer) -> str:
+    def describe(self, answer: StoreResponse) -> str:
+        """Return a response's status and the start of its text for a message, without secrets."""
         status = f"{answer.status} {httpx.codes.get_reason_phrase(answer.status)}".strip()
-        text = answer.body[:4000]
+        text = answer.body[:_MAX_CHARACTERS_SCANNED]
         if answer.is_web_page:
             text = re.sub(r"(?is)<(script|style)\b.*?(?:</\1>|$)|<[^<>]*>", " ", text)
-        text = " ".join(self._masked(text).split())
-        return f"{status}: {quoted(text, 200)}" if text else status
+        text = " ".join(self._mask_secrets(text).split())
+        return f"{status}: {quoted(text, _MAX_CHARACTERS_QUOTED)}" if text else status
 
     @contextmanager
-    def _channel(self) -> Iterator["_Channel"]:
-        """Lend a channel for one try. Raises `TimeoutError` if the watchdog ends that."""
+    def _borrow_channel(self) -> Iterator["_Channel"]:
+        """Lend an HTTP client for one attempt at a request, and start the watchdog if necessary.
+
+        Raise `TimeoutError` if the watchdog ends the attempt.
+        """
         with self._lock:
             if not self._watchdog:
                 dismissed = threading.Event()
@@ -150,11 +175,12 @@ class Connection:
                 self._busy.remove(channel)
                 was_cut = channel.was_cut
                 self._idle.append(channel)
-        # Even with no error: an answer of no stated length looks complete when it is cut.
+        # Raise even if there was no error: a cut response without a stated length looks complete.
         if was_cut:
             raise TimeoutError
 
     def _watch(self, dismissed: threading.Event) -> None:
+        """Run the watchdog: cut off each request that is overdue, and all requests after `stop`."""
         while not dismissed.wait(_WATCH_SECONDS):
             now = math.inf if self._stopped.is_set() else time.monotonic()
             with self._lock:
@@ -162,39 +188,42 @@ class Connection:
                     if channel.deadline <= now:
                         channel.cut()
 
-    def _reason(self, error: Exception) -> str:
+    def _describe_error(self, error: Exception) -> str:
+        """Return the words that follow the store's name in the message for a failed request."""
         if isinstance(error, TimeoutError):
             return f"gave no answer in {self._timeout:g} s; see --timeout"
         text = str(error) or "the connection broke or timed out"
-        return f"cannot be reached: {printable(self._masked(text))}"
+        return f"cannot be reached: {printable(self._mask_secrets(text))}"
 
-    def _masked(self, text: str) -> str:
-        """Mask the credentials, since a server may repeat the request in its answer."""
+    def _mask_secrets(self, text: str) -> str:
+        """Replace the credentials in a text with `***`, since a server may echo the request."""
         for secret in sorted(filter(None, self._secrets), key=len, reverse=True):
             text = text.replace(secret, "***")
         return text
 
 
 class _Channel:
-    """A client for one request at a time, so that it is known which socket that request uses."""
+    """An HTTP client that serves one request at a time, so that the request's socket is known."""
 
     def __init__(self, tls: ssl.SSLContext, seconds: float) -> None:
-        timeout = httpx.Timeout(None, connect=min(seconds, CONNECT_SECONDS))
+        timeout = httpx.Timeout(None, connect=min(seconds, _CONNECT_TIMEOUT_SECONDS))
         self.client = httpx.Client(headers={"User-Agent": USER_AGENT}, timeout=timeout, verify=tls)
         self.deadline, self.was_cut = math.inf, False
         self._socket: socket.socket | None = None
 
     def build(self, method: str, url: httpx.URL, content: bytes) -> httpx.Request:
-        headers = _READING if method == "GET" else _WRITING
+        """Return a request whose socket this channel will remember once it connects."""
+        headers = _READ_HEADERS if method == "GET" else _WRITE_HEADERS
         return self.client.build_request(
             method, url, content=content, headers=headers, extensions={"trace": self._trace}
         )
 
     def cut(self) -> None:
+        """Shut down the channel's socket, which ends a request blocked in another thread."""
         self.was_cut = True
-        if own := self._socket:
+        if connection := self._socket:
             with suppress(OSError):
-                own.shutdown(socket.SHUT_RDWR)
+                connection.shutdown(socket.SHUT_RDWR)
 
     def close(self) -> None:
         self.client.close()
@@ -202,21 +231,23 @@ class _Channel:
             self._socket.close()
 
     def _trace(self, event: str, details: dict[str, Any]) -> None:
+        """Remember the socket of each new connection. httpx calls this during each request."""
         if event.endswith(".connect_tcp.complete"):
-            # A duplicate, since TLS takes the socket object over.
+            # Keep a duplicate, since TLS takes over the original socket object.
             old, self._socket = self._socket, details["return_value"].get_extra_info("socket").dup()
             if old:
                 old.close()
 
 
-def _read(response: httpx.Response) -> Answer:
+def _read_response(response: httpx.Response) -> StoreResponse:
+    """Read the start of an httpx response's body, and return the response as a `StoreResponse`."""
     body = bytearray()
     for chunk in response.iter_bytes():
         body += chunk
-        if len(body) > _MOST_BYTES_READ:
+        if len(body) > _MAX_BODY_BYTES:
             break
     text = body.decode("utf-8-sig", "replace")
     if response.is_redirect:
         text = re.sub(r"[^/]*@|[?#].*", "", response.headers.get("Location", ""))
     media_type = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
-    return Answer(response.status_code, media_type, text)
+    return StoreResponse(response.status_code, media_type, text)
