@@ -1,15 +1,12 @@
 import gzip
-import random
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-import yaml
 
 import html2rdf
-from html2rdf.authoring.repair.document import Document, as_texts
 from html2rdf.errors import UsageError
 
 BASE = "https://shop.example/"
@@ -309,34 +306,6 @@ def test_what_is_no_rule_is_named(repaired):
     rules = "embedded: [opengraph]\nproperties: {ex:name: h1}\n"
     made = repaired(rules, old, details("<h1>{name}</h1>"), same_triples=False)
     assert [finding.rule for finding in made.left] == ["<http://ogp.me/ns#title>"]
-
-
-def test_edits_keep_all_else_in_any_layout():
-    draw = random.Random(14)
-    finding = {"select": "a > b", "label": "Size", "index": 2, "attribute": "x", "inline": True}
-    for _ in range(300):
-        old, new = (dict(draw.sample(list(finding.items()), draw.randint(1, 3))) for _ in "ab")
-        new = {k: draw.choice([v, "#c: d"]) if isinstance(v, str) else v for k, v in new.items()}
-        entries = [f"{k}: {v}" for k, v in (old | {"as": "date"}).items()]
-        draw.shuffle(entries)
-        lines = [entry + draw.choice(["", "  # why"]) for entry in entries]
-        rule = draw.choice(
-            [
-                f" {{{', '.join(entries)}}}",
-                "\n    " + "\n    ".join(lines),
-                "\n  - " + "\n    ".join(lines),
-            ]
-        )
-        text = f"# é\nproperties:\n  a:{rule}\n  # next\n  b: c\n".replace(
-            "\n", draw.choice(["\n", "\r\n"])
-        )
-        document = Document(text)
-        [path] = document.members(("properties", "a"))
-        edited = document.with_keys(path, finding, new)
-        assert as_texts(edited.keys(path)) == as_texts(new | {"as": "date"}), text
-        assert yaml.safe_load(edited.text)["properties"]["b"] == "c"
-        assert edited.text.count("# ") == text.count("# ")
-        assert ("\r" in text) == (edited.text.count("\r") == edited.text.count("\n"))
 
 
 def write(folder, markups):

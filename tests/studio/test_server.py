@@ -119,3 +119,31 @@ def test_a_glance_gives_the_triples_of_a_run(studio):
     glance, run = (running.call(call, text=PIPELINE, page=0) for call in ("glance", "run"))
     assert glance["total"] == 1
     assert glance.items() <= run.items()
+
+
+def test_a_pick_in_a_rule_with_a_merge_key_keeps_the_inherited_rules(studio):
+    text = """\
+properties:
+  schema:hasPart: &card
+    each: .new
+    properties:
+      schema:name: h2
+  schema:mentions:
+    <<: *card
+    each: .used
+"""
+    card = "<div class={}><h2>{}</h2><i class=brand>{}</i></div>"
+    cards = [("new", "Pan", "Olsen"), ("used", "Pot", "Arlo"), ("used", "Wok", "Brandt")]
+    running = studio(text, "".join(card.format(*each) for each in cards))
+    brands = [node[1] for node in running.call("page", page=0)["nodes"] if node[2:3] == ["i"]]
+    pick = {"clicked": brands[1], "wanted": [brands[1]], "unwanted": [], "name": "schema:brand"}
+    offer = running.call("offer", text=text, page=0, pick=pick)
+    assert [value["text"] for value in offer["values"]] == ["Arlo", "Brandt"]
+    triples = running.call("run", text=offer["text"], page=0)["triples"]
+    assert sorted((t["predicate"], t["object"]) for t in triples if t["isLiteral"]) == [
+        ("schema:brand", "Arlo"),
+        ("schema:brand", "Brandt"),
+        ("schema:name", "Pan"),
+        ("schema:name", "Pot"),
+        ("schema:name", "Wok"),
+    ]

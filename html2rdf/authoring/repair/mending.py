@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
+from html2rdf.authoring.editing import Document, RulePath
 from html2rdf.authoring.learning.areas import Area, Keys, Records, pages_of
 from html2rdf.authoring.learning.trial import records_by, try_rules
 from html2rdf.authoring.learning.wanted import Wanted, core
-from html2rdf.authoring.repair.document import Document, Path
 from html2rdf.authoring.repair.known import Known
 from html2rdf.authoring.repair.links import judge_follow
 from html2rdf.authoring.repair.recall import Recall
@@ -63,7 +63,7 @@ class Mending:
             self.revision.settle()
 
     def _contents(
-        self, path: Path, records: Records, subjects: _Subjects, stack: tuple[object, ...]
+        self, path: RulePath, records: Records, subjects: _Subjects, stack: tuple[object, ...]
     ) -> None:
         keys, recall = self.document.keys(path), self.recall
         for name in self.document.names(path, "let"):
@@ -105,7 +105,7 @@ class Mending:
             self.revision.settle()
         taken: set[tuple[Tree, str]] = set()
         for inner in recall.resource_rules(path):
-            place = self.document.place(inner)
+            place = self.document.offset(inner)
             # Below a template that uses itself, the rules are the same again.
             if place not in stack:
                 self._resource(inner, records, subjects, (*stack, place), taken)
@@ -114,7 +114,7 @@ class Mending:
 
     def _values(
         self,
-        paths: Sequence[Path],
+        paths: Sequence[RulePath],
         known: Mapping[Area, Sequence[str]],
         records: Records,
         beside: set[str],
@@ -152,7 +152,7 @@ class Mending:
 
     def _resource(
         self,
-        path: Path,
+        path: RulePath,
         parents: Records,
         owners: _Subjects,
         stack: tuple[object, ...],
@@ -190,7 +190,11 @@ class Mending:
             self._contents(path, records, inner, stack)
 
     def _repeated(
-        self, path: Path, records: Records, parents: Records, known: Mapping[Area, Sequence[str]]
+        self,
+        path: RulePath,
+        records: Records,
+        parents: Records,
+        known: Mapping[Area, Sequence[str]],
     ) -> Pairing:
         texts: dict[Tree, dict[str, list[str]]] = {}
         for area, subjects in known.items():
@@ -238,7 +242,7 @@ class Mending:
             )
         return before
 
-    def _gives_any(self, records: Records, parents: Records, path: Path | None = None) -> bool:
+    def _gives_any(self, records: Records, parents: Records, path: RulePath | None = None) -> bool:
         """Whether `each` gives anything or, given its rule, whether the value rules below it do."""
         if path is None:
             return any(result.hits for result in try_rules([records.keys["each"]], parents))
@@ -247,7 +251,7 @@ class Mending:
         rules = [_tried(self.document.keys(p)) for p in paths if not self.recall.makes_resources(p)]
         return all(result.hits or not result.is_valid for result in try_rules(rules, records))
 
-    def _note(self, path: Path, verdict: Verdict, *, is_link: bool = False) -> None:
+    def _note(self, path: RulePath, verdict: Verdict, *, is_link: bool = False) -> None:
         """For a value rule. A link's bare selector stays bare."""
         is_bare = is_link and "attribute" not in self.document.keys(path)
         if is_bare and verdict.rule and verdict.rule.get("attribute") == "href":

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from html2rdf.authoring.repair.document import Document, Path
+from html2rdf.authoring.editing import Document, RulePath
 from html2rdf.authoring.repair.known import text_of_term
 from html2rdf.authoring.repair.sampling import Studied
 from html2rdf.authoring.repair.templates import variables_in
@@ -20,13 +20,13 @@ class Recall:
     def __init__(self, document: Document, settings: Settings, pages: Sequence[Studied]) -> None:
         self.document, self._settings = document, settings
         self._facts = {page.tree: page.facts for page in pages}
-        self._rules: dict[Path, list[Path]] = {}
+        self._rules: dict[RulePath, list[RulePath]] = {}
         self._keys = cache(document.keys)
 
-    def makes_resources(self, path: Path) -> bool:
+    def makes_resources(self, path: RulePath) -> bool:
         return bool(self._keys(path).keys() & RESOURCE_ONLY_KEYS.keys())
 
-    def resource_rules(self, path: Path) -> list[Path]:
+    def resource_rules(self, path: RulePath) -> list[RulePath]:
         """Those right below a rule."""
         if path not in self._rules:
             places = [(*path, "properties", n) for n in self.document.names(path, "properties")]
@@ -48,7 +48,7 @@ class Recall:
         terms = self._facts[page].objects(subject, self._settings.expand(name))
         return [text_of_term(t) for t in terms if t[0] != "_" and RESERVED_FRAGMENT not in t]
 
-    def resources(self, path: Path, page: Tree, parent: str) -> list[str]:
+    def resources(self, path: RulePath, page: Tree, parent: str) -> list[str]:
         """Those that a rule made below a parent, by their predicate, class and properties."""
         facts, own = self._facts[page], self._predicates(path)
         name = next(step for step in reversed(path) if isinstance(step, str))
@@ -78,7 +78,7 @@ class Recall:
             )
         ]
 
-    def all_values(self, path: Path, page: Tree, subject: str) -> Iterator[str]:
+    def all_values(self, path: RulePath, page: Tree, subject: str) -> Iterator[str]:
         """The texts by which a resource may be found in the page, its parts' included."""
         if isinstance(self._keys(path).get("iri"), dict):
             yield subject[1:-1]
@@ -94,7 +94,7 @@ class Recall:
             if "from" not in self._keys(inner):
                 yield from self.all_values(inner, page, part)
 
-    def variable(self, path: Path, name: str, page: Tree, subject: str) -> list[str]:
+    def variable(self, path: RulePath, name: str, page: Tree, subject: str) -> list[str]:
         """Read back from the IRIs and the texts that it went into."""
         filled = (
             [(subject[1:-1], iri, True)]
@@ -115,10 +115,10 @@ class Recall:
                 return values
         return []
 
-    def _parts(self, path: Path, page: Tree, subject: str) -> Iterator[tuple[Path, str]]:
+    def _parts(self, path: RulePath, page: Tree, subject: str) -> Iterator[tuple[RulePath, str]]:
         for inner in self.resource_rules(path) if path.count("properties") < _DEEPEST else ():
             if "resources" not in inner[-2:]:
                 yield from ((inner, part) for part in self.resources(inner, page, subject)[:3])
 
-    def _predicates(self, path: Path) -> set[str]:
+    def _predicates(self, path: RulePath) -> set[str]:
         return set(map(self._settings.expand, self.document.names(path, "properties")))

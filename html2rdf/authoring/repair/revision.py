@@ -3,13 +3,11 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-import yaml
-
+from html2rdf.authoring.editing import Document, RulePath, prepend_member, replace_keys
 from html2rdf.authoring.learning.areas import Keys
-from html2rdf.authoring.repair.document import Document, Path
 from html2rdf.authoring.repair.values import Verdict
 from html2rdf.authoring.yaml_text import flow, shortest
-from html2rdf.errors import PipelineError, printable
+from html2rdf.errors import InvalidValue, PipelineError, printable
 from html2rdf.language.loading import model_from_yaml
 
 
@@ -35,7 +33,7 @@ class Revision:
         """Those left whose values may really have changed."""
         self._valid = document, 0
 
-    def note(self, path: Path, verdict: Verdict, changeable: Collection[str] = ()) -> bool:
+    def note(self, path: RulePath, verdict: Verdict, changeable: Collection[str] = ()) -> bool:
         """Give the rule the verdict's `changeable` keys, if it has any. Says whether it did."""
         if verdict.rule is None:
             self._leave(path, verdict.fault, may_be_right=verdict.may_be_right)
@@ -46,10 +44,12 @@ class Revision:
         )
         try:
             if "first_of" in old:
-                self.document = self.document.with_first((*path, "first_of"), new["first_of"][0])
+                self.document = prepend_member(
+                    self.document, (*path, "first_of"), new["first_of"][0]
+                )
             else:
-                self.document = self.document.with_keys(path, changeable, new)
-        except yaml.YAMLError:
+                self.document = replace_keys(self.document, path, changeable, new)
+        except InvalidValue:
             self._leave(path, f"needs {_shown(new)}, which cannot be written into this YAML")
             return False
         again, pages = verdict.pages
@@ -73,7 +73,7 @@ class Revision:
             self.left += [change._replace(message=reason) for change in self.mended[count:]]
             del self.mended[count:]
 
-    def _leave(self, path: Path, fault: str, *, may_be_right: bool = False) -> None:
+    def _leave(self, path: RulePath, fault: str, *, may_be_right: bool = False) -> None:
         if (
             fault
             and (finding := self._finding(path, f"left as it is: it {fault}")) not in self.left
@@ -81,7 +81,7 @@ class Revision:
             self.left.append(finding)
             self.may_be_right.update([finding] * may_be_right)
 
-    def _finding(self, path: Path, message: str) -> Finding:
+    def _finding(self, path: RulePath, message: str) -> Finding:
         steps = [step for step in path if isinstance(step, str)]
         name = f"{{{steps[-1]}}}" if steps[-2:-1] == ["let"] else steps[-1]
         return Finding(self.file, self._original.line(path), name, message)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from html2rdf.authoring.editing import Document, add_rule, declare_prefix, has_rules
 from html2rdf.authoring.explain.wording import element_text
 from html2rdf.authoring.learning.names import OWN_NAMESPACE, OWN_PREFIX, predicate_for
 from html2rdf.authoring.learning.pointing import Pointed, Pointer
@@ -15,7 +16,6 @@ from html2rdf.engine.operation import Writes
 from html2rdf.errors import InvalidValue, PageError, PipelineError
 from html2rdf.page import Source
 from html2rdf.studio.page_view import PageView
-from html2rdf.studio.picking.insertion import has_rules, with_prefix, with_rule
 from html2rdf.studio.picking.naming import RESOURCE_NAME, Names
 from html2rdf.studio.picking.owners import Owners
 from html2rdf.studio.picking.plans import Pick, Plan, Planner
@@ -107,9 +107,11 @@ class Picker:
             key = beside.free(RESOURCE_NAME)
             rule = {**plan.record.keys, "properties": {name: shortest(rule)}}
         offer["rule"] = f"{flow(key)}: {flow(shortest(rule))}"
-        added, line = with_rule(text, plan.owner.path, plan.owner.line, key, rule)
+        document = Document(text)
         if any(each.startswith(f"{OWN_PREFIX}:") for each in (key, name)):
-            added, line = with_prefix(added, line, OWN_PREFIX, OWN_NAMESPACE)
+            document = declare_prefix(document, OWN_PREFIX, OWN_NAMESPACE)
+        document, line = add_rule(document, plan.owner.path_in(document, model), key, rule)
+        added = document.text
         writes = Writes.RESOURCE if plan.reading is RESOURCES else Writes.VALUES
         offer |= preview(self._load(added), self._view, name, line, writes)
         offer |= {"text": added, "line": line}

@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from html2rdf.authoring.editing import Document, RulePath
 from html2rdf.dom import Element, Node, Tree
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import Function, Item, Kind
-from html2rdf.engine.model import Action
+from html2rdf.engine.model import Action, Model
 from html2rdf.engine.operation import Writes
+from html2rdf.errors import InvalidValue
 
 
 @dataclass
@@ -26,9 +28,20 @@ class Owner:
     def path(self) -> tuple[str, ...]:
         return self.maker.rule if self.maker else ()
 
-    @property
-    def line(self) -> int:
-        return self.maker.position.line if self.maker else 0
+    def path_in(self, document: Document, model: Model | None) -> RulePath:
+        """Return the path of the owner's rule in the document from which `model` was loaded."""
+        if self.maker is None or model is None:
+            return ()
+        # Lines cannot tell the rules of one predicate apart, since an alias has its anchor's line.
+        namesakes = [
+            action
+            for action in model.actions
+            if action.rule == self.maker.rule and action.operation.writes is Writes.RESOURCE
+        ]
+        paths = document.resource_rules_named(self.maker.rule)
+        if len(paths) != len(namesakes):
+            raise InvalidValue("cannot be added to this YAML; copy it in yourself")
+        return paths[namesakes.index(self.maker)]
 
     def home_of(self, element: Node) -> Node | None:
         """Of an element of the page, or of a copy in one of the homes."""

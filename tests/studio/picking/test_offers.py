@@ -154,3 +154,20 @@ def test_a_new_record_is_wide_enough_for_the_fields_beside_it():
     clicks.add(".words")
     assert clicks.add(".by")["total"] == 4
     assert clicks.text.count("each:") == 1
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "  schema:hasPart:\n  - &r {each: h1, iri: {select: a}}\n  - {<<: *r, each: .card}\n",
+        "  schema:hasPart: [h1, {each: h1}, {each: .card}]\n",
+        "  schema:about: {each: main, use: t, resources: {each: h1}}\n"
+        "templates:\n  t: {resources: {each: .card}}\n",
+        "  schema:about: {each: main, use: t}\n"
+        "templates:\n  t: {properties: {schema:hasPart: {each: .card, use: t}}}\n",
+        "  schema:hasPart: {each: .card}\niri: https://s.example/shop\n",
+    ],
+)
+def test_a_click_goes_into_the_rule_that_made_the_record(rules):
+    offer = Clicks(CARDS, f"properties:\n{rules}").offer("h2 a", alike=False)
+    assert offer["values"][-4:] == ["Pan 1", "Pan 2", "Pan 3", "Pan 4"]

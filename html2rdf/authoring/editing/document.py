@@ -1,0 +1,209 @@
+"""Reading the rules of a pipeline's text, through its templates, aliases and merge keys."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, TypeAlias
+
+from html2rdf.authoring.editing.syntax import (
+    Address,
+    Entry,
+    SyntaxTree,
+    YamlCollection,
+    YamlList,
+    YamlMapping,
+    YamlNode,
+    YamlScalar,
+)
+from html2rdf.errors import InvalidValue
+from html2rdf.language.keys import RESOURCE_ONLY_KEYS, SETTING_KEYS
+from html2rdf.language.nodes import from_yaml
+from html2rdf.language.template_uses import recursive_templates
+
+RulePath: TypeAlias = tuple[str | int, ...]
+"""The keys and list indexes that lead to a rule, such as `("properties", "schema:name", 0)`.
+
+A rule's path may use the keys of the rule's templates as if they were the rule's own. The empty
+path stands for the top of the pipeline, which is the rule for the page itself.
+"""
+
+_KEYS_WITH_NAMED_RULES = ("properties", "let")
+_SMALL_INTEGER = re.compile(r"0|-?[1-9]\d{0,2}")
+
+
+class Document:
+    """A pipeline's YAML text, with methods that read its rules. A document never changes.
+
+    The text must be a valid pipeline, or a pipeline that has no rules yet.
+    """
+
+    def __init__(self, source: str | SyntaxTree) -> None:
+        self.tree = SyntaxTree(source) if isinstance(source, str) else source
+        self.text = self.tree.text
+
+    def keys(self, path: RulePath) -> dict[str, Any]:
+        """Return a rule's keys and values as plain data, including those of its templates."""
+        entries = self.entries(path)
+        return {key: _plain_data(entry.value) for key, entry in entries.items() if key != "use"}
+
+    def members(self, path: RulePath) -> list[RulePath]:
+        """Return the path of each rule at a place that holds either one rule or a list of rules."""
+        node = self.tree.node(self.address(path))
+        if isinstance(node, YamlList):
+            return [(*path, index) for index in range(len(node.written))]
+        return [path]
+
+    def names(self, path: RulePath, key: str) -> list[str]:
+        """Return the names under `key`, which is `properties` or `let`, of a rule.
+
+        The names that the rule's templates have under that key are included.
+        """
+        layers = reversed(self.layers(path))
+        return list(dict.fromkeys(name for layer in layers for name in self.names_in(layer, key)))
+
+    def makes_resources(self, path: RulePath) -> bool:
+        """Return whether the rule at `path` makes resources, and not values."""
+        return not RESOURCE_ONLY_KEYS.keys().isdisjoint(self.entries(path))
+
+    def line(self, path: RulePath) -> int:
+        """Return the number of the line on which a rule starts, or on which its name is written."""
+        entry = self.tree.entry(self.address(path))
+        is_named = len(path) > 1 and path[-2] in _KEYS_WITH_NAMED_RULES
+        return entry.key.line if is_named and entry.key else entry.value.resolved.line
+
+    def offset(self, path: RulePath) -> int:
+        """Return where a rule starts in the text. Two paths to the same rule have equal offsets."""
+        return self.tree.entry(self.address(path)).value.resolved.start
+
+    def resource_rules_named(self, names: Sequence[str]) -> list[RulePath]:
+        """Return the paths of the resource rules whose actions have `names` as their `Action.rule`.
+
+        A predicate may have a list of rules, so there may be several. They are in the same order as
+        their actions in the model.
+        """
+        rules = self._resource_rules_below([[()]], names)
+        # The names of a rule inside a recursive template start with the template's name.
+        if len(names) > 1 and names[0] in self._recursive_templates:
+            rules += self._resource_rules_below([[("templates", names[0])]], names[1:])
+        return rules
+
+    def address(self, path: RulePath) -> Address:
+        """Return the address at which a rule is written, which may be inside a template."""
+        address: Address = ()
+        steps = iter(path)
+        for step in steps:
+            if isinstance(step, int):
+                address = (*address, step)
+            elif step == "templates":
+                address = (step, next(steps))
+            elif step in _KEYS_WITH_NAMED_RULES:
+                name, layers = next(steps), self._layers_at(address)
+                holders = (layer for layer in layers if name in self.names_in(layer, step))
+                address = (*next(holders), step, name)
+            else:
+                layers = self._layers_at(address)
+                holders = (layer for layer in layers if step in self.tree.entries(layer))
+                address = (*next(holders), step)
+        return address
+
+    def layers(self, path: RulePath) -> list[Address]:
+        """Return the address of a rule, then that of the template that it uses, and so on."""
+        return self._layers_at(self.address(path))
+
+    def entries(self, path: RulePath) -> dict[str, Entry]:
+        """Return the YAML entry for each key of a rule, including the keys of its templates.
+
+        A rule that is only a selector has one entry, under `select`.
+        """
+        entries: dict[str, Entry] = {}
+        for layer in reversed(self.layers(path)):
+            if not layer or isinstance(self.tree.node(layer), YamlMapping):
+                entries |= self.tree.entries(layer)
+            else:
+                entries["select"] = self.tree.entry(layer)._replace(key=None)
+        return entries
+
+    def names_in(self, layer: Address, key: str) -> list[str]:
+        """Return the names under `key` in one rule or template, without the templates it uses."""
+        return list(self.tree.entries((*layer, key))) if key in self.tree.entries(layer) else []
+
+    def is_recursive_template(self, layer: Address) -> bool:
+        """Return whether an address is that of a template which uses itself in a nested rule."""
+        is_template = len(layer) == 2 and layer[0] == "templates"
+        return is_template and layer[1] in self._recursive_templates
+
+    @cached_property
+    def _recursive_templates(self) -> set[str]:
+        if not self.names_in((), "templates"):
+            return set()
+        return recursive_templates(from_yaml(self.text, "", []).value["templates"].value)
+
+    def _layers_at(self, address: Address) -> list[Address]:
+        layers = [address]
+        while use := self.tree.entries(layers[-1]).get("use"):
+            layers.append(("templates", str(_plain_data(use.value))))
+        return layers
+
+    def _resource_rules_below(
+        self, owners: list[list[Address]], names: Sequence[str]
+    ) -> list[RulePath]:
+        """Return the resource rules that the predicates in `names` lead to, from each owner down.
+
+        Each owner is given as the addresses of a rule and of its templates.
+        """
+        rules: list[RulePath] = []
+        for name in names:
+            rules = [rule for layers in owners for rule in self._resource_rules_in(layers, name)]
+            owners = [
+                [layer for layer in self.layers(rule) if not self.is_recursive_template(layer)]
+                for rule in rules
+            ]
+        return rules
+
+    def _resource_rules_in(self, layers: list[Address], name: str) -> Iterator[RulePath]:
+        """Yield the resource rules that a rule and its templates have for the predicate `name`.
+
+        A predicate in the rule hides the same predicate in a template. The name "resources" also
+        yields the rules under that key, which add up over the templates.
+        """
+        for layer in layers:
+            if name in self.names_in(layer, "properties"):
+                yield from filter(self.makes_resources, self.members((*layer, "properties", name)))
+                break
+        if name == "resources":
+            for layer in reversed(layers):
+                if name in self.tree.entries(layer):
+                    yield from self.members((*layer, name))
+
+
+def has_rules(text: str) -> bool:
+    """Return whether a pipeline's text has more than comments, settings, prefixes and empty keys.
+
+    A text without rules is not a valid pipeline, but adding the first rule makes it valid. A text
+    that is not valid YAML counts as having rules.
+    """
+    try:
+        entries = SyntaxTree(text).entries(())
+    except InvalidValue:
+        return True
+    for key, entry in entries.items():
+        if key == "prefixes" or key in SETTING_KEYS:
+            continue
+        node = entry.value.resolved
+        if isinstance(node, YamlScalar) and node.text:
+            return True
+        if isinstance(node, YamlCollection) and node.written:
+            return True
+    return False
+
+
+def _plain_data(written: YamlNode) -> Any:
+    """Return a node's value as dicts, lists, texts and small integers."""
+    node = written.resolved
+    if isinstance(node, YamlMapping):
+        return {key: _plain_data(entry.value) for key, entry in node.entries.items()}
+    if isinstance(node, YamlList):
+        return [_plain_data(entry.value) for entry in node.written]
+    assert isinstance(node, YamlScalar)
+    # A bare number may be a column's position, whereas a number in quotes is a header's text.
+    return int(node.text) if node.is_bare and _SMALL_INTEGER.fullmatch(node.text) else node.text

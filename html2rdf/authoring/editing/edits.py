@@ -1,0 +1,245 @@
+"""The edits that can be made to a pipeline's text.
+
+`add_rule` and `declare_prefix` change one place only, whatever anchors share it. `replace_keys` and
+`prepend_member` change a value where it is written, so all the rules that share it change together.
+"""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, NamedTuple
+
+from html2rdf.authoring.editing import layout
+from html2rdf.authoring.editing.document import Document, RulePath
+from html2rdf.authoring.editing.sharing import release_anchor, write_in_place
+from html2rdf.authoring.editing.syntax import Address, Splice, SyntaxTree, YamlList, YamlMapping
+from html2rdf.authoring.yaml_text import flow, shortest
+from html2rdf.errors import Fault, InvalidValue, PipelineError
+from html2rdf.language.nodes import Node, from_yaml
+
+_CANNOT_ADD = "cannot be added to this YAML without changing other rules; copy it in yourself"
+_CANNOT_WRITE = "cannot be written into this YAML"
+
+
+class AddedRule(NamedTuple):
+    """The result of adding a rule to a pipeline: the new document, and where the rule is in it."""
+
+    document: Document
+    line: int
+    """The line on which the new rule starts, or that of a new `properties` key above the rule."""
+
+
+def add_rule(document: Document, owner: RulePath, name: str, rule: Mapping[str, Any]) -> AddedRule:
+    """Add a rule for the predicate `name` to the `properties` of the resource rule at `owner`.
+
+    If the predicate has a rule already, it gets a list of rules. Rules that share an anchor with
+    the owner do not get the new rule. Raises `InvalidValue` if the YAML has no safe place for it.
+    """
+    tree, value = document.tree, shortest(rule)
+    holder = _layer_for_property(document, owner, name)
+    try:
+        if "properties" not in tree.entries(holder):
+            added = (*holder, "properties")
+            tree = _add_entry(tree, holder, "properties", {name: value})
+        elif name not in document.names_in(holder, "properties"):
+            added = (*holder, "properties", name)
+            tree = _add_entry(tree, (*holder, "properties"), name, value)
+        else:
+            added = (*holder, "properties", name, -1)
+            tree = _append_member(tree, (*holder, "properties", name), value)
+    except InvalidValue:
+        raise InvalidValue(_CANNOT_ADD) from None
+    entry = tree.entry(added)
+    return AddedRule(Document(tree), (entry.key or entry.value).line)
+
+
+def declare_prefix(document: Document, prefix: str, namespace: str) -> Document:
+    """Add a prefix to a pipeline's `prefixes`, unless the pipeline declares that prefix already."""
+    if {prefix, f"{prefix}:"}.intersection(document.names_in((), "prefixes")):
+        return document
+    tree = document.tree
+    try:
+        if "prefixes" in tree.entries(()):
+            return Document(_add_entry(tree, ("prefixes",), prefix, namespace))
+        return Document(_add_entry(tree, (), "prefixes", {prefix: namespace}, is_first=True))
+    except InvalidValue:
+        raise InvalidValue(_CANNOT_ADD) from None
+
+
+def replace_keys(
+    document: Document, path: RulePath, old: Collection[str], new: Mapping[str, Any]
+) -> Document:
+    """Remove the keys named in `old` from a rule, and give the rule the keys and values of `new`.
+
+    A key that comes from a template or an anchor is changed where it is written. Raises
+    `InvalidValue` if the rule would not end up with exactly the wanted keys.
+    """
+    edited = Document(document.tree.apply(_key_splices(document, path, old, new)))
+    kept = {key: value for key, value in document.keys(path).items() if key not in old}
+    # Removing a key may uncover a key of the same name that the rule inherits.
+    if as_texts(edited.keys(path)) != as_texts({**kept, **new}):
+        raise InvalidValue(_CANNOT_WRITE)
+    return edited
+
+
+def prepend_member(document: Document, path: RulePath, member: Any) -> Document:
+    """Insert a member at the start of the non-empty list at `path`, where that list is written."""
+    tree = document.tree
+    members = tree.node(document.address(path))
+    assert isinstance(members, YamlList)
+    return Document(tree.apply([layout.prepend_entry(tree, members, flow(member))]))
+
+
+def as_texts(value: Any) -> Any:
+    """Return plain data with each scalar turned into its YAML text: `True` becomes "true"."""
+    if isinstance(value, Mapping):
+        return {key: as_texts(member) for key, member in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(as_texts, value))
+    return value if isinstance(value, str) else str(value).lower()
+
+
+def _key_splices(
+    document: Document, path: RulePath, old: Collection[str], new: Mapping[str, Any]
+) -> list[Splice]:
+    """Return the splices that replace a rule's `old` keys with `new`, and touch no other key."""
+    tree, entries, values = document.tree, document.entries(path), document.keys(path)
+    if "select" in entries and entries["select"].key is None:
+        # The rule is only a selector, so the whole rule is replaced.
+        return [layout.replace_value(tree, entries["select"], shortest(new))]
+    splices = [
+        layout.replace_value(tree, entries[key], value)
+        for key, value in new.items()
+        if key in entries and as_texts(values[key]) != as_texts(value)
+    ]
+    added = [f"{key}: {flow(value)}" for key, value in new.items() if key not in entries]
+    removed = [entry for key, entry in entries.items() if key in old and key not in new]
+    removed.sort(key=lambda entry: entry.value.start)
+    if added and removed:
+        splices.append(layout.replace_entry(tree, removed.pop(0), added))
+    elif added:
+        staying = [entry for key, entry in entries.items() if key in new]
+        neighbour = staying[-1] if staying else next(iter(entries.values()))
+        splices.append(layout.insert_after(tree, neighbour, added))
+    return splices + [layout.remove_entry(tree, entry) for entry in removed]
+
+
+def _layer_for_property(document: Document, owner: RulePath, name: str) -> Address:
+    """Return the address of the rule, or of its template, that takes a new rule for `name`."""
+    layers = document.layers(owner)
+    for layer in layers:
+        # A second rule of this name in an earlier layer would hide the template's rule. The rules
+        # of a recursive template run apart from the others, and cannot be hidden.
+        is_taken = name in document.names_in(layer, "properties")
+        if is_taken and not document.is_recursive_template(layer):
+            return layer
+    # A rule that has no `properties` of its own leaves them to its template.
+    holders = (layer for layer in layers if "properties" in document.tree.entries(layer))
+    return next(holders, layers[0])
+
+
+def _add_entry(
+    tree: SyntaxTree, address: Address, key: str, value: Any, *, is_first: bool = False
+) -> SyntaxTree:
+    """Add a key and value to the mapping at an address, and to no other mapping.
+
+    The entry goes last, or with `is_first` it goes first in a block.
+    """
+
+    def write(tree: SyntaxTree) -> SyntaxTree:
+        node = tree.node(address)
+        if isinstance(node, YamlMapping):
+            lines = layout.entry_lines(tree, key, value, is_flow=node.is_flow)
+            if is_first and not node.is_flow:
+                return tree.apply([layout.prepend_entry(tree, node, lines[0])])
+            return tree.apply([layout.append_entry(tree, node, lines)])
+        if node is None:
+            lines = layout.entry_lines(tree, key, value, is_flow=False)
+            return SyntaxTree(tree.text + tree.newline.join(lines) + tree.newline)
+        entry = tree.entry(address)
+        lines = layout.entry_lines(tree, key, value, is_flow=entry.parent.is_flow)
+        return tree.apply([layout.fill_empty_value(tree, entry, lines)])
+
+    def change(mapping: Any) -> Any:
+        if not isinstance(mapping, dict | None):
+            raise InvalidValue(_CANNOT_WRITE)
+        return {**(mapping or {}), key: as_texts(value)}
+
+    return _edit_one_place(tree, address, write, change)
+
+
+def _append_member(tree: SyntaxTree, address: Address, value: Any) -> SyntaxTree:
+    """Append a value to the list at an address only. A single value there first becomes a list."""
+    is_list = isinstance(tree.node(address), YamlList)
+
+    def write(tree: SyntaxTree) -> SyntaxTree:
+        if not is_list:
+            tree = tree.apply(layout.wrap_in_list(tree, tree.entry(address)))
+        members = tree.node(address)
+        if not isinstance(members, YamlList):
+            raise InvalidValue(_CANNOT_WRITE)
+        return tree.apply([layout.append_entry(tree, members, [flow(value)])])
+
+    def change(old: Any) -> Any:
+        return [*old, as_texts(value)] if is_list else [old, as_texts(value)]
+
+    return _edit_one_place(tree, address, write, change, keeps_value=not is_list)
+
+
+def _edit_one_place(
+    tree: SyntaxTree,
+    address: Address,
+    write: Callable[[SyntaxTree], SyntaxTree],
+    change: Callable[[Any], Any],
+    *,
+    keeps_value: bool = False,
+) -> SyntaxTree:
+    """Edit the value at an address, and check that nothing else in the pipeline has changed.
+
+    `write` edits the text, and `change` makes the same edit to the value as plain data. The edited
+    text must load as the changed data, or `InvalidValue` is raised. `keeps_value` says that the
+    edit only writes around the old value, which may therefore stay an alias.
+    """
+    if tree.text and not tree.text.endswith("\n"):
+        tree = SyntaxTree(tree.text + tree.newline)
+    expected = _change_at(_load(tree), address, change)
+    attempt: SyntaxTree | None = tree
+    # Anchors are released only if the edit reaches their aliases, so that most texts keep their
+    # shape. Each step of the address may have one.
+    for _ in range(len(address) + 1):
+        if attempt is None:
+            break
+        attempt = write_in_place(attempt, address, keeps_last=keeps_value)
+        edited = write(attempt)
+        if _load(edited) == expected:
+            return edited
+        attempt = release_anchor(attempt, address)
+    raise InvalidValue(_CANNOT_WRITE)
+
+
+def _change_at(data: Any, address: Address, change: Callable[[Any], Any]) -> Any:
+    """Return a copy of plain data, in which the value at an address has gone through `change`."""
+    if not address:
+        return change(data)
+    copy = data.copy()
+    copy[address[0]] = _change_at(data[address[0]], address[1:], change)
+    return copy
+
+
+def _load(tree: SyntaxTree) -> Any:
+    """Return a text as plain data, read by the loader of pipelines and not by the editor's parser.
+
+    Raises `InvalidValue` if the loader finds a fault in the YAML, such as a repeated key.
+    """
+
+    def plain(node: Node) -> Any:
+        if isinstance(node.value, dict):
+            return {key: plain(member) for key, member in node.value.items()}
+        return list(map(plain, node.value)) if isinstance(node.value, list) else node.value
+
+    faults: list[Fault] = []
+    try:
+        top = from_yaml(tree.text, "", faults)
+    except PipelineError:
+        raise InvalidValue(_CANNOT_WRITE) from None
+    if faults:
+        raise InvalidValue(_CANNOT_WRITE)
+    return plain(top)

@@ -1,0 +1,101 @@
+"""Rewriting YAML so that a value which anchors share can be changed in one place only.
+
+No rewrite changes what the YAML means, and none copies a value: the shared part keeps or gets an
+anchor, and the place to be changed refers to that anchor. For example, `b: {<<: *card}` becomes
+`b: {<<: *card, properties: {<<: *card_properties}}`, and `b` can then take a new property alone.
+"""
+
+import re
+from itertools import count
+
+from html2rdf.authoring.editing import layout
+from html2rdf.authoring.editing.syntax import (
+    Address,
+    Entry,
+    Splice,
+    SyntaxTree,
+    YamlAlias,
+    YamlCollection,
+    YamlList,
+    YamlMapping,
+)
+from html2rdf.authoring.yaml_text import flow
+
+
+def write_in_place(tree: SyntaxTree, address: Address, *, keeps_last: bool) -> SyntaxTree:
+    """Rewrite the YAML so that no step of an address goes through an alias or a merge key.
+
+    With `keeps_last`, the value at the end of the address may stay an alias.
+    """
+    for length, step in enumerate(address, 1):
+        parent, entry = tree.node(address[: length - 1]), tree.entry(address[:length])
+        if entry.parent is not parent:
+            assert isinstance(parent, YamlMapping)
+            tree = tree.apply(_override(tree, parent, str(step), entry))
+            entry = tree.entry(address[:length])
+        if isinstance(entry.value, YamlAlias) and not (keeps_last and length == len(address)):
+            tree = tree.apply(_expand_alias(tree, entry))
+    return tree
+
+
+def release_anchor(tree: SyntaxTree, address: Address) -> SyntaxTree | None:
+    """Rewrite the outermost collection on the way to an address that other places have aliases of.
+
+    Afterwards, a change in that collection does not reach the aliases. `a: &card {…}` becomes
+    `a: {<<: &card {…}}`. Returns None if no collection on the way has an alias.
+    """
+    for entry in tree.entries_along(address):
+        node = entry.value
+        if node.aliases and isinstance(node, YamlMapping):
+            return tree.apply(layout.wrap_in_merge(tree, entry))
+        if node.aliases and isinstance(node, YamlList):
+            # YAML cannot merge lists, so each alias of the list names the members instead.
+            return tree.apply(_list_members(tree, node, node.aliases))
+    return None
+
+
+def _override(tree: SyntaxTree, mapping: YamlMapping, key: str, inherited: Entry) -> list[Splice]:
+    """Return the splices that give a mapping its own `key`, as an alias of the inherited value."""
+    if inherited.value.is_empty:
+        return [layout.append_entry(tree, mapping, [f"{flow(key)}: {{}}"])]
+    stem = f"{inherited.parent.anchor or 'shared'}_{key.rpartition(':')[2]}"
+    [alias], splices = _aliases_for(tree, [inherited], stem)
+    return [*splices, layout.append_entry(tree, mapping, [f"{flow(key)}: {alias}"])]
+
+
+def _expand_alias(tree: SyntaxTree, entry: Entry) -> list[Splice]:
+    """Return the splices that turn an entry's alias into a collection with the same content."""
+    target = entry.value.resolved
+    if isinstance(target, YamlList):
+        return _list_members(tree, target, [entry])
+    if isinstance(target, YamlCollection):
+        return layout.wrap_in_merge(tree, entry)
+    # The only scalar that an edit adds to is an empty one, which stands for an empty mapping.
+    return [Splice(entry.value.start, entry.value.end, "{}")]
+
+
+def _list_members(tree: SyntaxTree, shared: YamlList, entries: list[Entry]) -> list[Splice]:
+    """Return the splices that replace aliases of a list by lists of aliases of its members."""
+    aliases, splices = _aliases_for(tree, shared.written, f"{shared.anchor}_member")
+    members = f"[{', '.join(aliases)}]"
+    return splices + [Splice(entry.value.start, entry.value.end, members) for entry in entries]
+
+
+def _aliases_for(
+    tree: SyntaxTree, entries: list[Entry], stem: str
+) -> tuple[list[str], list[Splice]]:
+    """Return an alias for each entry's value, and the splices that add the missing anchors.
+
+    A new anchor is named `stem`, with a number after it if that name is taken.
+    """
+    stem = re.sub(r"[^\w-]", "_", stem, flags=re.ASCII)
+    names = (stem if number == 1 else f"{stem}{number}" for number in count(1))
+    unused_names = (name for name in names if name not in tree.anchors)
+    aliases, splices = [], []
+    for entry in entries:
+        name = entry.value.anchor
+        if not name:
+            name = next(unused_names)
+            splices.append(layout.add_anchor(tree, entry, name))
+        aliases.append(f"*{name}")
+    return aliases, splices
