@@ -6,27 +6,32 @@ from typing import Any
 
 import yaml
 
-_SAFE_BARE = re.compile(r"(?:[A-Za-z]|\.[A-Za-z])(?:[\w ./>+()-]|:(?=\w))*(?<! )", re.ASCII)
-_READ_AS_OTHER = {"y", "n", "yes", "no", "on", "off", "true", "false", "null", ".inf", ".nan"}
+_NEEDS_NO_QUOTES = re.compile(r"(?:[A-Za-z]|\.[A-Za-z])(?:[\w ./>+()-]|:(?=\w))*(?<! )", re.ASCII)
+_NOT_READ_AS_TEXT = {"y", "n", "yes", "no", "on", "off", "true", "false", "null", ".inf", ".nan"}
+_NEVER_WRAP = 2**30
 
 
 def flow(value: Any) -> str:
-    """A value on one line."""
+    """Return a value as one line of YAML in flow style, such as `{select: a, index: 0}`.
+
+    A text gets quotes unless it is plainly safe without them.
+    """
     if isinstance(value, Mapping):
-        return f"{{{', '.join(f'{flow(key)}: {flow(member)}' for key, member in value.items())}}}"
+        entries = (f"{flow(key)}: {flow(member)}" for key, member in value.items())
+        return "{" + ", ".join(entries) + "}"
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(flow, value))}]"
+        return "[" + ", ".join(map(flow, value)) + "]"
     if not isinstance(value, str):
         return str(value).lower()
-    if _SAFE_BARE.fullmatch(value) and value.lower() not in _READ_AS_OTHER:
+    if _NEEDS_NO_QUOTES.fullmatch(value) and value.lower() not in _NOT_READ_AS_TEXT:
         return value
-    style = "'" if value.isprintable() and ("\\" in value or '"' in value) else '"'
-    # Only a text that is all printable may keep its letters unescaped.
-    return yaml.dump(value, default_style=style, allow_unicode=value.isprintable(), width=2**30)[
-        :-1
-    ]
+    # Only a text that is all printable may keep its characters unescaped.
+    is_printable = value.isprintable()
+    quote = "'" if is_printable and ("\\" in value or '"' in value) else '"'
+    line = yaml.dump(value, default_style=quote, allow_unicode=is_printable, width=_NEVER_WRAP)
+    return line.removesuffix("\n")
 
 
 def shortest(rule: Mapping[str, Any]) -> Any:
-    """A rule that only selects is written as its selector."""
+    """Return a rule in its shortest form: `{"select": "h1"}` becomes `"h1"`, and others stay."""
     return rule["select"] if rule.keys() == {"select"} else rule

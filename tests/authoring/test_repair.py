@@ -262,7 +262,7 @@ def test_sections(repaired):
     assert "each: h4, until: h4" in repaired(rules, old, new).text
 
 
-def test_templates_and_anchors_are_mended_where_they_are_written(repaired):
+def test_templates_and_anchors_are_repaired_where_they_are_written(repaired):
     rules = """\
 templates:
   money: {select: .price, as: decimal}

@@ -197,6 +197,7 @@ class SyntaxTree:
             if isinstance(entry.value, YamlAlias):
                 entry.value.target.aliases.append(entry)
         if collection.is_flow:
+            assert event.end_mark
             collection.end = event.end_mark.index
         else:
             first_key = collection.written[0].key

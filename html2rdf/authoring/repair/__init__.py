@@ -1,4 +1,4 @@
-"""Mending a pipeline after its site has changed, with the last good output for examples."""
+"""Repairing a pipeline after its site has changed, with the last good output as the examples."""
 
 import os
 from collections import Counter
@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from html2rdf.api import read_pipeline_file
 from html2rdf.authoring.repair.known import known_in_file, known_in_state
-from html2rdf.authoring.repair.mending import Mending
+from html2rdf.authoring.repair.repairer import Repairer
 from html2rdf.authoring.repair.revision import Finding
-from html2rdf.authoring.repair.sampling import Studied, digest_of, studied_pages
+from html2rdf.authoring.repair.sampling import StudiedPage, predicate_digest, studied_pages
 from html2rdf.engine.link import Program
 from html2rdf.errors import Problem, UsageError
 from html2rdf.language.loading import model_from_yaml
@@ -21,17 +21,20 @@ __all__ = ["Repair", "repair"]
 
 
 class Repair(NamedTuple):
+    """The result of `repair`: the repaired pipeline's text, and a finding for each broken rule."""
+
     text: str
-    """The pipeline, with only the finding keys of the mended rules changed."""
+    """The pipeline's YAML, changed only in the keys by which the repaired rules find values."""
     mended: list[Finding]
+    """The rules that were repaired, each with a message that shows the old and the new keys."""
     left: list[Finding]
-    """The rules that no longer give the known values, and could not be mended with confidence."""
+    """The rules that no longer give the known values, and could not be repaired with confidence."""
     notes: list[Finding]
-    """The rules whose values seem really to have changed."""
+    """The rules that still seem to work, but whose values on the site have changed."""
     problems: list[Problem]
-    """The pages that could not be read."""
+    """A problem for each input page that could not be read."""
     pages: int
-    """How many were studied."""
+    """The number of pages on which the rules were checked."""
 
 
 def repair(
@@ -41,7 +44,7 @@ def repair(
     known: Location | None = None,
     **options: Any,
 ) -> Repair:
-    """Mend the rules of a YAML file that no longer give the values that they gave. Writes no file.
+    """Repair the rules of a YAML file that no longer give their former values. Writes no file.
 
     Give `known`, the last good output as N-Quads or TriG, or `state`, the folder of that run.
     The inputs and the other options are as for `Pipeline.run`.
@@ -51,30 +54,38 @@ def repair(
         raise UsageError("give either --known FILE, the last good output, or --state FOLDER")
     if not isinstance(pipeline, str | os.PathLike):
         raise UsageError("give the path of the pipeline's YAML file, since its text is mended")
-    checked, file = Options.checked(options), os.fspath(pipeline)
-    model = model_from_yaml(content := read_pipeline_file(file), file)
-    facts = known_in_file(known) if known is not None else known_in_state(state or "")
+    checked_options, file = Options.checked(options), os.fspath(pipeline)
+    content = read_pipeline_file(file)
+    model = model_from_yaml(content, file)
+    known_output = known_in_file(known) if known is not None else known_in_state(state or "")
     problems: list[Problem] = []
-    pages = studied_pages(model, inputs, checked, facts, problems)
-    mending = Mending(decoded(content).removeprefix("\ufeff"), file, model, pages)
-    mending.mend(facts)
-    # Once anything shows that the markup changed, other values are no longer taken on trust.
-    made = mending.revision
-    is_same_site = not made.mended and made.may_be_right.issuperset(made.left)
-    left, notes = ([], made.left) if is_same_site else (made.left, [])
-    missing = _still_missing(made.document.text, file, pages)
-    left = left or [finding for finding in missing if finding.rule not in mending.linked]
-    return Repair(made.document.text, made.mended, left, notes, problems, len(pages))
+    pages = studied_pages(model, inputs, checked_options, known_output, problems)
+    repairer = Repairer(decoded(content).removeprefix("\ufeff"), file, model, pages)
+    repairer.repair(known_output)
+
+    revision = repairer.revision
+    text = revision.document.text
+    # Once anything shows that the markup changed, different values are not taken on trust.
+    is_same_markup = not revision.repaired and revision.may_be_right.issuperset(revision.left)
+    left, notes = ([], revision.left) if is_same_markup else (revision.left, [])
+    if not left:
+        missing = _missing_predicates(text, file, pages)
+        left = [finding for finding in missing if finding.rule not in repairer.lookup_predicates]
+    return Repair(text, revision.repaired, left, notes, problems, len(pages))
 
 
-def _still_missing(text: str, file: str, pages: Sequence[Studied]) -> Iterator[Finding]:
-    """A last check on the whole, which also covers actions and embedded data."""
+def _missing_predicates(text: str, file: str, pages: Sequence[StudiedPage]) -> Iterator[Finding]:
+    """Yield a finding for each known predicate that the repaired pipeline writes on no page.
+
+    This last check runs the whole pipeline, so it also covers actions and embedded data.
+    """
     program = Program(model_from_yaml(text, file))
-    had, has = Counter[str](), Counter[str]()
+    pages_before, pages_now = Counter[str](), Counter[str]()
     for page, tree, _, digest in pages:
-        had.update(digest.keys())
-        has.update(digest.keys() & digest_of(program.run(page, tree.iri, tree.root)).keys())
-    for predicate, count in had.items():
-        if not has[predicate]:
+        new_digest = predicate_digest(program.run(page, tree.iri, tree.root))
+        pages_before.update(digest.keys())
+        pages_now.update(digest.keys() & new_digest.keys())
+    for predicate, count in pages_before.items():
+        if not pages_now[predicate]:
             message = f"was on {count} of these pages and is now on none"
             yield Finding(file, 1, predicate, f"{message}; nothing that gave it could be mended")

@@ -1,4 +1,4 @@
-"""The last good output: what it said of each page."""
+"""Reading the last good output of a pipeline, from an N-Quads or TriG file or from a state."""
 
 import os
 import re
@@ -11,108 +11,135 @@ from html2rdf.options import Location
 from html2rdf.sources.compression import DAMAGE, unpacked
 from html2rdf.terms import RDF, Triple
 
-Digest: TypeAlias = dict[str, int]
-"""For each predicate of a page, a number that changes with its values."""
+PredicateDigest: TypeAlias = dict[str, int]
+"""For each predicate in the triples of one page, a hash that changes when its values change."""
 
 # rdflib would rewrite the literals, and takes a minute for a million lines.
-_NODE = r"<[^>]*>|_:[^\s<]*[^\s<.]"
-_QUAD = re.compile(
-    rf'\s*({_NODE})\s*(<[^>]*>)\s*({_NODE}|"(?:[^"\\]++|\\.)*+"(?:@[\w-]+|\^\^<[^>]*>)?)'
-    rf"\s*({_NODE})?\s*\.\s*(?:#.*)?\s*"
+_IRI_OR_BLANK = r"<[^>]*>|_:[^\s<]*[^\s<.]"
+_match_quad = re.compile(
+    rf"\s*(?P<subject>{_IRI_OR_BLANK})\s*(?P<predicate><[^>]*>)"
+    rf'\s*(?P<object>{_IRI_OR_BLANK}|"(?:[^"\\]++|\\.)*+"(?:@[\w-]+|\^\^<[^>]*>)?)'
+    rf"\s*(?P<graph>{_IRI_OR_BLANK})?\s*\.\s*(?:#.*)?\s*"
 ).fullmatch
 _ESCAPE = re.compile(r"\\(?:u(\w{4})|U(\w{8})|(.))")
 _CONTROLS = dict(zip("tbnrf", "\t\b\n\r\f", strict=True))
 _REMEDY = "give the output of `html2rdf run -o known.nq` from before the change"
 
 
-class PageFacts:
-    """The triples of one page, as N-Triples terms."""
+class PageTriples:
+    """The triples that one page gave, as N-Triples terms, indexed by subject and predicate."""
 
     def __init__(self, triples: Iterable[Triple]) -> None:
-        self.about: dict[str, dict[str, list[str]]] = {}
+        self.by_subject: dict[str, dict[str, list[str]]] = {}
+        """The objects of the triples, by subject term and then by predicate IRI without `<>`."""
         for subject, predicate, value in triples:
-            self.about.setdefault(subject, {}).setdefault(predicate[1:-1], []).append(value)
+            self.by_subject.setdefault(subject, {}).setdefault(predicate[1:-1], []).append(value)
 
     def objects(self, subject: str, predicate: str) -> list[str]:
-        """With the members of a list in place of the list."""
+        """Return the objects for a subject and predicate, with each RDF list as its members."""
         found = []
-        for value in self.about.get(subject, {}).get(predicate, ()):
-            cells: dict[str, None] = {}
-            while RDF + "first" in self.about.get(value, ()) and value not in cells:
-                cells[value] = None
-                found += self.about[value][RDF + "first"]
-                value = self.about[value].get(RDF + "rest", [""])[0]
-            found += [value] * (not cells)
+        for value in self.by_subject.get(subject, {}).get(predicate, ()):
+            cells: set[str] = set()
+            while RDF + "first" in self.by_subject.get(value, ()) and value not in cells:
+                cells.add(value)
+                found += self.by_subject[value][RDF + "first"]
+                value = self.by_subject[value].get(RDF + "rest", [""])[0]
+            if not cells:
+                found.append(value)
         return found
 
 
-class Known:
-    """It is read twice, so that only the pages to be studied are ever held whole."""
+class KnownOutput:
+    """The output of a pipeline's last good run, with one named graph for each page.
+
+    The output is read twice: first for a digest of each page, and then for the triples of the pages
+    to be studied. So a large output is never held in memory.
+    """
 
     def __init__(self, quads: Callable[[], Iterator[tuple[str, Triple]]]) -> None:
         self._quads = quads
-        self.digests: dict[str, Digest] = {}
-        """By the name of each graph."""
-        self._graph_of: dict[str, str] = {}
+        self.digests: dict[str, PredicateDigest] = {}
+        """A hash of each predicate's values on each page, by the name of the page's graph."""
+        self._graph_by_first_subject: dict[str, str] = {}
         for name, triple in quads():
             if name not in self.digests:
-                # A page is the first subject of its graph, whatever that is called.
-                self._graph_of.setdefault(triple[0][1:-1], name)
-            add_to(self.digests.setdefault(name, {}), triple)
+                # A page is the first subject of its graph, whatever the graph is called.
+                subject, _, _ = triple
+                self._graph_by_first_subject.setdefault(subject[1:-1], name)
+            add_to_digest(self.digests.setdefault(name, {}), triple)
 
-    def graph_of(self, *names: str | None) -> str | None:
-        found = (name if name in self.digests else self._graph_of.get(name or "") for name in names)
-        return next(filter(None, found), None)
+    def graph_of(self, *iris: str | None) -> str | None:
+        """Return the name of the graph for the first IRI that names a known graph or page."""
+        for iri in iris:
+            name = iri if iri in self.digests else self._graph_by_first_subject.get(iri or "")
+            if name:
+                return name
+        return None
 
-    def facts(self, names: Collection[str]) -> dict[str, PageFacts]:
+    def read_triples(self, names: Collection[str]) -> dict[str, PageTriples]:
+        """Read the output again, and return the triples of the graphs with the given names."""
         triples: dict[str, list[Triple]] = {name: [] for name in names}
         for name, triple in self._quads():
             if name in triples:
                 triples[name].append(triple)
-        return {name: PageFacts(some) for name, some in triples.items()}
+        return {name: PageTriples(graph) for name, graph in triples.items()}
 
 
-def add_to(digest: Digest, triple: Triple) -> None:
+def add_to_digest(digest: PredicateDigest, triple: Triple) -> None:
+    """Add a triple's object to the hash of its predicate. The order of triples does not matter.
+
+    Blank nodes and made-up IRIs are only counted, since their names say nothing about the page.
+    """
     _, predicate, value = triple
     is_unnamed = value[0] == "_" or "#h2r-" in value
     digest[predicate] = digest.get(predicate, 0) + (1 if is_unnamed else hash(value))
 
 
 def text_of_term(term: str) -> str:
+    """Return the unescaped text of an N-Triples literal or IRI: `"5"^^<…>` becomes `5`."""
     text = term[1:].rpartition('"')[0] if term[0] == '"' else term.strip("<>")
-    return _ESCAPE.sub(
-        lambda found: _CONTROLS.get(found[3], found[3]) or chr(int(found[1] or found[2], 16)), text
-    )
+    return _ESCAPE.sub(_unescape, text)
 
 
-def known_in_state(folder: Location) -> Known:
+def _unescape(escape: re.Match[str]) -> str:
+    short_code, long_code, letter = escape.groups()
+    if letter:
+        return _CONTROLS.get(letter, letter)
+    return chr(int(short_code or long_code, 16))
+
+
+def known_in_state(folder: Location) -> KnownOutput:
+    """Return the last good output that is stored in the `--state` folder of earlier runs."""
     from html2rdf.runner.state.state import last_good_pages
 
     def quads() -> Iterator[tuple[str, Triple]]:
         for iri, ntriples in last_good_pages(folder):
-            for found in filter(None, map(_QUAD, ntriples.decode().split("\n"))):
-                yield iri, (found[1], found[2], found[3])
+            for quad in filter(None, map(_match_quad, ntriples.decode().split("\n"))):
+                yield iri, (quad["subject"], quad["predicate"], quad["object"])
 
-    return Known(quads)
+    return KnownOutput(quads)
 
 
-def known_in_file(location: Location) -> Known:
-    """Raises `UsageError` unless it is N-Quads or TriG with named graphs."""
+def known_in_file(location: Location) -> KnownOutput:
+    """Return the last good output that is stored in a file, which may be compressed.
+
+    Raises `UsageError` unless the file is N-Quads or TriG with named graphs.
+    """
     path = os.fspath(location)
     converted: list[str] = []
 
     def quads() -> Iterator[tuple[str, Triple]]:
         for number, line in enumerate(converted or _lines(path), 1):
-            if found := _QUAD(line):
-                if found[4]:
-                    yield found[4][1:-1], (found[1], found[2], found[3])
+            if quad := _match_quad(line):
+                if quad["graph"]:
+                    yield quad["graph"][1:-1], (quad["subject"], quad["predicate"], quad["object"])
             elif line.strip() and not line.lstrip().startswith("#"):
                 raise UsageError(f"{printable(path)}:{number}: is not N-Quads; {_REMEDY}")
 
     first = next((line for line in _lines(path) if line.strip()[:1] not in ("", "#")), "")
-    if not first or not _QUAD(first):
+    if not first or not _match_quad(first):
         converted = _from_trig(path)
-    if not (known := Known(quads)).digests:
+    if not (known := KnownOutput(quads)).digests:
         raise UsageError(f"{printable(path)}: has no named graphs to tell its pages by; {_REMEDY}")
     return known
 
@@ -128,6 +155,7 @@ def _lines(path: str) -> Iterator[str]:
 
 
 def _from_trig(path: str) -> list[str]:
+    """Convert a TriG file to lines of N-Quads."""
     from rdflib import Dataset
 
     text = "".join(_lines(path))

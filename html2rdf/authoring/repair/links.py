@@ -1,107 +1,137 @@
-"""Mending `follow`, by the links that lead to the pages of the last good run."""
+"""Repairing `follow` rules, with the links to pages of the last good run as the examples."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeAlias
 
 from html2rdf.authoring.learning.areas import Area, Keys, Records
 from html2rdf.authoring.learning.finders import Evidence, best_finders
 from html2rdf.authoring.learning.occurrences import resolved
 from html2rdf.authoring.learning.records import slot_of
 from html2rdf.authoring.learning.trial import try_rules
-from html2rdf.authoring.repair.values import FINDING, Verdict
+from html2rdf.authoring.repair import weights
+from html2rdf.authoring.repair.values import FINDING_KEYS, RuleVerdict
 from html2rdf.dom import Element
 
-_KEPT = ("when", "from")
+_LINKS_TRIED = 3
+_NEXT_PAGE_WORDS = ("next", "older", "more", "›", "»", "→")
+
+_PageKind: TypeAlias = Callable[[str], object | None]
+"""A function from a URL to a value that is equal for similar pages, or None for an unknown page."""
+_LinksByPage: TypeAlias = dict[Area, dict[str, list[Element]]]
+"""Link elements, grouped by the page that they are on, and then by the URL that they lead to."""
 
 
-def judge_follow(
-    rules: Sequence[Keys], pages: Records, kind_of: Callable[[str], object | None]
-) -> list[Verdict]:
-    """`kind_of` a link is None unless it leads to a known page, and equal for like pages."""
-    reached = [
-        {link for value in result.values if kind_of(link := str(value).partition("#")[0])}
-        for result in try_rules(rules, pages)
-    ]
-    lost = _lost_links(pages, set[str]().union(*reached), kind_of)
-    # What a rule that works leads to is no other rule's, even if a link to it is new.
-    served = {kind_of(link) for links in reached for link in links}
-    groups = [group for kind, group in lost.items() if kind not in served]
-    broken = [at for at, links in enumerate(reached) if not links]
-    verdicts = [Verdict() for _ in rules]
-    mended = [found for group in groups if (found := _selector_for(group, pages, kind_of))]
-    for at in broken:
-        if len(broken) == 1 and mended:
-            mine = mended
+class _LinkSelector(NamedTuple):
+    """A new selector for links, and the pages on which it finds some."""
+
+    selector: str
+    pages: set[Area]
+
+
+def check_follow_rules(
+    rules: Sequence[Keys], pages: Records, kind_of: _PageKind
+) -> list[RuleVerdict]:
+    """Return a verdict on each `follow` rule. A rule is broken if it leads to no known page.
+
+    `kind_of` takes a URL. It returns equal values for similar pages, and None for an unknown page.
+    """
+    reached = []
+    for result in try_rules(rules, pages):
+        urls = (str(value).partition("#")[0] for value in result.values)
+        reached.append({url for url in urls if kind_of(url)})
+    all_reached = set[str]().union(*reached)
+    # A kind of page that a working rule leads to is that rule's, even if some links to it are new.
+    reached_kinds = set(map(kind_of, all_reached))
+    missed = _missed_links(pages, all_reached, kind_of)
+    groups = [links for kind, links in missed.items() if kind not in reached_kinds]
+    unused = [selector for links in groups if (selector := _learn_selector(links, kind_of))]
+
+    broken = [index for index, urls in enumerate(reached) if not urls]
+    verdicts = [RuleVerdict() for _ in rules]
+    for done, index in enumerate(broken):
+        if len(broken) == 1:
+            chosen = unused
+        elif len(unused) == len(broken) - done:
+            chosen = [_closest_selector(unused, rules[index])]
         else:
-            mine = sorted(mended, key=lambda f: _is_next(f[0]) != _is_next(rules[at]))[:1]
-            mine = mine * (len(mended) == len(broken) - broken.index(at))
-        mended = [found for found in mended if found not in mine]
-        if mine:
-            count = len(set[Area]().union(*(areas for _, areas in mine)))
-            rest = {key: value for key, value in rules[at].items() if key not in FINDING}
-            selector = ", ".join(selector for selector, _ in mine)
-            verdicts[at] = Verdict(
-                {"select": selector} | rest | {"attribute": "href"}, pages=(count, count)
-            )
+            chosen = []
+        unused = [selector for selector in unused if selector not in chosen]
+        if chosen:
+            verdicts[index] = _repaired_verdict(rules[index], chosen)
         else:
             fault = "finds no link to a known page, and no other rule does"
-            verdicts[at] = Verdict(fault=fault, may_be_right=not groups)
+            verdicts[index] = RuleVerdict(fault=fault, may_be_right=not groups)
     return verdicts
 
 
-def _lost_links(
-    pages: Records, reached: set[str], kind_of: Callable[[str], object | None]
-) -> dict[object, dict[Area, dict[str, list[Element]]]]:
-    """By the kind of page that they lead to, then by page and by target."""
-    lost: dict[object, dict[Area, dict[str, list[Element]]]] = {}
-    start = pages.areas[0].tree.iri
+def _closest_selector(selectors: Sequence[_LinkSelector], rule: Keys) -> _LinkSelector:
+    """Return a next-page selector for a next-page rule, and another selector for any other rule."""
+    return min(selectors, key=lambda new: _says_next(new.selector) != _says_next(rule))
+
+
+def _repaired_verdict(rule: Keys, selectors: Sequence[_LinkSelector]) -> RuleVerdict:
+    """Return the verdict that gives a `follow` rule the new selectors, joined by commas."""
+    page_count = len({page for new in selectors for page in new.pages})
+    kept = {key: value for key, value in rule.items() if key not in FINDING_KEYS}
+    keys = {"select": ", ".join(new.selector for new in selectors), **kept, "attribute": "href"}
+    return RuleVerdict(keys, matching_pages=page_count, known_pages=page_count)
+
+
+def _missed_links(
+    pages: Records, reached: set[str], kind_of: _PageKind
+) -> dict[object, _LinksByPage]:
+    """Return the links to known pages that no rule reaches, by the kind of page they lead to."""
+    missed: dict[object, _LinksByPage] = {}
+    start_url = pages.areas[0].tree.iri
     for page in pages.areas:
-        for element in page.find("a[href], link[rel=next][href]"):
-            link = resolved(element.attr("href") or "", page.tree).partition("#")[0]
-            if (
-                link not in reached
-                and link not in (start, page.tree.iri)
-                and (kind := kind_of(link))
-            ):
-                lost.setdefault(kind, {}).setdefault(page, {}).setdefault(link, []).append(element)
-    return lost
+        for link in page.find("a[href], link[rel=next][href]"):
+            url = _url_of(link, page)
+            if url in reached or url in (start_url, page.tree.iri):
+                continue
+            if kind := kind_of(url):
+                missed.setdefault(kind, {}).setdefault(page, {}).setdefault(url, []).append(link)
+    return missed
 
 
-def _selector_for(
-    group: dict[Area, dict[str, list[Element]]],
-    pages: Records,
-    kind_of: Callable[[str], object | None],
-) -> tuple[str, set[Area]] | None:
-    """A selector for the links of the page that has most, and the pages where it finds some."""
-    home = max(group, key=lambda page: len(group[page]))
-    links = [element for elements in group[home].values() for element in elements]
-    onward = [link for link in links if _is_next(f"{link.attrs} {link.text}")]
-    holders = [onward] if onward else list(group[home].values())
-    slots = {slot_of(link, None) for link in onward or links}
-    # A link like the others may lead to a page that is new.
-    evidence = Evidence({home: holders}, for_records=True)
-    evidence.is_harmless = lambda e: (
-        not onward
-        and slot_of(e, None) in slots
-        and not kind_of(_target(e, home))
-        and _is_beside(e, links)
-    )
-    finders = [f for link in holders[0][:3] for f in best_finders(link, home, evidence)]
+def _learn_selector(links_by_page: _LinksByPage, kind_of: _PageKind) -> _LinkSelector | None:
+    """Learn a selector for a group of links, on the page that has most of them. None if none fits.
+
+    If some of the links lead to the next page of a list, the selector is for those links alone.
+    """
+    page = max(links_by_page, key=lambda page: len(links_by_page[page]))
+    links = [link for same_url in links_by_page[page].values() for link in same_url]
+    next_links = [link for link in links if _says_next(f"{link.attrs} {link.text}")]
+    wanted = [next_links] if next_links else list(links_by_page[page].values())
+    slots = {slot_of(link, None) for link in next_links or links}
+
+    def may_lead_to_new_page(link: Element) -> bool:
+        return (
+            not next_links
+            and slot_of(link, None) in slots
+            and not kind_of(_url_of(link, page))
+            and any(_tags_above(link) == _tags_above(other) for other in links[:_LINKS_TRIED])
+        )
+
+    evidence = Evidence({page: wanted}, for_records=True, is_harmless=may_lead_to_new_page)
+    finders = [
+        finder for link in wanted[0][:_LINKS_TRIED] for finder in best_finders(link, page, evidence)
+    ]
     best = min(finders, key=lambda finder: finder.cost, default=None)
-    if best is None or best.penalty > 12:
+    if best is None or best.penalty > weights.MAX_LINK_PENALTY:
         return None
     selector = best.keys["select"]
-    return selector, {page for page in group if page.find(selector)}
+    return _LinkSelector(selector, {page for page in links_by_page if page.find(selector)})
 
 
-def _target(link: Element, page: Area) -> str:
+def _url_of(link: Element, page: Area) -> str:
+    """Return the absolute URL that a link leads to, without its fragment."""
     return resolved(link.attr("href") or "", page.tree).partition("#")[0]
 
 
-def _is_beside(link: Element, others: Sequence[Element]) -> bool:
-    """Whether it stands as deep as one of the others, under elements of the same names."""
-    path = [getattr(node, "tag", "") for node in link.ancestors]
-    return any(path == [getattr(node, "tag", "") for node in e.ancestors] for e in others[:3])
+def _tags_above(element: Element) -> list[str]:
+    return [getattr(node, "tag", "") for node in element.ancestors]
 
 
-def _is_next(rule: object) -> bool:
-    return any(word in str(rule).lower() for word in ("next", "older", "more", "›", "»", "→"))
+def _says_next(link_or_rule: object) -> bool:
+    """Return whether the text of a link, selector or rule has a word or sign for "next page"."""
+    return any(word in str(link_or_rule).lower() for word in _NEXT_PAGE_WORDS)

@@ -1,4 +1,4 @@
-"""Pairing the known resources with a page's records, and finding the records again."""
+"""Pairing the known resources with the records on a page, and finding a new rule for records."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,142 +11,186 @@ from html2rdf.authoring.learning.outline import Outline
 from html2rdf.authoring.learning.record_choices import record_choices
 from html2rdf.authoring.learning.trial import records_by
 from html2rdf.authoring.learning.wanted import Wanted
+from html2rdf.authoring.repair import weights
 from html2rdf.dom import GROUP, Element, Node, Tree
 from html2rdf.dom.tree import child_elements
 from html2rdf.errors import PipelineError
 
+# These limits keep the work small on long lists.
 _RESOURCES_SOUGHT = 60
+_FEWEST_RESOURCES_PER_PAGE = 6
 _VALUES_SOUGHT = 8
+_RESOURCES_TO_LEARN_FROM = 4
+_ANCESTORS_TRIED = 2
+
+_SCORE_DIGITS = 3
+"""The decimal places to which pairing scores are compared, so that rounding errors break no tie."""
 
 
-class Resource(NamedTuple):
-    """A resource of the last good run, and where its values are now."""
+class LocatedValue(NamedTuple):
+    """The places in a changed page that hold one value of a known resource."""
 
-    page: Tree
+    weight: float
+    """How well the value identifies its resource: less if it is short, or common to several."""
+    occurrences: Sequence[Occurrence]
+
+
+class KnownResource(NamedTuple):
+    """A resource of the last good run, with those of its values that are still in the page."""
+
     subject: str
-    values: Sequence[tuple[float, Sequence[Occurrence]]]
-    """Each that was located, with a weight that is the lower the more resources share it."""
+    values: Sequence[LocatedValue]
+
+    @property
+    def weight(self) -> float:
+        """The sum of the weights of the resource's values that were found in the page."""
+        return sum(value.weight for value in self.values)
 
 
 class Pairing(NamedTuple):
+    """The records that an `each` or `rows` rule finds, matched with the known resources."""
+
     records: Records
     subjects: dict[Area, str]
-    share: float
-    """How much of the values that were located is in the records of their own resources."""
+    """For each record that was matched, the subject of its known resource."""
+    coverage: float
+    """The part of the known values, by weight from 0 to 1, that lies inside the right record."""
 
 
-def locate(texts: Mapping[Tree, Mapping[str, Sequence[str]]]) -> list[Resource]:
-    """Given the values of each resource of each page. Of many resources, it takes a sample."""
+def locate_resources(texts: Mapping[Tree, Mapping[str, Sequence[str]]]) -> list[KnownResource]:
+    """Search the pages for the values of the known resources, or of a sample if there are many.
+
+    `texts` has the known values by page, and then by the resource's subject.
+    """
     resources = []
     for tree, by_subject in texts.items():
-        page, shared = (
-            Area(tree.root, tree),
-            Counter(t for some in by_subject.values() for t in set(some)),
-        )
-        for subject in spread(list(by_subject), max(6, _RESOURCES_SOUGHT // len(texts))):
-            own = sorted(dict.fromkeys(by_subject[subject]), key=shared.__getitem__)[
-                :_VALUES_SOUGHT
-            ]
-            spots = [
-                (text, occurrences_in_markup(Wanted(text), page)) for text in own if text.strip()
-            ]
-            # A short value is in many places by chance.
-            values = [(min(1, len(t) / 6) / shared[t], some) for t, some in spots if some]
-            resources.append(Resource(tree, subject, values))
+        page = Area(tree.root, tree)
+        frequency = Counter(text for own in by_subject.values() for text in set(own))
+        sample_size = max(_FEWEST_RESOURCES_PER_PAGE, _RESOURCES_SOUGHT // len(texts))
+        for subject in spread(list(by_subject), sample_size):
+            rarest_first = sorted(dict.fromkeys(by_subject[subject]), key=frequency.__getitem__)
+            values = []
+            for text in rarest_first[:_VALUES_SOUGHT]:
+                if text.strip() and (occurrences := occurrences_in_markup(Wanted(text), page)):
+                    weight = min(1, len(text) / weights.FULL_WEIGHT_LENGTH) / frequency[text]
+                    values.append(LocatedValue(weight, occurrences))
+            resources.append(KnownResource(subject, values))
     return resources
 
 
-def paired(records: Records, resources: Sequence[Resource]) -> Pairing:
-    owners: dict[Node, list[Area]] = {}
-    for area in records.areas:
-        for node in area.tree.sections.get(area.node, [area.node]):
-            owners.setdefault(area.tree.original(node) if node.closest(GROUP) else node, []).append(
-                area
-            )
-    scores: Counter[tuple[int, Area]] = Counter()
-    for number, resource in enumerate(resources):
-        for weight, spots in resource.values:
-            holders = {a for s in spots for n in _lineage(s) for a in owners.get(n, ())}
-            scores.update(dict.fromkeys(((number, area) for area in holders), weight))
+def pair_records(records: Records, resources: Sequence[KnownResource]) -> Pairing:
+    """Match each known resource with the record that holds most of its values, one to one."""
+    scores = _weight_inside_records(records, resources)
+    position = {area: index for index, area in enumerate(records.areas)}
+
+    def rank(pair: tuple[int, Area]) -> tuple[float, int, int]:
+        _, area = pair
+        # Of two records that hold the same values, the inner one is meant.
+        return -round(scores[pair], _SCORE_DIGITS), len(area.node.text), position[area]
+
     subjects: dict[Area, str] = {}
-    placed: dict[int, float] = {}
-    # Of two records that hold the values, the inner one is meant.
-    order = {area: at for at, area in enumerate(records.areas)}
-    for number, area in sorted(
-        scores, key=lambda p: (-round(scores[p], 3), len(p[1].node.text), order[p[1]])
-    ):
-        whole = sum(weight for weight, _ in resources[number].values)
-        if area not in subjects and number not in placed and scores[number, area] * 2 >= whole:
-            subjects[area], placed[number] = resources[number].subject, scores[number, area]
-    total = sum(weight for resource in resources for weight, _ in resource.values)
-    return Pairing(records, subjects, sum(placed.values()) / total if total else 0)
+    paired_weights: dict[int, float] = {}
+    for number, area in sorted(scores, key=rank):
+        resource, score = resources[number], scores[number, area]
+        is_free = area not in subjects and number not in paired_weights
+        if is_free and score >= resource.weight * weights.MIN_WEIGHT_IN_RECORD:
+            subjects[area], paired_weights[number] = resource.subject, score
+    total = sum(value.weight for resource in resources for value in resource.values)
+    return Pairing(records, subjects, sum(paired_weights.values()) / total if total else 0)
 
 
-def found_again(
-    old: Records, parents: Sequence[Area], resources: Sequence[Resource], count: int
+def find_records_again(
+    old: Records, parents: Sequence[Area], resources: Sequence[KnownResource], known_count: int
 ) -> Pairing | None:
-    """The `each` or `rows` whose records hold the resources best, and are about as many."""
+    """Find a new `each` or `rows` whose records hold the known resources, and are about as many.
+
+    Returns the pairing for the best such rule, or None if no rule is good enough.
+    """
     trees = list(dict.fromkeys(parent.tree for parent in parents))
     kept = {key: old.keys[key] for key in ("when", "from") if key in old.keys}
-    best, most = None, 0.0
-    choices = list({repr(keys): keys for keys in _choices(parents, resources)}.values())
+    candidates = list({repr(keys): keys for keys in _candidate_keys(parents, resources)}.values())
     if picks := {key: old.keys[key] for key in ("index", "slice") if key in old.keys}:
-        choices = [keys | picks for keys in choices] + choices
-    for order, keys in enumerate(choices):
+        candidates = [keys | picks for keys in candidates] + candidates
+    best, best_score = None, 0.0
+    for order, keys in enumerate(candidates):
         if "rows" in keys and "cells" in old.keys:
             keys["cells"] = old.keys["cells"]
         try:
-            pairing = paired(records_by(old._replace(keys=keys | kept), trees), resources)
+            pairing = pair_records(records_by(old._replace(keys=keys | kept), trees), resources)
         except PipelineError:
             continue
-        sizes = sorted([count, len(pairing.records.areas)])
-        is_same_way = keys.keys() & {"rows", "until"} == old.keys.keys() & {"rows", "until"}
-        merit = pairing.share + 0.3 * sizes[0] / sizes[1] + 0.02 * is_same_way - order / 1000
-        if merit > most and pairing.share > 0.6 and len(pairing.records.areas) <= count * 3:
-            best, most = pairing, merit
+        count = len(pairing.records.areas)
+        score = pairing.coverage
+        score += weights.COUNT_WEIGHT * min(count, known_count) / max(count, known_count)
+        if keys.keys() & {"rows", "until"} == old.keys.keys() & {"rows", "until"}:
+            score += weights.SAME_KEYS_WEIGHT
+        score -= order * weights.ORDER_WEIGHT
+        if (
+            score > best_score
+            and pairing.coverage > weights.MIN_NEW_COVERAGE
+            and count <= known_count * weights.MAX_NEW_GROWTH
+        ):
+            best, best_score = pairing, score
     return best
 
 
-def _choices(parents: Sequence[Area], resources: Sequence[Resource]) -> Iterator[Keys]:
+def _weight_inside_records(
+    records: Records, resources: Sequence[KnownResource]
+) -> dict[tuple[int, Area], float]:
+    """Return, for a resource's index and a record, the weight of its values inside that record."""
+    records_at: dict[Node, list[Area]] = {}
+    for area in records.areas:
+        for node in area.tree.sections.get(area.node, [area.node]):
+            # A section holds copies of the page's nodes.
+            page_node = area.tree.original(node) if node.closest(GROUP) else node
+            records_at.setdefault(page_node, []).append(area)
+    scores: dict[tuple[int, Area], float] = {}
+    for number, resource in enumerate(resources):
+        for weight, occurrences in resource.values:
+            nodes = _nodes_around(occurrences)
+            for area in {area for node in nodes for area in records_at.get(node, ())}:
+                scores[number, area] = scores.get((number, area), 0) + weight
+    return scores
+
+
+def _candidate_keys(parents: Sequence[Area], resources: Sequence[KnownResource]) -> Iterator[Keys]:
+    """Yield `each` and `rows` keys for the elements around the best-located known resources."""
     roots = {parent.node: Tree(parent.node, parent.tree.iri) for parent in parents}
     outline = Outline(list(roots.values()))
-    richest = sorted(resources, key=lambda r: -sum(weight for weight, _ in r.values))
-    for resource in richest[:4]:
-        found = {
-            str(at): inside
-            for at, (_, spots) in enumerate(resource.values)
-            if (
-                inside := sorted(
-                    (s for s in spots if s.element in outline.kind_of), key=lambda s: s.cost
-                )
-            )
-        }
-        if not found:
+    best_located = sorted(resources, key=lambda resource: -resource.weight)
+    for resource in best_located[:_RESOURCES_TO_LEARN_FROM]:
+        by_value = {}
+        for index, value in enumerate(resource.values):
+            inside = [place for place in value.occurrences if place.element in outline.kind_of]
+            if inside:
+                by_value[str(index)] = sorted(inside, key=lambda place: place.cost)
+        if not by_value:
             continue
-        for choice in record_choices(found, outline):
+        for choice in record_choices(by_value, outline):
             yield choice.records.keys
             # Records may take turns in their classes, as striped rows do.
-            home = choice.home.node
-            if type(home) is Element and home.parent in outline.kind_of:
-                lists = outline.kind_of[home.parent]
-                peers = [
-                    Area(e, tree)
-                    for top, tree in lists
-                    for e in child_elements(top)
-                    if e.tag == home.tag
-                ]
-                if selector := group_selector(peers):
-                    yield {"each": selector}
-        # A page may have only one such record.
-        holders = set.intersection(
-            *({n for s in spots for n in _lineage(s)} for spots in found.values())
-        )
-        for holder in sorted(holders & outline.kind_of.keys(), key=lambda n: outline.size[n])[:2]:
-            if isinstance(holder, Element) and (
-                selector := group_selector(outline.kind_of[holder])
-            ):
+            if selector := _selector_for_siblings(choice.home.node, outline):
+                yield {"each": selector}
+        # A page may have only one such record, so the smallest elements around it are tried too.
+        common = set.intersection(*map(_nodes_around, by_value.values())) & outline.kind_of.keys()
+        for node in sorted(common, key=lambda node: outline.size[node])[:_ANCESTORS_TRIED]:
+            if isinstance(node, Element) and (selector := group_selector(outline.kind_of[node])):
                 yield {"each": selector}
 
 
-def _lineage(spot: Occurrence) -> list[Node]:
-    return [spot.element, *spot.element.ancestors]
+def _selector_for_siblings(record: Node, outline: Outline) -> str | None:
+    """Return a selector for all elements with a record's tag in lists like the record's list."""
+    if type(record) is not Element or record.parent not in outline.kind_of:
+        return None
+    siblings = [
+        Area(child, tree)
+        for parent, tree in outline.kind_of[record.parent]
+        for child in child_elements(parent)
+        if child.tag == record.tag
+    ]
+    return group_selector(siblings)
+
+
+def _nodes_around(occurrences: Sequence[Occurrence]) -> set[Node]:
+    """Return the elements in which a value occurs, and all their ancestors."""
+    return {node for place in occurrences for node in (place.element, *place.element.ancestors)}

@@ -1,21 +1,22 @@
-"""The changes made to a pipeline so far, and what is said of each rule."""
+"""The changes made to a pipeline so far, and the message for each changed or broken rule."""
 
 from collections.abc import Collection
 from typing import NamedTuple
 
 from html2rdf.authoring.editing import Document, RulePath, prepend_member, replace_keys
 from html2rdf.authoring.learning.areas import Keys
-from html2rdf.authoring.repair.values import Verdict
+from html2rdf.authoring.repair.values import RuleVerdict
 from html2rdf.authoring.yaml_text import flow, shortest
 from html2rdf.errors import InvalidValue, PipelineError, printable
 from html2rdf.language.loading import model_from_yaml
 
 
 class Finding(NamedTuple):
-    """What was done about one rule. `line` counts in the pipeline as it was."""
+    """A message that says how a rule was repaired, or why the rule was left as it is."""
 
     file: str
     line: int
+    """The rule's line in the pipeline as it was before the repair."""
     rule: str
     message: str
 
@@ -24,68 +25,80 @@ class Finding(NamedTuple):
 
 
 class Revision:
+    """A pipeline's text while it is being repaired, with the findings about its rules."""
+
     def __init__(self, document: Document, file: str) -> None:
         self.document = self._original = document
         self.file = file
-        self.mended: list[Finding] = []
+        self.repaired: list[Finding] = []
         self.left: list[Finding] = []
         self.may_be_right: set[Finding] = set()
-        """Those left whose values may really have changed."""
-        self._valid = document, 0
+        """The findings in `left` whose rule may be right, because the site's values changed."""
+        self._last_valid = document
+        self._repairs_in_last_valid = 0
 
-    def note(self, path: RulePath, verdict: Verdict, changeable: Collection[str] = ()) -> bool:
-        """Give the rule the verdict's `changeable` keys, if it has any. Says whether it did."""
+    def apply(self, path: RulePath, verdict: RuleVerdict, changeable: Collection[str] = ()) -> bool:
+        """Write a verdict's new rule into the text, or record its fault if it has no new rule.
+
+        Only the keys named in `changeable` are written. Returns whether the rule was rewritten.
+        """
         if verdict.rule is None:
             self._leave(path, verdict.fault, may_be_right=verdict.may_be_right)
             return False
-        old, new = (
-            {key: value for key, value in keys.items() if key in changeable}
-            for keys in (self.document.keys(path), verdict.rule)
-        )
+        old = {key: value for key, value in self.document.keys(path).items() if key in changeable}
+        new = {key: value for key, value in verdict.rule.items() if key in changeable}
         try:
             if "first_of" in old:
-                self.document = prepend_member(
-                    self.document, (*path, "first_of"), new["first_of"][0]
-                )
+                alternatives = (*path, "first_of")
+                self.document = prepend_member(self.document, alternatives, new["first_of"][0])
             else:
                 self.document = replace_keys(self.document, path, changeable, new)
         except InvalidValue:
-            self._leave(path, f"needs {_shown(new)}, which cannot be written into this YAML")
+            self._leave(path, f"needs {_as_yaml(new)}, which cannot be written into this YAML")
             return False
-        again, pages = verdict.pages
-        message = f"{_shown(old)} is now {_shown(new)}, which gives the known values on "
-        message += f"{again} of {pages} page{'s' * (pages != 1)}"
-        message += f"; check it, since {verdict.doubt}" * bool(verdict.doubt)
-        self.mended.append(self._finding(path, message))
+        noun = "page" if verdict.known_pages == 1 else "pages"
+        message = (
+            f"{_as_yaml(old)} is now {_as_yaml(new)}, which gives the known values on "
+            f"{verdict.matching_pages} of {verdict.known_pages} {noun}"
+        )
+        if verdict.doubt:
+            message += f"; check it, since {verdict.doubt}"
+        self.repaired.append(self._finding(path, message))
         return True
 
-    def settle(self) -> None:
-        """Take back the latest changes unless they leave a valid pipeline.
+    def commit(self) -> None:
+        """Keep the changes since the last commit if the pipeline is valid, or else undo them.
 
-        One change may need the next, as when `rows` goes and each `column` must follow.
+        Changes are checked in groups, because one change may need the next: when `rows` goes, each
+        `column` must go too.
         """
         try:
             model_from_yaml(self.document.text, self.file)
-            self._valid = self.document, len(self.mended)
         except PipelineError as error:
-            self.document, count = self._valid
             reason = f"left as it is, since the mended file has a fault: {error.faults[0].message}"
-            self.left += [change._replace(message=reason) for change in self.mended[count:]]
-            del self.mended[count:]
+            undone = self.repaired[self._repairs_in_last_valid :]
+            del self.repaired[self._repairs_in_last_valid :]
+            self.left += [finding._replace(message=reason) for finding in undone]
+            self.document = self._last_valid
+        else:
+            self._last_valid, self._repairs_in_last_valid = self.document, len(self.repaired)
 
     def _leave(self, path: RulePath, fault: str, *, may_be_right: bool = False) -> None:
-        if (
-            fault
-            and (finding := self._finding(path, f"left as it is: it {fault}")) not in self.left
-        ):
+        """Record that a rule has a fault and stays unrepaired. An empty fault is not recorded."""
+        if not fault:
+            return
+        finding = self._finding(path, f"left as it is: it {fault}")
+        if finding not in self.left:
             self.left.append(finding)
-            self.may_be_right.update([finding] * may_be_right)
+            if may_be_right:
+                self.may_be_right.add(finding)
 
     def _finding(self, path: RulePath, message: str) -> Finding:
-        steps = [step for step in path if isinstance(step, str)]
-        name = f"{{{steps[-1]}}}" if steps[-2:-1] == ["let"] else steps[-1]
+        keys = [step for step in path if isinstance(step, str)]
+        is_variable = keys[-2:-1] == ["let"]
+        name = f"{{{keys[-1]}}}" if is_variable else keys[-1]
         return Finding(self.file, self._original.line(path), name, message)
 
 
-def _shown(keys: Keys) -> str:
+def _as_yaml(keys: Keys) -> str:
     return flow(shortest(keys))

@@ -1,4 +1,4 @@
-"""Choosing the pages to study: some of each kind, and some of each way in which they changed."""
+"""Choosing the pages on which `repair` checks the rules: some for each way that pages changed."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from contextlib import closing
 from typing import NamedTuple
 
 from html2rdf.authoring.learning.occurrences import resolved
-from html2rdf.authoring.repair.known import Digest, Known, PageFacts, add_to
+from html2rdf.authoring.repair.known import KnownOutput, PageTriples, PredicateDigest, add_to_digest
 from html2rdf.dom import Tree
 from html2rdf.dom.parsing import parse
 from html2rdf.engine.context import Extraction
@@ -21,21 +21,30 @@ from html2rdf.sources.locations import each_input, is_url
 from html2rdf.terms import triples
 
 PAGES_OF_A_KIND = 10
+"""The number of pages that `repair` keeps for each way in which a predicate has changed. A crawl
+also follows this many links to each kind of page."""
 MOST_PAGES = 60
+"""The largest number of pages on which `repair` checks the rules."""
 
 
-class Studied(NamedTuple):
+class StudiedPage(NamedTuple):
+    """A page as it is today, with the triples that it gave in the last good run."""
+
     page: Page
     tree: Tree
-    facts: PageFacts
-    digest: Digest
-    """Of the last good output."""
+    triples: PageTriples
+    digest: PredicateDigest
+    """A hash of each predicate's values on this page in the last good run."""
 
 
 def studied_pages(
-    model: Model, inputs: Inputs, options: Options, known: Known, problems: list[Problem]
-) -> list[Studied]:
-    """Runs the pipeline on every input. From a URL, a crawl follows the links to known pages."""
+    model: Model, inputs: Inputs, options: Options, known: KnownOutput, problems: list[Problem]
+) -> list[StudiedPage]:
+    """Run the pipeline on every input, and return the pages on which to check its rules.
+
+    A crawl from a URL follows any link to a known page. A page that cannot be read is added to
+    `problems`.
+    """
     program, inputs = Program(model), list(each_input(inputs))
     needs = Needs(follows_links=model.follows_links and any(map(is_url, inputs)))
     kept: dict[str, tuple[Page, Tree]] = {}
@@ -47,7 +56,7 @@ def studied_pages(
         return page, tree, program.run(page, tree.iri, tree.root)
 
     def to_follow(tree: Tree) -> Iterator[str]:
-        for link in links_in(tree):
+        for link in _links_in(tree):
             if link not in seen and (name := known.graph_of(link)):
                 seen.add(link)
                 followed[kind := frozenset(known.digests[name])] += 1
@@ -65,7 +74,7 @@ def studied_pages(
             name = known.graph_of(tree.iri, run.graph_iri)
             if name is None:
                 unknown[1:] = [tree.iri]
-                # A page of links alone has no triples, but `follow` is mended from it.
+                # A page of links alone has no triples, but `follow` is repaired from it.
                 name = tree.iri if model.follows_links else None
             changes = _changes(known.digests.get(name or "", {}), run) or ["no triples"]
             is_new = any(ways[way] < PAGES_OF_A_KIND for way in changes)
@@ -74,36 +83,42 @@ def studied_pages(
                 kept[name] = page, tree
     if not kept.keys() & known.digests.keys():
         raise _none_known(known, unknown)
-    facts = known.facts(kept)
-    return [Studied(*pair, facts[name], known.digests.get(name, {})) for name, pair in kept.items()]
+    known_triples = known.read_triples(kept)
+    return [
+        StudiedPage(page, tree, known_triples[name], known.digests.get(name, {}))
+        for name, (page, tree) in kept.items()
+    ]
 
 
-def links_in(tree: Tree) -> list[str]:
-    """Where the page's links lead, without their fragments."""
+def _links_in(tree: Tree) -> list[str]:
+    """Return the distinct URLs that a page links to, without their fragments."""
     links = (resolved(e.attr("href") or "", tree) for e in tree.root.select("a[href], link[href]"))
     return list(dict.fromkeys(link.partition("#")[0] for link in links if link))
 
 
-def digest_of(run: Extraction) -> Digest:
-    digest: Digest = {}
+def predicate_digest(run: Extraction) -> PredicateDigest:
+    """Return a hash of the values of each predicate that a pipeline wrote for one page."""
+    digest: PredicateDigest = {}
     for triple in triples(run.graph.by_subject()):
-        add_to(digest, triple)
+        add_to_digest(digest, triple)
     return digest
 
 
-def _changes(before: Digest, run: Extraction) -> list[object]:
-    now = digest_of(run)
+def _changes(before: PredicateDigest, run: Extraction) -> list[object]:
+    """Return `(predicate, is_still_there, has_same_values)` for each known predicate of a page."""
+    now = predicate_digest(run)
     return [
         (predicate, predicate in now, now.get(predicate) == before[predicate])
         for predicate in before
     ]
 
 
-def _none_known(known: Known, unknown: list[str]) -> Html2RdfError:
+def _none_known(known: KnownOutput, unknown: list[str]) -> Html2RdfError:
+    """Return the error for inputs of which no page is in the last good output."""
     if not unknown:
         return Html2RdfError("html2rdf: no page could be read")
-    theirs, ours = (printable(name) for name in (next(iter(known.digests), ""), unknown[0]))
+    known_iri, input_iri = printable(next(iter(known.digests), "")), printable(unknown[0])
     return UsageError(
-        f"the last good output knows none of these pages: it has such as <{theirs}>, "
-        f"and they are such as <{ours}>; give --base and --root as that run had them"
+        f"the last good output knows none of these pages: it has such as <{known_iri}>, "
+        f"and they are such as <{input_iri}>; give --base and --root as that run had them"
     )

@@ -1,7 +1,8 @@
-"""Whether a value rule still gives the known values, and which finding keys do if it does not."""
+"""Checking whether a value rule still gives the known values, and learning a new rule if not."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from html2rdf.authoring.learning.areas import Area, Keys, Records, spread
@@ -15,238 +16,418 @@ from html2rdf.authoring.learning.outline import is_in_furniture, spaced
 from html2rdf.authoring.learning.surroundings import FORMER, is_marked
 from html2rdf.authoring.learning.trial import TrialResult, texts_as_records, try_rules
 from html2rdf.authoring.learning.wanted import Wanted, core
+from html2rdf.authoring.repair import weights
 from html2rdf.authoring.yaml_text import shortest
 from html2rdf.dom.text import text_of
 from html2rdf.errors import quoted
 from html2rdf.language import keys as language
 
-FINDING = ("select", "xpath", "label", "inline", "column", "first_of", "lines", "index", "slice")
-READING = ("attribute", "json", "variable", "text", "exclude")
-_CASES_SHOWN = 24
-_MAKE_UP_VALUES = {"then", "count", "join"}
+FINDING_KEYS = (
+    "select",
+    "xpath",
+    "label",
+    "inline",
+    "column",
+    "first_of",
+    "lines",
+    "index",
+    "slice",
+)
+"""The rule keys that say which elements a value comes from."""
+REPAIRABLE_KEYS = (*FINDING_KEYS, "attribute", "json", "variable", "text", "exclude")
+"""The keys of a value rule that a repair may change: those that find an element or read from it."""
 
-Cases = Mapping[Area, Sequence[Wanted]]
-"""What each area gave in the last good run."""
+_CLEAN_AND_TYPE_KEYS = language.CLEAN | language.TYPE
+_KEYS_THAT_COMPUTE_VALUES = {"then", "count", "join"}
+_VALUES_ARE_GONE = "the known values are nowhere in the pages"
+_LONGEST_QUOTE = 40
+
+# These limits keep the work small on large pages.
+_BROKEN_AREAS_SHOWN = 16
+_OTHER_AREAS_SHOWN = 8
+_VALUES_SHOWN_PER_AREA = 30
+_MOST_RULES_FOR_A_LIST = 6
+_KNOWN_VALUES_COMPARED_PER_AREA = 3
+_NEW_VALUES_COMPARED_PER_AREA = 5
+_RECORDS_TRACED = 24
+_PAGES_TRACED = 6
+_ANCESTORS_TRACED = 2
+_SOURCE_TEXTS_PER_VALUE = 4
+_TOO_LONG_TEXT = 600
+_TOO_LONG_ATTRIBUTE = 300
+
+ValuesByArea = Mapping[Area, Sequence[Wanted]]
+"""For each page or record, the values that a rule gave there in the last good run."""
 
 
-class Verdict(NamedTuple):
+class RuleVerdict(NamedTuple):
+    """The outcome of checking one rule: a replacement, a fault, or neither if the rule works."""
+
     rule: Keys | None = None
-    """The whole rule, if it was mended."""
+    """All the keys of the repaired rule, or None if the rule was not repaired."""
     fault: str = ""
-    """Why it is left, if it no longer gives the known values."""
-    pages: tuple[int, int] = (0, 0)
-    """On how many pages it gives them again, and how many had any."""
+    """What is wrong with a rule that could not be repaired, such as "finds nothing"."""
+    matching_pages: int = 0
+    """The number of pages on which the repaired rule gives the known values again."""
+    known_pages: int = 0
+    """The number of pages that had known values for the rule."""
     doubt: str = ""
+    """A reason why the user should check the repaired rule. It is empty if there is none."""
     may_be_right: bool = False
-    """It gives like values, and the known ones are gone, so they may really have changed."""
+    """Whether the unrepaired rule may still be right, because the site's values have changed."""
 
 
-class _Score(NamedTuple):
-    """The areas with known values, by what a rule gives there."""
+@dataclass
+class _Comparison:
+    """Pages or records, sorted by how a rule's values in them compare with the known values."""
 
-    same: set[Area]
-    changed: set[Area]
-    """Other values that look like the known ones."""
-    unlike: set[Area]
-    none: set[Area]
-    invented: set[Area]
-    """Areas that had no value, and have one now."""
+    same: set[Area] = field(default_factory=set)
+    similar: set[Area] = field(default_factory=set)
+    """The pages or records where the rule gives other values, which look like the known values."""
+    dissimilar: set[Area] = field(default_factory=set)
+    empty: set[Area] = field(default_factory=set)
+    """The pages or records that had known values, and where the rule gives nothing."""
+    invented: set[Area] = field(default_factory=set)
+    """The pages or records that had no value, and where the rule gives one."""
+
+    @property
+    def failing(self) -> set[Area]:
+        """The pages or records where the rule gives nothing, or values unlike the known values."""
+        return self.empty | self.dissimilar
+
+    @property
+    def plausible(self) -> set[Area]:
+        """The pages or records where the rule gives the known values, or values like them."""
+        return self.same | self.similar
 
 
-def judge(
+class _Replacement(NamedTuple):
+    """A rule that might replace a broken rule, with the learner's result and input for it."""
+
+    rule: Keys
+    learnt: Learnt
+    examples: FieldExamples
+
+
+def check_value_rule(
     name: str,
     rule: Keys,
-    cases: Cases,
+    known: ValuesByArea,
     records: Records,
-    of_other_rules: Collection[str],
+    other_fields: Collection[str],
     *,
-    in_part: bool = False,
-) -> Verdict:
-    """`of_other_rules` has the `core` of the known values of the rules beside this one.
+    shares_values: bool = False,
+) -> RuleVerdict:
+    """Check whether a value rule still gives the known values, and try to repair it if not.
 
-    With `in_part`, later rules may have given some of the values.
+    `other_fields` has the normalised known values of the resource's other predicates.
+    `shares_values` says that later rules for the same predicate may have given some of `known`.
     """
     [result] = try_rules([rule], records)
-    if in_part:
-        cases = _own_share(name, rule, result, cases, records)
-    had = {area for area, values in cases.items() if values}
-    finding = {key: rule[key] for key in (*FINDING, *READING) if key in rule}
-    if not result.is_valid and (found := try_rules([finding], records)[0]).is_valid:
-        # Its values depend on more than its page, so only its finding can be checked.
-        return Verdict(fault="finds nothing" * (bool(had) and not found.hits))
-    before = _score(result, cases, records)
-    if len(before.same) * 2 >= len(had) and not before.none and not before.unlike:
-        return Verdict()
-    refusal = "the known values are nowhere in the pages"
-    for new, learnt, lesson in _options(name, rule, cases, records, before):
-        after = _score(try_rules([new], records)[0], cases, records)
-        refusal = _refusal(rule, before, after, learnt, lesson, cases) or _as_good(
-            rule, result, before, had, of_other_rules
-        )
-        if not refusal:
-            pages = {area.tree for area in after.same}, {area.tree for area in had}
-            doubt = rival_of(learnt) or BY_POSITION * goes_by_position(learnt.keys)
-            return Verdict(new, pages=(len(pages[0]), len(pages[1])), doubt=doubt)
+    if shares_values:
+        known = _own_values(name, rule, result, known, records)
+    filled = {area for area, values in known.items() if values}
+    if not result.is_valid:
+        [found] = try_rules([_repairable_keys(rule)], records)
+        if found.is_valid:
+            # The rule's values depend on more than its page, so only its search can be checked.
+            return RuleVerdict(fault="finds nothing" if filled and not found.hits else "")
+    before = _compare(result, known, records)
+    if len(before.same) >= len(filled) * weights.MIN_SAME_TO_KEEP and not before.failing:
+        return RuleVerdict()
+    objection = _VALUES_ARE_GONE
+    for replacement in _replacements(name, rule, known, records, before):
+        after = _compare(try_rules([replacement.rule], records)[0], known, records)
+        objection = _objection(rule, replacement, before, after, known)
+        if not objection and _may_still_be_right(rule, result, before, filled, other_fields):
+            objection = "the known values are elsewhere in the pages, where they may be former ones"
+        if not objection:
+            return RuleVerdict(
+                replacement.rule,
+                matching_pages=len({area.tree for area in after.same}),
+                known_pages=len({area.tree for area in filled}),
+                doubt=_doubt_about(replacement.learnt),
+            )
+    return _unrepaired_verdict(before, _values_by_area(result, records), known, objection)
+
+
+def _unrepaired_verdict(
+    before: _Comparison, given: Mapping[Area, list[object]], known: ValuesByArea, objection: str
+) -> RuleVerdict:
+    """Return the verdict on a rule that has no trusted replacement, for the reason `objection`."""
     # A few values may come and go.
-    if before.same and len(before.none | before.unlike) <= len(before.same | before.changed):
-        return Verdict()
-    if len(before.none) >= len(before.changed | before.unlike):
-        return Verdict(fault=f"finds nothing{' on most pages' * bool(before.same)}, and {refusal}")
-    rows = dict(zip(records.areas, result.rows, strict=True))
-    area = next(area for area in cases if area in before.changed | before.unlike)
-    now, then = quoted(str(rows[area][0]), 40), quoted(cases[area][0].text, 40)
-    is_like = not before.none and not before.unlike and "nowhere" in refusal
-    return Verdict(fault=f"gives {now} for {then}, and {refusal}", may_be_right=is_like)
+    if before.same and len(before.failing) <= len(before.plausible):
+        return RuleVerdict()
+    different = before.similar | before.dissimilar
+    if len(before.empty) >= len(different):
+        fault = "finds nothing on most pages" if before.same else "finds nothing"
+        return RuleVerdict(fault=f"{fault}, and {objection}")
+    area = next(area for area in known if area in different)
+    new_value = quoted(str(given[area][0]), _LONGEST_QUOTE)
+    old_value = quoted(known[area][0].text, _LONGEST_QUOTE)
+    return RuleVerdict(
+        fault=f"gives {new_value} for {old_value}, and {objection}",
+        may_be_right=not before.failing and objection == _VALUES_ARE_GONE,
+    )
 
 
-def _own_share(name: str, rule: Keys, result: TrialResult, cases: Cases, records: Records) -> Cases:
-    """The known values that a rule still gives or, if none, that the best other one would."""
-    rest = {key: value for key, value in rule.items() if key not in (*FINDING, *READING)}
-    share: Cases = {}
-    for again in (False, True):
-        rows = dict(zip(records.areas, result.rows, strict=True))
-        share = {a: [v for v in cases[a] if any(map(v.is_given_by, rows[a]))] for a in cases}
-        if any(share.values()) or again:
-            break
-        nothing = _Score(set(), set(), set(), set(), set())
-        if parts := learn(_lesson(name, cases, records, rest, nothing), 1):
-            result = parts[0].result
-    return share if any(share.values()) else cases
+def _own_values(
+    name: str, rule: Keys, result: TrialResult, known: ValuesByArea, records: Records
+) -> ValuesByArea:
+    """Return the part of a predicate's known values that one of its several rules stands for.
+
+    That part is the values which the rule still gives. Failing that, it is the values which the
+    best new rule would give, and failing that too, all the values.
+    """
+
+    def given_by(trial: TrialResult) -> ValuesByArea:
+        given = _values_by_area(trial, records)
+        return {
+            area: [value for value in values if any(map(value.is_given_by, given[area]))]
+            for area, values in known.items()
+        }
+
+    own = given_by(result)
+    if not any(own.values()):
+        examples = _field_examples(name, known, records, _fixed_keys(rule), still_right=())
+        if learnt := learn(examples, 1):
+            own = given_by(learnt[0].result)
+    return own if any(own.values()) else known
 
 
-def _score(result: TrialResult, cases: Cases, records: Records) -> _Score:
-    score = _Score(set(), set(), set(), set(), set())
-    examples = [value.text for values in cases.values() for value in values[:3]]
+def _compare(result: TrialResult, known: ValuesByArea, records: Records) -> _Comparison:
+    """Compare the values that a rule gives in each page or record with the known values."""
+    comparison = _Comparison()
+    samples = [
+        value.text
+        for values in known.values()
+        for value in values[:_KNOWN_VALUES_COMPARED_PER_AREA]
+    ]
     for area, row in zip(records.areas, result.rows, strict=True):
-        if not (wanted := cases.get(area)):
-            score.invented.update([area] * (bool(row) and wanted is not None))
+        wanted = known.get(area)
+        if not wanted:
+            if row and wanted is not None:
+                comparison.invented.add(area)
             continue
         values = list(dict.fromkeys(row))
         hits = sum(any(map(value.is_given_by, values)) for value in wanted)
+        overlaps = hits > (len(wanted) + len(values)) / 2 * weights.MIN_OVERLAP
+        is_too_many = len(values) >= len(wanted) * weights.TOO_MANY_VALUES
+        # Two values in the place of one are a plausible change, unless the old value is among them.
+        is_new_pair = len(values) == 2 and not hits
         if not values:
-            score.none.add(area)
-        elif hits * 4 > len(wanted) + len(values) and len(values) < len(wanted) * 2:
-            score.same.add(area)
-        elif len(values) < max(len(wanted) * 2, 2 + (not hits)) and all(
-            unlikeness(value, [v.text for v in wanted] + examples) < UNLIKE for value in values[:5]
-        ):
-            score.changed.add(area)
+            comparison.empty.add(area)
+        elif overlaps and not is_too_many:
+            comparison.same.add(area)
+        elif (is_new_pair or not is_too_many) and _look_like(values, wanted, samples):
+            comparison.similar.add(area)
         else:
-            score.unlike.add(area)
-    return score
+            comparison.dissimilar.add(area)
+    return comparison
 
 
-def _options(
-    name: str, rule: Keys, cases: Cases, records: Records, before: _Score
-) -> list[tuple[Keys, Learnt, FieldExamples]]:
-    """One rule for all the pages; then, for a site with two layouts, the old one and a new one."""
-    options: list[tuple[Keys, Learnt, FieldExamples]] = []
-    old = {key: rule[key] for key in (*FINDING, *READING) if key in rule}
-    rest = {key: value for key, value in rule.items() if key not in old}
-    broken = {area: cases[area] for area in cases if area in before.none}
-    for some in [cases, broken] if before.same and broken else [cases]:
-        for own in _own_keys_of_alternatives(rule):
-            soft = {key: rule[key] for key in ("text", "exclude") if key in rule}
-            lesson = _lesson(name, some, records, soft | rest | own, before)
-            if not (parts := learn(lesson, 6 if any(len(v) > 1 for v in some.values()) else 1)):
+def _look_like(values: list[object], wanted: Sequence[Wanted], samples: list[str]) -> bool:
+    """Return whether the first few new values each resemble a known value or a sample."""
+    texts = [value.text for value in wanted] + samples
+    return all(
+        unlikeness(value, texts) < UNLIKE for value in values[:_NEW_VALUES_COMPARED_PER_AREA]
+    )
+
+
+def _replacements(
+    name: str, rule: Keys, known: ValuesByArea, records: Records, before: _Comparison
+) -> list[_Replacement]:
+    """Learn the rules that might replace a broken rule, in the order in which to try them.
+
+    First comes one new rule for all the pages. Then, for a site that has two layouts, comes a
+    `first_of` with the old rule and a new rule for the pages where the old rule finds nothing.
+    """
+    old, fixed = _repairable_keys(rule), _fixed_keys(rule)
+    text_keys = {key: rule[key] for key in ("text", "exclude") if key in rule}
+    broken = {area: values for area, values in known.items() if area in before.empty}
+    replacements = []
+    for wanted in [known, broken] if before.same and broken else [known]:
+        for cleaning in _cleaning_keys_of_alternatives(rule):
+            kept = text_keys | fixed | cleaning
+            examples = _field_examples(name, wanted, records, kept, still_right=before.same)
+            is_list = any(len(values) > 1 for values in wanted.values())
+            learnt = learn(examples, _MOST_RULES_FOR_A_LIST if is_list else 1)
+            if not learnt:
                 continue
-            # A part that holds a value or two has found them by chance.
-            parts = [p for p in parts if p is parts[0] or len(p.given) * 2 >= len(lesson.shown)]
-            keys = (len(parts) > 1 and joined(parts)) or parts[0].keys
-            new = {key: value for key, value in keys.items() if key not in rest}
+            keys = _combined_keys(learnt, examples)
+            new = {key: value for key, value in keys.items() if key not in fixed}
             if "first_of" in rule:
                 new = rule | {"first_of": [shortest(new), *rule["first_of"]]}
-            elif some is broken:
-                new = {"first_of": [shortest(old), shortest(new)]} | rest
-            options.append((new | rest, parts[0], lesson))
-    return options
+            elif wanted is broken:
+                new = {"first_of": [shortest(old), shortest(new)]}
+            replacements.append(_Replacement(new | fixed, learnt[0], examples))
+    return replacements
 
 
-def _own_keys_of_alternatives(rule: Keys) -> list[Keys]:
-    cleaning = language.CLEAN | language.TYPE
-    some = [one for one in rule.get("first_of", ()) if isinstance(one, dict)]
-    own = [{key: value for key, value in one.items() if key in cleaning} for one in some]
-    return list({repr(keys): keys for keys in [*own, {}]}.values())
+def _combined_keys(learnt: Sequence[Learnt], examples: FieldExamples) -> Keys:
+    """Join several learnt rules into one rule, or return the first if they cannot be joined."""
+    best, *others = learnt
+    fewest_examples = len(examples.shown) * weights.MIN_EXAMPLES_OF_EXTRA_RULE
+    others = [other for other in others if len(other.given) >= fewest_examples]
+    combined = joined([best, *others]) if others else None
+    return combined or best.keys
 
 
-def _lesson(name: str, cases: Cases, records: Records, kept: Keys, before: _Score) -> FieldExamples:
-    lost = [area for area in cases if cases[area] and area not in before.same]
-    rest = [area for area in cases if area not in lost]
-    areas = [*spread(lost, _CASES_SHOWN * 2 // 3), *spread(rest, _CASES_SHOWN // 3)]
-    lesson = FieldExamples(name, {area: list(cases[area][:30]) for area in areas}, records, kept)
-    values = [(area, value) for area in areas for value in lesson.shown[area]]
-    rewrites = kept.keys() & (language.CLEAN | language.TYPE) and not kept.keys() & _MAKE_UP_VALUES
-    if rewrites and sum(not lesson.spots(value, area) for area, value in values) * 3 > len(values):
-        for area in [area for area in areas if lesson.shown[area]][: 24 if records.keys else 6]:
-            _trace_back(lesson, area, kept)
-    return lesson
+def _cleaning_keys_of_alternatives(rule: Keys) -> list[Keys]:
+    """Return the distinct sets of clean and type keys in a rule's `first_of`, and an empty set."""
+    key_sets = [
+        {key: value for key, value in alternative.items() if key in _CLEAN_AND_TYPE_KEYS}
+        for alternative in rule.get("first_of", ())
+        if isinstance(alternative, dict)
+    ]
+    return list({repr(keys): keys for keys in [*key_sets, {}]}.values())
 
 
-def _trace_back(lesson: FieldExamples, area: Area, kept: Keys) -> None:
-    """Where a rule rewrites its text, the value is where a text stands that it rewrites so."""
-    contents = contents_of(area)
-    holders = {above for node in contents.nodes for above in list(node.ancestors)[:2]}
-    texts = [text_of(holder) for holder in holders if len(holder.text) < 600]
-    texts += [value for _, _, value in contents.attributes if len(value) < 300]
-    texts = sorted(set(texts) - {""})
-    rule = {key: value for key, value in kept.items() if key in language.CLEAN | language.TYPE}
-    holding = texts_as_records(texts, None, area.tree)
-    top = {key: value for key, value in lesson.records.outer[0].items() if key != "when"}
-    [result] = try_rules(
-        [{"select": "p", **rule}], holding._replace(outer=(top,), file=lesson.records.file)
-    )
-    for value in lesson.shown[area]:
+def _field_examples(
+    name: str, known: ValuesByArea, records: Records, kept: Keys, *, still_right: Collection[Area]
+) -> FieldExamples:
+    """Return a sample of a field's known values for the learner, mostly from where the rule broke.
+
+    `kept` has the keys that a new rule must keep. `still_right` has the pages or records in which
+    the old rule works.
+    """
+    broken = [area for area in known if known[area] and area not in still_right]
+    others = [area for area in known if area not in broken]
+    areas = [*spread(broken, _BROKEN_AREAS_SHOWN), *spread(others, _OTHER_AREAS_SHOWN)]
+    shown = {area: list(known[area][:_VALUES_SHOWN_PER_AREA]) for area in areas}
+    examples = FieldExamples(name, shown, records, kept)
+    if kept.keys() & _CLEAN_AND_TYPE_KEYS and not kept.keys() & _KEYS_THAT_COMPUTE_VALUES:
+        is_unlocated = [not examples.spots(value, area) for area in areas for value in shown[area]]
+        if sum(is_unlocated) > len(is_unlocated) * weights.MAX_UNLOCATED:
+            most_areas = _RECORDS_TRACED if records.keys else _PAGES_TRACED
+            for area in [area for area in areas if shown[area]][:most_areas]:
+                _locate_source_texts(examples, area, kept)
+    return examples
+
+
+def _locate_source_texts(examples: FieldExamples, area: Area, kept: Keys) -> None:
+    """Tell the learner where a page or record has the texts that a rule cleans into known values.
+
+    With `match: No. (.+)`, the known value `7` is located at the text `No. 7`. The rule's clean
+    and type keys are run on each short text and attribute to find such places.
+    """
+    texts = _short_texts_in(area)
+    cleaning = {key: value for key, value in kept.items() if key in _CLEAN_AND_TYPE_KEYS}
+    top_keys = {key: value for key, value in examples.records.outer[0].items() if key != "when"}
+    paragraphs = texts_as_records(texts, None, area.tree)
+    paragraphs = paragraphs._replace(outer=(top_keys,), file=examples.records.file)
+    [result] = try_rules([{"select": "p", **cleaning}], paragraphs)
+    for value in examples.shown[area]:
         sources = [
-            t for t, row in zip(texts, result.rows, strict=True) if any(map(value.is_given_by, row))
+            text
+            for text, row in zip(texts, result.rows, strict=True)
+            if any(map(value.is_given_by, row))
         ]
-        spots = [
-            spot
-            for text in sorted(sources, key=len)[:4]
-            for spot in lesson.spots(Wanted(text, may_be_number=False), area)
-            if spot.is_whole
+        occurrences = [
+            occurrence
+            for text in sorted(sources, key=len)[:_SOURCE_TEXTS_PER_VALUE]
+            for occurrence in examples.spots(Wanted(text, may_be_number=False), area)
+            if occurrence.is_whole
         ]
-        lesson.located[area, value.text] = sorted(spots, key=lambda spot: spot.cost)
+        occurrences.sort(key=lambda occurrence: occurrence.cost)
+        examples.located[area, value.text] = occurrences
 
 
-def _refusal(
-    old: Keys, before: _Score, after: _Score, learnt: Learnt, lesson: FieldExamples, cases: Cases
+def _short_texts_in(area: Area) -> list[str]:
+    """Return the distinct texts of the small elements and attributes in a page or record."""
+    contents = contents_of(area)
+    elements = {
+        ancestor for node in contents.nodes for ancestor in list(node.ancestors)[:_ANCESTORS_TRACED]
+    }
+    texts = [text_of(element) for element in elements if len(element.text) < _TOO_LONG_TEXT]
+    texts += [value for _, _, value in contents.attributes if len(value) < _TOO_LONG_ATTRIBUTE]
+    return sorted(set(texts) - {""})
+
+
+def _objection(
+    old_rule: Keys,
+    replacement: _Replacement,
+    before: _Comparison,
+    after: _Comparison,
+    known: ValuesByArea,
 ) -> str:
-    """Why the evidence for a new rule is too thin. A wrong repair is worse than none."""
-    had = sum(map(bool, cases.values()))
-    spot, gained = learnt.candidate.spot, after.same - before.same
-    if before.same - after.same or not gained or len(after.same) * 3 < had:
+    """Return why the evidence for a new rule is too thin, or "" if the evidence is enough.
+
+    The checks are strict, because a wrong repair is worse than none.
+    """
+    _, learnt, examples = replacement
+    filled = sum(map(bool, known.values()))
+    lost, gained = before.same - after.same, after.same - before.same
+    if lost or not gained or len(after.same) < filled * weights.MIN_REGAINED:
         return "no other rule gives enough of the known values"
-    if len(after.none | after.unlike) * 3 > had:
+    if len(after.failing) > filled * weights.MAX_FAILING:
         return "the likeliest rule fails on too many pages"
-    if len(after.invented) > max(1, (len(cases) - had) / 2):
+    invented, unfilled = len(after.invented), len(known) - filled
+    if invented > 1 and invented > unfilled * weights.MAX_INVENTED:
         return "the likeliest rule gives values where there were none"
-    if is_marked(spot, FORMER) and not FORMER.search(spaced(f"{lesson.name} {old}")):
+    asks_for_former = FORMER.search(spaced(f"{examples.name} {old_rule}"))
+    if is_marked(learnt.candidate.spot, FORMER) and not asks_for_former:
         return "the known values are now marked as former ones"
-    regained = {value.key for area in gained for value in cases[area]}
-    is_named = lesson.is_named([str(learnt.keys)])
-    is_telling = sum(map(len, regained)) >= 8 or len(regained) > 2
-    if len(regained) == 1:
-        # One value may as well be the site's name, or an entry of its menu.
-        is_content = lesson.records.keys or not (
-            spot.reading.keys() & {"attribute", "json"} or is_in_furniture(spot.element)
-        )
-        is_telling = len(after.same) == had and len(min(regained)) >= (5 if is_content else 40)
-    return "" if is_telling or is_named else "so few and short values may be found by chance"
-
-
-def _as_good(
-    rule: Keys, result: TrialResult, before: _Score, had: set[Area], of_other_rules: Collection[str]
-) -> str:
-    """A rule that names its element, and gives like values everywhere, may be right after all."""
-    is_named = "label" in rule or "column" in rule or re.search(r"[.#\[]", rule.get("select", ""))
-    is_another = (
-        sum(core(str(value)) in of_other_rules for value in result.values) * 2 > result.hits
-    )
-    if (
-        not is_named
-        or goes_by_position(rule)
-        or is_another
-        or len(before.same | before.changed) < len(had)
-    ):
+    regained = {value.key for area in gained for value in known[area]}
+    is_everywhere = len(after.same) == filled
+    if _rule_out_chance(regained, replacement, is_everywhere=is_everywhere):
         return ""
-    return "the known values are elsewhere in the pages, where they may be former ones"
+    is_named_after_field = examples.is_named([str(learnt.keys)])
+    return "" if is_named_after_field else "so few and short values may be found by chance"
+
+
+def _rule_out_chance(regained: set[str], replacement: _Replacement, *, is_everywhere: bool) -> bool:
+    """Return whether the known values that a new rule finds are too many or long to be chance.
+
+    `is_everywhere` says that the new rule is right in every page or record that had values.
+    """
+    length = sum(map(len, regained))
+    if len(regained) != 1:
+        return length >= weights.MIN_TELLING_LENGTH or len(regained) >= weights.MIN_TELLING_COUNT
+    # A single value may as well be the site's name, or an entry of its menu.
+    occurrence = replacement.learnt.candidate.spot
+    is_content = replacement.examples.records.keys or not (
+        occurrence.reading.keys() & {"attribute", "json"} or is_in_furniture(occurrence.element)
+    )
+    if is_content:
+        return is_everywhere and length >= weights.MIN_LONE_VALUE_LENGTH
+    return is_everywhere and length >= weights.MIN_LONE_VALUE_LENGTH_OUTSIDE_CONTENT
+
+
+def _may_still_be_right(
+    rule: Keys,
+    result: TrialResult,
+    before: _Comparison,
+    filled: set[Area],
+    other_fields: Collection[str],
+) -> bool:
+    """Return whether a rule may be right, although its known values are elsewhere in the pages.
+
+    It may be right if it finds its element by a class, id, attribute or label, and gives plausible
+    values everywhere that are not another field's values.
+    """
+    is_named = "label" in rule or "column" in rule or re.search(r"[.#\[]", rule.get("select", ""))
+    if not is_named or goes_by_position(rule) or len(before.plausible) < len(filled):
+        return False
+    of_other_fields = sum(core(str(value)) in other_fields for value in result.values)
+    return of_other_fields <= result.hits * weights.MIN_OTHER_FIELD
+
+
+def _doubt_about(learnt: Learnt) -> str:
+    """Return a reason why the user should check a learnt rule, or "" if there is none."""
+    if rival := rival_of(learnt):
+        return rival
+    return BY_POSITION if goes_by_position(learnt.keys) else ""
+
+
+def _values_by_area(result: TrialResult, records: Records) -> dict[Area, list[object]]:
+    return dict(zip(records.areas, result.rows, strict=True))
+
+
+def _repairable_keys(rule: Keys) -> Keys:
+    return {key: rule[key] for key in REPAIRABLE_KEYS if key in rule}
+
+
+def _fixed_keys(rule: Keys) -> Keys:
+    """Return the keys of a rule that a repair never changes, such as `match` and `as`."""
+    return {key: value for key, value in rule.items() if key not in REPAIRABLE_KEYS}

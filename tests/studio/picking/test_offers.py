@@ -159,7 +159,7 @@ def test_a_new_record_is_wide_enough_for_the_fields_beside_it():
 @pytest.mark.parametrize(
     "rules",
     [
-        "  schema:hasPart:\n  - &r {each: h1, iri: {select: a}}\n  - {<<: *r, each: .card}\n",
+        "  schema:hasPart:\n  - &r {each: h1, iri: {select: h2 a}}\n  - {<<: *r, each: .card}\n",
         "  schema:hasPart: [h1, {each: h1}, {each: .card}]\n",
         "  schema:about: {each: main, use: t, resources: {each: h1}}\n"
         "templates:\n  t: {resources: {each: .card}}\n",
