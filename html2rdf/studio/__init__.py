@@ -1,1 +1,1 @@
-"""A local web page for writing a pipeline beside the page and the result."""
+"""The studio: a local web page for writing a pipeline beside its input page and its result."""

@@ -1,4 +1,4 @@
-"""Unsaved text, kept beside the pipeline in a hidden file for each window."""
+"""Drafts: the studio's unsaved text, in a hidden file beside the pipeline for each window."""
 
 import json
 import re
@@ -8,26 +8,44 @@ from pathlib import Path
 from typing import NamedTuple
 
 from html2rdf.runner.sinks.output import opened
-from html2rdf.studio.pipeline_file import Saved
+from html2rdf.studio.pipeline_file import SavedText
 
-FORMAT = 1
-WINDOW = re.compile(r"[0-9a-f-]{1,36}")
+DRAFT_FORMAT = 1
+"""The version of the JSON in a draft file, stored under its key `format`."""
+WINDOW_ID = re.compile(r"[0-9a-f-]{1,36}")
+"""The pattern of a browser window's id, which becomes part of its draft file's name."""
 
 
-class Draft(NamedTuple):
+class EditorDraft(NamedTuple):
+    """The unsaved text of a pipeline in one window of the studio."""
+
     text: str
-    base: Saved
-    """The version of the file that the text grew from."""
+    base: SavedText
+    """The saved version of the pipeline from which the user started editing."""
 
 
-class Drafts:
+class _DraftFile(NamedTuple):
+    """A draft that was read from disk, with its file's path and time of last change."""
+
+    path: Path
+    modified: int
+    draft: EditorDraft
+
+
+class DraftStore:
+    """Writes, finds and removes the draft files of one pipeline."""
+
     def __init__(self, pipeline: str) -> None:
         self._pipeline = Path(pipeline)
         self._writing = threading.Lock()
         self._newest: dict[str, int] = {}
 
-    def keep(self, window: str, number: int, draft: Draft | None) -> None:
-        """None removes the draft. Calls have numbers, since they may arrive in any order."""
+    def save(self, window: str, number: int, draft: EditorDraft | None) -> None:
+        """Write a window's draft to its file, or remove the file if `draft` is None.
+
+        Calls may arrive in any order, so a call with a lower `number` than an earlier call is
+        ignored.
+        """
         with self._writing:
             if number < self._newest.get(window, 0):
                 return
@@ -35,19 +53,25 @@ class Drafts:
             if draft is None:
                 self._path(window).unlink(missing_ok=True)
                 return
-            content = {"format": FORMAT, "text": draft.text, "base": draft.base._asdict()}
+            content = {"format": DRAFT_FORMAT, "text": draft.text, "base": draft.base._asdict()}
             with opened(self._path(window)) as stream:
                 stream.write(json.dumps(content).encode())
 
     def has(self, window: str) -> bool:
+        """Return whether a browser window has a draft file."""
         return self._path(window).exists()
 
-    def take_over(self, window: str, former: str, saved_text: str | None) -> Draft | None:
-        """Give a new window the draft of its `former` self, else the newest of any window."""
+    def take_over(self, window: str, former: str, saved_text: str | None) -> EditorDraft | None:
+        """Hand an existing draft to a newly opened window, and return the draft if there is one.
+
+        The draft of `former`, the window's id before a reload, is preferred, and then the newest
+        draft. A draft that equals `saved_text` is removed and passed over.
+        """
         with self._writing:
-            found = [(path, *kept) for path in self._paths() if (kept := _read(path))]
-            found.sort(key=lambda entry: (entry[0] == self._path(former), entry[1]), reverse=True)
-            for path, _, draft in found:
+            files = [file for path in self._paths() if (file := _read(path))]
+            former_path = self._path(former)
+            files.sort(key=lambda file: (file.path == former_path, file.modified), reverse=True)
+            for path, _, draft in files:
                 with suppress(OSError):
                     if draft.text == saved_text:
                         path.unlink()
@@ -61,15 +85,17 @@ class Drafts:
         return self._pipeline.with_name(f".{self._pipeline.name}.{window}.draft")
 
     def _paths(self) -> list[Path]:
-        is_draft = re.compile(rf"\.{re.escape(self._pipeline.name)}\.{WINDOW.pattern}\.draft")
-        return [p for p in self._pipeline.parent.glob(".*.draft") if is_draft.fullmatch(p.name)]
+        is_draft = re.compile(rf"\.{re.escape(self._pipeline.name)}\.{WINDOW_ID.pattern}\.draft")
+        hidden_drafts = self._pipeline.parent.glob(".*.draft")
+        return [path for path in hidden_drafts if is_draft.fullmatch(path.name)]
 
 
-def _read(path: Path) -> tuple[int, Draft] | None:
-    """Its time and its content. A damaged draft, or one of a later format, is left alone."""
+def _read(path: Path) -> _DraftFile | None:
+    """Read a draft file. Returns None if the file is damaged or has a later format."""
     with suppress(OSError, ValueError, LookupError, TypeError):
         content = json.loads(path.read_bytes())
-        draft = Draft(content["text"], Saved(**content["base"]))
-        if content["format"] == FORMAT and all(type(t) is str for t in (draft.text, *draft.base)):
-            return path.stat().st_mtime_ns, draft
+        draft = EditorDraft(content["text"], SavedText(**content["base"]))
+        has_only_texts = all(type(value) is str for value in (draft.text, *draft.base))
+        if content["format"] == DRAFT_FORMAT and has_only_texts:
+            return _DraftFile(path, path.stat().st_mtime_ns, draft)
     return None

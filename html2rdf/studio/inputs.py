@@ -1,4 +1,4 @@
-"""What a run depends on beside the text, and noticing that it has changed."""
+"""The studio's input pages and lookup files, and noticing when they change on disk."""
 
 import os
 import threading
@@ -10,66 +10,85 @@ from html2rdf.errors import Html2RdfError
 from html2rdf.page import Source
 from html2rdf.sources.files import File
 
+_NEIGHBOURS = 2
 
-class Stamped(NamedTuple):
+
+class StampedPage(NamedTuple):
+    """An input page of the studio, with what a worker needs to know of its version and its site."""
+
     source: Source
     stamp: str
-    """Differs between pages, and changes when the page does."""
+    """A text that identifies the page, and changes whenever the page changes on disk."""
     keys_elsewhere: Sequence[bytes] = ()
-    """What each other page declares under `known_as`, as far as that has been read."""
+    """The encoded `known_as` keys of each other page. They are empty until all pages are read."""
 
 
 class StudioInputs:
-    """A page's own file is read when it is needed. A feed or an archive is opened again."""
+    """The pages that the studio offers, by their numbers.
+
+    A page that is a file of its own is read when it is needed. A feed or an archive is opened again
+    when it changes.
+    """
 
     def __init__(self, open_all: Callable[[], Sequence[Source]], paths: Sequence[str] = ()) -> None:
         self._open_all = open_all
         self._opening = threading.Lock()
         self._sources = open_all()
-        own = {os.path.normpath(s.path) for s in self._sources if isinstance(s, File)}
+        page_files = {
+            os.path.normpath(page.path) for page in self._sources if isinstance(page, File)
+        }
         files = [path for path in paths if os.path.isfile(path)]
-        self._holders = [path for path in files if os.path.normpath(path) not in own]
-        self._stamp = stamp_of(*self._holders)
+        self._container_files = [path for path in files if os.path.normpath(path) not in page_files]
+        self._stamp = _files_stamp(*self._container_files)
         self._keys: dict[int, bytes] = {}
-        self._keys_read: dict[int, bytes] = {}
+        self._pending_keys: dict[int, bytes] = {}
         self.lookup_files: Sequence[str] = ()
 
     def __len__(self) -> int:
         return len(self._sources)
 
-    def __getitem__(self, number: int) -> Stamped:
-        elsewhere = [self._keys.get(n, b"") for n in range(len(self)) if n != number]
-        return Stamped(self._sources[number], self._stamp_at(number), elsewhere)
+    def __getitem__(self, number: int) -> StampedPage:
+        elsewhere = [self._keys.get(other, b"") for other in range(len(self)) if other != number]
+        return StampedPage(self._sources[number], self._stamp_at(number), elsewhere)
 
-    def declare(self, number: int, keys: bytes) -> None:
-        """Pages declare their keys in order. All take effect with the last, for one more round."""
-        self._keys_read[number] = keys
+    def record_keys(self, number: int, keys: bytes) -> None:
+        """Record the `known_as` keys of one page, for lookups from the other pages.
+
+        The pages report in order. Their keys all take effect with the last page, so that the
+        browser runs the pages again only once.
+        """
+        self._pending_keys[number] = keys
         if number == len(self) - 1:
-            self._keys = {page: self._keys_read.get(page, b"") for page in range(number + 1)}
+            self._keys = {page: self._pending_keys.get(page, b"") for page in range(number + 1)}
 
     def neighbours(self, number: int) -> list[Source]:
-        """Two other pages, by which the learner tells a site's template from its data."""
-        return [*self._sources[number + 1 :], *self._sources[:number]][:2]
+        """Return up to two other pages, so that the learner can tell layout from data."""
+        return [*self._sources[number + 1 :], *self._sources[:number]][:_NEIGHBOURS]
 
     def listing(self) -> dict[str, Any]:
+        """Return the pages' labels, and stamps by which the browser notices changed inputs.
+
+        A feed or archive that has changed is opened again first.
+        """
         with self._opening:
-            if (stamp := stamp_of(*self._holders)) != self._stamp:
-                # A file that is half written stays as it was, until it changes again.
+            if (stamp := _files_stamp(*self._container_files)) != self._stamp:
+                # If a file is only half written, its old pages stay until it changes again.
                 with suppress(Html2RdfError, OSError):
                     self._sources = self._open_all()
                 self._stamp = stamp
             return {
                 "labels": [source.label for source in self._sources],
                 "stamps": [self._stamp_at(number) for number in range(len(self))],
-                "lookups": f"{stamp_of(*self.lookup_files)} {hash(b''.join(self._keys.values()))}",
+                "lookups": f"{_files_stamp(*self.lookup_files)} {hash(b''.join(self._keys.values()))}",
             }
 
     def _stamp_at(self, number: int) -> str:
         source = self._sources[number]
-        return f"{number} {stamp_of(source.path) if isinstance(source, File) else self._stamp}"
+        return f"{number} {_files_stamp(source.path) if isinstance(source, File) else self._stamp}"
 
 
-def stamp_of(*paths: str) -> str:
+def _files_stamp(*paths: str) -> str:
+    """Return the sizes and times of some files, as a text that changes when a file does."""
     stamps = []
     for path in paths:
         with suppress(OSError):

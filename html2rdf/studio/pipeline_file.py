@@ -16,58 +16,74 @@ STARTER = """\
 properties:
   schema:name: head > title
 """
+"""The text that the editor starts with if the pipeline file does not exist yet."""
 
-_MARKS = {
+_ENCODING_BY_BOM = {
     codecs.BOM_UTF8: "utf-8",
     codecs.BOM_UTF16_LE: "utf-16-le",
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
-_LINE = re.compile(r"([^\r\n]*)(\r\n?|\n)")
+_LINE = re.compile(r"(?P<text>[^\r\n]*)(\r\n?|\n)")
+_HASH_DIGITS_IN_NAME = 8
 
 
-class Conflict(Exception):
-    """The file is no longer the one that the editor started from."""
+class SaveConflict(Exception):
+    """Raised on saving if the pipeline file has changed on disk since the editor loaded it."""
 
 
-class Saved(NamedTuple):
+class SavedText(NamedTuple):
+    """The text of the pipeline file as it was on disk at one time, with its version."""
+
     text: str
-    """With `\\n` for every line end, as a browser has it."""
+    """The file's text with a line feed for every line end, as a browser's editor has it."""
     version: str
-    """Empty while there is no file."""
+    """A hash of the file's bytes, or an empty text if the file does not exist."""
 
 
 class PipelineFile:
+    """The pipeline file that the studio edits. The file need not exist yet."""
+
     def __init__(self, path: str) -> None:
         self.path = path
         self._saving = threading.Lock()
 
-    def read(self) -> Saved:
+    def read(self) -> SavedText:
+        """Return the file's text and version, or a starter pipeline if there is no file."""
         content = self._content()
         if content is None:
-            return Saved(STARTER, "")
-        return Saved(_LINE.sub("\\1\n", self._decode(content)[0]), _version(content))
+            return SavedText(STARTER, "")
+        text, _ = self._decode(content)
+        return SavedText(_LINE.sub("\\1\n", text), _version(content))
 
     def save(self, text: str, version: str) -> str:
-        """Replace the given version, in its encoding and with its line ends. Gives the new one."""
+        """Write `text` to the file in its old encoding and line ends, and return the new version.
+
+        Raises `SaveConflict` if the file exists and its version is not `version`.
+        """
         old = self._content()
         if old is not None and not os.access(self.path, os.W_OK):
             raise UsageError(f"{printable(self.path)}: cannot be written: it is read-only")
-        old_text, mark = self._decode(old or b"")
+        old_text, bom = self._decode(old or b"")
         lines = _LINE.findall(old_text)
-        ends, usual = dict(lines), lines[0][1] if lines else "\n"
-        text = _LINE.sub(lambda line: line[1] + ends.get(line[1], usual), text)
-        content = mark + text.encode(_MARKS.get(mark, "utf-8"))
+        # An unchanged line keeps its own line end, and a new line gets that of the first line.
+        end_of_line = dict(lines)
+        _, usual_end = lines[0] if lines else ("", "\n")
+        text = _LINE.sub(lambda line: line["text"] + end_of_line.get(line["text"], usual_end), text)
+        content = bom + text.encode(_ENCODING_BY_BOM.get(bom, "utf-8"))
         with self._saving, opened(self.path) as stream:
             stream.write(content)
-            # As late as can be: leaving this block puts the new file in place.
+            # The check is as late as possible: leaving this block puts the new file in place.
             if _version(self._content()) not in (version, ""):
-                raise Conflict
+                raise SaveConflict
         return _version(content)
 
     def set_aside(self, side: str, text: str) -> str:
-        """Keep one side of a conflict. The name tells the content, so no other copy is replaced."""
+        """Write one side of a conflict to a backup file, and return that file's path.
+
+        The name has a hash of the content, so no different backup is ever replaced.
+        """
         content = text.encode()
-        path = f"{self.path}.{side}-{_version(content)[:8]}.bak"
+        path = f"{self.path}.{side}-{_version(content)[:_HASH_DIGITS_IN_NAME]}.bak"
         with opened(path) as stream:
             stream.write(content)
         return path
@@ -76,9 +92,10 @@ class PipelineFile:
         return read_pipeline_file(self.path) if os.path.exists(self.path) else None
 
     def _decode(self, content: bytes) -> tuple[str, bytes]:
-        mark = next((mark for mark in _MARKS if content.startswith(mark)), b"")
+        """Return a file's text, and the byte order mark that it starts with, if any."""
+        bom = next((bom for bom in _ENCODING_BY_BOM if content.startswith(bom)), b"")
         try:
-            return content.removeprefix(mark).decode(_MARKS.get(mark, "utf-8")), mark
+            return content.removeprefix(bom).decode(_ENCODING_BY_BOM.get(bom, "utf-8")), bom
         except UnicodeError:
             message = f"{printable(self.path)}: is not text in UTF-8; save it as UTF-8"
             raise UsageError(message) from None

@@ -10,15 +10,17 @@ from importlib.resources import files
 from typing import Any
 
 from html2rdf.errors import Html2RdfError, UsageError
-from html2rdf.studio.pipeline_file import Conflict
-from html2rdf.studio.request import Request
-from html2rdf.studio.worker import Overtaken
+from html2rdf.studio.pipeline_file import SaveConflict
+from html2rdf.studio.request import CallArguments
+from html2rdf.studio.worker import CallSuperseded
 from html2rdf.studio.workspace import Workspace
 
 LARGEST_REQUEST = 10_000_000
-"""A draft holds two texts, each of up to 5 MB."""
+"""The largest request body that the studio accepts, in bytes. A draft has two texts of 5 MB."""
+_LONGEST_LENGTH = 11
+"""The most digits of a `Content-Length` header that are converted to a number."""
 
-_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
+_MEDIA_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
 _COMMON_POLICY = "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:"
 _STUDIO_POLICY = (
     f"{_COMMON_POLICY}; script-src 'self'; style-src 'self'; connect-src 'self'; frame-src 'self'; "
@@ -31,6 +33,8 @@ _PAGE_POLICY = (
 
 
 class Studio(socketserver.ThreadingTCPServer):
+    """The studio's HTTP server. It listens on 127.0.0.1, and answers only under a secret URL."""
+
     daemon_threads = True
     request_queue_size = 64
     # On Windows, this would let another program take the port.
@@ -46,42 +50,49 @@ class Studio(socketserver.ThreadingTCPServer):
         port = self.server_address[1]
         self.hosts = {f"127.0.0.1:{port}", f"localhost:{port}"}
         self.url = f"http://127.0.0.1:{port}/{self.token}/"
-        self.assets = {a.name: a.read_bytes() for a in (files(__package__) / "static").iterdir()}
+        static_files = (files(__package__) / "static").iterdir()
+        self.assets = {file.name: file.read_bytes() for file in static_files}
 
     def handle_error(self, request: Any, client_address: Any) -> None:
+        """Print a failed request's traceback, unless the browser only closed the connection."""
         if not isinstance(sys.exception(), ConnectionError):
             super().handle_error(request, client_address)
 
 
 class _Handler(BaseHTTPRequestHandler):
+    """Answers one HTTP request: GET with a static file, and POST with the result of a call."""
+
     server: Studio
     timeout = 60
     disable_nagle_algorithm = True
 
     def do_GET(self) -> None:
-        if (name := self._admitted()) is None:
+        if (name := self._authorized_path()) is None:
             return
         name = name or "index.html"
         if name not in self.server.assets:
             self._refuse(HTTPStatus.NOT_FOUND, "There is no such file.")
             return
         policy = _PAGE_POLICY if name == "frame.html" else _STUDIO_POLICY
-        self._send(HTTPStatus.OK, self.server.assets[name], _TYPES[name.split(".")[-1]], policy)
+        self._send(
+            HTTPStatus.OK, self.server.assets[name], _MEDIA_TYPES[name.split(".")[-1]], policy
+        )
 
     def do_POST(self) -> None:
-        if (call := self._admitted()) is None:
+        if (call := self._authorized_path()) is None:
             return
         length = self.headers.get("Content-Length", "")
-        if not (length.isdecimal() and len(length) < 12 and int(length) <= LARGEST_REQUEST):
+        is_number = length.isdecimal() and len(length) <= _LONGEST_LENGTH
+        if not is_number or int(length) > LARGEST_REQUEST:
             self._refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "The pipeline is over 5 MB.")
             return
         try:
             answer = self.server.workspace.calls[call](
-                Request(json.loads(self.rfile.read(int(length))))
+                CallArguments(json.loads(self.rfile.read(int(length))))
             )
-        except Overtaken:
+        except CallSuperseded:
             self._refuse(HTTPStatus.GONE, "A newer call has taken its place.")
-        except Conflict:
+        except SaveConflict:
             self._refuse(HTTPStatus.CONFLICT, "The file has changed on disk, so it was not saved.")
         except (Html2RdfError, OSError) as error:
             self._refuse(HTTPStatus.UNPROCESSABLE_ENTITY, str(error))
@@ -91,10 +102,13 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(HTTPStatus.OK, json.dumps(answer, separators=(",", ":")).encode())
 
     def log_message(self, format: str, *args: Any) -> None:
-        """Every address holds the token, which belongs in no log."""
+        """Log nothing, because every URL holds the secret token."""
 
-    def _admitted(self) -> str | None:
-        """The path after the token, or None after a refusal."""
+    def _authorized_path(self) -> str | None:
+        """Return the URL's path after the secret token, or refuse the request and return None.
+
+        A request is refused if its host, origin or token is wrong.
+        """
         host, origin = self.headers.get("Host"), self.headers.get("Origin")
         token, slash, rest = self.path.partition("?")[0].removeprefix("/").partition("/")
         if host not in self.server.hosts or origin not in (None, f"http://{host}"):

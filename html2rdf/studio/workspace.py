@@ -1,31 +1,36 @@
-"""The calls that the studio's page makes. Only those that run rules wait for a worker."""
+"""The calls that the studio's web page makes to its server. Only running rules needs a worker."""
 
 from collections.abc import Callable
+from itertools import chain
 from typing import Any
 
 from html2rdf.errors import Html2RdfError
 from html2rdf.language.schema import pipeline_schema
 from html2rdf.options import Options
 from html2rdf.report import Observation
-from html2rdf.studio.drafts import Draft, Drafts
-from html2rdf.studio.inputs import Stamped, StudioInputs
-from html2rdf.studio.merging import difference, merged
+from html2rdf.studio.drafts import DraftStore, EditorDraft
+from html2rdf.studio.inputs import StampedPage, StudioInputs
+from html2rdf.studio.merging import difference, merge_texts
 from html2rdf.studio.page_view import PageView
 from html2rdf.studio.picking import Pick
-from html2rdf.studio.pipeline_file import PipelineFile, Saved
-from html2rdf.studio.request import Request
-from html2rdf.studio.session import Session
-from html2rdf.studio.worker import Worker
+from html2rdf.studio.pipeline_file import PipelineFile, SavedText
+from html2rdf.studio.request import CallArguments
+from html2rdf.studio.session import StudioSession
+from html2rdf.studio.worker import SessionWorker
+
+_BACKGROUND_NICENESS = 5
 
 
 class Workspace:
+    """The pipeline file, drafts, inputs and workers of one studio, and the calls that use them."""
+
     def __init__(self, file: PipelineFile, inputs: StudioInputs, options: Options) -> None:
         self._file, self._inputs, self._options = file, inputs, options
-        self._drafts = Drafts(file.path)
-        self._front = Worker(file.path, options)
-        self._background = Worker(file.path, options, niceness=5)
+        self._drafts = DraftStore(file.path)
+        self._foreground = SessionWorker(file.path, options)
+        self._background = SessionWorker(file.path, options, niceness=_BACKGROUND_NICENESS)
         self._observations: dict[int, list[Observation]] = {}
-        self.calls: dict[str, Callable[[Request], Any]] = {
+        self.calls: dict[str, Callable[[CallArguments], Any]] = {
             "open": self._open,
             "look": self._look,
             "draft": self._draft,
@@ -39,12 +44,15 @@ class Workspace:
             "offer": self._offer,
             "tally": self._tally,
         }
+        """The function that answers each call from the browser, by the last part of its URL."""
 
     def close(self) -> None:
-        self._front.close()
+        """Stop the studio's worker processes."""
+        self._foreground.close()
         self._background.close()
 
-    def _open(self, request: Request) -> Any:
+    def _open(self, request: CallArguments) -> Any:
+        """Return what a new browser window needs: the file, any draft, inputs and schema."""
         disk = self._file.read()
         on_disk = disk.text if disk.version else None
         draft = self._drafts.take_over(request.window(), request.text("former"), on_disk)
@@ -56,68 +64,86 @@ class Workspace:
             "draft": draft and {"text": draft.text, "base": draft.base._asdict()},
         }
 
-    def _look(self, request: Request) -> Any:
-        seen = {"inputs": self._inputs.listing(), "hasDraft": self._drafts.has(request.window())}
+    def _look(self, request: CallArguments) -> Any:
+        """Return the present state of the file and the inputs, for the browser to poll."""
+        status = {"inputs": self._inputs.listing(), "hasDraft": self._drafts.has(request.window())}
         try:
-            return {**seen, "disk": self._file.read()._asdict()}
+            return {**status, "disk": self._file.read()._asdict()}
         except (Html2RdfError, OSError) as error:
-            return {**seen, "unreadable": str(error)}
+            return {**status, "unreadable": str(error)}
 
-    def _draft(self, request: Request) -> None:
+    def _draft(self, request: CallArguments) -> None:
+        """Store a window's unsaved text as a draft, or remove the draft if none is sent."""
         draft = None
         if request.optional("draft", dict):
-            sent = request.part("draft")
-            base = sent.part("base")
-            draft = Draft(sent.text("text"), Saved(base.text("text"), base.text("version")))
-        self._drafts.keep(request.window(), request.number("number"), draft)
+            sent = request.nested("draft")
+            base = sent.nested("base")
+            draft = EditorDraft(
+                sent.text("text"), SavedText(base.text("text"), base.text("version"))
+            )
+        self._drafts.save(request.window(), request.number("number"), draft)
 
-    def _save(self, request: Request) -> Any:
+    def _save(self, request: CallArguments) -> Any:
         return {"version": self._file.save(request.text("text"), request.text("version"))}
 
-    def _compare(self, request: Request) -> Any:
+    def _compare(self, request: CallArguments) -> Any:
+        """Return how the editor's text differs from the file on disk, and a merge of the two."""
         disk, text = self._file.read(), request.text("text")
         return {
             "disk": disk._asdict(),
             "difference": difference(disk.text, text),
-            "merged": merged(request.text("base"), text, disk.text),
+            "merged": merge_texts(request.text("base"), text, disk.text),
         }
 
-    def _set_aside(self, request: Request) -> Any:
-        side = request.among("side", "mine", "disk")
+    def _set_aside(self, request: CallArguments) -> Any:
+        """Write the side of a conflict that the user did not take to a backup file."""
+        side = request.choice("side", "mine", "disk")
         return {"path": self._file.set_aside(side, request.text("text"))}
 
-    def _page(self, request: Request) -> Any:
+    def _page(self, request: CallArguments) -> Any:
         source = self._inputs[request.number("page")].source
         return PageView(source, self._options, request.parser()).drawing()
 
-    def _run(self, request: Request) -> Any:
-        run = self._front.call(Session.run, *self._text_and_page(request), overtakes=True)
+    def _run(self, request: CallArguments) -> Any:
+        run = self._foreground.call(
+            StudioSession.run, *self._text_and_page(request), supersedes=True
+        )
         self._inputs.lookup_files = run.pop("lookupFiles", self._inputs.lookup_files)
         return run
 
-    def _glance(self, request: Request) -> Any:
-        return self._front.call(Session.glance, *self._text_and_page(request), overtakes=True)
+    def _glance(self, request: CallArguments) -> Any:
+        return self._foreground.call(
+            StudioSession.glance, *self._text_and_page(request), supersedes=True
+        )
 
-    def _origins(self, request: Request) -> Any:
-        return self._front.call(Session.origins, *self._text_and_page(request))
+    def _origins(self, request: CallArguments) -> Any:
+        return self._foreground.call(StudioSession.origins, *self._text_and_page(request))
 
-    def _tally(self, request: Request) -> Any:
-        """The pages are asked for in order, so the last one's row has the verdict on all."""
-        (text, page), number = self._text_and_page(request), request.number("page")
+    def _tally(self, request: CallArguments) -> Any:
+        """Return one page's row in the table of pages by rules.
+
+        The browser asks for the pages in order, so the last row also has the problems that only all
+        pages together show.
+        """
+        text, page = self._text_and_page(request)
+        number = request.number("page")
         try:
-            cells, keys, seen = self._background.call(Session.tally, text, page, overtakes=True)
+            cells, keys, observations = self._background.call(
+                StudioSession.tally, text, page, supersedes=True
+            )
             row = {"cells": cells}
         except Html2RdfError as error:
-            row, keys, seen = {"cells": [], "failure": str(error)}, b"", []
-        self._inputs.declare(number, keys)
-        self._observations[number] = seen
+            row, keys, observations = {"cells": [], "failure": str(error)}, b"", []
+        self._inputs.record_keys(number, keys)
+        self._observations[number] = observations
         if number == len(self._inputs) - 1:
-            seen = [one for each in range(number + 1) for one in self._observations.get(each, [])]
-            row["verdict"] = self._background.call(Session.verdict, text, seen)
+            by_page = (self._observations.get(index, []) for index in range(number + 1))
+            observations = list(chain.from_iterable(by_page))
+            row["verdict"] = self._background.call(StudioSession.verdict, text, observations)
         return row
 
-    def _offer(self, request: Request) -> Any:
-        sent = request.part("pick")
+    def _offer(self, request: CallArguments) -> Any:
+        sent = request.nested("pick")
         pick = Pick(
             sent.number("clicked"),
             sent.numbers("wanted"),
@@ -130,7 +156,9 @@ class Workspace:
         )
         text, page = self._text_and_page(request)
         others = self._inputs.neighbours(request.number("page"))
-        return self._front.call(Session.offer, text, page, request.parser(), others, pick)
+        return self._foreground.call(
+            StudioSession.offer, text, page, request.parser(), others, pick
+        )
 
-    def _text_and_page(self, request: Request) -> tuple[str, Stamped]:
+    def _text_and_page(self, request: CallArguments) -> tuple[str, StampedPage]:
         return request.text("text"), self._inputs[request.number("page")]

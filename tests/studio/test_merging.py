@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from html2rdf.studio.merging import merged
+from html2rdf.studio.merging import merge_texts
 
 TEXTS = st.lists(st.sampled_from("abcde"), max_size=6).map("\n".join)
 
@@ -20,11 +20,16 @@ TEXTS = st.lists(st.sampled_from("abcde"), max_size=6).map("\n".join)
 )
 def test_two_sets_of_changes(mine, theirs, both):
     texts = (text.replace(" ", "\n") for text in ("a b c", mine, theirs))
-    assert merged(*texts) == (both and both.replace(" ", "\n"))
+    assert merge_texts(*texts) == (both and both.replace(" ", "\n"))
 
 
 @given(TEXTS, TEXTS, TEXTS)
 def test_a_merge_loses_no_new_line(base, mine, theirs):
-    assert merged(base, mine, base) == merged(base, base, mine) == merged(base, mine, mine) == mine
-    if (both := merged(base, mine, theirs)) is not None:
+    assert (
+        merge_texts(base, mine, base)
+        == merge_texts(base, base, mine)
+        == merge_texts(base, mine, mine)
+        == mine
+    )
+    if (both := merge_texts(base, mine, theirs)) is not None:
         assert set(mine + theirs) - set(f"{base}\n") <= set(both)

@@ -1,6 +1,6 @@
 import pytest
 
-from html2rdf.studio.pipeline_file import Conflict, PipelineFile
+from html2rdf.studio.pipeline_file import PipelineFile, SaveConflict
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
@@ -31,7 +31,7 @@ def test_a_change_on_disk_is_never_overwritten(tmp_path, existed):
     file = PipelineFile(str(path))
     version = file.read().version
     path.write_text("a: 2\n")
-    with pytest.raises(Conflict):
+    with pytest.raises(SaveConflict):
         file.save("a: 3\n", version)
     assert path.read_text() == "a: 2\n"
     assert list(tmp_path.iterdir()) == [path]

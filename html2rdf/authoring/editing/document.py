@@ -7,9 +7,9 @@ from typing import Any, TypeAlias
 
 from html2rdf.authoring.editing.syntax import (
     Address,
-    Entry,
     SyntaxTree,
     YamlCollection,
+    YamlEntry,
     YamlList,
     YamlMapping,
     YamlNode,
@@ -110,12 +110,12 @@ class Document:
         """Return the address of a rule, then that of the template that it uses, and so on."""
         return self._layers_at(self.address(path))
 
-    def entries(self, path: RulePath) -> dict[str, Entry]:
+    def entries(self, path: RulePath) -> dict[str, YamlEntry]:
         """Return the YAML entry for each key of a rule, including the keys of its templates.
 
         A rule that is only a selector has one entry, under `select`.
         """
-        entries: dict[str, Entry] = {}
+        entries: dict[str, YamlEntry] = {}
         for layer in reversed(self.layers(path)):
             if not layer or isinstance(self.tree.node(layer), YamlMapping):
                 entries |= self.tree.entries(layer)

@@ -9,10 +9,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from html2rdf.authoring.editing.syntax import (
-    Entry,
     Splice,
     SyntaxTree,
     YamlCollection,
+    YamlEntry,
     YamlList,
     YamlMapping,
 )
@@ -64,19 +64,19 @@ def prepend_entry(tree: SyntaxTree, collection: YamlCollection, line: str) -> Sp
     return _insertion(collection.opening, dash + line + _line_break(tree, collection))
 
 
-def insert_after(tree: SyntaxTree, entry: Entry, lines: Sequence[str]) -> Splice:
+def insert_after(tree: SyntaxTree, entry: YamlEntry, lines: Sequence[str]) -> Splice:
     """Return the splice that writes `lines` after an entry, and after a comment on its line."""
     offset = entry.value.end if entry.parent.is_flow else _line_end(tree, entry.value.end)
     separator = _separator(tree, entry.parent)
     return _insertion(offset, separator + separator.join(lines))
 
 
-def replace_entry(tree: SyntaxTree, entry: Entry, lines: Sequence[str]) -> Splice:
+def replace_entry(tree: SyntaxTree, entry: YamlEntry, lines: Sequence[str]) -> Splice:
     """Return the splice that writes `lines` in the place of a mapping's key and value."""
     return Splice(_start_of(entry), entry.value.end, _separator(tree, entry.parent).join(lines))
 
 
-def replace_value(tree: SyntaxTree, entry: Entry, value: Any) -> Splice:
+def replace_value(tree: SyntaxTree, entry: YamlEntry, value: Any) -> Splice:
     """Return the splice that replaces an entry's value, and keeps the value's anchor.
 
     If the value is an alias, the anchored value is replaced, so every alias of it changes too.
@@ -87,7 +87,7 @@ def replace_value(tree: SyntaxTree, entry: Entry, value: Any) -> Splice:
     return Splice(anchor.end(), node.end, flow(value))
 
 
-def fill_empty_value(tree: SyntaxTree, entry: Entry, lines: Sequence[str]) -> Splice:
+def fill_empty_value(tree: SyntaxTree, entry: YamlEntry, lines: Sequence[str]) -> Splice:
     """Return the splice that writes `lines` as the mapping of a key that has no value yet."""
     assert entry.key
     if entry.parent.is_flow:
@@ -96,7 +96,7 @@ def fill_empty_value(tree: SyntaxTree, entry: Entry, lines: Sequence[str]) -> Sp
     return _insertion(_line_end(tree, entry.key.end), line_break + line_break.join(lines))
 
 
-def remove_entry(tree: SyntaxTree, entry: Entry) -> Splice:
+def remove_entry(tree: SyntaxTree, entry: YamlEntry) -> Splice:
     """Return the splice that removes a mapping's key and value. A comment on their line stays."""
     text, start, end = tree.text, _start_of(entry), entry.value.end
     if following := _COMMA_OR_SPACE_BEFORE_COMMENT.match(text, end):
@@ -110,21 +110,21 @@ def remove_entry(tree: SyntaxTree, entry: Entry) -> Splice:
     return Splice(len(before), end, "")
 
 
-def wrap_in_list(tree: SyntaxTree, entry: Entry) -> list[Splice]:
+def wrap_in_list(tree: SyntaxTree, entry: YamlEntry) -> list[Splice]:
     """Return the splices that make an entry's value the only member of a new list."""
     if entry.parent.is_flow:
         return [_insertion(entry.value.start, "["), _insertion(entry.value.end, "]")]
     return _nest_in_block(tree, entry, "- ")
 
 
-def wrap_in_merge(tree: SyntaxTree, entry: Entry) -> list[Splice]:
+def wrap_in_merge(tree: SyntaxTree, entry: YamlEntry) -> list[Splice]:
     """Return the splices that put an entry's value under a merge key: `*a` becomes `{<<: *a}`."""
     if entry.parent.is_flow:
         return [_insertion(entry.value.start, "{<<: "), _insertion(entry.value.end, "}")]
     return _nest_in_block(tree, entry, "<<: ")
 
 
-def add_anchor(tree: SyntaxTree, entry: Entry, name: str) -> Splice:
+def add_anchor(tree: SyntaxTree, entry: YamlEntry, name: str) -> Splice:
     """Return the splice that gives an entry's value the anchor `&name`."""
     node = entry.value
     if not isinstance(node, YamlCollection) or node.is_flow:
@@ -135,7 +135,7 @@ def add_anchor(tree: SyntaxTree, entry: Entry, name: str) -> Splice:
     return _insertion(node.start, f"&{name}{_line_break(tree, node)}")
 
 
-def _nest_in_block(tree: SyntaxTree, entry: Entry, marker: str) -> list[Splice]:
+def _nest_in_block(tree: SyntaxTree, entry: YamlEntry, marker: str) -> list[Splice]:
     """Return the splices that put `marker`, such as `- `, before a value, and indent the value."""
     key, node = entry.key, entry.value
     if key and key.line == node.line:
@@ -169,11 +169,11 @@ def _indent_step(tree: SyntaxTree) -> int:
     return len(indentation[0]) if indentation else _DEFAULT_INDENT
 
 
-def _start_of(entry: Entry) -> int:
+def _start_of(entry: YamlEntry) -> int:
     return (entry.key or entry.value).start
 
 
-def _after_colon(tree: SyntaxTree, entry: Entry) -> int:
+def _after_colon(tree: SyntaxTree, entry: YamlEntry) -> int:
     assert entry.key
     return tree.text.find(":", entry.key.end) + 1
 

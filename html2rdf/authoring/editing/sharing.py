@@ -11,11 +11,11 @@ from itertools import count
 from html2rdf.authoring.editing import layout
 from html2rdf.authoring.editing.syntax import (
     Address,
-    Entry,
     Splice,
     SyntaxTree,
     YamlAlias,
     YamlCollection,
+    YamlEntry,
     YamlList,
     YamlMapping,
 )
@@ -54,7 +54,9 @@ def release_anchor(tree: SyntaxTree, address: Address) -> SyntaxTree | None:
     return None
 
 
-def _override(tree: SyntaxTree, mapping: YamlMapping, key: str, inherited: Entry) -> list[Splice]:
+def _override(
+    tree: SyntaxTree, mapping: YamlMapping, key: str, inherited: YamlEntry
+) -> list[Splice]:
     """Return the splices that give a mapping its own `key`, as an alias of the inherited value."""
     if inherited.value.is_empty:
         return [layout.append_entry(tree, mapping, [f"{flow(key)}: {{}}"])]
@@ -63,7 +65,7 @@ def _override(tree: SyntaxTree, mapping: YamlMapping, key: str, inherited: Entry
     return [*splices, layout.append_entry(tree, mapping, [f"{flow(key)}: {alias}"])]
 
 
-def _expand_alias(tree: SyntaxTree, entry: Entry) -> list[Splice]:
+def _expand_alias(tree: SyntaxTree, entry: YamlEntry) -> list[Splice]:
     """Return the splices that turn an entry's alias into a collection with the same content."""
     target = entry.value.resolved
     if isinstance(target, YamlList):
@@ -74,7 +76,7 @@ def _expand_alias(tree: SyntaxTree, entry: Entry) -> list[Splice]:
     return [Splice(entry.value.start, entry.value.end, "{}")]
 
 
-def _list_members(tree: SyntaxTree, shared: YamlList, entries: list[Entry]) -> list[Splice]:
+def _list_members(tree: SyntaxTree, shared: YamlList, entries: list[YamlEntry]) -> list[Splice]:
     """Return the splices that replace aliases of a list by lists of aliases of its members."""
     aliases, splices = _aliases_for(tree, shared.written, f"{shared.anchor}_member")
     members = f"[{', '.join(aliases)}]"
@@ -82,7 +84,7 @@ def _list_members(tree: SyntaxTree, shared: YamlList, entries: list[Entry]) -> l
 
 
 def _aliases_for(
-    tree: SyntaxTree, entries: list[Entry], stem: str
+    tree: SyntaxTree, entries: list[YamlEntry], stem: str
 ) -> tuple[list[str], list[Splice]]:
     """Return an alias for each entry's value, and the splices that add the missing anchors.
 

@@ -33,9 +33,10 @@ class YamlNode:
     line: int
     """The number of the line on which the node starts, counted from 1."""
     column: int
+    """The number of characters before the node on its first line."""
     anchor: str
     """The name after the node's `&`, or after the `*` of an alias. It may be empty."""
-    aliases: list["Entry"] = field(default_factory=list, kw_only=True)
+    aliases: list["YamlEntry"] = field(default_factory=list, kw_only=True)
     """The entries whose value is an alias of this node."""
 
     @property
@@ -67,6 +68,7 @@ class YamlAlias(YamlNode):
 
     @property
     def resolved(self) -> YamlNode:
+        """The anchored node that the alias stands for."""
         return self.target
 
 
@@ -78,7 +80,7 @@ class YamlCollection(YamlNode):
     """Whether the collection is written in brackets or braces, and not as an indented block."""
     opening: int
     """The offset of the collection's `[` or `{`. In a block, that of the first `-` or key."""
-    written: list["Entry"] = field(default_factory=list)
+    written: list["YamlEntry"] = field(default_factory=list)
     """The entries that are written in the collection itself, in order, with any merge keys."""
 
 
@@ -91,11 +93,11 @@ class YamlList(YamlCollection):
 class YamlMapping(YamlCollection):
     """A YAML mapping, written as `{a: b}` or with a line for each key."""
 
-    entries: dict[str, "Entry"] = field(default_factory=dict)
+    entries: dict[str, "YamlEntry"] = field(default_factory=dict)
     """The mapping's entries by key, including the entries that it inherits through `<<`."""
 
 
-class Entry(NamedTuple):
+class YamlEntry(NamedTuple):
     """One key and value of a YAML mapping, or one member of a YAML list."""
 
     key: YamlNode | None
@@ -130,7 +132,7 @@ class SyntaxTree:
             raise InvalidValue(_INVALID)
         self.top = top
 
-    def entries_along(self, address: Address) -> Iterator[Entry]:
+    def entries_along(self, address: Address) -> Iterator[YamlEntry]:
         """Yield the entry that each step of an address leads to, from the top of the text down."""
         node: YamlNode | None = self.top
         for step in address:
@@ -142,7 +144,7 @@ class SyntaxTree:
             yield entry
             node = entry.value.resolved
 
-    def entry(self, address: Address) -> Entry:
+    def entry(self, address: Address) -> YamlEntry:
         """Return the entry at an address, which must have at least one step."""
         return list(self.entries_along(address))[-1]
 
@@ -150,7 +152,7 @@ class SyntaxTree:
         """Return the value at an address, with an alias resolved. An empty text has no top node."""
         return self.entry(address).value.resolved if address else self.top
 
-    def entries(self, address: Address) -> dict[str, Entry]:
+    def entries(self, address: Address) -> dict[str, YamlEntry]:
         """Return the entries of the mapping at an address, or no entries for any other value."""
         return entries_of(self.node(address))
 
@@ -192,7 +194,7 @@ class SyntaxTree:
             key = None
             if isinstance(collection, YamlMapping):
                 key, event = self._node(event, events), next(events)
-            entry = Entry(key, self._node(event, events), collection)
+            entry = YamlEntry(key, self._node(event, events), collection)
             collection.written.append(entry)
             if isinstance(entry.value, YamlAlias):
                 entry.value.target.aliases.append(entry)
@@ -209,19 +211,19 @@ class SyntaxTree:
             collection.entries = _merge_entries(collection)
 
 
-def entries_of(node: YamlNode | None) -> dict[str, Entry]:
+def entries_of(node: YamlNode | None) -> dict[str, YamlEntry]:
     """Return the entries of a mapping, or of an alias of a mapping. Any other node has none."""
     mapping = node.resolved if node else None
     return mapping.entries if isinstance(mapping, YamlMapping) else {}
 
 
-def _merge_entries(mapping: YamlMapping) -> dict[str, Entry]:
+def _merge_entries(mapping: YamlMapping) -> dict[str, YamlEntry]:
     """Return a mapping's entries by key, with merge keys (`<<`) replaced by the merged entries.
 
     The mapping's own keys win over merged keys, and an earlier merged mapping over a later one.
     """
-    own: dict[str, Entry] = {}
-    inherited: dict[str, Entry] = {}
+    own: dict[str, YamlEntry] = {}
+    inherited: dict[str, YamlEntry] = {}
     for entry in mapping.written:
         key = entry.key.resolved if entry.key else None
         if not isinstance(key, YamlScalar):

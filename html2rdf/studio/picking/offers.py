@@ -1,4 +1,4 @@
-"""The offer for a pick: its choices, its rule, its values, and the text that would hold it."""
+"""The studio's offer for a pick: a rule, its values, its choices, and the edited pipeline."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from html2rdf.authoring.editing import Document, add_rule, declare_prefix, has_rules
 from html2rdf.authoring.explain.wording import element_text
-from html2rdf.authoring.learning.names import OWN_NAMESPACE, OWN_PREFIX, predicate_for
+from html2rdf.authoring.learning.names import OWN_NAMESPACE, OWN_PREFIX
 from html2rdf.authoring.learning.pointing import Pointed, Pointer
 from html2rdf.authoring.yaml_text import flow, shortest
 from html2rdf.dom import Element, Tree
@@ -15,13 +15,13 @@ from html2rdf.engine.model import Model
 from html2rdf.engine.operation import Writes
 from html2rdf.errors import InvalidValue, PageError, PipelineError
 from html2rdf.page import Source
-from html2rdf.studio.page_view import PageView
-from html2rdf.studio.picking.naming import RESOURCE_NAME, Names
-from html2rdf.studio.picking.owners import Owners
+from html2rdf.studio.page_view import JsonObject, PageView
+from html2rdf.studio.picking.choices import choices_of, notes_on, type_choice
+from html2rdf.studio.picking.naming import RESOURCE_NAME, RuleNames, propose_name
+from html2rdf.studio.picking.owners import OwnerTracer
 from html2rdf.studio.picking.plans import Pick, Plan, Planner
 from html2rdf.studio.picking.preview import preview
-from html2rdf.studio.picking.readings import RESOURCES
-from html2rdf.studio.picking.wording import Json, choices_of, notes_on, type_choice
+from html2rdf.studio.picking.readings import MAKE_RESOURCES
 
 _NO_RULE = "No rule finds just these elements. Pick fewer, or an element around them."
 _HAS_FAULT = (
@@ -29,34 +29,46 @@ _HAS_FAULT = (
 )
 
 
-class _Planned(NamedTuple):
+class _CachedPlan(NamedTuple):
+    """The plan for the last pick, with the text and pick (`key`) that it was made for."""
+
     key: Any
     model: Model | None
-    owners: Owners
+    owners: OwnerTracer
     plan: Plan
 
 
 class Picker:
-    """For one page. `load` makes the model of a pipeline's text."""
+    """Proposes rules for the elements that the user picks on one page.
+
+    `others` are more pages of the same site. `load` makes the model of a pipeline's text.
+    """
 
     def __init__(self, view: PageView, others: list[Source], load: Callable[[str], Model]) -> None:
         self._view, self._others, self._load = view, others, load
         self._tree = Tree(view.root, view.iri)
-        self._planned: _Planned | None = None
+        self._cached_plan: _CachedPlan | None = None
 
-    def offer(self, text: str, pick: Pick) -> Json:
+    def offer(self, text: str, pick: Pick) -> JsonObject:
+        """Return the offer for a pick: a rule, its values, and the pipeline's text with the rule.
+
+        If no rule can be added, the offer has an `obstacle` that says why, and no `text`.
+        """
         elements = self._view.elements
         if not pick.wanted or max(pick.clicked, *pick.wanted, *pick.unwanted) >= len(elements):
             raise PageError("The page has changed; pick again.")
         clicked = elements[pick.clicked]
         lineage = [node for node in (clicked, *clicked.ancestors) if type(node) is Element]
-        offer: Json = {"name": "", "choices": [], "notes": [], "values": [], "matches": []}
-        offer["lineage"] = [[self._view.numbers[e], element_text(e)[1:-1]] for e in lineage[::-1]]
+        offer: JsonObject = {"name": "", "choices": [], "notes": [], "values": [], "matches": []}
+        offer["lineage"] = [
+            [self._view.numbers[element], element_text(element)[1:-1]]
+            for element in reversed(lineage)
+        ]
         try:
             _, model, owners, plan = self._plan(text, pick)
         except PipelineError as error:
             return offer | {"obstacle": _HAS_FAULT.format(error.faults[0].position.line)}
-        offer["isResource"] = plan.reading is RESOURCES
+        offer["isResource"] = plan.reading is MAKE_RESOURCES
         offer["choices"] = choices_of(plan, elements[pick.wanted[0]], len(pick.wanted))
         offer["notes"] = list(notes_on(plan, owners))
         if not plan.found:
@@ -65,12 +77,13 @@ class Picker:
             self._add_rule(offer, text, pick, model, plan, plan.found)
         except PipelineError as error:
             offer["obstacle"] = error.faults[0].message
-        except InvalidValue as misfit:
-            offer["obstacle"] = f"This rule {misfit}."
+        except InvalidValue as error:
+            offer["obstacle"] = f"This rule {error}."
         return offer
 
     @cached_property
     def _pointer(self) -> Pointer:
+        """The learner for this page, which also knows the site's other pages that could be read."""
         trees = []
         for source in self._others:
             with suppress(PageError):
@@ -78,64 +91,63 @@ class Picker:
                 trees.append(Tree(other.root, other.iri))
         return Pointer(self._tree, trees)
 
-    def _plan(self, text: str, pick: Pick) -> _Planned:
-        """The last is kept, since each letter of a name asks again."""
+    def _plan(self, text: str, pick: Pick) -> _CachedPlan:
+        """Return the plan for a pick, with the model and the traced run that it is based on.
+
+        The last plan is kept, since the browser asks again for each letter typed into the name.
+        """
         key = text, pick._replace(name=None, typed=None)
-        if not self._planned or self._planned.key != key:
-            model, owners = self._load(text) if has_rules(text) else None, Owners(self._tree)
+        if not self._cached_plan or self._cached_plan.key != key:
+            model = self._load(text) if has_rules(text) else None
+            owners = OwnerTracer(self._tree)
             if model:
                 self._view.run(model, owners)
             elements = self._view.elements
-            owner = owners.around([elements[number] for number in pick.wanted])
+            owner = owners.innermost_around([elements[number] for number in pick.wanted])
             plan = Planner(self._pointer, owner, elements).plan(pick)
-            self._planned = _Planned(key, model, owners, plan)
-        return self._planned
+            self._cached_plan = _CachedPlan(key, model, owners, plan)
+        return self._cached_plan
 
     def _add_rule(
-        self, offer: Json, text: str, pick: Pick, model: Model | None, plan: Plan, found: Pointed
+        self,
+        offer: JsonObject,
+        text: str,
+        pick: Pick,
+        model: Model | None,
+        plan: Plan,
+        found: Pointed,
     ) -> None:
-        beside = Names(model, plan.owner.path)
-        names = Names(model, None) if plan.is_in_record else beside
-        offer["name"] = self._name(plan, found, names)
-        name = names.typed(pick.name or "") or offer["name"]
+        """Fill in an offer: the rule's name, YAML and values, and the edited pipeline."""
+        owner_names = RuleNames(model, plan.owner.path)
+        names = RuleNames(model, None) if plan.is_in_record else owner_names
+        offer["name"] = propose_name(plan, found, names, self._pointer)
+        name = names.from_user(pick.name or "") or offer["name"]
         if name in names.taken:
             offer["notes"].append(f"`{name}` has a rule already, so these values join its own.")
         key, rule = name, found.keys
-        if plan.reading is not RESOURCES:
+        if plan.reading is not MAKE_RESOURCES:
             rule = self._value_rule(offer, name, plan, found, is_typed=pick.typed is not False)
         if plan.is_in_record and plan.record:
-            key = beside.free(RESOURCE_NAME)
+            key = owner_names.unused(RESOURCE_NAME)
             rule = {**plan.record.keys, "properties": {name: shortest(rule)}}
         offer["rule"] = f"{flow(key)}: {flow(shortest(rule))}"
         document = Document(text)
-        if any(each.startswith(f"{OWN_PREFIX}:") for each in (key, name)):
+        if any(predicate.startswith(f"{OWN_PREFIX}:") for predicate in (key, name)):
             document = declare_prefix(document, OWN_PREFIX, OWN_NAMESPACE)
         document, line = add_rule(document, plan.owner.path_in(document, model), key, rule)
-        added = document.text
-        writes = Writes.RESOURCE if plan.reading is RESOURCES else Writes.VALUES
-        offer |= preview(self._load(added), self._view, name, line, writes)
-        offer |= {"text": added, "line": line}
-
-    def _name(self, plan: Plan, found: Pointed, names: Names) -> str:
-        if plan.reading is RESOURCES or plan.source is None:
-            return names.free(RESOURCE_NAME)
-        if "label" in found.keys:
-            return names.free(predicate_for(str(found.keys["label"])))
-        homes = ((plan.within.home_of(e), e) for e in (plan.source, *found.matches[:10]))
-        firsts = {home: element for home, element in reversed(list(homes)) if home is not None}
-        said = {self._pointer.name_for(e, plan.reading.attribute, h) for h, e in firsts.items()}
-        # A name that differs from record to record is their data, taken for a label.
-        own_words = (plan.source.attr("class") or "").split() or ["text"]
-        name = said.pop() if len(said) == 1 else predicate_for(own_words[0])
-        is_headline = name == "schema:name" and plan.source.closest("h1, h2, h3") is not None
-        return names.free(name, is_headline=is_headline)
+        writes = Writes.RESOURCE if plan.reading is MAKE_RESOURCES else Writes.VALUES
+        offer |= preview(self._load(document.text), self._view, name, line, writes)
+        offer |= {"text": document.text, "line": line}
 
     def _value_rule(
-        self, offer: Json, name: str, plan: Plan, found: Pointed, *, is_typed: bool
-    ) -> Json:
+        self, offer: JsonObject, name: str, plan: Plan, found: Pointed, *, is_typed: bool
+    ) -> JsonObject:
+        """Return the keys of a new value rule, and add the choice of its datatype to the offer."""
         attribute = plan.reading.attribute
         keys = {**found.keys, "attribute": attribute} if attribute else found.keys
         texts = [text for text in map(plan.reading.value, found.matches) if text]
-        if typing := self._pointer.type_for(name, keys, texts):
-            offer["choices"].insert(1, type_choice(typing["as"], is_typed))
-        return (keys | typing if is_typed else keys) or {"select": ":scope"}
+        if type_keys := self._pointer.type_for(name, keys, texts):
+            offer["choices"].insert(1, type_choice(type_keys["as"], is_typed))
+        if is_typed:
+            keys = keys | type_keys
+        return keys or {"select": ":scope"}

@@ -1,4 +1,4 @@
-"""The resource rule that an element belongs to."""
+"""Finding the resource rule that a picked element belongs to."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -16,16 +16,19 @@ from html2rdf.errors import InvalidValue
 
 @dataclass
 class Owner:
-    """A rule that makes resources, or the page itself."""
+    """A rule that makes resources, or the page itself, as the place where a new rule can go."""
 
     tree: Tree
     maker: Action | None = None
-    homes: list[Node] = field(default_factory=list)
-    """The elements that its resources are made from. A section holds copies of the page's."""
+    """The action that makes the resources. It is None for the page, and for a planned rule."""
+    elements: list[Node] = field(default_factory=list)
+    """The element that each resource is made from. For a section it holds copies of page nodes."""
     is_rows: bool = False
+    """Whether the resources are made from the data rows of a table."""
 
     @property
     def path(self) -> tuple[str, ...]:
+        """The predicates that lead from the page to the owner's rule. The page itself has none."""
         return self.maker.rule if self.maker else ()
 
     def path_in(self, document: Document, model: Model | None) -> RulePath:
@@ -43,72 +46,93 @@ class Owner:
             raise InvalidValue("cannot be added to this YAML; copy it in yourself")
         return paths[namesakes.index(self.maker)]
 
-    def home_of(self, element: Node) -> Node | None:
-        """Of an element of the page, or of a copy in one of the homes."""
-        return next(
-            (self._homes[n] for n in (element, *element.ancestors) if n in self._homes), None
-        )
+    def element_around(self, element: Node) -> Node | None:
+        """Return the element of the owner's resource in which a node lies, or None if in none.
 
-    def filled_by(self, elements: Iterable[Node]) -> int:
-        """How many of the homes hold any of the elements."""
-        return len(set(map(self.home_of, elements)) - {None})
+        The node may be in the page, or be a copy inside a section.
+        """
+        for node in (element, *element.ancestors):
+            if node in self._element_by_node:
+                return self._element_by_node[node]
+        return None
 
-    def as_seen(self, element: Element) -> Element | None:
-        """The element, or its copy, that this owner's rules can find."""
-        home = self.home_of(element)
-        if home is None or self.tree.original(home) == home:
-            return element if home is not None else None
-        copies = (copy for copy in (*home.select("*"), home) if type(copy) is Element)
+    def holds_all(self, elements: Iterable[Node]) -> bool:
+        """Return whether each of the elements lies inside one of the owner's resources."""
+        return all(self.element_around(element) is not None for element in elements)
+
+    def count_holding(self, elements: Iterable[Node]) -> int:
+        """Return how many of the owner's resources hold at least one of the elements."""
+        return len(set(map(self.element_around, elements)) - {None})
+
+    def findable(self, element: Element) -> Element | None:
+        """Return an element as the owner's rules find it: itself, or its copy inside a section.
+
+        Returns None if the element lies in none of the owner's resources.
+        """
+        own = self.element_around(element)
+        if own is None:
+            return None
+        if self.tree.original(own) == own:
+            return element
+        copies = (copy for copy in (*own.select("*"), own) if type(copy) is Element)
         return next((copy for copy in copies if self.tree.original(copy) == element), None)
 
     @cached_property
-    def _homes(self) -> dict[Node, Node]:
-        """By themselves, and by each element of the page that they hold a copy of."""
+    def _element_by_node(self) -> dict[Node, Node]:
+        """A map to each resource's element from that element, and from those it has copies of."""
         copied = (
-            (self.tree.original(member), home)
-            for home in self.homes
-            for member in self.tree.sections.get(home, [home])
+            (self.tree.original(member), own)
+            for own in self.elements
+            for member in self.tree.sections.get(own, [own])
             if type(member) is Element
         )
-        return dict(copied) | {home: home for home in self.homes}
+        return dict(copied) | {own: own for own in self.elements}
 
 
-class Owners:
-    """A tracer that notes the elements that resources are made from and values are read from."""
+class OwnerTracer:
+    """An engine tracer that records which elements become resources, and which give values."""
 
     def __init__(self, page: Tree) -> None:
-        self.page = Owner(page, homes=[page.root])
+        self.page = Owner(page, elements=[page.root])
         self.read: dict[Action, list[Node]] = {}
+        """The elements that values were read from, by the action that wrote the values."""
         self._by_maker: dict[Action, Owner] = {}
         self._table_rules: set[tuple[str, ...]] = set()
 
     def __call__(self, action: Action, kind: Kind, function: Function) -> Function:
-        def making(item: Item, context: Context) -> Any:
+        def record_resource(item: Item, context: Context) -> Any:
             if item and type(item[0]) is Element:
                 if action not in self._by_maker:
                     is_rows = action.rule in self._table_rules and item[0].tag == "tr"
                     self._by_maker[action] = Owner(context.tree, action, is_rows=is_rows)
-                self._by_maker[action].homes.append(item[0])
+                self._by_maker[action].elements.append(item[0])
             return function(item, context)
 
-        def writing(item: Item, context: Context) -> Any:
-            self.read.setdefault(action, []).extend(context.tree.original(v[1]) for v in item)
+        def record_values(item: Item, context: Context) -> Any:
+            elements = (context.tree.original(element) for _, element, *_ in item)
+            self.read.setdefault(action, []).extend(elements)
             return function(item, context)
 
         if action.operation.provides:
             self._table_rules.add(action.rule)
-        tracers: dict[Writes | None, Function] = {Writes.RESOURCE: making, Writes.VALUES: writing}
+        tracers: dict[Writes | None, Function] = {
+            Writes.RESOURCE: record_resource,
+            Writes.VALUES: record_values,
+        }
         return tracers.get(action.operation.writes, function) if action.rule else function
 
-    def around(self, elements: list[Element]) -> Owner:
-        """The innermost that holds them all. Of a product and its offer, the product."""
+    def innermost_around(self, elements: list[Element]) -> Owner:
+        """Return the innermost resource rule that holds all the elements, or else the page.
+
+        If a product and its offer are made from the same element, the product's rule is returned.
+        """
 
         def size(owner: Owner) -> tuple[int, int]:
-            home = owner.home_of(elements[0]) or owner.tree.root
+            own = owner.element_around(elements[0]) or owner.tree.root
             # A section stands where its heading does, and a subsection has fewer members.
-            depth = len(list(owner.tree.original(home).ancestors))
-            return -depth, len(owner.tree.sections.get(home, ()))
+            depth = len(list(owner.tree.original(own).ancestors))
+            return -depth, len(owner.tree.sections.get(own, ()))
 
         owners = self._by_maker.values()
-        holding = [o for o in owners if all(o.home_of(element) is not None for element in elements)]
+        holding = [owner for owner in owners if owner.holds_all(elements)]
         return min(holding, key=size, default=self.page)

@@ -1,4 +1,4 @@
-"""Finding picked elements, with the learner. What the user left open is chosen here."""
+"""Learning a rule for the picked elements, and making the choices that the user left open."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,144 +15,181 @@ from html2rdf.dom.tree import child_elements
 from html2rdf.errors import InvalidValue
 from html2rdf.language.keys import EACH_KEYS
 from html2rdf.studio.picking.owners import Owner
-from html2rdf.studio.picking.readings import RESOURCES, Reading, likeliest, readings_of
+from html2rdf.studio.picking.readings import (
+    MAKE_RESOURCES,
+    ReadMode,
+    default_read_mode,
+    read_modes_of,
+)
 
 _USUALLY_SEVERAL = ("p", "li")
 _SELDOM_RECORDS = ("p", "a", "td")
+_FEWEST_RECORDS = 2
 
 
 class Pick(NamedTuple):
-    """What the user has said. Elements go by their numbers, and None is left to the studio."""
+    """The elements that the user picked in the studio, and the choices made about their rule.
+
+    Elements are given by their numbers in the page. A choice that is None is left to the studio.
+    """
 
     clicked: int
+    """The element that was clicked first. `wanted` may have an element around it instead."""
     wanted: list[int]
     unwanted: list[int]
     name: str | None = None
     reading: str | None = None
+    """What to take from the elements, such as `text`, `link`, `@src` or `resources`."""
     alike: bool | None = None
+    """Whether the rule should also find all the elements that are like the picked ones."""
     in_record: bool | None = None
+    """Whether to add a resource rule for the repeated element around the picked elements too."""
     typed: bool | None = None
+    """Whether the rule should convert its values to the datatype that they all fit."""
 
 
 class _Picked(NamedTuple):
+    """The elements that a new rule must find, and those that it must not find."""
+
     wanted: list[Element]
     unwanted: list[Element]
 
 
 @dataclass
 class Plan:
+    """How the studio would write a rule for a pick: where the rule goes, and what it finds."""
+
     owner: Owner
-    """The rule that takes the new one."""
+    """The existing resource rule, or the page, into which the new rule is written."""
     within: Owner
-    """The resources that get the values: the owner's, or those of `record`."""
-    reading: Reading
-    readings: list[Reading]
+    """The resources that get the new values: the owner's, or the new ones made by `record`."""
+    reading: ReadMode
+    readings: list[ReadMode]
     source: Element | None = None
-    """The first element that is read."""
+    """The first picked element from which a value is read."""
     alike: bool = False
     finders: dict[bool, Pointed] = field(default_factory=dict)
-    """For the picked elements alone (False), and for all like them (True)."""
+    """The learnt rules: under False for just the picked elements, under True for all like them."""
     record: Pointed | None = None
-    """The repeated element that the picked ones stand in, if no rule makes resources from it."""
+    """A new resource rule for the repeated element around the pick, if that has no rule yet."""
 
     @property
     def found(self) -> Pointed | None:
+        """The learnt rule that the plan has chosen, or None if no rule finds the pick."""
         return self.finders.get(self.alike)
 
     @property
     def is_in_record(self) -> bool:
+        """Whether the plan also adds a resource rule for the repeated element around the pick."""
         return self.within is not self.owner
 
 
 class Planner:
+    """Learns the rule for a pick inside one resource rule. `elements` are those of the page."""
+
     def __init__(self, pointer: Pointer, owner: Owner, elements: list[Element]) -> None:
         self._pointer, self._owner, self._elements = pointer, owner, elements
 
     def plan(self, pick: Pick) -> Plan:
-        plan = self._read(self._elements[pick.wanted[0]], pick.reading)
+        """Learn the rules that find the picked elements, and settle the open choices."""
+        plan = self._start_plan(self._elements[pick.wanted[0]], pick.reading)
         picked = _Picked(
-            *(self._sources(each, plan.reading) for each in (pick.wanted, pick.unwanted))
+            self._sources(pick.wanted, plan.reading), self._sources(pick.unwanted, plan.reading)
         )
         if not picked.wanted:
             return plan
         plan.source = picked.wanted[0]
-        if plan.reading is RESOURCES:
-            plan.finders = _both(self._members, picked)
+        if plan.reading is MAKE_RESOURCES:
+            plan.finders = _find_both_ways(self._record_rule, picked)
         else:
-            plan.finders = _both(partial(self._values, self._owner), picked)
-            self._try_a_record(plan, picked, pick.in_record)
+            plan.finders = _find_both_ways(partial(self._value_rule, self._owner), picked)
+            self._consider_record(plan, picked, pick.in_record)
         alike = pick.alike
         if alike is None:
             is_list = plan.source.tag in _USUALLY_SEVERAL and not _is_labelled(plan)
-            is_list &= plan.within.home_of(plan.source) != plan.source
-            alike = plan.reading is RESOURCES or is_list or bool(picked.unwanted)
+            is_list &= plan.within.element_around(plan.source) != plan.source
+            alike = plan.reading is MAKE_RESOURCES or is_list or bool(picked.unwanted)
         plan.alike = alike if alike in plan.finders else not alike
         return plan
 
-    def _read(self, element: Element, name: str | None) -> Plan:
-        readings, parts = readings_of(element), child_elements(element)
-        reading = likeliest(element, readings)
-        if self._owner.home_of(element) != element and (parts or element.tag == "li"):
-            readings.append(RESOURCES)
-            has_fields = element.tag not in _SELDOM_RECORDS and len(parts) > 1
+    def _start_plan(self, element: Element, name: str | None) -> Plan:
+        """Return a plan that reads an element in the way called `name`, or the default way."""
+        readings, children = read_modes_of(element), child_elements(element)
+        reading = default_read_mode(element, readings)
+        if self._owner.element_around(element) != element and (children or element.tag == "li"):
+            readings.append(MAKE_RESOURCES)
+            has_fields = element.tag not in _SELDOM_RECORDS and len(children) > 1
             is_record = has_fields and self._pointer.record_around(element) == element
-            reading = RESOURCES if is_record or element.tag in ("tr", "table") else reading
-        reading = next((each for each in readings if each.name == name), reading)
+            if is_record or element.tag in ("tr", "table"):
+                reading = MAKE_RESOURCES
+        reading = next((mode for mode in readings if mode.name == name), reading)
         return Plan(self._owner, self._owner, reading, readings)
 
-    def _sources(self, numbers: list[int], reading: Reading) -> list[Element]:
+    def _sources(self, numbers: list[int], reading: ReadMode) -> list[Element]:
+        """Return the elements that a rule must read, given the numbers of the picked elements."""
         sources = (reading.source(self._elements[number]) for number in numbers)
-        seen = (self._owner.as_seen(source) for source in sources if source is not None)
-        return list(dict.fromkeys(element for element in seen if element is not None))
+        findable = (self._owner.findable(source) for source in sources if source is not None)
+        return list(dict.fromkeys(element for element in findable if element is not None))
 
-    def _try_a_record(self, plan: Plan, picked: _Picked, is_wanted: bool | None) -> None:
-        """A field that is picked before its record brings the record with it."""
+    def _consider_record(self, plan: Plan, picked: _Picked, is_wanted: bool | None) -> None:
+        """Add a resource rule to a plan if the picked field lies in a record that has no rule yet.
+
+        The values go into the new resources if `is_wanted`. If that is None, they do so for a table
+        row, and for a field that most of the records have.
+        """
         owner, first = self._owner, picked.wanted[0]
         row = first.closest("tr")
         is_row = row is not None and bool(_data_rows(row))
         element = row if is_row else self._pointer.record_around(first)
-        if element is None or not set(owner.homes).intersection(element.ancestors):
+        if element is None or not set(owner.elements).intersection(element.ancestors):
             return
-        record = self._members(_Picked([element], []), True)
+        record = self._record_rule(_Picked([element], []), True)
         if record is None:
             return
-        record = record if is_row or element == first else self._widest(record, element)
-        within = Owner(owner.tree, homes=list(record.matches), is_rows=is_row)
-        finders = _both(partial(self._values, within), picked)
-        filled = max((within.filled_by(found.matches) for found in finders.values()), default=0)
-        if filled < 2:
+        if not is_row and element != first:
+            record = self._widest_record(record, element)
+        within = Owner(owner.tree, elements=list(record.matches), is_rows=is_row)
+        finders = _find_both_ways(partial(self._value_rule, within), picked)
+        filled = max((within.count_holding(found.matches) for found in finders.values()), default=0)
+        if filled < _FEWEST_RECORDS:
             return
         if is_wanted is None:
-            is_field = element != first and filled > len(within.homes) / 2
-            is_wanted = is_row or (is_field and owner.maker is None and not _is_labelled(plan))
+            is_field = element != first and filled > len(within.elements) / 2
+            is_wanted = is_row or (is_field and _is_unlabelled_page_value(plan))
         plan.record = record
         if is_wanted:
             plan.within, plan.finders = within, finders
 
-    def _widest(self, record: Pointed, element: Element) -> Pointed:
-        """The outermost elements that hold one match each, so that later fields fall inside."""
+    def _widest_record(self, record: Pointed, element: Element) -> Pointed:
+        """Return a rule for the outermost elements that each hold exactly one of the records.
+
+        Fields that are picked later are then more likely to lie inside the record.
+        """
         members: set[Node | None] = set(record.matches)
-        widest, homes = element, set(self._owner.homes)
+        widest, parents = element, set(self._owner.elements)
         for ancestor in element.ancestors:
             members = {member.parent for member in members if member is not None}
-            if len(members) < len(record.matches) or ancestor in homes:
+            if len(members) < len(record.matches) or ancestor in parents:
                 break
-            widest = ancestor if type(ancestor) is Element else widest
-        wider = self._members(_Picked([widest], []), True) if widest != element else None
+            if type(ancestor) is Element:
+                widest = ancestor
+        wider = self._record_rule(_Picked([widest], []), True) if widest != element else None
         return wider if wider and len(wider.matches) == len(record.matches) else record
 
-    def _values(self, within: Owner, picked: _Picked, alike: bool) -> Pointed | None:
-        found = self._pointer.rules_for(within.homes, *picked, alike=alike, rows=within.is_rows)
+    def _value_rule(self, within: Owner, picked: _Picked, alike: bool) -> Pointed | None:
+        """Return the best rule that finds the picked elements inside some resources, or None."""
+        found = self._pointer.rules_for(within.elements, *picked, alike=alike, rows=within.is_rows)
         return found[0] if found else None
 
-    def _members(self, picked: _Picked, alike: bool) -> Pointed | None:
-        """Its keys are those of a resource rule."""
+    def _record_rule(self, picked: _Picked, alike: bool) -> Pointed | None:
+        """Return the `each` or `rows` that makes a resource of each picked element, or None."""
         is_table = alike and not picked.unwanted and all(map(_data_rows, picked.wanted))
         if is_table:
             tables = dict.fromkeys(element.closest("table") for element in picked.wanted)
             picked, alike = _Picked([table for table in tables if table is not None], []), False
-        found = self._pointer.rules_for(self._owner.homes, *picked, alike=alike)
-        best = next((f for f in found if f.keys and f.keys.keys() <= EACH_KEYS.keys()), None)
+        found = self._pointer.rules_for(self._owner.elements, *picked, alike=alike)
+        usable = (rule for rule in found if rule.keys and rule.keys.keys() <= EACH_KEYS.keys())
+        best = next(usable, None)
         if best is None:
             return None
         if not is_table:
@@ -161,18 +198,35 @@ class Planner:
         return best._replace(keys={"rows": shortest(best.keys)}, matches=matches)
 
 
-def _both(find: Callable[[_Picked, bool], Pointed | None], picked: _Picked) -> dict[bool, Pointed]:
-    alone, like = find(picked, False), find(picked, True)
-    finders = {False: alone, True: None if alone and like and alone.keys == like.keys else like}
-    return {alike: found for alike, found in finders.items() if found}
+def _find_both_ways(
+    find: Callable[[_Picked, bool], Pointed | None], picked: _Picked
+) -> dict[bool, Pointed]:
+    """Learn a rule for just the picked elements (False), and one for all like them (True).
+
+    A rule that cannot be learnt is left out, and so is the second rule if it equals the first.
+    """
+    exact, general = find(picked, False), find(picked, True)
+    finders = {False: exact} if exact else {}
+    if general and not (exact and exact.keys == general.keys):
+        finders[True] = general
+    return finders
+
+
+def _is_unlabelled_page_value(plan: Plan) -> bool:
+    """Return whether a picked value would go to the page's own resource, and has no label."""
+    return plan.owner.maker is None and not _is_labelled(plan)
 
 
 def _is_labelled(plan: Plan) -> bool:
+    """Return whether the rule for just the picked element finds it by a label beside it."""
     return False in plan.finders and "label" in plan.finders[False].keys
 
 
 def _data_rows(element: Element) -> list[Element]:
-    """For a table with a header, or one of its data rows: all those rows."""
+    """Return all the data rows of a table with a header, given the table or one of those rows.
+
+    For any other element the list is empty.
+    """
     table = element.closest("table") if element.tag in ("table", "tbody", "tr") else None
     if table is not None:
         with suppress(InvalidValue):

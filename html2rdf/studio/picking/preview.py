@@ -1,6 +1,6 @@
-"""What a rule would give, found by running the pipeline that holds it."""
+"""The values that a proposed rule would give, found by running the pipeline with the rule."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from html2rdf.dom import Node
 from html2rdf.dom.text import text_of
@@ -9,52 +9,88 @@ from html2rdf.engine.items import Function, Item, Kind
 from html2rdf.engine.model import Action, Model, with_steps
 from html2rdf.engine.operation import Writes
 from html2rdf.engine.vocabulary import vocabulary_of
-from html2rdf.errors import printable, quoted
+from html2rdf.errors import Problem, printable, quoted
 from html2rdf.formats.prefixes import Prefixes
-from html2rdf.studio.page_view import PageView, shortened
+from html2rdf.studio.page_view import JsonObject, PageView, truncate_for_display
 from html2rdf.studio.result_view import value_view
 
 _MOST_SHOWN = 200
 _MOST_PROBLEMS = 20
 
 
-def preview(model: Model, view: PageView, name: str, line: int, writes: Writes) -> dict[str, Any]:
-    """Of the rule with that name that starts at `line`, or within the one that does."""
-    named = [a for a in model.actions if a.rule[-1:] == (name,) and a.operation.writes is writes]
-    first = min((a.position.line for a in named if a.position.line >= line), default=0)
-    # Of a list on one line, the new rule is the last. A template's rule has a path for each use.
-    writers = {action.rule: action for action in named if action.position.line == first}
-    prefixes = Prefixes(vocabulary_of(model).prefixes)
-    given: list[tuple[Any, Kind, Node]] = []
+class _Output(NamedTuple):
+    """One value or resource that a previewed rule gave, with the page's element it came from."""
+
+    member: Any
+    """The element of a resource, or a tuple that starts with a text or an N-Triples term."""
+    kind: Kind
+    element: Node
+
+
+def preview(model: Model, view: PageView, name: str, line: int, writes: Writes) -> JsonObject:
+    """Run a pipeline on a page, and return the values, elements and problems of one new rule.
+
+    That rule is the first one at or after `line` that has the predicate `name`.
+    """
+    writers = _writers_of_rule(model, name, line, writes)
+    outputs: list[_Output] = []
 
     def tracer(action: Action, kind: Kind, function: Function) -> Function:
-        def noting(item: Item, context: Context) -> Any:
+        def record_outputs(item: Item, context: Context) -> Any:
             for member in item:
                 element = member if kind is Kind.ELEMENTS else member[1]
-                given.append((member, kind, context.tree.original(element)))
+                outputs.append(_Output(member, kind, context.tree.original(element)))
             return function(item, context)
 
-        return noting if writers.get(action.rule) is action else function
-
-    def shown(member: Any, kind: Kind, element: Node) -> dict[str, Any]:
-        value = value_view(member[0], prefixes) if kind is Kind.TERMS else {}
-        text = value.get("object") or (text_of(member) if kind is Kind.ELEMENTS else member[0])
-        suffix, number = value.get("suffix", ""), view.numbers.get(element)
-        return {"text": shortened(text) or "(no text)", "suffix": suffix, "element": number}
+        return record_outputs if writers.get(action.rule) is action else function
 
     run = view.run(model, tracer)
-    steps = (a for a in with_steps(model.actions) if a.rule in writers and a.position.line >= line)
-    labels = {action.label for action in steps}
-    problems = [
-        printable(f"{quoted(problem.raw)} {problem.message}" if problem.raw else problem.message)
-        for problem in run.problems
-        if problem.rule in labels
-    ]
+    labels = {
+        action.label
+        for action in with_steps(model.actions)
+        if action.rule in writers and action.position.line >= line
+    }
+    problems = [problem for problem in run.problems if problem.rule in labels]
+    prefixes = Prefixes(vocabulary_of(model).prefixes)
     return {
-        "total": len(given),
-        "matches": view.numbers_of(dict.fromkeys(element for _, _, element in given)),
+        "total": len(outputs),
+        "matches": view.numbers_of(dict.fromkeys(output.element for output in outputs)),
         "values": [
-            *({"text": text, "isProblem": True} for text in problems[:_MOST_PROBLEMS]),
-            *(shown(*each) for each in given[:_MOST_SHOWN]),
+            *map(_problem_view, problems[:_MOST_PROBLEMS]),
+            *(_output_view(output, view, prefixes) for output in outputs[:_MOST_SHOWN]),
         ],
     }
+
+
+def _writers_of_rule(
+    model: Model, name: str, line: int, writes: Writes
+) -> dict[tuple[str, ...], Action]:
+    """Return the actions that write the output of the first rule for `name` at or after `line`.
+
+    They are keyed by their predicates from the page down. A template's rule has one for each use.
+    """
+    named = [
+        action
+        for action in model.actions
+        if action.rule[-1:] == (name,) and action.operation.writes is writes
+    ]
+    lines = (action.position.line for action in named if action.position.line >= line)
+    first_line = min(lines, default=0)
+    # In a list of rules on one line, the new rule is the last, and so it wins here.
+    return {action.rule: action for action in named if action.position.line == first_line}
+
+
+def _problem_view(problem: Problem) -> JsonObject:
+    text = f"{quoted(problem.raw)} {problem.message}" if problem.raw else problem.message
+    return {"text": printable(text), "isProblem": True}
+
+
+def _output_view(output: _Output, view: PageView, prefixes: Prefixes) -> JsonObject:
+    member, kind, element = output
+    text = text_of(member) if kind is Kind.ELEMENTS else member[0]
+    suffix = ""
+    if kind is Kind.TERMS:
+        term = value_view(text, prefixes)
+        text, suffix = term["object"] or text, term["suffix"]
+    text = truncate_for_display(text) or "(no text)"
+    return {"text": text, "suffix": suffix, "element": view.numbers.get(element)}

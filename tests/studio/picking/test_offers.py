@@ -5,10 +5,10 @@ import pytest
 from html2rdf import Page
 from html2rdf.dom.parsing import parse
 from html2rdf.options import Options
-from html2rdf.studio.inputs import Stamped
+from html2rdf.studio.inputs import StampedPage
 from html2rdf.studio.picking import Pick
 from html2rdf.studio.pipeline_file import STARTER
-from html2rdf.studio.session import Session
+from html2rdf.studio.session import StudioSession
 
 CARD = (
     '<div class=card data-sku="K{0}"><h2><a href="/p/{0}">Pan {0}</a></h2><img src="/{0}.png">'
@@ -26,14 +26,14 @@ TABLES = """<table class=facts><tr><th colspan=2>Norland
 class Clicks:
     def __init__(self, markup, text=STARTER):
         self.text, self._page = text, Page(f"<title>T</title>{markup}", "https://s.example/")
-        self._root, self._session = parse(self._page, None), Session("p.yaml", Options())
+        self._root, self._session = parse(self._page, None), StudioSession("p.yaml", Options())
 
     def offer(self, *selectors, unwanted=(), **choices):
         def numbers(each):
             return [self._root.select("*").index(self._root.select_one(s)) for s in each]
 
         pick = Pick(numbers(selectors)[0], numbers(selectors), numbers(unwanted), **choices)
-        offer = self._session.offer(self.text, Stamped(self._page, ""), None, [], pick)
+        offer = self._session.offer(self.text, StampedPage(self._page, ""), None, [], pick)
         return offer | {"values": [value["text"] for value in offer["values"]]}
 
     def add(self, *selectors, **choices):

@@ -1,0 +1,108 @@
+"""The choices and the warnings that the studio shows with a proposed rule."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from html2rdf.authoring.explain.wording import element_text
+from html2rdf.authoring.yaml_text import flow
+from html2rdf.dom import Element
+from html2rdf.studio.page_view import JsonObject, truncate_for_display
+from html2rdf.studio.picking.owners import Owner, OwnerTracer
+from html2rdf.studio.picking.plans import Plan
+from html2rdf.studio.picking.readings import MAKE_RESOURCES
+
+
+class _Option(NamedTuple):
+    """One answer that the user can select for a choice, with a sample of what it would give."""
+
+    value: str | bool
+    label: str
+    sample: str = ""
+
+
+def choices_of(plan: Plan, element: Element, picked_count: int) -> list[JsonObject]:
+    """Return the choices that an offer shows: what to take, from which elements, and where to.
+
+    `element` is the first picked element, from which the samples are read.
+    """
+    return [
+        _choice("reading", "Take", plan.reading.name, _reading_options(plan, element)),
+        _choice("alike", "From", plan.alike, _element_options(plan, picked_count)),
+        _choice("inRecord", "Put in", plan.is_in_record, _resource_options(plan)),
+    ]
+
+
+def type_choice(datatype: str, is_typed: bool) -> JsonObject:
+    """Return the choice between converting a rule's values to `datatype` and keeping the text."""
+    return _choice(
+        "typed", "As", is_typed, [_Option(True, f"`{datatype}`"), _Option(False, "Text")]
+    )
+
+
+def notes_on(plan: Plan, owners: OwnerTracer) -> Iterator[str]:
+    """Yield the warnings to show with a proposed rule, such as that it misses some resources."""
+    if not plan.found:
+        return
+    if plan.found.doubt:
+        yield f"Check this rule on other pages: {plan.found.doubt}."
+    total = len(plan.within.elements)
+    if total > 1 and (empty := total - plan.within.count_holding(plan.found.matches)):
+        yield (
+            f"It finds nothing in {empty:,} of {total:,} resources. "
+            "If one of them has the element, Shift-click it."
+        )
+    if plan.is_in_record:
+        new_resources = plan.within
+    elif plan.reading is MAKE_RESOURCES:
+        new_resources = Owner(plan.owner.tree, elements=list(plan.found.matches))
+    else:
+        return
+    for action, elements in owners.read.items():
+        if elements and new_resources.holds_all(elements) and action.rule[:-1] == plan.owner.path:
+            yield (
+                f"`{action.rule[-1]}` in line {action.position.line} reads inside these "
+                "resources but stays outside them. To move it, delete it and pick again."
+            )
+
+
+def _reading_options(plan: Plan, element: Element) -> list[_Option]:
+    """Return an option for each way to read a picked element, with the value that it gives."""
+    options = []
+    for mode in plan.readings:
+        source = None if mode is MAKE_RESOURCES else mode.source(element)
+        if source is None:
+            options.append(_Option(mode.name, mode.label, "One for each match"))
+        else:
+            options.append(_Option(mode.name, mode.label, truncate_for_display(mode.value(source))))
+    return options
+
+
+def _element_options(plan: Plan, picked_count: int) -> list[_Option]:
+    """Return the options of finding just the picked elements, or all the elements like them."""
+    just_these = "This one" if picked_count == 1 else f"These {picked_count}"
+    if len(plan.within.elements) > 1:
+        just_these += " in each"
+    options = []
+    for alike, found in plan.finders.items():
+        label = "All like it" if alike else just_these
+        options.append(_Option(alike, f"{label} ({len(found.matches):,})", flow(found.keys)))
+    return options
+
+
+def _resource_options(plan: Plan) -> list[_Option]:
+    """Return the options of putting values into new resources, or into the existing resources."""
+    existing = _Option(False, f"`{plan.owner.path[-1]}`" if plan.owner.path else "The page")
+    if not plan.record:
+        return [existing]
+    keys, records = plan.record.keys, plan.record.matches
+    noun = "row" if "rows" in keys else f"`{element_text(records[0])[1:-1]}`"
+    return [
+        _Option(True, f"A new resource for each {noun} ({len(records):,})", flow(keys)),
+        existing,
+    ]
+
+
+def _choice(key: str, title: str, chosen: str | bool, options: list[_Option]) -> JsonObject:
+    """Return one choice of an offer as JSON. `key` is the field of the pick that it sets."""
+    as_json = [option._asdict() for option in options]
+    return {"key": key, "title": title, "chosen": chosen, "options": as_json}
