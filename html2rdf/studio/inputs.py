@@ -76,10 +76,11 @@ class StudioInputs:
                 with suppress(Html2RdfError, OSError):
                     self._sources = self._open_all()
                 self._stamp = stamp
+            keys_hash = hash(b"".join(self._keys.values()))
             return {
                 "labels": [source.label for source in self._sources],
                 "stamps": [self._stamp_at(number) for number in range(len(self))],
-                "lookups": f"{_files_stamp(*self.lookup_files)} {hash(b''.join(self._keys.values()))}",
+                "lookups": f"{_files_stamp(*self.lookup_files)} {keys_hash}",
             }
 
     def _stamp_at(self, number: int) -> str:

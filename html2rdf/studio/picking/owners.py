@@ -22,7 +22,7 @@ class Owner:
     maker: Action | None = None
     """The action that makes the resources. It is None for the page, and for a planned rule."""
     elements: list[Node] = field(default_factory=list)
-    """The element that each resource is made from. For a section it holds copies of page nodes."""
+    """The element that each resource is made from. A section's element holds copied nodes."""
     is_rows: bool = False
     """Whether the resources are made from the data rows of a table."""
 
@@ -79,7 +79,10 @@ class Owner:
 
     @cached_property
     def _element_by_node(self) -> dict[Node, Node]:
-        """A map to each resource's element from that element, and from those it has copies of."""
+        """A map from nodes to the elements that the owner's resources are made from.
+
+        Each such element maps to itself. A page element that a section copies maps to the section.
+        """
         copied = (
             (self.tree.original(member), own)
             for own in self.elements
