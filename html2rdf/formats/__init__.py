@@ -1,4 +1,4 @@
-"""The output formats. A new one takes a module with a `Writer`, and a line in `_FORMATS`."""
+"""The output formats. To add a format, write a module with a `Writer` and list it in `_FORMATS`."""
 
 from importlib import import_module
 from os.path import basename
@@ -11,12 +11,14 @@ __all__ = ["Vocabulary", "Writer", "choose_format", "writer_for"]
 
 
 class _Format(NamedTuple):
+    """How one output format is written, and the other names by which the user may ask for it."""
+
     writer: str | None = None
-    """The `module.Class` that streams it, imported only when chosen."""
+    """The `module.Class` of our streaming writer, if any. It is imported only when chosen."""
     serializer: str | None = None
-    """What rdflib calls it."""
+    """The name of rdflib's serializer for the format, or None if rdflib cannot write it."""
     aliases: str = ""
-    """Its other names. Every name is a file extension too."""
+    """The other names of the format, separated by spaces. Each is also a file extension."""
 
 
 _FORMATS = {
@@ -37,22 +39,26 @@ _FORMATS = {
     "hext": _Format(None, "hext", "hextuples"),
     "patch": _Format(None, "patch", "rdfp"),
 }
-_CANONICAL = {
+_CANONICAL_NAMES = {
     spelling: name
-    for name, known in _FORMATS.items()
-    for spelling in (name, *known.aliases.split())
+    for name, entry in _FORMATS.items()
+    for spelling in (name, *entry.aliases.split())
 }
 
 
 def choose_format(name: str | None, path: str | None) -> str:
-    """Give the canonical name of the format that `--format`, else the output path, asks for."""
+    """Return the canonical name of the output format: `turtle` becomes `ttl`.
+
+    `name` is the value of `--format`. Without it, the extension of the output path decides, and
+    with neither the format is Turtle.
+    """
     if name is not None:
-        return _CANONICAL.get(name.strip().lower()) or _rdflib_plugin(name)
+        return _CANONICAL_NAMES.get(name.strip().lower()) or _rdflib_plugin(name)
     if path is None:
         return "ttl"
     _, dot, extension = basename(path).lower().removesuffix(".gz").rpartition(".")
-    if dot and extension in _CANONICAL:
-        return _CANONICAL[extension]
+    if dot and extension in _CANONICAL_NAMES:
+        return _CANONICAL_NAMES[extension]
     raise UsageError(
         f"the extension of {quoted(path)} names no format; "
         f"use one that does, such as .ttl, or give --format: {', '.join(_FORMATS)}"
@@ -60,7 +66,10 @@ def choose_format(name: str | None, path: str | None) -> str:
 
 
 def writer_for(format: str, vocabulary: Vocabulary, through_rdflib: bool) -> Writer:
-    """Make the writer of a format that `choose_format` named."""
+    """Return the writer for a format, given the canonical name from `choose_format`.
+
+    With `through_rdflib`, rdflib writes the format even if we have a writer of our own.
+    """
     writer, serializer, _ = _FORMATS.get(format) or _Format(serializer=format)
     if writer and not through_rdflib:
         module, _, name = writer.partition(".")
@@ -74,7 +83,7 @@ def writer_for(format: str, vocabulary: Vocabulary, through_rdflib: bool) -> Wri
 
 
 def _rdflib_plugin(name: str) -> str:
-    """Find a serializer that another package has added to rdflib."""
+    """Return the name of a serializer that a plugin has added to rdflib, or raise `UsageError`."""
     from rdflib.plugin import plugins
     from rdflib.serializer import Serializer
 
@@ -83,5 +92,5 @@ def _rdflib_plugin(name: str) -> str:
             return plugin.name
     raise UsageError(
         f"there is no format {quoted(name)}"
-        + (did_you_mean(name, _CANONICAL) or f"; choose one of {', '.join(_FORMATS)}")
+        + (did_you_mean(name, _CANONICAL_NAMES) or f"; choose one of {', '.join(_FORMATS)}")
     )

@@ -1,4 +1,4 @@
-"""A nested record as the cells of a table, which no spreadsheet takes for formulas."""
+"""Flattening a nested record into table cells, escaped so that no spreadsheet runs a formula."""
 
 import re
 from collections.abc import Sequence
@@ -9,114 +9,158 @@ from typing import Any, TypeAlias
 from html2rdf.formats.json_records import record_json
 from html2rdf.scripts.model import Number
 
-VALUE_SEPARATOR = "|"
-DEEPEST_COLUMN = 100
-"""Each row repeats the fields around it, so a table grows with the square of its depth."""
+_VALUE_SEPARATOR = "|"
+"""The text between the values of a list that is written in one cell, as in `red|green`."""
+_MAX_COLUMN_DEPTH = 100
+"""The depth of nesting beyond which a record is written as JSON in one cell.
+
+Each row repeats the fields around it, so a table would grow with the square of its depth.
+"""
 
 FieldPath: TypeAlias = str
-"""The names that lead to a field, each after a `STEP`. A text hashes faster than a tuple."""
-STEP = "\x00"
-Columns: TypeAlias = dict[FieldPath, Sequence[str]]
-_Row: TypeAlias = dict[FieldPath, str]
-_Listed: TypeAlias = list[tuple[FieldPath, dict[str, Any]]]
+"""The names that lead to a nested field, each with `PATH_SEPARATOR` before it.
 
-_FORMULA = re.compile(r"[\t\r]|[\s\x00-\x1f\ufeff]*[=+@＝＋＠－-]").match
-_NEGATIVE_NUMBER = re.compile(r"-[0-9]+(?:[.,][0-9]+)*").fullmatch
+It is a string because a string hashes faster than a tuple.
+"""
+PATH_SEPARATOR = "\x00"
+"""The character that stands before each field name in a `FieldPath`."""
+Columns: TypeAlias = dict[FieldPath, Sequence[str]]
+"""A table stored by column: the cells of each column, by the path of its field."""
+_Row: TypeAlias = dict[FieldPath, str]
+_ListedRecords: TypeAlias = list[tuple[FieldPath, dict[str, Any]]]
+"""The records that were found inside lists, each with the path of the field that holds it."""
+
+_STARTS_LIKE_FORMULA = re.compile(r"[\t\r]|[\s\x00-\x1f\ufeff]*[=+@＝＋＠－-]").match
+_IS_NEGATIVE_NUMBER = re.compile(r"-[0-9]+(?:[.,][0-9]+)*").fullmatch
 
 
 def as_row(record: dict[str, Any]) -> _Row:
-    """A list of records is JSON in one cell."""
+    """Flatten a nested record into one table row. A list of records becomes JSON in one cell."""
     row: _Row = {}
-    _fill(row, "", record, None)
+    _fill_row(row, "", record, None)
     return row
 
 
 def as_columns(record: dict[str, Any]) -> Columns:
-    """Each record in a list takes a row, which repeats the fields around it."""
+    """Flatten a nested record into a table, and return the table's columns.
+
+    Each record inside a list gets its own row, which repeats the fields around the list.
+    """
     outer: _Row = {}
-    listed: _Listed = []
-    _fill(outer, "", record, listed)
-    if listed and (inner := _plain_columns(listed)):
-        return {path: [cell] * len(listed) for path, cell in outer.items()} | inner
-    rows = _rows(listed, outer) or [outer]
+    list_records: _ListedRecords = []
+    _fill_row(outer, "", record, list_records)
+    if list_records and (inner := _uniform_columns(list_records)):
+        return {path: [cell] * len(list_records) for path, cell in outer.items()} | inner
+    rows = _expand_rows(list_records, outer) or [outer]
     paths = dict.fromkeys(chain.from_iterable(rows))
     return {path: list(map(dict.get, rows, repeat(path), repeat(""))) for path in paths}
 
 
-def _plain_columns(listed: _Listed) -> Columns | None:
-    """The same, a column at a time, if the records are alike and hold only single values."""
-    paths, records = zip(*listed, strict=True)
+def _uniform_columns(list_records: _ListedRecords) -> Columns | None:
+    """Return the table columns for records that all have the same fields, with single values.
+
+    Return None for any other records. This is a faster way to the result of `_expand_rows`.
+    """
+    paths, records = zip(*list_records, strict=True)
     if len(set(paths)) > 1 or len(set(map(tuple, records))) > 1:
         return None
     columns: Columns = {}
     by_field = zip(*map(dict.values, records), strict=True)
-    for path, values in zip(_paths(paths[0], *records[0]), by_field, strict=True):
+    for path, values in zip(_field_paths(paths[0], *records[0]), by_field, strict=True):
         kinds = set(map(type, values))
         if list in kinds or dict in kinds:
             return None
         if kinds == {str}:
-            columns[path] = [text if text[:1].isalnum() else as_text(text) for text in values]
+            columns[path] = [
+                text if text[:1].isalnum() else escape_formula(text) for text in values
+            ]
         elif kinds == {Number}:
             columns[path] = [number.text for number in values]
         else:
-            columns[path] = list(map(str if kinds == {int} else _cell, values))
+            columns[path] = list(map(str if kinds == {int} else _format_cell, values))
     return columns
 
 
-def _rows(listed: _Listed, outer: _Row) -> list[_Row]:
+def _expand_rows(list_records: _ListedRecords, outer: _Row) -> list[_Row]:
+    """Return a table row for each innermost listed record, with the cells of its outer records."""
     rows = []
-    pending = [(path, record, outer) for path, record in reversed(listed)]
+    pending = [(path, record, outer) for path, record in reversed(list_records)]
     while pending:
         path, record, outer = pending.pop()
         row = outer.copy()
-        listed = []
-        _fill(row, path, record, listed)
-        if listed:
-            pending += [(at, inner, row) for at, inner in reversed(listed)]
+        list_records = []
+        _fill_row(row, path, record, list_records)
+        if list_records:
+            pending += [(inner_path, inner, row) for inner_path, inner in reversed(list_records)]
         else:
             rows.append(row)
     return rows
 
 
-def _fill(row: _Row, at: FieldPath, record: dict[str, Any], listed: _Listed | None) -> None:
-    for path, value in zip(_paths(at, *record), record.values(), strict=True):
+def _fill_row(
+    row: _Row, parent: FieldPath, record: dict[str, Any], list_records: _ListedRecords | None
+) -> None:
+    """Add a cell to `row` for each field of a record, including the fields of nested records.
+
+    Records inside lists are appended to `list_records`, to get their own rows later. If
+    `list_records` is None, such a list is written as JSON in one cell.
+    """
+    # This runs for each value, so the commonest types come first and avoid calls. A text that
+    # starts with a letter or a digit cannot be a formula.
+    for path, value in zip(_field_paths(parent, *record), record.values(), strict=True):
         if type(value) is str:
-            row[path] = value if value[:1].isalnum() else as_text(value)
+            row[path] = value if value[:1].isalnum() else escape_formula(value)
         elif type(value) is int:
             row[path] = str(value)
         elif type(value) is Number:
             row[path] = value.text
         elif type(value) is list and len(value) == 1 and type(value[0]) is str:
-            row[path] = as_text(value[0])
-        elif type(value) is dict and path.count(STEP) < DEEPEST_COLUMN:
+            row[path] = escape_formula(value[0])
+        elif type(value) is dict and path.count(PATH_SEPARATOR) < _MAX_COLUMN_DEPTH:
             row[path] = ""
-            _fill(row, path, value, listed)
+            _fill_row(row, path, value, list_records)
         elif type(value) is not list:
-            row[path] = _cell(value)
+            row[path] = _format_cell(value)
         elif not any(type(member) is dict for member in value):
-            row[path] = _cell(value[0]) if len(value) == 1 else _joined(value)
-        elif listed is None or path.endswith(f"{STEP}@graph") or path.count(STEP) >= DEEPEST_COLUMN:
+            row[path] = _format_cell(value[0]) if len(value) == 1 else _join_values(value)
+        elif (
+            list_records is None
+            or path.endswith(f"{PATH_SEPARATOR}@graph")
+            or path.count(PATH_SEPARATOR) >= _MAX_COLUMN_DEPTH
+        ):
             row[path] = record_json(value)
         else:
             row[path] = ""
-            listed += [(path, m if type(m) is dict else {"value": m}) for m in value]
+            list_records += [
+                (path, member if type(member) is dict else {"value": member}) for member in value
+            ]
 
 
 @lru_cache(maxsize=1024)
-def _paths(at: FieldPath, *names: str) -> list[FieldPath]:
-    """Cached so that records share their path strings, which are then hashed once."""
-    return [f"{at}{STEP}{name}" for name in names]
+def _field_paths(parent: FieldPath, *names: str) -> list[FieldPath]:
+    """Return the path of each named field below the path `parent`.
+
+    The result is cached so that records share their path strings, which are then hashed only once.
+    """
+    return [f"{parent}{PATH_SEPARATOR}{name}" for name in names]
 
 
-def _cell(value: Any) -> str:
-    return "" if value is None else as_text(value) if type(value) is str else record_json(value)
+def _format_cell(value: Any) -> str:
+    """Return one value as a table cell: empty for None, a text with no formula, or else JSON."""
+    if value is None:
+        return ""
+    return escape_formula(value) if type(value) is str else record_json(value)
 
 
-def _joined(values: list[Any]) -> str:
+def _join_values(values: list[Any]) -> str:
+    """Return a list of values as one table cell: `["red", "green"]` becomes `red|green`."""
     texts = [value if type(value) is str else record_json(value) for value in values]
-    return as_text(VALUE_SEPARATOR.join(texts))
+    return escape_formula(_VALUE_SEPARATOR.join(texts))
 
 
-def as_text(text: str) -> str:
-    """Keep a spreadsheet from taking a text for a formula."""
-    return f"'{text}" if _FORMULA(text) and not _NEGATIVE_NUMBER(text) else text
+def escape_formula(text: str) -> str:
+    """Put an apostrophe before a text that a spreadsheet would run: `=1+1` becomes `'=1+1`.
+
+    A negative number such as `-5` is left as it is.
+    """
+    return f"'{text}" if _STARTS_LIKE_FORMULA(text) and not _IS_NEGATIVE_NUMBER(text) else text

@@ -1,42 +1,49 @@
-"""JSON-LD: one document, with the prefixes as its context and a flat node for each subject."""
+"""The JSON-LD format: one document, with a context of prefixes and a node for each subject."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
 from html2rdf.formats.prefixes import Prefixes
-from html2rdf.formats.triples import CACHE_SIZE, Chunk, TripleWriter, escape_controls
+from html2rdf.formats.triples import CACHE_SIZE, SubjectChunk, TripleWriter, escape_controls
 from html2rdf.formats.writer import Vocabulary
 from html2rdf.terms import RDF_TYPE, Statements
 
 
 class JsonLdWriter(TripleWriter):
+    """Writes flat JSON-LD, in which IRIs are shortened by the pipeline's prefixes."""
+
     escapes_controls_itself = True
     separator = b",\n"
     footer = b"\n  ]\n}\n"
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         super().__init__(vocabulary)
-        context = context_of(vocabulary.prefixes)
-        self._compact = _Nodes(context, "")
-        self._expanded = _Nodes({}, '"@context": null,\n      ')
-        shown = json.dumps(context, indent=2, ensure_ascii=False).replace("\n", "\n  ")
-        self.header = f'{{\n  "@context": {shown},\n  "@graph": [\n'.encode()
+        context = jsonld_context(vocabulary.prefixes)
+        self._compact = _NodeFormatter(context, "")
+        self._expanded = _NodeFormatter({}, '"@context": null,\n      ')
+        context_json = json.dumps(context, indent=2, ensure_ascii=False).replace("\n", "\n  ")
+        self.header = f'{{\n  "@context": {context_json},\n  "@graph": [\n'.encode()
 
-    def texts(self, chunks: Iterable[Chunk], graph_name: str) -> Iterator[str]:
-        compact = self._compact.node
+    def format_chunks(self, chunks: Iterable[SubjectChunk], graph_name: str) -> Iterator[str]:
+        compact = self._compact.format_node
         for index, chunk in enumerate(chunks):
+            # The empty first item puts a comma between this chunk and the one before.
             nodes = [""] if index else []
             for subject, statements in chunk:
                 try:
                     nodes.append(compact(subject, statements))
                 except _SchemeIsPrefix:
-                    nodes.append(self._expanded.node(subject, statements))
+                    nodes.append(self._expanded.format_node(subject, statements))
             yield ",\n".join(nodes)
 
 
-def context_of(prefixes: Mapping[str, str]) -> dict[str, str]:
-    """Keep the prefixes that JSON-LD 1.0 and 1.1 both expand, and that change no namespace."""
+def jsonld_context(prefixes: Mapping[str, str]) -> dict[str, str]:
+    """Return the prefixes that are safe to use as a JSON-LD `@context`.
+
+    JSON-LD 1.0 and 1.1 must both expand the prefix, and its name must not be the scheme of any
+    namespace, such as `http`.
+    """
     schemes = {iri.partition(":")[0] for iri in prefixes.values()}
     return {
         name: iri
@@ -46,23 +53,29 @@ def context_of(prefixes: Mapping[str, str]) -> dict[str, str]:
 
 
 class _SchemeIsPrefix(Exception):
-    """Under a context with the prefix `geo`, the IRI `geo:48,16` would be read as another."""
+    """Raised for an IRI whose scheme is also a prefix in the JSON-LD context.
+
+    With a prefix `geo`, a parser would expand the IRI `geo:48,16` to a different IRI.
+    """
 
 
-class _Nodes:
-    """Writes node objects under one context."""
+class _NodeFormatter:
+    """Formats subjects as JSON-LD node objects, using the prefixes of one context."""
 
     def __init__(self, context: Mapping[str, str], preamble: str) -> None:
         self._prefixes = Prefixes(context)
-        self._clashes = tuple(f"<{name}:" for name in context)
-        self._special = self._prefixes.starts + self._clashes
+        self._ambiguous_starts = tuple(f"<{name}:" for name in context)
+        self._needs_shortening = self._prefixes.term_starts + self._ambiguous_starts
         self._opening = f'    {{\n      {preamble}"@id": "'
-        self._short = lru_cache(CACHE_SIZE)(self._shorten)
+        self._cached_shorten = lru_cache(CACHE_SIZE)(self._shorten)
 
-    def node(self, subject: str, statements: Statements) -> str:
-        short, special = self._short, self._special
-        firsts: dict[str, str] = {}
-        groups: dict[str, list[str]] = {}
+    def format_node(self, subject: str, statements: Statements) -> str:
+        """Return the JSON-LD node object for a subject and its statements, as indented text."""
+        shorten, needs_shortening = self._cached_shorten, self._needs_shortening
+        # This loop runs for each triple, so it avoids calls. Most keys have one value, and their
+        # JSON is made at once. Only a key that occurs again gets a list, in `repeated`.
+        members: dict[str, str] = {}
+        repeated: dict[str, list[str]] = {}
         for statement in statements:
             predicate, _, value = statement.partition(" ")
             if value[0] == '"':
@@ -71,34 +84,38 @@ class _Nodes:
                     value = escape_controls(value)
                 if value[-1] == ">":
                     text, _, datatype = value.rpartition("^^")
-                    value = f'{{"@value": {text}, "@type": "{short(datatype)}"}}'
+                    value = f'{{"@value": {text}, "@type": "{shorten(datatype)}"}}'
                 elif value[-1] != '"':
                     text, _, language = value.rpartition("@")
                     value = f'{{"@value": {text}, "@language": "{language}"}}'
-                key = short(predicate)
+                key = shorten(predicate)
             elif value[0] == "_":
-                key, value = short(predicate), f'{{"@id": "{value}"}}'
+                key, value = shorten(predicate), f'{{"@id": "{value}"}}'
             elif predicate == RDF_TYPE:
-                key, value = "@type", f'"{short(value)}"'
+                key, value = "@type", f'"{shorten(value)}"'
             else:
-                iri = short(value) if value.startswith(special) else value[1:-1]
-                key, value = short(predicate), f'{{"@id": "{iri}"}}'
-            if key not in firsts:
-                firsts[key] = f'"{key}": {value}'
-            elif key in groups:
-                groups[key].append(value)
+                iri = shorten(value) if value.startswith(needs_shortening) else value[1:-1]
+                key, value = shorten(predicate), f'{{"@id": "{iri}"}}'
+            if key not in members:
+                members[key] = f'"{key}": {value}'
+            elif key in repeated:
+                repeated[key].append(value)
             else:
-                groups[key] = [firsts[key].partition(" ")[2], value]
-        for key, group in groups.items():
-            values = ",\n        ".join(group)
-            firsts[key] = f'"{key}": [\n        {values}\n      ]'
-        name = short(subject) if subject.startswith(special) else subject.strip("<>")
-        members = ",\n      ".join(firsts.values())
-        return f'{self._opening}{name}",\n      {members}\n    }}'
+                repeated[key] = [members[key].partition(" ")[2], value]
+        for key, objects in repeated.items():
+            values = ",\n        ".join(objects)
+            members[key] = f'"{key}": [\n        {values}\n      ]'
+        name = shorten(subject) if subject.startswith(needs_shortening) else subject.strip("<>")
+        body = ",\n      ".join(members.values())
+        return f'{self._opening}{name}",\n      {body}\n    }}'
 
     def _shorten(self, term: str) -> str:
+        """Return an `<iri>` term as a prefixed name if possible, and otherwise as the bare IRI.
+
+        Raise `_SchemeIsPrefix` if a parser would mistake the bare IRI for a prefixed name.
+        """
         if name := self._prefixes.name(term):
             return name
-        if term.startswith(self._clashes):
+        if term.startswith(self._ambiguous_starts):
             raise _SchemeIsPrefix
         return term[1:-1]

@@ -1,7 +1,8 @@
-"""rdflib's serializers, kept from changing the graph and from ordering it by hash.
+"""Writing with rdflib's serializers, adapted so that the output is exact and the same in each run.
 
-Graphs live in `SimpleMemory`, which keeps the order of insertion. Literals are not interpreted,
-so none is respelt. Each override below closes one more way to lose a triple.
+Graphs are kept in rdflib's `SimpleMemory` store, which keeps the order of insertion. Literals are
+not interpreted, so their text stays as it is. Each override below prevents one way in which rdflib
+would lose or change a triple.
 """
 
 import json
@@ -20,34 +21,38 @@ from rdflib.serializer import Serializer
 
 from html2rdf import terms
 from html2rdf.formats import xml_syntax
-from html2rdf.formats.controls import C1, escape_commands
-from html2rdf.formats.jsonld import context_of
+from html2rdf.formats.controls import C1_CONTROLS, escape_terminal_codes
+from html2rdf.formats.jsonld import jsonld_context
 from html2rdf.formats.prefixes import Prefixes
-from html2rdf.formats.rdflib_graph import add_triples, bare_literal, resource
+from html2rdf.formats.rdflib_graph import add_triples, bare_literal, resource_node
 from html2rdf.formats.triples import escape_controls
 from html2rdf.terms import PageGraph
 
 _WITH_NAMED_GRAPHS = ("nquads", "trig", "trix", "hext", "patch")
 _WITH_ESCAPES = ("nt", "nquads", "hext", "patch")
-_DEEPEST_NESTING = 24
-_CDATA_OR_C1 = re.compile(rb"<!\[CDATA\[.*?\]\]>|" + C1.pattern, re.DOTALL)
+"""The rdflib formats in which a control character can be escaped after the text is written."""
+_MAX_NESTING = 24
+_CDATA_OR_C1 = re.compile(rb"<!\[CDATA\[.*?\]\]>|" + C1_CONTROLS.pattern, re.DOTALL)
 _DECLARATIONS = re.compile(rb"(?:^  xmlns:.*\n)+", re.MULTILINE)
 
 
 def serialize(name: str, pages: Mapping[str, PageGraph], prefixes: Mapping[str, str]) -> bytes:
-    """Write the pages, given by graph name, with the serializer that rdflib has under `name`."""
+    """Return a whole document, written by the rdflib serializer that is called `name`.
+
+    `pages` maps the name of each graph, as an `<iri>` term, to its triples.
+    """
     is_xml = name in ("xml", "pretty-xml", "trix")
     names = _XmlNames(prefixes) if is_xml else _TurtleNames(prefixes)
     graph: Graph
     if name in _WITH_NAMED_GRAPHS:
-        graph = _Pages(pages, names)
+        graph = _OrderedDataset(pages, names)
     else:
-        graph_class = _Outline if name == "pretty-xml" else Graph
+        graph_class = _PrettyXmlGraph if name == "pretty-xml" else Graph
         graph = graph_class("SimpleMemory", namespace_manager=names)
         for page in pages.values():
             add_triples(graph, _with_node_ids(page) if is_xml else page, bare_literal)
     if name == "json-ld":
-        return escape_commands(_json_ld(graph, prefixes))
+        return escape_terminal_codes(_serialize_jsonld(graph, prefixes))
     if isinstance(names, _XmlNames):
         names.declare([*graph.predicates(), *_element_types(graph.objects(None, RDF.type))])
     serializer = plugin.get(name, Serializer)
@@ -58,19 +63,19 @@ def serialize(name: str, pages: Mapping[str, PageGraph], prefixes: Mapping[str, 
     stream = BytesIO()
     serializer(graph).serialize(stream, encoding="utf-8", **options)
     if name in _WITH_ESCAPES:
-        return escape_commands(stream.getvalue())
-    return _mended_xml(stream.getvalue()) if is_xml else stream.getvalue()
+        return escape_terminal_codes(stream.getvalue())
+    return _fix_xml(stream.getvalue()) if is_xml else stream.getvalue()
 
 
-class _Pages(Dataset):
-    """Named graphs in the order of their pages."""
+class _OrderedDataset(Dataset):
+    """An rdflib dataset that lists its named graphs in the order of their pages."""
 
     def __init__(self, pages: Mapping[str, PageGraph], names: NamespaceManager) -> None:
         super().__init__()
         self.namespace_manager = names
         self._graphs: dict[object, Graph] = {}
         for name, page in pages.items():
-            graph = Graph("SimpleMemory", resource(name), namespace_manager=names)
+            graph = Graph("SimpleMemory", resource_node(name), namespace_manager=names)
             add_triples(graph, page, bare_literal)
             self._graphs[graph.identifier] = graph
 
@@ -81,15 +86,20 @@ class _Pages(Dataset):
         return self._graphs.get(identifier) or super().get_context(identifier, quoted, base)
 
 
-class _Names(NamespaceManager):
+class _PrefixManager(NamespaceManager):
+    """An rdflib namespace manager that has only the given prefixes, and none of rdflib's own."""
+
     def __init__(self, prefixes: Mapping[str, str]) -> None:
         super().__init__(Graph(bind_namespaces="none"), bind_namespaces="none")
         for name, iri in prefixes.items():
             self.bind(name, iri, override=False)
 
 
-class _TurtleNames(_Names):
-    """Our prefixes and no others. rdflib also makes up names that Turtle does not allow."""
+class _TurtleNames(_PrefixManager):
+    """Shortens IRIs with the pipeline's prefixes only, for formats like Turtle.
+
+    rdflib would also make up prefixed names that Turtle does not allow.
+    """
 
     def __init__(self, prefixes: Mapping[str, str]) -> None:
         self._prefixes = Prefixes(prefixes)
@@ -104,6 +114,8 @@ class _TurtleNames(_Names):
 
 
 class _ExactTurtle(TurtleSerializer):
+    """A mixin for rdflib's Turtle-like serializers that stops them from changing any triple."""
+
     def label(self, node: Any, position: int) -> str:
         if isinstance(node, Literal):
             # rdflib respells infinities, and leaves some quotes at the end of a text unescaped.
@@ -114,23 +126,26 @@ class _ExactTurtle(TurtleSerializer):
         return super().label(node, position)
 
     def isValidList(self, l_: object) -> bool:
-        return False  # rdflib takes shared, named and circular tails for lists too.
+        # Never write `( … )`: rdflib would do so even for a shared, named or circular list.
+        return False
 
     def p_squared(self, *arguments: Any, **options: Any) -> bool:
-        return self.depth < _DEEPEST_NESTING and super().p_squared(*arguments, **options)
+        # rdflib calls this to nest a blank node as `[ … ]`, by recursion, so limit the depth.
+        return self.depth < _MAX_NESTING and super().p_squared(*arguments, **options)
 
 
-class _XmlNames(_Names):
-    """Names that XML allows. Namespaces with no prefix of ours are numbered in order of use."""
+class _XmlNames(_PrefixManager):
+    """Splits IRIs into a prefix and a name that XML allows, for rdflib's XML serializers."""
 
     def __init__(self, prefixes: Mapping[str, str]) -> None:
         usable = xml_syntax.xml_prefixes(prefixes)
         super().__init__({name: iri for name, iri in usable.items() if "&" not in iri})
 
     def declare(self, iris: Iterable[Any]) -> None:
+        """Bind `ns1`, `ns2` and so on, in order, to the namespaces of IRIs that have no prefix."""
         number = 0
         for iri in dict.fromkeys(iris):
-            namespace = URIRef(_split(iri)[0])
+            namespace = URIRef(_split_xml_name(iri)[0])
             while self.store.prefix(namespace) is None:
                 number += 1
                 if self.store.namespace(f"ns{number}") is None:
@@ -139,31 +154,34 @@ class _XmlNames(_Names):
     def compute_qname(self, uri: str, generate: bool = True) -> tuple[str, URIRef, str]:
         if str(uri) == xml_syntax.XML_NAMESPACE + "lang":
             return "xml", URIRef(xml_syntax.XML_NAMESPACE), "lang"
-        namespace, local = _split(uri)
+        namespace, local = _split_xml_name(uri)
         return self.store.prefix(URIRef(namespace)) or "", URIRef(namespace), local
 
     compute_qname_strict = compute_qname
 
 
-class _Outline(Graph):
-    """Hides from `pretty-xml` the shapes that it writes wrongly."""
+class _PrettyXmlGraph(Graph):
+    """A graph that hides from rdflib's `pretty-xml` serializer the structures it writes wrongly."""
 
     def __contains__(self, triple: Any) -> bool:
-        # Every subject passes for a root, or a cycle of blank nodes would be left out.
+        # Claim that nothing refers to a subject, so that each is written at the top level.
+        # Otherwise a cycle of blank nodes would be left out.
         return triple[0] is not None and super().__contains__(triple)
 
     def subjects(self, predicate: Any = None, object: Any = None, unique: bool = False) -> Any:
-        # Blank nodes that seem to have one parent are nested with no limit on the depth.
+        # Hide a node's parents: rdflib nests a blank node with one parent, to any depth.
         return super().subjects(predicate, object, unique) if object is None else iter(())
 
     def objects(self, subject: Any = None, predicate: Any = None, unique: bool = False) -> Any:
         if predicate == RDF.first:
-            return iter(())  # A collection drops its literals, and all else said of its nodes.
+            # Hide lists: a collection would lose its literals, and other triples about its nodes.
+            return iter(())
         found = super().objects(subject, predicate, unique)
         return _element_types(found) if predicate == RDF.type else found
 
 
-def _split(iri: str) -> tuple[str, str]:
+def _split_xml_name(iri: str) -> tuple[str, str]:
+    """Split an IRI into a namespace and an XML name. Raise `ValueError` if that is impossible."""
     parts = xml_syntax.split_name(str(iri))
     if parts is None:
         raise ValueError(f"{iri} does not end in an XML name")
@@ -171,39 +189,48 @@ def _split(iri: str) -> tuple[str, str]:
 
 
 def _element_types(types: Iterable[object]) -> Iterator[URIRef]:
-    """Keep the classes that can name an element."""
+    """Yield those of the given RDF classes whose IRI can be the name of an XML element."""
     for iri in types:
-        if isinstance(iri, URIRef) and "&" not in iri and not xml_syntax.name_obstacle(str(iri)):
+        if isinstance(iri, URIRef) and "&" not in iri and not xml_syntax.name_problem(str(iri)):
             yield iri
 
 
 def _with_node_ids(page: PageGraph) -> PageGraph:
-    """Start each blank node's label with a letter, as `rdf:nodeID` requires."""
+    """Return a copy of a graph in which blank node labels start with a letter, for `rdf:nodeID`."""
     renamed: PageGraph = {}
     for triple in terms.triples(page):
-        subject, predicate, value = (f"_:b{t[2:]}" if t[0] == "_" else t for t in triple)
+        subject, predicate, value = (
+            f"_:b{term[2:]}" if term[0] == "_" else term for term in triple
+        )
         renamed.setdefault(subject, {})[f"{predicate} {value}"] = None
     return renamed
 
 
-def _mended_xml(document: bytes) -> bytes:
-    """Sort the declarations, and protect carriage returns, which are bare only within CDATA."""
-    if found := _DECLARATIONS.search(document, 0, document.find(b">", document.find(b"?>") + 2)):
+def _fix_xml(document: bytes) -> bytes:
+    """Sort the namespace declarations in rdflib's XML, and escape its control characters."""
+    end_of_root_tag = document.find(b">", document.find(b"?>") + len(b"?>"))
+    if found := _DECLARATIONS.search(document, 0, end_of_root_tag):
         in_order = b"".join(sorted(found[0].splitlines(keepends=True)))
         document = document.replace(found[0], in_order, 1)
-    document = _CDATA_OR_C1.sub(_with_references, document)
+    document = _CDATA_OR_C1.sub(_escape_c1, document)
+    # rdflib leaves a carriage return bare only inside CDATA, where a parser would change it.
     return document.replace(b"\r", b"]]>&#13;<![CDATA[")
 
 
-def _with_references(found: re.Match[bytes]) -> bytes:
-    """Write C1 controls, which a terminal would obey, as character references."""
-    form = b"]]>&#%d;<![CDATA[" if found[0].startswith(b"<") else b"&#%d;"
-    return C1.sub(lambda control: form % control[0][-1], found[0])
+def _escape_c1(found: re.Match[bytes]) -> bytes:
+    """Replace the C1 control characters in matched XML with references such as `&#155;`.
+
+    A terminal would obey the bare characters. A CDATA section is closed around each reference.
+    """
+    template = b"]]>&#%d;<![CDATA[" if found[0].startswith(b"<") else b"&#%d;"
+    return C1_CONTROLS.sub(lambda control: template % control[0][-1], found[0])
 
 
 class _ExactConverter(Converter):
+    """rdflib's converter from a graph to JSON-LD, changed to keep every triple and their order."""
+
     def from_graph(self, graph: Graph) -> list[Any]:
-        # rdflib goes by hash, and never reaches a cycle of blank nodes.
+        # rdflib would order the subjects by hash, and never reach a cycle of blank nodes.
         nodes: dict[str, Any] = {}
         for subject in graph.subjects(unique=True):
             self.process_subject(graph, subject, nodes)  # type: ignore[arg-type]
@@ -224,14 +251,18 @@ class _ExactConverter(Converter):
         return None
 
 
-def _json_ld(graph: Graph, prefixes: Mapping[str, str]) -> bytes:
-    iris = (term.datatype if isinstance(term, Literal) else term for t in graph for term in t)
+def _serialize_jsonld(graph: Graph, prefixes: Mapping[str, str]) -> bytes:
+    """Return a graph as a JSON-LD document. A prefix that is also an IRI's scheme is left out."""
+    iris = (
+        term.datatype if isinstance(term, Literal) else term for triple in graph for term in triple
+    )
     schemes = {iri.partition(":")[0] for iri in iris if isinstance(iri, URIRef)}
-    context = {name: iri for name, iri in context_of(prefixes).items() if name not in schemes}
+    context = {name: iri for name, iri in jsonld_context(prefixes).items() if name not in schemes}
     nodes = _ExactConverter(Context(context), False, False).from_graph(graph)
     document = {"@context": context, "@graph": nodes}
     return f"{json.dumps(document, indent=2, ensure_ascii=False)}\n".encode()
 
 
 def _content_id(pages: Mapping[str, PageGraph]) -> str:
+    """Return an IRI that is made from a hash of the pages' triples, to name an RDF patch."""
     return f"urn:sha256:{sha256(json.dumps(pages).encode()).hexdigest()}"

@@ -1,35 +1,40 @@
-"""Turtle and TriG: one block for each subject, with the objects of a predicate together."""
+"""The Turtle and TriG formats, with one block of text for each subject."""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from html2rdf.formats.prefixes import Prefixes
-from html2rdf.formats.triples import CACHE_SIZE, Chunk, TripleWriter, escape_controls
+from html2rdf.formats.triples import CACHE_SIZE, SubjectChunk, TripleWriter, escape_controls
 from html2rdf.formats.writer import Vocabulary
 from html2rdf.terms import RDF_TYPE
 
 
 class TurtleWriter(TripleWriter):
+    """Writes Turtle, grouping the objects of each predicate and shortening IRIs by prefixes."""
+
     escapes_controls_itself = True
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         super().__init__(vocabulary)
         self._prefixes = prefixes = Prefixes(vocabulary.prefixes)
-        self._short = lru_cache(CACHE_SIZE)(lambda term: prefixes.name(term) or term)
+        self._shorten = lru_cache(CACHE_SIZE)(lambda term: prefixes.name(term) or term)
         self.header = "".join(
             f"@prefix {name}: <{iri}> .\n" for name, iri in prefixes.declared.items()
         ).encode()
 
-    def texts(self, chunks: Iterable[Chunk], graph_name: str) -> Iterator[str]:
-        return (self._blocks(chunk, "\n") for chunk in chunks)
+    def format_chunks(self, chunks: Iterable[SubjectChunk], graph_name: str) -> Iterator[str]:
+        return (self._format_subjects(chunk, "\n") for chunk in chunks)
 
-    def _blocks(self, chunk: Chunk, newline: str) -> str:
-        short, starts = self._short, self._prefixes.starts
+    def _format_subjects(self, chunk: SubjectChunk, newline: str) -> str:
+        """Return the Turtle for the subjects in a chunk. `newline` includes any indentation."""
+        shorten, term_starts = self._shorten, self._prefixes.term_starts
         next_predicate, next_object = f" ;{newline}    ", f" ,{newline}        "
         blocks = []
+        # This loop runs for each triple, so it avoids calls. Most predicates have one object, and
+        # their text is made at once. Only a predicate that occurs again gets a list, in `repeated`.
         for subject, statements in chunk:
-            firsts: dict[str, str] = {}
-            groups: dict[str, list[str]] = {}
+            by_predicate: dict[str, str] = {}
+            repeated: dict[str, list[str]] = {}
             for statement in statements:
                 predicate, _, value = statement.partition(" ")
                 if value[0] == '"':
@@ -39,28 +44,30 @@ class TurtleWriter(TripleWriter):
                     if value[-1] == ">":
                         # Numbers stay in quotes: rdflib would read a bare 007 or +5 as 7 or 5.
                         text, _, datatype = value.rpartition("^^")
-                        value = f"{text}^^{short(datatype)}"
-                elif value.startswith(starts):
-                    value = short(value)
-                if predicate not in firsts:
-                    verb = "a" if predicate == RDF_TYPE else short(predicate)
-                    firsts[predicate] = f"{verb} {value}"
-                elif predicate in groups:
-                    groups[predicate].append(value)
+                        value = f"{text}^^{shorten(datatype)}"
+                elif value.startswith(term_starts):
+                    value = shorten(value)
+                if predicate not in by_predicate:
+                    verb = "a" if predicate == RDF_TYPE else shorten(predicate)
+                    by_predicate[predicate] = f"{verb} {value}"
+                elif predicate in repeated:
+                    repeated[predicate].append(value)
                 else:
-                    groups[predicate] = [firsts[predicate], value]
-            for predicate, group in groups.items():
-                firsts[predicate] = next_object.join(group)
-            if subject.startswith(starts):
-                subject = short(subject)
-            body = next_predicate.join(firsts.values())
+                    repeated[predicate] = [by_predicate[predicate], value]
+            for predicate, objects in repeated.items():
+                by_predicate[predicate] = next_object.join(objects)
+            if subject.startswith(term_starts):
+                subject = shorten(subject)
+            body = next_predicate.join(by_predicate.values())
             blocks.append(f"{newline}{subject}{newline}    {body} .\n")
         return "".join(blocks)
 
 
 class TrigWriter(TurtleWriter):
-    def texts(self, chunks: Iterable[Chunk], graph_name: str) -> Iterator[str]:
+    """Writes TriG, which is Turtle with each page's triples inside a named graph."""
+
+    def format_chunks(self, chunks: Iterable[SubjectChunk], graph_name: str) -> Iterator[str]:
         yield f"\n{graph_name} {{"
         for chunk in chunks:
-            yield self._blocks(chunk, "\n    ")
+            yield self._format_subjects(chunk, "\n    ")
         yield "}\n"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import IO, Any, ClassVar, NamedTuple, Protocol, final
 
 from html2rdf.extracted_graph import ExtractedGraph
-from html2rdf.formats.controls import escape_commands
+from html2rdf.formats.controls import escape_terminal_codes
 from html2rdf.page import Page
 
 
@@ -66,7 +66,7 @@ class Writer:
     def page(self, data: PageData) -> bytes:
         """Return one page's part of the document, with no control codes from the page in it."""
         encoded = self.encode(data)
-        return encoded if self.escapes_controls_itself else escape_commands(encoded)
+        return encoded if self.escapes_controls_itself else escape_terminal_codes(encoded)
 
     def encode(self, data: PageData) -> bytes:
         """Return one page's data in this format, as UTF-8.

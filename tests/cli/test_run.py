@@ -1,4 +1,4 @@
-"""What the command says, and its exit status."""
+"""The messages and the exit status of `html2rdf run`."""
 
 import json
 import os

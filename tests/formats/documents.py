@@ -94,7 +94,7 @@ def text_of(term):
 
 
 def canonical(quads):
-    """Spell the quads one way, whatever their blank nodes are called."""
+    """Return the quads in a canonical form that does not depend on blank node labels."""
     text = "".join(f"{' '.join(quad)} .\n" for quad in quads)
     dataset = ox.Dataset(ox.parse(text, ox.RdfFormat.N_QUADS))
     dataset.canonicalize(ox.CanonicalizationAlgorithm.RDFC_1_0)

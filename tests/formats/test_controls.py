@@ -91,7 +91,7 @@ def test_records_keep_the_text(cli, tmp_path):
         )
 
 
-def test_a_new_writer_escapes_commands_without_being_told():
+def test_a_new_writer_escapes_terminal_codes_without_being_told():
     class PlainWriter(Writer):
         def encode(self, data):
             return TEXT.encode()

@@ -48,7 +48,7 @@ def real(request):
 
 def test_a_graph_is_added_replaced_emptied_and_deleted(real):
     url, read = real
-    # Each step has a new client, so that it is also the one that must prove the store.
+    # Each step has a new client, so that it is also the one that must verify the store.
     for step, expected in [
         (lambda client: client.delete(GRAPH), []),
         (lambda client: client.send(GRAPH, OATS, replace=True), ["Oats"]),
