@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from html2rdf.authoring.editing import (
-    Document,
+    PipelineDocument,
     add_rule,
     declare_prefix,
     prepend_member,
@@ -21,7 +21,7 @@ RULE = {"select": ".x"}
 
 def with_rule(text, names, name="m", rule=RULE, *, number=0):
     """Add a rule to the resource rule that the predicates `names` lead to, as the studio does."""
-    document = Document(text)
+    document = PipelineDocument(text)
     owner = document.resource_rules_named(names)[number] if names else ()
     edited, line = add_rule(document, owner, name, rule)
     return edited.text, line
@@ -94,9 +94,9 @@ def test_broken_yaml_is_left_alone():
 
 
 def test_a_prefix_is_declared_once():
-    text = declare_prefix(Document("# note\nproperties: {}\n"), "ex", "urn:x:").text
+    text = declare_prefix(PipelineDocument("# note\nproperties: {}\n"), "ex", "urn:x:").text
     assert text == '# note\nprefixes: {ex: "urn:x:"}\nproperties: {}\n'
-    assert declare_prefix(Document(text), "ex", "urn:y:").text == text
+    assert declare_prefix(PipelineDocument(text), "ex", "urn:y:").text == text
     assert with_rule(text, [])[1] == 3
 
 
@@ -138,7 +138,7 @@ def test_edits_keep_all_else_in_any_layout():
         text = f"# é\nproperties:\n  a:{rule}\n  # next\n  b: c\n".replace(
             "\n", draw.choice(["\n", "\r\n"])
         )
-        document = Document(text)
+        document = PipelineDocument(text)
         [path] = document.members(("properties", "a"))
         edited = replace_keys(document, path, finding, new)
         assert as_texts(edited.keys(path)) == as_texts(new | {"as": "date"}), text
@@ -237,7 +237,7 @@ def test_no_rule_is_hidden_and_none_is_copied(before, path, after):
 
 
 def test_a_prefix_joins_inherited_prefixes():
-    document = declare_prefix(Document("<<: {prefixes: {a: 'urn:a:'}}\n"), "ex", "urn:x:")
+    document = declare_prefix(PipelineDocument("<<: {prefixes: {a: 'urn:a:'}}\n"), "ex", "urn:x:")
     assert loaded(document.text) == {"prefixes": {"a": "urn:a:", "ex": "urn:x:"}}
 
 
@@ -258,13 +258,13 @@ def test_an_edit_that_would_mean_something_else_is_refused(text):
 
 def test_keys_are_replaced_beside_aliases():
     text = "properties:\n  a: &s h1\n  b:\n    select: *s\n    as: date\n  c: {first_of: [*s]}\n"
-    edited = replace_keys(Document(text), ("properties", "b"), ["select"], {"label": "Day"})
+    edited = replace_keys(PipelineDocument(text), ("properties", "b"), ["select"], {"label": "Day"})
     edited = prepend_member(edited, ("properties", "c", "first_of"), "h2")
     assert edited.text == text.replace("select: *s", "label: Day").replace("[*s]", "[h2, *s]")
 
 
 def test_a_key_is_not_removed_if_that_uncovers_an_inherited_one():
-    document = Document("properties:\n  a: &r {select: h1}\n  b: {<<: *r, select: h2}\n")
+    document = PipelineDocument("properties:\n  a: &r {select: h1}\n  b: {<<: *r, select: h2}\n")
     with pytest.raises(InvalidValue):
         replace_keys(document, ("properties", "b"), ["select"], {"label": "Day"})
 
@@ -345,7 +345,7 @@ def test_an_added_rule_is_the_only_change_however_rules_are_shared():
                 properties[name] = ".x"
             else:
                 properties[name] = [*old, ".x"] if isinstance(old, list) else [old, ".x"]
-            edited, line = add_rule(Document(text), path, name, RULE)
+            edited, line = add_rule(PipelineDocument(text), path, name, RULE)
             assert loaded(edited.text) == expected, text
             assert ".x" in "".join(edited.text.split("\n")[line - 1 : line + 1])
             assert edited.text.count("# ") == text.count("# ")

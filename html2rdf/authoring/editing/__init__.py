@@ -1,14 +1,14 @@
 """The editor that changes a pipeline's YAML text in place, for `repair` and for the studio.
 
-A `Document` reads the rules of a text. Each edit takes a document and returns a new one, in which
-comments and layout are kept. An edit that cannot be made safely raises `InvalidValue`.
+A `PipelineDocument` reads the rules of a text. Each edit takes a document and returns a new one, in
+which comments and layout are kept. An edit that cannot be made safely raises `InvalidValue`.
 """
 
-from html2rdf.authoring.editing.document import Document, RulePath, has_rules
+from html2rdf.authoring.editing.document import PipelineDocument, RulePath, has_rules
 from html2rdf.authoring.editing.edits import add_rule, declare_prefix, prepend_member, replace_keys
 
 __all__ = [
-    "Document",
+    "PipelineDocument",
     "RulePath",
     "add_rule",
     "declare_prefix",

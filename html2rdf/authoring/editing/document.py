@@ -31,7 +31,7 @@ _KEYS_WITH_NAMED_RULES = ("properties", "let")
 _SMALL_INTEGER = re.compile(r"0|-?[1-9]\d{0,2}")
 
 
-class Document:
+class PipelineDocument:
     """A pipeline's YAML text, with methods that read its rules. A document never changes.
 
     The text must be a valid pipeline, or a pipeline that has no rules yet.

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
 from html2rdf.authoring.editing import layout
-from html2rdf.authoring.editing.document import Document, RulePath
+from html2rdf.authoring.editing.document import PipelineDocument, RulePath
 from html2rdf.authoring.editing.sharing import release_anchor, write_in_place
 from html2rdf.authoring.editing.syntax import Address, Splice, SyntaxTree, YamlList, YamlMapping
 from html2rdf.authoring.yaml_text import flow, shortest
@@ -22,12 +22,14 @@ _CANNOT_WRITE = "cannot be written into this YAML"
 class AddedRule(NamedTuple):
     """The result of adding a rule to a pipeline: the new document, and where the rule is in it."""
 
-    document: Document
+    document: PipelineDocument
     line: int
     """The line on which the new rule starts, or that of a new `properties` key above the rule."""
 
 
-def add_rule(document: Document, owner: RulePath, name: str, rule: Mapping[str, Any]) -> AddedRule:
+def add_rule(
+    document: PipelineDocument, owner: RulePath, name: str, rule: Mapping[str, Any]
+) -> AddedRule:
     """Add a rule for the predicate `name` to the `properties` of the resource rule at `owner`.
 
     If the predicate has a rule already, it gets a list of rules. Rules that share an anchor with
@@ -48,31 +50,33 @@ def add_rule(document: Document, owner: RulePath, name: str, rule: Mapping[str, 
     except InvalidValue:
         raise InvalidValue(_CANNOT_ADD) from None
     entry = tree.entry(added)
-    return AddedRule(Document(tree), (entry.key or entry.value).line)
+    return AddedRule(PipelineDocument(tree), (entry.key or entry.value).line)
 
 
-def declare_prefix(document: Document, prefix: str, namespace: str) -> Document:
+def declare_prefix(document: PipelineDocument, prefix: str, namespace: str) -> PipelineDocument:
     """Add a prefix to a pipeline's `prefixes`, unless the pipeline declares that prefix already."""
     if {prefix, f"{prefix}:"}.intersection(document.names_in((), "prefixes")):
         return document
     tree = document.tree
     try:
         if "prefixes" in tree.entries(()):
-            return Document(_add_entry(tree, ("prefixes",), prefix, namespace))
-        return Document(_add_entry(tree, (), "prefixes", {prefix: namespace}, is_first=True))
+            return PipelineDocument(_add_entry(tree, ("prefixes",), prefix, namespace))
+        return PipelineDocument(
+            _add_entry(tree, (), "prefixes", {prefix: namespace}, is_first=True)
+        )
     except InvalidValue:
         raise InvalidValue(_CANNOT_ADD) from None
 
 
 def replace_keys(
-    document: Document, path: RulePath, old: Collection[str], new: Mapping[str, Any]
-) -> Document:
+    document: PipelineDocument, path: RulePath, old: Collection[str], new: Mapping[str, Any]
+) -> PipelineDocument:
     """Remove the keys named in `old` from a rule, and give the rule the keys and values of `new`.
 
     A key that comes from a template or an anchor is changed where it is written. Raises
     `InvalidValue` if the rule would not end up with exactly the wanted keys.
     """
-    edited = Document(document.tree.apply(_key_splices(document, path, old, new)))
+    edited = PipelineDocument(document.tree.apply(_key_splices(document, path, old, new)))
     kept = {key: value for key, value in document.keys(path).items() if key not in old}
     # Removing a key may uncover a key of the same name that the rule inherits.
     if as_texts(edited.keys(path)) != as_texts({**kept, **new}):
@@ -80,12 +84,12 @@ def replace_keys(
     return edited
 
 
-def prepend_member(document: Document, path: RulePath, member: Any) -> Document:
+def prepend_member(document: PipelineDocument, path: RulePath, member: Any) -> PipelineDocument:
     """Insert a member at the start of the non-empty list at `path`, where that list is written."""
     tree = document.tree
     members = tree.node(document.address(path))
     assert isinstance(members, YamlList)
-    return Document(tree.apply([layout.prepend_entry(tree, members, flow(member))]))
+    return PipelineDocument(tree.apply([layout.prepend_entry(tree, members, flow(member))]))
 
 
 def as_texts(value: Any) -> Any:
@@ -98,7 +102,7 @@ def as_texts(value: Any) -> Any:
 
 
 def _key_splices(
-    document: Document, path: RulePath, old: Collection[str], new: Mapping[str, Any]
+    document: PipelineDocument, path: RulePath, old: Collection[str], new: Mapping[str, Any]
 ) -> list[Splice]:
     """Return the splices that replace a rule's `old` keys with `new`, and touch no other key."""
     tree, entries, values = document.tree, document.entries(path), document.keys(path)
@@ -122,7 +126,7 @@ def _key_splices(
     return splices + [layout.remove_entry(tree, entry) for entry in removed]
 
 
-def _layer_for_property(document: Document, owner: RulePath, name: str) -> Address:
+def _layer_for_property(document: PipelineDocument, owner: RulePath, name: str) -> Address:
     """Return the address of the rule, or of its template, that takes a new rule for `name`."""
     layers = document.layers(owner)
     for layer in layers:

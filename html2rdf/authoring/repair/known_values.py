@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from urllib.parse import unquote
 
-from html2rdf.authoring.editing import Document, RulePath
+from html2rdf.authoring.editing import PipelineDocument, RulePath
 from html2rdf.authoring.repair.known import text_of_term
 from html2rdf.authoring.repair.sampling import StudiedPage
 from html2rdf.dom import Tree
@@ -28,7 +28,7 @@ class KnownValues:
     """
 
     def __init__(
-        self, document: Document, settings: Settings, pages: Sequence[StudiedPage]
+        self, document: PipelineDocument, settings: Settings, pages: Sequence[StudiedPage]
     ) -> None:
         self._document, self._settings = document, settings
         self._triples = {page.tree: page.triples for page in pages}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from html2rdf.authoring.editing import Document, RulePath
+from html2rdf.authoring.editing import PipelineDocument, RulePath
 from html2rdf.authoring.learning.areas import Area, Keys, Records, pages_of
 from html2rdf.authoring.learning.trial import records_by, try_rules
 from html2rdf.authoring.learning.wanted import Wanted, core
@@ -46,7 +46,7 @@ class Repairer:
     """
 
     def __init__(self, text: str, file: str, model: Model, pages: Sequence[StudiedPage]) -> None:
-        self.revision = Revision(Document(text), file)
+        self.revision = Revision(PipelineDocument(text), file)
         self.lookup_predicates: set[str] = set()
         """The predicates, as `<IRI>`, whose values may come from other pages through a lookup."""
         self._file, self._settings = file, model.settings
@@ -54,7 +54,7 @@ class Repairer:
         self._trees = [page.tree for page in pages]
 
     @property
-    def _document(self) -> Document:
+    def _document(self) -> PipelineDocument:
         """The pipeline's text with the repairs that were made so far."""
         return self.revision.document
 

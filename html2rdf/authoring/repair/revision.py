@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from html2rdf.authoring.editing import Document, RulePath, prepend_member, replace_keys
+from html2rdf.authoring.editing import PipelineDocument, RulePath, prepend_member, replace_keys
 from html2rdf.authoring.learning.areas import Keys
 from html2rdf.authoring.repair.values import RuleVerdict
 from html2rdf.authoring.yaml_text import flow, shortest
@@ -27,7 +27,7 @@ class Finding(NamedTuple):
 class Revision:
     """A pipeline's text while it is being repaired, with the findings about its rules."""
 
-    def __init__(self, document: Document, file: str) -> None:
+    def __init__(self, document: PipelineDocument, file: str) -> None:
         self.document = self._original = document
         self.file = file
         self.repaired: list[Finding] = []

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from html2rdf.authoring.editing import Document, add_rule, declare_prefix, has_rules
+from html2rdf.authoring.editing import PipelineDocument, add_rule, declare_prefix, has_rules
 from html2rdf.authoring.explain.wording import element_text
 from html2rdf.authoring.learning.names import OWN_NAMESPACE, OWN_PREFIX
 from html2rdf.authoring.learning.pointing import Pointed, Pointer
@@ -131,7 +131,7 @@ class Picker:
             key = owner_names.unused(RESOURCE_NAME)
             rule = {**plan.record.keys, "properties": {name: shortest(rule)}}
         offer["rule"] = f"{flow(key)}: {flow(shortest(rule))}"
-        document = Document(text)
+        document = PipelineDocument(text)
         if any(predicate.startswith(f"{OWN_PREFIX}:") for predicate in (key, name)):
             document = declare_prefix(document, OWN_PREFIX, OWN_NAMESPACE)
         document, line = add_rule(document, plan.owner.path_in(document, model), key, rule)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from html2rdf.authoring.editing import Document, RulePath
+from html2rdf.authoring.editing import PipelineDocument, RulePath
 from html2rdf.dom import Element, Node, Tree
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import Function, Item, Kind
@@ -31,7 +31,7 @@ class Owner:
         """The predicates that lead from the page to the owner's rule. The page itself has none."""
         return self.maker.rule if self.maker else ()
 
-    def path_in(self, document: Document, model: Model | None) -> RulePath:
+    def path_in(self, document: PipelineDocument, model: Model | None) -> RulePath:
         """Return the path of the owner's rule in the document from which `model` was loaded."""
         if self.maker is None or model is None:
             return ()
