@@ -128,13 +128,13 @@ def _flags(actions: Iterable[argparse.Action]) -> str:
     return _table(["Argument", "Meaning"], rows)
 
 
-def _keys(entries: Mapping[str, Key | keys.Nested]) -> str:
+def _keys(entries: Mapping[str, Key | keys.NestedKey]) -> str:
     rows = [[f"`{name}`", _value(key), key.summary] for name, key in entries.items()]
     return _table(["Key", "Value", "Meaning"], rows)
 
 
-def _value(key: Key | keys.Nested) -> str:
-    if isinstance(key, keys.Nested):
+def _value(key: Key | keys.NestedKey) -> str:
+    if isinstance(key, keys.NestedKey):
         return ""
     shape = _SHAPE_NAMES.get(key.shape, key.shape.name.lower().replace("_", " "))
     return (_names(key.choices) or shape) + " (required)" * key.required

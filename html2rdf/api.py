@@ -27,7 +27,7 @@ from html2rdf.runner.outcome import FinalOutcome, documents_in
 from html2rdf.runner.reporting import OnProblem
 from html2rdf.runner.run import StartExecution, run_job
 from html2rdf.runner.sinks.documents import DocumentSink
-from html2rdf.runner.sinks.output import Destination, opened
+from html2rdf.runner.sinks.output import Destination, open_output
 from html2rdf.sources import Inputs
 
 if TYPE_CHECKING:
@@ -164,7 +164,7 @@ def _open_document(destination: Destination, job: Job, stack: ExitStack) -> Docu
     assert job.writer
     # A pipe's reader may leave early, unless that would cut short a store or a state as well.
     may_close = not (job.options.store or job.options.state)
-    output = stack.enter_context(opened(destination, may_close=may_close))
+    output = stack.enter_context(open_output(destination, may_close=may_close))
     return DocumentSink(output, job.writer, stack)
 
 

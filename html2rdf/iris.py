@@ -38,15 +38,15 @@ _NO_BASE = "is a relative link, and the page has no address; give one with --bas
 _BAD_HOST = "is not a valid IRI: its host or port is malformed"
 
 
-def is_absolute(text: str) -> bool:
+def is_absolute_iri(text: str) -> bool:
     """Return whether a text is a valid, absolute IRI that needs no further encoding."""
     try:
-        return encoded(text) == text
+        return encode_iri(text) == text
     except InvalidValue:
         return False
 
 
-def encoded(iri: str) -> str:
+def encode_iri(iri: str) -> str:
     """Percent-encode the characters that an IRI may not contain, and change nothing else.
 
     Raises `InvalidValue` if the IRI is relative, or has a malformed host or port.

@@ -11,14 +11,23 @@ from html2rdf import iris
 from html2rdf.errors import InvalidValue
 from html2rdf.lazy_regex import lazy_regex
 
-Origin = Literal["href", "data", "prose"]
+LinkOrigin = Literal["href", "data", "prose"]
 """The kind of place in a page where a possible link was found.
 
 `href` is an attribute that browsers follow, `data` is any other attribute or machine-readable data,
 and `prose` is text written for people.
 """
 
-LINK_ATTRIBUTES = ("href", "src", "action", "formaction", "poster", "cite", "data", "xlink:href")
+BROWSER_LINK_ATTRIBUTES = (
+    "href",
+    "src",
+    "action",
+    "formaction",
+    "poster",
+    "cite",
+    "data",
+    "xlink:href",
+)
 """The HTML attributes whose values browsers treat as links."""
 
 _MAX_CHECKED_LENGTH = 2000
@@ -71,7 +80,7 @@ def goes_nowhere(link: str) -> bool:
     return bool(_NOWHERE.match(re.sub(r"[\t\n\r]", "", link.strip())))
 
 
-def check_link(text: str, origin: Origin) -> None:
+def check_link(text: str, origin: LinkOrigin) -> None:
     """Raise `InvalidValue` if a text is not meant as a link, such as `N/A` or `Read more`.
 
     The check is mildest for the value of an `href`, and strictest for text written for people.
@@ -135,7 +144,7 @@ def is_link(text: str) -> bool:
     return not is_template and bool(re.search(r"[/?#:]|\.[A-Za-z]|^[a-z0-9_-]+$", text))
 
 
-def _starts_with_host(text: str, origin: Origin) -> bool:
+def _starts_with_host(text: str, origin: LinkOrigin) -> bool:
     """Return whether a text starts with a host name and no scheme, like `example.org/about`."""
     if not (host := _HOST.match(text)) or _FILE_NAME.fullmatch(host[0]):
         return False

@@ -109,7 +109,7 @@ class Unreadable:
 
 
 @dataclass(eq=False, repr=False)
-class Unchanged:
+class NotModified:
     """A page that the server did not send, because it has not changed since the last run.
 
     The request carried the stamp that `Needs.stamp_of` remembered from that run.

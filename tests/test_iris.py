@@ -86,7 +86,7 @@ def test_any_link_is_refused_or_gives_a_valid_iri(link):
     with suppress(InvalidValue):
         iri = iris.resolve(BASE, link)
         assert pyoxigraph.NamedNode(iri).value == iris.resolver(BASE)(link)
-        assert iris.is_absolute(iri)
+        assert iris.is_absolute_iri(iri)
         assert iris.resolve("", iri) == iri
 
 

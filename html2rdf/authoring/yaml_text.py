@@ -11,16 +11,16 @@ _NOT_READ_AS_TEXT = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"
 _NEVER_WRAP = 2**30
 
 
-def flow(value: Any) -> str:
+def flow_yaml(value: Any) -> str:
     """Return a value as one line of YAML in flow style, such as `{select: a, index: 0}`.
 
     A text gets quotes unless it is plainly safe without them.
     """
     if isinstance(value, Mapping):
-        entries = (f"{flow(key)}: {flow(member)}" for key, member in value.items())
+        entries = (f"{flow_yaml(key)}: {flow_yaml(member)}" for key, member in value.items())
         return "{" + ", ".join(entries) + "}"
     if isinstance(value, list | tuple):
-        return "[" + ", ".join(map(flow, value)) + "]"
+        return "[" + ", ".join(map(flow_yaml, value)) + "]"
     if not isinstance(value, str):
         return str(value).lower()
     if _NEEDS_NO_QUOTES.fullmatch(value) and value.lower() not in _NOT_READ_AS_TEXT:
@@ -32,6 +32,6 @@ def flow(value: Any) -> str:
     return line.removesuffix("\n")
 
 
-def shortest(rule: Mapping[str, Any]) -> Any:
+def short_form(rule: Mapping[str, Any]) -> Any:
     """Return a rule in its shortest form: `{"select": "h1"}` becomes `"h1"`, and others stay."""
     return rule["select"] if rule.keys() == {"select"} else rule

@@ -10,7 +10,7 @@ from html2rdf.cli.streams import say as say
 from html2rdf.errors import Problem
 from html2rdf.report import Report
 from html2rdf.runner.execution import Progress
-from html2rdf.runner.sinks.output import opened
+from html2rdf.runner.sinks.output import open_output
 
 _MAX_PROBLEMS_PER_RULE = 8
 """The largest number of problems that the terminal shows for one rule."""
@@ -20,7 +20,7 @@ _MAX_WARNINGS = 50
 
 def write_text(text: str) -> None:
     """Write a text to standard output as UTF-8, whatever the encoding of the terminal or locale."""
-    with opened(sys.stdout.buffer, may_close=True) as stream:
+    with open_output(sys.stdout.buffer, may_close=True) as stream:
         stream.write(text.encode("utf-8", "replace"))
 
 

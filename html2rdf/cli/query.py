@@ -10,8 +10,8 @@ from typing import Any
 
 from html2rdf.cli import DONE, FAILED, PROBLEMS, flags
 from html2rdf.cli.printing import print_problems, say, write_text
-from html2rdf.compat.pages import RUN_ONLY_GROUPS, open_trees, selecting
-from html2rdf.compat.queries import json_of, reader, values_of
+from html2rdf.compat.pages import RUN_ONLY_HEADINGS, open_trees, selector_function
+from html2rdf.compat.queries import element_reader, read_json_values, read_values
 from html2rdf.errors import Problem, UsageError, quoted
 from html2rdf.formats.json_records import record_json
 from html2rdf.formats.triples import escape_controls
@@ -39,7 +39,7 @@ def define(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON array, not lines")
     parser.add_argument("--with-page", action="store_true", help="name the page of each value")
     headings = {declaration.heading for declaration in DECLARATIONS.values()}
-    flags.add_options(parser, *headings.difference(RUN_ONLY_GROUPS))
+    flags.add_options(parser, *headings.difference(RUN_ONLY_HEADINGS))
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -81,8 +81,8 @@ def _values_by_page(
     def report(label: str, message: str, raw: str) -> None:
         problems.append(Problem(label, message, None, raw))
 
-    select, names = selecting(arguments.selector), _split_extracts(arguments.extract or [])
-    read = reader(names[0] if len(names) == 1 else names)
+    select, names = selector_function(arguments.selector), _split_extracts(arguments.extract or [])
+    read = element_reader(names[0] if len(names) == 1 else names)
     options = Options.checked(flags.given_options(arguments))
     with closing(open_trees(flags.given_inputs(arguments), options, [select])) as pages:
         for page in pages:
@@ -91,9 +91,12 @@ def _values_by_page(
                 continue
             label, tree = page
             if arguments.parse_json or arguments.variable:
-                yield label, json_of(select(tree), arguments.variable, partial(report, label))
+                yield (
+                    label,
+                    read_json_values(select(tree), arguments.variable, partial(report, label)),
+                )
             else:
-                yield label, values_of(select(tree), read, tree, partial(report, label))
+                yield label, read_values(select(tree), read, tree, partial(report, label))
 
 
 def _split_extracts(extracts: list[str]) -> list[str]:

@@ -6,10 +6,10 @@ from contextlib import closing
 from itertools import islice
 from typing import Any, Literal, TypeAlias
 
-from html2rdf.compat.pages import RUN_ONLY_GROUPS, open_trees, selecting, tree_of
+from html2rdf.compat.pages import RUN_ONLY_HEADINGS, open_trees, selector_function, tree_of
 from html2rdf.dom import Element, Tree
+from html2rdf.dom.lines import text_lines
 from html2rdf.dom.markup import markup_of
-from html2rdf.dom.plain_text import text_lines
 from html2rdf.dom.text import data_of, own_text, text_of
 from html2rdf.dom.tree import child_elements
 from html2rdf.errors import InvalidValue, Problem, UsageError, quoted
@@ -90,7 +90,7 @@ def _load(
 ) -> dict[str, Any]:
     """Read one page, and return the result of `describe` for the matches of each named selector."""
     options = _check_arguments(selectors, errors, keywords)
-    finders = {name: selecting(selector) for name, selector in selectors.items()}
+    finders = {name: selector_function(selector) for name, selector in selectors.items()}
     with closing(open_trees(source, options, finders.values())) as opened:
         pages = list(islice(opened, 2))
     if len(pages) != 1:
@@ -124,7 +124,7 @@ def _check_arguments(
         )
     options = Options.checked(keywords)
     for name in keywords:
-        if DECLARATIONS[name].heading in RUN_ONLY_GROUPS:
+        if DECLARATIONS[name].heading in RUN_ONLY_HEADINGS:
             raise UsageError(f"the option {quoted(name)} serves only a pipeline's run")
     return options
 

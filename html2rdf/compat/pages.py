@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 Select = Callable[[Tree], list[Element]]
 """A compiled selector: a function that returns the matching elements of a parsed page."""
 
-RUN_ONLY_GROUPS = ("output", "checks", "work")
+RUN_ONLY_HEADINGS = ("output", "checks", "work")
 """The `--help` headings of the options that mean nothing without a pipeline."""
 
 
@@ -27,7 +27,7 @@ class _SelectorContext(NamedTuple):
     tree: Tree
 
 
-def selecting(selector: str) -> Select:
+def selector_function(selector: str) -> Select:
     """Compile a selector into a function on a tree. Raise `UsageError` if it is invalid."""
     if not isinstance(selector, str):
         raise UsageError(f"a selector is a text, not {type(selector).__name__}")

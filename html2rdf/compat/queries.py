@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeAlias
 
-from html2rdf.compat.pages import selecting, tree_of
+from html2rdf.compat.pages import selector_function, tree_of
 from html2rdf.dom import Element, Tree, attribute_of
 from html2rdf.dom.markup import markup_of
 from html2rdf.dom.text import is_data, text_of
@@ -26,8 +26,8 @@ def query(html: object, selector: str = ":root", extract: _ExtractArgument = Non
 
     The arguments are as for `query_all`.
     """
-    select, read, tree = selecting(selector), reader(extract), tree_of(html)
-    return next(values_of(select(tree), read, tree, _log_problem), None)
+    select, read, tree = selector_function(selector), element_reader(extract), tree_of(html)
+    return next(read_values(select(tree), read, tree, _log_problem), None)
 
 
 def query_all(html: object, selector: str = ":root", extract: _ExtractArgument = None) -> list[Any]:
@@ -36,8 +36,8 @@ def query_all(html: object, selector: str = ":root", extract: _ExtractArgument =
     `extract` is `@text`, an attribute's name, or a list of these, which makes each value a dict.
     Without `extract`, a value is the element's outer HTML. Empty values are left out.
     """
-    select, read, tree = selecting(selector), reader(extract), tree_of(html)
-    return list(values_of(select(tree), read, tree, _log_problem))
+    select, read, tree = selector_function(selector), element_reader(extract), tree_of(html)
+    return list(read_values(select(tree), read, tree, _log_problem))
 
 
 def extract_json(
@@ -47,11 +47,11 @@ def extract_json(
 
     The default selector finds JSON-LD or, with `variable`, all scripts. Broken JSON is logged.
     """
-    select = selecting(selector or ("script" if variable else JSON_LD))
-    return list(json_of(select(tree_of(html)), variable, _log_problem))
+    select = selector_function(selector or ("script" if variable else JSON_LD))
+    return list(read_json_values(select(tree_of(html)), variable, _log_problem))
 
 
-def values_of(
+def read_values(
     elements: Iterable[Element], read: _ElementReader, tree: Tree, report: _ReportProblem
 ) -> Iterator[Any]:
     """Yield each value that `read` returns for the elements, except empty values.
@@ -66,7 +66,7 @@ def values_of(
             report(str(error), markup_of(element, outer=True))
 
 
-def json_of(
+def read_json_values(
     elements: Iterable[Element], variable: str | None, report: _ReportProblem
 ) -> Iterator[Any]:
     """Yield the parsed JSON of each element, or the values that its code assigns to `variable`.
@@ -90,7 +90,7 @@ def json_of(
                 report(str(error), text.strip())
 
 
-def reader(extract: _ExtractArgument) -> _ElementReader:
+def element_reader(extract: _ExtractArgument) -> _ElementReader:
     """Return a function that reads the requested part of an element.
 
     `extract` is `@text`, an attribute's name, a list of these, or empty for the outer HTML.

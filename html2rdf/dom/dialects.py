@@ -39,7 +39,7 @@ def compile_xpath(expression: str) -> "XPath":
     """
     from html2rdf.dom import xpath
 
-    return xpath.compile_xpath(expression)
+    return xpath.cached_xpath(expression)
 
 
 def _scrapy_xpath(parsed: Any) -> str:

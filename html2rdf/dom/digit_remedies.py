@@ -8,7 +8,7 @@ import re
 from turbohtml import Element, Node
 
 from html2rdf.dom.digit_runs import DigitRun
-from html2rdf.dom.drawn import is_hidden
+from html2rdf.dom.visibility import is_hidden
 
 _FOR_SCREEN_READERS = re.compile(r"sr-only|screen-?reader|visually-?hidden|off-?screen", re.I)
 _STRIKES_OR_HIDES = re.compile(r"strike|line-through|hid|none|sortkey", re.I)

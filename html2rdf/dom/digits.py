@@ -17,7 +17,10 @@ from turbohtml import Element, Node, Text
 
 from html2rdf.dom import digit_remedies as remedies
 from html2rdf.dom.digit_runs import DIGITS, DigitRun, digit_runs_in, may_look_separate
-from html2rdf.dom.drawn import (
+from html2rdf.dom.struck import SEEMS_STRUCK, STRIKES, ends_with_only_number, find_suspicious_strike
+from html2rdf.dom.text import is_data, text_of, visible_text
+from html2rdf.dom.tree import Tree
+from html2rdf.dom.visibility import (
     HIDING_CLASSES,
     MAY_BE_HIDDEN,
     UNCOMMON_MARKUP,
@@ -25,9 +28,6 @@ from html2rdf.dom.drawn import (
     is_hidden,
     seems_hidden,
 )
-from html2rdf.dom.struck import SEEMS_STRUCK, STRIKES, ends_with_only_number, find_suspicious_strike
-from html2rdf.dom.text import is_data, text_of, visible_text
-from html2rdf.dom.tree import Tree
 
 _FOOTNOTE = "sup:has(a[href*='#']),a[href*='#']>sup,[role=doc-noteref]"
 _FORMULA = "mfrac,mmultiscripts,mover,mroot,msqrt,msub,msubsup,msup,munder,munderover"
@@ -79,7 +79,7 @@ def digit_flaw(
     return trace.flaw(text, raw, decimal_mark) if trace else None
 
 
-def voided_flaw(element: Node, tree: Tree) -> Flaw | None:
+def struck_number_flaw(element: Node, tree: Tree) -> Flaw | None:
     """Return a Flaw if an element's only number is struck out or hidden, or else None.
 
     There is a flaw only if similar elements on the page show their numbers normally.
@@ -97,7 +97,7 @@ def is_worth_tracing(element: Node) -> bool:
     return bool(element.select_one("*") is not None or element.closest(STRIKES))
 
 
-def worth_tracing(elements: list[Any]) -> list[int]:
+def indexes_worth_tracing(elements: list[Any]) -> list[int]:
     """Return the indexes of the elements whose numbers could be joined, struck out or hidden.
 
     This is a fast first test for a whole list: no Python code runs for each element.
@@ -151,13 +151,13 @@ class _Trace:
 
     def __init__(self, element: Node) -> None:
         self.element = element
-        hidden = {inner for inner in hidden_and_shadow_roots(element) if is_hidden(inner)}
-        suspects = hidden.union(element.select(_SUSPICIOUS))
+        hidden = [inner for inner in hidden_and_shadow_roots(element) if is_hidden(inner)]
+        suspects = dict.fromkeys([*hidden, *element.select(_SUSPICIOUS)])
         self.causes = {inner: cause for inner in suspects if (cause := self._cause(inner))}
         self.minus_signs = {sign: e for e in self.causes if (sign := e.text.strip()) in ("-", "−")}
         # A rule may have read the element without its suspicious parts, without its hidden parts,
         # or whole. The whole reading comes last.
-        skips = {frozenset(self.causes), frozenset(hidden & self.causes.keys()), frozenset()}
+        skips = {frozenset(self.causes), frozenset(self.causes.keys() & hidden), frozenset()}
         self.readings = [
             digit_runs_in(element, skip) for skip in sorted(skips, key=len, reverse=True)
         ]
@@ -220,7 +220,7 @@ class _Trace:
             return "are part of a formula"
         if inner.matches(_REVERSED):
             return "are drawn in reverse"
-        # An element with no other number is left to `voided_flaw`.
+        # An element with no other number is left to `struck_number_flaw`.
         if inner.text.strip() == self._whole_text:
             return None
         if inner.matches(_FOOTNOTE):

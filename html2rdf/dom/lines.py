@@ -5,12 +5,17 @@ from copy import copy
 
 from turbohtml import Element, Node, Text
 
-from html2rdf.dom.text import BLOCKS, is_data
+from html2rdf.dom.text import BLOCKS, is_data, text_of
 from html2rdf.dom.tree import GROUP, Tree, share_memory_with
 
 # The tags that are taken out separate words, but a browser starts no new line for them.
 _ENDS_A_LINE = BLOCKS - {"button", "del", "ins", "link", "math", "meta", "script", "style", "svg"}
 _ENDS_A_LINE_SELECTOR = ",".join(sorted(_ENDS_A_LINE))
+_ON_THEIR_OWN_LINES = (
+    "address,article,aside,blockquote,br,caption,dd,details,div,dl,dt,fieldset,figcaption,figure,"
+    "footer,form,h1,h2,h3,h4,h5,h6,header,hr,li,main,nav,ol,p,pre,section,summary,table,title,tr,ul"
+)
+_PARAGRAPH_SEPARATOR = "\u2029"
 
 
 def lines_of(element: Node, tree: Tree) -> list[Element]:
@@ -68,3 +73,17 @@ def ends_a_line(node: Node) -> bool:
 def has_text(node: Node) -> bool:
     """Return whether a node holds more than white space, and is no script, style or comment."""
     return type(node) in (Text, Element) and not is_data(node) and bool(node.text.strip())
+
+
+def text_lines(element: Element) -> list[str]:
+    """Return the text of an element as a list of lines, none of them empty.
+
+    A line ends at each paragraph, heading, list item, table row and `br`.
+    """
+    if element.select_one(_ON_THEIR_OWN_LINES):
+        element = copy(element)
+        for block in element.select(_ON_THEIR_OWN_LINES):
+            block.insert_before(Text(_PARAGRAPH_SEPARATOR))
+            block.insert_after(Text(_PARAGRAPH_SEPARATOR))
+    pieces = text_of(element).split(_PARAGRAPH_SEPARATOR)
+    return [line for piece in pieces if (line := piece.strip())]

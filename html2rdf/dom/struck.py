@@ -9,8 +9,8 @@ import re
 
 from turbohtml import Element, Node
 
-from html2rdf.dom.drawn import is_hidden
 from html2rdf.dom.tree import Tree
+from html2rdf.dom.visibility import is_hidden
 
 STRIKES = "del,s,strike,[style*=line-through i]"
 """A CSS selector for the elements whose tag or `style` attribute strikes out their text."""

@@ -12,7 +12,7 @@ from typing import Any
 from turbohtml import Comment, Element, Node, Text
 
 from html2rdf.dom.bulk_filter import bulk_filter
-from html2rdf.dom.drawn import flatten_shadow_roots, hidden_and_shadow_roots, is_hidden
+from html2rdf.dom.visibility import flatten_shadow_roots, hidden_and_shadow_roots, is_hidden
 
 BLOCKS = frozenset(
     """address applet article aside audio blockquote body br button canvas caption center col

@@ -19,8 +19,8 @@ from typing import Any, Protocol
 from turbohtml import Document, Element, Node, Range
 
 from html2rdf import iris
-from html2rdf.dom.drawn import is_hidden_in_context
 from html2rdf.dom.text import PREFORMATTED_SELECTOR
+from html2rdf.dom.visibility import is_hidden_in_context
 from html2rdf.errors import InvalidValue
 from html2rdf.patterns import SlowPatterns
 

@@ -1,7 +1,7 @@
 """Finds the JSON-LD blocks of a page."""
 
 from html2rdf.dom import Element, Node
-from html2rdf.dom.drawn import select_live
+from html2rdf.dom.visibility import select_live
 from html2rdf.embedded import JSON_LD
 from html2rdf.scripts import queued_scripts
 

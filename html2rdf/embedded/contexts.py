@@ -291,7 +291,9 @@ class JsonLdContext:
         """Resolve a link in a context against `base`. An absolute IRI keeps its dot segments."""
         link = link.strip()
         try:
-            return iris.encoded(link) if _HAS_SCHEME(link) else iris.resolve_reference(base, link)
+            return (
+                iris.encode_iri(link) if _HAS_SCHEME(link) else iris.resolve_reference(base, link)
+            )
         except InvalidValue as error:
             raise InvalidValue(f"has {quoted(link)} in its context, which {error}") from None
 

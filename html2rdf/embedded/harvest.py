@@ -130,6 +130,6 @@ class Harvest:
 @lru_cache(maxsize=4096)
 def _name_term(iri: str, schema: str) -> str | None:
     try:
-        return f"<{iris.encoded(normalise_schema_iri(iri, schema))}>"
+        return f"<{iris.encode_iri(normalise_schema_iri(iri, schema))}>"
     except InvalidValue:
         return None

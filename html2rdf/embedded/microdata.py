@@ -4,7 +4,7 @@ import re
 from collections import deque
 
 from html2rdf.dom import Element
-from html2rdf.dom.drawn import select_live
+from html2rdf.dom.visibility import select_live
 from html2rdf.embedded.harvest import Harvest
 from html2rdf.embedded.times import time_literal
 from html2rdf.iris import encode_segment

@@ -1,6 +1,6 @@
 """Converts Open Graph `meta` elements to triples about the page."""
 
-from html2rdf.dom.drawn import select_live
+from html2rdf.dom.visibility import select_live
 from html2rdf.embedded.harvest import Harvest
 from html2rdf.terms import literal
 

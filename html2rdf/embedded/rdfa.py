@@ -13,7 +13,7 @@ from xml.dom import minidom
 
 from html2rdf import iris
 from html2rdf.dom import Element, Node, top_element
-from html2rdf.dom.drawn import INERT, select_live
+from html2rdf.dom.visibility import INERT_TEMPLATE, select_live
 from html2rdf.embedded.harvest import Harvest
 from html2rdf.embedded.opengraph import OPEN_GRAPH_NAMESPACES
 from html2rdf.embedded.schemaorg import normalise_schema_iri
@@ -117,7 +117,7 @@ class _Reader:
                 if ("rel" in names or "rev" in names) and not ("href" in names or "src" in names):
                     awaits_object = True
             # A plain link is in no triple, unless a `rel` around it has no object of its own.
-            if awaits_object and not element.matches(INERT):
+            if awaits_object and not element.matches(INERT_TEMPLATE):
                 children = [child for child in element.children if isinstance(child, Element)]
             else:
                 children = [

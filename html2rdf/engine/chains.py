@@ -22,9 +22,9 @@ from html2rdf.engine.items import (
     ItemWithVariables,
     each_item,
 )
+from html2rdf.engine.match_counters import MatchCounter
 from html2rdf.engine.model import Action
 from html2rdf.engine.sheets import Sheet, row_contexts
-from html2rdf.engine.tallies import MatchCounter
 from html2rdf.errors import InvalidValue
 
 BATCH_SIZE = 256

@@ -14,10 +14,10 @@ from html2rdf.engine.graphs import reachable
 from html2rdf.engine.items import BatchFunction, Function, Kind
 from html2rdf.engine.lookups import Lookup
 from html2rdf.engine.lost_characters import reporting_lost_characters
+from html2rdf.engine.match_counters import COUNTS_PER_COUNTER, MatchCounter
 from html2rdf.engine.model import START, Action, Model, with_steps
 from html2rdf.engine.operation import Flow, Writes
 from html2rdf.engine.records import record_maker
-from html2rdf.engine.tallies import COUNTS_PER_COUNTER, MatchCounter
 from html2rdf.engine.wiring import Wiring
 from html2rdf.errors import Fault, InvalidValue, PipelineError, quoted
 from html2rdf.page import Page
@@ -48,7 +48,7 @@ class Program:
             raise PipelineError(faults)
         self.settings = model.settings
         self.makes_records = records
-        self.tallies: list[MatchCounter] = []
+        self.counters: list[MatchCounter] = []
         """The match counters of the pipeline's rules, in the order of each page's `counts`."""
         self._tracer = tracer
         self.wiring = Wiring(model)
@@ -77,11 +77,11 @@ class Program:
 
         Pass `root` if the page is already parsed. Raises `PageError` if the page cannot be read.
         """
-        run = self.parsed(page, iri, root)
+        run = self.prepare(page, iri, root)
         self.extract([run])
         return run
 
-    def parsed(self, page: Page, iri: str, root: Node | None = None) -> Extraction:
+    def prepare(self, page: Page, iri: str, root: Node | None = None) -> Extraction:
         """Parse a page, unless `root` is given, and return an empty extraction for `extract`."""
         run = Extraction(page, iri, blank=self.settings.subjects == "blank")
         run.counts = self._zero_counts()
@@ -100,7 +100,7 @@ class Program:
             run.finish()
 
     def _zero_counts(self) -> list[int]:
-        return [0] * (COUNTS_PER_COUNTER * len(self.tallies))
+        return [0] * (COUNTS_PER_COUNTER * len(self.counters))
 
     def _first_context(self, run: Extraction) -> Context:
         """Return the context in which a page starts. Its current resource is the page itself."""
@@ -226,8 +226,8 @@ class Program:
         return send
 
     def _new_counter(self, actions: Sequence[Action]) -> MatchCounter:
-        self.tallies.append(MatchCounter(actions, COUNTS_PER_COUNTER * len(self.tallies)))
-        return self.tallies[-1]
+        self.counters.append(MatchCounter(actions, COUNTS_PER_COUNTER * len(self.counters)))
+        return self.counters[-1]
 
     def _continues(self, action: Action) -> bool:
         """Return whether exactly one action follows this action, and can be in the same chain."""

@@ -9,6 +9,7 @@ from typing import Any
 from html2rdf.engine.batches import TextColumn
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import BatchFunction
+from html2rdf.errors import Problem
 from html2rdf.terms import PageGraph, split_literal
 
 _LOST = "\ufffd"
@@ -45,6 +46,11 @@ def report_lost_characters_in(graph: PageGraph, report: Callable[[str, str], Non
         for statement in statements:
             if _LOST in statement:
                 report(_MESSAGE, _excerpt(split_literal(statement.partition(" ")[2])[0]))
+
+
+def without_lost_characters(problems: list[Problem]) -> list[Problem]:
+    """Return the problems that are not about a lost character, for which no rule is to blame."""
+    return [problem for problem in problems if problem.message != _MESSAGE]
 
 
 def _damaged_part(value: str, raw: str) -> str | None:

@@ -72,7 +72,7 @@ class Writes(Enum):
     EMBEDDED = "@graph"
 
 
-class Study(Enum):
+class MissDiagnosis(Enum):
     """The check that `explain` runs on a page to find out why an action found nothing."""
 
     SELECTOR = auto()
@@ -120,7 +120,7 @@ class Operation:
     """
     title: str = ""
     """The name that `explain` shows for this step of a rule. If empty, it shows the keys."""
-    hint: str | Study | Callable[[ActionOptions], str] = ""
+    hint: str | MissDiagnosis | Callable[[ActionOptions], str] = ""
     """The reason that `explain` shows when an action of this type has found nothing.
 
     It is a text, a function that makes a text from the action's keys, or a check to run on the

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from html2rdf.dom import Tree
-from html2rdf.dom.places import ElementPaths, enclosing
+from html2rdf.dom.positions import ElementPaths, common_ancestor
 from html2rdf.embedded import JSON_LD
 from html2rdf.engine.context import Context, Extraction
 from html2rdf.engine.items import Function, Item, Kind, element_of
@@ -86,7 +86,7 @@ class Provenance:
             statement = next(iter(self._run.graph.by_subject()[subject]))
         return self._origins[subject, statement]
 
-    def settle(self, run: Extraction) -> None:
+    def store_origins(self, run: Extraction) -> None:
         """Copy the recorded origins into a page's extraction, and reset this tracer.
 
         Elements are replaced by their paths, so that the page's tree is not needed any more.
@@ -100,7 +100,7 @@ class Provenance:
 
     def json_lines(self, run: Extraction) -> bytes:
         """Return JSON Lines with the origin of each triple that is still in a page's graph."""
-        self.settle(run)
+        self.store_origins(run)
         lines = []
         for subject, statements in run.graph.by_subject().items():
             for statement in statements:
@@ -132,7 +132,7 @@ def _source_finder(
     element = element_of(item, kind, context)
     if action.operation.writes is Writes.EMBEDDED:
         root = context.tree.root
-        holder = enclosing(root.select(_SELECTOR_BY_SYNTAX[action.options["data"]]) or [root])
+        holder = common_ancestor(root.select(_SELECTOR_BY_SYNTAX[action.options["data"]]) or [root])
         return lambda _, value: (holder, split_literal(value)[0] if value[0] == '"' else None)
     if action.operation.writes is not Writes.VALUES:
         return lambda *_: (element, None)

@@ -55,7 +55,7 @@ class Settings:
             remedy = did_you_mean(prefix, [*self.prefixes, *BUILT_IN_PREFIXES])
             remedy = remedy or "; declare it under `prefixes:`, or put a whole IRI in <>"
             raise InvalidValue(f"has the unknown prefix {quoted(prefix)}{remedy}")
-        if not iris.is_absolute(iri):
+        if not iris.is_absolute_iri(iri):
             raise InvalidValue("is not a valid, absolute IRI; percent-encode spaces and the like")
         return iri
 

@@ -12,7 +12,7 @@ from itertools import chain, islice, repeat
 from typing import Any
 
 from html2rdf.dom import GROUP, Element, Tree
-from html2rdf.dom.places import ElementPaths
+from html2rdf.dom.positions import ElementPaths
 from html2rdf.engine.batches import TextColumn
 from html2rdf.engine.context import Context, Extraction
 from html2rdf.engine.items import REFUSED, HaltedItem
@@ -23,13 +23,13 @@ from html2rdf.page import Page
 _to_json = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
 
 
-def keys_of(run: Extraction) -> bytes:
+def dump_declared_keys(run: Extraction) -> bytes:
     """Encode the lookup keys that a page declares as one line of JSON, or as b"" if it has none."""
     declared = {name: [*zip(*pairs, strict=True)] for name, pairs in run.keys.items() if pairs}
     return _to_json(declared).encode() if declared else b""
 
 
-def known_from(keys: Iterable[bytes]) -> Mapping[str, Lookup]:
+def load_declared_keys(keys: Iterable[bytes]) -> Mapping[str, Lookup]:
     """Build the lookup tables of a run, by name, from the encoded keys of all its pages."""
     known: dict[str, Lookup] = defaultdict(lambda: Lookup(gives_iris=True))
     for declared in filter(None, keys):
@@ -38,7 +38,7 @@ def known_from(keys: Iterable[bytes]) -> Mapping[str, Lookup]:
     return known
 
 
-def put_aside(run: Extraction, *, with_paths: bool = False) -> bytes:
+def dump_waiting_page(run: Extraction, *, with_paths: bool = False) -> bytes:
     """Encode a partly extracted page as JSON: its results so far, and its paused batches.
 
     The page's tree, problems and lookup keys are not included. `with_paths` also stores the path
@@ -67,7 +67,7 @@ def put_aside(run: Extraction, *, with_paths: bool = False) -> bytes:
     return _to_json((page, results, tree.base if tree else "", batches)).encode()
 
 
-def take_up(stored: bytes, label: str) -> Extraction:
+def load_waiting_page(stored: bytes, label: str) -> Extraction:
     """Restore a partly extracted page from its JSON, with an empty tree, so that it can resume.
 
     `label` is the name of the page in messages.

@@ -34,7 +34,7 @@ class Wiring:
         """Return the actions that read the output of an action."""
         return self.consumers[action.output]
 
-    def line_to(self, last: Action) -> list[Action]:
+    def chain_to(self, last: Action) -> list[Action]:
         """Return the consecutive actions that compute the input of `last`, and `last` itself.
 
         The list goes back no further than a point where paths join, or an action that writes,
@@ -127,7 +127,7 @@ class Wiring:
         traits = self._iris_of(maker, *self._writers(maker.output, Writes.CLASS))
         for writer in values:
             if self._iris_of(writer) == [RDF + "type"]:
-                for step in self.line_to(writer):
+                for step in self.chain_to(writer):
                     traits += step.operation.constants(step.options)
         traits = traits or self._iris_of(*values)
         if "inverse" in maker.options and not maker.written_name(self.settings):

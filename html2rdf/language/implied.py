@@ -81,7 +81,7 @@ def _chains_by_item(wiring: Wiring) -> dict[str, list[_Chain]]:
     # This list is a copy, because looking up a name in `consumers` can add an entry.
     for action in [action for actions in wiring.consumers.values() for action in actions]:
         if action.operation.writes in (Writes.VALUES, Writes.LINKS):
-            steps = wiring.line_to(action)
+            steps = wiring.chain_to(action)
             chains[_original_name(steps[0].name, wiring)] += _expand_alternatives(steps)
         elif "steps" in action.options:
             steps = action.options["steps"]
@@ -226,7 +226,7 @@ def _with_classes_as_iris(model: Model) -> Model:
     for output, kind in wiring.arrivals():
         if output not in type_outputs or kind is not Kind.TEXTS:
             continue
-        if any(map(_produces_pipeline_texts, with_steps(tuple(wiring.line_to(output))))):
+        if any(map(_produces_pipeline_texts, with_steps(tuple(wiring.chain_to(output))))):
             index = actions.index(output)
             name = f"{output.name}.class.{index}"
             options = {"as": "iri", "vocab": True}

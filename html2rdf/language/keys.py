@@ -14,7 +14,7 @@ from html2rdf.operations import OPERATIONS
 from html2rdf.operations.links import LINK_KEYS
 
 
-class Nested(NamedTuple):
+class NestedKey(NamedTuple):
     """Describes a pipeline key whose value contains rules or other keys, such as `properties`."""
 
     schema_name: str
@@ -28,9 +28,9 @@ def operations_of(stage: Stage) -> list[Operation]:
     return [operation for operation in OPERATIONS.values() if operation.stage is stage]
 
 
-def _keys_of(*operations: Operation) -> dict[str, Key | Nested]:
+def _keys_of(*operations: Operation) -> dict[str, Key | NestedKey]:
     """Return the keys that a rule uses to ask for the given operations and to configure them."""
-    found: dict[str, Key | Nested] = {}
+    found: dict[str, Key | NestedKey] = {}
     for operation in operations:
         if operation.rule_key:
             key = operation.keys.get("data") or Key(Shape.BOOLEAN, operation.summary)
@@ -57,13 +57,15 @@ SETTING_KEYS = {
 }
 """The top-level keys that hold a simple setting for the whole pipeline, such as `locale`."""
 
-_WHEN = Nested("when", "Only on pages whose IRI has the pattern `url`, and that have `select`.")
-_RESOURCE_KEYS: dict[str, Key | Nested] = {
-    "let": Nested("variables", "Variables, each a value rule. Nested rules inherit them."),
-    "iri": Nested("iri", "A template with `{variables}`, or a value rule that gives a link."),
-    "properties": Nested("properties", "For each predicate, a rule or a list of rules."),
-    "resources": Nested("resources", "Resource rules, whose resources it does not link to."),
-    "known_as": Nested("known_as", "For each lookup, rules for the texts or links that find it."),
+_WHEN = NestedKey("when", "Only on pages whose IRI has the pattern `url`, and that have `select`.")
+_RESOURCE_KEYS: dict[str, Key | NestedKey] = {
+    "let": NestedKey("variables", "Variables, each a value rule. Nested rules inherit them."),
+    "iri": NestedKey("iri", "A template with `{variables}`, or a value rule that gives a link."),
+    "properties": NestedKey("properties", "For each predicate, a rule or a list of rules."),
+    "resources": NestedKey("resources", "Resource rules, whose resources it does not link to."),
+    "known_as": NestedKey(
+        "known_as", "For each lookup, rules for the texts or links that find it."
+    ),
 }
 """The keys that describe a resource, both in a resource rule and at the top of a pipeline."""
 
@@ -80,11 +82,11 @@ LOOKUP_KEYS = {
 }
 """The keys that one table under a pipeline's `lookups` may have."""
 
-TOP_KEYS: dict[str, Key | Nested] = {
-    "prefixes": Nested("prefixes", "Namespaces, by prefix."),
+TOP_KEYS: dict[str, Key | NestedKey] = {
+    "prefixes": NestedKey("prefixes", "Namespaces, by prefix."),
     **SETTING_KEYS,
-    "root_class": Nested("names", "The class of the page's own resource, or several."),
-    "source_info": Nested(
+    "root_class": NestedKey("names", "The class of the page's own resource, or several."),
+    "source_info": NestedKey(
         "source_info", "Writes the page's name under `dc:source`, or a given predicate."
     ),
     "graph": Key(
@@ -93,12 +95,14 @@ TOP_KEYS: dict[str, Key | Nested] = {
     ),
     "when": _WHEN,
     **_RESOURCE_KEYS,
-    "lookups": Nested("lookups", "Tables for `lookup`, by name."),
-    "templates": Nested("templates", "Named rules, for `use`."),
-    "embedded": Nested("embedded", "The syntaxes of embedded data to add."),
-    "contexts": Nested("contexts", "JSON-LD contexts, by the URL that pages name them by."),
-    "follow": Nested("links", "A selector or a value rule that gives links to crawl, or several."),
-    "actions": Nested("actions", "The pipeline as a list of actions."),
+    "lookups": NestedKey("lookups", "Tables for `lookup`, by name."),
+    "templates": NestedKey("templates", "Named rules, for `use`."),
+    "embedded": NestedKey("embedded", "The syntaxes of embedded data to add."),
+    "contexts": NestedKey("contexts", "JSON-LD contexts, by the URL that pages name them by."),
+    "follow": NestedKey(
+        "links", "A selector or a value rule that gives links to crawl, or several."
+    ),
+    "actions": NestedKey("actions", "The pipeline as a list of actions."),
 }
 """All the keys that are allowed at the top level of a pipeline."""
 
@@ -107,9 +111,9 @@ _FINDERS = operations_of(Stage.FIND)
 PICK = _keys_of(*operations_of(Stage.PICK))
 """The rule keys that choose among the matches of a selector, such as `index` and `slice`."""
 
-FIND: dict[str, Key | Nested] = {
+FIND: dict[str, Key | NestedKey] = {
     **{name: key for name, key in _keys_of(*_FINDERS).items() if name not in PICK},
-    "first_of": Nested("alternatives", "Rules to try in turn; the first with a value wins."),
+    "first_of": NestedKey("alternatives", "Rules to try in turn; the first with a value wins."),
     "from": Key(Shape.CHOICE, "Searches the whole page.", choices=("page",)),
 }
 """The rule keys that say where a value comes from, such as `select`, `xpath` and `column`."""
@@ -120,7 +124,7 @@ FIND_TEXTS = _keys_of(*(finder for finder in _FINDERS if finder.gives is Kind.TE
 FIND_CELLS = [finder.rule_key for finder in _FINDERS if finder.finds_cells]
 """The names of the rule keys that find table cells or labelled values, such as `column`."""
 
-READ: dict[str, Key | Nested] = _keys_of(*operations_of(Stage.READ)) | {
+READ: dict[str, Key | NestedKey] = _keys_of(*operations_of(Stage.READ)) | {
     "apply_to_elements": Key(Shape.FUNCTION, "From Python: a function of the list of matches.")
 }
 """All the rule keys that say how matched elements become texts, such as `attribute` and `json`."""
@@ -134,8 +138,8 @@ READ_JSON = _keys_of(OPERATIONS["JSON"])
 CLEAN_STEP_KEYS = _keys_of(*operations_of(Stage.CLEAN))
 """The keys that one entry of a rule's `clean` list may have, such as `replace` and `split`."""
 
-CLEAN: dict[str, Key | Nested] = CLEAN_STEP_KEYS | {
-    "clean": Nested(
+CLEAN: dict[str, Key | NestedKey] = CLEAN_STEP_KEYS | {
+    "clean": NestedKey(
         "cleaning", "Cleaning keys, to apply in the order of the list, before the rest."
     )
 }
@@ -147,7 +151,7 @@ TYPE = _keys_of(*operations_of(Stage.TYPE))
 CHECK = _keys_of(*operations_of(Stage.CHECK))
 """The rule keys that check how many values a rule found: `required` and `single`."""
 
-ANY_RULE: dict[str, Key | Nested] = {
+ANY_RULE: dict[str, Key | NestedKey] = {
     "when": _WHEN,
     "use": Key(Shape.TEXT, "Takes the keys of an entry under `templates`."),
 }
@@ -162,14 +166,14 @@ VALUE_RULE_KEYS = FIND | PICK | READ | CLEAN | TYPE | CHECK | ANY_RULE
 EACH_KEYS = FIND | PICK | READ_ELEMENTS | READ_JSON | CLEAN | _keys_of(OPERATIONS["Parse"])
 """The keys that are allowed in a mapping under a rule's `each` or `rows` key."""
 
-RESOURCE_ONLY_KEYS: dict[str, Key | Nested] = {
-    "each": Nested(
+RESOURCE_ONLY_KEYS: dict[str, Key | NestedKey] = {
+    "each": NestedKey(
         "each", "A selector, or find, pick, read and clean keys. One resource for each result."
     ),
     **_keys_of(OPERATIONS["Until"]),
-    "rows": Nested("each", "The tables, found as by `each`. One resource for each data row."),
+    "rows": NestedKey("each", "The tables, found as by `each`. One resource for each data row."),
     **_keys_of(OPERATIONS["Cells"]),
-    "class": Nested("names", "The resource's class, or several."),
+    "class": NestedKey("names", "The resource's class, or several."),
     **_RESOURCE_KEYS,
 }
 """The keys, such as `each` and `class`, that make a rule create resources instead of values."""

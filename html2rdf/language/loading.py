@@ -15,7 +15,7 @@ from html2rdf.language import keys
 from html2rdf.language.check import find_faults, find_warnings
 from html2rdf.language.implied import with_implied_keys
 from html2rdf.language.lowering import RuleLowering
-from html2rdf.language.nodes import Node, from_yaml, nodes_from_python
+from html2rdf.language.nodes import Node, nodes_from_python, nodes_from_yaml
 from html2rdf.language.reader import PipelineReader
 from html2rdf.language.template_uses import unused_template_warnings
 
@@ -29,7 +29,7 @@ def model_from_yaml(source: str | bytes, file: str) -> Model:
     `file` is the path that messages name. Lookup files are read from its folder.
     """
     faults: list[Fault] = []
-    return _build_model(from_yaml(source, file, faults), faults, os.path.dirname(file))
+    return _build_model(nodes_from_yaml(source, file, faults), faults, os.path.dirname(file))
 
 
 def model_from_mapping(mapping: Mapping[str, Any]) -> Model:
@@ -142,7 +142,7 @@ def _read_prefixes(reader: PipelineReader, node: Node) -> dict[str, str]:
         if not _PREFIX.fullmatch(prefix):
             message = f"{quoted(prefix)} cannot be a prefix; start with a letter"
             reader.add_fault(entry.position, message)
-        elif not iris.is_absolute(iri):
+        elif not iris.is_absolute_iri(iri):
             reader.add_fault(
                 entry.position,
                 f"the prefix {quoted(prefix)} needs an absolute IRI, "

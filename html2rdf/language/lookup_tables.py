@@ -166,7 +166,7 @@ def _build_lookup(
     lookup.add((key, str(answer)) for key, answer in pairs)
     if gives_iris:
         for answer in sorted(lookup.all_answers()):
-            if not iris.is_absolute(answer):
+            if not iris.is_absolute_iri(answer):
                 raise InvalidValue(
                     f"has {quoted(answer)} for an answer, which is no valid, absolute IRI"
                 )
@@ -175,7 +175,7 @@ def _build_lookup(
 
 def _table_pairs(path: str, options: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     """Yield the (key, answer) pairs from the `key` and `value` columns of a CSV or similar file."""
-    from html2rdf.sources.feed_rows import Damaged
+    from html2rdf.sources.feed_rows import FeedError
     from html2rdf.sources.feeds import table_rows
 
     if "key" not in options or "value" not in options:
@@ -187,5 +187,5 @@ def _table_pairs(path: str, options: Mapping[str, Any]) -> Iterator[tuple[str, s
             answer, *row_keys = map(str.strip, row.wanted)
             # A row whose answer is not filled in yet leaves its keys unmatched.
             yield from ((key, answer) for key in row_keys if key and answer)
-    except Damaged as error:
+    except FeedError as error:
         raise InvalidValue(str(error).replace("--encoding ", "encoding: ")) from None

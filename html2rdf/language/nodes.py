@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import yaml
 
 from html2rdf.errors import Fault, PipelineError, Position, printable, quoted
-from html2rdf.language.slips import (
+from html2rdf.language.yaml_mistakes import (
     SPECIAL_SPACE,
     SPECIAL_SPACE_ADVICE,
     Loader,
@@ -49,14 +49,14 @@ class Node(NamedTuple):
     """The XSD type (`boolean`, `integer` or `double`) of a value given in Python, or else ""."""
 
 
-def from_yaml(source: str | bytes, file: str, faults: list[Fault]) -> Node:
+def nodes_from_yaml(source: str | bytes, file: str, faults: list[Fault]) -> Node:
     """Parse the text of a pipeline file into a tree of nodes.
 
     Raises `PipelineError` if the text is not valid YAML. Lesser mistakes, such as a repeated key,
     are appended to `faults`.
     """
     try:
-        text = source if isinstance(source, str) else decoded(source)
+        text = source if isinstance(source, str) else decode_pipeline(source)
         text = text.removeprefix("\ufeff")
         return _Composer(text, file, faults).read_document()
     except yaml.MarkedYAMLError as error:
@@ -67,7 +67,7 @@ def from_yaml(source: str | bytes, file: str, faults: list[Fault]) -> Node:
     raise PipelineError([Fault(Position(file, line), message)])
 
 
-def decoded(source: bytes) -> str:
+def decode_pipeline(source: bytes) -> str:
     """Decode a pipeline file: as UTF-16 if it starts with that byte order mark, else as UTF-8."""
     return source.decode("utf-16" if source[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8")
 

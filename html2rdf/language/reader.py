@@ -11,7 +11,7 @@ from html2rdf.engine.settings import Settings
 from html2rdf.errors import Fault, InvalidValue, PipelineError, Position, did_you_mean, quoted
 from html2rdf.language.key_values import read_key_value
 from html2rdf.language.nodes import Node
-from html2rdf.language.slips import advice_on_unknown_key
+from html2rdf.language.yaml_mistakes import advice_on_unknown_key
 from html2rdf.operations import OPERATIONS
 
 _MAX_ACTIONS = 20_000

@@ -11,7 +11,7 @@ from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.operation import Operation
 from html2rdf.language import keys
 from html2rdf.language.key_values import BOOLEANS
-from html2rdf.language.keys import Nested
+from html2rdf.language.keys import NestedKey
 from html2rdf.language.reader import STEP_KEYS, TYPE_NAMES, WIRING_KEYS
 from html2rdf.operations import OPERATIONS
 from html2rdf.values import DATATYPE_NAMES
@@ -79,15 +79,15 @@ def _definitions() -> dict[str, Schema]:
     }
 
 
-def _value_schema(key: Key | Nested) -> Schema:
-    if isinstance(key, Nested):
+def _value_schema(key: Key | NestedKey) -> Schema:
+    if isinstance(key, NestedKey):
         return _ref(key.schema_name)
     if key.shape is Shape.CHOICE:
         return _choice(key.choices)
     return _VALUE_SCHEMAS.get(key.shape, _ref("text"))
 
 
-def _object_schema(entries: Mapping[str, Key | Nested]) -> Schema:
+def _object_schema(entries: Mapping[str, Key | NestedKey]) -> Schema:
     """Return the JSON Schema of a mapping with the given keys, except those that need Python."""
     properties = {
         # Draft 7 ignores everything beside a `$ref`, so the value is wrapped in `allOf`.
@@ -141,7 +141,7 @@ def _spellings(operation: Operation) -> list[str]:
     return [word for word, name in TYPE_NAMES.items() if name == operation.name]
 
 
-def _needs_python(key: Key | Nested) -> bool:
+def _needs_python(key: Key | NestedKey) -> bool:
     """Return whether the value of a key is a Python function, which a YAML file cannot hold."""
     return isinstance(key, Key) and key.shape is Shape.FUNCTION
 

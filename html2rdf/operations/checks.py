@@ -43,13 +43,13 @@ def _required(action: Action, kind: Kind, setup: Setup) -> Function:
     def required(item: Item, context: Context) -> Item:
         if has_value(item, kind):
             return item
-        where = f" in {glimpse(context.made_from)}" if context.made_from else ""
+        where = f" in {describe_item(context.made_from)}" if context.made_from else ""
         raise InvalidValue(f"is required, but has no value{where}")
 
     return required
 
 
-def glimpse(item: Item) -> str:
+def describe_item(item: Item) -> str:
     """Return a short quotation of an item's first member, by which a user can find it in a page."""
     if not item:
         return "an empty list"
@@ -121,9 +121,9 @@ def _comparison_key(text: str, kind: Kind) -> Hashable:
     """Return the key by which a value is compared: a typed literal's value, or else the text."""
     if kind is not Kind.TERMS or text[0] != '"' or text[-1] != ">":
         return text
-    from html2rdf.values.comparing import value_of
+    from html2rdf.values.comparing import comparison_key
 
-    return value_of(text)
+    return comparison_key(text)
 
 
 def _may_share_iris(wiring: Wiring) -> bool:

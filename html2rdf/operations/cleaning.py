@@ -7,7 +7,7 @@ from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, Kind, each_member
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
-from html2rdf.engine.operation import TEXTS, ActionOptions, Stage, Study, operation
+from html2rdf.engine.operation import TEXTS, ActionOptions, MissDiagnosis, Stage, operation
 from html2rdf.engine.setup import Setup
 from html2rdf.operations.finding import as_slice
 from html2rdf.patterns import Pattern, SlowPatterns
@@ -97,7 +97,7 @@ def _split_fault(options: ActionOptions) -> str | None:
     absorbs=("match",),
     several=lambda options: None if isinstance(options.get("part"), int) else True,
     fault=_split_fault,
-    hint=Study.PATTERN,
+    hint=MissDiagnosis.PATTERN,
 )
 def _split(action: Action, kind: Kind, setup: Setup) -> Batched:
     """Splits each text into pieces at a separator."""
@@ -122,7 +122,7 @@ def _split(action: Action, kind: Kind, setup: Setup) -> Batched:
         True if options.get("all") and type(options.get("part")) is not int else None
     ),
     searches=True,
-    hint=Study.PATTERN,
+    hint=MissDiagnosis.PATTERN,
 )
 def _match(action: Action, kind: Kind, setup: Setup) -> Batched:
     """Replaces each text with the part of it that matches a pattern."""

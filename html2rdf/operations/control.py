@@ -14,7 +14,7 @@ from html2rdf.engine.items import (
 )
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
-from html2rdf.engine.operation import VALUES, Flow, Study, Writes, operation
+from html2rdf.engine.operation import VALUES, Flow, MissDiagnosis, Writes, operation
 from html2rdf.engine.setup import Setup
 from html2rdf.operations.link_terms import resolve_link
 from html2rdf.operations.templates import variable_values
@@ -94,7 +94,7 @@ def _let(action: Action, kind: Kind, setup: Setup) -> Batched:
         "select": Key(Shape.SELECTOR, "A selector to find in the page."),
     },
     title="when",
-    hint=Study.CONDITION,
+    hint=MissDiagnosis.CONDITION,
     flow=Flow.FILTER,
     searches=True,
     keeps_item=True,

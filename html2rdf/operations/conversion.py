@@ -67,7 +67,7 @@ def datatype_iri(name: str, settings: Settings) -> str:
 
 def _check_constant(text: str, options: ActionOptions, settings: Settings) -> None:
     """Raise `InvalidValue` if a Convert action with these keys would reject a constant text."""
-    from html2rdf.values import reader
+    from html2rdf.values import literal_reader
 
     wanted, locale = wanted_type(options), options.get("locale") or settings.locale
     if wanted == "iri":
@@ -77,7 +77,7 @@ def _check_constant(text: str, options: ActionOptions, settings: Settings) -> No
     else:
         datatype = datatype_iri(options.get("as", "string"), settings)
         try:
-            reader(datatype, locale, True, options.get("format"))(text)
+            literal_reader(datatype, locale, True, options.get("format"))(text)
         except InvalidValue as error:
             if is_number_type(options) and "`locale" in str(error):
                 raise InvalidValue("is not a number in machine form; write it as 1234.5") from None

@@ -11,7 +11,7 @@ from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, Function, Item, Kind
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action, nested_steps, with_steps
-from html2rdf.engine.operation import ELEMENTS, ActionOptions, Flow, Stage, Study, operation
+from html2rdf.engine.operation import ELEMENTS, ActionOptions, Flow, MissDiagnosis, Stage, operation
 from html2rdf.engine.settings import Settings
 from html2rdf.engine.setup import Setup
 from html2rdf.operations.sections import MOST_LEFT_OUT, others_operation
@@ -26,7 +26,7 @@ def _query_kind(options: ActionOptions, settings: Settings) -> Kind:
     "Query",
     stage=Stage.FIND,
     rule_key="select",
-    hint=Study.SELECTOR,
+    hint=MissDiagnosis.SELECTOR,
     keys={"data": Key(Shape.SELECTOR, "A selector. The element itself can match.", required=True)},
     takes=ELEMENTS,
     gives=_query_kind,
@@ -58,7 +58,7 @@ def _xpath_kind(options: ActionOptions, settings: Settings) -> Kind:
     "XPath",
     stage=Stage.FIND,
     rule_key="xpath",
-    hint=Study.XPATH,
+    hint=MissDiagnosis.XPATH,
     keys={"data": Key(Shape.XPATH, "An XPath 1.0 expression.", required=True)},
     takes=ELEMENTS,
     gives=_xpath_kind,
@@ -135,7 +135,7 @@ def _pick_fault(options: ActionOptions) -> str | None:
 @operation(
     "Pick",
     stage=Stage.PICK,
-    hint=Study.PLACE,
+    hint=MissDiagnosis.PLACE,
     keys={
         "index": Key(Shape.INTEGER, "Keeps one match, counted from 0, or from -1 at the end."),
         "slice": Key(

@@ -126,4 +126,4 @@ def _rdflib_term(value: str) -> str:
         raise InvalidValue(
             f"made the function give {printable(value.n3()[:200])}, which is not valid"
         )
-    return literal(text, value.datatype and iris.encoded(str(value.datatype)), tag)
+    return literal(text, value.datatype and iris.encode_iri(str(value.datatype)), tag)

@@ -120,7 +120,7 @@ def _checked_links(member: Text, context: Context, action: Action) -> list[str]:
     return found
 
 
-def _origin(text: str, element: Any) -> links.Origin:
+def _origin(text: str, element: Any) -> links.LinkOrigin:
     """Return "href" if a text is the value of one of an element's link attributes, else "data"."""
-    is_followed = any(attribute_of(element, name) == text for name in links.LINK_ATTRIBUTES)
+    is_followed = any(attribute_of(element, name) == text for name in links.BROWSER_LINK_ATTRIBUTES)
     return "href" if is_followed else "data"

@@ -5,14 +5,14 @@ from functools import partial
 from typing import Any
 
 from html2rdf.dom import Element, Node
-from html2rdf.dom.drawn import select_live
+from html2rdf.dom.visibility import select_live
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, Function, Item, Kind, each_member
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.lost_characters import report_lost_characters_in
 from html2rdf.engine.model import Action
 from html2rdf.engine.naming import rule_id_of
-from html2rdf.engine.operation import Stage, Study, Writes, operation
+from html2rdf.engine.operation import MissDiagnosis, Stage, Writes, operation
 from html2rdf.engine.records import graph_as_records
 from html2rdf.engine.setup import Setup
 from html2rdf.errors import InvalidValue, quoted
@@ -34,7 +34,7 @@ def _has_json_ld_type(element: Node) -> bool:
     "JSON",
     stage=Stage.READ,
     rule_key="json",
-    hint=Study.JSON,
+    hint=MissDiagnosis.JSON,
     keys={
         "data": Key(
             Shape.JMESPATH, "A JMESPath expression. An array gives a value for each member."

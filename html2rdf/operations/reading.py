@@ -9,9 +9,9 @@ from typing import Any
 from html2rdf.dom import Element, Node, attribute_of
 from html2rdf.dom import text as dom_text
 from html2rdf.dom.dialects import selector
-from html2rdf.dom.drawn import are_plainly_drawn
 from html2rdf.dom.markup import markup_of
 from html2rdf.dom.text import text_of, texts_of
+from html2rdf.dom.visibility import are_surely_visible
 from html2rdf.engine.batches import TextColumn, pages_in, sole_members, text_batch
 from html2rdf.engine.chains import compose
 from html2rdf.engine.context import Context
@@ -31,8 +31,8 @@ from html2rdf.engine.operation import (
     ELEMENTS,
     ActionOptions,
     Flow,
+    MissDiagnosis,
     Stage,
-    Study,
     operation,
 )
 from html2rdf.engine.setup import Setup
@@ -53,7 +53,7 @@ _MARKUP = Key(
 )
 _FEW_ELEMENTS = 4
 """For this many elements or fewer, a column of their texts costs more time than it saves."""
-_reading = partial(operation, gives=Kind.TEXTS, searches=True, hint=Study.TEXT)
+_reading = partial(operation, gives=Kind.TEXTS, searches=True, hint=MissDiagnosis.TEXT)
 
 
 @_reading("Text", takes=ELEMENTS, several=False)
@@ -90,7 +90,7 @@ def _html(action: Action, kind: Kind, setup: Setup) -> Function:
     keys={"data": _ATTRIBUTE._replace(required=True)},
     takes=ELEMENTS,
     flow=Flow.SPREAD,
-    hint=Study.ATTRIBUTE,
+    hint=MissDiagnosis.ATTRIBUTE,
 )
 def _attribute(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     """Reads an attribute of each element that has it. Each value goes on as a separate item."""
@@ -242,7 +242,7 @@ def _simply_visible_elements(items: list[Item], contexts: list[Context]) -> list
     if any(contexts[part.start].tree.has_groups for _, part in pages_in(contexts)):
         return None
     elements = sole_members(items)
-    return elements if elements and are_plainly_drawn(elements) else None
+    return elements if elements and are_surely_visible(elements) else None
 
 
 def _text_reader(action: Action, setup: Setup) -> Callable[[Node, Context], str]:

@@ -13,7 +13,7 @@ from html2rdf.engine.records import add_to_field, record_maker
 from html2rdf.engine.setup import Setup
 from html2rdf.engine.sheets import Sheet, SheetColumn, can_form_sheet
 from html2rdf.errors import InvalidValue
-from html2rdf.operations.checks import glimpse, only_member
+from html2rdf.operations.checks import describe_item, only_member
 from html2rdf.operations.link_terms import resolve_link
 from html2rdf.operations.links import LINK_KEYS, link_writer
 from html2rdf.operations.templates import iri_template, variable_values
@@ -183,7 +183,7 @@ def _iri_finder(action: Action, kind: Kind, setup: Setup) -> BatchFunction | Non
         links = variable_values(only_member(found, gives), typed=gives is Kind.TERMS)
         if not links:
             raise InvalidValue(
-                f"`iri` has no value for {glimpse(item)}, so that resource is left out"
+                f"`iri` has no value for {describe_item(item)}, so that resource is left out"
             )
         link, is_iri, _ = links[0]
         return f"<{link if is_iri else resolve_link(link, context)}>"

@@ -10,7 +10,7 @@ from html2rdf.engine.context import Context
 from html2rdf.engine.items import REFUSED, Batched, Function, Item, Kind, refuse
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
-from html2rdf.engine.operation import ELEMENTS, ActionOptions, Stage, Study, operation
+from html2rdf.engine.operation import ELEMENTS, ActionOptions, MissDiagnosis, Stage, operation
 from html2rdf.engine.setup import Setup
 from html2rdf.errors import InvalidValue
 from html2rdf.operations.finding import as_slice
@@ -58,7 +58,7 @@ class KnownRows(dict[Node, tuple["Table", Any]]):
 @operation(
     "Rows",
     title="(data rows)",
-    hint=Study.ROWS,
+    hint=MissDiagnosis.ROWS,
     takes=ELEMENTS,
     several=True,
     searches=True,
@@ -68,7 +68,7 @@ def _rows(action: Action, kind: Kind, setup: Setup) -> Function:
     """Finds the data rows of the tables, as one list. In a `dl`, a row is a `dt` with the `dd`
     elements of its group.
     """
-    from html2rdf.dom.tables import read_table, tables_in, unmeant_tables
+    from html2rdf.dom.tables import read_table, tables_in, tables_to_ignore
 
     wanted = [
         column.options["data"]
@@ -87,7 +87,7 @@ def _rows(action: Action, kind: Kind, setup: Setup) -> Function:
         for _, part in matches:
             if (rows, part) not in memo:
                 memo[rows, part] = read_table(part, wanted)
-        ignored = unmeant_tables({part: memo[rows, part] for _, part in matches}, wanted)
+        ignored = tables_to_ignore({part: memo[rows, part] for _, part in matches}, wanted)
         found: dict[Node, tuple[Table, Any]] = {}
         for match, part in matches:
             if part not in ignored:
@@ -247,7 +247,7 @@ def row_around(element: Node, rows: dict[Node, Any], tree: Tree) -> Any:
     "Label",
     stage=Stage.FIND,
     rule_key="label",
-    hint=Study.LABEL,
+    hint=MissDiagnosis.LABEL,
     finds_cells=True,
     keys={
         "data": Key(Shape.TEXT, "The text of a row header or `dt`.", required=True),

@@ -100,8 +100,8 @@ def optional_iri_template(template: str, settings: Settings) -> Callable[[Contex
     # If every value is encoded, a valid sample shows that every result is valid. An absolute
     # result then needs no further work, and a fragment only needs the page's IRI before it.
     is_predictable = variables == names and "%" not in sample
-    is_final = is_predictable and bool(_ROOTED.match(texts[0])) and iris.is_absolute(sample)
-    is_fragment = is_predictable and sample[:1] == "#" and iris.is_absolute(f"urn:x{sample}")
+    is_final = is_predictable and bool(_ROOTED.match(texts[0])) and iris.is_absolute_iri(sample)
+    is_fragment = is_predictable and sample[:1] == "#" and iris.is_absolute_iri(f"urn:x{sample}")
     starts_with_link = template.startswith("{+")
     parts = list(zip(names, encoders, texts[1:], strict=True))
 

@@ -8,7 +8,12 @@ from typing import Any
 
 from html2rdf import values
 from html2rdf.dom import attribute_of
-from html2rdf.dom.digits import digit_flaw, is_worth_tracing, voided_flaw, worth_tracing
+from html2rdf.dom.digits import (
+    digit_flaw,
+    indexes_worth_tracing,
+    is_worth_tracing,
+    struck_number_flaw,
+)
 from html2rdf.dom.text import whole_text
 from html2rdf.engine.batches import TextColumn
 from html2rdf.engine.context import Context
@@ -68,7 +73,7 @@ class TypedTerms:
         read = self._reader(locale, form)
         terms = list(map(read, texts, texts) if self._converts_unit else map(read, texts))
         if self._has_digits and form == "prose":
-            for index in worth_tracing(elements):
+            for index in indexes_worth_tracing(elements):
                 self._check_markup(column.member(index), locale, context)
         if self._is_number and (non_numeric := "".join(texts).strip(_NUMBER_CHARACTERS)):
             if form == "prose" and " " in non_numeric:
@@ -85,7 +90,7 @@ class TypedTerms:
         in_machine_form = form == "constant" or (form == "data" and "locale" not in options)
         if self._converts_unit:
             return values.unit_reader(self._datatype, locale, in_machine_form, options["unit"])
-        return values.reader(self._datatype, locale, in_machine_form, options.get("format"))
+        return values.literal_reader(self._datatype, locale, in_machine_form, options.get("format"))
 
     def _with_better_remedy(
         self, error: InvalidValue, member: Text, locale: str | None
@@ -101,7 +106,7 @@ class TypedTerms:
         for name in ("datetime", "content"):
             if stated := attribute_of(element, name):
                 with suppress(InvalidValue):
-                    values.reader(self._datatype, locale, True, None)(stated)
+                    values.literal_reader(self._datatype, locale, True, None)(stated)
                     cause = str(error).partition("; ")[0]
                     return InvalidValue(
                         f"{cause}; for {quoted(stated, 40)}, use `attribute: {name}`"
@@ -117,7 +122,7 @@ class TypedTerms:
         mark = _decimal_mark(locale) if self._is_number else None
         flaw = digit_flaw(element, text, raw, context.tree, mark)
         if not (flaw or "struck" in self._options):
-            flaw = voided_flaw(element, context.tree)
+            flaw = struck_number_flaw(element, context.tree)
         if flaw:
             raise InvalidValue("; ".join(flaw))
 

@@ -25,7 +25,12 @@ from html2rdf.runner.pages import page_iri
 from html2rdf.runner.pool import Pool
 from html2rdf.runner.processor import Processor
 from html2rdf.runner.sinks.documents import ProvenanceSink, Sink
-from html2rdf.runner.sinks.output import holds_data, opened, remove_drafts, using_temporary_files
+from html2rdf.runner.sinks.output import (
+    holds_data,
+    open_output,
+    remove_leftover_files,
+    using_temporary_files,
+)
 from html2rdf.sources import Inputs, Needs, open_inputs
 
 if TYPE_CHECKING:
@@ -54,7 +59,7 @@ def executing_locally(
             state = stack.enter_context(using_state(options.state, job, report))
             # The state's lock shows that no other run is writing these files.
             for path in filter(None, (output and output.path, options.changes, options.provenance)):
-                remove_drafts(path)
+                remove_leftover_files(path)
         yield _LocalExecution(inputs, output, processor, report, state, stack)
 
 
@@ -90,7 +95,7 @@ class _LocalExecution:
         options, stack = self._job.options, self._stack
         sinks = [output.open_sink(stack)] if output else []
         if options.provenance:
-            sinks.append(ProvenanceSink(stack.enter_context(opened(options.provenance))))
+            sinks.append(ProvenanceSink(stack.enter_context(open_output(options.provenance))))
         store = None
         if options.store:
             from html2rdf.runner.sinks.store import Store, StoreSink
@@ -164,8 +169,10 @@ def needs_of(job: Job) -> Needs:
             counts = program.run(page, page_iri(page, job.options.base)).counts
         except PageError:
             return False
-        rules = [tally.counts_in(counts) for tally in program.tallies if not tally.may_miss]
-        is_blank = bool(counts) and not any(tally.counts_in(counts)[0] for tally in program.tallies)
+        rules = [tally.counts_in(counts) for tally in program.counters if not tally.may_miss]
+        is_blank = bool(counts) and not any(
+            tally.counts_in(counts)[0] for tally in program.counters
+        )
         return not is_blank and all(hits or not misses for hits, misses, _ in rules)
 
     return Needs(job.model.follows_links, is_ready)

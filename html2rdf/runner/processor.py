@@ -10,10 +10,10 @@ from html2rdf.dom.decoding import encoding_label
 from html2rdf.engine.context import Extraction
 from html2rdf.engine.link import Program
 from html2rdf.engine.lookups import Lookup
+from html2rdf.engine.match_counters import labels_of
 from html2rdf.engine.model import START
 from html2rdf.engine.observations import Observations
 from html2rdf.engine.records import record_maker
-from html2rdf.engine.tallies import labels_of
 from html2rdf.engine.wiring import Wiring
 from html2rdf.errors import Problem
 from html2rdf.formats import Vocabulary, writer_for
@@ -80,9 +80,9 @@ class Processor:
             tracer=self._provenance,
             sheets=needs_only_ntriples and not self._validate,
         )
-        self._data_rules = [tally for tally in program.tallies if tally.finds_data(program.wiring)]
+        self._data_rules = [tally for tally in program.counters if tally.finds_data(program.wiring)]
         self._names_graphs, self._links_pages = job.model.names_graphs, job.model.links_pages
-        self.rules = labels_of(program.tallies)
+        self.rules = labels_of(program.counters)
         """The label of each rule by its name, in the order of `Findings.counts`."""
 
     def run(self, tasks: Iterable[Task]) -> list[Outcome]:
@@ -127,7 +127,7 @@ class Processor:
         return Unchanged(page.label) if digest == recheck.last_digest else self._parse(page, digest)
 
     def _parse(self, page: Page, digest: bytes = b"") -> _Parsed:
-        return _Parsed(self._program.parsed(page, page_iri(page, self.job.options.base)), digest)
+        return _Parsed(self._program.prepare(page, page_iri(page, self.job.options.base)), digest)
 
     def _complete_group(self, group: list[tuple[Source, _Started]]) -> list[Outcome]:
         """Run the pipeline on the parsed pages of a group, and return every task's outcome."""
@@ -165,27 +165,27 @@ class Processor:
 
     def _first_pass_outcome(self, run: Extraction, digest: bytes) -> Extracted | Pending:
         """Return the outcome of a page in a pipeline that has lookups across pages."""
-        from html2rdf.engine.waiting import keys_of, put_aside
+        from html2rdf.engine.waiting import dump_declared_keys, dump_waiting_page
 
-        has_values, keys = self._has_values(run.counts), keys_of(run)
+        has_values, keys = self._has_values(run.counts), dump_declared_keys(run)
         # The outcomes are pickled to a file, and a record may be too deep for that. A draft is not.
         is_record_in_memory = self.job.records and not self.job.writer
         if not (run.waiting or is_record_in_memory):
             return self._extracted(run, has_values, keys, digest)
         if self._provenance:
-            self._provenance.settle(run)
+            self._provenance.store_origins(run)
         findings = self._findings(run, has_values)
         draft = json.dumps(findings.as_json()).encode() + b"\n"
-        draft += put_aside(run, with_paths=bool(self._provenance))
+        draft += dump_waiting_page(run, with_paths=bool(self._provenance))
         run.waiting.clear()  # Its contexts refer to the run, and a cycle would keep the whole tree.
         return Pending(run.page.label, run.iri, findings, draft, tuple(run.links), keys, digest)
 
     def _finish_draft(self, task: FinishDraft) -> Extracted:
-        from html2rdf.engine.waiting import take_up
+        from html2rdf.engine.waiting import load_waiting_page
 
         stored_findings, _, stored_run = task.draft.partition(b"\n")
         earlier = Findings.from_json(json.loads(stored_findings), task.label)
-        run = take_up(stored_run, task.label)
+        run = load_waiting_page(stored_run, task.label)
         run.problems += earlier.problems
         run.warnings += earlier.warnings
         run.counts = list(earlier.counts)
@@ -198,9 +198,9 @@ class Processor:
 
     @cached_property
     def _known_keys(self) -> Mapping[str, Lookup]:
-        from html2rdf.engine.waiting import known_from
+        from html2rdf.engine.waiting import load_declared_keys
 
-        return known_from(self.job.keys)
+        return load_declared_keys(self.job.keys)
 
     def _extracted(
         self, run: Extraction, has_values: bool, keys: bytes = b"", digest: bytes = b""

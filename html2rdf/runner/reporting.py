@@ -10,7 +10,7 @@ from typing import TypeAlias
 from html2rdf.errors import OUT_OF_MEMORY, Problem
 from html2rdf.options import Location, Options
 from html2rdf.report import Report, RunError
-from html2rdf.runner.sinks.output import opened, temporary_file, using_temporary_files
+from html2rdf.runner.sinks.output import open_output, temporary_file, using_temporary_files
 
 OnProblem: TypeAlias = Callable[[Problem], object]
 """A callback that gets each problem of a run as soon as the problem is found."""
@@ -24,7 +24,7 @@ class Reporter:
         self._fail_fast, self._on_problem = options.fail_fast, on_problem
         self._started = time.perf_counter()
         self._stack = stack
-        self._file = stack.enter_context(opened(options.report)) if options.report else None
+        self._file = stack.enter_context(open_output(options.report)) if options.report else None
         self._problem_file = temporary_file(stack) if options.report else None
         self._passed_on = 0
 

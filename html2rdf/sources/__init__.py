@@ -49,9 +49,9 @@ def _sources(
     owners = _Owners(options.base)
     groups: Iterable[Iterable[Source]] = Opener(options, notices).groups(inputs)
     if options.urls:
-        from html2rdf.sources.web.urls import listed_in
+        from html2rdf.sources.web.urls import read_url_list
 
-        groups = chain(groups, [listed_in(os.fspath(options.urls))])
+        groups = chain(groups, [read_url_list(os.fspath(options.urls))])
     if not isinstance(inputs, Sequence):
         return map(owners.claim, chain.from_iterable(groups)), None
     if not (groups := list(groups)) and not options.sitemap:

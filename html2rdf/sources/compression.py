@@ -19,7 +19,7 @@ from html2rdf.errors import PageError, UsageError, needs_extra
 from html2rdf.page import too_large
 from html2rdf.sources.kinds import HEAD_BYTES
 
-DAMAGE = (EOFError, OSError, ValueError, zlib.error, lzma.LZMAError)
+READ_ERRORS = (EOFError, OSError, ValueError, zlib.error, lzma.LZMAError)
 """The exceptions that reading a damaged file can raise. `EOFError` means a truncated file."""
 
 TYPICAL_COMPRESSION_RATIO = 5
@@ -41,7 +41,7 @@ _LONGEST_MAGIC_NUMBER = 10
 
 
 @contextmanager
-def unpacked(path: str) -> Iterator[Any]:
+def open_decompressed(path: str) -> Iterator[Any]:
     """Open a file, or standard input for `-`, as a binary stream, decompressing it if needed."""
     with (
         nullcontext(_standard_input()) if path == "-" else open(path, "rb") as file,
@@ -80,7 +80,10 @@ def read_head(path: str) -> bytes:
     """
     if os.path.isfile(path):
         # With `./` in front, a file that is named `-` is not taken for standard input.
-        with suppress(UsageError, *DAMAGE), unpacked(os.path.join(".", path)) as stream:
+        with (
+            suppress(UsageError, *READ_ERRORS),
+            open_decompressed(os.path.join(".", path)) as stream,
+        ):
             return bytes(stream.peek(HEAD_BYTES)[:HEAD_BYTES])
     return b""
 
@@ -98,7 +101,7 @@ def read_page(file: IO[bytes], size_limit: int, expected_size: int = 0) -> bytes
         try:
             with decompressing_reader(io.BufferedReader(io.BytesIO(markup))) as stream:
                 markup = stream.read(size_limit + 1)
-        except DAMAGE as error:
+        except READ_ERRORS as error:
             raise PageError(f"is damaged {magic.lastgroup}: {error}") from None
         except UsageError as error:
             raise PageError(str(error)) from None
@@ -115,7 +118,7 @@ def decompress_within_limit(decompressor: Any, data: bytes, size_limit: int) -> 
     """
     try:
         content: bytes = decompressor.decompress(data, size_limit + 1)
-    except DAMAGE as error:
+    except READ_ERRORS as error:
         raise PageError(f"cannot be decompressed: {error}") from None
     if len(content) > size_limit:
         raise too_large(size_limit)

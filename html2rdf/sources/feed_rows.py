@@ -29,7 +29,7 @@ _LONGEST_COLUMN_SHOWN = 40
 _BAD_QUOTES = 'has a quote out of place; put the cell in quotes, and write each " in it as ""'
 
 
-class Damaged(Exception):
+class FeedError(Exception):
     """The error for a CSV, TSV or JSON Lines file that cannot be read, or cannot be read further.
 
     The message is written to follow the file's name, as in "is empty".
@@ -64,13 +64,13 @@ def json_rows(lines: Iterable[str], wanted: Sequence[str]) -> Iterator[FeedRow]:
             columns |= dict.fromkeys(row.cells)
         missing = [name for name in wanted if not _matching_indexes(name, columns)]
     if not columns:
-        raise Damaged("is not JSON Lines, which has one whole object on each line")
+        raise FeedError("is not JSON Lines, which has one whole object on each line")
     if missing:
         raise _missing_column_error(missing[0], list(columns))
     for row in chain(head, rows):
         try:
             yield row._replace(wanted=[_find_cell(column, row.cells) for column in wanted])
-        except Damaged as error:
+        except FeedError as error:
             yield row._replace(wanted=["" for _ in wanted], fault=str(error))
 
 
@@ -221,7 +221,7 @@ def _split_rows(
                 yield number, cells, _BAD_QUOTES
             else:
                 # It is impossible to know where the next row starts.
-                raise Damaged(f"the row at line {number} {_BAD_QUOTES}") from None
+                raise FeedError(f"the row at line {number} {_BAD_QUOTES}") from None
 
 
 def _find_header(csv_module: Any, head: list[str], column: str, likely_delimiter: str) -> _Header:
@@ -302,18 +302,18 @@ def _matching_indexes(column: str, names: Iterable[str]) -> list[int]:
 def _column_index(column: str, names: Sequence[str]) -> int:
     """Return the index of `column` among a header's names, ignoring case if no name is exact.
 
-    Raises `Damaged` if no name matches, or if several do.
+    Raises `FeedError` if no name matches, or if several do.
     """
     exact_indexes = [index for index, name in enumerate(names) if name == column]
     indexes = exact_indexes or _matching_indexes(column, names)
     if not indexes:
         raise _missing_column_error(column, names)
     if len(indexes) > 1:
-        raise Damaged(f"has {len(indexes)} columns named {quoted(column)}; rename all but one")
+        raise FeedError(f"has {len(indexes)} columns named {quoted(column)}; rename all but one")
     return indexes[0]
 
 
-def _missing_column_error(column: str, names: Sequence[str]) -> Damaged:
+def _missing_column_error(column: str, names: Sequence[str]) -> FeedError:
     shown = ", ".join(quoted(name, _LONGEST_COLUMN_SHOWN) for name in names[:_MOST_COLUMNS_SHOWN])
     remedy = f"; its header has {shown}" if names else "; its first row must name the columns"
-    return Damaged(f"has no column {quoted(column)}{did_you_mean(column, names) or remedy}")
+    return FeedError(f"has no column {quoted(column)}{did_you_mean(column, names) or remedy}")

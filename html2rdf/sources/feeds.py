@@ -13,8 +13,8 @@ from html2rdf.links import page_address
 from html2rdf.options import Options
 from html2rdf.page import Page, Source, Unreadable
 from html2rdf.report import RunError
-from html2rdf.sources.compression import DAMAGE, unpacked
-from html2rdf.sources.feed_rows import HEAD_LINES, Damaged, FeedRow, delimited_rows, json_rows
+from html2rdf.sources.compression import READ_ERRORS, open_decompressed
+from html2rdf.sources.feed_rows import HEAD_LINES, FeedError, FeedRow, delimited_rows, json_rows
 
 LONGEST_ROW = 400_000_000
 """The default limit on the length of a feed's row, in characters. A longer row stops the reading.
@@ -47,26 +47,29 @@ def table_rows(
 ) -> Generator[FeedRow, None, None]:
     """Yield the rows of a CSV, TSV or JSON Lines file, which must have the `wanted` columns.
 
-    Raises `Damaged` if a column is missing, or if the file cannot be read to its end.
+    Raises `FeedError` if a column is missing, or if the file cannot be read to its end.
     """
     if path == "-" and sys.stdin is None:
-        raise Damaged("is closed")
+        raise FeedError("is closed")
     if os.path.isdir(path):
-        raise Damaged(f"is a folder; name its feeds, as in {quoted(os.path.join(path, '*.csv'))}")
+        raise FeedError(f"is a folder; name its feeds, as in {quoted(os.path.join(path, '*.csv'))}")
     try:
-        with unpacked(path) as stream, closing(decoded_lines(stream, encoding, longest)) as lines:
+        with (
+            open_decompressed(path) as stream,
+            closing(decoded_lines(stream, encoding, longest)) as lines,
+        ):
             if stream.peek(4).startswith(_WORKBOOK_MAGIC):
-                raise Damaged("is a workbook or an archive; save the sheet as CSV")
+                raise FeedError("is a workbook or an archive; save the sheet as CSV")
             yield from _parse_rows(lines, path, wanted, longest)
     except MemoryError:
-        raise Damaged("has a row that needs more memory than there is") from None
+        raise FeedError("has a row that needs more memory than there is") from None
     except OverflowError:
-        raise Damaged(f"has a line of over {longest:,} characters; raise --size-limit") from None
+        raise FeedError(f"has a line of over {longest:,} characters; raise --size-limit") from None
     except UnicodeError:
         remedy = "name its encoding, as in --encoding windows-1252"
-        raise Damaged(f"is not text in {encoding or 'UTF-8'}; {remedy}") from None
-    except DAMAGE as error:
-        raise Damaged(f"cannot be read: {getattr(error, 'strerror', None) or error}") from None
+        raise FeedError(f"is not text in {encoding or 'UTF-8'}; {remedy}") from None
+    except READ_ERRORS as error:
+        raise FeedError(f"cannot be read: {getattr(error, 'strerror', None) or error}") from None
 
 
 def _pages_of_feed(path: str, options: Options) -> Generator[Source, None, None]:
@@ -80,7 +83,7 @@ def _pages_of_feed(path: str, options: Options) -> Generator[Source, None, None]
         for row in table_rows(path, wanted, options.encoding, longest):
             has_rows = True
             yield _page_from_row(row, _row_id(row, digest_counts), file_name, label, options.base)
-    except Damaged as error:
+    except FeedError as error:
         # The run must stop, or it would write a feed that lacks the remaining rows.
         error_type = RunError if has_rows else UsageError
         raise error_type(f"{label}: {error}") from None
@@ -97,12 +100,12 @@ def _parse_rows(
             break
     else:
         if len(head) == HEAD_LINES:
-            raise Damaged(f"starts with {HEAD_LINES} empty lines; remove them")
-        raise Damaged("is empty")
+            raise FeedError(f"starts with {HEAD_LINES} empty lines; remove them")
+        raise FeedError("is empty")
     first_line = head[-1].lstrip()
     name = path.lower().removesuffix(".gz")
     if "\x00" in first_line[:4]:
-        raise Damaged("is not text; save it as CSV, or for UTF-16 give --encoding utf-16le")
+        raise FeedError("is not text; save it as CSV, or for UTF-16 give --encoding utf-16le")
     if first_line.startswith("{") or name.endswith((".jsonl", ".ndjson", ".json")):
         return json_rows(chain(head, lines), wanted)
     likely_delimiter = "\t" if name.endswith((".tsv", ".tab", ".txt")) else ","

@@ -63,7 +63,7 @@ class Opener:
         path = path_of(given)
         if self._options.column or not path:
             return False
-        return os.path.isfile(path) and not archive_at(path)
+        return os.path.isfile(path) and not archive_kind_of_file(path)
 
     def _open(self, given: Input) -> Iterable[Source]:
         """Return the pages of any input other than a regular file that holds one page."""
@@ -95,7 +95,7 @@ class Opener:
             for path in paths
             if (path == location or not PAGE_NAME.search(path))
             and is_wanted(path, location)
-            and (kind := archive_at(path))
+            and (kind := archive_kind_of_file(path))
         }
         other_paths = [path for path in paths if path not in archives]
         files: Sequence[Source] | FileList = ()
@@ -117,7 +117,7 @@ class Opener:
         return files
 
 
-def archive_at(path: str) -> ArchiveKind | None:
+def archive_kind_of_file(path: str) -> ArchiveKind | None:
     """Return "warc", "zip" or "tar" if the file at `path` is such an archive, and else None."""
     return None if os.path.isdir(path) else archive_kind(read_head(path), path)
 

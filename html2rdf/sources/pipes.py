@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from html2rdf.errors import PageError, UsageError, printable
 from html2rdf.options import Options
 from html2rdf.page import Page, Source, Unreadable
-from html2rdf.sources.compression import DAMAGE, read_page, unpacked
+from html2rdf.sources.compression import READ_ERRORS, open_decompressed, read_page
 from html2rdf.sources.files import page_from_file
 from html2rdf.sources.kinds import HEAD_BYTES, archive_kind
 from html2rdf.sources.locations import STANDARD_INPUT
@@ -31,7 +31,7 @@ def pipe_pages(path: str, options: Options, notices: Notices) -> Iterable[Source
     key = blank.iri or path
     try:
         with ExitStack() as stack:
-            stream = stack.enter_context(unpacked(path))
+            stream = stack.enter_context(open_decompressed(path))
             if kind := archive_kind(stream.peek(HEAD_BYTES), path):
                 from html2rdf.sources.archives import archive_pages
 
@@ -43,7 +43,7 @@ def pipe_pages(path: str, options: Options, notices: Notices) -> Iterable[Source
         page = page_from_file(content, blank)
     except PageError as error:
         return [Unreadable(blank.label, str(error), key=key)]
-    except DAMAGE as error:
+    except READ_ERRORS as error:
         if reason := getattr(error, "strerror", None):
             raise UsageError(f"{printable(blank.label)} cannot be read: {reason}") from None
         return [Unreadable(blank.label, f"cannot be decompressed: {error}", key=key)]

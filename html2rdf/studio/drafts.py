@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from html2rdf.runner.sinks.output import opened
+from html2rdf.runner.sinks.output import open_output
 from html2rdf.studio.pipeline_file import SavedText
 
 DRAFT_FORMAT = 1
@@ -54,7 +54,7 @@ class DraftStore:
                 self._path(window).unlink(missing_ok=True)
                 return
             content = {"format": DRAFT_FORMAT, "text": draft.text, "base": draft.base._asdict()}
-            with opened(self._path(window)) as stream:
+            with open_output(self._path(window)) as stream:
                 stream.write(json.dumps(content).encode())
 
     def has(self, window: str) -> bool:

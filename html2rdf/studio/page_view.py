@@ -13,11 +13,11 @@ from typing import Any, TypeAlias
 from html2rdf.authoring.explain import Clues
 from html2rdf.dom import GROUP, Element, Node
 from html2rdf.dom.parsing import parse
-from html2rdf.dom.places import contents
+from html2rdf.dom.positions import contents_with_parents
 from html2rdf.engine.context import Extraction
 from html2rdf.engine.link import Program, Tracer
 from html2rdf.engine.model import Model
-from html2rdf.engine.waiting import keys_of, known_from
+from html2rdf.engine.waiting import dump_declared_keys, load_declared_keys
 from html2rdf.errors import PageError, Problem
 from html2rdf.options import Options
 from html2rdf.page import Page, Source
@@ -82,7 +82,9 @@ class PageView:
         def whole_run(page: Page) -> Extraction:
             run = program.run(page, self.iri, self.root)
             if run.waiting:
-                program.resume(run, known_from([keys_of(run), *self.keys_elsewhere]))
+                program.resume(
+                    run, load_declared_keys([dump_declared_keys(run), *self.keys_elsewhere])
+                )
             return run
 
         run = attempt(self.page, self.options, whole_run)
@@ -132,7 +134,7 @@ class PageView:
         attributes]`.
         """
         drawn: dict[Node | None, int] = {self.root: -1}
-        for parent, node in contents(self.root):
+        for parent, node in contents_with_parents(self.root):
             if parent not in drawn:
                 continue
             if isinstance(node, str):

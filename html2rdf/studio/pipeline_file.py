@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from html2rdf.api import read_pipeline_file
 from html2rdf.errors import UsageError, printable
-from html2rdf.runner.sinks.output import opened
+from html2rdf.runner.sinks.output import open_output
 
 STARTER = """\
 # Click an element in the page to add a rule for it.
@@ -70,7 +70,7 @@ class PipelineFile:
         _, usual_end = lines[0] if lines else ("", "\n")
         text = _LINE.sub(lambda line: line["text"] + end_of_line.get(line["text"], usual_end), text)
         content = bom + text.encode(_ENCODING_BY_BOM.get(bom, "utf-8"))
-        with self._saving, opened(self.path) as stream:
+        with self._saving, open_output(self.path) as stream:
             stream.write(content)
             # The check is as late as possible: leaving this block puts the new file in place.
             if _version(self._content()) not in (version, ""):
@@ -84,7 +84,7 @@ class PipelineFile:
         """
         content = text.encode()
         path = f"{self.path}.{side}-{_version(content)[:_HASH_DIGITS_IN_NAME]}.bak"
-        with opened(path) as stream:
+        with open_output(path) as stream:
             stream.write(content)
         return path
 

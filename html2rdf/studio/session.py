@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, replace
 
-from html2rdf.authoring.explain import Trace, outline
+from html2rdf.authoring.explain import Trace, outline_rows
 from html2rdf.authoring.learning.names import OWN_NAMESPACE
 from html2rdf.engine.items import Function, Kind
 from html2rdf.engine.link import plain_name_faults
@@ -10,7 +10,7 @@ from html2rdf.engine.model import Action, Model
 from html2rdf.engine.observations import Observations
 from html2rdf.engine.provenance import Provenance
 from html2rdf.engine.vocabulary import vocabulary_of
-from html2rdf.engine.waiting import keys_of
+from html2rdf.engine.waiting import dump_declared_keys
 from html2rdf.errors import Fault, PipelineError
 from html2rdf.language.loading import model_from_yaml
 from html2rdf.options import Options
@@ -64,7 +64,7 @@ class StudioSession:
             "parser": view.parser,
             "problems": problems,
             "warnings": [*map(_fault_view, model.warnings), *warnings],
-            "steps": [asdict(row) for row in outline(trace)],
+            "steps": [asdict(row) for row in outline_rows(trace)],
             "rules": columns_view(model),
             "lookupFiles": [table.path for table in model.settings.lookups.values() if table.path],
             **result_view(run, vocabulary_of(model)),
@@ -107,7 +107,7 @@ class StudioSession:
         trace = Trace(model)
         run = self._view(page, model.settings.parser).run(model, trace)
         observations = [Observation(*row, run.page.label) for row in run.state(Observations).rows()]
-        return tally_view(trace), keys_of(run), observations
+        return tally_view(trace), dump_declared_keys(run), observations
 
     def verdict(self, text: str, observations: list[Observation]) -> list[JsonObject]:
         """Return the problems that only all pages together show, such as mixed units."""

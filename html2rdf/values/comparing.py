@@ -9,7 +9,7 @@ from html2rdf.terms import XSD, split_literal
 from html2rdf.values.readers import is_numeric
 
 
-def value_of(term: str) -> Hashable:
+def comparison_key(term: str) -> Hashable:
     """Return a key that is equal for two N-Triples literals with the same value.
 
     `28.2` and `28.20` get equal keys, and so does one instant in two time zones. A term that is no

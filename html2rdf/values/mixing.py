@@ -40,7 +40,7 @@ def _possible_names(key: str) -> set[str]:
     return {key, *names}
 
 
-def remedy_for(keys: list[str]) -> str:
+def remedy_for_mixed_units(keys: list[str]) -> str:
     """Return the advice for a rule whose numbers are in several units.
 
     `keys` holds the names or labels of those units, the most common first.

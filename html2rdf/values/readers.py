@@ -34,7 +34,7 @@ def is_temporal(datatype: str) -> bool:
     return _NAMES.get(datatype) in TEMPORAL_TYPES
 
 
-def reader(
+def literal_reader(
     datatype: str, locale: str | None, machine: bool, format: str | None
 ) -> Callable[[str], str]:
     """Return a function that turns a text into an N-Triples literal, or raises `InvalidValue`.

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from html2rdf import Page
-from html2rdf.authoring.explain import Clues, Trace, draw, outline
+from html2rdf.authoring.explain import Clues, Trace, draw, outline_rows
 from html2rdf.dom.parsing import parse
 from html2rdf.engine.link import Program
 from html2rdf.errors import PipelineError
@@ -31,7 +31,7 @@ def explained(model, markup=PAGE):
     root = parse(page, model.settings.parser)
     Program(model, records=True, tracer=trace).run(page, "https://s.example/", root)
     trace.end_page(Clues(root))
-    return outline(trace)
+    return outline_rows(trace)
 
 
 def notes(rule, markup=PAGE, top=""):

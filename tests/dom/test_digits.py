@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import html2rdf
 from html2rdf import Page
 from html2rdf.dom.digit_runs import spaced_text
-from html2rdf.dom.digits import _is_plain, _Trace, worth_tracing
+from html2rdf.dom.digits import _is_plain, _Trace, indexes_worth_tracing
 from html2rdf.dom.parsing import parse
 from html2rdf.dom.text import text_of, visible_text
 
@@ -201,5 +201,5 @@ def test_the_fast_path_agrees_with_the_trace_and_spacing_adds_only_spaces(markup
     text = text_of(element)
     if _Trace(element).flaw(text, text, "."):
         assert not _is_plain(element)
-        assert worth_tracing([element]) == [0]
+        assert indexes_worth_tracing([element]) == [0]
     assert spaced_text(element, set()).replace(" ", "") == visible_text(element).replace(" ", "")

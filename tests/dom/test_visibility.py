@@ -2,9 +2,9 @@ import pytest
 
 from html2rdf import Page
 from html2rdf.dom import Tree
-from html2rdf.dom.drawn import select_live
 from html2rdf.dom.parsing import fragment_from, parse
 from html2rdf.dom.text import visible_text
+from html2rdf.dom.visibility import select_live
 from html2rdf.dom.xpath import XPath
 
 SHADOW = "<template shadowrootmode=open>"

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import html2rdf
 from html2rdf.dom.parsing import parse
-from html2rdf.dom.places import ElementPaths
+from html2rdf.dom.positions import ElementPaths
 
 ROOT = Path(__file__).parents[2]
 

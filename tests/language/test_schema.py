@@ -70,6 +70,6 @@ def test_the_command_prints_a_valid_schema_with_descriptions(cli):
     described = schema["definitions"]["rule"]["properties"]
     assert described["each"]["description"] == keys.RESOURCE_RULE_KEYS["each"].summary
     nested = (keys.TOP_KEYS | keys.VALUE_RULE_KEYS | keys.RESOURCE_RULE_KEYS).values()
-    assert {k.schema_name for k in nested if isinstance(k, keys.Nested)} <= schema[
+    assert {k.schema_name for k in nested if isinstance(k, keys.NestedKey)} <= schema[
         "definitions"
     ].keys()

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from html2rdf.errors import PipelineError
 from html2rdf.language.loading import model_from_yaml
-from html2rdf.language.nodes import from_yaml
+from html2rdf.language.nodes import nodes_from_yaml
 
 PIPELINE = """\
 # A listing
@@ -170,6 +170,6 @@ def test_a_mark_lost_anywhere_in_the_example_pipelines(lost):
 @given(st.text("ab:,'\"[]{}#-> \n\\", max_size=40))
 def test_any_text_is_read_or_has_a_fault_at_one_of_its_lines(text):
     try:
-        from_yaml(text, "p.yaml", [])
+        nodes_from_yaml(text, "p.yaml", [])
     except PipelineError as error:
         assert 1 <= error.faults[0].position.line <= text.count("\n") + 1

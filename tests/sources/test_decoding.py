@@ -64,6 +64,12 @@ def test_a_long_value_is_shown_around_its_lost_character():
     assert run({"properties": {"schema:name": "h1"}}, markup)[1] == ["a" * 30 + "\ufffd" + "b" * 30]
 
 
+def test_suggest_keeps_a_column_in_which_one_value_lost_a_character():
+    rows = "".join(f"<tr><td>{n}<td>{name}" for n, name in enumerate(["Tea", "Caf\ufffd", "Rye"]))
+    page = Page(f"<table><tr><th>Code<th>Drink{rows}</table>")
+    assert "Drink" in html2rdf.suggest(page).text
+
+
 def test_both_remedies_work():
     output, raws = run({"properties": {"schema:name": "h1"}}, DAMAGED, encoding="windows-1252")
     assert ('"Café"' in output, raws) == (True, [])

@@ -14,7 +14,7 @@ from html2rdf.values import (
     is_numeric,
     is_temporal,
     language_tag,
-    reader,
+    literal_reader,
 )
 
 GROUPS = yaml.safe_load(Path(__file__).with_name("cases.yaml").read_text(encoding="utf-8"))
@@ -33,7 +33,9 @@ REFUSES = [
 
 def reader_for(group):
     datatype = DATATYPE_NAMES[group["as"]]
-    return reader(datatype, group.get("locale"), group.get("machine", False), group.get("format"))
+    return literal_reader(
+        datatype, group.get("locale"), group.get("machine", False), group.get("format")
+    )
 
 
 @pytest.mark.parametrize(("group", "text", "expected"), READS)
@@ -50,8 +52,8 @@ def test_refuses(group, text, message):
 
 
 def test_other_datatypes_take_the_text_as_it_is():
-    assert reader("urn:x:wkt", None, False, None)(' "a"\n') == '" \\"a\\"\\n"^^<urn:x:wkt>'
-    assert reader(XSD + "string", None, False, None)("007") == '"007"'
+    assert literal_reader("urn:x:wkt", None, False, None)(' "a"\n') == '" \\"a\\"\\n"^^<urn:x:wkt>'
+    assert literal_reader(XSD + "string", None, False, None)("007") == '"007"'
 
 
 def test_families():
@@ -61,14 +63,16 @@ def test_families():
 
 @pytest.mark.parametrize("name", ["integer", "decimal"])
 def test_thousands_of_digits_are_kept(name):
-    assert reader(XSD + name, None, False, None)("7" * 5000) == literal("7" * 5000, XSD + name)
+    assert literal_reader(XSD + name, None, False, None)("7" * 5000) == literal(
+        "7" * 5000, XSD + name
+    )
 
 
 @pytest.mark.parametrize("name", ["integer", "int", "decimal", "double", "date", "duration"])
 @pytest.mark.parametrize("piece", ["1", "1,", "- ", "é1"])
 def test_huge_texts_are_refused(name, piece):
     with pytest.raises(InvalidValue):
-        reader(XSD + name, "de", False, None)(piece * 1_000_000)
+        literal_reader(XSD + name, "de", False, None)(piece * 1_000_000)
 
 
 @pytest.mark.parametrize(
@@ -114,11 +118,11 @@ def test_the_formats_of_the_cases_have_no_fault():
 def test_english_and_machine_forms_need_no_babel():
     script = """
 import sys
-from html2rdf.values import DATATYPE_NAMES as names, reader
-reader(names["decimal"], "en-US", False, None)("-$1,234.50")
-reader(names["decimal"], "de", True, None)("1.5e3")
-reader(names["date"], None, False, None)("3 May 2020")
-reader(names["dateTime"], "de", True, None)("2020-05-03T10:00Z")
+from html2rdf.values import DATATYPE_NAMES as names, literal_reader
+literal_reader(names["decimal"], "en-US", False, None)("-$1,234.50")
+literal_reader(names["decimal"], "de", True, None)("1.5e3")
+literal_reader(names["date"], None, False, None)("3 May 2020")
+literal_reader(names["dateTime"], "de", True, None)("2020-05-03T10:00Z")
 sys.exit("babel" in sys.modules)
 """
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

@@ -10,7 +10,7 @@ from lxml import etree
 
 from html2rdf.errors import InvalidValue
 from html2rdf.terms import XSD, split_literal
-from html2rdf.values import DATATYPE_NAMES, format_fault, language_tag, reader
+from html2rdf.values import DATATYPE_NAMES, format_fault, language_tag, literal_reader
 
 WORDS = "0 1 5 12 31 000 2020 2020-02-29 10:30 :00 e3 May mars pm UTC +02:00 st € kg P T Z D"
 PIECES = [*WORDS.split(), *" ,.-+/:'()²½٣٫−年月日\n\x00"]
@@ -39,7 +39,7 @@ def test_results_are_valid(text, locale, machine):
     names = "integer decimal double unsignedByte boolean date dateTime time gYear duration gDay"
     for name in names.split():
         with suppress(InvalidValue):
-            term = reader(DATATYPE_NAMES[name], locale, machine, None)(text)
+            term = literal_reader(DATATYPE_NAMES[name], locale, machine, None)(text)
             # libxml2 holds no decimal of over 24 digits.
             if len(split_literal(term)[0]) <= 24 or name not in ("integer", "decimal"):
                 assert_valid(term)
@@ -50,7 +50,7 @@ def test_results_are_valid(text, locale, machine):
 def test_a_format_is_faulted_or_usable(format, text):
     if format_fault(format) is None:
         with suppress(InvalidValue):
-            assert_valid(reader(XSD + "dateTime", None, False, format)(text))
+            assert_valid(literal_reader(XSD + "dateTime", None, False, format)(text))
 
 
 @given(st.lists(st.sampled_from(["en", "x", "a", "Hant", "419", "1996", "abc", "US", ""])))

@@ -8,7 +8,7 @@ from babel import dates, numbers
 
 from html2rdf.errors import InvalidValue
 from html2rdf.terms import XSD, split_literal
-from html2rdf.values import reader
+from html2rdf.values import literal_reader
 
 LOCALES = (
     "ar ar_EG bg bn ca cs da de de_AT de_CH el en en_GB en_IN en_ZA es es_MX et eu fa fi fr fr_CA "
@@ -19,7 +19,7 @@ pytestmark = pytest.mark.parametrize("locale", LOCALES.split())
 
 
 def read(name, locale, text):
-    return split_literal(reader(XSD + name, locale, False, None)(text))[0]
+    return split_literal(literal_reader(XSD + name, locale, False, None)(text))[0]
 
 
 def test_numbers(locale):

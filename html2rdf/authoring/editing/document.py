@@ -17,7 +17,7 @@ from html2rdf.authoring.editing.syntax import (
 )
 from html2rdf.errors import InvalidValue
 from html2rdf.language.keys import RESOURCE_ONLY_KEYS, SETTING_KEYS
-from html2rdf.language.nodes import from_yaml
+from html2rdf.language.nodes import nodes_from_yaml
 from html2rdf.language.template_uses import recursive_templates
 
 RulePath: TypeAlias = tuple[str | int, ...]
@@ -136,7 +136,7 @@ class PipelineDocument:
     def _recursive_templates(self) -> set[str]:
         if not self.names_in((), "templates"):
             return set()
-        return recursive_templates(from_yaml(self.text, "", []).value["templates"].value)
+        return recursive_templates(nodes_from_yaml(self.text, "", []).value["templates"].value)
 
     def _layers_at(self, address: Address) -> list[Address]:
         layers = [address]

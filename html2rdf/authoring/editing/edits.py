@@ -11,9 +11,9 @@ from html2rdf.authoring.editing import layout
 from html2rdf.authoring.editing.document import PipelineDocument, RulePath
 from html2rdf.authoring.editing.sharing import release_anchor, write_in_place
 from html2rdf.authoring.editing.syntax import Address, Splice, SyntaxTree, YamlList, YamlMapping
-from html2rdf.authoring.yaml_text import flow, shortest
+from html2rdf.authoring.yaml_text import flow_yaml, short_form
 from html2rdf.errors import Fault, InvalidValue, PipelineError
-from html2rdf.language.nodes import Node, from_yaml
+from html2rdf.language.nodes import Node, nodes_from_yaml
 
 _CANNOT_ADD = "cannot be added to this YAML without changing other rules; copy it in yourself"
 _CANNOT_WRITE = "cannot be written into this YAML"
@@ -35,7 +35,7 @@ def add_rule(
     If the predicate has a rule already, it gets a list of rules. Rules that share an anchor with
     the owner do not get the new rule. Raises `InvalidValue` if the YAML has no safe place for it.
     """
-    tree, value = document.tree, shortest(rule)
+    tree, value = document.tree, short_form(rule)
     holder = _layer_for_property(document, owner, name)
     try:
         if "properties" not in tree.entries(holder):
@@ -89,7 +89,7 @@ def prepend_member(document: PipelineDocument, path: RulePath, member: Any) -> P
     tree = document.tree
     members = tree.node(document.address(path))
     assert isinstance(members, YamlList)
-    return PipelineDocument(tree.apply([layout.prepend_entry(tree, members, flow(member))]))
+    return PipelineDocument(tree.apply([layout.prepend_entry(tree, members, flow_yaml(member))]))
 
 
 def as_texts(value: Any) -> Any:
@@ -108,13 +108,13 @@ def _key_splices(
     tree, entries, values = document.tree, document.entries(path), document.keys(path)
     if "select" in entries and entries["select"].key is None:
         # The rule is only a selector, so the whole rule is replaced.
-        return [layout.replace_value(tree, entries["select"], shortest(new))]
+        return [layout.replace_value(tree, entries["select"], short_form(new))]
     splices = [
         layout.replace_value(tree, entries[key], value)
         for key, value in new.items()
         if key in entries and as_texts(values[key]) != as_texts(value)
     ]
-    added = [f"{key}: {flow(value)}" for key, value in new.items() if key not in entries]
+    added = [f"{key}: {flow_yaml(value)}" for key, value in new.items() if key not in entries]
     removed = [entry for key, entry in entries.items() if key in old and key not in new]
     removed.sort(key=lambda entry: entry.value.start)
     if added and removed:
@@ -180,7 +180,7 @@ def _append_member(tree: SyntaxTree, address: Address, value: Any) -> SyntaxTree
         members = tree.node(address)
         if not isinstance(members, YamlList):
             raise InvalidValue(_CANNOT_WRITE)
-        return tree.apply([layout.append_entry(tree, members, [flow(value)])])
+        return tree.apply([layout.append_entry(tree, members, [flow_yaml(value)])])
 
     def change(old: Any) -> Any:
         return [*old, as_texts(value)] if is_list else [old, as_texts(value)]
@@ -241,7 +241,7 @@ def _load(tree: SyntaxTree) -> Any:
 
     faults: list[Fault] = []
     try:
-        top = from_yaml(tree.text, "", faults)
+        top = nodes_from_yaml(tree.text, "", faults)
     except PipelineError:
         raise InvalidValue(_CANNOT_WRITE) from None
     if faults:

@@ -16,7 +16,7 @@ from html2rdf.authoring.editing.syntax import (
     YamlList,
     YamlMapping,
 )
-from html2rdf.authoring.yaml_text import flow
+from html2rdf.authoring.yaml_text import flow_yaml
 
 _DEFAULT_INDENT = 2
 _ANCHOR_AND_TAG = re.compile(r"(?:[&!]\S*\s+)*")
@@ -35,9 +35,9 @@ def entry_lines(tree: SyntaxTree, key: str, value: Any, *, is_flow: bool) -> lis
         key == "properties" or "each" in value or "rows" in value
     )
     if is_flow or not is_growing:
-        return [f"{flow(key)}: {flow(value)}"]
+        return [f"{flow_yaml(key)}: {flow_yaml(value)}"]
     indent = " " * _indent_step(tree)
-    lines = [f"{flow(key)}:"]
+    lines = [f"{flow_yaml(key)}:"]
     for inner_key, inner_value in value.items():
         lines += [
             indent + line for line in entry_lines(tree, inner_key, inner_value, is_flow=False)
@@ -84,7 +84,7 @@ def replace_value(tree: SyntaxTree, entry: YamlEntry, value: Any) -> Splice:
     node = entry.value.resolved
     anchor = _ANCHOR_AND_TAG.match(tree.text, node.start)
     assert anchor
-    return Splice(anchor.end(), node.end, flow(value))
+    return Splice(anchor.end(), node.end, flow_yaml(value))
 
 
 def fill_empty_value(tree: SyntaxTree, entry: YamlEntry, lines: Sequence[str]) -> Splice:

@@ -19,7 +19,7 @@ from html2rdf.authoring.editing.syntax import (
     YamlList,
     YamlMapping,
 )
-from html2rdf.authoring.yaml_text import flow
+from html2rdf.authoring.yaml_text import flow_yaml
 
 
 def write_in_place(tree: SyntaxTree, address: Address, *, keeps_last: bool) -> SyntaxTree:
@@ -59,10 +59,10 @@ def _override(
 ) -> list[Splice]:
     """Return the splices that give a mapping its own `key`, as an alias of the inherited value."""
     if inherited.value.is_empty:
-        return [layout.append_entry(tree, mapping, [f"{flow(key)}: {{}}"])]
+        return [layout.append_entry(tree, mapping, [f"{flow_yaml(key)}: {{}}"])]
     stem = f"{inherited.parent.anchor or 'shared'}_{key.rpartition(':')[2]}"
     [alias], splices = _aliases_for(tree, [inherited], stem)
-    return [*splices, layout.append_entry(tree, mapping, [f"{flow(key)}: {alias}"])]
+    return [*splices, layout.append_entry(tree, mapping, [f"{flow_yaml(key)}: {alias}"])]
 
 
 def _expand_alias(tree: SyntaxTree, entry: YamlEntry) -> list[Splice]:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 import yaml
 
 from html2rdf.errors import InvalidValue
-from html2rdf.language.slips import Loader
+from html2rdf.language.yaml_mistakes import Loader
 
 Address: TypeAlias = tuple[str | int, ...]
 """The mapping keys and list indexes that lead from the top of a YAML text to one value.

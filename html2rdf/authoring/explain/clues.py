@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from html2rdf.dom import Element, Node
-from html2rdf.dom.places import ElementPaths
+from html2rdf.dom.positions import ElementPaths
 from html2rdf.dom.text import text_of
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import Item, Kind

@@ -47,7 +47,7 @@ class _Visit(NamedTuple):
     depth: int
 
 
-def outline(trace: Trace, *, show_pages: bool = False) -> list[OutlineRow]:
+def outline_rows(trace: Trace, *, show_pages: bool = False) -> list[OutlineRow]:
     """Return a row for each rule and step of a traced pipeline, in the order of a printed tree.
 
     With `show_pages`, notes and problems say which page they are about.

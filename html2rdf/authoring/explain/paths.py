@@ -12,15 +12,15 @@ from typing import Any, NamedTuple
 from html2rdf.authoring.explain.clues import Clues, Miss
 from html2rdf.authoring.explain.wording import (
     as_code,
+    describe_element,
     element_count,
-    element_text,
     quoted_list,
 )
 from html2rdf.dom import Element
 from html2rdf.dom.dialects import selector
 from html2rdf.dom.selectors.syntax import Simple, parse_selector
 from html2rdf.dom.text import text_of
-from html2rdf.dom.xpath import compile_xpath
+from html2rdf.dom.xpath import cached_xpath
 from html2rdf.errors import InvalidValue, did_you_mean, quoted
 
 BROWSER_HINT = "scripts seem to build this page's content; try --browser"
@@ -112,7 +112,7 @@ def xpath_reasons(miss: Miss, path: str) -> Iterator[str]:
     """Yield messages that say which part of an XPath matched nothing, and how to fix it."""
 
     def find(source: str, nodes: list[Any]) -> list[Any]:
-        return compile_xpath(source).find(nodes, miss.context)
+        return cached_xpath(source).find(nodes, miss.context)
 
     starts = _xpath_part_starts(path)
     parts = []
@@ -157,7 +157,7 @@ def _path_reasons(miss: Miss, path: str, parts: list[_PathPart], find: _Find) ->
             f"but {as_code(path[: part.end])} matches none"
         )
     else:
-        where = "the page" if miss.is_from_page else element_text(members[0])
+        where = "the page" if miss.is_from_page else describe_element(members[0])
         yield f"nothing in {where} matches {as_code(path[: part.end])}"
     hints = list(islice(_working_fixes(path, part, members, find), _MAX_FIXES_SHOWN))
     if not miss.is_from_page and (in_page := _try_find(find, path, [clues.root])):
@@ -233,13 +233,13 @@ def _describe_matches(matches: list[Element], part_text: str, word: str, clues: 
         element.select_one("*") is not None or text_of(element)
         for element in matches[:_MAX_MATCHES_CHECKED_FOR_CONTENT]
     ):
-        return f"{element_text(matches[0])} is empty; if a script fills it, try --browser"
+        return f"{describe_element(matches[0])} is empty; if a script fills it, try --browser"
     studied = matches[:_MAX_MATCHES_STUDIED]
     if _TEXT_CONDITION.search(part_text):
         texts = [text_of(element)[:_MAX_MATCH_TEXT_LENGTH] for element in studied]
         shown = quoted_list(texts, _MAX_MATCHES_SHOWN)
         return f"their texts are {shown}{did_you_mean(word, texts)}"
-    descriptions = dict.fromkeys(map(element_text, studied))
+    descriptions = dict.fromkeys(map(describe_element, studied))
     return f"the matches so far include {', '.join(islice(descriptions, _MAX_MATCHES_SHOWN))}"
 
 

@@ -16,14 +16,14 @@ from html2rdf.authoring.explain.paths import (
     selector_reasons,
     xpath_reasons,
 )
-from html2rdf.authoring.explain.wording import as_code, element_text, quoted_list
+from html2rdf.authoring.explain.wording import as_code, describe_element, quoted_list
 from html2rdf.dom import Element
 from html2rdf.dom.text import is_data, text_of
 from html2rdf.engine.items import Kind
 from html2rdf.engine.keys import Shape
 from html2rdf.engine.link import Program
 from html2rdf.engine.model import Model
-from html2rdf.engine.operation import Study
+from html2rdf.engine.operation import MissDiagnosis
 from html2rdf.errors import InvalidValue, PageError, did_you_mean, printable, quoted
 from html2rdf.patterns import Pattern
 
@@ -38,7 +38,7 @@ def miss_reasons(miss: Miss) -> list[str]:
     hint, options = miss.action.operation.hint, miss.action.options
     if not hint:
         return []
-    if not isinstance(hint, Study):
+    if not isinstance(hint, MissDiagnosis):
         return [printable(hint(options) if callable(hint) else hint)]
     reasons: list[str] = []
     # Studying a miss may reach a limit, such as a pattern's timeout, that the run itself did not.
@@ -57,7 +57,7 @@ def _text_reasons(miss: Miss) -> Iterator[str]:
         yield from _attribute_reasons(miss, options["attribute"])
         return
     element = miss.members[0]
-    name = element_text(element)
+    name = describe_element(element)
     if is_data(element):
         yield f"{name} holds code, not text; read it with `json`, `variable` or `text: raw`"
     elif text := text_of(element):
@@ -94,16 +94,16 @@ def _attribute_reasons(miss: Miss, attribute: str | tuple[str, ...]) -> Iterator
     first = elements[0]
     present = [name for element in elements for name in element.attrs]
     if wanted in present:
-        yield f"the attribute {quoted(wanted)} of {element_text(first)} is empty"
+        yield f"the attribute {quoted(wanted)} of {describe_element(first)} is empty"
     else:
         others = f"it has {quoted_list(present)}" if present else "it has none"
-        yield f"{element_text(first)} has no attribute {quoted(wanted)}; {others}"
+        yield f"{describe_element(first)} has no attribute {quoted(wanted)}; {others}"
     if similar := similar_names(wanted, present):
         yield f"did you mean {quoted(similar[0])}?"
     for where, nodes in (("inside", first.iter_elements()), ("around", first.ancestors)):
         holder = next((node for node in nodes if type(node) is Element and node.attr(wanted)), None)
         if holder is not None:
-            yield f"{element_text(holder)} {where} it has that attribute; select that element"
+            yield f"{describe_element(holder)} {where} it has that attribute; select that element"
             return
 
 
@@ -170,7 +170,7 @@ def _label_reasons(miss: Miss) -> Iterator[str]:
         yield "the page has that label outside the current resource; add `from: page`"
     elif holder := _inline_label_element(wanted, miss):
         remedy = "add `inline: true`"
-        yield f"{element_text(holder)} has that text, but is no row header or `dt`; {remedy}"
+        yield f"{describe_element(holder)} has that text, but is no row header or `dt`; {remedy}"
     elif hint := script_hint(wanted, clues):
         yield hint
     elif clues.is_built_by_scripts:
@@ -190,7 +190,7 @@ def _rows_reasons(miss: Miss) -> Iterator[str]:
     """Yield the reasons why a `rows` rule found no data rows in the elements that it selected."""
     from html2rdf.dom.tables import tables_in
 
-    name = element_text(miss.members[0])
+    name = describe_element(miss.members[0])
     if any(tables_in(element) for element in miss.members):
         yield f"{name} has no data rows, only headers or nothing"
         if miss.clues.has_unrun_scripts:
@@ -282,15 +282,15 @@ def _condition_reasons(miss: Miss) -> Iterator[str]:
         yield from selector_reasons(from_page, options["select"])
 
 
-_REASON_FINDERS: dict[Study, Callable[[Miss], Iterator[str]]] = {
-    Study.SELECTOR: lambda miss: selector_reasons(miss, miss.action.options["data"]),
-    Study.XPATH: lambda miss: xpath_reasons(miss, miss.action.options["data"]),
-    Study.ATTRIBUTE: lambda miss: _attribute_reasons(miss, miss.action.options["data"]),
-    Study.TEXT: _text_reasons,
-    Study.PATTERN: _split_or_match_reasons,
-    Study.JSON: _json_reasons,
-    Study.LABEL: _label_reasons,
-    Study.ROWS: _rows_reasons,
-    Study.PLACE: _position_reasons,
-    Study.CONDITION: _condition_reasons,
+_REASON_FINDERS: dict[MissDiagnosis, Callable[[Miss], Iterator[str]]] = {
+    MissDiagnosis.SELECTOR: lambda miss: selector_reasons(miss, miss.action.options["data"]),
+    MissDiagnosis.XPATH: lambda miss: xpath_reasons(miss, miss.action.options["data"]),
+    MissDiagnosis.ATTRIBUTE: lambda miss: _attribute_reasons(miss, miss.action.options["data"]),
+    MissDiagnosis.TEXT: _text_reasons,
+    MissDiagnosis.PATTERN: _split_or_match_reasons,
+    MissDiagnosis.JSON: _json_reasons,
+    MissDiagnosis.LABEL: _label_reasons,
+    MissDiagnosis.ROWS: _rows_reasons,
+    MissDiagnosis.PLACE: _position_reasons,
+    MissDiagnosis.CONDITION: _condition_reasons,
 }

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from html2rdf.authoring.explain.clues import Clues
-from html2rdf.authoring.explain.outline import OutlineRow, outline
+from html2rdf.authoring.explain.outline import OutlineRow, outline_rows
 from html2rdf.authoring.explain.trace import Trace
 from html2rdf.dom import GROUP, Element
 from html2rdf.dom.parsing import parse
@@ -12,7 +12,12 @@ from html2rdf.engine.context import Extraction
 from html2rdf.engine.link import Program, plain_name_faults
 from html2rdf.engine.model import Model
 from html2rdf.engine.observations import Observations
-from html2rdf.engine.waiting import keys_of, known_from, put_aside, take_up
+from html2rdf.engine.waiting import (
+    dump_declared_keys,
+    dump_waiting_page,
+    load_declared_keys,
+    load_waiting_page,
+)
 from html2rdf.errors import Problem, UsageError
 from html2rdf.options import Options
 from html2rdf.page import Page
@@ -53,7 +58,7 @@ def explain(model: Model, inputs: Iterable[str], options: Options) -> Explanatio
     run.finish()
     failures = [outcome for outcome in outcomes if isinstance(outcome, Problem)]
     return Explanation(
-        rows=outline(run.trace, show_pages=len(outcomes) > 1),
+        rows=outline_rows(run.trace, show_pages=len(outcomes) > 1),
         pages=len(outcomes),
         failures=failures,
         triples=None if job.records else run.triples,
@@ -82,16 +87,16 @@ class _TracedRun:
             extraction = self._program.run(page, page_iri(page, options.base), root)
         finally:
             self.trace.end_page(Clues(root, is_rendered=options.browser))
-        self._declared_keys.append(keys_of(extraction))
+        self._declared_keys.append(dump_declared_keys(extraction))
         if extraction.waiting:
-            self._waiting.append((put_aside(extraction), page.label))
+            self._waiting.append((dump_waiting_page(extraction), page.label))
         self._add_to_totals(extraction)
 
     def finish(self) -> None:
         """Complete the pages that waited for other pages, and run the checks on the whole run."""
-        known = known_from(self._declared_keys)
+        known = load_declared_keys(self._declared_keys)
         for stored, label in self._waiting:
-            extraction = take_up(stored, label)
+            extraction = load_waiting_page(stored, label)
             self._program.resume(extraction, known)
             # A waiting page is stored without its tree, so the clues come from an empty one.
             self.trace.end_page(Clues(Element(GROUP)))

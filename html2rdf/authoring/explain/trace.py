@@ -15,7 +15,7 @@ from html2rdf.engine.vocabulary import vocabulary_of
 from html2rdf.engine.wiring import Wiring
 from html2rdf.errors import InvalidValue, Problem
 from html2rdf.formats.prefixes import Prefixes
-from html2rdf.operations.checks import glimpse
+from html2rdf.operations.checks import describe_item
 
 MAX_SAMPLES = 3
 """The number of an action's results that `explain` shows as examples."""
@@ -117,7 +117,7 @@ class Trace:
             elif len(problems) == problems_before:
                 activity.misses += 1
                 if activity.misses == 1 and context.made_from:
-                    activity.first_miss = glimpse(context.made_from)
+                    activity.first_miss = describe_item(context.made_from)
                 if item and len(page.missed_calls) < _MAX_MISSES_STUDIED:
                     page.missed_calls.append((item, context))
             return result

@@ -76,7 +76,7 @@ def as_code(text: str) -> str:
 def describe_result(result: Any, kind: Kind, prefixes: Prefixes) -> str:
     """Return a short description of one result of an action: an element, RDF term, JSON or text."""
     if kind is Kind.ELEMENTS:
-        return element_text(result)
+        return describe_element(result)
     value, *_ = result
     if kind is Kind.TERMS:
         return describe_term(value, prefixes)
@@ -87,7 +87,7 @@ def describe_result(result: Any, kind: Kind, prefixes: Prefixes) -> str:
     return quoted(str(value), _MAX_LENGTH)
 
 
-def element_text(element: Any) -> str:
+def describe_element(element: Any) -> str:
     """Return a short description of an element by its tag, id and classes: `<div#main.wide>`.
 
     The document itself is described as "the page".
@@ -96,7 +96,7 @@ def element_text(element: Any) -> str:
         return "the page"
     if element.tag == GROUP:
         first = element.select_one("*")
-        return f"{element_text(first)}…" if first is not None else "the fragment"
+        return f"{describe_element(first)}…" if first is not None else "the fragment"
     identifier = f"#{element.attr('id')}" if element.attr("id") else ""
     class_names = (element.attr("class") or "").split()[:_MAX_CLASSES_SHOWN]
     classes = "".join(f".{name}" for name in class_names)

@@ -51,7 +51,7 @@ class Area(NamedTuple):
             found = found[slice(*keys["slice"])]
         return found
 
-    def meant_by(self, found: Sequence[Element], keys: Mapping[str, Any]) -> list[Node]:
+    def original_nodes(self, found: Sequence[Element], keys: Mapping[str, Any]) -> list[Node]:
         """Return the page's original node for each element that a rule found.
 
         A rule with `lines` or `inline` finds copies of parts of the page. A copied line is
@@ -115,7 +115,7 @@ def pages_of(trees: Sequence[Tree]) -> Records:
     return Records({}, [Area(tree.root, tree) for tree in trees])
 
 
-def spread(members: Sequence[_T], most: int) -> Sequence[_T]:
+def even_sample(members: Sequence[_T], most: int) -> Sequence[_T]:
     """Return at most `most` evenly spaced members of a sequence, including the first and last."""
     if len(members) <= most:
         return members

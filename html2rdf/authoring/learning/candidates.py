@@ -14,18 +14,18 @@ from html2rdf.authoring.learning.data_occurrences import (
     occurrences_in_json_ld,
     occurrences_in_scripts,
 )
-from html2rdf.authoring.learning.datatypes import is_money
+from html2rdf.authoring.learning.datatypes import is_money_field
+from html2rdf.authoring.learning.element_selectors import tag_of
+from html2rdf.authoring.learning.example_values import ExampleValue
 from html2rdf.authoring.learning.finders import Evidence, RatedFinder, best_finders
-from html2rdf.authoring.learning.marks import tag_of
 from html2rdf.authoring.learning.names import stems_of
 from html2rdf.authoring.learning.occurrences import Occurrence, occurrences_in_markup
-from html2rdf.authoring.learning.outline import spaced
+from html2rdf.authoring.learning.outline import to_words
 from html2rdf.authoring.learning.records import is_listed, slot_of
 from html2rdf.authoring.learning.surroundings import context_cost, mentions_field
-from html2rdf.authoring.learning.wanted import Wanted
 from html2rdf.authoring.learning.weights import CandidateCost, ContextCost, OccurrenceCost
 from html2rdf.dom import Element, Node
-from html2rdf.dom.drawn import is_hidden
+from html2rdf.dom.visibility import is_hidden
 
 _MAX_CONTEXTS_EXAMINED = 40
 _MAX_SEEDS_WITH_SEARCH = 9
@@ -44,7 +44,7 @@ class FieldExamples:
     """The example values of one field, such as `price`, and the pages to learn its rule from."""
 
     name: str
-    shown: dict[Area, list[Wanted]]
+    shown: dict[Area, list[ExampleValue]]
     """The example values that the rule must produce, for each page or record that has some."""
     records: Records
     """All the pages or records that the rule will run on, with or without examples."""
@@ -68,7 +68,7 @@ class FieldExamples:
         """The word stems that markup may use for this field: `phone` and `tel` for `telephone`."""
         return stems_of(self.name)
 
-    def spots(self, value: Wanted, area: Area) -> list[Occurrence]:
+    def occurrences(self, value: ExampleValue, area: Area) -> list[Occurrence]:
         """Return the places in a page or record that hold a value, the likeliest source first."""
         if (area, value.text) not in self.located:
             found = occurrences_in_markup(value, area) + occurrences_in_json_ld(value, area)
@@ -98,7 +98,7 @@ class Candidate(NamedTuple):
 
     cost: float
     keys: Keys
-    spot: Occurrence
+    occurrence: Occurrence
     widens: bool = False
     """Whether the rule is meant to return a whole list, although the example is only one member."""
 
@@ -146,7 +146,7 @@ def _complete_rules(
         for cleaning_cost, cleaning in _cleanings(occurrence, examples, several=several):
             keys = finder.keys | occurrence.reading | cleaning
             # Another example is no label, though it may stand before this one.
-            if spaced(keys.get("label", "")) in examples.own_words:
+            if to_words(keys.get("label", "")) in examples.own_words:
                 continue
             if _would_be_hidden(keys, occurrence.element):
                 keys["text"] = "all"
@@ -180,7 +180,7 @@ def _occurrences_by_value(examples: FieldExamples) -> list[tuple[Area, list[Occu
     located = []
     for area, values in examples.shown.items():
         for value in values:
-            occurrences = examples.spots(value, area)
+            occurrences = examples.occurrences(value, area)
             if needs_whole_text:
                 occurrences = [occurrence for occurrence in occurrences if occurrence.is_whole]
             if occurrences:
@@ -252,7 +252,7 @@ def _evidence_for(occurrence: Occurrence, examples: FieldExamples) -> Evidence:
     only elements that have an example value in that attribute count.
     """
     shown = {
-        area: [_nodes_read_alike(examples.spots(value, area), occurrence) for value in values]
+        area: [_nodes_read_alike(examples.occurrences(value, area), occurrence) for value in values]
         for area, values in examples.shown.items()
     }
     return Evidence(
@@ -296,7 +296,7 @@ def _cleanings(
         return _kept_cleanings(occurrence, examples.kept)
     type_keys = occurrence.type_keys
     # Another value may have a fraction where the example has none.
-    if type_keys.get("as") == "integer" and is_money(examples.name):
+    if type_keys.get("as") == "integer" and is_money_field(examples.name):
         type_keys = type_keys | {"as": "decimal"}
     cuts = cuts_for(occurrence, several=several)[:_MAX_CUTS]
     return [(cost, cut | type_keys) for cost, cut in cuts]

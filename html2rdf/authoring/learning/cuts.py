@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from html2rdf.authoring.learning.areas import Keys
+from html2rdf.authoring.learning.example_values import SIGNED_NUMBER
 from html2rdf.authoring.learning.occurrences import Occurrence
-from html2rdf.authoring.learning.wanted import SIGNED_NUMBER
 from html2rdf.authoring.learning.weights import CutCost
 
 # This takes all of `1 200` or `3-5`, since a part of those would be a wrong value.

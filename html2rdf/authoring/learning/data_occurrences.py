@@ -7,8 +7,8 @@ from itertools import islice, product
 from typing import Any
 
 from html2rdf.authoring.learning.areas import Area, Keys
+from html2rdf.authoring.learning.example_values import ExampleValue, fold_case_and_space
 from html2rdf.authoring.learning.occurrences import Occurrence, contents_of, make_occurrence
-from html2rdf.authoring.learning.wanted import Wanted, folded
 from html2rdf.authoring.learning.weights import DataPathCost
 from html2rdf.dom import Element
 from html2rdf.embedded import JSON_LD
@@ -33,7 +33,7 @@ _Path = tuple[tuple[Any, Any], ...]
 """A path into JSON data. Each step is a key or an index, paired with the value found there."""
 
 
-def occurrences_in_json_ld(value: Wanted, area: Area) -> list[Occurrence]:
+def occurrences_in_json_ld(value: ExampleValue, area: Area) -> list[Occurrence]:
     """Return where a value occurs in a page's JSON-LD, once for each JMESPath that reaches it."""
     if (json_ld_blocks, area.node) not in area.tree.memo:
         area.tree.memo[json_ld_blocks, area.node] = [
@@ -71,7 +71,7 @@ def _entity_cost(block: Any, path: _Path) -> float:
     return max(0, 1 - len(entity) / DataPathCost.FULL_ENTITY_KEYS) * DataPathCost.SMALL_ENTITY
 
 
-def occurrences_in_scripts(value: Wanted, area: Area) -> Iterator[Occurrence]:
+def occurrences_in_scripts(value: ExampleValue, area: Area) -> Iterator[Occurrence]:
     """Yield where a value occurs in a page's scripts, and in attributes that hold JSON.
 
     These are slow to search and often change, so they are the learner's last resort.
@@ -96,7 +96,9 @@ def occurrences_in_scripts(value: Wanted, area: Area) -> Iterator[Occurrence]:
         yield from _by_key(value, script)
 
 
-def _in_variable(value: Wanted, script: Element, name: str, area: Area) -> Iterator[Occurrence]:
+def _in_variable(
+    value: ExampleValue, script: Element, name: str, area: Area
+) -> Iterator[Occurrence]:
     """Yield where a value occurs in the object or array that a script assigns to a variable."""
     with suppress(InvalidValue):
         for block in read_variable(script.text, name):
@@ -106,7 +108,7 @@ def _in_variable(value: Wanted, script: Element, name: str, area: Area) -> Itera
 
 
 def _by_path(
-    value: Wanted, block: Any, element: Element, reading: Keys, area: Area
+    value: ExampleValue, block: Any, element: Element, reading: Keys, area: Area
 ) -> Iterator[Occurrence]:
     """Yield where a value occurs in parsed JSON, once for each JMESPath that reaches it."""
     for path, occurrence in _in_json(value, block, element, area):
@@ -116,7 +118,7 @@ def _by_path(
             yield occurrence._replace(cost=cost, reading=keys, is_found=False)
 
 
-def _by_key(value: Wanted, script: Element) -> Iterator[Occurrence]:
+def _by_key(value: ExampleValue, script: Element) -> Iterator[Occurrence]:
     """Yield where a script's code has a value after a key, as in `sku: "A1"`.
 
     The rule for such a place uses a regular expression, so the code need not be valid JSON.
@@ -149,7 +151,7 @@ def _parse_json(text: str, area: Area, *, entities: bool = False) -> Any:
 
 
 def _in_json(
-    value: Wanted, block: Any, element: Element, area: Area
+    value: ExampleValue, block: Any, element: Element, area: Area
 ) -> list[tuple[_Path, Occurrence]]:
     """Return the likeliest places in parsed JSON that hold a value, each with its path."""
     if (_scalars, id(block)) not in area.tree.memo:
@@ -179,7 +181,7 @@ def _scalars(block: Any) -> Iterator[tuple[_Path, str, str]]:
             pending += [((*path, (key, member)), member) for key, member in members]
         elif isinstance(node, str | int | float) and path:
             text = json_text(node)
-            yield path, text, folded(text)
+            yield path, text, fold_case_and_space(text)
 
 
 def _expressions(block: Any, path: _Path, *, is_one_of_several: bool) -> list[tuple[float, str]]:

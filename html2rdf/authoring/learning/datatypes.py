@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from html2rdf.authoring.learning.areas import Keys, Records
-from html2rdf.authoring.learning.outline import spaced
+from html2rdf.authoring.learning.outline import to_words
 from html2rdf.authoring.learning.trial import TrialResult, texts_as_records, try_rules
 from html2rdf.authoring.learning.weights import TypeThreshold
 from html2rdf.dom import Tree
@@ -41,7 +41,7 @@ def with_types(rules: Sequence[tuple[str, Keys]], records: Records) -> list[Keys
     plain_results = try_rules([rule for _, rule in rules], records)
     texts_by_rule = [result.values for result in plain_results]
     variants_by_rule = [
-        [] if "as" in rule else [rule | keys for keys in _likely_types(spaced(name), rule, texts)]
+        [] if "as" in rule else [rule | keys for keys in _likely_types(to_words(name), rule, texts)]
         for (name, rule), texts in zip(rules, texts_by_rule, strict=True)
     ]
     all_variants = [variant for variants in variants_by_rule for variant in variants]
@@ -75,17 +75,17 @@ def type_keys_for(name: str, rule: Keys, texts: Sequence[str], page: Tree) -> Ke
     return {key: value for key, value in typed.items() if key not in ("select", *reading)}
 
 
-def is_no_quantity(name: str) -> bool:
+def is_non_numeric_field(name: str) -> bool:
     """Return whether a field's name says that its digits are not a number, as `postcode` does."""
-    return _NOT_QUANTITIES.search(spaced(name)) is not None
+    return _NOT_QUANTITIES.search(to_words(name)) is not None
 
 
-def is_money(name: str) -> bool:
+def is_money_field(name: str) -> bool:
     """Return whether a field's name says that it is an amount of money, as `oldPrice` does."""
-    return _MONEY.search(spaced(name)) is not None
+    return _MONEY.search(to_words(name)) is not None
 
 
-def untyped(keys: Keys) -> Keys:
+def without_type_keys(keys: Keys) -> Keys:
     """Return a copy of a rule without its type keys: `as`, `locale` and `format`."""
     return {key: value for key, value in keys.items() if key not in ("as", "locale", "format")}
 

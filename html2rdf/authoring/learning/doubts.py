@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from html2rdf.authoring.learning.candidates import FieldExamples
+from html2rdf.authoring.learning.dissimilarity import dissimilarity
 from html2rdf.authoring.learning.finders import goes_by_position
-from html2rdf.authoring.learning.learner import Learnt, canonical_texts
-from html2rdf.authoring.learning.likeness import unlikeness
+from html2rdf.authoring.learning.learner import LearntRule, canonical_texts
 from html2rdf.authoring.learning.trial import quote_value
 from html2rdf.authoring.learning.weights import Dissimilarity, RuleCost
-from html2rdf.authoring.yaml_text import flow, shortest
+from html2rdf.authoring.yaml_text import flow_yaml, short_form
 
 BY_POSITION = "it goes by position"
 """The warning for a rule that finds its element by counting, such as with `:nth-of-type(3)`."""
@@ -16,7 +16,7 @@ BY_POSITION = "it goes by position"
 _MAX_VALUES_COMPARED = 200
 
 
-def doubts_about(rule: Learnt, examples: FieldExamples) -> Iterator[str]:
+def doubts_about(rule: LearntRule, examples: FieldExamples) -> Iterator[str]:
     """Yield a short message for each reason why a learnt rule may be wrong on other pages."""
     if rule.extra:
         more = f" and {len(rule.extra) - 1:,} more" if len(rule.extra) > 1 else ""
@@ -24,17 +24,17 @@ def doubts_about(rule: Learnt, examples: FieldExamples) -> Iterator[str]:
     texts = [value.text for _, value in rule.given]
     other_values = [value for row in rule.elsewhere for value in row]
     for value in other_values[:_MAX_VALUES_COMPARED]:
-        if unlikeness(value, texts) >= Dissimilarity.OTHER_FIELD:
+        if dissimilarity(value, texts) >= Dissimilarity.OTHER_FIELD:
             yield f"it gives {quote_value(value)}, which is unlike the examples"
             break
     if goes_by_position(rule.keys):
         yield BY_POSITION
     is_for_whole_pages = not examples.records.keys
-    if is_for_whole_pages and (doubt := rival_of(rule) or _weak_evidence(rule, examples)):
+    if is_for_whole_pages and (doubt := describe_rival(rule) or _weak_evidence(rule, examples)):
         yield doubt
 
 
-def _weak_evidence(rule: Learnt, examples: FieldExamples) -> str:
+def _weak_evidence(rule: LearntRule, examples: FieldExamples) -> str:
     """Return a message if the pages are too few or too alike to confirm a rule, or else ""."""
     if len(examples.records.areas) == 1:
         places = {_place_read_by(other) for other in (rule, *_close_rivals(rule))}
@@ -49,7 +49,7 @@ def _weak_evidence(rule: Learnt, examples: FieldExamples) -> str:
     return ""
 
 
-def rival_of(rule: Learnt) -> str:
+def describe_rival(rule: LearntRule) -> str:
     """Return a message about a rule that fits the examples as well as this one, or else "".
 
     Only a rule that produces a different value on some page is worth the message.
@@ -58,13 +58,13 @@ def rival_of(rule: Learnt) -> str:
         for ours, theirs in zip(rule.result.rows, rival.result.rows, strict=True):
             if theirs and ours and canonical_texts(ours) != canonical_texts(theirs):
                 return (
-                    f"`{flow(shortest(rival.keys))}` fits as well, but gives "
+                    f"`{flow_yaml(short_form(rival.keys))}` fits as well, but gives "
                     f"{quote_value(theirs[0])} where this gives {quote_value(ours[0])}"
                 )
     return ""
 
 
-def _close_rivals(rule: Learnt) -> list[Learnt]:
+def _close_rivals(rule: LearntRule) -> list[LearntRule]:
     """Return the other rules that produce the same examples, and are nearly as good as this one."""
     return [
         rival
@@ -73,12 +73,12 @@ def _close_rivals(rule: Learnt) -> list[Learnt]:
     ]
 
 
-def _place_read_by(rule: Learnt) -> object:
+def _place_read_by(rule: LearntRule) -> object:
     """Return a key for the element and attribute that a rule reads its example from.
 
     An element that only wraps one other element has the same key as the inner element.
     """
-    occurrence = rule.candidate.spot
+    occurrence = rule.candidate.occurrence
     element = occurrence.element
     while not occurrence.reading and len(children := element.select(":scope > *")) == 1:
         element = children[0]

@@ -7,10 +7,15 @@ from heapq import heapify, heappop, heappush
 from itertools import count
 from typing import NamedTuple
 
-from html2rdf.authoring.learning.areas import Area, Keys, spread
+from html2rdf.authoring.learning.areas import Area, Keys, even_sample
+from html2rdf.authoring.learning.element_selectors import (
+    RatedSelector,
+    class_selectors,
+    element_selectors,
+    tag_of,
+)
 from html2rdf.authoring.learning.labels import label_before, paired_label
-from html2rdf.authoring.learning.marks import RatedSelector, class_marks, marks_of, tag_of
-from html2rdf.authoring.learning.outline import spaced
+from html2rdf.authoring.learning.outline import to_words
 from html2rdf.authoring.learning.selectors import (
     selectors_by_content,
     selectors_by_heading,
@@ -147,7 +152,7 @@ def group_selector(
     evidence.accepts = lambda found: len(nodes & found) > len(nodes) / 2
     finders = [
         finder
-        for node, tree in spread(members, _GROUP_MEMBERS_TRIED)
+        for node, tree in even_sample(members, _GROUP_MEMBERS_TRIED)
         if isinstance(node, Element)
         for finder in best_finders(node, Area(tree.root, tree), evidence)
     ]
@@ -174,7 +179,7 @@ def _proposals(element: Element, home: Area, evidence: Evidence) -> list[RatedFi
         selectors += selectors_by_own_label(element)
         selectors += selectors_by_heading(element, home.node, evidence.stems)
     for cost, css, _ in selectors:
-        if any(f" {words} " in f" {spaced(css)} " for words in evidence.own_words):
+        if any(f" {words} " in f" {to_words(css)} " for words in evidence.own_words):
             cost += FinderCost.DATA_IN_SELECTOR
         finders.append(RatedFinder(cost, {"select": css}))
     lines = {"lines": True} if evidence.in_lines else {}
@@ -224,7 +229,7 @@ def _within(
         yield RatedFinder(cost, keys)
         return
     by_tag = RatedSelector(FinderCost.INNER_TAG, tag_of(element))
-    for selector in [*marks_of(element)[:_MAX_INNER_SELECTORS], by_tag]:
+    for selector in [*element_selectors(element)[:_MAX_INNER_SELECTORS], by_tag]:
         selector_cost = selector.cost / FinderCost.INNER_SELECTOR_COST_PER_POINT
         total = cost + FinderCost.INNER_SELECT + selector_cost
         yield RatedFinder(total, keys | {"select": selector.css})
@@ -237,7 +242,7 @@ def _penalty(
     penalty = _penalty_on_examples(keys, home, found_at_home, evidence)
     if penalty is None:
         return None
-    others = spread(evidence.others, _MAX_OTHER_AREAS)
+    others = even_sample(evidence.others, _MAX_OTHER_AREAS)
     elsewhere = [area.found(keys) for area in others]
     # A label that no other page or record has is more likely data.
     if "label" in keys and others and not any(elsewhere):
@@ -268,7 +273,7 @@ def _penalty_on_examples(
     all_found: set[Node] = set()
     for area, holders_by_value in evidence.shown.items():
         found = found_at_home if area == home else area.found(keys)
-        nodes = set(area.meant_by(found, keys))
+        nodes = set(area.original_nodes(found, keys))
         located = [holders for holders in holders_by_value if holders]
         wanted += len(located)
         missed += sum(nodes.isdisjoint(holders) for holders in located)
@@ -297,7 +302,7 @@ def _narrowings(
     if len(found) <= 1 or keys.keys() & {"index", "slice"}:
         return []
     holders_by_value = evidence.shown.get(home, ())
-    nodes, wanted = home.meant_by(found, keys), set[Node]().union(*holders_by_value)
+    nodes, wanted = home.original_nodes(found, keys), set[Node]().union(*holders_by_value)
     positions = [position for position, node in enumerate(nodes) if node in wanted]
     if not positions:
         return []
@@ -335,8 +340,8 @@ def _by_position(
 
 def _are_alike(example: Element, other: Element, keys: Keys) -> bool:
     """Return whether an element that a rule found elsewhere is of the same kind as the example."""
-    ours = {selector.css for selector in class_marks(example.attr("class") or "")}
-    theirs = {selector.css for selector in class_marks(other.attr("class") or "")}
+    ours = {selector.css for selector in class_selectors(example.attr("class") or "")}
+    theirs = {selector.css for selector in class_selectors(other.attr("class") or "")}
     is_same = bool(ours & theirs) or (example.tag == other.tag and not (ours and theirs))
     # Only a vague selector can meet another kind of element by chance.
     return is_same or "lines" in keys or keys["select"].endswith("]")

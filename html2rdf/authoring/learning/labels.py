@@ -6,15 +6,12 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from html2rdf.authoring.learning.areas import Area
-from html2rdf.authoring.learning.marks import HEADINGS
-from html2rdf.authoring.learning.wanted import folded
+from html2rdf.authoring.learning.element_selectors import HEADINGS
+from html2rdf.authoring.learning.example_values import fold_case_and_space
 from html2rdf.authoring.learning.weights import LabelCost
 from html2rdf.dom import Element, Node, Text
 from html2rdf.dom.text import is_data, normalize, visible_text
 from html2rdf.dom.tree import child_elements
-
-CLEAR = LabelCost.CLEAR
-"""The cost of a label that the markup clearly marks as a label, for example with a colon."""
 
 _LABEL = re.compile(r"[•·\s]*(?P<words>[^\W\d][^:：]{0,39}?)\s*(?:(?P<colon>[:：])(?!//).*)?", re.S)
 _COLONS = (":", "：")
@@ -73,8 +70,10 @@ def _label_in_same_text(text: str, value: str) -> str:
     match = _LABEL.fullmatch(text)
     if not match or not match["colon"]:
         return ""
-    starts_with_value = folded(text).startswith(value[:_VALUE_START_COMPARED])
-    return "" if starts_with_value or value in folded(match["words"]) else match["words"]
+    starts_with_value = fold_case_and_space(text).startswith(value[:_VALUE_START_COMPARED])
+    return (
+        "" if starts_with_value or value in fold_case_and_space(match["words"]) else match["words"]
+    )
 
 
 def _match_whole_label(text: Text) -> re.Match[str] | None:

@@ -11,10 +11,10 @@ from statistics import fmean
 
 from html2rdf.authoring.learning.areas import Area, Keys
 from html2rdf.authoring.learning.candidates import Candidate, FieldExamples, candidates_for
-from html2rdf.authoring.learning.datatypes import untyped
-from html2rdf.authoring.learning.likeness import unlikeness
+from html2rdf.authoring.learning.datatypes import without_type_keys
+from html2rdf.authoring.learning.dissimilarity import dissimilarity
+from html2rdf.authoring.learning.example_values import ExampleValue, canonical_text
 from html2rdf.authoring.learning.trial import TrialResult, try_rules
-from html2rdf.authoring.learning.wanted import Wanted, core
 from html2rdf.authoring.learning.weights import Dissimilarity, RuleCost
 
 _MAX_CANDIDATES_RUN = 70
@@ -25,19 +25,19 @@ _MAX_VALUES_COMPARED_PER_AREA = 10
 
 
 @dataclass
-class Learnt:
+class LearntRule:
     """A candidate rule that has been run on the pages, with its values and its cost."""
 
     candidate: Candidate
     result: TrialResult
     cost: float
-    given: list[tuple[Area, Wanted]]
+    given: list[tuple[Area, ExampleValue]]
     """The example values that the rule produces, each with its page or record."""
     extra: list[object]
     """The values, other than the examples, that the rule produces where examples were given."""
     elsewhere: list[list[object]]
     """The values that the rule produces in each page or record that has no examples."""
-    rivals: Sequence["Learnt"] = ()
+    rivals: Sequence["LearntRule"] = ()
     """The other candidate rules that produce the same example values, the best first."""
 
     @property
@@ -46,12 +46,12 @@ class Learnt:
         return self.candidate.keys
 
 
-def learn(examples: FieldExamples, most: int = _MAX_RULES) -> list[Learnt]:
+def learn(examples: FieldExamples, most: int = _MAX_RULES) -> list[LearntRule]:
     """Return up to `most` rules that together produce as many of a field's examples as possible.
 
     Most fields need one rule. Each further rule is for examples that the earlier rules miss.
     """
-    rules: list[Learnt] = []
+    rules: list[LearntRule] = []
     remaining = examples
     while len(rules) < most and (best := _best_rule(remaining, examples)):
         rules.append(best)
@@ -66,7 +66,7 @@ def learn(examples: FieldExamples, most: int = _MAX_RULES) -> list[Learnt]:
     return rules
 
 
-def is_whole_list(rule: Learnt, examples: FieldExamples) -> bool:
+def is_whole_list(rule: LearntRule, examples: FieldExamples) -> bool:
     """Return whether a rule seems to produce the whole list of examples, some in other spellings.
 
     That is so if it produces several examples, and about one other value for each that it misses.
@@ -76,7 +76,7 @@ def is_whole_list(rule: Learnt, examples: FieldExamples) -> bool:
     return len(rule.given) > 1 and mismatch * RuleCost.WHOLE_LIST_TOLERANCE_DIVISOR <= missed
 
 
-def joined(rules: Sequence[Learnt]) -> Keys | None:
+def merge_rules(rules: Sequence[LearntRule]) -> Keys | None:
     """Merge rules that differ only in `select` into one rule with a list of selectors, or None."""
     shared, *others = (
         {key: value for key, value in rule.keys.items() if key != "select"} for rule in rules
@@ -87,7 +87,7 @@ def joined(rules: Sequence[Learnt]) -> Keys | None:
     return {"select": ", ".join(map(str, selectors)), **shared} if all(selectors) else None
 
 
-def fallback_for(rule: Learnt, examples: FieldExamples) -> Learnt | None:
+def fallback_for(rule: LearntRule, examples: FieldExamples) -> LearntRule | None:
     """Return a second rule to use on the pages where `rule` finds nothing, or None."""
     for rival in rule.rivals:
         if rival.extra or rival.cost > rule.cost + RuleCost.FALLBACK_MARGIN:
@@ -97,7 +97,7 @@ def fallback_for(rule: Learnt, examples: FieldExamples) -> Learnt | None:
     return None
 
 
-def _fills_gaps(rival: Learnt, rule: Learnt, examples: FieldExamples) -> bool:
+def _fills_gaps(rival: LearntRule, rule: LearntRule, examples: FieldExamples) -> bool:
     """Return whether `rival` has plausible values where `rule` has none, and agrees elsewhere."""
     added = []
     for ours, theirs in zip(rule.elsewhere, rival.elsewhere, strict=True):
@@ -106,10 +106,10 @@ def _fills_gaps(rival: Learnt, rule: Learnt, examples: FieldExamples) -> bool:
         elif theirs and canonical_texts(ours) != canonical_texts(theirs):
             return False
     texts = _example_texts(examples)
-    return bool(added) and all(unlikeness(value, texts) < Dissimilarity.CLOSE for value in added)
+    return bool(added) and all(dissimilarity(value, texts) < Dissimilarity.CLOSE for value in added)
 
 
-def _is_a_second_source(rival: Learnt, rule: Learnt, examples: FieldExamples) -> bool:
+def _is_a_second_source(rival: LearntRule, rule: LearntRule, examples: FieldExamples) -> bool:
     """Return whether one of two rules reads visible text and the other metadata, on a single page.
 
     One page cannot show which of the two the next page will lack, so both are kept. A field that
@@ -120,11 +120,11 @@ def _is_a_second_source(rival: Learnt, rule: Learnt, examples: FieldExamples) ->
     return _reads_metadata(rule) != _reads_metadata(rival) and examples.is_named([str(rival.keys)])
 
 
-def _reads_metadata(rule: Learnt) -> bool:
+def _reads_metadata(rule: LearntRule) -> bool:
     return "json" in rule.keys or "attribute" in rule.keys
 
 
-def _best_rule(remaining: FieldExamples, examples: FieldExamples) -> Learnt | None:
+def _best_rule(remaining: FieldExamples, examples: FieldExamples) -> LearntRule | None:
     """Return the best rule for the `remaining` part of a field's `examples`, or None."""
     is_first_rule = remaining is examples
     rules = [rule for rule in _run_candidates(remaining) if rule.given]
@@ -135,7 +135,7 @@ def _best_rule(remaining: FieldExamples, examples: FieldExamples) -> Learnt | No
         if not is_first_rule:
             # An example that an earlier rule produces too is no unwanted value.
             known = canonical_texts(texts)
-            rule.extra = [value for value in rule.extra if core(str(value)) not in known]
+            rule.extra = [value for value in rule.extra if canonical_text(str(value)) not in known]
         rule.cost += rule.candidate.cost + _cost_of_extra_values(rule, remaining, texts)
         rule.cost += _cost_in_other_areas(rule, examples, texts)
     if not remaining.records.keys:
@@ -147,7 +147,7 @@ def _best_rule(remaining: FieldExamples, examples: FieldExamples) -> Learnt | No
     return best
 
 
-def _run_candidates(examples: FieldExamples) -> list[Learnt]:
+def _run_candidates(examples: FieldExamples) -> list[LearntRule]:
     """Run a field's most plausible candidate rules, and compare their values with the examples."""
     candidates = candidates_for(examples)[:_MAX_CANDIDATES_RUN] if examples.shown else []
     results = try_rules([candidate.keys for candidate in candidates], examples.records)
@@ -170,15 +170,15 @@ def _looser_types(keys: Keys) -> Iterator[tuple[float, Keys]]:
     if keys.get("as") == "integer":
         yield RuleCost.DECIMAL_FOR_INTEGER, keys | {"as": "decimal"}
     if "as" in keys:
-        yield RuleCost.TYPE_DROPPED, untyped(keys)
+        yield RuleCost.TYPE_DROPPED, without_type_keys(keys)
 
 
 def _compare_with_examples(
     candidate: Candidate, result: TrialResult, examples: FieldExamples
-) -> Learnt:
+) -> LearntRule:
     """Work out which examples a rule produced, and the cost of the ones it missed or misspelt."""
     rows = dict(zip(examples.records.areas, result.rows, strict=True))
-    given: list[tuple[Area, Wanted]] = []
+    given: list[tuple[Area, ExampleValue]] = []
     extra: list[object] = []
     other_punctuation = other_case = 0
     has_repeats = False
@@ -205,7 +205,7 @@ def _compare_with_examples(
     if not result.fits:
         cost += RuleCost.HAS_PROBLEMS
     elsewhere = [rows[area] for area in examples.others]
-    return Learnt(candidate, result, cost, given, extra, elsewhere)
+    return LearntRule(candidate, result, cost, given, extra, elsewhere)
 
 
 def _differs_at_an_end(example: str, text: str) -> bool:
@@ -213,7 +213,7 @@ def _differs_at_an_end(example: str, text: str) -> bool:
     return any(text[end].isalnum() != example[end].isalnum() for end in (0, -1))
 
 
-def _cost_of_extra_values(rule: Learnt, examples: FieldExamples, texts: Sequence[str]) -> float:
+def _cost_of_extra_values(rule: LearntRule, examples: FieldExamples, texts: Sequence[str]) -> float:
     """Return the cost of the unwanted values that a rule produces beside the examples."""
     if rule.candidate.widens:
         return RuleCost.WHOLE_LIST
@@ -229,11 +229,11 @@ def _cost_of_extra_values(rule: Learnt, examples: FieldExamples, texts: Sequence
     return (
         RuleCost.EXTRA_IN_LIST
         + RuleCost.EXTRA_FRACTION * surplus / (surplus + total)
-        + RuleCost.EXTRA_DISSIMILARITY * fmean(unlikeness(value, texts) for value in compared)
+        + RuleCost.EXTRA_DISSIMILARITY * fmean(dissimilarity(value, texts) for value in compared)
     )
 
 
-def _cost_in_other_areas(rule: Learnt, examples: FieldExamples, texts: Sequence[str]) -> float:
+def _cost_in_other_areas(rule: LearntRule, examples: FieldExamples, texts: Sequence[str]) -> float:
     """Return the cost of a rule's missing or odd values in the pages or records with no example."""
     rows = dict(zip(examples.records.areas, rule.result.rows, strict=True))
     other_rows = [rows[area] for area in examples.others[:_MAX_OTHER_AREAS]]
@@ -265,14 +265,14 @@ def _cost_of_values(
     if not values:
         return RuleCost.NO_VALUE
     compared = values[:_MAX_VALUES_COMPARED_PER_AREA]
-    cost = RuleCost.DISSIMILARITY * fmean(unlikeness(value, texts) for value in compared)
+    cost = RuleCost.DISSIMILARITY * fmean(dissimilarity(value, texts) for value in compared)
     if not may_be_more:
         excess = max(0, len(canonical_texts(values)) / expected - RuleCost.FREE_MULTIPLE)
         cost += min(RuleCost.TOO_MANY_CAP, excess / RuleCost.MULTIPLES_PER_POINT)
     return cost
 
 
-def _add_disagreement_costs(rules: Sequence[Learnt]) -> None:
+def _add_disagreement_costs(rules: Sequence[LearntRule]) -> None:
     """Raise the cost of each rule whose values on other pages differ from those of most rules.
 
     Elements that really hold a field agree on every page. Those that held it by chance do not.
@@ -282,9 +282,9 @@ def _add_disagreement_costs(rules: Sequence[Learnt]) -> None:
     for page in range(pages):
         answers = [frozenset(canonical_texts(rule.elsewhere[page])) for rule in rules]
         # Each element or attribute votes once, through the best rule that reads it.
-        voters: dict[object, tuple[Learnt, frozenset[str]]] = {}
+        voters: dict[object, tuple[LearntRule, frozenset[str]]] = {}
         for rule, answer in zip(rules, answers, strict=True):
-            place = rule.candidate.spot.element, rule.keys.get("attribute")
+            place = rule.candidate.occurrence.element, rule.keys.get("attribute")
             if answer and (place not in voters or rule.cost < voters[place][0].cost):
                 voters[place] = rule, answer
         votes = dict.fromkeys(answers, 0.0)
@@ -306,4 +306,6 @@ def _example_texts(examples: FieldExamples) -> list[str]:
 
 def canonical_texts(values: Sequence[object]) -> set[str]:
     """Return the distinct values as texts that ignore case, spacing and punctuation at the ends."""
-    return {f"{value:g}" if isinstance(value, float) else core(str(value)) for value in values}
+    return {
+        f"{value:g}" if isinstance(value, float) else canonical_text(str(value)) for value in values
+    }

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from html2rdf.authoring.learning.areas import Area
+from html2rdf.authoring.learning.element_selectors import HEADINGS, author_names
 from html2rdf.authoring.learning.labels import label_of
-from html2rdf.authoring.learning.marks import HEADINGS, author_names
-from html2rdf.authoring.learning.outline import spaced
+from html2rdf.authoring.learning.outline import to_words
 from html2rdf.dom import Element, Node
 from html2rdf.dom.tree import child_elements
 
@@ -50,7 +50,7 @@ _TERMS = {
 _BY_WORDS = {
     words: f"schema:{term}"
     for term, others in _TERMS.items()
-    for words in (spaced(term), *filter(None, others.split("|")))
+    for words in (to_words(term), *filter(None, others.split("|")))
 }
 _CLASSES = {
     "JobPosting": "job|vacancy",
@@ -89,7 +89,7 @@ def predicate_for(words: str) -> str:
 
     `product-title` becomes `schema:name`, and `Running time` becomes `ex:runningTime`.
     """
-    words = spaced(words)
+    words = to_words(words)
     if words not in _BY_WORDS and (neutral := _NEUTRAL.match(words)):
         words = words[neutral.end() :]
     return _BY_WORDS.get(words) or _BY_WORDS.get(_FILLERS.sub("", words)) or _make_up_name(words)
@@ -113,7 +113,7 @@ def stems_of(name: str) -> list[str]:
 
     For `schema:telephone` they are `telephone`, `phone` and `tel`.
     """
-    words = spaced(re.split("[:/#]", name.rstrip(">"))[-1])
+    words = to_words(re.split("[:/#]", name.rstrip(">"))[-1])
     term = _BY_WORDS.get(words, "").removeprefix("schema:")
     synonyms = [term.lower(), *_TERMS.get(term, "").split("|")]
     stems = dict.fromkeys([*words.split(), *(word for word in synonyms if " " not in word)])
@@ -122,7 +122,7 @@ def stems_of(name: str) -> list[str]:
 
 def _make_up_name(text: str) -> str:
     """Return a predicate in the placeholder namespace: `Running time` becomes `ex:runningTime`."""
-    words = spaced(re.sub("['’]", "", text)).split()[:_MAX_WORDS_IN_NAME] or ["value"]
+    words = to_words(re.sub("['’]", "", text)).split()[:_MAX_WORDS_IN_NAME] or ["value"]
     first, *rest = (word[:_LONGEST_WORD_IN_NAME] for word in words)
     return f"{OWN_PREFIX}:{first}{''.join(word.capitalize() for word in rest)}"
 
@@ -183,7 +183,7 @@ def class_of(elements: Iterable[Element]) -> str | None:
     `<li class="job-card">` suggests `schema:JobPosting`.
     """
     for element in elements:
-        names = [spaced(name) for name in author_names(element)]
+        names = [to_words(name) for name in author_names(element)]
         for name, pattern in _CLASSES.items():
             if any(re.match(rf"(?:[cp] )?(?:{pattern})s?\b", words) for words in names):
                 return f"schema:{name}"
@@ -213,4 +213,4 @@ def _last_part(name: str) -> str:
     """Return the words of a CSS class that name the field: `card__price` becomes `price`."""
     name = name.rstrip("_-")
     separator = "__" if "__" in name or name[0].islower() else "_"
-    return _LAYOUT_WORDS.sub("", spaced(name.split(separator)[-1])).strip() or "text"
+    return _LAYOUT_WORDS.sub("", to_words(name.split(separator)[-1])).strip() or "text"

@@ -8,9 +8,14 @@ from typing import NamedTuple
 
 from html2rdf.authoring.learning.areas import Area, Keys
 from html2rdf.authoring.learning.datatypes import URL_ATTRIBUTES
+from html2rdf.authoring.learning.element_selectors import PLAIN_NAME
+from html2rdf.authoring.learning.example_values import (
+    SIGNED_NUMBER,
+    ExampleValue,
+    TextMatch,
+    fold_case_and_space,
+)
 from html2rdf.authoring.learning.labels import label_before
-from html2rdf.authoring.learning.marks import PLAIN_NAME
-from html2rdf.authoring.learning.wanted import SIGNED_NUMBER, TextMatch, Wanted, folded
 from html2rdf.authoring.learning.weights import CandidateCost, OccurrenceCost, SpellingCost
 from html2rdf.dom import Element, Node, Text, Tree
 from html2rdf.dom.lines import lines_of
@@ -94,7 +99,7 @@ class _Contents:
             and not text.data.isspace()
             and getattr(text.parent, "tag", "") not in _NOT_TEXT
         ]
-        texts = [folded(text.data) for text in self.nodes]
+        texts = [fold_case_and_space(text.data) for text in self.nodes]
         self.text, self.ends = "".join(texts), list(accumulate(map(len, texts)))
         self.attributes = [
             (element, name, value)
@@ -103,7 +108,8 @@ class _Contents:
             if type(value) is str and name not in _LAYOUT_ATTRIBUTES and name[:2] != "on"
         ]
         values = [
-            folded(value[:_LONGEST_ATTRIBUTE_SEARCHED]) + " " for _, _, value in self.attributes
+            fold_case_and_space(value[:_LONGEST_ATTRIBUTE_SEARCHED]) + " "
+            for _, _, value in self.attributes
         ]
         self.values, self.value_ends = "".join(values), list(accumulate(map(len, values)))
 
@@ -116,7 +122,7 @@ def contents_of(area: Area) -> _Contents:
     return contents
 
 
-def occurrences_in_markup(value: Wanted, area: Area) -> list[Occurrence]:
+def occurrences_in_markup(value: ExampleValue, area: Area) -> list[Occurrence]:
     """Return where a value occurs in the texts and attributes of a page or record, unsorted."""
     contents = contents_of(area)
     occurrences = []
@@ -127,7 +133,7 @@ def occurrences_in_markup(value: Wanted, area: Area) -> list[Occurrence]:
     return occurrences
 
 
-def _holders(value: Wanted, contents: _Contents) -> list[tuple[Text, Element]]:
+def _holders(value: ExampleValue, contents: _Contents) -> list[tuple[Text, Element]]:
     """Return, for each match of a value, its first text node and the smallest element around it.
 
     The matches with the least other text in their text nodes come first.
@@ -154,14 +160,14 @@ def _holders(value: Wanted, contents: _Contents) -> list[tuple[Text, Element]]:
     return sorted(other_text, key=other_text.__getitem__)[:_MAX_ELEMENTS]
 
 
-def _match_in(value: Wanted, text: str, language: str | None) -> TextMatch | None:
+def _match_in(value: ExampleValue, text: str, language: str | None) -> TextMatch | None:
     """Find a value in a text that was written for people, unless the text is much longer."""
     if len(text) > len(value.text) + _MAX_TEXT_AROUND_VALUE:
         return None
     return value.best_match(text, language, is_data=False)
 
 
-def _in_element(value: Wanted, holder: Element, area: Area) -> list[Occurrence]:
+def _in_element(value: ExampleValue, holder: Element, area: Area) -> list[Occurrence]:
     """Return the occurrences of a value in an element's text, its wrappers and its lines."""
     language = area.tree.language_of(holder)
     found = [
@@ -177,14 +183,14 @@ def _in_element(value: Wanted, holder: Element, area: Area) -> list[Occurrence]:
     for line in _several_lines(holder, area.tree):
         text = text_of(line)
         if match := _match_in(value, text, language):
-            [start] = area.meant_by([line], {"lines": True})
+            [start] = area.original_nodes([line], {"lines": True})
             occurrence = make_occurrence(match, OccurrenceCost.LINE, holder, {}, text)
             found.append(occurrence._replace(line=start))
     return found
 
 
 def _whole_texts(
-    value: Wanted, holder: Element, area: Area
+    value: ExampleValue, holder: Element, area: Area
 ) -> Iterator[tuple[float, Element, str]]:
     """Yield an element and the ancestors that only wrap it, each with a cost and its text."""
     inner_text = text_of(holder)
@@ -213,7 +219,9 @@ def _several_lines(element: Element, tree: Tree) -> list[Element]:
     return lines if len(lines) > 1 else []
 
 
-def _after_label(value: Wanted, first: Text, holder: Element, area: Area) -> Iterator[Occurrence]:
+def _after_label(
+    value: ExampleValue, first: Text, holder: Element, area: Area
+) -> Iterator[Occurrence]:
     """Yield the occurrences of a value that a rule can find by a label before it, like `Year:`."""
     # A value that is a link may be one of several, which `select` beside the label keeps apart.
     if first.closest("a") or not (label := label_before(first, value.key, area)):
@@ -227,11 +235,11 @@ def _after_label(value: Wanted, first: Text, holder: Element, area: Area) -> Ite
             yield occurrence._replace(is_found=True, unconfirmed_cost=label.unconfirmed_cost)
 
 
-def _in_attributes(value: Wanted, contents: _Contents, area: Area) -> Iterator[Occurrence]:
+def _in_attributes(value: ExampleValue, contents: _Contents, area: Area) -> Iterator[Occurrence]:
     """Yield the occurrences of a value in attributes, including relative links to a URL value."""
     if value.is_link:
         for element, name, text in contents.attributes:
-            if name in URL_ATTRIBUTES and resolved(text, area.tree) == value.text:
+            if name in URL_ATTRIBUTES and absolute_link(text, area.tree) == value.text:
                 whole = TextMatch(0, (0, len(text)), {"as": "iri"})
                 yield make_occurrence(whole, 0, element, {"attribute": name}, text)
     spans = islice(value.matches_in(contents.values), _MAX_MATCHES)
@@ -251,9 +259,9 @@ def _attribute_cost(name: str) -> float:
     return _ATTRIBUTE_COSTS.get(name, OccurrenceCost.OTHER_ATTRIBUTE)
 
 
-def resolved(link: str, tree: Tree) -> str:
+def absolute_link(link: str, tree: Tree) -> str:
     """Return the absolute URL of a link in a page, or "" if the text is not a valid link."""
-    cache: dict[str, str] = tree.memo.setdefault(resolved, {})
+    cache: dict[str, str] = tree.memo.setdefault(absolute_link, {})
     if link not in cache:
         cache[link] = ""
         with suppress(InvalidValue):

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from html2rdf.authoring.learning.areas import Area
-from html2rdf.authoring.learning.marks import class_marks
+from html2rdf.authoring.learning.element_selectors import class_selectors
 from html2rdf.authoring.learning.weights import BoilerplateThreshold, SelectorCost
 from html2rdf.dom import Element, Node, Tree
-from html2rdf.dom.drawn import is_hidden
 from html2rdf.dom.text import own_text
 from html2rdf.dom.tree import child_elements
+from html2rdf.dom.visibility import is_hidden
 
 _NO_CONTENT = frozenset(
     {"head", "script", "style", "noscript", "template", "svg", "math", "select", "iframe"}
@@ -39,7 +39,7 @@ class Outline:
         self.size: Counter[Node] = Counter()
         """For each element, the length of all the text inside it."""
         self._link_size: Counter[Node] = Counter()
-        self.furniture: set[Node] = set()
+        self.boilerplate: set[Node] = set()
         """The elements that are not the page's content: menus, footers, adverts, hidden parts."""
         self._group_elements()
         self._measure_texts()
@@ -81,8 +81,8 @@ class Outline:
         for group in self.kinds:
             for node, tree in group:
                 assert isinstance(node, Element)
-                if node.parent in self.furniture or self._is_boilerplate(node, tree):
-                    self.furniture.add(node)
+                if node.parent in self.boilerplate or self._is_boilerplate(node, tree):
+                    self.boilerplate.add(node)
 
     def _is_boilerplate(self, element: Element, tree: Tree) -> bool:
         tag, size = element.tag, self.size[element]
@@ -97,7 +97,7 @@ class Outline:
         return size < largest or tag == "footer"
 
 
-def is_in_furniture(element: Element) -> bool:
+def is_in_boilerplate(element: Element) -> bool:
     """Guess whether an element is inside boilerplate, such as a menu, a footer or a sidebar.
 
     This looks only at the element's ancestors, so it is much quicker than building an `Outline`.
@@ -113,7 +113,7 @@ def is_in_furniture(element: Element) -> bool:
 def _has_boilerplate_name(element: Element, *, is_mostly_links: bool) -> bool:
     """Return whether an element's tag, class or id marks it as a menu, footer, advert or such."""
     tag = element.tag
-    names = spaced(f"{tag} {element.attr('class') or ''} {element.attr('id') or ''}")
+    names = to_words(f"{tag} {element.attr('class') or ''} {element.attr('id') or ''}")
     if "footer" in names or tag == "aside" or _BOILERPLATE_NAMES.search(names):
         is_suspect = tag != "article"
     else:
@@ -123,7 +123,7 @@ def _has_boilerplate_name(element: Element, *, is_mostly_links: bool) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def spaced(name: str) -> str:
+def to_words(name: str) -> str:
     """Return a name as lower-case words: `productCard__old-price` is `product card old price`."""
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
 
@@ -131,4 +131,6 @@ def spaced(name: str) -> str:
 @lru_cache(maxsize=4096)
 def _content_classes(classes: str) -> tuple[str, ...]:
     """Return selectors for the names in a `class` attribute that describe content, not styling."""
-    return tuple(css for cost, css, _ in class_marks(classes) if cost < SelectorCost.STYLING_CLASS)
+    return tuple(
+        css for cost, css, _ in class_selectors(classes) if cost < SelectorCost.STYLING_CLASS
+    )

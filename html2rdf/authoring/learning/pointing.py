@@ -15,8 +15,8 @@ from html2rdf.authoring.learning.finders import (
     goes_by_position,
 )
 from html2rdf.authoring.learning.names import predicate_for, predicate_of
-from html2rdf.authoring.learning.outline import Outline, spaced
-from html2rdf.authoring.learning.records import repeats_on_a_page, weight_of
+from html2rdf.authoring.learning.outline import Outline, to_words
+from html2rdf.authoring.learning.records import record_score, repeats_on_a_page
 from html2rdf.authoring.learning.tables import heading_of
 from html2rdf.authoring.learning.weights import RecordScore
 from html2rdf.dom import Element, Node, Tree
@@ -29,7 +29,7 @@ _SHORTEST_DATA_PHRASE = 4
 _ElementsByArea = dict[Area, list[Element]]
 
 
-class Pointed(NamedTuple):
+class PointedRule(NamedTuple):
     """A rule that is proposed for clicked elements, with the elements that it finds."""
 
     keys: Keys
@@ -58,7 +58,7 @@ class Pointer:
         *,
         alike: bool,
         rows: bool = False,
-    ) -> list[Pointed]:
+    ) -> list[PointedRule]:
         """Return rules that find all `wanted` elements and no `unwanted` one, the best first.
 
         The rules are applied to each of `homes`: the page's root, or some records (table rows, if
@@ -113,7 +113,7 @@ class Pointer:
             if (
                 type(node) is Element
                 and repeats_on_a_page(group)
-                and weight_of(group, self._outline) > RecordScore.MIN_PICKED
+                and record_score(group, self._outline) > RecordScore.MIN_PICKED
             ):
                 return node
         return None
@@ -132,11 +132,11 @@ class Pointer:
         distinct = dict.fromkeys([*elements, *similar])
         return [node for node in distinct if isinstance(node, Element) and node not in unwanted]
 
-    def _apply(self, keys: Keys, areas: Sequence[Area]) -> Pointed:
-        nodes = (node for area in areas for node in area.meant_by(area.found(keys), keys))
+    def _apply(self, keys: Keys, areas: Sequence[Area]) -> PointedRule:
+        nodes = (node for area in areas for node in area.original_nodes(area.found(keys), keys))
         holders = dict.fromkeys(n if isinstance(n, Element) else n.parent for n in nodes)
         doubt = BY_POSITION if goes_by_position(keys) else ""
-        return Pointed(keys, [node for node in holders if isinstance(node, Element)], doubt)
+        return PointedRule(keys, [node for node in holders if isinstance(node, Element)], doubt)
 
 
 def _clicks_by_area(
@@ -155,7 +155,7 @@ def _clicks_by_area(
 
 def _data_phrases(elements: Sequence[Element]) -> list[str]:
     """Return the first words of each element's text, which a selector should not depend on."""
-    phrases = (spaced(element.text[:_LONGEST_DATA_PHRASE]) for element in elements)
+    phrases = (to_words(element.text[:_LONGEST_DATA_PHRASE]) for element in elements)
     return [phrase for phrase in phrases if len(phrase) >= _SHORTEST_DATA_PHRASE]
 
 

@@ -5,11 +5,11 @@ from math import log10
 from typing import NamedTuple
 
 from html2rdf.authoring.learning.areas import Area, Records
+from html2rdf.authoring.learning.element_selectors import author_names
 from html2rdf.authoring.learning.finders import group_selector
-from html2rdf.authoring.learning.marks import author_names
 from html2rdf.authoring.learning.occurrences import Occurrence
 from html2rdf.authoring.learning.outline import Outline
-from html2rdf.authoring.learning.records import records_of, repeats_on_a_page, weight_of
+from html2rdf.authoring.learning.records import record_score, records_of, repeats_on_a_page
 from html2rdf.authoring.learning.sections import SECTION_HEADS, sections_of
 from html2rdf.authoring.learning.tables import DataTable, data_table
 from html2rdf.authoring.learning.weights import ContainerCost, RecordScore
@@ -75,8 +75,8 @@ def _repeated_elements(
     scores = {node: _score_as_record(node, outline) for node in lineage[:_MAX_ANCESTORS_SCORED]}
     for node in sorted(scores, key=lambda node: -scores[node])[:_MAX_ANCESTORS_PROPOSED]:
         group = outline.kind_of[node]
-        if node not in outline.furniture:
-            group = [member for member in group if member.node not in outline.furniture]
+        if node not in outline.boilerplate:
+            group = [member for member in group if member.node not in outline.boilerplate]
         if scores[node] >= min_score and (records := records_of(group, outline)):
             yield from (RecordChoice(records, area) for area in records.areas if area.node is node)
 
@@ -104,7 +104,7 @@ def _score_as_record(node: Node, outline: Outline) -> float:
         return 0
     if not repeats_on_a_page(group):
         return 0
-    if score := weight_of(group, outline):
+    if score := record_score(group, outline):
         return score
     is_item = node.tag in ("li", "tr", "article") or author_names(node)
     return RecordScore.ITEM_WITH_EXAMPLE if is_item else 0
@@ -138,7 +138,7 @@ def data_tables(outline: Outline) -> list[list[DataTable]]:
     by_headers: dict[tuple[str, ...], list[DataTable]] = {}
     for page in outline.pages:
         for element in page.find("table"):
-            is_content = element in outline.kind_of and element not in outline.furniture
+            is_content = element in outline.kind_of and element not in outline.boilerplate
             if is_content and (table := data_table(element, page)):
                 headers = tuple(heading.words for heading in table.headings)
                 by_headers.setdefault(headers, []).append(table)

@@ -7,15 +7,17 @@ from itertools import chain, islice
 from math import log2
 from statistics import median_high
 
-from html2rdf.authoring.learning.areas import Area, Records, spread
+from html2rdf.authoring.learning.areas import Area, Records, even_sample
+from html2rdf.authoring.learning.element_selectors import (
+    HEADINGS,
+    author_names,
+    class_selectors,
+    element_selectors,
+)
 from html2rdf.authoring.learning.finders import group_selector
-from html2rdf.authoring.learning.marks import HEADINGS, author_names, class_marks, marks_of
 from html2rdf.authoring.learning.outline import Outline
 from html2rdf.authoring.learning.weights import RecordScore, SelectorCost
 from html2rdf.dom import Element, Node
-
-CLEAR_WEIGHT = RecordScore.CLEAR
-"""The score from which a group of similar elements is clearly a list of records."""
 
 _MAX_LISTS = 3
 _MAX_GROUPS_SCORED = 150
@@ -37,7 +39,9 @@ def find_records(outline: Outline, taken: set[Node]) -> list[Records]:
 
     No record of the result is already in `taken`, and no list is nested in another.
     """
-    content = sum(len(text) for node, text in outline.own.items() if node not in outline.furniture)
+    content = sum(
+        len(text) for node, text in outline.own.items() if node not in outline.boilerplate
+    )
     lists: list[Records] = []
     containers: set[Node] = set()
 
@@ -72,7 +76,7 @@ def _ranked_groups(outline: Outline, taken: set[Node]) -> list[tuple[float, list
 
     groups = [_free_content(group, outline, taken) for group in outline.kinds]
     largest = sorted(filter(repeats_on_a_page, groups), key=text_length, reverse=True)
-    scored = [(weight_of(group, outline), group) for group in largest[:_MAX_GROUPS_SCORED]]
+    scored = [(record_score(group, outline), group) for group in largest[:_MAX_GROUPS_SCORED]]
     return sorted(scored, key=lambda pair: pair[0], reverse=True)
 
 
@@ -82,7 +86,7 @@ def _free_content(group: Sequence[Area], outline: Outline, taken: set[Node]) -> 
         member
         for member in group
         if outline.size[member.node]
-        and member.node not in outline.furniture
+        and member.node not in outline.boilerplate
         and member.node not in taken
     ]
 
@@ -98,7 +102,7 @@ def records_of(group: Sequence[Area], outline: Outline) -> Records | None:
 
     @cache
     def is_another_record(element: Element) -> bool:
-        if element.tag not in tags or element in outline.furniture:
+        if element.tag not in tags or element in outline.boilerplate:
             return False
         descendants = islice(element.iter_elements(), _MAX_ELEMENTS_PER_RECORD)
         relatives = chain(element.ancestors, descendants)
@@ -116,14 +120,14 @@ def repeats_on_a_page(group: Sequence[Area]) -> bool:
     return len(group) > 1 and len({tree for _, tree in group}) < len(group)
 
 
-def weight_of(group: Sequence[Area], outline: Outline) -> float:
+def record_score(group: Sequence[Area], outline: Outline) -> float:
     """Return how much a group of similar elements looks like a list of records, from 0 upwards.
 
     The score is high for many members that each have the same few fields.
     """
     first, usual = group[0].node, _usual_slots(group, outline)
     assert isinstance(first, Element)
-    sample = [node for node, _ in spread(group, _MAX_MEMBERS_SAMPLED)]
+    sample = [node for node, _ in even_sample(group, _MAX_MEMBERS_SAMPLED)]
     fields = min(sum(usual.values()), RecordScore.MAX_FIELDS)
     length = median_high([outline.size[node] for node in sample])
     per_page = len(group) / len({tree for _, tree in group})
@@ -141,7 +145,7 @@ def weight_of(group: Sequence[Area], outline: Outline) -> float:
     if _has_heading(usual):
         score *= RecordScore.WITH_HEADING
     # Of a record and its wrapper, prefer the one with the better selector.
-    return score * (1 - marks_of(first)[0].cost / RecordScore.SELECTOR_COST_DIVISOR)
+    return score * (1 - element_selectors(first)[0].cost / RecordScore.SELECTOR_COST_DIVISOR)
 
 
 def _has_heading(slots: Iterable[Slot]) -> bool:
@@ -190,7 +194,7 @@ def slot_of(element: Element, record: Node | None) -> Slot:
 
 def _classes_of(element: Element) -> tuple[str, ...]:
     """Return selectors for an element's content classes or, if it has none, its styling classes."""
-    selectors = class_marks(element.attr("class") or "")
+    selectors = class_selectors(element.attr("class") or "")
     content = tuple(css for cost, css, _ in selectors if cost < SelectorCost.STYLING_CLASS)
     return content or tuple(selector.css for selector in selectors)
 
@@ -200,7 +204,7 @@ def _usual_slots(group: Sequence[Area], outline: Outline) -> dict[Slot, float]:
 
     An element that a record has once counts as one field. Repeated elements count for less each.
     """
-    sample = spread(group, _MAX_MEMBERS_SAMPLED)
+    sample = even_sample(group, _MAX_MEMBERS_SAMPLED)
     counts = [Counter(slot for slot, _ in slots_in(node, outline)) for node, _ in sample]
     usual: dict[Slot, float] = {}
     for slot, records in Counter(slot for count in counts for slot in count).items():

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from statistics import median_high
 
 from html2rdf.authoring.learning.areas import Area, Records
+from html2rdf.authoring.learning.element_selectors import HEADINGS, element_selectors
 from html2rdf.authoring.learning.finders import group_selector
-from html2rdf.authoring.learning.marks import HEADINGS, marks_of
 from html2rdf.authoring.learning.outline import Outline
-from html2rdf.authoring.learning.records import repeats_on_a_page, weight_of
+from html2rdf.authoring.learning.records import record_score, repeats_on_a_page
 from html2rdf.authoring.learning.weights import RecordScore
 from html2rdf.dom import Element, Node, Tree
 
@@ -24,7 +24,7 @@ def sections_of(heads: Sequence[Area]) -> Records | None:
         return None
     first = heads[0].node
     assert isinstance(first, Element)
-    until = first.tag if first.tag in SECTION_HEADS else marks_of(first)[0].css
+    until = first.tag if first.tag in SECTION_HEADS else element_selectors(first)[0].css
     trees = {tree for _, tree in heads}
     stops = {tree: set(Area(tree.root, tree).find(until)) for tree in trees}
     if not all(head in stops[tree] for head, tree in heads):
@@ -44,7 +44,7 @@ def find_sections(outline: Outline, taken: set[Node]) -> tuple[Records, Outline]
     own. Their original elements are added to the set `taken`.
     """
     groups = [
-        [head for head in group if head.node not in taken and head.node not in outline.furniture]
+        [head for head in group if head.node not in taken and head.node not in outline.boilerplate]
         for group in outline.kinds
         if isinstance(group[0].node, Element) and group[0].node.tag in SECTION_HEADS
     ]
@@ -55,7 +55,7 @@ def find_sections(outline: Outline, taken: set[Node]) -> tuple[Records, Outline]
     length = median_high(inner.size[section] for section, _ in records.areas)
     if length > RecordScore.LONGEST_MEDIAN_SECTION:
         return None
-    if weight_of(records.areas, inner) < RecordScore.CLEAR:
+    if record_score(records.areas, inner) < RecordScore.CLEAR:
         return None
     for section, tree in records.areas:
         for member in tree.sections[section]:

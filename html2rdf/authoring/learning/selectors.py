@@ -7,11 +7,11 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice, repeat, takewhile
 
-from html2rdf.authoring.learning.marks import (
+from html2rdf.authoring.learning.element_selectors import (
     HEADINGS,
     RatedSelector,
-    class_marks,
-    marks_of,
+    class_selectors,
+    element_selectors,
     tag_of,
 )
 from html2rdf.authoring.learning.weights import SelectorCost
@@ -31,7 +31,7 @@ _MAX_POSITION_LEVELS_WITHOUT_ID = 8
 
 def selectors_for(element: Element, top: Node) -> list[RatedSelector]:
     """Return many selectors that match an element inside `top`. They may match others too."""
-    own = marks_of(element)
+    own = element_selectors(element)
     below_top = takewhile(lambda node: node is not top, element.ancestors)
     ancestors = [node for node in below_top if type(node) is Element]
     by_tag = [selector for selector in own if selector.css == tag_of(element)]
@@ -49,7 +49,7 @@ def _by_ancestors(
     """Yield selectors that put an ancestor before a target selector: `.card b`, `.card > p > b`."""
     for height, ancestor in enumerate(ancestors[:_MAX_ANCESTORS]):
         between = "".join(f" > {tag_of(node)}" for node in reversed(ancestors[:height]))
-        for start in marks_of(ancestor)[:_MAX_SELECTORS_PER_ELEMENT]:
+        for start in element_selectors(ancestor)[:_MAX_SELECTORS_PER_ELEMENT]:
             for target in targets:
                 cost = start.cost + min(target.cost, SelectorCost.TARGET_CAP)
                 cost += target.cost / SelectorCost.TARGET_COST_PER_POINT
@@ -67,13 +67,15 @@ def _by_siblings(element: Element, own: RatedSelector) -> Iterator[RatedSelector
     """Yield selectors that tell an element from its siblings: `.label + b`, `b:not(.old)`."""
     before = next((node for node in element.previous_siblings if type(node) is Element), None)
     if before is not None:
-        cost, css, _ = marks_of(before)[0]
+        cost, css, _ = element_selectors(before)[0]
         yield RatedSelector(cost + SelectorCost.AFTER_SIBLING, f"{css} + {own.css}")
     siblings = (node for node in (element.parent or ()) if type(node) is Element)
     for sibling in islice(siblings, _MAX_SIBLINGS):
         if sibling is element:
             continue
-        for cost, css, _ in class_marks(sibling.attr("class") or "")[:_MAX_SELECTORS_PER_ELEMENT]:
+        for cost, css, _ in class_selectors(sibling.attr("class") or "")[
+            :_MAX_SELECTORS_PER_ELEMENT
+        ]:
             yield RatedSelector(own.cost + cost + SelectorCost.NOT, f"{own.css}:not({css})")
 
 
@@ -93,7 +95,10 @@ def selectors_by_own_label(element: Element) -> Iterator[RatedSelector]:
         cost, contained = SelectorCost.CONTAINS_LABEL_AND_COLON, f"{label}:"
     else:
         cost, contained = SelectorCost.CONTAINS_LABEL, label
-    starts = [(marks_of(element)[0].css, 0.0), (tag_of(element), SelectorCost.CONTAINS_ON_BARE_TAG)]
+    starts = [
+        (element_selectors(element)[0].css, 0.0),
+        (tag_of(element), SelectorCost.CONTAINS_ON_BARE_TAG),
+    ]
     for css, extra in starts:
         yield RatedSelector(cost + extra, f"{css}:contains({contained})")
         in_child = f"{css}:has(> :containsOwn({label}))"
@@ -123,15 +128,15 @@ def selectors_by_heading(
 def selectors_excluding(selector: str, unwanted: Element) -> Iterator[RatedSelector]:
     """Yield a selector with a `:not()` added to exclude an element, and the cost that this adds."""
     if not selector.startswith(">"):
-        for cost, css, _ in marks_of(unwanted)[:_MAX_SELECTORS_PER_ELEMENT]:
+        for cost, css, _ in element_selectors(unwanted)[:_MAX_SELECTORS_PER_ELEMENT]:
             yield RatedSelector(cost + SelectorCost.NOT, f"{selector}:not({css})")
 
 
 def selectors_by_content(element: Element) -> Iterator[RatedSelector]:
     """Yield selectors that match an element by something inside it, such as `div:has(> h3)`."""
-    own = marks_of(element)[0]
+    own = element_selectors(element)[0]
     for descendant in islice(element.iter_elements(), _MAX_DESCENDANTS):
-        inner = marks_of(descendant)[0]
+        inner = element_selectors(descendant)[0]
         path = f"> {inner.css}" if descendant.parent is element else inner.css
         cost = min(own.cost + inner.cost + SelectorCost.HAS, SelectorCost.HAS_CAP)
         yield RatedSelector(cost, f"{own.css}:has({path})")
@@ -145,10 +150,13 @@ def _by_position(
     Each path comes twice: ending in the element's position, and ending in its best own selector.
     """
     last_step = _position_step(element)
-    paths = {last_step: 0.0, marks_of(element)[0].css: SelectorCost.LAST_STEP_WITHOUT_POSITION}
+    paths = {
+        last_step: 0.0,
+        element_selectors(element)[0].css: SelectorCost.LAST_STEP_WITHOUT_POSITION,
+    }
     yield RatedSelector(SelectorCost.POSITION, last_step)
     for height, ancestor in enumerate(ancestors[:_MAX_POSITION_LEVELS]):
-        start = marks_of(ancestor)[0]
+        start = element_selectors(ancestor)[0]
         if height < _MAX_POSITION_LEVELS_WITHOUT_ID or start.css.startswith("#"):
             start_cost = start.cost / SelectorCost.PATH_START_COST_PER_POINT
             for path, extra in paths.items():

@@ -6,16 +6,16 @@ from itertools import islice
 from typing import NamedTuple
 
 from html2rdf.authoring.learning.areas import Area
-from html2rdf.authoring.learning.datatypes import is_money
+from html2rdf.authoring.learning.datatypes import is_money_field
 from html2rdf.authoring.learning.labels import label_before
 from html2rdf.authoring.learning.names import stems_of
 from html2rdf.authoring.learning.occurrences import Occurrence
-from html2rdf.authoring.learning.outline import is_in_furniture, spaced
+from html2rdf.authoring.learning.outline import is_in_boilerplate, to_words
 from html2rdf.authoring.learning.weights import ContextCost
 from html2rdf.dom import Element, Node
-from html2rdf.dom.drawn import is_hidden
+from html2rdf.dom.visibility import is_hidden
 
-FORMER = re.compile(
+FORMER_VALUE_WORDS = re.compile(
     r"\b(?:old|was|regular|original|prev|previous|former|strike\w*|before|statt|avant|antes)\b"
 )
 """A pattern for the words that mark a value as no longer current, as in `was $20`."""
@@ -51,9 +51,9 @@ def context_cost(occurrence: Occurrence, area: Area, field: str) -> float:
         own_names, outer_names, cost = _in_data(occurrence, field)
     else:
         own_names, outer_names, cost = _in_markup(occurrence, area)
-    if is_money(field) and any(
-        is_marked(occurrence, words) and not words.search(spaced(field))
-        for words in (FORMER, _ANOTHER_PRICE)
+    if is_money_field(field) and any(
+        is_marked(occurrence, words) and not words.search(to_words(field))
+        for words in (FORMER_VALUE_WORDS, _ANOTHER_PRICE)
     ):
         cost += ContextCost.OTHER_PRICE
     if mentions_field(field, own_names):
@@ -82,7 +82,7 @@ def is_marked(occurrence: Occurrence, words: re.Pattern[str]) -> bool:
         names += [*_names_of(element), *_names_of(element.parent)]
         if re.search(r"\d", occurrence.text):
             names.append(_caption_of(element))
-    return bool(words.search(spaced(" ".join(names))) or element.closest("del,s,strike"))
+    return bool(words.search(to_words(" ".join(names))) or element.closest("del,s,strike"))
 
 
 def _caption_of(element: Element) -> str:
@@ -120,7 +120,7 @@ def _in_markup(occurrence: Occurrence, area: Area) -> _Surroundings:
     outer = [name for ancestor in ancestors for name in _names_of(ancestor)]
     cost = {"title": ContextCost.IN_TITLE, "option": ContextCost.IN_OPTION}.get(element.tag, 0.0)
     if area.node is area.tree.root:
-        if is_in_furniture(element):
+        if is_in_boilerplate(element):
             cost += ContextCost.IN_BOILERPLATE
         if "attribute" not in reading and any(map(is_hidden, element.ancestors)):
             cost += ContextCost.HIDDEN

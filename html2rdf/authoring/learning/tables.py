@@ -9,7 +9,7 @@ from html2rdf.dom import Element
 from html2rdf.dom.tables import Table, read_table
 from html2rdf.dom.tables.columns import columns_under
 from html2rdf.dom.tables.grid import read_grid
-from html2rdf.dom.tables.headers import find_head, is_figure
+from html2rdf.dom.tables.headers import find_head, starts_with_number
 from html2rdf.dom.text import visible_text
 from html2rdf.errors import InvalidValue
 
@@ -113,11 +113,11 @@ def _plain_header(rows: Sequence[Sequence[Element | None]]) -> list[str]:
     if len(texts) < TableThreshold.MIN_ROWS_FOR_PLAIN_HEADER:
         return []
     header, *body = texts
-    if not all(text and not is_figure(text) for text in header):
+    if not all(text and not starts_with_number(text) for text in header):
         return []
     if _is_bold(rows[0]) and not _is_bold(rows[1]):
         return header
-    has_numbers = any(all(map(is_figure, column)) for column in zip(*body, strict=False))
+    has_numbers = any(all(map(starts_with_number, column)) for column in zip(*body, strict=False))
     is_wide = len(header) >= TableThreshold.MIN_COLUMNS_FOR_UNMARKED_HEADER
     return header if has_numbers and is_wide else []
 

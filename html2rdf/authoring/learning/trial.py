@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from html2rdf.authoring.learning.areas import Area, Keys, Records
-from html2rdf.authoring.yaml_text import flow
+from html2rdf.authoring.yaml_text import flow_yaml
 from html2rdf.dom import GROUP, Element, Text, Tree
 from html2rdf.engine.context import Context, Extraction
 from html2rdf.engine.items import Function, Item, Kind
 from html2rdf.engine.link import Program, Tracer
+from html2rdf.engine.lost_characters import without_lost_characters
 from html2rdf.engine.model import Action
 from html2rdf.engine.operation import Writes
 from html2rdf.errors import PipelineError, quoted
@@ -64,7 +65,8 @@ def try_rules(rules: Sequence[Mapping[str, Any]], records: Records) -> list[Tria
     for tree in trees:
         run = _run(program, tree)
         outputs += _innermost_records(run, depth=max(1, len(records.outer)))
-        with_problems |= {(problem.rule or "").partition(" ")[0] for problem in run.problems}
+        problems = without_lost_characters(run.problems)
+        with_problems |= {(problem.rule or "").partition(" ")[0] for problem in problems}
     if len(outputs) != len(records.areas):
         # Which rows of a table are data depends on the columns that are asked for.
         by_area = dict(zip(_selected_areas(properties, records, trees), outputs, strict=True))
@@ -127,7 +129,7 @@ def texts_as_records(texts: Sequence[str], attribute: str | None, page: Tree) ->
     return Records({"each": "p"}, [Area(paragraph, tree) for paragraph in root])
 
 
-def sample_of(result: TrialResult, records: Records) -> str:
+def sample_comment(result: TrialResult, records: Records) -> str:
     """Return a comment that shows a rule's first values: `"Ann", "Bo", … (in 3 of 5 pages)`."""
     distinct = list(dict.fromkeys(map(str, result.values)))
     sample = ", ".join(map(quote_value, distinct[:_VALUES_IN_COMMENT]))
@@ -153,7 +155,9 @@ def _build_program(
         pipeline = {**outer, "properties": {_RECORDS: pipeline}}
     if "lookups" in pipeline:
         # Lookup tables are found relative to the pipeline's file.
-        return Program(model_from_yaml(flow(pipeline), records.file), records=True, tracer=tracer)
+        return Program(
+            model_from_yaml(flow_yaml(pipeline), records.file), records=True, tracer=tracer
+        )
     return Program(model_from_mapping(pipeline), records=True, tracer=tracer)
 
 

@@ -13,7 +13,7 @@ from html2rdf.authoring.repair.sampling import StudiedPage, predicate_digest, st
 from html2rdf.engine.link import Program
 from html2rdf.errors import Problem, UsageError
 from html2rdf.language.loading import model_from_yaml
-from html2rdf.language.nodes import decoded
+from html2rdf.language.nodes import decode_pipeline
 from html2rdf.options import Location, Options
 from html2rdf.sources import Inputs
 
@@ -60,7 +60,7 @@ def repair(
     known_output = known_in_file(known) if known is not None else known_in_state(state or "")
     problems: list[Problem] = []
     pages = studied_pages(model, inputs, checked_options, known_output, problems)
-    repairer = Repairer(decoded(content).removeprefix("\ufeff"), file, model, pages)
+    repairer = Repairer(decode_pipeline(content).removeprefix("\ufeff"), file, model, pages)
     repairer.repair(known_output)
 
     revision = repairer.revision

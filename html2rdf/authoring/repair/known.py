@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from html2rdf.errors import UsageError, printable
 from html2rdf.options import Location
-from html2rdf.sources.compression import DAMAGE, unpacked
+from html2rdf.sources.compression import READ_ERRORS, open_decompressed
 from html2rdf.terms import RDF, Triple
 
 PredicateDigest: TypeAlias = dict[str, int]
@@ -146,10 +146,10 @@ def known_in_file(location: Location) -> KnownOutput:
 
 def _lines(path: str) -> Iterator[str]:
     try:
-        with unpacked(path) as stream:
+        with open_decompressed(path) as stream:
             first = stream.readline().removeprefix(b"\xef\xbb\xbf")
             yield from (line.decode() for line in chain([first], stream))
-    except (*DAMAGE, UnicodeError) as error:
+    except (*READ_ERRORS, UnicodeError) as error:
         reason = getattr(error, "strerror", None) or error
         raise UsageError(f"{printable(path)}: cannot be read: {reason}") from None
 

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 from html2rdf.authoring.learning.areas import Area, Keys, Records
 from html2rdf.authoring.learning.finders import Evidence, best_finders
-from html2rdf.authoring.learning.occurrences import resolved
+from html2rdf.authoring.learning.occurrences import absolute_link
 from html2rdf.authoring.learning.records import slot_of
 from html2rdf.authoring.learning.trial import try_rules
 from html2rdf.authoring.repair import weights
@@ -125,7 +125,7 @@ def _learn_selector(links_by_page: _LinksByPage, kind_of: _PageKind) -> _LinkSel
 
 def _url_of(link: Element, page: Area) -> str:
     """Return the absolute URL that a link leads to, without its fragment."""
-    return resolved(link.attr("href") or "", page.tree).partition("#")[0]
+    return absolute_link(link.attr("href") or "", page.tree).partition("#")[0]
 
 
 def _tags_above(element: Element) -> list[str]:

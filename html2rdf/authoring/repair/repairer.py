@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from html2rdf.authoring.editing import PipelineDocument, RulePath
 from html2rdf.authoring.learning.areas import Area, Keys, Records, pages_of
+from html2rdf.authoring.learning.example_values import ExampleValue, canonical_text
 from html2rdf.authoring.learning.trial import records_by, try_rules
-from html2rdf.authoring.learning.wanted import Wanted, core
 from html2rdf.authoring.repair import weights
 from html2rdf.authoring.repair.known import KnownOutput
 from html2rdf.authoring.repair.known_values import KnownValues
@@ -149,7 +149,7 @@ class Repairer:
                     for predicate in (name, rule.get("inverse", name)):
                         self.lookup_predicates.add(f"<{self._settings.expand(predicate)}>")
             other_fields = {
-                core(text)
+                canonical_text(text)
                 for other_name, by_area in known_by_name.items()
                 if other_name != name
                 for texts in by_area.values()
@@ -300,7 +300,8 @@ class Repairer:
 def _values_not_given(known: _TextsByArea, rules: Sequence[Keys], records: Records) -> ValuesByArea:
     """Return the known values of each page or record that none of `rules` gives there."""
     wanted = {
-        area: [Wanted(text) for text in texts if text.strip()] for area, texts in known.items()
+        area: [ExampleValue(text) for text in texts if text.strip()]
+        for area, texts in known.items()
     }
     for result in try_rules(rules, records):
         for area, row in zip(records.areas, result.rows, strict=True):

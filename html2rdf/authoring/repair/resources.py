@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from html2rdf.authoring.learning.areas import Area, Keys, Records, spread
+from html2rdf.authoring.learning.areas import Area, Keys, Records, even_sample
+from html2rdf.authoring.learning.example_values import ExampleValue
 from html2rdf.authoring.learning.finders import group_selector
 from html2rdf.authoring.learning.occurrences import Occurrence, occurrences_in_markup
 from html2rdf.authoring.learning.outline import Outline
 from html2rdf.authoring.learning.record_choices import record_choices
 from html2rdf.authoring.learning.trial import records_by
-from html2rdf.authoring.learning.wanted import Wanted
 from html2rdf.authoring.repair import weights
 from html2rdf.dom import GROUP, Element, Node, Tree
 from html2rdf.dom.tree import child_elements
@@ -67,11 +67,13 @@ def locate_resources(texts: Mapping[Tree, Mapping[str, Sequence[str]]]) -> list[
         page = Area(tree.root, tree)
         frequency = Counter(text for own in by_subject.values() for text in set(own))
         sample_size = max(_FEWEST_RESOURCES_PER_PAGE, _RESOURCES_SOUGHT // len(texts))
-        for subject in spread(list(by_subject), sample_size):
+        for subject in even_sample(list(by_subject), sample_size):
             rarest_first = sorted(dict.fromkeys(by_subject[subject]), key=frequency.__getitem__)
             values = []
             for text in rarest_first[:_VALUES_SOUGHT]:
-                if text.strip() and (occurrences := occurrences_in_markup(Wanted(text), page)):
+                if text.strip() and (
+                    occurrences := occurrences_in_markup(ExampleValue(text), page)
+                ):
                     weight = min(1, len(text) / weights.FULL_WEIGHT_LENGTH) / frequency[text]
                     values.append(LocatedValue(weight, occurrences))
             resources.append(KnownResource(subject, values))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from html2rdf.authoring.editing import PipelineDocument, RulePath, prepend_member, replace_keys
 from html2rdf.authoring.learning.areas import Keys
 from html2rdf.authoring.repair.values import RuleVerdict
-from html2rdf.authoring.yaml_text import flow, shortest
+from html2rdf.authoring.yaml_text import flow_yaml, short_form
 from html2rdf.errors import InvalidValue, PipelineError, printable
 from html2rdf.language.loading import model_from_yaml
 
@@ -101,4 +101,4 @@ class Revision:
 
 
 def _as_yaml(keys: Keys) -> str:
-    return flow(shortest(keys))
+    return flow_yaml(short_form(keys))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import NamedTuple
 
-from html2rdf.authoring.learning.occurrences import resolved
+from html2rdf.authoring.learning.occurrences import absolute_link
 from html2rdf.authoring.repair.known import KnownOutput, PageTriples, PredicateDigest, add_to_digest
 from html2rdf.dom import Tree
 from html2rdf.dom.parsing import parse
@@ -92,7 +92,9 @@ def studied_pages(
 
 def _links_in(tree: Tree) -> list[str]:
     """Return the distinct URLs that a page links to, without their fragments."""
-    links = (resolved(e.attr("href") or "", tree) for e in tree.root.select("a[href], link[href]"))
+    links = (
+        absolute_link(e.attr("href") or "", tree) for e in tree.root.select("a[href], link[href]")
+    )
     return list(dict.fromkeys(link.partition("#")[0] for link in links if link))
 
 

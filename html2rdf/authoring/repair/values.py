@@ -5,19 +5,20 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from html2rdf.authoring.learning.areas import Area, Keys, Records, spread
+from html2rdf.authoring.learning.areas import Area, Keys, Records, even_sample
 from html2rdf.authoring.learning.candidates import FieldExamples
-from html2rdf.authoring.learning.doubts import BY_POSITION, rival_of
+from html2rdf.authoring.learning.dissimilarity import dissimilarity
+from html2rdf.authoring.learning.doubts import BY_POSITION, describe_rival
+from html2rdf.authoring.learning.example_values import ExampleValue, canonical_text
 from html2rdf.authoring.learning.finders import goes_by_position
-from html2rdf.authoring.learning.learner import Learnt, joined, learn
-from html2rdf.authoring.learning.likeness import UNLIKE, unlikeness
+from html2rdf.authoring.learning.learner import LearntRule, learn, merge_rules
 from html2rdf.authoring.learning.occurrences import contents_of
-from html2rdf.authoring.learning.outline import is_in_furniture, spaced
-from html2rdf.authoring.learning.surroundings import FORMER, is_marked
+from html2rdf.authoring.learning.outline import is_in_boilerplate, to_words
+from html2rdf.authoring.learning.surroundings import FORMER_VALUE_WORDS, is_marked
 from html2rdf.authoring.learning.trial import TrialResult, texts_as_records, try_rules
-from html2rdf.authoring.learning.wanted import Wanted, core
+from html2rdf.authoring.learning.weights import Dissimilarity
 from html2rdf.authoring.repair import weights
-from html2rdf.authoring.yaml_text import shortest
+from html2rdf.authoring.yaml_text import short_form
 from html2rdf.dom.text import text_of
 from html2rdf.errors import quoted
 from html2rdf.language import keys as language
@@ -56,7 +57,7 @@ _SOURCE_TEXTS_PER_VALUE = 4
 _TOO_LONG_TEXT = 600
 _TOO_LONG_ATTRIBUTE = 300
 
-ValuesByArea = Mapping[Area, Sequence[Wanted]]
+ValuesByArea = Mapping[Area, Sequence[ExampleValue]]
 """For each page or record, the values that a rule gave there in the last good run."""
 
 
@@ -105,7 +106,7 @@ class _Replacement(NamedTuple):
     """A rule that might replace a broken rule, with the learner's result and input for it."""
 
     rule: Keys
-    learnt: Learnt
+    learnt: LearntRule
     examples: FieldExamples
 
 
@@ -226,11 +227,12 @@ def _compare(result: TrialResult, known: ValuesByArea, records: Records) -> _Com
     return comparison
 
 
-def _look_like(values: list[object], wanted: Sequence[Wanted], samples: list[str]) -> bool:
+def _look_like(values: list[object], wanted: Sequence[ExampleValue], samples: list[str]) -> bool:
     """Return whether the first few new values each resemble a known value or a sample."""
     texts = [value.text for value in wanted] + samples
     return all(
-        unlikeness(value, texts) < UNLIKE for value in values[:_NEW_VALUES_COMPARED_PER_AREA]
+        dissimilarity(value, texts) < Dissimilarity.OTHER_FIELD
+        for value in values[:_NEW_VALUES_COMPARED_PER_AREA]
     )
 
 
@@ -257,19 +259,19 @@ def _replacements(
             keys = _combined_keys(learnt, examples)
             new = {key: value for key, value in keys.items() if key not in fixed}
             if "first_of" in rule:
-                new = rule | {"first_of": [shortest(new), *rule["first_of"]]}
+                new = rule | {"first_of": [short_form(new), *rule["first_of"]]}
             elif wanted is broken:
-                new = {"first_of": [shortest(old), shortest(new)]}
+                new = {"first_of": [short_form(old), short_form(new)]}
             replacements.append(_Replacement(new | fixed, learnt[0], examples))
     return replacements
 
 
-def _combined_keys(learnt: Sequence[Learnt], examples: FieldExamples) -> Keys:
+def _combined_keys(learnt: Sequence[LearntRule], examples: FieldExamples) -> Keys:
     """Join several learnt rules into one rule, or return the first if they cannot be joined."""
     best, *others = learnt
     fewest_examples = len(examples.shown) * weights.MIN_EXAMPLES_OF_EXTRA_RULE
     others = [other for other in others if len(other.given) >= fewest_examples]
-    combined = joined([best, *others]) if others else None
+    combined = merge_rules([best, *others]) if others else None
     return combined or best.keys
 
 
@@ -293,11 +295,13 @@ def _field_examples(
     """
     broken = [area for area in known if known[area] and area not in still_right]
     others = [area for area in known if area not in broken]
-    areas = [*spread(broken, _BROKEN_AREAS_SHOWN), *spread(others, _OTHER_AREAS_SHOWN)]
+    areas = [*even_sample(broken, _BROKEN_AREAS_SHOWN), *even_sample(others, _OTHER_AREAS_SHOWN)]
     shown = {area: list(known[area][:_VALUES_SHOWN_PER_AREA]) for area in areas}
     examples = FieldExamples(name, shown, records, kept)
     if kept.keys() & _CLEAN_AND_TYPE_KEYS and not kept.keys() & _KEYS_THAT_COMPUTE_VALUES:
-        is_unlocated = [not examples.spots(value, area) for area in areas for value in shown[area]]
+        is_unlocated = [
+            not examples.occurrences(value, area) for area in areas for value in shown[area]
+        ]
         if sum(is_unlocated) > len(is_unlocated) * weights.MAX_UNLOCATED:
             most_areas = _RECORDS_TRACED if records.keys else _PAGES_TRACED
             for area in [area for area in areas if shown[area]][:most_areas]:
@@ -326,7 +330,7 @@ def _locate_source_texts(examples: FieldExamples, area: Area, kept: Keys) -> Non
         occurrences = [
             occurrence
             for text in sorted(sources, key=len)[:_SOURCE_TEXTS_PER_VALUE]
-            for occurrence in examples.spots(Wanted(text, may_be_number=False), area)
+            for occurrence in examples.occurrences(ExampleValue(text, may_be_number=False), area)
             if occurrence.is_whole
         ]
         occurrences.sort(key=lambda occurrence: occurrence.cost)
@@ -365,8 +369,8 @@ def _objection(
     invented, unfilled = len(after.invented), len(known) - filled
     if invented > 1 and invented > unfilled * weights.MAX_INVENTED:
         return "the likeliest rule gives values where there were none"
-    asks_for_former = FORMER.search(spaced(f"{examples.name} {old_rule}"))
-    if is_marked(learnt.candidate.spot, FORMER) and not asks_for_former:
+    asks_for_former = FORMER_VALUE_WORDS.search(to_words(f"{examples.name} {old_rule}"))
+    if is_marked(learnt.candidate.occurrence, FORMER_VALUE_WORDS) and not asks_for_former:
         return "the known values are now marked as former ones"
     regained = {value.key for area in gained for value in known[area]}
     is_everywhere = len(after.same) == filled
@@ -385,9 +389,9 @@ def _rule_out_chance(regained: set[str], replacement: _Replacement, *, is_everyw
     if len(regained) != 1:
         return length >= weights.MIN_TELLING_LENGTH or len(regained) >= weights.MIN_TELLING_COUNT
     # A single value may as well be the site's name, or an entry of its menu.
-    occurrence = replacement.learnt.candidate.spot
+    occurrence = replacement.learnt.candidate.occurrence
     is_content = replacement.examples.records.keys or not (
-        occurrence.reading.keys() & {"attribute", "json"} or is_in_furniture(occurrence.element)
+        occurrence.reading.keys() & {"attribute", "json"} or is_in_boilerplate(occurrence.element)
     )
     if is_content:
         return is_everywhere and length >= weights.MIN_LONE_VALUE_LENGTH
@@ -409,13 +413,13 @@ def _may_still_be_right(
     is_named = "label" in rule or "column" in rule or re.search(r"[.#\[]", rule.get("select", ""))
     if not is_named or goes_by_position(rule) or len(before.plausible) < len(filled):
         return False
-    of_other_fields = sum(core(str(value)) in other_fields for value in result.values)
+    of_other_fields = sum(canonical_text(str(value)) in other_fields for value in result.values)
     return of_other_fields <= result.hits * weights.MIN_OTHER_FIELD
 
 
-def _doubt_about(learnt: Learnt) -> str:
+def _doubt_about(learnt: LearntRule) -> str:
     """Return a reason why the user should check a learnt rule, or "" if there is none."""
-    if rival := rival_of(learnt):
+    if rival := describe_rival(learnt):
         return rival
     return BY_POSITION if goes_by_position(learnt.keys) else ""
 

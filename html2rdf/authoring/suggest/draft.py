@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from html2rdf.authoring.learning.areas import Keys
 from html2rdf.authoring.learning.names import OWN_NAMESPACE, OWN_PREFIX
-from html2rdf.authoring.yaml_text import flow, shortest
+from html2rdf.authoring.yaml_text import flow_yaml, short_form
 from html2rdf.errors import printable
 
 _RESOURCE_KEYS = {"each", "rows", "class"}
@@ -55,7 +55,7 @@ class DraftPipeline:
         if _uses_own_prefix(self.rules):
             remark = _comment("for names that are not from schema.org; use a namespace of yours")
             lines.append(YamlLine("prefixes:"))
-            lines.append(YamlLine(f"  {OWN_PREFIX}: {flow(OWN_NAMESPACE)}  {remark}"))
+            lines.append(YamlLine(f"  {OWN_PREFIX}: {flow_yaml(OWN_NAMESPACE)}  {remark}"))
         if self.embedded:
             lines.append(YamlLine("embedded:"))
             for rule in self.embedded:
@@ -102,7 +102,7 @@ def _properties_lines(rules: Sequence[DraftRule], indent: str) -> Iterator[YamlL
     indent += "  "
     for name, group in groupby(rules, lambda rule: rule.name):
         same_name = list(group)
-        heading = f"{indent}{flow(name)}:"
+        heading = f"{indent}{flow_yaml(name)}:"
         if len(same_name) == 1:
             yield from _single_rule_lines(same_name[0], heading, indent)
         else:
@@ -118,7 +118,7 @@ def _single_rule_lines(rule: DraftRule, heading: str, indent: str) -> Iterator[Y
         yield YamlLine(heading, rule)
         yield from _resource_lines(rule, f"{indent}  ")
     else:
-        yield YamlLine(f"{heading} {flow(shortest(rule.keys))}", rule)
+        yield YamlLine(f"{heading} {flow_yaml(short_form(rule.keys))}", rule)
 
 
 def _list_item_lines(rule: DraftRule, indent: str) -> Iterator[YamlLine]:
@@ -127,7 +127,7 @@ def _list_item_lines(rule: DraftRule, indent: str) -> Iterator[YamlLine]:
     if rule.keys.keys() & _RESOURCE_KEYS:
         yield from _resource_lines(rule, f"{indent}- ")
     else:
-        yield YamlLine(f"{indent}- {flow(shortest(rule.keys))}", rule)
+        yield YamlLine(f"{indent}- {flow_yaml(short_form(rule.keys))}", rule)
 
 
 def _resource_lines(rule: DraftRule, first_prefix: str) -> Iterator[YamlLine]:
@@ -138,7 +138,7 @@ def _resource_lines(rule: DraftRule, first_prefix: str) -> Iterator[YamlLine]:
     indent = " " * len(first_prefix)
     prefix = first_prefix
     for key, value in rule.keys.items():
-        yield YamlLine(f"{prefix}{key}: {flow(value)}", rule)
+        yield YamlLine(f"{prefix}{key}: {flow_yaml(value)}", rule)
         prefix = indent
     yield from _properties_lines(rule.rules, indent)
 

@@ -8,19 +8,20 @@ from collections.abc import Mapping
 from statistics import fmean
 from typing import NamedTuple
 
-from html2rdf.authoring.learning.areas import Area, Records, spread
+from html2rdf.authoring.learning.areas import Area, Records, even_sample
 from html2rdf.authoring.learning.candidates import FieldExamples
+from html2rdf.authoring.learning.dissimilarity import dissimilarity
+from html2rdf.authoring.learning.example_values import ExampleValue, fold_case_and_space
 from html2rdf.authoring.learning.finders import goes_by_position
 from html2rdf.authoring.learning.labels import label_before
-from html2rdf.authoring.learning.learner import Learnt, is_whole_list, learn
-from html2rdf.authoring.learning.likeness import UNLIKE, unlikeness
+from html2rdf.authoring.learning.learner import LearntRule, is_whole_list, learn
 from html2rdf.authoring.learning.occurrences import Occurrence
-from html2rdf.authoring.learning.outline import Outline, spaced
+from html2rdf.authoring.learning.outline import Outline, to_words
 from html2rdf.authoring.learning.record_choices import record_choices
-from html2rdf.authoring.learning.records import CLEAR_WEIGHT, weight_of
+from html2rdf.authoring.learning.records import record_score
 from html2rdf.authoring.learning.tables import data_table
 from html2rdf.authoring.learning.trial import records_by
-from html2rdf.authoring.learning.wanted import Wanted, folded
+from html2rdf.authoring.learning.weights import Dissimilarity, RecordScore
 from html2rdf.authoring.suggest.thresholds import (
     LIKELY_LABEL_COST,
     LIST_EXAMPLES_PER_EXTRA,
@@ -43,7 +44,7 @@ class LearntField(NamedTuple):
     """One field's examples, and the rules that were learnt from those examples."""
 
     examples: FieldExamples
-    rules: list[Learnt]
+    rules: list[LearntRule]
     """The rules that together find the examples, the main rule first. The list may be empty."""
 
     @property
@@ -114,7 +115,7 @@ def _belongs_to_page(field: LearntField) -> bool:
     if not field.rules or field.rules[0].extra or _depends_on_position(field.rules[0]):
         return False
     rule = field.rules[0]
-    element = rule.candidate.spot.element
+    element = rule.candidate.occurrence.element
     page, _ = rule.given[0]
     table = element.closest("table")
     is_in_column = table is not None and data_table(table, page) is not None
@@ -140,7 +141,7 @@ def _is_complete_list(field: LearntField) -> bool:
     return field.found_count > max(page_count, extra_count * LIST_EXAMPLES_PER_EXTRA)
 
 
-def _depends_on_position(rule: Learnt) -> bool:
+def _depends_on_position(rule: LearntRule) -> bool:
     """Return whether a rule picks its value by position, as `index: 0` or `:nth-child` does."""
     return "index" in rule.keys or "[0]" in rule.keys.get("json", "") or goes_by_position(rule.keys)
 
@@ -150,7 +151,7 @@ def _likely_occurrences(examples: FieldExamples) -> list[Occurrence]:
     page, values = next(iter(examples.shown.items()))
     in_markup = [
         occurrence
-        for occurrence in examples.spots(values[0], page)
+        for occurrence in examples.occurrences(values[0], page)
         if occurrence.element.tag != "script"
     ]
     return [
@@ -167,10 +168,10 @@ def _relearn(examples: FieldExamples, records: Records, example_record: Area) ->
     """
     record_by_node = {node: record for record in records.areas for node in _top_nodes(record)}
     example_record = record_by_node.get(_top_nodes(example_record)[0], example_record)
-    values_by_record: dict[Area, list[Wanted]] = {}
+    values_by_record: dict[Area, list[ExampleValue]] = {}
     for page, values in examples.shown.items():
         for value in values:
-            occurrences = examples.spots(value, page)
+            occurrences = examples.occurrences(value, page)
             holders = [
                 record_by_node[node]
                 for occurrence in occurrences
@@ -207,7 +208,7 @@ def _is_record_field(in_records: LearntField, in_page: LearntField) -> bool:
         return False
     if _has_unique_label(in_records):
         return False
-    return _similar_fraction(in_records, UNLIKE) >= MIN_SIMILAR_RECORDS
+    return _similar_fraction(in_records, Dissimilarity.OTHER_FIELD) >= MIN_SIMILAR_RECORDS
 
 
 def _has_unique_label(field: LearntField) -> bool:
@@ -219,20 +220,25 @@ def _has_unique_label(field: LearntField) -> bool:
     if "column" in rule.keys:
         return False
     record, value = rule.given[0]
-    element = rule.candidate.spot.element
+    element = rule.candidate.occurrence.element
     value_start = value.key[:VALUE_START_LENGTH]
     start = next(
-        (node for node in element.descendants if value_start in folded(node.text)), element
+        (node for node in element.descendants if value_start in fold_case_and_space(node.text)),
+        element,
     )
     label = label_before(start, value.key, record)
     others = [area for area, values in zip(examples.others, rule.elsewhere, strict=True) if values]
-    if not label or spaced(label.text) in examples.own_words or not others:
+    if not label or to_words(label.text) in examples.own_words or not others:
         return False
-    with_label = [area for area in others if folded(label.text) in folded(area.node.text)]
+    with_label = [
+        area
+        for area in others
+        if fold_case_and_space(label.text) in fold_case_and_space(area.node.text)
+    ]
     is_real_label = (
         label.cost < LIKELY_LABEL_COST
         or bool(with_label)
-        or spaced(label.text) in spaced(examples.name)
+        or to_words(label.text) in to_words(examples.name)
     )
     return is_real_label and not any(area.tree is record.tree for area in with_label)
 
@@ -249,11 +255,13 @@ def _similar_fraction(field: LearntField, unlikeness_limit: float) -> float:
         max_values = MAX_LIST_VALUES
     else:
         max_values = TOO_MANY_VALUES_FACTOR * max(map(len, field.examples.shown.values())) - 1
-    rows = spread([values for values in rule.elsewhere if values], RECORDS_SAMPLED_FOR_LIKENESS)
+    rows = even_sample(
+        [values for values in rule.elsewhere if values], RECORDS_SAMPLED_FOR_LIKENESS
+    )
     if not rows:
         return 1
     return fmean(
-        len(values) <= max_values and unlikeness(values[0], example_texts) < unlikeness_limit
+        len(values) <= max_values and dissimilarity(values[0], example_texts) < unlikeness_limit
         for values in rows
     )
 
@@ -273,7 +281,9 @@ def _are_real_records(
     if hits <= page_count or hits * 2 < len(records.areas):
         return False
     likeliest = [
-        in_page[name].rules[0].candidate.spot.element for name in in_records if in_page[name].rules
+        in_page[name].rules[0].candidate.occurrence.element
+        for name in in_records
+        if in_page[name].rules
     ]
     record_nodes = {node for record in records.areas for node in _top_nodes(record)}
     if likeliest and all(record_nodes.isdisjoint((e, *e.ancestors)) for e in likeliest):
@@ -295,4 +305,4 @@ def _has_record_markup(records: Records, outline: Outline) -> bool:
     if "rows" in records.keys:
         return True
     in_outline = [record for record in records.areas if record.node in outline.kind_of]
-    return bool(in_outline) and weight_of(in_outline, outline) >= CLEAR_WEIGHT
+    return bool(in_outline) and record_score(in_outline, outline) >= RecordScore.CLEAR

@@ -5,14 +5,19 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from html2rdf.authoring.learning.areas import Area, Keys, Records, pages_of
 from html2rdf.authoring.learning.candidates import FieldExamples
-from html2rdf.authoring.learning.datatypes import is_money, is_no_quantity, untyped, with_types
+from html2rdf.authoring.learning.datatypes import (
+    is_money_field,
+    is_non_numeric_field,
+    with_types,
+    without_type_keys,
+)
 from html2rdf.authoring.learning.doubts import doubts_about
-from html2rdf.authoring.learning.learner import fallback_for, is_whole_list, joined, learn
+from html2rdf.authoring.learning.example_values import ExampleValue, in_machine_form
+from html2rdf.authoring.learning.learner import fallback_for, is_whole_list, learn, merge_rules
 from html2rdf.authoring.learning.names import predicate_named
 from html2rdf.authoring.learning.occurrences import contents_of
-from html2rdf.authoring.learning.outline import spaced
-from html2rdf.authoring.learning.trial import sample_of, try_rules
-from html2rdf.authoring.learning.wanted import Wanted, in_machine_form
+from html2rdf.authoring.learning.outline import to_words
+from html2rdf.authoring.learning.trial import sample_comment, try_rules
 from html2rdf.authoring.suggest.draft import DraftPipeline, DraftRule
 from html2rdf.authoring.suggest.example_records import LearntField, learn_in_records
 from html2rdf.authoring.suggest.given_examples import Example
@@ -24,7 +29,7 @@ from html2rdf.authoring.suggest.thresholds import (
     MAX_FIRST_PAGE_COST,
     MAX_PRESENT_COST,
 )
-from html2rdf.authoring.yaml_text import shortest
+from html2rdf.authoring.yaml_text import short_form
 from html2rdf.dom import Tree
 from html2rdf.errors import UsageError, did_you_mean, printable, quoted
 
@@ -76,13 +81,13 @@ def _assign_to_pages(
     phrases = _data_phrases(by_field)
     fields = {name: FieldExamples(name, {}, pages, own_words=phrases) for name in by_field}
     values = {
-        example: Wanted(example.value, may_be_number=not is_no_quantity(name))
+        example: ExampleValue(example.value, may_be_number=not is_non_numeric_field(name))
         for name, examples in by_field.items()
         for example in examples
     }
 
     def cost(example: Example, page: Area) -> float:
-        occurrences = fields[example.name].spots(values[example], page)
+        occurrences = fields[example.name].occurrences(values[example], page)
         return min(occurrences[0].cost, MAX_PRESENT_COST) if occurrences else ABSENT_COST
 
     def first_page_with(example: Example, candidates: Sequence[Area]) -> Area | None:
@@ -97,7 +102,7 @@ def _assign_to_pages(
         page = first_page_with(example, candidates)
         # A spreadsheet may have changed the spelling of a number or a date.
         if page is None and (respelt := in_machine_form(values[example].text)):
-            values[example] = Wanted(respelt, given_as=example.value)
+            values[example] = ExampleValue(respelt, given_as=example.value)
             page = first_page_with(example, candidates)
         on_page = fields[example.name].shown.setdefault(page or candidates[0], [])
         if all(values[example].key != other.key for other in on_page):
@@ -108,14 +113,14 @@ def _assign_to_pages(
 def _data_phrases(by_field: Mapping[str, Sequence[Example]]) -> list[str]:
     """Return some example values as lower-case words. They are data, so no rule may hold them."""
     phrases = [
-        spaced(example.value)
+        to_words(example.value)
         for examples in by_field.values()
         for example in examples[:DATA_PHRASES_PER_FIELD]
     ]
     return [phrase for phrase in phrases if len(phrase) in DATA_PHRASE_LENGTHS]
 
 
-def _missed_values(field: LearntField) -> list[tuple[Area, Wanted]]:
+def _missed_values(field: LearntField) -> list[tuple[Area, ExampleValue]]:
     """Return each example value that none of a field's rules finds, with its page or record."""
     found = {pair for rule in field.rules for pair in rule.given}
     return [
@@ -144,14 +149,14 @@ def _describe_misses(field: LearntField, examples: Sequence[Example]) -> Iterato
         is_in_text = (
             len(value.key) > _MAX_CHANCE_MATCH_LENGTH and value.key in contents_of(area).text
         )
-        if is_in_text or field.examples.spots(value, area):
+        if is_in_text or field.examples.occurrences(value, area):
             reason = "is in the page, but no rule gives it; give the whole text of one element"
         else:
             reason = _describe_absence(value, [area] if example.page else pages)
         yield f"{example.origin} {printable(example.name)}: {quoted(example.value)} {reason}"
 
 
-def _describe_absence(value: Wanted, pages: Sequence[Area]) -> str:
+def _describe_absence(value: ExampleValue, pages: Sequence[Area]) -> str:
     """Return the end of a message that says that a value is not in the pages, and what to do."""
     if any(value.text in script.text for page in pages for script in page.find("script")):
         return "is only in a script's code; if the script shows it, add --browser"
@@ -170,12 +175,12 @@ def _draft_rules(field: LearntField) -> list[DraftRule]:
     """Return the rules to write for one field, with their datatypes and comments."""
     examples = field.examples
     rule_keys, doubts = _combine_rules(field)
-    results = try_rules([untyped(keys) for keys in rule_keys], examples.records)
+    results = try_rules([without_type_keys(keys) for keys in rule_keys], examples.records)
     return [
         DraftRule(
             predicate_named(examples.name),
             _with_datatype(keys, result.values, examples),
-            sample_of(result, examples.records),
+            sample_comment(result, examples.records),
             doubts=rule_doubts,
         )
         for keys, result, rule_doubts in zip(rule_keys, results, doubts, strict=True)
@@ -197,8 +202,8 @@ def _combine_rules(field: LearntField) -> tuple[list[Keys], list[list[str]]]:
     is_single_page_rule = len(rules) == 1 and not examples.records.keys
     if is_single_page_rule and (fallback := fallback_for(rules[0], examples)):
         doubts[0].append("the second rule is for pages that lack the first")
-        return [{"first_of": [shortest(rules[0].keys), shortest(fallback.keys)]}], doubts
-    if len(rules) > 1 and (merged := joined(rules)):
+        return [{"first_of": [short_form(rules[0].keys), short_form(fallback.keys)]}], doubts
+    if len(rules) > 1 and (merged := merge_rules(rules)):
         all_doubts = dict.fromkeys(doubt for rule_doubts in doubts for doubt in rule_doubts)
         return [merged], [list(all_doubts)]
     return [rule.keys for rule in rules], doubts
@@ -216,7 +221,7 @@ def _with_datatype(keys: Keys, texts: Sequence[object], examples: FieldExamples)
     )
     if has_final_type or has_typed_alternative:
         return keys
-    has_evidence = len(set(texts)) > 1 or is_money(examples.name) or "attribute" in keys
+    has_evidence = len(set(texts)) > 1 or is_money_field(examples.name) or "attribute" in keys
     are_numbers_or_dates = all(
         value.is_number or re.match(r"\d{4}-", value.text)
         for values in examples.shown.values()
@@ -224,6 +229,6 @@ def _with_datatype(keys: Keys, texts: Sequence[object], examples: FieldExamples)
     )
     if not has_evidence and not are_numbers_or_dates:
         return keys
-    [typed_keys] = with_types([(examples.name, untyped(keys))], examples.records)
+    [typed_keys] = with_types([(examples.name, without_type_keys(keys))], examples.records)
     keeps_the_value = "as" in typed_keys and typed_keys.get("match") == keys.get("match")
     return typed_keys if keeps_the_value else keys

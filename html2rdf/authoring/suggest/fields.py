@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 
-from html2rdf.authoring.learning.areas import Area, Keys, Records, spread
-from html2rdf.authoring.learning.finders import finder_of
-from html2rdf.authoring.learning.labels import label_of, paired_label
-from html2rdf.authoring.learning.marks import (
+from html2rdf.authoring.learning.areas import Area, Keys, Records, even_sample
+from html2rdf.authoring.learning.element_selectors import (
     HEADINGS,
     author_names,
-    class_marks,
+    class_selectors,
     data_attributes,
-    marks_of,
+    element_selectors,
     tag_of,
 )
+from html2rdf.authoring.learning.finders import finder_of
+from html2rdf.authoring.learning.labels import label_of, paired_label
 from html2rdf.authoring.learning.names import NAMELESS, predicate_for, predicate_of
 from html2rdf.authoring.learning.outline import Outline
 from html2rdf.authoring.learning.records import Slot, is_listed, slots_in
@@ -30,9 +30,9 @@ from html2rdf.authoring.suggest.thresholds import (
     RECORDS_SAMPLED_FOR_OLD_PRICES,
 )
 from html2rdf.dom import Element, Node
-from html2rdf.dom.drawn import is_hidden
 from html2rdf.dom.text import text_of
 from html2rdf.dom.tree import child_elements
+from html2rdf.dom.visibility import is_hidden
 
 _LAZY_IMAGE_ATTRIBUTES = ("data-src", "data-lazy-src")
 _EMPTY_ELEMENT_ATTRIBUTES = ("href", "src", "value", "title", "aria-label")
@@ -50,7 +50,7 @@ _LINK_TO_NO_PAGE = re.compile(r"\s*(?:#|javascript:|mailto:|tel:|$)", re.I)
 
 def record_field_rules(records: Records, outline: Outline) -> list[DraftRule]:
     """Return a rule for each field of some records, in page order and without datatypes."""
-    sampled = spread(records.areas, RECORDS_SAMPLED_FOR_FIELDS)
+    sampled = even_sample(records.areas, RECORDS_SAMPLED_FOR_FIELDS)
     rules = list(_data_attribute_rules(sampled[0].node))
     covered: set[Node] = set()
     for elements, record in islice(_field_candidates(sampled, outline), MAX_FIELDS_TRIED):
@@ -69,7 +69,7 @@ def record_field_rules(records: Records, outline: Outline) -> list[DraftRule]:
 def _nodes_read_by(rule: DraftRule, records: Sequence[Area]) -> Iterator[Node]:
     """Yield the nodes whose values a rule already returns, so that they need no other rule."""
     for record in records:
-        for node in record.meant_by(record.found(rule.keys), rule.keys):
+        for node in record.original_nodes(record.found(rule.keys), rule.keys):
             yield node
             is_one_line = node is not record.node and not node.select_one(_BLOCK_SELECTOR)
             if is_one_line and "attribute" not in rule.keys:
@@ -183,14 +183,14 @@ def _name_from_selector(selector: str) -> str:
     The selector `.author span` leads to `schema:author`. Returns `NAMELESS` if no name is useful.
     """
     names = re.findall(r"[.#]([\w-]+) ", selector)
-    if names and any(mark.word for mark in class_marks(names[-1])):
+    if names and any(mark.word for mark in class_selectors(names[-1])):
         return predicate_for(names[-1])
     return NAMELESS
 
 
 def _exclude_old_prices(find_keys: Keys, records: Records) -> Keys:
     """Return an `exclude` key for the crossed-out parts of prices, or no keys if there are none."""
-    sampled = spread(records.areas, RECORDS_SAMPLED_FOR_OLD_PRICES)
+    sampled = even_sample(records.areas, RECORDS_SAMPLED_FOR_OLD_PRICES)
     prices = [element for record in sampled for element in record.found(find_keys)]
     tags = [tag for tag in _CROSSED_OUT_TAGS if any(price.select_one(tag) for price in prices)]
     return {"exclude": ", ".join(tags)} if tags else {}
@@ -207,7 +207,9 @@ def _inline_label(element: Element, record: Area, records: Records) -> str | Non
     keys = {"label": label, "inline": True}
     first_child = element.select_one("*")
     has_markup = first_child is not None and text_of(first_child).rstrip(":") == label
-    others = (area for area in spread(records.areas, RECORDS_SAMPLED_FOR_LABELS) if area != record)
+    others = (
+        area for area in even_sample(records.areas, RECORDS_SAMPLED_FOR_LABELS) if area != record
+    )
     is_label = has_markup or any(other.found(keys) for other in others)
     return label if is_label and len(record.found(keys)) == 1 else None
 
@@ -236,7 +238,9 @@ def _easiest_to_select(element: Element, record: Node, outline: Outline) -> Elem
             break
         holders.append(ancestor)
     cells = [holder for holder in holders if holder.tag in ("dd", "td") and paired_label(holder)]
-    return min(reversed(cells or holders), key=lambda holder: round(marks_of(holder)[0].cost, 1))
+    return min(
+        reversed(cells or holders), key=lambda holder: round(element_selectors(holder)[0].cost, 1)
+    )
 
 
 def _deserves_own_rule(inner: Element, outer: Node) -> bool:

@@ -11,7 +11,7 @@ from html2rdf.dom.text import normalize
 from html2rdf.engine.settings import Settings
 from html2rdf.errors import InvalidValue, UsageError, printable, quoted
 from html2rdf.page import Page
-from html2rdf.sources.feed_rows import Damaged
+from html2rdf.sources.feed_rows import FeedError
 from html2rdf.sources.feeds import table_rows
 from html2rdf.sources.locations import is_url
 
@@ -63,10 +63,10 @@ def examples_from_file(path: str, encoding: str | None) -> list[Example]:
                     if name.strip().casefold() != _PAGE_COLUMN and normalize(value)
                 ]
                 if len(examples) > _MAX_EXAMPLES:
-                    raise Damaged(
+                    raise FeedError(
                         f"has over {_MAX_EXAMPLES:,} values; those of a few pages will do"
                     )
-    except Damaged as error:
+    except FeedError as error:
         raise UsageError(f"{printable(path)}: {error}") from None
     if not examples:
         raise UsageError(

@@ -9,11 +9,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 from html2rdf.authoring.learning.areas import Area, Keys, Records
+from html2rdf.authoring.learning.example_values import fold_case_and_space
 from html2rdf.authoring.learning.finders import finder_of
-from html2rdf.authoring.learning.labels import CLEAR, NearbyLabel, label_before, paired_label
+from html2rdf.authoring.learning.labels import NearbyLabel, label_before, paired_label
 from html2rdf.authoring.learning.names import NAMELESS, predicate_for, predicate_of
 from html2rdf.authoring.learning.outline import Outline
-from html2rdf.authoring.learning.wanted import folded
+from html2rdf.authoring.learning.weights import LabelCost
 from html2rdf.authoring.suggest.draft import DraftRule
 from html2rdf.authoring.suggest.fields import rule_for_elements
 from html2rdf.authoring.suggest.tables import exclude_footnotes
@@ -34,7 +35,7 @@ from html2rdf.authoring.suggest.thresholds import (
 )
 from html2rdf.dom import Element, Node, Text
 from html2rdf.dom.inline_labels import label_key
-from html2rdf.dom.tables.headers import is_figure
+from html2rdf.dom.tables.headers import starts_with_number
 from html2rdf.dom.text import text_of
 from html2rdf.dom.tree import later_elements
 
@@ -75,7 +76,7 @@ def _labels_in_blocks(
     pairs_by_block = {
         block: _label_value_pairs(block, outline)
         for block in page.find("table, dl")
-        if block in outline.kind_of and block not in taken and block not in outline.furniture
+        if block in outline.kind_of and block not in taken and block not in outline.boilerplate
     }
     uses = Counter(label_key(label) for pairs in pairs_by_block.values() for label, _ in pairs)
     for block, pairs in pairs_by_block.items():
@@ -107,7 +108,7 @@ def _label_value_pairs(block: Element, outline: Outline) -> list[tuple[str, Elem
         )
         is_marked_as_label = before[0].tag != "td" or before[0].text.rstrip().endswith(":")
         label = paired_label(value) if is_marked_as_label or is_second_of_two else None
-        if label and not is_figure(label):
+        if label and not starts_with_number(label):
             pairs.append((label, value))
     return pairs
 
@@ -122,12 +123,12 @@ def _labels_in_running_text(
     other_pages = [other for other in outline.pages if other != page]
     seen = set()
     for text in _unread_texts(page, outline, taken):
-        after_colon = folded(text.data.rpartition(":")[2])
+        after_colon = fold_case_and_space(text.data.rpartition(":")[2])
         label = label_before(text, after_colon, page)
         if label is None or label.text in seen:
             continue
         # With a single page, only a colon or markup can show that a text is a label.
-        if label.cost > CLEAR and not other_pages:
+        if label.cost > LabelCost.CLEAR and not other_pages:
             continue
         seen.add(label.text)
         keys: Keys = {"label": label.text, "inline": True}
@@ -135,7 +136,7 @@ def _labels_in_running_text(
         if len(found) != 1:
             continue
         value = text_of(found[0])
-        reads_this_text = after_colon[:LABEL_CHECK_LENGTH] in folded(value)
+        reads_this_text = after_colon[:LABEL_CHECK_LENGTH] in fold_case_and_space(value)
         if len(value) > MAX_LABELLED_VALUE_LENGTH or not reads_this_text:
             continue
         if other_pages and not (
@@ -155,7 +156,7 @@ def _unread_texts(page: Area, outline: Outline, taken: set[Node]) -> Iterator[Te
         parent = text.parent
         if type(text) is not Text or parent not in outline.kind_of or text.data.isspace():
             continue
-        if parent in taken or parent in outline.furniture or text.closest("h1,button,form label"):
+        if parent in taken or parent in outline.boilerplate or text.closest("h1,button,form label"):
             continue
         yield text
 
@@ -173,7 +174,9 @@ def _is_likely_label(label: NearbyLabel, value: Text, outline: Outline) -> bool:
     if value.parent is None or value.parent.parent is None:
         return False
     holder = _label_and_value_holder(label.text, value, outline)
-    holds_nothing_else = folded(holder.text) == folded(label.text + value.data)
+    holds_nothing_else = fold_case_and_space(holder.text) == fold_case_and_space(
+        label.text + value.data
+    )
     return holds_nothing_else and len(value.data) < SHORT_VALUE_LENGTH
 
 
@@ -185,7 +188,7 @@ def _label_and_value_holder(label: str, value: Text, outline: Outline) -> Node:
     for ancestor in value.ancestors:
         if outline.size[ancestor] > MAX_LABELLED_VALUE_LENGTH:
             break
-        if folded(ancestor.text).startswith(folded(label)):
+        if fold_case_and_space(ancestor.text).startswith(fold_case_and_space(label)):
             return ancestor
     if value.parent and outline.size[value.parent] < SHORT_ELEMENT_LENGTH:
         return value.parent
@@ -256,7 +259,7 @@ def _single_values(outline: Outline, taken: set[Node]) -> Iterator[tuple[Element
         element, tree = kind[0]
         assert isinstance(element, Element)
         repeats_in_a_page = len({area.tree for area in kind}) < len(kind)
-        if repeats_in_a_page or element in taken or element in outline.furniture:
+        if repeats_in_a_page or element in taken or element in outline.boilerplate:
             continue
         if _holds_value(element, outline):
             yield element, Area(tree.root, tree), len(kind)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from html2rdf.authoring.learning.datatypes import untyped
+from html2rdf.authoring.learning.datatypes import without_type_keys
 from html2rdf.authoring.learning.outline import Outline
 from html2rdf.authoring.suggest.draft import DraftPipeline, DraftRule
 from html2rdf.authoring.suggest.examples import draft_from_examples
@@ -15,6 +15,7 @@ from html2rdf.authoring.suggest.thresholds import PAGES_STUDIED
 from html2rdf.dom import Tree
 from html2rdf.dom.parsing import parse
 from html2rdf.engine.link import Program
+from html2rdf.engine.lost_characters import without_lost_characters
 from html2rdf.errors import Html2RdfError, PipelineError, Problem, UsageError, did_you_mean, quoted
 from html2rdf.language.loading import model_from_yaml
 from html2rdf.page import Page
@@ -63,7 +64,7 @@ def suggest_pipeline(
     program = _link_draft(draft)
     parsed_again = (ParsedPage(page, Tree(parse(page), iri)) for page, iri in skipped)
     for page, tree in chain(studied, parsed_again, pages):
-        while problems := program.run(page, tree.iri, tree.root).problems:
+        while problems := without_lost_characters(program.run(page, tree.iri, tree.root).problems):
             _simplify_failing_rules(draft, problems)
             program = _link_draft(draft)
     return draft.text()
@@ -139,7 +140,7 @@ def _simplify_failing_rules(draft: DraftPipeline, problems: Sequence[Problem]) -
         if "iri" in rule.keys:
             del rule.keys["iri"]
         elif "as" in rule.keys:
-            rule.keys = untyped(rule.keys)
+            rule.keys = without_type_keys(rule.keys)
             rule.comment += f"; kept as text, since {reason}"
         else:
             draft.remove(rule)

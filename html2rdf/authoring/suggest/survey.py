@@ -10,7 +10,7 @@ from html2rdf.authoring.learning.outline import Outline
 from html2rdf.authoring.learning.record_choices import data_tables, rows_of
 from html2rdf.authoring.learning.records import find_records
 from html2rdf.authoring.learning.sections import find_sections
-from html2rdf.authoring.learning.trial import TrialResult, sample_of, try_rules
+from html2rdf.authoring.learning.trial import TrialResult, sample_comment, try_rules
 from html2rdf.authoring.suggest.draft import DraftPipeline, DraftRule, rename_duplicates
 from html2rdf.authoring.suggest.fields import record_field_rules
 from html2rdf.authoring.suggest.page_fields import label_rules, page_field_rules
@@ -100,7 +100,7 @@ def _finish_rules(rules: Sequence[DraftRule], records: Records) -> list[DraftRul
         if values in seen and "each" in records.keys:
             continue
         seen.add(values)
-        finished.append(DraftRule(rule.name, keys, sample_of(result, records)))
+        finished.append(DraftRule(rule.name, keys, sample_comment(result, records)))
         if "as" in keys and (currency := _currency_rule(rule, result)):
             finished.append(currency)
     rename_duplicates(finished)

@@ -5,7 +5,7 @@ scores the rules that are learnt from examples. A *cost* is the learner's measur
 rule or an occurrence of a value is: lower is better. Lengths are in characters.
 """
 
-from html2rdf.authoring.learning.likeness import UNLIKE
+from html2rdf.authoring.learning.weights import Dissimilarity
 
 # The size of a suggestion
 
@@ -68,7 +68,7 @@ MIN_SIMILAR_RECORDS = 0.7
 """The fraction of records that must have values like the examples, for a field of the records."""
 MIN_UNIFORM_RECORDS = 0.85
 """The fraction of records that must have values very like the examples, for a uniform list."""
-UNIFORM_UNLIKENESS = UNLIKE / 2
+UNIFORM_UNLIKENESS = Dissimilarity.OTHER_FIELD / 2
 """A value is very like the examples if its difference from them, from 0 to 1, is below this."""
 TOO_MANY_VALUES_FACTOR = 3
 """A record is unlike the example record if it has this many times as many values, or more."""

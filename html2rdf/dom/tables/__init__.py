@@ -6,7 +6,6 @@ from itertools import islice
 
 from turbohtml import Element, Node, Text
 
-from html2rdf.dom.drawn import select_live
 from html2rdf.dom.tables import aria
 from html2rdf.dom.tables.body import TableBody
 from html2rdf.dom.tables.columns import (
@@ -19,6 +18,7 @@ from html2rdf.dom.tables.columns import (
 from html2rdf.dom.tables.grid import ROW_GROUPS, Grid, GridRow, pad_lines, read_grid
 from html2rdf.dom.tables.headers import TableHead, find_head, is_textless
 from html2rdf.dom.text import is_data
+from html2rdf.dom.visibility import select_live
 from html2rdf.errors import InvalidValue, quoted
 
 ColumnKey = str | int | tuple[str, ...]
@@ -237,7 +237,7 @@ def _table_just_before(table: Element) -> Element | None:
     return None
 
 
-def unmeant_tables(tables: Mapping[Element, Table], wanted: Sequence[ColumnKey]) -> set[Element]:
+def tables_to_ignore(tables: Mapping[Element, Table], wanted: Sequence[ColumnKey]) -> set[Element]:
     """Return the tables to ignore: those with no wanted header, around or inside a table with one.
 
     The selector `table` also matches the layout table around the intended table, and the tables in

@@ -4,8 +4,8 @@ from copy import copy
 
 from turbohtml import Element, Node
 
-from html2rdf.dom.drawn import ARIA_CELL, select_live
 from html2rdf.dom.tables.grid import MAX_COLSPAN
+from html2rdf.dom.visibility import ARIA_CELL, select_live
 
 ARIA_TABLE = ":is([role=table i],[role=grid i],[role=treegrid i]):not(table)"
 """A CSS selector for the elements, other than `table`, whose ARIA role makes them a table."""

@@ -8,7 +8,7 @@ from turbohtml import Element
 from html2rdf.dom.tables.columns import NamedColumn
 from html2rdf.dom.tables.grid import Grid, GridRow
 from html2rdf.dom.tables.header_names import HeaderName
-from html2rdf.dom.tables.headers import TableHead, TableRow, is_figure
+from html2rdf.dom.tables.headers import TableHead, TableRow, starts_with_number
 
 
 class TableBody:
@@ -116,7 +116,9 @@ class TableBody:
         below = row.below()
         if len(is_repeated) < 2 or below is None:
             return False
-        if any(repeated and not is_figure(name.text) for name, repeated in is_repeated.items()):
+        if any(
+            repeated and not starts_with_number(name.text) for name, repeated in is_repeated.items()
+        ):
             return True
         # A row of `th` with numbers is more likely a totals row than a header.
         return row.in_thead or (not row.has_figures and not below.is_all_th)

@@ -11,7 +11,7 @@ from typing import NamedTuple, cast
 
 from turbohtml import Element
 
-from html2rdf.dom.drawn import MAY_TAKE_NO_ROOM, select_live, takes_no_room
+from html2rdf.dom.visibility import MAY_TAKE_NO_ROOM, select_live, takes_no_room
 from html2rdf.errors import InvalidValue
 
 MAX_COLSPAN = 1000

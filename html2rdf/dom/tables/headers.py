@@ -32,7 +32,7 @@ def is_empty(cell: Element) -> bool:
     )
 
 
-def is_figure(text: str) -> bool:
+def starts_with_number(text: str) -> bool:
     """Return whether a text starts with a number, perhaps after symbols, as `12 kg` and `$5` do."""
     return _FIGURE.match(text) is not None
 
@@ -108,7 +108,7 @@ class TableRow:
     @property
     def has_figures(self) -> bool:
         """Whether the text of any cell in the row starts with a number."""
-        return any(is_figure(name.text) for name in self.names.values())
+        return any(starts_with_number(name.text) for name in self.names.values())
 
     def divides(self, above: GridRow) -> bool:
         """Return whether this row has several cells under one wide cell of the row `above`."""
@@ -239,7 +239,10 @@ def _continues_header(
     if divides or is_beside_header_cell or row.has_column_scope:
         return True
     # A `th` row that mixes words and numbers is a totals row.
-    if len({is_figure(name.text) for name in row.names.values()}) != 1 or len(row.cells) < 2:
+    if (
+        len({starts_with_number(name.text) for name in row.names.values()}) != 1
+        or len(row.cells) < 2
+    ):
         return False
     # In some tables every cell is a `th`, so the next row must look different.
     below = row.below()

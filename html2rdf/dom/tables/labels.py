@@ -5,12 +5,18 @@ from itertools import groupby
 
 from turbohtml import Element, Node
 
-from html2rdf.dom.drawn import ARIA_CELL, MAY_TAKE_NO_ROOM, is_hidden, seems_hidden, select_live
 from html2rdf.dom.tables import aria, read_table
 from html2rdf.dom.tables.grid import ROW_GROUPS, GridRow, distinct_cells, read_grid
 from html2rdf.dom.tables.header_names import header_key, header_name
-from html2rdf.dom.tables.headers import TableRow, is_empty, is_figure, is_textless
+from html2rdf.dom.tables.headers import TableRow, is_empty, is_textless, starts_with_number
 from html2rdf.dom.tree import GROUP
+from html2rdf.dom.visibility import (
+    ARIA_CELL,
+    MAY_TAKE_NO_ROOM,
+    is_hidden,
+    seems_hidden,
+    select_live,
+)
 
 __all__ = ["header_key", "label_index"]
 
@@ -113,8 +119,8 @@ def _heads_columns(first: list[Element], second: list[Element]) -> bool:
     # An odd number of cells cannot be label-value pairs, so words above numbers are a header.
     return (
         len(first) % 2 == 1
-        and not any(is_textless(cell) or is_figure(cell.text) for cell in first)
-        and any(is_figure(cell.text) for cell in second)
+        and not any(is_textless(cell) or starts_with_number(cell.text) for cell in first)
+        and any(starts_with_number(cell.text) for cell in second)
     )
 
 

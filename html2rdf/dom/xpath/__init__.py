@@ -170,7 +170,7 @@ class XPath:
         return text, parent or root, text, "prose"
 
 
-compile_xpath = lru_cache(maxsize=1024)(XPath)
+cached_xpath = lru_cache(maxsize=1024)(XPath)
 """A function that compiles an XPath expression, and caches the result."""
 
 

@@ -7,7 +7,7 @@ from math import log
 from pathlib import Path
 from typing import Any
 
-from html2rdf.engine.tallies import is_embedded
+from html2rdf.engine.match_counters import is_embedded
 from html2rdf.errors import UsageError
 from html2rdf.options import Location
 from html2rdf.report import REPORT_FORMAT, Matches, Report, RunError

@@ -33,7 +33,7 @@ def judge_observations(report: Report) -> None:
 
 def _mixed_units_problem(rule: str, observations: list[Observation]) -> Problem | None:
     """Return the problem for a rule that met several units, or None if they may all be one unit."""
-    from html2rdf.values.mixing import can_be_one_unit, remedy_for
+    from html2rdf.values.mixing import can_be_one_unit, remedy_for_mixed_units
 
     if can_be_one_unit(observation.kind for observation in observations):
         return None
@@ -44,6 +44,6 @@ def _mixed_units_problem(rule: str, observations: list[Observation]) -> Problem 
     ]
     if len(observations) > _MAX_UNITS_SHOWN:
         shown.append(f"and {len(observations) - _MAX_UNITS_SHOWN} more units")
-    remedy = remedy_for([observation.kind for observation in observations])
+    remedy = remedy_for_mixed_units([observation.kind for observation in observations])
     # The second commonest unit is the likeliest mistake, so name its page.
     return Problem(observations[1].page, f"mixes units: {', '.join(shown)}; {remedy}", rule)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from html2rdf.engine.tallies import is_embedded
+from html2rdf.engine.match_counters import is_embedded
 from html2rdf.errors import Problem, UsageError, quoted
 from html2rdf.report import Report, RunError
 from html2rdf.runner.checks.drift import Baseline

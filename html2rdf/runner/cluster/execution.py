@@ -25,7 +25,7 @@ from html2rdf.runner.execution import Execution, Progress, TakeTriples
 from html2rdf.runner.job import Job
 from html2rdf.runner.linking import keys_version
 from html2rdf.runner.processor import Processor
-from html2rdf.runner.sinks.output import failing_on_write_errors, opened
+from html2rdf.runner.sinks.output import failing_on_write_errors, open_output
 from html2rdf.runner.spool import Spool
 from html2rdf.sources import Inputs
 from html2rdf.version import __version__
@@ -110,7 +110,7 @@ class _ClusterExecution:
                 future.result()
             keys = [key_file.read_bytes() for key_file in key_files]
         version = keys_version(keys).hex()[:KEY_LENGTH]
-        with opened(parts.work_file(version, "keys")) as output:
+        with open_output(parts.work_file(version, "keys")) as output:
             output.write(b"\n".join(keys))
         # A part also depends on the keys of all other parts, so its name must too.
         return [

@@ -14,7 +14,7 @@ from html2rdf.runner.pool import PAGE_OVERHEAD_BYTES
 from html2rdf.sources import Inputs, Needs, each_source, open_inputs
 from html2rdf.sources.files import File
 from html2rdf.sources.locations import each_input, path_of, paths_at
-from html2rdf.sources.opening import archive_at
+from html2rdf.sources.opening import archive_kind_of_file
 
 KEY_LENGTH = 20
 """The number of hexadecimal digits in a partition's key, which is also in its part's name."""
@@ -98,7 +98,7 @@ def _pages_and_containers(inputs: Inputs, options: Options) -> tuple[list[str], 
         with closing(open_inputs([location], options, Needs())) as supply:
             if supply.total is not None:
                 page_locations.append(location)
-            elif options.column or all(map(archive_at, paths_at(location))):
+            elif options.column or all(map(archive_kind_of_file, paths_at(location))):
                 containers += map(os.path.abspath, paths_at(location))
             else:
                 raise UsageError(

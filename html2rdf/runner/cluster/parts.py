@@ -13,7 +13,7 @@ from pathlib import Path
 from html2rdf.errors import Problem, UsageError
 from html2rdf.report import Matches, Observation, Report
 from html2rdf.runner.cluster.partitions import KEY_LENGTH
-from html2rdf.runner.sinks.output import opened
+from html2rdf.runner.sinks.output import open_output
 
 RECEIPT_FORMAT = 1
 """The version of the JSON file in which a worker says that a part is finished."""
@@ -60,7 +60,7 @@ class PartsFolder:
         size = self.staged(key).stat().st_size
         receipt = {"format": RECEIPT_FORMAT, "bytes": size, "report": report.as_json()}
         receipt["sightings"] = list(report.observations.values())
-        with opened(self._receipt(key)) as stream:
+        with open_output(self._receipt(key)) as stream:
             stream.write(json.dumps(receipt).encode())
 
     def finished_report(self, key: str) -> Report | None:

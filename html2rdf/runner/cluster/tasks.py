@@ -18,7 +18,7 @@ from html2rdf.runner.outcome import FinalOutcome, Outcome, report_of, results_in
 from html2rdf.runner.pool import in_chunks
 from html2rdf.runner.processor import Processor
 from html2rdf.runner.sinks.documents import DocumentSink
-from html2rdf.runner.sinks.output import opened, using_temporary_files
+from html2rdf.runner.sinks.output import open_output, using_temporary_files
 from html2rdf.runner.spool import Spool
 from html2rdf.runner.tasks import Task
 from html2rdf.version import __version__
@@ -29,15 +29,15 @@ def write_drafts(job: Job, partition: Partition, parts: PartsFolder, version: st
     _check_worker(parts, version)
     keys: list[bytes] = []
     warnings: list[str] = []
-    with opened(parts.work_file(partition.key, "drafts")) as drafts:
+    with open_output(parts.work_file(partition.key, "drafts")) as drafts:
         for outcomes in _run_tasks(Processor(job), partition.sources(job.options, warnings)):
             keys += filter(None, map(declared_keys, outcomes))
             drafts.write(pickle.dumps(outcomes))
         _check_inputs(partition)
-    with opened(parts.work_file(partition.key, "warnings")) as file:
+    with open_output(parts.work_file(partition.key, "warnings")) as file:
         file.write(json.dumps(warnings).encode())
     # This file comes last, and so shows that the others are whole.
-    with opened(parts.work_file(partition.key, "keys")) as file:
+    with open_output(parts.work_file(partition.key, "keys")) as file:
         file.write(b"\n".join(keys))
 
 
@@ -59,10 +59,10 @@ def write_part(job: Job, partition: Partition, parts: PartsFolder, version: str)
         else:
             processor = Processor(job)
             chunks = _run_tasks(processor, partition.sources(job.options, report.warnings))
-        output = stack.enter_context(opened(parts.staged(partition.key)))
+        output = stack.enter_context(open_output(parts.staged(partition.key)))
         sink, triples = DocumentSink(output, job.writer, stack), None
         if job.options.output_shapes:
-            triples = stack.enter_context(opened(parts.work_file(partition.key, "triples")))
+            triples = stack.enter_context(open_output(parts.work_file(partition.key, "triples")))
         # A cluster has no state, so no page is `Unchanged`, and none is `Pending` any more.
         for outcomes in cast(Iterator[list[FinalOutcome]], chunks):
             sink.write(outcomes)

@@ -89,7 +89,7 @@ def temporary_file(stack: ExitStack) -> IO[bytes]:
 
 
 @contextmanager
-def opened(destination: Destination, *, may_close: bool = False) -> Iterator[Output]:
+def open_output(destination: Destination, *, may_close: bool = False) -> Iterator[Output]:
     """Open a path or a stream for writing, and yield it as an `Output`.
 
     For a path, the data goes to a temporary file, which replaces the real file if the `with` block
@@ -150,7 +150,7 @@ def _temporary_and_target(path: str) -> tuple[str, str]:
     return os.path.join(folder, f".{name[:_MAX_NAME_LENGTH]}.{os.urandom(4).hex()}.tmp"), target
 
 
-def remove_drafts(path: Location) -> None:
+def remove_leftover_files(path: Location) -> None:
     """Delete the temporary files that killed runs have left beside an output file.
 
     The caller must know that no other run is writing that output.

@@ -12,7 +12,7 @@ from uuid import uuid4
 from html2rdf.options import Options
 from html2rdf.report import RunError
 from html2rdf.runner.sinks.store_connection import AUTH_VARIABLE, StoreConnection, StoreResponse
-from html2rdf.sources.web.retrying import PASSING_STATUSES
+from html2rdf.sources.web.retrying import RETRY_STATUSES
 
 _SINGLE_GRAPH_ERRORS = frozenset({400, 409, 413, 414, 422, 500})
 """The HTTP error statuses that one page's graph can cause. Other errors would hit every page."""
@@ -180,7 +180,7 @@ class StoreClient:
             remedy = (
                 f"give credentials that may read and write, with --store-auth or ${AUTH_VARIABLE}"
             )
-        elif response.status in PASSING_STATUSES:
+        elif response.status in RETRY_STATUSES:
             remedy = "try again later, or raise --retries"
         elif 300 <= response.status < 400:
             remedy = "redirects are not followed, so give the final URL"

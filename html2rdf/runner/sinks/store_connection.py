@@ -23,7 +23,7 @@ from html2rdf.options import Options
 from html2rdf.report import RunError
 from html2rdf.runner.sinks.store_access import StoreLogin, parse_store_url
 from html2rdf.sources.web import USER_AGENT
-from html2rdf.sources.web.retrying import PASSING_STATUSES, pause_before_retry
+from html2rdf.sources.web.retrying import RETRY_STATUSES, pause_before_retry
 
 with needs_extra("web", "--store"):
     import httpx
@@ -105,7 +105,7 @@ class StoreConnection:
                     request = channel.build(method, url, content)
                     with closing(self._login.send(channel.client, request)) as response:
                         answer = _read_response(response)
-                if answer.status not in PASSING_STATUSES or retries == self._retries:
+                if answer.status not in RETRY_STATUSES or retries == self._retries:
                     return answer
                 retry_after = response.headers.get("Retry-After")
             except httpx.InvalidURL:  # httpx reads `Location` even when it is not to follow it.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from html2rdf.errors import PageError
 from html2rdf.operations import OPERATIONS
-from html2rdf.page import Page, Source, Unchanged, Unreadable
+from html2rdf.page import NotModified, Page, Source, Unreadable
 from html2rdf.runner.job import Job
 from html2rdf.runner.state.databases import as_blob, blob_text
 from html2rdf.runner.state.result_store import Entry, ResultStore, StoredPage
@@ -65,7 +65,7 @@ class PageMatcher:
         if isinstance(source, Unreadable):
             entry = Entry(key, None, fingerprint, old)
             return PageMatch(source.label, entry, is_gone=source.is_gone)
-        if isinstance(source, Unchanged):
+        if isinstance(source, NotModified):
             is_same = bool(old)
         elif not old or old.fingerprint != fingerprint:
             is_same = False

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from html2rdf import page as sources
 from html2rdf.errors import Problem
-from html2rdf.page import Page, Source, Unreadable
+from html2rdf.page import NotModified, Page, Source, Unreadable
 from html2rdf.runner.job import Job
 from html2rdf.runner.outcome import Extracted, Failed, Findings, Kept, Outcome, Pending, Unchanged
 from html2rdf.runner.pool import CHUNK_BYTES, RunTasks
@@ -77,7 +76,7 @@ class Recall:
                 waiting += 1
                 if waiting == _MOST_WAITING:
                     return
-            elif isinstance(source, Page | Unreadable | sources.Unchanged):
+            elif isinstance(source, Page | Unreadable | NotModified):
                 yield source
             else:
                 is_comparable = old and old.fingerprint == match.entry.fingerprint

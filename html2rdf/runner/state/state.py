@@ -14,7 +14,7 @@ from html2rdf.runner.checks.drift import Baseline
 from html2rdf.runner.job import Job
 from html2rdf.runner.outcome import Extracted, FinalOutcome, Kept, Outcome, Pending
 from html2rdf.runner.pool import Pool
-from html2rdf.runner.sinks.output import Output, opened
+from html2rdf.runner.sinks.output import Output, open_output
 from html2rdf.runner.state.changes import encode_changes
 from html2rdf.runner.state.databases import database_path, failing_on_database_errors
 from html2rdf.runner.state.documents import document_to_store, store_name
@@ -71,7 +71,7 @@ class State:
         """Open the file of `--changes`, and take charge of the triple store, if there is one."""
         self._triple_store = triple_store
         if self._job.options.changes:
-            self._changes_file = stack.enter_context(opened(self._job.options.changes))
+            self._changes_file = stack.enter_context(open_output(self._job.options.changes))
 
     def final_outcomes(
         self,

@@ -18,7 +18,7 @@ from html2rdf.sources.archives.revisits import Revisits
 from html2rdf.sources.archives.tar import tar_pages
 from html2rdf.sources.archives.warc import WarcContext, warc_pages
 from html2rdf.sources.archives.zip import zip_pages
-from html2rdf.sources.compression import DAMAGE, unpacked
+from html2rdf.sources.compression import READ_ERRORS, open_decompressed
 from html2rdf.sources.kinds import ArchiveKind
 from html2rdf.sources.locations import STANDARD_INPUT
 from html2rdf.sources.notices import Notices
@@ -38,7 +38,7 @@ def archive_pages(
     page_count = 0
 
     def read(notices: Notices) -> Iterator[Source]:
-        with nullcontext(pipe) if pipe else unpacked(path) as stream:
+        with nullcontext(pipe) if pipe else open_decompressed(path) as stream:
             if kind == "tar":
                 yield from tar_pages(stream, archive, notices)
             elif kind == "warc":
@@ -53,7 +53,7 @@ def archive_pages(
         if revisits and not pipe:
             # The second reading gets its own `Notices`, so that nothing is counted twice.
             yield from revisits.resolve(read(Notices()), notices)
-    except DAMAGE as error:
+    except READ_ERRORS as error:
         key = "" if page_count else archive.path
         yield Unreadable(
             archive.path, _describe_damage(error, page_count), key=key, hides_pages=True

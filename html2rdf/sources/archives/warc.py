@@ -20,7 +20,7 @@ from html2rdf.sources.archives.captures import (
     parse_response,
 )
 from html2rdf.sources.archives.revisits import SAME_URL_REVISIT, Revisit, Revisits
-from html2rdf.sources.compression import DAMAGE
+from html2rdf.sources.compression import READ_ERRORS
 from html2rdf.sources.notices import Notices
 
 _LARGEST_HEADER_BYTES = 256 * 1024
@@ -50,7 +50,7 @@ def warc_pages(stream: BufferedIOBase, context: WarcContext) -> Iterator[Source]
         # had its stated length, and whether its gzip checksum was right.
         try:
             line = _next_nonblank_line(stream)
-        except DAMAGE as error:
+        except READ_ERRORS as error:
             is_bad_checksum = isinstance(error, gzip.BadGzipFile) and "CRC" in str(error)
             if source and not is_bad_checksum:
                 yield source

@@ -109,7 +109,7 @@ class Client:
                 if attempt == retries or _find_cause(error, ssl.SSLCertVerificationError):
                     raise PageError(self._describe_error(error)) from None
             else:
-                if response.status not in retrying.PASSING_STATUSES or attempt == retries:
+                if response.status not in retrying.RETRY_STATUSES or attempt == retries:
                     return response
                 seconds_asked = retrying.parse_retry_after(response.headers.get("retry-after"))
                 if seconds_asked > retrying.LONGEST_PAUSE:

@@ -3,7 +3,7 @@
 import time
 from email.utils import mktime_tz, parsedate_tz
 
-PASSING_STATUSES = frozenset({408, 429, 500, 502, 503, 504})
+RETRY_STATUSES = frozenset({408, 429, 500, 502, 503, 504})
 """The HTTP status codes of temporary errors, for which a request is tried again."""
 FIRST_PAUSE = 0.5
 """The seconds to wait before the first retry of a request. Each later retry waits twice as long."""

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from html2rdf.errors import PageError, needs_extra
 from html2rdf.options import Options
-from html2rdf.page import Page, Source, Unchanged, Unreadable
+from html2rdf.page import NotModified, Page, Source, Unreadable
 from html2rdf.sources.responses import NotHtml, page_from_body
 from html2rdf.sources.supply import Needs
 from html2rdf.sources.web.client import Client
@@ -160,7 +160,7 @@ class WebSession:
                 url = visit.request.url.text
                 is_gone = isinstance(error, PageGone)
                 visit.source = Unreadable(url, str(error), url, key=visit.key, is_gone=is_gone)
-        if visit.previous_url and not isinstance(visit.source, Page | Unchanged):
+        if visit.previous_url and not isinstance(visit.source, Page | NotModified):
             # `--state` may keep the page's old result, and its links are then followed as before.
             visit.is_private = await self._client.is_private(visit.request)
         return visit
@@ -174,7 +174,7 @@ class WebSession:
         """
         if response.status == NOT_MODIFIED:
             iri = response.url.text
-            return Unchanged(visit.key, str(visit.stamp), iri, iri), response
+            return NotModified(visit.key, str(visit.stamp), iri, iri), response
         page = self._make_page(visit, response)
         if not self._browser:
             return page, response

@@ -9,7 +9,7 @@ from html2rdf import iris
 from html2rdf.dom.decoding import decode
 from html2rdf.errors import InvalidValue, PageError, UsageError, printable, quoted
 from html2rdf.page import Page
-from html2rdf.sources.compression import DAMAGE, unpacked
+from html2rdf.sources.compression import READ_ERRORS, open_decompressed
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _LONGEST_SCHEME_PREFIX = len("https://")
@@ -142,12 +142,12 @@ def parse_input_url(text: str) -> InputUrl:
     return InputUrl(url, f"Basic {b64encode(credentials).decode()}")
 
 
-def listed_in(path: str) -> list[InputUrl]:
+def read_url_list(path: str) -> list[InputUrl]:
     """Read a file with one URL on each line, ignoring blank lines, `#` comments and repeats."""
     try:
-        with unpacked(path) as stream:
+        with open_decompressed(path) as stream:
             content = stream.read()
-    except DAMAGE as error:
+    except READ_ERRORS as error:
         reason = getattr(error, "strerror", error)
         raise UsageError(f"{printable(path)}: cannot be read: {reason}") from None
     urls_by_iri: dict[str, InputUrl] = {}

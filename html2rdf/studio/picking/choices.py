@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from html2rdf.authoring.explain.wording import element_text
-from html2rdf.authoring.yaml_text import flow
+from html2rdf.authoring.explain.wording import describe_element
+from html2rdf.authoring.yaml_text import flow_yaml
 from html2rdf.dom import Element
 from html2rdf.studio.page_view import JsonObject, truncate_for_display
 from html2rdf.studio.picking.owners import Owner, OwnerTracer
@@ -85,7 +85,7 @@ def _element_options(plan: Plan, picked_count: int) -> list[_Option]:
     options = []
     for alike, found in plan.finders.items():
         label = "All like it" if alike else just_these
-        options.append(_Option(alike, f"{label} ({len(found.matches):,})", flow(found.keys)))
+        options.append(_Option(alike, f"{label} ({len(found.matches):,})", flow_yaml(found.keys)))
     return options
 
 
@@ -95,9 +95,9 @@ def _resource_options(plan: Plan) -> list[_Option]:
     if not plan.record:
         return [existing]
     keys, records = plan.record.keys, plan.record.matches
-    noun = "row" if "rows" in keys else f"`{element_text(records[0])[1:-1]}`"
+    noun = "row" if "rows" in keys else f"`{describe_element(records[0])[1:-1]}`"
     return [
-        _Option(True, f"A new resource for each {noun} ({len(records):,})", flow(keys)),
+        _Option(True, f"A new resource for each {noun} ({len(records):,})", flow_yaml(keys)),
         existing,
     ]
 

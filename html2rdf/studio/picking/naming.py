@@ -3,7 +3,7 @@
 from itertools import chain, count
 
 from html2rdf.authoring.learning.names import OWN_PREFIX, predicate_for, predicate_named
-from html2rdf.authoring.learning.pointing import Pointed, Pointer
+from html2rdf.authoring.learning.pointing import PointedRule, Pointer
 from html2rdf.dom import Element, Node
 from html2rdf.engine.model import Model
 from html2rdf.studio.picking.plans import Plan
@@ -56,7 +56,7 @@ class RuleNames:
         return name.partition(":")[2] if self._has_plain_names and is_proposed else name
 
 
-def propose_name(plan: Plan, found: Pointed, names: RuleNames, pointer: Pointer) -> str:
+def propose_name(plan: Plan, found: PointedRule, names: RuleNames, pointer: Pointer) -> str:
     """Return an unused predicate for a picked rule, guessed from its label or its markup."""
     if plan.reading is MAKE_RESOURCES or plan.source is None:
         return names.unused(RESOURCE_NAME)

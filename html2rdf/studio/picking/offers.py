@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from html2rdf.authoring.editing import PipelineDocument, add_rule, declare_prefix, has_rules
-from html2rdf.authoring.explain.wording import element_text
+from html2rdf.authoring.explain.wording import describe_element
 from html2rdf.authoring.learning.names import OWN_NAMESPACE, OWN_PREFIX
-from html2rdf.authoring.learning.pointing import Pointed, Pointer
-from html2rdf.authoring.yaml_text import flow, shortest
+from html2rdf.authoring.learning.pointing import PointedRule, Pointer
+from html2rdf.authoring.yaml_text import flow_yaml, short_form
 from html2rdf.dom import Element, Tree
 from html2rdf.engine.model import Model
 from html2rdf.engine.operation import Writes
@@ -61,7 +61,7 @@ class Picker:
         lineage = [node for node in (clicked, *clicked.ancestors) if type(node) is Element]
         offer: JsonObject = {"name": "", "choices": [], "notes": [], "values": [], "matches": []}
         offer["lineage"] = [
-            [self._view.numbers[element], element_text(element)[1:-1]]
+            [self._view.numbers[element], describe_element(element)[1:-1]]
             for element in reversed(lineage)
         ]
         try:
@@ -115,7 +115,7 @@ class Picker:
         pick: Pick,
         model: Model | None,
         plan: Plan,
-        found: Pointed,
+        found: PointedRule,
     ) -> None:
         """Fill in an offer: the rule's name, YAML and values, and the edited pipeline."""
         owner_names = RuleNames(model, plan.owner.path)
@@ -129,8 +129,8 @@ class Picker:
             rule = self._value_rule(offer, name, plan, found, is_typed=pick.typed is not False)
         if plan.is_in_record and plan.record:
             key = owner_names.unused(RESOURCE_NAME)
-            rule = {**plan.record.keys, "properties": {name: shortest(rule)}}
-        offer["rule"] = f"{flow(key)}: {flow(shortest(rule))}"
+            rule = {**plan.record.keys, "properties": {name: short_form(rule)}}
+        offer["rule"] = f"{flow_yaml(key)}: {flow_yaml(short_form(rule))}"
         document = PipelineDocument(text)
         if any(predicate.startswith(f"{OWN_PREFIX}:") for predicate in (key, name)):
             document = declare_prefix(document, OWN_PREFIX, OWN_NAMESPACE)
@@ -140,7 +140,7 @@ class Picker:
         offer |= {"text": document.text, "line": line}
 
     def _value_rule(
-        self, offer: JsonObject, name: str, plan: Plan, found: Pointed, *, is_typed: bool
+        self, offer: JsonObject, name: str, plan: Plan, found: PointedRule, *, is_typed: bool
     ) -> JsonObject:
         """Return the keys of a new value rule, and add the choice of its datatype to the offer."""
         attribute = plan.reading.attribute

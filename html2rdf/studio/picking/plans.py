@@ -7,8 +7,8 @@ from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
-from html2rdf.authoring.learning.pointing import Pointed, Pointer
-from html2rdf.authoring.yaml_text import shortest
+from html2rdf.authoring.learning.pointing import PointedRule, Pointer
+from html2rdf.authoring.yaml_text import short_form
 from html2rdf.dom import Element, Node
 from html2rdf.dom.tables import read_table
 from html2rdf.dom.tree import child_elements
@@ -68,13 +68,13 @@ class Plan:
     source: Element | None = None
     """The first picked element from which a value is read."""
     alike: bool = False
-    finders: dict[bool, Pointed] = field(default_factory=dict)
+    finders: dict[bool, PointedRule] = field(default_factory=dict)
     """The learnt rules: under False for just the picked elements, under True for all like them."""
-    record: Pointed | None = None
+    record: PointedRule | None = None
     """A new resource rule for the repeated element around the pick, if that has no rule yet."""
 
     @property
-    def found(self) -> Pointed | None:
+    def found(self) -> PointedRule | None:
         """The learnt rule that the plan has chosen, or None if no rule finds the pick."""
         return self.finders.get(self.alike)
 
@@ -160,7 +160,7 @@ class Planner:
         if is_wanted:
             plan.within, plan.finders = within, finders
 
-    def _widest_record(self, record: Pointed, element: Element) -> Pointed:
+    def _widest_record(self, record: PointedRule, element: Element) -> PointedRule:
         """Return a rule for the outermost elements that each hold exactly one of the records.
 
         Fields that are picked later are then more likely to lie inside the record.
@@ -176,12 +176,12 @@ class Planner:
         wider = self._record_rule(_Picked([widest], []), True) if widest != element else None
         return wider if wider and len(wider.matches) == len(record.matches) else record
 
-    def _value_rule(self, within: Owner, picked: _Picked, alike: bool) -> Pointed | None:
+    def _value_rule(self, within: Owner, picked: _Picked, alike: bool) -> PointedRule | None:
         """Return the best rule that finds the picked elements inside some resources, or None."""
         found = self._pointer.rules_for(within.elements, *picked, alike=alike, rows=within.is_rows)
         return found[0] if found else None
 
-    def _record_rule(self, picked: _Picked, alike: bool) -> Pointed | None:
+    def _record_rule(self, picked: _Picked, alike: bool) -> PointedRule | None:
         """Return the `each` or `rows` that makes a resource of each picked element, or None."""
         is_table = alike and not picked.unwanted and all(map(_data_rows, picked.wanted))
         if is_table:
@@ -193,14 +193,14 @@ class Planner:
         if best is None:
             return None
         if not is_table:
-            return best._replace(keys={"each": shortest(best.keys)})
+            return best._replace(keys={"each": short_form(best.keys)})
         matches = [row for table in best.matches for row in _data_rows(table)]
-        return best._replace(keys={"rows": shortest(best.keys)}, matches=matches)
+        return best._replace(keys={"rows": short_form(best.keys)}, matches=matches)
 
 
 def _find_both_ways(
-    find: Callable[[_Picked, bool], Pointed | None], picked: _Picked
-) -> dict[bool, Pointed]:
+    find: Callable[[_Picked, bool], PointedRule | None], picked: _Picked
+) -> dict[bool, PointedRule]:
     """Learn a rule for just the picked elements (False), and one for all like them (True).
 
     A rule that cannot be learnt is left out, and so is the second rule if it equals the first.

@@ -6,7 +6,7 @@ from sources.web.titles import crawl, moved, page, run
 
 import html2rdf
 from html2rdf.options import Options
-from html2rdf.page import Unchanged
+from html2rdf.page import NotModified
 from html2rdf.sources import Needs, open_inputs
 
 FOR_EVER = float("inf")
@@ -110,6 +110,6 @@ def test_a_stamp_spares_an_unchanged_page_and_a_missing_page_is_gone(serve):
     stamps = {source.key: source.stamp for source in sources({})}
     site.pages |= {"/b": tagged("New"), "/c": (410, {}), "/d": (503, {}), "/e": moved("/none")}
     a, b, *failed = sources(stamps)
-    assert isinstance(a, Unchanged) and a.iri == f"{site.url}/a"
+    assert isinstance(a, NotModified) and a.iri == f"{site.url}/a"
     assert isinstance(b, html2rdf.Page) and b.stamp != stamps[b.key]
     assert [source.is_gone for source in failed] == [True, False, False]

@@ -27,7 +27,7 @@ def test_spellings_of_one_url_share_a_key():
 @given(st.text("ab1:/?#@[]%.\\ é\t-"), st.sampled_from(["", "//", "https://"]))
 def test_any_link_is_refused_or_gives_a_stable_iri_without_a_login(text, start):
     if url := web_url(start + text, "http://a.example/b/c"):
-        assert iris.is_absolute(url.text)
+        assert iris.is_absolute_iri(url.text)
         assert "@" not in url.text.split("/")[2]
         assert web_url(url.text).key == web_url(url.key).key == url.key
 

@@ -46,13 +46,13 @@ class ElementPaths:
                 self._steps[child] = f"{tag}[{seen[tag]}]" if totals[tag] > 1 else tag
 
 
-def enclosing(nodes: Sequence[Node]) -> Node:
+def common_ancestor(nodes: Sequence[Node]) -> Node:
     """Return the smallest node that is or contains all `nodes`, which are in document order."""
     around_last = {nodes[-1], *nodes[-1].ancestors}
     return next(node for node in (nodes[0], *nodes[0].ancestors) if node in around_last)
 
 
-def contents(root: Node) -> Iterator[tuple[Node | None, Element | str]]:
+def contents_with_parents(root: Node) -> Iterator[tuple[Node | None, Element | str]]:
     """Yield a pair (parent, element) or (parent, text) for all below `root`, in document order."""
     for node in root.descendants:
         if type(node) is Element:

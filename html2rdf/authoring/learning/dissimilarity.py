@@ -8,9 +8,6 @@ from typing import NamedTuple
 
 from html2rdf.authoring.learning.weights import Dissimilarity
 
-UNLIKE = Dissimilarity.OTHER_FIELD
-"""The dissimilarity to the examples from which a value more likely belongs to another field."""
-
 _MAX_EXAMPLES_COMPARED = 20
 _MAX_CHARACTERS_COMPARED = 200
 
@@ -25,7 +22,7 @@ class _Features(NamedTuple):
     symbols: frozenset[str]
 
 
-def unlikeness(value: object, examples: Sequence[str]) -> float:
+def dissimilarity(value: object, examples: Sequence[str]) -> float:
     """Return how different a value looks from the most similar example, from 0 (alike) to 1."""
     return min(
         _distance(_features(str(value)), _features(example))

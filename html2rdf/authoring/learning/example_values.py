@@ -15,7 +15,7 @@ from html2rdf.authoring.learning.weights import SpellingCost
 from html2rdf.dom.text import normalize
 from html2rdf.errors import InvalidValue
 from html2rdf.terms import XSD, split_literal
-from html2rdf.values import reader
+from html2rdf.values import literal_reader
 
 SIGNED_NUMBER = re.compile(rf"(?:(?<![\w-])[-−])?{UNSIGNED_NUMBER}")
 """A pattern for a number in any locale, with its minus sign if it has one: `-1,249.00`."""
@@ -43,7 +43,7 @@ class TextMatch(NamedTuple):
     """The rule keys, such as `{"as": "date"}`, that convert the page's spelling to the example."""
 
 
-class Wanted:
+class ExampleValue:
     """An example value that a rule must produce, which can find itself in a page's texts.
 
     A page may spell it differently: the example `1249.5` is found in `1.249,50 €`.
@@ -53,7 +53,7 @@ class Wanted:
         self.text = normalize(value)
         self.given_as = given_as or value
         """The example exactly as the user wrote it, for use in messages."""
-        self.key = core(self.text)
+        self.key = canonical_text(self.text)
         """The example in a form for comparing, without case, spaces or punctuation at its ends."""
         self.is_number = may_be_number and _MACHINE_NUMBER.fullmatch(self.text) is not None
         self.is_link = re.match(r"[a-z][a-z+.-]*:\S+$", self.text) is not None
@@ -66,7 +66,7 @@ class Wanted:
             return Decimal(getattr(value, "text", str(value))) == Decimal(self.text)
         if self._date and self._date["time"]:
             return str(value).replace("Z", "+00:00") == self.text.replace("Z", "+00:00")
-        return core(str(value)) == self.key
+        return canonical_text(str(value)) == self.key
 
     def matches_in(self, text: str) -> Iterator[tuple[int, int]]:
         """Yield the spans that may hold this example, in a text without case and spaces.
@@ -90,7 +90,7 @@ class Wanted:
         whole = 0, len(text)
         if text == self.text:
             return TextMatch(0, whole, {})
-        if len(text) <= len(self.text) * 2 + _MAX_EXTRA_LENGTH and core(text) == self.key:
+        if len(text) <= len(self.text) * 2 + _MAX_EXTRA_LENGTH and canonical_text(text) == self.key:
             return TextMatch(SpellingCost.OTHER_CASE_OR_SPACING, whole, {})
         if self.is_number:
             return next(self._number_matches(text, language, is_data), None)
@@ -102,7 +102,7 @@ class Wanted:
 
     def _word_spans(self, text: str) -> Iterator[tuple[int, int]]:
         """Yield the spans of a text that spell this example as whole words, in any case."""
-        if self.key not in folded(text):
+        if self.key not in fold_case_and_space(text):
             return
         letters = list(map(_fold_letter, text))
         # Folding may drop a character or expand it, so each folded one keeps its original offset.
@@ -195,7 +195,7 @@ def in_machine_form(text: str) -> str | None:
     return date if _ISO_DATE.fullmatch(date) else None
 
 
-def folded(text: str) -> str:
+def fold_case_and_space(text: str) -> str:
     """Return a text in lower case, with no whitespace, and with plain quotes and dashes.
 
     People do not copy those details faithfully, so texts are compared in this form.
@@ -206,19 +206,19 @@ def folded(text: str) -> str:
 
 
 @lru_cache(maxsize=8192)
-def core(text: str) -> str:
+def canonical_text(text: str) -> str:
     """Return a form of a text for comparing values: `Low Tide:` becomes `lowtide`.
 
     It has no case or whitespace, nor the punctuation that a person may copy at the text's ends.
     """
-    key = folded(unescape(text) if ";" in text else text)
+    key = fold_case_and_space(unescape(text) if ";" in text else text)
     # The point of `.5` is a part of the value.
     if re.match(r"[.,]\d", key):
         return key
     return key.strip(_END_PUNCTUATION) or key
 
 
-_fold_letter = lru_cache(maxsize=4096)(folded)
+_fold_letter = lru_cache(maxsize=4096)(fold_case_and_space)
 
 
 def _cuts_a_word(text: str, offset: int) -> bool:
@@ -242,5 +242,5 @@ def _convert(
 ) -> str | None:
     """Return a text in the standard form of an XSD datatype, or None if it is not of that type."""
     with suppress(InvalidValue):
-        return split_literal(reader(XSD + datatype, locale, is_data, layout)(text))[0]
+        return split_literal(literal_reader(XSD + datatype, locale, is_data, layout)(text))[0]
     return None

@@ -15,7 +15,7 @@ from html2rdf.dom.bulk_filter import bulk_filter
 from html2rdf.lazy_regex import lazy_regex
 
 _SHADOW_ROOT = "template:is([shadowrootmode=open i],[shadowrootmode=closed i])"
-INERT = f"template:not({_SHADOW_ROOT})"
+INERT_TEMPLATE = f"template:not({_SHADOW_ROOT})"
 """A CSS selector for the `template` elements that a browser never shows: all but shadow roots."""
 
 # The content of these is a tooltip, a definition, or a fallback for browsers that lack a feature.
@@ -111,7 +111,7 @@ def is_hidden_in_context(lineage: Iterable[Node]) -> bool:
     return False
 
 
-def are_plainly_drawn(elements: list[Any]) -> bool:
+def are_surely_visible(elements: list[Any]) -> bool:
     """Return True if it is certain that nothing in or around the elements is hidden.
 
     False only means that something may be hidden. No Python code runs for each element.
@@ -132,8 +132,8 @@ def select_live(top: Node, selector: str) -> list[Element]:
     found = top.select(selector)
     if not found or (len(found) > _FEW_MATCHES and top.select_one("template") is None):
         return found
-    around = top.closest(INERT)
-    return [match for match in found if match.closest(INERT) == around]
+    around = top.closest(INERT_TEMPLATE)
+    return [match for match in found if match.closest(INERT_TEMPLATE) == around]
 
 
 def flatten_shadow_roots(top: Node, skip: Container[Node]) -> tuple[Node, set[Node]]:

@@ -69,13 +69,13 @@ class RatedSelector(NamedTuple):
     """The descriptive name in the selector, such as `price` in `.price`, or "" if it has none."""
 
 
-def marks_of(element: Element) -> list[RatedSelector]:
+def element_selectors(element: Element) -> list[RatedSelector]:
     """Return selectors that match an element by its own tag and attributes, the most robust first.
 
     For `<b class=price>` they are `.price`, `b.price` and `b`.
     """
     tag = tag_of(element)
-    classes = class_marks(element.attr("class") or "")[:_MAX_CLASSES_USED]
+    classes = class_selectors(element.attr("class") or "")[:_MAX_CLASSES_USED]
     named = [*classes, *_by_attribute_values(element, tag)]
     selectors = [RatedSelector(_tag_cost(tag), tag), *named]
     for cost, css, _ in named:
@@ -119,7 +119,7 @@ def _by_attribute_values(element: Element, tag: str) -> Iterator[RatedSelector]:
 
 
 @lru_cache(maxsize=4096)
-def class_marks(classes: str) -> tuple[RatedSelector, ...]:
+def class_selectors(classes: str) -> tuple[RatedSelector, ...]:
     """Return a selector for each hand-written name in a `class` attribute, the most robust first.
 
     A class that describes content, such as `price`, comes before one for styling, such as `bold`.
@@ -151,7 +151,7 @@ def _by_class(name: str, position: int) -> RatedSelector:
 
 def author_names(element: Element) -> list[str]:
     """Return the descriptive names that a page gives an element in its class, id or `itemprop`."""
-    return [selector.word for selector in marks_of(element) if selector.word]
+    return [selector.word for selector in element_selectors(element) if selector.word]
 
 
 def data_attributes(element: Element) -> list[str]:
