@@ -149,11 +149,20 @@ class Options:
     changes: Location | None = _option(
         None,
         "output",
-        "FILE",
-        "write the changes since the state's last good run, as RDF Patch, or SPARQL Update (.ru)",
+        "FOLDER/",
+        "add an RDF Patch of each run's changes to this folder; or write them to one file, "
+        "as RDF Patch or SPARQL Update (.ru)",
         affects_results=False,
         writes_file=True,
         needs_triples=True,
+    )
+    dry_run: bool = _option(
+        False,
+        "output",
+        None,
+        "show what would change, and replace nothing but --report",
+        affects_results=False,
+        only_in_run=True,
     )
 
     timeout: float = _option(
@@ -257,7 +266,22 @@ class Options:
         None,
         "checks",
         "REPORT",
-        "fail if there are far fewer pages, matches or values than in this earlier report",
+        "compare the numbers of pages and values with this earlier report",
+        affects_results=False,
+        reads_file=True,
+    )
+    max_loss: float = _option(
+        10,
+        "checks",
+        "PERCENT",
+        "a run is suspect if it loses more of its pages, or of a rule's values",
+        affects_results=False,
+    )
+    known_problems: Location | None = _option(
+        None,
+        "checks",
+        "REPORT",
+        "only count the problems that this earlier report has too",
         affects_results=False,
         reads_file=True,
     )
@@ -265,7 +289,14 @@ class Options:
         False,
         "checks",
         None,
-        "accept a suspect run or drift; with --state, drop pages that fail",
+        "accept what the site now says, even if the run or a page looks like an accident",
+        affects_results=False,
+    )
+    drop_failed: bool = _option(
+        False,
+        "checks",
+        None,
+        "with --force: also drop the pages that could not be read",
         affects_results=False,
     )
     shapes: Location | None = _option(
@@ -340,6 +371,8 @@ class Options:
             raise UsageError("--max-pages must be 1 or more")
         if self.max_age is not None and not self.max_age >= 0:
             raise UsageError("--max-age must be a number of seconds, 0 or more, or inf")
+        if not 0 <= self.max_loss <= 100:
+            raise UsageError("--max-loss must be a percentage from 0 to 100")
         if self.workers is not None and self.workers < 1:
             raise UsageError("--workers must be 1 or more")
         if not 0 < self.size_limit < 1e9:
@@ -360,6 +393,8 @@ class Options:
             raise UsageError("--shapes-scope needs --shapes, which names the file")
         if self.url_column and not self.column:
             raise UsageError("--url-column needs --column, which names the column with the HTML")
+        if self.drop_failed and not self.force:
+            raise UsageError("--drop-failed needs --force")
         if self.changes and not self.state:
             raise UsageError("--changes needs --state, which remembers the last good run")
 

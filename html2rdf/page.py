@@ -39,6 +39,8 @@ class Page:
     """The text that identifies the page from one run to the next. It may be empty."""
     stamp: str | None = field(default=None, repr=False, compare=False)
     """For a fetched page, the data with which the next run asks the server if the page changed."""
+    sitemap: str = field(default="", repr=False, compare=False)
+    """The key of the sitemap that listed the page. Empty if no sitemap did."""
 
     @property
     def size(self) -> int:
@@ -101,6 +103,8 @@ class Unreadable:
     """True if the server said that the page does not exist, and did not merely fail to send it."""
     hides_pages: bool = False
     """True if the failure hides an unknown number of pages, like a folder that cannot be listed."""
+    sitemap: str = ""
+    """The key of the sitemap that listed the page. Empty if no sitemap did."""
     stamp = None
 
     def load(self, size_limit: int) -> Page:
@@ -119,6 +123,8 @@ class NotModified:
     stamp: str
     label: str
     iri: str
+    sitemap: str = ""
+    """The key of the sitemap that listed the page. Empty if no sitemap did."""
     size = 0
 
     def load(self, size_limit: int) -> Page:

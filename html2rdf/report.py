@@ -135,6 +135,11 @@ class RunError(Html2RdfError):
         """True if the output was replaced after all, because only saving the state failed."""
 
 
+def suspect_run(reason: str) -> RunError:
+    """Return the error for a run that looks like an accident, and so must replace nothing."""
+    return RunError(f"the run is suspect: {reason}\nif that is right, --force accepts the run")
+
+
 class ProblemsError(Html2RdfError):
     """The error for an extraction in which some pages or values gave no output.
 

@@ -31,5 +31,8 @@ class Execution(Protocol):
     ) -> Iterator[Report]:
         """Extract every page, and yield reports on consecutive pages in the order of the inputs."""
 
+    def check_destination(self) -> None:
+        """After `extract`: raise `RunError` if the outputs would erase another pipeline's data."""
+
     def finish(self) -> None:
         """Complete the staged outputs and update the store. Only a run that passed gets here."""

@@ -34,6 +34,7 @@ from html2rdf.runner.sinks.output import (
 from html2rdf.sources import Inputs, Needs, open_inputs
 
 if TYPE_CHECKING:
+    from html2rdf.runner.sinks.store import StoreSink
     from html2rdf.runner.state.state import State
 
 
@@ -87,6 +88,7 @@ class _LocalExecution:
         if state:
             needs = needs._replace(stamp_of=state.matcher.stamp_of, iri_of=state.matcher.iri_of)
         self._supply = stack.enter_context(closing(open_inputs(inputs, options, needs)))
+        self._store_sink: StoreSink | None = None
         self._sinks = self._open_sinks(output)
         self._pool = stack.enter_context(closing(Pool(processor)))
 
@@ -100,9 +102,10 @@ class _LocalExecution:
         if options.store:
             from html2rdf.runner.sinks.store import Store, StoreSink
 
-            store = Store(options, self._report, stack)
+            store = Store(self._job, self._report, stack)
             if not self._state:
-                sinks.append(StoreSink(self._job, store, stack))
+                self._store_sink = StoreSink(self._job, store, stack)
+                sinks.append(self._store_sink)
         if self._state:
             self._state.open_outputs(store, stack)
         return sinks
@@ -121,6 +124,12 @@ class _LocalExecution:
         self._report.warnings += self._supply.warnings
         self._report.cached_pages = self._supply.from_cache
         self.cut_short = self._supply.cut_short
+
+    def check_destination(self) -> None:
+        if self._store_sink:
+            self._store_sink.check()
+        if self._state:
+            self._state.check_store()
 
     def finish(self) -> None:
         with using_temporary_files():

@@ -48,6 +48,8 @@ def run_job(
             if validator:
                 reporter.add(validator.report())
             reporter.pass_on()
+            if not options.force:
+                execution.check_destination()
             execution.finish()
             reporter.finish()
     return report

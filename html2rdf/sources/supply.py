@@ -35,6 +35,8 @@ class Supply:
         self.notices = notices
         self.cut_short: str | None = None
         """After the last page: a sentence that says so, if the default page limit ended a crawl."""
+        self.hit_page_cap = False
+        """After the last page: True if the page limit left any link or sitemap entry unread."""
         self.from_cache = 0
         """How many pages have come from the HTTP cache."""
 

@@ -5,7 +5,7 @@ from itertools import islice
 
 from html2rdf.engine.match_counters import is_embedded
 from html2rdf.errors import Problem, UsageError, quoted
-from html2rdf.report import Report, RunError
+from html2rdf.report import Report, RunError, suspect_run
 from html2rdf.runner.checks.drift import Baseline
 from html2rdf.runner.checks.observations import judge_observations
 from html2rdf.runner.job import Job
@@ -26,7 +26,7 @@ def judge_run(
         raise UsageError("\n  ".join(["the inputs hold no pages", *report.warnings]))
     force = job.options.force
     if report.failed_pages == report.pages and not force:
-        raise _suspect("every page failed") if replaces_data else RunError("every page failed")
+        raise suspect_run("every page failed") if replaces_data else RunError("every page failed")
     report.warnings += map(str, job.model.warnings)
     judge_observations(report)
     # Pipelines list every syntax that a page might carry, so one that is there is enough.
@@ -37,14 +37,14 @@ def judge_run(
     report.warnings += _lacking(report)
     if not force:
         if replaces_data and report.failed_pages * 2 > report.pages:
-            raise _suspect(f"{report.failed_pages:,} of {report.pages:,} pages failed")
+            raise suspect_run(f"{report.failed_pages:,} of {report.pages:,} pages failed")
         if replaces_data and cut_short:
-            raise _suspect(cut_short)
+            raise suspect_run(cut_short)
         # If nothing was found, drift can say which rules used to find something.
         for baseline in baselines:
             baseline.check(report)
         if replaces_data and report.empty_pages == report.pages - report.failed_pages:
-            raise _suspect("nothing was found on any page")
+            raise suspect_run("nothing was found on any page")
     if cut_short and force:
         report.warnings.append(cut_short)
     elif cut_short:
@@ -61,7 +61,3 @@ def _lacking(report: Report) -> Iterator[str]:
         more = len(texts) - len(shown)
         rest = f" and {more:,} more; --report FILE lists them all" if more else ""
         yield f"the lookup {quoted(name)} lacks {', '.join(shown)}{rest}"
-
-
-def _suspect(reason: str) -> RunError:
-    return RunError(f"the run is suspect: {reason}\nif that is right, --force accepts the run")

@@ -81,6 +81,9 @@ class _ClusterExecution:
                     for label, ntriples in chain.from_iterable(Spool[Any](file)):
                         take_triples(label, ntriples)
 
+    def check_destination(self) -> None:
+        """Do nothing, since the folder of parts belongs to one pipeline."""
+
     def finish(self) -> None:
         """Do nothing, since the workers have completed the parts."""
 

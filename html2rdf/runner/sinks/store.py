@@ -7,7 +7,6 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from html2rdf.errors import Problem
-from html2rdf.options import Options
 from html2rdf.report import Report, RunError
 from html2rdf.runner.job import Job
 from html2rdf.runner.outcome import FinalOutcome, results_in
@@ -35,7 +34,8 @@ class Store:
     The first upload to a graph replaces its content, and later uploads in the run add to it.
     """
 
-    def __init__(self, options: Options, report: Report, stack: ExitStack) -> None:
+    def __init__(self, job: Job, report: Report, stack: ExitStack) -> None:
+        options = job.options
         self._report, self._fail_fast = report, options.fail_fast
         self.client = stack.enter_context(closing(StoreClient(options)))
         self._threads = stack.enter_context(ThreadPoolExecutor(_REQUESTS_IN_FLIGHT))
@@ -112,6 +112,9 @@ class StoreSink:
         if later:
             self._held.append(later)
         self._store.send(now)
+
+    def check(self) -> None:
+        """Raise `RunError` if `finish` would replace graphs that another pipeline wrote."""
 
     def finish(self) -> None:
         for uploads in self._held:

@@ -48,8 +48,8 @@ class PageMatcher:
         return blob_text(row.stamp) if row and row.stamp and self.is_current(row) else None
 
     def iri_of(self, key: str) -> str | None:
-        """Return the IRI of a page that would be kept if it failed. With `--force`, none would."""
-        row = None if self._options.force else self._results.find(as_blob(key))
+        """Return the IRI of a page that would be kept if it failed. None if it would not."""
+        row = None if self._options.drop_failed else self._results.find(as_blob(key))
         return self._results.result(row.id).iri if row else None
 
     def is_current(self, row: StoredPage) -> bool:

@@ -105,7 +105,7 @@ class ResultStore:
         self._execute("COMMIT")
 
     def last_run(self, topic: str) -> Any:
-        """Return the value that the last good run passed to `conclude` under a name, or None."""
+        """Return the value that a good run last passed to `remember` under a name, or None."""
         found = self._execute("SELECT json FROM last_run WHERE topic = ?", (topic,)).fetchone()
         return json.loads(found[0]) if found else None
 
@@ -179,7 +179,7 @@ class ResultStore:
         self._execute("UPDATE pages SET linked = ? WHERE id = ?", (keys_version, id))
 
     def retire(self, ids: list[int]) -> None:
-        """Mark the old rows that this run has replaced or removed. `conclude` deletes them."""
+        """Mark the old rows that this run has replaced or removed."""
         # A first run has no use for the indexes before now, and they are quicker to make at once.
         self._execute("CREATE INDEX IF NOT EXISTS pages_by_key ON pages (key)")
         self._execute("CREATE INDEX IF NOT EXISTS pages_by_graph ON pages (graph)")
@@ -196,12 +196,14 @@ class ResultStore:
         for graph, *rest in self._execute(query, {"last": self.last_old_id}):
             yield GraphRow(blob_text(graph), *rest)
 
-    def conclude(self, **topics: object) -> None:
-        """Delete the retired rows, and store some named values for the next run's `last_run`."""
+    def delete_retired(self) -> None:
+        """Delete the retired rows. After this, the two runs can no longer be compared."""
         for table in ("pages", "contents", "drafts"):
             self._execute(f"DELETE FROM {table} WHERE id IN retired")
-        for topic, value in topics.items():
-            self._execute("REPLACE INTO last_run VALUES (?, ?)", (topic, json.dumps(value)))
+
+    def remember(self, topic: str, value: object) -> None:
+        """Store a JSON value under a name. Later runs get it from `last_run`, if this one is good."""
+        self._execute("REPLACE INTO last_run VALUES (?, ?)", (topic, json.dumps(value)))
 
     def graph_hashes(self) -> Iterator[tuple[bytes, bytes]]:
         """For each page that has triples, yield its graph's name and a hash of those triples.
@@ -214,12 +216,14 @@ class ResultStore:
             version = sha256(self.ntriples(id)).digest()[:16]
             self._execute("UPDATE pages SET version = ? WHERE id = ?", (version, id))
         yield from self._execute(
-            "SELECT graph, version FROM pages WHERE graph IS NOT NULL ORDER BY graph"
+            "SELECT graph, version FROM pages"
+            " WHERE graph IS NOT NULL AND id NOT IN retired ORDER BY graph"
         )
 
     def ids_in(self, graph: bytes) -> Iterator[int]:
         """Yield the id of every page that has triples in a named graph."""
-        for (id,) in self._execute("SELECT id FROM pages WHERE graph = ? ORDER BY id", (graph,)):
+        query = "SELECT id FROM pages WHERE graph = ? AND id NOT IN retired ORDER BY id"
+        for (id,) in self._execute(query, (graph,)):
             yield id
 
     def _value(self, query: str, *parameters: object) -> Any:

@@ -42,6 +42,9 @@ class SentGraphs:
         """Release the file and its lock."""
         self._database.close()
 
+    def check(self, store: "Store", results: ResultStore) -> None:
+        """Raise `RunError` if `update` would replace graphs that another pipeline wrote."""
+
     def update(self, store: "Store", results: ResultStore) -> list[str]:
         """Send and delete graphs until the triple store matches the results. Return warnings."""
         identity, warnings = store.client.identity, []

@@ -14,8 +14,7 @@ from html2rdf.runner.checks.drift import Baseline
 from html2rdf.runner.job import Job
 from html2rdf.runner.outcome import Extracted, FinalOutcome, Kept, Outcome, Pending
 from html2rdf.runner.pool import Pool
-from html2rdf.runner.sinks.output import Output, open_output
-from html2rdf.runner.state.changes import encode_changes
+from html2rdf.runner.state.change_files import ChangeFiles
 from html2rdf.runner.state.databases import database_path, failing_on_database_errors
 from html2rdf.runner.state.documents import document_to_store, store_name
 from html2rdf.runner.state.matching import PageMatcher
@@ -38,7 +37,8 @@ def using_state(folder: Location, job: Job, report: Report) -> Iterator["State"]
         closing(SentGraphs(folder)) as sent_graphs,
         closing(ResultStore(folder, store_name(job))) as results,
     ):
-        yield State(results, sent_graphs, job, report)
+        state = State(results, sent_graphs, job, report)
+        yield state
         try:
             with failing_on_database_errors(folder):
                 results.commit()
@@ -46,6 +46,7 @@ def using_state(folder: Location, job: Job, report: Report) -> Iterator["State"]
             late = RunError(f"{error}\nthe outputs are new, and the next run repeats their changes")
             late.replaced_output = True
             raise late from None
+        state.after_commit()
 
 
 class State:
@@ -63,15 +64,15 @@ class State:
         self.holds_data = bool(last and last["pages"] > last["empty_pages"])
         """True if any page had values in the last good run."""
         self._row_stays = bytearray(results.last_old_id + 1)
-        self._changes_file: Output | None = None
+        self._change_files: ChangeFiles | None = None
         self._triple_store: Store | None = None
         report.changes = dict.fromkeys(_KINDS_OF_CHANGE, 0)
 
     def open_outputs(self, triple_store: "Store | None", stack: ExitStack) -> None:
         """Open the file of `--changes`, and take charge of the triple store, if there is one."""
         self._triple_store = triple_store
-        if self._job.options.changes:
-            self._changes_file = stack.enter_context(open_output(self._job.options.changes))
+        if not self._job.records and not self._job.options.dry_run:
+            self._change_files = ChangeFiles(self._results, self._job.options, stack)
 
     def final_outcomes(
         self,
@@ -95,15 +96,25 @@ class State:
         self._report.changes["removed"] = len(removed) - self._report.changes["changed"]
         self._results.retire(removed)
 
+    def check_store(self) -> None:
+        """Raise `RunError` if updating the triple store would erase another pipeline's graphs."""
+        if self._triple_store:
+            self._sent_graphs.check(self._triple_store, self._results)
+
+    def after_commit(self) -> None:
+        """Publish the changes that must not be seen before this run is the last good run."""
+        if self._change_files:
+            self._change_files.after_commit()
+
     def finish(self) -> None:
         """Write the changes and update the triple store, once the run has passed its checks."""
-        if self._changes_file:
-            for piece in encode_changes(self._results, os.fspath(self._job.options.changes or "")):
-                self._changes_file.write(piece)
-            self._changes_file.finish()
+        if self._change_files:
+            self._change_files.write()
         counts = self._report.summary_as_json()
         counts.update(warnings=[], unmatched={})
-        self._results.conclude(report=counts, missing=self._recall.missing.as_json())
+        self._results.remember("report", counts)
+        self._results.remember("missing", self._recall.missing.as_json())
+        self._results.delete_retired()
         if self._triple_store:
             self._report.warnings += self._sent_graphs.update(self._triple_store, self._results)
 
