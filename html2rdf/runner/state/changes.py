@@ -13,14 +13,19 @@ _ESCAPE = re.compile(rb"\\\\([uU])?|\\u([0-9A-F]{4})")
 _PIECE_BYTES = 1 << 18
 
 
-class _Difference(NamedTuple):
+class GraphDifference(NamedTuple):
     """The triples that one named graph has lost and gained since the last good run."""
 
-    graph: bytes
-    deleted: bytes
-    added: Iterable[bytes]
-    """The new triples, as pieces of N-Triples."""
-    rows: list[int]
+    graph_iri: str
+    lost: bytes
+    """The lost triples, as N-Triples."""
+    gained: Iterable[bytes]
+    """The gained triples, as pieces of N-Triples that each hold whole lines.
+
+    The pieces of a new graph are read from the state one page at a time, and only once. A triple
+    that several of its pages give is in each of their pieces.
+    """
+    row_ids: list[int]
     """The ids of the stored pages that make up the graph after this run."""
 
 
@@ -38,7 +43,8 @@ def encode_changes(results: ResultStore, path: str) -> Iterator[bytes]:
 
 def _patch(results: ResultStore) -> Iterator[bytes]:
     yield b"TX .\n"
-    for graph, deleted, added, _ in _differences(results):
+    for graph_iri, deleted, added, _ in graph_differences(results):
+        graph = f"<{graph_iri}>".encode()
         if deleted:
             yield _rows(b"D ", deleted, graph)
         for ntriples in added:
@@ -53,11 +59,11 @@ def _rows(mark: bytes, ntriples: bytes, graph: bytes) -> bytes:
 def _update(results: ResultStore) -> Iterator[bytes]:
     """Yield the changes as one SPARQL Update request."""
     separator = b""
-    for difference in _differences(results):
+    for difference in graph_differences(results):
         for head, pieces in _operations(difference, results):
             yield separator + head
             if pieces is not None:
-                yield b" { GRAPH %s {\n" % difference.graph
+                yield b" { GRAPH %s {\n" % f"<{difference.graph_iri}>".encode()
                 yield from map(_for_sparql, pieces)
                 yield b"} }"
             separator = b" ;\n"
@@ -65,9 +71,10 @@ def _update(results: ResultStore) -> Iterator[bytes]:
 
 
 def _operations(
-    difference: _Difference, results: ResultStore
+    difference: GraphDifference, results: ResultStore
 ) -> Iterator[tuple[bytes, Iterable[bytes] | None]]:
-    graph, deleted, added, rows = difference
+    graph_iri, deleted, added, rows = difference
+    graph = f"<{graph_iri}>".encode()
     # An update cannot name a blank node that is in the store, so such a graph is replaced whole.
     # That goes for a new one too, so that an update that is applied twice does no harm.
     is_listed = isinstance(added, list)
@@ -96,15 +103,20 @@ def _for_sparql(ntriples: bytes) -> bytes:
     return _ESCAPE.sub(escaped, ntriples)
 
 
-def _differences(results: ResultStore) -> Iterator[_Difference]:
-    for name, group in groupby(results.rows_of_changed_graphs(), attrgetter("graph_iri")):
-        graph, parts = f"<{name}>".encode(), list(group)
-        rows = [part.id for part in parts if part.remains]
-        if any(part.is_old for part in parts):
-            deleted, added = _compared(parts, results)
-            yield _Difference(graph, deleted, [added] if added else [], rows)
-        else:
-            yield _Difference(graph, b"", map(results.ntriples, rows), rows)
+def graph_differences(results: ResultStore) -> Iterator[GraphDifference]:
+    """Yield each named graph whose triples differ from the last good run's, sorted by name.
+
+    Call this after `ResultStore.retire`, and before `ResultStore.delete_retired`.
+    """
+    for graph_iri, group in groupby(results.rows_of_changed_graphs(), attrgetter("graph_iri")):
+        parts = list(group)
+        row_ids = [part.id for part in parts if part.remains]
+        if not any(part.is_old for part in parts):
+            yield GraphDifference(graph_iri, b"", map(results.ntriples, row_ids), row_ids)
+            continue
+        lost, gained = _compared(parts, results)
+        if lost or gained:
+            yield GraphDifference(graph_iri, lost, [gained] if gained else [], row_ids)
 
 
 def _compared(parts: list[GraphRow], results: ResultStore) -> tuple[bytes, bytes]:
