@@ -23,7 +23,7 @@ ROWS = [
     "embedded",
     "dom values scripts",
     "options report page patterns links extracted_graph",
-    "iris",
+    "iris redaction",
     "errors lazy_regex terms texts version",
 ]
 ROW_OF = {name: row for row, names in enumerate(ROWS) for name in names.split()}

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from html2rdf.errors import needs_extra
 from html2rdf.options import Options
-from html2rdf.page import Page, Source, Unreadable
+from html2rdf.page import NotModified, Page, Source, Unreadable
 from html2rdf.sources.files import File
 from html2rdf.sources.notices import Notices
 from html2rdf.sources.supply import Needs, Supply
@@ -219,6 +219,7 @@ class Crawl(Supply):
                 continue
             for request in self._requests_for([link]):
                 if pages_left < 1:
+                    self.hit_page_cap = True
                     self.notices.add("did not read a sitemap past --max-pages", request.url.text)
                     return
                 pages_left -= 1
@@ -226,7 +227,7 @@ class Crawl(Supply):
 
     def _requests_for(self, links: Iterable[QueuedLink]) -> Iterator[Request]:
         """Yield a request for each link that is new, and leads to an origin the crawl may visit."""
-        for target, from_private, from_local in links:
+        for target, from_private, from_local, sitemap in links:
             url = web_url(target)
             if not url:
                 if target.lower().startswith("file:") and self._reported_links.add_if_new(target):
@@ -244,13 +245,15 @@ class Crawl(Supply):
                 url.origin in self._logins_by_origin or url.origin in self._scope.named_origins
             )
             may_be_private = from_private or (from_local and is_user_origin)
-            yield Request(url, may_be_private, self._logins_by_origin.get(url.origin, SiteLogin()))
+            login = self._logins_by_origin.get(url.origin, SiteLogin())
+            yield Request(url, may_be_private, login, sitemap=sitemap)
 
     def _report_unvisited(self, requests: Iterator[Request]) -> None:
         """Tell the user how many links were not followed because the crawl hit its page limit."""
         unvisited = list(islice(requests, _MOST_LINKS_COUNTED))
         if not unvisited:
             return
+        self.hit_page_cap = True
         links = "1 link" if len(unvisited) == 1 else f"{len(unvisited):,} links"
         if len(unvisited) == _MOST_LINKS_COUNTED:
             links = f"at least {links}"
@@ -311,6 +314,8 @@ class Crawl(Supply):
         if not source:
             self._report_no_page(visit)
             return None
+        if isinstance(source, Page | NotModified | Unreadable):
+            source.sitemap = visit.request.sitemap
         if visit.is_cached and not isinstance(source, Unreadable):
             self.from_cache += 1
         for message, example in visit.warnings:

@@ -18,6 +18,7 @@ from html2rdf.sources.web.messages import (
     NOT_MODIFIED,
     TEMPORARY_REDIRECTS,
     Headers,
+    PageGone,
     Request,
     Response,
 )
@@ -30,10 +31,6 @@ from html2rdf.sources.web.visits import RequestKey, Visit
 _ACCESS_DENIED_STATUSES = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
 _REFRESHED_HEADERS = ("cache-control", "set-cookie")
 """The headers of a "304 Not Modified" response that are added to the cached response."""
-
-
-class PageGone(PageError):
-    """The error for a page that the server says does not exist, with HTTP 404 or 410."""
 
 
 class Fetcher:

@@ -24,6 +24,8 @@ class QueuedLink(NamedTuple):
     """Whether the page that holds this link came from a private network address."""
     from_local: bool
     """Whether the page that holds this link is a local input, such as a file."""
+    sitemap: str = ""
+    """The key of the sitemap that holds this link. Empty for a link in a page."""
 
 
 class RecentSet:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
-from html2rdf.errors import UsageError
+from html2rdf.errors import PageError, UsageError
 from html2rdf.sources.web.urls import Url
 
 Headers: TypeAlias = dict[str, str]
@@ -22,6 +22,10 @@ _REDIRECTS = (301, 308, *TEMPORARY_REDIRECTS)
 
 _HEADER_LINE = re.compile(r"\s*([\w!#$%&'*+.^`|~-]+) *:[ \t]*([^\x00-\x1f\x7f]*?)\s*", re.A)
 _NEVER_SECRET = ("user-agent", "accept", "accept-language")
+
+
+class PageGone(PageError):
+    """The error for a page that the server says does not exist, with HTTP 404 or 410."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,8 @@ class Request:
     body: bytes | None = field(default=None, repr=False)
     cookies: str = field(default="", repr=False)
     """The cookies set by the redirects that led to this request, as a `Cookie` header value."""
+    sitemap: str = ""
+    """The key of the sitemap that listed the URL. Empty if no sitemap did."""
 
 
 class Response(NamedTuple):

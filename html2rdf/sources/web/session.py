@@ -15,8 +15,15 @@ from html2rdf.page import NotModified, Page, Source, Unreadable
 from html2rdf.sources.responses import NotHtml, page_from_body
 from html2rdf.sources.supply import Needs
 from html2rdf.sources.web.client import Client
-from html2rdf.sources.web.fetching import Fetcher, PageGone
-from html2rdf.sources.web.messages import NOT_MODIFIED, Headers, Request, Response, SiteLogin
+from html2rdf.sources.web.fetching import Fetcher
+from html2rdf.sources.web.messages import (
+    NOT_MODIFIED,
+    Headers,
+    PageGone,
+    Request,
+    Response,
+    SiteLogin,
+)
 from html2rdf.sources.web.scope import NOT_HTML, Scope, SkippedLink
 from html2rdf.sources.web.urls import Url
 from html2rdf.sources.web.validators import HttpStamp, validators_in

@@ -7,14 +7,17 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from hashlib import sha256
+from itertools import filterfalse
 from typing import NamedTuple
 from xml.parsers import expat
 
 from html2rdf.dom.decoding import decode
 from html2rdf.errors import PageError, quoted
 from html2rdf.page import Unreadable
+from html2rdf.redaction import is_secret_parameter
 from html2rdf.sources.web.links import QueuedLink
-from html2rdf.sources.web.messages import Request, Response
+from html2rdf.sources.web.messages import PageGone, Request, Response
 from html2rdf.sources.web.robots import sitemaps_in_robots
 from html2rdf.sources.web.urls import Url, web_url
 
@@ -25,6 +28,7 @@ MOST_URLS = 5_000_000
 MOST_LEVELS = 5
 """How deeply sitemap indexes may be nested. The file that `--sitemap` names is level 1."""
 
+_QUERY_HASH_DIGITS = 16
 _PAGE_PATHS = {
     ("urlset", "url", "loc"),
     ("rss", "channel", "item", "link"),
@@ -77,16 +81,17 @@ class SitemapWalk:
             yield Unreadable(self._start.url.text, "lists no pages", hides_pages=True)
 
     def _read_sitemap(self, request: Request, level: int) -> Iterator[QueuedLink | Unreadable]:
+        key = sitemap_key(request.url)
         try:
             response = self._fetch(request, level == 1)
             sitemap = parse_sitemap(response.body, response.url.key.endswith("/robots.txt"))
         except PageError as failure:
-            yield self._fail(request, str(failure), is_partly_read=False)
+            yield self._fail(request, str(failure), key, is_gone=isinstance(failure, PageGone))
             return
-        error = self._queue_inner_sitemaps(sitemap, response, level)
+        error = self._queue_inner_sitemaps(sitemap, key, response, level)
         for link in sitemap.pages[: MOST_URLS - self._url_count]:
             if url := web_url(link, response.url.text):
-                yield QueuedLink(url.as_given, from_private=response.is_private, from_local=False)
+                yield QueuedLink(url.as_given, response.is_private, from_local=False, sitemap=key)
             else:
                 error = error or _bad_link_message(link)
         self._url_count += len(sitemap.pages)
@@ -94,9 +99,12 @@ class SitemapWalk:
             self._queue.clear()
             error = f"leads past {MOST_URLS:,} URLs; give the sitemaps in several runs"
         if error:
-            yield self._fail(request, error, is_partly_read=bool(sitemap.pages or sitemap.sitemaps))
+            is_partly_read = bool(sitemap.pages or sitemap.sitemaps)
+            yield self._fail(request, error, "" if is_partly_read else key)
 
-    def _queue_inner_sitemaps(self, sitemap: Sitemap, response: Response, level: int) -> str | None:
+    def _queue_inner_sitemaps(
+        self, sitemap: Sitemap, key: str, response: Response, level: int
+    ) -> str | None:
         """Queue the sitemaps that a sitemap index lists. Return the index's error, if any."""
         error = sitemap.error
         for link in sitemap.sitemaps:
@@ -107,15 +115,37 @@ class SitemapWalk:
                 error = f"leads past {MOST_LEVELS} levels or {MOST_SITEMAPS:,} sitemaps"
             elif url.key not in self._seen:
                 self._seen.add(url.key)
-                request = replace(self._start, url=url, may_be_private=response.is_private)
+                request = replace(
+                    self._start, url=url, may_be_private=response.is_private, sitemap=key
+                )
                 self._queue.append((request, level + 1))
         return error
 
-    def _fail(self, request: Request, reason: str, *, is_partly_read: bool) -> Unreadable:
+    def _fail(
+        self, request: Request, reason: str, key: str, *, is_gone: bool = False
+    ) -> Unreadable:
         """Record that a sitemap has an error, and return the `Unreadable` that reports it."""
         self._has_failed = True
-        key = "" if is_partly_read else f"sitemap {request.url.key}"
-        return Unreadable(request.url.text, reason, key=key, hides_pages=True)
+        return Unreadable(
+            request.url.text,
+            reason,
+            key=key,
+            is_gone=is_gone,
+            hides_pages=True,
+            sitemap=request.sitemap,
+        )
+
+
+def sitemap_key(url: Url) -> str:
+    """Return the text that identifies a sitemap from run to run, and that is safe to store.
+
+    A token in the query may change, so it is left out. The rest of the query tells apart sitemaps
+    such as `?page=1` and `?page=2`. It is hashed, in case it holds a token that was not recognized.
+    """
+    address, _, query = url.key.partition("?")
+    rest = "&".join(filterfalse(is_secret_parameter, query.split("&")))
+    digest = f" {sha256(rest.encode()).hexdigest()[:_QUERY_HASH_DIGITS]}" if rest else ""
+    return f"sitemap {address}{digest}"
 
 
 def _bad_link_message(link: str) -> str:

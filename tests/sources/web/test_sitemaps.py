@@ -1,10 +1,13 @@
 import gzip
+from contextlib import closing
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sources.web.titles import YAML, crawl, moved, page, run
 
+from html2rdf.options import Options
+from html2rdf.sources import Needs, open_inputs
 from html2rdf.sources.web import sitemaps
 from html2rdf.sources.web.sitemaps import parse_sitemap
 
@@ -114,3 +117,29 @@ def test_links_are_followed_from_the_pages_of_a_sitemap_that_has_moved(serve):
     site = serve({"/map": sitemap("/a"), "/a": page("A", "b"), "/b": page("B", "a")})
     old = serve({"/map": moved(f"{site.url}/map", 301)})
     assert crawl([], sitemap=f"{old.url}/map").titles == ["A", "B"]
+
+
+def test_each_source_names_the_sitemap_that_listed_it(serve):
+    site = serve({"/a": page("A"), "/b": page("B")})
+    keys = []
+    for token in ("hunter1", "hunter2"):
+        parts = [f"/s?page={n}&token={token}" for n in (1, 2, 3)]
+        site.pages |= {"/i": index(*parts), parts[0]: sitemap("/a", "/x"), parts[1]: sitemap("/b")}
+        with closing(
+            open_inputs([], Options(sitemap=(f"{site.url}/i",), rate=0), Needs())
+        ) as supply:
+            a, missing, b, gone = supply
+        assert a.sitemap == missing.sitemap != b.sitemap and not supply.hit_page_cap
+        assert gone.is_gone and gone.hides_pages and gone.sitemap == f"sitemap {site.url}/i"
+        keys.append([a.sitemap, b.sitemap, gone.key])
+    assert keys[0] == keys[1] and "hunter" not in str(keys)
+
+
+@pytest.mark.parametrize(("limit", "is_hit"), [(1, True), (2, True), (3, False)])
+def test_the_page_limit_says_whether_it_left_a_page_unread(serve, limit, is_hit):
+    site = serve({"/s": sitemap("/a", "/b"), "/a": page("A"), "/b": page("B"), "/c": page("C")})
+    options = Options(sitemap=(f"{site.url}/s",), rate=0, max_pages=limit)
+    with closing(open_inputs([], options, Needs(follows_links=True))) as supply:
+        for source in supply:
+            supply.found(source.iri, [f"{site.url}/c"])
+    assert supply.hit_page_cap == is_hit
