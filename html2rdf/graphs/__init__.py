@@ -1,0 +1,1 @@
+"""Describing, comparing and tabulating RDF files. This package knows nothing of pages."""

@@ -1,0 +1,41 @@
+"""Showing RDF terms to people: `schema:name` for an IRI, and `"2.50"^^xsd:decimal` for a value."""
+
+from collections.abc import Mapping
+
+from html2rdf.errors import printable, quoted
+from html2rdf.formats.prefixes import Prefixes
+from html2rdf.terms import BUILT_IN_PREFIXES, split_literal
+
+_LONGEST_TEXT = 70
+"""The number of characters of a literal that are shown."""
+_LONGEST_IRI = 200
+
+
+class Names:
+    """The short forms of N-Triples terms, which are safe to print on a terminal."""
+
+    def __init__(self, prefixes: Mapping[str, str]) -> None:
+        others = {name: iri for name, iri in BUILT_IN_PREFIXES.items() if name not in prefixes}
+        self._prefixes = Prefixes({**prefixes, **others})
+
+    def show(self, term: str, start: int = 0) -> str:
+        """Return the short form of a term. A literal's text is shown from the position `start`."""
+        if not term.startswith('"'):
+            if len(term) > _LONGEST_IRI:
+                term = f"{term[: _LONGEST_IRI // 2]}…{term[-_LONGEST_IRI // 2 :]}"
+            return printable(self._prefixes.name(term) or term)
+        text, suffix = split_literal(term)
+        if suffix.startswith("^^"):
+            suffix = "^^" + self.show(suffix.removeprefix("^^"))
+        return quoted(f"…{text[start:]}" if start else text, _LONGEST_TEXT) + printable(suffix)
+
+    def show_change(self, old: str, new: str) -> str:
+        """Return `old -> new`. Long texts are shown from shortly before their first difference."""
+        start = 0
+        if old.startswith('"') and new.startswith('"'):
+            texts = split_literal(old)[0], split_literal(new)[0]
+            pairs = enumerate(zip(*texts, strict=False))
+            first = next((at for at, (a, b) in pairs if a != b), min(map(len, texts)))
+            if texts[0] != texts[1] and max(map(len, texts)) > _LONGEST_TEXT:
+                start = max(0, first - _LONGEST_TEXT // 3)
+        return f"{self.show(old, start)} -> {self.show(new, start)}"
