@@ -163,7 +163,10 @@ def _element_map(element: Element, tree: Tree, own_text_only: bool) -> dict[str,
 
 
 def _resolve_link(link: str, attribute: str, tree: Tree) -> str:
-    """Return a link as an absolute IRI. `attribute` is the link's source, for the error message."""
+    """Return a link as an absolute IRI, or unchanged if the page has no base IRI.
+
+    `attribute` names the attribute that holds the link, such as `href`, for the error message.
+    """
     try:
         # With no address to resolve against, a relative link can only stay as it is.
         return tree.resolve(link) if tree.base else link

@@ -18,11 +18,11 @@ Select = Callable[[Tree], list[Element]]
 """A compiled selector: a function that returns the matching elements of a parsed page."""
 
 RUN_ONLY_HEADINGS = ("output", "checks", "work")
-"""The `--help` headings of the options that mean nothing without a pipeline."""
+"""The headings in `--help` under which the options that need a pipeline are listed."""
 
 
 class _SelectorContext(NamedTuple):
-    """The least context that a compiled selector needs: the tree that it searches."""
+    """The context to pass to a compiled selector if there is no pipeline: only the parsed page."""
 
     tree: Tree
 
@@ -50,7 +50,7 @@ def tree_of(html: object, base: str | None = None) -> Tree:
 def open_trees(
     inputs: "Inputs", options: "Options", wait_for: Iterable[Select]
 ) -> Generator[tuple[str, Tree] | Problem, None, None]:
-    """Yield the label and the parsed tree of each input page, or a `Problem` if the page fails.
+    """Yield each input page as (name for messages, parsed tree), or a `Problem` if the page fails.
 
     If a browser renders the pages, it waits until every selector in `wait_for` matches.
     """

@@ -45,7 +45,8 @@ def extract_json(
 ) -> list[Any]:
     """Return the parsed JSON of each matching script, or the values assigned to `variable` there.
 
-    The default selector finds JSON-LD or, with `variable`, all scripts. Broken JSON is logged.
+    The default selector finds JSON-LD or, with `variable`, all scripts. A script that cannot be
+    read is skipped, with a warning in the log if its `type` says JSON or if `variable` is given.
     """
     select = selector_function(selector or ("script" if variable else JSON_LD))
     return list(read_json_values(select(tree_of(html)), variable, _log_problem))
@@ -71,7 +72,8 @@ def read_json_values(
 ) -> Iterator[Any]:
     """Yield the parsed JSON of each element, or the values that its code assigns to `variable`.
 
-    Broken JSON is passed to `report` and skipped.
+    An element that cannot be read is skipped. It is passed to `report` if its `type` says JSON, or
+    if `variable` is given.
     """
     from html2rdf.scripts import json_text, read_json, read_variable
 
@@ -127,7 +129,10 @@ def _single_reader(extract: str) -> _ElementReader:
 
 
 def _log_problem(message: str, raw: str) -> None:
-    """Log a warning about a text that could not be read. `raw` is that text."""
+    """Log a warning that a query could not read a script as JSON, or a link as an IRI.
+
+    `raw` is the script's text, or the markup of the element that has the link.
+    """
     import logging
 
     logging.getLogger("html2rdf").warning("%s %s", quoted(raw), message)

@@ -1,4 +1,4 @@
-"""Decoding the bytes of pages, feeds and lists of URLs into text, as browsers do."""
+"""Decoding the bytes of pages, and of text files such as CSV or URL lists, as browsers do."""
 
 import codecs
 import io
@@ -14,7 +14,7 @@ _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # What the MIME Sniffing standard calls binary data bytes.
 _BINARY_BYTES = bytes([*range(9), 11, *range(14, 27), *range(28, 32)])
 _BYTES_SNIFFED = 1024
-# The share of such bytes that makes a file binary. A stray one does not make markup binary.
+# The fraction of such bytes that makes a file binary. A stray one does not make markup binary.
 _BINARY_SHARE, _BINARY_SHARE_OF_MARKUP = 1 / 32, 1 / 4
 
 
@@ -84,13 +84,19 @@ def refuse_binary(markup: bytes, encoding: str | None) -> None:
 
 
 def _encoding_of(markup: bytes, label: str | None) -> str:
-    """Return a page's encoding: that of its byte order mark, else `label`, else its `<meta>`."""
+    """Return a page's encoding, from its byte order mark, or else `label`, or else its content.
+
+    `label` is an encoding's name from outside the page. The content may name one in a `<meta>` tag.
+    """
     markup = markup[:3] if label else markup
     return turbohtml.parse(markup, encoding=label, detect_encoding=True).encoding or ""
 
 
 def _codec(name: str) -> str:
-    """Return the name of the browsers' codec for an encoding. It turns bad bytes into U+FFFD."""
+    """Return the name of the Python codec that decodes an encoding exactly as browsers do.
+
+    The codec turns invalid bytes into U+FFFD.
+    """
     import turbohtml.detect  # noqa: F401 - registers the browsers' codecs
 
     return f"whatwg-{name}"

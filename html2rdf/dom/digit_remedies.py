@@ -29,7 +29,10 @@ def for_struck_match(match: Node, strike: Element) -> str:
 
 
 def for_joined_date(match: Node, left: DigitRun, right: DigitRun) -> str:
-    """Return advice for a date whose text joins two numbers that the markup separates."""
+    """Return advice on fixing a rule that read two separate numbers of a date as one number.
+
+    For example, the text of `<span>3</span><span>2020</span>` is `32020`.
+    """
     remedies = ["if both are the date's, add `text: spaced`"]
     return "; ".join(remedies + _for_excluding_one(match, left, right))
 
@@ -61,9 +64,9 @@ def for_joined_number(
 
 
 def _for_excluding_one(match: Node, left: DigitRun, right: DigitRun) -> list[str]:
-    """Return a list with the advice to exclude one of two runs of digits.
+    """Return the advice to leave out one of two numbers that were wrongly joined, by `exclude`.
 
-    The list is empty if no short selector matches one run without matching the other.
+    The advice is in a list, which is empty if no short selector matches only one of the numbers.
     """
     for run, other in ((right, left), (left, right)):
         own = [holder for holder in run.holders if holder not in other.holders]

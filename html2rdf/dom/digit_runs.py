@@ -31,8 +31,8 @@ def _texts_and_tags(
 ) -> Iterator[tuple[str | Element, list[Element]]]:
     """Yield the content of `top` in order: each text, and each element at its start and its end.
 
-    Each item is paired with the list of elements that are open at that point. The start and the end
-    of a block are followed by a space.
+    Each text or element comes with the list of elements that are open at that point. A space is
+    also yielded after the start and after the end of a block element, such as `p`.
     """
     holders: list[Element] = []
     pending = [iter(top)]
@@ -87,7 +87,10 @@ def may_look_separate(left: DigitRun, right: DigitRun, may_be_cents: bool) -> bo
 
 
 def _are_counter_digits(left: Element, right: Element, digits: str) -> bool:
-    """Return whether two elements are equal boxes of one digit each, as in a visitor counter."""
+    """Return whether two elements with the same tag and attributes each hold one digit of a number.
+
+    Visitor counters are written that way: `<span>4</span><span>2</span>`.
+    """
     are_alike = left.tag == right.tag and left.attrs.copy() == right.attrs.copy()
     return are_alike and right.tag in ("span", "b", "i") and len(digits) == 2
 

@@ -54,7 +54,7 @@ class Flaw(NamedTuple):
     """A reason why the digits of a text cannot be trusted, with advice on how to fix the rule."""
 
     cause: str
-    """The message that follows the quoted text in a report, such as "joins 19 and 99, ..."."""
+    """The part of an error message that says why a number is wrong, such as "joins 19 and 99"."""
     remedy: str
     """The advice for the pipeline's author, such as "leave that part out with `exclude: del`"."""
 
@@ -93,7 +93,10 @@ def struck_number_flaw(element: Node, tree: Tree) -> Flaw | None:
 
 
 def is_worth_tracing(element: Node) -> bool:
-    """Return whether markup could distort an element's number: a child element or a strike."""
+    """Return whether markup could make an element's number differ from what a reader sees.
+
+    That is possible if the element has a child element, or is struck out.
+    """
     return bool(element.select_one("*") is not None or element.closest(STRIKES))
 
 
@@ -139,7 +142,8 @@ def _is_plain(element: Node) -> bool:
 def _is_text_of(raw: str, root: Node) -> bool:
     """Return whether `raw` is the whole text of the page's root node.
 
-    A value from a template or a feed's cell has the root as its element, but was not read there.
+    A value that came from a `template` key, or from a cell of a CSV input, has the root as its
+    element, although it was not read from the root's text.
     """
     texts = (n.data for n in root.descendants if type(n) is Text and not is_data(n.parent))
     first_word = next((words[0] for text in texts if (words := text.split(None, 1))), "")
@@ -168,7 +172,11 @@ class _Trace:
         self._flaws: dict[tuple[str, str | None], Flaw | None] = {}
 
     def flaw(self, text: str, raw: str, decimal_mark: str | None) -> Flaw | None:
-        """Return a Flaw if markup distorts every occurrence of the digits of `text`, or None."""
+        """Return why a number that was read from this element cannot be trusted, or None.
+
+        The digits of `text` are trusted if they appear at least once without being joined by
+        markup, hidden or struck out.
+        """
         if decimal_mark and (flaw := self._hidden_minus_flaw(text, raw)):
             return flaw
         if (text, decimal_mark) not in self._flaws:
@@ -281,7 +289,10 @@ class _Trace:
 def _may_be_cents(
     left: DigitRun, right: DigitRun, runs: list[DigitRun], decimal_mark: str | None
 ) -> bool:
-    """Return whether `right` is two digits that end a number which has no decimals before them."""
+    """Return whether the digits `right` may be the cents of a price, like 99 in `19<sup>99</sup>`.
+
+    They must be two digits at the end of a number that has no decimals yet.
+    """
     if not decimal_mark or len(right.digits) != 2 or right is not runs[-1]:
         return False
     return left is runs[0] or left.gap != decimal_mark
@@ -290,7 +301,8 @@ def _may_be_cents(
 def _may_replace_decimal_mark(gap: str, price: str) -> bool:
     """Return whether the text between two numbers of a price may stand for the decimal mark.
 
-    A blank may, and so may the price's only currency sign: in `19€99`, but not in `$40$30`.
+    An empty text or a space may, and so may the price's only currency sign: in `19€99`, but not in
+    `$40$30`.
     """
     return not gap.strip() or (_is_currency_sign(gap) and price.count(gap) == 1)
 

@@ -144,9 +144,9 @@ def _value_after(label: _Label, limit: Node, tree: Tree) -> Element | None:
 
 
 def _is_blank_value(empty: Node) -> bool:
-    """Return whether an empty node after a label is a table cell or `dd` that stands for no value.
+    """Return whether an empty node after a label is a `td` or `dd` that means "no value".
 
-    An empty cell before the last filled cell is only a spacer between the label and its value.
+    If exactly one later sibling has text, the empty cell is only a spacer before that value.
     """
     is_cell = getattr(empty, "tag", "") in ("td", "dd")
     return is_cell and sum(map(has_text, empty.next_siblings)) != 1
@@ -165,10 +165,10 @@ def _trimmed_line(members: list[Node], shortened: dict[Node, str], tree: Tree) -
 
 
 def _starts_next_pair(node: Node, start: Node, label: _Label) -> bool:
-    """Return whether a node after a label begins with another label, and so is not the value.
+    """Return whether the node after a label is another label, and so is not the first one's value.
 
-    A colon shows that, and so does markup like the first label's. `start` is the outermost node
-    of the first label.
+    The node is a label if its first text ends with a colon, or has the same distinctive tag and
+    class as `label`. `start` is the outermost node of `label`.
     """
     first = next(_texts_in(node), node)
     if first.text.rstrip().endswith(_COLONS) or (first is not node and _colon_follows(first)):

@@ -7,7 +7,7 @@ from turbohtml import Element, Html, Node
 
 from html2rdf.dom.tree import GROUP
 
-# These elements can have content only in XML, as `link` does in a feed. HTML syntax would drop it.
+# These elements can have content only in XML, as `link` does in RSS. HTML syntax would drop it.
 _FILLED_VOID = (
     ":is(area,base,basefont,bgsound,br,col,embed,frame,hr,img,input,keygen,link,meta,param,source,"
     "track,wbr):not(:empty)"

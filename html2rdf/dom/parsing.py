@@ -29,8 +29,9 @@ _WHOLE_DOCUMENT = re.compile(r"<(?:!doctype|html|head|body)[\s>]", re.I)
 def parse(page: Page, parser: str | None = None) -> Node:
     """Parse a page, and return its document node.
 
-    If the page is a piece of markup from a cell of a feed, return a wrapper element around that
-    markup. Without `parser`, the page's media type chooses between HTML and XML.
+    If the page is a piece of HTML from a cell of a tabular input, such as a CSV file, return a
+    wrapper element around that HTML. Without `parser`, the page's media type chooses between HTML
+    and XML.
     """
     markup = page.markup
     if isinstance(markup, bytearray | memoryview):

@@ -53,7 +53,7 @@ def common_ancestor(nodes: Sequence[Node]) -> Node:
 
 
 def contents_with_parents(root: Node) -> Iterator[tuple[Node | None, Element | str]]:
-    """Yield a pair (parent, element) or (parent, text) for all below `root`, in document order."""
+    """Yield each element and text inside `root` in document order, as (parent, element or text)."""
     for node in root.descendants:
         if type(node) is Element:
             yield node.parent, node

@@ -1,7 +1,7 @@
 """A parsed page, and the three kinds of root node that a rule can start from.
 
 - A document is a whole page.
-- A fragment is markup that was parsed from a cell of a feed, or from a text in the page.
+- A fragment is markup parsed from a text in the page, or from a cell of a CSV-like input.
 - A section is a copy of a heading and of the siblings after it.
 
 A fragment or a section is held by a group: a wrapper element that we add, which is not attached to

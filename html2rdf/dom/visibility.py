@@ -95,10 +95,10 @@ def hidden_and_shadow_roots(top: Node) -> list[Element]:
 
 
 def is_hidden_in_context(lineage: Iterable[Node]) -> bool:
-    """Return whether a matched node is hidden, given the node and its ancestors, nearest first.
+    """Return whether a node or an ancestor is hidden, given the node and then its ancestors.
 
-    The search stops at a table cell, a `dd` or the `body`, since a hidden column or table is still
-    data to a rule that names it. A hidden `body` and a `noscript` ancestor do not count either.
+    Table cells, `body` and everything around them are not checked, nor is anything around a `dd`: a
+    rule that names a hidden column or table wants its data. `noscript` does not count as hidden.
     """
     for node in lineage:
         if type(node) is Element and node.matches(_DECIDES_VISIBILITY):

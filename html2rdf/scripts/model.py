@@ -54,7 +54,10 @@ class Change(NamedTuple):
     """A JavaScript statement that modifies a variable, such as `state.cart.total = 5`."""
 
     keys: tuple[str, ...]
-    """The path to the changed part, such as `("cart", "total")`, up to the first computed key."""
+    """The property names that lead to the changed part of a variable, such as `("cart", "total")`.
+
+    They end before the first name that is computed, such as the `i` of `items[i]`.
+    """
     literals_before: int
     """The number of literals that the script assigned to the variable before this change."""
 

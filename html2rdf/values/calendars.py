@@ -93,7 +93,7 @@ _LEADING_HALF_DAYS = {
     **dict.fromkeys(("上午", "早上", "凌晨", "午前", "오전"), 0),
     **dict.fromkeys(("下午", "午後", "오후"), 12),
 }
-# A month name with a case ending is known by the start that it has in common with a listed name.
+# A month name with a case ending is recognised by the start that it shares with a listed name.
 _MIN_STEM = 4
 _MAX_WRITTEN_ENDING = 3
 _MAX_LISTED_ENDING = 2

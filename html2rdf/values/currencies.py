@@ -132,7 +132,8 @@ def currencies_for_label(label: str) -> tuple[Unit, ...]:
 def narrow_to_region(units: tuple[Unit, ...], label: str, region: str) -> tuple[Unit, ...]:
     """Narrow the meanings of a currency sign to the currency of a region: in `CA`, `$` is CAD.
 
-    Units that are not money are kept. If the region's currency is not among them, all are kept.
+    Meanings that are not money are kept. If the sign cannot mean the region's currency, all its
+    meanings are kept.
     """
     if code := _LOCAL_SIGNS.get((label, region)):
         return (currency_unit(code),)

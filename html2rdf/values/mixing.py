@@ -26,9 +26,10 @@ def can_be_one_unit(keys: Iterable[str]) -> bool:
 
 
 def _units_for_key(key: str) -> tuple[Unit, ...]:
-    """Return the units that a unit name or label may mean.
+    """Return the units that a unit's name or symbol, such as `kg` or `£`, may mean.
 
-    The name of a coin, such as `USD cent`, is read as its currency, which has the same dimension.
+    The name of a coin, such as `USD cent`, is read as its currency. `$` has only its commonest
+    meaning.
     """
     units = label_beside("", key, None).units
     # A page that writes both `$` and `CA$` means two currencies.

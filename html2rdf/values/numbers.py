@@ -245,9 +245,9 @@ def _plain_digits(digits: str, style: NumberStyle, *, in_pairs: bool = False) ->
 
 
 def _remedy_for_grouping(digits: str, style: NumberStyle) -> str:
-    """Return the advice for digits whose marks are wrong in the current locale.
+    """Return the advice for a number whose dots, commas or spaces are wrong for its locale.
 
-    The advice names another locale if the digits are valid there.
+    The advice names another locale if the number is valid there.
     """
     english = DEFAULT_STYLE
     german = english._replace(decimal_marks=",", group_marks=". '")

@@ -30,9 +30,9 @@ def currency_code(text: str, tag: str | None) -> str:
 
 @lru_cache(maxsize=1024)
 def _currency_of_shape(shape: str, tag: str | None) -> str:
-    """Return the currency code for a price in which each number is replaced by `0`.
+    """Return the currency code of a price in which each number has been replaced by `0`.
 
-    All prices of one shape, such as `£0`, therefore use one cache entry.
+    `£5` and `£7.50` both arrive as `£0`, so they use one entry of this function's cache.
     """
     labels = [label_beside(before, after, tag) for before, after in pairwise(shape.split("0"))]
     if not any(is_money_unit(unit) for label in labels for unit in label.units):
@@ -73,7 +73,10 @@ def _labels_among_words(text: str, tag: str | None) -> list[UnitLabel]:
 
 
 def _currency_codes(units: Iterable[Unit]) -> list[str]:
-    """Return the currency codes of some units. Coins count only if no unit is a main currency."""
+    """Return the distinct currency codes, such as `EUR`, of the units of money among `units`.
+
+    Coins such as the cent count only if all the units of money are coins.
+    """
     coins_last = sorted(filter(is_money_unit, units), key=is_coin)
     kept = [unit for unit in coins_last if is_coin(unit) == is_coin(coins_last[0])]
     return list(dict.fromkeys(unit.dimension.partition("/")[0] for unit in kept))

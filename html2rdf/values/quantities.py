@@ -102,7 +102,10 @@ def quantity_reader(
         return term
 
     def read_sum(plain: str, parts: list[tuple[str, Unit]], target: Unit) -> str | None:
-        """Add up the parts of `1 h 30 min`. Return `None` if one overflows, as in `1 h 90 min`."""
+        """Add up the parts of a measure such as `1 h 30 min`, and return a literal in `target`.
+
+        Return `None` if a part is as large as the unit before it, as in `1 h 90 min`.
+        """
         before = re.split("[0-9]", plain)[0]
         sign = -1 if is_negative(before, "", MACHINE_STYLE if machine else number_style(tag)) else 1
         amounts = [amount(digits) * part_unit.size for digits, part_unit in parts]
@@ -114,7 +117,10 @@ def quantity_reader(
         return read_result(_format_in_unit(sign * sum(amounts, Fraction()), target, name))
 
     def read_labelled(text: str, raw: str, plain: str, label: UnitLabel, ending: str | None) -> str:
-        """Convert a number whose unit or currency has been found, and fill the two caches."""
+        """Convert a number with a unit or currency, such as `2 kg`, to the wanted unit.
+
+        This also fills the caches that let similar texts be read faster.
+        """
         # Where a length is wanted, `7m` is not seven million.
         bare = _mask_unit(label, plain) if wanted and not is_money_unit(wanted) else text
         number = amount(bare)

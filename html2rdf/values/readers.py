@@ -80,10 +80,10 @@ def unit_shown(text: str, raw: str, locale: str | None) -> str:
 
 
 def units_shown(texts: list[str], locale: str | None) -> Iterator[tuple[str, int, str]]:
-    """Yield (unit name, count, first text) for the units beside the numbers in some texts.
+    """Yield the units that stand beside the numbers in some texts, as (unit, count, example text).
 
-    Texts that differ only in their digits are counted together, so a unit may be yielded again for
-    another spelling.
+    Texts that differ only in their digits are counted together. So a unit is yielded once for each
+    way in which it is written.
     """
     # One substitution over the joined texts is faster, but fails if a text holds the separator.
     shapes = DIGIT_RUN.sub("0", "\0".join(texts)).split("\0")

@@ -146,7 +146,7 @@ def _units_for_label(label: str, tag: str | None) -> tuple[Unit, ...]:
 def label_in(text: str, raw: str, tag: str | None) -> UnitLabel:
     """Return the unit or currency beside the first number in a text.
 
-    If the text has none, the number is looked up in `raw`, the same text before a rule cleaned it.
+    If no unit is there, the same number is looked up in `raw`, the text before a rule cleaned it.
     """
     text = simplify_text(text)
     if not (number := NUMBER_PATTERN.search(text)):
@@ -166,7 +166,7 @@ def label_in(text: str, raw: str, tag: str | None) -> UnitLabel:
 
 
 def _surroundings(number: str, raw: str) -> Iterator[tuple[str, str]]:
-    """Yield the texts before and after each of the first occurrences of a number in a text."""
+    """Yield the text before and the text after a number, for its first few occurrences in `raw`."""
     raw, starts = _numbers_in(raw)
     for start in starts.get(number.lstrip(".,").partition(" ")[0], ())[:_MAX_OCCURRENCES]:
         end = start + len(number.lstrip(".,"))
@@ -212,7 +212,7 @@ def compound_measure_parts(text: str, tag: str | None) -> list[tuple[str, Unit]]
 
 
 def ends_after_unit(label: UnitLabel, tag: str | None) -> bool:
-    """Return whether nothing of meaning follows a unit label.
+    """Return whether a text ends after its unit, apart from words that add nothing.
 
     The word "and" may follow, or the same unit again: recipes write `3 hours hrs` for screen
     readers.

@@ -10,7 +10,7 @@ from html2rdf.values.moments import OFFSET_PATTERN, ZONE_NAMES, Clock, hour_of_d
 
 ZONE_PATTERN = rf"(?:(?:gmt|utc) ?)?{OFFSET_PATTERN}(?![0-9])|{phrase_pattern(ZONE_NAMES)}"
 """A regular expression for a time zone in lower case, such as `cet`, `+02:00` or `utc-5`."""
-# Words for "at" before a time. They are known even on a page that does not state its language.
+# Words for "at" before a time. They are accepted even if the page does not state its language.
 _LEAD_IN = "um|a las?|a les|alle(?: ore)?|ore|as|a|om|klo?|o|godz|v|в|о|luc|saat"
 _HAN_CLOCK = lazy_regex(
     r"([0-9]{1,2}) ?[時时点點시](?: ?([0-9]{1,2}) ?[分분](?: ?([0-9]{1,2}) ?[秒초])?)?"

@@ -47,16 +47,16 @@ class PipelineDocument:
         return {key: _plain_data(entry.value) for key, entry in entries.items() if key != "use"}
 
     def members(self, path: RulePath) -> list[RulePath]:
-        """Return the path of each rule at a place that holds either one rule or a list of rules."""
+        """Return the paths of the rules under a key whose value is one rule or a list of rules."""
         node = self.tree.node(self.address(path))
         if isinstance(node, YamlList):
             return [(*path, index) for index in range(len(node.written))]
         return [path]
 
     def names(self, path: RulePath, key: str) -> list[str]:
-        """Return the names under `key`, which is `properties` or `let`, of a rule.
+        """Return a rule's predicates, if `key` is "properties", or its variables, if it is "let".
 
-        The names that the rule's templates have under that key are included.
+        Those of the templates that the rule uses are included.
         """
         layers = reversed(self.layers(path))
         return list(dict.fromkeys(name for layer in layers for name in self.names_in(layer, key)))
@@ -76,10 +76,11 @@ class PipelineDocument:
         return self.tree.entry(self.address(path)).value.resolved.start
 
     def resource_rules_named(self, names: Sequence[str]) -> list[RulePath]:
-        """Return the paths of the resource rules whose actions have `names` as their `Action.rule`.
+        """Return the paths of the resource rules that a chain of nested predicates leads to.
 
-        A predicate may have a list of rules, so there may be several. They are in the same order as
-        their actions in the model.
+        `names` is that chain, as in `Action.rule`. A predicate may have a list of rules, so there
+        may be several results. They are in the same order as their actions in the compiled
+        pipeline.
         """
         rules = self._resource_rules_below([[()]], names)
         # The names of a rule inside a recursive template start with the template's name.
@@ -88,7 +89,10 @@ class PipelineDocument:
         return rules
 
     def address(self, path: RulePath) -> Address:
-        """Return the address at which a rule is written, which may be inside a template."""
+        """Return the YAML keys and indexes that lead to the place where a rule is written.
+
+        The result differs from `path` if the rule is inherited from a template.
+        """
         address: Address = ()
         steps = iter(path)
         for step in steps:
@@ -107,7 +111,7 @@ class PipelineDocument:
         return address
 
     def layers(self, path: RulePath) -> list[Address]:
-        """Return the address of a rule, then that of the template that it uses, and so on."""
+        """Return the YAML address of a rule, then of the template that it uses, and so on."""
         return self._layers_at(self.address(path))
 
     def entries(self, path: RulePath) -> dict[str, YamlEntry]:
@@ -124,7 +128,10 @@ class PipelineDocument:
         return entries
 
     def names_in(self, layer: Address, key: str) -> list[str]:
-        """Return the names under `key` in one rule or template, without the templates it uses."""
+        """Return the keys of the mapping under `key`, such as `properties`, in a rule or template.
+
+        Keys that are inherited from another template are left out.
+        """
         return list(self.tree.entries((*layer, key))) if key in self.tree.entries(layer) else []
 
     def is_recursive_template(self, layer: Address) -> bool:
@@ -147,9 +154,10 @@ class PipelineDocument:
     def _resource_rules_below(
         self, owners: list[list[Address]], names: Sequence[str]
     ) -> list[RulePath]:
-        """Return the resource rules that the predicates in `names` lead to, from each owner down.
+        """Return the resource rules that a chain of nested predicates, `names`, leads to.
 
-        Each owner is given as the addresses of a rule and of its templates.
+        The chain starts at each rule in `owners`, which is given as a list of the YAML addresses of
+        the rule and of its templates.
         """
         rules: list[RulePath] = []
         for name in names:

@@ -1,7 +1,8 @@
 """The edits that can be made to a pipeline's text.
 
-`add_rule` and `declare_prefix` change one place only, whatever anchors share it. `replace_keys` and
-`prepend_member` change a value where it is written, so all the rules that share it change together.
+`add_rule` and `declare_prefix` change one place only, even if YAML aliases repeat that place
+elsewhere. `replace_keys` and `prepend_member` change a value where it is written, so all the rules
+that share it change together.
 """
 
 from collections.abc import Callable, Collection, Mapping
@@ -104,7 +105,7 @@ def as_texts(value: Any) -> Any:
 def _key_splices(
     document: PipelineDocument, path: RulePath, old: Collection[str], new: Mapping[str, Any]
 ) -> list[Splice]:
-    """Return the splices that replace a rule's `old` keys with `new`, and touch no other key."""
+    """Return the text edits that replace a rule's `old` keys with `new`, and touch no other key."""
     tree, entries, values = document.tree, document.entries(path), document.keys(path)
     if "select" in entries and entries["select"].key is None:
         # The rule is only a selector, so the whole rule is replaced.
@@ -127,7 +128,10 @@ def _key_splices(
 
 
 def _layer_for_property(document: PipelineDocument, owner: RulePath, name: str) -> Address:
-    """Return the address of the rule, or of its template, that takes a new rule for `name`."""
+    """Return the YAML address at which to add a rule for the predicate `name` to a resource rule.
+
+    That is the address of the resource rule itself, or of a template that it uses.
+    """
     layers = document.layers(owner)
     for layer in layers:
         # A second rule of this name in an earlier layer would hide the template's rule. The rules
@@ -143,9 +147,9 @@ def _layer_for_property(document: PipelineDocument, owner: RulePath, name: str) 
 def _add_entry(
     tree: SyntaxTree, address: Address, key: str, value: Any, *, is_first: bool = False
 ) -> SyntaxTree:
-    """Add a key and value to the mapping at an address, and to no other mapping.
+    """Add a key and value to the YAML mapping at an address, without changing aliases of it.
 
-    The entry goes last, or with `is_first` it goes first in a block.
+    The entry goes last. With `is_first` it goes first, unless the mapping is written in braces.
     """
 
     def write(tree: SyntaxTree) -> SyntaxTree:
@@ -171,7 +175,10 @@ def _add_entry(
 
 
 def _append_member(tree: SyntaxTree, address: Address, value: Any) -> SyntaxTree:
-    """Append a value to the list at an address only. A single value there first becomes a list."""
+    """Append a value to the YAML list at an address, without changing aliases of that list.
+
+    If the address has a single value and not a list, that value first becomes a list.
+    """
     is_list = isinstance(tree.node(address), YamlList)
 
     def write(tree: SyntaxTree) -> SyntaxTree:

@@ -1,7 +1,8 @@
-"""The splices that add, replace and remove YAML entries in the style of the text around them.
+"""Adding, replacing and removing YAML entries in the style of the text around them.
 
-These functions know flow style, block style, indentation, comments and line ends. They do not
-check what else an anchor makes a splice affect.
+The functions return splices: edits that each replace one range of the text. They respect flow
+style, block style, indentation, comments and line ends. They do not check whether an edit also
+changes other places, through aliases.
 """
 
 import re
@@ -88,7 +89,7 @@ def replace_value(tree: SyntaxTree, entry: YamlEntry, value: Any) -> Splice:
 
 
 def fill_empty_value(tree: SyntaxTree, entry: YamlEntry, lines: Sequence[str]) -> Splice:
-    """Return the splice that writes `lines` as the mapping of a key that has no value yet."""
+    """Return the text edit that gives a YAML key with no value a mapping, written as `lines`."""
     assert entry.key
     if entry.parent.is_flow:
         return _insertion(_after_colon(tree, entry), f" {{{', '.join(lines)}}}")

@@ -23,9 +23,10 @@ from html2rdf.authoring.yaml_text import flow_yaml
 
 
 def write_in_place(tree: SyntaxTree, address: Address, *, keeps_last: bool) -> SyntaxTree:
-    """Rewrite the YAML so that no step of an address goes through an alias or a merge key.
+    """Rewrite YAML, keeping its meaning, so that a value is reached without aliases or merge keys.
 
-    With `keeps_last`, the value at the end of the address may stay an alias.
+    `address` has the keys and indexes that lead to the value. With `keeps_last`, the value itself
+    may stay an alias.
     """
     for length, step in enumerate(address, 1):
         parent, entry = tree.node(address[: length - 1]), tree.entry(address[:length])
@@ -39,10 +40,10 @@ def write_in_place(tree: SyntaxTree, address: Address, *, keeps_last: bool) -> S
 
 
 def release_anchor(tree: SyntaxTree, address: Address) -> SyntaxTree | None:
-    """Rewrite the outermost collection on the way to an address that other places have aliases of.
+    """Rewrite YAML so that an anchored mapping or list can be changed without changing its aliases.
 
-    Afterwards, a change in that collection does not reach the aliases. `a: &card {…}` becomes
-    `a: {<<: &card {…}}`. Returns None if no collection on the way has an alias.
+    `a: &card {…}` becomes `a: {<<: &card {…}}`. Of the collections that `address` leads through,
+    the outermost one with aliases is rewritten. Returns None if none of them has an alias.
     """
     for entry in tree.entries_along(address):
         node = entry.value
@@ -57,7 +58,10 @@ def release_anchor(tree: SyntaxTree, address: Address) -> SyntaxTree | None:
 def _override(
     tree: SyntaxTree, mapping: YamlMapping, key: str, inherited: YamlEntry
 ) -> list[Splice]:
-    """Return the splices that give a mapping its own `key`, as an alias of the inherited value."""
+    """Return the text edits that write a key, which a mapping inherits by `<<`, into the mapping.
+
+    The key's value is an alias of the inherited value, so the meaning stays the same.
+    """
     if inherited.value.is_empty:
         return [layout.append_entry(tree, mapping, [f"{flow_yaml(key)}: {{}}"])]
     stem = f"{inherited.parent.anchor or 'shared'}_{key.rpartition(':')[2]}"
@@ -77,7 +81,10 @@ def _expand_alias(tree: SyntaxTree, entry: YamlEntry) -> list[Splice]:
 
 
 def _list_members(tree: SyntaxTree, shared: YamlList, entries: list[YamlEntry]) -> list[Splice]:
-    """Return the splices that replace aliases of a list by lists of aliases of its members."""
+    """Return the text edits that replace each alias of a YAML list with aliases of its members.
+
+    `*tags` becomes `[*tags_member, *tags_member2]`.
+    """
     aliases, splices = _aliases_for(tree, shared.written, f"{shared.anchor}_member")
     members = f"[{', '.join(aliases)}]"
     return splices + [Splice(entry.value.start, entry.value.end, members) for entry in entries]

@@ -149,7 +149,7 @@ class SyntaxTree:
         return list(self.entries_along(address))[-1]
 
     def node(self, address: Address) -> YamlNode | None:
-        """Return the value at an address, with an alias resolved. An empty text has no top node."""
+        """Return the YAML value at an address, with any alias resolved. An empty text has None."""
         return self.entry(address).value.resolved if address else self.top
 
     def entries(self, address: Address) -> dict[str, YamlEntry]:
@@ -157,7 +157,10 @@ class SyntaxTree:
         return entries_of(self.node(address))
 
     def apply(self, splices: Iterable[Splice]) -> "SyntaxTree":
-        """Return the tree of the text after some splices, whose offsets all count in this text."""
+        """Apply some edits to the YAML text, and return the syntax tree of the new text.
+
+        The offsets of all the edits refer to the text as it was before any of them.
+        """
         text, limit = self.text, len(self.text)
         for start, end, replacement in sorted(splices, reverse=True):
             # Two neighbouring removals may both cover the comma or line break between them.
@@ -166,7 +169,10 @@ class SyntaxTree:
         return SyntaxTree(text)
 
     def _node(self, event: Any, events: Iterator[Any]) -> YamlNode:
-        """Build the node that starts with `event`. A collection reads on in `events`."""
+        """Build the YAML node that starts with the parser's `event`.
+
+        The content of a list or mapping is read from `events`.
+        """
         mark, end = event.start_mark, event.end_mark.index
         position = mark.index, end, mark.line + 1, mark.column, event.anchor or ""
         node: YamlNode

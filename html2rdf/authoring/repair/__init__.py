@@ -1,4 +1,9 @@
-"""Repairing a pipeline after its site has changed, with the last good output as the examples."""
+"""Repairing a pipeline after its site has changed, with the last good output as the examples.
+
+The last good output is the RDF that the pipeline wrote before the change. In this package, a
+"known" page, resource or value is one that is in that output. A "record" is an element that a
+rule's `each` or `rows` finds, such as one product in a list.
+"""
 
 import os
 from collections import Counter
@@ -21,14 +26,14 @@ __all__ = ["Repair", "repair"]
 
 
 class Repair(NamedTuple):
-    """The result of `repair`: the repaired pipeline's text, and a finding for each broken rule."""
+    """The result of `repair`: the repaired pipeline's text, and a message for each broken rule."""
 
     text: str
-    """The pipeline's YAML, changed only in the keys by which the repaired rules find values."""
+    """The repaired pipeline's YAML. Only keys that find values, such as `select`, are changed."""
     mended: list[Finding]
     """The rules that were repaired, each with a message that shows the old and the new keys."""
     left: list[Finding]
-    """The rules that no longer give the known values, and could not be repaired with confidence."""
+    """The rules that no longer give their former values, and could not be repaired safely."""
     notes: list[Finding]
     """The rules that still seem to work, but whose values on the site have changed."""
     problems: list[Problem]
@@ -46,8 +51,9 @@ def repair(
 ) -> Repair:
     """Repair the rules of a YAML file that no longer give their former values. Writes no file.
 
-    Give `known`, the last good output as N-Quads or TriG, or `state`, the folder of that run.
-    The inputs and the other options are as for `Pipeline.run`.
+    Pass the former values as either `known` or `state`. `known` is an N-Quads or TriG file with the
+    output of the last good run, and `state` is the `--state` folder of that run. The inputs and the
+    other options are as for `Pipeline.run`.
     """
     state = options.pop("state", None)
     if (known is None) == (state is None):
@@ -75,9 +81,10 @@ def repair(
 
 
 def _missing_predicates(text: str, file: str, pages: Sequence[StudiedPage]) -> Iterator[Finding]:
-    """Yield a finding for each known predicate that the repaired pipeline writes on no page.
+    """Yield a message for each predicate that these pages used to have, and that none still has.
 
-    This last check runs the whole pipeline, so it also covers actions and embedded data.
+    This last check runs the whole repaired pipeline. So it also covers explicit actions, and data
+    that is embedded in the page, such as JSON-LD.
     """
     program = Program(model_from_yaml(text, file))
     pages_before, pages_now = Counter[str](), Counter[str]()

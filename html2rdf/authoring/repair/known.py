@@ -1,4 +1,4 @@
-"""Reading the last good output of a pipeline, from an N-Quads or TriG file or from a state."""
+"""Reading the last good output of a pipeline, from N-Quads, TriG or a `--state` folder."""
 
 import os
 import re
@@ -36,7 +36,7 @@ class PageTriples:
             self.by_subject.setdefault(subject, {}).setdefault(predicate[1:-1], []).append(value)
 
     def objects(self, subject: str, predicate: str) -> list[str]:
-        """Return the objects for a subject and predicate, with each RDF list as its members."""
+        """Return the objects for a subject and predicate, with RDF lists expanded to members."""
         found = []
         for value in self.by_subject.get(subject, {}).get(predicate, ()):
             cells: set[str] = set()
@@ -52,8 +52,8 @@ class PageTriples:
 class KnownOutput:
     """The output of a pipeline's last good run, with one named graph for each page.
 
-    The output is read twice: first for a digest of each page, and then for the triples of the pages
-    to be studied. So a large output is never held in memory.
+    The output is read twice: first to hash the values of each page, and then to load the triples of
+    only the pages on which rules are checked. So large N-Quads are never held in memory.
     """
 
     def __init__(self, quads: Callable[[], Iterator[tuple[str, Triple]]]) -> None:
@@ -69,7 +69,10 @@ class KnownOutput:
             add_to_digest(self.digests.setdefault(name, {}), triple)
 
     def graph_of(self, *iris: str | None) -> str | None:
-        """Return the name of the graph for the first IRI that names a known graph or page."""
+        """Return the name of a page's graph in the last good output, or None if it has no graph.
+
+        Each of `iris` is tried in turn, as the name of a graph and as the IRI of a page.
+        """
         for iri in iris:
             name = iri if iri in self.digests else self._graph_by_first_subject.get(iri or "")
             if name:
@@ -88,7 +91,8 @@ class KnownOutput:
 def add_to_digest(digest: PredicateDigest, triple: Triple) -> None:
     """Add a triple's object to the hash of its predicate. The order of triples does not matter.
 
-    Blank nodes and made-up IRIs are only counted, since their names say nothing about the page.
+    Blank nodes and the IRIs that html2rdf generates are only counted, since their names say nothing
+    about the page.
     """
     _, predicate, value = triple
     is_unnamed = value[0] == "_" or "#h2r-" in value

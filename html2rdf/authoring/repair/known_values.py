@@ -65,9 +65,9 @@ class KnownValues:
         )
 
     def values(self, name: str, page: Tree, subject: str) -> list[str]:
-        """Return the texts that a subject had for the predicate `name`.
+        """Return the values, as texts, that a subject had for a predicate in the last good run.
 
-        Blank nodes and the IRIs that html2rdf made up are left out, since no page holds them.
+        Blank nodes and the IRIs that html2rdf generates are left out, since no page holds them.
         """
         terms = self._triples[page].objects(subject, self._settings.expand(name))
         return [
@@ -108,7 +108,7 @@ class KnownValues:
         return list(filter(fits_this_rule_best, subjects))
 
     def identifying_texts(self, path: RulePath, page: Tree, subject: str) -> Iterator[str]:
-        """Yield the texts by which a known resource may be found in the page.
+        """Yield the texts to search a page for, in order to find a resource of the last good run.
 
         They are the resource's link, variables and values, and those of its nested resources.
         """
@@ -142,7 +142,11 @@ class KnownValues:
     def _filled_templates(
         self, path: RulePath, page: Tree, subject: str
     ) -> Iterator[tuple[str, str, bool]]:
-        """Yield `(text, template, is_iri)` for each text of a resource that a template produced."""
+        """Yield each former IRI or value of a resource that came from a template like `a/{sku}`.
+
+        Each result is `(text, template, is_iri)`, where `text` is the template after it was filled
+        in.
+        """
         iri = self._keys(path).get("iri")
         if isinstance(iri, str):
             yield subject[1:-1], iri, True
@@ -170,9 +174,10 @@ class KnownValues:
 
 
 def _variables_in(text: str, template: str, settings: Settings, *, is_iri: bool) -> dict[str, str]:
-    """Return the values that turn a template into `text`: `code {sku}` and `code 7` give sku 7.
+    """Return the values of the variables that turn a template into `text`.
 
-    The result is empty if the text does not fit the template, or could be read in two ways.
+    The template `code {sku}` and the text `code 7` return `{"sku": "7"}`. The result is empty if
+    the text does not fit the template, or could be read in two ways.
     """
     fixed_parts, names = parse_template(template)
     prefix, colon, local_name = fixed_parts[0].partition(":")

@@ -16,13 +16,16 @@ _LINKS_TRIED = 3
 _NEXT_PAGE_WORDS = ("next", "older", "more", "›", "»", "→")
 
 _PageKind: TypeAlias = Callable[[str], object | None]
-"""A function from a URL to a value that is equal for similar pages, or None for an unknown page."""
+"""A function from a URL to its kind of page: a value that is equal for pages that are alike.
+
+The function returns None for a page that the last good run did not read.
+"""
 _LinksByPage: TypeAlias = dict[Area, dict[str, list[Element]]]
 """Link elements, grouped by the page that they are on, and then by the URL that they lead to."""
 
 
 class _LinkSelector(NamedTuple):
-    """A new selector for links, and the pages on which it finds some."""
+    """A new selector for a `follow` rule, and the pages on which the selector finds links."""
 
     selector: str
     pages: set[Area]
@@ -31,9 +34,11 @@ class _LinkSelector(NamedTuple):
 def check_follow_rules(
     rules: Sequence[Keys], pages: Records, kind_of: _PageKind
 ) -> list[RuleVerdict]:
-    """Return a verdict on each `follow` rule. A rule is broken if it leads to no known page.
+    """Check each `follow` rule, and return a verdict for each: working, repaired or broken.
 
-    `kind_of` takes a URL. It returns equal values for similar pages, and None for an unknown page.
+    A rule is broken if none of its links leads to a page of the last good run. `kind_of` takes a
+    URL, and returns equal values for pages that are alike, or None for a page that is not of that
+    run.
     """
     reached = []
     for result in try_rules(rules, pages):
@@ -65,7 +70,11 @@ def check_follow_rules(
 
 
 def _closest_selector(selectors: Sequence[_LinkSelector], rule: Keys) -> _LinkSelector:
-    """Return a next-page selector for a next-page rule, and another selector for any other rule."""
+    """Choose which of several new selectors replaces a broken `follow` rule.
+
+    A rule with a word such as "next" gets a selector with such a word, and any other rule gets a
+    selector without one. If no selector fits, the first is chosen.
+    """
     return min(selectors, key=lambda new: _says_next(new.selector) != _says_next(rule))
 
 
@@ -80,7 +89,10 @@ def _repaired_verdict(rule: Keys, selectors: Sequence[_LinkSelector]) -> RuleVer
 def _missed_links(
     pages: Records, reached: set[str], kind_of: _PageKind
 ) -> dict[object, _LinksByPage]:
-    """Return the links to known pages that no rule reaches, by the kind of page they lead to."""
+    """Return the links that lead to pages of the last good run, but that no `follow` rule finds.
+
+    The links are grouped by the kind of page that they lead to.
+    """
     missed: dict[object, _LinksByPage] = {}
     start_url = pages.areas[0].tree.iri
     for page in pages.areas:
@@ -94,9 +106,10 @@ def _missed_links(
 
 
 def _learn_selector(links_by_page: _LinksByPage, kind_of: _PageKind) -> _LinkSelector | None:
-    """Learn a selector for a group of links, on the page that has most of them. None if none fits.
+    """Learn a selector that finds a group of links, or return None if no selector is good enough.
 
-    If some of the links lead to the next page of a list, the selector is for those links alone.
+    It is learnt on the page that has most of the links. If some of the links lead to the next page
+    of a list, the selector is for those links alone.
     """
     page = max(links_by_page, key=lambda page: len(links_by_page[page]))
     links = [link for same_url in links_by_page[page].values() for link in same_url]

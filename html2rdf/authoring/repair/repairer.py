@@ -34,9 +34,9 @@ _RECORD_KEYS = ("each", "rows", "until", "index", "slice")
 _KEYS_NOT_IN_TRIALS = ("required", "single", "inverse", "list")
 
 _Subjects = Mapping[Area, str]
-"""For each page or record, the subject of the resource that it gave in the last good run."""
+"""The RDF subject that each page, or each record in a page's list, had in the last good run."""
 _TextsByArea = Mapping[Area, Sequence[str]]
-"""For each page or record, some values or subjects that it gave in the last good run."""
+"""The values or subjects that each page, or each record in a page's list, used to give."""
 
 
 class Repairer:
@@ -76,13 +76,16 @@ class Repairer:
             self._repair_follow(self._pages_under(without_when), known_output)
 
     def _pages_under(self, top_keys: Keys) -> Records:
-        """Return all the studied pages, for trying rules in a pipeline that has `top_keys`."""
+        """Return the sampled pages, ready for trying out rules on them.
+
+        `top_keys` has the pipeline's top-level keys that apply in those trials, such as `locale`.
+        """
         return pages_of(self._trees)._replace(outer=(top_keys,), file=self._file)
 
     def _repair_follow(self, pages: Records, known_output: KnownOutput) -> None:
         paths = self._document.members(("follow",))
         rules = [_as_link_rule(self._document.keys(path)) for path in paths]
-        # A page's kind is its set of predicates. The "" keeps the kind of an empty page true.
+        # A page's kind is its set of predicates. The "" keeps an empty set from being false.
         kinds = {tree.iri: frozenset([""]) for tree in self._trees}
         kinds |= {name: frozenset([*digest, ""]) for name, digest in known_output.digests.items()}
         verdicts = check_follow_rules(
@@ -125,7 +128,10 @@ class Repairer:
                 self.revision.commit()
 
     def _check_known_as(self, path: RulePath, known_as: Keys, records: Records) -> None:
-        """Report each `known_as` rule that finds nothing. It writes no triple to repair it by."""
+        """Report each `known_as` rule that finds nothing.
+
+        These rules cannot be repaired, since the last good output does not show what they found.
+        """
         for name, written in known_as.items():
             members = written if isinstance(written, list) else [written]
             rules = [rule if isinstance(rule, dict) else {"select": rule} for rule in members]
@@ -168,7 +174,8 @@ class Repairer:
     ) -> None:
         """Repair the value rules at `paths`, which together gave the values in `known`.
 
-        `other_fields` has the normalised known values of the resource's other predicates.
+        `other_fields` has the normalised values of the resource's other predicates in the last good
+        run.
         """
         for index, path in enumerate(paths):
             # The rules are read again each time, since the earlier ones may have been repaired.
@@ -196,8 +203,8 @@ class Repairer:
     ) -> None:
         """Repair the resource rule at `path`, and then the rules inside it.
 
-        `claimed` has the page and subject of each known resource that an earlier rule of the same
-        parent accounts for. This rule's resources are added to it.
+        `claimed` has a (page, subject) pair for each resource of the last good run that an earlier
+        rule with the same parent has made. This rule's resources are added to `claimed`.
         """
         keys = self._document.keys(path)
         own = {key: keys[key] for key in (*_RECORD_KEYS, "when", "from", "cells") if key in keys}
@@ -229,9 +236,10 @@ class Repairer:
     def _repair_records(
         self, path: RulePath, records: Records, parents: Records, known: _TextsByArea
     ) -> Pairing:
-        """Repair a rule's `each` or `rows` if needed, and pair its records with known resources.
+        """Repair a rule's `each` or `rows` if needed, and pair the elements found with resources.
 
-        `known` has the subjects that the rule made in each parent record.
+        The resources are those of the last good run. `known` has their subjects, for each page or
+        element that the parent rule reads.
         """
         texts = self._identifying_texts(path, known)
         resources, known_count = locate_resources(texts), sum(map(len, texts.values()))
@@ -263,7 +271,7 @@ class Repairer:
     def _identifying_texts(
         self, path: RulePath, known: _TextsByArea
     ) -> dict[Tree, dict[str, list[str]]]:
-        """Return the texts by which each known resource may be found, by page and by subject."""
+        """Return the texts to search for to find each former resource, by page and by subject."""
         texts: dict[Tree, dict[str, list[str]]] = {}
         for area, subjects in known.items():
             for subject in subjects:
@@ -272,7 +280,11 @@ class Repairer:
         return texts
 
     def _properties_find_values(self, path: RulePath, records: Records) -> bool:
-        """Return whether each value rule inside a resource rule finds something in the records."""
+        """Return whether every value rule inside a resource rule finds at least one value.
+
+        The rules are tried on `records`, the elements that the resource rule finds. A rule that
+        cannot be tried alone counts as finding a value.
+        """
         paths = [
             member
             for name in self._document.names(path, "properties")
@@ -285,9 +297,9 @@ class Repairer:
         return [path for path in paths if not self._document.makes_resources(path)]
 
     def _apply(self, path: RulePath, verdict: RuleVerdict, *, is_link: bool = False) -> None:
-        """Write a value rule's repair into the text, or record the fault of any rule.
+        """Write a value rule's repair into the YAML, or report a rule that cannot be repaired.
 
-        A link rule that did not spell out `attribute: href` does not get that key.
+        A rule for links that left `attribute: href` implicit does not get that key.
         """
         is_short_link = is_link and "attribute" not in self._document.keys(path)
         if is_short_link and verdict.rule and verdict.rule.get("attribute") == "href":
@@ -298,7 +310,10 @@ class Repairer:
 
 
 def _values_not_given(known: _TextsByArea, rules: Sequence[Keys], records: Records) -> ValuesByArea:
-    """Return the known values of each page or record that none of `rules` gives there."""
+    """Return the values of the last good run that none of `rules` gives today.
+
+    The values are grouped by the page, or the record in a page's list, that they came from.
+    """
     wanted = {
         area: [ExampleValue(text) for text in texts if text.strip()]
         for area, texts in known.items()
@@ -312,7 +327,11 @@ def _values_not_given(known: _TextsByArea, rules: Sequence[Keys], records: Recor
 
 
 def _is_improvement(before: Pairing, after: Pairing, old_count: int, known_count: int) -> bool:
-    """Return whether a new record rule holds clearly more values, or far fewer extra records."""
+    """Return whether a new `each` or `rows` rule is clearly better than the old rule.
+
+    It is better if its elements hold clearly more of the last good run's values. It is also better
+    if they hold no fewer, and their number is much nearer to the number in that run.
+    """
     if after.coverage > before.coverage + weights.MIN_COVERAGE_GAIN:
         return True
     old_surplus, new_error = old_count - known_count, abs(len(after.records.areas) - known_count)
@@ -320,7 +339,10 @@ def _is_improvement(before: Pairing, after: Pairing, old_count: int, known_count
 
 
 def _records_verdict(pairing: Pairing, known_count: int, *, known_pages: int) -> RuleVerdict:
-    """Return the verdict that gives a resource rule the `each` or `rows` of a new pairing."""
+    """Return the verdict that repairs a resource rule with the new `each` or `rows` in `pairing`.
+
+    The verdict asks the user to check the rule if the number of resources has changed much.
+    """
     count, doubt = len(pairing.records.areas), ""
     if abs(count - known_count) > known_count * weights.MAX_COUNT_CHANGE:
         doubt = f"it finds {count:,} where there were {known_count:,}"
@@ -339,7 +361,10 @@ def _trees_of(records: Records) -> list[Tree]:
 
 
 def _trial_keys(keys: Keys, *, is_link: bool = False) -> Keys:
-    """Return the keys with which a value rule is tried: all but those that check or link values."""
+    """Return the keys with which to try out a value rule, to see which values it finds.
+
+    The keys `required`, `single`, `inverse` and `list` are left out.
+    """
     if is_link:
         keys = _as_link_rule(keys)
     return {key: value for key, value in keys.items() if key not in _KEYS_NOT_IN_TRIALS}

@@ -1,4 +1,8 @@
-"""Pairing the known resources with the records on a page, and finding a new rule for records."""
+"""Finding the resources of the last good run in the changed pages, to repair `each` and `rows`.
+
+A "record" is an element that `each` or `rows` finds, such as one product in a list. Each resource
+is paired with the record that holds its values.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -28,10 +32,10 @@ _SCORE_DIGITS = 3
 
 
 class LocatedValue(NamedTuple):
-    """The places in a changed page that hold one value of a known resource."""
+    """One value of a resource from the last good run, with its places in today's page."""
 
     weight: float
-    """How well the value identifies its resource: less if it is short, or common to several."""
+    """How well a value identifies its resource: less if it is short, or other resources have it."""
     occurrences: Sequence[Occurrence]
 
 
@@ -48,19 +52,24 @@ class KnownResource(NamedTuple):
 
 
 class Pairing(NamedTuple):
-    """The records that an `each` or `rows` rule finds, matched with the known resources."""
+    """The elements that `each` or `rows` finds, matched with the resources of the last good run."""
 
     records: Records
     subjects: dict[Area, str]
-    """For each record that was matched, the subject of its known resource."""
+    """Maps each element that `each` or `rows` found to its subject in the last good run, if any."""
     coverage: float
-    """The part of the known values, by weight from 0 to 1, that lies inside the right record."""
+    """How well an `each` or `rows` rule finds the resources of the last good run, from 0 to 1.
+
+    This is the weighted fraction of their values that lie inside the element paired with their
+    resource. Only values that are still in the page count.
+    """
 
 
 def locate_resources(texts: Mapping[Tree, Mapping[str, Sequence[str]]]) -> list[KnownResource]:
-    """Search the pages for the values of the known resources, or of a sample if there are many.
+    """Search today's pages for the values of the resources that the last good run made.
 
-    `texts` has the known values by page, and then by the resource's subject.
+    If there are many resources, a sample is searched for. `texts` has the values by page, and then
+    by the resource's subject.
     """
     resources = []
     for tree, by_subject in texts.items():
@@ -81,7 +90,10 @@ def locate_resources(texts: Mapping[Tree, Mapping[str, Sequence[str]]]) -> list[
 
 
 def pair_records(records: Records, resources: Sequence[KnownResource]) -> Pairing:
-    """Match each known resource with the record that holds most of its values, one to one."""
+    """Match the resources of the last good run, one to one, with the elements that a rule finds.
+
+    Each resource gets the element that holds most of its values, if an element holds enough.
+    """
     scores = _weight_inside_records(records, resources)
     position = {area: index for index, area in enumerate(records.areas)}
 
@@ -104,9 +116,10 @@ def pair_records(records: Records, resources: Sequence[KnownResource]) -> Pairin
 def find_records_again(
     old: Records, parents: Sequence[Area], resources: Sequence[KnownResource], known_count: int
 ) -> Pairing | None:
-    """Find a new `each` or `rows` whose records hold the known resources, and are about as many.
+    """Find a new `each` or `rows` rule that selects the resources of the last good run again.
 
-    Returns the pairing for the best such rule, or None if no rule is good enough.
+    The rule's elements must hold the values of those resources, and should be about as many as the
+    resources. Returns the pairing for the best rule, or None if no rule is good enough.
     """
     trees = list(dict.fromkeys(parent.tree for parent in parents))
     kept = {key: old.keys[key] for key in ("when", "from") if key in old.keys}
@@ -139,7 +152,11 @@ def find_records_again(
 def _weight_inside_records(
     records: Records, resources: Sequence[KnownResource]
 ) -> dict[tuple[int, Area], float]:
-    """Return, for a resource's index and a record, the weight of its values inside that record."""
+    """Score each pair of a former resource and an element that `each` or `rows` finds today.
+
+    The score is the total weight of the resource's values that are inside the element. The keys are
+    (index of the resource, element).
+    """
     records_at: dict[Node, list[Area]] = {}
     for area in records.areas:
         for node in area.tree.sections.get(area.node, [area.node]):
@@ -156,7 +173,11 @@ def _weight_inside_records(
 
 
 def _candidate_keys(parents: Sequence[Area], resources: Sequence[KnownResource]) -> Iterator[Keys]:
-    """Yield `each` and `rows` keys for the elements around the best-located known resources."""
+    """Yield the `each` and `rows` keys that might replace those of a broken resource rule.
+
+    They select the elements around the values of a few resources of the last good run: the
+    resources whose values were found best in today's page.
+    """
     roots = {parent.node: Tree(parent.node, parent.tree.iri) for parent in parents}
     outline = Outline(list(roots.values()))
     best_located = sorted(resources, key=lambda resource: -resource.weight)
@@ -170,7 +191,7 @@ def _candidate_keys(parents: Sequence[Area], resources: Sequence[KnownResource])
             continue
         for choice in record_choices(by_value, outline):
             yield choice.records.keys
-            # Records may take turns in their classes, as striped rows do.
+            # The records of one list may alternate between classes, as striped rows do.
             if selector := _selector_for_siblings(choice.home.node, outline):
                 yield {"each": selector}
         # A page may have only one such record, so the smallest elements around it are tried too.
@@ -181,7 +202,11 @@ def _candidate_keys(parents: Sequence[Area], resources: Sequence[KnownResource])
 
 
 def _selector_for_siblings(record: Node, outline: Outline) -> str | None:
-    """Return a selector for all elements with a record's tag in lists like the record's list."""
+    """Return a selector for an element and its siblings of the same tag, whatever their classes.
+
+    The selector also covers the children with that tag of elements like the element's parent.
+    Returns None if no selector is found.
+    """
     if type(record) is not Element or record.parent not in outline.kind_of:
         return None
     siblings = [

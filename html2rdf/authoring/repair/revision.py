@@ -25,7 +25,7 @@ class Finding(NamedTuple):
 
 
 class Revision:
-    """A pipeline's text while it is being repaired, with the findings about its rules."""
+    """A pipeline's text while it is being repaired, with the messages about its rules."""
 
     def __init__(self, document: PipelineDocument, file: str) -> None:
         self.document = self._original = document
@@ -33,12 +33,12 @@ class Revision:
         self.repaired: list[Finding] = []
         self.left: list[Finding] = []
         self.may_be_right: set[Finding] = set()
-        """The findings in `left` whose rule may be right, because the site's values changed."""
+        """The messages about unrepaired rules that may be right: perhaps only the data changed."""
         self._last_valid = document
         self._repairs_in_last_valid = 0
 
     def apply(self, path: RulePath, verdict: RuleVerdict, changeable: Collection[str] = ()) -> bool:
-        """Write a verdict's new rule into the text, or record its fault if it has no new rule.
+        """Write a repaired rule into the YAML or, if the verdict has no repair, report its fault.
 
         Only the keys named in `changeable` are written. Returns whether the rule was rewritten.
         """
@@ -69,8 +69,8 @@ class Revision:
     def commit(self) -> None:
         """Keep the changes since the last commit if the pipeline is valid, or else undo them.
 
-        Changes are checked in groups, because one change may need the next: when `rows` goes, each
-        `column` must go too.
+        Changes are checked in groups, because one change may need the next: if a rule loses its
+        `rows` key, the rules inside it must lose their `column` keys too.
         """
         try:
             model_from_yaml(self.document.text, self.file)
@@ -84,7 +84,7 @@ class Revision:
             self._last_valid, self._repairs_in_last_valid = self.document, len(self.repaired)
 
     def _leave(self, path: RulePath, fault: str, *, may_be_right: bool = False) -> None:
-        """Record that a rule has a fault and stays unrepaired. An empty fault is not recorded."""
+        """Add a message that a broken rule stays unrepaired. Do nothing if `fault` is empty."""
         if not fault:
             return
         finding = self._finding(path, f"left as it is: it {fault}")

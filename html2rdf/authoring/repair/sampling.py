@@ -1,4 +1,4 @@
-"""Choosing the pages on which `repair` checks the rules: some for each way that pages changed."""
+"""Choosing a sample of pages on which `repair` checks the rules, covering each kind of change."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -21,8 +21,11 @@ from html2rdf.sources.locations import each_input, is_url
 from html2rdf.terms import triples
 
 PAGES_OF_A_KIND = 10
-"""The number of pages that `repair` keeps for each way in which a predicate has changed. A crawl
-also follows this many links to each kind of page."""
+"""The number of sample pages that `repair` wants for each predicate and each outcome.
+
+The outcomes are that the predicate is gone, has other values, or has the same values. A crawl also
+follows at most this many links to pages that had the same set of predicates.
+"""
 MOST_PAGES = 60
 """The largest number of pages on which `repair` checks the rules."""
 
@@ -40,10 +43,12 @@ class StudiedPage(NamedTuple):
 def studied_pages(
     model: Model, inputs: Inputs, options: Options, known: KnownOutput, problems: list[Problem]
 ) -> list[StudiedPage]:
-    """Run the pipeline on every input, and return the pages on which to check its rules.
+    """Run the pipeline on every input, and return a sample of pages on which to check its rules.
 
-    A crawl from a URL follows any link to a known page. A page that cannot be read is added to
-    `problems`.
+    If an input is a URL and the pipeline has `follow`, the site is crawled, but not by the `follow`
+    rules, which may be broken. The crawl follows only links to pages that are in `known`, the last
+    good output, and at most `PAGES_OF_A_KIND` links to pages that had the same predicates. A page
+    that cannot be read is added to `problems`.
     """
     program, inputs = Program(model), list(each_input(inputs))
     needs = Needs(follows_links=model.follows_links and any(map(is_url, inputs)))
@@ -107,7 +112,10 @@ def predicate_digest(run: Extraction) -> PredicateDigest:
 
 
 def _changes(before: PredicateDigest, run: Extraction) -> list[object]:
-    """Return `(predicate, is_still_there, has_same_values)` for each known predicate of a page."""
+    """Return how each predicate that a page had in the last good run has changed since.
+
+    Each result is a tuple `(predicate, is_still_there, has_same_values)`.
+    """
     now = predicate_digest(run)
     return [
         (predicate, predicate in now, now.get(predicate) == before[predicate])

@@ -1,4 +1,8 @@
-"""Checking whether a value rule still gives the known values, and learning a new rule if not."""
+"""Checking whether a value rule still gives its former values, and learning a new rule if not.
+
+The former, or "known", values are those of the last good run. A rule is checked in each "area": a
+whole page, or one record that `each` or `rows` finds, such as a product in a list.
+"""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -58,7 +62,7 @@ _TOO_LONG_TEXT = 600
 _TOO_LONG_ATTRIBUTE = 300
 
 ValuesByArea = Mapping[Area, Sequence[ExampleValue]]
-"""For each page or record, the values that a rule gave there in the last good run."""
+"""The values that a rule gave in the last good run, for each page or record in a page's list."""
 
 
 class RuleVerdict(NamedTuple):
@@ -69,41 +73,44 @@ class RuleVerdict(NamedTuple):
     fault: str = ""
     """What is wrong with a rule that could not be repaired, such as "finds nothing"."""
     matching_pages: int = 0
-    """The number of pages on which the repaired rule gives the known values again."""
+    """The number of pages on which the repaired rule gives the same values as the last good run."""
     known_pages: int = 0
-    """The number of pages that had known values for the rule."""
+    """The number of checked pages on which the rule gave values in the last good run.
+
+    For a `follow` rule, this is the number of pages on which the new selector finds links.
+    """
     doubt: str = ""
     """A reason why the user should check the repaired rule. It is empty if there is none."""
     may_be_right: bool = False
-    """Whether the unrepaired rule may still be right, because the site's values have changed."""
+    """Whether an unrepaired rule may still be right: perhaps only the site's data has changed."""
 
 
 @dataclass
 class _Comparison:
-    """Pages or records, sorted by how a rule's values in them compare with the known values."""
+    """The pages or list records, grouped by how a rule's values compare with the last good run."""
 
     same: set[Area] = field(default_factory=set)
     similar: set[Area] = field(default_factory=set)
-    """The pages or records where the rule gives other values, which look like the known values."""
+    """The pages or list records where a rule gives new values that look like its former values."""
     dissimilar: set[Area] = field(default_factory=set)
     empty: set[Area] = field(default_factory=set)
-    """The pages or records that had known values, and where the rule gives nothing."""
+    """The pages or list records where a rule used to give values, and gives none today."""
     invented: set[Area] = field(default_factory=set)
-    """The pages or records that had no value, and where the rule gives one."""
+    """The pages or list records that used to have no value, and where a rule gives one today."""
 
     @property
     def failing(self) -> set[Area]:
-        """The pages or records where the rule gives nothing, or values unlike the known values."""
+        """The pages or list records where a rule gives nothing, or nothing like its old values."""
         return self.empty | self.dissimilar
 
     @property
     def plausible(self) -> set[Area]:
-        """The pages or records where the rule gives the known values, or values like them."""
+        """The pages or list records where a rule gives its old values, or values like them."""
         return self.same | self.similar
 
 
 class _Replacement(NamedTuple):
-    """A rule that might replace a broken rule, with the learner's result and input for it."""
+    """A rule that might replace a broken rule, with the examples that it was learnt from."""
 
     rule: Keys
     learnt: LearntRule
@@ -119,10 +126,11 @@ def check_value_rule(
     *,
     shares_values: bool = False,
 ) -> RuleVerdict:
-    """Check whether a value rule still gives the known values, and try to repair it if not.
+    """Check whether a value rule still gives the values of the last good run, and repair it if not.
 
-    `other_fields` has the normalised known values of the resource's other predicates.
-    `shares_values` says that later rules for the same predicate may have given some of `known`.
+    `known` has those values, and `other_fields` has the normalised values of the resource's other
+    predicates in that run. `shares_values` says that later rules for the same predicate may have
+    given some of `known`. If no repair is safe, the verdict describes the fault.
     """
     [result] = try_rules([rule], records)
     if shares_values:
@@ -155,7 +163,11 @@ def check_value_rule(
 def _unrepaired_verdict(
     before: _Comparison, given: Mapping[Area, list[object]], known: ValuesByArea, objection: str
 ) -> RuleVerdict:
-    """Return the verdict on a rule that has no trusted replacement, for the reason `objection`."""
+    """Return the verdict on a rule whose values have changed, and that has no safe replacement.
+
+    `objection` says why no replacement was accepted. If the rule still gives some of its old
+    values, and fails on at most half of the pages, the verdict is that it works.
+    """
     # A few values may come and go.
     if before.same and len(before.failing) <= len(before.plausible):
         return RuleVerdict()
@@ -175,10 +187,10 @@ def _unrepaired_verdict(
 def _own_values(
     name: str, rule: Keys, result: TrialResult, known: ValuesByArea, records: Records
 ) -> ValuesByArea:
-    """Return the part of a predicate's known values that one of its several rules stands for.
+    """Guess which of a predicate's former values came from one rule, if it has several rules.
 
-    That part is the values which the rule still gives. Failing that, it is the values which the
-    best new rule would give, and failing that too, all the values.
+    They are the former values that the rule still gives. If there are none, they are those that the
+    best new rule would give. If there are none of those either, all the values are returned.
     """
 
     def given_by(trial: TrialResult) -> ValuesByArea:
@@ -197,7 +209,10 @@ def _own_values(
 
 
 def _compare(result: TrialResult, known: ValuesByArea, records: Records) -> _Comparison:
-    """Compare the values that a rule gives in each page or record with the known values."""
+    """Compare the values that a rule gives today with those of the last good run, place by place.
+
+    Each place is a page, or one record in a page's list.
+    """
     comparison = _Comparison()
     samples = [
         value.text
@@ -228,7 +243,10 @@ def _compare(result: TrialResult, known: ValuesByArea, records: Records) -> _Com
 
 
 def _look_like(values: list[object], wanted: Sequence[ExampleValue], samples: list[str]) -> bool:
-    """Return whether the first few new values each resemble a known value or a sample."""
+    """Return whether each of a rule's first few new values resembles its former values.
+
+    `wanted` has the former values from the same place, and `samples` has some from every place.
+    """
     texts = [value.text for value in wanted] + samples
     return all(
         dissimilarity(value, texts) < Dissimilarity.OTHER_FIELD
@@ -276,7 +294,10 @@ def _combined_keys(learnt: Sequence[LearntRule], examples: FieldExamples) -> Key
 
 
 def _cleaning_keys_of_alternatives(rule: Keys) -> list[Keys]:
-    """Return the distinct sets of clean and type keys in a rule's `first_of`, and an empty set."""
+    """Return the keys that clean or convert values (`match`, `as`) in each branch of a `first_of`.
+
+    The result has each distinct mapping of those keys once, and always includes an empty mapping.
+    """
     key_sets = [
         {key: value for key, value in alternative.items() if key in _CLEAN_AND_TYPE_KEYS}
         for alternative in rule.get("first_of", ())
@@ -288,10 +309,10 @@ def _cleaning_keys_of_alternatives(rule: Keys) -> list[Keys]:
 def _field_examples(
     name: str, known: ValuesByArea, records: Records, kept: Keys, *, still_right: Collection[Area]
 ) -> FieldExamples:
-    """Return a sample of a field's known values for the learner, mostly from where the rule broke.
+    """Return a sample of a rule's former values, as the examples from which to learn a new rule.
 
-    `kept` has the keys that a new rule must keep. `still_right` has the pages or records in which
-    the old rule works.
+    Most of the examples come from the pages, or records in a list, where the old rule is broken.
+    `still_right` has those where it works. `kept` has the keys that a new rule must keep.
     """
     broken = [area for area in known if known[area] and area not in still_right]
     others = [area for area in known if area not in broken]
@@ -310,10 +331,11 @@ def _field_examples(
 
 
 def _locate_source_texts(examples: FieldExamples, area: Area, kept: Keys) -> None:
-    """Tell the learner where a page or record has the texts that a rule cleans into known values.
+    """Find the texts in a page that a rule cleans into its example values, and note their places.
 
-    With `match: No. (.+)`, the known value `7` is located at the text `No. 7`. The rule's clean
-    and type keys are run on each short text and attribute to find such places.
+    With `match: No. (.+)`, the value `7` is located at the text `No. 7`. The rule's keys that clean
+    and convert values are run on each short text and attribute in `area`. The places are stored in
+    `examples.located`.
     """
     texts = _short_texts_in(area)
     cleaning = {key: value for key, value in kept.items() if key in _CLEAN_AND_TYPE_KEYS}
@@ -338,7 +360,7 @@ def _locate_source_texts(examples: FieldExamples, area: Area, kept: Keys) -> Non
 
 
 def _short_texts_in(area: Area) -> list[str]:
-    """Return the distinct texts of the small elements and attributes in a page or record."""
+    """Return the distinct short texts of the elements and attributes in a page or a part of it."""
     contents = contents_of(area)
     elements = {
         ancestor for node in contents.nodes for ancestor in list(node.ancestors)[:_ANCESTORS_TRACED]
@@ -355,7 +377,7 @@ def _objection(
     after: _Comparison,
     known: ValuesByArea,
 ) -> str:
-    """Return why the evidence for a new rule is too thin, or "" if the evidence is enough.
+    """Return why a new rule should not replace a broken rule, or "" if there is enough evidence.
 
     The checks are strict, because a wrong repair is worse than none.
     """
@@ -381,9 +403,10 @@ def _objection(
 
 
 def _rule_out_chance(regained: set[str], replacement: _Replacement, *, is_everywhere: bool) -> bool:
-    """Return whether the known values that a new rule finds are too many or long to be chance.
+    """Return whether a new rule finds so many or such long former values that it is no accident.
 
-    `is_everywhere` says that the new rule is right in every page or record that had values.
+    `regained` has the values that the new rule finds again. `is_everywhere` says that the new rule
+    is right in every page, or record in a list, that had values.
     """
     length = sum(map(len, regained))
     if len(regained) != 1:
@@ -405,10 +428,11 @@ def _may_still_be_right(
     filled: set[Area],
     other_fields: Collection[str],
 ) -> bool:
-    """Return whether a rule may be right, although its known values are elsewhere in the pages.
+    """Return whether a rule may be right, although its former values are elsewhere in the pages.
 
-    It may be right if it finds its element by a class, id, attribute or label, and gives plausible
-    values everywhere that are not another field's values.
+    For example, the old price may still be shown beside the new price. The rule may be right if it
+    finds its element by a class, id, attribute, label or column header, and if its values
+    everywhere look like its former values and are not mostly those of another predicate.
     """
     is_named = "label" in rule or "column" in rule or re.search(r"[.#\[]", rule.get("select", ""))
     if not is_named or goes_by_position(rule) or len(before.plausible) < len(filled):

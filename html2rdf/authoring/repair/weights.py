@@ -1,8 +1,8 @@
 """The thresholds and weights by which `repair` judges rules.
 
-An "area" is a page, or one record on a page. "Known" means: in the last good output. The "coverage"
-of an `each` or `rows` rule is the part of the known values, from 0 to 1, that lies inside the right
-record. `docs/repair.md` has the scores that these numbers reach.
+"Former" values are those of the last good run. A "record" is an element that `each` or `rows`
+finds, such as one product in a list. The "coverage" of such a rule is the fraction of the former
+values that lie inside the right record. `docs/repair.md` has the scores that these numbers reach.
 """
 
 from fractions import Fraction
@@ -10,79 +10,130 @@ from fractions import Fraction
 # Whether a value rule still works
 
 MIN_SAME_TO_KEEP = Fraction(1, 2)
-"""A rule needs no repair if it gives the known values in this part of the pages or records that
-had any, and similar values in the rest."""
+"""The least fraction of pages on which a rule must give its former values to need no repair.
+
+Only pages that had values count, and on the rest of them the rule must give similar values. For a
+rule inside a list, the list's records are counted instead of pages.
+"""
 MIN_OVERLAP = Fraction(1, 2)
-"""A rule gives "the same" values in a page or record if the values in common are more than this
-part of the mean of the old and the new number of values."""
+"""How much a rule's old and new values in one place must overlap to count as the same.
+
+The number of values in common must exceed this fraction of the mean of the two counts.
+"""
 TOO_MANY_VALUES = 2
-"""A rule finds the wrong thing if it gives this many times the known number of values, or more."""
+"""A rule finds the wrong thing if it gives at least this many times as many values as before."""
 MIN_OTHER_FIELD = Fraction(1, 2)
-"""A rule now reads another field if its values that other rules used to give number more than this
-part of the pages or records in which it finds something."""
+"""The threshold above which a rule is taken to read the values of another predicate.
+
+The ratio is the number of its values that other predicates had in the last good run, divided by the
+number of pages, or records in a list, in which it finds something.
+"""
 
 # Whether a new value rule is trusted
 
 MIN_REGAINED = Fraction(1, 3)
-"""A new rule must give the known values in this part of the pages or records that had any."""
+"""The least fraction of pages on which a new rule must give the values of the last good run.
+
+Only pages that had values count. For a rule inside a list, its records are counted instead.
+"""
 MAX_FAILING = Fraction(1, 3)
-"""A new rule may give nothing, or dissimilar values, in this part of the pages or records that had
-values."""
+"""The largest fraction of pages on which a new rule may give nothing like the former values.
+
+Only pages that had values count. For a rule inside a list, its records are counted instead.
+"""
 MAX_INVENTED = Fraction(1, 2)
-"""A new rule may give values in this part of the pages or records that had none, or in just one."""
+"""The largest fraction of the pages that had no value on which a new rule may give one.
+
+One such page is always allowed. For a rule inside a list, its records are counted instead.
+"""
 MIN_TELLING_LENGTH = 8
-"""Known values that a new rule finds again are no accident if they total this many characters."""
+"""The total length from which several former values that a new rule finds are no accident."""
 MIN_TELLING_COUNT = 3
-"""Known values that a new rule finds again are no accident if this many of them are distinct."""
+"""A new rule that finds at least this many distinct former values has not found them by chance."""
 MIN_LONE_VALUE_LENGTH = 5
-"""The length from which a single known value, found in a page's content, supports a new rule."""
+"""The fewest characters that a value must have to be the only evidence for a new rule.
+
+This applies to a value in the main text of a page, or in a record of a list.
+"""
 MIN_LONE_VALUE_LENGTH_OUTSIDE_CONTENT = 40
-"""The length from which a single known value in a menu, attribute or JSON supports a new rule."""
+"""The fewest characters that a value must have to be the only evidence for a new rule.
+
+This applies to a value outside the main text of a page: in a menu, an attribute or JSON.
+"""
 MIN_EXAMPLES_OF_EXTRA_RULE = Fraction(1, 2)
-"""A second learnt rule for one field needs this many examples for each page or record shown. With
-fewer, the rule has found them by chance."""
+"""The number of example values that an extra rule for one predicate must find to be kept.
+
+The number is an average over the pages, or records in a list, that the rules were learnt from. A
+rule that finds fewer has probably found them by chance.
+"""
 MAX_UNLOCATED = Fraction(1, 3)
-"""If more than this part of a rule's known values is not in the pages literally, repair looks for
-the texts that the rule's cleaning keys turn into those values."""
+"""The largest fraction of a rule's former values that may be missing from the page's text.
+
+If more are missing, `repair` looks for texts that the rule's cleaning keys, such as `match`, turn
+into those values.
+"""
 
 # Pairing known resources with the records of a page
 
 FULL_WEIGHT_LENGTH = 6
-"""A known value with fewer characters than this counts for less, since it may match by chance."""
+"""A value with fewer characters than this counts for less when a resource is located in a page.
+
+The reason is that a short value may match by chance.
+"""
 MIN_WEIGHT_IN_RECORD = 0.5
-"""A record is paired with a known resource only if it holds this part of the resource's values."""
+"""An element is paired with a former resource only if it holds this fraction of its values."""
 GOOD_COVERAGE = 0.8
-"""An `each` or `rows` rule still works if more than this part of the known values lies inside the
-right records."""
+"""An `each` or `rows` rule still works if its coverage is above this.
+
+Coverage is the fraction of the last good run's values that lie inside the right element.
+"""
 BROKEN_COVERAGE = 0.4
-"""An `each` or `rows` rule is reported as broken if less than this part of the known values lies
-inside the right records."""
+"""An `each` or `rows` rule that cannot be repaired is reported if its coverage is below this.
+
+Coverage is the fraction of the last good run's values that lie inside the right element.
+"""
 MAX_GROWTH = 2
-"""A working `each` or `rows` rule may find this many times the known number of records."""
+"""A working `each` or `rows` rule may find this many times as many elements as it used to."""
 EXTRA_RECORDS = 2
-"""The number of records that a working `each` or `rows` rule may find beyond `MAX_GROWTH`."""
+"""The number of elements that a working `each` or `rows` rule may find beyond `MAX_GROWTH`."""
 
 # Choosing a new `each` or `rows`
 
 MIN_NEW_COVERAGE = 0.6
-"""A new `each` or `rows` rule must put more than this part of the known values inside the right
-records."""
+"""A new `each` or `rows` rule is considered only if its coverage is above this.
+
+Coverage is the fraction of the last good run's values that lie inside the right element.
+"""
 MIN_COVERAGE_GAIN = 0.15
-"""A new `each` or `rows` rule replaces the old rule if the part of the known values that lies in
-the right records grows by more than this."""
+"""A new `each` or `rows` rule replaces the old rule if it raises coverage by more than this.
+
+Coverage is the fraction of the last good run's values that lie inside the right element.
+"""
 MAX_SURPLUS_KEPT = Fraction(1, 2)
-"""An equally good new `each` or `rows` rule replaces one that finds too many records if its error
-in the number of records is under this part of the old rule's."""
+"""The threshold for replacing an `each` or `rows` rule that finds too many elements.
+
+A new rule must miss the former number of elements by less than this fraction of the old rule's
+surplus. With 10 elements before and 30 today, a half lets a new rule find 1 to 19.
+"""
 MAX_NEW_GROWTH = 3
-"""A new `each` or `rows` rule may find at most this many times the known number of records."""
+"""A new `each` or `rows` rule may find at most this many times the former number of elements."""
 COUNT_WEIGHT = 0.3
-"""The bonus in the score of a new `each` or `rows` rule that finds the known number of records."""
+"""The bonus in the score of a new `each` or `rows` rule that finds as many elements as before.
+
+The bonus shrinks as the two numbers differ more.
+"""
 SAME_KEYS_WEIGHT = 0.02
-"""The bonus in the score of a new record rule that uses `rows` and `until` as the old rule did."""
+"""The bonus in the score of a new `each` or `rows` rule that has the form of the old rule.
+
+That means that it has the keys `rows` and `until` exactly where the old rule had them.
+"""
 ORDER_WEIGHT = Fraction(1, 1000)
 """The score that a new `each` or `rows` rule loses for each candidate proposed before it."""
 MAX_COUNT_CHANGE = Fraction(1, 4)
-"""The user is asked to check a repaired rule if its number of records changed by over this part."""
+"""The largest relative change in the number of elements that a repaired `each` or `rows` finds.
+
+After a larger change, the user is asked to check the rule.
+"""
 
 # Choosing a new `follow`
 

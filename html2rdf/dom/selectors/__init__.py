@@ -36,9 +36,10 @@ class Selector(NamedTuple):
     find: Finder
     """The function that searches from a list of elements, and returns all matches in one list."""
     find_in_each: Callable[[list[Any], list[Any]], list[list[Any]]] | None = None
-    """A function that takes nodes and their contexts, and returns a list of matches for each node.
+    """A function that runs a selector from many nodes at once, and returns the matches of each.
 
-    It is None if it would be no faster than calling `find` for each node.
+    It takes a list of nodes, and a list of objects that hold each node's parsed page. It is None if
+    it would be no faster than calling `find` for each node.
     """
     gives_elements: bool = True
     """Whether the matches are elements. They are texts for `::text` and `::attr()`."""
@@ -145,9 +146,9 @@ def _finder_from_one(
 
 
 def _sibling_search(matchers: Sequence[ComplexMatcher]) -> tuple[Walk, _FindFromOne] | None:
-    """Split a selector of the form `~ a b` in two, or return None if it has another form.
+    """Return the two steps of a fast search for a selector like `~ a b`, or None for other forms.
 
-    The first part is a walk to each later sibling `a` that contains a `b`. The second part is a
+    The first step is a walk to each later sibling `a` that contains a `b`. The second step is a
     function that finds the `b` elements in one of those siblings.
     """
     matcher = matchers[0]

@@ -212,7 +212,10 @@ def _has_match_test(compounds: Sequence[CompoundMatcher]) -> ElementTest:
 
 
 def _chain(left: ElementTest, compound: CompoundMatcher) -> ElementTest:
-    """Return the test for a selector such as `A > B`, from the test for A and the part `> B`."""
+    """Return a function that tests an element against a selector with a combinator, like `A > B`.
+
+    It is built from the test for `A` and the compiled part `> B`.
+    """
     move = _previous if compound.combinator in "+~" else _parent
     has_relative = _relative_test(move, left, once=compound.combinator in ">+")
     accepts = compound.accepts

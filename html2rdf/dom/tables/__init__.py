@@ -118,9 +118,10 @@ class Table:
         return [str(column) for column in self._columns_named(key)]
 
     def rows_in(self, element: Node) -> Sequence[int]:
-        """Return the indexes of the table's data rows that an element selects.
+        """Return the indexes of the table's data rows that belong to an element.
 
-        A `tr` selects itself, a row group such as `tbody` its own rows, and any other element all.
+        For a `tr`, that is the row itself. For a row group such as `tbody`, it is the rows in the
+        group. For any other element, it is all the rows.
         """
         if isinstance(element, Element) and element.matches(_ROW_OR_GROUP):
             rows = [element] if element.matches(_ROW) else element.select(_ROW)
@@ -153,9 +154,10 @@ class Table:
         return [range(c.places.start, min(c.places.stop, self._width)) for c in columns]
 
     def _check_and_split(self, columns: list[NamedColumn]) -> list[NamedColumn]:
-        """Split each column whose header spans several texts of a data row into several columns.
+        """Return the table's columns, after splitting each that has several values in one data row.
 
-        Raise InvalidValue if a second header, further down the table, gives a column another name.
+        That can happen under a header cell with `colspan`. Raise InvalidValue if a second header,
+        further down the table, gives a column another name.
         """
         for column in columns:
             if renamed := [place for place in column.places if place in self._renamed]:
@@ -238,10 +240,10 @@ def _table_just_before(table: Element) -> Element | None:
 
 
 def tables_to_ignore(tables: Mapping[Element, Table], wanted: Sequence[ColumnKey]) -> set[Element]:
-    """Return the tables to ignore: those with no wanted header, around or inside a table with one.
+    """Return the matched tables that only surround the intended table, or are nested in its cells.
 
-    The selector `table` also matches the layout table around the intended table, and the tables in
-    its cells.
+    A table is intended if it has a header that `wanted` names. The selector `table` also matches
+    the others, such as a table that lays out the page.
     """
     names = [key for key in wanted if not isinstance(key, int)]
     intended = {element for element, table in tables.items() if any(map(table.has, names))}

@@ -129,9 +129,9 @@ def _names_by_place(row: TableRow) -> list[tuple[int, HeaderName]]:
 
 
 def _signature(row: TableRow) -> tuple[str, ...]:
-    """Return a value that is equal for a header row and for a repetition of that row.
+    """Return a key for comparing table rows, to detect a header row that is repeated lower down.
 
-    The value holds the exact texts of the cells. For a row with only one text, it has the tags too.
+    The key holds the exact texts of the cells. For a row with only one text, it has the tags too.
     """
     texts = tuple(name.text for name in row.names.values())
     return texts if len(texts) > 1 else (*texts, *(f"<{cell.tag}>" for cell in row.own_cells))

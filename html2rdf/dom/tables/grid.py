@@ -18,7 +18,7 @@ MAX_COLSPAN = 1000
 """The largest `colspan` that the HTML standard allows. A larger value is reduced to this."""
 _MAX_ROWSPAN = 65534
 _MAX_EXTRA_SLOTS = 10_000_000
-"""The most slots that spans and the padding of short rows may add to the grid of one table."""
+"""The most grid positions that `colspan`, `rowspan` and padded short rows may add to a table."""
 ROW_GROUPS = ("thead", "tbody", "tfoot")
 """The tags of the HTML elements that group the rows of a table."""
 _MAX_HEADER_ROWS = 20
@@ -64,9 +64,10 @@ class _HiddenCells:
         self.width = len(reference)
 
     def keeps_all_cells(self, cells: GridRow, from_above: GridRow) -> bool:
-        """Return whether a table row must be laid out as written, with its hidden cells.
+        """Return whether all cells of a table row get a column, including any hidden cells.
 
-        That is so if nothing is hidden, or if the row matches the header's width only that way.
+        That is so if nothing is hidden, or if the row is as wide as the header only when its hidden
+        cells are counted.
         """
         if not self.places and self.cells.isdisjoint(cells):
             return True

@@ -87,7 +87,10 @@ def _without_superscripts(cell: Element) -> list[str]:
 
 
 def _without_marks(text: str) -> list[str]:
-    """Return variants of a header's text without footnote marks, sort arrows or split words."""
+    """Return other spellings of a table header's text, by which a pipeline may name the column.
+
+    They lack footnote marks or sort arrows, or rejoin a word that was hyphenated at a line's end.
+    """
     if len(text) > _MAX_LENGTH_WITH_MARKS:
         return []
     bare = _MARK.sub("", text)

@@ -135,7 +135,7 @@ class TableHead(NamedTuple):
 
 
 def _scope(cell: Element) -> str:
-    """Return the start of a cell's `scope` attribute: "row" or "col", also for the group values."""
+    """Return the first three letters of a cell's `scope`: "row" for both `row` and `rowgroup`."""
     return (cell.attr("scope") or "").lower()[:3]
 
 
@@ -191,9 +191,10 @@ def _header_at_top(first_rows: list[TableRow], wanted: set[str]) -> list[TableRo
 
 
 def _header_further_down(first_rows: list[TableRow], wanted: set[str]) -> list[TableRow]:
-    """Return a list of the first row of `th` cells that has a wanted column name, or an empty list.
+    """Find a table's header row below other rows, such as a toolbar.
 
-    This finds a header that stands below other rows, such as a toolbar.
+    It is the first row of `th` cells that has one of the `wanted` column names. Return a list with
+    only that row, or an empty list.
     """
     named = (row for row in first_rows if row.is_all_th and not wanted.isdisjoint(row.keys))
     return list(islice(named, 1))

@@ -126,7 +126,8 @@ class Rewriter:
     def _call_source(self, call: Token, in_predicate: bool) -> str:
         if call.text == "has-class":
             self.extensions[None, call.text] = _has_class
-        # In a predicate the engine counts, which is faster for `td:nth-child(2)` in `dialect: css`.
+        # Inside a predicate, counting is left to the engine: that is faster for the XPath that
+        # `dialect: css` makes of `td:nth-child(2)`.
         step = self.first_step(call.inner) if call.text == "count" and not in_predicate else None
         if step and step.length == len(call.inner) and step.axis.endswith("-sibling"):
             return self.register(step.walk.count)
@@ -254,9 +255,10 @@ def _nearest_nodes(axis: str, walk: Walk, count: int, node: Node, tree: Tree) ->
 
 
 def _cache_by_ancestors(evaluate: Evaluate, ancestors_of: Evaluate) -> Evaluate:
-    """Wrap an XPath that starts by going up, to reuse its result while it reaches the same nodes.
+    """Add a cache to a compiled XPath that starts with a step to an ancestor.
 
-    For `ancestor::table//th`, all rows of a table reach the same table, so one search is enough.
+    The last result is reused as long as that step reaches the same nodes. For
+    `ancestor::table//th`, all rows of a table reach the same table, so one search is enough.
     """
 
     def evaluate_once(root: Node) -> Any:

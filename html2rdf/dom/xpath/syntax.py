@@ -126,10 +126,10 @@ def goes_only_down(rest: Tokens) -> bool:
 
 
 def upward_start(tokens: Tokens) -> Tokens:
-    """Return the upward steps that an XPath starts with, if its result depends only on their nodes.
+    """Return the tokens of the steps to a parent or ancestor with which an XPath starts.
 
-    For `string(ancestor::table//th)`, these are the tokens of `ancestor::table`. If the XPath has
-    another form, no tokens are returned.
+    For `string(ancestor::table//th)`, these are the tokens of `ancestor::table`. No tokens are
+    returned unless the XPath's result depends only on the nodes that those steps reach.
     """
     while len(tokens) == 1 and tokens[0].text in ("(", "string", "normalize-space", "count"):
         tokens = tokens[0].inner
@@ -148,9 +148,9 @@ def upward_start(tokens: Tokens) -> Tokens:
 
 
 def first_argument(tokens: Tokens) -> Tokens:
-    """Return the innermost first argument of nested XPath calls, from which their text comes.
+    """Return the tokens of the innermost first argument of nested XPath function calls.
 
-    For `substring(normalize-space(//b), 2)`, these are the tokens of `//b`.
+    For `substring(normalize-space(//b), 2)`, that is `//b`, the path that the text comes from.
     """
     while len(tokens) == 1 and tokens[0].kind in ("call", "group") and tokens[0].inner:
         tokens = tuple(takewhile(lambda token: token != Token("operator", ","), tokens[0].inner))
