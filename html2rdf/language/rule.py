@@ -22,7 +22,7 @@ class RulePlace(NamedTuple):
     """Describes where a rule is nested in the pipeline: the facts about the rules around it."""
 
     path: tuple[str, ...] = ()
-    """The predicates that lead from the top of the pipeline to the rule, for use in messages."""
+    """The keys that lead from the top of the pipeline to the rule, for use in messages."""
     below_each: bool = False
     """Whether the rule runs once per match of an outer `each` or `rows`, and not once per page."""
     in_cell: bool = False

@@ -52,7 +52,7 @@ _MARKUP = Key(
     choices=("inner", "outer"),
 )
 _FEW_ELEMENTS = 4
-"""For this many elements or fewer, a column of their texts costs more time than it saves."""
+"""Up to this many elements are read one by one. Reading them as a batch would take longer."""
 _reading = partial(operation, gives=Kind.TEXTS, searches=True, hint=MissDiagnosis.TEXT)
 
 

@@ -162,7 +162,10 @@ def _unread_texts(page: Area, outline: Outline, taken: set[Node]) -> Iterator[Te
 
 
 def _has_other_values(keys: Keys, value: str, other_pages: Sequence[Area]) -> bool:
-    """Return whether a `label` rule works on half of the other pages, and finds a new value."""
+    """Return whether a `label` rule also finds values on the other pages, one of them new.
+
+    It must find at least one value for every two of those pages.
+    """
     values = [text_of(element) for page in other_pages for element in page.found(keys)]
     return len(values) * 2 >= len(other_pages) and any(other != value for other in values)
 

@@ -202,7 +202,7 @@ class ResultStore:
             self._execute(f"DELETE FROM {table} WHERE id IN retired")
 
     def remember(self, topic: str, value: object) -> None:
-        """Store a JSON value under a name. Later runs get it from `last_run`, if this one is good."""
+        """Store a JSON value under a name. If this run is good, `last_run` gives it later."""
         self._execute("REPLACE INTO last_run VALUES (?, ?)", (topic, json.dumps(value)))
 
     def graph_hashes(self) -> Iterator[tuple[bytes, bytes]]:
