@@ -13,6 +13,7 @@ from html2rdf.engine.vocabulary import vocabulary_of
 from html2rdf.errors import UsageError, printable
 from html2rdf.formats import choose_format, writer_for
 from html2rdf.language.loading import model_from_mapping, model_from_yaml
+from html2rdf.language.named_files import MAX_PIPELINE_BYTES
 from html2rdf.options import Location, Options
 from html2rdf.report import ProblemsError, Report, RunError
 from html2rdf.runner.checks.conflicts import (
@@ -35,7 +36,6 @@ if TYPE_CHECKING:
 
 _Collection = TypeVar("_Collection")
 
-_LARGEST_PIPELINE_FILE = 20_000_000
 _EXPORT_SUFFIXES = (".jsonld", ".json", ".trig", ".ttl")
 
 
@@ -62,15 +62,15 @@ def read_pipeline_file(path: str) -> bytes:
     """Return a pipeline file's content. Raises `UsageError` if it is unreadable or too large."""
     try:
         with open(path, "rb") as file:
-            content = file.read(_LARGEST_PIPELINE_FILE + 1)
+            content = file.read(MAX_PIPELINE_BYTES + 1)
     except (OSError, ValueError) as error:
         if "\n" in path:
             raise UsageError("a pipeline is a path or a mapping, not YAML text") from None
         reason = getattr(error, "strerror", error)
         raise UsageError(f"{printable(path)}: cannot be read: {reason}") from None
-    if len(content) > _LARGEST_PIPELINE_FILE:
+    if len(content) > MAX_PIPELINE_BYTES:
         raise UsageError(
-            f"{printable(path)}: is over {_LARGEST_PIPELINE_FILE / 1e6:g} MB, too large for a "
+            f"{printable(path)}: is over {MAX_PIPELINE_BYTES / 1e6:g} MB, too large for a "
             "pipeline; give the pipeline first, and then the pages"
         )
     return content

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from html2rdf import iris
 from html2rdf.engine.lookups import Lookup
@@ -12,6 +12,14 @@ from html2rdf.terms import BUILT_IN_PREFIXES
 
 # Any other word before a colon is more likely a misspelt prefix than a scheme.
 _SCHEMES = re.compile(r"[^:/]+://|(?:urn|mailto|tag|tel|did|doi|info|geo|ark|data|file):", re.I)
+
+
+class VocabularyFile(NamedTuple):
+    """One file under a pipeline's `vocabularies`, with its content."""
+
+    path: str
+    """The file's path from the pipeline's folder."""
+    ntriples: bytes
 
 
 @dataclass(frozen=True)
@@ -28,6 +36,16 @@ class Settings:
     parser: str | None = None
     contexts: Mapping[str, Any] = field(default_factory=dict)
     lookups: Mapping[str, Lookup] = field(default_factory=dict)
+    vocabularies: tuple[VocabularyFile, ...] = ()
+    static: bytes = b""
+    """The triples of all the files under `static`, as sorted N-Triples without repeats."""
+    static_paths: tuple[str, ...] = field(default=(), repr=False)
+    """The path of each file under `static`, from the pipeline's folder."""
+    files: tuple[str, ...] = field(default=(), repr=False)
+    """The absolute path of every file that the pipeline names, directly or through `include`.
+
+    It is left out of `repr`, and so of the fingerprint, because a project's folder may move.
+    """
 
     def namespace(self, prefix: str) -> str | None:
         """Return the namespace IRI of a declared or built-in prefix, or None if it is unknown."""

@@ -2,7 +2,8 @@
 
 `loading` runs these steps in order:
 
-1. `nodes` parses the pipeline into a tree that remembers line numbers.
+1. `nodes` parses the pipeline into a tree that remembers line numbers, and `includes` adds
+   the files that the pipeline includes.
 2. `reader` and `key_values` check each key and its value.
 3. `lowering` translates the nested rules into a flat list of connected actions. "To lower" has
    this meaning throughout, as it has in a compiler.

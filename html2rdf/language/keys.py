@@ -82,8 +82,19 @@ LOOKUP_KEYS = {
 }
 """The keys that one table under a pipeline's `lookups` may have."""
 
+FILE_NAME = Key(Shape.TEXT, "A file in or below the pipeline's folder.")
+"""One entry of a top-level key that lists files, such as `include`."""
+
+INCLUDED_KEYS = ("include", "prefixes", "templates", "lookups", "vocabularies")
+"""The top-level keys that count in an included file."""
+
 TOP_KEYS: dict[str, Key | NestedKey] = {
+    "include": NestedKey(
+        "files", "YAML files whose `prefixes`, `templates`, `lookups` and `vocabularies` it takes."
+    ),
     "prefixes": NestedKey("prefixes", "Namespaces, by prefix."),
+    "vocabularies": NestedKey("files", "RDF files that define terms, to check the rules against."),
+    "static": NestedKey("files", "RDF files whose triples are added to the output once."),
     **SETTING_KEYS,
     "root_class": NestedKey("names", "The class of the page's own resource, or several."),
     "source_info": NestedKey(

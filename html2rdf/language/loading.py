@@ -1,19 +1,19 @@
 """The entry points that turn a pipeline, given as YAML or as a mapping, into a checked `Model`."""
 
 import json
-import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from html2rdf import iris
 from html2rdf.engine.model import START, Action, Model
-from html2rdf.engine.settings import Settings
-from html2rdf.errors import Fault, InvalidValue, PipelineError, quoted
+from html2rdf.engine.settings import Settings, VocabularyFile
+from html2rdf.errors import Fault, InvalidValue, PipelineError, Position, quoted
 from html2rdf.language import keys
 from html2rdf.language.check import find_faults, find_warnings
 from html2rdf.language.implied import with_implied_keys
+from html2rdf.language.includes import PipelinePart, merged_templates, pipeline_parts
 from html2rdf.language.lowering import RuleLowering
 from html2rdf.language.nodes import Node, nodes_from_python, nodes_from_yaml
 from html2rdf.language.reader import PipelineReader
@@ -26,46 +26,42 @@ _JSON_SCALAR = re.compile(r"null|true|false|-?(?:0|[1-9][0-9]{0,17})(?:\.[0-9]+)
 def model_from_yaml(source: str | bytes, file: str) -> Model:
     """Parse and check the text of a pipeline file. Raises `PipelineError` with every mistake.
 
-    `file` is the path that messages name. Lookup files are read from its folder.
+    `file` is the path that messages name. The files that the pipeline names start from its folder.
     """
     faults: list[Fault] = []
-    return _build_model(nodes_from_yaml(source, file, faults), faults, os.path.dirname(file))
+    return _build_model(nodes_from_yaml(source, file, faults), faults, file, {})
 
 
 def model_from_mapping(mapping: Mapping[str, Any]) -> Model:
     """Check a pipeline given as a Python mapping. Raises `PipelineError` with every mistake."""
     lookups = mapping.get("lookups")
     if not isinstance(lookups, Mapping):
-        return _build_model(nodes_from_python(mapping), [], "")
+        return _build_model(nodes_from_python(mapping), [], None, {})
     # Lookups do not become nodes: they may hold a Graph, or more values than a pipeline may have.
     rest = {key: value for key, value in mapping.items() if key != "lookups"}
-    return _build_model(nodes_from_python(rest), [], "", lookups)
+    return _build_model(nodes_from_python(rest), [], None, lookups)
 
 
 def _build_model(
-    root: Node, faults: list[Fault], folder: str, python_lookups: Mapping[str, Any] | None = None
+    root: Node, faults: list[Fault], file: str | None, python_lookups: Mapping[str, Any]
 ) -> Model:
-    """Turn a parsed pipeline into a checked model, or raise `PipelineError` with every mistake."""
+    """Turn a parsed pipeline into a checked model, or raise `PipelineError` with every mistake.
+
+    `file` is None for a pipeline that is a Python mapping.
+    """
     if root.value is None:
         message = "the pipeline is empty; give it `properties` or `actions`"
         raise PipelineError([Fault(root.position, message)])
     reader = PipelineReader(faults)
     entries = reader.read_mapping(root, "a pipeline", keys.TOP_KEYS)
-    reader.settings = _read_settings(reader, entries)
-    if python_lookups or "lookups" in entries:
-        from html2rdf.language.lookup_tables import lookups_from_python, lookups_from_yaml
-
-        if python_lookups:
-            lookups = lookups_from_python(reader, python_lookups)
-        else:
-            lookups = lookups_from_yaml(reader, entries["lookups"], folder)
-        reader.settings = replace(reader.settings, lookups=lookups)
-    written_actions, templates = [], {}
+    parts = pipeline_parts(reader, entries, file)
+    reader.settings = _read_settings(reader, parts)
+    reader.settings = _with_file_contents(reader, parts, python_lookups)
+    written_actions = []
     if "actions" in entries:
         nodes = reader.read_list(entries["actions"], "`actions`")
         written_actions = [reader.read_action(node) for node in nodes]
-    if "templates" in entries:
-        templates = reader.read_mapping(entries["templates"], "`templates`")
+    templates = merged_templates(reader, parts)
 
     actions = _all_actions(reader, Node(entries, root.position), templates, written_actions)
     model = with_implied_keys(Model(reader.settings, actions), faults)
@@ -74,13 +70,51 @@ def _build_model(
         message = "the pipeline does nothing; give it `properties` or `actions`"
         reader.add_fault(root.position, message)
     if faults:
-        raise PipelineError(sorted(dict.fromkeys(faults), key=lambda fault: fault.position.line))
+        raise PipelineError(_in_reading_order(faults))
     warnings = (
         *dict.fromkeys(reader.warnings),
         *find_warnings(model),
         *unused_template_warnings(templates, entries),
     )
     return replace(model, warnings=warnings)
+
+
+def _in_reading_order(faults: Sequence[Fault]) -> list[Fault]:
+    """Return the distinct faults by file and line. Those of a mapping keep their order."""
+
+    def place(fault: Fault) -> Position:
+        return fault.position if fault.position.line else Position("")
+
+    return sorted(dict.fromkeys(faults), key=place)
+
+
+def _with_file_contents(
+    reader: PipelineReader, parts: Sequence[PipelinePart], python_lookups: Mapping[str, Any]
+) -> Settings:
+    """Return the reader's settings, with the lookups, vocabularies and static triples added."""
+    used_keys = {key for part in parts for key in part.entries}
+    lookups, vocabularies, static = {}, {}, {}
+    if python_lookups or "lookups" in used_keys:
+        from html2rdf.language.lookup_tables import lookups_from_python, lookups_from_yaml
+
+        lookups = lookups_from_yaml(reader, parts, overridden=python_lookups)
+        lookups |= lookups_from_python(reader, python_lookups)
+    if used_keys & {"vocabularies", "static"}:
+        from html2rdf.language.rdf_data import read_rdf_files
+
+        vocabularies = read_rdf_files(reader, parts, "vocabularies")
+        static = read_rdf_files(reader, parts, "static")
+    static_lines = {line for content in static.values() for line in content.splitlines(True)}
+    files = [*(part.file for part in parts if part.file), *vocabularies, *static]
+    paths = [file.path for file in files] + [table.path for table in lookups.values() if table.path]
+    return replace(
+        reader.settings,
+        lookups=lookups,
+        vocabularies=tuple(VocabularyFile(file.name, vocabularies[file]) for file in vocabularies),
+        static=b"".join(sorted(static_lines)),
+        static_paths=tuple(file.name for file in static),
+        files=tuple(dict.fromkeys(paths)),
+    )
 
 
 def _all_actions(
@@ -108,11 +142,13 @@ def _replace_start(action: Action, start: str) -> Action:
     )
 
 
-def _read_settings(reader: PipelineReader, entries: Mapping[str, Node]) -> Settings:
+def _read_settings(reader: PipelineReader, parts: Sequence[PipelinePart]) -> Settings:
     """Read the top-level keys that apply to the whole pipeline, such as `prefixes` and `locale`."""
-    values: dict[str, Any] = {}
-    if "prefixes" in entries:
-        values["prefixes"] = _read_prefixes(reader, entries["prefixes"])
+    entries = parts[-1].entries
+    values: dict[str, Any] = {"prefixes": {}}
+    for part in parts:
+        if "prefixes" in part.entries:
+            values["prefixes"] |= _read_prefixes(reader, part.entries["prefixes"])
     if "contexts" in entries:
         contexts = reader.read_mapping(entries["contexts"], "`contexts`")
         values["contexts"] = {url: _node_to_json(node) for url, node in contexts.items()}

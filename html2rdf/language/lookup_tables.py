@@ -4,7 +4,7 @@ A table maps keys to answers. It comes from a CSV or similar file, an RDF file, 
 """
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -13,19 +13,28 @@ from html2rdf.engine.lookups import Lookup
 from html2rdf.engine.settings import Settings
 from html2rdf.errors import InvalidValue, quoted
 from html2rdf.language import keys
+from html2rdf.language.includes import PipelinePart
 from html2rdf.language.lookup_graphs import LookupPredicates, expand_predicates, graph_pairs
+from html2rdf.language.named_files import PYTHON_FOLDER, Folder, NamedFile
 from html2rdf.language.nodes import Node, nodes_from_python
 from html2rdf.language.reader import PipelineReader
 
-_MAX_FILE_BYTES = 1_000_000_000
 _CACHED_FILES = 8
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".jsonl", ".ndjson", ".xlsx", ".xls", ".ods")
 
 
-def lookups_from_yaml(reader: PipelineReader, node: Node, folder: str) -> dict[str, Lookup]:
-    """Load the tables under a pipeline file's `lookups` key. Files must be within `folder`."""
-    entries = reader.read_mapping(node, "`lookups`")
-    return {name: _load_lookup(reader, name, entry, folder) for name, entry in entries.items()}
+def lookups_from_yaml(
+    reader: PipelineReader, parts: Iterable[PipelinePart], overridden: Container[str]
+) -> dict[str, Lookup]:
+    """Load the tables under `lookups` in the parts of a pipeline, apart from those `overridden`."""
+    declared = {
+        name: (entry, part.folder)
+        for part in parts
+        if "lookups" in part.entries
+        for name, entry in reader.read_mapping(part.entries["lookups"], "`lookups`").items()
+        if name not in overridden
+    }
+    return {name: _load_lookup(reader, name, *declared[name]) for name in declared}
 
 
 def lookups_from_python(reader: PipelineReader, given: Mapping[str, Any]) -> dict[str, Lookup]:
@@ -43,7 +52,7 @@ def lookups_from_python(reader: PipelineReader, given: Mapping[str, Any]) -> dic
             entry = {**entry, "file": f"the given {type(content).__name__}"}
         # The outer mappings give the node the right path for messages.
         node = nodes_from_python({"lookups": {name: entry}}).value["lookups"].value[str(name)]
-        lookups[name] = _load_lookup(reader, name, node, None, content)
+        lookups[name] = _load_lookup(reader, name, node, PYTHON_FOLDER, content)
     return lookups
 
 
@@ -60,7 +69,7 @@ def _is_options_mapping(given: Any) -> bool:
 
 
 def _load_lookup(
-    reader: PipelineReader, name: str, node: Node, folder: str | None, content: Any = None
+    reader: PipelineReader, name: str, node: Node, folder: Folder, content: Any = None
 ) -> Lookup:
     """Load one lookup table from its file, or from the Python object `content` if that is given.
 
@@ -109,41 +118,25 @@ def _mapping_pairs(mapping: Mapping[Any, Any]) -> Iterator[tuple[str, str]]:
                 yield str(key), answer if isinstance(answer, str) else str(answer)
 
 
-def _load_file(options: Mapping[str, Any], folder: str | None, settings: Settings) -> Lookup:
-    """Load a lookup table from a tabular or RDF file, which must be within `folder` if given."""
-    try:
-        path = os.path.realpath(os.path.join(folder or "", options["file"]))
-        if folder is not None and not path.startswith(os.path.join(os.path.realpath(folder), "")):
-            raise InvalidValue(
-                "is outside the pipeline's folder; put it there, or in a folder below"
-            )
-        status = os.stat(path)
-    except (OSError, ValueError) as error:
-        raise InvalidValue(f"cannot be read: {getattr(error, 'strerror', error)}") from None
-    if not os.path.isfile(path):
-        raise InvalidValue("is not a file")
-    if status.st_size > _MAX_FILE_BYTES:
-        raise InvalidValue(f"is over {_MAX_FILE_BYTES / 1e6:,g} MB; keep only the keys and answers")
-    is_table = path.lower().removesuffix(".gz").endswith(_TABLE_SUFFIXES)
+def _load_file(options: Mapping[str, Any], folder: Folder, settings: Settings) -> Lookup:
+    """Load a lookup table from a tabular or RDF file."""
+    file = folder.find(options["file"])
+    is_table = file.path.lower().removesuffix(".gz").endswith(_TABLE_SUFFIXES)
     if is_table and "lang" in options:
         raise InvalidValue("is a table, which takes no `lang`")
     if not is_table and "encoding" in options:
         raise InvalidValue("is RDF, which takes no `encoding`")
     predicates = None if is_table else expand_predicates(options, settings)
-    file_version = status.st_size, status.st_mtime_ns, status.st_ctime_ns
-    return _read_file(path, file_version, tuple(options.items()), predicates)
+    return _read_file(file, tuple({**options, "file": file.name}.items()), predicates)
 
 
 @lru_cache(maxsize=_CACHED_FILES)
-def _read_file(
-    path: str, file_version: object, option_items: Any, predicates: LookupPredicates | None
-) -> Lookup:
+def _read_file(file: NamedFile, option_items: Any, predicates: LookupPredicates | None) -> Lookup:
     """Read a lookup table from a file: as RDF if `predicates` is given, and else as rows.
 
     The result is cached, because the studio loads the pipeline again after each edit.
-    `file_version` is only part of the cache key, so that a changed file is read again.
     """
-    options = dict(option_items)
+    options, path = dict(option_items), file.path
     if predicates is None:
         lookup = Lookup(gives_iris=False, written=options, path=path)
         lookup.add(_table_pairs(path, options))

@@ -19,6 +19,11 @@ def actions_yaml(model: Model) -> str:
             name: {key: _to_plain_data(value) for key, value in lookup.written.items()}
             for name, lookup in model.settings.lookups.items()
         }
+    settings.pop("files", None)
+    if settings.pop("static_paths", None):
+        settings["static"] = list(model.settings.static_paths)
+    if "vocabularies" in settings:
+        settings["vocabularies"] = [file.path for file in model.settings.vocabularies]
     if "vocab" in settings:
         settings["vocab"] = f"<{settings['vocab']}>"
     head = _dump(settings, flow=False) if settings else ""

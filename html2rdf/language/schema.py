@@ -47,6 +47,7 @@ def _definitions() -> dict[str, Schema]:
             "anyOf": [_choice(["iri", "currency", *DATATYPE_NAMES]), _string_matching(":")]
         },
         "prefixes": _mapping_of({"type": "string"}),
+        "files": _one_or_more({"type": "string"}),
         "names": _one_or_more(text),
         "source_info": {"type": ["boolean", "string"]},
         "when": _object_schema(OPERATIONS["When"].keys),

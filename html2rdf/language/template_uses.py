@@ -10,7 +10,11 @@ from html2rdf.language.nodes import Node
 def unused_template_warnings(
     templates: Mapping[str, Node], top_entries: Mapping[str, Node]
 ) -> list[Fault]:
-    """Return a warning for each template that no rule uses, directly or through other templates."""
+    """Return a warning for each template that no rule uses, directly or through other templates.
+
+    Included templates get no warning, since they may be there for other pipelines.
+    """
+    own = top_entries["templates"].value if "templates" in top_entries else {}
     used_directly = [
         name
         for key, node in top_entries.items()
@@ -22,7 +26,7 @@ def unused_template_warnings(
     )
     return [
         Fault(node.position, f"no rule uses the template {quoted(name)}, so it is not checked")
-        for name, node in templates.items()
+        for name, node in own.items()
         if name not in used
     ]
 

@@ -119,7 +119,7 @@ def test_a_wrong_lookup_is_one_fault(entry, fault):
 def test_the_file_is_never_overwritten_and_a_change_to_it_reaches_a_state():
     write("job/c.csv", TABLE)
     entry = "file: c.csv, key: [name, code], value: iri"
-    with pytest.raises(html2rdf.UsageError, match="both -o and a lookup"):
+    with pytest.raises(html2rdf.UsageError, match="both -o and a file that the pipeline names"):
         load(entry).run(PAGE, "job/c.csv")
     load(entry).run(PAGE, "out.nt", state="state")
     write("job/c.csv", TABLE.replace("c:fo", "c:faroes"))

@@ -65,7 +65,7 @@ def _refuse_overwriting(
     written = _files([("-o", output_path), *((flag_of(name), outputs[name]) for name in outputs)])
     named = options.given(lambda option: option.reads_file)
     read = [*((flag_of(name), named[name]) for name in named), ("the pipeline", pipeline_path)]
-    read += [("a lookup", lookup.path) for lookup in job.model.settings.lookups.values()]
+    read += [("a file that the pipeline names", path) for path in job.model.settings.files]
     pairs = [*combinations(written, 2), *product(written, _files(read))]
     for (first, path), (second, other) in pairs:
         # A report may replace its baseline, since only a run that passes does so.
