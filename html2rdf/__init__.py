@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from html2rdf.compat.element_maps import load_html, load_html_text
     from html2rdf.compat.queries import extract_json, query, query_all
     from html2rdf.compat.sql import register_duckdb
+    from html2rdf.graphs.comparing import diff
+    from html2rdf.graphs.tabulating import tables
     from html2rdf.page import Page
     from html2rdf.report import ProblemsError, Report, RunError
 
@@ -27,6 +29,7 @@ __all__ = [
     "RunError",
     "UsageError",
     "__version__",
+    "diff",
     "extract_json",
     "load",
     "load_html",
@@ -36,6 +39,7 @@ __all__ = [
     "register_duckdb",
     "repair",
     "suggest",
+    "tables",
 ]
 
 # Imported on first use, so that a program pays only for the parts that it calls.
@@ -45,6 +49,7 @@ _HOMES = {
     "ProblemsError": "report",
     "Report": "report",
     "RunError": "report",
+    "diff": "graphs.comparing",
     "extract_json": "compat.queries",
     "load": "api",
     "load_html": "compat.element_maps",
@@ -54,6 +59,7 @@ _HOMES = {
     "register_duckdb": "compat.sql",
     "repair": "authoring.repair",
     "suggest": "authoring.suggest",
+    "tables": "graphs.tabulating",
 }
 
 

@@ -25,6 +25,8 @@ COMMANDS = {
     "suggest": "print a first pipeline for a page",
     "repair": "print a pipeline mended for pages whose markup has changed",
     "studio": "edit a pipeline in the browser, beside the page and the result",
+    "diff": "show what was added, removed and changed between two RDF files",
+    "tables": "write a Parquet or CSV table for each class of an RDF file",
     "query": "print what a selector matches",
     "import": "turn a LinkedPipes export into a pipeline",
     "schema": "print the JSON Schema of a pipeline file",

@@ -8,6 +8,8 @@ from html2rdf.options import DECLARATIONS, Options, flag_of, types_of
 
 INPUT_HELP = "a file, a folder, a glob, an archive, a URL, or - for standard input"
 """The help text of the INPUT argument."""
+RDF_HELP = "an RDF file in any format that `run` writes, or - for standard input"
+"""The help text of an argument that names an RDF file."""
 
 
 def add_pipeline(parser: argparse.ArgumentParser) -> None:

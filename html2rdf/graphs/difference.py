@@ -55,6 +55,8 @@ class Difference:
     """The difference for each predicate that has one, by the predicate's IRI."""
     prefixes: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
     """The prefixes that shorten IRIs in the summary, besides the built-in ones."""
+    notes: dict[str, str] = field(default_factory=dict, repr=False, compare=False)
+    """A few words on a subject whose name means nothing, such as `schema:offers of "Oats"`."""
 
     @property
     def added(self) -> int:
@@ -89,7 +91,8 @@ class Difference:
                     values = names.show_change(change.old, change.new)
                 else:
                     values = names.show(change.old or change.new or "")
-                yield f"  {_SIGNS[change.kind]} {names.show(change.subject)}  {values}"
+                note = f"  # {self.notes[change.subject]}" if change.subject in self.notes else ""
+                yield f"  {_SIGNS[change.kind]} {names.show(change.subject)}  {values}{note}"
 
 
 class DifferenceBuilder:

@@ -1,11 +1,22 @@
 """Showing RDF terms to people: `schema:name` for an IRI, and `"2.50"^^xsd:decimal` for a value."""
 
+import re
 from collections.abc import Mapping
 
 from html2rdf.errors import printable, quoted
 from html2rdf.formats.prefixes import Prefixes
 from html2rdf.terms import BUILT_IN_PREFIXES, split_literal
 
+NAME_PREDICATES = (
+    "<https://schema.org/name>",
+    "<http://schema.org/name>",
+    "<http://www.w3.org/2000/01/rdf-schema#label>",
+    "<http://www.w3.org/2004/02/skos/core#prefLabel>",
+    "<http://purl.org/dc/terms/title>",
+    "<http://purl.org/dc/elements/1.1/title>",
+    "<http://xmlns.com/foaf/0.1/name>",
+)
+"""The predicates that give a resource its main name."""
 _LONGEST_TEXT = 70
 """The number of characters of a literal that are shown."""
 _LONGEST_IRI = 200
@@ -18,6 +29,10 @@ class Names:
         others = {name: iri for name, iri in BUILT_IN_PREFIXES.items() if name not in prefixes}
         self._prefixes = Prefixes({**prefixes, **others})
 
+    def prefixed(self, iri: str) -> str | None:
+        """Return the prefixed name of an IRI, or None if no prefix fits."""
+        return self._prefixes.name(f"<{iri}>")
+
     def show(self, term: str, start: int = 0) -> str:
         """Return the short form of a term. A literal's text is shown from the position `start`."""
         if not term.startswith('"'):
@@ -27,6 +42,8 @@ class Names:
         text, suffix = split_literal(term)
         if suffix.startswith("^^"):
             suffix = "^^" + self.show(suffix.removeprefix("^^"))
+        elif suffix:
+            suffix = "@" + language_tag(suffix.removeprefix("@"))
         return quoted(f"…{text[start:]}" if start else text, _LONGEST_TEXT) + printable(suffix)
 
     def show_change(self, old: str, new: str) -> str:
@@ -39,3 +56,18 @@ class Names:
             if texts[0] != texts[1] and max(map(len, texts)) > _LONGEST_TEXT:
                 start = max(0, first - _LONGEST_TEXT // 3)
         return f"{self.show(old, start)} -> {self.show(new, start)}"
+
+
+def local_name(iri: str) -> str:
+    """Return the last part of an IRI: `name` for `https://schema.org/name`."""
+    return re.split("[/#:]", iri.rstrip("/#:"))[-1]
+
+
+def language_tag(tag: str) -> str:
+    """Return a language tag in its usual letter case: `zh-hant-tw` becomes `zh-Hant-TW`."""
+    language, *subtags = tag.lower().split("-")
+    for place, subtag in enumerate(subtags):
+        if len(subtag) == 1:  # An extension starts here, and is all in lower case.
+            break
+        subtags[place] = {2: subtag.upper(), 4: subtag.capitalize()}.get(len(subtag), subtag)
+    return "-".join([language, *subtags])
