@@ -25,6 +25,13 @@ class Position(NamedTuple):
 
     file: str
     line: int = 0
+    is_included: bool = False
+    """Whether `file` is one that the pipeline includes, and not the pipeline's own file."""
+
+    @property
+    def own_line(self) -> int:
+        """The line in the pipeline's own file, or 0 for a place in an included file."""
+        return 0 if self.is_included else self.line
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}" if self.line else self.file

@@ -58,7 +58,8 @@ def test_examples(document, tmp_path, monkeypatch):
             Path(file[1]).parent.mkdir(parents=True, exist_ok=True)
             Path(file[1]).write_text(block, "utf-8")
             if file[1].endswith(".yaml") and "faulty" not in info:
-                assert html2rdf.load(file[1]).model.actions
+                # A shared model has no rules. It is checked by the example that includes it.
+                assert file[1].endswith("model.yaml") or html2rdf.load(file[1]).model.actions
         elif info == "console":
             run_console(block)
         elif info == "pycon":

@@ -33,7 +33,7 @@ class HaltedItem(list[Any]):
 REFUSED = HaltedItem()
 """The empty item that replaces an item whose values were invalid and have been reported."""
 EXCLUDED = HaltedItem()
-"""The empty item that replaces an item for which a `when` condition does not hold."""
+"""The empty item that replaces an item for which a condition, such as `when`, fails."""
 
 
 class ItemWithVariables(list[Any]):

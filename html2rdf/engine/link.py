@@ -237,6 +237,8 @@ class Program:
             and action not in self._gates
             and action.output not in self._gates
             and not self.wiring.after(action)[0].waits(self.settings)
+            # What a condition on values leaves out is no miss of the search before it.
+            and not self.wiring.after(action)[0].tests_values
         )
 
 

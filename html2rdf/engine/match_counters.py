@@ -47,7 +47,7 @@ class MatchCounter:
 
     @property
     def is_condition(self) -> bool:
-        """Whether the counted actions are a `when` condition."""
+        """Whether the counted actions are a condition: `when`, `where` or `unless`."""
         return self.search.operation.flow is Flow.FILTER
 
     @property
@@ -78,14 +78,17 @@ class MatchCounter:
         if not search.rule:
             return f"{search.name} -> {search.output}"
         path = " / ".join(search.rule)
-        return f"{path} (when)" if self.is_condition else path
+        return f"{path} (when)" if self.is_condition and not search.tests_values else path
 
     @cached_property
     def label(self) -> str:
         """The counted rule as messages describe it: `shop.yaml:18: schema:price (.price)`."""
         search = self.search
         data = search.options.get("data")
-        if self.is_condition:
+        if search.rule and search.tests_values:
+            *outer, key = search.rule
+            return f"{search.position}: {outer[-1] if outer else 'the page'} (after `{key}`)"
+        if self.is_condition and not search.tests_values:
             data = f"when {', '.join(search.options.values())}"
         elif not search.rule:
             return f"{search.position}: {search.summary}"

@@ -3,11 +3,12 @@
 Rules, explicit actions and LinkedPipes exports are all translated into this one model.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from html2rdf.engine.items import Kind
 from html2rdf.engine.keys import Shape
-from html2rdf.engine.operation import ActionOptions, Operation, Writes
+from html2rdf.engine.operation import ActionOptions, Flow, Operation, Writes
 from html2rdf.engine.settings import Settings
 from html2rdf.errors import Fault, Position
 
@@ -56,6 +57,11 @@ class Action:
         """Whether the action gives a resource an IRI that the pipeline specifies."""
         is_maker = self.operation.writes in (Writes.RESOURCE, Writes.IDENTITY)
         return is_maker and bool(self.options.keys() & {"iri", "steps"})
+
+    @property
+    def tests_values(self) -> bool:
+        """Whether the action keeps or drops items by what its steps find, as `where` does."""
+        return self.operation.flow is Flow.FILTER and "steps" in self.options
 
     @property
     def reads_variables(self) -> bool:
@@ -126,6 +132,11 @@ class Model:
     def runs_python(self) -> bool:
         """Whether the pipeline calls a Python function that the user supplied."""
         return any(action.values_of(Shape.FUNCTION) for action in with_steps(self.actions))
+
+
+def first_position(actions: Iterable[Action]) -> Position:
+    """Return where a rule starts, given its actions. The pipeline's own file comes first."""
+    return min((action.position for action in actions), key=lambda at: (at.is_included, at.line))
 
 
 def with_steps(actions: tuple[Action, ...]) -> list[Action]:

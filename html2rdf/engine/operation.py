@@ -48,7 +48,7 @@ class Flow(Enum):
     TRANSFORM = auto()
     """The action's function returns the item to pass on."""
     FILTER = auto()
-    """The action's function returns the item unchanged, or `EXCLUDED` to drop it."""
+    """The action's function returns the members that meet a condition, or `EXCLUDED`."""
     SPREAD = auto()
     """The action's function returns a list, and each member goes on as a separate item."""
     ENTER = auto()

@@ -122,6 +122,11 @@ def _nested_step_faults(
     parent: Action, steps: Sequence[Action], kind: Kind, wiring: Wiring
 ) -> Iterator[Fault]:
     """Yield the mistakes in the steps that are nested in an action's `steps` or `alternatives`."""
+    if parent.tests_values:
+        # A condition may first set the variables that it reads.
+        while len(steps) > 1 and steps[0].values_of(Shape.VARIABLE):
+            yield from _kind_faults(steps[:1], kind, wiring)
+            steps = steps[1:]
     for step in steps:
         operation = step.operation
         top_level_only = operation.flow is Flow.ENTER or operation.writes not in (

@@ -1,5 +1,7 @@
 """Translates a rule's `each` or `rows` key into the steps that find one item per resource."""
 
+from collections.abc import Sequence
+
 from html2rdf.engine.model import Action
 from html2rdf.engine.operation import Stage
 from html2rdf.language import keys
@@ -14,11 +16,15 @@ from html2rdf.language.value_rules import (
 )
 
 
-def each_steps(rule: Rule) -> list[Action]:
-    """Return the steps that find the elements or texts from which a rule makes its resources."""
+def each_steps(rule: Rule, filters: Sequence[Action]) -> list[Action]:
+    """Return the steps that find the elements or texts from which a rule makes its resources.
+
+    `filters` are the steps for the rule's `where` and `unless`. They run before the checks, so
+    that `required` and `single` count the matches that are kept.
+    """
     _check_key_combinations(rule)
     if not rule.has_any(("each", "rows")):
-        return selection_steps(rule)
+        return [*selection_steps(rule), *filters]
     is_table = "each" not in rule.keys
     finder = rule.nested_rule(rule.keys["rows" if is_table else "each"])
     if "from" in rule.keys:
@@ -29,11 +35,10 @@ def each_steps(rule: Rule) -> list[Action]:
     steps += stage_steps(rule, Stage.PICK)
     if "until" in rule.keys:
         steps.append(rule.make_step("Until", data="until"))
+    checks = stage_steps(rule, Stage.CHECK)
     if is_table and "cells" in rule.keys:
-        split_list = rule.make_step("Cells", data="cells")
-    else:
-        split_list = rule.make_step("Unlist")
-    return [*steps, *stage_steps(rule, Stage.CHECK), split_list]
+        return [*steps, *checks, rule.make_step("Cells", data="cells"), *filters]
+    return [*steps, *filters, *checks, rule.make_step("Unlist")]
 
 
 def _check_key_combinations(rule: Rule) -> None:

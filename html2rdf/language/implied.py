@@ -45,8 +45,11 @@ def with_implied_keys(model: Model, faults: list[Fault]) -> Model:
     model = _with_classes_as_iris(model)
     implied: _ImpliedKeys = defaultdict(dict)
     wiring = Wiring(model)
+    filters = tuple(action for action in model.actions if action.tests_values)
+    condition_steps = set(with_steps(filters)).difference(filters)
     for item_name, chains in _chains_by_item(wiring).items():
-        _imply_units(chains, implied)
+        # A condition writes nothing, so it cannot keep the unit that another rule drops.
+        _imply_units([chain for chain in chains if chain[-1] not in condition_steps], implied)
         for chain in chains:
             _imply_link_keys(chain, implied, model.settings)
             _imply_struck_out(chain, _actions_leading_to(item_name, wiring), implied)

@@ -86,7 +86,7 @@ def _read_part(reader: PipelineReader, node: Node, file: NamedFile, folder: Fold
         reader.add_fault(node.position, f"{quoted(node.value)} cannot be read: {error.strerror}")
         content = b""
     shown_path = os.path.normpath(os.path.join(folder.pipeline, file.name))
-    root = nodes_from_yaml(content, shown_path, reader.faults)
+    root = nodes_from_yaml(content, shown_path, reader.faults, is_included=True)
     entries = {}
     if root.value is not None:
         entries = reader.read_mapping(root, "an included file", keys.TOP_KEYS)

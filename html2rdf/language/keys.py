@@ -58,6 +58,14 @@ SETTING_KEYS = {
 """The top-level keys that hold a simple setting for the whole pipeline, such as `locale`."""
 
 _WHEN = NestedKey("when", "Only on pages whose IRI has the pattern `url`, and that have `select`.")
+FILTER_KEYS = {
+    "where": NestedKey(
+        "conditions", "Only where this value rule, or each of several, has a value."
+    ),
+    "unless": NestedKey("conditions", "Not where this value rule, or any of several, has a value."),
+}
+"""The keys that keep or drop a resource or a value, by what another value rule finds."""
+
 _RESOURCE_KEYS: dict[str, Key | NestedKey] = {
     "let": NestedKey("variables", "Variables, each a value rule. Nested rules inherit them."),
     "iri": NestedKey("iri", "A template with `{variables}`, or a value rule that gives a link."),
@@ -105,6 +113,7 @@ TOP_KEYS: dict[str, Key | NestedKey] = {
         'The IRI of the page\'s graph in N-Quads, TriG and stores. Default: `"{page}"`.',
     ),
     "when": _WHEN,
+    **FILTER_KEYS,
     **_RESOURCE_KEYS,
     "lookups": NestedKey("lookups", "Tables for `lookup`, by name."),
     "templates": NestedKey("templates", "Named rules, for `use`."),
@@ -164,6 +173,7 @@ CHECK = _keys_of(*operations_of(Stage.CHECK))
 
 ANY_RULE: dict[str, Key | NestedKey] = {
     "when": _WHEN,
+    **FILTER_KEYS,
     "use": Key(Shape.TEXT, "Takes the keys of an entry under `templates`."),
 }
 """The keys that every kind of rule may have."""

@@ -6,6 +6,7 @@ results to its `output`. A "step" is an action that has not been given these nam
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 
 from html2rdf.engine.model import START, Action, with_steps
@@ -17,7 +18,7 @@ from html2rdf.language.nodes import Node, one_or_more
 from html2rdf.language.reader import PipelineReader, WrittenKeys
 from html2rdf.language.rule import KeyLayer, Rule, RulePlace
 from html2rdf.language.template_uses import recursive_templates
-from html2rdf.language.value_rules import value_steps, when_steps
+from html2rdf.language.value_rules import filter_steps, value_steps, when_steps
 from html2rdf.operations.links import LINK_KEYS
 
 _BODY_KEYS = {"properties", "resources"}
@@ -46,7 +47,8 @@ class RuleLowering:
         """
         entries = top.value
         page = Rule(self.reader, self.templates, top, RulePlace())
-        steps = when_steps(page) + self._let_steps(page)
+        lets = self._let_steps(page)
+        steps = when_steps(page) + filter_steps(page, lets) + lets
         if "iri" in entries:
             steps.append(self._resource_step(page, "Identify", {}))
         start = self._connect(START, steps + self._known_as_steps(page), "page")
@@ -127,12 +129,13 @@ class RuleLowering:
     ) -> None:
         """Create the actions for a rule that makes resources, and for the rules nested in it."""
         _remove_misplaced_keys(rule)
-        steps = when_steps(rule) + each_steps(rule)
-        if rule.has_any(("each", "rows", "from")):
-            rule.place = rule.place._replace(
-                below_each=rule.has_any(("each", "rows")), in_cell="cells" in rule.keys
-            )
-        steps += self._let_steps(rule)
+        has_matches, has_cells = rule.has_any(("each", "rows")), "cells" in rule.keys
+        finder = copy(rule)  # Its `each` starts from the place around the rule.
+        if has_matches or "from" in rule.keys:
+            rule.place = rule.place._replace(below_each=has_matches, in_cell=has_cells)
+        lets = self._let_steps(rule)
+        filters = filter_steps(rule, lets, members=has_matches and not has_cells)
+        steps = when_steps(rule) + each_steps(finder, filters) + lets
         written = {**predicate_key, **_written_link_keys(rule)}
         steps.append(self._resource_step(rule, type_name, written))
         steps += self._class_steps(rule, "class") + self._known_as_steps(rule)
@@ -281,7 +284,7 @@ def _link_steps(rule: Rule) -> list[Action]:
     """
     if "as" not in rule.keys:
         rule.keys["as"] = Node("iri", rule.position)
-    other_keys = rule.keys.keys() - {"as", "when", "from", "index", "slice", "use", "missing"}
+    other_keys = rule.keys.keys() - {"as", "from", "index", "slice", "missing", *keys.ANY_RULE}
     if other_keys == {"select"} and "::" not in str(rule.keys["select"].value):
         rule.keys["attribute"] = Node("href", rule.position)
     return value_steps(rule)

@@ -49,22 +49,25 @@ class Node(NamedTuple):
     """The XSD type (`boolean`, `integer` or `double`) of a value given in Python, or else ""."""
 
 
-def nodes_from_yaml(source: str | bytes, file: str, faults: list[Fault]) -> Node:
+def nodes_from_yaml(
+    source: str | bytes, file: str, faults: list[Fault], *, is_included: bool = False
+) -> Node:
     """Parse the text of a pipeline file into a tree of nodes.
 
     Raises `PipelineError` if the text is not valid YAML. Lesser mistakes, such as a repeated key,
     are appended to `faults`.
     """
+    start = Position(file, 1, is_included)
     try:
         text = source if isinstance(source, str) else decode_pipeline(source)
         text = text.removeprefix("\ufeff")
-        return _Composer(text, file, faults).read_document()
+        return _Composer(text, start, faults).read_document()
     except yaml.MarkedYAMLError as error:
         line, advice = explain_yaml_error(error, text)
         message = f"not valid YAML: {printable(advice)}"
     except (yaml.YAMLError, UnicodeError):
         line, message = 0, "is not text in UTF-8, or holds control characters; save it as UTF-8"
-    raise PipelineError([Fault(Position(file, line), message)])
+    raise PipelineError([Fault(start._replace(line=line), message)])
 
 
 def decode_pipeline(source: bytes) -> str:
@@ -79,10 +82,10 @@ class _Composer:
     hide the aliases that make a small file expand into a huge pipeline.
     """
 
-    def __init__(self, text: str, file: str, faults: list[Fault]) -> None:
+    def __init__(self, text: str, start: Position, faults: list[Fault]) -> None:
         self.events: Iterator[Any] = iter(yaml.parse(text, Loader))
         self.lines = text.splitlines()
-        self.file = file
+        self.start = start
         self.faults = faults
         self.anchors: dict[str, tuple[Node, int]] = {}
         """For each YAML anchor, the node that it names and the number of nodes in that subtree."""
@@ -96,11 +99,11 @@ class _Composer:
         documents = [node for node in documents if node.value is not None]
         if len(documents) > 1:
             self.faults.append(Fault(documents[1].position, "a second document; remove the `---`"))
-        return documents[0] if documents else Node(None, Position(self.file, 1))
+        return documents[0] if documents else Node(None, self.start)
 
     def _read_node(self, event: Any, depth: int) -> Node:
         """Build the node that starts with a parser event, including all of the node's children."""
-        position = Position(self.file, event.start_mark.line + 1)
+        position = self.start._replace(line=event.start_mark.line + 1)
         count_before = self.node_count
         self.node_count += 1
         if depth > _MAX_DEPTH or self.node_count > _MAX_NODES:

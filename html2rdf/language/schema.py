@@ -64,6 +64,7 @@ def _definitions() -> dict[str, Schema]:
         "embedded": _one_or_more(_value_schema(OPERATIONS["Embedded"].keys["data"])),
         "contexts": _mapping_of({"type": "object"}),
         "links": _one_or_more(value_rule),
+        "conditions": _one_or_more(value_rule),
         "alternatives": _list_of(value_rule),
         "each": _selector_or(_object_schema(keys.EACH_KEYS)),
         "value_rule": _selector_or(_object_schema(keys.VALUE_RULE_KEYS)),

@@ -4,18 +4,20 @@ The steps come in six stages: find elements, pick among them, read texts, clean 
 them to a type, and check the result.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import combinations
 
 from html2rdf.dom.dialects import compile_xpath
+from html2rdf.engine.keys import Shape
 from html2rdf.engine.model import Action, with_steps
 from html2rdf.engine.operation import ANY_KIND, Operation, Stage
 from html2rdf.errors import Fault, quoted
 from html2rdf.language import keys
-from html2rdf.language.nodes import Node
+from html2rdf.language.nodes import Node, one_or_more
 from html2rdf.language.rule import Rule
 from html2rdf.operations import OPERATIONS
 from html2rdf.operations.lookups import names_a_link
+from html2rdf.operations.templates import parse_template
 
 _KEYS_THAT_TAKE_INDEX = ("xpath", "lines", "slice")
 """If a rule has `column` and one of these keys, `index` picks among the results of that key.
@@ -30,8 +32,9 @@ def value_steps(rule: Rule, extra_keys: Collection[str] = ()) -> list[Action]:
     `extra_keys` names further keys that the rule may have, because the caller handles them.
     """
     rule.restrict_keys([*keys.VALUE_RULE_KEYS, *extra_keys], "a value rule")
+    conditions = when_steps(rule) + filter_steps(rule)
     steps = _text_steps(rule)
-    return steps + _type_steps(rule, steps) + stage_steps(rule, Stage.CHECK)
+    return conditions + steps + _type_steps(rule, steps) + stage_steps(rule, Stage.CHECK)
 
 
 def stage_steps(rule: Rule, stage: Stage, *, typed: bool = False) -> list[Action]:
@@ -66,12 +69,12 @@ def _requested_operations(rule: Rule, stage: Stage) -> list[Operation]:
 def _text_steps(rule: Rule) -> list[Action]:
     """Return the steps of a value rule that find, read and clean texts, before any conversion."""
     if "first_of" in rule.keys:
-        steps = [*when_steps(rule), *_from_page_steps(rule), _first_of_step(rule)]
+        steps = [*_from_page_steps(rule), _first_of_step(rule)]
         steps += stage_steps(rule, Stage.PICK) + json_steps(rule)
         if rule.has_any(keys.READ_JSON):
             steps.append(rule.make_step("Read"))
     else:
-        steps = when_steps(rule) + selection_steps(rule) + read_steps(rule)
+        steps = selection_steps(rule) + read_steps(rule)
     return steps + clean_steps(rule)
 
 
@@ -83,6 +86,53 @@ def when_steps(rule: Rule) -> list[Action]:
     entries = rule.reader.read_mapping(node, "`when`", ("url", "select"))
     written = {name: (name, entry) for name, entry in entries.items()}
     return [rule.reader.make_action("When", written, node.position, rule=rule.place.path)]
+
+
+def filter_steps(rule: Rule, lets: Sequence[Action] = (), *, members: bool = False) -> list[Action]:
+    """Return one step for each value rule under a rule's `where` and `unless` keys.
+
+    `lets` are the Let steps of the rule's own variables, which are not set yet when these steps
+    run. With `members`, the steps get the list of a rule's matches, and test each match.
+    """
+    steps = []
+    for key in rule.keys_among(keys.FILTER_KEYS):
+        for node in one_or_more(rule.keys[key]):
+            condition = rule.nested_rule(node, rule.place.child(key)._replace(is_alternative=False))
+            if _is_inside_itself(condition, keys.FILTER_KEYS):
+                rule.add_fault(f"a template cannot be used in its own `{key}`", key)
+                continue
+            inner = value_steps(condition)
+            given: dict[str, object] = {"steps": (*_lets_read_by(inner, lets), *inner)}
+            if members:
+                given["members"] = True
+            path = condition.place.path
+            steps.append(
+                rule.reader.make_action(key.title(), {}, node.position, given=given, rule=path)
+            )
+    return steps
+
+
+def _lets_read_by(steps: Sequence[Action], lets: Sequence[Action]) -> list[Action]:
+    """Return the Let steps whose variables some steps read, directly or through other variables."""
+    needed: list[Action] = []
+    for let in reversed(lets):
+        templates = [
+            template
+            for step in with_steps((*needed, *steps))
+            if not step.is_broken
+            for template in step.values_of(Shape.TEMPLATE, Shape.IRI_TEMPLATE)
+        ]
+        if any(let.options.get("data") in parse_template(text)[1] for text in templates):
+            needed.insert(0, let)
+    return needed
+
+
+def _is_inside_itself(rule: Rule, names: Collection[str]) -> bool:
+    """Return whether a rule gets one of the named keys from a template that is also around it."""
+    return any(
+        layer.template in rule.place.outer_templates and not layer.entries.keys().isdisjoint(names)
+        for layer in rule.layers
+    )
 
 
 # Finding and picking
@@ -289,10 +339,9 @@ def alternative_rules(rule: Rule) -> list[Rule]:
     if find_keys:
         name = find_keys[0]
         rule.add_fault(f"a rule cannot have both `first_of` and `{name}`; move it inside", name)
-    for layer in rule.layers:
-        if "first_of" in layer.entries and layer.template in rule.place.outer_templates:
-            rule.add_fault("a template cannot be one of its own alternatives", "first_of")
-            return []
+    if _is_inside_itself(rule, ["first_of"]):
+        rule.add_fault("a template cannot be one of its own alternatives", "first_of")
+        return []
     place = rule.place._replace(is_alternative=True)
     if "from" in rule.keys:
         place = place._replace(below_each=False, in_cell=False)

@@ -14,6 +14,6 @@ from html2rdf.engine.operation import OPERATIONS
 from html2rdf.operations import cleaning, slugs, lookups, summaries, functions
 from html2rdf.operations import cells, checks, constants, control, conversion, finding, fragments
 from html2rdf.operations import outputs, page_data, reading, resources, sections
-from html2rdf.operations import known_as, tables
+from html2rdf.operations import filters, known_as, tables
 
 __all__ = ["OPERATIONS"]

@@ -42,7 +42,7 @@ class StudioInputs:
         self._stamp = _files_stamp(*self._container_files)
         self._keys: dict[int, bytes] = {}
         self._pending_keys: dict[int, bytes] = {}
-        self.lookup_files: Sequence[str] = ()
+        self.named_files: Sequence[str] = ()
 
     def __len__(self) -> int:
         return len(self._sources)
@@ -80,7 +80,7 @@ class StudioInputs:
             return {
                 "labels": [source.label for source in self._sources],
                 "stamps": [self._stamp_at(number) for number in range(len(self))],
-                "lookups": f"{_files_stamp(*self.lookup_files)} {keys_hash}",
+                "lookups": f"{_files_stamp(*self.named_files)} {keys_hash}",
             }
 
     def _stamp_at(self, number: int) -> str:

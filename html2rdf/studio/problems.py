@@ -43,7 +43,7 @@ def verdict_view(observations: list[Observation], model: Model) -> list[JsonObje
 
 
 def _line_by_label(model: Model) -> dict[str, int]:
-    return {action.label: action.position.line for action in with_steps(model.actions)}
+    return {action.label: action.position.own_line for action in with_steps(model.actions)}
 
 
 class ProblemTracer:

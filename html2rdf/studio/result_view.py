@@ -40,7 +40,7 @@ def result_view(run: Extraction, vocabulary: Vocabulary) -> JsonObject:
 def origins_view(run: Extraction, provenance: Provenance, view: PageView) -> list[JsonObject]:
     """Return the element, rule line and raw text that each drawn triple came from, in order."""
     return [
-        view.origin([element], action.position.line, raw)
+        view.origin([element], action.position.own_line, raw)
         for subject, statements in _drawn_part(run.graph.by_subject()).items()
         for action, element, raw in (
             provenance.origin(subject, statement) for statement in statements

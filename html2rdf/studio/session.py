@@ -66,7 +66,7 @@ class StudioSession:
             "warnings": [*map(_fault_view, model.warnings), *warnings],
             "steps": [asdict(row) for row in outline_rows(trace)],
             "rules": columns_view(model),
-            "lookupFiles": [table.path for table in model.settings.lookups.values() if table.path],
+            "namedFiles": list(model.settings.files),
             **result_view(run, vocabulary_of(model)),
         }
 
@@ -121,7 +121,7 @@ class StudioSession:
         `others` are more pages of the same site, with which the learner compares the page.
         """
         view = self._view(page, parser)
-        self._picker = self._picker or Picker(view, others, self._model)
+        self._picker = self._picker or Picker(view, others, self._model, self._name)
         return self._picker.offer(text, pick)
 
     def _model(self, text: str) -> Model:
@@ -144,4 +144,6 @@ class StudioSession:
 
 
 def _fault_view(fault: Fault) -> JsonObject:
+    if fault.position.is_included:
+        return {"line": 0, "message": str(fault)}
     return {"line": fault.position.line, "message": fault.message}

@@ -1,7 +1,7 @@
 """The studio's table of pages by rules, which shows what each rule gives on each page."""
 
 from html2rdf.authoring.explain import Trace
-from html2rdf.engine.model import Action, Model, with_steps
+from html2rdf.engine.model import Action, Model, first_position, with_steps
 from html2rdf.engine.operation import Flow, Writes
 from html2rdf.errors import printable, quoted
 from html2rdf.studio.page_view import JsonObject
@@ -23,8 +23,8 @@ def _column(actions: tuple[Action, ...]) -> JsonObject:
     """Return the title and the first line of the rule that consists of `actions`."""
     writer = actions[-1]
     if not writer.rule:
-        return {"title": writer.summary, "line": writer.position.line}
-    line = min(action.position.line for action in actions if action.rule == writer.rule)
+        return {"title": writer.summary, "line": writer.position.own_line}
+    line = first_position(action for action in actions if action.rule == writer.rule).own_line
     return {"title": writer.rule[-1], "line": line}
 
 

@@ -108,7 +108,7 @@ class Workspace:
         run = self._foreground.call(
             StudioSession.run, *self._text_and_page(request), supersedes=True
         )
-        self._inputs.lookup_files = run.pop("lookupFiles", self._inputs.lookup_files)
+        self._inputs.named_files = run.pop("namedFiles", self._inputs.named_files)
         return run
 
     def _glance(self, request: CallArguments) -> Any:

@@ -378,3 +378,39 @@ def test_a_known_file_that_will_not_do(tmp_path, content, message):
     Path(tmp_path, "known").write_bytes(content)
     with pytest.raises(UsageError, match=message):
         html2rdf.repair(tmp_path / "p.yaml", as_pages(["<p>"]), known=tmp_path / "known")
+
+
+MODEL = """
+templates:
+  money: {select: .price, as: decimal}
+  card: {class: ex:Good, iri: {select: a}, properties: {ex:name: a, ex:price: {use: money}}}
+"""
+LINKED_CARD = '<li class="good"><a href="/{sku}">{name}</a> <b class="price">{price}</b></li>'
+
+
+def test_a_key_from_an_included_template_is_overridden_in_the_pipeline(repaired, tmp_path):
+    (tmp_path / "m.yaml").write_text(MODEL)
+    text = "include: m.yaml\nproperties: {ex:name: h1, ex:price: {use: money}}"
+    made = repaired(text, details(DETAIL), details(DETAIL.replace('"price"', '"cost"')))
+    assert made.text == text.replace("money}", "money, select: .cost}")
+    assert (tmp_path / "m.yaml").read_text() == MODEL
+
+
+def test_records_are_found_again_by_the_properties_of_an_included_template(repaired, tmp_path):
+    (tmp_path / "m.yaml").write_text(MODEL)
+    text = "include: m.yaml\nproperties: {ex:good: {each: .good, use: card}}"
+    old = listing(LINKED_CARD)
+    assert repaired(text, old, old).text == text
+    assert len(repaired(text, old, listing(LINKED_CARD.replace("good", "ware"))).mended) == 1
+    new = listing(LINKED_CARD.replace('"price"', '"cost"'))
+    [left] = repaired(text, old, new, same_triples=False).left
+    assert "price" in left.rule
+
+
+def test_records_that_a_condition_leaves_out_are_not_missed(repaired):
+    text = (
+        "properties: {ex:good: {each: .good, unless: {select: a, match: pan},\n"
+        "  properties: {ex:name: a, ex:price: .price}}}"
+    )
+    made = repaired(text, listing(LINKED_CARD), listing(LINKED_CARD.replace('"price"', '"cost"')))
+    assert made.text == text.replace(".price", ".cost")

@@ -170,3 +170,19 @@ def test_two_files_share_no_blank_node():
         write(f"job/{name}.jsonld", '{"@id": "_:x", "urn:p": 1}')
     settings = load(f"static: [a.jsonld, b.jsonld, ./a.jsonld]{RULES}").model.settings
     assert len(settings.static.splitlines()) == 2
+
+
+def test_explain_names_the_included_file(cli):
+    write("m.yaml", "templates:\n  t: {select: b}")
+    write("p.yaml", "include: m.yaml\nproperties: {'urn:p': {use: t, unless: i}}")
+    write("page.html")
+    lines = cli("explain", "p.yaml", "page.html").stdout.splitlines()
+    assert any(line.split()[:2] == ["2", "urn:p"] for line in lines)
+    assert any("select: b (m.yaml:2)" in line and line[:4].isspace() for line in lines)
+
+
+@pytest.mark.parametrize("key", ["include", "static", "vocabularies"])
+def test_a_named_file_is_never_overwritten(key):
+    write("job/d.ttl", "# Empty, in YAML and in Turtle.")
+    with pytest.raises(html2rdf.UsageError, match="a file that the pipeline names"):
+        load(f"{key}: d.ttl{RULES}").run(PAGE, "job/d.ttl")

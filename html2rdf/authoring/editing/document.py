@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from html2rdf.authoring.editing.syntax import (
@@ -14,10 +15,13 @@ from html2rdf.authoring.editing.syntax import (
     YamlMapping,
     YamlNode,
     YamlScalar,
+    entries_of,
 )
 from html2rdf.errors import InvalidValue
+from html2rdf.language.includes import pipeline_parts
 from html2rdf.language.keys import RESOURCE_ONLY_KEYS, SETTING_KEYS
-from html2rdf.language.nodes import nodes_from_yaml
+from html2rdf.language.nodes import decode_pipeline, nodes_from_yaml
+from html2rdf.language.reader import PipelineReader
 from html2rdf.language.template_uses import recursive_templates
 
 RulePath: TypeAlias = tuple[str | int, ...]
@@ -34,17 +38,39 @@ _SMALL_INTEGER = re.compile(r"0|-?[1-9]\d{0,2}")
 class PipelineDocument:
     """A pipeline's YAML text, with methods that read its rules. A document never changes.
 
-    The text must be a valid pipeline, or a pipeline that has no rules yet.
+    The text must be a valid pipeline, or a pipeline that has no rules yet. `file` is its path,
+    from which included files are found. Those give keys to rules, but have no addresses: other
+    pipelines may share them, so they are never edited.
     """
 
-    def __init__(self, source: str | SyntaxTree) -> None:
+    def __init__(self, source: str | SyntaxTree, file: str = "") -> None:
+        self.file = file
         self.tree = SyntaxTree(source) if isinstance(source, str) else source
         self.text = self.tree.text
 
     def keys(self, path: RulePath) -> dict[str, Any]:
         """Return a rule's keys and values as plain data, including those of its templates."""
-        entries = self.entries(path)
+        entries = self.included_entries(path) | self.entries(path)
         return {key: _plain_data(entry.value) for key, entry in entries.items() if key != "use"}
+
+    def included_entries(self, path: RulePath) -> dict[str, YamlEntry]:
+        """Return the YAML entry for each key that a rule takes from a template of another file."""
+        entries: dict[str, YamlEntry] = {}
+        layer = self.tree.entries(self.layers(path)[-1])
+        while "use" in layer:
+            template = self.declared("templates")[str(_plain_data(layer["use"].value))]
+            layer = entries_of(template.value) or {"select": template}
+            entries = layer | entries
+        return entries
+
+    def declared(self, key: str) -> dict[str, YamlEntry]:
+        """Return the entries under a top-level key, such as `prefixes`, with the included ones."""
+        return {
+            name: entry
+            for tree in (*self._included_trees, self.tree)
+            if key in tree.entries(())
+            for name, entry in tree.entries((key,)).items()
+        }
 
     def members(self, path: RulePath) -> list[RulePath]:
         """Return the paths of the rules under a key whose value is one rule or a list of rules."""
@@ -61,9 +87,14 @@ class PipelineDocument:
         layers = reversed(self.layers(path))
         return list(dict.fromkeys(name for layer in layers for name in self.names_in(layer, key)))
 
+    def included_properties(self, path: RulePath) -> dict[str, Any]:
+        """Return, as plain data, the `properties` that a rule takes from another file."""
+        entry = self.included_entries(path).get("properties")
+        return _plain_data(entry.value) if entry and entries_of(entry.value) else {}
+
     def makes_resources(self, path: RulePath) -> bool:
         """Return whether the rule at `path` makes resources, and not values."""
-        return not RESOURCE_ONLY_KEYS.keys().isdisjoint(self.entries(path))
+        return not RESOURCE_ONLY_KEYS.keys().isdisjoint(self.keys(path))
 
     def line(self, path: RulePath) -> int:
         """Return the number of the line on which a rule starts, or on which its name is written."""
@@ -145,10 +176,22 @@ class PipelineDocument:
             return set()
         return recursive_templates(nodes_from_yaml(self.text, "", []).value["templates"].value)
 
+    @cached_property
+    def _included_trees(self) -> list[SyntaxTree]:
+        if "include" not in self.tree.entries(()):
+            return []
+        entries = nodes_from_yaml(self.text, self.file, []).value
+        parts = pipeline_parts(PipelineReader([]), entries, self.file)
+        texts = [decode_pipeline(Path(part.file.path).read_bytes()) for part in parts if part.file]
+        return [SyntaxTree(text.removeprefix("\ufeff")) for text in texts]
+
     def _layers_at(self, address: Address) -> list[Address]:
         layers = [address]
         while use := self.tree.entries(layers[-1]).get("use"):
-            layers.append(("templates", str(_plain_data(use.value))))
+            name = str(_plain_data(use.value))
+            if name not in self.names_in((), "templates"):
+                break
+            layers.append(("templates", name))
         return layers
 
     def _resource_rules_below(
@@ -195,7 +238,7 @@ def has_rules(text: str) -> bool:
     except InvalidValue:
         return True
     for key, entry in entries.items():
-        if key == "prefixes" or key in SETTING_KEYS:
+        if key in ("prefixes", "include", "vocabularies", "static", *SETTING_KEYS):
             continue
         node = entry.value.resolved
         if isinstance(node, YamlScalar) and node.text:

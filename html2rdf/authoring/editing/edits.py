@@ -38,6 +38,9 @@ def add_rule(
     """
     tree, value = document.tree, short_form(rule)
     holder = _layer_for_property(document, owner, name)
+    if name in document.included_properties(owner):
+        # A rule of this name here would hide the one in the included file.
+        raise InvalidValue(_CANNOT_ADD)
     try:
         if "properties" not in tree.entries(holder):
             added = (*holder, "properties")
@@ -51,19 +54,21 @@ def add_rule(
     except InvalidValue:
         raise InvalidValue(_CANNOT_ADD) from None
     entry = tree.entry(added)
-    return AddedRule(PipelineDocument(tree), (entry.key or entry.value).line)
+    return AddedRule(PipelineDocument(tree, document.file), (entry.key or entry.value).line)
 
 
 def declare_prefix(document: PipelineDocument, prefix: str, namespace: str) -> PipelineDocument:
     """Add a prefix to a pipeline's `prefixes`, unless the pipeline declares that prefix already."""
-    if {prefix, f"{prefix}:"}.intersection(document.names_in((), "prefixes")):
+    if {prefix, f"{prefix}:"}.intersection(document.declared("prefixes")):
         return document
     tree = document.tree
     try:
         if "prefixes" in tree.entries(()):
-            return PipelineDocument(_add_entry(tree, ("prefixes",), prefix, namespace))
+            return PipelineDocument(
+                _add_entry(tree, ("prefixes",), prefix, namespace), document.file
+            )
         return PipelineDocument(
-            _add_entry(tree, (), "prefixes", {prefix: namespace}, is_first=True)
+            _add_entry(tree, (), "prefixes", {prefix: namespace}, is_first=True), document.file
         )
     except InvalidValue:
         raise InvalidValue(_CANNOT_ADD) from None
@@ -77,7 +82,9 @@ def replace_keys(
     A key that comes from a template or an anchor is changed where it is written. Raises
     `InvalidValue` if the rule would not end up with exactly the wanted keys.
     """
-    edited = PipelineDocument(document.tree.apply(_key_splices(document, path, old, new)))
+    edited = PipelineDocument(
+        document.tree.apply(_key_splices(document, path, old, new)), document.file
+    )
     kept = {key: value for key, value in document.keys(path).items() if key not in old}
     # Removing a key may uncover a key of the same name that the rule inherits.
     if as_texts(edited.keys(path)) != as_texts({**kept, **new}):
@@ -88,9 +95,13 @@ def replace_keys(
 def prepend_member(document: PipelineDocument, path: RulePath, member: Any) -> PipelineDocument:
     """Insert a member at the start of the non-empty list at `path`, where that list is written."""
     tree = document.tree
+    if path[-1] not in document.entries(path[:-1]):
+        raise InvalidValue(_CANNOT_WRITE)  # The list is in an included file.
     members = tree.node(document.address(path))
     assert isinstance(members, YamlList)
-    return PipelineDocument(tree.apply([layout.prepend_entry(tree, members, flow_yaml(member))]))
+    return PipelineDocument(
+        tree.apply([layout.prepend_entry(tree, members, flow_yaml(member))]), document.file
+    )
 
 
 def as_texts(value: Any) -> Any:
@@ -115,7 +126,11 @@ def _key_splices(
         for key, value in new.items()
         if key in entries and as_texts(values[key]) != as_texts(value)
     ]
-    added = [f"{key}: {flow_yaml(value)}" for key, value in new.items() if key not in entries]
+    added = [
+        f"{key}: {flow_yaml(value)}"
+        for key, value in new.items()
+        if key not in entries and (key not in values or as_texts(values[key]) != as_texts(value))
+    ]
     removed = [entry for key, entry in entries.items() if key in old and key not in new]
     removed.sort(key=lambda entry: entry.value.start)
     if added and removed:

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from html2rdf.authoring.explain.trace import MAX_SAMPLES, Activity, Trace
 from html2rdf.authoring.explain.wording import action_title, rule_step_title, shorten
-from html2rdf.engine.model import START, Action, nested_steps
+from html2rdf.engine.model import START, Action, first_position, nested_steps
 from html2rdf.engine.operation import Flow, Writes
 from html2rdf.engine.wiring import Wiring
-from html2rdf.errors import Problem, printable, quoted
+from html2rdf.errors import Position, Problem, printable, quoted
 
 _MAX_PROBLEMS_SHOWN = 3
 _RULE_OUTPUTS = (Writes.RESOURCE, Writes.VALUES, Writes.LINKS)
@@ -24,7 +24,7 @@ class OutlineRow:
     depth: int
     """The row's level in the tree. The top level is 0."""
     line: int
-    """The line number of the rule or step in the pipeline file."""
+    """The line number of the rule or step in the pipeline file, or 0 if it is in another file."""
     title: str
     is_rule: bool = False
     """Whether the row stands for a whole rule. The rule's steps follow as deeper rows."""
@@ -86,7 +86,7 @@ class _OutlineBuilder:
                 depth += 1
             following = self.wiring.after(last)
             if last.output in visited_outputs and following:
-                line = following[0].position.line
+                line = following[0].position.own_line
                 name = following[0].rule[0] if following[0].rule else last.output
                 self.rows.append(OutlineRow(depth, line, f"↻ on to {shorten(name)}, as above"))
             elif last.output:
@@ -98,14 +98,12 @@ class _OutlineBuilder:
         """Add rows for the rule that starts with an action, and return the rule's last action."""
         actions = self._rule_actions(first)
         writer = next((a for a in actions if a.operation.writes in _RULE_OUTPUTS), actions[-1])
-        line = writer.position.line
-        if writer.has_identity:
-            line = min(action.position.line for action in actions)
+        position = first_position(actions) if writer.has_identity else writer.position
         self.rows.append(
             OutlineRow(
                 depth,
-                line,
-                shorten(writer.rule[-1]),
+                position.own_line,
+                _with_file(shorten(writer.rule[-1]), position),
                 is_rule=True,
                 taken=self.activities[first].calls,
                 given=self.activities[writer].given,
@@ -158,8 +156,8 @@ class _OutlineBuilder:
         self.rows.append(
             OutlineRow(
                 depth,
-                action.position.line,
-                title,
+                action.position.own_line,
+                _with_file(title, action.position),
                 taken=activity.taken,
                 given=activity.given,
                 samples=_samples(activity),
@@ -170,7 +168,7 @@ class _OutlineBuilder:
         for number, steps in enumerate(nested_steps(action), 1):
             step_depth = depth + 1
             if "alternatives" in action.options:
-                line = steps[0].position.line
+                line = steps[0].position.own_line
                 self.rows.append(OutlineRow(step_depth, line, f"alternative {number}"))
                 step_depth += 1
             for step in steps:
@@ -200,6 +198,11 @@ class _OutlineBuilder:
         page = f"{problem.page}: " if self.show_pages else ""
         raw = "" if problem.raw is None else f"{quoted(problem.raw)} "
         return printable(f"{page}{raw}{problem.message}")
+
+
+def _with_file(title: str, position: Position) -> str:
+    """Add the file and line to the title of a rule or step that comes from an included file."""
+    return f"{title} ({printable(str(position))})" if position.is_included else title
 
 
 def _samples(activity: Activity) -> list[str]:

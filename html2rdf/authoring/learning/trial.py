@@ -153,8 +153,8 @@ def _build_program(
     pipeline = {**records.keys, "properties": properties} if properties else records.keys
     for outer in reversed(records.outer or ({},)):
         pipeline = {**outer, "properties": {_RECORDS: pipeline}}
-    if "lookups" in pipeline:
-        # Lookup tables are found relative to the pipeline's file.
+    if "lookups" in pipeline or "include" in pipeline:
+        # Lookup tables and included files are found relative to the pipeline's file.
         return Program(
             model_from_yaml(flow_yaml(pipeline), records.file), records=True, tracer=tracer
         )

@@ -39,7 +39,7 @@ class KnownValues:
         """Return the paths of the resource rules that are nested directly in the rule at `path`."""
         if path not in self._resource_rules:
             places = [(*path, "properties", name) for name in self._property_names(path)]
-            if "resources" in self._keys(path):
+            if "resources" in self._document.entries(path):
                 places.append((*path, "resources"))
             rules = (rule for place in places for rule in self._document.members(place))
             self._resource_rules[path] = list(filter(self._document.makes_resources, rules))
@@ -119,6 +119,9 @@ class KnownValues:
         for name in self._property_names(path):
             rules = map(self._keys, self._document.members((*path, "properties", name)))
             if not all(rule.keys() & _KEYS_OF_VALUES_NOT_IN_RECORD for rule in rules):
+                yield from self.values(name, page, subject)
+        for name, rule in self._document.included_properties(path).items():
+            if not (isinstance(rule, dict) and rule.keys() & _KEYS_OF_VALUES_NOT_IN_RECORD):
                 yield from self.values(name, page, subject)
         for inner, part in self._parts(path, page, subject):
             if "from" not in self._keys(inner):

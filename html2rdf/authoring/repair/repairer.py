@@ -29,7 +29,7 @@ from html2rdf.dom import Tree
 from html2rdf.engine.model import Model
 from html2rdf.language import keys as language
 
-_TOP_KEYS_IN_TRIALS = ("prefixes", "locale", "dialect", "keep_empty", "lookups", "when")
+_TOP_KEYS_IN_TRIALS = ("include", "prefixes", "locale", "dialect", "keep_empty", "lookups", "when")
 _RECORD_KEYS = ("each", "rows", "until", "index", "slice")
 _KEYS_NOT_IN_TRIALS = ("required", "single", "inverse", "list")
 
@@ -46,7 +46,7 @@ class Repairer:
     """
 
     def __init__(self, text: str, file: str, model: Model, pages: Sequence[StudiedPage]) -> None:
-        self.revision = Revision(PipelineDocument(text), file)
+        self.revision = Revision(PipelineDocument(text, file), file)
         self.lookup_predicates: set[str] = set()
         """The predicates, as `<IRI>`, whose values may come from other pages through a lookup."""
         self._file, self._settings = file, model.settings
@@ -102,7 +102,8 @@ class Repairer:
 
         `enclosing` has the offsets in the text of this rule and of the resource rules around it.
         """
-        keys = self._document.keys(path)
+        written = self._document.entries(path)  # Keys from an included file cannot be edited.
+        keys = {key: value for key, value in self._document.keys(path).items() if key in written}
         for name in self._document.names(path, "let"):
             texts = {
                 area: values
@@ -207,7 +208,10 @@ class Repairer:
         rule with the same parent has made. This rule's resources are added to `claimed`.
         """
         keys = self._document.keys(path)
-        own = {key: keys[key] for key in (*_RECORD_KEYS, "when", "from", "cells") if key in keys}
+        wanted = [*_RECORD_KEYS, "when", "from", "cells"]
+        if keys.keys() & language.FILTER_KEYS:
+            wanted += [*language.FILTER_KEYS, "let"]
+        own = {key: keys[key] for key in wanted if key in keys}
         rule = Records(own, [], (*parents.outer, parents.keys), self._file)
         records = records_by(rule, _trees_of(parents))
         known = {
@@ -227,7 +231,7 @@ class Repairer:
                 known = {_whole_page(area): found for area, found in known.items()}
             subjects = {area: known[area][0] for area in records.areas if known.get(area)}
             if not subjects:
-                fault = "has a `when` that holds on none of the known pages"
+                fault = "has a condition that holds on none of the known pages"
                 self._apply(path, RuleVerdict(fault=fault))
         claimed.update((area.tree, subject) for area, subject in subjects.items())
         if subjects:

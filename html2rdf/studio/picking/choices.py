@@ -59,8 +59,10 @@ def notes_on(plan: Plan, owners: OwnerTracer) -> Iterator[str]:
         return
     for action, elements in owners.read.items():
         if elements and new_resources.holds_all(elements) and action.rule[:-1] == plan.owner.path:
+            position = action.position
+            where = position if position.is_included else f"line {position.line}"
             yield (
-                f"`{action.rule[-1]}` in line {action.position.line} reads inside these "
+                f"`{action.rule[-1]}` in {where} reads inside these "
                 "resources but stays outside them. To move it, delete it and pick again."
             )
 

@@ -41,11 +41,14 @@ class _CachedPlan(NamedTuple):
 class Picker:
     """Proposes rules for the elements that the user picks on one page.
 
-    `others` are more pages of the same site. `load` makes the model of a pipeline's text.
+    `others` are more pages of the same site. `load` makes the model of a pipeline's text, and
+    `file` is the pipeline's path.
     """
 
-    def __init__(self, view: PageView, others: list[Source], load: Callable[[str], Model]) -> None:
-        self._view, self._others, self._load = view, others, load
+    def __init__(
+        self, view: PageView, others: list[Source], load: Callable[[str], Model], file: str
+    ) -> None:
+        self._view, self._others, self._load, self._file = view, others, load, file
         self._tree = Tree(view.root, view.iri)
         self._cached_plan: _CachedPlan | None = None
 
@@ -67,6 +70,8 @@ class Picker:
         try:
             _, model, owners, plan = self._plan(text, pick)
         except PipelineError as error:
+            if error.faults[0].position.is_included:
+                return offer | {"obstacle": str(error.faults[0])}
             return offer | {"obstacle": _HAS_FAULT.format(error.faults[0].position.line)}
         offer["isResource"] = plan.reading is MAKE_RESOURCES
         offer["choices"] = choices_of(plan, elements[pick.wanted[0]], len(pick.wanted))
@@ -131,7 +136,7 @@ class Picker:
             key = owner_names.unused(RESOURCE_NAME)
             rule = {**plan.record.keys, "properties": {name: short_form(rule)}}
         offer["rule"] = f"{flow_yaml(key)}: {flow_yaml(short_form(rule))}"
-        document = PipelineDocument(text)
+        document = PipelineDocument(text, self._file)
         if any(predicate.startswith(f"{OWN_PREFIX}:") for predicate in (key, name)):
             document = declare_prefix(document, OWN_PREFIX, OWN_NAMESPACE)
         document, line = add_rule(document, plan.owner.path_in(document, model), key, rule)

@@ -48,7 +48,7 @@ def preview(model: Model, view: PageView, name: str, line: int, writes: Writes) 
     labels = {
         action.label
         for action in with_steps(model.actions)
-        if action.rule in writers and action.position.line >= line
+        if action.rule in writers and action.position.own_line >= line
     }
     problems = [problem for problem in run.problems if problem.rule in labels]
     prefixes = Prefixes(vocabulary_of(model).prefixes)
@@ -74,10 +74,10 @@ def _writers_of_rule(
         for action in model.actions
         if action.rule[-1:] == (name,) and action.operation.writes is writes
     ]
-    lines = (action.position.line for action in named if action.position.line >= line)
+    lines = (action.position.own_line for action in named if action.position.own_line >= line)
     first_line = min(lines, default=0)
     # In a list of rules on one line, the new rule is the last, and so it wins here.
-    return {action.rule: action for action in named if action.position.line == first_line}
+    return {action.rule: action for action in named if action.position.own_line == first_line}
 
 
 def _problem_view(problem: Problem) -> JsonObject:

@@ -171,3 +171,21 @@ def test_a_new_record_is_wide_enough_for_the_fields_beside_it():
 def test_a_click_goes_into_the_rule_that_made_the_record(rules):
     offer = Clicks(CARDS, f"properties:\n{rules}").offer("h2 a", alike=False)
     assert offer["values"][-4:] == ["Pan 1", "Pan 2", "Pan 3", "Pan 4"]
+
+
+def test_a_pick_joins_the_properties_of_an_included_template(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    model = "prefixes: {ex: 'urn:own:'}\ntemplates: {card: {each: .card, properties: {ex:t: h2}}}"
+    (tmp_path / "m.yaml").write_text(model)
+    clicks = Clicks(CARDS, "include: m.yaml\nproperties:\n  ex:card: {use: card}\n")
+    assert len(clicks.add(".price")["values"]) == 4
+    assert "{use: card, properties:" in clicks.text
+    assert "prefixes" not in clicks.text
+
+
+def test_a_fault_in_an_included_file_marks_no_line_of_the_editor(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "m.yaml").write_text("\ntemplats: {}")
+    page = StampedPage(Page(CARDS, "https://s.example/"), "")
+    [fault] = StudioSession("p.yaml", Options()).run("include: m.yaml", page)["faults"]
+    assert (fault["line"], fault["message"][:9]) == (0, "m.yaml:2:")
