@@ -347,12 +347,13 @@ def _malformed(key: str, value: Any) -> InvalidValue:
 def _schema_terms(namespace: str) -> dict[str, TermDefinition]:
     """Return the built-in term definitions of schema.org's context, which is never fetched."""
     prefixes = schemaorg.SCHEMA_PREFIXES | {"schema": namespace}
+    link_valued = schemaorg.link_valued_names()
     return {
         "id": TermDefinition("@id"),
         "type": TermDefinition("@type"),
         "HTML": TermDefinition(RDF + "HTML"),
         **{prefix: TermDefinition(iri, is_prefix=True) for prefix, iri in prefixes.items()},
-        **{name: TermDefinition(namespace + name, LINK_COERCION) for name in schemaorg.LINK_VALUED},
+        **{name: TermDefinition(namespace + name, LINK_COERCION) for name in link_valued},
         **{
             name: TermDefinition(namespace + name, TEXT_COERCION) for name in schemaorg.PROSE_VALUED
         },

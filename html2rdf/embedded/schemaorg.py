@@ -3,6 +3,7 @@
 import re
 
 from html2rdf.terms import BUILT_IN_PREFIXES
+from html2rdf.vocabularies import BUILT_IN_TERMS
 
 _SITE = r"(?i:(?:(?:https?:)?//)?(?:www\.)?schema\.org)"
 _TERM = re.compile(rf"{_SITE}(?:/+(?!docs/)#?|#|$)").match
@@ -97,23 +98,15 @@ SCHEMA_PREFIXES = BUILT_IN_PREFIXES | {
 }
 """The namespace prefixes that are available under schema.org's JSON-LD context."""
 
-_LINK_VALUED = """
-    acquireLicensePage actionableFeedbackPolicy afterMedia archivedAt associatedDisease beforeMedia
-    benefitsSummaryUrl codeRepository colleague colorSwatch constraintProperty contentUrl
-    correctionsPolicy discussionUrl diseasePreventionInfo diseaseSpreadStatistics diversityPolicy
-    diversityStaffingReport documentation downloadUrl duringMedia embedUrl ethicsPolicy gameLocation
-    gettingTestedInfo hasGS1DigitalLink hasMap hasMolecularFunction healthPlanMarketingUrl image
-    inCodeSet inDefinedTermSet installUrl isBasedOn isBasedOnUrl isInvolvedInBiologicalProcess
-    isLocatedInSubcellularLocation isPartOf labelDetails layoutImage license logo mainEntityOfPage
-    map maps masthead merchantReturnLink missionCoveragePrioritiesPolicy newsUpdatesAndGuidelines
-    noBylinesPolicy originalMediaLink paymentUrl prescribingInfo productReturnLink
-    publicTransportClosuresInfo publishingPrinciples quarantineGuidelines relatedLink replyToUrl
-    sameAs schoolClosuresInfo screenshot sdLicense season serviceUrl shippingSettingsLink
-    significantLink significantLinks speakable target targetUrl thumbnailUrl tourBookingPage
-    trackingUrl travelBans unnamedSourcesPolicy url usageInfo verificationFactCheckingPolicy webFeed
-"""
-LINK_VALUED = _LINK_VALUED.split()
-"""The names of the schema.org properties whose string values are links, such as `url`."""
-
 PROSE_VALUED = ("name", "alternateName", "headline", "description", "text", "articleBody")
 """The names of the schema.org properties whose values stay text even if they look like an IRI."""
+
+
+def link_valued_names() -> list[str]:
+    """Return the names of the schema.org properties whose string values are links, like `url`."""
+    schema = BUILT_IN_PREFIXES["schema"]
+    return [
+        term.name
+        for term in BUILT_IN_TERMS.terms_in(schema)
+        if schema + "URL" in term.ranges and schema + "Text" not in term.ranges
+    ]

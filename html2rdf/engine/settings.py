@@ -3,12 +3,14 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from html2rdf import iris
 from html2rdf.engine.lookups import Lookup
 from html2rdf.errors import InvalidValue, did_you_mean, quoted
 from html2rdf.terms import BUILT_IN_PREFIXES
+from html2rdf.vocabularies import BUILT_IN_TERMS, TermTable
 
 # Any other word before a colon is more likely a misspelt prefix than a scheme.
 _SCHEMES = re.compile(r"[^:/]+://|(?:urn|mailto|tag|tel|did|doi|info|geo|ark|data|file):", re.I)
@@ -47,6 +49,11 @@ class Settings:
     It is left out of `repr`, and so of the fingerprint, because a project's folder may move.
     """
 
+    @property
+    def terms(self) -> TermTable:
+        """The terms of the built-in vocabularies, and of the files under `vocabularies`."""
+        return _term_table(self.vocabularies)
+
     def namespace(self, prefix: str) -> str | None:
         """Return the namespace IRI of a declared or built-in prefix, or None if it is unknown."""
         return self.prefixes.get(prefix) or BUILT_IN_PREFIXES.get(prefix)
@@ -82,3 +89,13 @@ class Settings:
         if re.match(r"<.*>$|[A-Za-z][\w.+-]*:|:", link):
             return self.expand(link)
         return link
+
+
+@lru_cache(maxsize=8)
+def _term_table(vocabularies: tuple[VocabularyFile, ...]) -> TermTable:
+    """Return the table of built-in terms, with those of some vocabulary files added."""
+    table = BUILT_IN_TERMS
+    for file in vocabularies:
+        lines = (line.decode().removesuffix(" .") for line in file.ntriples.splitlines())
+        table = table.with_vocabulary((s, p, o) for s, p, o in (t.split(" ", 2) for t in lines))
+    return table

@@ -104,7 +104,7 @@ TOP_KEYS: dict[str, Key | NestedKey] = {
     "vocabularies": NestedKey("files", "RDF files that define terms, to check the rules against."),
     "static": NestedKey("files", "RDF files whose triples are added to the output once."),
     **SETTING_KEYS,
-    "root_class": NestedKey("names", "The class of the page's own resource, or several."),
+    "root_class": NestedKey("classes", "The class of the page's own resource, or several."),
     "source_info": NestedKey(
         "source_info", "Writes the page's name under `dc:source`, or a given predicate."
     ),
@@ -194,7 +194,7 @@ RESOURCE_ONLY_KEYS: dict[str, Key | NestedKey] = {
     **_keys_of(OPERATIONS["Until"]),
     "rows": NestedKey("each", "The tables, found as by `each`. One resource for each data row."),
     **_keys_of(OPERATIONS["Cells"]),
-    "class": NestedKey("names", "The resource's class, or several."),
+    "class": NestedKey("classes", "The resource's class, or several."),
     **_RESOURCE_KEYS,
 }
 """The keys, such as `each` and `class`, that make a rule create resources instead of values."""

@@ -18,6 +18,7 @@ from html2rdf.language.lowering import RuleLowering
 from html2rdf.language.nodes import Node, nodes_from_python, nodes_from_yaml
 from html2rdf.language.reader import PipelineReader
 from html2rdf.language.template_uses import unused_template_warnings
+from html2rdf.language.term_checks import check_terms
 
 _PREFIX = re.compile(r"(?:[^\W\d_](?:[\w.-]*[\w-])?)?")
 _JSON_SCALAR = re.compile(r"null|true|false|-?(?:0|[1-9][0-9]{0,17})(?:\.[0-9]+)?")
@@ -65,7 +66,8 @@ def _build_model(
 
     actions = _all_actions(reader, Node(entries, root.position), templates, written_actions)
     model = with_implied_keys(Model(reader.settings, actions), faults)
-    faults += find_faults(model)
+    term_faults, term_warnings = check_terms(model)
+    faults += [*find_faults(model), *term_faults]
     if not model.actions and not faults:
         message = "the pipeline does nothing; give it `properties` or `actions`"
         reader.add_fault(root.position, message)
@@ -74,6 +76,7 @@ def _build_model(
     warnings = (
         *dict.fromkeys(reader.warnings),
         *find_warnings(model),
+        *term_warnings,
         *unused_template_warnings(templates, entries),
     )
     return replace(model, warnings=warnings)

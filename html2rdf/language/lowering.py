@@ -14,6 +14,7 @@ from html2rdf.engine.operation import Stage
 from html2rdf.language import keys
 from html2rdf.language.each_rules import each_steps
 from html2rdf.language.key_values import BOOLEANS
+from html2rdf.language.link_rules import with_links_as_iris
 from html2rdf.language.nodes import Node, one_or_more
 from html2rdf.language.reader import PipelineReader, WrittenKeys
 from html2rdf.language.rule import KeyLayer, Rule, RulePlace
@@ -114,7 +115,8 @@ class RuleLowering:
 
     def _property_steps(self, rule: Rule, predicate_key: WrittenKeys) -> list[Action]:
         """Return the steps that extract the values of a rule and write them under a predicate."""
-        steps = value_steps(rule, LINK_KEYS)
+        _, predicate = predicate_key["data"]
+        steps = with_links_as_iris(rule, predicate.value, value_steps(rule, LINK_KEYS))
         if "inverse" in rule.keys and not _may_produce_iris(rule, steps):
             rule.add_fault(
                 "`inverse` links back from IRIs, and a literal cannot; add `as: iri`", "inverse"

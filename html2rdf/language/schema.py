@@ -4,6 +4,7 @@ The schema covers the keys and the types of their values. It does not cover sele
 the connections between actions, which only `html2rdf check` can verify.
 """
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -14,7 +15,9 @@ from html2rdf.language.key_values import BOOLEANS
 from html2rdf.language.keys import NestedKey
 from html2rdf.language.reader import STEP_KEYS, TYPE_NAMES, WIRING_KEYS
 from html2rdf.operations import OPERATIONS
+from html2rdf.terms import BUILT_IN_PREFIXES
 from html2rdf.values import DATATYPE_NAMES
+from html2rdf.vocabularies import BUILT_IN_TERMS, Kind, Term
 
 Schema = dict[str, Any]
 """A JSON Schema, or a part of one, as Python data."""
@@ -49,11 +52,12 @@ def _definitions() -> dict[str, Schema]:
         "prefixes": _mapping_of({"type": "string"}),
         "files": _one_or_more({"type": "string"}),
         "names": _one_or_more(text),
+        "classes": _one_or_more({"anyOf": [{"enum": list(_current_terms("class"))}, text]}),
         "source_info": {"type": ["boolean", "string"]},
         "when": _object_schema(OPERATIONS["When"].keys),
         "variables": _mapping_of(value_rule),
         "iri": value_rule,
-        "properties": _mapping_of(_one_or_more(_ref("rule"))),
+        "properties": {"allOf": [_mapping_of(_one_or_more(_ref("rule"))), _known_predicates()]},
         "resources": _one_or_more(_ref("rule")),
         "known_as": _mapping_of(_one_or_more(value_rule)),
         "lookups": _mapping_of(
@@ -79,6 +83,25 @@ def _definitions() -> dict[str, Schema]:
         "actions": _list_of(_action_schema(WIRING_KEYS)),
         "steps": _list_of(_action_schema(STEP_KEYS)),
     }
+
+
+def _current_terms(kind: Kind) -> dict[str, Term]:
+    """Return the built-in terms of one kind that are not superseded, by their prefixed names."""
+    return {
+        f"{prefix}:{term.name}": term
+        for prefix, namespace in BUILT_IN_PREFIXES.items()
+        for term in BUILT_IN_TERMS.terms_in(namespace)
+        if term.kind == kind and not term.superseded_by
+    }
+
+
+def _known_predicates() -> Schema:
+    """Return a JSON Schema that forbids nothing, from which editors complete predicates."""
+    properties: dict[str, Schema] = {}
+    for name, term in _current_terms("property").items():
+        ranges = " or ".join(re.split("[/#]", iri)[-1] for iri in term.ranges)
+        properties[name] = {"description": f"Takes {ranges}."} if ranges else {}
+    return {"properties": properties}
 
 
 def _value_schema(key: Key | NestedKey) -> Schema:

@@ -97,6 +97,18 @@ def defined_terms(triples: Iterable[Triple]) -> list[Term]:
     ]
 
 
+def defined_namespaces(triples: Iterable[Triple], terms: Iterable[Term]) -> set[str]:
+    """Return the namespaces that a vocabulary defines, given its triples and its terms.
+
+    Ontologies often declare the few terms that they borrow. So if the IRI of an `owl:Ontology`
+    is the start of some of the namespaces, only those count.
+    """
+    namespaces = {split_iri(term.iri)[0] for term in terms}
+    declaration = (f"<{RDF}type>", f"<{OWL}Ontology>")
+    ontologies = tuple(s[1:-1] for s, p, o in triples if (p, o) == declaration)
+    return {namespace for namespace in namespaces if namespace.startswith(ontologies)} or namespaces
+
+
 def _term(iri: str, statements: dict[str, list[str]]) -> Term:
     """Return the term that a subject's statements define, given the IRIs under each predicate."""
 

@@ -16,11 +16,13 @@ from html2rdf.vocabularies.definitions import (
     Term,
     ValueKind,
     canonical,
+    defined_namespaces,
     defined_terms,
     split_iri,
 )
 from html2rdf.vocabularies.typos import intended_name
 
+_FOAF = BUILT_IN_PREFIXES["foaf"]
 _PREFIX_OF = {namespace: prefix for prefix, namespace in BUILT_IN_PREFIXES.items()}
 _OPEN_ENDED_PROPERTIES = {RDF: r"_[1-9][0-9]*", SCHEMA: r"[a-z]\w*-(?:input|output)"}
 """The properties that a vocabulary defines by a pattern, such as `rdf:_1` and `query-input`."""
@@ -51,7 +53,7 @@ _VALUE_KIND_OF_RANGE: dict[str, ValueKind] = {
     for namespace, names_by_kind in ((SCHEMA, _SCHEMA_VALUES), (XSD, _XSD_VALUES))
     for kind, names in names_by_kind.items()
     for name in names.split()
-} | {RDFS + "Literal": "text"}
+} | {RDFS + "Literal": "text", _FOAF + "Document": "link", _FOAF + "Image": "link"}
 
 
 @dataclass(frozen=True)
@@ -63,15 +65,20 @@ class TermTable:
     """
 
     own_terms: tuple[Term, ...] = ()
+    own_namespaces: frozenset[str] = frozenset()
+    """The namespaces for which the user's vocabularies list all the terms."""
 
     def with_vocabulary(self, triples: Iterable[Triple]) -> "TermTable":
         """Return a table that also has the terms that these triples, of N-Triples terms, define."""
-        return TermTable((*self.own_terms, *defined_terms(triples)))
+        triples = list(triples)
+        terms = defined_terms(triples)
+        namespaces = defined_namespaces(triples, terms)
+        return TermTable((*self.own_terms, *terms), self.own_namespaces | namespaces)
 
     def covers(self, iri: str) -> bool:
         """Return whether an IRI is in a namespace whose terms the table lists."""
         namespace, name = split_iri(canonical(iri))
-        return bool(name) and (namespace in _PREFIX_OF or namespace in self._own_by_namespace)
+        return bool(name) and (namespace in _PREFIX_OF or namespace in self.own_namespaces)
 
     def term(self, iri: str) -> Term | None:
         """Return the term with this IRI, or None if the table has no such term."""

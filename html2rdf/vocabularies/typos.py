@@ -51,6 +51,8 @@ def _typo_edits(words: list[str], known_words: list[str]) -> int | None:
         return 0
     if len(set(typed) ^ set(known)) > 4 or _digits(typed) != _digits(known):
         return None
+    if _differ_by_lone_letter(words, known_words):
+        return None
     if sorted(words) == sorted(known_words):
         return 2
     if _within_edits(typed, known, 1):
@@ -65,6 +67,12 @@ def _typo_edits(words: list[str], known_words: list[str]) -> int | None:
 def _digits(name: str) -> list[str]:
     """Return the digits in a name."""
     return [character for character in name if character.isdigit()]
+
+
+def _differ_by_lone_letter(words: list[str], known_words: list[str]) -> bool:
+    """Return whether two names belong to one series, as `EvidenceLevelA` and `EvidenceLevelD`."""
+    different = set(words) ^ set(known_words)
+    return len(different) == 2 and all(len(word) == 1 for word in different)
 
 
 def _first_difference(first: str, second: str) -> int:

@@ -13,6 +13,8 @@ from html2rdf.authoring.learning.labels import label_of
 from html2rdf.authoring.learning.outline import to_words
 from html2rdf.dom import Element, Node
 from html2rdf.dom.tree import child_elements
+from html2rdf.terms import BUILT_IN_PREFIXES
+from html2rdf.vocabularies import BUILT_IN_TERMS
 
 OWN_PREFIX = "ex"
 """The prefix of the predicates that the learner makes up when schema.org has no fitting term."""
@@ -139,7 +141,8 @@ def predicate_of(element: Element, home: Area, attribute: str | None = None) -> 
     if attribute and attribute.startswith("data-"):
         return predicate_for(attribute.removeprefix("data-"))
     if term := _microdata_property(element):
-        return f"schema:{term}"
+        known = BUILT_IN_TERMS.term(BUILT_IN_PREFIXES["schema"] + term)
+        return f"schema:{term}" if known and known.kind == "property" else f"{OWN_PREFIX}:{term}"
     if label := label_of(element, home):
         return predicate_for(label)
     return _predicate_by_markup(_with_wrappers(element, home.node))

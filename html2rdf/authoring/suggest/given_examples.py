@@ -10,6 +10,7 @@ from html2rdf.authoring.learning.names import OWN_NAMESPACE, OWN_PREFIX
 from html2rdf.dom.text import normalize
 from html2rdf.engine.settings import Settings
 from html2rdf.errors import InvalidValue, UsageError, printable, quoted
+from html2rdf.language.term_checks import term_mistake
 from html2rdf.page import Page
 from html2rdf.sources.feed_rows import FeedError
 from html2rdf.sources.feeds import table_rows
@@ -39,7 +40,7 @@ def examples_from_mapping(values_by_field: Mapping[str, object]) -> list[Example
             if not re.search(r"[^\W_]", name) or not normalize(value):
                 argument = quoted(f"{name}={value}".rstrip("="))
                 raise UsageError(f"--example {argument} must be NAME=VALUE, such as price=49.90")
-            examples.append(_check_prefix(Example(name, value)))
+            examples.append(_check_name(Example(name, value)))
     return examples
 
 
@@ -58,7 +59,7 @@ def examples_from_file(path: str, encoding: str | None) -> list[Example]:
                     raise UsageError(f"{origin} {row.fault or 'names no page; fill in every row'}")
                 columns += [name for name in row.cells if name not in columns]
                 examples += [
-                    _check_prefix(Example(name, value, page, origin))
+                    _check_name(Example(name, value, page, origin))
                     for name, value in row.cells.items()
                     if name.strip().casefold() != _PAGE_COLUMN and normalize(value)
                 ]
@@ -106,8 +107,8 @@ def names_for_page(page: Page, names: Sequence[str], folder: str) -> Iterator[st
             yield name
 
 
-def _check_prefix(example: Example) -> Example:
-    """Return an example unchanged, or raise `UsageError` if its name has an unknown prefix."""
+def _check_name(example: Example) -> Example:
+    """Return an example unchanged, or raise `UsageError` if its name cannot be a predicate."""
     try:
         if ":" in example.name:
             Settings({OWN_PREFIX: OWN_NAMESPACE}).expand(example.name)
@@ -116,4 +117,6 @@ def _check_prefix(example: Example) -> Example:
             f"{example.origin} {quoted(example.name)} has an unknown prefix; "
             "use a plain name, or such as schema:name"
         ) from None
+    if mistake := term_mistake(example.name, "predicate", Settings()):
+        raise UsageError(f"{example.origin} {mistake}")
     return example

@@ -139,8 +139,10 @@ def _simplify_failing_rules(draft: DraftPipeline, problems: Sequence[Problem]) -
             reason = f"{quoted(problem.raw, 40)} {reason}"
         if "iri" in rule.keys:
             del rule.keys["iri"]
-        elif "as" in rule.keys:
-            rule.keys = without_type_keys(rule.keys)
+        elif rule.keys.get("as", "string") != "string":
+            # Without `as`, a link under a property such as `schema:url` would be an IRI again.
+            as_text = {"as": "string"} if rule.keys["as"] == "iri" else {}
+            rule.keys = without_type_keys(rule.keys) | as_text
             rule.comment += f"; kept as text, since {reason}"
         else:
             draft.remove(rule)
