@@ -65,6 +65,12 @@ def statements_of(tmp_path):
     return run
 
 
+@pytest.mark.parametrize("name", ["nmae", "Product"])
+def test_an_export_with_a_doubtful_term_still_runs(statements_of, name):
+    actions = [*TITLE[:2], ("text", "OUTPUT", f"https://schema.org/{name}", "")]
+    assert statements_of(configuration(actions))[name] == "Piers"
+
+
 def test_every_type_of_action_and_the_defaults(statements_of):
     actions = [
         *TITLE,

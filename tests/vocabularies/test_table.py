@@ -55,7 +55,7 @@ def test_kinds(name, kind):
         ("skos:preflabel", "prefLabel"),
         ("xsd:datetime", "dateTime"),
         ("schema:gtin16", None),
-        ("schema:EvidenceLevelD", None),
+        ("schema:FDAcategoryE", None),
         ("schema:numberOfBays", None),
         ("schema:numberOfTidalBerths", None),
     ],

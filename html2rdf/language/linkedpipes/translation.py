@@ -18,6 +18,7 @@ from html2rdf.language.linkedpipes.components import DEFAULT_NAMESPACE, Componen
 from html2rdf.language.printing import actions_yaml
 from html2rdf.operations import OPERATIONS
 from html2rdf.terms import BUILT_IN_PREFIXES
+from html2rdf.vocabularies import BUILT_IN_TERMS, Kind
 
 _TYPES = {
     "ATTRIBUTE": "Attribute",
@@ -65,7 +66,7 @@ def component_to_yaml(component: Component, path: str) -> str:
     comments = [f"Imported from {origin}{os.path.basename(path)}.", *notes]
     lines = [*(f"# {printable(comment)}" for comment in comments), settings_text]
     if component.root_class:
-        lines.append(f"root_class: {_yaml_scalar(names.shorten(component.root_class))}")
+        lines.append(f"root_class: {_yaml_scalar(names.shorten(component.root_class, 'class'))}")
     lines.append(f"source_info: {_yaml_scalar(names.shorten(source)) if source else 'false'}")
     lines.append(f"actions:\n{actions_text}" if actions_text else "")
     return "\n".join(lines)
@@ -222,9 +223,14 @@ class _PrefixedNames:
             prefix = f"{stem}{number}"
         return prefix
 
-    def shorten(self, iri: str) -> str:
-        """Return an IRI as a pipeline should spell it: as `prefix:name` if possible."""
-        if match := _NAMESPACE_AND_NAME(iri):
+    def shorten(self, iri: str, kind: Kind = "property") -> str:
+        """Return an IRI as a pipeline should spell it: as `prefix:name` if possible.
+
+        An IRI that the check of terms might refuse stays whole, so every export still runs.
+        """
+        term = BUILT_IN_TERMS.term(iri)
+        passes_check = term.kind == kind if term else not BUILT_IN_TERMS.covers(iri)
+        if passes_check and (match := _NAMESPACE_AND_NAME(iri)):
             return f"{self._prefix_of[match['namespace']]}:{match['name']}"
         # LinkedPipes has no prefixes, so there `schema:name` is a whole IRI.
         return iri if "://" in iri else f"<{iri}>"
@@ -239,7 +245,9 @@ def _suggest_prefix(namespace: str) -> str:
 
 
 def _to_action(step: ExportedAction, names: _PrefixedNames) -> Action:
-    data = names.shorten(step.data) if step.data and step.type in _TYPES_THAT_WRITE else step.data
+    data = step.data
+    if data and step.type in _TYPES_THAT_WRITE:
+        data = names.shorten(data, "class" if step.type == "Class" else "property")
     operation = OPERATIONS.get(step.type) or Operation(step.type)
     return Action(operation, {"data": data or None}, Position(""), step.name, step.output or None)
 

@@ -128,6 +128,16 @@ def test_keys_and_values_are_completed_from_the_schema(visit):
     expect(tab.locator("#completions")).not_to_contain_text("prefixes")
 
 
+def test_classes_and_predicates_are_completed(visit):
+    tab, _ = visit("", SHOP)
+    tab.click("#text")
+    for begun in ("root_class: schema:OnlineSt", "\nproperties:\nschema:datePub"):
+        tab.keyboard.type(begun)
+        tab.keyboard.press("Tab")
+    expected = "root_class: schema:OnlineStore\nproperties:\n  schema:datePublished: "
+    expect(tab.locator("#text")).to_have_value(expected)
+
+
 def test_the_frame_holds_the_engines_tree_and_not_the_browsers(visit):
     pipeline = "parser: lxml\nproperties:\n  schema:name: table > tr > td\n"
     tab, page = visit(pipeline, "<table><tr><td>First</table>", "<table><tr><td>Second</table>")
