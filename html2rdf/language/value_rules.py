@@ -177,6 +177,12 @@ def _find_steps(rule: Rule) -> list[Action]:
         ]
     if "xpath" in names:
         _check_xpath_is_relative(rule, steps[-1])
+    if "embedded" in names and rule.place.below_each and "from" not in rule.keys:
+        rule.add_fault(
+            "`embedded` searches the whole page for every resource; "
+            "use `json` to read within an item, or add `from: page`",
+            "embedded",
+        )
     return steps
 
 
@@ -188,7 +194,11 @@ def _searches_inside_cells(operations: list[Operation]) -> bool:
     if len(operations) != 2:
         return False
     outer, inner = operations
-    return outer.finds_cells and not inner.finds_cells and inner.rule_key not in keys.FIND_TEXTS
+    return (
+        outer.finds_cells
+        and not inner.finds_cells
+        and inner.rule_key not in (*keys.FIND_TEXTS, "embedded")
+    )
 
 
 def _check_xpath_is_relative(rule: Rule, step: Action) -> None:

@@ -1,7 +1,8 @@
 """Operations that read the structured data in a page: JSON in scripts, and embedded RDF."""
 
+import re
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from html2rdf.dom import Element, Node
@@ -14,12 +15,14 @@ from html2rdf.engine.model import Action
 from html2rdf.engine.naming import rule_id_of
 from html2rdf.engine.operation import MissDiagnosis, Stage, Writes, operation
 from html2rdf.engine.records import graph_as_records
+from html2rdf.engine.settings import Settings
 from html2rdf.engine.setup import Setup
 from html2rdf.errors import InvalidValue, quoted
-from html2rdf.terms import PageGraph
+from html2rdf.terms import PageGraph, graph_of, triples
 
 EMBEDDED_KINDS = ("json-ld", "microdata", "rdfa", "opengraph")
 """The syntaxes of embedded data that the Embedded operation can read."""
+_LAST_WORD_OF_STRING = re.compile(r"""(?<=["'/#:;])(\w+)(?=["'&\\])""").findall
 
 
 class _JsonLdText(str):
@@ -136,6 +139,76 @@ def _script_finder(action: Action, parse: Callable[[str, Any, Context], Any]) ->
         return texts
 
     return scripts_in
+
+
+@operation(
+    "Items",
+    stage=Stage.FIND,
+    rule_key="embedded",
+    keys={
+        "data": Key(
+            Shape.NAME,
+            "A class. Finds its items, and those of its subclasses, in JSON-LD and microdata.",
+            required=True,
+        )
+    },
+    hint="the page's JSON-LD and microdata have no item of this class",
+    gives=Kind.JSON,
+    several=True,
+    searches=True,
+)
+def _items(action: Action, kind: Kind, setup: Setup) -> Function:
+    """Finds the items of a class or its subclasses in the page's JSON-LD and microdata, as JSON."""
+    from html2rdf.embedded.items import read_items, short_name
+
+    settings = setup.settings
+    schema, classes = settings.expand("schema:"), _with_subclasses(action.options["data"], settings)
+    names = set(map(short_name, classes))
+
+    def find(context: Context) -> Item:
+        run, tree = context.run, context.tree
+        if read_items not in tree.memo:
+            tree.memo[read_items] = read_items(tree, schema, settings.contexts, _takes_items)
+        page = tree.memo[read_items]
+        found = [item for types, item in page.items if not classes.isdisjoint(types)]
+        for message, raw in page.problems:
+            # A fault in other data must not fail the page, but a block that names the class may
+            # hide a whole item.
+            if raw and not names.isdisjoint(_LAST_WORD_OF_STRING(raw)):
+                run.report(message, raw, action.label)
+            elif found:
+                run.warn(f"{action.label}: {quoted(raw) if raw else 'a value'} {message}")
+        return [(item, tree.root, None, "data") for item in found]
+
+    def items(_: Item, context: Context) -> Item:
+        if find not in context.tree.memo:
+            context.tree.memo[find] = find(context)
+        return list(context.tree.memo[find])
+
+    return items
+
+
+@lru_cache(maxsize=4096)
+def _takes_items(property_iri: str) -> bool:
+    """Return whether a property's values may be items, and not only links, texts or numbers."""
+    from html2rdf.vocabularies import BUILT_IN_TERMS
+
+    kinds = BUILT_IN_TERMS.value_kinds(property_iri)
+    return not kinds or "resource" in kinds
+
+
+def _with_subclasses(name: str, settings: Settings) -> set[str]:
+    """Return the IRIs of a class and its subclasses. A plain name is schema.org's by default."""
+    from html2rdf.embedded.schemaorg import normalise_schema_iri
+    from html2rdf.vocabularies import BUILT_IN_TERMS
+
+    table = BUILT_IN_TERMS
+    for file in settings.vocabularies:
+        table = table.with_vocabulary(triples(graph_of(file.ntriples)))
+    iri = settings.expand(name if ":" in name or settings.vocab else f"schema:{name}")
+    return {
+        normalise_schema_iri(each, settings.expand("schema:")) for each in table.subclasses(iri)
+    }
 
 
 @operation(

@@ -290,13 +290,17 @@ def _excludes_itself(action: Action) -> str:
 
 def _json_reader(keep_empty: bool) -> Function:
     from html2rdf.scripts import json_text
+    from html2rdf.scripts.linked import LinkedObject, ProseText
 
     def read(values: Item, context: Context) -> Item:
         texts = []
         for value, element, _, _ in values:
-            text = json_text(value)
+            if type(value) is LinkedObject:
+                value = value.get("@id", value)
+            text, form = json_text(value), "data" if isinstance(value, str) else "constant"
+            if type(value) is ProseText:
+                text, form = str(value), "prose"
             if text or keep_empty:
-                form = "data" if isinstance(value, str) else "constant"
                 texts.append((text, element, text, form))
         return texts
 

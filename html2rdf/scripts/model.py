@@ -5,6 +5,7 @@ from json.encoder import encode_basestring
 from typing import NamedTuple, NoReturn, TypeAlias
 
 from html2rdf.errors import InvalidValue, quoted
+from html2rdf.scripts.linked import LinkedObject
 
 MAX_DEPTH = 512
 """The deepest nesting of objects and arrays that is accepted in JSON or a JavaScript literal."""
@@ -74,15 +75,22 @@ class Variable(NamedTuple):
 def json_text(value: Json, *, sort_keys: bool = False) -> str:
     """Return a JSON value as compact JSON text, in which numbers keep their written digits.
 
-    A value that is itself a string is returned as it is, without quotes.
+    A value that is itself a string is returned as it is, without quotes. A `LinkedObject` is
+    written in full only once.
     """
     if isinstance(value, str):
         return value
     pieces: list[str] = []
+    written: set[int] = set()
     # Values still to write, last first. Punctuation is wrapped in a tuple.
     pending: list[Json | tuple[str]] = [value]
     while pending:
         item = pending.pop()
+        if type(item) is LinkedObject:
+            if id(item) in written:
+                item = item.reference()
+            else:
+                written.add(id(item))
         if isinstance(item, tuple):
             pieces.append(item[0])
         elif isinstance(item, dict):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from html2rdf.errors import InvalidValue, did_you_mean, printable, quoted
+from html2rdf.scripts.linked import LinkedObject
 from html2rdf.scripts.model import Code, Json
 
 
@@ -16,6 +17,7 @@ def json_path(expression: str) -> Callable[[Json], Json]:
     from jmespath.exceptions import JMESPathError, JMESPathTypeError
     from jmespath.visitor import TreeInterpreter
 
+    from html2rdf.scripts.linked_paths import LinkedInterpreter
     from html2rdf.scripts.path_functions import ExactFunctions
 
     try:
@@ -28,11 +30,12 @@ def json_path(expression: str) -> Callable[[Json], Json]:
             '; a key with other signs than letters, digits and _ needs double quotes, as in "@type"'
         ) from None
     _check_calls(tree, ExactFunctions.FUNCTION_TABLE)
-    visit = TreeInterpreter(jmespath.Options(custom_functions=ExactFunctions())).visit
+    options = jmespath.Options(custom_functions=ExactFunctions())
+    plain, linked = TreeInterpreter(options), LinkedInterpreter(options)
 
     def search(value: Json) -> Json:
         try:
-            found: Json = visit(tree, value)
+            found: Json = (linked if type(value) is LinkedObject else plain).visit(tree, value)
         except JMESPathTypeError as error:
             expected = " or ".join(error.expected_types)
             raise InvalidValue(
