@@ -32,6 +32,8 @@ class Lookup:
         """The table's entry under `lookups`, as written in the pipeline."""
         self.path = path
         """The path of the file that the table was read from, if any."""
+        self.is_rdf_file = False
+        """Whether that file holds RDF, and not a table."""
         self.answers: dict[str, str] = {}
         """The answer for each key that has exactly one answer."""
         self._ambiguous: dict[str, set[str]] = {}

@@ -54,6 +54,12 @@ class Settings:
         """The terms of the built-in vocabularies, and of the files under `vocabularies`."""
         return _term_table(self.vocabularies)
 
+    @property
+    def rdf_lookup_files(self) -> list[str]:
+        """The absolute path of each RDF file under `lookups`."""
+        tables = self.lookups.values()
+        return sorted({table.path for table in tables if table.path and table.is_rdf_file})
+
     def namespace(self, prefix: str) -> str | None:
         """Return the namespace IRI of a declared or built-in prefix, or None if it is unknown."""
         return self.prefixes.get(prefix) or BUILT_IN_PREFIXES.get(prefix)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 
 from rdflib import BNode, Graph, Literal, URIRef
+from rdflib.store import Store
 from rdflib.term import Identifier
 
 from html2rdf.formats.triples import CACHE_SIZE
@@ -14,9 +15,9 @@ _TERM_LOG = logging.getLogger("rdflib.term")
 _BOOLEAN = f"^^<{XSD}boolean>"
 
 
-def new_graph(prefixes: Mapping[str, str]) -> Graph:
+def new_graph(prefixes: Mapping[str, str], store: Store | str = "default") -> Graph:
     """Return an empty rdflib graph in which the given prefixes are bound."""
-    graph = Graph(bind_namespaces="core")
+    graph = Graph(store, bind_namespaces="core")
     # In reverse, so that the first of two prefixes for one namespace is the one that stays.
     for name, iri in reversed(list(prefixes.items())):
         graph.bind(name, iri, replace=True)

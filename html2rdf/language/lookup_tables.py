@@ -144,7 +144,9 @@ def _read_file(file: NamedFile, option_items: Any, predicates: LookupPredicates 
     from html2rdf.formats.rdf_files import read_graph
 
     pairs = graph_pairs(read_graph(path), predicates, options.get("lang"))
-    return _build_lookup(pairs, options, path)
+    lookup = _build_lookup(pairs, options, path)
+    lookup.is_rdf_file = True
+    return lookup
 
 
 def _build_lookup(

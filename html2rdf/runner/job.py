@@ -47,6 +47,10 @@ class Job:
         if self.model.runs_python:
             return os.urandom(16)  # There is no way to know whether a function has changed.
         options = list(_effects_on_results(self.options))
+        if self.options.page_shapes:
+            # The shapes see all of a thesaurus, whereas the model holds only its keys and answers.
+            paths = self.model.settings.rdf_lookup_files
+            options += [("lookups", sha256(Path(path).read_bytes()).hexdigest()) for path in paths]
         described = ascii((__version__, self.model, options, self.format, self.records))
         return sha256(described.encode()).digest()[:16]
 

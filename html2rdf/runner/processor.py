@@ -70,7 +70,7 @@ class Processor:
         if options.page_shapes:
             from html2rdf.runner.checks.shacl import page_validator
 
-            self._validate = page_validator(options.page_shapes)
+            self._validate = page_validator(options.page_shapes, job.model.settings)
         if not job.records and (options.store or options.state or options.output_shapes):
             self._ntriples_writer = writer_for("nt", Vocabulary({}), False)
         needs_only_ntriples = job.writes_lines if job.writer else bool(options.store)

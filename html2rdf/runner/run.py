@@ -34,7 +34,7 @@ def run_job(
         if options.output_shapes:
             from html2rdf.runner.checks.shacl import OutputValidator
 
-            validator = OutputValidator(options.output_shapes)
+            validator = OutputValidator(options.output_shapes, job.model.settings)
         with start(processor, report) as execution:
             for part in execution.extract(progress, validator.add if validator else None):
                 reporter.add(part)

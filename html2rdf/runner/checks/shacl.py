@@ -1,16 +1,18 @@
 """Validating the whole output, or each page's graph, against SHACL shapes."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from rdflib import OWL, RDF, SH, BNode, Graph, Literal, URIRef
 from rdflib.plugins.sparql.algebra import traverse
 from rdflib.plugins.sparql.parser import parseQuery
+from rdflib.plugins.stores.memory import Memory
 from rdflib.term import Node
 
 from html2rdf.engine.context import Extraction
+from html2rdf.engine.settings import Settings
 from html2rdf.errors import InvalidValue, Problem, UsageError, needs_extra, printable, quoted
 from html2rdf.formats.rdf_files import read_graph
 from html2rdf.formats.rdflib_graph import add_page, new_graph
@@ -32,6 +34,7 @@ _PATH_SUFFIXES: dict[Node, str] = {
 }
 _BEYOND_SHACL = {SH.js: "sh:js", SH.target: "sh:target", SH.expression: "sh:expression"}
 """The predicates of SHACL extensions that are not supported, with their names for messages."""
+_VALUES_SHOWN = 5
 
 
 class _ValidationResult(NamedTuple):
@@ -45,16 +48,17 @@ class _ValidationResult(NamedTuple):
     is_violation: bool
 
 
-def page_validator(path: Location) -> Callable[[Extraction], None]:
+def page_validator(path: Location, settings: Settings) -> Callable[[Extraction], None]:
     """Read a file of SHACL shapes, and return a function that validates one page's graph.
 
     That function adds the results to the page's problems and warnings. Raise `UsageError` at once
     if the shapes cannot be used.
     """
-    shapes = _Shapes(path)
+    shapes, background = _Shapes(path), _background_of(settings)
+    add_page(background, graph_of(settings.static))
 
     def validate(run: Extraction) -> None:
-        graph = new_graph(shapes.prefixes)
+        graph = _graph_over(background, shapes.prefixes)
         add_page(graph, run.graph.by_subject())
         report = shapes.report(graph, lambda _: run.page.label)
         run.problems += report.problems
@@ -69,9 +73,10 @@ class OutputValidator:
     Each result is reported under the page that mainly describes the failing resource.
     """
 
-    def __init__(self, path: Location) -> None:
+    def __init__(self, path: Location, settings: Settings) -> None:
         self._shapes = _Shapes(path)
-        self._graph = new_graph(self._shapes.prefixes)
+        self._graph = _graph_over(_background_of(settings), self._shapes.prefixes)
+        add_page(self._graph, graph_of(settings.static))
         self._main_pages: dict[str, tuple[tuple[bool, int], str]] = {}
         """For each subject, the weight and the label of the page that describes it best."""
 
@@ -96,6 +101,47 @@ class OutputValidator:
         return self._main_pages[focus][1] if focus in self._main_pages else "the output"
 
 
+def _background_of(settings: Settings) -> Graph:
+    """Return the triples of the RDF files under a pipeline's `lookups` and `vocabularies`."""
+    graph = Graph()
+    for file in settings.vocabularies:
+        add_page(graph, graph_of(file.ntriples))
+    for path in settings.rdf_lookup_files:
+        try:
+            graph += read_graph(path)
+        except InvalidValue as error:
+            raise UsageError(f"{printable(path)}: {error}") from None
+    return graph
+
+
+def _graph_over(background: Graph, prefixes: Mapping[str, str]) -> Graph:
+    """Return an empty graph for the output, in which a search also finds the background."""
+    return new_graph(prefixes, _StoreWithBackground(background) if background else "default")
+
+
+class _StoreWithBackground(Memory):
+    """Holds the triples to validate, and shows those of another graph too, without copying them."""
+
+    def __init__(self, background: Graph) -> None:
+        super().__init__()
+        self._background = background
+
+    def triples(self, triple_pattern: Any, context: Any = None) -> Any:
+        yield from super().triples(triple_pattern, context)
+        for triple in self._background.triples(triple_pattern):
+            if not self._has_own(triple):
+                yield triple, iter(())
+
+    def is_only_in_background(self, node: Node) -> bool:
+        """Return whether the background mentions a node, and the triples to validate do not."""
+        patterns = [(node, None, None), (None, None, node)]
+        is_own = any(map(self._has_own, patterns))
+        return not is_own and any(pattern in self._background for pattern in patterns)
+
+    def _has_own(self, pattern: Any) -> bool:
+        return any(super().triples(pattern))
+
+
 class _Shapes:
     """The SHACL shapes of one file, which are read once and can then validate many graphs."""
 
@@ -113,7 +159,8 @@ class _Shapes:
         try:
             for query in (*graph.objects(None, SH.select), *graph.objects(None, SH.ask)):
                 traverse(parseQuery(str(query)), _refuse_outside_data)
-            self._shapes = list(ShapesGraph(graph, logger=_SILENT).shapes)
+            self._shapes_graph = ShapesGraph(graph, logger=_SILENT)
+            self._shapes = list(self._shapes_graph.shapes)
             # A constraint is read only when it has a focus node, so give each shape one.
             for shape in self._shapes:
                 shape.validate(SHACLExecutor(), DataGraph.from_rdflib(Graph()), URIRef("urn:x:"))
@@ -154,29 +201,43 @@ class _Shapes:
 
         The shapes are called directly, since `pyshacl.validate` would read them again on each call.
         """
-        data = DataGraph.from_rdflib(graph)
+        data, store = DataGraph.from_rdflib(graph), graph.store
         for shape in self._shapes:
-            for _, node, triples in shape.validate(SHACLExecutor(), data)[1]:
+            focus = None
+            if isinstance(store, _StoreWithBackground):
+                # A thesaurus is not the output, so what the output never mentions is not judged.
+                focus = [n for n in shape.focus_nodes(data) if not store.is_only_in_background(n)]
+            for _, node, triples in shape.validate(SHACLExecutor(), data, focus)[1]:
                 properties: dict[Node, list[Any]] = {}
                 for subject, predicate, value in triples:
                     if subject == node:
                         term = value[1] if isinstance(value, tuple) else value
                         properties.setdefault(predicate, []).append(term)
-                yield self._read_result(properties)
+                yield self._read_result(properties, data)
 
-    def _read_result(self, properties: dict[Node, list[Any]]) -> _ValidationResult:
+    def _read_result(self, properties: dict[Node, list[Any]], data: DataGraph) -> _ValidationResult:
         """Build a `_ValidationResult` from the properties of one of pyshacl's result nodes."""
         (focus,), (shape,) = properties[SH.focusNode], properties[SH.sourceShape]
         (component,) = properties[SH.sourceConstraintComponent]
         values = properties.get(SH.value, [])
+        message = self._message(shape, component, properties.get(SH.resultMessage, []))
+        if component == SH.MaxCountConstraintComponent:
+            message += f" (it has {self._values_of(focus, shape, data)})"
         return _ValidationResult(
             focus.n3(),
             "".join(map(self._format_path, properties.get(SH.resultPath, []))),
-            self._message(shape, component, properties.get(SH.resultMessage, [])),
+            message,
             bool(values),
             "".join(value.n3() if isinstance(value, BNode) else value for value in values),
             properties[SH.resultSeverity][0] not in (SH.Warning, SH.Info),
         )
+
+    def _values_of(self, focus: Node, shape: Node, data: DataGraph) -> str:
+        """Return the first few values that a node has at a shape's path, for a message."""
+        found = self._shapes_graph.lookup_shape_from_node(shape).value_nodes(data, focus)[focus]
+        values = sorted(map(_format_value, found))
+        hidden = len(values) - _VALUES_SHOWN
+        return ", ".join(values[:_VALUES_SHOWN]) + (f" and {hidden:,} more" if hidden > 0 else "")
 
     def _message(self, shape: Node, component: URIRef, messages: list[Literal]) -> str:
         """Return the message for a failed constraint: the shape's `sh:message`, if it has one.
@@ -218,6 +279,13 @@ class _Shapes:
                 if kind in _PATH_SUFFIXES:
                     return self._format_path(inner) + _PATH_SUFFIXES[kind]
         return self._format_term(path)
+
+
+def _format_value(value: Node) -> str:
+    """Return a short form of a value from the output, with its language if it has one."""
+    if not isinstance(value, Literal):
+        return printable(value.n3())
+    return quoted(str(value)) + (f"@{value.language}" if value.language else "")
 
 
 def _refuse_outside_data(query_part: object) -> None:

@@ -129,3 +129,38 @@ def test_a_violation_names_the_page_that_types_its_focus_and_not_one_that_mentio
     pages = [Page("<i>B</i>", "urn:a"), Page("<b>B</b>", "urn:b")]
     report = pipeline.run(pages, tmp_path / "out.nt", shapes=tmp_path / "s.ttl")
     assert [problem.page for problem in report.problems] == ["urn:b"]
+
+
+def test_too_many_values_are_shown(validate):
+    text = f"{PREFIXES}[] sh:targetNode <urn:dock>; sh:property [sh:maxCount 1; sh:path %s] ."
+    [problem] = validate(text % "(schema:hasPart schema:price)").problems
+    assert problem.message.endswith('sh:maxCount 1 (it has "-02.50", "4.50")')
+
+
+@pytest.mark.parametrize("scope", ["output", "page"])
+def test_shapes_see_the_files_of_the_pipeline_but_judge_only_the_output(tmp_path, scope):
+    def run(colours):
+        concepts = f'<urn:red> a <urn:Hue>; schema:name "Red" {colours}. <urn:unused> a <urn:Hue> .'
+        (tmp_path / "colours.ttl").write_text(PREFIXES + concepts)
+        options = {"shapes": tmp_path / "s.ttl", "shapes_scope": scope, "state": tmp_path / "state"}
+        return html2rdf.load(tmp_path / "p.yaml").run(
+            Page("<p>Red", "urn:a"), tmp_path / "o.nt", **options
+        )
+
+    (tmp_path / "own.ttl").write_text(
+        "<urn:Hue> <http://www.w3.org/2000/01/rdf-schema#subClassOf> <urn:Topic> ."
+    )
+    (tmp_path / "set.ttl").write_text("<urn:set> <urn:has> <urn:a> .")
+    (tmp_path / "p.yaml").write_text(
+        "lookups: {c: {file: colours.ttl, key: schema:name}}\nvocabularies: own.ttl\n"
+        "static: set.ttl\nproperties: {schema:about: {select: p, lookup: c}}"
+    )
+    (tmp_path / "s.ttl").write_text(f"""{PREFIXES}
+        [] sh:targetSubjectsOf schema:about; sh:property
+            [sh:path schema:about; sh:class <urn:Topic>],
+            [sh:path [sh:inversePath <urn:has>]; sh:minCount 1; sh:maxCount 1] .
+        [] sh:targetClass <urn:Topic>; sh:property [sh:path <urn:code>; sh:minCount 1] .""")
+    assert run("; <urn:code> 1").problems == []
+    assert [problem.message for problem in run("").problems] == [
+        "fails at <urn:red>: sh:minCount 1"
+    ]
