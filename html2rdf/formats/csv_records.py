@@ -20,6 +20,7 @@ from html2rdf.formats.controls import escape_terminal_codes
 from html2rdf.formats.flat_records import (
     PATH_SEPARATOR,
     FieldPath,
+    InnerFormulas,
     as_columns,
     as_row,
     escape_formula,
@@ -66,6 +67,7 @@ class CsvWriter(Writer):
     def __init__(self, vocabulary: Vocabulary) -> None:
         super().__init__(vocabulary)
         self.rewrite = self._write_table
+        self._inner_formulas = InnerFormulas(self.delimiter)
 
     def encode(self, data: PageData) -> bytes:
         """Return a page's block: the layout of its columns, and then its CSV lines."""
@@ -77,18 +79,20 @@ class CsvWriter(Writer):
                 ("page",), tuple(fields), *map(any, fields.values())
             )
             columns = list(map(self._quote_column, compress(fields.values(), has_column)))
-            pages = self._quote_cells([data.iri]) * (len(columns[0]) if columns else 1)
+            pages = self._quote_cells([self._inner_formulas.escape(data.iri)]) * (
+                len(columns[0]) if columns else 1
+            )
             lines = self._encode_rows(zip(pages, *columns, strict=True))
             return layout + escape_terminal_codes(lines) + _END_OF_BLOCK
         # A feed's row stays one row. Its cells are the user's own data and are not escaped, except
         # for the cell with the markup, which is as untrusted as any page.
         row_cells = [
-            _escape_cell(escape_formula(cell)) if cell == markup else cell
+            self._escape_cell(escape_formula(cell)) if cell == markup else cell
             for cell in cells.values()
         ]
         row = as_row(data.record)
         layout, has_column = _encode_layout(tuple(cells), tuple(row), *map(bool, row.values()))
-        row_cells += map(_escape_cell, compress(row.values(), has_column))
+        row_cells += map(self._escape_cell, compress(row.values(), has_column))
         return layout + self._encode_rows([self._quote_cells(row_cells)]) + _END_OF_BLOCK
 
     def _write_table(self, document: IO[bytes]) -> Iterator[bytes]:
@@ -97,7 +101,10 @@ class CsvWriter(Writer):
         keys = dict.fromkeys(key for blocks in _read_blocks(document) for key, _, _ in blocks)
         layouts = {key: _Layout(*json.loads(key)) for key in keys}
         input_columns, paths = self._all_columns(list(layouts.values()))
-        header = [escape_formula(name) for name in _column_names(input_columns, paths)]
+        header = [
+            self._inner_formulas.escape(escape_formula(name))
+            for name in _column_names(input_columns, paths)
+        ]
         yield self._encode_rows([self._quote_cells(header)])
 
         wanted = _column_keys(input_columns, paths)
@@ -149,10 +156,20 @@ class CsvWriter(Writer):
         lines = [line or '""' for line in map(self.delimiter.join, rows)]
         return ("\n".join(lines) + "\n").encode("utf-8", "backslashreplace")
 
+    def _escape_cell(self, cell: str) -> str:
+        """Return a cell with its inner formulas, and the codes that a terminal obeys, escaped."""
+        cell = self._inner_formulas.escape(cell)
+        if cell.isprintable():
+            return cell
+        data = cell.encode("utf-8", "backslashreplace")
+        return cell if (escaped := escape_terminal_codes(data)) is data else escaped.decode()
+
     def _quote_column(self, cells: Sequence[str]) -> Sequence[str]:
-        """Return the cells of one column, with quotes around the cells that need them."""
+        """Return the cells of one column, with inner formulas escaped and any quotes added."""
         # Most columns need no quotes, and one test of all their text shows that.
         joined = ["".join(cells)]
+        if self._inner_formulas.may_be_in(joined[0]):
+            cells = list(map(self._inner_formulas.escape, cells))
         return cells if self._quote_cells(joined) == joined else self._quote_cells(cells)
 
     def _quote_cells(self, cells: Sequence[str]) -> list[str]:
@@ -185,14 +202,6 @@ def _encode_layout(
     """Return the bytes that start a page's block, and whether each field path gets a column."""
     layout = _Layout(input_columns, paths, filled)
     return json.dumps(layout).encode() + _END_OF_LAYOUT, layout.has_column()
-
-
-def _escape_cell(cell: str) -> str:
-    """Return a table cell with the control characters that a terminal would obey escaped."""
-    if cell.isprintable():
-        return cell
-    data = cell.encode("utf-8", "backslashreplace")
-    return cell if (escaped := escape_terminal_codes(data)) is data else escaped.decode()
 
 
 def _column_keys(input_columns: Iterable[str], paths: Iterable[FieldPath]) -> list[_ColumnKey]:

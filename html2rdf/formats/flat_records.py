@@ -30,8 +30,13 @@ _Row: TypeAlias = dict[FieldPath, str]
 _ListedRecords: TypeAlias = list[tuple[FieldPath, dict[str, Any]]]
 """The records that were found inside lists, each with the path of the field that holds it."""
 
-_STARTS_LIKE_FORMULA = re.compile(r"[\t\r]|[\s\x00-\x1f\ufeff]*[=+@＝＋＠－-]").match
-_IS_NEGATIVE_NUMBER = re.compile(r"-[0-9]+(?:[.,][0-9]+)*").fullmatch
+_BLANK = r"[\s\x00-\x1f\ufeff]"
+_FORMULA_SIGN = "[=+@＝＋＠－-]"
+_NEGATIVE_NUMBER = "-[0-9]++(?:[.,][0-9]++)*+"
+_STARTS_LIKE_FORMULA = re.compile(rf"[\t\r]|{_BLANK}*{_FORMULA_SIGN}").match
+_IS_NEGATIVE_NUMBER = re.compile(_NEGATIVE_NUMBER).fullmatch
+_CELL_SEPARATORS = ",;\t\r\n"
+"""The characters at which a spreadsheet may end a cell, depending on its locale and settings."""
 
 
 def as_row(record: dict[str, Any]) -> _Row:
@@ -164,3 +169,29 @@ def escape_formula(text: str) -> str:
     A negative number such as `-5` is left as it is.
     """
     return f"'{text}" if _STARTS_LIKE_FORMULA(text) and not _IS_NEGATIVE_NUMBER(text) else text
+
+
+class InnerFormulas:
+    """Escapes the formulas that appear when a table is split at the wrong delimiter.
+
+    A spreadsheet that splits a CSV file at `;` does not see the quotes around `a;=1+1`, since for
+    it they are in the middle of a cell. So that text becomes `a;'=1+1`.
+    """
+
+    def __init__(self, delimiter: str) -> None:
+        self._separators = _CELL_SEPARATORS.replace(delimiter, "")
+        separator = f"[{self._separators}]"
+        # The number may be part of a cell of JSON, which an apostrophe would make invalid.
+        # A number at the end of a cell is not safe, since the next cell could continue it.
+        number = rf'{_NEGATIVE_NUMBER}(?:[eE][-+]?[0-9]+)?(?:[\]}}"]|{separator})'
+        self._before_formula = re.compile(
+            f'{separator}(?:"|(?!{separator}){_BLANK})*+(?={_FORMULA_SIGN})(?!{number})'
+        )
+
+    def may_be_in(self, text: str) -> bool:
+        """Return whether a text has a character at which a spreadsheet may wrongly split it."""
+        return any(separator in text for separator in self._separators)
+
+    def escape(self, cell: str) -> str:
+        """Return a cell with an apostrophe before each formula that follows a separator."""
+        return self._before_formula.sub(r"\g<0>'", cell)

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 from decimal import Decimal
 
 import pytest
@@ -80,12 +81,46 @@ def test_a_feeds_row_stays_one_row_and_keeps_its_columns():
     ]
 
 
-@pytest.mark.parametrize("text", ["=1+1", "+A1", "-2+3", "@SUM(A1)", "\t1", " \n=1", "＝1"])
+@pytest.mark.parametrize("text", ["=1+1", "+A1", "-2+3", "@SUM(A1)", "\t1", " =1", "＝1"])
 def test_a_pages_text_is_never_a_formula(text):
     pages = [Page(f'<a title="{text}"></a>' * n, cells={}) for n in (1, 2)]
     rows = table({"t": {"select": "a", "attribute": "title"}}, pages)
     assert rows[1:] == [[f"'{text}"], [f"'{text}|{text}"]]
     assert table({"t": "a"}, Page(text, cells={"html": text}))[1] == [f"'{text}", ""]
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("a;=1+1", "a;'=1+1"),
+        ("a\t @x\n+1", "a\t '@x\n'+1"),
+        ('a;"=1', "a;\"'=1"),
+        ("a;-5;b", "a;-5;b"),
+        ("a;-5", "a;'-5"),
+        ("a,=1; b=2", "a,=1; b=2"),
+    ],
+)
+def test_a_formula_after_another_separator_is_escaped(text, written):
+    rules = {"t": {"select": "a", "attribute": "title"}}
+    for cells in (None, {}):
+        assert table(rules, Page(f"<a title='{text}'>", cells=cells))[1][-1] == written
+
+
+@pytest.mark.parametrize("format", ["csv", "tsv"])
+@given(st.lists(st.text('a=@+ ",;\t\n', max_size=6), min_size=2, max_size=2))
+def test_no_separator_gives_a_formula(format, texts):
+    rules = {tag: {"select": tag, "attribute": "title"} for tag in "bi"}
+    written = write(format, rules, Page("<b title='{}'><i title='{}'>".format(*texts)))
+    for separator in ",;\t":
+        rows = csv.reader(io.StringIO(written, newline=""), delimiter=separator)
+        assert not any(re.match(r" *[=@+]", cell) for row in rows for cell in row)
+
+
+def test_json_in_a_cell_stays_valid():
+    rules = {"l": {"each": "li", "properties": {"n": {"select": "b", "as": "integer"}}}}
+    written = write("tsv", rules, Page("<li><b>1</b><b>-2</b><b>-3</b>", cells={}))
+    [_, [cell]] = csv.reader(io.StringIO(written), delimiter="\t")
+    assert json.loads(cell) == [{"n": [1, -2, -3]}]
 
 
 def test_tsv_and_a_lone_empty_cell():
