@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from html2rdf.redaction import redact_message
+
 OUT_OF_MEMORY = "memory ran out; try fewer --workers, or a lower --size-limit"
 """The message shown to the user when a run has no memory left."""
 
@@ -66,7 +68,15 @@ class Html2RdfError(Exception):
 
 
 class UsageError(Html2RdfError):
-    """Raised when the arguments of a command or call are wrong, before anything has run."""
+    """Raised when the arguments of a command or call are wrong, before anything has run.
+
+    A URL may be given in the place of any argument, so the message is cleared of URLs' secrets.
+    """
+
+    def __init__(self, *details: object) -> None:
+        super().__init__(
+            *(redact_message(item) if isinstance(item, str) else item for item in details)
+        )
 
 
 class PipelineError(UsageError):

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, Self, TypeAlias, get_args, get_origin
 
 from html2rdf import iris
 from html2rdf.errors import InvalidValue, UsageError, did_you_mean, quoted
+from html2rdf.redaction import redact_argument, without_login, without_tokens
 
 Location: TypeAlias = str | os.PathLike[str]
 """The path of a file or folder."""
@@ -352,7 +353,7 @@ class Options:
         if given.get("browser_program"):
             given["browser"] = True
         if "base" in given:
-            given["base"] = absolute_iri(given["base"], "--base")
+            given["base"] = without_tokens(absolute_iri(given["base"], "--base"))
         options = cls(**given)
         options._check_ranges()
         options._check_choices()
@@ -467,10 +468,11 @@ def _checked_value(name: str, value: object) -> object:
 
 
 def absolute_iri(text: str, what: str) -> str:
-    """Return an IRI in its normal form. If it is not absolute, `UsageError` blames `what`."""
+    """Return an IRI in normal form, with no login. If it is invalid, `UsageError` blames `what`."""
     try:
-        return iris.resolve("", text)
+        return without_login(iris.resolve("", text))
     except InvalidValue:
+        shown = quoted(redact_argument(text))
         raise UsageError(
-            f"{what} must be an absolute IRI, such as https://example.org/, not {quoted(text)}"
+            f"{what} must be an absolute IRI, such as https://example.org/, not {shown}"
         ) from None

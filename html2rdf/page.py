@@ -114,9 +114,9 @@ class Unreadable:
 
 @dataclass(eq=False, repr=False)
 class NotModified:
-    """A page that the server did not send, because it has not changed since the last run.
+    """A page that a server or a web archive left out, as it has not changed since the last run.
 
-    The request carried the stamp that `Needs.stamp_of` remembered from that run.
+    That is known from the stamp that `Needs.stamp_of` remembered from that run.
     """
 
     key: str

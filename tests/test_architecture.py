@@ -25,8 +25,9 @@ ROWS = [
     "vocabularies",
     "dom values scripts",
     "options report page patterns links extracted_graph",
-    "iris redaction",
+    "iris",
     "errors lazy_regex terms texts version",
+    "redaction",
 ]
 ROW_OF = {name: row for row, names in enumerate(ROWS) for name in names.split()}
 HOMES = {

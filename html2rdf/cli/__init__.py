@@ -14,6 +14,7 @@ from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
 
+from html2rdf.cli.parser import ArgumentParser
 from html2rdf.cli.streams import discard_output, prepare_streams, say
 from html2rdf.errors import OUT_OF_MEMORY, Html2RdfError, UsageError
 from html2rdf.version import __version__
@@ -91,7 +92,7 @@ def _run_command(argv: Sequence[str]) -> int:
 def command_parser(command: str) -> argparse.ArgumentParser:
     """Return the argument parser of one command, such as `run`."""
     summary = COMMANDS[command]
-    parser = argparse.ArgumentParser(
+    parser = ArgumentParser(
         f"html2rdf {command}",
         description=f"{summary[0].upper()}{summary[1:]}.",
         allow_abbrev=False,
@@ -110,7 +111,7 @@ def _module_name(command: str) -> str:
 
 def _top_parser() -> argparse.ArgumentParser:
     """Return the parser for a call that names no command, such as `html2rdf --help`."""
-    parser = argparse.ArgumentParser("html2rdf", description="Typed, linked RDF from HTML pages.")
+    parser = ArgumentParser("html2rdf", description="Typed, linked RDF from HTML pages.")
     parser.add_argument("--version", action="version", version=f"html2rdf {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():

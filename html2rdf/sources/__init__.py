@@ -1,7 +1,7 @@
 """Turning a run's inputs, such as folders, archives and URLs, into a stream of pages."""
 
 import os
-from collections.abc import Generator, Iterable, Sequence, Sized
+from collections.abc import Generator, Iterable, Iterator, Sequence, Sized
 from contextlib import closing
 from itertools import chain
 
@@ -24,6 +24,7 @@ def open_inputs(inputs: Inputs, options: Options, needs: Needs) -> Supply:
     inputs = each_input(inputs)
     notices = Notices(needs.iri_of)
     sources, total = _sources(inputs, options, notices)
+    sources = chain(sources, _revisited_pages(notices, needs))
     # Inputs that come lazily may turn out to be URLs.
     has_urls = not isinstance(inputs, Sequence) or any(map(is_url, inputs))
     if not (has_urls or options.urls or options.sitemap or needs.follows_links or options.browser):
@@ -63,6 +64,14 @@ def _sources(
             for group in groups
         ]
     return chain.from_iterable(groups), sum(sizes) if len(sizes) == len(groups) else None
+
+
+def _revisited_pages(notices: Notices, needs: Needs) -> Iterator[Source]:
+    """Yield the pages of a state that the revisits in WARC files show to be unchanged."""
+    if notices.revisits:
+        from html2rdf.sources.archives.revisits import unchanged_pages
+
+        yield from unchanged_pages(notices, needs.stamp_of)
 
 
 class _Owners:

@@ -8,6 +8,7 @@ from typing import TypeAlias
 from html2rdf.errors import UsageError, printable
 from html2rdf.options import Location
 from html2rdf.page import Page
+from html2rdf.redaction import redact_argument
 
 Input: TypeAlias = Location | Page
 """One input of a run: a path, a glob pattern, a URL, `-` for standard input, or a `Page`."""
@@ -55,4 +56,4 @@ def paths_at(location: str) -> list[str]:
         return paths
     if re.search(_HTML_TAG, location):
         raise UsageError(_NOT_A_LOCATION)
-    raise UsageError(f"{printable(location)}: no such file or folder")
+    raise UsageError(f"{printable(redact_argument(location))}: no such file or folder")

@@ -2,11 +2,23 @@
 
 from collections import Counter
 from collections.abc import Callable
+from typing import NamedTuple
 
 from html2rdf.errors import printable
 
 _LONGEST_EXAMPLE = 300
 """A path or URL that a warning shows as an example is cut to this many characters."""
+
+
+class BodilessRevisit(NamedTuple):
+    """A `revisit` record of a WARC file that gave no page, because it holds no body."""
+
+    label: str
+    address: str
+    digest: str
+    """The hash of the body that the crawler saw again."""
+    reason: str
+    """The warning to give, unless a state holds the page with that body."""
 
 
 class Notices:
@@ -23,6 +35,8 @@ class Notices:
 
         Only pages that an earlier run stored, and that are not gone for good, are listed.
         """
+        self.revisits: list[BodilessRevisit] = []
+        """The revisits to compare with the pages of a state, once all inputs have been read."""
         self._counts: Counter[tuple[str, str]] = Counter()
         self._examples: dict[tuple[str, str], str] = {}
 

@@ -75,7 +75,7 @@ class Opener:
 
             return [parse_input_url(str(given))]
         location = path_of(given)
-        paths = [STANDARD_INPUT] if location is None else paths_at(location)
+        paths = [STANDARD_INPUT] if location is None else self._paths_at(location)
         if self._options.column:
             from html2rdf.sources.feeds import feed_pages
 
@@ -85,6 +85,19 @@ class Opener:
 
             return pipe_pages(paths[0], self._options, self._notices)
         return self._open_paths(location, paths)
+
+    def _paths_at(self, location: str) -> list[str]:
+        """Return the paths that a location names. The error shows no part of a secret header."""
+        try:
+            return paths_at(location)
+        except UsageError:
+            # Without quotes, the shell makes an input of the value in `--header Cookie: id=7`.
+            if any(header.endswith(":") for header in self._options.header):
+                raise UsageError(
+                    "an input was not found, and a --header has no value; "
+                    "put the header in quotes, as in --header 'Name: value'"
+                ) from None
+            raise
 
     def _open_paths(self, location: str, paths: list[str]) -> Iterable[Source]:
         """Return the pages in the files, folders and archives that one path or glob has matched."""

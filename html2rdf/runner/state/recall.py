@@ -56,8 +56,9 @@ class Recall:
 
         This must be read after the last crawl level.
         """
-        if not self._job.options.force:
-            yield from _in_chunks(chain(self._withheld(supply.withheld), self._hidden()))
+        if not self._job.options.drop_failed:
+            hidden = () if self._job.options.force else self._hidden()
+            yield from _in_chunks(chain(self._withheld(supply.withheld), hidden))
 
     def _tasks(self, level: Iterator[Source], queue: deque[PageMatch]) -> Iterator[Task]:
         """Add every page to the queue, and yield a task for each page that needs a worker.

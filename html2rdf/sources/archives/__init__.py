@@ -35,7 +35,7 @@ def archive_pages(
     base = options.base or Path("/dev/stdin" if is_stdin else os.path.abspath(path)).as_uri()
     archive = Archive("standard input" if is_stdin else path, base, options.size_limit_in_bytes)
     revisits = Revisits()
-    page_count = 0
+    page_count, earlier_revisits = 0, len(notices.revisits)
 
     def read(notices: Notices) -> Iterator[Source]:
         with nullcontext(pipe) if pipe else open_decompressed(path) as stream:
@@ -59,7 +59,7 @@ def archive_pages(
             archive.path, _describe_damage(error, page_count), key=key, hides_pages=True
         )
     else:
-        if not page_count:
+        if not (page_count or revisits or len(notices.revisits) > earlier_revisits):
             notices.add("an archive holds no pages", archive.path)
     revisits.report_unresolved(notices)
 

@@ -68,8 +68,17 @@ class Capture(NamedTuple):
         """
 
     @property
-    def stamp(self) -> None:
-        """Always None: there is no cheap sign that a capture has changed, only its content."""
+    def stamp(self) -> str | None:
+        """The crawler's hash of the body, to compare a later revisit with, and then a checksum.
+
+        It is None if the record has no hash. The checksum is there because the names of the page's
+        resources depend on the record, and because the crawler's hash may be wrong.
+        """
+        if not self.digest:
+            return None
+        status, headers, body = self.response
+        checksum = zlib.crc32(body, zlib.crc32(ascii((self.record_id, status, headers)).encode()))
+        return f"{self.digest}\n{checksum}"
 
     @property
     def size(self) -> int:
@@ -92,6 +101,11 @@ class Capture(NamedTuple):
         page = page_from_body(markup, headers.get("content-type"), iri, variant)
         page.origin = self.label
         return page
+
+
+def digest_in_stamp(stamp: str) -> str:
+    """Return the hash of the body from the stamp of a `Capture`."""
+    return stamp.partition("\n")[0]
 
 
 def parse_headers(head: bytes) -> dict[str, str]:

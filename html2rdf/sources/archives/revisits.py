@@ -4,15 +4,16 @@ A crawler stores each body once. When it meets the same body again, it writes a 
 that holds only the body's hash.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from html2rdf.page import Source
-from html2rdf.sources.archives.captures import Capture
-from html2rdf.sources.notices import Notices
+from html2rdf.page import NotModified, Source
+from html2rdf.sources.archives.captures import Capture, digest_in_stamp
+from html2rdf.sources.notices import BodilessRevisit, Notices
 
 SAME_URL_REVISIT = "a revisit that repeats an earlier capture"
 """The warning for a skipped WARC `revisit` record whose URL and body were both stored before."""
+_BODY_ELSEWHERE = "a revisit of a body stored elsewhere"
 
 
 class Revisit(NamedTuple):
@@ -65,7 +66,30 @@ class Revisits:
                     return
 
     def report_unresolved(self, notices: Notices) -> None:
-        """Add a warning for the `revisit` records whose bodies were not found in the archive."""
-        for revisits in self._by_digest.values():
-            for revisit in revisits:
-                notices.pass_over_capture("a revisit of a body stored elsewhere", revisit.address)
+        """Pass to `notices` the `revisit` records whose bodies were not found in the archive."""
+        for digest, revisits in self._by_digest.items():
+            notices.revisits += [
+                BodilessRevisit(revisit.label, revisit.address, digest, _BODY_ELSEWHERE)
+                for revisit in revisits
+            ]
+
+
+def unchanged_pages(notices: Notices, stamp_of: Callable[[str], str | None]) -> Iterator[Source]:
+    """Yield a page for each revisit of the body that a state's page was made from.
+
+    All other revisits are passed over. This must run after all inputs have been read, since any
+    of them may hold the page itself. `stamp_of` gives no stamp for a page that the run has read.
+    """
+    digests: dict[str, str | None] = {}
+    for revisit in notices.revisits:
+        # A page that the crawler saw with two bodies has changed, whichever the state has.
+        if digests.setdefault(revisit.address, revisit.digest) != revisit.digest:
+            digests[revisit.address] = None
+    for label, address, _, reason in notices.revisits:
+        stamp = stamp_of(address)
+        if stamp and digest_in_stamp(stamp) == digests[address]:
+            yield NotModified(address, stamp, label, address)
+        else:
+            notices.pass_over_capture(reason, address)
+            if address in notices.withheld:
+                notices.withheld[address] += " (give the archive that has the body too)"

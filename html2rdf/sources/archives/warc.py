@@ -5,13 +5,13 @@ other cuts in a `.warc.gz` for the normal end, and it reads a header of any leng
 """
 
 import gzip
-import re
 from collections.abc import Iterator
 from io import BufferedIOBase
 from typing import NamedTuple
 
 from html2rdf.iris import without_session
 from html2rdf.page import Source, Unreadable, too_large
+from html2rdf.redaction import without_login
 from html2rdf.sources.archives.archive import Archive
 from html2rdf.sources.archives.captures import (
     Capture,
@@ -21,14 +21,13 @@ from html2rdf.sources.archives.captures import (
 )
 from html2rdf.sources.archives.revisits import SAME_URL_REVISIT, Revisit, Revisits
 from html2rdf.sources.compression import READ_ERRORS
-from html2rdf.sources.notices import Notices
+from html2rdf.sources.notices import BodilessRevisit, Notices
 
 _LARGEST_HEADER_BYTES = 256 * 1024
 """The most bytes that the headers of one WARC record, or of one HTTP response, may have."""
 _SKIP_BYTES = 1024 * 1024
 _GONE_STATUSES = (301, 308, 404, 410)
 """The HTTP status codes which mean that a page is no longer at its URL, and will not return."""
-_USER_AND_PASSWORD = re.compile(r"(?<=://)[^/?#]*@")
 
 
 class WarcContext(NamedTuple):
@@ -104,7 +103,7 @@ def _read_record(
     failure = None
     if response := _response_in_record(record_type, headers, start):
         # wget puts the URL in angle brackets, as the grammar of WARC 1.0 did.
-        target = _USER_AND_PASSWORD.sub("", headers.get("warc-target-uri", "").strip("<>"), count=1)
+        target = without_login(headers.get("warc-target-uri", "").strip("<>"))
         address = without_session(target)
         date = headers.get("warc-date", "undated")
         digest = headers.get("warc-payload-digest", "")
@@ -116,7 +115,7 @@ def _read_record(
             notices.pass_over_capture(reason, address, is_gone=response.status in _GONE_STATUSES)
         elif record_type == "revisit":
             if headers.get("warc-refers-to-target-uri", "").strip("<>") == target:
-                notices.pass_over_capture(SAME_URL_REVISIT, address)
+                notices.revisits.append(BodilessRevisit(label, address, digest, SAME_URL_REVISIT))
             else:
                 revisits.add(digest or "no digest", Revisit(label, key, address, record_id))
         elif "warc-truncated" in headers or "warc-segment-number" in headers:

@@ -11,10 +11,15 @@ from contextlib import suppress
 from functools import lru_cache
 from hashlib import pbkdf2_hmac, sha256
 from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote_to_bytes
 
 from html2rdf.errors import UsageError, printable
+from html2rdf.options import Location, Options
+from html2rdf.redaction import may_be_secret
 from html2rdf.report import RunError
 from html2rdf.sources.web.messages import TEMPORARY_REDIRECTS, Headers, Request, Response
+from html2rdf.sources.web.urls import parse_input_url
 from html2rdf.sources.web.validators import validators_in
 
 _FORMAT_FOLDER = "v1"
@@ -25,28 +30,39 @@ _STORED_HEADERS = ("content-type", "location", "refresh")
 _LOGIN_HASH_ROUNDS = 100_000
 
 
+class CacheEntry(NamedTuple):
+    """A response from the cache, with the facts that decide whether the server must be asked."""
+
+    response: Response
+    is_fresh: bool
+    """Whether the response may be used without asking the server."""
+    times_trusted: int
+    """How many times the server has answered "not modified" since the response was downloaded."""
+
+
 class Cache:
     """A folder of stored HTTP responses. Requests with different credentials never share one."""
 
-    def __init__(
-        self, folder: str, public_headers: Headers, max_age: float | None, *, insecure: bool
-    ) -> None:
+    def __init__(self, folder: Location, options: Options, public_headers: Headers) -> None:
         self._folder = Path(folder, _FORMAT_FOLDER)
-        self._max_age = max_age
+        self._max_age = options.max_age
         # These are part of every key. A response that came over an unverified connection must not
         # serve a run that verifies certificates.
-        self._settings = [sorted(public_headers.items()), insecure]
+        self._settings = [sorted(public_headers.items()), options.insecure]
+        self._sitemap_secrets = [
+            unquote_to_bytes(parameter)
+            for url in options.sitemap
+            for parameter in parse_input_url(url).url.parameters
+            if may_be_secret(parameter)
+        ]
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=self._folder).close()
         except OSError as error:
-            raise UsageError(f"--cache {printable(folder)}: {error.strerror}") from None
+            raise UsageError(f"--cache {printable(str(folder))}: {error.strerror}") from None
 
-    def get(self, request: Request) -> tuple[Response, bool] | None:
-        """Return the cached response to a request and whether it is fresh, or None on a miss.
-
-        A fresh response may be used without asking the server. A damaged file counts as missing.
-        """
+    def get(self, request: Request) -> CacheEntry | None:
+        """Return the entry for a request, or None on a miss. A damaged file counts as missing."""
         lifetime = self._max_age
         if lifetime is None:
             lifetime = _ROBOTS_LIFETIME if request.purpose == "robots" else 0
@@ -59,21 +75,27 @@ class Cache:
                 response = Response(
                     request.url, status, headers, body, is_private=entry["private"], is_cached=True
                 )
-                return response, lifetime > abs(time.time() - entry["time"])
+                is_fresh = lifetime > abs(time.time() - entry["time"])
+                return CacheEntry(response, is_fresh, int(entry.get("times_trusted", 0)))
         return None
 
-    def put(self, request: Request, response: Response) -> None:
-        """Store the response to a request, unless it is a temporary redirect or says `no-store`."""
+    def put(self, request: Request, response: Response, times_trusted: int = 0) -> None:
+        """Store a response, unless it is a temporary redirect, says `no-store` or holds a secret.
+
+        The request's URL is not stored, since it may hold a token.
+        """
         if response.status in TEMPORARY_REDIRECTS:
             return
         headers = response.headers
-        if "no-store" in headers.get("cache-control", "").lower():
+        if "no-store" in headers.get("cache-control", "").lower() or self._repeats_secret(
+            request, response
+        ):
             self.remove(request)
             return
         stored_headers = {name: headers[name] for name in _STORED_HEADERS if name in headers}
         entry = {
-            "url": request.url.text,
             "time": int(time.time()),
+            "times_trusted": times_trusted,
             "status": response.status,
             "headers": stored_headers | validators_in(headers),
             "private": response.is_private,
@@ -90,6 +112,13 @@ class Cache:
         """Delete the cached response to a request, if there is one."""
         with suppress(OSError):
             self._path(request).unlink()
+
+    def _repeats_secret(self, request: Request, response: Response) -> bool:
+        """Return whether a sitemap, or a redirect to one, repeats a token that `--sitemap` has."""
+        if request.purpose != "sitemap" or not self._sitemap_secrets:
+            return False
+        content = unquote_to_bytes(response.location or response.body)
+        return any(secret in content for secret in self._sitemap_secrets)
 
     def _path(self, request: Request) -> Path:
         """Return the cache file for a request. Its name is a hash of URL, login and settings."""

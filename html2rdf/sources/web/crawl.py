@@ -13,10 +13,11 @@ from typing import TYPE_CHECKING, TypeAlias
 from html2rdf.errors import needs_extra
 from html2rdf.options import Options
 from html2rdf.page import NotModified, Page, Source, Unreadable
+from html2rdf.redaction import redact_queries
 from html2rdf.sources.files import File
 from html2rdf.sources.notices import Notices
 from html2rdf.sources.supply import Needs, Supply
-from html2rdf.sources.web.diversions import fail_diverted_visits
+from html2rdf.sources.web.diversions import Diversions
 from html2rdf.sources.web.links import LinkQueue, QueuedLink, RecentSet
 from html2rdf.sources.web.messages import Request, Response, SiteLogin, parse_header_options
 from html2rdf.sources.web.scope import LOCAL_FILE, OTHER_ORIGIN, Scope
@@ -35,8 +36,14 @@ _LOOK_AHEAD_FACTOR = 32
 
 This bounds how many finished pages wait behind a slow one. `WebSession` bounds their total size.
 """
+_DEAD_ENDS_PER_PAGE = 3
+"""For each page of its limit, a crawl may request this many links that give no new page.
+
+Such a "dead end" redirects to a page that was already read, or leads to something other than HTML.
+"""
 _MOST_LINKS_COUNTED = 10_000
 """When a crawl stops at its page limit, the links left over are counted up to this number."""
+_TOKEN_IN_IRI = "a URL's query is part of its page's IRI, so give any secret with --header instead"
 
 
 class Crawl(Supply):
@@ -72,7 +79,9 @@ class Crawl(Supply):
         """The URLs that have been requested or read already, so that links to them are ignored."""
         self._links = LinkQueue()
         self._reported_links = RecentSet()
+        self._diversions = Diversions(self._previous_url, force=options.force)
         self._page_count = 0
+        self._dead_ends_left = _DEAD_ENDS_PER_PAGE * options.page_cap
         base = web_url(options.base or "")
         self._base_origins = {base.origin} if base else set()
 
@@ -84,12 +93,12 @@ class Crawl(Supply):
         yield self._finish_level(map(self._start_input, self.sources))
         if self._sitemaps:
             yield self._finish_level(self._start_sitemaps())
-        while (pages_left := self._options.page_cap - self._page_count) > 0:
+        while (room := min(self._options.page_cap - self._page_count, self._dead_ends_left)) > 0:
             requests = self._requests_for(self._links.take_waiting())
             first = next(requests, None)
             if first is None:
                 return
-            level = islice(chain([first], requests), pages_left)
+            level = islice(chain([first], requests), room)
             yield self._finish_level(self._start_visit(request, is_link=True) for request in level)
         self._report_unvisited(self._requests_for(self._links.take_waiting()))
 
@@ -124,6 +133,11 @@ class Crawl(Supply):
     def _identity(self, url: Url) -> str:
         return url.identity(rendered=self._options.browser)
 
+    def _previous_url(self, url: Url) -> Url | None:
+        """Return where a URL led in the last good run, or None if the state does not know it."""
+        iri = self._needs.iri_of(self._identity(url))
+        return web_url(iri) if iri else None
+
     def _start_visit(
         self, request: Request, *, is_from_user: bool = False, is_link: bool = False
     ) -> _Pending:
@@ -132,8 +146,7 @@ class Crawl(Supply):
         visit = Visit(request, is_from_user, is_link, key)
         if stamp := self._needs.stamp_of(key):
             visit.stamp = HttpStamp.parse(stamp)
-        if previous_iri := self._needs.iri_of(key):
-            visit.previous_url = web_url(previous_iri)
+        visit.previous_url = self._previous_url(request.url)
         return self._get_session().start_visit(visit)
 
     def _login_for(self, given: InputUrl) -> SiteLogin:
@@ -147,6 +160,8 @@ class Crawl(Supply):
         Any other input is returned as it is.
         """
         if isinstance(source, InputUrl):
+            if source.has_token:
+                self.notices.add(_TOKEN_IN_IRI, redact_queries(source.label))
             login = self._login_for(source)
             self._add_start_page(source.url, login)
             request = Request(source.url, may_be_private=True, login=login)
@@ -154,7 +169,7 @@ class Crawl(Supply):
         if not (self._discovers_pages or self._options.browser):
             return source
         login, user_origins = self._register_local_page(source)
-        if self._options.browser and not isinstance(source, Unreadable):
+        if self._options.browser and not isinstance(source, Unreadable | NotModified):
             trusted_origins = frozenset(user_origins | self._scope.named_origins)
             return self._get_session().start_render(source, login, trusted_origins)
         return source
@@ -258,6 +273,9 @@ class Crawl(Supply):
         if len(unvisited) == _MOST_LINKS_COUNTED:
             links = f"at least {links}"
         limit = f"limit of {self._options.page_cap:,} pages"
+        if self._page_count < self._options.page_cap:
+            dead_ends = _DEAD_ENDS_PER_PAGE * self._options.page_cap
+            limit += f", which allows {dead_ends:,} links that give no new page"
         if self._options.max_pages is None:
             self.cut_short = (
                 f"the crawl stopped at the default {limit}, with {links} left; set --max-pages"
@@ -272,7 +290,7 @@ class Crawl(Supply):
         """Yield the pages of one crawl level as they arrive, in the order they were started."""
         if self._session:
             self._session.cookies.start_level()
-        for finished in fail_diverted_visits(self._wait_in_order(pending_pages)):
+        for finished in self._diversions.judge(self._wait_in_order(pending_pages)):
             source = self._record_visit(finished) if isinstance(finished, Visit) else finished
             if source:
                 self._page_count += 1
@@ -312,6 +330,8 @@ class Crawl(Supply):
         elif previous_url and isinstance(source, Unreadable) and not source.is_gone:
             source = self._record_kept_page(visit, previous_url, source)
         if not source:
+            if visit.is_link and visit.was_requested:
+                self._dead_ends_left -= 1
             self._report_no_page(visit)
             return None
         if isinstance(source, Page | NotModified | Unreadable):

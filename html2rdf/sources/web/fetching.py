@@ -1,7 +1,6 @@
 """Fetches one page: checks its origin and robots.txt, uses the cache, and follows redirects."""
 
 import asyncio
-import os
 from copy import copy
 from dataclasses import replace
 from functools import partial
@@ -43,10 +42,7 @@ class Fetcher:
         self._options = options
         self._scope = scope
         self._client = client
-        self._cache = None
-        if options.cache:
-            folder = os.fspath(options.cache)
-            self._cache = Cache(folder, headers, options.max_age, insecure=options.insecure)
+        self._cache = Cache(options.cache, options, headers) if options.cache else None
         self._robots = Robots(partial(self._fetch, send=self._send_or_use_cache))
         self.shared_requests: dict[RequestKey, asyncio.Task[Response]] = {}
         """The running and recent requests, so that visits that reach one URL fetch it only once."""
@@ -120,6 +116,7 @@ class Fetcher:
         """
         visit.redirect_path.append(request.url)
         gap = await self._check_allowed(request, visit.is_from_user)
+        visit.was_requested = True
         if request.url.identity(rendered=self._options.browser) in self._scope.visited:
             visit.final_url = request.url
             raise SkippedLink(None)
@@ -160,7 +157,7 @@ class Fetcher:
         """
         if self._cache or self._options.browser or not visit.stamp or visit.stamp.url != url_key:
             return {}
-        return conditional_headers(visit.stamp.validators)
+        return conditional_headers(url_key, visit.stamp.validators, visit.stamp.times_trusted)
 
     def _request_gap(self, is_from_user: bool) -> float:
         """Return the seconds to leave between two requests to one origin, according to `--rate`.
@@ -193,12 +190,12 @@ class Fetcher:
         """
         if not self._cache or request.cookies or not (entry := self._cache.get(request)):
             return await self._client.send(request, gap)
-        cached, is_fresh = entry
+        cached, is_fresh, times_trusted = entry
         if is_fresh:
             if cached.is_private and not request.may_be_private:
                 raise PrivateAddress(PRIVATE_ADDRESS_MESSAGE)
             return cached
-        conditions = conditional_headers(cached.headers)
+        conditions = conditional_headers(request.url.key, cached.headers, times_trusted)
         response = await self._client.send(replace(request, headers=conditions), gap)
         if response.status != NOT_MODIFIED or not conditions:
             return response
@@ -208,7 +205,7 @@ class Fetcher:
         cached = cached._replace(
             headers=cached.headers | new_headers, is_private=response.is_private
         )
-        self._cache.put(request, cached)
+        self._cache.put(request, cached, times_trusted + 1)
         return cached
 
 

@@ -1,6 +1,7 @@
 """Tracks which origins a crawl may visit and which pages it has read, and why links are skipped."""
 
 from html2rdf.errors import UsageError, quoted
+from html2rdf.redaction import redact_argument
 from html2rdf.sources.web.urls import Url, web_url
 
 OTHER_ORIGIN = "to another origin (add it with --allow-origin)"
@@ -46,8 +47,8 @@ class Scope:
 
 def _parse_origin(text: str) -> str:
     if "*" in text or not (url := web_url(text)):
-        without_password = quoted(text.rpartition("@")[2])
+        shown = quoted(redact_argument(text))
         raise UsageError(
-            f"--allow-origin is * or an origin such as https://example.org, not {without_password}"
+            f"--allow-origin is * or an origin such as https://example.org, not {shown}"
         )
     return url.origin

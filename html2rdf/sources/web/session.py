@@ -180,8 +180,9 @@ class WebSession:
         The returned response is a different one if a script navigated to another page.
         """
         if response.status == NOT_MODIFIED:
+            assert visit.stamp
             iri = response.url.text
-            return NotModified(visit.key, str(visit.stamp), iri, iri), response
+            return NotModified(visit.key, str(visit.stamp.trusted_again()), iri, iri), response
         page = self._make_page(visit, response)
         if not self._browser:
             return page, response

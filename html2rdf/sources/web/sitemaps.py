@@ -15,7 +15,7 @@ from xml.parsers import expat
 from html2rdf.dom.decoding import decode
 from html2rdf.errors import PageError, quoted
 from html2rdf.page import Unreadable
-from html2rdf.redaction import is_secret_parameter
+from html2rdf.redaction import is_secret_parameter, redact_queries
 from html2rdf.sources.web.links import QueuedLink
 from html2rdf.sources.web.messages import PageGone, Request, Response
 from html2rdf.sources.web.robots import sitemaps_in_robots
@@ -78,7 +78,7 @@ class SitemapWalk:
         while self._queue:
             yield from self._read_sitemap(*self._queue.popleft())
         if not self._url_count and not self._has_failed:
-            yield Unreadable(self._start.url.text, "lists no pages", hides_pages=True)
+            yield self._fail(self._start, "lists no pages", key="")
 
     def _read_sitemap(self, request: Request, level: int) -> Iterator[QueuedLink | Unreadable]:
         key = sitemap_key(request.url)
@@ -127,8 +127,8 @@ class SitemapWalk:
         """Record that a sitemap has an error, and return the `Unreadable` that reports it."""
         self._has_failed = True
         return Unreadable(
-            request.url.text,
-            reason,
+            redact_queries(request.url.text),
+            redact_queries(reason),
             key=key,
             is_gone=is_gone,
             hides_pages=True,
@@ -142,8 +142,8 @@ def sitemap_key(url: Url) -> str:
     A token in the query may change, so it is left out. The rest of the query tells apart sitemaps
     such as `?page=1` and `?page=2`. It is hashed, in case it holds a token that was not recognized.
     """
-    address, _, query = url.key.partition("?")
-    rest = "&".join(filterfalse(is_secret_parameter, query.split("&")))
+    address = url.key.partition("?")[0]
+    rest = "&".join(filterfalse(is_secret_parameter, url.parameters))
     digest = f" {sha256(rest.encode()).hexdigest()[:_QUERY_HASH_DIGITS]}" if rest else ""
     return f"sitemap {address}{digest}"
 

@@ -9,11 +9,11 @@ from html2rdf import iris
 from html2rdf.dom.decoding import decode
 from html2rdf.errors import InvalidValue, PageError, UsageError, printable, quoted
 from html2rdf.page import Page
+from html2rdf.redaction import is_surely_secret, redact_argument
 from html2rdf.sources.compression import READ_ERRORS, open_decompressed
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _LONGEST_SCHEME_PREFIX = len("https://")
-_USER_AND_PASSWORD = re.compile(r"[^/]*:.*@|[^/]*@", re.S)
 _PERCENT_ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
 
 
@@ -51,6 +51,12 @@ class Url:
         path_and_query = self.text[self.text.index("/", _LONGEST_SCHEME_PREFIX) :]
         encoded = quote(path_and_query, safe="%!$&'()*+,;=:@/?")
         return self.origin + _PERCENT_ESCAPE.sub(_canonical_escape, encoded)
+
+    @property
+    def parameters(self) -> list[str]:
+        """Each `name=value` of the query, in its normalized spelling."""
+        query = self.key.partition("?")[2]
+        return query.split("&") if query else []
 
     def hash_route(self, *, rendered: bool) -> str:
         """Return the URL's fragment if it selects a page of a single-page app, and otherwise "".
@@ -92,6 +98,11 @@ class InputUrl:
         """The normalized URL, which identifies the page from one run to the next."""
         return self.url.key
 
+    @property
+    def has_token(self) -> bool:
+        """Whether the query holds a secret, such as a `token`."""
+        return "?" in self.url.text and any(map(is_surely_secret, self.url.parameters))
+
     def load(self, size_limit: int) -> Page:
         """Always raise `PageError`, because only a crawl can fetch the page of a URL."""
         raise PageError("has not been fetched")
@@ -129,11 +140,7 @@ def parse_input_url(text: str) -> InputUrl:
     """
     url = web_url(text)
     if url is None:
-        scheme, slashes, rest = text.partition("//")
-        if slashes:
-            shown = scheme + slashes + _USER_AND_PASSWORD.sub("", rest)
-        else:
-            shown = _USER_AND_PASSWORD.sub("", text)
+        shown = redact_argument(text)
         raise UsageError(f"{quoted(shown)} is not a valid URL that starts with http:// or https://")
     parts = urlsplit(iris.resolve("", text))
     if not (parts.username or parts.password):
@@ -149,7 +156,7 @@ def read_url_list(path: str) -> list[InputUrl]:
             content = stream.read()
     except READ_ERRORS as error:
         reason = getattr(error, "strerror", error)
-        raise UsageError(f"{printable(path)}: cannot be read: {reason}") from None
+        raise UsageError(f"{printable(redact_argument(path))}: cannot be read: {reason}") from None
     urls_by_iri: dict[str, InputUrl] = {}
     for number, line in enumerate(decode(content, "utf-8").splitlines(), 1):
         # Remove a comment, or the quotes that a spreadsheet puts around a URL with a comma.

@@ -48,6 +48,8 @@ class Visit:
     """Whether the page is at a private network address, so that its links may lead to others."""
     is_cached: bool = False
     """Whether the page's body came from the `--cache` folder."""
+    was_requested: bool = False
+    """Whether the URL passed the checks on its origin and robots.txt, and so cost a request."""
     has_temporary_redirect: bool = False
     warnings: PageWarnings = field(default_factory=list)
     cookies: list[tuple[Url, str]] = field(default_factory=list)

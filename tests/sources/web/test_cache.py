@@ -2,7 +2,7 @@ import hashlib
 import json
 
 import pytest
-from sources.web.titles import crawl, moved, page, run
+from sources.web.titles import RULES, crawl, moved, page, run
 
 import html2rdf
 from html2rdf.options import Options
@@ -113,3 +113,25 @@ def test_a_stamp_spares_an_unchanged_page_and_a_missing_page_is_gone(serve):
     assert isinstance(a, NotModified) and a.iri == f"{site.url}/a"
     assert isinstance(b, html2rdf.Page) and b.stamp != stamps[b.key]
     assert [source.is_gone for source in failed] == [True, False, False]
+
+
+@pytest.mark.parametrize("folder", ["cache", "state"])
+def test_a_date_alone_is_trusted_for_a_few_runs(serve, tmp_path, folder):
+    site = serve({"/a": tagged("Wrong", "Last-Modified", MONDAY), "/b": tagged("Tagged")})
+    urls, pipeline = [site.url + path for path in site.pages], html2rdf.load(RULES)
+
+    def night():
+        pipeline.run(urls, tmp_path / "o.nt", **{folder: tmp_path / folder})
+        return (tmp_path / "o.nt").read_text().split('"')[1]
+
+    night()
+    site.pages["/a"] = tagged("Restored", "Last-Modified", MONDAY)
+    site.requests.clear()
+    titles = [night() for _ in range(7)]
+    assert titles[:3] == ["Wrong"] * 3 and titles[-1] == "Restored"
+    unconditional = [
+        path
+        for path, ask in site.requests
+        if not (ask["If-None-Match"] or ask["If-Modified-Since"])
+    ]
+    assert unconditional == ["/a"]

@@ -243,3 +243,11 @@ def test_links_past_the_cap_do_not_stay_in_memory(serve):
     tracemalloc.stop()
     supply.close()
     assert peak < 16_000_000 and "at least 10,000 links" in supply.warnings[0]
+
+
+@pytest.mark.parametrize("answer", [moved("/", 301), (200, {"Content-Type": "image/png"}, "x")])
+def test_the_page_cap_bounds_the_links_that_give_no_page(serve, answer):
+    site = serve({"/": page("Start", *range(200))} | {f"/{n}": answer for n in range(200)})
+    result = crawl(site.url, max_pages=5, ignore_robots=True)
+    assert len(site.requests) == 1 + 15
+    assert any("did not follow 185 links" in warning for warning in result.warnings)

@@ -102,7 +102,7 @@ def test_a_page_that_has_moved_is_kept_if_it_is_then_diverted(shop, home, divert
 @pytest.mark.parametrize(("order", "names"), [("abcdef", "aecdf"), ("eabcdf", "Eacdf")])
 def test_a_page_with_two_urls_is_written_once_when_one_fails(shop, order, names):
     shop.pages["/b"] = moved("/e", 301)
-    shop.night()
+    shop.night(force=True)
     shop.pages |= {"/": listing(order), "/b": (503, {}, ""), "/e": "<h1>E</h1>"}
     assert shop.night()[1] == names
 
