@@ -1,22 +1,31 @@
 """Writing each page to a triple store, as a named graph."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from hashlib import blake2b
-from typing import NamedTuple
+from itertools import islice, tee
+from typing import NamedTuple, TypeVar
 
-from html2rdf.errors import Problem
-from html2rdf.report import Report, RunError
+from html2rdf.errors import Problem, printable
+from html2rdf.report import Report, RunError, suspect_run
 from html2rdf.runner.job import Job
 from html2rdf.runner.outcome import FinalOutcome, results_in
 from html2rdf.runner.sinks.output import temporary_file
-from html2rdf.runner.sinks.store_client import StoreClient
+from html2rdf.runner.sinks.store_client import StoreClient, StoredGraph
+from html2rdf.runner.sinks.store_ownership import NewTriples, Ownership, even_sample
 from html2rdf.runner.spool import Spool
 
 _REQUESTS_IN_FLIGHT = 4
 _MOST_REJECTIONS_IN_A_ROW = 50
 """After this many rejected graphs the run fails, since the fault must be the store's."""
+_READS_AT_ONCE = 1_000
+_BYTES_READ_FOR_PREDICATES = 256_000
+_MOST_DOUBTS = 500
+"""The search for another pipeline's graphs ends after this many candidates, to bound memory."""
+_PREDICATES_SHOWN = 3
+
+_Result = TypeVar("_Result")
 
 
 class Upload(NamedTuple):
@@ -37,6 +46,7 @@ class Store:
     def __init__(self, job: Job, report: Report, stack: ExitStack) -> None:
         options = job.options
         self._report, self._fail_fast = report, options.fail_fast
+        self._ownership = Ownership(job.model)
         self.client = stack.enter_context(closing(StoreClient(options)))
         self._threads = stack.enter_context(ThreadPoolExecutor(_REQUESTS_IN_FLIGHT))
         stack.callback(self.client.stop)
@@ -44,6 +54,37 @@ class Store:
         """Digests of the names of the graphs that this run has written."""
         self._rejected_in_a_row = 0
         self.client.check()
+
+    def check_ownership(self, graphs: Iterable[str], new_triples: NewTriples) -> None:
+        """Raise `RunError` if another pipeline wrote any of these graphs. No data is changed."""
+        names, to_read = tee(graphs)
+        found = self._read(
+            to_read,
+            lambda graph: self._ownership.doubt_about(graph.lines),
+            _BYTES_READ_FOR_PREDICATES,
+        )
+        doubtful = ((name, doubt) for name, doubt in zip(names, found, strict=True) if doubt)
+        doubts = dict(islice(doubtful, _MOST_DOUBTS))
+        if doubts and (foreign := self._ownership.foreign_graphs(doubts, new_triples)):
+            graph, predicates = next(iter(foreign.items()))
+            shown = printable(", ".join(sorted(predicates)[:_PREDICATES_SHOWN]))
+            raise suspect_run(
+                f"it would replace graphs in {self.client.name} that another pipeline wrote, or an "
+                f"earlier version of this one (at least {len(foreign)}): "
+                f"<{printable(graph)}> has {shown}, which this pipeline does not write; to keep "
+                'both, give this pipeline graphs of its own, as with `graph: "{page}#mine"`'
+            )
+
+    def digests(
+        self, graphs: Iterable[str], digest: Callable[[Iterable[bytes]], bytes], max_bytes: int
+    ) -> Iterator[bytes | None]:
+        """Yield a digest of the lines of each graph in the store.
+
+        The digest is None if the graph is missing, and empty if the graph cannot be read whole.
+        """
+        return self._read(
+            graphs, lambda graph: digest(graph.lines) if graph.is_whole else b"", max_bytes
+        )
 
     def send(self, uploads: Sequence[Upload]) -> set[str]:
         """Send uploads. Return the graphs that the store rejected, and report each of them."""
@@ -76,6 +117,19 @@ class Store:
         """True if the store has rejected every upload so far."""
         return bool(self._rejected_in_a_row and not self._replaced)
 
+    def _read(
+        self, graphs: Iterable[str], examine: Callable[[StoredGraph], _Result], max_bytes: int
+    ) -> Iterator[_Result | None]:
+        """Yield the result of `examine` for each graph, or None for a graph that is missing."""
+
+        def read(name: str) -> _Result | None:
+            with self.client.reading(name, max_bytes) as graph:
+                return examine(graph) if graph else None
+
+        names = iter(graphs)
+        while some := list(islice(names, _READS_AT_ONCE)):
+            yield from self._threads.map(read, some)
+
     def _send_in_turn(self, uploads: list[Upload]) -> list[Problem]:
         name = blake2b(uploads[0].graph.encode(), digest_size=12).digest()
         rejections = []
@@ -92,29 +146,33 @@ class Store:
 
 
 class StoreSink:
-    """Sends pages to a store as they finish, but holds back those that could erase good data."""
+    """Holds the pages in a temporary file, and sends them to a store once the run has passed."""
 
     def __init__(self, job: Job, store: Store, stack: ExitStack) -> None:
         self._store = store
         self._held: Spool[list[Upload]] = Spool(temporary_file(stack))
-        # Pages may share a graph that the pipeline names, and the first would replace it.
-        self._holds_all = job.options.baseline or job.options.fail_fast or job.model.names_graphs
 
     def write(self, outcomes: Sequence[FinalOutcome]) -> None:
-        now: list[Upload] = []
-        later: list[Upload] = []
-        for result in results_in(outcomes):
-            if result.graph_iri:
-                is_safe = result.findings.has_values and not self._holds_all
-                (now if is_safe else later).append(
-                    Upload(result.graph_iri, result.label, result.ntriples)
-                )
-        if later:
-            self._held.append(later)
-        self._store.send(now)
+        self._held.append(
+            [
+                Upload(result.graph_iri, result.label, result.ntriples)
+                for result in results_in(outcomes)
+                if result.graph_iri
+            ]
+        )
 
     def check(self) -> None:
         """Raise `RunError` if `finish` would replace graphs that another pipeline wrote."""
+
+        def new_triples() -> Iterator[tuple[str, bytes]]:
+            for uploads in self._held:
+                for upload in uploads:
+                    yield upload.graph, upload.ntriples or b""
+
+        # Without a state no graph is known to be ours, and reading all would double every run's
+        # requests.
+        sample = even_sample(graph for graph, _ in new_triples())
+        self._store.check_ownership(sample, new_triples)
 
     def finish(self) -> None:
         for uploads in self._held:

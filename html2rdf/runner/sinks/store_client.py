@@ -7,11 +7,20 @@ that has triples, and an empty graph with a random name.
 
 import re
 import threading
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import NamedTuple
 from uuid import uuid4
 
 from html2rdf.options import Options
 from html2rdf.report import RunError
-from html2rdf.runner.sinks.store_connection import AUTH_VARIABLE, StoreConnection, StoreResponse
+from html2rdf.runner.sinks.output import temporary_file, using_temporary_files
+from html2rdf.runner.sinks.store_connection import (
+    AUTH_VARIABLE,
+    BodyCopy,
+    StoreConnection,
+    StoreResponse,
+)
 from html2rdf.sources.web.retrying import RETRY_STATUSES
 
 _SINGLE_GRAPH_ERRORS = frozenset({400, 409, 413, 414, 422, 500})
@@ -27,8 +36,17 @@ _SERVICE_URL_ADVICE = (
 )
 
 
+class StoredGraph(NamedTuple):
+    """The content of a named graph, as a store gave it."""
+
+    lines: Iterable[bytes]
+    """The lines of the store's answer. They can be read once."""
+    is_whole: bool
+    """False if the graph is larger than was asked for, or the store failed to give it."""
+
+
 class StoreClient:
-    """Writes and deletes named graphs in an RDF store. Several threads may use it at once.
+    """Reads, writes and deletes named graphs in an RDF store. Several threads may use it at once.
 
     A method raises `RunError` if the store cannot be reached or refuses the whole run. If the store
     rejects only one graph, the write returns the store's message instead.
@@ -56,15 +74,23 @@ class StoreClient:
             # Workers can be forked only while there is no other thread.
             self._connection.release()
 
-    def holds(self, graph_iri: str) -> bool:
-        """Return True if the store has any triples in the named graph.
+    @contextmanager
+    def reading(self, graph_iri: str, max_bytes: int) -> Iterator[StoredGraph | None]:
+        """Read about `max_bytes` of a named graph at most. Yield None if it has no triples.
 
         Stores disagree on whether an empty graph exists, so only triples count.
         """
-        try:
-            return self._has_triples(self._connection.request("GET", graph_iri))
-        finally:
-            self._connection.release()
+        with ExitStack() as stack, using_temporary_files():
+            file = temporary_file(stack)
+            response = self._connection.request("GET", graph_iri, copy=BodyCopy(file, max_bytes))
+            if response.status in _SINGLE_GRAPH_ERRORS:
+                yield StoredGraph([], is_whole=False)
+            elif self._has_triples(response):
+                is_whole = file.tell() <= max_bytes
+                file.seek(0)
+                yield StoredGraph(file, is_whole)
+            else:
+                yield None
 
     def send(self, graph_iri: str, triples: bytes, *, replace: bool) -> str | None:
         """Replace a named graph with N-Triples, or add them to it.

@@ -15,7 +15,7 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from hashlib import sha256
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 from urllib.parse import quote
 
 from html2rdf.errors import needs_extra, printable, quoted
@@ -64,6 +64,13 @@ class StoreResponse(NamedTuple):
         )
 
 
+class BodyCopy(NamedTuple):
+    """A file that receives the body of a response, until the file exceeds `max_bytes`."""
+
+    file: IO[bytes]
+    max_bytes: int
+
+
 class StoreConnection:
     """Sends HTTP requests to one RDF store. Several threads may use it at once.
 
@@ -90,7 +97,9 @@ class StoreConnection:
         self._stopped = threading.Event()
         self._failure = ""
 
-    def request(self, method: str, graph_iri: str, content: bytes = b"") -> StoreResponse:
+    def request(
+        self, method: str, graph_iri: str, content: bytes = b"", copy: BodyCopy | None = None
+    ) -> StoreResponse:
         """Send a request about one named graph, with retries, and return the response."""
         query = filter(None, [self._url.query, f"graph={quote(graph_iri, safe='')}".encode()])
         try:
@@ -104,7 +113,7 @@ class StoreConnection:
                 with self._borrow_channel() as channel:
                     request = channel.build(method, url, content)
                     with closing(self._login.send(channel.client, request)) as response:
-                        answer = _read_response(response)
+                        answer = _read_response(response, copy)
                 if answer.status not in RETRY_STATUSES or retries == self._retries:
                     return answer
                 retry_after = response.headers.get("Retry-After")
@@ -239,12 +248,20 @@ class _Channel:
                 old.close()
 
 
-def _read_response(response: httpx.Response) -> StoreResponse:
+def _read_response(response: httpx.Response, copy: BodyCopy | None) -> StoreResponse:
     """Read the start of an httpx response's body, and return the response as a `StoreResponse`."""
-    body = bytearray()
+    body, size = bytearray(), 0
+    if copy:
+        # An earlier attempt may have written to the file.
+        copy.file.seek(0)
+        copy.file.truncate()
     for chunk in response.iter_bytes():
-        body += chunk
-        if len(body) > _MAX_BODY_BYTES:
+        if size <= _MAX_BODY_BYTES:
+            body += chunk
+        if copy:
+            copy.file.write(chunk)
+        size += len(chunk)
+        if size > (copy.max_bytes if copy else _MAX_BODY_BYTES):
             break
     text = body.decode("utf-8-sig", "replace")
     if response.is_redirect:

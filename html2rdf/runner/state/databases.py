@@ -21,7 +21,9 @@ _SETTINGS = (
 )
 
 
-def open_database(folder: Location, name: str, tables: list[str]) -> sqlite3.Connection:
+def open_database(
+    folder: Location, name: str, tables: list[str], newest_format: int = STATE_FORMAT
+) -> sqlite3.Connection:
     """Open and lock one of a state's files, or create it. The caller begins any transaction."""
     shown = printable(os.fspath(folder))
     try:
@@ -38,13 +40,13 @@ def open_database(folder: Location, name: str, tables: list[str]) -> sqlite3.Con
         database.execute("BEGIN EXCLUSIVE")
         [(format,)] = database.execute("PRAGMA user_version")
         if not format:
-            for statement in (*tables, f"PRAGMA user_version = {STATE_FORMAT}"):
+            for statement in (*tables, f"PRAGMA user_version = {newest_format}"):
                 database.execute(statement)
         database.execute("COMMIT")
-        if format <= STATE_FORMAT:
+        if format <= newest_format:
             return database
         reason = "is the state of a later html2rdf; upgrade to use it"
-    except sqlite3.Error as error:
+    except (sqlite3.Error, UnicodeDecodeError) as error:
         reason = _reason(error)
     if database:
         database.close()
@@ -76,7 +78,9 @@ def _is_ours(error: BaseException) -> bool:
     return bool(step and step.tb_frame.f_globals.get("__package__") == __package__)
 
 
-def _reason(error: sqlite3.Error) -> str:
+def _reason(error: Exception) -> str:
+    if isinstance(error, UnicodeDecodeError):  # SQLite's message quoted a damaged schema.
+        return "the state is damaged; remove the folder to start afresh"
     name = getattr(error, "sqlite_errorname", "")
     if name.startswith("SQLITE_BUSY"):
         return "is in use by another run; let that one end first"

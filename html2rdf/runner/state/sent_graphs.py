@@ -1,4 +1,4 @@
-"""The record of which graphs a state has sent to each triple store, and updating a store from it.
+"""Keeping a triple store in step with a state, by a record of the graphs that were sent to it.
 
 A triple store takes no part in the state's transaction, so this record is committed separately. A
 graph is marked as unknown before it is sent. However a run ends, the next run therefore knows which
@@ -10,22 +10,29 @@ from itertools import groupby, islice
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
+from html2rdf.errors import printable
 from html2rdf.options import Location
-from html2rdf.runner.state.databases import blob_text, open_database
+from html2rdf.runner.sinks.store_contents import MAX_CONTENT_BYTES, content_digest
+from html2rdf.runner.state.databases import as_blob, blob_text, open_database
+from html2rdf.runner.state.graph_records import (
+    RECORDS_FORMAT,
+    REMOVED,
+    GraphRecord,
+    GraphRecords,
+)
 from html2rdf.runner.state.result_store import ResultStore
+from html2rdf.runner.state.stale_store import (
+    LATEST_SENT_COMPARED,
+    answers_for,
+    compare,
+    contents_of,
+)
 
 if TYPE_CHECKING:
     from html2rdf.runner.sinks.store import Store
 
-_TABLES = [
-    # `version` is a hash of the graph's triples, or NULL if the store's content is unknown.
-    "CREATE TABLE graphs (store, name, version, PRIMARY KEY (store, name)) WITHOUT ROWID"
-]
 _GRAPHS_AT_ONCE = 1_000
-_BYTES_AT_ONCE = 4_000_000
-
-_Wanted = tuple[bytes, bytes | None]
-"""A graph's name and the hash of its triples. The hash is None for a graph to delete."""
+_BYTES_AT_ONCE = MAX_CONTENT_BYTES
 
 
 class SentGraphs:
@@ -35,79 +42,171 @@ class SentGraphs:
     """
 
     def __init__(self, folder: Location) -> None:
-        self._database = open_database(folder, "stores", _TABLES)
-        self._execute = self._database.execute
+        self._database = open_database(folder, "stores", [], RECORDS_FORMAT)
+        self._records: GraphRecords | None = None
 
     def close(self) -> None:
-        """Release the file and its lock."""
+        """Release the file and its lock. Only `update` changes the file."""
         self._database.close()
 
     def check(self, store: "Store", results: ResultStore) -> None:
         """Raise `RunError` if `update` would replace graphs that another pipeline wrote."""
 
+        def new_triples() -> Iterator[tuple[str, bytes]]:
+            for name, _ in _wanted_versions(results):
+                for id in results.ids_in(name):
+                    yield blob_text(name), results.ntriples(id)
+
+        records = self._records_of(store)
+        unknown = (
+            blob_text(name)
+            for name, _ in _wanted_versions(results)
+            if not (record := records.find(name)) or record.version == REMOVED
+        )
+        store.check_ownership(unknown, new_triples)
+
     def update(self, store: "Store", results: ResultStore) -> list[str]:
-        """Send and delete graphs until the triple store matches the results. Return warnings."""
-        identity, warnings = store.client.identity, []
-        if self._is_wiped(store):
-            warnings.append(f"{store.client.name} has lost graphs, so all were sent again")
-            self._execute("UPDATE graphs SET version = NULL WHERE store = ?", (identity,))
-        due = self._due(identity, results)
+        """Send and delete graphs until the triple store matches the results. Return warnings.
+
+        The results must still have their retired rows.
+        """
+        return _Update(store, results, self._records_of(store)).run()
+
+    def _records_of(self, store: "Store") -> GraphRecords:
+        """Return the records of the run's one store. The first call reads and checks them all."""
+        self._records = self._records or GraphRecords(self._database, store.client.identity)
+        return self._records
+
+
+class _Update:
+    """One run's changes to a triple store, and to the records of that store."""
+
+    def __init__(self, store: "Store", results: ResultStore, records: GraphRecords) -> None:
+        self._store, self._results, self._records = store, results, records
+        self._differing: set[bytes] = set()
+        """The names of the graphs which showed that the store is out of date, if it is."""
+
+    def run(self) -> list[str]:
+        """Bring the store up to date, and return warnings."""
+        warnings = []
+        if self._records.is_damaged:
+            warnings.append(
+                f"the state's list of the graphs in {self._store.client.name} was damaged, and has "
+                "been rebuilt from the last good run"
+            )
+        if self._records.may_lack_graphs:
+            self._recover_lost_records()
+        warnings += self._compare_with_store()
+        self._records.commit()
+        due = self._due(self._records.last_run() + 1)
         while graphs := list(islice(due, _GRAPHS_AT_ONCE)):
-            self._record(identity, [(name, None) for name, _ in graphs], [])
-            rejected = _send(graphs, store, results)
-            store.end_graphs()
-            done = [graph for graph in graphs if blob_text(graph[0]) not in rejected]
-            removed = [name for name, version in done if not version]
-            self._record(identity, done, removed)
+            self._records.mark_unknown(graphs)
+            self._records.commit()
+            done = self._read_back(self._send(self._with_last_contents(graphs)))
+            self._store.end_graphs()
+            self._records.save(done)
+            self._records.commit()
         return warnings
 
-    def _is_wiped(self, store: "Store") -> bool:
-        """Return whether the store has lost a graph that is picked at random."""
-        query = "SELECT name FROM graphs WHERE store = ? AND version IS NOT NULL ORDER BY random()"
-        found = self._execute(f"{query} LIMIT 1", (store.client.identity,)).fetchone()
-        return bool(found) and not store.client.holds(blob_text(found[0]))
+    def _recover_lost_records(self) -> None:
+        """Record the graphs that this run removes, if their records are lost.
 
-    def _due(self, identity: str, results: ResultStore) -> Iterator[_Wanted]:
+        Other lost records need no help: their graphs look new, and are sent again.
+        """
+        rows = self._results.rows_of_changed_graphs()
+        names = (as_blob(row.graph_iri) for row in rows if not row.remains)
+        self._records.save([GraphRecord(name) for name in names if not self._records.find(name)])
+
+    def _compare_with_store(self) -> list[str]:
+        """Mark every graph as unknown if the store is out of date. Return warnings."""
+        records, store_name, warnings = self._records, self._store.client.name, []
+        self._differing, returned, taken = compare(self._store, records)
+        # A graph that this run sends is ours again, whatever the store has under its name.
+        taken = [record for record in taken if not self._is_wanted(record.name)]
+        records.forget(taken)
+        if not self._differing:
+            return []
+        records.mark_unknown(filter(None, map(records.find, list(records.names()))))
+        records.mark_unknown(returned)
+        example = printable(blob_text(min(self._differing)))
+        warnings.append(
+            f"{store_name} differs from what was sent to it, as after a restore from a backup (see "
+            f"the graph <{example}>), so all graphs were sent again"
+        )
+        if taken:
+            warnings.append(
+                f"{store_name} has {len(taken)} of the graphs that this dataset once deleted, such "
+                f"as <{printable(blob_text(taken[0].name))}>; they may be another dataset's now, "
+                "so they were left; delete them in the store if they are not"
+            )
+        return warnings
+
+    def _is_wanted(self, name: bytes) -> bool:
+        return any(self._results.ids_in(name))
+
+    def _due(self, run: int) -> Iterator[GraphRecord]:
         """Yield the graphs to send, then those to delete, so that a moved page is never missing."""
-        query = "SELECT version FROM graphs WHERE store = ? AND name = ?"
-        for name, pages in groupby(results.graph_hashes(), itemgetter(0)):
-            # A sum, since the order of a graph's pages does not matter.
-            version = (sum(int.from_bytes(page[1]) for page in pages) % 2**128).to_bytes(16)
-            if self._execute(query, (identity, name)).fetchone() != (version,):
-                yield name, version
-        names = self._execute("SELECT name FROM graphs WHERE store = ?", (identity,))
+        for name, version in _wanted_versions(self._results):
+            record = self._records.find(name) or GraphRecord(name)
+            if record.version != version:
+                yield GraphRecord(name, version, record.contents, run=run)
         # Listed first, since the table changes as they are removed.
-        yield from [(name, None) for (name,) in names if not any(results.ids_in(name))]
+        for name in [name for name in self._records.names() if not self._is_wanted(name)]:
+            record = self._records.find(name) or GraphRecord(name)
+            yield GraphRecord(name, REMOVED, record.contents, run=run)
 
-    def _record(self, identity: str, graphs: list[_Wanted], removed: list[bytes]) -> None:
-        self._execute("BEGIN")
-        self._database.executemany(
-            "REPLACE INTO graphs VALUES (?, ?, ?)", ((identity, *graph) for graph in graphs)
-        )
-        self._database.executemany(
-            "DELETE FROM graphs WHERE store = ? AND name = ?", ((identity, n) for n in removed)
-        )
-        self._execute("COMMIT")
+    def _with_last_contents(self, graphs: list[GraphRecord]) -> list[GraphRecord]:
+        """Read the content of those graphs to delete for which no content is on record.
+
+        Without it, a graph that html2rdf 0.2 sent could not be recognised in a backup.
+        """
+        unread = [graph for graph in graphs if graph.version == REMOVED and not graph.contents]
+        contents = dict(zip(unread, contents_of(self._store, unread), strict=True))
+        return [graph.with_content(contents.get(graph) or b"") for graph in graphs]
+
+    def _send(self, graphs: list[GraphRecord]) -> list[GraphRecord]:
+        """Send or delete some graphs, and return the new records of those that the store took."""
+        from html2rdf.runner.sinks.store import Upload
+
+        rejected: set[str] = set()
+        uploads: list[Upload] = []
+        sent, weight = [], 0
+        for record in graphs:
+            graph, digest = blob_text(record.name), b""
+            if record.version == REMOVED:
+                uploads.append(Upload(graph, graph, None))
+            for number, (label, ntriples) in enumerate(_pieces(record.name, self._results)):
+                is_whole = number == 0 and len(ntriples) < MAX_CONTENT_BYTES
+                digest = content_digest(ntriples.splitlines()) if is_whole else b""
+                uploads.append(Upload(graph, label, ntriples))
+                if (weight := weight + len(ntriples)) >= _BYTES_AT_ONCE:
+                    rejected |= self._store.send(uploads)
+                    uploads, weight = [], 0
+            sent.append(record.with_content(digest))
+        rejected |= self._store.send(uploads)
+        return [record for record in sent if blob_text(record.name) not in rejected]
+
+    def _read_back(self, graphs: list[GraphRecord]) -> list[GraphRecord]:
+        """Add the store's answer to the records of a few graphs, for later runs to compare with."""
+        changed = [graph for graph in graphs if graph.version != REMOVED]
+        if self._differing:
+            # Most graphs were sent again as they were, and would not reveal the same backup again.
+            changed = [g for g in changed if g.name in self._differing or g.has_new_content]
+        # A graph that has changed back to an earlier content may be the same in a backup.
+        changed.sort(key=lambda graph: (graph.name in self._differing, graph.has_new_content))
+        chosen = changed[-LATEST_SENT_COMPARED:]
+        answers = dict(zip(chosen, answers_for(self._store, chosen), strict=True))
+        return [graph._replace(answer=answers.get(graph) or None) for graph in graphs]
 
 
-def _send(graphs: list[_Wanted], store: "Store", results: ResultStore) -> set[str]:
-    """Send or delete some graphs, and return the names of those that the store rejected."""
-    from html2rdf.runner.sinks.store import Upload
-
-    rejected: set[str] = set()
-    uploads: list[Upload] = []
-    weight = 0
-    for name, version in graphs:
-        graph = blob_text(name)
-        for label, ntriples in _pieces(name, results) if version else [(graph, None)]:
-            uploads.append(Upload(graph, label, ntriples))
-            if (weight := weight + len(ntriples or b"")) >= _BYTES_AT_ONCE:
-                rejected |= store.send(uploads)
-                uploads, weight = [], 0
-    return rejected | store.send(uploads)
+def _wanted_versions(results: ResultStore) -> Iterator[tuple[bytes, bytes]]:
+    """Yield the name of each graph of the dataset, with a hash of its triples."""
+    for name, pages in groupby(results.graph_hashes(), itemgetter(0)):
+        # A sum, since the order of a graph's pages does not matter.
+        yield name, (sum(int.from_bytes(page[1]) for page in pages) % 2**128).to_bytes(16)
 
 
-def _pieces(name: bytes, results: ResultStore) -> Iterator[tuple[str, bytes | None]]:
+def _pieces(name: bytes, results: ResultStore) -> Iterator[tuple[str, bytes]]:
     """Yield a graph's triples in large pieces, each with the label of its first page."""
     label, piece = "", bytearray()
     for id in results.ids_in(name):

@@ -114,9 +114,9 @@ class State:
         counts.update(warnings=[], unmatched={})
         self._results.remember("report", counts)
         self._results.remember("missing", self._recall.missing.as_json())
-        self._results.delete_retired()
         if self._triple_store:
             self._report.warnings += self._sent_graphs.update(self._triple_store, self._results)
+        self._results.delete_retired()
 
     def _read_pages(
         self, supply: Supply, pool: Pool, on_read: Callable[[Sequence[Outcome | Kept]], None]

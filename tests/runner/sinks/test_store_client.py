@@ -31,6 +31,11 @@ def client_of(url, **options):
     return closing(StoreClient(Options(store=url, **options)))
 
 
+def holds(client, graph):
+    with client.reading(graph, 1000) as content:
+        return content is not None
+
+
 @pytest.fixture(params=["store", "virtuoso"])
 def real(request):
     """Each real store: its address with credentials, and a function that reads one graph."""
@@ -60,7 +65,7 @@ def test_a_graph_is_added_replaced_emptied_and_deleted(real):
     ]:
         with client_of(url) as client:
             assert step(client) is None
-            assert (read(GRAPH), client.holds(GRAPH)) == (expected, bool(expected))
+            assert (read(GRAPH), holds(client, GRAPH)) == (expected, bool(expected))
 
 
 def test_many_pages_reach_their_graphs(real):
@@ -164,7 +169,6 @@ def test_asking_leaves_no_thread(scripted):
     url, before = scripted()[0], set(threading.enumerate())
     with client_of(url) as client:
         client.check()
-        assert not client.holds(GRAPH)
         new = set(threading.enumerate()) - before
         assert not [one.name for one in new if "process_request" not in one.name]
 

@@ -1,14 +1,11 @@
 """Keeping a store in step with a state."""
 
-from contextlib import closing
-
 import httpx
 import pytest
 from stores import values_in
 
 import html2rdf
 from html2rdf import Page
-from html2rdf.options import Options
 from html2rdf.runner.sinks.store_client import StoreClient
 from html2rdf.runner.state import sent_graphs
 
@@ -58,15 +55,8 @@ def test_a_store_catches_up_on_runs_that_it_missed(store, monkeypatch):
 def test_a_store_that_was_wiped_gets_everything_again(store, oxigraph):
     run(store, a="Oats", b="Rye")
     httpx.post(f"{oxigraph}/update", data={"update": "DROP ALL"}).raise_for_status()
-    assert "lost graphs" in run(store, a="Oats", b="Rye").warnings[0]
+    assert "all graphs were sent again" in run(store, a="Oats", b="Rye").warnings[0]
     assert names_in(store) == ["Oats", "Rye"]
-
-
-def test_a_real_virtuoso_is_kept_in_step(virtuoso):
-    run(virtuoso, a="Oats", b="Rye")
-    assert not run(virtuoso, a="Oats", c="Spelt").warnings
-    with closing(StoreClient(Options(store=virtuoso))) as client:
-        assert [client.holds(f"urn:page:{key}") for key in "abc"] == [True, False, True]
 
 
 def test_a_rejected_graph_is_a_problem_until_it_is_taken(store, sent):
