@@ -21,6 +21,9 @@ _STORE_KEY_BYTES = 8
 _COLUMNS = "name, version, contents, answer, run"
 _TABLE = f"""CREATE TABLE sent
     (store, {_COLUMNS}, checksum, PRIMARY KEY (store, name)) WITHOUT ROWID"""
+# The columns are named afresh, since Python fails on a damaged name that is not UTF-8.
+_ALL_ROWS = f"WITH t (store, {_COLUMNS}, checksum) AS (SELECT * FROM sent) SELECT * FROM t"
+_ALL_ROWS_OF_FIRST_FORMAT = "WITH t (a, b, c) AS (SELECT * FROM graphs) SELECT * FROM t"
 _VALUES = "VALUES (?, ?, ?, ?, ?, ?, ?)"
 _IS_PRESENT = "length(version) > 0"
 _IS_REMOVED = "length(version) = 0"
@@ -82,7 +85,7 @@ class GraphRecords:
             self._execute(_TABLE)
         elif not (is_sound and tables[b"sent"] == _TABLE.encode() and all(self._checks())):
             self.is_damaged = self.may_lack_graphs = True
-            self._rebuild("sent", filter(_is_intact, self._execute("SELECT * FROM sent")))
+            self._rebuild("sent", filter(_is_intact, self._execute(_ALL_ROWS)))
 
     def commit(self) -> None:
         """Save the changes so far."""
@@ -147,7 +150,7 @@ class GraphRecords:
 
     def _checks(self) -> Iterator[bool]:
         """For each row of every store, yield whether the row matches its checksum."""
-        return map(_is_intact, self._execute("SELECT * FROM sent"))
+        return map(_is_intact, self._execute(_ALL_ROWS))
 
     def _rebuild(self, old_table: str, rows: Iterable[tuple[object, ...]]) -> None:
         """Replace a table by a new table `sent` with these rows.
@@ -164,7 +167,7 @@ class GraphRecords:
 
     def _rows_of_first_format(self) -> Iterator[tuple[object, ...]]:
         """Yield the rows of format 1 in today's layout, apart from visibly damaged ones."""
-        for row in self._execute("SELECT * FROM graphs"):
+        for row in self._execute(_ALL_ROWS_OF_FIRST_FORMAT):
             try:
                 store, name, version = row
                 key, _ = _store_key(store.decode()), blob_text(name)

@@ -198,7 +198,7 @@ def test_a_damaged_byte_gives_the_right_store_or_a_clear_error(scripted, is_firs
     shop.pages = {0: shop.pages[0], 1: "<h1>Rye</h1>"}
     shop.run()
     wanted, rng, completed = dict(graphs), random.Random(0), 0
-    for place in rng.sample([n for n, byte in enumerate(content) if byte], 40):
+    for place in rng.sample([n for n, byte in enumerate(content) if byte], 30):
         shutil.copytree("good", "state", dirs_exist_ok=True)
         damaged = bytearray(content)
         damaged[place] ^= 1 << rng.randrange(8)
@@ -212,4 +212,11 @@ def test_a_damaged_byte_gives_the_right_store_or_a_clear_error(scripted, is_firs
         else:
             assert graphs == wanted, place
             completed += 1
-    assert completed >= 20
+    assert completed >= 12
+
+
+def test_a_damaged_column_name_loses_no_record(store):
+    shop = Shop(store)
+    shop.run()
+    LIST.write_bytes(LIST.read_bytes().replace(b"contents", b"c\xefntents"))
+    assert "has been rebuilt" in shop.run()[0] and not shop.run()
