@@ -149,6 +149,8 @@ def _uses(model: Model, wiring: Wiring) -> Iterator[_Use]:
         role: Role = "class" if action.operation.writes is Writes.CLASS else "predicate"
         for name in action.written_names(settings):
             yield _Use(name, role, action.position)
+        if action.operation.rule_key == "embedded":
+            yield _Use(action.options["data"], "class", action.position)
         for name in action.values_of(Shape.DATATYPE):
             # `as` has a check of its own for XSD, which accepts any letter case.
             if ":" in name and not settings.expand(name).startswith(XSD):

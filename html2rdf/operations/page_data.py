@@ -18,7 +18,7 @@ from html2rdf.engine.records import graph_as_records
 from html2rdf.engine.settings import Settings
 from html2rdf.engine.setup import Setup
 from html2rdf.errors import InvalidValue, quoted
-from html2rdf.terms import PageGraph, graph_of, triples
+from html2rdf.terms import PageGraph
 
 EMBEDDED_KINDS = ("json-ld", "microdata", "rdfa", "opengraph")
 """The syntaxes of embedded data that the Embedded operation can read."""
@@ -200,14 +200,11 @@ def _takes_items(property_iri: str) -> bool:
 def _with_subclasses(name: str, settings: Settings) -> set[str]:
     """Return the IRIs of a class and its subclasses. A plain name is schema.org's by default."""
     from html2rdf.embedded.schemaorg import normalise_schema_iri
-    from html2rdf.vocabularies import BUILT_IN_TERMS
 
-    table = BUILT_IN_TERMS
-    for file in settings.vocabularies:
-        table = table.with_vocabulary(triples(graph_of(file.ntriples)))
     iri = settings.expand(name if ":" in name or settings.vocab else f"schema:{name}")
     return {
-        normalise_schema_iri(each, settings.expand("schema:")) for each in table.subclasses(iri)
+        normalise_schema_iri(each, settings.expand("schema:"))
+        for each in settings.terms.subclasses(iri)
     }
 
 

@@ -125,3 +125,8 @@
   pipeline: |
     properties: {ex:a: {each: p, properties: {ex:name: {embedded: schema:Recipe, json: name}}}}
   faults: ["p.yaml:1: `embedded` searches the whole page"]
+
+- name: a misspelt class would find no item
+  pipeline: |
+    properties: {ex:name: {embedded: schema:Recipie, json: name}}
+  faults: ["p.yaml:1: … Recipe"]
