@@ -13,7 +13,7 @@ from pathlib import Path
 from html2rdf.errors import Problem, UsageError
 from html2rdf.report import Matches, Observation, Report
 from html2rdf.runner.cluster.partitions import KEY_LENGTH
-from html2rdf.runner.sinks.output import open_output
+from html2rdf.runner.sinks.output import open_output, sync_folder
 
 RECEIPT_FORMAT = 1
 """The version of the JSON file in which a worker says that a part is finished."""
@@ -98,6 +98,7 @@ class PartsFolder:
         for path in self._published():
             if path.name not in wanted:
                 path.unlink(missing_ok=True)
+        sync_folder(self._folder)
         kept = {self.work_file(key, kind) for key in keys for kind in ("receipt", "triples")}
         kept |= {
             self.work_file(key, kind) for key in drafts for kind in ("drafts", "keys", "warnings")

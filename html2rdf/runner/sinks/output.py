@@ -1,6 +1,8 @@
 """Opening the files and streams that a run writes.
 
-A run writes to a temporary file, which replaces the real file only if the run is complete.
+A run writes to a temporary file, which replaces the real file only if the run is complete. The
+temporary file is synced to disk before that, and its folder afterwards. So a power cut leaves the
+old file or the whole new one, and never undoes a replacement that a state has recorded.
 """
 
 import errno
@@ -11,6 +13,7 @@ import stat
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from functools import partial
 from typing import IO, TypeAlias, cast
 
 from html2rdf.errors import UsageError, printable
@@ -28,6 +31,8 @@ _WRITEBACK_BYTES = 8_000_000
 _MAX_NAME_LENGTH = 50
 """How many characters of the output file's name go into the name of its temporary file."""
 _GZIP_LEVEL = 6
+_CANNOT_SYNC = (errno.EINVAL, errno.ENOTSUP, errno.ENOSYS, errno.EBADF)
+"""The errors by which a file system says that it has no way to sync a file or a folder."""
 _MATCH_DESCRIPTOR = re.compile(r"/(?:dev|proc/self)/fd/([0-9]{1,9})").fullmatch
 _STANDARD_STREAMS = {"/dev/stdout": "/dev/fd/1", "/dev/stderr": "/dev/fd/2"}
 
@@ -52,8 +57,7 @@ class Output:
     def _send_to_disk(self, file: IO[bytes]) -> None:
         """Ask Linux to start writing the newest part of a file to disk, once that part is large.
 
-        Replacing a file waits until all of the new file is sent to disk, so an early start saves
-        time.
+        The sync at the end waits until all of the file is on disk, so an early start saves time.
         """
         start, end = self._sent_to_disk, file.tell()
         if end - start > _WRITEBACK_BYTES:
@@ -62,7 +66,7 @@ class Output:
                 os.posix_fadvise(file.fileno(), start, end - start, os.POSIX_FADV_DONTNEED)
 
     def finish(self) -> None:
-        """Flush the output and close its file, without replacing the old file yet.
+        """Flush the output, and sync and close its file, without replacing the old file yet.
 
         A run finishes all its outputs before it replaces any file.
         """
@@ -110,6 +114,8 @@ def open_output(destination: Destination, *, may_close: bool = False) -> Iterato
             except (OSError, ValueError) as error:
                 reason = getattr(error, "strerror", error)
                 raise UsageError(f"{name}: cannot be written: {reason}") from None
+            if temporary:
+                layers.push(partial(_sync_unless_failed, file))
             if path.lower().endswith(".gz"):
                 import gzip
 
@@ -129,10 +135,38 @@ def open_output(destination: Destination, *, may_close: bool = False) -> Iterato
         if temporary:
             with failing_on_write_errors(name):
                 os.replace(temporary, target)
+                sync_folder(os.path.dirname(target))
     finally:
-        _close_quietly(layers)
+        with suppress(OSError):  # A failure to close must not hide an earlier error.
+            layers.__exit__(*sys.exc_info())
         with suppress(OSError):
             os.unlink(temporary)
+
+
+def sync_folder(folder: Location) -> None:
+    """Wait until the names in a folder are on disk, after files in it were created or renamed."""
+    # Windows cannot open a folder, and a folder may allow writing but not reading.
+    with suppress(PermissionError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            _sync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def _sync_unless_failed(file: IO[bytes], error_type: object, *_: object) -> None:
+    """Sync a file as it is about to be closed, unless an error means that it will be deleted."""
+    if not error_type:
+        file.flush()
+        _sync(file.fileno())
+
+
+def _sync(descriptor: int) -> None:
+    try:
+        os.fsync(descriptor)
+    except OSError as error:
+        if error.errno not in _CANNOT_SYNC:
+            raise
 
 
 def _temporary_and_target(path: str) -> tuple[str, str]:
@@ -181,7 +215,7 @@ def _descriptor_number(path: str) -> str | None:
     return found[1] if found else None
 
 
-def _close_quietly(file: IO[bytes] | ExitStack) -> None:
+def _close_quietly(file: IO[bytes]) -> None:
     """Close a file and ignore an `OSError`.
 
     Closing writes the buffered data, and a failure to do so must not hide an earlier error.

@@ -1,5 +1,6 @@
 """An output file is replaced only by a complete run."""
 
+import errno
 import gzip
 import os
 import subprocess
@@ -7,6 +8,8 @@ from pathlib import Path
 
 import pytest
 from runs import corpus, posix, with_room_for, write
+
+from html2rdf import RunError
 
 pytestmark = pytest.mark.usefixtures("pipeline")
 
@@ -46,3 +49,40 @@ def test_output_keeps_its_mode_and_its_link_and_can_be_compressed(pipeline):
     pipeline.run("a.html", "o.nt.gz")
     assert gzip.decompress(Path("real").read_bytes()).count(b"\n") == 2
     assert os.stat("real").st_mode & 0o777 == 0o600
+
+
+@posix
+@pytest.mark.parametrize("name", ["o.nt", "o.nt.gz"])
+def test_a_file_is_synced_whole_before_it_replaces_the_old_one(pipeline, monkeypatch, name):
+    write("a.html")
+    write(name, "old")
+    synced = []
+
+    def record(descriptor):
+        path = Path(os.readlink(f"/proc/self/fd/{descriptor}"))
+        synced.append((path if path.is_dir() else path.read_bytes(), Path(name).read_bytes()))
+
+    monkeypatch.setattr(os, "fsync", record)
+    pipeline.run("a.html", name)
+    new = Path(name).read_bytes()
+    assert synced == [(new, b"old"), (Path.cwd(), new)]
+
+
+def test_a_failed_sync_leaves_the_old_output(pipeline, monkeypatch, old_output):
+    def fail(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    write("a.html")
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(RunError, match=r"cannot write out/o\.nt: No space"):
+        pipeline.run("a.html", old_output)
+
+
+def test_a_file_system_that_cannot_sync_is_still_written_to(pipeline, monkeypatch):
+    def refuse(_):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    write("a.html")
+    monkeypatch.setattr(os, "fsync", refuse)
+    pipeline.run("a.html", "o.nt")
+    assert '"1"' in Path("o.nt").read_text()
