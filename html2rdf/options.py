@@ -157,6 +157,15 @@ class Options:
         writes_file=True,
         needs_triples=True,
     )
+    stop_log: bool = _option(
+        False,
+        "output",
+        None,
+        "end the log of --changes FOLDER/, which the state otherwise continues in every run",
+        affects_results=False,
+        on_cluster=False,
+        needs_triples=True,
+    )
     dry_run: bool = _option(
         False,
         "output",
@@ -396,6 +405,8 @@ class Options:
             raise UsageError("--url-column needs --column, which names the column with the HTML")
         if self.drop_failed and not self.force:
             raise UsageError("--drop-failed needs --force")
+        if self.stop_log and not self.state:
+            raise UsageError("--stop-log needs --state, which remembers the log's folder")
         if self.changes and not self.state:
             raise UsageError("--changes needs --state, which remembers the last good run")
 

@@ -75,6 +75,8 @@ def test_a_rerun_has_changes_to_find(harness, tmp_path):
     run.Heat(programs, tmp_path, tmp_path).measure(3, seed=1, runs=2)
     (patch,) = tmp_path.glob("*.rdfp")
     assert [line.split()[0] for line in patch.read_text("utf-8").splitlines()] == [
+        "H",
+        "H",
         "TX",
         "D",
         "A",

@@ -1,6 +1,5 @@
-"""The difference between the last good run and this one, as RDF Patch or SPARQL Update."""
+"""The difference between the last good run and this one, for each graph and as an RDF Patch."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import attrgetter
@@ -8,8 +7,6 @@ from typing import NamedTuple
 
 from html2rdf.runner.state.result_store import GraphRow, ResultStore
 
-_HAS_BLANK_NODE = re.compile(rb"^(?:\S+ \S+ )?_:", re.M).search
-_ESCAPE = re.compile(rb"\\\\([uU])?|\\u([0-9A-F]{4})")
 _PIECE_BYTES = 1 << 18
 
 
@@ -29,78 +26,48 @@ class GraphDifference(NamedTuple):
     """The ids of the stored pages that make up the graph after this run."""
 
 
-def encode_changes(results: ResultStore, path: str) -> Iterator[bytes]:
-    """Yield the content of the file of `--changes`, in the format that its name asks for."""
-    is_update = path.lower().removesuffix(".gz").endswith(".ru")
+def rdf_patch(results: ResultStore, patch_id: str, previous_id: str | None) -> Iterator[bytes]:
+    """Yield, in pieces, the RDF Patch that turns the last good run's dataset into this run's."""
+    return _in_large_pieces(_patch_rows(results, patch_id, previous_id))
+
+
+def last_good_quads(results: ResultStore) -> Iterator[bytes]:
+    """Yield the last good run's dataset as N-Quads, in pieces."""
+    return _in_large_pieces(
+        _quad_rows(b"", ntriples, results.result(id).graph_iri)
+        for id in results.old_ids()
+        if (ntriples := results.ntriples(id))
+    )
+
+
+def _patch_rows(results: ResultStore, patch_id: str, previous_id: str | None) -> Iterator[bytes]:
+    yield f"H id <{patch_id}> .\n".encode()
+    if previous_id:
+        yield f"H prev <{previous_id}> .\n".encode()
+    yield b"TX .\n"
+    for difference in graph_differences(results):
+        if difference.lost:
+            yield _quad_rows(b"D ", difference.lost, difference.graph_iri)
+        for ntriples in difference.gained:
+            yield _quad_rows(b"A ", ntriples, difference.graph_iri)
+    yield b"TC .\n"
+
+
+def _quad_rows(mark: bytes, ntriples: bytes, graph_iri: str | None) -> bytes:
+    """Put a mark before each line of N-Triples, and the name of a graph after its triple."""
+    line_end = f" <{graph_iri}> .\n".encode()
+    return (mark + ntriples.replace(b" .\n", line_end + mark)).removesuffix(mark)
+
+
+def _in_large_pieces(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    """Join small pieces, since each write to an output has a fixed cost."""
     pending = bytearray()
-    for piece in _update(results) if is_update else _patch(results):
+    for piece in pieces:
         pending += piece
         if len(pending) >= _PIECE_BYTES:
             yield bytes(pending)
             pending.clear()
     yield bytes(pending)
-
-
-def _patch(results: ResultStore) -> Iterator[bytes]:
-    yield b"TX .\n"
-    for graph_iri, deleted, added, _ in graph_differences(results):
-        graph = f"<{graph_iri}>".encode()
-        if deleted:
-            yield _rows(b"D ", deleted, graph)
-        for ntriples in added:
-            yield _rows(b"A ", ntriples, graph)
-    yield b"TC .\n"
-
-
-def _rows(mark: bytes, ntriples: bytes, graph: bytes) -> bytes:
-    return (mark + ntriples.replace(b" .\n", b" %s .\n%s" % (graph, mark)))[: -len(mark)]
-
-
-def _update(results: ResultStore) -> Iterator[bytes]:
-    """Yield the changes as one SPARQL Update request."""
-    separator = b""
-    for difference in graph_differences(results):
-        for head, pieces in _operations(difference, results):
-            yield separator + head
-            if pieces is not None:
-                yield b" { GRAPH %s {\n" % f"<{difference.graph_iri}>".encode()
-                yield from map(_for_sparql, pieces)
-                yield b"} }"
-            separator = b" ;\n"
-    yield b"\n"
-
-
-def _operations(
-    difference: GraphDifference, results: ResultStore
-) -> Iterator[tuple[bytes, Iterable[bytes] | None]]:
-    graph_iri, deleted, added, rows = difference
-    graph = f"<{graph_iri}>".encode()
-    # An update cannot name a blank node that is in the store, so such a graph is replaced whole.
-    # That goes for a new one too, so that an update that is applied twice does no harm.
-    is_listed = isinstance(added, list)
-    pieces = [deleted, *added] if is_listed else map(results.ntriples, rows)
-    if any(map(_HAS_BLANK_NODE, pieces)):
-        yield b"DROP SILENT GRAPH " + graph, None
-        deleted, added = b"", map(results.ntriples, rows) if rows else []
-    if deleted:
-        yield b"DELETE DATA", [deleted]
-    if added:
-        yield b"INSERT DATA", added
-
-
-def _for_sparql(ntriples: bytes) -> bytes:
-    """Rewrite the escapes in N-Triples so that a SPARQL parser reads the same texts.
-
-    SPARQL 1.1 replaces code point escapes before it parses, even after an escaped backslash.
-    They are written in the long form, since rdflib reads up to eight digits of the short one.
-    """
-
-    def escaped(found: re.Match[bytes]) -> bytes:
-        if found[1]:
-            return rb"\\\U%08X" % ord(found[1])
-        return rb"\U0000" + found[2] if found[2] else found[0]
-
-    return _ESCAPE.sub(escaped, ntriples)
 
 
 def graph_differences(results: ResultStore) -> Iterator[GraphDifference]:

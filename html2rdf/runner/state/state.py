@@ -71,7 +71,7 @@ class State:
     def open_outputs(self, triple_store: "Store | None", stack: ExitStack) -> None:
         """Open the file of `--changes`, and take charge of the triple store, if there is one."""
         self._triple_store = triple_store
-        if not self._job.records and not self._job.options.dry_run:
+        if not self._job.records:
             self._change_files = ChangeFiles(self._results, self._job.options, stack)
 
     def final_outcomes(
@@ -109,7 +109,7 @@ class State:
     def finish(self) -> None:
         """Write the changes and update the triple store, once the run has passed its checks."""
         if self._change_files:
-            self._change_files.write()
+            self._report.warnings += self._change_files.write()
         counts = self._report.summary_as_json()
         counts.update(warnings=[], unmatched={})
         self._results.remember("report", counts)

@@ -1,10 +1,9 @@
-"""The changes since the last good run, read by others' parsers."""
+"""The changes since the last good run, as one file of RDF Patch."""
 
+import re
 from pathlib import Path
 
-import pyoxigraph
 import pytest
-import rdflib
 
 import html2rdf
 from html2rdf import Page
@@ -17,37 +16,51 @@ TAGS = {"iri": "urn:mill", "properties": {"schema:keywords": "b"}}
 def run(changes, *pages, **rules):
     pages = [Page(markup, f"urn:page:{at}") for at, markup in enumerate(pages)]
     html2rdf.load(TAGS | rules).run(pages, "o.nq", state="state", changes=changes)
-    return Path(changes).read_text()
+    return Path(changes).read_text() if changes else ""
+
+
+def body(patch):
+    return [row for row in patch.splitlines() if not row.startswith("H ")]
+
+
+def headers(patch):
+    return dict(re.findall(r"^H (id|prev) <(uuid:[-0-9a-f]{36})> \.$", patch, re.M))
 
 
 def test_a_patch_is_one_transaction_of_quads():
     run("c.rdfp", "<b>oats</b><b>rye</b>")
-    assert run("c.rdfp", "<b>oats</b><b>spelt .</b>").splitlines() == [
+    assert body(run("c.rdfp", "<b>oats</b><b>spelt .</b>")) == [
         "TX .",
         'D <urn:mill> <https://schema.org/keywords> "rye" <urn:page:0> .',
         'A <urn:mill> <https://schema.org/keywords> "spelt ." <urn:page:0> .',
         "TC .",
     ]
-    assert run("c.rdfp", "<b>oats</b><b>spelt .</b>") == "TX .\nTC .\n"
-    assert not run("c.ru", "<b>oats</b><b>spelt .</b>").strip()
+    assert body(run("c.rdfp", "<b>oats</b><b>spelt .</b>")) == ["TX .", "TC ."]
 
 
 def test_a_quad_that_another_page_still_gives_is_not_deleted():
     run("c.rdfp", "<b>oats</b><b>rye</b>", "<b>rye</b><b>spelt</b>", graph="urn:all")
     patch = run("c.rdfp", "<b>oats</b><b>spelt</b>", "<b>rye</b><b>spelt</b>", graph="urn:all")
-    assert patch == "TX .\nTC .\n"
+    assert body(patch) == ["TX .", "TC ."]
 
 
-@pytest.mark.filterwarnings("ignore::DeprecationWarning")
-@pytest.mark.parametrize(
-    "text", [r"\u0022 } } ; DROP ALL", r"\\U00000041 \\\u005C", 'a" .\n_:b', "\\\x1b0041"]
-)
-def test_a_pages_text_stays_text_in_an_update(text):
-    rules = {"properties": {"schema:text": {"select": "b", "attribute": "title"}}}
-    update = run("c.ru", f"<b title='{text}'>", **rules)
-    store, dataset = pyoxigraph.Store(), rdflib.Dataset()
-    store.update(update)
-    dataset.update(update)
-    [written] = pyoxigraph.parse(path="o.nq")
-    assert list(store) == [written]
-    assert [str(quad[2]) for quad in dataset.quads()] == [written.object.value] == [text]
+def test_each_patch_names_the_one_before_it():
+    first, quiet, third = (headers(run("c.rdfp", f"<b>{name}</b>")) for name in "aab")
+    assert (first.keys(), quiet["prev"], third["prev"]) == ({"id"}, first["id"], quiet["id"])
+    assert len({first["id"], quiet["id"], third["id"]}) == 3
+
+
+@pytest.mark.parametrize("between", [None, "c.ru"])
+def test_the_ids_show_a_change_that_is_in_no_patch(between):
+    first = headers(run("c.rdfp", "<b>a</b>"))
+    run(between, "<b>a</b>")
+    second = headers(run("c.rdfp", "<b>a</b>"))
+    run(between, "<b>b</b>")
+    assert second["prev"] == first["id"]
+    assert headers(run("c.rdfp", "<b>c</b>"))["prev"] != second["id"]
+
+
+def test_the_first_patch_of_an_older_state_starts_from_its_last_run():
+    run(None, "<b>a</b>", "<b>b</b>")
+    patch = run("c.rdfp", "<b>a</b>", "<b>c</b>")
+    assert (headers(patch).keys(), [row[0] for row in body(patch)]) == ({"id"}, list("TDAT"))

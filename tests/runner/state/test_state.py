@@ -385,6 +385,6 @@ def test_a_disk_that_fills_as_the_state_is_saved(cli):
     done = cli(*command, **with_room_for(os.path.getsize("state/triples.sqlite")))
     assert (done.returncode, "outputs are new" in done.stderr) == (3, True)
     assert "not replaced" not in done.stderr
-    changes = Path("c.rdfp").read_text()
+    _own_id, *changes = Path("c.rdfp").read_text().splitlines()
     assert "100 added" in cli(*command).stderr
-    assert Path("c.rdfp").read_text() == changes
+    assert Path("c.rdfp").read_text().splitlines()[1:] == changes
