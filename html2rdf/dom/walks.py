@@ -9,7 +9,7 @@ from typing import Any
 
 from turbohtml import Node
 
-from html2rdf.dom.tree import Tree
+from html2rdf.dom.tree import Finder, InTree, Tree
 
 Move = Callable[[Any], Node | None]
 """A function that returns the next node in one direction, such as the next sibling, or None."""
@@ -76,3 +76,31 @@ class Walk:
             matches.append(node)
             known[node] = matches, len(matches)
         return matches, len(matches)
+
+
+def search_above(find: Finder) -> Finder:
+    """Return a search that gives, for each element, the last match of `find` that starts before it.
+
+    `find` runs once on the whole page. From a section or a line, the search starts at the place in
+    the page that the copy was made from.
+    """
+    walk = Walk(_node_before, lambda node, tree: node in tree.memo[search_above, find])
+
+    def search(elements: list[Any], context: InTree) -> list[Any]:
+        tree = context.tree
+        if (search_above, find) not in tree.memo:
+            tree.memo[search_above, find] = set(find([tree.root], context))
+        matches = (walk.nearest(tree.original(element), tree) for element in elements)
+        return [match for match in dict.fromkeys(matches) if match is not None]
+
+    return search
+
+
+def _node_before(node: Node) -> Node | None:
+    """Return the node that starts just before a node in the page, which may be its parent."""
+    before = node.previous_sibling
+    if before is None:
+        return node.parent
+    while len(before):
+        before = before[-1]
+    return before

@@ -187,7 +187,7 @@ def _find_steps(rule: Rule) -> list[Action]:
 
 
 def _searches_inside_cells(operations: list[Operation]) -> bool:
-    """Return whether the operations are `column` or `label`, followed by `select` or `xpath`.
+    """Return whether the operations are a key like `column`, followed by `select` or `xpath`.
 
     This is the only way in which one rule may have two keys that find something.
     """

@@ -6,6 +6,7 @@ from operator import itemgetter
 
 from html2rdf.dom.dialects import compile_xpath, selector
 from html2rdf.dom.tree import Finder
+from html2rdf.dom.walks import search_above
 from html2rdf.engine.batches import sole_members
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, Function, Item, Kind
@@ -114,6 +115,31 @@ def _unlist(action: Action, kind: Kind, setup: Setup) -> Batched:
 def _page(action: Action, kind: Kind, setup: Setup) -> Function:
     """Replaces the item with the whole page. The current resource stays the same."""
     return lambda _, context: [context.tree.root]
+
+
+@operation(
+    "Above",
+    stage=Stage.FIND,
+    rule_key="above",
+    hint="no match of the selector starts before this element",
+    keys={
+        "data": Key(
+            Shape.ELEMENT_SELECTOR,
+            "A selector for the heading or group that the current element comes under.",
+            required=True,
+        )
+    },
+    takes=ELEMENTS,
+    several=False,
+    searches=True,
+    finds_cells=True,
+)
+def _above(action: Action, kind: Kind, setup: Setup) -> Function:
+    """Finds the last match of a selector in the whole page that starts before the element. That
+    may be an earlier element, such as a heading, or an ancestor.
+    """
+    search = search_above(selector(action.options["data"], setup.settings.dialect).find)
+    return lambda elements, context: search(elements[:1], context)
 
 
 @operation("Lines", stage=Stage.PICK, rule_key="lines", takes=ELEMENTS, several=True, searches=True)

@@ -1,6 +1,7 @@
 """Rules learnt from one detail page must read the others of its site."""
 
 import json
+import re
 
 import pytest
 import yaml
@@ -206,3 +207,36 @@ def test_any_element_that_is_pointed_at_gets_a_rule_that_finds_it():
         for alike in (False, True):
             [best, *_] = Pointer(tree).rules_for([tree.root], [element], alike=alike)
             assert element in best.matches if alike else best.matches == [element]
+
+
+def meetings(*days):
+    rows = "".join(f"<tr><td>Board {n}<td>{day}" for n, day in enumerate(days))
+    return html2rdf.Page(f"<table><tr><th>Meeting<th>Date{rows}</table>", "https://town.example/")
+
+
+@pytest.mark.parametrize(
+    ("days", "second", "is_open"),
+    [
+        (["04/04/2019", "03/07/2019", "02/07/2019"], "03/07/2019", True),
+        (["04/04/2019", "05/05/2019", "06/06/2019"], "2019-05-05", True),
+        (["04/04/2019", "03/07/2019", "02/27/2019"], "2019-03-07", False),
+        (["04/04/2019", "03/07/2019", "27/02/2019"], "2019-07-03", False),
+    ],
+)
+def test_the_order_of_day_and_month_needs_evidence(days, second, is_open):
+    text = html2rdf.suggest(meetings(*days), {"ex:name": "Board 0", "ex:on": "2019-04-04"}).text
+    [record] = html2rdf.load(yaml.safe_load(text)).records(meetings(*days))
+    assert record["schema:hasPart"][1]["ex:on"] == second
+    assert ("whether the day or the month comes first" in text) == is_open
+    assert ("format:" in text.splitlines()[-1]) != is_open
+
+
+def test_four_digits_after_a_word_are_no_date():
+    text = html2rdf.suggest(meetings("of 1523", "of 1524", "of 1600")).text
+    assert "of 1523" in text and "as: date" not in text
+
+
+def test_a_rival_rule_is_described_by_a_value_that_differs():
+    markup = "<div class=by>{links} and friends</div><div><b class=author>{by[0]}</b></div>"
+    text = html2rdf.suggest(site(markup), {"ex:maker": "Ann Lee"}).text
+    assert re.search('fits as well, but (also gives|does not give) "Ed Fry"', text)

@@ -52,3 +52,29 @@
     properties:
       ex:line: {each: {select: p, lines: true}, properties: {ex:in: {xpath: "ancestor::div/@id"}}}
   graph: <> ex:line [ ex:in "d" ], [ ex:in "d" ] .
+
+- name: above finds the nearest match that starts earlier, at any depth
+  html: <p>0</p><div><h2>A</h2></div><ul><li><p>1</p><li><p>2</p></ul><h2>B</h2><p>3<b>x</b></p><h2>C</h2>
+  pipeline: |
+    properties:
+      ex:item: {each: p, properties: {ex:n: {text: own}, ex:under: {above: h2}}}
+  graph: |
+    <> ex:item [ ex:n "0" ], [ ex:n "1" ; ex:under "A" ], [ ex:n "2" ; ex:under "A" ],
+      [ ex:n "3" ; ex:under "B" ] .
+
+- name: above may find an ancestor, and never the element itself or its content
+  html: <div><h2>A</h2><p>1</p></div><div><p>2</p></div>
+  pipeline: |
+    properties:
+      ex:item: {each: p, properties: {ex:n: {}, ex:in: {above: div, select: h2}, ex:after: {above: p}}}
+  graph: <> ex:item [ ex:n "1" ; ex:in "A" ], [ ex:n "2" ; ex:after "1" ] .
+
+- name: above looks beyond a section and a line
+  html: <h2>A</h2><p><b>1</b> one<br>two <i>2</i></p><h2>B</h2><p><b>3</b> three</p>
+  pipeline: |
+    properties:
+      ex:part: {each: b, until: br, properties: {ex:t: {}, ex:under: {above: h2}}}
+      ex:line: {each: {select: p, lines: true}, index: 1, properties: {ex:t: {}, ex:under: {above: h2}}}
+  graph: |
+    <> ex:part [ ex:t "1 one" ; ex:under "A" ], [ ex:t "3 three" ; ex:under "B" ] ;
+      ex:line [ ex:t "two 2" ; ex:under "A" ] .

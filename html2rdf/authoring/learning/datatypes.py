@@ -55,12 +55,32 @@ def with_types(rules: Sequence[tuple[str, Keys]], records: Records) -> list[Keys
 
 def _first_that_fits(tried: Sequence[tuple[Keys, TrialResult]], count: int) -> Keys | None:
     """Return the first of the tried rules that converted all `count` values, or None."""
-    fitting = [rule for rule, result in tried if result.fits and len(result.values) == count]
+    fitting = [
+        rule
+        for rule, result in tried
+        if result.fits and len(result.values) == count and not _is_year_among_words(rule, result)
+    ]
     if not fitting:
         return None
     # Where both orders of day and month fit, the values do not say which is meant.
     is_ambiguous = "format" in fitting[0] and sum("format" in rule for rule in fitting) > 1
     return None if is_ambiguous else fitting[0]
+
+
+def _is_year_among_words(rule: Keys, result: TrialResult) -> bool:
+    """Return whether a date rule found only a year in some text, as it does in `of 1523`.
+
+    Any four digits convert to a year, so that is no sign of a date.
+    """
+    is_date_rule = rule["as"] in ("date", "dateTime")
+    return is_date_rule and any(_YEAR.fullmatch(str(value)) for value in result.values)
+
+
+def with_day_and_month_swapped(keys: Keys) -> Keys | None:
+    """Return a rule with the day and the month of its `format` swapped, or None if it has none."""
+    layout = keys.get("format", "")
+    swapped = re.sub(r"(%[dm])(.)(%[dm])", r"\3\2\1", layout)
+    return keys | {"format": swapped} if swapped != layout else None
 
 
 def type_keys_for(name: str, rule: Keys, texts: Sequence[str], page: Tree) -> Keys:

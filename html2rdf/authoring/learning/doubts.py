@@ -1,6 +1,7 @@
 """The "Check:" remarks on a learnt rule, about whatever the example pages could not settle."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from html2rdf.authoring.learning.candidates import FieldExamples
 from html2rdf.authoring.learning.dissimilarity import dissimilarity
@@ -14,10 +15,12 @@ BY_POSITION = "it goes by position"
 """The warning for a rule that finds its element by counting, such as with `:nth-of-type(3)`."""
 
 _MAX_VALUES_COMPARED = 200
+_SHARED_CHARACTERS_SHOWN = 10
 
 
 def doubts_about(rule: LearntRule, examples: FieldExamples) -> Iterator[str]:
     """Yield a short message for each reason why a learnt rule may be wrong on other pages."""
+    yield from rule.doubts
     if rule.extra:
         more = f" and {len(rule.extra) - 1:,} more" if len(rule.extra) > 1 else ""
         yield f"beside the examples it gives {quote_value(rule.extra[0])}{more}"
@@ -57,11 +60,26 @@ def describe_rival(rule: LearntRule) -> str:
     for rival in _close_rivals(rule):
         for ours, theirs in zip(rule.result.rows, rival.result.rows, strict=True):
             if theirs and ours and canonical_texts(ours) != canonical_texts(theirs):
-                return (
-                    f"`{flow_yaml(short_form(rival.keys))}` fits as well, but gives "
-                    f"{quote_value(theirs[0])} where this gives {quote_value(ours[0])}"
-                )
+                name = flow_yaml(short_form(rival.keys))
+                return f"`{name}` fits as well, but {_describe_difference(theirs, ours)}"
     return ""
+
+
+def _describe_difference(theirs: Sequence[object], ours: Sequence[object]) -> str:
+    """Return the end of a sentence that says how another rule's values differ from this rule's."""
+    only_theirs = [str(v) for v in theirs if not canonical_texts([v]) <= canonical_texts(ours)]
+    only_ours = [str(v) for v in ours if not canonical_texts([v]) <= canonical_texts(theirs)]
+    if not only_ours:
+        return f"also gives {quote_value(only_theirs[0])}"
+    if not only_theirs:
+        return f"does not give {quote_value(only_ours[0])}"
+    texts = [only_theirs[0], only_ours[0]]
+    if quote_value(texts[0]) == quote_value(texts[1]):
+        # Long texts are shortened at their ends, which is where these two differ.
+        shared = takewhile(lambda pair: pair[0] == pair[1], zip(*texts, strict=False))
+        start = max(0, len(list(shared)) - _SHARED_CHARACTERS_SHOWN)
+        texts = [f"…{text[start:]}" for text in texts]
+    return f"gives {quote_value(texts[0])} where this gives {quote_value(texts[1])}"
 
 
 def _close_rivals(rule: LearntRule) -> list[LearntRule]:

@@ -11,7 +11,7 @@ from statistics import fmean
 
 from html2rdf.authoring.learning.areas import Area, Keys
 from html2rdf.authoring.learning.candidates import Candidate, FieldExamples, candidates_for
-from html2rdf.authoring.learning.datatypes import without_type_keys
+from html2rdf.authoring.learning.datatypes import with_day_and_month_swapped, without_type_keys
 from html2rdf.authoring.learning.dissimilarity import dissimilarity
 from html2rdf.authoring.learning.example_values import ExampleValue, canonical_text
 from html2rdf.authoring.learning.trial import TrialResult, try_rules
@@ -39,6 +39,8 @@ class LearntRule:
     """The values that the rule produces in each page or record that has no examples."""
     rivals: Sequence["LearntRule"] = ()
     """The other candidate rules that produce the same example values, the best first."""
+    doubts: Sequence[str] = ()
+    """Messages about choices that were left open, for the user to check."""
 
     @property
     def keys(self) -> Keys:
@@ -166,7 +168,9 @@ def _run_candidates(examples: FieldExamples) -> list[LearntRule]:
 
 
 def _looser_types(keys: Keys) -> Iterator[tuple[float, Keys]]:
-    """Yield variants of a rule with a wider datatype or none, each with the cost that it adds."""
+    """Yield variants of a rule whose type fits more values, each with the cost that it adds."""
+    if swapped := with_day_and_month_swapped(keys):
+        yield 0, swapped
     if keys.get("as") == "integer":
         yield RuleCost.DECIMAL_FOR_INTEGER, keys | {"as": "decimal"}
     if "as" in keys:

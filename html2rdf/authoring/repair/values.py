@@ -30,6 +30,7 @@ from html2rdf.language import keys as language
 FINDING_KEYS = (
     "select",
     "xpath",
+    "above",
     "label",
     "inline",
     "column",

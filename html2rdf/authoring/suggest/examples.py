@@ -2,18 +2,26 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from html2rdf.authoring.learning.areas import Area, Keys, Records, pages_of
 from html2rdf.authoring.learning.candidates import FieldExamples
 from html2rdf.authoring.learning.datatypes import (
     is_money_field,
     is_non_numeric_field,
+    with_day_and_month_swapped,
     with_types,
     without_type_keys,
 )
 from html2rdf.authoring.learning.doubts import doubts_about
 from html2rdf.authoring.learning.example_values import ExampleValue, in_machine_form
-from html2rdf.authoring.learning.learner import fallback_for, is_whole_list, learn, merge_rules
+from html2rdf.authoring.learning.learner import (
+    LearntRule,
+    fallback_for,
+    is_whole_list,
+    learn,
+    merge_rules,
+)
 from html2rdf.authoring.learning.names import predicate_named
 from html2rdf.authoring.learning.occurrences import contents_of
 from html2rdf.authoring.learning.outline import to_words
@@ -187,13 +195,36 @@ def _draft_rules(field: LearntField) -> list[DraftRule]:
     ]
 
 
+def _without_guessed_order(rule: LearntRule, examples: FieldExamples) -> LearntRule:
+    """Return a date rule without its `format`, if the other order of day and month fits as well.
+
+    The example `04/04/2019` does not show the order. Another value may, as `25/04/2019` does.
+    """
+    swapped_keys = with_day_and_month_swapped(rule.keys)
+    if swapped_keys is None:
+        return rule
+    plain_keys = {key: value for key, value in rule.keys.items() if key != "format"}
+    swapped, plain = try_rules([swapped_keys, plain_keys], examples.records)
+    rows = dict(zip(examples.records.areas, swapped.rows, strict=True))
+    gives_examples = all(any(map(value.is_given_by, rows[area])) for area, value in rule.given)
+    if not gives_examples or len(swapped.values) < len(rule.result.values):
+        return rule
+    # With no `format`, a run reports each date whose order is unclear.
+    keys = plain_keys if plain.fits else without_type_keys(plain_keys)
+    formats = " or ".join(f'`format: "{k["format"]}"`' for k in (rule.keys, swapped_keys))
+    remedy = f"add {formats}" if plain.fits else f"add `as: {rule.keys['as']}` with {formats}"
+    doubt = f"no value shows whether the day or the month comes first; {remedy}"
+    return replace(rule, candidate=rule.candidate._replace(keys=keys), doubts=[doubt])
+
+
 def _combine_rules(field: LearntField) -> tuple[list[Keys], list[list[str]]]:
     """Return the keys of each rule to write for a field, and the doubts about each of those rules.
 
     A single rule for whole pages may gain a fallback rule. Several rules that differ only in
     their selectors become one rule.
     """
-    examples, rules = field
+    examples = field.examples
+    rules = [_without_guessed_order(rule, examples) for rule in field.rules]
     doubts = [list(doubts_about(rule, examples)) for rule in rules]
     if missed := _missed_values(field):
         _, first_missed = missed[0]
@@ -201,7 +232,8 @@ def _combine_rules(field: LearntField) -> tuple[list[Keys], list[list[str]]]:
         doubts[0].insert(0, f"it does not give {quoted(first_missed.text, 40)}{more}")
     is_single_page_rule = len(rules) == 1 and not examples.records.keys
     if is_single_page_rule and (fallback := fallback_for(rules[0], examples)):
-        doubts[0].append("the second rule is for pages that lack the first")
+        fallback = _without_guessed_order(fallback, examples)
+        doubts[0] += [*fallback.doubts, "the second rule is for pages that lack the first"]
         return [{"first_of": [short_form(rules[0].keys), short_form(fallback.keys)]}], doubts
     if len(rules) > 1 and (merged := merge_rules(rules)):
         all_doubts = dict.fromkeys(doubt for rule_doubts in doubts for doubt in rule_doubts)
