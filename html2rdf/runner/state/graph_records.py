@@ -78,7 +78,9 @@ class GraphRecords:
         """True if the file was found damaged when it was opened."""
         self.may_lack_graphs = not is_sound
         """True if damage, seen or not, may have removed the records of some graphs."""
-        if b"graphs" in tables:
+        self.was_migrated = b"graphs" in tables
+        """True if the file had format 1 when it was opened."""
+        if self.was_migrated:
             self._rebuild("graphs", self._rows_of_first_format())
             self.may_lack_graphs |= any(self.names())
         elif b"sent" not in tables:
@@ -121,6 +123,10 @@ class GraphRecords:
     def latest_sent(self, count: int) -> list[GraphRecord]:
         """Return some of the graphs that were sent most recently, the latest first."""
         return list(self._select(f"{_IS_PRESENT} ORDER BY run DESC, random() LIMIT ?", count))
+
+    def random_name(self) -> list[bytes]:
+        """Return a list with the name of one graph that was sent, if there is any."""
+        return [record.name for record in self._select(f"{_IS_PRESENT} ORDER BY random() LIMIT 1")]
 
     def one_of_each_kind(self) -> list[GraphRecord]:
         """Pick three graphs at random: one that was sent, one with an `answer`, and one deleted."""

@@ -97,6 +97,11 @@ class _Update:
         if self._records.may_lack_graphs:
             self._recover_lost_records()
         warnings += self._compare_with_store()
+        # Format 1 did not record which graphs changed last, so no sample would do for it.
+        records = self._records
+        self._compare_with_results(
+            list(records.names()) if records.was_migrated else records.random_name()
+        )
         self._records.commit()
         due = self._due(self._records.last_run() + 1)
         while graphs := list(islice(due, _GRAPHS_AT_ONCE)):
@@ -140,6 +145,23 @@ class _Update:
                 "so they were left; delete them in the store if they are not"
             )
         return warnings
+
+    def _compare_with_results(self, names: list[bytes]) -> None:
+        """Mark as unknown those of some graphs whose content in the store differs from the results.
+
+        The store may only have rewritten a value, so this gives no warning.
+        """
+        for start in range(0, len(names), _GRAPHS_AT_ONCE):
+            found = filter(None, map(self._records.find, names[start : start + _GRAPHS_AT_ONCE]))
+            graphs = [graph for graph in found if graph.version and not graph.answer]
+            for graph, stored in zip(graphs, contents_of(self._store, graphs), strict=True):
+                _, ntriples = next(_pieces(graph.name, self._results), ("", b""))
+                if not ntriples or stored == b"" or len(ntriples) >= MAX_CONTENT_BYTES:
+                    continue  # The graph is about to be deleted, or is too large to compare.
+                if stored != content_digest(ntriples.splitlines()):
+                    self._records.mark_unknown([graph])
+                elif not graph.contents:
+                    self._records.save([graph.with_content(stored)])
 
     def _is_wanted(self, name: bytes) -> bool:
         return any(self._results.ids_in(name))

@@ -185,6 +185,18 @@ def test_the_list_of_the_first_format_opens_whole(scripted):
     shop.recovers_from(backup)
 
 
+def test_a_store_that_was_stale_under_the_first_format_is_brought_up_to_date(shop):
+    shop.run()
+    backup = shop.backup()
+    shop.pages[3] = "<h1>Größe 3</h1><b>9</b>"
+    shop.run()
+    current = shop.backup()
+    write_first_format(shop.url)
+    shop.restore(backup)
+    shop.run()
+    assert shop.backup() == current != backup
+
+
 @pytest.mark.parametrize("is_first_format", [False, True])
 def test_a_damaged_byte_gives_the_right_store_or_a_clear_error(scripted, is_first_format):
     url, requests = scripted()
@@ -220,3 +232,17 @@ def test_a_damaged_column_name_loses_no_record(store):
     shop.run()
     LIST.write_bytes(LIST.read_bytes().replace(b"contents", b"c\xefntents"))
     assert "has been rebuilt" in shop.run()[0] and not shop.run()
+
+
+def test_checking_a_store_changes_neither_the_store_nor_the_list(scripted):
+    url, requests = scripted()
+    shop = Shop(url, count=1)
+    shop.run()
+    write_first_format(url)
+    shop.restore({1: b"<urn:a> <urn:theirs> <urn:b> ."})
+    content = LIST.read_bytes()
+    requests.clear()
+    pages = [Page(shop.pages[0], f"{shop.prefix}{n}") for n in range(2)]
+    with pytest.raises(RunError, match="another pipeline"):
+        html2rdf.load(RULES).run(pages, store=url, state="state")
+    assert LIST.read_bytes() == content and not any(ask.writes() for ask in requests)
