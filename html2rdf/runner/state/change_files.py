@@ -24,7 +24,8 @@ class ChangeFiles:
         """
         self._results, self._log = results, ChangeLog(results, options)
         self._path, self._file = os.fspath(options.changes or ""), None
-        if options.dry_run:
+        self._is_dry_run = options.dry_run
+        if self._is_dry_run:
             return
         self._log.open()
         stack.push(self._discard_if_failed)
@@ -37,6 +38,8 @@ class ChangeFiles:
 
     def write(self) -> list[str]:
         """Write the changes, once the run has passed its checks. Return warnings for the user."""
+        if self._is_dry_run:
+            return []
         last_id: str | None = self._results.last_run(_TOPIC)
         writes_patch_file = bool(self._file) and not self._is_update()
         uses_ids = bool(last_id) or self._log.is_active or writes_patch_file

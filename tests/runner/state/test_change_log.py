@@ -193,6 +193,15 @@ def test_a_wrong_call(options, message):
         run(1, **options)
 
 
+def test_a_dry_run_changes_no_folder():
+    run(1, changes="log/")
+    write("log/.0000000002.rdfp.0123456789abcdef.staged", "from a killed run")
+    before = contents()
+    run(22, dry_run=True)
+    run(333, dry_run=True, changes="new/")
+    assert (contents(), Path("new").exists()) == (before, False)
+
+
 def test_a_failed_run_adds_nothing():
     run(1, changes="log/")
     before = contents()

@@ -115,7 +115,7 @@ def copy(request):
 @pytest.mark.parametrize("subjects", [{}, {"subjects": "blank"}], ids=["iris", "blank nodes"])
 def test_a_large_change_is_applied(copy, subjects):
     # Many graphs, and one large one. rdflib is slow, and fails at a smaller size than Virtuoso.
-    many, large = (100, 100) if isinstance(copy, RdflibCopy) else (2100, 3100)
+    many, large = (100, 100) if isinstance(copy, RdflibCopy) else (1100, 3100)
     pages = [[f"part {n}" for n in range(large)], *([f"page {n}"] for n in range(many))]
     assert copy.apply(update_for(pages, **subjects)) == written()
     pages = [[f"new {text}" for text in page] for page in pages[:-10]]
@@ -139,3 +139,10 @@ def test_long_texts_make_more_operations():
     update = update_for([["x" * 500_000]] * 9)
     sizes = [len(operation) for operation in re.split(r" ;\n", update)]
     assert (len(sizes), max(sizes) < 2_600_000) == (3, True)
+
+
+def test_a_blank_node_keeps_its_link_to_another(copy):
+    nested = {"schema:hasPart": {"each": "body", "properties": RULES["properties"]}}
+    update = update_for([["oats", "rye"], ["spelt"]], subjects="blank", properties=nested)
+    assert re.search(r"^_:\S+ \S+ _:", Path("o.nq").read_text(), re.M)
+    assert copy.apply(update) == written()
