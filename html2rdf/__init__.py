@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from html2rdf.compat.queries import extract_json, query, query_all
     from html2rdf.compat.sql import register_duckdb
     from html2rdf.graphs.comparing import diff
+    from html2rdf.graphs.describing import describe
     from html2rdf.graphs.tabulating import tables
     from html2rdf.page import Page
     from html2rdf.report import ProblemsError, Report, RunError
@@ -29,6 +30,7 @@ __all__ = [
     "RunError",
     "UsageError",
     "__version__",
+    "describe",
     "diff",
     "extract_json",
     "load",
@@ -49,6 +51,7 @@ _HOMES = {
     "ProblemsError": "report",
     "Report": "report",
     "RunError": "report",
+    "describe": "graphs.describing",
     "diff": "graphs.comparing",
     "extract_json": "compat.queries",
     "load": "api",

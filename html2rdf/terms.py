@@ -39,7 +39,7 @@ PageGraph: TypeAlias = dict[str, Statements]
 
 _ESCAPES = (("\\", "\\\\"), ('"', '\\"'), ("\n", "\\n"), ("\r", "\\r"))
 _ESCAPED = re.compile(r"\\(?:u(.{4})|(.))")
-_UNESCAPED = {"n": "\n", "r": "\r", '"': '"', "\\": "\\"}
+_UNESCAPED = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", '"': '"', "\\": "\\"}
 
 
 def escape(text: str) -> str:

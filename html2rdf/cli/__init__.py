@@ -26,6 +26,7 @@ COMMANDS = {
     "suggest": "print a first pipeline for a page",
     "repair": "print a pipeline mended for pages whose markup has changed",
     "studio": "edit a pipeline in the browser, beside the page and the result",
+    "describe": "count the classes and properties of an RDF file, and find likely mistakes",
     "diff": "show what was added, removed and changed between two RDF files",
     "tables": "write a Parquet or CSV table for each class of an RDF file",
     "query": "print what a selector matches",

@@ -7,7 +7,7 @@ from html2rdf.errors import UsageError
 from html2rdf.graphs.blank_nodes import UNPAIRED, compare_blank_nodes
 from html2rdf.graphs.database import Database, FilePath, Progress, open_database, sql_list
 from html2rdf.graphs.difference import EXAMPLES, Change, Difference, DifferenceBuilder
-from html2rdf.graphs.names import NAME_PREDICATES, Names
+from html2rdf.graphs.names import NAME_PREDICATES, Names, is_nameless
 
 _MAX_VALUES_FOR_EXAMPLES = 1000
 """The number of one subject's values among which examples are chosen."""
@@ -86,12 +86,12 @@ def _add_notes(database: Database, difference: Difference) -> None:
         subjects = sql_list(
             change.subject
             for change in changes
-            if (change.kind == "removed") == (table == "old") and _is_nameless(change.subject)
+            if (change.kind == "removed") == (table == "old") and is_nameless(change.subject)
         )
         parents = dict(
             database.rows(f"SELECT o, min([s, p]) FROM {table} WHERE o IN {subjects} GROUP BY o")
         )
-        nameless = sql_list(parent for parent, _ in parents.values() if _is_nameless(parent))
+        nameless = sql_list(parent for parent, _ in parents.values() if is_nameless(parent))
         titles = dict(
             database.rows(f"""
                 SELECT s, min(o) FROM {table} WHERE (s IN {subjects} OR s IN {nameless})
@@ -101,7 +101,3 @@ def _add_notes(database: Database, difference: Difference) -> None:
             owner = names.show(titles.get(parent, parent))
             difference.notes[subject] = f"{names.show(predicate)} of {owner}"
         difference.notes |= {subject: names.show(title) for subject, title in titles.items()}
-
-
-def _is_nameless(term: str) -> bool:
-    return term.startswith("_:") or RESERVED_FRAGMENT in term

@@ -5,6 +5,7 @@ Terms are stored as N-Triples text, in the columns `s`, `p` and `o`.
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -90,35 +91,48 @@ class Database:
         from html2rdf.graphs.reading import RdfFile
 
         file = RdfFile(path)
-        self.run(f"CREATE TABLE {table} (s TEXT, p TEXT, o TEXT)")
-        for part in file.parts(self.folder, partial(self.progress, f"reading {file.path}")):
-            # The serializer escapes tabs. A graph name is a last word with no quote in it.
-            self.run(f"""
-                INSERT INTO {table}
-                SELECT s, p, CASE WHEN ends_with(rest, '"') THEN rest
-                    ELSE regexp_replace(rest, ' [<_][^ "]*$', '') END
-                FROM (
-                    SELECT split_part(line, ' ', 1) AS s, split_part(line, ' ', 2) AS p,
-                        line[length(s) + length(p) + 3 : -3] AS rest
-                    FROM {_csv(part, {"line": "TEXT"}, chr(9))})""")
-            part.unlink()
+        # DuckDB takes in one part while the next is parsed.
+        with ThreadPoolExecutor(1) as loader:
+            loading = loader.submit(self.run, f"CREATE TABLE {table} (s TEXT, p TEXT, o TEXT)")
+            for part in file.parts(self.folder, partial(self.progress, f"reading {file.path}")):
+                loading.result()
+                loading = loader.submit(self._insert_quads, part, table)
+            loading.result()
         if self.value(f"SELECT count(*) FROM {table} WHERE starts_with(o, '<<')"):
             raise file.error("has triples as values (RDF 1.2), which html2rdf cannot read")
         self.prefixes |= file.prefixes
 
-    def load_graph(self, path: FilePath) -> None:
-        """Create the tables `triples`, without repeats, and `members`, of each subject's classes.
+    def _insert_quads(self, part: Path, table: str) -> None:
+        """Move the triples of a file from pyoxigraph's N-Quads serializer into a table."""
+        # The serializer escapes tabs. A graph name is a last word with no quote in it.
+        self.run(f"""
+            INSERT INTO {table}
+            SELECT s, p, CASE WHEN ends_with(rest, '"') OR NOT contains(rest, ' ') THEN rest
+                ELSE regexp_replace(rest, ' [<_][^ "]*$', '') END
+            FROM (
+                SELECT split_part(line, ' ', 1) AS s, split_part(line, ' ', 2) AS p,
+                    line[length(s) + length(p) + 3 : -3] AS rest
+                FROM {_csv(part, {"line": "TEXT"}, chr(9))})""")
+        part.unlink()
 
-        A subject without a class is a member of the class ''.
+    def load_graph(self, path: FilePath) -> None:
+        """Create the tables `triples`, without repeats, `classes` and `members`.
+
+        `classes` has the `id`, the term (`class`) and the `size` of each class. `members` has a
+        subject `s` with the `id` of each of its classes. A subject without any has the class ''.
         """
         self.load(path, "loaded")
         self.progress("removing repeats", 0, None)
         self.run(f"""
             CREATE TABLE triples AS SELECT DISTINCT * FROM loaded;
             DROP TABLE loaded;
-            CREATE TABLE members AS
+            CREATE TABLE types AS
                 SELECT s, o AS class FROM triples WHERE p = '{RDF_TYPE}' AND starts_with(o, '<');
-            INSERT INTO members SELECT DISTINCT s, '' FROM triples ANTI JOIN members USING (s)""")
+            INSERT INTO types SELECT DISTINCT s, '' FROM triples ANTI JOIN types USING (s);
+            CREATE TABLE classes AS SELECT *, row_number() OVER (ORDER BY class)::INT AS id
+                FROM (SELECT class, count(*) AS size FROM types GROUP BY class);
+            CREATE TABLE members AS SELECT s, id FROM types JOIN classes USING (class);
+            DROP TABLE types""")
 
 
 def _csv(path: Path, columns: dict[str, str], separator: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from html2rdf.engine.naming import RESERVED_FRAGMENT
 from html2rdf.errors import printable, quoted
 from html2rdf.formats.prefixes import Prefixes
 from html2rdf.terms import BUILT_IN_PREFIXES, split_literal
@@ -33,15 +34,18 @@ class Names:
         """Return the prefixed name of an IRI, or None if no prefix fits."""
         return self._prefixes.name(f"<{iri}>")
 
-    def show(self, term: str, start: int = 0) -> str:
-        """Return the short form of a term. A literal's text is shown from the position `start`."""
+    def show(self, term: str, start: int = 0, *, bare: bool = False) -> str:
+        """Return the short form of a term.
+
+        A literal's text is shown from the position `start`. With `bare`, its datatype is left out.
+        """
         if not term.startswith('"'):
             if len(term) > _LONGEST_IRI:
                 term = f"{term[: _LONGEST_IRI // 2]}…{term[-_LONGEST_IRI // 2 :]}"
             return printable(self._prefixes.name(term) or term)
         text, suffix = split_literal(term)
         if suffix.startswith("^^"):
-            suffix = "^^" + self.show(suffix.removeprefix("^^"))
+            suffix = "" if bare else "^^" + self.show(suffix.removeprefix("^^"))
         elif suffix:
             suffix = "@" + language_tag(suffix.removeprefix("@"))
         return quoted(f"…{text[start:]}" if start else text, _LONGEST_TEXT) + printable(suffix)
@@ -56,6 +60,17 @@ class Names:
             if texts[0] != texts[1] and max(map(len, texts)) > _LONGEST_TEXT:
                 start = max(0, first - _LONGEST_TEXT // 3)
         return f"{self.show(old, start)} -> {self.show(new, start)}"
+
+
+def is_nameless(term: str) -> bool:
+    """Return whether a term is a blank node, or an IRI that a run has generated."""
+    return term.startswith("_:") or (term.startswith("<") and RESERVED_FRAGMENT in term)
+
+
+def counted(count: int, noun: str) -> str:
+    """Return a number with its noun in the singular or plural: `1 class` or `1,200 triples`."""
+    plural = f"{noun}es" if noun.endswith("s") else f"{noun}s"
+    return f"{count:,} {noun if count == 1 else plural}"
 
 
 def local_name(iri: str) -> str:

@@ -94,14 +94,12 @@ def tables(
 def _write_tables(database: Database, folder: Path, format: str) -> Iterator[Table]:
     database.progress("sorting out the values", 0, None)
     database.run(f"""
-        CREATE TABLE classes AS SELECT *, row_number() OVER (ORDER BY class)::INT AS id
-            FROM (SELECT class, count(*) AS size FROM members GROUP BY class);
         CREATE TABLE cells AS
             SELECT id, s, p, if(starts_with(sort, '@'), sort[2:], '') AS language, text,
                 {form_sql()} AS form
             FROM (
                 SELECT id, s, p, sort_of(o) AS sort, text_of(o, sort) AS text
-                FROM triples JOIN members USING (s) JOIN classes USING (class));
+                FROM triples JOIN members USING (s));
         DROP TABLE triples; DROP TABLE members""")
     names = Names(database.prefixes)
     classes = database.rows("SELECT id, class[2:-2], size FROM classes ORDER BY id")

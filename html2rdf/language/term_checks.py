@@ -5,7 +5,7 @@ Only a prefixed name, or a plain name under `vocab`, is checked. A whole IRI nev
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from html2rdf.engine.items import Kind
 from html2rdf.engine.keys import Shape
@@ -17,28 +17,9 @@ from html2rdf.errors import Fault, InvalidValue, Position, quoted
 from html2rdf.operations.conversion import wanted_type
 from html2rdf.operations.link_terms import constant_link
 from html2rdf.terms import RDF, XSD
-from html2rdf.vocabularies import Kind as TermKind
 from html2rdf.vocabularies import Term, ValueKind
-from html2rdf.vocabularies.definitions import split_iri
+from html2rdf.vocabularies.definitions import KIND_IN_WORDS, KINDS_FOR_ROLE, Role, split_iri
 
-Role: TypeAlias = Literal["predicate", "class", "datatype", "value"]
-"""The job for which a pipeline uses a term."""
-
-_KINDS_FOR_ROLE: dict[Role, tuple[TermKind, ...]] = {
-    "predicate": ("property",),
-    # Some enumeration members of schema.org, such as `Dermatology`, are classes too.
-    "class": ("class", "datatype", "individual"),
-    # The datatypes of schema.org, such as `Date`, are classes.
-    "datatype": ("datatype", "class", "individual"),
-    "value": ("individual", "class", "datatype", "property"),
-}
-"""The kinds of term that can do each job."""
-_KIND_IN_WORDS: dict[TermKind, str] = {
-    "class": "a class",
-    "property": "a property",
-    "datatype": "a datatype",
-    "individual": "a value",
-}
 _DATES_AND_NUMBERS: tuple[ValueKind, ...] = ("date", "dateTime", "time", "decimal", "integer")
 """The kinds of value that should not stay plain text. Each is also a value of `as`."""
 
@@ -79,14 +60,14 @@ def term_mistake(name: str, role: Role, settings: Settings) -> str | None:
     iri = _checked_iri(name, settings)
     if not iri:
         return None
-    table, kinds = settings.terms, _KINDS_FOR_ROLE[role]
+    table, kinds = settings.terms, KINDS_FOR_ROLE[role]
     term = table.term(iri)
     if term and (term.kind in kinds or _may_be_any_kind(term, settings)):
         return None
     close = table.close_term(iri, kinds)
     if term:
         remedy = _suggestion(name, close) if close else _remedy_for_wrong_kind(term)
-        return f"{quoted(name)} is {_KIND_IN_WORDS[term.kind]}, and cannot be a {role}{remedy}"
+        return f"{quoted(name)} is {KIND_IN_WORDS[term.kind]}, and cannot be a {role}{remedy}"
     if close:
         return f"there is no term {quoted(name)}{_suggestion(name, close)}"
     other = table.close_term(iri)
@@ -94,7 +75,7 @@ def term_mistake(name: str, role: Role, settings: Settings) -> str | None:
     if other and _is_spelled_for(split_iri(iri)[1], other):
         return (
             f"there is no term {quoted(name)}, and {quoted(_written_like(name, other))} is "
-            f"{_KIND_IN_WORDS[other.kind]}{_remedy_for_wrong_kind(other)}"
+            f"{KIND_IN_WORDS[other.kind]}{_remedy_for_wrong_kind(other)}"
         )
     return None
 

@@ -13,6 +13,25 @@ ValueKind: TypeAlias = Literal[
     "boolean",
 ]  # fmt: skip
 """A kind of value that a property takes: a link is a URL, and a resource is a class's instance."""
+Role: TypeAlias = Literal["predicate", "class", "datatype", "value"]
+"""The job for which a pipeline or a graph uses a term."""
+
+KINDS_FOR_ROLE: dict[Role, tuple[Kind, ...]] = {
+    "predicate": ("property",),
+    # Some enumeration members of schema.org, such as `Dermatology`, are classes too.
+    "class": ("class", "datatype", "individual"),
+    # The datatypes of schema.org, such as `Date`, are classes.
+    "datatype": ("datatype", "class", "individual"),
+    "value": ("individual", "class", "datatype", "property"),
+}
+"""The kinds of term that can do each job."""
+KIND_IN_WORDS: dict[Kind, str] = {
+    "class": "a class",
+    "property": "a property",
+    "datatype": "a datatype",
+    "individual": "a value",
+}
+"""What a message calls each kind of term."""
 
 SCHEMA = BUILT_IN_PREFIXES["schema"]
 """The namespace IRI of schema.org, with `https`."""
