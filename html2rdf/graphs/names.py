@@ -59,7 +59,10 @@ class Names:
             first = next((at for at, (a, b) in pairs if a != b), min(map(len, texts)))
             if texts[0] != texts[1] and max(map(len, texts)) > _LONGEST_TEXT:
                 start = max(0, first - _LONGEST_TEXT // 3)
-        return f"{self.show(old, start)} -> {self.show(new, start)}"
+        shown = [self.show(old, start), self.show(new, start)]
+        if shown[0].split() == shown[1].split():  # A no-break space looks like any other space.
+            shown = [text.replace("\xa0", r"\xa0").replace("\u202f", r"\u202f") for text in shown]
+        return " -> ".join(shown)
 
 
 def is_nameless(term: str) -> bool:

@@ -38,7 +38,7 @@ _PARSERS = {
     "JSON-LD": RdfFormat.JSON_LD,
     "RDF/XML": RdfFormat.RDF_XML,
 }
-_BY_EXTENSION = {"nt": "N-Triples", "nq": "N-Quads", "nquads": "N-Quads", "n3": "N3"}
+_BY_EXTENSION = {"nt": "N-Triples", "nq": "N-Quads", "nquads": "N-Quads"}
 _XML = re.compile(rb"<(?:[?!]|[\w:.-]+\s|html>)", re.I).match
 _JSON = re.compile(rb'\{\s*(?:"|\}\s*$)|\[\s*(?:\{|\]\s*$)').match
 _JSON_LD = re.compile(rb'"@context"\s*:|^\[\s*(?:\]|\{.*?"(?:https?|urn):[^"]*"\s*:\s*\[)', re.S)
@@ -47,6 +47,7 @@ _LAST_JSON_LD_NODE = re.compile(rb"(?s:.*)\n    \},(?=\r?\n    \{)").match
 """Matches up to the comma before the last node that starts in a block of our JSON-LD."""
 _HEXTUPLES = re.compile(rb'\[\s*"').match
 _PATCH = re.compile(rb"(?:H|TX|PA|A|D) ").match
+_TURTLE = re.compile(rb'^(?:@prefix |PREFIX |[^#"\n]*""")|^(?!#).* [;{]\r?\n', re.M).search
 _QUAD = re.compile(
     rb'^(?:<[^ >]*>|_:\S+) <[^ >]*> (?:<[^ >]*>|_:\S+|"(?:[^"\\\n]|\\.)*"\S*) <[^ >]*> \.\r?$', re.M
 ).search
@@ -143,9 +144,11 @@ class RdfFile:
             return "RDF Patch"
         if extension in ("csv", "tsv"):
             raise self.error(_RECORDS)
-        if _QUAD(head) and b'"""' not in head[: head.find(b" .\n")] and head[:1] in b"<_#":
-            return "N-Quads"
-        return _BY_EXTENSION.get(extension, "Turtle or TriG")
+        if extension == "n3":
+            return "N3"
+        if _TURTLE(head):
+            return "Turtle or TriG"
+        return "N-Quads" if _QUAD(head) else _BY_EXTENSION.get(extension, "Turtle or TriG")
 
     def error(self, message: str) -> UsageError:
         """Return an error that says `message` of this file."""

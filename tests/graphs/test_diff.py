@@ -82,6 +82,11 @@ def test_a_change_deep_in_blank_nodes_is_one_change_that_says_where():
     assert str(difference).endswith('# :offer of "Oats"')
 
 
+def test_a_change_of_white_space_can_be_seen():
+    assert str(compare(':a :p "1 kg" .', ':a :p "1\xa0kg" .')).endswith(r'"1 kg" -> "1\xa0kg"')
+    assert str(compare(':a :p "1 kg" .', ':a :p "1\tkg" .')).endswith(r'"1 kg" -> "1\tkg"')
+
+
 def test_generated_names_can_be_ignored():
     old, new = "<urn:p#h2r-1> :p 1 .", "<urn:p#h2r-1> :p 0 . <urn:p#h2r-2> :p 1 ."
     assert compare(old, new).changed == 1

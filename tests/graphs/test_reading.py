@@ -48,8 +48,9 @@ def write_run(output, **options):
 
 
 @pytest.mark.parametrize("format", FORMATS)
-def test_each_format_is_read_whatever_the_file_is_called(format):
-    assert not diff(write_run("a.nt"), write_run("b.data.gz", format=format))
+@pytest.mark.parametrize("name", ["b.data.gz", "b.nt"])
+def test_each_format_is_read_whatever_the_file_is_called(format, name):
+    assert not diff(write_run("a.nt"), write_run(name, format=format))
 
 
 @pytest.mark.parametrize("format", FORMATS[:6])
