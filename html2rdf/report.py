@@ -13,6 +13,8 @@ REPORT_FORMAT = 1
 _MAX_UNMATCHED_TEXTS = 100_000
 """Once a report holds this many observations, it adds no more texts that a lookup lacked."""
 
+_MAX_VALUE_HASHES = 10_000
+"""How many different sets of values are counted. Only one that most pages share matters."""
 _MAX_PROBLEMS_IN_MESSAGE = 5
 _LOOKUP_MISSES = ("unmatched", "let pass")
 """The topics of the observations that record a text that was missing from a lookup."""
@@ -65,16 +67,39 @@ class Report:
     """The units, languages and unmatched lookup texts that the rules met, by topic, rule and kind.
     """
 
+    known_problems: int = 0
+    """The number of problems that are left out of `problems`, as `--known-problems` has them."""
+    rule_changes: dict[str, int] = field(default_factory=dict)
+    """How many values each rule has gained since the last good run. A loss is negative."""
+    difference: Any = None
+    """After a dry run, the `Difference` that `diff` would give. None if it is not known."""
+    unread_pages: int = field(default=0, repr=False)
+    """The number of failed pages that are neither gone nor kept, and so are missing."""
+    pages_by_values: Counter[int] = field(default_factory=Counter, repr=False, compare=False)
+    """How many pages gave each set of values, by a hash of the values. Rare sets may be absent."""
+
     @property
     def kept_pages(self) -> int:
         """The number of failed pages for which `--state` supplied the last good result."""
         return self.changes.get("kept", 0)
+
+    def repeated_values(self) -> int | None:
+        """Return the hash of the values that more than half of the pages gave, if there is one."""
+        for values_hash, pages in self.pages_by_values.most_common(1):
+            if pages * 2 > self.pages:
+                return values_hash
+        return None
 
     def add(self, other: "Report") -> None:
         """Add the counts, problems and warnings of another report to this report."""
         self.pages += other.pages
         self.failed_pages += other.failed_pages
         self.empty_pages += other.empty_pages
+        self.unread_pages += other.unread_pages
+        self.pages_by_values.update(other.pages_by_values)
+        if len(self.pages_by_values) > _MAX_VALUE_HASHES:
+            commonest = self.pages_by_values.most_common(_MAX_VALUE_HASHES // 10)
+            self.pages_by_values = Counter(dict(commonest))
         self.triples += other.triples
         self.problems += other.problems
         self.warnings += dict.fromkeys(other.warnings)
@@ -116,6 +141,8 @@ class Report:
             "cached_pages": self.cached_pages,
             **({"changes": self.changes} if self.changes else {}),
             "triples": self.triples,
+            **({"rule_changes": self.rule_changes} if self.rule_changes else {}),
+            **({"known_problems": self.known_problems} if self.known_problems else {}),
             "rules": {name: matches._asdict() for name, matches in self.rules.items()},
             "warnings": self.warnings,
             **({"unmatched": unmatched} if (unmatched := self.unmatched) else {}),

@@ -36,6 +36,7 @@ def run_console(block):
         assert done.returncode == 0, f"{command}\n{done.stderr}"
         lines = expected.rstrip("\n").splitlines()
         pattern = "".join(r"(?:.*\n)*?" if s == "..." else f"{re.escape(s)}\n" for s in lines)
+        pattern = re.sub(r"\d+\\\.\d\d\\ s\n", lambda _: r"[\d.]+ s\n", pattern)  # A run's seconds.
         output = done.stdout.rstrip("\n") + "\n" * bool(done.stdout.strip("\n"))
         assert re.fullmatch(pattern, output), f"{command}\n{done.stdout}"
 

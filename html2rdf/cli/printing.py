@@ -14,6 +14,7 @@ from html2rdf.runner.sinks.output import open_output
 
 _MAX_PROBLEMS_PER_RULE = 8
 """The largest number of problems that the terminal shows for one rule."""
+_MAX_RULE_CHANGES = 10
 _MAX_WARNINGS = 50
 """The largest number of warnings that the terminal shows for one run."""
 
@@ -85,8 +86,20 @@ def summary_line(report: Report, problems: int) -> str:
     parts = [pages]
     if report.triples:
         parts.append(format_count(report.triples, "triple"))
-    parts.append(format_count(problems, "problem") if problems else "no problems")
+    noun = "new problem" if report.known_problems else "problem"
+    parts.append(format_count(problems, noun) if problems else f"no {noun}s")
+    if report.known_problems:
+        parts.append(f"{report.known_problems:,} known")
     return f"{', '.join(parts)}, {report.seconds:.2f} s"
+
+
+def rule_changes_line(report: Report) -> str:
+    """Return a line with the rules that have lost or gained most, such as `schema:price -12`."""
+    changes = sorted(report.rule_changes.items(), key=lambda item: (item[1] > 0, -abs(item[1])))
+    shown = ", ".join(f"{name} {change:+,}" for name, change in changes[:_MAX_RULE_CHANGES])
+    more = len(changes) - _MAX_RULE_CHANGES
+    rest = f" and {more:,} more; --report FILE lists them all" if more > 0 else ""
+    return f"values since the last good run: {shown}{rest}"
 
 
 def format_count(count: int, noun: str) -> str:

@@ -5,8 +5,16 @@ import sys
 
 from html2rdf.api import load
 from html2rdf.cli import DONE, FAILED, PROBLEMS, flags
-from html2rdf.cli.printing import ProblemDigest, print_report, progress_bar, say, summary_line
-from html2rdf.report import RunError
+from html2rdf.cli.printing import (
+    ProblemDigest,
+    print_report,
+    progress_bar,
+    rule_changes_line,
+    say,
+    summary_line,
+    write_text,
+)
+from html2rdf.report import Report, RunError
 from html2rdf.runner.processor import Processor
 
 
@@ -38,12 +46,22 @@ def run(arguments: argparse.Namespace) -> int:
         with progress_bar(wanted=not writes_to_terminal) as bar:
             report = pipeline.run(inputs, output, progress=bar, on_problem=problems.add, **options)
     except RunError as error:
-        print_report(error.report, problems)
+        _print_outcome(error.report, problems)
         for line in f"html2rdf: {error}".splitlines():
             say(line)
-        if path and not error.replaced_output:
+        if path and not error.replaced_output and not options.get("dry_run"):
             say(f"html2rdf: {path} was not replaced")
         return FAILED
-    print_report(report, problems)
-    say(f"html2rdf: {summary_line(report, problems.counts.total())}")
+    _print_outcome(report, problems)
+    summary = summary_line(report, problems.counts.total())
+    say(f"html2rdf: {summary}" + ("; nothing was replaced" if options.get("dry_run") else ""))
     return PROBLEMS if problems.counts else DONE
+
+
+def _print_outcome(report: Report, problems: ProblemDigest) -> None:
+    """Print what a run has changed or would change, and its problems and warnings."""
+    if report.difference is not None:
+        write_text(f"{report.difference}\n")
+    print_report(report, problems)
+    if report.rule_changes:
+        say(f"html2rdf: {rule_changes_line(report)}")

@@ -46,6 +46,10 @@ class Extraction:
         self.record: dict[str, Any] = {}
         self.counts: list[int] = []
         """The page's match counts: the hits, misses and values of each `MatchCounter` in turn."""
+        self.written: dict[int, tuple[str, int]] = {}
+        """The start of each rule's values and their whole length, by `Program.writers` number."""
+        self.samples: dict[int, tuple[str, Any]] = {}
+        """The raw text and the element of each rule's first value, if the program keeps samples."""
         self.problems: list[Problem] = []
         self.warnings: list[str] = []
         self.links: dict[str, None] = {}

@@ -1,7 +1,7 @@
 """Linking: turning a pipeline's model into Python functions once, to run on many pages."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from html2rdf.dom import Node, Tree
 from html2rdf.dom.parsing import parse
@@ -13,14 +13,16 @@ from html2rdf.engine.cycles import gate, place_gates
 from html2rdf.engine.graphs import reachable
 from html2rdf.engine.items import BatchFunction, Function, Kind
 from html2rdf.engine.lookups import Lookup
-from html2rdf.engine.lost_characters import reporting_lost_characters
 from html2rdf.engine.match_counters import COUNTS_PER_COUNTER, MatchCounter
 from html2rdf.engine.model import START, Action, Model, with_steps
 from html2rdf.engine.operation import Flow, Writes
 from html2rdf.engine.records import record_maker
 from html2rdf.engine.wiring import Wiring
+from html2rdf.engine.written_values import TakeBatch, watching_values
 from html2rdf.errors import Fault, InvalidValue, PipelineError, quoted
 from html2rdf.page import Page
+
+_Result = TypeVar("_Result")
 
 Tracer: TypeAlias = Callable[[Action, Kind, Function], Function]
 """A hook for watching a run. It returns a wrapper around the function of an action.
@@ -39,10 +41,12 @@ class Program:
         records: bool = False,
         tracer: Tracer | None = None,
         sheets: bool = False,
+        keeps_samples: bool = False,
     ):
         """Link a model. With `records`, the program makes nested records instead of triples.
 
         `sheets` changes no result, but is faster if the graphs are only wanted as N-Triples.
+        `keeps_samples` fills `Extraction.samples`, which holds on to the page's tree.
         """
         if not records and (faults := plain_name_faults(model)):
             raise PipelineError(faults)
@@ -50,7 +54,9 @@ class Program:
         self.makes_records = records
         self.counters: list[MatchCounter] = []
         """The match counters of the pipeline's rules, in the order of each page's `counts`."""
-        self._tracer = tracer
+        self.writers: dict[Action, int] = {}
+        """The actions whose values are recorded in `Extraction.written`, with their numbers."""
+        self._tracer, self._keeps_samples = tracer, keeps_samples
         self.wiring = Wiring(model)
         self._gates = place_gates(self.wiring)
         self.takes_several_pages = not (tracer or self._gates or model.runs_python)
@@ -132,6 +138,16 @@ class Program:
         onward = reachable(self.wiring.after(maker), self.wiring.after)
         return self._makes_sheets and all(map(_works_on_sheet, with_steps(tuple(onward))))
 
+    def writer_number(self, action: Action) -> int:
+        """Return the number under which an action's values are recorded in `Extraction.written`."""
+        return self.writers.setdefault(action, len(self.writers))
+
+    def _watched(
+        self, function: TakeBatch[_Result], action: Action, rule: str | None
+    ) -> TakeBatch[_Result]:
+        number = self.writer_number(action)
+        return watching_values(function, number, rule, keeps_samples=self._keeps_samples)
+
     def chain(self, steps: Sequence[Action], kind: Kind) -> tuple[BatchFunction, Kind]:
         """Link consecutive steps into one batch function. Also return the kind of its results."""
         linked, gives = self._link_actions(steps, kind)
@@ -148,7 +164,7 @@ class Program:
                 function = self._tracer(action, kind, chains.as_item_function(function))
             linked.append(chains.as_batch_function(action, function, self.settings.keep_empty))
             if action.operation.writes is Writes.VALUES:
-                linked[-1] = reporting_lost_characters(linked[-1], action.label)
+                linked[-1] = self._watched(linked[-1], action, action.label)
             gives = self.wiring.gives(action, kind)
             assert gives
             kind = gives
@@ -185,7 +201,8 @@ class Program:
                 if wants_empty or any(items[part]):
                     run.waiting.append((number, items[part], contexts[part]))
 
-        return ActionChain((), (), None, wait)
+        # The texts that are looked up stand for the rule's values until the page is finished.
+        return ActionChain((), (), None, self._watched(wait, first, None))
 
     def _link_chain(self, first: Action, kind: Kind) -> ActionChain:
         """Link an action and the actions that follow it, up to the next branch, into one chain."""

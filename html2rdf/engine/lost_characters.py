@@ -6,9 +6,7 @@ Such a value is a problem. It is still written, since the rest of its text may b
 from collections.abc import Callable
 from typing import Any
 
-from html2rdf.engine.batches import TextColumn
-from html2rdf.engine.context import Context
-from html2rdf.engine.items import BatchFunction
+from html2rdf.engine.context import Extraction
 from html2rdf.errors import Problem
 from html2rdf.terms import PageGraph, split_literal
 
@@ -21,23 +19,17 @@ _MESSAGE = (
 )
 
 
-def reporting_lost_characters(write: BatchFunction, rule: str) -> BatchFunction:
-    """Wrap an action that writes values, so that it reports each value with U+FFFD in it."""
+def may_have_lost_characters(text: str) -> bool:
+    """Return whether a text has U+FFFD in it, as a character or as the escapes in an IRI."""
+    return _LOST in text or ("%" in text and _LOST_IN_IRI in text)
 
-    def write_and_report(items: Any, contexts: list[Context]) -> Any:
-        # One search of the whole batch is far quicker than one for each value.
-        if type(items) is TextColumn:
-            batch = "".join(items.texts)
-        else:
-            batch = "".join([member[0] for item in items for member in item])
-        if _LOST in batch or ("%" in batch and _LOST_IN_IRI in batch):
-            for item, context in zip(items, contexts, strict=True):
-                for value, _, raw, _ in item:
-                    if excerpt := _damaged_part(value, raw or ""):
-                        context.run.report(_MESSAGE, excerpt, rule)
-        return write(items, contexts)
 
-    return write_and_report
+def report_lost_characters(items: Any, rule: str, run: Extraction) -> None:
+    """Report each value with U+FFFD in it, among the items that a rule is about to write."""
+    for item in items:
+        for value, _, raw, _ in item:
+            if excerpt := _damaged_part(value, raw or ""):
+                run.report(_MESSAGE, excerpt, rule)
 
 
 def report_lost_characters_in(graph: PageGraph, report: Callable[[str, str], None]) -> None:

@@ -19,5 +19,8 @@ class Setup(Protocol):
     def fits_sheet(self, maker: Action) -> bool:
         """Return whether the resources that an action makes may be held as rows of a `Sheet`."""
 
+    def writer_number(self, action: Action) -> int:
+        """Return the number under which an action's values are recorded in `Extraction.written`."""
+
     def chain(self, steps: Sequence[Action], kind: Kind) -> tuple[BatchFunction, Kind]:
         """Link consecutive steps into one batch function. Also return the kind of its results."""

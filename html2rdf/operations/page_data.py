@@ -17,6 +17,7 @@ from html2rdf.engine.operation import MissDiagnosis, Stage, Writes, operation
 from html2rdf.engine.records import graph_as_records
 from html2rdf.engine.settings import Settings
 from html2rdf.engine.setup import Setup
+from html2rdf.engine.written_values import record_embedded_values
 from html2rdf.errors import InvalidValue, quoted
 from html2rdf.terms import PageGraph
 
@@ -224,7 +225,7 @@ def _embedded(action: Action, kind: Kind, setup: Setup) -> Function:
     from html2rdf.embedded import Harvest, extractor
 
     settings, makes_records = setup.settings, setup.makes_records
-    extract = extractor(action.options["data"])
+    extract, number = extractor(action.options["data"]), setup.writer_number(action)
     rule_id, schema = rule_id_of(action.options["data"]), settings.expand("schema:")
 
     def embedded(item: Item, context: Context) -> Item:
@@ -245,6 +246,7 @@ def _embedded(action: Action, kind: Kind, setup: Setup) -> Function:
             )
         )
         report_lost_characters_in(graph, report)
+        record_embedded_values(graph, number, run)
         if makes_records:
             context.resource["@graph"] += graph_as_records(graph)
         else:

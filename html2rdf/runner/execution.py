@@ -1,10 +1,10 @@
 """The interface between the driver of a run and the two places where pages can be extracted."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Protocol, TypeAlias
 
 from html2rdf.report import Report
-from html2rdf.runner.checks.drift import Baseline
+from html2rdf.runner.checks.baselines import History
 
 Progress: TypeAlias = Callable[[int, int | None], None]
 """A callback that gets the number of pages that are done, and the total if that is known."""
@@ -19,10 +19,12 @@ class Execution(Protocol):
     block ends without an exception.
     """
 
-    baselines: Sequence[Baseline]
-    """The counts of earlier good runs, if they are remembered, to compare this run with."""
+    history: History
+    """The earlier good runs to compare this run with. It is empty if nothing remembers them."""
     replaces_data: bool
     """True if the run's outputs would replace data that is there already."""
+    last_output: str | None
+    """The path of the file or the folder of parts that the run would replace, if it holds data."""
     cut_short: str | None
     """After `extract`: a sentence that says so, if a crawl stopped at the default page limit."""
 

@@ -33,6 +33,17 @@ class Job:
         """True if the output is N-Triples or N-Quads, which `lines_of` makes without a writer."""
         return self.format in ("nt", "nq") and not self.options.writer
 
+    @property
+    def previews_output(self) -> bool:
+        """True for a dry run without a state, which compares its triples with its last output."""
+        options = self.options
+        return options.dry_run and bool(self.writer) and not (options.state or self.records)
+
+    @property
+    def gathers_triples(self) -> bool:
+        """True if the driver of the run takes the triples of every page, changed or not."""
+        return bool(self.options.output_shapes) or self.previews_output
+
     def lines_of(self, ntriples: bytes, graph_iri: str | None) -> bytes:
         """Return a page's part of the output from its N-Triples, for a job that `writes_lines`."""
         return as_quads(ntriples, graph_iri) if graph_iri and self.format == "nq" else ntriples

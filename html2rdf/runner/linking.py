@@ -84,4 +84,6 @@ def finished_page(first: Pending | Extracted, answer: Outcome) -> Extracted | Fa
     if isinstance(answer, Failed):
         return answer
     assert isinstance(answer, Extracted)
-    return answer._replace(links=first.links, keys=first.keys, digest=first.digest)
+    return answer._replace(
+        links=first.links, keys=first.keys, digest=first.digest, evidence=first.evidence
+    )

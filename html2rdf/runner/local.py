@@ -9,7 +9,7 @@ from html2rdf.engine.link import Program
 from html2rdf.errors import PageError
 from html2rdf.page import Page
 from html2rdf.report import Report
-from html2rdf.runner.checks.drift import Baseline
+from html2rdf.runner.checks.baselines import History
 from html2rdf.runner.execution import Execution, Progress, TakeTriples
 from html2rdf.runner.job import Job
 from html2rdf.runner.outcome import (
@@ -50,14 +50,14 @@ def executing_locally(
     inputs: Inputs, output: MainOutput | None, processor: Processor, report: Report
 ) -> Iterator[Execution]:
     """Open a run's state, inputs and outputs. When the block ends well, they are all replaced."""
-    job, options = processor.job, processor.job.options
+    options = processor.job.options
     # The stack is left in reverse order, so the files are in place before the state is committed.
     with ExitStack() as stack:
         state = None
         if options.state:
             from html2rdf.runner.state.state import using_state
 
-            state = stack.enter_context(using_state(options.state, job, report))
+            state = stack.enter_context(using_state(options.state, processor, report))
             # The state's lock shows that no other run is writing these files.
             for path in filter(None, (output and output.path, options.changes, options.provenance)):
                 remove_leftover_files(path)
@@ -79,10 +79,9 @@ class _LocalExecution:
         self._job, self._rules = processor.job, processor.rules
         self._report, self._state, self._stack = report, state, stack
         options, needs = self._job.options, needs_of(self._job)
-        self.baselines: Sequence[Baseline] = state.baselines if state else []
-        self.replaces_data = bool(
-            (output and holds_data(output.path)) or options.store or (state and state.holds_data)
-        )
+        self.history = state.history if state else History([])
+        self.last_output = output.path if output and holds_data(output.path) else None
+        self.replaces_data = bool(self.last_output or options.store or (state and state.holds_data))
         self.cut_short: str | None = None
         self._pages_read = 0
         if state:
@@ -95,8 +94,8 @@ class _LocalExecution:
     def _open_sinks(self, output: MainOutput | None) -> list[Sink]:
         """Open the outputs. The store is last, so a file that fails to close leaves it as is."""
         options, stack = self._job.options, self._stack
-        sinks = [output.open_sink(stack)] if output else []
-        if options.provenance:
+        sinks = [output.open_sink(stack)] if output and not options.dry_run else []
+        if options.provenance and not options.dry_run:
             sinks.append(ProvenanceSink(stack.enter_context(open_output(options.provenance))))
         store = None
         if options.store:

@@ -30,21 +30,23 @@ class Findings(NamedTuple):
     warnings: Sequence[str] = ()
     observations: Sequence[tuple[str, str, str, int, str]] = ()
     """The fields of each `Observation` made on the page, apart from the page's label."""
+    values_hash: int = 0
+    """A hash of the values that were found in the page, or 0 if there are none to compare."""
 
     def as_json(self) -> list[Any]:
         """Return the findings as a state stores them, without the page's label."""
         problems = [(problem.message, problem.rule, problem.raw) for problem in self.problems]
         has_failed = False  # The stored format has a place for this, and no failure is stored.
         counts = [self.triples, self.counts, self.has_values]
-        return [*counts, problems, self.warnings, has_failed, self.observations]
+        return [*counts, problems, self.warnings, has_failed, self.observations, self.values_hash]
 
     @classmethod
     def from_json(cls, stored: list[Any], label: str) -> "Findings":
         """Read back the result of `as_json`, for the page that messages now call `label`."""
-        triples, counts, has_values, problems, warnings, _, observations = stored
+        triples, counts, has_values, problems, warnings, _, *rest = stored
         if problems:
             problems = [Problem(label, *fields) for fields in problems]
-        return cls(triples, counts, has_values, problems, warnings, observations)
+        return cls(triples, counts, has_values, problems, warnings, *rest)
 
 
 class Extracted(NamedTuple):
@@ -63,10 +65,12 @@ class Extracted(NamedTuple):
     """The page's lines in the file of `--provenance`."""
     links: Sequence[str]
     """The URLs that the `follow` rules found in the page."""
-    keys: bytes
+    keys: bytes = b""
     """The keys that the page declares under `known_as`, as JSON."""
     digest: bytes = b""
     """A hash of the page's content, if the task was a `Recheck`."""
+    evidence: bytes = b""
+    """The page's encoded `PageEvidence`, if the run has a state."""
 
 
 class Pending(NamedTuple):
@@ -83,6 +87,7 @@ class Pending(NamedTuple):
     links: Sequence[str]
     keys: bytes
     digest: bytes = b""
+    evidence: bytes = b""
 
 
 class Unchanged(NamedTuple):
@@ -97,6 +102,8 @@ class Failed(NamedTuple):
     problem: Problem
     document: Document = b""
     """For a feed's row: an empty record, which keeps the row's place in the output."""
+    is_gone: bool = False
+    """True if the server says that the page does not exist, as with status 404."""
 
     @property
     def label(self) -> str:
@@ -105,7 +112,7 @@ class Failed(NamedTuple):
 
 
 class Kept(NamedTuple):
-    """The outcome of a page that failed in this run, for which a state has an earlier result."""
+    """The outcome of a page for which a state gives the last good result, after an accident."""
 
     last_good: Extracted
     """The earlier result. Its problems and warnings are replaced by those of this run."""
@@ -145,6 +152,8 @@ def report_of(outcomes: Sequence[FinalOutcome], rules: Mapping[str, str]) -> Rep
     for outcome in outcomes:
         if isinstance(outcome, Failed):
             report.failed_pages += 1
+            if not outcome.is_gone:
+                report.unread_pages += 1
             report.problems.append(outcome.problem)
             continue
         if isinstance(outcome, Kept):
@@ -158,6 +167,8 @@ def report_of(outcomes: Sequence[FinalOutcome], rules: Mapping[str, str]) -> Rep
         report.warnings += findings.warnings
         for topic, rule, kind, times, example in findings.observations:
             observed.setdefault((topic, rule, kind), [0, example, outcome.label])[0] += times
+        if findings.values_hash:
+            report.pages_by_values[findings.values_hash] += 1
         if findings.counts:
             counts_by_page.append(findings.counts)
     report.add_observations(Observation(*subject, *total) for subject, total in observed.items())

@@ -18,6 +18,7 @@ from html2rdf.engine.wiring import Wiring
 from html2rdf.errors import Problem
 from html2rdf.formats import Vocabulary, writer_for
 from html2rdf.page import Page, Source, Unreadable
+from html2rdf.runner.evidence import EvidenceCollector
 from html2rdf.runner.job import Job
 from html2rdf.runner.outcome import (
     Document,
@@ -71,7 +72,7 @@ class Processor:
             from html2rdf.runner.checks.shacl import page_validator
 
             self._validate = page_validator(options.page_shapes, job.model.settings)
-        if not job.records and (options.store or options.state or options.output_shapes):
+        if not job.records and (options.store or options.state or job.gathers_triples):
             self._ntriples_writer = writer_for("nt", Vocabulary({}), False)
         needs_only_ntriples = job.writes_lines if job.writer else bool(options.store)
         self._program = program = Program(
@@ -79,8 +80,9 @@ class Processor:
             records=job.records,
             tracer=self._provenance,
             sheets=needs_only_ntriples and not self._validate,
+            keeps_samples=bool(options.state),
         )
-        self._data_rules = [tally for tally in program.counters if tally.finds_data(program.wiring)]
+        self.evidence = EvidenceCollector(program, job.model)
         self._names_graphs, self._links_pages = job.model.names_graphs, job.model.links_pages
         self.rules = labels_of(program.counters)
         """The label of each rule by its name, in the order of `Findings.counts`."""
@@ -155,30 +157,43 @@ class Processor:
 
     def _outcome(self, source: Source, started: _Started) -> Outcome:
         if isinstance(started, _Parsed):
-            run, digest = started
-            if self._links_pages:
-                return self._first_pass_outcome(run, digest)
-            return self._extracted(run, self._has_values(run.counts), b"", digest)
+            return self._outcome_of_run(*started)
         if isinstance(started, Problem):
-            return Failed(started, self._empty_record(source))
+            is_gone = isinstance(source, Unreadable) and source.is_gone
+            return Failed(started, self._empty_record(source), is_gone)
         return started
 
-    def _first_pass_outcome(self, run: Extraction, digest: bytes) -> Extracted | Pending:
-        """Return the outcome of a page in a pipeline that has lookups across pages."""
-        from html2rdf.engine.waiting import dump_declared_keys, dump_waiting_page
+    def _outcome_of_run(self, run: Extraction, digest: bytes) -> Extracted | Pending:
+        """Return the outcome of a page on which the pipeline has just run."""
+        has_values, values_hash = self.evidence.has_values(run), self.evidence.values_hash(run)
+        evidence = keys = b""
+        if self.job.options.state:
+            evidence = self.evidence.collect(run)
+            run.samples.clear()  # Their elements would keep the whole tree.
+        if self._links_pages:
+            from html2rdf.engine.waiting import dump_declared_keys
 
-        has_values, keys = self._has_values(run.counts), dump_declared_keys(run)
-        # The outcomes are pickled to a file, and a record may be too deep for that. A draft is not.
-        is_record_in_memory = self.job.records and not self.job.writer
-        if not (run.waiting or is_record_in_memory):
-            return self._extracted(run, has_values, keys, digest)
+            keys = dump_declared_keys(run)
+            # Outcomes are pickled to a file, and a record may be too deep for that. A draft is not.
+            is_record_in_memory = self.job.records and not self.job.writer
+            if run.waiting or is_record_in_memory:
+                findings = self._findings(run, has_values, values_hash)
+                label, draft = run.page.label, self._draft(run, findings)
+                return Pending(
+                    label, run.iri, findings, draft, (*run.links,), keys, digest, evidence
+                )
+        return self._extracted(run, has_values, values_hash, keys, digest, evidence)
+
+    def _draft(self, run: Extraction, findings: Findings) -> bytes:
+        """Encode a page that waits for a lookup across pages, for `_finish_draft`."""
+        from html2rdf.engine.waiting import dump_waiting_page
+
         if self._provenance:
             self._provenance.store_origins(run)
-        findings = self._findings(run, has_values)
         draft = json.dumps(findings.as_json()).encode() + b"\n"
         draft += dump_waiting_page(run, with_paths=bool(self._provenance))
         run.waiting.clear()  # Its contexts refer to the run, and a cycle would keep the whole tree.
-        return Pending(run.page.label, run.iri, findings, draft, tuple(run.links), keys, digest)
+        return draft
 
     def _finish_draft(self, task: FinishDraft) -> Extracted:
         from html2rdf.engine.waiting import load_waiting_page
@@ -190,7 +205,7 @@ class Processor:
         run.warnings += earlier.warnings
         run.counts = list(earlier.counts)
         self._program.resume(run, self._known_keys)
-        result = self._extracted(run, earlier.has_values)
+        result = self._extracted(run, earlier.has_values, earlier.values_hash)
         if not earlier.observations:
             return result
         observations = [*earlier.observations, *result.findings.observations]
@@ -203,9 +218,12 @@ class Processor:
         return load_declared_keys(self.job.keys)
 
     def _extracted(
-        self, run: Extraction, has_values: bool, keys: bytes = b"", digest: bytes = b""
+        self, run: Extraction, has_values: bool, values_hash: int, *first_pass: bytes
     ) -> Extracted:
-        """Encode a page whose rules have all run. Every result of every run passes through here."""
+        """Encode a page whose rules have all run. Every result of every run passes through here.
+
+        `first_pass` is the page's keys, digest and evidence, unless it is finished from a draft.
+        """
         if self._validate:
             self._validate(run)
         # N-Triples come first, since a writer removes the triples that its format cannot hold.
@@ -217,23 +235,20 @@ class Processor:
             document = self._document(run)
         provenance = self._provenance.json_lines(run) if self._provenance else b""
         triples = run.graph.triple_count()
-        findings = self._findings(run, has_values and (triples > 0 or self.job.records), triples)
-        label, links = run.page.label, tuple(run.links)
+        has_values = has_values and (triples > 0 or self.job.records)
+        findings = self._findings(run, has_values, values_hash, triples)
+        parts = document, ntriples, provenance
         return Extracted(
-            label, run.iri, findings, graph_iri, document, ntriples, provenance, links, keys, digest
+            run.page.label, run.iri, findings, graph_iri, *parts, (*run.links,), *first_pass
         )
 
-    def _findings(self, run: Extraction, has_values: bool, triples: int = 0) -> Findings:
+    def _findings(
+        self, run: Extraction, has_values: bool, values_hash: int, triples: int = 0
+    ) -> Findings:
         observations = run.state(Observations).rows()
-        return Findings(triples, run.counts, has_values, run.problems, run.warnings, observations)
-
-    def _has_values(self, counts: list[int]) -> bool:
-        """Return whether any rule that reads the page gave a value. Constants do not count."""
-        for tally in self._data_rules:
-            hits, _, values = tally.counts_in(counts)
-            if hits and values:
-                return True
-        return not self._data_rules
+        return Findings(
+            triples, run.counts, has_values, run.problems, run.warnings, observations, values_hash
+        )
 
     def _document(self, run: Extraction) -> Document:
         if self.job.writer:

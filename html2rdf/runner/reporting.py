@@ -10,6 +10,7 @@ from typing import TypeAlias
 from html2rdf.errors import OUT_OF_MEMORY, Problem
 from html2rdf.options import Location, Options
 from html2rdf.report import Report, RunError
+from html2rdf.runner.checks.known_problems import KnownProblems
 from html2rdf.runner.sinks.output import open_output, temporary_file, using_temporary_files
 
 OnProblem: TypeAlias = Callable[[Problem], object]
@@ -22,10 +23,10 @@ class Reporter:
     def __init__(self, options: Options, on_problem: OnProblem | None, stack: ExitStack) -> None:
         self.report = Report()
         self._fail_fast, self._on_problem = options.fail_fast, on_problem
+        self._known = KnownProblems(options.known_problems) if options.known_problems else None
         self._started = time.perf_counter()
         self._stack = stack
-        self._file = stack.enter_context(open_output(options.report)) if options.report else None
-        self._problem_file = temporary_file(stack) if options.report else None
+        self._file = _ReportFile(options.report, stack) if options.report else None
         self._passed_on = 0
 
     def add(self, part: Report) -> None:
@@ -34,7 +35,8 @@ class Reporter:
         self.pass_on()
 
     def pass_on(self) -> None:
-        """Pass on the problems found so far. With `--fail-fast`, any raises `RunError`."""
+        """Pass on the problems found so far. With `--fail-fast`, a new one raises `RunError`."""
+        self._set_known_problems_aside()
         if self._fail_fast and self.report.problems:
             raise RunError("stopped at the first problem, as --fail-fast asks")
         self._drain()
@@ -43,16 +45,21 @@ class Reporter:
         """Complete the report and save its file. A run does this before it replaces its output."""
         self.report.warnings = list(dict.fromkeys(self.report.warnings))
         self.report.seconds = time.perf_counter() - self._started
+        self._set_known_problems_aside()
         self._drain()
-        problem_file, self._problem_file = self._problem_file, None
-        if save and self._file and problem_file:
-            with self._stack.pop_all(), using_temporary_files():
-                summary = json.dumps(self.report.summary_as_json(), indent=1).removesuffix("\n}")
-                self._file.write(f'{summary},\n "problems": ['.encode())
-                problem_file.seek(len(","))
-                while piece := problem_file.read(1 << 20):
-                    self._file.write(piece)
-                self._file.write(b"\n ]\n}\n")
+        file, self._file = self._file, None
+        if save and file and file.is_whole:
+            with self._stack.pop_all():
+                file.write(self.report)
+
+    def _set_known_problems_aside(self) -> None:
+        if not self._known:
+            return
+        known, new = self._known.split(self.report.problems[self._passed_on :])
+        self.report.problems[self._passed_on :] = new
+        self.report.known_problems += len(known)
+        if self._file:
+            self._file.add("known", known)
 
     def _drain(self) -> None:
         problems = self.report.problems[self._passed_on :]
@@ -61,13 +68,43 @@ class Reporter:
             for problem in problems:
                 self._on_problem(problem)
         self._passed_on = len(self.report.problems)
-        # If the write fails, the attribute stays None, so no incomplete report is saved.
-        problem_file, self._problem_file = self._problem_file, None
-        if problem_file:
-            lines = (f",\n  {json.dumps(problem._asdict())}" for problem in problems)
-            with using_temporary_files():
-                problem_file.write("".join(lines).encode())
-        self._problem_file = problem_file
+        if self._file:
+            self._file.add("problems", problems)
+
+
+class _ReportFile:
+    """The file of `--report`. Its lists of problems wait in temporary files, to save memory."""
+
+    def __init__(self, path: Location, stack: ExitStack) -> None:
+        self._output, self._stack = stack.enter_context(open_output(path)), stack
+        self._lists = {"problems": temporary_file(stack)}
+        self.is_whole = True
+        """False if a problem could not be stored, so that the report must not be saved."""
+
+    def add(self, key: str, problems: list[Problem]) -> None:
+        """Append problems to the list that has this key in the report."""
+        if not problems or not self.is_whole:
+            return
+        if key not in self._lists:
+            self._lists[key] = temporary_file(self._stack)
+        lines = (f",\n  {json.dumps(problem._asdict())}" for problem in problems)
+        self.is_whole = False
+        with using_temporary_files():
+            self._lists[key].write("".join(lines).encode())
+        self.is_whole = True
+
+    def write(self, report: Report) -> None:
+        """Write the report's summary, and after it the lists of problems."""
+        summary = json.dumps(report.summary_as_json(), indent=1).removesuffix("\n}")
+        self._output.write(summary.encode())
+        with using_temporary_files():
+            for key, file in self._lists.items():
+                self._output.write(f',\n "{key}": ['.encode())
+                file.seek(len(","))
+                while piece := file.read(1 << 20):
+                    self._output.write(piece)
+                self._output.write(b"\n ]")
+        self._output.write(b"\n}\n")
 
 
 @contextmanager
@@ -81,8 +118,10 @@ def reporting(options: Options, on_problem: OnProblem | None) -> Iterator[Report
             failure = error if isinstance(error, RunError) else RunError(OUT_OF_MEMORY)
             failure.report = reporter.report
             # A failed run must not become the baseline of the next.
+            earlier_reports = options.baseline, options.known_problems
+            is_read_next = any(_same_file(options.report, path) for path in earlier_reports)
             with suppress(RunError):
-                reporter.finish(save=not _same_file(options.report, options.baseline))
+                reporter.finish(save=not is_read_next)
             raise failure from error.__cause__
 
 

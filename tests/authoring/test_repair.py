@@ -369,7 +369,7 @@ def test_the_command_with_a_state(cli, tmp_path):
         (b"", "has no named graphs"),
         (b"<html>", "neither N-Quads nor TriG"),
         (b"<urn:a> <urn:b> <urn:c> <urn:g> .\n<urn:a> <urn", "known:2: is not N-Quads"),
-        (gzip.compress(b"<urn:a> <urn:b> <urn:c> <urn:g> .\n")[:-6], "cannot be read"),
+        (gzip.compress(b"<urn:a> <urn:b> <urn:c> <urn:g> .\n", mtime=0)[:-6], "cannot be read"),
         (b"\xef\xbb\xbf<urn:a> <urn:b> <urn:c> <urn:g> .\r\n", "knows none of these pages"),
     ],
 )

@@ -20,7 +20,7 @@ def test_a_folder_at_any_depth_and_in_any_case(cli):
     assert subjects(done.stdout) == [f"http://e.example/x/{name}" for name in names]
     assert '"sub dir/50%#é.html"' in done.stdout
     assert done.returncode == 0
-    assert done.stderr.startswith("html2rdf: 4 pages, 8 triples, no problems")
+    assert "html2rdf: 4 pages, 8 triples, no problems" in done.stderr
 
 
 def test_globs_files_and_standard_input(cli):

@@ -68,8 +68,9 @@ def _refuse_overwriting(
     read += [("a file that the pipeline names", path) for path in job.model.settings.files]
     pairs = [*combinations(written, 2), *product(written, _files(read))]
     for (first, path), (second, other) in pairs:
-        # A report may replace its baseline, since only a run that passes does so.
-        if path == other and (first, second) != ("--report", "--baseline"):
+        # A report may replace the earlier one, since only a run that passes does so.
+        is_next_report = first == "--report" and second in ("--baseline", "--known-problems")
+        if path == other and not is_next_report:
             raise _named_twice(path, first, second)
 
     def checked(given: Input) -> Input:

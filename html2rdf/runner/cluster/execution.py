@@ -1,7 +1,7 @@
 """The part of a cluster's run that stays on this machine: it plans the work and gathers reports."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -11,7 +11,7 @@ from typing import Any
 
 from html2rdf.errors import printable
 from html2rdf.report import Report
-from html2rdf.runner.checks.drift import Baseline
+from html2rdf.runner.checks.baselines import History
 from html2rdf.runner.cluster.partitions import KEY_LENGTH, FirstPass, Partition, partitions_of
 from html2rdf.runner.cluster.parts import PartsFolder
 from html2rdf.runner.cluster.scheduler import (
@@ -44,7 +44,7 @@ def executing_on_cluster(
     execution = _ClusterExecution(job, partitions, parts)
     yield execution
     with failing_on_write_errors(printable(folder)):
-        execution.publish()
+        execution.publish(report)
 
 
 def _with_absolute_paths(job: Job) -> Job:
@@ -59,8 +59,9 @@ class _ClusterExecution:
 
     def __init__(self, job: Job, partitions: list[Partition], parts: PartsFolder) -> None:
         self._job, self._partitions, self._parts = job, partitions, parts
-        self.baselines: Sequence[Baseline] = []
+        self.history = History(parts.earlier_runs())
         self.replaces_data = parts.holds_data()
+        self.last_output = str(parts.work_folder.parent) if self.replaces_data else None
         self.cut_short: str | None = None
 
     def extract(
@@ -87,11 +88,12 @@ class _ClusterExecution:
     def finish(self) -> None:
         """Do nothing, since the workers have completed the parts."""
 
-    def publish(self) -> None:
+    def publish(self, report: Report) -> None:
         """Replace the parts of the last run with those of this run."""
         keys = [partition.key for partition in self._partitions]
         drafts = [one.first_pass.drafts_key for one in self._partitions if one.first_pass]
         self._parts.publish(keys, drafts)
+        self._parts.save_runs(self.history.with_run(report, self._job.options))
 
     def _page_count(self) -> int | None:
         """Return the number of pages, or None if only reading an archive or a feed would tell."""
@@ -136,7 +138,7 @@ class _ClusterExecution:
             yield report or self._await_report(key, futures.pop(key))
 
     def _earlier_report(self, key: str) -> Report | None:
-        if self._job.options.output_shapes and not self._parts.work_file(key, "triples").exists():
+        if self._job.gathers_triples and not self._parts.work_file(key, "triples").exists():
             return None
         return self._parts.finished_report(key)
 

@@ -7,8 +7,11 @@ out, so the folder never shows a mix of two runs' results because one failed.
 import json
 import os
 import re
+from collections import Counter
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from html2rdf.errors import Problem, UsageError
 from html2rdf.report import Matches, Observation, Report
@@ -17,7 +20,10 @@ from html2rdf.runner.sinks.output import open_output, sync_folder
 
 RECEIPT_FORMAT = 1
 """The version of the JSON file in which a worker says that a part is finished."""
+RUNS_FORMAT = 1
+"""The version of the JSON file with the counts of the folder's last good runs."""
 
+_VALUE_HASHES_IN_RECEIPT = 20
 _PART = rf"part-[0-9a-f]{{{KEY_LENGTH}}}\.[\w-]+"
 _IS_PART = re.compile(_PART).fullmatch
 _WORK_FILE = re.compile(
@@ -31,6 +37,7 @@ class PartsFolder:
     def __init__(self, folder: str, format: str) -> None:
         self._folder = Path(folder).absolute()
         self.work_folder = self._folder / ".html2rdf"
+        self._runs_file = self.work_folder / "runs.json"
         self._extension = "rdf" if format == "rdfxml" else re.sub(r"[^\w-]", "-", format)
 
     def prepare(self) -> None:
@@ -60,6 +67,8 @@ class PartsFolder:
         size = self.staged(key).stat().st_size
         receipt = {"format": RECEIPT_FORMAT, "bytes": size, "report": report.as_json()}
         receipt["sightings"] = list(report.observations.values())
+        receipt["unread_pages"] = report.unread_pages
+        receipt["values"] = report.pages_by_values.most_common(_VALUE_HASHES_IN_RECEIPT)
         with open_output(self._receipt(key)) as stream:
             stream.write(json.dumps(receipt).encode())
 
@@ -75,6 +84,8 @@ class PartsFolder:
                 pages=int(report["pages"]),
                 failed_pages=int(report["failed_pages"]),
                 empty_pages=int(report.get("empty_pages", 0)),
+                unread_pages=int(receipt.get("unread_pages", 0)),
+                pages_by_values=Counter(dict(receipt.get("values", ()))),
                 triples=int(report["triples"]),
                 problems=[Problem(**problem) for problem in report["problems"]],
                 warnings=list(report["warnings"]),
@@ -85,6 +96,28 @@ class PartsFolder:
             )
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
             return None
+
+    def earlier_runs(self) -> list[Any]:
+        """Return the summaries of the last good runs, the oldest first, as `History` takes them."""
+        published = self._published()
+        if not published:
+            return []
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            stored = json.loads(self._runs_file.read_bytes())
+            if stored["format"] == RUNS_FORMAT:
+                return list(stored["runs"])
+        # Without that file, the receipts of the parts still describe the last run.
+        last = Report()
+        for path in published:
+            if not (report := self.finished_report(path.stem.removeprefix("part-"))):
+                return []
+            last.add(report)
+        return [last.summary_as_json()]
+
+    def save_runs(self, runs: list[Any]) -> None:
+        """Store the summaries of the last good runs, for the next run's `earlier_runs`."""
+        with open_output(self._runs_file) as stream:
+            stream.write(json.dumps({"format": RUNS_FORMAT, "runs": runs}).encode())
 
     def publish(self, keys: Collection[str], drafts: Collection[str]) -> None:
         """Move the parts with these keys into the folder, and delete those of earlier runs.

@@ -61,7 +61,7 @@ def write_part(job: Job, partition: Partition, parts: PartsFolder, version: str)
             chunks = _run_tasks(processor, partition.sources(job.options, report.warnings))
         output = stack.enter_context(open_output(parts.staged(partition.key)))
         sink, triples = DocumentSink(output, job.writer, stack), None
-        if job.options.output_shapes:
+        if job.gathers_triples:
             triples = stack.enter_context(open_output(parts.work_file(partition.key, "triples")))
         # A cluster has no state, so no page is `Unchanged`, and none is `Pending` any more.
         for outcomes in cast(Iterator[list[FinalOutcome]], chunks):

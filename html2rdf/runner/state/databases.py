@@ -9,7 +9,7 @@ from html2rdf.errors import UsageError, printable
 from html2rdf.options import Location
 from html2rdf.report import RunError
 
-STATE_FORMAT = 1
+STATE_FORMAT = 2
 """The version of the layout of a state's files, which SQLite stores as `user_version`."""
 
 _SETTINGS = (

@@ -40,7 +40,7 @@ def restore_result(
     `is_current` is False if the result was stored by another pipeline or for another format.
     """
     result = results.result(id, label)
-    if job.options.output_shapes:
+    if job.gathers_triples:
         result = result._replace(ntriples=results.ntriples(id))
     stored = result.document
     assert isinstance(stored, bytes)

@@ -23,8 +23,10 @@ class PageMatch(NamedTuple):
     entry: Entry
     digest: bytes = b""
     """A hash of the content, for a page that is in memory. A worker hashes any other page."""
-    is_gone: bool = False
-    """True if the server says that the page does not exist, as with status 404."""
+    source: Source | None = None
+    """The source of a page that may have changed, from which the page can be read again."""
+    listing: str = ""
+    """The name of the sitemap or folder that listed the page, if any."""
 
 
 class PageMatcher:
@@ -52,19 +54,26 @@ class PageMatcher:
         row = None if self._options.drop_failed else self._results.find(as_blob(key))
         return self._results.result(row.id).iri if row else None
 
+    def row_of_link(self, link: str) -> StoredPage | None:
+        """Return the stored page that a followed link leads to, if the last good run had it."""
+        from html2rdf.sources.web.urls import web_url
+
+        url = web_url(link)
+        key = url.identity(rendered=self._options.browser) if url else link.partition("#")[0]
+        return self._results.find(as_blob(key))
+
     def is_current(self, row: StoredPage) -> bool:
         """Return whether a stored result was made with this run's pipeline and options."""
         return row.fingerprint.startswith(self._job_fingerprint)
 
-    def match(self, source: Source) -> PageMatch:
+    def match(self, source: Source, listing: str) -> PageMatch:
         """Find a page's old row. The entry keeps that row if the page is known to be unchanged."""
         digest = content_digest(source) if isinstance(source, Page) else b""
         key = self._unique_key(source.key or digest.hex())
         stamp = as_blob(text) if (text := source.stamp) else None
         fingerprint, old = self._page_fingerprint(source), self._results.find(key)
         if isinstance(source, Unreadable):
-            entry = Entry(key, None, fingerprint, old)
-            return PageMatch(source.label, entry, is_gone=source.is_gone)
+            return PageMatch(source.label, Entry(key, None, fingerprint, old), listing=listing)
         if isinstance(source, NotModified):
             is_same = bool(old)
         elif not old or old.fingerprint != fingerprint:
@@ -75,7 +84,8 @@ class PageMatcher:
             is_same = self._hard_link_digest(source, stamp) == old.digest
         else:
             is_same = bool(stamp) and stamp == old.stamp
-        return PageMatch(source.label, Entry(key, stamp, fingerprint, old, is_same), digest)
+        entry = Entry(key, stamp, fingerprint, old, is_same)
+        return PageMatch(source.label, entry, digest, None if is_same else source, listing)
 
     def _unique_key(self, key: str) -> bytes:
         """Number the second and later pages with one key, such as two captures of one URL."""

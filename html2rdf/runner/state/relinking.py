@@ -54,7 +54,7 @@ class _Linker:
 
     def outcome_to_link(self, page: TrackedPage) -> Pending | Extracted | None:
         """Return a page's outcome if it is pending or was linked with other keys, else None."""
-        outcome, entry, _ = page
+        outcome, entry = page.outcome, page.entry
         if isinstance(outcome, Pending):
             return outcome
         if isinstance(outcome, Extracted) and entry.old and entry.keeps_row:
@@ -75,9 +75,11 @@ class _Linker:
             return TrackedPage(result, entry._replace(keeps_row=False))
         if entry.old and entry.keeps_row:
             if self._is_stored(result, entry.old.id):
-                return TrackedPage(first, entry)
-            result = result._replace(digest=entry.old.digest)
-        return TrackedPage(result, entry._replace(keeps_row=False), self.draft_of(page))
+                return page._replace(outcome=first, entry=entry)
+            evidence = self._results.evidence(entry.old.id)
+            result = result._replace(digest=entry.old.digest, evidence=evidence)
+        entry = entry._replace(keeps_row=False)
+        return page._replace(outcome=result, entry=entry, draft=self.draft_of(page))
 
     def _is_stored(self, result: Extracted, id: int) -> bool:
         """Return whether a row of the result store already holds exactly this result."""

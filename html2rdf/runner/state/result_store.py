@@ -5,13 +5,16 @@ at the end of the run, so that until then the two runs can be compared.
 """
 
 import json
+from array import array
 from collections.abc import Iterator
 from hashlib import sha256
+from itertools import chain
 from typing import Any, NamedTuple
 
 from html2rdf.options import Location
 from html2rdf.runner.outcome import Extracted, Findings
-from html2rdf.runner.state.databases import as_blob, blob_text, open_database
+from html2rdf.runner.state.checksums import checksum_of, damage, verified
+from html2rdf.runner.state.databases import STATE_FORMAT, as_blob, blob_text, open_database
 
 TRIPLES = "triples"
 """The name of the result store that all RDF formats share."""
@@ -26,6 +29,11 @@ _TABLES = [
     "CREATE TABLE contents (id INTEGER PRIMARY KEY, facts, keys, provenance, document, ntriples)",
     "CREATE TABLE drafts (id INTEGER PRIMARY KEY, draft)",
 ]
+_TABLES_OF_FORMAT_2 = [
+    "CREATE TABLE evidence (id INTEGER PRIMARY KEY, checksum, evidence)",
+    "CREATE TABLE checksums (id INTEGER PRIMARY KEY, of_result, of_ntriples, of_draft)",
+]
+_RESULT = "facts, keys, provenance, coalesce(document, ntriples)"
 _SELECT_PAGES = "SELECT id, key, stamp, recipe, digest, linked FROM pages"
 _ROWS_IN_MEMORY = 20_000
 """How many rows are read into memory at the start, which is quicker than a query for each."""
@@ -66,6 +74,7 @@ class Entry(NamedTuple):
 class NewRow(NamedTuple):
     """A page's new result, ready to be stored."""
 
+    id: int
     entry: Entry
     result: Extracted
     document: bytes
@@ -87,14 +96,61 @@ class ResultStore:
     """The stored results of a dataset's pages. All changes are one transaction, until `commit`."""
 
     def __init__(self, folder: Location, name: str) -> None:
-        self._database = open_database(folder, name, _TABLES)
+        self._database = open_database(folder, name, [*_TABLES, *_TABLES_OF_FORMAT_2])
         self._execute = self._database.execute
+        try:
+            self._begin()
+        except BaseException:
+            self.close()
+            raise
+
+    def _begin(self) -> None:
         self._execute("BEGIN")
+        if self._value("PRAGMA user_version") < STATE_FORMAT:
+            self._upgrade()
+        else:
+            self._verify()
         self.last_old_id: int = self._value("SELECT coalesce(max(id), 0) FROM pages")
         """The highest id in the last good run. This run's rows get higher ones."""
-        self._last_id = self.last_old_id
+        self._last_id: int = self.last_old_id
         rows = self._execute(f"{_SELECT_PAGES} LIMIT {_ROWS_IN_MEMORY}")
         self._first_rows = {row[1]: row for row in rows}
+
+    def _upgrade(self) -> None:
+        """Bring a file of format 1 to the present format. A run that fails undoes this."""
+        for statement in (*_TABLES_OF_FORMAT_2, f"PRAGMA user_version = {STATE_FORMAT}"):
+            self._execute(statement)
+        rows = self._execute(
+            f"SELECT id, ntriples, draft, {_RESULT} FROM contents LEFT JOIN drafts USING (id)"
+        )
+        checksums = (
+            (id, checksum_of(*result), checksum_of(ntriples), checksum_of(draft or b""))
+            for id, ntriples, draft, *result in rows
+        )
+        self._database.executemany("INSERT INTO checksums VALUES (?, ?, ?, ?)", checksums)
+        if report := self.last_run("report"):
+            self.remember("history", [report])
+            self._execute("DELETE FROM last_run WHERE topic = 'report'")
+
+    def _verify(self) -> None:
+        """Raise an error if the list of pages or the facts about the last run are damaged.
+
+        The results are verified one by one, when they are read.
+        """
+        # The indexes hold a second copy of each page's id, key and graph.
+        is_sound = self._value("PRAGMA integrity_check(pages)") == "ok" and not self._value(
+            "SELECT count(*) FROM pages WHERE typeof(recipe) != 'blob' OR typeof(digest) != 'blob'"
+            " OR typeof(stamp) NOT IN ('blob', 'null')"
+        )
+        stored = self._execute("SELECT json FROM last_run WHERE topic = 'checksum'").fetchone()
+        is_new = not stored and not self._value("SELECT count(*) FROM contents")
+        if not is_sound or not (is_new or stored == (str(self._checksum_of_last_run()),)):
+            raise damage()
+
+    def _checksum_of_last_run(self) -> int:
+        query = "SELECT topic, json FROM last_run WHERE topic != 'checksum' ORDER BY topic"
+        pages = self._value("SELECT count(*) FROM pages")
+        return checksum_of(str(pages), *chain.from_iterable(self._execute(query)))
 
     def close(self) -> None:
         """Release the file and its lock. Changes that were not committed are dropped."""
@@ -102,6 +158,7 @@ class ResultStore:
 
     def commit(self) -> None:
         """Make this run the last good run."""
+        self.remember("checksum", self._checksum_of_last_run())
         self._execute("COMMIT")
 
     def last_run(self, topic: str) -> Any:
@@ -122,16 +179,25 @@ class ResultStore:
         for (id,) in self._execute("SELECT id FROM pages WHERE id <= ?", (self.last_old_id,)):
             yield id
 
+    def old_ids_under(self, folder: bytes) -> Iterator[int]:
+        """Yield the id of each row of the last good run whose key starts with a folder's IRI."""
+        query = "SELECT id FROM pages WHERE key >= ? AND key < ? AND id <= ?"
+        for (id,) in self._execute(query, (folder, folder + b"\xff", self.last_old_id)):
+            yield id
+
+    def sample_ids(self, count: int) -> list[int]:
+        """Return the ids of up to `count` rows that are spread evenly over the last good run."""
+        ids = array("q", self.old_ids())
+        count = min(count, len(ids))
+        return [ids[number * len(ids) // count] for number in range(count)]
+
     def row(self, id: int) -> StoredPage:
         """Return the stored page that has this id."""
         return StoredPage._make(self._execute(f"{_SELECT_PAGES} WHERE id = ?", (id,)).fetchone())
 
     def result(self, id: int, label: str | None = None) -> Extracted:
         """Return a stored result, without its N-Triples. `label` replaces the page's old name."""
-        facts, keys, provenance, document = self._execute(
-            "SELECT facts, keys, provenance, coalesce(document, ntriples) FROM contents WHERE id=?",
-            (id,),
-        ).fetchone()
+        facts, keys, provenance, document = self._verified("of_result", _RESULT, "contents", id)
         stored_label, iri, graph_iri, links, stored_findings = _from_json(facts)[0]
         label = label or stored_label
         findings = Findings.from_json(stored_findings, label)
@@ -139,22 +205,35 @@ class ResultStore:
 
     def ntriples(self, id: int) -> bytes:
         """Return the triples of a stored page."""
-        ntriples: bytes = self._value("SELECT ntriples FROM contents WHERE id = ?", id)
-        return ntriples
+        return bytes(*self._verified("of_ntriples", "ntriples", "contents", id))
 
     def draft(self, id: int) -> bytes:
         """Return the draft of a stored page that looks up `known_as` keys."""
-        return bytes(self._value("SELECT draft FROM drafts WHERE id = ?", id))
+        return bytes(*self._verified("of_draft", "draft", "drafts", id))
+
+    def evidence(self, id: int) -> bytes:
+        """Return a page's encoded `PageEvidence`. It is empty for a page stored in format 1."""
+        query = "SELECT checksum, evidence FROM evidence WHERE id = ?"
+        row = self._execute(query, (id,)).fetchone()
+        return bytes(*verified(row)) if row else b""
+
+    def _verified(self, checksum: str, columns: str, table: str, id: int) -> tuple[Any, ...]:
+        query = f"SELECT {checksum}, {columns} FROM {table} JOIN checksums USING (id) WHERE id = ?"
+        return verified(self._execute(query, (id,)).fetchone())
 
     def label(self, id: int) -> str:
         """Return the name that messages used for a page when it was stored."""
-        return str(json.loads(self._value("SELECT facts FROM contents WHERE id = ?", id))[0])
+        return self.result(id).label
+
+    def new_id(self) -> int:
+        """Return an id for a row that this run is about to add."""
+        self._last_id += 1
+        return self._last_id
 
     def add(self, new_rows: list[NewRow]) -> None:
         """Store the results of some pages that are new or have changed."""
-        pages, contents, drafts = [], [], []
-        for entry, result, document, draft in new_rows:
-            id = self._last_id = self._last_id + 1
+        pages, contents, drafts, evidence, checksums = [], [], [], [], []
+        for id, entry, result, document, draft in new_rows:
             graph = as_blob(result.graph_iri) if result.graph_iri and result.ntriples else None
             page = id, entry.key, entry.stamp, entry.fingerprint, result.digest, entry.keys_version
             pages.append((*page, graph))
@@ -164,11 +243,18 @@ class ResultStore:
             contents.append(
                 (id, facts, result.keys, result.provenance, own_document, result.ntriples)
             )
+            of_result = checksum_of(facts, result.keys, result.provenance, document)
+            checksums.append((id, of_result, checksum_of(result.ntriples), checksum_of(draft)))
+            if result.evidence:
+                evidence.append((id, checksum_of(result.evidence), result.evidence))
             if draft:
                 drafts.append((id, draft))
-        self._database.executemany("INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, NULL)", pages)
-        self._database.executemany("INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?)", contents)
-        self._database.executemany("INSERT INTO drafts VALUES (?, ?)", drafts)
+        insert = self._database.executemany
+        insert("INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, NULL)", pages)
+        insert("INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?)", contents)
+        insert("INSERT INTO drafts VALUES (?, ?)", drafts)
+        insert("INSERT INTO evidence VALUES (?, ?, ?)", evidence)
+        insert("INSERT INTO checksums VALUES (?, ?, ?, ?)", checksums)
 
     def set_stamps(self, stamps: list[tuple[bytes | None, int]]) -> None:
         """Update the stamps of pages whose content is unchanged. Each pair is a stamp and an id."""
@@ -198,7 +284,7 @@ class ResultStore:
 
     def delete_retired(self) -> None:
         """Delete the retired rows. After this, the two runs can no longer be compared."""
-        for table in ("pages", "contents", "drafts"):
+        for table in ("pages", "contents", "drafts", "evidence", "checksums"):
             self._execute(f"DELETE FROM {table} WHERE id IN retired")
 
     def remember(self, topic: str, value: object) -> None:

@@ -4,17 +4,17 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
-from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from html2rdf.errors import UsageError, printable
 from html2rdf.options import Location
 from html2rdf.report import Report, RunError
-from html2rdf.runner.checks.drift import Baseline
-from html2rdf.runner.job import Job
+from html2rdf.runner.checks.baselines import History
 from html2rdf.runner.outcome import Extracted, FinalOutcome, Kept, Outcome, Pending
 from html2rdf.runner.pool import Pool
+from html2rdf.runner.processor import Processor
 from html2rdf.runner.state.change_files import ChangeFiles
+from html2rdf.runner.state.changes import graph_differences
 from html2rdf.runner.state.databases import database_path, failing_on_database_errors
 from html2rdf.runner.state.documents import document_to_store, store_name
 from html2rdf.runner.state.matching import PageMatcher
@@ -22,22 +22,26 @@ from html2rdf.runner.state.recall import Recall, TrackedPage
 from html2rdf.runner.state.result_store import TRIPLES, NewRow, ResultStore
 from html2rdf.runner.state.sent_graphs import SentGraphs
 from html2rdf.sources import Supply
+from html2rdf.terms import graph_of, triples
 
 if TYPE_CHECKING:
+    from html2rdf.graphs.difference import Difference
     from html2rdf.runner.sinks.store import Store
+
+_OnRead: TypeAlias = Callable[[Sequence[Outcome | Kept]], None]
 
 _KINDS_OF_CHANGE = ("added", "changed", "removed", "unchanged", "kept")
 
 
 @contextmanager
-def using_state(folder: Location, job: Job, report: Report) -> Iterator["State"]:
+def using_state(folder: Location, processor: Processor, report: Report) -> Iterator["State"]:
     """Open and lock a state. If the block ends well, this run becomes the last good run."""
     with (
         failing_on_database_errors(folder),
         closing(SentGraphs(folder)) as sent_graphs,
-        closing(ResultStore(folder, store_name(job))) as results,
+        closing(ResultStore(folder, store_name(processor.job))) as results,
     ):
-        state = State(results, sent_graphs, job, report)
+        state = State(results, sent_graphs, processor, report)
         yield state
         try:
             with failing_on_database_errors(folder):
@@ -53,14 +57,14 @@ class State:
     """A state during one run. It decides which pages to extract, and stores their results."""
 
     def __init__(
-        self, results: ResultStore, sent_graphs: SentGraphs, job: Job, report: Report
+        self, results: ResultStore, sent_graphs: SentGraphs, processor: Processor, report: Report
     ) -> None:
         self._results, self._sent_graphs = results, sent_graphs
-        self._job, self._report = job, report
-        self.matcher = PageMatcher(results, job)
-        self._recall = Recall(results, self.matcher, job)
-        last = results.last_run("report")
-        self.baselines = [Baseline(last, "the last good run", is_state=True)] if last else []
+        self._job, self._report = processor.job, report
+        self.matcher = PageMatcher(results, self._job)
+        self._recall = Recall(results, self.matcher, processor)
+        self.history = History(results.last_run("history") or [])
+        last = self.history.last
         self.holds_data = bool(last and last["pages"] > last["empty_pages"])
         """True if any page had values in the last good run."""
         self._row_stays = bytearray(results.last_old_id + 1)
@@ -78,14 +82,14 @@ class State:
         self,
         supply: Supply,
         pool: Pool,
-        on_read: Callable[[Sequence[Outcome | Kept]], None],
+        on_read: _OnRead,
         stack: ExitStack,
     ) -> Iterator[list[FinalOutcome]]:
         """Yield the outcome of every page of the dataset, in chunks, and store the new results.
 
         `on_read` is called with each chunk as soon as it is read, before any page is linked.
         """
-        chunks = self._read_pages(supply, pool, on_read)
+        chunks = self._read_pages(supply, pool, on_read, stack)
         if self._job.model.links_pages:
             from html2rdf.runner.state.relinking import link_tracked_pages
 
@@ -95,6 +99,20 @@ class State:
         removed = [id for id in self._results.old_ids() if not self._row_stays[id]]
         self._report.changes["removed"] = len(removed) - self._report.changes["changed"]
         self._results.retire(removed)
+        if self._job.options.dry_run and not self._job.records:
+            self._report.difference = self._difference()
+
+    def _difference(self) -> "Difference":
+        """Return how the triples differ from those of the last good run."""
+        from html2rdf.graphs.difference import DifferenceBuilder
+
+        builder = DifferenceBuilder(self._job.model.settings.prefixes)
+        for graph in graph_differences(self._results):
+            lost = graph.lost
+            # A graph that has lost triples has at most one piece of gained ones.
+            for gained in graph.gained or [b""]:
+                builder.add(triples(graph_of(lost)), triples(graph_of(gained)))
+        return builder.finish()
 
     def check_store(self) -> None:
         """Raise `RunError` if updating the triple store would erase another pipeline's graphs."""
@@ -110,40 +128,48 @@ class State:
         """Write the changes and update the triple store, once the run has passed its checks."""
         if self._change_files:
             self._report.warnings += self._change_files.write()
-        counts = self._report.summary_as_json()
-        counts.update(warnings=[], unmatched={})
-        self._results.remember("report", counts)
+        self._results.remember("history", self.history.with_run(self._report, self._job.options))
+        self._results.remember("notices", sorted(self._recall.notices))
         self._results.remember("missing", self._recall.missing.as_json())
         if self._triple_store:
             self._report.warnings += self._sent_graphs.update(self._triple_store, self._results)
         self._results.delete_retired()
 
     def _read_pages(
-        self, supply: Supply, pool: Pool, on_read: Callable[[Sequence[Outcome | Kept]], None]
+        self, supply: Supply, pool: Pool, on_read: _OnRead, stack: ExitStack
     ) -> Iterator[list[TrackedPage]]:
+        def announced(chunks: Iterable[list[TrackedPage]]) -> Iterator[list[TrackedPage]]:
+            for pages in chunks:
+                on_read([page.outcome for page in pages])
+                yield pages
+
         reached = supply.process(partial(self._recall.read_level, run_tasks=pool.run))
-        for pages in chain(reached, self._recall.unreached(supply)):
-            on_read([page.outcome for page in pages])
-            yield pages
+        yield from self._recall.without_notices(announced(reached), stack)
         pool.close()
+        yield from announced(self._recall.unreached(supply))
 
     def _store_results(self, pages: Iterable[TrackedPage]) -> list[FinalOutcome]:
         """Store and count the changes to some pages, and return the pages' outcomes."""
         changes, outcomes, new_rows, new_stamps = self._report.changes, [], [], []
-        for outcome, entry, draft in pages:
+        for outcome, entry, listing, _, draft in pages:
             assert not isinstance(outcome, Pending)
             outcomes.append(outcome)
             if entry.old and entry.keeps_row:
                 changes["kept" if isinstance(outcome, Kept) else "unchanged"] += 1
-                self._row_stays[entry.old.id] = True
+                id = entry.old.id
+                self._row_stays[id] = True
                 if entry.stamp != entry.old.stamp:
-                    new_stamps.append((entry.stamp, entry.old.id))
+                    new_stamps.append((entry.stamp, id))
                 if entry.keys_version:
-                    self._results.set_keys_version(entry.old.id, entry.keys_version)
+                    self._results.set_keys_version(id, entry.keys_version)
             elif isinstance(outcome, Extracted):
                 changes["changed" if entry.old else "added"] += 1
-                document = document_to_store(outcome, self._job)
-                new_rows.append(NewRow(entry, outcome, document, draft))
+                id, document = self._results.new_id(), document_to_store(outcome, self._job)
+                new_rows.append(NewRow(id, entry, outcome, document, draft))
+            else:
+                continue
+            if listing:
+                self._recall.missing.add_listed(listing, id)
         self._results.add(new_rows)
         self._results.set_stamps(new_stamps)
         return outcomes
@@ -158,7 +184,7 @@ def last_good_pages(folder: Location) -> Iterator[tuple[str, bytes]]:
     if not os.path.isfile(database_path(folder, TRIPLES)):
         raise no_good_run
     with failing_on_database_errors(folder), closing(ResultStore(folder, TRIPLES)) as results:
-        if not results.last_run("report"):
+        if not results.last_run("history"):
             raise no_good_run
         for id in results.old_ids():
             yield results.result(id).iri, results.ntriples(id)

@@ -89,3 +89,18 @@ def test_records_are_guarded_too():
     with pytest.raises(RunError, match="nothing was found"):
         pipeline.run(pages(BACK_SOON), "o.json")
     assert pipeline.run(pages(BACK_SOON), io.BytesIO(), format="json").pages == 1
+
+
+def test_most_pages_with_the_very_same_values(old_output):
+    shop = html2rdf.load({"properties": NAME})
+    site = pages(*["<h1>One moment</h1>"] * 4, "<h1>Oats</h1>")
+    with pytest.raises(RunError, match="4 of 5 pages give the very same values"):
+        shop.run(site, old_output)
+    assert "very same values" in shop.run(site, "new.nt").warnings[0]
+    assert not shop.run(site[1:], "new.nt").warnings
+
+
+def test_force_during_an_outage_does_not_empty_the_output(old_output, absent):
+    shop, urls = html2rdf.load({"properties": NAME}), [f"http://{absent}/{n}" for n in range(3)]
+    with pytest.raises(RunError, match="--drop-failed"):
+        shop.run(urls, old_output, retries=0, force=True)

@@ -108,7 +108,7 @@ def test_another_pipeline_or_option_leaves_no_old_part(run, tmp_path):
     (tmp_path / "p.yaml").write_text(YAML.replace("schema:name", "schema:text"))
     run()
     assert_equal_to_a_local_run(tmp_path)
-    run(["pages"], base="urn:yard:")
+    run(["pages"], base="urn:yard:", force=True)
     assert_equal_to_a_local_run(tmp_path, ["pages"], base="urn:yard:")
     assert all(path.exists() for path in foreign)
 
@@ -156,7 +156,7 @@ def test_a_failed_run_changes_no_part_and_its_work_is_kept(run, tmp_path):
         run(base="urn:yard:", fail_fast=True)
     assert parts() == before
     staged = {path.stat().st_ino for path in tmp_path.glob("out/.html2rdf/*.staged")}
-    run(base="urn:yard:")
+    run(base="urn:yard:", force=True)
     assert staged & {inode for inode, _ in parts().values()}
 
 
@@ -180,7 +180,7 @@ def test_a_worker_is_killed_in_the_middle_of_a_part(run, client, tmp_path):
     assert run().pages == 81
     assert (tmp_path / "killed").exists()
     assert_equal_to_a_local_run(tmp_path)
-    assert {path.suffix for path in tmp_path.glob("out/.html2rdf/*")} == {".receipt"}
+    assert {path.suffix for path in tmp_path.glob("out/.html2rdf/*part*")} == {".receipt"}
 
 
 @pytest.mark.parametrize(
@@ -229,3 +229,27 @@ def test_lookups_and_shapes_reach_across_partitions(run, tmp_path):
     (tmp_path / "pages/3.html").unlink()
     assert run().unmatched == {"plank": {"Plank 3": 1}}
     assert_equal_to_a_local_run(tmp_path)
+
+
+def test_a_run_is_judged_against_the_last_runs(run, tmp_path):
+    def withdraw(numbers):
+        for number in numbers:
+            (tmp_path / f"pages/{number}.html").write_text(f"<li><i>Plank {number}</i>")
+
+    run()
+    withdraw(range(10, 16))
+    assert run().rule_changes == {"schema:hasPart / schema:price": -6}
+    withdraw(range(20, 26))
+    before = parts()
+    with pytest.raises(RunError, match="gave 67 values, down from 79"):
+        run()
+    assert parts() == before
+    run(force=True)
+    assert not run().rule_changes
+
+
+def test_the_receipts_of_a_released_run_are_a_baseline(run, tmp_path):
+    run()
+    (tmp_path / "out/.html2rdf/runs.json").unlink()
+    with pytest.raises(RunError, match="the pages are down to 1, from 81"):
+        run(["*.zip"])

@@ -16,7 +16,7 @@ A, B = "https://mill.example/größe?a=1&b=%20+c", "https://mill.example/b#top"
 
 
 def pages(count):
-    return [Page("<h1>Oats</h1>", f"https://mill.example/{number}") for number in range(count)]
+    return [Page(f"<h1>Oats {n}</h1>", f"https://mill.example/{n}") for n in range(count)]
 
 
 @pytest.mark.parametrize("name", ["out.ttl", "out.jsonld", "out.trix"])

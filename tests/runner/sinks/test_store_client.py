@@ -24,7 +24,7 @@ N_TRIPLES = {"Content-Type": "application/n-triples"}
 
 
 def pages(count):
-    return [Page("<h1>Oats</h1>", f"https://mill.example/{number}") for number in range(count)]
+    return [Page(f"<h1>Oats {n}</h1>", f"https://mill.example/{n}") for n in range(count)]
 
 
 def client_of(url, **options):
@@ -72,7 +72,7 @@ def test_many_pages_reach_their_graphs(real):
     url, read = real
     for _ in range(2):
         assert not PIPELINE.run(pages(60), store=url, retries=0).problems
-    assert [read(page.iri) for page in pages(60)[::10]] == [["Oats"]] * 6
+    assert [read(page.iri) for page in pages(60)[::10]] == [[f"Oats {n}"] for n in range(0, 60, 10)]
 
 
 def test_virtuoso_refuses_a_wrong_password_and_its_query_service(virtuoso):

@@ -32,15 +32,15 @@ resources:
 """
 FAILURES = [b"", b"\0" * 99, b"<p>Back soon"]
 KILL_POINTS = [
-    "Shelf.add",
-    "State.end_pages",
-    "Shelf.conclude",
-    "Ledger._record",
+    "ResultStore.add",
+    "ResultStore.retire",
+    "ResultStore.delete_retired",
+    "GraphRecords.commit",
     "StoreClient.send",
     "StoreClient.delete",
     "Reporter.finish",
-    "opened",
-    "Shelf.commit",
+    "open_output",
+    "ResultStore.commit",
 ]
 KILLED_RUN = """
 import os, signal, sys, threading
@@ -87,14 +87,24 @@ def lay_out(folder, pages):
 def survives_a_kill(rng, store, changes, force):
     """Whether the run became the last good one."""
     point = rng.choice(KILL_POINTS)
-    times = {"opened": rng.randint(3, 4), "Ledger._record": rng.randint(1, 2)}.get(point, 1)
+    times = {"open_output": rng.randint(3, 4), "GraphRecords.commit": rng.randint(1, 2)}.get(
+        point, 1
+    )
     command = [sys.executable, "-c", KILLED_RUN, point, str(times), "run", "p.yaml", "in"]
     command += ["--base", BASE, "--state", "state", "--store", store, "--changes", changes]
+    command += ["--max-loss", "100"]
     done = subprocess.run(
         [*command, "-o", "o.nq", *["--force"] * force], capture_output=True, timeout=60
     )
     assert done.returncode in (0, 1, -signal.SIGKILL) and b"Traceback" not in done.stderr
-    return done.returncode >= 0 or point == "Shelf.commit"
+    return done.returncode >= 0 or point == "ResultStore.commit"
+
+
+def test_every_kill_point_is_a_function_of_the_runner():
+    source = "".join(p.read_text() for p in Path(html2rdf.__file__).parent.glob("runner/**/*.py"))
+    for point in KILL_POINTS:
+        owner, _, name = point.rpartition(".")
+        assert f"def {name}(" in source and (not owner or f"class {owner}" in source), point
 
 
 @posix
@@ -122,6 +132,7 @@ def test_the_file_the_store_and_the_changes_agree_with_a_plain_run(pipeline, sto
         write("p.yaml", variant + RULES)
         pipeline = html2rdf.load("p.yaml")
         options = {"base": BASE, "state": "state", "store": store, "changes": changes}
+        options["max_loss"] = 100  # Ten small pages vary a lot from night to night.
         if night % 7 == 6:
             lay_out("in", site | dict.fromkeys(list(site)[2:], rng.choice(FAILURES)))
             with pytest.raises(html2rdf.RunError):

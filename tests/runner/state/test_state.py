@@ -167,7 +167,9 @@ def test_a_page_that_fails_or_empties_is_kept_until_forced(broken, output):
         report = run(output=output)
         assert (fates(report), Path(output).read_bytes()) == ({"unchanged": 5, "kept": 1}, good)
         assert "last good result is kept" in report.problems[0].message
-    assert "kept" not in fates(run(output=output, force=True))
+    is_unreadable = isinstance(broken, bytes)
+    assert ("kept" in fates(run(output=output, force=True))) == is_unreadable
+    assert "kept" not in fates(run(output=output, force=True, drop_failed=True))
     assert_as_a_plain_run(output=output)
 
 
@@ -183,7 +185,7 @@ def test_a_kept_page_is_written_anew_for_another_format_or_prefix():
 
 @pytest.mark.parametrize(
     ("markup", "count", "message"),
-    [("<p>Back soon", 6, "every page failed"), (b"", 4, "4 of 6"), ("<h1>x</h1>", 6, "drifted")],
+    [("<p>Back soon", 6, "6 of 6"), (b"", 4, "4 of 6"), ("<h1>x</h1>", 6, "html2rdf repair")],
 )
 def test_a_suspect_run_leaves_the_state_as_it_was(markup, count, message):
     run()
@@ -324,13 +326,13 @@ def test_a_state_in_use_is_refused_even_if_it_lies_among_the_inputs(cli):
         with pytest.raises(UsageError, match="in use"):
             run()
 
-    assert run(pages()).pages == run().pages == 6
+    assert run(pages()).pages == run(".").pages == 6
 
 
 def test_a_state_that_cannot_serve():
     run()
     with closing(sqlite3.connect("state/triples.sqlite")) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     with pytest.raises(UsageError, match="a later html2rdf"):
         run()
     write("state/triples.sqlite", "notes" * 99)

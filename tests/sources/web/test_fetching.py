@@ -89,7 +89,10 @@ def test_a_cookie_comes_back_within_one_chain_of_redirects(serve, tmp_path):
             "<meta charset=koi8-r><h1>щи".encode("koi8-r"),
         ),
         ({"Content-Type": None}, "<h1>щи"),
-        ({"Content-Encoding": "gzip"}, gzip.compress(b"<h1>") + gzip.compress("щи".encode())),
+        (
+            {"Content-Encoding": "gzip"},
+            gzip.compress(b"<h1>", mtime=0) + gzip.compress("щи".encode(), mtime=0),
+        ),
         ({"Content-Encoding": "deflate"}, zlib.compress("<h1>щи".encode())),
         ({"Content-Encoding": "deflate"}, zlib.compress("<h1>щи".encode(), wbits=-15)),
     ],

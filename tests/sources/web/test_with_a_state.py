@@ -79,7 +79,7 @@ def test_the_default_cap_is_suspect_and_a_given_one_is_not(shop, monkeypatch, tm
         shop.night()
     [problem] = SHOP.run(shop.url, tmp_path / "new.nt", rate=0).problems
     assert "--max-pages" in problem.message
-    assert shop.night(max_pages=5) == ({"unchanged": 5, "removed": 2}, "abcd")
+    assert shop.night(max_pages=5) == ({"unchanged": 5, "kept": 2}, ITEMS)
 
 
 @pytest.mark.parametrize("target", ["/closed", "http://127.0.0.1:{port}/wait", "/"])
@@ -129,3 +129,19 @@ def test_the_links_of_a_page_that_refreshes_to_an_empty_one_are_followed(shop):
 def test_another_language_needs_the_pages_whole_but_another_login_does_not(shop):
     assert shop.night(header="Cookie: id=7") == ({"unchanged": 7}, ITEMS)
     assert shop.night(header="Accept-Language: cy") == ({"changed": 7}, ITEMS)
+
+
+@pytest.mark.parametrize("answer", [(404, {}, ""), "<h1>List</h1>"], ids=["gone", "empty"])
+def test_the_pages_behind_a_lost_listing_are_kept(shop, answer):
+    shop.pages |= {"/": listing([*ITEMS, "list"]), "/g": "<h1>g</h1>", "/h": "<h1>h</h1>"}
+    shop.pages["/list"] = "<h1>List</h1><a href=/g></a><a href=/h></a>"
+    shop.night()
+    shop.pages["/list"] = answer
+    assert shop.night()[1].endswith("gh")
+    assert not shop.night(force=True)[1].endswith("gh")
+
+
+def test_force_keeps_a_page_that_could_not_be_read(shop):
+    shop.pages["/c"] = (503, {}, "")
+    assert shop.night(force=True)[1] == ITEMS
+    assert shop.night(force=True, drop_failed=True)[1] == "abdef"

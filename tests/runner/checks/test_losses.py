@@ -9,7 +9,8 @@ from runs import write
 
 import html2rdf
 from html2rdf.report import Matches
-from html2rdf.runner.checks.drift import read_baseline
+from html2rdf.runner.checks.baselines import read_baseline
+from html2rdf.runner.checks.losses import losses_since
 
 pytestmark = pytest.mark.usefixtures("pipeline")
 
@@ -30,7 +31,7 @@ class TestDrift:
         assert "schema:n (b) matched 2 of 21 times, down from 20 of 21" in done.stderr
         assert Path("r.json").read_text() == baseline
 
-    @pytest.mark.parametrize(("old", "new"), [((20, 0), (16, 4)), ((2, 18), (0, 10))])
+    @pytest.mark.parametrize(("old", "new"), [((20, 0), (17, 3)), ((2, 18), (0, 20))])
     def test_a_small_drop_or_chance_is_no_drift(self, cli, old, new):
         self.run(cli, *old, "--report", "r.json")
         assert self.run(cli, *new, "--baseline", "r.json").returncode == 0
@@ -56,19 +57,16 @@ class TestDrift:
         assert done.returncode == 3
         assert "matched 0 of 1 times" in done.stderr
 
-    def test_pagination_that_ends_is_drift(self):
+    @pytest.mark.parametrize(("rule", "is_lost"), [("follow", True), ("followers", False)])
+    def test_pagination_that_ends_is_drift_but_a_rare_field_is_left_to_chance(self, rule, is_lost):
         def report(hits, misses):
-            return html2rdf.Report(rules={"follow": Matches("next page", hits, misses)})
+            return html2rdf.Report(pages=12, rules={rule: Matches("next page", hits, misses)})
 
         Path("r.json").write_text(json.dumps(report(2, 10).as_json()))
-        with pytest.raises(html2rdf.RunError, match="next page matched 0 of 4"):
-            read_baseline("r.json").check(report(0, 4))
-
-    def test_a_field_named_like_follow_is_left_to_chance(self):
-        old = html2rdf.Report(rules={"followers": Matches("followers", 2, 10)})
-        Path("r.json").write_text(json.dumps(old.as_json()))
-        new = html2rdf.Report(rules={"followers": Matches("followers", 0, 4)})
-        assert read_baseline("r.json").check(new) is None
+        losses = list(losses_since(read_baseline("r.json"), report(0, 4), 10))
+        assert losses == (
+            ["next page matched 0 of 4 times, down from 2 of 12 times"] if is_lost else []
+        )
 
     def test_a_file_that_is_no_report(self, cli):
         done = self.run(cli, 1, 0, "--baseline", "p.yaml")
@@ -87,14 +85,17 @@ class TestCounts:
 
     def run(self, pages=20, cards=50, facts=8, **options):
         data = self.DATA % ",".join(f'"p{n}":{n}' for n in range(facts)) if facts else ""
-        markup = data + "<li><b>Oats</b>" * cards
-        site = [html2rdf.Page(markup, f"urn:page:{n}") for n in range(pages)]
+        site = [
+            html2rdf.Page(data + f"<li><b>Oats {n}</b>" * cards, f"urn:page:{n}")
+            for n in range(pages)
+        ]
         return self.RULES.run(site, io.BytesIO(), **options)
 
     @pytest.mark.parametrize(
         ("change", "message"),
         [
             ({"pages": 2}, "the pages are down to 2, from 20"),
+            ({"cards": 44}, "gave 880 values, down from 1,000"),
             ({"cards": 2}, r"schema:hasPart \(li\) gave 2 values for each page, down from 50"),
             ({"facts": 1}, "json-ld gave 1 triples for each page, down from 8"),
             ({"facts": 0}, "json-ld matched 0 of 20 times"),
@@ -106,7 +107,9 @@ class TestCounts:
             self.run(**change, baseline="r.json")
         assert self.run(**change, baseline="r.json", force=True).pages
 
-    @pytest.mark.parametrize("change", [{"pages": 11}, {"pages": 90}, {"cards": 26}, {"facts": 5}])
+    @pytest.mark.parametrize(
+        "change", [{"pages": 18}, {"pages": 90}, {"cards": 45}, {"pages": 40, "cards": 25}]
+    )
     def test_more_or_a_little_less_is_none(self, change):
         self.run(report="r.json")
         assert self.run(**change, baseline="r.json").pages

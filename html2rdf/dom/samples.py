@@ -1,0 +1,121 @@
+"""Remembering where a value stood in a page, and finding it again in a later version of the page.
+
+A rule that finds nothing may have broken, or the value may be gone. If the value's text is still
+between the same neighbours, the rule has broken.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import accumulate, islice
+from typing import Any, Literal, NamedTuple
+
+from turbohtml import Element, Node, Text
+
+from html2rdf.dom.text import is_data
+
+_LONGEST_SAMPLE = 120
+_LONGEST_NEIGHBOUR = 24
+_NODES_SEARCHED_FOR_NEIGHBOUR = 60
+_UNIQUE_LENGTH = 40
+"""A text of this length is not in a page by chance, so its neighbours need not match."""
+_UNIQUE_LENGTH_IN_SCRIPT = 8
+"""The same for a value in a script's data, which has no neighbours to compare."""
+_MOST_OCCURRENCES_TRIED = 1000
+
+
+class ValueSample(NamedTuple):
+    """The start of a value as the page wrote it, and the texts on either side of its element.
+
+    All three are without white space, which a redesign is free to change.
+    """
+
+    text: str
+    place: Literal["text", "attribute", "script"]
+    before: str = ""
+    after: str = ""
+
+
+def sample_of(raw: str, element: Any) -> ValueSample:
+    """Return the sample of a value that was read from an element."""
+    text = _without_spaces(raw[: 2 * _LONGEST_SAMPLE])[:_LONGEST_SAMPLE]
+    if not isinstance(element, Element):
+        return ValueSample(text, "text")
+    if element.tag == "script":
+        return ValueSample(text, "script")
+    is_attribute = any(element.attr(name) == raw for name in element.attrs)
+    return ValueSample(text, "attribute" if is_attribute else "text", *_neighbours(element))
+
+
+class SampleFinder:
+    """Searches one parsed page for values that were sampled from an earlier version of it."""
+
+    def __init__(self, root: Node) -> None:
+        self._root = root
+
+    def has(self, sample: ValueSample) -> bool:
+        """Return whether the sampled value is in this page, and not merely by chance."""
+        if not sample.text:
+            return False
+        if sample.place == "script":
+            return len(sample.text) >= _UNIQUE_LENGTH_IN_SCRIPT and sample.text in self._scripts
+        if sample.place == "attribute" and self._has_attribute(sample):
+            return True
+        # A value that was in an attribute may have been the element's text as well.
+        return self._has_text(sample)
+
+    def _has_text(self, sample: ValueSample) -> bool:
+        text, node_edges = self._text_and_node_edges
+        if len(sample.text) >= _UNIQUE_LENGTH:
+            return sample.text in text
+        for start in islice(_positions_of(sample.text, text), _MOST_OCCURRENCES_TRIED):
+            end = start + len(sample.text)
+            has_neighbour = (sample.before and text.endswith(sample.before, 0, start)) or (
+                sample.after and text.startswith(sample.after, end)
+            )
+            if has_neighbour and start in node_edges and end in node_edges:
+                return True
+        return False
+
+    def _has_attribute(self, sample: ValueSample) -> bool:
+        for element in self._root.select("*"):
+            for name in element.attrs:
+                if _without_spaces(element.attr(name) or "")[:_LONGEST_SAMPLE] == sample.text:
+                    before, after = _neighbours(element)
+                    if before == sample.before or after == sample.after:
+                        return True
+        return False
+
+    @cached_property
+    def _text_and_node_edges(self) -> tuple[str, set[int]]:
+        """The page's text without white space, and the offsets at which its text nodes meet."""
+        texts = list(_texts_in(self._root.descendants))
+        return "".join(texts), {0, *accumulate(map(len, texts))}
+
+    @cached_property
+    def _scripts(self) -> str:
+        return _without_spaces("".join(script.text for script in self._root.select("script")))
+
+
+def _neighbours(element: Element) -> tuple[str, str]:
+    """Return the end of the nearest text before an element, and the start of the one after it."""
+    before = next(_texts_in(islice(element.preceding, _NODES_SEARCHED_FOR_NEIGHBOUR)), "")
+    after = next(_texts_in(islice(element.following, _NODES_SEARCHED_FOR_NEIGHBOUR)), "")
+    return before[-_LONGEST_NEIGHBOUR:], after[:_LONGEST_NEIGHBOUR]
+
+
+def _texts_in(nodes: Iterable[Node]) -> Iterator[str]:
+    """Yield the text nodes that are neither blank nor in a script, each without white space."""
+    for node in nodes:
+        if type(node) is Text and not is_data(node.parent) and (text := _without_spaces(node.text)):
+            yield text
+
+
+def _positions_of(part: str, text: str) -> Iterator[int]:
+    position = text.find(part)
+    while position >= 0:
+        yield position
+        position = text.find(part, position + 1)
+
+
+def _without_spaces(text: str) -> str:
+    return "".join(text.split())

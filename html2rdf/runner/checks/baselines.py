@@ -1,0 +1,88 @@
+"""The counts of earlier good runs, with which a run is compared."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from html2rdf.errors import UsageError
+from html2rdf.options import Location, Options
+from html2rdf.report import REPORT_FORMAT, Matches, Report
+
+_RUNS_REMEMBERED = 7
+_NOT_A_REPORT = (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError)
+
+
+class RunCounts(NamedTuple):
+    """The numbers of pages and values in the dataset that one run wrote."""
+
+    pages: int
+    rules: dict[str, Matches]
+    counts_values: bool
+    """False for a report of release 0.1.0, in which rules have only hits and misses."""
+
+    @classmethod
+    def from_report(cls, report: Any) -> Self:
+        """Read the counts from a report's JSON."""
+        kept = report.get("changes", {}).get("kept", 0)
+        rules = {
+            name: Matches("", int(rule["hits"]), int(rule["misses"]), int(rule.get("values", 0)))
+            for name, rule in report["rules"].items()
+        }
+        counts_values = all("values" in rule for rule in report["rules"].values())
+        return cls(int(report["pages"]) - int(report["failed_pages"]) + kept, rules, counts_values)
+
+
+class Baseline(NamedTuple):
+    """One or more earlier runs, the oldest first, and the name that messages give them."""
+
+    name: str
+    runs: Sequence[RunCounts]
+
+
+class History:
+    """The last few good runs of a dataset, as a state or a cluster's folder remembers them."""
+
+    def __init__(self, stored: list[Any]) -> None:
+        """`stored` is the result of an earlier `with_run`, or a list of reports as JSON."""
+        self._runs = stored
+        self.last: dict[str, Any] = stored[-1] if stored else {}
+        """The summary of the last good run, as JSON. It is empty if there was none."""
+
+    def baselines(self) -> list[Baseline]:
+        """Return these runs as one baseline, in a list that is empty if there are no runs."""
+        name = "the last good run" if len(self._runs) == 1 else "the last good runs"
+        return [Baseline(name, list(map(RunCounts.from_report, self._runs)))] if self._runs else []
+
+    def with_run(self, report: Report, options: Options) -> list[Any]:
+        """Return the history to store after a good run. A run with `--force` starts it afresh."""
+        counted = ("pages", "failed_pages", "empty_pages", "changes", "rules")
+        summary = {key: value for key, value in report.summary_as_json().items() if key in counted}
+        summary |= {"base": options.base, "repeated_values": report.repeated_values()}
+        return [summary] if options.force else [*self._runs, summary][-_RUNS_REMEMBERED:]
+
+
+def read_baseline(path: Location) -> Baseline:
+    """Read the report that `--baseline` names. Raises `UsageError` if it cannot be used."""
+    try:
+        return Baseline(str(path), [RunCounts.from_report(read_report(path))])
+    except _NOT_A_REPORT:
+        raise not_a_report(path) from None
+
+
+def read_report(path: Location) -> Any:
+    """Return the JSON of a file that `--report` wrote, or raise `UsageError`."""
+    try:
+        report = json.loads(Path(path).read_bytes())
+        if report["format"] > REPORT_FORMAT:
+            raise UsageError(f"{path}: is the report of a later html2rdf; upgrade to read it")
+    except OSError as error:
+        raise UsageError(f"{path}: cannot be read: {error.strerror}") from None
+    except _NOT_A_REPORT:
+        raise not_a_report(path) from None
+    return report
+
+
+def not_a_report(path: Location) -> UsageError:
+    """Return the error for a file that should be a report, but is not."""
+    return UsageError(f"{path}: is not a report; make one with --report")

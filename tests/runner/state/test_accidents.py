@@ -1,0 +1,193 @@
+"""A changed page is kept if it looks like an accident, and taken if it looks like an edit."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from runs import write
+
+import html2rdf
+from html2rdf import RunError
+
+pytestmark = pytest.mark.usefixtures("pipeline")
+
+RULES = {
+    "schema:name": "h1",
+    "schema:publisher": ".site",
+    "schema:size": {"select": ".size", "as": "integer"},
+    "schema:description": ".about",
+    "schema:image": {"select": "img", "attribute": "src"},
+    "schema:award": ".award",
+    "schema:comment": {"each": "li", "properties": {"schema:text": {}}},
+}
+BERTHS = html2rdf.load({"properties": RULES})
+PAGES = 40
+
+
+def framed(body):
+    return f"<html><body><p class=site>Harbour Office</p>{body}<p>Open daily</p></body></html>\n"
+
+
+def berth(number, **changes):
+    parts = {
+        "name": f"<h1>Berth {number}</h1>",
+        "size": f"<p>Length: <b class=size>{1200 + number}</b> cm</p>",
+        "about": f"<p class=about>Sheltered, with power and water, at pontoon {number}.</p>",
+        "image": f"<img src=/photos/{number}.jpg>",
+        "award": f"<p class=award>Best berth of {1980 + number}</p>" if number % 4 == 0 else "",
+        "comments": f"<ul><li>Calm night {number}<li>Good showers {number}</ul>",
+    }
+    return framed("".join((parts | changes).values()))
+
+
+def night(pipeline=BERTHS, **options):
+    report = pipeline.run("in", "o.nq", state="state", base="https://harbour.example/", **options)
+    return report, Path("o.nq").read_text()
+
+
+@pytest.fixture
+def good(pipeline):
+    """The output of a first, good night."""
+    for number in range(PAGES):
+        write(f"in/{number}.html", berth(number))
+    return night()[1]
+
+
+ACCIDENTS = {
+    "a renamed class": (berth(4).replace("class=size", "class=length"), '"1204" is still'),
+    "a renamed rare class": (berth(4).replace("class=award", "class=prize"), "schema:award"),
+    "a renamed attribute": (berth(4).replace("src=", "data-src="), "schema:image"),
+    "other tags for records": (berth(4).replace("<li>", "<p>"), "schema:text"),
+    "a bare notice": ("<html><h1>Wartungsarbeiten</h1></html>", "most of its other values"),
+    "a notice in the site's frame": (framed("<h1>ログイン</h1>"), "most of its other values"),
+    "a notice with an image": (framed("<h1>Oops</h1><img src=/e.png><li>Home"), "has lost"),
+    "no values at all": ("<html><p>…</p></html>", "had values"),
+    "a cut in a number": (berth(4)[: berth(4).index("1204") + 2], "stops short"),
+    "a cut after the last value": (berth(4)[:-30], "stops short"),
+}
+
+
+@pytest.mark.parametrize(("markup", "message"), ACCIDENTS.values(), ids=ACCIDENTS)
+def test_an_accident_is_kept_every_night_until_the_page_recovers(good, markup, message):
+    write("in/4.html", markup)
+    for _ in range(2):
+        report, output = night()
+        assert output == good
+        assert [problem.page for problem in report.problems] == ["in/4.html"]
+        assert message in report.problems[0].message
+    write("in/4.html", berth(4))
+    report, output = night()
+    assert (report.problems, output) == ([], good)
+
+
+EDITS = {
+    "a new size": berth(4, size="<p>Length: <b class=size>7</b> cm</p>"),
+    "a size that is withdrawn": berth(4, size="<p>Not measured</p>"),
+    "an award that is withdrawn": berth(4, award=""),
+    "no more comments": berth(4, comments=""),
+    "all values": berth(104),
+    "all values, and no award": berth(105),
+    "a new wrapper": berth(4).replace("<h1>", "<div><h1>").replace("</h1>", "</h1></div>"),
+    "a comment after the end": berth(4, size="<b class=size>7</b>") + "<!-- cached -->",
+}
+
+
+@pytest.mark.parametrize("markup", EDITS.values(), ids=EDITS)
+def test_an_edit_is_taken(good, markup):
+    write("in/4.html", markup)
+    report, output = night()
+    assert (report.problems, report.changes["changed"]) == ([], 1)
+    BERTHS.run("in", "plain.nq", base="https://harbour.example/")
+    assert output == Path("plain.nq").read_text()
+
+
+def test_force_accepts_an_accident_and_it_is_then_the_pages_past(good):
+    write("in/4.html", framed("<h1>Closed for good</h1>"))
+    assert "Closed for good" in night(force=True)[1]
+    assert not night()[0].problems
+
+
+def test_pages_that_get_the_very_same_values_are_kept_even_if_they_lose_no_rule(good):
+    notice = berth(999)
+    for number in (1, 2):
+        write(f"in/{number}.html", notice)
+    report, output = night()
+    assert (report.changes["kept"], output) == (2, good)
+    assert "very same values" in report.problems[0].message
+    # The last page that shows the notice has no other to be compared with.
+    write("in/1.html", berth(1))
+    assert night()[1] == good
+
+
+def test_two_addresses_of_one_page_may_change_together(pipeline):
+    for number in (1, 101):
+        for name in range(6):
+            write(f"in/{name}.html", berth(number if name < 2 else name))
+        assert not night()[0].problems
+
+
+def test_a_lost_required_value_is_kept(pipeline):
+    strict = html2rdf.load(
+        {"properties": RULES | {"schema:size": RULES["schema:size"] | {"required": True}}}
+    )
+    for number in range(4):
+        write(f"in/{number}.html", berth(number))
+    good = night(strict)[1]
+    write("in/1.html", berth(1, size=""))
+    assert night(strict)[1] == good
+
+
+def test_a_changed_pipeline_may_drop_a_rule(good):
+    write("in/4.html", berth(4, name="<h1>Quay</h1>"))
+    report, output = night(html2rdf.load({"properties": {"schema:name": "h1"}}))
+    assert not report.problems and "Quay" in output
+    assert report.rule_changes["schema:size"] == -PAGES
+
+
+def test_the_hash_of_a_pages_values_does_not_depend_on_its_neighbours(pipeline):
+    """Small pages share batches, so a batch may end in the middle of any of them."""
+    comments = "<ul>" + "".join(f"<li>Remark {number}" for number in range(170))
+    for number in range(30):
+        write(f"in/{number}.html", comments)
+    report = BERTHS.run("in", "o.nt")
+    assert list(report.pages_by_values.values()) == [30]
+
+
+def test_the_files_of_a_folder_that_is_gone_are_kept_for_one_run(good):
+    for number in range(3):
+        write(f"in/north/{number}.html", berth(100 + number))
+    whole = night()[1]
+    shutil.rmtree("in/north")
+    report, output = night()
+    assert sorted(output.splitlines()) == sorted(whole.splitlines())
+    assert "north/, which is now gone or empty" in report.problems[0].message
+    report, output = night()
+    assert (report.problems, output) == ([], good)
+
+
+def test_small_losses_add_up_over_the_last_runs_until_force_sets_a_new_level(good):
+    def withdraw(*numbers):
+        for number in numbers:
+            write(f"in/{number}.html", berth(number, size=""))
+
+    withdraw(1, 2, 3)
+    assert night()[0].rule_changes == {"schema:size": -3}
+    withdraw(5, 6, 7)
+    with pytest.raises(RunError, match=r"schema:size \(.size\) gave 34 values, down from 40"):
+        night()
+    assert not night(dry_run=True, max_loss=15)[0].problems
+    night(force=True)
+    withdraw(9, 10, 11)
+    assert not night()[0].problems
+
+
+def test_losses_are_net_of_additions(good):
+    for number in range(20):
+        Path(f"in/{number}.html").unlink()
+        write(f"in/{100 + number}.html", berth(100 + number))
+    assert not night()[0].problems
+
+
+def test_another_base_is_suspect(good):
+    with pytest.raises(RunError, match=r"--base was https://harbour\.example/"):
+        BERTHS.run("in", "o.nq", state="state", base="https://harbor.example/")
