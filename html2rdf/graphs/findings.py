@@ -29,8 +29,9 @@ _PAGE_PREDICATES = {
     "schema": "mainEntityOfPage image logo license",
 }
 """The predicates that usually give a web address, although their ranges allow more."""
-_NAMESPACE = r"^<(?:[^/?#]*//[^/?#]*(?:/[^?#]*)?/|[^/?#]*:)"
-"""An IRI's namespace ends before the last part of its path: `https://e.org/p/` of `…/p/7/?a=1`."""
+_NAMESPACE = r"^<(?:[^/?#]*//[^/?#]*(?:/[^?#]*)?/|[^/?#]*:)[^/?#>]"
+"""Matches an IRI's namespace and one more character. The namespace ends before the last part of the
+path, so that of `https://e.example/p/7/?a=1` is `https://e.example/p/`."""
 
 
 def find_mistakes(
@@ -100,15 +101,14 @@ def _dangling_links(database: Database, names: Names) -> Iterator[Finding]:
     # IRIs with a fragment have namespaces of their own: a link to `page#top` is no link to a page.
     database.run(f"""
         CREATE MACRO namespace_of(iri) AS
-            (regexp_extract(regexp_extract(iri, '{_NAMESPACE}[^/?#>]'), '{_NAMESPACE}'),
-            contains(iri, '#'));
+            regexp_extract(iri, '{_NAMESPACE}')[:-2] || if(contains(iri, '#'), '#', '');
         CREATE TABLE namespaces AS SELECT DISTINCT namespace_of(s) AS namespace FROM members
             WHERE starts_with(s, '<') AND NOT contains(s, '{RESERVED_FRAGMENT}')
             AND NOT ({_in_vocabulary("s")})""")
     rows = database.rows(f"""
         SELECT p[2:-2], sum(links), count(*), min([o, s], {EXAMPLES}) FROM (
             SELECT p, o, count(*) AS links, min(s) AS s FROM undescribed
-            WHERE namespace_of(o) IN (FROM namespaces WHERE namespace[1] != '') GROUP BY p, o)
+            WHERE namespace_of(o) IN (FROM namespaces WHERE namespace LIKE '<%') GROUP BY p, o)
         GROUP BY p ORDER BY sum(links) DESC, p""")
     for predicate, count, targets, examples in rows:
         term = f"<{predicate}>"
