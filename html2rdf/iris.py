@@ -29,10 +29,9 @@ _UNSAFE_IN_PATH = re.compile(r"[^A-Za-z0-9_~!$&'()*+,;=:@/.-]")
 _ESCAPED_LETTER = lazy_regex(
     r"%(?:[CD]|E[0-9A-F]%[89AB]|F[0-4]%[89AB][0-9A-F]%[89AB])[0-9A-F]%[89AB][0-9A-F]", re.I
 )
-_SESSION_ID = (
-    r"(?i);jsessionid=[^/?;]*|&(?:jsessionid|phpsessid)=[^&]*"
-    r"|(?<=\?)(?:jsessionid|phpsessid)=[^&]*&?"
-)
+_SESSION_SUFFIX = lazy_regex(r"(?i);jsessionid=[^/;]*")
+_SESSION_PARAMETER = lazy_regex(r"(?i)(?:jsessionid|phpsessid)=")
+_CAMPAIGN_PARAMETER = lazy_regex(r"(?i)(?:utm_\w+|fbclid|gclid)=")
 _SPACES_AND_CONTROLS = "".join(map(chr, range(ord(" ") + 1))) + "\xa0"
 _NO_BASE = "is a relative link, and the page has no address; give one with --base"
 _BAD_HOST = "is not a valid IRI: its host or port is malformed"
@@ -115,21 +114,34 @@ def resolver(base: str) -> Callable[[str], str]:
     return resolve_link
 
 
-def may_hold_session(text: str) -> bool:
-    """Return whether a text might contain a session id. This quick test has false positives."""
-    return "=" in text and "sess" in text.lower()
+def may_hold_tracking(text: str) -> bool:
+    """Return whether `without_tracking` might change a text. The quick test has false positives."""
+    if "=" not in text:
+        return False
+    text = text.lower()
+    return "sess" in text or "utm_" in text or "clid" in text
 
 
-def without_session(iri: str) -> str:
-    """Return the IRI with any `jsessionid` or `PHPSESSID` parameter removed.
+def without_tracking(iri: str, *, keep_session: bool = False) -> str:
+    """Return the IRI without its `utm_*`, `fbclid` and `gclid` parameters, and any session id.
 
-    A session id differs on each visit, so it must not be part of the identifier of a page.
+    They say who came and from where, so they must not be part of the identifier of a page. A link
+    that is about to be fetched should `keep_session`, because the server may need the id.
     """
-    if not may_hold_session(iri):
+    if not may_hold_tracking(iri):
         return iri
     address, hash_sign, fragment = iri.partition("#")
-    address, removed_count = re.subn(_SESSION_ID, "", address)
-    return address.removesuffix("?") + hash_sign + fragment if removed_count else iri
+    path, question_mark, query = address.partition("?")
+    parameters = query.split("&")
+    kept = [parameter for parameter in parameters if not _CAMPAIGN_PARAMETER.match(parameter)]
+    if not keep_session:
+        path = _SESSION_SUFFIX.sub("", path)
+        kept = [
+            _SESSION_SUFFIX.sub("", each) for each in kept if not _SESSION_PARAMETER.match(each)
+        ]
+    if kept != parameters and not any(kept):
+        return path + hash_sign + fragment
+    return path + question_mark + "&".join(kept) + hash_sign + fragment
 
 
 def resolve_reference(base: str, reference: str) -> str:

@@ -36,6 +36,10 @@ _MAX_ID_LENGTH = 200
 """Only this many characters of a page's address are read to decide whether it is a bare id."""
 
 _NOWHERE = lazy_regex(r"#!?$|(?:javascript|vbscript):|about:blank|(?:mailto|tel):$", re.I)
+_IDLE_SCRIPT = lazy_regex(
+    r"(?:[\s;/]|void[\s(]*0?\)?|return false|(?:window\.|self\.)?(?:print|close|history\.\w+)"
+    r"\([-\d]*\))*+"
+)
 _UNFILLED_TEMPLATE = lazy_regex(r"\{\{.*\}\}|\$\{.*\}|\{%.*%\}|<[%?].*[%?]>")
 _WHOLE_URL = lazy_regex(r"https?://[\w.-]{2}[^\s{<]*+")
 _PLACEHOLDER = lazy_regex(
@@ -78,6 +82,15 @@ def goes_nowhere(link: str) -> bool:
     """Return whether a link only makes an element clickable, as `#` and `javascript:` do."""
     # Browsers drop tabs and line breaks anywhere in a link.
     return bool(_NOWHERE.match(re.sub(r"[\t\n\r]", "", link.strip())))
+
+
+def runs_script(link: str) -> bool:
+    """Return whether a link is a script that may show another page, such as `javascript:go(2)`.
+
+    `javascript:void(0)` is not, and neither is a script that only prints or goes back.
+    """
+    scheme, _, script = link.strip().partition(":")
+    return scheme.lower() == "javascript" and not _IDLE_SCRIPT.fullmatch(script)
 
 
 def check_link(text: str, origin: LinkOrigin) -> None:
@@ -183,4 +196,4 @@ def page_address(text: str, base: str) -> str:
         raise InvalidValue(_NO_ADDRESS) from None
     if goes_nowhere(text):
         raise InvalidValue(_NO_ADDRESS)
-    return iris.without_session(iris.resolve(base, text))
+    return iris.without_tracking(iris.resolve(base, text))

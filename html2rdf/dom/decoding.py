@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Generator
 from functools import lru_cache
+from urllib.parse import quote
 
 import turbohtml
 
@@ -16,6 +17,18 @@ _BINARY_BYTES = bytes([*range(9), 11, *range(14, 27), *range(28, 32)])
 _BYTES_SNIFFED = 1024
 # The fraction of such bytes that makes a file binary. A stray one does not make markup binary.
 _BINARY_SHARE, _BINARY_SHARE_OF_MARKUP = 1 / 32, 1 / 4
+_PYTHON_ENCODERS = {
+    "Shift_JIS": "cp932",
+    "EUC-KR": "cp949",
+    "Big5": "cp950",
+    "windows-874": "cp874",
+    "x-mac-cyrillic": "mac-cyrillic",
+    "ISO-8859-8-I": "iso-8859-8",
+    "x-user-defined": "ascii",
+    "replacement": "utf-8",
+}
+"""Python's codec for each encoding of the web whose name Python lacks, or uses for a subset."""
+_SAFE_IN_QUERY = "!$%&()*+,/:;=?@[\\]^`{|}"
 
 
 def decode(markup: str | bytes, encoding: str | None) -> str:
@@ -67,6 +80,30 @@ def encoding_label(name: str) -> str:
             f"{quoted(name)} is not an encoding of the web; "
             "use a label such as utf-8, windows-1252 or shift_jis"
         ) from None
+
+
+def encode_query(query: str, encoding: str) -> str:
+    """Percent-encode a link's query as a browser does on a page in a legacy encoding.
+
+    On a windows-1251 page, `q=да` becomes `q=%E4%E0`. A character that the encoding lacks is sent
+    as an HTML character reference.
+    """
+
+    def encode(letters: re.Match[str]) -> str:
+        encoded = letters[0].encode(_PYTHON_ENCODERS.get(encoding, encoding), "xmlcharrefreplace")
+        return re.sub(r"&%23(\d+);", r"%26%23\1%3B", quote(encoded, safe=_SAFE_IN_QUERY))
+
+    return re.sub(r"[^\x00-\x7f]+", encode, query)
+
+
+def declared_encoding(root: turbohtml.Node) -> str | None:
+    """Return the encoding that a `<meta>` element of a parsed page names, if it is a known one."""
+    meta = root.select_one('meta[charset], meta[http-equiv="content-type" i][content]')
+    label = meta and re.search(r"""charset=["'\s]*([\w-]+)""", meta.html, re.I)
+    try:
+        return encoding_label(label[1]) if label else None
+    except UsageError:
+        return None
 
 
 def refuse_binary(markup: bytes, encoding: str | None) -> None:

@@ -19,9 +19,11 @@ from typing import Any, Protocol
 from turbohtml import Document, Element, Node, Range
 
 from html2rdf import iris
+from html2rdf.dom.decoding import declared_encoding, encode_query
 from html2rdf.dom.text import PREFORMATTED_SELECTOR
 from html2rdf.dom.visibility import is_hidden_in_context
 from html2rdf.errors import InvalidValue
+from html2rdf.lazy_regex import lazy_regex
 from html2rdf.patterns import SlowPatterns
 
 GROUP = "_group"
@@ -31,14 +33,18 @@ No HTML page can contain this tag, since a tag must begin with a letter.
 """
 _MIN_SECTIONS_FOR_BULK_COPY = 8
 _DECLARES_LANGUAGE = r"[lang],[xml\:lang]"
+_OTHER_SCHEME = lazy_regex(r"(?i)(?!(?:https?|file|ftp):)[a-z][a-z0-9+.-]*:")
+_DISABLED_CLASS = lazy_regex(r"(?i)(?!not-)[\w-]*disabled")
 
 
 class Tree:
     """The parsed tree of one page, with the data that is computed only once for that page."""
 
-    def __init__(self, root: Node, iri: str) -> None:
+    def __init__(self, root: Node, iri: str, encoding: str | None = None) -> None:
+        """`encoding` is the page's character encoding, if a source outside the page named it."""
         self.root = root
         self.iri = iri
+        self._given_encoding = encoding
         self.memo: dict[Any, Any] = {}
         """A cache that lasts as long as the page. Every entry can be computed again if lost."""
         self.slow_patterns: SlowPatterns = set()
@@ -175,6 +181,32 @@ class Tree:
         return iris.resolver(self.base)
 
     @cached_property
+    def legacy_encoding(self) -> str | None:
+        """The page's character encoding, such as `windows-1251`. None if it is one of Unicode's."""
+        parsed_as = getattr(self.root, "encoding", None)
+        name = parsed_as or self._given_encoding or declared_encoding(self.root)
+        return None if not name or name.upper().startswith("UTF") else name
+
+    def as_browser_sends(self, link: str, holder: Node | None) -> str:
+        """Return a link with its query in the page's encoding, if an attribute of `holder` has it.
+
+        Any other link, such as one from JSON or one that has been resolved, is returned as it is.
+        """
+        if link.isascii() or "?" not in link or not (encoding := self.legacy_encoding):
+            return link
+        address, hash_sign, fragment = link.strip().partition("#")
+        path, _, query = address.partition("?")
+        if not query or type(holder) is not Element or _OTHER_SCHEME.match(path):
+            return link
+        if not any(query in (holder.attr(name) or "") for name in holder.attrs):
+            return link
+        return f"{path}?{encode_query(query, encoding)}{hash_sign}{fragment}"
+
+    def link_target(self, link: str, holder: Node | None) -> str:
+        """Return the IRI of the page that a link in `holder` leads to, without any tracking."""
+        return iris.without_tracking(self.resolve(self.as_browser_sends(link, holder)))
+
+    @cached_property
     def language_of(self) -> Callable[[Node], str | None]:
         """A function that returns the language tag of a node of this page, or None.
 
@@ -255,3 +287,20 @@ def child_elements(node: Node) -> list[Element]:
 def later_elements(node: Node) -> Iterator[Element]:
     """Yield the sibling elements that come after a node, nearest first."""
     return (sibling for sibling in node.next_siblings if type(sibling) is Element)
+
+
+def is_disabled(control: object) -> bool:
+    """Return whether a link or a button is marked as switched off, like "Next" on a last page.
+
+    The marks are the attributes `disabled` and `aria-disabled`, and a class such as `disabled`,
+    `is-disabled` or `aspNetDisabled`. They count on the element itself and on its parent.
+    """
+    if type(control) is not Element:
+        return False
+    return any(
+        element.attr("disabled") is not None
+        or (element.attr("aria-disabled") or "").lower() == "true"
+        or any(map(_DISABLED_CLASS.fullmatch, (element.attr("class") or "").split()))
+        for element in (control, control.parent)
+        if type(element) is Element
+    )

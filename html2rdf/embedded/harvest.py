@@ -65,7 +65,7 @@ class Harvest:
         # The W3C's tests leave a site's address without the slash that a browser adds.
         if term == f"<{link}/>" and link.count("/") == 2:
             return f"<{link}>"
-        return f"<{iris.without_session(term[1:-1])}>" if term else None
+        return f"<{iris.without_tracking(term[1:-1])}>" if term else None
 
     def reference_term(self, reference: str, base: str) -> str | None:
         """Return the IRI term for a JSON-LD or RDFa reference, resolved but not normalised."""

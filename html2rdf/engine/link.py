@@ -91,7 +91,9 @@ class Program:
         """Parse a page, unless `root` is given, and return an empty extraction for `extract`."""
         run = Extraction(page, iri, blank=self.settings.subjects == "blank")
         run.counts = self._zero_counts()
-        run.tree = Tree(parse(page, self.settings.parser) if root is None else root, iri)
+        run.tree = Tree(
+            parse(page, self.settings.parser) if root is None else root, iri, page.encoding
+        )
         return run
 
     def extract(self, runs: list[Extraction]) -> None:

@@ -2,12 +2,20 @@
 
 from typing import Any, Literal, TypeAlias
 
-Topic: TypeAlias = Literal["unit", "language", "unmatched", "let pass"]
+Topic: TypeAlias = Literal["unit", "language", "link", "unmatched", "let pass"]
 """The subject of an observation: a number's unit, a text's language tag, or a failed lookup.
 
 A text that a lookup lacks is "unmatched" if that is a problem, and "let pass" if the rule allows
-it.
+it. A "link" is one that a `follow` rule found.
 """
+
+FOLLOWED = "followed"
+"""The kind of a "link" observation for a page on which a `follow` rule found a link to a page."""
+NOT_FOLLOWABLE = (
+    "is not the address of a page, and the rule found no other link; "
+    "to click it in a browser, use `browse`, as in `browse: [{next: a.next}]`"
+)
+"""The problem of a `follow` rule that finds only links such as `javascript:next()` or `#`."""
 
 _LONGEST_EXAMPLE = 60
 

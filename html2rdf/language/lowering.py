@@ -19,7 +19,7 @@ from html2rdf.language.nodes import Node, one_or_more
 from html2rdf.language.reader import PipelineReader, WrittenKeys
 from html2rdf.language.rule import KeyLayer, Rule, RulePlace
 from html2rdf.language.template_uses import recursive_templates
-from html2rdf.language.value_rules import filter_steps, value_steps, when_steps
+from html2rdf.language.value_rules import filter_steps, lets_read_by, value_steps, when_steps
 from html2rdf.operations.links import LINK_KEYS
 
 _BODY_KEYS = {"properties", "resources"}
@@ -49,7 +49,8 @@ class RuleLowering:
         entries = top.value
         page = Rule(self.reader, self.templates, top, RulePlace())
         lets = self._let_steps(page)
-        steps = when_steps(page) + filter_steps(page, lets) + lets
+        conditions = when_steps(page) + filter_steps(page, lets)
+        steps = conditions + lets
         if "iri" in entries:
             steps.append(self._resource_step(page, "Identify", {}))
         start = self._connect(START, steps + self._known_as_steps(page), "page")
@@ -67,9 +68,12 @@ class RuleLowering:
             self._connect(start, [step], ends=True)
         for node in one_or_more(entries.get("follow")):
             rule = page.nested_rule(node, RulePlace(("follow",)))
-            self._connect(
-                start, [*_link_steps(rule), rule.make_step("Follow")], "follow", ends=True
-            )
+            steps = [*_link_steps(rule), rule.make_step("Follow")]
+            if conditions:
+                # A listing that the conditions exclude still leads to the pages that they include.
+                self._connect(START, lets_read_by(steps, lets) + steps, "follow", ends=True)
+            else:
+                self._connect(start, steps, "follow", ends=True)
         return start
 
     def _lower_source_info(self, page: Rule, start: str) -> None:

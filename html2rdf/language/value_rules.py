@@ -102,7 +102,7 @@ def filter_steps(rule: Rule, lets: Sequence[Action] = (), *, members: bool = Fal
                 rule.add_fault(f"a template cannot be used in its own `{key}`", key)
                 continue
             inner = value_steps(condition)
-            given: dict[str, object] = {"steps": (*_lets_read_by(inner, lets), *inner)}
+            given: dict[str, object] = {"steps": (*lets_read_by(inner, lets), *inner)}
             if members:
                 given["members"] = True
             path = condition.place.path
@@ -112,7 +112,7 @@ def filter_steps(rule: Rule, lets: Sequence[Action] = (), *, members: bool = Fal
     return steps
 
 
-def _lets_read_by(steps: Sequence[Action], lets: Sequence[Action]) -> list[Action]:
+def lets_read_by(steps: Sequence[Action], lets: Sequence[Action]) -> list[Action]:
     """Return the Let steps whose variables some steps read, directly or through other variables."""
     needed: list[Action] = []
     for let in reversed(lets):

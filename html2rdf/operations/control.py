@@ -1,6 +1,7 @@
 """Operations that steer a pipeline: alternatives, variables, conditions and links to follow."""
 
 from html2rdf.dom.dialects import selector
+from html2rdf.dom.tree import is_disabled
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import (
     EXCLUDED,
@@ -14,8 +15,11 @@ from html2rdf.engine.items import (
 )
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
+from html2rdf.engine.observations import FOLLOWED, NOT_FOLLOWABLE, Observations
 from html2rdf.engine.operation import VALUES, Flow, MissDiagnosis, Writes, operation
 from html2rdf.engine.setup import Setup
+from html2rdf.iris import without_tracking
+from html2rdf.links import runs_script
 from html2rdf.operations.link_terms import resolve_link
 from html2rdf.operations.templates import variable_values
 from html2rdf.patterns import Pattern
@@ -119,9 +123,47 @@ def _when(action: Action, kind: Kind, setup: Setup) -> Function:
 def _follow(action: Action, kind: Kind, setup: Setup) -> Batched:
     """Adds each link to the pages that a crawl will visit."""
 
-    def follow(member: Text, context: Context) -> list[Text]:
-        for link, _, _ in variable_values([member], typed=kind is Kind.TERMS):
-            context.run.links[resolve_link(link, context)] = None
-        return [member]
+    def resolve(member: Text, context: Context) -> list[Text]:
+        _, element, raw, form = member
+        return [
+            (
+                resolve_link(link, context, None if kind is Kind.TERMS else element),
+                element,
+                raw,
+                form,
+            )
+            for link, _, _ in variable_values([member], typed=kind is Kind.TERMS)
+        ]
 
-    return each_member(follow, action.label)
+    resolve_all = each_member(resolve, action.label).function
+
+    def follow(items: list[Item], contexts: list[Context]) -> list[Item]:
+        for found, context in zip(resolve_all(items, contexts), contexts, strict=True):
+            for link, _, _, _ in found:
+                context.run.links[without_tracking(link, keep_session=True)] = None
+            _check_followable(found, action, context)
+        return items
+
+    return Batched(follow)
+
+
+def _check_followable(found: list[Text], action: Action, context: Context) -> None:
+    """Report a `follow` rule whose only links on a page run a script, as in a post-back pager.
+
+    A link that does nothing, such as `#`, is normal on the last page of a list. So the run judges
+    such links at its end, when it knows whether the rule has led anywhere at all.
+    """
+    observations = context.run.state(Observations)
+    if any(_leads_to_a_page(link, raw) for link, _, raw, _ in found):
+        observations.note("link", action.label, FOLLOWED, "")
+        return
+    written = [raw or link for link, element, raw, _ in found if not is_disabled(element)]
+    if script := next(filter(runs_script, written), None):
+        context.run.report(NOT_FOLLOWABLE, script, action.label)
+    elif written:
+        observations.note("link", action.label, "idle", written[0])
+
+
+def _leads_to_a_page(link: str, raw: str | None) -> bool:
+    is_placeholder = (raw or "").strip() in ("#", "#!", "#0")
+    return link.startswith(("http:", "https:", "file:")) and not is_placeholder

@@ -67,4 +67,4 @@ def _links_among(texts: list[Text], context: Context) -> Iterator[str]:
             continue
         if text.startswith(("#", "/", "./", "../")) or text == attribute_of(element, "href"):
             with suppress(InvalidValue):
-                yield context.tree.resolve(text)
+                yield context.tree.link_target(text, element)

@@ -25,14 +25,17 @@ PLAIN_IRI = lazy_regex(r"https?://[a-z0-9.-]++(?:/(?!\.)[\w.:-]*+)++(?:#[\w.:-]*
 """A pattern for simple, absolute http(s) IRIs, which need no resolving or escaping."""
 
 
-def resolve_link(link: str, context: Context, *, as_name: bool = False) -> str:
+def resolve_link(link: str, context: Context, holder: Any = None, *, as_name: bool = False) -> str:
     """Resolve a link against the page's base IRI, and warn if that makes it a `file:` IRI.
 
-    A link from the page is normalised as a browser would. With `as_name`, which is for an IRI that
-    the pipeline wrote, the link is not normalised.
+    A link from the page is normalised as a browser would. `holder` is the element that it was read
+    from. With `as_name`, which is for an IRI that the pipeline wrote, the link is not normalised.
     """
     tree = context.tree
-    iri = iris.resolve_reference(tree.base, link) if as_name else tree.resolve(link)
+    if as_name:
+        iri = iris.resolve_reference(tree.base, link)
+    else:
+        iri = tree.resolve(link if link.isascii() else tree.as_browser_sends(link, holder))
     if iri.startswith("file:") and "file:" not in link:
         context.run.warn(_NEEDS_BASE)
     return iri
@@ -67,7 +70,8 @@ def ordinary_links(column: TextColumn, context: Context) -> list[str] | None:
         return None
     if not all(map(_OBVIOUS_LINK.fullmatch, column.texts)):
         return None
-    if iris.may_hold_session("".join(column.texts)):
+    joined = "".join(column.texts)
+    if iris.may_hold_tracking(joined) or (not joined.isascii() and context.tree.legacy_encoding):
         return None
     return [f"<{iri}>" for iri in map(context.tree.resolve, column.texts)]
 
@@ -90,11 +94,13 @@ def link_terms(action: Action, settings: Settings) -> Callable[[Text, Context], 
             found = [resolve_link(constant_link(text, options, settings), context, as_name=True)]
         elif not is_checked:
             # A link to follow keeps its session id, which the server may need.
-            found = [resolve_link(text, context)]
+            found = [resolve_link(text, context, element)]
         else:
             is_obvious = text == raw and _OBVIOUS_LINK.fullmatch(text)
             written = [text] if is_obvious else _checked_links(member, context, action)
-            found = [iris.without_session(resolve_link(link, context)) for link in written]
+            found = [
+                iris.without_tracking(resolve_link(link, context, element)) for link in written
+            ]
             if found and not found[0].startswith("http"):
                 warn_of_prefix(found[0], settings, context)
         return [(f"<{iri}>", element, raw, form) for iri in found]

@@ -5,6 +5,7 @@ The table is written in the rule, read from a file, or built from the resources 
 
 import re
 from collections.abc import Callable
+from functools import partial
 from itertools import filterfalse
 from typing import Any
 
@@ -121,7 +122,8 @@ def _lookup(action: Action, kind: Kind, setup: Setup) -> Batched:
             if not text:
                 return []
             try:
-                answer = lookup.find(text, None if text_form == "prose" else context.tree.resolve)
+                resolve = partial(context.tree.link_target, holder=element)
+                answer = lookup.find(text, None if text_form == "prose" else resolve)
             except InvalidValue as error:
                 raise InvalidValue(
                     f"{error} in the lookup {quoted(name)}; let only one keep it"

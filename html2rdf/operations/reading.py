@@ -116,7 +116,7 @@ def _attribute_reader(written: str | tuple[str, ...], action: Action, setup: Set
             return [member]
         is_srcset = name.endswith("srcset") and reads_as_srcset(text, expected=True)
         links = srcset_links(text) if is_srcset else [text]
-        return [(resolve_link(link, context), element, raw, form) for link in links]
+        return [(resolve_link(link, context, element), element, raw, form) for link in links]
 
     return Batched(compose([read, each_member(make_absolute, action.label).function]))
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from html2rdf.engine.observations import FOLLOWED, NOT_FOLLOWABLE
 from html2rdf.errors import Problem, quoted
 from html2rdf.report import Observation, Report
 
@@ -11,8 +12,8 @@ _MAX_UNITS_SHOWN = 5
 def judge_observations(report: Report) -> None:
     """Add to a report the problems and warnings that only the whole run can show.
 
-    A rule whose numbers have different units is a problem. A rule with `lang: auto` that found no
-    language on any page gets a warning.
+    A rule whose numbers have different units is a problem. So is a `follow` rule none of whose
+    links can be followed. A rule with `lang: auto` that found no language gets a warning.
     """
     by_rule: dict[tuple[str, str], list[Observation]] = defaultdict(list)
     for observation in report.observations.values():
@@ -23,6 +24,9 @@ def judge_observations(report: Report) -> None:
                 f"{rule}: `lang: auto` found no language on any page, so no text has a tag; "
                 "name one, such as `lang: en`"
             )
+        elif topic == "link" and all(each.kind != FOLLOWED for each in observations):
+            first = observations[0]
+            report.problems.append(Problem(first.page, NOT_FOLLOWABLE, rule, first.example))
         elif (
             topic == "unit"
             and len(observations) > 1

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from io import BufferedIOBase
 from typing import NamedTuple
 
-from html2rdf.iris import without_session
+from html2rdf.iris import without_tracking
 from html2rdf.page import Source, Unreadable, too_large
 from html2rdf.redaction import without_login
 from html2rdf.sources.archives.archive import Archive
@@ -104,7 +104,7 @@ def _read_record(
     if response := _response_in_record(record_type, headers, start):
         # wget puts the URL in angle brackets, as the grammar of WARC 1.0 did.
         target = without_login(headers.get("warc-target-uri", "").strip("<>"))
-        address = without_session(target)
+        address = without_tracking(target)
         date = headers.get("warc-date", "undated")
         digest = headers.get("warc-payload-digest", "")
         label = f"{archive.path}: {address} ({date})"

@@ -189,7 +189,7 @@ class WebSession:
         markup, response = await self._browser.render_response(
             page, response, visit.request.login, self._fetcher.navigator(visit), visit.warnings
         )
-        return replace(self._make_page(visit, response), markup=markup, encoding=None), response
+        return replace(self._make_page(visit, response), markup=markup), response
 
     def _make_page(self, visit: Visit, response: Response) -> Page:
         url, headers = response.url, response.headers

@@ -22,14 +22,14 @@ class Url:
     """A parsed http or https URL. It never holds a user name or a password."""
 
     text: str
-    """The URL as an IRI, without its `#fragment` and without any session ID."""
+    """The URL as an IRI, without its `#fragment` and without any session ID or `utm_*`."""
     origin: str
     """The scheme, the ASCII host and any non-default port, such as `https://example.org:8443`."""
     fragment: str = ""
     with_session: str = field(default="", repr=False)
-    """The URL with its session ID, such as `;jsessionid=1F`, or "" if the URL had no session ID.
+    """The URL with its session ID or tracking parameters, or "" if the URL had none.
 
-    The server may need the ID, but the ID is not part of the page's IRI.
+    The server may need them, as in `;jsessionid=1F`, but they are not part of the page's IRI.
     """
 
     @property
@@ -127,7 +127,7 @@ def web_url(link: str, base: str = "") -> Url | None:
     # `urlsplit` would lose the `?` of an empty query.
     _, question_mark, query = absolute.partition("#")[0].partition("?")
     full_text = f"{parts.scheme}://{host}{port_suffix}{parts.path or '/'}{question_mark}{query}"
-    text = iris.without_session(full_text)
+    text = iris.without_tracking(full_text)
     ascii_host = ".".join(map(_punycode_label, host.split(".")))
     origin = f"{parts.scheme}://{ascii_host}{port_suffix}"
     return Url(text, origin, parts.fragment, full_text if full_text != text else "")
