@@ -31,6 +31,7 @@ from html2rdf.runner.sinks.output import (
     remove_leftover_files,
     using_temporary_files,
 )
+from html2rdf.runner.static import static_report, static_result
 from html2rdf.sources import Inputs, Needs, open_inputs
 
 if TYPE_CHECKING:
@@ -84,6 +85,7 @@ class _LocalExecution:
         self.replaces_data = bool(self.last_output or options.store or (state and state.holds_data))
         self.cut_short: str | None = None
         self._pages_read = 0
+        self._static = static_result(self._job)
         if state:
             needs = needs._replace(stamp_of=state.matcher.stamp_of, iri_of=state.matcher.iri_of)
         self._supply = stack.enter_context(closing(open_inputs(inputs, options, needs)))
@@ -114,15 +116,21 @@ class _LocalExecution:
     ) -> Iterator[Report]:
         for outcomes in self._final_outcomes(progress):
             yield report_of(outcomes, self._rules)
-            if take_triples:
-                for result in results_in(outcomes):
-                    take_triples(result.label, result.ntriples)
-            with using_temporary_files():
-                for sink in self._sinks:
-                    sink.write(outcomes)
+            self._write(outcomes, take_triples)
+        if self._static:
+            yield static_report(self._static)
+            self._write([self._static], take_triples)
         self._report.warnings += self._supply.warnings
         self._report.cached_pages = self._supply.from_cache
         self.cut_short = self._supply.cut_short
+
+    def _write(self, outcomes: Sequence[FinalOutcome], take_triples: TakeTriples | None) -> None:
+        if take_triples:
+            for result in results_in(outcomes):
+                take_triples(result.label, result.ntriples)
+        with using_temporary_files():
+            for sink in self._sinks:
+                sink.write(outcomes)
 
     def check_destination(self) -> None:
         if self._store_sink:

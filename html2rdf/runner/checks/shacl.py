@@ -76,7 +76,6 @@ class OutputValidator:
     def __init__(self, path: Location, settings: Settings) -> None:
         self._shapes = _Shapes(path)
         self._graph = _graph_over(_background_of(settings), self._shapes.prefixes)
-        add_page(self._graph, graph_of(settings.static))
         self._main_pages: dict[str, tuple[tuple[bool, int], str]] = {}
         """For each subject, the weight and the label of the page that describes it best."""
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
 from hashlib import sha256
@@ -24,9 +24,12 @@ from html2rdf.runner.cluster.tasks import write_drafts, write_part
 from html2rdf.runner.execution import Execution, Progress, TakeTriples
 from html2rdf.runner.job import Job
 from html2rdf.runner.linking import keys_version
+from html2rdf.runner.outcome import Extracted
 from html2rdf.runner.processor import Processor
-from html2rdf.runner.sinks.output import failing_on_write_errors, open_output
+from html2rdf.runner.sinks.documents import DocumentSink
+from html2rdf.runner.sinks.output import failing_on_write_errors, open_output, using_temporary_files
 from html2rdf.runner.spool import Spool
+from html2rdf.runner.static import static_report, static_result
 from html2rdf.sources import Inputs
 from html2rdf.version import __version__
 
@@ -59,6 +62,7 @@ class _ClusterExecution:
 
     def __init__(self, job: Job, partitions: list[Partition], parts: PartsFolder) -> None:
         self._job, self._partitions, self._parts = job, partitions, parts
+        self._static_keys: list[str] = []
         self.history = History(parts.earlier_runs())
         self.replaces_data = parts.holds_data()
         self.last_output = str(parts.work_folder.parent) if self.replaces_data else None
@@ -76,6 +80,10 @@ class _ClusterExecution:
                 pages_done += report.pages
                 if progress:
                     progress(pages_done, total)
+        if static := static_result(self._job):
+            yield self._write_static_part(static)
+            if take_triples:
+                take_triples(static.label, static.ntriples)
         if take_triples:
             for partition in self._partitions:
                 with self._parts.work_file(partition.key, "triples").open("rb") as file:
@@ -90,7 +98,7 @@ class _ClusterExecution:
 
     def publish(self, report: Report) -> None:
         """Replace the parts of the last run with those of this run."""
-        keys = [partition.key for partition in self._partitions]
+        keys = [partition.key for partition in self._partitions] + self._static_keys
         drafts = [one.first_pass.drafts_key for one in self._partitions if one.first_pass]
         self._parts.publish(keys, drafts)
         self._parts.save_runs(self.history.with_run(report, self._job.options))
@@ -136,6 +144,21 @@ class _ClusterExecution:
         }
         for key, report in reports.items():
             yield report or self._await_report(key, futures.pop(key))
+
+    def _write_static_part(self, static: Extracted) -> Report:
+        """Write the pipeline's static triples as a part of their own, unless that part exists."""
+        assert self._job.writer
+        key = sha256(self._job.fingerprint()).hexdigest()[:KEY_LENGTH]
+        self._static_keys.append(key)
+        report = static_report(static)
+        if not self._parts.finished_report(key):
+            with using_temporary_files(), ExitStack() as stack:
+                output = stack.enter_context(open_output(self._parts.staged(key)))
+                sink = DocumentSink(output, self._job.writer, stack)
+                sink.write([static])
+                sink.finish()
+            self._parts.write_receipt(key, report)
+        return report
 
     def _earlier_report(self, key: str) -> Report | None:
         if self._job.gathers_triples and not self._parts.work_file(key, "triples").exists():

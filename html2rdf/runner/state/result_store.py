@@ -35,6 +35,8 @@ _TABLES_OF_FORMAT_2 = [
 ]
 _RESULT = "facts, keys, provenance, coalesce(document, ntriples)"
 _SELECT_PAGES = "SELECT id, key, stamp, recipe, digest, linked FROM pages"
+_STATIC_KEY = b"\0static"
+"""The key of the row that holds the pipeline's `static` triples, which is no page."""
 _ROWS_IN_MEMORY = 20_000
 """How many rows are read into memory at the start, which is quicker than a query for each."""
 
@@ -175,8 +177,9 @@ class ResultStore:
         return StoredPage._make(found) if found else None
 
     def old_ids(self) -> Iterator[int]:
-        """Yield the id of every row of the last good run."""
-        for (id,) in self._execute("SELECT id FROM pages WHERE id <= ?", (self.last_old_id,)):
+        """Yield the id of every page of the last good run."""
+        query = "SELECT id FROM pages WHERE id <= ? AND key != ? ORDER BY id"
+        for (id,) in self._execute(query, (self.last_old_id, _STATIC_KEY)):
             yield id
 
     def old_ids_under(self, folder: bytes) -> Iterator[int]:
@@ -255,6 +258,16 @@ class ResultStore:
         insert("INSERT INTO drafts VALUES (?, ?)", drafts)
         insert("INSERT INTO evidence VALUES (?, ?, ?)", evidence)
         insert("INSERT INTO checksums VALUES (?, ?, ?, ?)", checksums)
+
+    def set_static(self, result: Extracted | None) -> list[int]:
+        """Store the pipeline's static triples. Return the id of the row to retire, if any."""
+        old = self.find(_STATIC_KEY)
+        if old and result and old.digest == result.digest:
+            return []
+        if result:
+            entry = Entry(_STATIC_KEY, None, b"", old)
+            self.add([NewRow(self.new_id(), entry, result, result.ntriples, b"")])
+        return [old.id] if old else []
 
     def set_stamps(self, stamps: list[tuple[bytes | None, int]]) -> None:
         """Update the stamps of pages whose content is unchanged. Each pair is a stamp and an id."""

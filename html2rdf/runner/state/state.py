@@ -21,6 +21,7 @@ from html2rdf.runner.state.matching import PageMatcher
 from html2rdf.runner.state.recall import Recall, TrackedPage
 from html2rdf.runner.state.result_store import TRIPLES, NewRow, ResultStore
 from html2rdf.runner.state.sent_graphs import SentGraphs
+from html2rdf.runner.static import static_result
 from html2rdf.sources import Supply
 from html2rdf.terms import graph_of, triples
 
@@ -98,7 +99,7 @@ class State:
             yield self._store_results(pages)
         removed = [id for id in self._results.old_ids() if not self._row_stays[id]]
         self._report.changes["removed"] = len(removed) - self._report.changes["changed"]
-        self._results.retire(removed)
+        self._results.retire(removed + self._results.set_static(static_result(self._job)))
         if self._job.options.dry_run and not self._job.records:
             self._report.difference = self._difference()
 

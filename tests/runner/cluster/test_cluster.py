@@ -253,3 +253,14 @@ def test_the_receipts_of_a_released_run_are_a_baseline(run, tmp_path):
     (tmp_path / "out/.html2rdf/runs.json").unlink()
     with pytest.raises(RunError, match="the pages are down to 1, from 81"):
         run(["*.zip"])
+
+
+def test_static_triples_are_one_part_which_follows_its_file(run, tmp_path):
+    (tmp_path / "p.yaml").write_text(YAML + "static: d.ttl")
+    for title in ("Yard", "Timber yard"):
+        (tmp_path / "d.ttl").write_text(f'<urn:set> <urn:title> "{title}" .')
+        assert run().pages == 81
+        assert_equal_to_a_local_run(tmp_path)
+    before = parts()
+    run()
+    assert parts() == before
