@@ -77,8 +77,10 @@ class MatchCounter:
             return f"{_EMBEDDED}{search.options['data']}"
         if not search.rule:
             return f"{search.name} -> {search.output}"
+        if search.tests_values:
+            return f"{' / '.join(search.rule[:-1])} ({search.rule[-1]})".lstrip()
         path = " / ".join(search.rule)
-        return f"{path} (when)" if self.is_condition and not search.tests_values else path
+        return f"{path} (when)" if self.is_condition else path
 
     @cached_property
     def label(self) -> str:

@@ -15,6 +15,15 @@ from html2rdf.terms import XSD, literal
 _FALSE = literal("false", XSD + "boolean")
 _ZERO = literal("0", XSD + "integer")
 
+
+class LeftOut(dict[Action, bool]):
+    """The Where and Unless actions that have left something out of one page.
+
+    The value is true if the page said so: the condition found its element, and judged what that
+    holds. It is false if the element is merely missing, as it would also be in an error page.
+    """
+
+
 _filter = partial(
     operation,
     keys={
@@ -49,19 +58,25 @@ def _filter_function(action: Action, kind: Kind, setup: Setup, *, wants_value: b
     lets = []
     while steps[0].operation.flow is Flow.ENTER:
         lets.append(setup.chain([steps.pop(0)], kind)[0])
-    chain, gives = setup.chain(steps, kind)
+    find, found_kind = setup.chain(steps[:1], kind)
+    read, gives = setup.chain(steps[1:], found_kind)
+    searches = steps[0].operation.searches
     non_values = {"", *_negative_answers(steps, gives)}
 
     def test(items: list[Item], contexts: list[Context]) -> list[bool | None]:
         """Return whether each item stays, or None if its value was reported as invalid."""
         for let in lets:
             contexts = let(items, contexts)
-        return [
-            None
-            if found is REFUSED
-            else any(member[0] not in non_values for member in found) == wants_value
-            for found in chain(items, contexts)
-        ]
+        found = find(items, contexts)
+        has_found = [searches and bool(item) for item in found]
+        verdicts: list[bool | None] = []
+        for index, values in enumerate(read(found, contexts)):
+            stays = any(member[0] not in non_values for member in values) == wants_value
+            verdicts.append(None if values is REFUSED else stays)
+            if verdicts[-1] is False:
+                left_out = contexts[index].run.state(LeftOut)
+                left_out[action] = left_out.get(action) or has_found[index] or not wants_value
+        return verdicts
 
     def filter_items(items: list[Item], contexts: list[Context]) -> list[Item]:
         verdicts = test(items, contexts)

@@ -1,16 +1,19 @@
 """The facts about a page's values by which it is compared with its past and with other pages."""
 
 import json
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple, Self
 
 from html2rdf.dom.samples import ValueSample, sample_of
 from html2rdf.engine.context import Extraction
+from html2rdf.engine.graphs import reachable
 from html2rdf.engine.link import Program
 from html2rdf.engine.match_counters import MatchCounter, labels_of
 from html2rdf.engine.model import Action, Model
 from html2rdf.engine.operation import Writes
 from html2rdf.engine.written_values import hash_of_values
+from html2rdf.operations.filters import LeftOut
 
 _TAIL_BYTES = 16_384
 """How far from its end a whole page may have `</html>`. Comments and scripts often follow it."""
@@ -41,6 +44,8 @@ class PageEvidence(NamedTuple):
     """The hits and misses of each rule with `required`, by the rule's name."""
     following: list[str]
     """The names of the `follow` rules that found a link."""
+    left_out: Sequence[tuple[int, bool]] = ()
+    """Each rule of which `where` or `unless` left something out, with the value from `LeftOut`."""
 
     def encode(self) -> bytes:
         """Return the evidence as the JSON that a state stores."""
@@ -49,12 +54,12 @@ class PageEvidence(NamedTuple):
     @classmethod
     def decode(cls, stored: bytes) -> Self:
         """Read back the result of `encode`."""
-        pipeline, is_closed, rules, required, following = json.loads(stored)
+        pipeline, is_closed, rules, required, following, *left_out = json.loads(stored)
         rules = {
             int(number): RuleEvidence(hash, is_partial, sample and ValueSample(*sample))
             for number, (hash, is_partial, sample) in rules.items()
         }
-        return cls(pipeline, is_closed, rules, required, following)
+        return cls(pipeline, is_closed, rules, required, following, *left_out)
 
 
 class EvidenceCollector:
@@ -66,6 +71,12 @@ class EvidenceCollector:
         """The name that messages give to each rule in `PageEvidence.rules`, by its number."""
         self._data_counters = [one for one in program.counters if one.finds_data(program.wiring)]
         self._data_writers = _data_writers(program, self._data_counters)
+        after, writers = program.wiring.after, program.writers
+        self._rules_behind = {
+            action: [writers[later] for later in reachable([action], after) if later in writers]
+            for action in model.actions
+            if action.tests_values
+        }
         named = list(zip(labels_of(program.counters), program.counters, strict=True))
         self._required = [
             (name, counter)
@@ -107,7 +118,14 @@ class EvidenceCollector:
             required[name] = hits, misses
         following = [name for name, counter in self._following if counter.counts_in(run.counts)[2]]
         is_closed = _is_closed(run.page.markup)
-        return PageEvidence(self._pipeline, is_closed, rules, required, following).encode()
+        left_out = [
+            (number, is_stated)
+            for action, is_stated in run.state(LeftOut).items()
+            for number in self._rules_behind.get(action, ())
+        ]
+        return PageEvidence(
+            self._pipeline, is_closed, rules, required, following, left_out
+        ).encode()
 
     def _rules_with_values(self, run: Extraction) -> list[int]:
         # A rule that has written something without a hit has written only its `default`.

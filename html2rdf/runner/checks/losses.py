@@ -18,7 +18,7 @@ _CHANCE = 0.01
 _FEWEST_LOST_BY_RARE_RULE = 5
 
 _IS_FOLLOW = re.compile(r"follow(?: #\d+)?").fullmatch
-_IS_CONDITION = re.compile(r"\(when\)(?: #\d+)?$").search
+_IS_CONDITION = re.compile(r"\((?:when|where|unless)\)(?: #\d+)?$").search
 
 
 def losses_since(baseline: Baseline, report: Report, max_loss: float) -> Iterator[str]:

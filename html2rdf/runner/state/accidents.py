@@ -55,15 +55,20 @@ class AccidentJudge:
         if outcome.digest and outcome.digest == old.digest:
             return Verdict()  # The page is the same, so any difference is the pipeline's doing.
         last_good = self._results.result(old.id)
-        if last_good.findings.has_values and not outcome.findings.has_values:
-            return Verdict("had values, and now has none")
         stored, now = self._results.evidence(old.id), PageEvidence.decode(outcome.evidence)
+        # A rule is not lost if the page now says something that `where` or `unless` leaves out.
+        ruled_out = {n for n, is_stated in now.left_out if is_stated and n not in now.rules}
+        if last_good.findings.has_values and not (outcome.findings.has_values or ruled_out):
+            return Verdict("had values, and now has none")
         before = PageEvidence.decode(stored) if stored else None
         if not before or before.pipeline != now.pipeline:
             is_dead_end = last_good.links and not (outcome.links or outcome.findings.has_values)
             if is_dead_end and self._job.model.follows_links:
                 return Verdict("had links, and now has none")
             return Verdict()
+        before = before._replace(
+            rules={n: rule for n, rule in before.rules.items() if n not in ruled_out}
+        )
         site = self._site(now.pipeline)
         lost_links = set(last_good.links).difference(outcome.links)
         accident = (
@@ -107,10 +112,11 @@ class AccidentJudge:
             for number, rule in now.rules.items()
             if rule.sample and rule.hash != getattr(before.rules.get(number), "hash", None)
         }
+        accounted_for = now.rules.keys() | {number for number, _ in now.left_out}
         samples = {
             number: rule.sample
             for number, rule in before.rules.items()
-            if number not in now.rules and rule.sample and rule.sample.text not in taken_over
+            if number not in accounted_for and rule.sample and rule.sample.text not in taken_over
         }
         if not samples:
             return None

@@ -191,3 +191,23 @@ def test_losses_are_net_of_additions(good):
 def test_another_base_is_suspect(good):
     with pytest.raises(RunError, match=r"--base was https://harbour\.example/"):
         BERTHS.run("in", "o.nq", state="state", base="https://harbor.example/")
+
+
+@pytest.mark.parametrize(
+    ("rules", "state"),
+    [
+        ({"properties": RULES, "where": {"select": "i", "match": "free"}}, "<i>let</i>"),
+        ({"properties": RULES, "unless": "u"}, "<i>free</i><u>let</u>"),
+        ({"properties": RULES | {"schema:description": {"select": ".about", "where": "i"}}}, ""),
+    ],
+)
+def test_what_a_condition_now_leaves_out_is_an_edit_but_an_error_page_is_not(rules, state):
+    pipeline = html2rdf.load(rules)
+    for number in range(PAGES):
+        write(f"in/{number}.html", berth(number, state="<i>free</i>"))
+    night(pipeline)
+    write("in/4.html", berth(4, state=state))
+    write("in/5.html", "<html><body><p>Back soon</p></body></html>")
+    report, output = night(pipeline)
+    assert [Path(problem.page).name for problem in report.problems] == ["5.html"]
+    assert "pontoon 4." not in output and "pontoon 5." in output
