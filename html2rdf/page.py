@@ -2,9 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 from html2rdf.errors import PageError
+
+Accept: TypeAlias = tuple[str, ...]
+"""The kinds of document that a pipeline takes as pages: "html", which includes XML, and "json"."""
+HTML_ONLY: Accept = ("html",)
+"""The kinds of document that are pages unless the pipeline has an `accept` key."""
+ANY_DOCUMENT: Accept = ("html", "json")
+"""Every kind of document that can be a page."""
+JSON_TYPE = "application/json"
+"""The media type of a page that is a JSON document."""
+JSON_START = r'\{\s*"[^"\n]*"\s*:|\[\s*(?:\{\s*"|\[|"|-?[0-9.]+\s*,)|(?:\{\s*\}|\[\s*\])\s*\Z'
+"""A pattern for the start of a text that is JSON, and not a piece of HTML such as `[1] Notes`."""
 
 
 @dataclass(slots=True)
@@ -51,6 +62,11 @@ class Page:
     def label(self) -> str:
         """The name of the page in messages: its origin, or else its name, or else its IRI."""
         return self.origin or self.name or self.iri or "<page>"
+
+    @property
+    def is_json(self) -> bool:
+        """Whether the page is a JSON document, according to its media type."""
+        return is_json_type(self.media_type)
 
     def load(self, size_limit: int) -> "Page":
         """Return the page itself. This method lets a `Page` be used as a `Source`."""
@@ -130,6 +146,11 @@ class NotModified:
     def load(self, size_limit: int) -> Page:
         """Raise `PageError`, since the server sent no markup for the page."""
         raise PageError("was not sent by the server, as it has not changed")
+
+
+def is_json_type(media_type: str | None) -> bool:
+    """Return whether a media type is one of JSON's, such as `application/vnd.api+json`."""
+    return bool(media_type and media_type.endswith(("/json", "+json", "/x-json")))
 
 
 def too_large(size_limit: int) -> PageError:

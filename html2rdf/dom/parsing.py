@@ -3,12 +3,12 @@
 import re
 
 import turbohtml
-from turbohtml import DocumentFragment, Element, Node
+from turbohtml import DocumentFragment, Element, Node, Text
 
 from html2rdf.dom.decoding import decode, refuse_binary
 from html2rdf.dom.tree import GROUP, Tree
-from html2rdf.errors import InvalidValue
-from html2rdf.page import Page
+from html2rdf.errors import InvalidValue, PageError
+from html2rdf.page import HTML_ONLY, JSON_START, Accept, Page
 
 PARSERS = ("html", "lxml", "xml")
 """The values of a pipeline's `parser` key: HTML as browsers parse it, as lxml does, or XML."""
@@ -23,15 +23,17 @@ _SHORTEST_DEEP_MARKUP = 1000
 
 Each level of nesting takes at least two characters, even where tags are implied.
 """
+_JSON_SNIFFED = 1024
 _WHOLE_DOCUMENT = re.compile(r"<(?:!doctype|html|head|body)[\s>]", re.I)
 
 
-def parse(page: Page, parser: str | None = None) -> Node:
+def parse(page: Page, parser: str | None = None, accept: Accept = HTML_ONLY) -> Node:
     """Parse a page, and return its document node.
 
     If the page is a piece of HTML from a cell of a tabular input, such as a CSV file, return a
     wrapper element around that HTML. Without `parser`, the page's media type chooses between HTML
-    and XML.
+    and XML. A JSON document gives a wrapper that holds only its text, so no selector matches.
+    Raises `PageError` if the page is of a kind that is not in `accept`.
     """
     markup = page.markup
     if isinstance(markup, bytearray | memoryview):
@@ -44,6 +46,10 @@ def parse(page: Page, parser: str | None = None) -> Node:
         from html2rdf.dom.libxml import copy_lxml_tree
 
         return copy_lxml_tree(markup)
+    if is_json_page(page, accept):
+        return _json_root(markup, page.encoding, accept)
+    if "html" not in accept:
+        raise PageError("is not JSON; to read HTML too, set `accept: [html, json]`")
     parser = parser or ("xml" if (page.media_type or "").endswith(("+xml", "/xml")) else "html")
     if parser != "html":
         from html2rdf.dom import libxml
@@ -59,6 +65,25 @@ def parse(page: Page, parser: str | None = None) -> Node:
     if _is_too_deep(root, markup):
         return parse(page, "lxml")
     _open_templates(root)
+    return root
+
+
+def is_json_page(page: Page, accept: Accept) -> bool:
+    """Return whether a page is read as JSON: by its media type, or by its start if it has none."""
+    if page.media_type or "json" not in accept or not isinstance(page.markup, str | bytes):
+        return page.is_json
+    start = decode(page.markup[:_JSON_SNIFFED], page.encoding or "utf-8")
+    return bool(re.match(JSON_START, start.lstrip("\ufeff \t\r\n")))
+
+
+def _json_root(markup: str | bytes, encoding: str | None, accept: Accept) -> Element:
+    if "json" not in accept:
+        raise PageError(
+            "is JSON, not HTML; to read it with `json` rules, set `accept: [html, json]`; "
+            "for JSON Lines with a page in each row, name its key with --column"
+        )
+    root = Element(GROUP)
+    root.append(Text(decode(markup, encoding or "utf-8")))
     return root
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias, TypeVar
 
 from html2rdf.dom import Node, Tree
-from html2rdf.dom.parsing import parse
+from html2rdf.dom.parsing import is_json_page, parse
 from html2rdf.engine import chains
 from html2rdf.engine.batches import pages_in
 from html2rdf.engine.chains import ActionChain, Receiver
@@ -19,7 +19,7 @@ from html2rdf.engine.operation import Flow, Writes
 from html2rdf.engine.records import record_maker
 from html2rdf.engine.wiring import Wiring
 from html2rdf.engine.written_values import TakeBatch, watching_values
-from html2rdf.errors import Fault, InvalidValue, PipelineError, quoted
+from html2rdf.errors import Fault, InvalidValue, PageError, PipelineError, quoted
 from html2rdf.page import Page
 
 _Result = TypeVar("_Result")
@@ -91,9 +91,11 @@ class Program:
         """Parse a page, unless `root` is given, and return an empty extraction for `extract`."""
         run = Extraction(page, iri, blank=self.settings.subjects == "blank")
         run.counts = self._zero_counts()
-        run.tree = Tree(
-            parse(page, self.settings.parser) if root is None else root, iri, page.encoding
-        )
+        if root is None:
+            root = parse(page, self.settings.parser, self.settings.accept)
+        if is_json_page(page, self.settings.accept):
+            _require_valid_json(root.text)
+        run.tree = Tree(root, iri, page.encoding)
         return run
 
     def extract(self, runs: list[Extraction]) -> None:
@@ -284,3 +286,13 @@ def plain_name_faults(model: Model) -> list[Fault]:
                     Fault(action.position, f"{quoted(name)} {error}, or use --format json")
                 )
     return sorted(set(faults))
+
+
+def _require_valid_json(text: str) -> None:
+    """Raise `PageError` if a JSON document is malformed, as it is when its download was cut."""
+    from html2rdf.scripts import read_json
+
+    try:
+        read_json(text, entities=False)
+    except InvalidValue as error:
+        raise PageError(str(error).replace(" of the block", "")) from None

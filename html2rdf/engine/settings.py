@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from html2rdf import iris
 from html2rdf.engine.lookups import Lookup
 from html2rdf.errors import InvalidValue, did_you_mean, quoted
+from html2rdf.page import HTML_ONLY, Accept
 from html2rdf.terms import BUILT_IN_PREFIXES
 from html2rdf.vocabularies import BUILT_IN_TERMS, TermTable
 
@@ -36,6 +37,7 @@ class Settings:
     locale: str | None = None
     dialect: str = "jsoup"
     parser: str | None = None
+    accept: Accept = HTML_ONLY
     contexts: Mapping[str, Any] = field(default_factory=dict)
     lookups: Mapping[str, Lookup] = field(default_factory=dict)
     vocabularies: tuple[VocabularyFile, ...] = ()

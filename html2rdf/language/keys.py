@@ -12,6 +12,7 @@ from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.operation import Operation, Stage
 from html2rdf.operations import OPERATIONS
 from html2rdf.operations.links import LINK_KEYS
+from html2rdf.page import ANY_DOCUMENT
 
 
 class NestedKey(NamedTuple):
@@ -90,6 +91,9 @@ LOOKUP_KEYS = {
 }
 """The keys that one table under a pipeline's `lookups` may have."""
 
+DOCUMENT_KIND = Key(Shape.CHOICE, "A kind of document.", choices=ANY_DOCUMENT)
+"""One entry of `accept`."""
+
 FILE_NAME = Key(Shape.TEXT, "A file in or below the pipeline's folder.")
 """One entry of a top-level key that lists files, such as `include`."""
 
@@ -119,6 +123,7 @@ TOP_KEYS: dict[str, Key | NestedKey] = {
     "templates": NestedKey("templates", "Named rules, for `use`."),
     "embedded": NestedKey("embedded", "The syntaxes of embedded data to add."),
     "contexts": NestedKey("contexts", "JSON-LD contexts, by the URL that pages name them by."),
+    "accept": NestedKey("accept", "The kinds of document that are pages: `html`, `json` or both."),
     "follow": NestedKey(
         "links", "A selector or a value rule that gives links to crawl, or several."
     ),

@@ -15,6 +15,7 @@ from html2rdf.language.check import find_faults, find_warnings
 from html2rdf.language.implied import with_implied_keys
 from html2rdf.language.includes import PipelinePart, merged_templates, pipeline_parts
 from html2rdf.language.lowering import RuleLowering
+from html2rdf.language.navigation import read_navigation
 from html2rdf.language.nodes import Node, nodes_from_python, nodes_from_yaml
 from html2rdf.language.reader import PipelineReader
 from html2rdf.language.template_uses import unused_template_warnings
@@ -162,6 +163,7 @@ def _read_settings(reader: PipelineReader, parts: Sequence[PipelinePart]) -> Set
     for name, key in keys.SETTING_KEYS.items():
         if name in entries and (value := reader.read_value(name, key, entries[name])) is not None:
             values[name] = value
+    values |= read_navigation(reader, entries)
     if "vocab" in values:
         try:
             values["vocab"] = reader.settings.expand(values["vocab"])

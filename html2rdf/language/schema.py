@@ -67,6 +67,7 @@ def _definitions() -> dict[str, Schema]:
         "templates": _mapping_of(_ref("rule")),
         "embedded": _one_or_more(_value_schema(OPERATIONS["Embedded"].keys["data"])),
         "contexts": _mapping_of({"type": "object"}),
+        "accept": _one_or_more(_value_schema(keys.DOCUMENT_KIND)),
         "links": _one_or_more(value_rule),
         "conditions": _one_or_more(value_rule),
         "alternatives": _list_of(value_rule),

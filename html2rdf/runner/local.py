@@ -191,4 +191,4 @@ def needs_of(job: Job) -> Needs:
         )
         return not is_blank and all(hits or not misses for hits, misses, _ in rules)
 
-    return Needs(job.model.follows_links, is_ready)
+    return Needs(job.model.follows_links, is_ready, accept=job.model.settings.accept)

@@ -7,7 +7,7 @@ from itertools import chain
 
 from html2rdf.errors import UsageError, printable
 from html2rdf.options import Options
-from html2rdf.page import Page, Source
+from html2rdf.page import Accept, Page, Source
 from html2rdf.sources.locations import Input, Inputs, each_input, is_url
 from html2rdf.sources.notices import Notices
 from html2rdf.sources.opening import Opener
@@ -23,7 +23,7 @@ def open_inputs(inputs: Inputs, options: Options, needs: Needs) -> Supply:
     """
     inputs = each_input(inputs)
     notices = Notices(needs.iri_of)
-    sources, total = _sources(inputs, options, notices)
+    sources, total = _sources(inputs, options, needs.accept, notices)
     sources = chain(sources, _revisited_pages(notices, needs))
     # Inputs that come lazily may turn out to be URLs.
     has_urls = not isinstance(inputs, Sequence) or any(map(is_url, inputs))
@@ -44,11 +44,11 @@ def each_source(
 
 
 def _sources(
-    inputs: Iterable[Input], options: Options, notices: Notices
+    inputs: Iterable[Input], options: Options, accept: Accept, notices: Notices
 ) -> tuple[Iterable[Source], int | None]:
     """Return the pages that the inputs name, and their number if that is known without reading."""
     owners = _Owners(options.base)
-    groups: Iterable[Iterable[Source]] = Opener(options, notices).groups(inputs)
+    groups: Iterable[Iterable[Source]] = Opener(options, accept, notices).groups(inputs)
     if options.urls:
         from html2rdf.sources.web.urls import read_url_list
 

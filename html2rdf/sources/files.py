@@ -6,9 +6,16 @@ import time
 from typing import NamedTuple
 
 from html2rdf.errors import PageError
-from html2rdf.page import Page
+from html2rdf.page import JSON_TYPE, Page
 from html2rdf.sources.compression import TYPICAL_COMPRESSION_RATIO, read_head, read_page
-from html2rdf.sources.kinds import HEAD_BYTES, is_mhtml, refuse_non_page
+from html2rdf.sources.kinds import (
+    HEAD_BYTES,
+    MARKUP_START,
+    is_json,
+    is_mhtml,
+    is_page_name,
+    refuse_non_page,
+)
 
 _SECOND_NS = 1_000_000_000
 _FINE_CLOCK_TICK_NS = 20_000_000
@@ -79,7 +86,7 @@ class File(NamedTuple):
 
 
 def page_from_file(content: bytes, blank: Page) -> Page:
-    """Return the page in the bytes of an HTML or MHTML file. Other content raises `PageError`.
+    """Return the page in the bytes of an HTML, MHTML or JSON file, or raise `PageError`.
 
     `blank` is a `Page` that has the file's IRI and name but no markup. For HTML, `blank` itself is
     filled in and returned.
@@ -88,8 +95,12 @@ def page_from_file(content: bytes, blank: Page) -> Page:
         from html2rdf.sources.mhtml import page_from_mhtml
 
         return page_from_mhtml(content, blank)
-    refuse_non_page(content)
     blank.markup = content
+    is_named_json = is_page_name(blank.name or "", ("json",)) and not MARKUP_START.match(content)
+    if is_named_json or is_json(content):
+        blank.media_type = JSON_TYPE
+        return blank
+    refuse_non_page(content)
     if (blank.name or "").lower().endswith((".xhtml", ".xhtml.gz")):
         blank.media_type = "application/xhtml+xml"
     return blank

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 
 from html2rdf.lazy_regex import lazy_regex
-from html2rdf.page import Source, Unreadable
+from html2rdf.page import Accept, Source, Unreadable
 from html2rdf.sources.compression import read_head
 from html2rdf.sources.files import File
-from html2rdf.sources.kinds import PAGE_NAME, reason_to_warn
+from html2rdf.sources.kinds import is_page_name, reason_to_warn
 from html2rdf.sources.naming import Root
 from html2rdf.sources.notices import Notices
 
@@ -28,7 +28,8 @@ class FileList:
     Only the relative paths are stored, so a very large folder needs little memory.
     """
 
-    def __init__(self, folder: str, root: Root, notices: Notices) -> None:
+    def __init__(self, folder: str, root: Root, accept: Accept, notices: Notices) -> None:
+        self._accept = accept
         self._folder = os.path.join(folder, "")
         self._root = root
         self._notices = notices
@@ -69,7 +70,7 @@ class FileList:
             prefix = f"{self._relative_path(folder)}/".removeprefix("./")
             is_hidden = prefix.startswith(".") or "/." in prefix
             for name in sorted(names):
-                if PAGE_NAME.search(name):
+                if is_page_name(name, self._accept):
                     self._relative_paths.append(prefix + name)
                 elif not is_hidden:
                     self.skip_file(os.path.join(folder, name))
@@ -94,7 +95,12 @@ class FileList:
 
 
 def find_files(
-    location: str, paths: list[str], root: Root | None, base: str | None, notices: Notices
+    location: str,
+    paths: list[str],
+    root: Root | None,
+    base: str | None,
+    accept: Accept,
+    notices: Notices,
 ) -> FileList:
     """Return the sorted list of page files for an input that is a folder or a glob pattern.
 
@@ -105,11 +111,11 @@ def find_files(
     else:
         before_first_wildcard = re.split(r"[*?[]", location)[0]
         folder = os.path.dirname(before_first_wildcard)
-    files = FileList(folder, root or Root(folder, base), notices)
+    files = FileList(folder, root or Root(folder, base), accept, notices)
     for path in paths:
         if os.path.isdir(path):
             files.add_folder(path)
-        elif is_wanted(path, location):
+        elif is_wanted(path, location, accept):
             files.add_file(path)
         else:
             files.skip_file(path)
@@ -117,10 +123,10 @@ def find_files(
     return files
 
 
-def is_wanted(path: str, location: str) -> bool:
+def is_wanted(path: str, location: str, accept: Accept) -> bool:
     """Return whether a file that the glob pattern `location` matched should be read.
 
     A pattern that ends in `*` selects only files with a page's extension, such as `.html`.
     Any other pattern, such as `*.php`, selects every file that it matches.
     """
-    return path == location or not location.endswith("*") or bool(PAGE_NAME.search(path))
+    return path == location or not location.endswith("*") or is_page_name(path, accept)

@@ -10,17 +10,16 @@ from typing import Literal, TypeAlias
 
 from html2rdf.errors import PageError
 from html2rdf.lazy_regex import lazy_regex
+from html2rdf.page import JSON_START, Accept
 
 ArchiveKind: TypeAlias = Literal["warc", "zip", "tar"]
 """The archive formats that pages can be read from. A WACZ file counts as a zip."""
 
 HEAD_BYTES = 8192
 """How many bytes at the start of a file are examined to recognize the file's type."""
-PAGE_NAME = lazy_regex(r"(?:^|/)(?!\._)[^/]*\.(?:html?|xhtml|mhtml?|mht)(?:\.gz)?$", re.I)
-"""Matches the path of a file that is named like a page, such as `a.html` or `a.mhtml.gz`.
-
-It does not match the `._a.html` metadata files that macOS leaves beside pages.
-"""
+_MARKUP_NAME = lazy_regex(r"(?:^|/)(?!\._)[^/]*\.(?:html?|xhtml|mhtml?|mht)(?:\.gz)?$", re.I)
+_JSON_NAME = lazy_regex(r"(?:^|/)(?!\._)[^/]*\.json(?:\.gz)?$", re.I)
+_JSON_START = lazy_regex(JSON_START.encode())
 MARKUP_START = lazy_regex(rb"(?:\xef\xbb\xbf)?\s*<[!?A-Za-z]")
 """Matches bytes that begin like HTML or XML: with a tag, a doctype, a comment or `<?xml`."""
 
@@ -42,10 +41,6 @@ _NOT_PAGES = [
     (rb"7z\xbc\xaf|Rar!\x1a|ITSF\x03", "a 7z, RAR or CHM archive; unpack it first"),
     (rb"filedesc://", "an ARC file; convert it to WARC"),
     (rb"HTTP/[0-9.]+ [0-9]{3}", "a response with its HTTP headers; save the body alone"),
-    (
-        rb'\{\s*"[^"\n]*"\s*:|\[\s*(?:\{\s*"|\[|"|-?[0-9.]+\s*,)|(?:\{\s*\}|\[\s*\])\s*\Z',
-        "JSON, not HTML; for JSON Lines with a page in each row, name its key with --column",
-    ),
     (rb"@(?:prefix|base)\s|PREFIX \w*: *<|<(?:https?|urn|file):[^\s>]+>\s+<", "RDF, not HTML"),
     (
         rb"(?:#.*\s+)*+https?://\S+[ \t]*(?:[\r\n]|\Z)(?![^<]*<)",
@@ -59,6 +54,21 @@ _ONE_COLUMN_TABLE = r'"?[\w .-]{1,60}"?[\r\n]+"\s*<'
 """Matches the start of a one-column CSV file: a short name, and then a quoted cell with markup."""
 _PROSE_CELL = r' [^"]|.{60}'
 """Matches a CSV cell that is prose, not a column name: it starts with a space, or is very long."""
+
+
+def is_page_name(path: str, accept: Accept) -> bool:
+    """Return whether a file is named like a page, such as `a.html`, `a.mhtml.gz` or `a.json`.
+
+    The `._a.html` metadata files that macOS leaves beside pages are not.
+    """
+    if "html" in accept and _MARKUP_NAME.search(path):
+        return True
+    return "json" in accept and bool(_JSON_NAME.search(path))
+
+
+def is_json(content: bytes) -> bool:
+    """Return whether the content of a file or a response starts as a JSON document does."""
+    return not content.startswith(b"<") and bool(_JSON_START.match(_as_utf8(content[:HEAD_BYTES])))
 
 
 def archive_kind(head: bytes, name: str = "") -> ArchiveKind | None:
@@ -91,16 +101,14 @@ def is_mhtml(head: bytes) -> bool:
 def refuse_non_page(content: bytes) -> None:
     """Raise `PageError` if the content is recognized as something other than a page.
 
-    The message says what the content is, such as a PDF, JSON or an archive, and what to do.
+    The message says what the content is, such as a PDF or an archive, and what to do.
     """
     head = content[:HEAD_BYTES]
     if _PAGE_TAG.match(head):
         return
     if archive_kind(head):
         raise PageError("is an archive, not a page; give it as an input of its own, in a file")
-    if head.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
-        head = head.decode("utf-16", "replace").encode()
-    head = head.removeprefix(BOM_UTF8).lstrip()
+    head = _as_utf8(head)
     for pattern, description in _NOT_PAGES:
         if re.match(pattern, head):
             raise PageError(f"is {description}")
@@ -118,6 +126,13 @@ def reason_to_warn(name: str, head: bytes = b"") -> str | None:
     if _SERVER_PAGE_NAME.search(name) or (MARKUP_START.match(head) and _PAGE_TAG.search(head)):
         return "like a page but not named .html, so name it or give a glob"
     return None
+
+
+def _as_utf8(head: bytes) -> bytes:
+    """Return a file's first bytes without any byte order mark or space, and not in UTF-16."""
+    if head.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        head = head.decode("utf-16", "replace").encode()
+    return head.removeprefix(BOM_UTF8).lstrip()
 
 
 def _is_table(head: str) -> bool:

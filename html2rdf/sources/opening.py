@@ -8,20 +8,23 @@ from itertools import chain
 
 from html2rdf.errors import UsageError, printable
 from html2rdf.options import Options, absolute_iri
-from html2rdf.page import Page, Source
+from html2rdf.page import Accept, Page, Source
 from html2rdf.sources.compression import read_head
 from html2rdf.sources.files import File
 from html2rdf.sources.folders import FileList, find_files, is_wanted
-from html2rdf.sources.kinds import PAGE_NAME, ArchiveKind, archive_kind
+from html2rdf.sources.kinds import ArchiveKind, archive_kind, is_page_name
 from html2rdf.sources.locations import STANDARD_INPUT, Input, is_url, path_of, paths_at
 from html2rdf.sources.naming import Root, root_for_files, root_from_options
 from html2rdf.sources.notices import Notices
+
+_EXTENSIONS = {"html": ".html, .htm, .xhtml or .mhtml", "json": ".json"}
 
 
 class Opener:
     """Turns the inputs of a run, such as paths, globs and URLs, into the pages that they hold."""
 
-    def __init__(self, options: Options, notices: Notices) -> None:
+    def __init__(self, options: Options, accept: Accept, notices: Notices) -> None:
+        self._accept = accept
         self._options = options
         self._notices = notices
 
@@ -83,7 +86,7 @@ class Opener:
         if location is None or (paths == [location] and _is_pipe(location)):
             from html2rdf.sources.pipes import pipe_pages
 
-            return pipe_pages(paths[0], self._options, self._notices)
+            return pipe_pages(paths[0], self._options, self._accept, self._notices)
         return self._open_paths(location, paths)
 
     def _paths_at(self, location: str) -> list[str]:
@@ -106,26 +109,27 @@ class Opener:
         archives = {
             path: kind
             for path in paths
-            if (path == location or not PAGE_NAME.search(path))
-            and is_wanted(path, location)
+            if (path == location or not is_page_name(path, self._accept))
+            and is_wanted(path, location, self._accept)
             and (kind := archive_kind_of_file(path))
         }
         other_paths = [path for path in paths if path not in archives]
         files: Sequence[Source] | FileList = ()
         if other_paths:
-            files = find_files(location, other_paths, self._root, self._options.base, self._notices)
+            files = find_files(
+                location, other_paths, self._root, self._options.base, self._accept, self._notices
+            )
         if archives:
             from html2rdf.sources.archives import archive_pages
 
             pages_by_archive = (
-                archive_pages(path, kind, self._options, self._notices)
+                archive_pages(path, kind, self._options, self._accept, self._notices)
                 for path, kind in archives.items()
             )
             return chain(files, chain.from_iterable(pages_by_archive))
         if not files:
-            message = (
-                f"{printable(location)}: holds no pages (.html, .htm, .xhtml or .mhtml, also .gz)"
-            )
+            extensions = " or ".join(_EXTENSIONS[kind] for kind in self._accept)
+            message = f"{printable(location)}: holds no pages ({extensions}, also .gz)"
             raise UsageError("; ".join([message, *self._notices.warnings()]))
         return files
 

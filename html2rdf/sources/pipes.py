@@ -7,7 +7,7 @@ from contextlib import ExitStack
 
 from html2rdf.errors import PageError, UsageError, printable
 from html2rdf.options import Options
-from html2rdf.page import Page, Source, Unreadable
+from html2rdf.page import Accept, Page, Source, Unreadable
 from html2rdf.sources.compression import READ_ERRORS, open_decompressed, read_page
 from html2rdf.sources.files import page_from_file
 from html2rdf.sources.kinds import HEAD_BYTES, archive_kind
@@ -16,7 +16,7 @@ from html2rdf.sources.naming import Root
 from html2rdf.sources.notices import Notices
 
 
-def pipe_pages(path: str, options: Options, notices: Notices) -> Iterable[Source]:
+def pipe_pages(path: str, options: Options, accept: Accept, notices: Notices) -> Iterable[Source]:
     """Return the pages that arrive through a named pipe, or through standard input for `-`.
 
     A single page is read at once. The pages of an archive are read as the caller iterates.
@@ -35,7 +35,7 @@ def pipe_pages(path: str, options: Options, notices: Notices) -> Iterable[Source
             if kind := archive_kind(stream.peek(HEAD_BYTES), path):
                 from html2rdf.sources.archives import archive_pages
 
-                pages = archive_pages(path, kind, options, notices, stream)
+                pages = archive_pages(path, kind, options, accept, notices, stream)
                 return _yield_then_close(pages, stack.pop_all())
             content = read_page(stream, options.size_limit_in_bytes)
         if not content and path == STANDARD_INPUT:

@@ -9,31 +9,56 @@ from io import BytesIO
 
 from html2rdf.dom.decoding import encoding_label
 from html2rdf.errors import PageError, UsageError, quoted
-from html2rdf.page import Page
+from html2rdf.page import ANY_DOCUMENT, JSON_TYPE, Accept, Page, is_json_type
 from html2rdf.sources.compression import read_page, undo_content_coding
-from html2rdf.sources.kinds import MARKUP_START, refuse_non_page
+from html2rdf.sources.kinds import MARKUP_START, is_json, refuse_non_page
 
 PAGE_STATUSES = range(200, 204)
 """The HTTP status codes of a response whose body is a complete page: 200 to 203."""
+_VAGUE_TYPES = (
+    None,
+    "text/plain",
+    "application/octet-stream",
+    "text/javascript",
+    "application/javascript",
+)
+"""The media types that servers give to JSON when they do not know better."""
 
 
-class NotHtml(PageError):
-    """The error for an HTTP response that holds something other than HTML or XML."""
+class NotAPage(PageError):
+    """The error for an HTTP response that holds a kind of document that is not accepted."""
 
 
-def require_markup(content_type: str | None, start: bytes = b"") -> None:
-    """Raise `NotHtml` unless a response's `Content-Type` is HTML or XML.
+def require_page(content_type: str | None, accept: Accept, start: bytes | None = None) -> None:
+    """Raise `NotAPage` unless a response holds one of the kinds of document in `accept`.
 
-    If there is no media type, `start`, the first bytes of the body, must look like markup instead.
+    If `Content-Type` is missing or vague, `start`, the first bytes of the body, decides. Before the
+    body has been downloaded, `start` is None, and such a response passes.
     """
     media_type, _ = _parse_content_type(content_type)
+    if "json" in accept:
+        may_be_json = media_type in _VAGUE_TYPES or media_type == "text/html"
+        if is_json_type(media_type) or (may_be_json and (start is None or is_json(start))):
+            return
     if media_type is None:
         if start and not (
             MARKUP_START.match(start) or start.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
         ):
-            raise NotHtml("has no media type, and does not start as HTML does")
-    elif media_type.startswith("image/") or not media_type.endswith(("text/html", "/xml", "+xml")):
-        raise NotHtml(f"is {quoted(media_type)}, not HTML")
+            raise NotAPage(f"has no media type, and does not start as {describe(accept)} does")
+    elif is_json_type(media_type):
+        remedy = "to read it with `json` rules, set `accept: [html, json]`"
+        raise NotAPage(f"is {quoted(media_type)}, not HTML; {remedy}")
+    elif (
+        "html" not in accept
+        or media_type.startswith("image/")
+        or not media_type.endswith(("text/html", "/xml", "+xml"))
+    ):
+        raise NotAPage(f"is {quoted(media_type)}, not {describe(accept)}")
+
+
+def describe(accept: Accept) -> str:
+    """Return the accepted kinds of document as words for a message, such as "HTML or JSON"."""
+    return " or ".join(map(str.upper, accept))
 
 
 def decompress_body(body: bytes, headers: Mapping[str, str], size_limit: int) -> bytes:
@@ -49,14 +74,23 @@ def decompress_body(body: bytes, headers: Mapping[str, str], size_limit: int) ->
     return read_page(BytesIO(body), size_limit, len(body))
 
 
-def page_from_body(content: bytes, content_type: str | None, iri: str | None, variant: str) -> Page:
+def page_from_body(
+    content: bytes,
+    content_type: str | None,
+    iri: str | None,
+    variant: str,
+    accept: Accept = ANY_DOCUMENT,
+) -> Page:
     """Make a `Page` from a decompressed HTTP body and its `Content-Type` header.
 
-    Raises `PageError` if the body is not HTML or XML.
+    Raises `PageError` if the body is not one of the kinds of document in `accept`.
     """
-    require_markup(content_type, content)
-    refuse_non_page(content)
+    require_page(content_type, accept, content)
     media_type, encoding = _parse_content_type(content_type)
+    if is_json_type(media_type) or is_json(content):
+        media_type = JSON_TYPE
+    else:
+        refuse_non_page(content)
     return Page(content, iri, encoding=encoding, media_type=media_type, variant=variant)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
-from html2rdf.page import Page, Source
+from html2rdf.page import HTML_ONLY, Accept, Page, Source
 from html2rdf.sources.notices import Notices
 
 _Value = TypeVar("_Value")
@@ -19,6 +19,8 @@ class Needs(NamedTuple):
     """Takes a page's key, and returns the stamp that the page had in the last good run."""
     iri_of: Callable[[str], str | None] = lambda _: None
     """Takes a page's key, and returns the IRI that the page had in the last good run."""
+    accept: Accept = HTML_ONLY
+    """The kinds of document to take from folders, archives and links."""
 
 
 class Supply:

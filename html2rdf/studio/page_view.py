@@ -20,7 +20,7 @@ from html2rdf.engine.model import Model
 from html2rdf.engine.waiting import dump_declared_keys, load_declared_keys
 from html2rdf.errors import PageError, Problem
 from html2rdf.options import Options
-from html2rdf.page import Page, Source
+from html2rdf.page import ANY_DOCUMENT, HTML_ONLY, Page, Source
 from html2rdf.runner.pages import attempt, load_page, page_iri
 
 JsonObject: TypeAlias = dict[str, Any]
@@ -64,7 +64,7 @@ class PageView:
         self.options, self.parser = options, parser
         self.page = load_page(source, options)
         self.iri = page_iri(self.page, options.base)
-        self.root = parse(self.page, parser)
+        self.root = parse(self.page, parser, ANY_DOCUMENT if self.page.is_json else HTML_ONLY)
         self.clues = Clues(self.root, is_rendered=options.browser)
         self.elements: list[Element] = self.root.select("*")
         self.keys_elsewhere: Sequence[bytes] = ()

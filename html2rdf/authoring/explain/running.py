@@ -82,7 +82,8 @@ class _TracedRun:
     def run_page(self, page: Page) -> None:
         """Run the pipeline on one page. A page that needs other pages' keys waits for `finish`."""
         options = self._job.options
-        root = parse(page, self._job.model.settings.parser)
+        settings = self._job.model.settings
+        root = parse(page, settings.parser, settings.accept)
         try:
             extraction = self._program.run(page, page_iri(page, options.base), root)
         finally:

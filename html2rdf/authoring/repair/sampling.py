@@ -51,13 +51,15 @@ def studied_pages(
     that cannot be read is added to `problems`.
     """
     program, inputs = Program(model), list(each_input(inputs))
-    needs = Needs(follows_links=model.follows_links and any(map(is_url, inputs)))
+    follows_links = model.follows_links and any(map(is_url, inputs))
+    needs = Needs(follows_links, accept=model.settings.accept)
     kept: dict[str, tuple[Page, Tree]] = {}
     ways, followed, unknown = Counter[object](), Counter[object](), list[str]()
     seen = set[str]()
 
     def extracted(page: Page) -> tuple[Page, Tree, Extraction]:
-        tree = Tree(parse(page, model.settings.parser), page_iri(page, options.base))
+        root = parse(page, model.settings.parser, model.settings.accept)
+        tree = Tree(root, page_iri(page, options.base))
         return page, tree, program.run(page, tree.iri, tree.root)
 
     def to_follow(tree: Tree) -> Iterator[str]:

@@ -8,7 +8,7 @@ from html2rdf.errors import UsageError, printable
 from html2rdf.options import Options, flag_of
 from html2rdf.runner.job import Job
 from html2rdf.sources.folders import is_wanted
-from html2rdf.sources.kinds import PAGE_NAME
+from html2rdf.sources.kinds import is_page_name
 from html2rdf.sources.locations import Input, Inputs, each_input, path_of, paths_at
 
 
@@ -78,7 +78,7 @@ def _refuse_overwriting(
             if (
                 os.path.exists(path)
                 and (location := path_of(given))
-                and _includes(location, path, options)
+                and _includes(location, path, job)
             ):
                 raise _named_twice(path, role, "an input")
         return given
@@ -87,16 +87,17 @@ def _refuse_overwriting(
     return [*map(checked, inputs)] if isinstance(inputs, Collection) else map(checked, inputs)
 
 
-def _includes(location: str, path: str, options: Options) -> bool:
+def _includes(location: str, path: str, job: Job) -> bool:
     """Return whether reading an input, such as a folder or a glob, would read the file `path`."""
+    accept = job.model.settings.accept
     for found in paths_at(location):
         if os.path.isdir(found):
-            if PAGE_NAME.search(path) and path.startswith(
+            if is_page_name(path, accept) and path.startswith(
                 os.path.join(os.path.realpath(found), "")
             ):
                 return True
         elif os.path.exists(found) and os.path.samefile(path, found):
-            return bool(options.column) or is_wanted(found, location)
+            return bool(job.options.column) or is_wanted(found, location, accept)
     return False
 
 

@@ -7,7 +7,6 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from html2rdf.errors import UsageError, printable
-from html2rdf.options import Options
 from html2rdf.page import Page, Source
 from html2rdf.runner.job import Job
 from html2rdf.runner.pool import PAGE_OVERHEAD_BYTES
@@ -51,16 +50,16 @@ class Partition(NamedTuple):
     """The stamp of each file that the partition reads, by its path."""
     first_pass: FirstPass | None = None
 
-    def sources(self, options: Options, warnings: list[str]) -> Iterator[Source]:
+    def sources(self, job: Job, warnings: list[str]) -> Iterator[Source]:
         """Yield the partition's pages, and add any warnings about its inputs to `warnings`."""
         yield from self.files
         if self.container:
-            yield from each_source([self.container], options, Needs(), warnings)
+            yield from each_source([self.container], job.options, _needs(job), warnings)
 
 
 def partitions_of(job: Job, inputs: Inputs, warnings: list[str]) -> list[Partition]:
     """Divide the inputs into partitions. Raises `UsageError` if workers cannot read one."""
-    page_locations, containers = _pages_and_containers(inputs, job.options)
+    page_locations, containers = _pages_and_containers(inputs, job)
     fingerprint = job.fingerprint()
 
     def partition(files: list[Source], container: str | None = None) -> Partition:
@@ -69,13 +68,19 @@ def partitions_of(job: Job, inputs: Inputs, warnings: list[str]) -> list[Partiti
         key = sha256(ascii((fingerprint, files, stamps)).encode()).hexdigest()[:KEY_LENGTH]
         return Partition(key, files, container, stamps)
 
-    pages = each_source(page_locations, job.options, Needs(), warnings) if page_locations else ()
+    pages = (
+        each_source(page_locations, job.options, _needs(job), warnings) if page_locations else ()
+    )
     # A worker has a working folder of its own.
     files = [
         page._replace(path=os.path.abspath(page.path)) if isinstance(page, File) else page
         for page in pages
     ]
     return [*map(partition, _group_files(files)), *(partition([], path) for path in containers)]
+
+
+def _needs(job: Job) -> Needs:
+    return Needs(accept=job.model.settings.accept)
 
 
 def file_stamp(path: str) -> FileStamp | None:
@@ -87,7 +92,7 @@ def file_stamp(path: str) -> FileStamp | None:
     return FileStamp(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
-def _pages_and_containers(inputs: Inputs, options: Options) -> tuple[list[str], list[str]]:
+def _pages_and_containers(inputs: Inputs, job: Job) -> tuple[list[str], list[str]]:
     """Return the locations that hold only page files, and the paths of archives and feeds."""
     page_locations: list[str] = []
     containers: list[str] = []
@@ -95,10 +100,10 @@ def _pages_and_containers(inputs: Inputs, options: Options) -> tuple[list[str], 
         if (location := path_of(given)) is None:
             what = "Page objects" if isinstance(given, Page) else "URLs or standard input"
             raise UsageError(f"with --scheduler, workers read files and archives, not {what}")
-        with closing(open_inputs([location], options, Needs())) as supply:
+        with closing(open_inputs([location], job.options, _needs(job))) as supply:
             if supply.total is not None:
                 page_locations.append(location)
-            elif options.column or all(map(archive_kind_of_file, paths_at(location))):
+            elif job.options.column or all(map(archive_kind_of_file, paths_at(location))):
                 containers += map(os.path.abspath, paths_at(location))
             else:
                 raise UsageError(

@@ -30,7 +30,7 @@ def write_drafts(job: Job, partition: Partition, parts: PartsFolder, version: st
     keys: list[bytes] = []
     warnings: list[str] = []
     with open_output(parts.work_file(partition.key, "drafts")) as drafts:
-        for outcomes in _run_tasks(Processor(job), partition.sources(job.options, warnings)):
+        for outcomes in _run_tasks(Processor(job), partition.sources(job, warnings)):
             keys += filter(None, map(declared_keys, outcomes))
             drafts.write(pickle.dumps(outcomes))
         _check_inputs(partition)
@@ -58,7 +58,7 @@ def write_part(job: Job, partition: Partition, parts: PartsFolder, version: str)
             chunks = finish_pending(Spool(drafts), partial(_run_tasks, processor))
         else:
             processor = Processor(job)
-            chunks = _run_tasks(processor, partition.sources(job.options, report.warnings))
+            chunks = _run_tasks(processor, partition.sources(job, report.warnings))
         output = stack.enter_context(open_output(parts.staged(partition.key)))
         sink, triples = DocumentSink(output, job.writer, stack), None
         if job.gathers_triples:

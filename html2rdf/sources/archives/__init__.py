@@ -12,7 +12,7 @@ from typing import Any
 
 from html2rdf.errors import printable
 from html2rdf.options import Options
-from html2rdf.page import Source, Unreadable
+from html2rdf.page import Accept, Source, Unreadable
 from html2rdf.sources.archives.archive import Archive
 from html2rdf.sources.archives.revisits import Revisits
 from html2rdf.sources.archives.tar import tar_pages
@@ -25,7 +25,12 @@ from html2rdf.sources.notices import Notices
 
 
 def archive_pages(
-    path: str, kind: ArchiveKind, options: Options, notices: Notices, pipe: Any = None
+    path: str,
+    kind: ArchiveKind,
+    options: Options,
+    accept: Accept,
+    notices: Notices,
+    pipe: Any = None,
 ) -> Iterator[Source]:
     """Yield the pages of an archive. If it is truncated or damaged, an `Unreadable` comes last.
 
@@ -33,7 +38,9 @@ def archive_pages(
     """
     is_stdin = path == STANDARD_INPUT
     base = options.base or Path("/dev/stdin" if is_stdin else os.path.abspath(path)).as_uri()
-    archive = Archive("standard input" if is_stdin else path, base, options.size_limit_in_bytes)
+    archive = Archive(
+        "standard input" if is_stdin else path, base, options.size_limit_in_bytes, accept
+    )
     revisits = Revisits()
     page_count, earlier_revisits = 0, len(notices.revisits)
 

@@ -6,12 +6,14 @@ from hashlib import sha256
 from io import BytesIO
 from typing import NamedTuple
 
-from html2rdf.page import Page, Unreadable, too_large
+from html2rdf.page import Accept, Page, Unreadable, too_large
 from html2rdf.sources.compression import read_page
 from html2rdf.sources.files import page_from_file
-from html2rdf.sources.kinds import PAGE_NAME, reason_to_warn
+from html2rdf.sources.kinds import is_page_name, reason_to_warn
 from html2rdf.sources.naming import iri_under
 from html2rdf.sources.notices import Notices
+
+_WACZ_METADATA = ("datapackage.json", "datapackage-digest.json")
 
 
 class Archive(NamedTuple):
@@ -21,6 +23,7 @@ class Archive(NamedTuple):
     base: str
     """The base IRI of the archive. The IRI of a file inside it is this base plus its path."""
     size_limit: int
+    accept: Accept
 
     def label(self, name: str) -> str:
         """Return what messages call a file in the archive, such as `site.zip/shop/a.html`."""
@@ -32,7 +35,7 @@ class Archive(NamedTuple):
         `/a/../b.html` becomes `b.html`. A skipped file that may still be a page adds a warning.
         """
         name = posixpath.normpath(f"/{member_name.lstrip('/')}")[1:]
-        if PAGE_NAME.search(name):
+        if is_page_name(name, self.accept) and name not in _WACZ_METADATA:
             return name
         if reason_to_warn(name) and not posixpath.basename(name).startswith("."):
             reason = "like a page or an archive but not named .html, so unpack it"

@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from html2rdf import iris
 from html2rdf.errors import InvalidValue, PageError
-from html2rdf.page import Page
+from html2rdf.page import Accept, Page
 from html2rdf.sources.compression import TYPICAL_COMPRESSION_RATIO
 from html2rdf.sources.responses import (
     PAGE_STATUSES,
-    NotHtml,
+    NotAPage,
     decompress_body,
+    describe,
     page_from_body,
-    require_markup,
+    require_page,
 )
 
 _STATUS_LINE = re.compile(rb"HTTP/[0-9.]+ +([0-9]{3})")
@@ -31,7 +32,7 @@ class CapturedResponse(NamedTuple):
     headers: dict[str, str]
     body: bytes
 
-    def reason_to_skip(self, identified_type: str | None) -> str | None:
+    def reason_to_skip(self, identified_type: str | None, accept: Accept) -> str | None:
         """Return why this response is not a page, such as "HTTP 404", or None if it is a page.
 
         `identified_type` is the crawler's guess of the media type, used if the server sent none.
@@ -41,9 +42,9 @@ class CapturedResponse(NamedTuple):
         content_type = self.headers.get("content-type") or identified_type
         is_encoded = "content-encoding" in self.headers or "transfer-encoding" in self.headers
         try:
-            require_markup(content_type, b"" if is_encoded else self.body)
-        except NotHtml:
-            return "not HTML"
+            require_page(content_type, accept, b"" if is_encoded else self.body)
+        except NotAPage:
+            return f"not {describe(accept)}"
         return None
 
 

@@ -111,7 +111,8 @@ def _read_record(
         # The key has no date, so that a new crawl's page replaces the previous crawl's.
         key = address
         record_id = f"{date} {headers.get('warc-record-id')}"
-        if reason := response.reason_to_skip(headers.get("warc-identified-payload-type")):
+        identified_type = headers.get("warc-identified-payload-type")
+        if reason := response.reason_to_skip(identified_type, archive.accept):
             notices.pass_over_capture(reason, address, is_gone=response.status in _GONE_STATUSES)
         elif record_type == "revisit":
             if headers.get("warc-refers-to-target-uri", "").strip("<>") == target:

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 from playwright import async_api as playwright
 
 from html2rdf.dom.decoding import decode, encoding_label
-from html2rdf.dom.parsing import content_of
+from html2rdf.dom.parsing import content_of, is_json_page
 from html2rdf.errors import PageError, UsageError, printable
 from html2rdf.options import Options
 from html2rdf.page import Page, Source, too_large
@@ -135,6 +135,8 @@ class Browser:
         page = source.load(size_limit)
         if page.size > size_limit:
             raise too_large(size_limit)
+        if is_json_page(page, self._needs.accept):
+            return page
         local = LocalPage(source, page.iri or self._options.base, trusted_origins, size_limit)
         headers = {"content-type": self._content_type(page)}
         document = Response(local.url, 200, headers, content_of(page), is_private=False)

@@ -18,7 +18,7 @@ import httpx
 from html2rdf.errors import PageError, UsageError
 from html2rdf.options import Options
 from html2rdf.page import too_large
-from html2rdf.sources.responses import decompress_body, require_markup
+from html2rdf.sources.responses import decompress_body, require_page
 from html2rdf.sources.web import USER_AGENT, retrying
 from html2rdf.sources.web.addresses import HostChecker, drop_if_private
 from html2rdf.sources.web.cookies import CookieStore, merge_cookie_headers
@@ -199,7 +199,7 @@ class Client:
         if request.purpose != "script" and not reply.is_success:
             return b""
         if request.purpose == "page":
-            require_markup(reply.headers.get("content-type"))
+            require_page(reply.headers.get("content-type"), request.accept)
         limit = self._options.size_limit_in_bytes
         if request.purpose == "robots":
             limit = max(limit, ROBOTS_BYTES)

@@ -43,6 +43,11 @@ Such a "dead end" redirects to a page that was already read, or leads to somethi
 """
 _MOST_LINKS_COUNTED = 10_000
 """When a crawl stops at its page limit, the links left over are counted up to this number."""
+_ACCEPT_HEADERS = {
+    "html": "text/html,application/xhtml+xml,application/json;q=0.9,*/*;q=0.1",
+    "json": "application/json,*/*;q=0.1",
+}
+"""The `Accept` header of a pipeline that takes JSON, by the first kind in its `accept`."""
 _TOKEN_IN_IRI = "a URL's query is part of its page's IRI, so give any secret with --header instead"
 
 
@@ -66,6 +71,9 @@ class Crawl(Supply):
         self._needs = needs
         self._sitemaps = [parse_input_url(url) for url in options.sitemap]
         self._public_headers, self._secret_headers = parse_header_options(options.header)
+        # A browser's scripts send headers of their own, which a public header would replace.
+        if "json" in needs.accept and not options.browser:
+            self._public_headers.setdefault("accept", _ACCEPT_HEADERS[needs.accept[0]])
         self._scope = Scope(options.allow_origin)
         self._session: WebSession | None = None
         self._logins_by_origin: dict[str, SiteLogin] = {}
@@ -143,7 +151,7 @@ class Crawl(Supply):
     ) -> _Pending:
         """Start fetching a page in the background, using what the last run stored about it."""
         key = self._identity(request.url)
-        visit = Visit(request, is_from_user, is_link, key)
+        visit = Visit(replace(request, accept=self._needs.accept), is_from_user, is_link, key)
         if stamp := self._needs.stamp_of(key):
             visit.stamp = HttpStamp.parse(stamp)
         visit.previous_url = self._previous_url(request.url)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
 from html2rdf.errors import PageError, UsageError
+from html2rdf.page import HTML_ONLY, Accept
 from html2rdf.sources.web.urls import Url
 
 Headers: TypeAlias = dict[str, str]
@@ -61,6 +62,8 @@ class Request:
     """The cookies set by the redirects that led to this request, as a `Cookie` header value."""
     sitemap: str = ""
     """The key of the sitemap that listed the URL. Empty if no sitemap did."""
+    accept: Accept = HTML_ONLY
+    """The kinds of document that are downloaded, if the request is for a page."""
 
 
 class Response(NamedTuple):

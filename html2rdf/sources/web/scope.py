@@ -10,8 +10,6 @@ LOCAL_FILE = "to a local file (if the page is from a site, give its address with
 """The end of the warning "did not follow a link ...", for a `file:` link."""
 DISALLOWED = "that robots.txt disallows"
 """The end of the warning "did not follow a link ...", for a URL that robots.txt forbids."""
-NOT_HTML = "to something other than HTML"
-"""The end of the warning "did not follow a link ...", for a link to a PDF, an image or the like."""
 
 
 class SkippedLink(Exception):

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from html2rdf.errors import PageError, needs_extra
 from html2rdf.options import Options
 from html2rdf.page import NotModified, Page, Source, Unreadable
-from html2rdf.sources.responses import NotHtml, page_from_body
+from html2rdf.sources.responses import NotAPage, describe, page_from_body
 from html2rdf.sources.supply import Needs
 from html2rdf.sources.web.client import Client
 from html2rdf.sources.web.fetching import Fetcher
@@ -24,7 +24,7 @@ from html2rdf.sources.web.messages import (
     Response,
     SiteLogin,
 )
-from html2rdf.sources.web.scope import NOT_HTML, Scope, SkippedLink
+from html2rdf.sources.web.scope import Scope, SkippedLink
 from html2rdf.sources.web.urls import Url
 from html2rdf.sources.web.validators import HttpStamp, validators_in
 from html2rdf.sources.web.visits import Visit
@@ -161,8 +161,8 @@ class WebSession:
         except PageError as error:
             # A link to something other than HTML is normal. It is a failure only if the user gave
             # the URL, or if the URL had a page in the last run.
-            if isinstance(error, NotHtml) and not (visit.is_from_user or visit.previous_url):
-                visit.skip_reason = NOT_HTML
+            if isinstance(error, NotAPage) and not (visit.is_from_user or visit.previous_url):
+                visit.skip_reason = f"to something other than {describe(visit.request.accept)}"
             else:
                 url = visit.request.url.text
                 is_gone = isinstance(error, PageGone)
@@ -184,7 +184,7 @@ class WebSession:
             iri = response.url.text
             return NotModified(visit.key, str(visit.stamp.trusted_again()), iri, iri), response
         page = self._make_page(visit, response)
-        if not self._browser:
+        if not self._browser or page.is_json:
             return page, response
         markup, response = await self._browser.render_response(
             page, response, visit.request.login, self._fetcher.navigator(visit), visit.warnings
@@ -194,7 +194,8 @@ class WebSession:
     def _make_page(self, visit: Visit, response: Response) -> Page:
         url, headers = response.url, response.headers
         variant = url.hash_route(rendered=bool(self._browser))
-        page = page_from_body(response.body, headers.get("content-type"), url.text, variant)
+        content_type, accept = headers.get("content-type"), visit.request.accept
+        page = page_from_body(response.body, content_type, url.text, variant, accept)
         page.key = visit.key
         page.stamp = str(HttpStamp(url.key, validators_in(headers)))
         return page
