@@ -124,6 +124,9 @@ TOP_KEYS: dict[str, Key | NestedKey] = {
     "embedded": NestedKey("embedded", "The syntaxes of embedded data to add."),
     "contexts": NestedKey("contexts", "JSON-LD contexts, by the URL that pages name them by."),
     "accept": NestedKey("accept", "The kinds of document that are pages: `html`, `json` or both."),
+    "paging": NestedKey(
+        "paging", "The query parameter to count up in each listed URL: `page`, or `{offset: 20}`."
+    ),
     "follow": NestedKey(
         "links", "A selector or a value rule that gives links to crawl, or several."
     ),

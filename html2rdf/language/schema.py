@@ -68,6 +68,13 @@ def _definitions() -> dict[str, Schema]:
         "embedded": _one_or_more(_value_schema(OPERATIONS["Embedded"].keys["data"])),
         "contexts": _mapping_of({"type": "object"}),
         "accept": _one_or_more(_value_schema(keys.DOCUMENT_KIND)),
+        "paging": {
+            "anyOf": [
+                {"type": "string"},
+                _mapping_of(_VALUE_SCHEMAS[Shape.LENGTH])
+                | {"minProperties": 1, "maxProperties": 1},
+            ]
+        },
         "links": _one_or_more(value_rule),
         "conditions": _one_or_more(value_rule),
         "alternatives": _list_of(value_rule),

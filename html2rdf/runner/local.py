@@ -21,6 +21,7 @@ from html2rdf.runner.outcome import (
     report_of,
     results_in,
 )
+from html2rdf.runner.page_values import ValueFinder
 from html2rdf.runner.pages import page_iri
 from html2rdf.runner.pool import Pool
 from html2rdf.runner.processor import Processor
@@ -191,4 +192,11 @@ def needs_of(job: Job) -> Needs:
         )
         return not is_blank and all(hits or not misses for hits, misses, _ in rules)
 
-    return Needs(job.model.follows_links, is_ready, accept=job.model.settings.accept)
+    settings = job.model.settings
+    return Needs(
+        job.model.follows_links,
+        is_ready,
+        accept=settings.accept,
+        paging=settings.paging,
+        values_of=ValueFinder(job).values_of,
+    )

@@ -38,7 +38,8 @@ def each_source(
     inputs: Inputs, options: Options, needs: Needs, warnings: list[str]
 ) -> Generator[Source, None, None]:
     """Yield the pages of some inputs, with no link followed. At the end, add to `warnings`."""
-    with closing(open_inputs(inputs, options, needs._replace(follows_links=False))) as supply:
+    needs = needs._replace(follows_links=False, paging=None)
+    with closing(open_inputs(inputs, options, needs)) as supply:
         yield from supply
         warnings += supply.warnings
 

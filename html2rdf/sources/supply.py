@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from html2rdf.page import HTML_ONLY, Accept, Page, Source
+from html2rdf.sources.navigation import PageValues, Paging
 from html2rdf.sources.notices import Notices
 
 _Value = TypeVar("_Value")
@@ -21,6 +22,9 @@ class Needs(NamedTuple):
     """Takes a page's key, and returns the IRI that the page had in the last good run."""
     accept: Accept = HTML_ONLY
     """The kinds of document to take from folders, archives and links."""
+    paging: Paging | None = None
+    values_of: Callable[[Page], PageValues] = lambda _: {}
+    """Runs the pipeline on a page, and returns what it finds. It may raise `PageError`."""
 
 
 class Supply:

@@ -20,6 +20,7 @@ from html2rdf.sources.supply import Needs, Supply
 from html2rdf.sources.web.diversions import Diversions
 from html2rdf.sources.web.links import LinkQueue, QueuedLink, RecentSet
 from html2rdf.sources.web.messages import Request, Response, SiteLogin, parse_header_options
+from html2rdf.sources.web.paging import Pager, http_part_of
 from html2rdf.sources.web.scope import LOCAL_FILE, OTHER_ORIGIN, Scope
 from html2rdf.sources.web.urls import InputUrl, Url, parse_input_url, web_url
 from html2rdf.sources.web.validators import HttpStamp
@@ -65,7 +66,7 @@ class Crawl(Supply):
         options: Options,
         needs: Needs,
     ) -> None:
-        self._discovers_pages = needs.follows_links or bool(options.sitemap)
+        self._discovers_pages = needs.follows_links or bool(options.sitemap or needs.paging)
         super().__init__(sources, None if self._discovers_pages else total, notices)
         self._options = options
         self._needs = needs
@@ -88,13 +89,14 @@ class Crawl(Supply):
         self._links = LinkQueue()
         self._reported_links = RecentSet()
         self._diversions = Diversions(self._previous_url, force=options.force)
+        self._pager = needs.paging and Pager(needs.paging, needs, notices, self._previous_url)
         self._page_count = 0
         self._dead_ends_left = _DEAD_ENDS_PER_PAGE * options.page_cap
         base = web_url(options.base or "")
         self._base_origins = {base.origin} if base else set()
 
     def levels(self) -> Iterator[Iterable[Source]]:
-        """Yield the pages in groups: the inputs, the sitemaps' pages, then each level of links.
+        """Yield the pages in groups: the inputs, the sitemaps' pages, then each crawl level.
 
         The caller must pass the links of one group to `found` before it asks for the next group.
         """
@@ -102,13 +104,13 @@ class Crawl(Supply):
         if self._sitemaps:
             yield self._finish_level(self._start_sitemaps())
         while (room := min(self._options.page_cap - self._page_count, self._dead_ends_left)) > 0:
-            requests = self._requests_for(self._links.take_waiting())
+            requests = self._next_requests()
             first = next(requests, None)
             if first is None:
                 return
             level = islice(chain([first], requests), room)
             yield self._finish_level(self._start_visit(request, is_link=True) for request in level)
-        self._report_unvisited(self._requests_for(self._links.take_waiting()))
+        self._report_unvisited(self._next_requests())
 
     def found(self, page_iri: str, links: Sequence[str]) -> None:
         """Queue the links that the pipeline found in a page, for the next crawl level to visit."""
@@ -153,7 +155,7 @@ class Crawl(Supply):
         key = self._identity(request.url)
         visit = Visit(replace(request, accept=self._needs.accept), is_from_user, is_link, key)
         if stamp := self._needs.stamp_of(key):
-            visit.stamp = HttpStamp.parse(stamp)
+            visit.stamp = HttpStamp.parse(http_part_of(stamp))
         visit.previous_url = self._previous_url(request.url)
         return self._get_session().start_visit(visit)
 
@@ -248,6 +250,19 @@ class Crawl(Supply):
                 pages_left -= 1
                 yield self._start_visit(request)
 
+    def _next_requests(self) -> Iterator[Request]:
+        """Return the requests of the next crawl level: for `paging`, or else for links."""
+        # Links wait until every list has ended, or a pager's links would take pages from its list.
+        if self._pager and (requests := self._pager.take_requests(self._claim)):
+            return iter(requests)
+        return self._requests_for(self._links.take_waiting())
+
+    def _claim(self, url: Url) -> bool:
+        """Mark a URL as seen, and return whether it was new."""
+        is_new = self._identity(url) not in self._seen
+        self._seen.add(self._identity(url))
+        return is_new
+
     def _requests_for(self, links: Iterable[QueuedLink]) -> Iterator[Request]:
         """Yield a request for each link that is new, and leads to an origin the crawl may visit."""
         for target, from_private, from_local, sitemap in links:
@@ -298,7 +313,10 @@ class Crawl(Supply):
         """Yield the pages of one crawl level as they arrive, in the order they were started."""
         if self._session:
             self._session.cookies.start_level()
-        for finished in self._diversions.judge(self._wait_in_order(pending_pages)):
+        visits = self._wait_in_order(pending_pages)
+        if self._pager:
+            visits = self._pager.screen(visits)
+        for finished in self._diversions.judge(visits):
             source = self._record_visit(finished) if isinstance(finished, Visit) else finished
             if source:
                 self._page_count += 1

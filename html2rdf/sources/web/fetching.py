@@ -83,6 +83,7 @@ class Fetcher:
     ) -> Response:
         """Fetch a URL through its redirects. Raise `PageError` if the last status is an error."""
         response = await self._fetch(request, send, may_cache)
+        visit.status = response.status
         if response.status in PAGE_STATUSES:
             return response
         if response.status == NOT_MODIFIED and self._conditions(visit, response.url.key):

@@ -44,6 +44,8 @@ class Visit:
 
     If this is set and `source` is None, an earlier visit has already read that page.
     """
+    status: int = 0
+    """The HTTP status of the last response, or 0 if none arrived."""
     is_private: bool = False
     """Whether the page is at a private network address, so that its links may lead to others."""
     is_cached: bool = False
