@@ -77,6 +77,8 @@ class Report:
     """The number of failed pages that are neither gone nor kept, and so are missing."""
     pages_by_values: Counter[int] = field(default_factory=Counter, repr=False, compare=False)
     """How many pages gave each set of values, by a hash of the values. Rare sets may be absent."""
+    claims: list[Any] = field(default_factory=list, repr=False, compare=False)
+    """For the driver of a run: the `Claims` of each of these pages. `add` leaves them out."""
 
     @property
     def kept_pages(self) -> int:

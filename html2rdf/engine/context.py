@@ -50,6 +50,8 @@ class Extraction:
         """The start of each rule's values and their whole length, by `Program.writers` number."""
         self.samples: dict[int, tuple[str, Any]] = {}
         """The raw text and the element of each rule's first value, if the program keeps samples."""
+        self.slugs: dict[str, tuple[str, str, str]] = {}
+        """For each slug made on this page: its first text, that text's spelling, and its rule."""
         self.problems: list[Problem] = []
         self.warnings: list[str] = []
         self.links: dict[str, None] = {}

@@ -2,9 +2,12 @@
 
 from collections.abc import Hashable
 from functools import partial
+from typing import NamedTuple
+from zlib import crc32
 
 from html2rdf.dom.text import text_of
-from html2rdf.engine.context import Context
+from html2rdf.engine.claims import Claims
+from html2rdf.engine.context import Context, Extraction
 from html2rdf.engine.items import (
     REFUSED,
     Function,
@@ -13,24 +16,34 @@ from html2rdf.engine.items import (
     has_value,
 )
 from html2rdf.engine.model import Action
+from html2rdf.engine.naming import RESERVED_FRAGMENT
 from html2rdf.engine.operation import VALUES, Flow, Stage, Writes, operation
 from html2rdf.engine.records import plain_value
 from html2rdf.engine.setup import Setup
 from html2rdf.engine.wiring import Wiring
 from html2rdf.errors import InvalidValue, quoted
-from html2rdf.terms import literal
+from html2rdf.terms import escape_each, literal, split_literal
 
 _LONGEST_DESCRIPTION = 60
 _LONGEST_VALUE_SHOWN = 40
 _VALUES_SHOWN = 3
+_LONGEST_CLAIM = 200
 
 
-class _AcceptedValues(dict[Hashable, dict[str, list[tuple[Item, Context]]]]):
-    """The items that Single has let through on one page, by property and then by subject.
+class _Property(NamedTuple):
+    """The values that are compared with each other under `single`."""
 
-    A subject's list is emptied once two of its values have differed, so later values are refused
-    too.
+    rule: str
+    is_typed: bool
+    accepted: dict[str, list[tuple[Item, Context]]]
+    """The items that were let through, by subject and language.
+
+    A list is emptied once two of its values have differed, so later values are refused too.
     """
+
+
+class _Properties(dict[str, _Property]):
+    """The properties that Single has checked on one page, by group."""
 
 
 _checking = partial(operation, stage=Stage.CHECK, keeps_item=True, sees_resource=True)
@@ -64,7 +77,7 @@ def _single(action: Action, kind: Kind, setup: Setup) -> Function:
     outputs = [a for a in setup.wiring.after(action) if a.operation.writes is Writes.VALUES]
     if not action.output or not outputs or not _may_share_iris(setup.wiring):
         return lambda item, _: item if len(item) < 2 else only_member(item, kind)
-    key = _property_key(action, outputs[0], setup)
+    group, is_typed = _group_of(action, outputs[0], setup), kind is Kind.TERMS
 
     def single(item: Item, context: Context) -> Item:
         """Allow one value for a property, over all the records of a page that share an IRI."""
@@ -72,8 +85,12 @@ def _single(action: Action, kind: Kind, setup: Setup) -> Function:
         item = only_member(item, kind)[:]
         if not item or not context.subject:
             return item
-        subjects = context.run.state(_AcceptedValues).setdefault(key, {})
-        accepted = subjects.setdefault(context.subject, [(item, context)])
+        properties, key, value = context.run.state(_Properties), context.subject, item[0][0]
+        if group not in properties:
+            properties[group] = _Property(action.label, is_typed, {})
+        if is_typed and value[-1] not in '">':
+            key += f" {value.rpartition('@')[2]}"
+        accepted = properties[group].accepted.setdefault(key, [(item, context)])
         if not accepted:
             return REFUSED
         (first,), earlier_context = accepted[0]
@@ -98,6 +115,34 @@ def _single(action: Action, kind: Kind, setup: Setup) -> Function:
     return single
 
 
+def single_claims(run: Extraction) -> list[Claims]:
+    """Return the `single` values of a page's named resources, to be compared with other pages."""
+    claims = []
+    for group, (rule, is_typed, accepted) in run.state(_Properties).items():
+        # A resource without an `iri` is named after its page, so no other page can describe it.
+        subjects = [
+            subject
+            for subject, items in accepted.items()
+            if items and subject[0] == "<" and RESERVED_FRAGMENT not in subject
+        ]
+        values = [accepted[subject][0][0][0][0] for subject in subjects]
+        if not is_typed:
+            values = [f'"{text}"' for text in escape_each(values)]
+        if subjects:
+            if max(map(len, values)) > _LONGEST_CLAIM:
+                values = list(map(_shortened, values))
+            claims.append(Claims("single", group, rule, subjects, values))
+    return claims
+
+
+def _shortened(term: str) -> str:
+    """Return a short stand-in for a long literal, which differs whenever the literal does."""
+    if len(term) <= _LONGEST_CLAIM or term[0] != '"':
+        return term
+    checksum = crc32(term.encode("utf-8", "surrogatepass"))
+    return literal(f"{split_literal(term)[0][:_LONGEST_DESCRIPTION]} {checksum}")
+
+
 def only_member(item: Item, kind: Kind) -> Item:
     """Reduce an item to one member, or raise `InvalidValue` if its members are not all equal.
 
@@ -118,12 +163,16 @@ def only_member(item: Item, kind: Kind) -> Item:
 
 
 def _comparison_key(text: str, kind: Kind) -> Hashable:
-    """Return the key by which a value is compared: a typed literal's value, or else the text."""
-    if kind is not Kind.TERMS or text[0] != '"' or text[-1] != ">":
-        return text
-    from html2rdf.values.comparing import comparison_key
+    return comparison_key(text) if kind is Kind.TERMS else text
 
-    return comparison_key(text)
+
+def comparison_key(term: str) -> Hashable:
+    """Return the key by which a term is compared: a typed literal's value, or else the term."""
+    if term[0] != '"' or term[-1] != ">":
+        return term
+    from html2rdf.values import comparing
+
+    return comparing.comparison_key(term)
 
 
 def _may_share_iris(wiring: Wiring) -> bool:
@@ -131,11 +180,11 @@ def _may_share_iris(wiring: Wiring) -> bool:
     return any(a.has_identity for actions in wiring.consumers.values() for a in actions)
 
 
-def _property_key(action: Action, output: Action, setup: Setup) -> Hashable:
-    """Return the key under which a Single action compares values across records with one IRI.
+def _group_of(action: Action, output: Action, setup: Setup) -> str:
+    """Return the name under which a Single action compares values across records with one IRI.
 
-    The key is normally the predicate, so that rules for different kinds of record must agree. If
-    the resource can have several values for the predicate, the key is the action, which is then
+    The name is normally the predicate, so that rules for different kinds of record must agree. If
+    the resource can have several values for the predicate, it names the action, which is then
     checked alone.
     """
     wiring, name, visited = setup.wiring, action.name, set()
@@ -144,8 +193,8 @@ def _property_key(action: Action, output: Action, setup: Setup) -> Hashable:
             break
         visited.add(name)
         name = before[0].name
-    predicate = output.options["data"]
-    return action if wiring.fields(name).get(predicate) else predicate
+    predicate: str = output.options["data"]
+    return f"{action.name} {action.output}" if wiring.fields(name).get(predicate) else predicate
 
 
 def _retract(term: str, context: Context, output: Action, setup: Setup) -> None:

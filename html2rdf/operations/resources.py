@@ -16,6 +16,7 @@ from html2rdf.errors import InvalidValue
 from html2rdf.operations.checks import describe_item, only_member
 from html2rdf.operations.link_terms import resolve_link
 from html2rdf.operations.links import LINK_KEYS, link_writer
+from html2rdf.operations.slugs import note_slugs_in_iri
 from html2rdf.operations.templates import iri_template, variable_values
 from html2rdf.terms import RDF_TYPE
 
@@ -186,7 +187,10 @@ def _iri_finder(action: Action, kind: Kind, setup: Setup) -> BatchFunction | Non
                 f"`iri` has no value for {describe_item(item)}, so that resource is left out"
             )
         link, is_iri, _ = links[0]
-        return f"<{link if is_iri else resolve_link(link, context)}>"
+        iri = link if is_iri else resolve_link(link, context)
+        if context.run.slugs:
+            note_slugs_in_iri(iri, [link], context.run)
+        return f"<{iri}>"
 
     links_in = each_item(link_in, action.label)
 

@@ -1,13 +1,16 @@
 """The Slug operation, which makes texts fit for use in IRIs: `Café Noir` becomes `cafe-noir`.
 
-If two different texts on a page give the same slug, that is reported as a problem.
+Two different texts that give one slug are a problem: on one page always, and on two pages if they
+get the same IRI.
 """
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import cache
 
-from html2rdf.engine.context import Context
+from html2rdf.engine.claims import Claims
+from html2rdf.engine.context import Context, Extraction
 from html2rdf.engine.items import Batched, Kind, each_member
 from html2rdf.engine.model import Action
 from html2rdf.engine.setup import Setup
@@ -16,11 +19,8 @@ from html2rdf.operations.cleaning import cleaning
 from html2rdf.texts import Text
 
 
-class _Slugs(dict[str, tuple[str, str]]):
-    """The slugs that were made on one page, which are kept to detect collisions.
-
-    Each slug maps to the first text that gave it, and to that text without case, accents or spaces.
-    """
+class _SlugsInIris(dict[str, dict[str, str]]):
+    """For each Slug rule: the text behind each slug in an IRI, by the IRI's term and the slug."""
 
 
 @cleaning("Slug", rule_key="slug")
@@ -32,14 +32,16 @@ def _slug(action: Action, kind: Kind, setup: Setup) -> Batched:
     def slug(member: Text, context: Context) -> list[Text]:
         text, element, raw, _ = member
         plain = _without_accents(text.lower())
-        if not (normalised := "".join(plain.split())):
+        if not (spelling := "".join(plain.split())):
             return []
         if not (slug := "-".join(_words_of(plain))):
             raise InvalidValue(
                 "has no letter or digit to make a slug of; spell it out with `replace`"
             )
-        first, first_normalised = context.run.state(_Slugs).setdefault(slug, (text, normalised))
-        if first_normalised != normalised:
+        first, first_spelling, _ = context.run.slugs.setdefault(
+            slug, (text, spelling, action.label)
+        )
+        if first_spelling != spelling:
             raise InvalidValue(
                 f"has the same slug as {quoted(first)}, {quoted(slug)}; "
                 "spell out the difference with `replace`"
@@ -47,6 +49,27 @@ def _slug(action: Action, kind: Kind, setup: Setup) -> Batched:
         return [(slug, element, raw, "data")]
 
     return each_member(slug, action.label)
+
+
+def spelling_of(text: str) -> str:
+    """Return a text without case, accents and spacing. Equal spellings may share a slug."""
+    return "".join(_without_accents(text.lower()).split())
+
+
+def note_slugs_in_iri(iri: str, parts: Iterable[str], run: Extraction) -> None:
+    """Record which of the texts that make up an IRI are slugs, for `slug_claims`."""
+    for part in parts:
+        if part in run.slugs:
+            text, _, rule = run.slugs[part]
+            run.state(_SlugsInIris).setdefault(rule, {})[f"<{iri}> {part}"] = text
+
+
+def slug_claims(run: Extraction) -> list[Claims]:
+    """Return the texts behind the slugs in a page's IRIs, to be compared with other pages."""
+    return [
+        Claims("slug", "", rule, list(texts), list(texts.values()))
+        for rule, texts in run.state(_SlugsInIris).items()
+    ]
 
 
 def _words_of(text: str) -> list[str]:

@@ -10,6 +10,7 @@ from html2rdf.errors import InvalidValue, quoted
 from html2rdf.lazy_regex import lazy_regex
 from html2rdf.links import check_link, goes_nowhere
 from html2rdf.operations.link_terms import resolve_link, warn_of_prefix
+from html2rdf.operations.slugs import note_slugs_in_iri
 from html2rdf.terms import split_literal
 from html2rdf.texts import Form
 
@@ -118,8 +119,14 @@ def optional_iri_template(template: str, settings: Settings) -> Callable[[Contex
                 iri = value_text + text
             else:
                 iri = _iri_start(name, value_text, encoder) + text
-        if is_final:
-            return iri
+        if not is_final:
+            iri = resolved(iri, context)
+        if context.run.slugs:
+            values = (context.variables[name][0][0] for name in names if name in context.variables)
+            note_slugs_in_iri(iri, values, context.run)
+        return iri
+
+    def resolved(iri: str, context: Context) -> str:
         if is_fragment:
             if fill not in (memo := context.tree.memo):
                 memo[fill] = resolve_link("#", context, as_name=True)

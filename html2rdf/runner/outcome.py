@@ -8,6 +8,7 @@ which is all that the outputs and the report see.
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
+from html2rdf.engine.claims import Claims
 from html2rdf.errors import Problem
 from html2rdf.report import Matches, Observation, Report
 
@@ -32,13 +33,23 @@ class Findings(NamedTuple):
     """The fields of each `Observation` made on the page, apart from the page's label."""
     values_hash: int = 0
     """A hash of the values that were found in the page, or 0 if there are none to compare."""
+    claims: Sequence[Claims] = ()
+    """What the page says that no other page may contradict. A state returns them as plain lists."""
 
     def as_json(self) -> list[Any]:
         """Return the findings as a state stores them, without the page's label."""
         problems = [(problem.message, problem.rule, problem.raw) for problem in self.problems]
         has_failed = False  # The stored format has a place for this, and no failure is stored.
         counts = [self.triples, self.counts, self.has_values]
-        return [*counts, problems, self.warnings, has_failed, self.observations, self.values_hash]
+        return [
+            *counts,
+            problems,
+            self.warnings,
+            has_failed,
+            self.observations,
+            self.values_hash,
+            self.claims,
+        ]
 
     @classmethod
     def from_json(cls, stored: list[Any], label: str) -> "Findings":
@@ -167,6 +178,8 @@ def report_of(outcomes: Sequence[FinalOutcome], rules: Mapping[str, str]) -> Rep
         report.warnings += findings.warnings
         for topic, rule, kind, times, example in findings.observations:
             observed.setdefault((topic, rule, kind), [0, example, outcome.label])[0] += times
+        if findings.claims:
+            report.claims.append((outcome.label, findings.claims))
         if findings.values_hash:
             report.pages_by_values[findings.values_hash] += 1
         if findings.counts:

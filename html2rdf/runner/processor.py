@@ -11,12 +11,14 @@ from html2rdf.engine.context import Extraction
 from html2rdf.engine.link import Program
 from html2rdf.engine.lookups import Lookup
 from html2rdf.engine.match_counters import labels_of
-from html2rdf.engine.model import START
+from html2rdf.engine.model import START, with_steps
 from html2rdf.engine.observations import Observations
 from html2rdf.engine.records import record_maker
 from html2rdf.engine.wiring import Wiring
 from html2rdf.errors import Problem
 from html2rdf.formats import Vocabulary, writer_for
+from html2rdf.operations.checks import single_claims
+from html2rdf.operations.slugs import slug_claims
 from html2rdf.page import Page, Source, Unreadable
 from html2rdf.runner.evidence import EvidenceCollector
 from html2rdf.runner.job import Job
@@ -84,6 +86,8 @@ class Processor:
         )
         self.evidence = EvidenceCollector(program, job.model)
         self._names_graphs, self._links_pages = job.model.names_graphs, job.model.links_pages
+        rule_keys = {action.operation.rule_key for action in with_steps(job.model.actions)}
+        self._makes_claims = not rule_keys.isdisjoint(("single", "slug"))
         self.rules = labels_of(program.counters)
         """The label of each rule by its name, in the order of `Findings.counts`."""
 
@@ -206,10 +210,10 @@ class Processor:
         run.counts = list(earlier.counts)
         self._program.resume(run, self._known_keys)
         result = self._extracted(run, earlier.has_values, earlier.values_hash)
-        if not earlier.observations:
-            return result
         observations = [*earlier.observations, *result.findings.observations]
-        return result._replace(findings=result.findings._replace(observations=observations))
+        claims = [*earlier.claims, *result.findings.claims]
+        findings = result.findings._replace(observations=observations, claims=claims)
+        return result._replace(findings=findings)
 
     @cached_property
     def _known_keys(self) -> Mapping[str, Lookup]:
@@ -246,9 +250,9 @@ class Processor:
         self, run: Extraction, has_values: bool, values_hash: int, triples: int = 0
     ) -> Findings:
         observations = run.state(Observations).rows()
-        return Findings(
-            triples, run.counts, has_values, run.problems, run.warnings, observations, values_hash
-        )
+        claims = single_claims(run) + slug_claims(run) if self._makes_claims else ()
+        counts = triples, run.counts, has_values
+        return Findings(*counts, run.problems, run.warnings, observations, values_hash, claims)
 
     def _document(self, run: Extraction) -> Document:
         if self.job.writer:

@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from html2rdf.report import Report
 from html2rdf.runner.checks.baselines import read_baseline
+from html2rdf.runner.checks.clashes import ClashFinder
 from html2rdf.runner.checks.suspect import judge_run
 from html2rdf.runner.execution import Execution, Progress, TakeTriples
 from html2rdf.runner.job import Job
@@ -45,10 +46,14 @@ def run_job(
             preview = Preview(stack)
         elif options.dry_run and not (options.state or job.records):
             report.warnings.append("the changes to a store can be shown only with --state")
+        clashes = ClashFinder(stack)
         take_triples = _to_each([taker.add for taker in (validator, preview) if taker])
         with suppress(_DryRunEnds), start(processor, report) as execution:
             for part in execution.extract(progress, take_triples):
                 reporter.add(part)
+                if part.claims:
+                    clashes.add(part.claims)
+            report.problems += clashes.problems()
             # Before the judgement, since the changes of a suspect run are the ones to look at.
             if preview:
                 preview.compare(execution.last_output, report)

@@ -84,6 +84,10 @@ class _ClusterExecution:
             yield self._write_static_part(static)
             if take_triples:
                 take_triples(static.label, static.ntriples)
+        for partition in self._partitions:
+            if (path := self._parts.work_file(partition.key, "claims")).exists():
+                with path.open("rb") as file:
+                    yield from (Report(claims=claims) for claims in Spool[Any](file))
         if take_triples:
             for partition in self._partitions:
                 with self._parts.work_file(partition.key, "triples").open("rb") as file:

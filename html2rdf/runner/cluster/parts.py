@@ -27,7 +27,7 @@ _VALUE_HASHES_IN_RECEIPT = 20
 _PART = rf"part-[0-9a-f]{{{KEY_LENGTH}}}\.[\w-]+"
 _IS_PART = re.compile(_PART).fullmatch
 _WORK_FILE = re.compile(
-    rf"\.?{_PART}\.(?:receipt|staged|drafts|keys|warnings|triples)(?:\..*tmp)?"
+    rf"\.?{_PART}\.(?:receipt|staged|drafts|keys|warnings|triples|claims)(?:\..*tmp)?"
 ).fullmatch
 
 
@@ -132,7 +132,9 @@ class PartsFolder:
             if path.name not in wanted:
                 path.unlink(missing_ok=True)
         sync_folder(self._folder)
-        kept = {self.work_file(key, kind) for key in keys for kind in ("receipt", "triples")}
+        kept = {
+            self.work_file(key, kind) for key in keys for kind in ("receipt", "triples", "claims")
+        }
         kept |= {
             self.work_file(key, kind) for key in drafts for kind in ("drafts", "keys", "warnings")
         }

@@ -18,7 +18,7 @@ from html2rdf.runner.outcome import FinalOutcome, Outcome, report_of, results_in
 from html2rdf.runner.pool import in_chunks
 from html2rdf.runner.processor import Processor
 from html2rdf.runner.sinks.documents import DocumentSink
-from html2rdf.runner.sinks.output import open_output, using_temporary_files
+from html2rdf.runner.sinks.output import Output, open_output, using_temporary_files
 from html2rdf.runner.spool import Spool
 from html2rdf.runner.tasks import Task
 from html2rdf.version import __version__
@@ -61,12 +61,17 @@ def write_part(job: Job, partition: Partition, parts: PartsFolder, version: str)
             chunks = _run_tasks(processor, partition.sources(job, report.warnings))
         output = stack.enter_context(open_output(parts.staged(partition.key)))
         sink, triples = DocumentSink(output, job.writer, stack), None
+        claims: Output | None = None
         if job.gathers_triples:
             triples = stack.enter_context(open_output(parts.work_file(partition.key, "triples")))
         # A cluster has no state, so no page is `Unchanged`, and none is `Pending` any more.
         for outcomes in cast(Iterator[list[FinalOutcome]], chunks):
             sink.write(outcomes)
-            report.add(report_of(outcomes, processor.rules))
+            report.add(part := report_of(outcomes, processor.rules))
+            if part.claims:
+                path = parts.work_file(partition.key, "claims")
+                claims = claims or stack.enter_context(open_output(path))
+                claims.write(pickle.dumps(part.claims))
             if triples:
                 pages = [(result.label, result.ntriples) for result in results_in(outcomes)]
                 triples.write(pickle.dumps(pages))
