@@ -2,17 +2,20 @@
 
 from collections.abc import Hashable
 from functools import partial
-from typing import NamedTuple
+from typing import Any
 from zlib import crc32
 
 from html2rdf.dom.text import text_of
+from html2rdf.engine.batches import TextColumn, page_by_page
 from html2rdf.engine.claims import Claims
 from html2rdf.engine.context import Context, Extraction
 from html2rdf.engine.items import (
     REFUSED,
+    Batched,
     Function,
     Item,
     Kind,
+    each_item,
     has_value,
 )
 from html2rdf.engine.model import Action
@@ -30,16 +33,47 @@ _VALUES_SHOWN = 3
 _LONGEST_CLAIM = 200
 
 
-class _Property(NamedTuple):
-    """The values that are compared with each other under `single`."""
+class _Property:
+    """The values of one property that Single has let through on a page, by subject and language."""
 
-    rule: str
-    is_typed: bool
-    accepted: dict[str, list[tuple[Item, Context]]]
-    """The items that were let through, by subject and language.
+    def __init__(self, rule: str, *, is_typed: bool) -> None:
+        self.rule, self.is_typed = rule, is_typed
+        self.values: dict[str, str] = {}
+        """The one value of each subject whose values have not differed."""
+        self._items: dict[str, list[tuple[Item, Context]]] = {}
+        self._columns: list[tuple[list[str], TextColumn, list[Context]]] = []
 
-    A list is emptied once two of its values have differed, so later values are refused too.
-    """
+    def key_of(self, subject: str, value: str) -> str:
+        """Return a subject, followed by the value's language if it has one."""
+        has_language = self.is_typed and value[-1] not in '">'
+        return f"{subject} {value.rpartition('@')[2]}" if has_language else subject
+
+    def accept_column(self, column: TextColumn, contexts: list[Context]) -> bool:
+        """Take a whole column at once, if each value is the first of its subject. Else say no."""
+        keys = [context.subject for context in contexts]
+        if column.sizes or self._items or not all(keys):
+            return False
+        if self.is_typed and any(text[-1] not in '">' for text in column.texts):
+            keys = list(map(self.key_of, keys, column.texts))
+        new = dict(zip(keys, column.texts, strict=True))
+        if len(new) < len(keys) or not self.values.keys().isdisjoint(new):
+            return False
+        self.values |= new
+        self._columns.append((keys, column, contexts))
+        return True
+
+    def accept(self, key: str, item: Item, context: Context) -> list[tuple[Item, Context]]:
+        """Return the items of a subject so far, or this item if it is the first.
+
+        The caller empties the list once two values have differed, so later ones are refused too.
+        """
+        while self._columns:
+            keys, column, contexts = self._columns.pop()
+            for earlier_key, earlier, its_context in zip(keys, column, contexts, strict=True):
+                self._items[earlier_key] = [(earlier, its_context)]
+        if key not in self._items:
+            self._items[key], self.values[key] = [(item, context)], item[0][0]
+        return self._items[key]
 
 
 class _Properties(dict[str, _Property]):
@@ -72,12 +106,18 @@ def describe_item(item: Item) -> str:
 
 
 @_checking("Single", rule_key="single", several=False)
-def _single(action: Action, kind: Kind, setup: Setup) -> Function:
+def _single(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     """Allows at most one value. Several different values are a problem, and are all left out."""
     outputs = [a for a in setup.wiring.after(action) if a.operation.writes is Writes.VALUES]
     if not action.output or not outputs or not _may_share_iris(setup.wiring):
         return lambda item, _: item if len(item) < 2 else only_member(item, kind)
     group, is_typed = _group_of(action, outputs[0], setup), kind is Kind.TERMS
+
+    def property_in(run: Extraction) -> _Property:
+        properties = run.state(_Properties)
+        if group not in properties:
+            properties[group] = _Property(action.label, is_typed=is_typed)
+        return properties[group]
 
     def single(item: Item, context: Context) -> Item:
         """Allow one value for a property, over all the records of a page that share an IRI."""
@@ -85,12 +125,9 @@ def _single(action: Action, kind: Kind, setup: Setup) -> Function:
         item = only_member(item, kind)[:]
         if not item or not context.subject:
             return item
-        properties, key, value = context.run.state(_Properties), context.subject, item[0][0]
-        if group not in properties:
-            properties[group] = _Property(action.label, is_typed, {})
-        if is_typed and value[-1] not in '">':
-            key += f" {value.rpartition('@')[2]}"
-        accepted = properties[group].accepted.setdefault(key, [(item, context)])
+        so_far = property_in(context.run)
+        key = so_far.key_of(context.subject, item[0][0])
+        accepted = so_far.accept(key, item, context)
         if not accepted:
             return REFUSED
         (first,), earlier_context = accepted[0]
@@ -101,6 +138,7 @@ def _single(action: Action, kind: Kind, setup: Setup) -> Function:
             accepted.append(([first], context))
             return accepted[-1][0]
         term = first[0] if kind is Kind.TERMS else literal(first[0])
+        del so_far.values[key]
         while accepted:
             earlier, earlier_context = accepted.pop()
             earlier.clear()
@@ -112,26 +150,31 @@ def _single(action: Action, kind: Kind, setup: Setup) -> Function:
             "give each its own `iri`, or drop `single`"
         )
 
-    return single
+    one_by_one = each_item(single, action.label)
+
+    def check_batch(items: Any, contexts: list[Context]) -> Any:
+        is_column = type(items) is TextColumn
+        if is_column and property_in(contexts[0].run).accept_column(items, contexts):
+            return items
+        return one_by_one(items, contexts)
+
+    return Batched(page_by_page(check_batch))
 
 
 def single_claims(run: Extraction) -> list[Claims]:
     """Return the `single` values of a page's named resources, to be compared with other pages."""
     claims = []
-    for group, (rule, is_typed, accepted) in run.state(_Properties).items():
+    for group, found in run.state(_Properties).items():
+        named = found.values
         # A resource without an `iri` is named after its page, so no other page can describe it.
-        subjects = [
-            subject
-            for subject, items in accepted.items()
-            if items and subject[0] == "<" and RESERVED_FRAGMENT not in subject
-        ]
-        values = [accepted[subject][0][0][0][0] for subject in subjects]
-        if not is_typed:
-            values = [f'"{text}"' for text in escape_each(values)]
-        if subjects:
+        if RESERVED_FRAGMENT in "".join(named) or run.is_blank:
+            named = {s: v for s, v in named.items() if s[0] == "<" and RESERVED_FRAGMENT not in s}
+        if values := list(named.values()):
+            if not found.is_typed:
+                values = [f'"{text}"' for text in escape_each(values)]
             if max(map(len, values)) > _LONGEST_CLAIM:
                 values = list(map(_shortened, values))
-            claims.append(Claims("single", group, rule, subjects, values))
+            claims.append(Claims("single", group, found.rule, list(named), values))
     return claims
 
 

@@ -45,17 +45,24 @@ class ClashFinder:
                     bucket.append(key)
                     bucket.append(hash(value))
 
-    def problems(self) -> Iterator[Problem]:
-        """Yield a problem for each claim that differs from the first about its IRI, in order."""
+    def problems(self) -> list[Problem]:
+        """Return a problem for each claim that differs from the first about its IRI.
+
+        Pages count in the order of their names, since a cluster reads them in an order of its own.
+        """
         if not (doubtful := self._keys_with_several_values()):
-            return
+            return []
         first_claims: dict[tuple[str, str], tuple[str, str]] = {}
         for page, claims, subject, value in self._claims_about(doubtful):
-            first_page, first = first_claims.setdefault((claims.group, subject), (page, value))
+            key = claims.group, subject
+            first_claims[key] = min(first_claims.get(key, (page, value)), (page, value))
+        problems = []
+        for page, claims, subject, value in self._claims_about(doubtful):
+            first_page, first = first_claims[claims.group, subject]
             if value != first and _meaning(claims, value) != _meaning(claims, first):
-                yield Problem(
-                    page, _message(claims, subject, value, first, first_page), claims.rule
-                )
+                message = _message(claims, subject, value, first, first_page)
+                problems.append(Problem(page, message, claims.rule))
+        return sorted(problems, key=lambda problem: problem[:2])
 
     def _keys_with_several_values(self) -> set[int]:
         doubtful: set[int] = set()

@@ -269,6 +269,7 @@ def test_static_triples_are_one_part_which_follows_its_file(run, tmp_path):
 def test_single_holds_across_parts_and_reruns(run, tmp_path):
     rules = "iri: urn:yard\nproperties: {schema:name: {select: i, single: true}}"
     (tmp_path / "p.yaml").write_text(rules)
-    local = html2rdf.load("p.yaml").run(["pages", "more.zip"], "local.nt", base=BASE).problems
+    inputs = [tmp_path / "pages", tmp_path / "more.zip"]
+    local = html2rdf.load("p.yaml").run(inputs, "local.nt", base=BASE).problems
     assert len(local) == 80
     assert run().problems == run().problems == local
