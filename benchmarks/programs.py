@@ -161,7 +161,7 @@ JSON = {"suffix": "jsonl", "read": values.json_lines}
 CSV = {"suffix": "csv", "read": values.rows}
 LISTING, RECORDS, GRAPH = "listing: actions", "listing: records", "graph: N-Triples"
 DETAILS, CATALOGUE, KNOWN_AS = "details: rules", "catalogue: plain", "reference: known_as"
-SITE = {"same_as": "site: files", "needs": "httpx"}
+SITE = {"same_as": "site: files", "needs": "aiohttp"}
 
 PROGRAMS = [
     *actions_and_peers("listing"),

@@ -85,4 +85,4 @@ def test_a_plain_run_imports_nothing_heavy():
     )
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "turbohtml" in imported
-    assert not imported & {"rdflib", "lxml", "babel", "regex", "httpx", "tqdm", "jmespath"}
+    assert not imported & {"rdflib", "lxml", "babel", "regex", "aiohttp", "tqdm", "jmespath"}

@@ -5,93 +5,119 @@ Error messages never repeat the credentials or the whole URL, since these may ho
 
 import re
 from base64 import b64encode
-from weakref import WeakKeyDictionary
+from types import SimpleNamespace
+from typing import Any
+from urllib.parse import parse_qs, unquote, urlsplit
 
 from html2rdf.errors import UsageError, needs_extra
+from html2rdf.sources.web.urls import Url, web_url
 
 with needs_extra("web", "--store"):
-    import httpx
+    import aiohttp
 
-_MAX_PORT = 65535
 _STATEMENTS = re.compile(r"/statements/*$", re.I)
 
 
-def parse_store_url(text: str) -> httpx.URL:
-    """Parse the value of `--store`. Raise `UsageError` if the URL is invalid or unsafe."""
+class UnknownDigest(aiohttp.ClientError):
+    """The error for a store that asks for a kind of Digest authentication that we cannot give."""
+
+
+def parse_store_url(text: str) -> tuple[Url, str]:
+    """Parse the value of `--store` into a URL and its `USER:PASSWORD`, which may be empty.
+
+    Raise `UsageError` if the URL is invalid or unsafe.
+    """
     try:
-        url = httpx.URL(text.strip())
-        is_valid = url.scheme in ("http", "https") and url.host and (url.port or 0) <= _MAX_PORT
-    except (httpx.InvalidURL, ValueError):
-        is_valid = False
-    if not is_valid:
+        parts = urlsplit(text.strip())
+        url = web_url(text.strip()) if parts.netloc else None
+    except ValueError:
+        url = None
+    if not url:
         raise UsageError("--store must be an HTTP URL, such as http://localhost:7878/store")
-    if b"@" in url.raw_path or "@" in url.fragment:
+    if "@" in parts.path + parts.query + parts.fragment:
         raise UsageError("--store has an @ after its host; give a password with --store-auth")
-    if any(name in url.params for name in ("graph", "graph-uri", "default")):
+    if parse_qs(parts.query, keep_blank_values=True).keys() & {"graph", "graph-uri", "default"}:
         raise UsageError(
             "each page gets a graph of its own; give --store without ?graph or ?default"
         )
-    if _STATEMENTS.search(url.path):
-        path = _STATEMENTS.sub("/rdf-graphs/service", url.path)
-        service_url = url.copy_with(userinfo=b"", path=path, query=None, fragment=None)
+    if _STATEMENTS.search(path := unquote(parts.path)):
         raise UsageError(
             "at /statements, RDF4J and GraphDB replace the whole repository with each page; "
-            f"give --store {service_url}"
+            f"give --store {url.origin}{_STATEMENTS.sub('/rdf-graphs/service', path)}"
         )
-    return url
+    if not (parts.username or parts.password):
+        return url, ""
+    return url, unquote(f"{parts.username}:{parts.password or ''}", errors="surrogateescape")
 
 
 class StoreLogin:
     """Adds credentials to requests to a store: a bearer token, or a password by Basic or Digest."""
 
     def __init__(self, secret: str) -> None:
-        user, colon, password = secret.encode(errors="surrogateescape").partition(b":")
+        user, colon, password = secret.partition(":")
         self._account = user, password
         self._header = _authorization(secret) if secret else ""
-        self.secrets = [secret, secret.partition(":")[2], self._header.partition(" ")[2]]
+        self.secrets = [secret, password, self._header.partition(" ")[2]]
         """The forms of the credentials that must be masked in messages."""
         self._has_password = self._must_probe = bool(colon)
         self._uses_digest = False
-        # A server may insist on rising nonce counts, so each client has its own Digest state.
-        self._digests: WeakKeyDictionary[httpx.Client, httpx.DigestAuth] = WeakKeyDictionary()
+        # A server may insist on rising nonce counts, so no two running requests share a nonce.
+        self._idle_digests: list[aiohttp.DigestAuthMiddleware] = []
 
-    def send(self, client: httpx.Client, request: httpx.Request) -> httpx.Response:
-        """Send a request with the credentials, and return the response with its body unread.
-
-        Only one thread at a time may use each `client`.
-        """
+    async def __call__(
+        self, request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
+    ) -> aiohttp.ClientResponse:
+        """Send a request with the credentials, as an aiohttp middleware."""
         if self._must_probe:
             # Basic would show the password to a server that wants Digest, so first send the
             # request with no credentials, and see which scheme the server asks for.
-            response = client.send(request, stream=True)
-            self._must_probe, self._uses_digest = False, _asks_for_digest(response)
-            if response.is_success and request.method != "GET":
+            response = await send(request)
+            self._must_probe, self._uses_digest = False, bool(_digest_challenge(response))
+            if response.ok and request.method != "GET":
                 return response
-            response.close()
+            response.release()
         if not self._uses_digest:
             if self._header:
                 request.headers["Authorization"] = self._header
-            response = client.send(request, stream=True)
-            if not (self._has_password and _asks_for_digest(response)):
+            response = await send(request)
+            if not (self._has_password and _digest_challenge(response)):
                 return response
             # Anyone may read this store, and only a write brings the challenge.
-            response.close()
+            response.release()
             del request.headers["Authorization"]
             self._uses_digest = True
-        if client not in self._digests:
-            self._digests[client] = httpx.DigestAuth(*self._account)
+        return await self._send_with_digest(request, send)
+
+    async def _send_with_digest(
+        self, request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
+    ) -> aiohttp.ClientResponse:
+        responses: list[aiohttp.ClientResponse] = []
+
+        async def send_for_digest(request: aiohttp.ClientRequest) -> Any:
+            """Show aiohttp only the Digest challenge, since it reads only the first of several."""
+            if responses:
+                responses.pop().release()
+            responses.append(response := await send(request))
+            headers = {"www-authenticate": _digest_challenge(response)}
+            return SimpleNamespace(status=response.status, url=response.url, headers=headers)
+
+        idle = self._idle_digests
         try:
-            return client.send(request, auth=self._digests[client], stream=True)
-        except (KeyError, ValueError, NotImplementedError):
-            raise httpx.ProtocolError("it asks for an unknown kind of Digest") from None
+            digest = idle.pop() if idle else aiohttp.DigestAuthMiddleware(*self._account)
+            await digest(request, send_for_digest)
+        except (aiohttp.ClientError, UnicodeError) as error:
+            # The middleware's own errors are of the base class, and the network's are not.
+            if type(error) is aiohttp.ClientError or isinstance(error, UnicodeError):
+                raise UnknownDigest from None
+            raise
+        idle.append(digest)
+        return responses.pop()
 
 
-def _asks_for_digest(response: httpx.Response) -> bool:
-    """Return True if a response is a 401 that asks for Digest authentication."""
-    challenges = response.headers.get_list("WWW-Authenticate")
-    return response.status_code == 401 and any(
-        challenge.lower().startswith("digest ") for challenge in challenges
-    )
+def _digest_challenge(response: aiohttp.ClientResponse) -> str:
+    """Return the Digest challenge of a 401 response, or "" if it has none."""
+    challenges = response.headers.getall("WWW-Authenticate", []) if response.status == 401 else []
+    return next((text for text in challenges if text.lower().startswith("digest ")), "")
 
 
 def _authorization(secret: str) -> str:

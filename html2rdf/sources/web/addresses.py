@@ -5,10 +5,14 @@ This guards against server-side request forgery (SSRF).
 
 import asyncio
 import socket
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
-from typing import Any
+from typing import Any, TypeAlias
 
 from html2rdf.errors import PageError
+
+SocketAddress: TypeAlias = tuple[Any, ...]
+"""An IP address and a port, as the `socket` module gives them."""
 
 _NAT64 = IPv6Network("64:ff9b::/96")
 """The range of IPv6 addresses that stand for the IPv4 address in their last 32 bits."""
@@ -23,6 +27,11 @@ class PrivateAddress(PageError):
     """The error for a URL at a private network address, which the request may not reach."""
 
 
+class ForbiddenSocket(OSError):
+    """The error by which `public_socket` refuses an address. aiohttp needs an `OSError`."""
+
+
+@lru_cache(maxsize=1024)
 def is_private(address: str) -> bool:
     """Return whether an IP address is not on the public internet, as `127.0.0.1` and `10.0.0.1`."""
     ip = ip_address(address)
@@ -47,12 +56,12 @@ class HostChecker:
         if any(await self._look_up(host)):
             raise PrivateAddress(PRIVATE_ADDRESS_MESSAGE)
 
-    async def answered_privately(self, host: str, stream: Any) -> bool:
-        """Return whether the response on a network connection came from a private address.
+    async def answered_privately(self, host: str, peer: SocketAddress | None) -> bool:
+        """Return whether the response on a connection to `peer` came from a private address.
 
         The other end of the connection may be a local proxy, so the host must be private too.
         """
-        return _has_private_peer(stream) and await self.is_private(host)
+        return peer is not None and _is_private_peer(peer) and await self.is_private(host)
 
     async def is_private(self, host: str) -> bool:
         """Return whether the host name resolves, and all of its IP addresses are private."""
@@ -71,21 +80,16 @@ class HostChecker:
         return self._answers[host]
 
 
-async def drop_if_private(stream: Any) -> None:
-    """Close a new connection and raise `PrivateAddress`, unless its other end is surely public.
+def public_socket(address_info: tuple[Any, ...]) -> socket.socket:
+    """Return a socket for one result of `getaddrinfo`, or raise `ForbiddenSocket` if it is private.
 
     Checking the host name is not enough: DNS may answer differently when the connection is made.
     """
-    if _peer_address(stream) is None or _has_private_peer(stream):
-        await stream.aclose()
-        raise PrivateAddress(PRIVATE_ADDRESS_MESSAGE)
+    family, kind, protocol, _, address = address_info
+    if _is_private_peer(address):
+        raise ForbiddenSocket(PRIVATE_ADDRESS_MESSAGE)
+    return socket.socket(family, kind, protocol)
 
 
-def _has_private_peer(stream: Any) -> bool:
-    peer = _peer_address(stream)
-    return peer is not None and is_private(peer)
-
-
-def _peer_address(stream: Any) -> str | None:
-    address = stream.get_extra_info("server_addr")
-    return str(address[0]) if address else None
+def _is_private_peer(address: SocketAddress) -> bool:
+    return is_private(address[0])

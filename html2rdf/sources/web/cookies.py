@@ -1,9 +1,11 @@
 """Keeps the cookies that sites set during a crawl. They last for one run, and are never saved."""
 
-from contextlib import suppress
+import urllib.request
+from email.message import Message
+from http.cookiejar import CookieJar
+from typing import Any
 
-import httpx
-
+from html2rdf.sources.web.messages import CONTROL_CHARACTER
 from html2rdf.sources.web.urls import Url
 
 _MOST_COOKIES = 180
@@ -14,28 +16,37 @@ class Jar:
     """A cookie jar that obeys each cookie's domain, path, expiry and `Secure` attributes."""
 
     def __init__(self, copy_of: "Jar | None" = None) -> None:
-        self._cookies: httpx.Cookies = httpx.Cookies(copy_of._cookies if copy_of else None)
+        self._cookies = CookieJar()
+        for cookie in copy_of._cookies if copy_of else ():
+            self._cookies.set_cookie(cookie)
 
     def add(self, url: Url, set_cookie: str) -> None:
         """Store the cookies that `url` has set. `set_cookie` has one header value on each line."""
         if not set_cookie:
             return
-        lines = set_cookie.splitlines()[:_MOST_COOKIES]
-        headers = [(b"set-cookie", line.encode()) for line in lines]
-        with suppress(httpx.InvalidURL, UnicodeError):
-            request = httpx.Request("GET", url.text)
-            self._cookies.extract_cookies(httpx.Response(200, headers=headers, request=request))
-        for cookie in list(self._cookies.jar)[:-_MOST_COOKIES]:
-            self._cookies.jar.clear(cookie.domain, cookie.path, cookie.name)
+        response: Any = _SetCookies()
+        for line in set_cookie.split("\n")[:_MOST_COOKIES]:
+            # No header can carry such a cookie back, so browsers ignore it too.
+            if not CONTROL_CHARACTER(line):
+                response["Set-Cookie"] = line
+        self._cookies.extract_cookies(response, urllib.request.Request(url.key))
+        for cookie in list(self._cookies)[:-_MOST_COOKIES]:
+            self._cookies.clear(cookie.domain, cookie.path, cookie.name)
 
     def header_for(self, url: Url) -> str:
         """Return the `Cookie` header value for a request to `url`, or "" if no cookie applies."""
-        if self._cookies:
-            with suppress(httpx.InvalidURL, UnicodeError):
-                request = httpx.Request("GET", url.text)
-                self._cookies.set_cookie_header(request)
-                return str(request.headers.get("cookie", ""))
-        return ""
+        if not self._cookies:
+            return ""
+        request = urllib.request.Request(url.key)
+        self._cookies.add_cookie_header(request)
+        return request.get_header("Cookie", "")
+
+
+class _SetCookies(Message):
+    """Some `Set-Cookie` headers, in the form of response that `http.cookiejar` reads."""
+
+    def info(self) -> Message:
+        return self
 
 
 class CookieStore:

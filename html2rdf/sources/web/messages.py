@@ -21,6 +21,8 @@ GONE_STATUSES = (404, 410)
 """The HTTP status codes by which a server says that a page does not exist."""
 _REDIRECTS = (301, 308, *TEMPORARY_REDIRECTS)
 
+CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]").search
+"""Finds a character that the value of an HTTP header may not hold."""
 _HEADER_LINE = re.compile(r"\s*([\w!#$%&'*+.^`|~-]+) *:[ \t]*([^\x00-\x1f\x7f]*?)\s*", re.A)
 _NEVER_SECRET = ("user-agent", "accept", "accept-language")
 

@@ -47,7 +47,7 @@ async def follow_redirects(
     another URL counts as a redirect too.
     """
     chain: list[tuple[Request, Response]] = []
-    jar = Jar()
+    jar = None
     while len(chain) <= MOST_REDIRECTS:
         try:
             response = await send(request)
@@ -67,6 +67,7 @@ async def follow_redirects(
         safe_headers = response.headers | {"location": url.with_fragment}
         chain.append((request, response._replace(headers=safe_headers)))
         # Some sites set a cookie, and redirect the visitor in a circle until it is sent back.
+        jar = jar or Jar()
         jar.add(request.url, response.headers.get("set-cookie", ""))
         request = _redirected_request(request, response, url, jar.header_for(url))
     raise PageError(f"redirects more than {MOST_REDIRECTS} times")

@@ -1,19 +1,18 @@
 """Fetches and renders many pages at once, on an asyncio event loop in a background thread."""
 
 import asyncio
-import sys
-import threading
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING
 
 from html2rdf.errors import PageError, needs_extra
 from html2rdf.options import Options
 from html2rdf.page import NotModified, Page, Source, Unreadable
 from html2rdf.sources.responses import NotAPage, describe, page_from_body
 from html2rdf.sources.supply import Needs
+from html2rdf.sources.web.background import BackgroundLoop, cancel_and_wait
 from html2rdf.sources.web.client import Client
 from html2rdf.sources.web.fetching import Fetcher
 from html2rdf.sources.web.messages import (
@@ -31,8 +30,6 @@ from html2rdf.sources.web.visits import Visit
 
 if TYPE_CHECKING:
     from html2rdf.sources.web.browser import Browser
-
-_Result = TypeVar("_Result")
 
 MOST_WAITING_BYTES = 32_000_000
 """No new fetch starts while this many bytes of fetched pages wait to be used, to bound memory."""
@@ -57,14 +54,11 @@ class WebSession:
         self._waiting_bytes = 0
         self._has_room = asyncio.Event()
         self._has_room.set()
-        self._tasks: set[asyncio.Task[Any]] = set()
-        self._loop = asyncio.new_event_loop()
-        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
-        self._thread.start()
+        self._loop = BackgroundLoop()
 
     def start_visit(self, visit: Visit) -> Future[Visit]:
         """Start fetching a page. The future's result is `visit`, with its outcome filled in."""
-        return self._submit(self._run_within_limits(partial(self._visit, visit)))
+        return self._loop.submit(self._run_within_limits(partial(self._visit, visit)))
 
     def fetch_sitemap(self, request: Request, is_from_user: bool) -> Response:
         """Fetch a sitemap, and block until its response has arrived.
@@ -72,7 +66,7 @@ class WebSession:
         The request does not queue behind page fetches. Those may be waiting for the caller to take
         finished pages, so queueing could deadlock.
         """
-        return self._submit(self._fetcher.fetch_sitemap(request, is_from_user)).result()
+        return self._loop.submit(self._fetcher.fetch_sitemap(request, is_from_user)).result()
 
     def start_render(
         self, source: Source, login: SiteLogin, trusted_origins: frozenset[str]
@@ -82,7 +76,7 @@ class WebSession:
         The page's scripts may reach a private network address only at the `trusted_origins`.
         """
         render = partial(self._render, source, login, trusted_origins)
-        return self._submit(self._run_within_limits(render))
+        return self._loop.submit(self._run_within_limits(render))
 
     def release(self, visit: Visit) -> None:
         """Tell the session that the caller has taken a finished visit, so more fetches may start.
@@ -96,41 +90,17 @@ class WebSession:
             for key in visit.shared_requests:
                 self._fetcher.shared_requests.pop(key, None)
 
-        self._loop.call_soon_threadsafe(release_in_loop)
+        self._loop.call(release_in_loop)
 
     def close(self) -> None:
         """Cancel unfinished fetches, close the browser and connections, and stop the thread."""
-        if sys.is_finalizing():  # Python has frozen the loop's thread, which would never answer.
-            return
-        try:
-            self._submit(self._shut_down()).result()
-        finally:
-            self._loop.call_soon_threadsafe(self._loop.stop)
-            self._thread.join()
-            self._loop.close()
-
-    def _submit(self, work: Coroutine[Any, Any, _Result]) -> Future[_Result]:
-        """Run a coroutine on the background event loop, as a task that `close` can cancel."""
-
-        async def run_tracked() -> _Result:
-            task = asyncio.current_task()
-            assert task
-            self._tasks.add(task)
-            task.add_done_callback(self._tasks.discard)
-            return await work
-
-        return asyncio.run_coroutine_threadsafe(run_tracked(), self._loop)
+        self._loop.close(self._shut_down)
 
     async def _shut_down(self) -> None:
-        # Errors of the tasks that are cancelled here would only be noise.
-        self._loop.set_exception_handler(lambda loop, context: None)
-        await _cancel_and_wait(self._tasks - {asyncio.current_task()})
         if self._browser:
             await self._browser.close()
-        await _cancel_and_wait(asyncio.all_tasks() - {asyncio.current_task()})
-        await _cancel_and_wait(set(self._fetcher.shared_requests.values()))
+        await cancel_and_wait([*asyncio.all_tasks(), *self._fetcher.shared_requests.values()])
         await self._client.close()
-        await self._loop.shutdown_default_executor()
 
     async def _run_within_limits(self, work: Callable[[], Awaitable[Visit]]) -> Visit:
         """Run one fetch or render as soon as `--concurrency` and the memory limit allow it."""
@@ -212,9 +182,3 @@ class WebSession:
         except PageError as error:
             visit.source = Unreadable(source.label, str(error), source.iri, key=source.key)
         return visit
-
-
-async def _cancel_and_wait(tasks: set[Any]) -> None:
-    for task in tasks:
-        task.cancel()
-    await asyncio.gather(*tasks, return_exceptions=True)

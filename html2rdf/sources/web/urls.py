@@ -48,9 +48,13 @@ class Url:
 
         For example, `/%7Eann` and `/~ann` have the same key. The key has no fragment.
         """
-        path_and_query = self.text[self.text.index("/", _LONGEST_SCHEME_PREFIX) :]
-        encoded = quote(path_and_query, safe="%!$&'()*+,;=:@/?")
+        encoded = _encoded_path_and_query(self.text)
         return self.origin + _PERCENT_ESCAPE.sub(_canonical_escape, encoded)
+
+    @property
+    def request_target(self) -> str:
+        """The path and query to ask the server for, in ASCII and with any session ID."""
+        return _encoded_path_and_query(self.with_session or self.text)
 
     @property
     def parameters(self) -> list[str]:
@@ -171,6 +175,10 @@ def read_url_list(path: str) -> list[InputUrl]:
     if not urls_by_iri:
         raise UsageError(f"{printable(path)}: holds no URLs")
     return list(urls_by_iri.values())
+
+
+def _encoded_path_and_query(iri: str) -> str:
+    return quote(iri[iri.index("/", _LONGEST_SCHEME_PREFIX) :], safe="%!$&'()*+,;=:@/?")
 
 
 def _punycode_label(label: str) -> str:

@@ -3,12 +3,14 @@
 A "validator" is a response header that identifies a version: `ETag` or `Last-Modified`.
 """
 
+import re
 from typing import NamedTuple, Self
 from zlib import crc32
 
-from html2rdf.sources.web.messages import Headers
+from html2rdf.sources.web.messages import CONTROL_CHARACTER, Headers
 
 _CONDITION_FOR_VALIDATOR = {"etag": "if-none-match", "last-modified": "if-modified-since"}
+_CODING_SUFFIX = re.compile(r'-(?:gzip|br|deflate|zstd)(?="$)')
 _DATE_TRUST_LIMITS = (3, 4, 5, 6)
 """How many times in a row a date alone may stand for a page. The page's URL picks one of these
 limits, so that the pages of a site are not all downloaded again in the same run.
@@ -33,11 +35,15 @@ def conditional_headers(url_key: str, validators: Headers, times_trusted: int) -
     limit = _DATE_TRUST_LIMITS[crc32(url_key.encode()) % len(_DATE_TRUST_LIMITS)]
     if not validators.get("etag") and times_trusted >= limit:
         return {}
-    return {
+    conditions = {
         condition: validators[name]
         for name, condition in _CONDITION_FOR_VALIDATOR.items()
-        if validators.get(name)
+        if validators.get(name) and not CONTROL_CHARACTER(validators[name])
     }
+    # Apache sends `"x-gzip"` with a compressed page, but compares the condition with `"x"`.
+    if _CODING_SUFFIX.search(etag := conditions.get("if-none-match", "")):
+        conditions["if-none-match"] = f"{etag}, {_CODING_SUFFIX.sub('', etag)}"
+    return conditions
 
 
 class HttpStamp(NamedTuple):

@@ -1,11 +1,13 @@
 """The Graph Store Protocol: with Oxigraph, with Virtuoso, and with what only looks like a store."""
 
+import asyncio
 import signal
 import subprocess
 import sys
 import threading
 from base64 import b64encode
 from contextlib import closing, suppress
+from hashlib import sha256
 
 import httpx
 import pytest
@@ -182,6 +184,29 @@ def test_the_identity_is_the_address_alone():
     assert plain != identity("http://mill.example/store?repository=b")
 
 
+@pytest.mark.parametrize(
+    "url",
+    [
+        "HTTP://Mill.example:80",
+        "https://ann:hunter2@bücher.example:8443/a b/größe%2f[1]|{2}?k=[ü] {1}|`%2f&x=^#top",
+        "http://[::1]:7878/store?",
+    ],
+)
+def test_the_identity_is_that_of_release_0_2(url):
+    spelling = str(httpx.URL(url).copy_with(userinfo=b"", fragment=None))
+    assert StoreClient(Options(store=url)).identity == sha256(spelling.encode()).hexdigest()
+
+
+def test_a_store_is_written_from_within_an_event_loop(scripted):
+    url, requests = scripted()
+
+    async def notebook_cell():
+        return PIPELINE.run(pages(3), store=url)
+
+    assert not asyncio.run(notebook_cell()).problems
+    assert len(requests[-1].graphs) == 3
+
+
 def test_credentials_come_from_the_option_the_url_or_the_environment(scripted, monkeypatch):
     url, requests = scripted(lambda ask: None if ask.authorization else 401)
     monkeypatch.setenv(AUTH_VARIABLE, "t0ken\n")
@@ -199,7 +224,8 @@ def test_credentials_come_from_the_option_the_url_or_the_environment(scripted, m
 def test_digest_is_used_where_it_is_asked_for(scripted, reading_is_free):
     def answer(ask):
         if not (ask.authorization.startswith("Digest ") or (reading_is_free and not ask.writes())):
-            return 401, {"WWW-Authenticate": 'Digest realm="mill", nonce="1", qop="auth"'}, ""
+            digest = 'Digest realm="mill", nonce="1", qop="auth"'
+            return 401, {"WWW-Authenticate": 'Basic realm="mill"', "www-authenticate": digest}, ""
         return None
 
     url, requests = scripted(answer)
@@ -273,7 +299,8 @@ def test_the_timeout_ends_a_slow_answer(scripted, kind):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGTERM")
 @pytest.mark.parametrize("kind", SLOW_ANSWERS)
-def test_sigterm_ends_a_slow_answer(scripted, tmp_path, kind):
+def test_a_signal_ends_a_slow_answer(scripted, tmp_path, kind):
+    number = signal.SIGINT if kind in ("silent", "body") else signal.SIGTERM
     url, _ = scripted(dripping(*SLOW_ANSWERS[kind], began := threading.Event()))
     (tmp_path / "p.yaml").write_text("properties: {schema:name: h1}")
     (tmp_path / "a.html").write_text("<h1>Oats</h1>")
@@ -281,11 +308,11 @@ def test_sigterm_ends_a_slow_answer(scripted, tmp_path, kind):
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as run:
         try:
             assert began.wait(60)
-            run.terminate()
+            run.send_signal(number)
             assert "Traceback" not in run.communicate(timeout=30)[1]
         finally:
             run.kill()
-    assert run.returncode == 128 + signal.SIGTERM
+    assert run.returncode == 128 + number
 
 
 @pytest.mark.parametrize(

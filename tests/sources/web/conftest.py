@@ -16,6 +16,7 @@ class Handler(BaseHTTPRequestHandler):
         site = self.server
         self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         site.requests.append((self.path, self.headers))
+        site.lines.append(self.requestline)
         answer = site.pages.get(self.path, (404, {}, "<h1>Missing</h1>"))
         with suppress(OSError):
             answer = answer(self) if callable(answer) else answer
@@ -24,7 +25,7 @@ class Handler(BaseHTTPRequestHandler):
             else:
                 self.reply(*(answer if isinstance(answer, tuple) else (200, {}, answer)))
 
-    do_POST = do_GET
+    do_POST = do_CONNECT = do_GET
 
     def reply(self, status, headers, body=b""):
         body = body.encode() if isinstance(body, str) else body
@@ -48,7 +49,7 @@ class Site(ThreadingHTTPServer):
 
     def __init__(self, pages, tls):
         super().__init__(("127.0.0.1", 0), Handler)
-        self.pages, self.requests = pages, []
+        self.pages, self.requests, self.lines = pages, [], []
         self.url = f"http{'s' if tls else ''}://127.0.0.1:{self.server_port}"
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_side=True)
@@ -93,11 +94,11 @@ def public_site(serve, monkeypatch):
         async def look_up(hosts, host):
             return [host != "localhost"]
 
-        def has_private_peer(stream):
-            return stream.get_extra_info("server_addr")[1] != site.server_port
+        def is_private_peer(address):
+            return address[1] != site.server_port
 
         monkeypatch.setattr(addresses.HostChecker, "_look_up", look_up)
-        monkeypatch.setattr(addresses, "_has_private_peer", has_private_peer)
+        monkeypatch.setattr(addresses, "_is_private_peer", is_private_peer)
         return site
 
     return start
@@ -106,7 +107,7 @@ def public_site(serve, monkeypatch):
 @pytest.fixture
 def waits(monkeypatch):
     """The least gap that each request was held to, and the pauses that servers asked for."""
-    from html2rdf.sources.web.client import _CONNECTION_GAP, _RateLimiter
+    from html2rdf.sources.web.transport import _CONNECTION_GAP, RateLimiter
 
     seen = {"gaps": [], "pauses": []}
 
@@ -114,8 +115,8 @@ def waits(monkeypatch):
         if gap != _CONNECTION_GAP:
             seen["gaps"].append(gap)
 
-    monkeypatch.setattr(_RateLimiter, "wait", wait)
+    monkeypatch.setattr(RateLimiter, "wait", wait)
     monkeypatch.setattr(
-        _RateLimiter, "pause", lambda limiter, seconds: seen["pauses"].append(seconds)
+        RateLimiter, "pause", lambda limiter, seconds: seen["pauses"].append(seconds)
     )
     return seen

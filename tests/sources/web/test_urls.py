@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from html2rdf import iris
 from html2rdf.sources.responses import page_from_body
-from html2rdf.sources.web import client, retrying
+from html2rdf.sources.web import retrying, transport
 from html2rdf.sources.web.addresses import is_private
 from html2rdf.sources.web.urls import web_url
 
@@ -61,13 +61,13 @@ def test_requests_to_an_origin_take_turns(monkeypatch):
         clock[0] += seconds
 
     async def turns():
-        limiter, times = client._RateLimiter(), []
+        limiter, times = transport.RateLimiter(), []
         for pause in (0, 0, 10, 0):
             limiter.pause(pause)
             await limiter.wait(2)
             times.append(clock[0])
         return times
 
-    monkeypatch.setattr(client, "time", SimpleNamespace(monotonic=lambda: clock[0]))
+    monkeypatch.setattr(transport, "time", SimpleNamespace(monotonic=lambda: clock[0]))
     monkeypatch.setattr(asyncio, "sleep", sleep)
     assert asyncio.run(turns()) == [0, 2, 12, 14]
