@@ -12,7 +12,10 @@ from html2rdf.dom.visibility import is_hidden
 
 _FOR_SCREEN_READERS = re.compile(r"sr-only|screen-?reader|visually-?hidden|off-?screen", re.I)
 _STRIKES_OR_HIDES = re.compile(r"strike|line-through|hid|none|sortkey", re.I)
-_AS_POWER = r"`text: spaced, replace: ['(?:\s*[×x·]\s*10|(?<![\d.,])(1)0) ', '\1e']`"
+# The pattern for the ten of a power, in `1.5 × 10` or alone.
+_TEN = r"(?:\s*[×x·⋅]\s*10|(?<![\d.,])(1)0)"
+_AS_POWER = rf"`text: spaced, replace: ['{_TEN}(?: |(?=[-−+]\d))', '\1e']`"
+_SIGNED_EXPONENT = re.compile(r"(?<!\d)(\d+) ?([-−+]\d+)")
 
 
 def for_part(part: Element) -> str:
@@ -26,6 +29,17 @@ def for_struck_match(match: Node, strike: Element) -> str:
     name = _short_selector(strike)
     skip = f":not({name})" if strike == match else f":not({name} *)"
     return f"to skip it, add `{skip}` to the selector; to read it, name `{name}` there"
+
+
+def for_signed_exponent(match: Element, text: str) -> str | None:
+    """Return advice for a text such as `10-3` that was read from `10<sup>-3</sup>`, or else None.
+
+    Without its markup, that text looks like a range.
+    """
+    for base, exponent in _SIGNED_EXPONENT.findall(text):
+        if any(raised.text.strip() == exponent for raised in match.select("sup")):
+            return f"to read the power, add {_AS_POWER}" if base == "10" else "keep it as text"
+    return None
 
 
 def for_joined_date(match: Node, left: DigitRun, right: DigitRun) -> str:

@@ -31,6 +31,7 @@ class Shape(Enum):
     COLUMN = auto()
     DATATYPE = auto()
     LOCALE = auto()
+    TIME_ZONE = auto()
     DATE_FORMAT = auto()
     LANGUAGE = auto()
     FUNCTION = auto()

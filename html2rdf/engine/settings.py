@@ -36,6 +36,7 @@ class Settings:
     keep_empty: bool = False
     subjects: str = "iri"
     locale: str | None = None
+    timezone: str | None = None
     dialect: str = "jsoup"
     parser: str | None = None
     accept: Accept = HTML_ONLY

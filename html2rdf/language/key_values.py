@@ -215,6 +215,12 @@ def _check_locale(text: str, settings: Settings) -> None:
         raise InvalidValue("is not a known locale; use a tag such as en, de or pt-BR")
 
 
+def _check_time_zone(text: str, settings: Settings) -> None:
+    from html2rdf.values.time_zones import zone_named
+
+    zone_named(text)
+
+
 def _check_date_format(text: str, settings: Settings) -> None:
     from html2rdf.values import format_fault
 
@@ -258,6 +264,7 @@ _TEXT_CHECKS: dict[Shape, Callable[[str, Settings], object]] = {
     Shape.IRI_TEMPLATE: _check_iri_template,
     Shape.DATATYPE: _check_datatype,
     Shape.LOCALE: _check_locale,
+    Shape.TIME_ZONE: _check_time_zone,
     Shape.DATE_FORMAT: _check_date_format,
     Shape.LANGUAGE: _check_language,
 }

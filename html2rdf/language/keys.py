@@ -53,6 +53,7 @@ SETTING_KEYS = {
         Shape.CHOICE, "How resources without `iri` are named.", choices=("iri", "blank")
     ),
     "locale": Key(Shape.LOCALE, "How the pages write numbers and dates. It outranks their `lang`."),
+    "timezone": Key(Shape.TIME_ZONE, "The zone of times that have none, such as `Europe/Berlin`."),
     "dialect": Key(Shape.CHOICE, "`css` gives selectors Scrapy's meaning.", choices=DIALECTS),
     "parser": Key(Shape.CHOICE, "`lxml` gives libxml2's tree; `xml` reads XHTML.", choices=PARSERS),
 }

@@ -77,7 +77,8 @@ def _check_constant(text: str, options: ActionOptions, settings: Settings) -> No
     else:
         datatype = datatype_iri(options.get("as", "string"), settings)
         try:
-            literal_reader(datatype, locale, True, options.get("format"))(text)
+            timezone = options.get("timezone") or settings.timezone
+            literal_reader(datatype, locale, True, options.get("format"), timezone)(text)
         except InvalidValue as error:
             if is_number_type(options) and "`locale" in str(error):
                 raise InvalidValue("is not a number in machine form; write it as 1234.5") from None
@@ -91,6 +92,10 @@ def _convert_fault(options: ActionOptions) -> str | None:
     is_date = any(word in wanted for word in ("date", "time", "year", "month"))
     if "format" in options and not is_date:
         return "has a `format`, which needs `as: date` or another type of date"
+    if "timezone" in options and "time" not in wanted:
+        return "has a `timezone`, which needs `as: dateTime` or `as: time`"
+    if "range" in options and not (is_date or is_number_type(options) or wanted == "duration"):
+        return "has a `range`, which needs `as: decimal`, `as: date` or a similar type"
     if "locale" in options and "as" not in options:
         return "has a `locale`, which needs `as`; for a language tag, use `lang`"
     return _unit_fault(options) if "unit" in options else None
@@ -130,6 +135,14 @@ def _convert_prefixes(options: ActionOptions) -> list[str]:
         ),
         "locale": Key(Shape.LOCALE, "How the numbers and dates are written, such as `de`."),
         "format": Key(Shape.DATE_FORMAT, "How the dates are written, in strptime codes."),
+        "timezone": Key(
+            Shape.TIME_ZONE, "The zone of times that have none, such as `America/Chicago`."
+        ),
+        "range": Key(
+            Shape.CHOICE,
+            "The end to read from a range of numbers, dates or times. One value is both ends.",
+            choices=("start", "end"),
+        ),
         "lang": Key(
             Shape.LANGUAGE, "A language tag, or `auto` for the nearest `lang` in the page."
         ),

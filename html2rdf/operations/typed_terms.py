@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from html2rdf import values
 from html2rdf.dom import attribute_of
+from html2rdf.dom.digit_remedies import for_signed_exponent
 from html2rdf.dom.digits import (
     digit_flaw,
     indexes_worth_tracing,
@@ -24,6 +25,11 @@ from html2rdf.errors import InvalidValue, quoted
 from html2rdf.texts import Form, Text
 from html2rdf.values.number_styles import number_style
 
+if TYPE_CHECKING:
+    from html2rdf.values.unit_labels import UnitLabel
+
+_NAMES_COORDINATE = re.compile(r"(?i:latitude|longitude)|(?<![A-Za-z])(?:lat|long?|lng)\b").search
+_BEFORE_HEMISPHERE = re.compile(r"(?<=[0-9])(?= ?[SWOZ]$)")
 _NUMBER_CHARACTERS = "0123456789.,-"
 _SPACED_DIGITS = re.compile(r"(\d{1,3}) (\d{3})").search
 
@@ -34,10 +40,20 @@ class TypedTerms:
     def __init__(self, action: Action, datatype: str, settings: Settings) -> None:
         self._options, self._rule, self._datatype = action.options, action.label, datatype
         self._locale = action.options.get("locale") or settings.locale
+        self._timezone = action.options.get("timezone") or settings.timezone
+        self._range_end = action.options.get("range")
+        self._has_time = values.has_time_of_day(datatype)
         self._is_number = values.is_numeric(datatype)
         self._has_digits = self._is_number or values.is_temporal(datatype)
         self._converts_unit = action.options.get("unit", values.ANY_UNIT).lower() != values.ANY_UNIT
         self._notes_units = self._is_number and "unit" not in action.options
+        self._captions = None
+        if self._converts_unit and action.options["unit"].lower() != values.OWN_CURRENCY:
+            from html2rdf.operations.unit_captions import UnitCaptions
+
+            self._captions = UnitCaptions(action.options["unit"])
+        self._is_coordinate = self._is_number and _NAMES_COORDINATE(action.label) is not None
+        self._splits_range = bool(self._range_end) and not values.is_temporal(datatype)
         self._reader = lru_cache(maxsize=256)(self._new_reader)
 
     def convert_member(self, member: Text, context: Context) -> str:
@@ -46,10 +62,19 @@ class TypedTerms:
         locale = self._locale or context.tree.language_of(element)
         if self._has_digits and form == "prose" and is_worth_tracing(element):
             self._check_markup(member, locale, context)
-        read = self._reader(locale, form)
+        caption = None
+        if self._captions and form == "prose":
+            caption = self._captions.unit_of(element, locale, context)
+        read = self._reader(locale, form, self._range_end, caption)
         # A constant's raw text is the text that `map` replaced, whose unit no longer applies.
         raw = text if form == "constant" else raw
+        if self._has_time and text != raw and (whole := _range_cut_from(text, raw, locale)):
+            return self._reader(locale, form, "start", None)(whole)
         try:
+            if self._is_coordinate:
+                text = _with_degree_sign(text)
+            if self._splits_range:
+                text = self._end_of_range(text, read)
             term = read(text, raw) if self._converts_unit else read(text)
         except InvalidValue as error:
             raise self._with_better_remedy(error, member, locale) from None
@@ -63,14 +88,24 @@ class TypedTerms:
     def convert_column(self, column: TextColumn, context: Context) -> list[str] | None:
         """Convert a whole column of texts to typed literals, with few calls for each text.
 
-        Returns None if the texts are in different languages, and must be converted one at a time.
+        Returns None if the texts must be converted one at a time, as those in different languages.
         """
+        is_cut = (self._has_time or self._converts_unit) and column.texts != column.raws
+        if is_cut or self._splits_range:
+            return None
         texts, elements, form = column.texts, column.elements, column.form
         locales = {self._locale} if self._locale else set(map(context.tree.language_of, elements))
         if len(locales) > 1:
             return None
         locale = locales.pop()
-        read = self._reader(locale, form)
+        captions: set[UnitLabel | None] = {None}
+        if self._captions and form == "prose":
+            captions = self._captions.units_of(elements, locale, context)
+        if len(captions) > 1:
+            return None
+        if self._is_coordinate and "".join(texts).strip(_NUMBER_CHARACTERS):
+            texts = list(map(_with_degree_sign, texts))
+        read = self._reader(locale, form, self._range_end, captions.pop())
         terms = list(map(read, texts, texts) if self._converts_unit else map(read, texts))
         if self._has_digits and form == "prose":
             for index in indexes_worth_tracing(elements):
@@ -84,13 +119,31 @@ class TypedTerms:
                     context.run.state(Observations).note("unit", self._rule, unit, example, times)
         return terms
 
-    def _new_reader(self, locale: str | None, form: Form) -> Callable[..., str]:
+    def _end_of_range(self, text: str, read: Callable[..., str]) -> str:
+        """Return the text of the wanted end of a range of numbers or durations."""
+        from html2rdf.values.ranges import number_range_end
+
+        read_one = (lambda end: read(end, end)) if self._converts_unit else read
+        return number_range_end(text, self._options["range"], read_one)
+
+    def _new_reader(
+        self, locale: str | None, form: Form, range_end: str | None, caption: "UnitLabel | None"
+    ) -> Callable[..., str]:
         """Return the function that parses texts of one locale and form into typed literals."""
         options = self._options
         in_machine_form = form == "constant" or (form == "data" and "locale" not in options)
         if self._converts_unit:
-            return values.unit_reader(self._datatype, locale, in_machine_form, options["unit"])
-        return values.literal_reader(self._datatype, locale, in_machine_form, options.get("format"))
+            return values.unit_reader(
+                self._datatype, locale, in_machine_form, options["unit"], caption
+            )
+        return values.literal_reader(
+            self._datatype,
+            locale,
+            in_machine_form,
+            options.get("format"),
+            self._timezone,
+            range_end,
+        )
 
     def _with_better_remedy(
         self, error: InvalidValue, member: Text, locale: str | None
@@ -121,10 +174,27 @@ class TypedTerms:
         text, element, raw, _ = member
         mark = _decimal_mark(locale) if self._is_number else None
         flaw = digit_flaw(element, text, raw, context.tree, mark)
+        if self._is_number and not flaw and (remedy := for_signed_exponent(element, text)):
+            raise InvalidValue(f"has a raised exponent; {remedy}")
         if not (flaw or "struck" in self._options):
             flaw = struck_number_flaw(element, context.tree)
         if flaw:
             raise InvalidValue("; ".join(flaw))
+
+
+def _with_degree_sign(text: str) -> str:
+    """Mark the text of a latitude or longitude as degrees, so that `74 W` is not taken as watts."""
+    return text if "°" in text else _BEFORE_HEMISPHERE.sub("°", text)
+
+
+def _range_cut_from(text: str, raw: str, locale: str | None) -> str | None:
+    """Return the range of times that a rule cut `text` from, if `text` needs its am or pm."""
+    if not text[-1].isdigit() or raw.endswith(text):
+        return None
+    from html2rdf.values.calendars import calendar_for
+    from html2rdf.values.date_ranges import with_rest_of_range
+
+    return with_rest_of_range(text, raw, calendar_for(values.language_tag(locale or "")))
 
 
 @lru_cache(maxsize=256)

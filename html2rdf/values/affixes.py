@@ -11,6 +11,7 @@ from functools import lru_cache
 from html2rdf.errors import InvalidValue, quoted
 from html2rdf.values.characters import words_in
 from html2rdf.values.number_styles import NumberStyle
+from html2rdf.values.ranges import USE_RANGE, range_splits
 
 _MAX_WORDS = 5
 _DASHES = "-−–‒—―"
@@ -92,9 +93,11 @@ def is_negative(before: str, after: str, style: NumberStyle) -> bool:
     if re.match(r" ?[π𝜋](?![\w.])", suffix):
         raise InvalidValue("is a multiple of π, so its digits are not its value; keep it as text")
     if minus := _MAY_MEAN_MINUS(before) or _SOUTH_OR_WEST(suffix) or _ERA_OR_DEBIT(suffix):
+        # The pattern looks for that word, so that the rule's other numbers keep their sign.
+        word = re.escape(minus[0].strip()).replace(r"\ ", " ")
         raise InvalidValue(
             f"has {quoted(minus[0].strip())}, which may make it negative; if so, use "
-            rf"`replace: ['^\D*?([.,]?{_DIGITS}).*', '-\1']`"
+            rf"`replace: ['^(?=.*{word})\D*?([.,]?{_DIGITS}).*', '-\1']`"
         )
     _check_characters(before, re.sub(r"(?<=[^\W\d²])²", "", after), style)
     before, leading_sign = _split_leading_sign(before)
@@ -149,7 +152,7 @@ def _check_characters(before: str, after: str, style: NumberStyle) -> None:
 def _remedy_for_several(before: str, after: str, style: NumberStyle) -> str:
     """Return the advice for a text that holds several numbers, such as `4/5` or `19€99`.
 
-    Picking the first number is advised last, since the others may be part of its value.
+    Picking the first number is advised last, and never if the others may be part of its value.
     """
     if re.match(r" ?[/⁄] ?[0-9]", after) and not re.search("/.*/", after):
         return (
@@ -163,6 +166,10 @@ def _remedy_for_several(before: str, after: str, style: NumberStyle) -> str:
         return r"for a power of ten, use `replace: [' ?[×x·] ?10\^?', 'e']`"
     if re.match(" ?[×x] ?[0-9]", after):
         return r"for the last, with its unit, use `replace: ['.*[×x] ?(?=\d)', '']`"
+    if re.match(r" ?[:'\"″°º^]", after):
+        return "they may be parts of one value, so keep it as text, or rewrite it with `replace`"
+    if any(re.search("[0-9]", end) for _, end in range_splits("0" + after)):
+        return f"if it is a range, {USE_RANGE}"
     return f"pick one out, as {PICK_NUMBER} does the first"
 
 
@@ -257,7 +264,7 @@ def _check_magnitude(before: str, after: str, style: NumberStyle) -> None:
     next_word = next((word for word in words_after if word.casefold() not in _CURRENCY_WORDS), "")
     folded_words = [word.casefold() for word in words_before + words_after]
     if (
-        any(word in _MAGNITUDES or _MAGNITUDE_FORMS(word) for word in folded_words)
+        any(map(is_magnitude, folded_words))
         or next_word in _MAGNITUDE_LETTERS
         or (is_money and next_word.casefold() in _MAGNITUDES_OF_MONEY)
         or (next_word == "m" and _may_be_millions(after, style))
@@ -266,17 +273,26 @@ def _check_magnitude(before: str, after: str, style: NumberStyle) -> None:
         or _is_locale_magnitude(next_word, after, style.magnitudes_after)
         or any(_is_locale_magnitude(word, before, style.magnitudes_before) for word in words_before)
     ):
-        remedy = _remedy_for_magnitude(next_word)
+        # The advice to write an exponent works only for one word, right after the digits.
+        is_adjacent = after.lstrip().startswith(next_word)
+        is_alone = sum(map(is_magnitude, folded_words)) <= 1
+        remedy = _remedy_for_magnitude(next_word if is_adjacent and is_alone else "")
         if next_word == "m" and not is_money:
             remedy += "; for metres, set `unit: m`"
         raise InvalidValue(f"has a magnitude, so its digits are not its value; {remedy}")
+
+
+def is_magnitude(word: str) -> bool:
+    """Return whether a lower-case word always multiplies a number, as "million" and "bn" do."""
+    return word in _MAGNITUDES or _MAGNITUDE_FORMS(word) is not None
 
 
 def _remedy_for_magnitude(word: str) -> str:
     """Return the advice to replace a word such as `million` with an exponent such as `e6`."""
     for exponent, words in _MAGNITUDES_BY_EXPONENT.items():
         if word.casefold() in words:
-            return f"if it means {10**exponent:,}, use `replace: ['\\s*{word}', 'e{exponent}']`"
+            pattern = rf"(?<=\d)\s*{word}\b"
+            return f"if it means {10**exponent:,}, use `replace: ['{pattern}', 'e{exponent}']`"
     return "keep it as text, or `replace` the magnitude with an exponent, such as e6"
 
 

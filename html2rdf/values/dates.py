@@ -7,21 +7,32 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
+from functools import partial
 
 from html2rdf.errors import InvalidValue, quoted
 from html2rdf.lazy_regex import lazy_regex
 from html2rdf.terms import XSD
 from html2rdf.values.calendars import Calendar, calendar_for, fold_text
 from html2rdf.values.date_formats import read_formatted_date
-from html2rdf.values.moments import OFFSET_PATTERN, Clock, Moment, lexical_day, lexical_zone
+from html2rdf.values.moments import (
+    OFFSET_PATTERN,
+    ZONE_NAMES,
+    Clock,
+    Moment,
+    lexical_day,
+    lexical_zone,
+)
 from html2rdf.values.written_dates import UnknownWord, read_written_date
 from html2rdf.values.written_times import split_time
 
 _BY_PRECISION = ("gYear", "gYearMonth", "date", "dateTime")
 TEMPORAL_TYPES = (*_BY_PRECISION, "dateTimeStamp", "time")
 """The names of the XSD datatypes that are read as dates or times."""
+TYPES_WITH_TIME = ("dateTime", "dateTimeStamp", "time")
+"""The names of the XSD datatypes that hold a time of day."""
 
 _MAX_TEXT_LENGTH = 200
+_VARYING_ZONES = frozenset(name for name, offset in ZONE_NAMES.items() if offset is None)
 _ISO = lazy_regex(
     r"(?P<year>[0-9]{4})(?P<dash>-?)(?P<month>[0-9]{2})(?P=dash)(?P<day>[0-9]{2})"
     r"(?:(?:t| (?=[0-9:]{8}))(?P<hour>[0-9]{2})(?::?(?P<minute>[0-9]{2})"
@@ -34,6 +45,7 @@ _LAYOUTS = (
     r"\b\d\d?\w*\.? (?:de )?\w+\.?,? (?:de )?\d{4}",
     r"\w+\.?,? \d\d?\w*,? \d{4}",
 )
+_OTHER_END = lazy_regex(r"[0-9]\w*\.? ?[-–—/&] ?\0|\0 ?[-–—/] ?[0-9]{1,2}(?![0-9:])")
 # Pages in these languages often count years from another era (Buddhist or Islamic), and do not
 # say so. Years in these ranges are refused.
 _OTHER_ERAS = {
@@ -42,16 +54,29 @@ _OTHER_ERAS = {
 }
 
 
-def temporal_reader(name: str, tag: str | None, format: str | None) -> Callable[[str], str]:
+def temporal_reader(
+    name: str, tag: str | None, format: str | None, timezone: str | None, range_end: str | None
+) -> Callable[[str], str]:
     """Return a function that turns a date or time text into an N-Triples literal.
 
     `name` is an XSD datatype such as `date`, `tag` a language tag, and `format` a strptime format.
+    `timezone` is the IANA zone of times that have none, and `range_end` the end of a range to read.
     The function raises `InvalidValue` for a text that it cannot read.
     """
     other_era = _OTHER_ERAS.get((tag or "").partition("-")[0], range(0))
+    has_time = name in TYPES_WITH_TIME
 
     def read_any(text: str) -> str:
-        moment = _parse_moment(text, tag, format)
+        if len(text := text.strip()) > _MAX_TEXT_LENGTH:
+            raise InvalidValue("is a long text, not a date; pick the date out with `match`")
+        try:
+            moment = _parse_moment(fold_text(text), tag, format)
+        except InvalidValue:
+            moment = _parse_among_words(text, tag, format, range_end, has_time=has_time)
+        if has_time and (timezone or moment.zone in _VARYING_ZONES):
+            from html2rdf.values.time_zones import with_offset
+
+            moment = with_offset(moment, timezone, tag)
         if moment.day and moment.day[0] in other_era:
             raise InvalidValue(
                 "may count years from another era; only the Gregorian calendar is read"
@@ -79,11 +104,10 @@ def temporal_reader(name: str, tag: str | None, format: str | None) -> Callable[
 
 
 def _parse_moment(text: str, tag: str | None, format: str | None) -> Moment:
-    """Parse a date or time by the given format, as ISO 8601, or as people write it."""
-    text = text.strip()
-    if len(text) > _MAX_TEXT_LENGTH:
-        raise InvalidValue("is a long text, not a date; pick the date out with `match`")
-    original, text = text, fold_text(text)
+    """Parse a date or time by the given format, as ISO 8601, or as people write it.
+
+    The text must have been through `fold_text`.
+    """
     if format and (moment := _parse_with_format(text, format, calendar_for(tag))):
         return moment
     iso = _ISO.fullmatch(text)
@@ -93,21 +117,60 @@ def _parse_moment(text: str, tag: str | None, format: str | None) -> Moment:
         raise InvalidValue(
             f"does not follow the format {quoted(format)}; correct `format` or `locale`"
         )
+    return read_written_date(text, calendar_for(tag))
+
+
+def _parse_among_words(
+    text: str, tag: str | None, format: str | None, range_end: str | None, *, has_time: bool
+) -> Moment:
+    """Parse a date or time that has a label or brackets, or is one end of a range.
+
+    Without `range_end`, a range is accepted only if it is on one day, and the datatype has no time.
+    """
+    from html2rdf.values.date_labels import without_brackets
+    from html2rdf.values.date_ranges import is_on_one_day, read_range
+    from html2rdf.values.ranges import RANGE_ENDS, USE_RANGE
+
+    calendar, parse = calendar_for(tag), partial(_parse_labelled, tag=tag, format=format)
+    folded = without_brackets(fold_text(text))
     try:
-        return read_written_date(text, calendar_for(tag))
-    except UnknownWord as error:
-        raise InvalidValue(
-            f"{error}; {_remedy_for_unknown_word(original, calendar_for(tag))}"
-        ) from None
+        return parse(folded)
+    except InvalidValue as error:
+        failure = error
+    if re.search("[0-9]", folded) and (ends := read_range(folded, calendar, parse)):
+        if range_end:
+            return ends[RANGE_ENDS.index(range_end)]
+        if not has_time and is_on_one_day(*ends):
+            return ends[0]
+        raise InvalidValue(f"is a range; {USE_RANGE}")
+    if isinstance(failure, UnknownWord):
+        raise InvalidValue(f"{failure}; {_remedy_for_unknown_word(text, calendar)}")
+    raise failure
+
+
+def _parse_labelled(text: str, tag: str | None, format: str | None) -> Moment:
+    """Parse a date or time that may have a label before it, such as `filed 3 may 2020`."""
+    from html2rdf.values.date_labels import names_the_date, split_label
+
+    try:
+        return _parse_moment(text, tag, format)
+    except InvalidValue:
+        label, rest = split_label(text, calendar_for(tag))
+        if label:
+            moment = _parse_moment(rest, tag, format)
+            if len(moment.day) == 3 or names_the_date(label, calendar_for(tag)):
+                return moment
+        raise
 
 
 def _remedy_for_unknown_word(text: str, calendar: Calendar) -> str:
-    """Return the advice for a date among unknown words, such as `Posted 3 May 2020`.
+    """Return the advice for a date among unknown words, such as `before 3 May 2020`.
 
-    A `match` pattern is suggested only after it has been tried on the text.
+    A `match` pattern is suggested only after it has been tried on the text, and never if it would
+    pick one end of a range.
     """
     for layout in _LAYOUTS:
-        if len(re.findall(layout, text)) == 1:
+        if len(re.findall(layout, text)) == 1 and not _OTHER_END.search(re.sub(layout, "\0", text)):
             # A colon hints at a time after the date, which the pattern should keep.
             patterns = [layout + ".*", layout] if ":" in text else [layout]
             for pattern in patterns:

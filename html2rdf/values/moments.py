@@ -27,10 +27,13 @@ ZONE_NAMES: dict[str, int | None] = {
     "pdt": -420,
     "pst": -480,
     **dict.fromkeys(("et", "ct", "mt", "pt", "cst", "ist", "ast")),
+    **dict.fromkeys(("eastern", "central", "mountain", "pacific")),
+    **dict.fromkeys(("eastern time", "central time", "mountain time", "pacific time")),
 }
 """The offset from UTC, in minutes, for each time zone abbreviation.
 
-The offset is `None` for an abbreviation that several zones use, such as `cst`.
+The offset is `None` for an abbreviation that several zones use, such as `cst`, and for a name
+whose offset depends on the date, such as `et`.
 """
 OFFSET_PATTERN = r"[-+−](?:[0-9]{4}|[0-9]{1,2}(?::[0-9]{2})?)"
 """A regular expression for a time zone offset, such as `+2`, `+0200` or `-05:00`."""
@@ -80,7 +83,7 @@ def lexical_day(parts: tuple[int, ...]) -> str:
 def lexical_zone(zone: str) -> str:
     """Write a time zone name or offset in XSD's form: `cet` becomes `+01:00`.
 
-    Raises `InvalidValue` for an ambiguous name or an impossible offset.
+    Raises `InvalidValue` for a name without a fixed offset, or an impossible offset.
     """
     if not zone:
         return ""
@@ -88,8 +91,7 @@ def lexical_zone(zone: str) -> str:
         offset = ZONE_NAMES[zone]
         if offset is None:
             raise InvalidValue(
-                "has a time zone name with several meanings; write its offset, "
-                rf"as `replace: ['(?i)\b{zone}\b', 'UTC-5']` does"
+                "has a time zone whose offset depends on the date, but no date; keep it as text"
             )
         if offset == 0:
             return "Z"

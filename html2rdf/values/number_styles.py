@@ -26,6 +26,8 @@ class NumberStyle(NamedTuple):
     """The locale's words for thousand, million and so on that stand before the digits."""
     magnitudes_after: frozenset[str] = frozenset()
     """The locale's words for thousand, million and so on that stand after the digits."""
+    also_english: bool = False
+    """Whether pages write `1,234.5` too, as English pages do in a region with a decimal comma."""
 
 
 MACHINE_STYLE = NumberStyle("machine form", ".", "")
@@ -55,6 +57,7 @@ def number_style(tag: str | None) -> NumberStyle:
         group_marks,
         any(pattern.grouping == (3, 2) for pattern in patterns),
         *_magnitudes(locale),
+        also_english=locale.language == "en" and symbols["decimal"] == ",",
     )
 
 

@@ -42,6 +42,9 @@ _MAX_EXPONENT = 1000
 _MAX_CACHED_SHAPES = 1000
 _ZEROS = str.maketrans("123456789", "0" * 9)
 _NUMBER = lazy_regex(r"([0-9]+(?:[., '٫٬،⹁][0-9]+)*)([eE][-+−]?[0-9]+)?")
+_MAY_BE_COORDINATE = lazy_regex(r"[°º˚]|\b[SWOZ](?![^\W\d])|\d[SWOZ]|(?i:south|west)")
+_POWER_OF_TEN = lazy_regex(r"(?:(?<=[0-9]) ?[×x·⋅] ?10|(?<![0-9.,])(1)0)([⁻⁺]?[⁰¹²³⁴-⁹]+)")
+_RAISED_TO_PLAIN = str.maketrans("⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹", "-+0123456789")
 _MARK = lazy_regex(r"([^0-9])")
 _NO_CENTS = lazy_regex(r"[.,:] ?[-–—−]{1,2}(?![-\w])|/-")
 _RUPEES = re.compile(r"₹|₨|৳|\b(?:Rs|INR)\b").search
@@ -53,16 +56,24 @@ _SPECIAL_FLOATS = {"INF": "INF", "Infinity": "INF", "-INF": "-INF", "-Infinity":
 _MIGHT_BE_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}").fullmatch
 
 
-def number_reader(name: str, tag: str | None, machine: bool) -> Callable[[str], str]:
+def number_reader(
+    name: str, tag: str | None, machine: bool, *, coordinates: bool = True
+) -> Callable[[str], str]:
     """Return a function that turns a written number, such as `£1,249.00`, into a literal.
 
     `name` is the XSD datatype. The number is read in the locale `tag` or, with `machine`, in the
-    form `1249.00`. The function raises `InvalidValue` for a text that it cannot read.
+    form `1249.00`. Without `coordinates`, the letter of `12.95 W` is a unit and never "west".
+    The function raises `InvalidValue` for a text that it cannot read.
     """
     suffix = f'"^^<{XSD}{name}>'
     style = MACHINE_STYLE if machine else number_style(tag)
 
     def read_any(text: str) -> str:
+        if coordinates and _MAY_BE_COORDINATE.search(text):
+            from html2rdf.values.coordinates import signed_degrees
+
+            if degrees := signed_degrees(text, tag, style):
+                return f'"{_lexical_form(degrees, name, MACHINE_STYLE)}{suffix}'
         try:
             return f'"{_lexical_form(text, name, style)}{suffix}'
         except InvalidValue:
@@ -103,9 +114,9 @@ def number_reader(name: str, tag: str | None, machine: bool) -> Callable[[str], 
 def _fast_path_patterns(name: str, style: NumberStyle, group_mark: str) -> tuple[str, str]:
     """Return regular expressions for a plain number (`-1234.5`) and a grouped one (`1,234.5`).
 
-    With no known locale, neither matches `1.234` or `1,234`, since those are ambiguous.
+    Neither matches `1.234` or `1,234` in a style in which those are ambiguous.
     """
-    is_default = style is DEFAULT_STYLE
+    is_default = _has_two_readings(style)
     if name == "integer":
         sign = fraction = ""
     else:
@@ -118,6 +129,11 @@ def _fast_path_patterns(name: str, style: NumberStyle, group_mark: str) -> tuple
         groups = f"(?:{re.escape(group_mark)}[0-9]{{3}}){{{min_groups},9}}"
         whole = f"(?:[1-9][0-9]{{0,2}}{groups}|{whole})"
     return plain, whole + fraction
+
+
+def _has_two_readings(style: NumberStyle) -> bool:
+    """Return whether a style leaves it open if `1.234` and `1,234` are over a thousand."""
+    return style is DEFAULT_STYLE or style.also_english
 
 
 def _refuse_compound_measure(text: str, tag: str | None) -> None:
@@ -140,14 +156,18 @@ def _lexical_form(text: str, name: str, style: NumberStyle) -> str:
     if len(text) > _MAX_TEXT_LENGTH:
         raise InvalidValue(f"is too long for a number: over {_MAX_TEXT_LENGTH:,} characters")
     text = simplify_text(text)
+    if not text.isascii():
+        text = _POWER_OF_TEN.sub(_with_exponent, text)
     if name in _FLOAT_RANGES and text in _SPECIAL_FLOATS:
         return _SPECIAL_FLOATS[text]
     sign, digits, exponent, in_rupees = _split_number(text, name, style)
     plain = _plain_digits(digits, style, in_pairs=in_rupees)
+    if plain is None and style.also_english:
+        plain = _plain_digits(digits, DEFAULT_STYLE)
     if plain is None:
         remedy = _remedy_for_grouping(digits, style)
         raise InvalidValue(f"is not {_describe_type(name)} in {style.name}; {remedy}")
-    if style is DEFAULT_STYLE and not exponent and _MIGHT_BE_THOUSANDS(digits):
+    if _has_two_readings(style) and not exponent and _MIGHT_BE_THOUSANDS(digits):
         raise InvalidValue(
             "has a mark that is a decimal point in some languages and groups thousands in "
             "others; set `locale`, such as `locale: en` or `locale: de`"
@@ -164,6 +184,14 @@ def _lexical_form(text: str, name: str, style: NumberStyle) -> str:
         remedy = "set `locale`, or " if _MIGHT_BE_THOUSANDS(digits) else ""
         raise InvalidValue(f"is not an integer in {style.name}; {remedy}use `as: decimal`")
     return _integer_form(sign + whole, name)
+
+
+def _with_exponent(power: re.Match[str]) -> str:
+    """Rewrite a matched power of ten, so that `1.5 × 10⁻³` becomes `1.5e-3`."""
+    # In `10²`, the raised digit may be a footnote mark.
+    if power[1] and power[2][0] != "⁻":
+        return power[0]
+    return f"{power[1] or ''}e{power[2].translate(_RAISED_TO_PLAIN)}"
 
 
 def _split_number(text: str, name: str, style: NumberStyle) -> tuple[str, str, str, bool]:

@@ -11,6 +11,7 @@ from fractions import Fraction
 
 from html2rdf.errors import InvalidValue, did_you_mean, quoted
 from html2rdf.values.affixes import is_negative
+from html2rdf.values.captions import caption_before
 from html2rdf.values.characters import DIGIT_RUN, simplify_text
 from html2rdf.values.currencies import currency_unit, is_coin, is_money_unit
 from html2rdf.values.number_styles import MACHINE_STYLE, number_style
@@ -28,6 +29,7 @@ _MAX_TEXT_LENGTH = 200
 _MAX_CACHED_SHAPES = 256
 _MAX_FLOAT_EXPONENT = 300
 _EXACT = Context(prec=4000, Emax=4000, Emin=-4000)
+_CAPTION_BRACKETS = re.compile(r"[(\[][^0-9()\[\]]+[23]?[)\]](?=.*[0-9])")
 _DIGITS_AND_WORD = re.compile(r"([0-9]{1,15}(?:[.,][0-9]{1,15})?)( ?[A-Za-z]{1,12})").fullmatch
 
 
@@ -51,27 +53,38 @@ def unit_named(name: str, tag: str | None = None) -> Unit:
 
 
 def quantity_reader(
-    name: str, tag: str | None, machine: bool, unit: str | None
+    name: str, tag: str | None, machine: bool, unit: str | None, caption: UnitLabel | None = None
 ) -> Callable[[str, str], str]:
     """Return a function that reads a number with a unit, and converts it to a literal in `unit`.
 
     The function takes a text, and the same text before a rule cleaned it. If `unit` is `None`,
-    only coins are converted, to their own currency: `50p` becomes 0.50.
+    only coins are converted, to their own currency: `50p` becomes 0.50. `caption` is the unit that
+    a header or label gives to a bare number.
     """
-    read_as_written = number_reader(name, tag, machine)
-    read_decimal = number_reader("decimal", tag, machine)
+    read_as_written = number_reader(name, tag, machine, coordinates=not unit)
+    read_decimal = number_reader("decimal", tag, machine, coordinates=not unit)
     read_result = number_reader(name, None, machine=True)
     wanted = unit_named(unit, tag) if unit else None
 
     # Two caches let most texts skip `read_any`. The first holds the shapes of text, such as
     # `0 kg`, that need no conversion. The second holds endings, such as ` g`, that are just a unit.
-    unconverted_shapes = {"0", "-0"}
+    unconverted_shapes: set[str] = set()
     units_by_ending: dict[str, Unit] = {}
 
     def amount(text: str) -> Fraction:
         return Fraction(Decimal(read_decimal(text).split('"')[1]))
 
+    def read_bare(text: str, label: UnitLabel, target: Unit) -> str:
+        """Convert a number that has no unit beside it from the unit of its header or label."""
+        term = read_decimal(text)
+        given = _unit_of_caption(label, target)
+        if given[1:] == target[1:]:
+            return term if name == "decimal" else read_as_written(text)
+        return read_result(_format_in_unit(amount(text) * given.size + given.zero, target, name))
+
     def read(text: str, raw: str) -> str:
+        if text == raw and not text.strip("0123456789.,-"):
+            return read_bare(text, caption, wanted) if caption and wanted else read_as_written(text)
         simple = _DIGITS_AND_WORD(text) if text == raw else None
         if simple and wanted and (known := units_by_ending.get(simple[2])):
             number = amount(simple[1])
@@ -93,12 +106,17 @@ def quantity_reader(
         label = label_in(plain, raw, tag)
         if label.units:
             return read_labelled(text, raw, plain, label, ending)
-        term = read_as_written(text)
+        own_caption = caption_before(plain, raw, wanted, tag) if wanted else None
+        if own_caption:
+            text = _CAPTION_BRACKETS.sub("", plain)
+        term = read_decimal(text) if own_caption or caption else read_as_written(text)
         if wanted and (word := re.search(r"[^\W\d]+|°", label.rest)):
             raise InvalidValue(
                 f"has {quoted(word[0], 20)}, which is not known as a unit; if the number is "
                 f"in {unit}, use `replace: ['{re.escape(word[0])}', ' {unit} ']`"
             )
+        if wanted and (stated := own_caption or caption):
+            return read_bare(text, stated, wanted)
         return term
 
     def read_sum(plain: str, parts: list[tuple[str, Unit]], target: Unit) -> str | None:
@@ -160,15 +178,32 @@ def _choose_unit(label: UnitLabel, wanted: Unit | None, tag: str | None) -> Unit
     """
     if not wanted:
         return next((unit for unit in label.units if is_money_unit(unit)), label.units[0])
-    fitting = [unit for unit in label.units if unit.dimension == wanted.dimension]
+    fitting = _meanings_that_convert(label, wanted)
     if len(fitting) == 1:
         return fitting[0]
     if fitting:
         raise InvalidValue(
-            f"may be in {fitting[0].name} or in {fitting[1].name}; write which with "
+            f"may be in {fitting[0].name} or in {fitting[1].name}; for {fitting[1].name}, use "
             f"`replace: ['{re.escape(label.text)}', '{fitting[1].name}']`"
         )
     raise InvalidValue(_cannot_convert_message(label, wanted, tag))
+
+
+def _meanings_that_convert(label: UnitLabel, wanted: Unit) -> list[Unit]:
+    fitting = [unit for unit in label.units if unit.dimension == wanted.dimension]
+    # Under `unit: ml`, `500 ML` is not in megalitres.
+    return [wanted] if fitting[1:] == [wanted] and fitting[0].name not in UNITS else fitting
+
+
+def _unit_of_caption(caption: UnitLabel, wanted: Unit) -> Unit:
+    """Return the one meaning of a header's or label's unit that converts to `wanted`."""
+    fitting = _meanings_that_convert(caption, wanted)
+    if len(fitting) == 1:
+        return fitting[0]
+    raise InvalidValue(
+        f"has {quoted(caption.text, 40)} in its header or label, which cannot be converted to "
+        f"{wanted.name}; to keep the number as it is, set `unit: any`"
+    )
 
 
 def _cannot_convert_message(label: UnitLabel, wanted: Unit, tag: str | None) -> str:

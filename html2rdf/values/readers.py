@@ -3,13 +3,17 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
+from typing import TYPE_CHECKING
 
 from html2rdf.terms import XSD, literal
 from html2rdf.values.characters import DIGIT_RUN
-from html2rdf.values.dates import TEMPORAL_TYPES, temporal_reader
+from html2rdf.values.dates import TEMPORAL_TYPES, TYPES_WITH_TIME, temporal_reader
 from html2rdf.values.lexical import LEXICAL_TYPES, lexical_reader
 from html2rdf.values.locales import language_tag
 from html2rdf.values.numbers import NUMERIC_TYPES, number_reader
+
+if TYPE_CHECKING:
+    from html2rdf.values.unit_labels import UnitLabel
 
 ANY_UNIT = "any"
 """The value of a rule's `unit` that accepts numbers in any unit, and converts none."""
@@ -34,29 +38,42 @@ def is_temporal(datatype: str) -> bool:
     return _NAMES.get(datatype) in TEMPORAL_TYPES
 
 
+def has_time_of_day(datatype: str) -> bool:
+    """Return whether a datatype IRI is one of XSD's types that hold a time, and so a time zone."""
+    return _NAMES.get(datatype) in TYPES_WITH_TIME
+
+
 def literal_reader(
-    datatype: str, locale: str | None, machine: bool, format: str | None
+    datatype: str,
+    locale: str | None,
+    machine: bool,
+    format: str | None,
+    timezone: str | None = None,
+    range_end: str | None = None,
 ) -> Callable[[str], str]:
     """Return a function that turns a text into an N-Triples literal, or raises `InvalidValue`.
 
     `locale` may be any `lang` attribute of a page, even a malformed one. With `machine`, numbers
     are read in the form `1234.5` whatever the locale. `format` is a strptime format for dates, and
-    must have passed `format_fault`.
+    must have passed `format_fault`. `timezone` is the IANA zone of times that have none.
+    `range_end` is the end to read from a range of dates or times: "start" or "end".
     """
-    return _cached_reader(datatype, language_tag(locale) if locale else None, machine, format)
+    tag = language_tag(locale) if locale else None
+    return _cached_reader(datatype, tag, machine, format, timezone, range_end)
 
 
 def unit_reader(
-    datatype: str, locale: str | None, machine: bool, unit: str
+    datatype: str, locale: str | None, machine: bool, unit: str, caption: "UnitLabel | None" = None
 ) -> Callable[[str, str], str]:
     """Return a function that converts a number with a unit (`1.5 kg`) to a literal in `unit`.
 
     The function takes the text and its raw form, which may still have a unit that cleaning removed.
+    `caption` is the unit that a header or label gives to a bare number.
     """
     from html2rdf.values.quantities import quantity_reader
 
     wanted = None if unit.lower() == OWN_CURRENCY else unit
-    return quantity_reader(_NAMES[datatype], language_tag(locale or ""), machine, wanted)
+    return quantity_reader(_NAMES[datatype], language_tag(locale or ""), machine, wanted, caption)
 
 
 def unit_shown(text: str, raw: str, locale: str | None) -> str:
@@ -103,13 +120,18 @@ def _cached_unit_key(text: str, raw: str, locale: str | None) -> str:
 
 @lru_cache(maxsize=512)
 def _cached_reader(
-    datatype: str, tag: str | None, machine: bool, format: str | None
+    datatype: str,
+    tag: str | None,
+    machine: bool,
+    format: str | None,
+    timezone: str | None,
+    range_end: str | None,
 ) -> Callable[[str], str]:
     name = _NAMES.get(datatype, "")
     if name in NUMERIC_TYPES:
         return number_reader(name, tag, machine)
     if name in TEMPORAL_TYPES:
-        return temporal_reader(name, tag, format)
+        return temporal_reader(name, tag, format, timezone, range_end)
     if name in LEXICAL_TYPES:
         return lexical_reader(name, tag)
     return partial(literal, datatype=datatype)

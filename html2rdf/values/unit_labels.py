@@ -26,6 +26,11 @@ _LEADING_MEASURES = frozenset({"%", "mg", "g", "kg", "mm", "cm", "km", "ml", "cl
 _IS_WITHIN_WORD = re.compile(r"[^\W\d_\u2e80-\ud7ff]{2}|.[²³]").fullmatch
 # One unit serves all of `1-2 hours` and `10 x 20 cm`.
 _FURTHER_NUMBERS = lazy_regex(r"^(?: ?(?:[-–—x×]|to|bis|à|a) ?[0-9][0-9.,]*)+")
+_IN_BRACKETS = lazy_regex(r" ?\(([^()]+)\)")
+_SECOND_SYMBOL = lazy_regex(r"\.?[ ·⋅-]([A-Za-z]{1,7})\.?")
+_MODIFIERS = frozenset({"sq", "squared", "cubed", "cu"})
+# After a measure these mean height, width, length, depth, minimum or "within", and no unit.
+_SIDES = frozenset({*"hwldHWLDABC", "min", "in"})
 _PART = lazy_regex(r"([0-9]{1,9}(?:[.,][0-9]{1,2})?) ?([^0-9]{0,40})")
 
 
@@ -49,6 +54,9 @@ def label_beside(before: str, after: str, tag: str | None) -> UnitLabel:
     Both texts must have been through `simplify_text`. A rate such as `$5 per kg` is one label.
     """
     leading, trailing = label_at_end(before, tag), label_at_start(_NO_CENTS.sub("", after), tag)
+    if not trailing.units and (bracket := _IN_BRACKETS.match(after)):
+        inner = label_at_start(bracket[1], tag)
+        trailing = trailing if inner.rest else inner._replace(rest=after)
     label = trailing
     # If both sides have a label, the leading one counts only if it is a currency.
     if leading.units and (not trailing.units or is_money_unit(leading.units[0])):
@@ -57,7 +65,23 @@ def label_beside(before: str, after: str, tag: str | None) -> UnitLabel:
             is_money_unit(unit) and unit.size == 1 for unit in trailing.units
         ):
             label = _combine_currencies(before, trailing)
-    return _extend_to_rate(label, tag)
+    return _extend_to_rate(_extend_to_product(label, tag), tag)
+
+
+def _extend_to_product(label: UnitLabel, tag: str | None) -> UnitLabel:
+    """Extend a unit label over a second symbol that changes the unit, as in `lb ft` or `m sq`.
+
+    The result is a unit of its own, which converts to no other.
+    """
+    found = _SECOND_SYMBOL.fullmatch(label.rest)
+    if not found or not label.units or any(map(is_money_unit, label.units)):
+        return label
+    others = measures_for_label(found[1], tag)
+    is_factor = others and set(others).isdisjoint(label.units) and found[1] not in _SIDES
+    if not (is_factor or found[1] in _MODIFIERS):
+        return label
+    name = f"{label.text} {found[1]}"
+    return UnitLabel(name, (Unit(name, name),))
 
 
 def _extend_to_rate(label: UnitLabel, tag: str | None) -> UnitLabel:
@@ -103,7 +127,11 @@ def label_at_start(text: str, tag: str | None) -> UnitLabel:
         for end in ends:
             word = text[:end].casefold()
             # CLDR does not list every case ending, so the word is tried without its last letters.
-            stems = [word, *(word[:-n] for n in (1, 2) if len(word) - n > 3 and word.isalpha())]
+            stems = [
+                text[:end],
+                word,
+                *(word[:-n] for n in (1, 2) if len(word) - n > 3 and word.isalpha()),
+            ]
             if unit := next(filter(None, map(local_measures(tag).get, stems)), None):
                 return UnitLabel(text[:end], (regional_unit(unit, region_of(tag)),), text[end:])
     return UnitLabel(rest=text)
@@ -138,7 +166,7 @@ def _may_precede_number(unit: Unit, label: str) -> bool:
 def _units_for_label(label: str, tag: str | None) -> tuple[Unit, ...]:
     """Return the units and currencies that a label may mean in the region of a language tag."""
     region = region_of(tag)
-    measures = tuple(regional_unit(unit, region) for unit in measures_for_label(label))
+    measures = tuple(regional_unit(unit, region) for unit in measures_for_label(label, tag))
     return narrow_to_region(measures + currencies_for_label(label), label, region)
 
 
@@ -155,7 +183,7 @@ def label_in(text: str, raw: str, tag: str | None) -> UnitLabel:
     if label.units or text == raw:
         return label
     raw_label = None
-    for before, after in _surroundings(number[0], raw):
+    for before, after in surroundings(number[0], raw):
         candidate = label_beside(before, after, tag)
         if raw_label and raw_label.units != candidate.units:
             raise InvalidValue(
@@ -165,7 +193,7 @@ def label_in(text: str, raw: str, tag: str | None) -> UnitLabel:
     return raw_label._replace(rest=label.rest) if raw_label and raw_label.units else label
 
 
-def _surroundings(number: str, raw: str) -> Iterator[tuple[str, str]]:
+def surroundings(number: str, raw: str) -> Iterator[tuple[str, str]]:
     """Yield the text before and the text after a number, for its first few occurrences in `raw`."""
     raw, starts = _numbers_in(raw)
     for start in starts.get(number.lstrip(".,").partition(" ")[0], ())[:_MAX_OCCURRENCES]:

@@ -36,12 +36,13 @@ _TABLE = {
     "mass": """
         µg 1e-6 microgram μg ug mcg | mg 0.001 milligram мг | g 1 gram gr gm gms grs gramme г гр
         kg 1000 kilogram kgs kilo kilogramme кг ㎏ 公斤 | t 1e6 tonne
-        oz 28.349523125 - ounce ozs | lb 453.59237 - lbs pound | st 6350.29318 - stone""",
+        oz 28.349523125 - ounce ozs | lb 453.59237 - lbs pound | st 6350.29318 - stone
+        ozt 31.1034768 - oz_t oz._t oz.t oz_tr oz_troy troy_oz troy_ounce t_oz toz Feinunze""",
     "length": """
         nm 1e-9 nanometer | µm 1e-6 micrometer μm micron | mm 0.001 millimeter millimetre мм ㎜
         cm 0.01 centimeter centimetre cms см ㎝ | dm 0.1 decimeter | m 1 meter metre м
         km 1000 kilometer kilometre kms км ㎞ | in 0.0254 inch inches " ″ ” '' | yd 0.9144 yard yds
-        ft 0.3048 foot feet ' | mi 1609.344 - mile | nmi 1852 - nautical_mile""",
+        ft 0.3048 foot feet ' | mi 1609.344 - mile | nmi 1852 - nautical_mile NM""",
     "area": """
         mm² 1e-6 - mm2 | cm² 1e-4 square-centimeter cm2 | ha 1e4 hectare | acre 4046.8564224 - ac
         m² 1 square-meter m2 m^2 sqm sq_m sq._m qm mq square_metre м² м2 кв._м кв.м ㎡
@@ -52,7 +53,8 @@ _TABLE = {
     "volume": """
         ml 0.001 milliliter millilitre mL cc cm³ cm3 ccm мл | cl 0.01 centiliter centilitre
         dl 0.1 deciliter decilitre | l 1 liter litre L ltr ℓ л dm³ dm3 | hl 100 hectoliter
-        m³ 1000 cubic-meter m3 m^3 cubic_metre | ft³ 28.316846592 - ft3 cu_ft cu._ft cubic_feet""",
+        m³ 1000 cubic-meter m3 m^3 cubic_metre | ft³ 28.316846592 - ft3 cu_ft cu._ft cubic_feet
+        megalitre 1e6 - megaliter""",
     "time": """
         ns 1e-9 - nanosecond | µs 1e-6 - μs microsecond | ms 0.001 millisecond | s 1 second sec secs
         min 60 minute mins mn ' | h 3600 hour hr hrs H | d 86400 day | week 604800 week wk wks""",
@@ -64,27 +66,58 @@ _TABLE = {
         KiB 1024 - | MiB 1048576 - | GiB 1073741824 - | TiB 1099511627776 -""",
     "energy": """
         J 1 joule | kJ 1e3 kilojoule | MJ 1e6 - | kcal 4184 kilocalorie Cal cal calorie
-        Wh 3600 - | kWh 36e5 kilowatt-hour | MWh 36e8 - | GWh 36e11 -""",
-    "power": "mW 0.001 - | W 1 watt | kW 1e3 kilowatt | MW 1e6 megawatt | GW 1e9 gigawatt",
+        Wh 3600 - W_h W·h | kWh 36e5 kilowatt-hour kW_h kW·h kW⋅h kW-h""",
+    "power": """
+        mW 0.001 milliwatt | W 1 watt | kW 1e3 kilowatt | MW 1e6 megawatt | GW 1e9 gigawatt""",
     "frequency": "Hz 1 hertz | kHz 1e3 kilohertz | MHz 1e6 megahertz | GHz 1e9 gigahertz",
-    "pressure": "Pa 1 - | hPa 100 - mbar | kPa 1e3 - | MPa 1e6 - | bar 1e5 - | atm 101325 -",
-    "voltage": "mV 0.001 - | V 1 volt | kV 1e3 -",
-    "current": "mA 0.001 - | A 1 ampere amp",
-    "charge": "mAh 0.001 - | Ah 1 -",
+    "pressure": "Pa 1 - | hPa 100 - mbar | bar 1e5 - | atm 101325 -",
+    "voltage": "V 1 volt",
+    "current": "A 1 ampere amp",
+    "charge": "mAh 0.001 - mA_h mA·h | Ah 1 - A_h A·h",
+    "torque": "Nm 1 - N_m N·m N⋅m N-m | kNm 1e3 - kN_m kN·m",
     "ratio": "% 0.01 percent ٪ per_cent pct | ‰ 0.001 - | ppm 1e-6 -",
     # Each of these has several sizes, or none that is exact, so it converts to no other.
     "ton": "ton 1 - tons",
     "hp": "hp 1 - bhp horsepower",
     "PS": "PS 1 -",
+    "mmHg": "mmHg 1 - mm_Hg | inHg 25.4 - in_Hg",
     "psi": "psi 1 -",
     "mpg": "mpg 1 -",
     "px": "px 1 - pixel",
     "tsp": "tsp 1 teaspoon tsps TL",
     "tbsp": "tbsp 1 tablespoon tbsps tbs",
     "cup": "cup 1 cup",
-    "fl oz": "fl_oz 1 - fl._oz fl.oz floz fluid_ounce",
+    "fl oz": "fl_oz 1 - fl._oz fl.oz floz fluid_ounce oz_fl",
     "gal": "pt 0.125 - pint | qt 0.25 - quart | gal 1 - gallon",
 }
+_SI_PREFIXES = {
+    **dict(zip("qryzafpnµmcd", (*range(-30, -2, 3), -2, -1), strict=True)),
+    **dict(zip(("da", *"hkMGTPEZYRQ"), (1, 2, *range(3, 31, 3)), strict=True)),
+}
+# For each symbol that takes SI prefixes, those in common use beyond the table above. The others
+# are more often words (`pm`, `as`, `TV`), so they count only beside a unit with the same letters.
+_USUAL_PREFIXES = {
+    "g": "p n h",
+    "m": "",
+    "l": "n µ k",
+    "L": "n µ k",
+    "s": "",
+    "t": "k M G",
+    "J": "n µ G T P",
+    "Wh": "µ m M G T P",
+    "W": "n µ T",
+    "Hz": "T",
+    "Pa": "k M G",
+    "bar": "k",
+    "V": "µ m k M",
+    "A": "n µ m k",
+    "Ah": "µ k",
+    "K": "",
+}
+# Symbols that we do not convert, but that must not be mistaken for others: `mS` is not `ms`.
+_OTHER_SI_SYMBOLS = ("S", "T", "H", "F", "N", "M", "C")
+# In other languages these are words: `st` is short for "pieces" in German, Dutch and Swedish.
+_ENGLISH_ONLY = frozenset({"st", "pt", "ac", "mo", "mos"})
 _RATES = {"mph": "mi/h", "kph": "km/h", "kmh": "km/h", "kmph": "km/h", "knot": "nmi/h"} | {
     f"{size}bps": f"{size}bit/s" for size in "kMG"
 }
@@ -119,13 +152,21 @@ def _register(unit: Unit, spellings: list[str]) -> None:
     for spelling in (unit.name, *spellings):
         _BY_SPELLING[spelling] = (*_BY_SPELLING.get(spelling, ()), unit)
         # The case of a single letter matters: `m` is a metre, and `M` a million.
-        if len(spelling) == 1:
+        # `St.` is a street, a saint or a piece.
+        if len(spelling) == 1 or spelling == "st":
             continue
         forms = [spelling, spelling + "s"] if len(spelling) > 2 else [spelling]
         for form in map(str.casefold, forms):
             known = _BY_FOLDED_SPELLING.get(form, ())
             if unit not in known:
                 _BY_FOLDED_SPELLING[form] = (*known, unit)
+
+
+def _with_prefix(prefix: str, symbol: str) -> Unit:
+    """Return the unit that an SI prefix makes of a symbol: `m` and `W` give the milliwatt."""
+    base = UNITS[symbol.replace("L", "l")]
+    size = base.size * Fraction(10) ** _SI_PREFIXES[prefix]
+    return Unit(prefix + base.name, base.dimension, size)
 
 
 for _dimension, _rows in _TABLE.items():
@@ -135,6 +176,11 @@ for _dimension, _rows in _TABLE.items():
         if _cldr != "-":
             _CLDR_NAMES[_cldr] = UNITS[_name]
             _register(UNITS[_name], [_cldr.replace("-", " ")])
+for _symbol, _prefixes in _USUAL_PREFIXES.items():
+    for _prefix in _prefixes.split():
+        _unit = _with_prefix(_prefix, _symbol)
+        # The micro sign and the Greek letter mu look the same.
+        _register(_unit, [_prefix.replace("µ", "μ") + _symbol])
 for _unit, _spellings in _TEMPERATURES.items():
     _register(_unit, _spellings.split("|"))
 for _name, _rate in _RATES.items():
@@ -142,11 +188,33 @@ for _name, _rate in _RATES.items():
     _register(UNITS[_dividend].per(UNITS[_divisor]), [_name])
 
 
-def measures_for_label(label: str) -> tuple[Unit, ...]:
-    """Return the units of measure that a symbol or English name, such as `kg`, may mean."""
-    return tuple(
-        dict.fromkeys(_BY_SPELLING.get(label) or _BY_FOLDED_SPELLING.get(label.casefold(), ()))
-    )
+def measures_for_label(label: str, tag: str | None = None) -> tuple[Unit, ...]:
+    """Return the units of measure that a symbol or English name, such as `kg`, may mean.
+
+    Letter case is ignored (`KG`, `Ghz`), unless SI gives the label another meaning as it is
+    written. So `mPa` is not `MPa`, and `Mg` may be a megagram or a capitalised `mg`.
+    """
+    if label in _ENGLISH_ONLY and tag and tag.partition("-")[0] != "en":
+        return ()
+    if label in _BY_SPELLING:
+        return tuple(dict.fromkeys(_BY_SPELLING[label]))
+    alike = _BY_FOLDED_SPELLING.get(label.casefold(), ())
+    if not alike or not (strict := _si_unit(label)):
+        return alike
+    # Nobody writes `mPa` by a slip of the shift key.
+    is_deliberate = label[0].islower() and not label.islower()
+    return (strict,) if is_deliberate else (strict, *alike)
+
+
+def _si_unit(label: str) -> Unit | None:
+    """Return the unit that a label is by the SI rules for a prefix and a symbol, or `None`."""
+    prefix, symbol = label[0].replace("μ", "µ"), label[1:]
+    if prefix not in _SI_PREFIXES:
+        return None
+    if symbol in _USUAL_PREFIXES:
+        return _with_prefix(prefix, symbol)
+    is_other = symbol in _OTHER_SI_SYMBOLS and prefix.islower()
+    return Unit(label, label) if is_other else None
 
 
 def regional_unit(unit: Unit, region: str) -> Unit:
@@ -164,7 +232,8 @@ def regional_unit(unit: Unit, region: str) -> Unit:
 def local_measures(tag: str) -> dict[str, Unit]:
     """Return the units of measure by their lower-case names in a locale's language.
 
-    A name that two units have in common is left out.
+    A name that two units have in common is left out. Symbols that differ only in letter case, as
+    the Russian мВт and МВт do, keep their case.
     """
     from babel.units import format_unit
 
@@ -174,5 +243,6 @@ def local_measures(tag: str) -> dict[str, Unit]:
         texts = [format_unit(count, cldr_name, "long", locale=locale) for count in (1, 2, 5)]
         for text in (*texts, format_unit(5, cldr_name, "short", locale=locale)):
             if name := re.fullmatch(r"[0-9] ?(.+?)\.?", simplify_text(text)):
-                found.setdefault(name[1].casefold(), set()).add(unit)
+                for spelling in (name[1], name[1].casefold()):
+                    found.setdefault(spelling, set()).add(unit)
     return {name: units.pop() for name, units in found.items() if len(units) == 1}

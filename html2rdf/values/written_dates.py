@@ -78,6 +78,16 @@ def _read_day(text: str, calendar: Calendar) -> tuple[int, ...]:
     return _numeric_date(text[numbers[0].start() : numbers[-1].end()])
 
 
+def numbers_and_months(text: str, calendar: Calendar) -> tuple[list[str], list[int]]:
+    """Return the numbers in a part of a date, such as `May 3rd`, and the months that it names.
+
+    Raises `InvalidValue` for a word that does not belong in a date.
+    """
+    text = _ORDINAL.sub(lambda found: _without_ordinal(found, calendar), text)
+    numbers, months = _find_numbers_and_months(text, calendar)
+    return [number[0] for number in numbers], months
+
+
 def _find_numbers_and_months(
     text: str, calendar: Calendar
 ) -> tuple[list[re.Match[str]], list[int]]:

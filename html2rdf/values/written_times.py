@@ -2,11 +2,12 @@
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 from html2rdf.errors import InvalidValue
 from html2rdf.lazy_regex import lazy_regex
 from html2rdf.values.calendars import Calendar, phrase_pattern
-from html2rdf.values.moments import OFFSET_PATTERN, ZONE_NAMES, Clock, hour_of_day
+from html2rdf.values.moments import OFFSET_PATTERN, ZONE_NAMES, Clock, Moment, hour_of_day
 
 ZONE_PATTERN = rf"(?:(?:gmt|utc) ?)?{OFFSET_PATTERN}(?![0-9])|{phrase_pattern(ZONE_NAMES)}"
 """A regular expression for a time zone in lower case, such as `cet`, `+02:00` or `utc-5`."""
@@ -29,9 +30,7 @@ def split_time(text: str, calendar: Calendar) -> tuple[str, Clock | None, str]:
 
     The text must have been through `fold_text`. Without a time, the result is `(text, None, "")`.
     """
-    text = _HAN_CLOCK.sub(_with_colons, text)
-    text = _HAN_AFTERNOON.sub("下午", text)
-    text = _MAIL_DATE_IN_CST.sub(r"\1 -0600", _NAMED_HOUR.sub("12:00", text))
+    text = _MAIL_DATE_IN_CST.sub(r"\1 -0600", _with_times_in_digits(text))
     pattern = _time_pattern(calendar)
     found = pattern.search(text)
     while found and not _is_time(found):
@@ -41,13 +40,7 @@ def split_time(text: str, calendar: Calendar) -> tuple[str, Clock | None, str]:
     zone = found["zone"] or ""
     if zone.startswith("-") and not found["second"] and not re.search(r" -\d{4}", found[0]):
         raise InvalidValue("may be a range of times; pick one out with `match`, or set `format`")
-    half_day = calendar.half_days.get(found["before"] or found["after"])
-    clock = Clock(
-        hour_of_day(int(found["hour"]), half_day),
-        int(found["minute"] or 0),
-        int(found["second"] or 0),
-        found["fraction"] or "",
-    )
+    clock = _clock(found, _half_day(found, calendar))
     head, tail = text[: found.start()].rstrip(" ,:-–—"), text[found.end() :]
     if not head:
         # Wikis sign with `10:30, 3 March 2020 (UTC)`.
@@ -55,6 +48,84 @@ def split_time(text: str, calendar: Calendar) -> tuple[str, Clock | None, str]:
             tail, zone = tail[: last.start()], last[1]
         tail = tail.lstrip(" ,-–—")
     return f"{head} {tail}".strip(), clock, zone
+
+
+class TimeRange(NamedTuple):
+    """The two times of a range such as `7 - 9 pm`, and the texts before and after them."""
+
+    head: str
+    start: Moment
+    end: Moment
+    tail: str
+    has_half_day: bool
+    """Whether the text says am or pm."""
+
+
+def split_time_range(left: str, right: str, calendar: Calendar) -> TimeRange | None:
+    """Read the times on both sides of a range's dash, or return `None` if two are not there.
+
+    `left` and `right` must have been through `fold_text`. The times share their zone. A time
+    without am or pm takes the one that gives the shortest range: `11 - 1 pm` starts at 11 am.
+    """
+    pattern = _time_pattern(calendar)
+    left = _with_times_in_digits(left)
+    right = _with_times_in_digits(re.sub(r"^(?:12 )?midnight", "12 am", right))
+    first = next((found for found in pattern.finditer(left) if found.end() == len(left)), None)
+    if not first or not (second := pattern.match(right)):
+        return None
+    halves = _half_day(first, calendar), _half_day(second, calendar)
+    if not _is_time(first):
+        # A bare number is an hour only beside a sure time, and not at the end of `2020-05-03`.
+        is_sure = halves[1] is not None or second["unit"] or first["mark"] == second["mark"] == "."
+        if not is_sure or left[: first.start()][-1:] not in ("", " ", "(", ","):
+            return None
+    elif not (_is_time(second) or second["mark"] or (halves[0] is not None and second[0] == right)):
+        return None
+    start, end = _clock(first, halves[0]), _clock(second, halves[1])
+    if halves[0] is None and halves[1] is not None:
+        start = min(_both_halves(start), key=lambda clock: _minutes_between(clock, end))
+    elif halves[1] is None and halves[0] is not None:
+        end = min(_both_halves(end), key=lambda clock: _minutes_between(start, clock))
+    return TimeRange(
+        left[: first.start()],
+        Moment((), start, first["zone"] or second["zone"] or ""),
+        Moment((), end, second["zone"] or first["zone"] or ""),
+        right[second.end() :],
+        halves != (None, None),
+    )
+
+
+def _both_halves(clock: Clock) -> list[Clock]:
+    """Return the times that a time without am or pm may stand for."""
+    if not 0 < clock.hour <= 12:
+        return [clock]
+    return [clock._replace(hour=clock.hour % 12 + half_day) for half_day in (0, 12)]
+
+
+def _minutes_between(start: Clock, end: Clock) -> int:
+    """Return the length of a range of times, which may pass midnight. Equal times are a day."""
+    day = 24 * 60
+    return (60 * (end.hour - start.hour) + end.minute - start.minute) % day or day
+
+
+def _half_day(time: re.Match[str], calendar: Calendar) -> int | None:
+    return calendar.half_days.get(time["before"] or time["after"])
+
+
+def _clock(time: re.Match[str], half_day: int | None) -> Clock:
+    return Clock(
+        hour_of_day(int(time["hour"]), half_day),
+        int(time["minute"] or 0),
+        int(time["second"] or 0),
+        time["fraction"] or "",
+    )
+
+
+def _with_times_in_digits(text: str) -> str:
+    """Rewrite "noon", and Chinese, Japanese and Korean times, as digits with colons."""
+    if not text.isascii():
+        text = _HAN_AFTERNOON.sub("下午", _HAN_CLOCK.sub(_with_colons, text))
+    return _NAMED_HOUR.sub("12:00", text)
 
 
 def _with_colons(han_time: re.Match[str]) -> str:

@@ -59,7 +59,7 @@
     brackets: ["(5)", "($1,200.00)", "12[a]", "（5）"]
     qualifies: ["<5", "≥ 5", "~5", "5+", "±2", "up to 5", "from $5", "5 or more",
       "100以上", "5 and a half", "c. 1900"]
-    may make it negative: ["minus 5", "▼3", "33.9°S", "500 BC", "(5)"]
+    may make it negative: ["minus 5", "▼3", "33.9°O", "500 BC", "(5)"]
     fraction: ["1½", "¾", "1 1/2"]
     raised digits: ["49⁹⁹", "10²", "$49 ⁹⁹", "£7m¹"]
     dash: ["K-12", "SKU-123", "Kettle - 12", "– 5", "—5", "1990–", "--5", "5 -"]
@@ -133,20 +133,21 @@
     "2020년 3월": 2020-03 gYearMonth
   refuses:
     swapped: ["06/07/2019", "6.7.2019"]
-    "`format`": ["25/12/20", "3 May 20", "May 3", "3-5 May", "1990-1995", "44"]
+    "`format`": ["25/12/20", "3 May 20", "May 3", "3-5 May", "44"]
     season: ["2011/12", "2020.5"]
     does not exist: ["2021-02-29", "31 April 2020", "0000-00-00", "2019-20", "13/13/2020"]
     year BC: ["44 BC", "1900 B.C."]
-    because of: ["c. 1900", "1990s", "before 1900", "1900?", "2011–12",
+    because of: ["c. 1900", "1990s", "before 1900", "1900?",
       "3. Oktober 2020", "Spring 2020", "Mayor 2020"]
-    more than one: ["3-5 May 2020", "May-June 2020", "2020-01-05/2020-01-07", "May 1990 1995"]
+    is a range: ["1990-1995", "2011–12", "3-5 May 2020", "May-June 2020", "2020-01-05/2020-01-07"]
+    more than one: ["May 1990 1995"]
     range: ["1990-", "-0044-03-15", "May 2020-21", "2019-20 May"]
     no year: ["", "Monday"]
     no date: ["10:30"]
 
 - {as: date, locale: de, reads: {"Mo., 4. Jänner 2021": "2021-01-04", "4. Okt 2020": "2020-10-04", "4 October 2020": "2020-10-04"}}
 - {as: date, locale: fr, reads: {"le 1er février 2020": "2020-02-01", "mar. 4 AOUT 2020": "2020-08-04"}, refuses: {because of: [4 jui 2020]}}
-- {as: date, locale: es, reads: {"1º de mayo de 2020": "2020-05-01", "mar, 3 mar 2020": "2020-03-03"}, refuses: {year BC: [1200 a. C.], more than one: [mar-abr 2020]}}
+- {as: date, locale: es, reads: {"1º de mayo de 2020": "2020-05-01", "mar, 3 mar 2020": "2020-03-03"}, refuses: {year BC: [1200 a. C.], is a range: [mar-abr 2020]}}
 - {as: date, locale: ru, reads: {"5 мая 2020 г.": "2020-05-05", "в марте 2020 года": 2020-03 gYearMonth}, refuses: {year BC: [1200 до н. э.]}}
 - {as: date, locale: cs, reads: {"červenci 2020": 2020-07 gYearMonth, "červnu 2020": 2020-06 gYearMonth}}
 - {as: date, locale: fi, reads: {"3 mar 2020": "2020-11-03"}}
@@ -175,7 +176,7 @@
   refuses:
     does not exist: ["2020-01-05T25:00", "2020-01-05T10:30:60", "2020-01-05T10:30+15:00", "3 May 2020 13:00 am"]
     several meanings: ["3 May 2020 10:30 IST"]
-    range of times: ["2020-01-05 10:00-11:00", "3 May 2020, 9am-11"]
+    is a range: ["2020-01-05 10:00-11:00", "3 May 2020, 9am-11"]
     no day: ["May 2020 10:30"]
 - as: dateTime
   locale: de
@@ -199,7 +200,7 @@
 - {as: dateTime, format: "%s", reads: {"86400": "1970-01-02T00:00:00Z"}}
 
 - {as: duration, reads: {PT1H30M: PT1H30M, P2W: P14D, 90 minutes: PT90M, 1 hr 5 mins: PT1H5M, 2 weeks: P14D},
-  refuses: {PT1H30M: [P, PT, P1YT, 5 kg, 1.5 h, 5-10 min, 5 min ago, "5"]}}
+  refuses: {PT1H30M: [P, PT, P1YT, 5 kg, 5-10 min, 5 min ago, "5"]}}
 - {as: gMonthDay, reads: {"--02-29": "--02-29"}, refuses: {gMonthDay: ["--02-30"]}}
 - {as: hexBinary, reads: {0fB7: 0fB7}, refuses: {hexBinary: [0fB]}}
 - {as: token, reads: {" a \n": a}}

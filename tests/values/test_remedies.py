@@ -39,7 +39,21 @@ CASES = [
     ("as: decimal", "minus 5.5", ["-5.5"]),
     ("as: decimal, locale: fr", "minus 1 250,5", ["-1250.5"]),
     ("as: decimal", "▼ 0.3%", ["-0.3"]),
-    ("as: decimal", "33.9°S", ["-33.9"]),
+    ("as: decimal", "41.29 S", ["-41.29", "41.29"]),
+    ("as: decimal", "73.98 W", ["-73.98", "73.98"]),
+    ("as: decimal", "33°51′36″S 151°12′E", ["-33.86", "151.2"]),
+    ("as: decimal", "41.29° S, 74.5° W", ["-41.29", "-74.5"]),
+    ("as: decimal", "about 41.29° S", []),
+    ("as: decimal", "33°51′36″S nearby", []),
+    ("as: decimal", "1:30", []),
+    ("as: decimal", "2-3 kg", ["2", "3"]),
+    ("as: decimal, locale: de", "2 bis 3 kg", ["2", "3"]),
+    ("as: decimal, range: start", "1-2 million", ["1000000"]),
+    ("as: decimal", "5 € million", []),
+    ("as: decimal", "5 thousand million", []),
+    ("as: integer", "Sum: 7m", ["7000000", "7"]),
+    ("as: decimal, unit: g", "500 Mg", ["0.5"]),
+    ("as: decimal, locale: en-BE", "1,234", ["1234", "1.234"]),
     ("as: integer", "500 BC", ["-500"]),
     ("as: decimal", "about -5.5", ["-5.5"]),
     ("as: decimal", "p <.05", ["0.05"]),
@@ -83,10 +97,19 @@ CASES = [
     ("as: date", "06/07/2019", ["2019-07-06", "2019-06-07"]),
     ("as: dateTime", "Sat, 06.07.2019 at 10:30", ["2019-07-06T10:30:00", "2019-06-07T10:30:00"]),
     ("as: date", "2020.03", ["2020-03"]),
-    ("as: date", "Last updated May 3rd, 2023", ["2023-05-03"]),
-    ("as: dateTime", "Posted 3 May 2020 at 10:30", ["2020-05-03T10:30:00"]),
+    ("as: date", "May 3rd, 2023 by Ana", ["2023-05-03"]),
+    ("as: dateTime", "Probably 3 May 2020 at 10:30", ["2020-05-03T10:30:00"]),
     ("as: date, locale: es", "Publicado el 1 de mayo de 2020 por Ana", ["2020-05-01"]),
-    ("as: dateTime", "3 May 2020 10:30 ET", ["2020-05-03T10:30:00-05:00"]),
+    (
+        "as: dateTime",
+        "3 July 2020 10:30 MT",
+        ["2020-07-03T10:30:00-06:00", "2020-07-03T10:30:00-07:00"],
+    ),
+    ("as: dateTime, locale: de", "3. Juli 2020 10:30 PT", ["2020-07-03T10:30:00-07:00"]),
+    ("as: dateTime", "3 July 2020 10:30 CST", []),
+    ("as: time", "7:00 - 9:00 PM", ["19:00:00", "21:00:00"]),
+    ("as: date", "3–5 May 2020", ["2020-05-03", "2020-05-05"]),
+    ("as: date", "3–5 May 2020 in Oslo", []),
     ("as: date", "10:30", ["10:30:00"]),
     ("as: dateTimeStamp", "2020-05-03 10:30", ["2020-05-03T10:30:00"]),
     ("as: iri", "www.b.example/c", ["https://www.b.example/c"]),
@@ -137,3 +160,19 @@ def test_a_date_in_an_attribute_is_pointed_out():
     rule, html = {"as": "date"}, "<p datetime=2020-05-03>3 days ago"
     _, [message] = outcome(rule, html)
     assert [outcome(rule | remedy, html) for remedy in remedies(message)] == [(["2020-05-03"], [])]
+
+
+@pytest.mark.parametrize(
+    ("html", "values"),
+    [
+        ("<p>▼3<p>4", ["-3", "4"]),
+        ("<p>500 BC<p>AD 30", ["-500", "30"]),
+        ("<p>10<sup>-3</sup><p>10", ["0.001", "10"]),
+        ("<p>1.5 × 10<sup>−3</sup> m<p>2 m", ["0.0015", "2"]),
+    ],
+)
+def test_a_remedy_leaves_the_other_values_alone(html, values):
+    rule = {"as": "decimal"}
+    _, [message] = outcome(rule, html)
+    [keys] = re.findall("`(.+?)`", message)
+    assert outcome(rule | yaml.safe_load(f"{{{keys}}}"), html) == (values, [])

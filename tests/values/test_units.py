@@ -1,3 +1,4 @@
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 
@@ -197,3 +198,56 @@ def test_a_text_reads_the_same_whatever_came_before(unit, endings, datatype, loc
         for text in (digits + ending for ending in endings.split("|")):
             fresh = quantity_reader(datatype, locale, False, unit)
             assert outcome(practised, text) == outcome(fresh, text), text
+
+
+EXPONENTS = dict(zip("qryzafpnµm", range(-30, 0, 3), strict=True)) | {"c": -2, "d": -1, "da": 1}
+EXPONENTS |= {"h": 2} | dict(zip("kMGTPEZYRQ", range(3, 31, 3), strict=True))
+SI_SYMBOLS = ["g", "m", "s", "l", "L", "t", "J", "Wh", "W", "Hz", "Pa", "bar", "V", "A", "Ah"]
+
+
+@pytest.mark.parametrize("locale", ["en", "de", "fr"])
+@pytest.mark.parametrize("symbol", SI_SYMBOLS)
+def test_a_prefix_and_a_symbol_are_read_by_the_si_rules_or_refused(symbol, locale):
+    was_read = set()
+    for prefix, exponent in EXPONENTS.items():
+        with suppress(InvalidValue):
+            value = read(f"7 {prefix}{symbol}", symbol, locale)
+            assert Fraction(value) == 7 * Fraction(10) ** exponent, prefix
+            was_read.add(prefix)
+    assert was_read & {"m", "k"}
+
+
+@pytest.mark.parametrize(
+    ("text", "unit", "locale", "value"),
+    [
+        ("2775 mWh", "Wh", "en", "2.775"),
+        ("3 mPa", "Pa", "en", "0.003"),
+        ("3 Mpa", "Pa", "en", "3000000"),
+        ("2 MV", "V", "en", "2000000"),
+        ("1 NM", "m", "en", "1852"),
+        ("500 ML", "ml", "en", "500"),
+        ("2 KWH", "Wh", "en", "2000"),
+        ("2 kW h", "Wh", "en", "2000"),
+        ("5000 mah", "Ah", "en", "5"),
+        ("5 мВт", "W", "ru", "0.005"),
+        ("5 МВт", "W", "ru", "5000000"),
+        ("1 oz t", "g", "en", "31.1034768"),
+        ("20 cm H", "m", "en", "0.2"),
+        ("12.95 W", "W", "en", "12.95"),
+        ("3 St.", "kg", "de", None),
+        ("3 st", "kg", "sv", None),
+        ("5 Nm", "m", "en", None),
+        ("5 mS", "s", "en", None),
+        ("5 mM", "m", "en", None),
+        ("5 mwh", "Wh", "en", None),
+        ("760 mm Hg", "m", "en", None),
+        ("10 lb-ft", "kg", "en", None),
+        ("5 ft sq", "m", "en", None),
+    ],
+)
+def test_the_case_and_the_whole_of_a_symbol_count(text, unit, locale, value):
+    if value is None:
+        with pytest.raises(InvalidValue):
+            read(text, unit, locale)
+    else:
+        assert read(text, unit, locale) == value

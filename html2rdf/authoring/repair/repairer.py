@@ -29,7 +29,16 @@ from html2rdf.dom import Tree
 from html2rdf.engine.model import Model
 from html2rdf.language import keys as language
 
-_TOP_KEYS_IN_TRIALS = ("include", "prefixes", "locale", "dialect", "keep_empty", "lookups", "when")
+_TOP_KEYS_IN_TRIALS = (
+    "include",
+    "prefixes",
+    "locale",
+    "timezone",
+    "dialect",
+    "keep_empty",
+    "lookups",
+    "when",
+)
 _RECORD_KEYS = ("each", "rows", "until", "index", "slice")
 _KEYS_NOT_IN_TRIALS = ("required", "single", "inverse", "list")
 

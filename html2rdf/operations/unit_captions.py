@@ -1,0 +1,157 @@
+"""Finds the header or label of a number's element, for the unit that it may state."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import compress, islice, repeat
+from operator import attrgetter
+from typing import Any
+
+from html2rdf.dom import Element, Node
+from html2rdf.dom.tables import Table, read_table
+from html2rdf.dom.tables.headers import starts_with_number
+from html2rdf.dom.text import visible_text
+from html2rdf.engine.context import Context
+from html2rdf.errors import InvalidValue
+from html2rdf.operations.tables import KnownRows
+from html2rdf.values import language_tag
+from html2rdf.values.captions import MAX_CAPTION_LENGTH, caption_unit
+from html2rdf.values.quantities import unit_named
+from html2rdf.values.unit_labels import UnitLabel
+
+_CELL = "td, th, [role$=cell], [role$=header]"
+_TABLE = "table, [role=table], [role=grid], [role=treegrid]"
+_FOOTNOTE = "sup:has(a), a > sup, [role=doc-noteref]"
+_MAX_ELEMENTS_BEFORE_DATA = 500
+_MAX_LEVELS_UP = 3
+_MAX_SIBLINGS_BEFORE = 4
+# A quick first test for the first cells of a long table.
+_MAY_STATE_UNIT = re.compile(r"[(\[（]|, | in ").search
+
+
+class UnitCaptions:
+    """Finds the unit that the page gives to an element's number, for a rule that wants `unit`."""
+
+    def __init__(self, unit: str) -> None:
+        self._unit = unit
+        self._wanted: dict[str | None, Any] = {}
+
+    def unit_of(self, element: Node, locale: str | None, context: Context) -> UnitLabel | None:
+        """Return the unit in an element's nearest header or label, or `None` if there is none."""
+        element = context.tree.original(element)
+        cell = element.closest(_CELL)
+        if element != cell and (label := self._unit_before(element, cell, locale)):
+            return label
+        if cell is None:
+            return None
+        return self._units_in_table(cell.closest(_TABLE), locale, context).get(cell)
+
+    def units_of(
+        self, elements: list[Any], locale: str | None, context: Context
+    ) -> set[UnitLabel | None]:
+        """Return the distinct results of `unit_of` for many elements, quickly for table cells."""
+        tables = set(map(Node.closest, elements, repeat(_TABLE)))
+        if len(tables) == 1 and set(map(attrgetter("tag"), elements)) == {"td"}:
+            table = tables.pop()
+            if table is not None:
+                return set(map(self._units_in_table(table, locale, context).get, elements))
+        return {self.unit_of(element, locale, context) for element in elements}
+
+    def _unit_in(self, caption: str, locale: str | None, *, is_sure: bool) -> UnitLabel | None:
+        if locale not in self._wanted:
+            tag = language_tag(locale or "")
+            self._wanted[locale] = unit_named(self._unit, tag), tag
+        wanted, tag = self._wanted[locale]
+        return caption_unit(caption, wanted, tag, is_sure)
+
+    def _unit_before(
+        self, element: Node, cell: Node | None, locale: str | None
+    ) -> UnitLabel | None:
+        """Return the unit in the label just before an element, such as its `dt`."""
+        for node in islice((element, *element.ancestors), _MAX_LEVELS_UP):
+            if node == cell:
+                break
+            if before := next(_texts_before(node), None):
+                label, text = before
+                is_sure = text.endswith(":") or getattr(label, "tag", "") in ("dt", "label")
+                # Any other text may be the previous value, whose unit is its own.
+                if is_sure or text.endswith((")", "]")):
+                    return self._unit_in(text, locale, is_sure=is_sure)
+                break
+        return None
+
+    def _units_in_table(
+        self, element: Element | None, locale: str | None, context: Context
+    ) -> dict[Node, UnitLabel]:
+        """Return the unit of each cell of a table whose column header or row label states one."""
+        memo, key = context.tree.memo, (UnitCaptions, element, self._unit, locale)
+        if key not in memo:
+            table = _table_of(element, context) if element is not None else None
+            memo[key] = self._units_by_cell(table, locale) if table else {}
+        units: dict[Node, UnitLabel] = memo[key]
+        return units
+
+    def _units_by_cell(self, table: Table, locale: str | None) -> dict[Node, UnitLabel]:
+        units: dict[Any, UnitLabel] = {}
+        has_header = any(table.paths)
+        lines = table.cells
+        if has_header:
+            texts = [line[0].text if line[0] is not None else "" for line in lines]
+            lines = list(compress(lines, map(_MAY_STATE_UNIT, texts)))
+        for line in lines:
+            # In a table without a header, labels and values may alternate along a row.
+            label = None
+            for place, cell in enumerate(line):
+                if cell is None:
+                    continue
+                if label:
+                    units[cell] = label
+                alternates = not (has_header or place % 2 or starts_with_number(cell.text))
+                if place == 0 or cell.tag == "th" or alternates:
+                    is_sure = not has_header and (place == 0 or cell.tag == "th")
+                    label = self._unit_in(_caption_text(cell), locale, is_sure=is_sure)
+        for place, headers in enumerate(table.paths):
+            # The lowest header is the nearest.
+            found = (self._unit_in(_caption_text(h), locale, is_sure=True) for h in headers[::-1])
+            if label := next(filter(None, found), None):
+                units.update(dict.fromkeys([line[place] for line in table.cells], label))
+        return units
+
+
+def _table_of(element: Element, context: Context) -> Table | None:
+    """Return a table as `rows` has read it, or else read it now. `None` means it is too large."""
+    known_rows = context.run.state(KnownRows)
+    for row in islice(element.iter_elements(), _MAX_ELEMENTS_BEFORE_DATA):
+        if row in known_rows and row.closest(_TABLE) == element:
+            return known_rows[row][0]
+    memo = context.tree.memo
+    if (_table_of, element) not in memo:
+        memo[_table_of, element] = None
+        with suppress(InvalidValue):
+            memo[_table_of, element] = read_table(element, ())
+    table: Table | None = memo[_table_of, element]
+    return table
+
+
+def _texts_before(node: Node) -> Iterator[tuple[Node, str]]:
+    """Yield the nearest siblings before a node that have text, each with that text.
+
+    The other `dd` elements of a `dd`'s term are skipped.
+    """
+    sibling = node
+    for _ in range(_MAX_SIBLINGS_BEFORE):
+        if (before := sibling.previous_sibling) is None:
+            return
+        sibling = before
+        if getattr(sibling, "tag", "") != "dd" and (text := _caption_text(sibling)).strip(": "):
+            yield sibling, text
+
+
+def _caption_text(node: Node) -> str:
+    """Return the visible text of a header or label without its footnote marks, or "…" if long."""
+    text = node.text.strip()
+    if len(text) > 4 * MAX_CAPTION_LENGTH:
+        return "…"
+    if isinstance(node, Element) and node.select_one("*") is not None:
+        return visible_text(node, frozenset(node.select(_FOOTNOTE)))
+    return text

@@ -1,0 +1,129 @@
+"""Reads latitudes and longitudes, such as `41.29° S` or `33°51′36″S`, as signed degrees."""
+
+import re
+from decimal import Decimal
+
+from html2rdf.errors import InvalidValue
+from html2rdf.lazy_regex import lazy_regex
+from html2rdf.values.affixes import is_negative
+from html2rdf.values.characters import simplify_text
+from html2rdf.values.number_styles import NumberStyle
+
+_MAX_TEXT_LENGTH = 80
+# A millionth of a degree is about 0.1 m, and a second of arc about 30 m.
+_DECIMAL_PLACES = 6
+# No power or time is given this precisely on a page, so `73.9857 W` is a longitude.
+_SURE_DECIMAL_PLACES = 4
+_HEMISPHERES = {
+    **dict.fromkeys(("n", "north", "nord", "norte", "nb", "с.ш"), "N"),
+    **dict.fromkeys(("s", "south", "sud", "süd", "sur", "sul", "zb", "ю.ш"), "S"),
+    **dict.fromkeys(("e", "east", "est", "este", "ost", "ol", "ø", "ö", "в.д"), "E"),
+    **dict.fromkeys(("w", "west", "ouest", "oeste", "ovest", "wl", "з.д"), "W"),
+}
+# The letter O is east (Ost, oost) in some languages, and west (ouest, oeste) in others.
+_MEANING_OF_O = {
+    **dict.fromkeys(("de", "nl", "af", "sv", "lb"), "E"),
+    **dict.fromkeys(("fr", "es", "pt", "it", "ca", "gl"), "W"),
+}
+# In these languages S is north (sever), and Z west (západ).
+_SLAVIC = {"s": "N", "j": "S", "v": "E", "z": "W"}
+_SLAVIC_LANGUAGES = ("cs", "sk", "sl", "hr", "bs", "sr")
+_PART = r"[0-9]{1,2}(?:[.,][0-9]{1,12})?"
+_ANGLE = (
+    r"(?P<degrees>[0-9]{1,3}(?:[.,][0-9]{1,20})?) ?(?P<mark>[°º˚]|deg\b)?"
+    rf"(?(mark)(?: ?(?P<minutes>{_PART}) ?(?P<prime>')?"
+    rf"(?: ?(?P<seconds>{_PART}) ?(?:[\"″”]|'')?)?)?)"
+)
+_COORDINATE = lazy_regex(
+    r"(?P<label>[^0-9]*?)(?:(?<!\w)(?P<leading>[NSEWO]) ?|(?P<sign>[-−+]))?"
+    rf"{_ANGLE} ?(?P<trailing>[^\W\d]{{1,5}}|[сювз]\. ?[шд])?\.?"
+)
+_PAIR = lazy_regex(r"[0-9°'\"″] ?[NS][ ,;/]+[0-9].*[EW]$")
+_PICK_FROM_PAIR = (
+    r"holds two coordinates; for the latitude use `match: '^.*?[\d\W][NS]\b'`, "
+    r"and for the longitude `match: '[\d\W][NS][ ,;/]+(.+)'`"
+)
+
+
+def signed_degrees(text: str, tag: str | None, style: NumberStyle) -> str | None:
+    """Return a coordinate as decimal degrees in machine form: `33°51′36″S` becomes `-33.86`.
+
+    Returns `None` for a text that is no coordinate, or that needs no more than the usual reading of
+    a number. Raises `InvalidValue` if the text may be a coordinate, but its value is not certain.
+    """
+    if len(text) > _MAX_TEXT_LENGTH:
+        return None
+    text = simplify_text(text)
+    if not (found := _COORDINATE.fullmatch(text)):
+        if _PAIR.search(text):
+            raise InvalidValue(_PICK_FROM_PAIR)
+        return None
+    word = found["trailing"] or found["leading"] or ""
+    hemisphere = _hemisphere(word, tag, is_angle=bool(found["mark"]))
+    if (word and not hemisphere) or found["label"].endswith((".", ",")):
+        return None
+    if not found["mark"] and not _is_coordinate_without_mark(found, word, hemisphere):
+        return None
+    if not hemisphere and not found["prime"]:
+        return None
+    try:
+        has_minus = is_negative(found["label"] + (found["sign"] or ""), "", style)
+    except InvalidValue as error:
+        # The usual advice, to pick the digits out, would lose the minutes and the hemisphere.
+        cause = str(error).partition("; ")[0]
+        raise InvalidValue(f"{cause}; if it may be dropped, remove it with `replace`") from None
+    if has_minus and hemisphere:
+        raise InvalidValue("has both a sign and a hemisphere; remove one with `replace`")
+    degrees = _degrees(found)
+    if Decimal(degrees) > {"N": 90, "S": 90, "E": 180, "W": 180}.get(hemisphere, 360):
+        return None
+    is_below_zero = (has_minus or hemisphere in ("S", "W")) and Decimal(degrees)
+    return f"-{degrees}" if is_below_zero else degrees
+
+
+def _hemisphere(word: str, tag: str | None, *, is_angle: bool) -> str:
+    """Return N, S, E or W for a letter or word of the compass, and "" for any other word."""
+    language, name = (tag or "").partition("-")[0], word.casefold().replace(" ", "")
+    # Without a degree sign, `s` is a second.
+    if len(word) == 1 and word.islower() and not is_angle:
+        return ""
+    if language in _SLAVIC_LANGUAGES and name in _SLAVIC:
+        # Such pages use the English letters too, so S may be either.
+        return "" if name == "s" else _SLAVIC[name]
+    if name == "z" and language == "nl":
+        return "S"
+    return _MEANING_OF_O.get(language, "") if name == "o" else _HEMISPHERES.get(name, "")
+
+
+def _is_coordinate_without_mark(found: re.Match[str], word: str, hemisphere: str) -> bool:
+    """Return whether a number without a degree sign, such as `41.2865 S`, is south or west.
+
+    Raises `InvalidValue` if its letter may as well be a unit. This depends on the count of digits
+    and not on their values, since the number reader remembers texts by their shape.
+    """
+    places = len(re.sub(r"^[0-9]+[.,]?", "", found["degrees"]))
+    if hemisphere not in ("S", "W") or not places:
+        return False
+    if len(word) > 1 or places >= _SURE_DECIMAL_PLACES or re.search("(?i)lat|lon", found["label"]):
+        return True
+    # `7.5 W` is nearly always a power, and `S 12.50` may be a price or a size.
+    if (word == "W" and places == 1) or found["leading"]:
+        return False
+    other = "for watts, set `unit: W`" if word == "W" else f"else `replace: [' ?{word}$', '']`"
+    raise InvalidValue(
+        f"may be a coordinate below zero; if so, use `replace: [' ?{word}$', '°{word}']`, {other}"
+    )
+
+
+def _degrees(found: re.Match[str]) -> str:
+    """Add a coordinate's minutes and seconds to its degrees. Plain degrees keep their digits."""
+    parts = [
+        part.replace(",", ".") for part in found.group("degrees", "minutes", "seconds") if part
+    ]
+    if len(parts) == 1:
+        return parts[0]
+    if "." in "".join(parts[:-1]) or any(Decimal(part) >= 60 for part in parts[1:]):
+        raise InvalidValue("has minutes or seconds of arc that do not exist")
+    total = sum((Decimal(part) / 60**index for index, part in enumerate(parts)), Decimal())
+    places = _DECIMAL_PLACES + len(parts[-1].partition(".")[2])
+    return f"{round(total, places).normalize():f}"
