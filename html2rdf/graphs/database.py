@@ -87,17 +87,28 @@ class Database:
         self.run(f"CREATE TABLE {table} AS FROM {_csv(path, columns, ' ')}")
 
     def load(self, path: FilePath, table: str) -> None:
-        """Create a table of a file's triples, with their repeats and without their graph names."""
+        """Create a table of a file's triples, with their repeats and without their graph names.
+
+        The path may also be the folder of parts that a cluster has written.
+        """
+        self.run(f"CREATE TABLE {table} (s TEXT, p TEXT, o TEXT)")
+        parts = sorted(map(str, Path(path).glob("part-*"))) if os.path.isdir(path) else []
+        for file_path in parts or [os.fspath(path)]:
+            self._load_file(file_path, table)
+
+    def _load_file(self, path: FilePath, table: str) -> None:
         from html2rdf.graphs.reading import RdfFile
 
         file = RdfFile(path)
         # DuckDB takes in one part while the next is parsed.
         with ThreadPoolExecutor(1) as loader:
-            loading = loader.submit(self.run, f"CREATE TABLE {table} (s TEXT, p TEXT, o TEXT)")
+            loading = None
             for part in file.parts(self.folder, partial(self.progress, f"reading {file.path}")):
-                loading.result()
+                if loading:
+                    loading.result()
                 loading = loader.submit(self._insert_quads, part, table)
-            loading.result()
+            if loading:
+                loading.result()
         if self.value(f"SELECT count(*) FROM {table} WHERE starts_with(o, '<<')"):
             raise file.error("has triples as values (RDF 1.2), which html2rdf cannot read")
         self.prefixes |= file.prefixes

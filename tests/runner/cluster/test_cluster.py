@@ -273,3 +273,12 @@ def test_single_holds_across_parts_and_reruns(run, tmp_path):
     local = html2rdf.load("p.yaml").run(inputs, "local.nt", base=BASE).problems
     assert len(local) == 80
     assert run().problems == run().problems == local
+
+
+def test_a_dry_run_compares_with_the_parts_and_leaves_them(run, tmp_path):
+    run()
+    before = parts()
+    (tmp_path / "pages/3.html").write_text("<li><i>Plank 3</i><b>777</b>")
+    difference = run(dry_run=True).difference
+    assert (difference.added, difference.removed, difference.changed) == (0, 0, 1)
+    assert parts() == before
