@@ -181,7 +181,10 @@ def _convert(action: Action, kind: Kind, setup: Setup) -> Batched:
         return _by_member(_currency_converter(options, settings), action)
     from html2rdf.operations.typed_terms import TypedTerms
 
-    converter = TypedTerms(action, datatype_iri(options.get("as", "string"), settings), settings)
+    datatype = datatype_iri(options.get("as", "string"), settings)
+    steps = setup.wiring.chain_to(action) if "unit" in options else []
+    labels = [step.options["data"] for step in steps if step.operation.rule_key == "label"]
+    converter = TypedTerms(action, datatype, settings, labels[-1] if labels else "")
 
     def convert_column(column: TextColumn, context: Context) -> list[str] | None:
         if _stays_iri(column.form, options):

@@ -37,7 +37,8 @@ _SPACED_DIGITS = re.compile(r"(\d{1,3}) (\d{3})").search
 class TypedTerms:
     """The converter of one action's texts to literals of one datatype, such as `xsd:decimal`."""
 
-    def __init__(self, action: Action, datatype: str, settings: Settings) -> None:
+    def __init__(self, action: Action, datatype: str, settings: Settings, label: str) -> None:
+        """`label` is the text of the rule's `label` key, which may state a unit, if it has one."""
         self._options, self._rule, self._datatype = action.options, action.label, datatype
         self._locale = action.options.get("locale") or settings.locale
         self._timezone = action.options.get("timezone") or settings.timezone
@@ -51,7 +52,7 @@ class TypedTerms:
         if self._converts_unit and action.options["unit"].lower() != values.OWN_CURRENCY:
             from html2rdf.operations.unit_captions import UnitCaptions
 
-            self._captions = UnitCaptions(action.options["unit"])
+            self._captions = UnitCaptions(action.options["unit"], label)
         self._is_coordinate = self._is_number and _NAMES_COORDINATE(action.label) is not None
         self._splits_range = bool(self._range_end) and not values.is_temporal(datatype)
         self._reader = lru_cache(maxsize=256)(self._new_reader)

@@ -32,12 +32,14 @@ _MAY_STATE_UNIT = re.compile(r"[(\[（]|, | in ").search
 class UnitCaptions:
     """Finds the unit that the page gives to an element's number, for a rule that wants `unit`."""
 
-    def __init__(self, unit: str) -> None:
-        self._unit = unit
+    def __init__(self, unit: str, rule_label: str) -> None:
+        self._unit, self._rule_label = unit, rule_label
         self._wanted: dict[str | None, Any] = {}
 
     def unit_of(self, element: Node, locale: str | None, context: Context) -> UnitLabel | None:
         """Return the unit in an element's nearest header or label, or `None` if there is none."""
+        if self._rule_label and (label := self._unit_in(self._rule_label, locale, is_sure=True)):
+            return label
         element = context.tree.original(element)
         cell = element.closest(_CELL)
         if element != cell and (label := self._unit_before(element, cell, locale)):
@@ -51,7 +53,11 @@ class UnitCaptions:
     ) -> set[UnitLabel | None]:
         """Return the distinct results of `unit_of` for many elements, quickly for table cells."""
         tables = set(map(Node.closest, elements, repeat(_TABLE)))
-        if len(tables) == 1 and set(map(attrgetter("tag"), elements)) == {"td"}:
+        if (
+            not self._rule_label
+            and len(tables) == 1
+            and set(map(attrgetter("tag"), elements)) == {"td"}
+        ):
             table = tables.pop()
             if table is not None:
                 return set(map(self._units_in_table(table, locale, context).get, elements))

@@ -166,6 +166,9 @@
       - "<table><tr><th>Peak<th>Height m (ft)<tr><td>A<td><p>1000"
       - "<table><tr><th>Peak<th>Height (1000 ft)<tr><td>A<td><p>1"
       - "<table><tr><th>Peak<th>Mass (kg)<tr><td>A<td><p>1"
+- lang: en
+  rule: {label: Height (ft), inline: true, as: decimal, unit: m}
+  reads: {"Built: 1990<br>Height (ft): 1,000<br>Width: 3": 304.8}
 - lang: de
   rule: {select: td, as: integer, unit: g}
   reads: {"<table><tr><th>Gewicht in kg<tr><td><p>1,5<tr><td>2<tr><td>3 g<tr><td>4": 1500 2000 3 4000}

@@ -28,7 +28,9 @@ def cases(kind):
 
 
 def outcome(group, markup, **keys):
-    rule = {"select": "p", **group["rule"], **keys}
+    rule = group["rule"] | keys
+    if "label" not in rule:
+        rule.setdefault("select", "p")
     pipeline = html2rdf.load({"properties": {group.get("property", "rdf:value"): rule}})
     html = f"<html lang={group['lang']}>{markup if '<p>' in markup else '<p>' + markup}"
     output = io.BytesIO()
