@@ -35,22 +35,32 @@ def watching_values(
             joined = _SEPARATOR.join(values)
             if rule and may_have_lost_characters(joined):
                 report_lost_characters(items[part], rule, run)
-            if number in run.written:
-                _record_more(joined, number, run)
-            else:
-                run.written[number] = joined[:_CHARACTERS_KEPT], len(joined)
-                if keeps_samples:
-                    run.samples[number] = _first_sample(items[part])
+            if keeps_samples and number not in run.samples:
+                run.samples[number] = _first_sample(items[part])
+            _record(joined, number, run)
         return write(items, contexts)
 
     return watch_and_write
+
+
+def watching_iris(identify: TakeBatch[list[Any]], number: int) -> TakeBatch[list[Any]]:
+    """Wrap a function that gives resources their IRIs, to record those IRIs like values."""
+
+    def identify_and_record(items: Any, contexts: list[Context]) -> list[Any]:
+        terms = identify(items, contexts)
+        for run, part in pages_in(contexts):
+            if named := [*filter(None, terms[part])]:
+                _record(_SEPARATOR.join(named).replace(run.iri, ""), number, run)
+        return terms
+
+    return identify_and_record
 
 
 def record_embedded_values(graph: PageGraph, number: int, run: Extraction) -> None:
     """Record the literals of a page's embedded data, as `watching_values` does for a rule."""
     literals = [statement for said in graph.values() for statement in said if '"' in statement]
     if literals:
-        _record_more(_SEPARATOR.join(literals), number, run)
+        _record(_SEPARATOR.join(literals), number, run)
 
 
 def hash_of_values(numbers: list[int], run: Extraction) -> int:
@@ -69,9 +79,12 @@ def hash_of_values(numbers: list[int], run: Extraction) -> int:
     return crc32(values.encode("utf-8", "surrogatepass"))
 
 
-def _record_more(values: str, number: int, run: Extraction) -> None:
+def _record(values: str, number: int, run: Extraction) -> None:
     """Add values to those of a rule. The result does not depend on where the batches end."""
-    start, length = run.written.get(number, ("", 0))
+    if number not in run.written:
+        run.written[number] = values[:_CHARACTERS_KEPT], len(values)
+        return
+    start, length = run.written[number]
     if len(start) < _CHARACTERS_KEPT:
         start = f"{start}{_SEPARATOR}{values[:_CHARACTERS_KEPT]}"[:_CHARACTERS_KEPT]
     run.written[number] = start, length + len(_SEPARATOR) + len(values)

@@ -104,3 +104,9 @@ def test_force_during_an_outage_does_not_empty_the_output(old_output, absent):
     shop, urls = html2rdf.load({"properties": NAME}), [f"http://{absent}/{n}" for n in range(3)]
     with pytest.raises(RunError, match="--drop-failed"):
         shop.run(urls, old_output, retries=0, force=True)
+
+
+def test_equal_values_of_different_resources_are_no_repeat():
+    offer = {"each": "li", "iri": {"attribute": "id"}, "properties": {"schema:price": "b"}}
+    site = pages(*(f"<li id=offer{number}><b>7</b>" for number in range(5)))
+    assert not html2rdf.load({"properties": {"schema:offers": offer}}).run(site, "o.nt").warnings
