@@ -46,6 +46,8 @@ class Page:
 
     It comes from the cells of a feed's row, or from the time of a capture in a web archive.
     """
+    lacks_scripts: bool = field(default=False, repr=False)
+    """True if the browser that saved the page left out its scripts, as Chromium does in MHTML."""
     key: str = field(default="", repr=False, compare=False)
     """The text that identifies the page from one run to the next. It may be empty."""
     stamp: str | None = field(default=None, repr=False, compare=False)

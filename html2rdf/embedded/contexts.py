@@ -306,7 +306,7 @@ def members_of(value: Any, context: JsonLdContext) -> Iterator[Any]:
     pending = [value]
     while pending:
         member = pending.pop()
-        if type(member) is list:
+        if isinstance(member, list):
             pending += reversed(member)
         elif type(member) is dict and len(member) == (2 if "@index" in member else 1):
             inner = [member[key] for key in context.set_keys if key in member]

@@ -22,7 +22,7 @@ from html2rdf.embedded.json_objects import JsonLdObject, parse_object
 from html2rdf.embedded.schemaorg import is_schema_member
 from html2rdf.errors import InvalidValue
 from html2rdf.links import goes_nowhere, is_link
-from html2rdf.scripts import json_text, read_json
+from html2rdf.scripts import json_text, read_json_ld
 from html2rdf.terms import RDF, RDF_TYPE, XSD, literal
 
 _Target: TypeAlias = str | None
@@ -39,7 +39,7 @@ def extract(harvest: Harvest) -> None:
     blocks = []
     for text, _ in json_ld_blocks(harvest.document):
         try:
-            blocks.append(read_json(text, entities=True) if text else None)
+            blocks.append(read_json_ld(text) if text else None)
         except InvalidValue as error:
             harvest.report(str(error), text)
     if blocks:
@@ -239,7 +239,7 @@ class _Reader:
 
     def read_list(self, members: Any, term: TermDefinition, context: JsonLdContext) -> str:
         """Return the head of a new RDF list of the members, and queue the triples of its cells."""
-        members = members if type(members) is list else [members]
+        members = members if isinstance(members, list) else [members]
         members = [member for member in members if member not in (None, {"@value": None})]
         if not members:
             return _NIL
@@ -267,7 +267,7 @@ class _Reader:
         if type(value) is dict:
             node = self.parse_or_report(value, term, context)
             return self.read_object(node, term) if node else None
-        if type(value) is list:
+        if isinstance(value, list):
             return self.read_list(value, term, context)
         if term.scoped:
             if not (inner := self.scoped_context(term, context, value)):

@@ -13,6 +13,7 @@ from html2rdf.engine.cycles import gate, place_gates
 from html2rdf.engine.graphs import reachable
 from html2rdf.engine.items import BatchFunction, Function, Kind
 from html2rdf.engine.lookups import Lookup
+from html2rdf.engine.lost_scripts import warn_of_script_selectors
 from html2rdf.engine.match_counters import COUNTS_PER_COUNTER, MatchCounter
 from html2rdf.engine.model import START, Action, Model, with_steps
 from html2rdf.engine.operation import Flow, Writes
@@ -50,6 +51,7 @@ class Program:
         """
         if not records and (faults := plain_name_faults(model)):
             raise PipelineError(faults)
+        self._model = model
         self.settings = model.settings
         self.makes_records = records
         self.counters: list[MatchCounter] = []
@@ -123,7 +125,10 @@ class Program:
             resource = run.record = self._new_record()
         else:
             resource = run.graph.open_subject(subject)
-        return Context(run, tree, subject, resource, [], 1, {})
+        context = Context(run, tree, subject, resource, [], 1, {})
+        if run.page.lacks_scripts:
+            warn_of_script_selectors(self._model, context)
+        return context
 
     def resume(self, run: Extraction, known: Mapping[str, Lookup]) -> None:
         """Finish a page that was paused at a lookup across pages.

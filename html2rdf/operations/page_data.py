@@ -11,6 +11,7 @@ from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, Function, Item, Kind, each_member
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.lost_characters import report_lost_characters_in
+from html2rdf.engine.lost_scripts import warn_of_lost_scripts
 from html2rdf.engine.model import Action
 from html2rdf.engine.naming import rule_id_of
 from html2rdf.engine.operation import MissDiagnosis, Stage, Writes, operation
@@ -52,7 +53,7 @@ def _has_json_ld_type(element: Node) -> bool:
 )
 def _json(action: Action, kind: Kind, setup: Setup) -> Batched:
     """Reads JSON from scripts, texts or other JSON values, and gives the values as one list."""
-    from html2rdf.scripts import json_path, literals_of
+    from html2rdf.scripts import json_in_string, json_path, literals_of
 
     variable = action.options.get("variable")
     path = json_path(action.options["data"]) if "data" in action.options else lambda value: value
@@ -67,6 +68,8 @@ def _json(action: Action, kind: Kind, setup: Setup) -> Batched:
             found = literals_of(found, variable)
         for value in found:
             result = path(value)
+            if result is None and kind is Kind.JSON and (inner := json_in_string(value)):
+                result = path(inner)
             members = result if isinstance(result, list) else [result]
             yield from ((m, element, None, "data") for m in members if m is not None)
 
@@ -85,17 +88,21 @@ def _json_parser(variable: str | None) -> Callable[[str, Any, Context], Any]:
     For JSON, the function returns a list of at most one value. Results are cached on the page, so
     that rules share the work. For the same reason an `InvalidValue` is returned, not raised.
     """
-    from html2rdf.scripts import find_variable, read_json
+    from html2rdf.scripts import find_variable, read_json_ld, read_page_json
 
     def parse(text: str, element: Any, context: Context) -> Any:
-        memo, key = context.tree.memo, (read_json, variable, element, text)
+        memo, key = context.tree.memo, (read_page_json, variable, element, text)
         if key not in memo:
             try:
                 if variable:
                     memo[key] = find_variable(text, variable)
+                elif not text.strip():
+                    memo[key] = []
+                elif type(text) is _JsonLdText or _has_json_ld_type(element):
+                    memo[key] = [read_json_ld(text)]
                 else:
-                    is_json_ld = type(text) is _JsonLdText or _has_json_ld_type(element)
-                    memo[key] = [read_json(text, is_json_ld)] if text.strip() else []
+                    holder = element if type(element) is Element else None
+                    memo[key] = [read_page_json(text, holder)]
             except InvalidValue as error:
                 memo[key] = error
         return memo[key]
@@ -109,12 +116,16 @@ def _script_finder(action: Action, parse: Callable[[str, Any, Context], Any]) ->
     These are the scripts inside each element if the action reads a variable, and otherwise the
     JSON-LD blocks. If an element has none, its own text is used.
     """
-    from html2rdf.embedded.blocks import json_ld_blocks
-    from html2rdf.scripts import is_stale
+    from html2rdf.embedded.blocks import flight_script, json_ld_blocks
+    from html2rdf.scripts import is_flight_variable, is_stale
 
     variable, expression = action.options.get("variable"), action.options.get("data", "")
 
+    is_flight = bool(variable and is_flight_variable(variable))
+
     def texts_in(element: Node) -> list[tuple[str, Element]]:
+        if is_flight:
+            return flight_script(element)
         if variable:
             found = [(script.text.strip(), script) for script in select_live(element, "script")]
         else:
@@ -125,11 +136,15 @@ def _script_finder(action: Action, parse: Callable[[str, Any, Context], Any]) ->
 
     def scripts_in(elements: Item, context: Context) -> Item:
         memo, texts = context.tree.memo, []
+        if is_flight and elements:
+            elements = [context.tree.root]  # No one script holds the whole of the data.
         for element in elements:
             # Keep one string object for each script, so that Python hashes the script only once.
-            if (key := (_JsonLdText, bool(variable), element)) not in memo:
+            if (key := (_JsonLdText, bool(variable), is_flight, element)) not in memo:
                 memo[key] = [(text, holder, text, "data") for text, holder in texts_in(element)]
             texts += memo[key]
+        if context.run.page.lacks_scripts and (variable or not texts):
+            warn_of_lost_scripts(action, context)
         if variable:
             found = (parse(text, script, context) for text, script, _, _ in texts)
             if is_stale(found, expression):
@@ -172,6 +187,8 @@ def _items(action: Action, kind: Kind, setup: Setup) -> Function:
             tree.memo[read_items] = read_items(tree, schema, settings.contexts, _takes_items)
         page = tree.memo[read_items]
         found = [item for types, item in page.items if not classes.isdisjoint(types)]
+        if run.page.lacks_scripts and not found:
+            warn_of_lost_scripts(action, context)
         for message, raw in page.problems:
             # A fault in other data must not fail the page, but a block that names the class may
             # hide a whole item.
@@ -230,6 +247,8 @@ def _embedded(action: Action, kind: Kind, setup: Setup) -> Function:
 
     def embedded(item: Item, context: Context) -> Item:
         run, tree = context.run, context.tree
+        if run.page.lacks_scripts and action.options["data"] == "json-ld":
+            warn_of_lost_scripts(action, context)
         graph: PageGraph = {}
         report = partial(run.report, rule=action.label)
         extract(

@@ -9,13 +9,15 @@ from functools import lru_cache
 from itertools import takewhile
 
 from html2rdf.errors import InvalidValue
-from html2rdf.scripts.literals import GAP_PATTERN, NON_CODE_PATTERN, not_literal_error, read_literal
+from html2rdf.scripts.literals import GAP_PATTERN, NON_CODE_PATTERN, not_literal_error
 from html2rdf.scripts.model import Change, Json, Variable
+from html2rdf.scripts.serialized import read_serialized
 
 _EQUALS = rf"{GAP_PATTERN}(?:\|\||\?\?)?=(?![=>]){GAP_PATTERN}"
 # Code that leaves a value unchanged: `a = b = VALUE`, `(VALUE)` and `Object.freeze(VALUE)`.
 _LEAD = re.compile(
-    rf"""(?:[\w$.]++(?:\[["'][\w$-]*+["']\])?{_EQUALS})*+((?:(?:Object\.freeze)?\(\s*+)*+)"""
+    rf"""(?:[\w$.]++(?:\[["'][\w$-]*+["']\])?{_EQUALS})*+"""
+    r"((?:(?:Object\.freeze)?\(\s*+(?!function\b))*+)"
 ).match
 # A line break ends a statement, unless the next line goes on with an operator.
 _END = (
@@ -29,6 +31,8 @@ _UPDATE = r"(?:\+\+|--|(?:[-+*/%]|\|\||&&|\?\?)?=(?![=>]))"
 _CHANGING_PREFIX = (
     r"(?:delete\s++|(?:\+\+|--)(?!>)[ ]*+|(?:Object\.assign|(?:\$|jQuery)\.extend)\(\s*+)"
 )
+# SvelteKit once assigned a page's data to the variable `data`. Now it is an option of its start-up.
+_SVELTEKIT_DATA = r"node_ids:\s*+\[[\d,\s]*+\],\s*+data:\s*+"
 _MAX_FAILURES = 25
 
 
@@ -70,6 +74,8 @@ def _scanner(target: str) -> re.Pattern[str]:
     Its group `target` matches an assignment to the variable, and `change` any other change to it.
     """
     assignment = rf"{target}(?P<is_default>(?={GAP_PATTERN}[|?]))?{_EQUALS}"
+    if re.fullmatch(target, "data"):
+        assignment += f"|{_SVELTEKIT_DATA}"
     change = (
         rf"{target}(?P<steps>(?:(?!{_MUTATOR}){_ACCESSOR})*+)(?:{_MUTATOR}|\s*+{_UPDATE})"
         rf"|{_CHANGING_PREFIX}{target}(?![\w$])(?P<whole_steps>(?:{_ACCESSOR})*+)"
@@ -93,7 +99,7 @@ def _read_assigned_value(script: str, start: int) -> tuple[Json, int]:
     """
     lead = _LEAD(script, start)
     assert lead
-    value, end = read_literal(script, lead.end())
+    value, end = read_serialized(script, lead.end())
     # An object or array is truthy, so `{...} || other` is the object.
     fallback = r"\s*\|\||" if isinstance(value, (dict, list)) else ""
     ending = re.compile(rf"(?:\s*+\)){{{lead[1].count('(')}}}(?:{fallback}{_END})")

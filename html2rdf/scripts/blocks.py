@@ -3,7 +3,8 @@
 import json
 import re
 from collections.abc import Callable
-from typing import Any, NoReturn
+from functools import partial
+from typing import Any, NoReturn, TypeAlias
 
 from html2rdf.errors import InvalidValue, quoted
 from html2rdf.scripts.model import MAX_DEPTH, TOO_DEEP, Json, Number, without_surrogates
@@ -28,9 +29,83 @@ def _refuse_constant(name: str) -> NoReturn:
     raise InvalidValue(f"is not JSON: {name} is not a JSON value")
 
 
-_raw_decode = json.JSONDecoder(
-    parse_float=Number, parse_constant=_refuse_constant, strict=False
-).raw_decode
+class RepeatedValues(list[Any]):
+    """All the values of a key that one JSON-LD object has several times."""
+
+    def get(self, key: str) -> "RepeatedValues | None":
+        """Return the values under a key in each of these values, so that `offers.price` works."""
+        found = [member[key] for member in self if isinstance(member, dict) and key in member]
+        return _joined(found) or None
+
+
+RepeatedValues.__name__ = "list"  # JMESPath recognises a type by the name of its class.
+
+
+class _RepeatedKey(Exception):
+    """Stops the quick way of parsing JSON-LD, at an object that has a key twice."""
+
+
+def _object_without_repeats(entries: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(entries)
+    if len(members) < len(entries):
+        raise _RepeatedKey
+    return members
+
+
+_Decode: TypeAlias = Callable[[str, int], tuple[Any, int]]
+_decoder = partial(
+    json.JSONDecoder, parse_float=Number, parse_constant=_refuse_constant, strict=False
+)
+_decode_json: _Decode = _decoder().raw_decode
+_decode_without_repeats = _decoder(object_pairs_hook=_object_without_repeats).raw_decode
+
+
+def _decode_json_ld(text: str, start: int) -> tuple[Any, int]:
+    try:
+        return _decode_without_repeats(text, start)
+    except _RepeatedKey:
+        value, end = _decoder(object_pairs_hook=tuple).raw_decode(text, start)
+        return _keeping_repeats(value, is_context=False), end
+
+
+def _keeping_repeats(value: Any, *, is_context: bool) -> Any:
+    """Convert JSON whose objects are tuples of entries, keeping each value of a repeated key.
+
+    Within a context the last value wins, since a term has only one definition.
+    """
+    if type(value) is list:
+        return [_keeping_repeats(member, is_context=is_context) for member in value]
+    if type(value) is not tuple:
+        return value
+    by_key: dict[str, list[Any]] = {}
+    for key, member in value:
+        converted = _keeping_repeats(member, is_context=is_context or key == "@context")
+        by_key.setdefault(key, []).append(converted)
+    members = {}
+    for key, values in by_key.items():
+        is_single = is_context or all(_is_same(each, values[0]) for each in values[1:])
+        members[key] = values[-1] if is_single else _joined(values)
+    return members
+
+
+def _is_same(first: Any, second: Any) -> bool:
+    return type(first) is type(second) and first == second  # In Python, True equals 1.
+
+
+def _joined(values: list[Any]) -> RepeatedValues:
+    """Return values as one array, in which an array is replaced with its members."""
+    joined = RepeatedValues()
+    for value in values:
+        joined += value if isinstance(value, list) else [value]
+    return joined
+
+
+def read_json_ld(text: str) -> Json:
+    """Parse a JSON-LD block as `read_json` does, and decode the character references in it.
+
+    A key that an object has several times gives an array of all its values.
+    """
+    return _read_text(text, True, _decode_json_ld)
 
 
 def read_json(text: str, entities: bool) -> Json:
@@ -39,20 +114,26 @@ def read_json(text: str, entities: bool) -> Json:
     Comments, CDATA markers and trailing commas are allowed. With `entities`, HTML character
     references such as `&amp;` are decoded in the strings.
     """
+    return _read_text(text, entities, _decode_json)
+
+
+def _read_text(text: str, entities: bool, decode: _Decode) -> Json:
     try:
-        return _read_block(text, entities)
+        return _read_block(text, entities, decode)
     except InvalidValue:
         escaped = _ESCAPED_QUOTE(text)
         if not escaped or '"' in text[: escaped.start()]:
             raise
     # The whole text was HTML-escaped. Once that is undone, its strings are not decoded again.
-    return _read_block(_decode_entities(text), entities=False)
+    return _read_block(_decode_entities(text), False, decode)
 
 
-def read_json_at(text: str, start: int, entities: bool = False) -> tuple[Json, int]:
+def read_json_at(
+    text: str, start: int, entities: bool = False, decode: _Decode = _decode_json
+) -> tuple[Json, int]:
     """Parse the JSON value that begins at index `start`, and return it with its end position."""
     try:
-        value, end = _raw_decode(text, start)
+        value, end = decode(text, start)
     except json.JSONDecodeError as error:
         reason = error.msg.removesuffix(" at").lower()
         raise _not_json(reason, text, error.pos) from None
@@ -70,14 +151,14 @@ def read_json_at(text: str, start: int, entities: bool = False) -> tuple[Json, i
     return value, end
 
 
-def _read_block(text: str, entities: bool) -> Json:
+def _read_block(text: str, entities: bool, decode: _Decode) -> Json:
     """Parse a text that holds one JSON value, repairing its syntax if the first try fails."""
     start = _end_of(_OPENING, text, 0)
     try:
-        value, end = read_json_at(text, start, entities)
+        value, end = read_json_at(text, start, entities, decode)
     except InvalidValue:
         text = text[:start] + _STRING_OR_NON_JSON.sub(_repair_token, text[start:])
-        value, end = read_json_at(text, start, entities)
+        value, end = read_json_at(text, start, entities, decode)
     end = _end_of(_CLOSING, text, end)
     if end < len(text):
         raise _not_json("more follows the value", text, end)
@@ -115,7 +196,7 @@ def _check_depth(value: Json) -> None:
             member
             for container in level
             for member in (container.values() if type(container) is dict else container)
-            if type(member) is dict or type(member) is list
+            if isinstance(member, (dict, list))
         ]
         if not level:
             return
@@ -133,7 +214,7 @@ def _map_strings(value: Json, change: Callable[[str], str]) -> Json:
         for key, member in container.items() if type(container) is dict else enumerate(container):
             if type(member) is str:
                 container[key] = change(member)
-            elif type(member) is dict or type(member) is list:
+            elif isinstance(member, (dict, list)):
                 if type(member) is dict and not all(map(str.isascii, member)):
                     member = container[key] = {without_surrogates(k): v for k, v in member.items()}
                 containers.append(member)

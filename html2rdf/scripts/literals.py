@@ -1,8 +1,9 @@
 """Parses JavaScript literals, such as `{a: 1, b: 'x'}`, without running any code."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeAlias
 
 from html2rdf.errors import InvalidValue, quoted
 from html2rdf.scripts.blocks import read_json, read_json_at
@@ -56,8 +57,15 @@ _ESCAPED = dict(zip("bfnrtv", "\b\f\n\r\t\v", strict=True)) | dict.fromkeys(
 )
 
 
-def read_literal(script: str, start: int) -> tuple[Json, int]:
-    """Parse the JavaScript literal at index `start`, and return its value and its end position."""
+_ReadOther: TypeAlias = Callable[[int], tuple[Json, int] | None]
+
+
+def read_literal(script: str, start: int, read_other: _ReadOther | None = None) -> tuple[Json, int]:
+    """Parse the JavaScript literal at index `start`, and return its value and its end position.
+
+    `read_other` gets the position of each member that is no literal. It returns the member's value
+    and end position, or None if the member is code.
+    """
     if not script.startswith(("{", "["), start):
         scalar = _SCALAR(script, start)
         if not scalar:
@@ -68,7 +76,7 @@ def read_literal(script: str, start: int) -> tuple[Json, int]:
     if start < _MAX_JSON_START and script.startswith(('{"', '[{"'), start):
         with suppress(InvalidValue):
             return read_json_at(script, start)
-    return _read_container(script, start)
+    return _read_container(script, start, read_other)
 
 
 def not_literal_error(script: str, position: int) -> InvalidValue:
@@ -80,7 +88,7 @@ def not_literal_error(script: str, position: int) -> InvalidValue:
     return InvalidValue(f"is not a literal at {code}, and code is never run")
 
 
-def _read_container(script: str, position: int) -> tuple[Json, int]:
+def _read_container(script: str, position: int, read_other: _ReadOther | None) -> tuple[Json, int]:
     """Parse a JavaScript object or array literal, and return its value and its end position.
 
     A member that is not a literal, such as a function call, becomes a `Code` value.
@@ -92,7 +100,7 @@ def _read_container(script: str, position: int) -> tuple[Json, int]:
     position += 1
     while True:
         container = stack[-1][0]
-        position = _skip_gap(script, position)
+        position = skip_gap(script, position)
         if script.startswith("}" if type(container) is dict else "]", position):
             value, start, key = stack.pop()
             end = position + 1
@@ -114,15 +122,17 @@ def _read_container(script: str, position: int) -> tuple[Json, int]:
                 value, end = _scalar_value(scalar), scalar.end()
             elif key is None and script.startswith(",", start):
                 value, end = None, start  # A hole in an array: `[1, , 3]`.
+            elif read_other and (other := read_other(start)):
+                value, end = other
             else:
-                end = _end_of_code(script, start)
+                end = end_of_code(script, start)
                 value = Code(script[start:end] or str(key))
-        position = _skip_gap(script, end)
+        position = skip_gap(script, end)
         if not script.startswith((",", "}", "]"), position):
             if script.startswith(")", position):
                 raise not_literal_error(script, position)
             # The value was only the start of an expression, as in `1 + n`.
-            position = _end_of_code(script, position)
+            position = end_of_code(script, position)
             value = Code(script[start : min(position, start + _QUOTED_LENGTH + 1)])
         if key is None:
             stack[-1][0].append(value)
@@ -137,16 +147,20 @@ def _read_key(script: str, position: int) -> tuple[str, int]:
     key = _KEY(script, position)
     if not key:
         raise not_literal_error(script, position)
-    return _string_value(key[1]) if key[1] else key[2], _skip_gap(script, key.end())
+    return _string_value(key[1]) if key[1] else key[2], skip_gap(script, key.end())
 
 
-def _skip_gap(script: str, position: int) -> int:
+def skip_gap(script: str, position: int) -> int:
+    """Return the position after the white space and comments at a position."""
     gap = _GAP(script, position)
     return gap.end() if gap else position
 
 
-def _end_of_code(script: str, start: int) -> int:
-    """Return the position of the comma or bracket that ends an expression in an object or array."""
+def end_of_code(script: str, start: int, marks: str = ",]}") -> int:
+    """Return the position of the first of some punctuation marks that is outside any brackets.
+
+    By default that is the end of an expression in an object or array.
+    """
     # Back up over spaces: a slash opens a regular expression only after certain punctuation.
     while script[start - 1].isspace():
         start -= 1
@@ -158,7 +172,7 @@ def _end_of_code(script: str, start: int) -> int:
             elif depth:
                 if mark != ",":
                     depth -= 1
-            elif mark != ")":
+            elif mark in marks:
                 return token.start()
     raise not_literal_error(script, len(script))
 

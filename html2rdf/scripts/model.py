@@ -5,7 +5,7 @@ from json.encoder import encode_basestring
 from typing import NamedTuple, NoReturn, TypeAlias
 
 from html2rdf.errors import InvalidValue, quoted
-from html2rdf.scripts.linked import LinkedObject
+from html2rdf.scripts.linked import LinkedObject, SharedArray, SharedObject
 
 MAX_DEPTH = 512
 """The deepest nesting of objects and arrays that is accepted in JSON or a JavaScript literal."""
@@ -35,14 +35,15 @@ class Code:
     """A placeholder for an expression inside a JavaScript literal, such as `f()` in `{a: f()}`.
 
     The members beside it can be read. Reading, testing or comparing it raises `InvalidValue`.
+    It also stands for a framework's value that JSON cannot hold, which `kind` then describes.
     """
 
-    def __init__(self, source: str) -> None:
-        self.source = source
+    def __init__(self, source: str, kind: str = "the code") -> None:
+        self.source, self.kind = source, kind
 
     def refuse(self, *_: object) -> NoReturn:
         """Raise `InvalidValue`, saying that this JavaScript code stands where a value is needed."""
-        raise InvalidValue(f"holds the code {quoted(self.source, 40)} where a value is needed")
+        raise InvalidValue(f"holds {self.kind} {quoted(self.source, 40)} where a value is needed")
 
     get = values = __bool__ = __eq__ = refuse
 
@@ -80,6 +81,8 @@ def json_text(value: Json, *, sort_keys: bool = False) -> str:
     """
     if isinstance(value, str):
         return value
+    if isinstance(value, (SharedObject, SharedArray)) and value.has_cycle:
+        raise InvalidValue("contains itself, so it has no JSON text; read a part of it with `json`")
     pieces: list[str] = []
     written: set[int] = set()
     # Values still to write, last first. Punctuation is wrapped in a tuple.

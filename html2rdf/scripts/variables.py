@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from html2rdf.errors import InvalidValue, quoted
 from html2rdf.scripts.model import Json, Variable
+from html2rdf.scripts.nextjs import FLIGHT_VARIABLE, component_props
 
 _GLOBAL_OBJECTS = ("window", "self", "globalThis")
 _PLAIN_START = re.compile(r"(\w+(?:\.\w+)*)(?:\[[^|&]*)?").fullmatch
@@ -21,9 +22,23 @@ def find_variable(script_text: str, name: str) -> Variable:
     path = _path_of(name)
     if path[-1] not in script_text:
         return Variable([], [])
+    if is_flight_variable(name):
+        try:
+            return Variable(component_props(script_text), [])
+        except InvalidValue as error:
+            return Variable([], [], error)
     from html2rdf.scripts.assignments import assignments_in
 
     return assignments_in(script_text, _target_pattern(path))
+
+
+def is_flight_variable(name: str) -> bool:
+    """Return whether a variable is that of Next.js flight data, which many scripts fill together.
+
+    Its values are the props of the page's components.
+    """
+    *owner, last = _path_of(name)
+    return last == FLIGHT_VARIABLE and all(key in _GLOBAL_OBJECTS for key in owner)
 
 
 def literals_of(variable: Variable, name: str) -> list[Json]:

@@ -39,6 +39,7 @@ def page_from_mhtml(content: bytes, blank: Page) -> Page:
     variant = f"saved-{blank.name}" if url else blank.variant
     page = page_from_body(markup, str(main["content-type"]), url or blank.iri, variant)
     page.name, page.origin = blank.name, blank.origin
+    page.lacks_scripts = "Saved by Blink" in str(message["from"])
     return page
 
 

@@ -226,7 +226,7 @@ def _variable_reasons(miss: Miss, variable: str) -> Iterator[str]:
     if not miss.is_from_page and miss.clues.script_with(last_name):
         yield "a script elsewhere in the page names it; add `from: page`"
         return
-    assignment = re.compile(r"(?<![\w$])([\w$]{3,60})\s*=\s*(?:[{\[]|JSON\.parse)")
+    assignment = re.compile(r"(?<![\w$])([\w$]{3,60})\s*=\s*(?:[{\[]|JSON\.parse|\(function\()")
     names = {name: None for _, text in miss.clues.scripts for name in assignment.findall(text)}
     if similar := similar_names(last_name, names):
         yield f"did you mean {quoted(similar[0])}?"

@@ -12,9 +12,10 @@ from html2rdf.authoring.learning.occurrences import Occurrence, contents_of, mak
 from html2rdf.authoring.learning.weights import DataPathCost
 from html2rdf.dom import Element
 from html2rdf.embedded import JSON_LD
-from html2rdf.embedded.blocks import json_ld_blocks
-from html2rdf.errors import InvalidValue
-from html2rdf.scripts import json_text, read_json, read_variable
+from html2rdf.embedded.blocks import flight_script, json_ld_blocks
+from html2rdf.errors import InvalidValue, PageError
+from html2rdf.scripts import json_text, read_json_ld, read_page_json, read_variable
+from html2rdf.scripts.nextjs import FLIGHT_VARIABLE, PUSH_STARTS
 
 _MAX_PLACES = 12
 _MAX_JSON_NODES = 50_000
@@ -25,7 +26,7 @@ _MAX_EXPRESSIONS_KEPT = 5
 _LONGEST_SCRIPT = 500_000
 _LONGEST_KEY_BEFORE_VALUE = 60
 _NEAREST_VARIABLES = 2
-_ASSIGNMENT = re.compile(r"(?<![\w$.])([A-Za-z_$][\w$.]{2,60})\s*=\s*[{\[]")
+_ASSIGNMENT = re.compile(r"(?<![\w$.])([A-Za-z_$][\w$.]{2,60})\s*=\s*(?:[{\[]|\(function\()")
 _BARE_KEY = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _KEYS_OF_ANY_BLOCK = ("name", "url", "description", "image")
 
@@ -37,7 +38,7 @@ def occurrences_in_json_ld(value: ExampleValue, area: Area) -> list[Occurrence]:
     """Return where a value occurs in a page's JSON-LD, once for each JMESPath that reaches it."""
     if (json_ld_blocks, area.node) not in area.tree.memo:
         area.tree.memo[json_ld_blocks, area.node] = [
-            (script, _parse_json(text, area, entities=True))
+            (script, _parse_json(text, script, area, is_json_ld=True))
             for text, script in json_ld_blocks(area.node)
         ]
     blocks = area.tree.memo[json_ld_blocks, area.node]
@@ -80,28 +81,37 @@ def occurrences_in_scripts(value: ExampleValue, area: Area) -> Iterator[Occurren
     longest_word = max(re.findall(r"[A-Za-z0-9]+", value.text), key=len, default="")
     for element, name, text in contents_of(area).attributes:
         if text.startswith(('{"', "[{")) and longest_word in text:
-            block = _parse_json(text, area)
+            block = _parse_json(text, element, area)
             yield from _by_path(value, block, element, {"attribute": name}, area)
+    for text, script in flight_script(area.node):
+        if longest_word in text:
+            yield from _in_variable(value, text, script, f"self.{FLIGHT_VARIABLE}", area)
     for script in area.find(f"script:not({JSON_LD})"):
         text = script.text
-        if longest_word not in text:
+        if longest_word not in text or text.startswith(PUSH_STARTS):
             continue
-        if text.lstrip()[:1] in "{[" and (block := _parse_json(text, area)) is not None:
+        if text.lstrip()[:1] in "{[" and (block := _parse_json(text, script, area)) is not None:
             yield from _by_path(value, block, script, {}, area)
             continue
         if len(text) < _LONGEST_SCRIPT:
             names = _ASSIGNMENT.findall(text, 0, text.find(longest_word))
-            for name in dict.fromkeys(names[-_NEAREST_VARIABLES:] + names[:1]):
-                yield from _in_variable(value, script, name, area)
+            names = names[-_NEAREST_VARIABLES:] + names[:1]
+            if "__sveltekit" in text:
+                names.append("data")
+            for name in dict.fromkeys(names):
+                yield from _in_variable(value, text, script, name, area)
         yield from _by_key(value, script)
 
 
 def _in_variable(
-    value: ExampleValue, script: Element, name: str, area: Area
+    value: ExampleValue, text: str, script: Element, name: str, area: Area
 ) -> Iterator[Occurrence]:
     """Yield where a value occurs in the object or array that a script assigns to a variable."""
+    memo, key = area.tree.memo, (read_variable, script, name)
     with suppress(InvalidValue):
-        for block in read_variable(script.text, name):
+        if key not in memo:
+            memo[key] = read_variable(text, name)
+        for block in memo[key]:
             for occurrence in _by_path(value, block, script, {"variable": name}, area):
                 cost = occurrence.cost + DataPathCost.SCRIPT_VARIABLE
                 yield occurrence._replace(is_found=True, cost=cost)
@@ -140,13 +150,18 @@ def _by_key(value: ExampleValue, script: Element) -> Iterator[Occurrence]:
             yield Occurrence(cost, script, keys, value.text, (0, length), {}, is_found=True)
 
 
-def _parse_json(text: str, area: Area, *, entities: bool = False) -> Any:
+def _parse_json(text: str, holder: Element, area: Area, *, is_json_ld: bool = False) -> Any:
     """Parse JSON, or return None if it is invalid. The result is cached for the page."""
     memo = area.tree.memo
     if (_parse_json, text) not in memo:
         memo[_parse_json, text] = None
         with suppress(InvalidValue):
-            memo[_parse_json, text] = read_json(text, entities) if text.strip() else {}
+            if not text.strip():
+                memo[_parse_json, text] = {}
+            elif is_json_ld:
+                memo[_parse_json, text] = read_json_ld(text)
+            else:
+                memo[_parse_json, text] = read_page_json(text.strip(), holder)
     return memo[_parse_json, text]
 
 
@@ -156,7 +171,9 @@ def _in_json(
     """Return the likeliest places in parsed JSON that hold a value, each with its path."""
     if (_scalars, id(block)) not in area.tree.memo:
         # The block is stored too, so that no other object can get its id.
-        area.tree.memo[_scalars, id(block)] = block, list(_scalars(block))
+        area.tree.memo[_scalars, id(block)] = block, []
+        with suppress(PageError):  # The data has too many references to be searched.
+            area.tree.memo[_scalars, id(block)] = block, list(_scalars(block))
     _, scalars = area.tree.memo[_scalars, id(block)]
     found, language = [], area.tree.language_of(element)
     longest = len(value.key) + _MAX_TEXT_AROUND_VALUE
@@ -175,8 +192,10 @@ def _cost_with_depth(path: _Path, occurrence: Occurrence) -> float:
 def _scalars(block: Any) -> Iterator[tuple[_Path, str, str]]:
     """Yield each scalar in JSON data as its path, its text, and that without case and spaces."""
     pending: list[tuple[_Path, Any]] = [((), block)]
+    seen = set()  # A framework's data may reach one object by many paths. The shortest is kept.
     for path, node in islice(pending, _MAX_JSON_NODES):
-        if isinstance(node, dict | list) and len(path) < _MAX_JSON_DEPTH:
+        if isinstance(node, dict | list) and len(path) < _MAX_JSON_DEPTH and id(node) not in seen:
+            seen.add(id(node))
             members = node.items() if isinstance(node, dict) else enumerate(node)
             pending += [((*path, (key, member)), member) for key, member in members]
         elif isinstance(node, str | int | float) and path:
