@@ -36,7 +36,7 @@ def read_page_json(text: str, holder: Holder | None) -> Json:
     `holder` is the element that the text came from. JSON that no known framework has packed is
     returned as it is. Raises `InvalidValue` if the text is not JSON, or its packing is damaged.
     """
-    if text.startswith(_ANGULAR_START):
+    if text.lstrip().startswith(_ANGULAR_START):
         text = re.sub("&[aqslg];", lambda escape: _ANGULAR_ESCAPES[escape[0]], text)
     value = read_json(text, entities=False)
     if type(value) is list and _is_nuxt_payload(value, holder):

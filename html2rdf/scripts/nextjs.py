@@ -17,7 +17,7 @@ from html2rdf.scripts.model import Code, Json
 
 FLIGHT_VARIABLE = "__next_f"
 """The name of the global variable to which a Next.js page pushes its flight data."""
-PUSH_STARTS = ("self.__next_", "(self.__next_")
+PUSH_STARTS = ("self.__next_", "(self.__next_", ";self.__next_", ";(self.__next_")
 """The ways in which a script starts that pushes flight data or queues a script."""
 
 _PUSH = lazy_regex(r"self\.(__next_[fs])(?:\s*+\|\|\s*+\[\]\))?\s*+\.push\(\s*+")
@@ -27,6 +27,8 @@ _ROW = lazy_regex(rb"([0-9a-f]*+):(?:([TAOobUSsLlGgMmV])([0-9a-f]{1,12}),|([A-Z#
 _REFERENCE = lazy_regex(r"(?s)\$[L@]?([0-9a-f]++)(?::(.*))?")
 _ELEMENT_KEYS = ("type", "key", "props")
 _NOT_FINITE = ("$NaN", "$Infinity", "$-Infinity")
+# The props of a layout's router that hold pages which are shown only in place of the real one.
+_FALLBACK_PAGES = ("notFound", "forbidden", "unauthorized")
 _DAMAGED = "is Next.js flight data with a damaged value or reference"
 
 
@@ -174,7 +176,7 @@ class _Flight:
         if _is_element(value):
             self.elements.append(dict(zip(_ELEMENT_KEYS, value[1:], strict=False)))
             return self.elements[-1]
-        return value.copy()
+        return _without_fallback_pages(value).copy() if type(value) is dict else value.copy()
 
     def _target(self, packed: Any) -> Any:
         """Return what a text with `$` stands for, and any other value as it is."""
@@ -228,6 +230,12 @@ class _PlainText(str):
         return str(self)
 
 
+def _without_fallback_pages(props: dict[str, Any]) -> dict[str, Any]:
+    if "parallelRouterKey" not in props:
+        return props
+    return {key: value for key, value in props.items() if key not in _FALLBACK_PAGES}
+
+
 def _is_element(value: Any) -> bool:
     return type(value) is list and len(value) > len(_ELEMENT_KEYS) and value[0] == "$"
 
@@ -250,6 +258,6 @@ def _objects_in(value: Json) -> Iterator[dict[str, Any]]:
         member = pending.pop()
         if type(member) is dict:
             yield member
-            pending += reversed(member.values())
+            pending += reversed(_without_fallback_pages(member).values())
         elif type(member) is list:
             pending += reversed(member)

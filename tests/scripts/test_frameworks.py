@@ -283,6 +283,13 @@ def test_flight_may_be_cut_at_any_byte(cut):
     assert read(pushed(stream[:cut], stream[cut:]), FLIGHT, "to_string([v])") == ['["é😀\\n."]']
 
 
+def test_the_not_found_page_in_flight_data_is_no_part_of_the_page():
+    block = {"type": "application/ld+json", "children": '{"name":"Not found"}'}
+    router = {"parallelRouterKey": "children", "notFound": ["$", "$L1", None, block]}
+    html = pushed(component(router))
+    assert read(html, {}, "name") == read(html, FLIGHT, "type") == []
+
+
 def test_damaged_flight_is_a_problem():
     assert "cut short" in problem(pushed(component({"v": "$a"}) + "a:Tff,ab"), FLIGHT, "v")
     assert "damaged" in problem(pushed(component({"v": "$a"}, 'a:"$a"\n')), FLIGHT, "v")
