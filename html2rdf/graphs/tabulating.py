@@ -30,6 +30,10 @@ _MANIFEST = ".html2rdf-tables"
 _MANIFEST_HEADER = "html2rdf tables, format 1"
 _BYTES_PER_PASS = 100_000_000
 """The size of the rows that are assembled at once. DuckDB cannot move half-made lists to disk."""
+_BUCKETS = 65_536
+"""Each subject falls into one of this many buckets, and each pass takes a range of them."""
+_MAX_UNSORTED_TRIPLES = 4_000_000
+"""Above this, cells are sorted by class and bucket, so that a pass reads only its own."""
 _BYTES_PER_CELL = 64
 _BYTES_PER_LIST = 256
 _ROW_GROUP_BYTES = 16_000_000
@@ -93,13 +97,15 @@ def tables(
 
 def _write_tables(database: Database, folder: Path, format: str) -> Iterator[Table]:
     database.progress("sorting out the values", 0, None)
+    is_large = database.value("SELECT count(*) FROM triples") > _MAX_UNSORTED_TRIPLES
     database.run(f"""
         CREATE TABLE cells AS
             SELECT id, s, p, if(starts_with(sort, '@'), sort[2:], '') AS language, text,
-                {form_sql()} AS form
+                {form_sql()} AS form, (hash(s) % {_BUCKETS})::INT AS bucket
             FROM (
                 SELECT id, s, p, sort_of(o) AS sort, text_of(o, sort) AS text
-                FROM triples JOIN members USING (s));
+                FROM triples JOIN members USING (s))
+            {"ORDER BY id, bucket" if is_large else ""};
         DROP TABLE triples; DROP TABLE members""")
     names = Names(database.prefixes)
     classes = database.rows("SELECT id, class[2:-2], size FROM classes ORDER BY id")
@@ -179,7 +185,9 @@ def _assemble_rows(database: Database, table: Table, number: int, passes: int) -
         database.run(f"""
             {"INSERT INTO assembled" if part else "CREATE OR REPLACE TABLE assembled AS"}
             SELECT {", ".join(selected)} FROM cells
-            WHERE id = {number} AND hash(s) % {passes} = {part} GROUP BY s""")
+            WHERE id = {number} AND bucket >= {_BUCKETS * part // passes}
+                AND bucket < {_BUCKETS * (part + 1) // passes}
+            GROUP BY s""")
 
 
 def _write_parquet(database: Database, table: Table) -> None:

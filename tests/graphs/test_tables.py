@@ -39,9 +39,11 @@ def csv_rows(name):
         return list(csv.DictReader(file))
 
 
-@pytest.mark.parametrize("bytes_per_pass", [100, 10**8])
-def test_a_row_for_each_resource(monkeypatch, bytes_per_pass):
-    monkeypatch.setattr(tabulating, "_BYTES_PER_PASS", bytes_per_pass)
+@pytest.mark.parametrize("as_if_large", [False, True])
+def test_a_row_for_each_resource(monkeypatch, as_if_large):
+    if as_if_large:
+        monkeypatch.setattr(tabulating, "_BYTES_PER_PASS", 100)
+        monkeypatch.setattr(tabulating, "_MAX_UNSORTED_TRIPLES", 1)
     tabulate("""
         :a a :Item ; :name "Oats"@en, "Aveia"@pt-br ; :price 2.50, 2.50 ; :size 10, 9 ; :by _:m .
         :b a :Item ; :price 3 ; :size 1 ; :on "2026-01-31"^^xsd:date .
