@@ -171,14 +171,18 @@ def open_database(command: str, progress: Progress | None) -> Iterator[Database]
         try:
             with duckdb.connect(config=settings) as connection:
                 connection.execute(f"SET enable_progress_bar = false; {_MACROS}")
-                yield Database(connection, Path(folder), progress)
+                try:
+                    yield Database(connection, Path(folder), progress)
+                finally:
+                    # After Ctrl-C, closing would wait for the threads that still run the query.
+                    connection.interrupt()
         except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
             raise Html2RdfError(
                 f"{command} ran out of room: {printable(str(error).splitlines()[0])}; "
                 f"its temporary files go to {gettempdir()}, unless TMPDIR names another folder"
             ) from None
         except RuntimeError as error:
-            # DuckDB wraps the exception that a signal raises during a query.
-            if isinstance(error.__cause__, KeyboardInterrupt):
-                raise error.__cause__ from None
+            # DuckDB replaces the exception that a signal raises during a query.
+            if str(error) == "Query interrupted":
+                raise error.__cause__ or KeyboardInterrupt() from None
             raise

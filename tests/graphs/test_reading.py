@@ -4,6 +4,7 @@ import bz2
 import gzip
 import http.server
 import lzma
+import signal
 import subprocess
 import sys
 import threading
@@ -13,6 +14,7 @@ import pytest
 
 import html2rdf
 from html2rdf import UsageError, diff
+from html2rdf.graphs.database import open_database
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:rdflib")
 
@@ -178,3 +180,10 @@ def test_a_missing_package_names_the_extra(package):
 from html2rdf.cli import main; sys.exit(main(["diff", "one.nt", "one.nt"]))"""
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert done.returncode == 2 and 'pip install "html2rdf[graphs]"' in done.stderr
+
+
+def test_ctrl_c_stops_a_query_and_removes_the_temporary_files():
+    with pytest.raises(KeyboardInterrupt), open_database("diff", None) as database:
+        threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
+        database.run("SELECT max(hash(range)) FROM range(10_000_000_000)")
+    assert not database.folder.exists()
