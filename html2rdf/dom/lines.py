@@ -24,13 +24,13 @@ def lines_of(element: Node, tree: Tree) -> list[Element]:
     `<p>a<br>b</p>` returns two new wrapper elements, which hold `a` and `b`.
     """
     lines = []
-    for members in _nodes_by_line(element):
+    for members in nodes_by_line(element):
         if any(map(has_text, members)):
             lines.append(line_of(members, {}, tree))
     return lines
 
 
-def _nodes_by_line(element: Node) -> Iterator[list[Node]]:
+def nodes_by_line(element: Node) -> Iterator[list[Node]]:
     """Yield a list of sibling nodes for each line in an element. A list may be empty."""
     pending, line = [element], list[Node]()
     while pending:

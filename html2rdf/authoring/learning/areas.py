@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from html2rdf.dom import GROUP, Element, Node, Tree
@@ -10,6 +11,8 @@ from html2rdf.dom.lines import has_text, lines_of
 from html2rdf.dom.selectors import compile_selector
 from html2rdf.dom.tables import Table, read_table
 from html2rdf.dom.tables.labels import header_key, label_index
+from html2rdf.dom.tree import Finder
+from html2rdf.dom.walks import search_above
 from html2rdf.errors import InvalidValue
 
 _T = TypeVar("_T")
@@ -23,6 +26,11 @@ class Area(NamedTuple):
     node: Node
     tree: Tree
 
+    @property
+    def nodes(self) -> list[Node]:
+        """The nodes of the page that form this record: one element, or the nodes of a copy."""
+        return self.tree.sections.get(self.node, [self.node])
+
     def find(self, selector: str) -> list[Element]:
         """Return the elements that a CSS selector matches in this page or record."""
         return compile_selector(selector)([self.node], self)
@@ -31,7 +39,8 @@ class Area(NamedTuple):
         """Return the elements that a rule finds in this page or record.
 
         This is much quicker than running the rule in the engine, but it knows only the keys that
-        the learner writes: `label`, `inline`, `column`, `select`, `lines`, `index` and `slice`.
+        the learner writes: `above`, `label`, `inline`, `column`, `select`, `lines`, `index` and
+        `slice`.
         """
         found: list[Any] = [self.node]
         if keys.get("inline"):
@@ -40,16 +49,25 @@ class Area(NamedTuple):
             found = self._cells_beside(keys["label"])
         elif "column" in keys:
             found = self._cells_under(keys["column"])
+        elif "above" in keys:
+            found = _search_above(keys["above"])(found, self)
         if "select" in keys and found:
             found = compile_selector(keys["select"])(found, self)
         if keys.get("lines"):
-            found = [line for element in found for line in lines_of(element, self.tree)]
+            found = [line for element in found for line in self.lines_in(element)]
         if "index" in keys:
             index = keys["index"]
             found = [found[index]] if -len(found) <= index < len(found) else []
         elif "slice" in keys:
             found = found[slice(*keys["slice"])]
         return found
+
+    def lines_in(self, element: Node) -> list[Element]:
+        """Return an element for each line of text in an element. They are made only once."""
+        if (Area.lines_in, element) not in self.tree.memo:
+            self.tree.memo[Area.lines_in, element] = lines_of(element, self.tree)
+        lines: list[Element] = self.tree.memo[Area.lines_in, element]
+        return lines
 
     def original_nodes(self, found: Sequence[Element], keys: Mapping[str, Any]) -> list[Node]:
         """Return the page's original node for each element that a rule found.
@@ -96,6 +114,11 @@ class Area(NamedTuple):
                 cells = [row[position] for row in rows for position in positions]
                 return [cell for cell in dict.fromkeys(cells) if cell is not None]
         return []
+
+
+@lru_cache(maxsize=64)
+def _search_above(selector: str) -> Finder:
+    return search_above(compile_selector(selector))
 
 
 class Records(NamedTuple):

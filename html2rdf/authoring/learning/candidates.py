@@ -35,6 +35,7 @@ _MAX_SIMILAR_SEEDS_FOR_ONE_VALUE = 3
 _MAX_FINDERS_TRIED = 40
 _MAX_FINDERS_KEPT = 3
 _MAX_CUTS = 4
+_MAX_CUTS_IN_RECORDS = 7
 _KEYS_THAT_DO_NOT_CUT = {"as", "locale", "format", "lang", "when"}
 _by_cost = attrgetter("cost")
 
@@ -298,7 +299,8 @@ def _cleanings(
     # Another value may have a fraction where the example has none.
     if type_keys.get("as") == "integer" and is_money_field(examples.name):
         type_keys = type_keys | {"as": "decimal"}
-    cuts = cuts_for(occurrence, several=several)[:_MAX_CUTS]
+    most = _MAX_CUTS_IN_RECORDS if examples.records.keys else _MAX_CUTS
+    cuts = cuts_for(occurrence, several=several)[:most]
     return [(cost, cut | type_keys) for cost, cut in cuts]
 
 

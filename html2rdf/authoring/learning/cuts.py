@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from html2rdf.authoring.learning.areas import Keys
-from html2rdf.authoring.learning.example_values import SIGNED_NUMBER
+from html2rdf.authoring.learning.example_values import DATES, SIGNED_NUMBER
 from html2rdf.authoring.learning.occurrences import Occurrence
 from html2rdf.authoring.learning.weights import CutCost
 
@@ -14,11 +15,13 @@ _ANY_NUMBER = r"(-?\d(?:[-.,\s]?\d)*)"
 _LEAD = re.compile(r"\b(?:[^\W\d]+ ?)?[^\W\d]+\s?[:：]\s*$|(?:\b[^\W\d]+[^\w\s]?|[^\w\s])\s*$|\s+$")
 # What delimits a value on its right: one word or sign, or space.
 _TAIL = re.compile(r"\s*(?:[^\W\d]+|[^\w\s])|\s+")
+_WORDS_AFTER_SIGN = re.compile(r"\s*[^\w\s]+\s*[^\W\d]+")
 _SEPARATOR = re.compile(r" [-–—/] |[,;|·•>»/]|: ")
 _LONGEST_SEPARATOR = 3
 _LONGEST_LEAD = 40
 _SHORTEST_PLURAL = 3
 _YEAR_DIGITS = 4
+_SHORTEST_LONG_NUMBER = 5
 
 
 def cuts_for(occurrence: Occurrence, *, several: bool) -> list[tuple[float, Keys]]:
@@ -66,9 +69,11 @@ def _patterns(
         yield from _number_patterns(lead, tail, is_at_start=not before)
         return
     if occurrence.type_keys:
-        yield 0, re.sub(r"\d+|[^\W\d]+|.", _date_token_pattern, value)
+        yield 0, _date_pattern(value)
     elif pattern := _digit_groups_pattern(value):
         yield CutCost.DIGIT_GROUPS, pattern
+    elif re.fullmatch(r"\S*\d\S*", value) and not value.isdigit():
+        yield CutCost.SAME_SHAPE, shape_pattern(value)
     if " " not in occurrence.text and re.fullmatch(r"\W\w+\W?", before[-1:] + value + after[:1]):
         # In a URL, the words around an id differ from page to page, and only the signs stay.
         is_near_end = len(after) <= CutCost.LONGEST_URL_ENDING
@@ -107,10 +112,19 @@ def _delimiter_patterns(
         is_code = re.search(r"\d", value)
         yield CutCost.FIRST_WORD_WITH_DIGIT if is_code else CutCost.FIRST_WORD, r"^(\S+)"
     opening = lead if before else "^"
+    digits = r"\d{4}" if re.match(r"\W*(?:19|20)\d\d\b", after) else r"\d"
     if tail.strip():
         yield lead_cost + tail_cost + CutCost.UP_TO_DELIMITER_OR_END, f"{opening}(.+?)(?:{tail}|$)"
+    if re.match(r"\W+\d", after) and tail.strip():
+        # The sign alone may also stand inside other values, as the comma does in `Cedar, LLC`.
+        before_digit = _escape(re.split(r"\d", after)[0]) + digits
+        yield lead_cost + CutCost.UP_TO_SIGN_AND_DIGIT, f"{opening}(.+?)(?:{before_digit}|$)"
+    if tail.strip() and re.match(r"\s*\W", after) and after.count(after.strip()[0]) == 1:
+        yield lead_cost + CutCost.UP_TO_LAST_DELIMITER, f"{opening}(.+){tail}"
+    if (words := _WORDS_AFTER_SIGN.match(after)) and tail.strip():
+        yield lead_cost + CutCost.UP_TO_SIGN_AND_WORD, f"{opening}(.+?)(?:{_escape(words[0])}|$)"
     if space := re.match(r"(\s*)\d", after):
-        yield lead_cost + CutCost.UP_TO_DIGIT, rf"{opening}(.+?){space[1]}\d"
+        yield lead_cost + CutCost.UP_TO_DIGIT, rf"{opening}(.+?){space[1]}{digits}"
     yield lead_cost + tail_cost + CutCost.UP_TO_DELIMITER, f"{opening}(.+?){tail}"
 
 
@@ -139,6 +153,37 @@ def _digit_groups_pattern(value: str) -> str:
 def _escape(text: str) -> str:
     """Escape a text for a regular expression. Unlike `re.escape`, it leaves spaces and `-` bare."""
     return re.sub(r"[\\^$.|?*+()\[\]{}]", r"\\\g<0>", text)
+
+
+@lru_cache(maxsize=256)
+def shape_pattern(value: str) -> str:
+    r"""Return a pattern for values of the same shape as a date or a code.
+
+    `A14-0427` becomes `[A-Z]+\d+-\d+`. If the text holds a date, the pattern is for that date.
+    """
+    if date := DATES.search(value):
+        return _date_pattern(date[0])
+    return re.sub(r"\d+(?:[.,]\d+)*|[^\W\d]+|.", _code_token_pattern, value)
+
+
+def _code_token_pattern(token: re.Match[str]) -> str:
+    text = token[0]
+    if text.isdigit() and len(text) >= _SHORTEST_LONG_NUMBER:
+        return rf"\d{{{_SHORTEST_LONG_NUMBER},}}"
+    if text[0].isdigit():
+        return r"\d+" if text.isdigit() else r"[\d.,]+"
+    if text.isalpha():
+        return "[A-Z]+" if text.isascii() and text.isupper() else r"\w+"
+    return _escape(text)
+
+
+def _date_pattern(date: str) -> str:
+    """Return a pattern for a date that fits other dates too: `May 3, 2020` and `Jan. 1st 2021`."""
+    if re.fullmatch(r"[^\W\d]+\.? \d\d?\w{0,2}[ ,]+\d{4}", date):
+        return r"\w+\.? \d+\w*[, ]+\d{4}"
+    if re.fullmatch(r"\d\d?\w{0,2}\.? [^\W\d]+\.?,? \d{4}", date):
+        return r"\d+\S* \S+ \d{4}"
+    return re.sub(r"\d+|[^\W\d]+|.", _date_token_pattern, date)
 
 
 def _date_token_pattern(token: re.Match[str]) -> str:

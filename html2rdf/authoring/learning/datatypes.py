@@ -13,7 +13,7 @@ URL_ATTRIBUTES = ("href", "src", "data-src", "data-href", "data-url", "data-lazy
 """The HTML attributes whose values the learner treats as URLs."""
 UNSIGNED_NUMBER = r"\d+(?:[.,'’]\d+|[ \xa0\u202f]\d{3}\b)*"
 """A regular expression for a number with no sign, in any locale: `1,249.00` or `1 249,00`."""
-DAY_FORMATS = ("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%m-%Y", "%m-%d-%Y")
+DAY_FORMATS = ("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%m.%d.%Y", "%d-%m-%Y", "%m-%d-%Y")
 """The formats that the learner tries for a date that is written in digits, with the year last."""
 
 _NOT_QUANTITIES = re.compile(

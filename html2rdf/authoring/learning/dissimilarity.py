@@ -22,10 +22,13 @@ class _Features(NamedTuple):
     symbols: frozenset[str]
 
 
-def dissimilarity(value: object, examples: Sequence[str]) -> float:
-    """Return how different a value looks from the most similar example, from 0 (alike) to 1."""
+def dissimilarity(value: object, examples: Sequence[str], *, by_length: bool = True) -> float:
+    """Return how different a value looks from the most similar example, from 0 (alike) to 1.
+
+    Without `by_length`, only the kinds of characters count.
+    """
     return min(
-        _distance(_features(str(value)), _features(example))
+        _distance(_features(str(value)), _features(example), by_length=by_length)
         for example in examples[:_MAX_EXAMPLES_COMPARED]
     )
 
@@ -42,9 +45,11 @@ def _features(text: str) -> _Features:
     )
 
 
-def _distance(first: _Features, second: _Features) -> float:
+def _distance(first: _Features, second: _Features, *, by_length: bool) -> float:
     excess = max(0, abs(first.log_length - second.log_length) - Dissimilarity.FREE_LOG_LENGTH)
-    for_length = Dissimilarity.LENGTH * min(1, excess / Dissimilarity.FULL_LOG_LENGTH)
+    for_length = (
+        Dissimilarity.LENGTH * min(1, excess / Dissimilarity.FULL_LOG_LENGTH) if by_length else 0
+    )
     if first.shape == second.shape:
         return for_length
     digits = abs(first.digit_fraction - second.digit_fraction)

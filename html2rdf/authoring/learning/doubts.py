@@ -26,13 +26,13 @@ def doubts_about(rule: LearntRule, examples: FieldExamples) -> Iterator[str]:
         yield f"beside the examples it gives {quote_value(rule.extra[0])}{more}"
     texts = [value.text for _, value in rule.given]
     other_values = [value for row in rule.elsewhere for value in row]
+    is_for_whole_pages = not examples.records.keys
     for value in other_values[:_MAX_VALUES_COMPARED]:
-        if dissimilarity(value, texts) >= Dissimilarity.OTHER_FIELD:
+        if dissimilarity(value, texts, by_length=is_for_whole_pages) >= Dissimilarity.OTHER_FIELD:
             yield f"it gives {quote_value(value)}, which is unlike the examples"
             break
     if goes_by_position(rule.keys):
         yield BY_POSITION
-    is_for_whole_pages = not examples.records.keys
     if is_for_whole_pages and (doubt := describe_rival(rule) or _weak_evidence(rule, examples)):
         yield doubt
 

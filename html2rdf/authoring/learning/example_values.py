@@ -21,17 +21,23 @@ SIGNED_NUMBER = re.compile(rf"(?:(?<![\w-])[-−])?{UNSIGNED_NUMBER}")
 """A pattern for a number in any locale, with its minus sign if it has one: `-1,249.00`."""
 
 _MACHINE_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,17})(?:\.\d+)?", re.ASCII)
-_ISO_DATE = re.compile(r"(?P<year>\d{4})-\d\d-\d\d(?P<time>T.+)?", re.ASCII)
-_DATES = re.compile(
-    r"\d{4}-\d\d-\d\d|\d\d?[-./]\d\d?[-./]\d{4}|"
-    r"\d\d?\w{0,2}\.? \w+\.?,? \d{4}|[^\W\d]+\.? \d\d?\w{0,2},? \d{4}"
+_ISO_DATE = re.compile(
+    r"(?=.{4}-\d\d-\d\d)(?P<year>\d{4})-0?(?P<month>\d\d?)-0?(?P<day>\d\d?)(?P<time>T.+)?", re.ASCII
 )
+DATES = re.compile(
+    r"(?<!\d)(?:\d{4}([-./])\d\d?\1\d\d?|\d\d?([-./])(?:\d\d?|[^\W\d]{3})\2(?:\d{4}|\d\d)|"
+    r"\d\d?\w{0,2}\.? (?:de |of )?[^\W\d]+\.?,? (?:de )?\d{4}|"
+    r"\b[^\W\d]+\.? ?\d\d?[^\W\d]{0,2}(?: ?, ?| )\d{4})(?!\d)"
+)
+"""A pattern for a whole date in one of the common forms: `3 May 2020`, `5/3/20`, `2020-05-03`."""
+_SHORT_YEAR_FORMATS = (*(layout.replace("%Y", "%y") for layout in DAY_FORMATS), "%d-%b-%y")
 _TO_KEYBOARD_CHARACTERS = str.maketrans("‘’“”–—⁄", "''\"\"--/", "\u200b\u200e\u200f\xad\ufeff")
 _END_PUNCTUATION = ":,;|.>"
 # Thai is the first script in Unicode that puts no spaces between words.
 _FIRST_UNSPACED_LETTER = "\u0e00"
 # A text that is longer than twice the example, plus this, is not compared with it as a whole.
 _MAX_EXTRA_LENGTH = 40
+_LONGEST_DATE = 24
 
 
 class TextMatch(NamedTuple):
@@ -71,16 +77,17 @@ class ExampleValue:
     def matches_in(self, text: str) -> Iterator[tuple[int, int]]:
         """Yield the spans that may hold this example, in a text without case and spaces.
 
-        This is a quick first filter. For a date, every mention of its year is such a span.
+        This is a quick first filter. For a date, such a span is a mention of its year.
         """
         if self.is_number:
             digits = self.text.lstrip("-").partition(".")[0]
             yield from (found.span() for found in re.finditer("[.,']?".join(digits), text))
             return
-        for probe in [self.key, self._date["year"]] if self._date else [self.key]:
-            start = -1
-            while probe and (start := text.find(probe, start + 1)) >= 0:
-                yield start, start + len(probe)
+        start = -1
+        while self.key and (start := text.find(self.key, start + 1)) >= 0:
+            yield start, start + len(self.key)
+        if self._date:
+            yield from _year_spans(text, *self._date.group("year", "month", "day"))
 
     def best_match(self, text: str, language: str | None, *, is_data: bool) -> TextMatch | None:
         """Return the part of a text that most likely spells this example, or None.
@@ -94,7 +101,7 @@ class ExampleValue:
             return TextMatch(SpellingCost.OTHER_CASE_OR_SPACING, whole, {})
         if self.is_number:
             return next(self._number_matches(text, language, is_data), None)
-        has_year = self._date and self._date["year"] in text
+        has_year = self._date and self._date["year"][2:] in text
         if has_year and (date := next(self._date_matches(text, language), None)):
             return date
         span = next(self._word_spans(text), None)
@@ -160,12 +167,31 @@ class ExampleValue:
     def _date_matches(self, text: str, language: str | None) -> Iterator[TextMatch]:
         """Yield the parts of a text that are this example's date, in any common format."""
         datatype = "dateTime" if "T" in self.text else "date"
-        parts = [(SpellingCost.PART_OF_TEXT, found.span()) for found in _DATES.finditer(text)]
+        parts = [(SpellingCost.PART_OF_TEXT, found.span()) for found in DATES.finditer(text)]
         for cost, span in [(SpellingCost.WHOLE_DATE, (0, len(text))), *parts]:
-            for layout in (*DAY_FORMATS, None):
+            has_whole_year = self.text[:4] in text[slice(*span)]
+            for layout in (*DAY_FORMATS, None) if has_whole_year else _SHORT_YEAR_FORMATS:
                 if _convert(datatype, text[slice(*span)], language, layout=layout) == self.text:
                     keys = {"as": datatype, "format": layout} if layout else {"as": datatype}
                     yield TextMatch(cost, span, keys)
+
+
+def _year_spans(text: str, year: str, month: str, day: str) -> list[tuple[int, int]]:
+    """Return the mentions of a date's year in a text without spaces, with four digits or two.
+
+    A list may have hundreds of dates in one year, so mentions with the right day are preferred.
+    """
+    day_before = re.compile(rf"{day}\D{{1,16}}(?:\d\d?\D)?$")
+    day_after = re.compile(rf"\D(?:\d\d?\D|\D{{3,12}})0?{day}")
+    spans = [found.span() for found in re.finditer(year, text)]
+    with_day = [
+        (start, end)
+        for start, end in spans
+        if day_before.search(text, max(0, start - _LONGEST_DATE), start)
+        or day_after.match(text, end)
+    ]
+    short = rf"(?:{month}[-./]0?{day}|{day}[-./](?:0?{month}|[a-z]{{3}}))[-./]({year[2:]})"
+    return (with_day or spans) + [found.span(1) for found in re.finditer(short, text)]
 
 
 def _whole_number_cost(text: str, start: int) -> float:

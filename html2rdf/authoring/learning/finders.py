@@ -23,7 +23,7 @@ from html2rdf.authoring.learning.selectors import (
     selectors_excluding,
     selectors_for,
 )
-from html2rdf.authoring.learning.tables import heading_of
+from html2rdf.authoring.learning.tables import cells_of, heading_of
 from html2rdf.authoring.learning.weights import FinderCost, FinderPenalty, SelectorCost
 from html2rdf.dom import Element, Node
 from html2rdf.dom.tree import child_elements
@@ -72,6 +72,8 @@ class Evidence:
     """How many rules the search tries before it skips to the selectors that use positions."""
     for_records: bool = False
     """Whether the rule must be a plain CSS selector, as the value of `each` must."""
+    conditions: Sequence[tuple[float, str]] = ()
+    """Endings such as `:has(a)` that may narrow a selector, each with the cost that it adds."""
 
 
 def best_finders(
@@ -109,6 +111,9 @@ def best_finders(
             del best[most:]
         for extra, narrower, _ in _narrowings(keys, found, home, evidence):
             heappush(queue, (cost + extra, next(order), narrower))
+        if ways_to[outcome] == 1:
+            for extra, narrower, _ in _with_conditions(keys, found, home, evidence):
+                heappush(queue, (cost + extra, next(order), narrower))
     return best
 
 
@@ -138,17 +143,20 @@ def finder_of(
 
 
 def group_selector(
-    members: Sequence[Area], is_harmless: Callable[[Element], bool] | None = None
+    members: Sequence[Area],
+    is_harmless: Callable[[Element], bool] | None = None,
+    conditions: Sequence[tuple[float, str]] = (),
 ) -> str | None:
     """Return a CSS selector that matches most of the given elements and little else, or None.
 
     The selector is applied to whole pages. It may freely match elements that pass `is_harmless`.
+    It may end in one of the `conditions`, which are as in `Evidence`.
     """
     shown: dict[Area, list[list[Node]]] = {}
     for node, tree in members:
         shown.setdefault(Area(tree.root, tree), []).append([node])
     nodes = {node for node, _ in members}
-    evidence = Evidence(shown, is_harmless=is_harmless, for_records=True)
+    evidence = Evidence(shown, is_harmless=is_harmless, for_records=True, conditions=conditions)
     evidence.accepts = lambda found: len(nodes & found) > len(nodes) / 2
     finders = [
         finder
@@ -162,6 +170,11 @@ def group_selector(
 def goes_by_position(keys: Keys) -> bool:
     """Return whether a rule counts elements: by `:nth-`, `slice`, or an `index` other than 0."""
     return ":nth-" in keys.get("select", "") or "slice" in keys or bool(keys.get("index"))
+
+
+def depends_on_position(keys: Keys) -> bool:
+    """Return whether a rule picks its value by position in any way, even as the first match."""
+    return "index" in keys or "[0]" in keys.get("json", "") or goes_by_position(keys)
 
 
 def _proposals(element: Element, home: Area, evidence: Evidence) -> list[RatedFinder]:
@@ -188,10 +201,17 @@ def _proposals(element: Element, home: Area, evidence: Evidence) -> list[RatedFi
 
 def _by_cell(element: Element, home: Area, evidence: Evidence) -> Iterator[RatedFinder]:
     """Yield ways to find an element by its table column, or by the label in the cell before it."""
-    if evidence.in_rows and (column := heading_of(element, home)):
-        heading, container = column
-        yield from _within(FinderCost.COLUMN, {"column": heading.key}, container, element)
-        return
+    if evidence.in_rows:
+        if column := heading_of(element, home):
+            heading, container = column
+            yield from _within(FinderCost.COLUMN, {"column": heading.key}, container, element)
+        lineage = {element, *element.ancestors}
+        for position, cell in enumerate(cells_of(home.node, home.tree)):
+            if cell is not None and cell in lineage:
+                yield from _within(FinderCost.COLUMN_POSITION, {"column": position}, cell, element)
+                break
+        if column:
+            return
     cell = element.closest("td, dd")
     if not cell or home.node not in set(cell.ancestors):
         return
@@ -252,12 +272,19 @@ def _penalty(
     else:
         for_none, for_several = FinderPenalty.NONE_IN_RECORD, FinderPenalty.SEVERAL_IN_RECORD
     expects_one = all(len(values) <= 1 for values in evidence.shown.values())
+    # A class that no other record has, such as `first`, does not say what kind of element this is.
+    is_one_of_a_kind = home.node is not home.tree.root and not any(
+        found and _are_alike(element, found[0], keys) for found in elsewhere if "select" in keys
+    )
     for found in elsewhere:
         cost = 0.0 if found else for_none
         if expects_one and len(found) > 1:
             cost += for_several
         if found and "select" in keys and not _are_alike(element, found[0], keys):
-            cost += FinderPenalty.OTHER_KIND_OF_ELEMENT
+            if is_one_of_a_kind and found[0].tag == element.tag and len(others) > 2:
+                cost += FinderPenalty.OTHER_CLASS_ONLY
+            else:
+                cost += FinderPenalty.OTHER_KIND_OF_ELEMENT
         penalty += cost / len(others)
     return penalty
 
@@ -315,6 +342,29 @@ def _narrowings(
         for cost, css, _ in selectors_excluding(keys["select"], unwanted[0]):
             variants.append(RatedFinder(cost, {"select": css}))
     return variants
+
+
+def _with_conditions(
+    keys: Keys, found: list[Element], home: Area, evidence: Evidence
+) -> Iterator[RatedFinder]:
+    """Yield a selector with each condition that drops some of its unwanted elements, and no other.
+
+    The costs are those that the conditions add.
+    """
+    if not evidence.conditions or keys["select"].endswith((")", "]")):
+        return
+    wanted = set[Node]().union(*evidence.shown[home]).intersection(found)
+    if not wanted or len(wanted) == len(found):
+        return
+    tag = tag_of(next(element for element in found if element in wanted))
+    outcomes = {frozenset(found)}
+    for cost, condition in sorted(evidence.conditions):
+        if (_with_conditions, tag, condition) not in home.tree.memo:
+            home.tree.memo[_with_conditions, tag, condition] = frozenset(home.find(tag + condition))
+        kept = home.tree.memo[_with_conditions, tag, condition].intersection(found)
+        if kept not in outcomes and len(wanted & kept) > len(wanted) / 2:
+            outcomes.add(kept)
+            yield RatedFinder(cost, {"select": keys["select"] + condition})
 
 
 def _by_position(

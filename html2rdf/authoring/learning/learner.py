@@ -6,18 +6,22 @@ values look like the examples and agree with the values of the other candidates.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from math import exp
+from math import exp, inf
 from statistics import fmean
 
-from html2rdf.authoring.learning.areas import Area, Keys
+from html2rdf.authoring.learning.areas import Area, Keys, even_sample
 from html2rdf.authoring.learning.candidates import Candidate, FieldExamples, candidates_for
+from html2rdf.authoring.learning.cuts import shape_pattern
 from html2rdf.authoring.learning.datatypes import with_day_and_month_swapped, without_type_keys
 from html2rdf.authoring.learning.dissimilarity import dissimilarity
-from html2rdf.authoring.learning.example_values import ExampleValue, canonical_text
+from html2rdf.authoring.learning.example_values import DATES, ExampleValue, canonical_text
 from html2rdf.authoring.learning.trial import TrialResult, try_rules
 from html2rdf.authoring.learning.weights import Dissimilarity, RuleCost
 
 _MAX_CANDIDATES_RUN = 70
+_FIND_KEYS = {"column", "label", "inline", "select", "lines"}
+_CUT_KEYS = {"match", "split", "part", "all"}
+_CANDIDATES_RUN_FIRST = 6
 _MAX_RULES = 6
 _MAX_OTHER_AREAS = 50
 _MAX_EXTRA_VALUES_COMPARED = 20
@@ -66,6 +70,12 @@ def learn(examples: FieldExamples, most: int = _MAX_RULES) -> list[LearntRule]:
         }
         remaining = replace(remaining, shown={a: values for a, values in missed.items() if values})
     return rules
+
+
+def rule_from(candidate: Candidate, examples: FieldExamples) -> LearntRule:
+    """Run one proposed rule, and compare its values with a field's examples."""
+    [result] = try_rules([candidate.keys], examples.records)
+    return _compare_with_examples(candidate, result, examples)
 
 
 def is_whole_list(rule: LearntRule, examples: FieldExamples) -> bool:
@@ -128,37 +138,58 @@ def _reads_metadata(rule: LearntRule) -> bool:
 
 def _best_rule(remaining: FieldExamples, examples: FieldExamples) -> LearntRule | None:
     """Return the best rule for the `remaining` part of a field's `examples`, or None."""
-    is_first_rule = remaining is examples
-    rules = [rule for rule in _run_candidates(remaining) if rule.given]
+    candidates = candidates_for(remaining)[:_MAX_CANDIDATES_RUN] if remaining.shown else []
+    if remaining.records.keys:
+        # Running a rule on a long list is slow, and seldom lowers its cost. So the likeliest rules
+        # run first, and the others only if they could still come near the best.
+        rules = _rated_rules(candidates[:_CANDIDATES_RUN_FIRST], remaining, examples)
+        limit = min((rule.cost for rule in rules), default=inf) + RuleCost.STILL_IN_REACH
+        later = [other for other in candidates[_CANDIDATES_RUN_FIRST:] if other.cost < limit]
+        rules += _rated_rules(later, remaining, examples)
+    elif rules := _rated_rules(candidates, remaining, examples):
+        _add_disagreement_costs(rules)
     if not rules:
         return None
-    texts = _example_texts(examples)
-    for rule in rules:
-        if not is_first_rule:
-            # An example that an earlier rule produces too is no unwanted value.
-            known = canonical_texts(texts)
-            rule.extra = [value for value in rule.extra if canonical_text(str(value)) not in known]
-        rule.cost += rule.candidate.cost + _cost_of_extra_values(rule, remaining, texts)
-        rule.cost += _cost_in_other_areas(rule, examples, texts)
-    if not remaining.records.keys:
-        _add_disagreement_costs(rules)
     best, *others = sorted(rules, key=lambda rule: rule.cost)
-    if not is_first_rule and best.extra:
+    if remaining is not examples and best.extra:
         return None
     best.rivals = [rule for rule in others if rule.given == best.given]
     return best
 
 
-def _run_candidates(examples: FieldExamples) -> list[LearntRule]:
-    """Run a field's most plausible candidate rules, and compare their values with the examples."""
-    candidates = candidates_for(examples)[:_MAX_CANDIDATES_RUN] if examples.shown else []
+def _rated_rules(
+    candidates: list[Candidate], remaining: FieldExamples, examples: FieldExamples
+) -> list[LearntRule]:
+    """Run some candidate rules, and return those that give some example, with their costs."""
+    rules = [rule for rule in _run_candidates(candidates, remaining) if rule.given]
+    texts = _example_texts(examples)
+    for rule in rules:
+        if remaining is not examples:
+            # An example that an earlier rule produces too is no unwanted value.
+            known = canonical_texts(texts)
+            rule.extra = [value for value in rule.extra if canonical_text(str(value)) not in known]
+        rule.cost += rule.candidate.cost + _cost_of_extra_values(rule, remaining, texts)
+        rule.cost += _cost_in_other_areas(rule, examples, texts)
+    if remaining.records.keys:
+        _add_costs_of_cuts(rules, remaining)
+    return rules
+
+
+def _run_candidates(candidates: list[Candidate], examples: FieldExamples) -> list[LearntRule]:
+    """Run some rules and variants of them, and compare their values with a field's examples."""
     results = try_rules([candidate.keys for candidate in candidates], examples.records)
     # The value on another page may not be of the example's type.
     looser = [
         candidate._replace(cost=candidate.cost + extra, keys=keys)
         for candidate, result in zip(candidates, results, strict=True)
         if not result.fits and examples.kept is None
-        for extra, keys in _looser_types(candidate.keys)
+        for extra, keys in _looser_types(candidate)
+    ]
+    looser += [
+        candidate._replace(cost=candidate.cost + RuleCost.FIRST_OF_SEVERAL, keys=keys)
+        for candidate, result in zip(candidates, results, strict=True)
+        if _has_one_value_per_record(candidate, examples) and max(map(len, result.rows)) > 1
+        for keys in [_with_first_match_only(candidate.keys)]
     ]
     results += try_rules([candidate.keys for candidate in looser], examples.records)
     return [
@@ -167,10 +198,33 @@ def _run_candidates(examples: FieldExamples) -> list[LearntRule]:
     ]
 
 
-def _looser_types(keys: Keys) -> Iterator[tuple[float, Keys]]:
+def _has_one_value_per_record(candidate: Candidate, examples: FieldExamples) -> bool:
+    """Return whether a rule is for a record's date or link, of which the user gave just one.
+
+    A record's further dates and links, such as its "Minutes" beside its "Agenda", are other fields.
+    """
+    is_single = all(len(values) == 1 for values in examples.shown.values()) and not candidate.widens
+    is_date_or_link = candidate.keys.get("as") in ("date", "dateTime", "iri")
+    is_learnt_for_records = bool(examples.records.keys) and examples.kept is None
+    return is_single and is_date_or_link and is_learnt_for_records
+
+
+def _with_first_match_only(keys: Keys) -> Keys:
+    finding = {key: value for key, value in keys.items() if key in _FIND_KEYS}
+    return finding | {"index": 0} | keys
+
+
+def _looser_types(candidate: Candidate) -> Iterator[tuple[float, Keys]]:
     """Yield variants of a rule whose type fits more values, each with the cost that it adds."""
-    if swapped := with_day_and_month_swapped(keys):
+    keys = candidate.keys
+    swapped = with_day_and_month_swapped(keys)
+    if swapped:
         yield 0, swapped
+    if keys.get("as") == "date" and "match" not in keys and DATES.search(candidate.occurrence.text):
+        # Other dates may have a remark beside them, such as "cancelled".
+        cut = {"match": shape_pattern(candidate.occurrence.text)}
+        for typed in filter(None, (keys, swapped)):
+            yield RuleCost.DATE_CUT_OUT, without_type_keys(typed) | cut | typed
     if keys.get("as") == "integer":
         yield RuleCost.DECIMAL_FOR_INTEGER, keys | {"as": "decimal"}
     if "as" in keys:
@@ -240,7 +294,7 @@ def _cost_of_extra_values(rule: LearntRule, examples: FieldExamples, texts: Sequ
 def _cost_in_other_areas(rule: LearntRule, examples: FieldExamples, texts: Sequence[str]) -> float:
     """Return the cost of a rule's missing or odd values in the pages or records with no example."""
     rows = dict(zip(examples.records.areas, rule.result.rows, strict=True))
-    other_rows = [rows[area] for area in examples.others[:_MAX_OTHER_AREAS]]
+    other_rows = [rows[area] for area in even_sample(examples.others, _MAX_OTHER_AREAS)]
     if not other_rows:
         return 0
     expected = max(map(len, examples.shown.values()))
@@ -248,6 +302,10 @@ def _cost_in_other_areas(rule: LearntRule, examples: FieldExamples, texts: Seque
     costs = []
     for row in other_rows:
         cost = _cost_of_values(row, texts, expected, may_be_more=rule.candidate.widens)
+        if not row and examples.records.keys:
+            cost = RuleCost.NO_VALUE_IN_RECORD
+        elif len(set(row)) > 1 and _has_one_value_per_record(rule.candidate, examples):
+            cost += RuleCost.SEVERAL_IN_RECORD
         # Elements that agree on the example and differ elsewhere do not all hold this field.
         if has_repeats and len(canonical_texts(row)) > expected:
             cost += RuleCost.PLACES_DIFFER
@@ -274,6 +332,33 @@ def _cost_of_values(
         excess = max(0, len(canonical_texts(values)) / expected - RuleCost.FREE_MULTIPLE)
         cost += min(RuleCost.TOO_MANY_CAP, excess / RuleCost.MULTIPLES_PER_POINT)
     return cost
+
+
+def _add_costs_of_cuts(rules: Sequence[LearntRule], examples: FieldExamples) -> None:
+    """Raise the cost of each rule that cuts other records' texts in another place than it should.
+
+    What a good cut leaves behind looks alike in all records. If the example loses `, 2021 S.D. 69`,
+    then losing `, LLC v. Dale, 2021 S.D. 70` is a sign of damage.
+    """
+    cutting = [r for r in rules if r.keys.keys() & _CUT_KEYS and "as" not in r.keys]
+    uncut = [{k: v for k, v in rule.keys.items() if k not in _CUT_KEYS} for rule in cutting]
+    distinct = {repr(keys): keys for keys in uncut}
+    results = dict(zip(distinct, try_rules(list(distinct.values()), examples.records), strict=True))
+    for rule, keys in zip(cutting, uncut, strict=True):
+        rows = zip(examples.records.areas, results[repr(keys)].rows, rule.result.rows, strict=True)
+        ends = {
+            area: str(whole[0]).partition(str(cut[0]))[::2]
+            for area, whole, cut in rows
+            if len(whole) == len(cut) == 1
+        }
+        models = [ends.pop(area) for area in examples.shown if area in ends]
+        if models and ends:
+            sides = list(zip(*models, strict=True))
+            costs = [
+                sum(dissimilarity(end, side) for end, side in zip(pair, sides, strict=True) if end)
+                for pair in ends.values()
+            ]
+            rule.cost += RuleCost.UNLIKE_REMAINDER * fmean(costs)
 
 
 def _add_disagreement_costs(rules: Sequence[LearntRule]) -> None:

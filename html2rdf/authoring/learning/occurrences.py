@@ -31,7 +31,6 @@ _LONGEST_ATTRIBUTE_SEARCHED = 2000
 _MAX_WRAPPERS = 3
 _MAX_TEXT_ADDED_BY_WRAPPER = 200
 _MAX_LINES_AFTER_LABEL = 5
-_TOO_MANY_CHILDREN_FOR_LINES = 400
 _NOT_TEXT = ("script", "style", "noscript", "template")
 _LAYOUT_ATTRIBUTES = frozenset(
     "style class width height size maxlength tabindex colspan rowspan cellpadding cellspacing "  # noqa: SIM905
@@ -64,6 +63,13 @@ class Occurrence(NamedTuple):
     """The cost to add if the value is found by a label that no second page or record confirms."""
     line: Node | None = None
     """The first node of the value's line, if the value is read from one line of the element."""
+    first_text: Text | None = None
+    """The text node in which the value starts, unless the value is in an attribute or in data."""
+
+    @property
+    def start(self) -> Node:
+        """The innermost node in which the value starts."""
+        return self.first_text or self.element
 
     @property
     def is_whole(self) -> bool:
@@ -127,10 +133,29 @@ def occurrences_in_markup(value: ExampleValue, area: Area) -> list[Occurrence]:
     contents = contents_of(area)
     occurrences = []
     for first, holder in _holders(value, contents):
-        occurrences += _in_element(value, holder, area)
-        occurrences += _after_label(value, first, holder, area)
+        found = [
+            *_in_element(value, first, holder, area),
+            *_after_label(value, first, holder, area),
+        ]
+        occurrences += [occurrence._replace(first_text=first) for occurrence in found]
+    if area.node is not area.tree.root:
+        occurrences += [cut for found in occurrences if (cut := _without_end_signs(found, value))]
     occurrences += islice(_in_attributes(value, contents, area), _MAX_ATTRIBUTE_OCCURRENCES)
     return occurrences
+
+
+def _without_end_signs(occurrence: Occurrence, value: ExampleValue) -> Occurrence | None:
+    """Return a whole text such as `24-101:` as a text to cut, if the example is only `24-101`."""
+    start = occurrence.text.find(value.text)
+    if (
+        not occurrence.is_whole
+        or occurrence.type_keys
+        or start < 0
+        or occurrence.text == value.text
+    ):
+        return None
+    cost = occurrence.cost + SpellingCost.SIGNS_AT_ENDS
+    return occurrence._replace(cost=cost, span=(start, start + len(value.text)))
 
 
 def _holders(value: ExampleValue, contents: _Contents) -> list[tuple[Text, Element]]:
@@ -167,7 +192,7 @@ def _match_in(value: ExampleValue, text: str, language: str | None) -> TextMatch
     return value.best_match(text, language, is_data=False)
 
 
-def _in_element(value: ExampleValue, holder: Element, area: Area) -> list[Occurrence]:
+def _in_element(value: ExampleValue, first: Text, holder: Element, area: Area) -> list[Occurrence]:
     """Return the occurrences of a value in an element's text, its wrappers and its lines."""
     language = area.tree.language_of(holder)
     found = [
@@ -180,7 +205,7 @@ def _in_element(value: ExampleValue, holder: Element, area: Area) -> list[Occurr
     text = own_text(holder)
     if match := _match_in(value, text, language):
         found.append(make_occurrence(match, OccurrenceCost.OWN_TEXT, holder, {"text": "own"}, text))
-    for line in _several_lines(holder, area.tree):
+    if line := _line_with(first, holder, area.tree):
         text = text_of(line)
         if match := _match_in(value, text, language):
             [start] = area.original_nodes([line], {"lines": True})
@@ -211,12 +236,14 @@ def _whole_texts(
             return
 
 
-def _several_lines(element: Element, tree: Tree) -> list[Element]:
-    """Return the lines of an element that `br` children divide, or [] if it has only one line."""
-    if len(element) >= _TOO_MANY_CHILDREN_FOR_LINES or element.select_one(":scope > br") is None:
-        return []
-    lines = lines_of(element, tree)
-    return lines if len(lines) > 1 else []
+def _line_with(text: Text, element: Element, tree: Tree) -> Element | None:
+    """Return the line of an element that holds a text, or None unless `br` children divide it."""
+    if (_line_with, element) not in tree.memo:
+        lines = lines_of(element, tree) if element.select_one(":scope > br") else []
+        by_node = {node: line for line in lines for node in Area(line, tree).nodes}
+        tree.memo[_line_with, element] = by_node if len(lines) > 1 else {}
+    line_by_node: dict[Node, Element] = tree.memo[_line_with, element]
+    return next((line_by_node[n] for n in (text, *text.ancestors) if n in line_by_node), None)
 
 
 def _after_label(

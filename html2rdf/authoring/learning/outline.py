@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from html2rdf.authoring.learning.areas import Area
 from html2rdf.authoring.learning.element_selectors import class_selectors
@@ -45,11 +45,37 @@ class Outline:
         self._measure_texts()
         self._find_boilerplate()
 
+    @cached_property
+    def kinds_by_tag(self) -> dict[str, list[list[Area]]]:
+        """The groups of similar elements, by their tag."""
+        by_tag: dict[str, list[list[Area]]] = {}
+        for group in self.kinds:
+            by_tag.setdefault(getattr(group[0].node, "tag", ""), []).append(group)
+        return by_tag
+
+    def tree_of(self, node: Node) -> Tree:
+        """Return the page that a node is in."""
+        lineage = {node, *node.ancestors}
+        return next((tree for root, tree in self.pages if root in lineage), self.pages[0].tree)
+
+    def position_of(self, node: Node) -> int:
+        """Return a number that is higher the later a node starts in the pages."""
+        return self._positions.get(node, 0)
+
+    def is_before(self, node: Node, other: Node) -> bool:
+        """Return whether a node starts before another."""
+        return self.position_of(node) < self.position_of(other)
+
+    @cached_property
+    def _positions(self) -> dict[Node, int]:
+        nodes = (node for root, _ in self.pages for node in root.descendants)
+        return {node: position for position, node in enumerate(nodes)}
+
     def _group_elements(self) -> None:
         pending = [self.pages]
         for parents in pending:
             children = [
-                (child, tree, _content_classes(child.attr("class") or ""))
+                (child, tree, content_classes(child.attr("class") or ""))
                 for parent, tree in parents
                 for child in child_elements(parent)
                 if child.tag not in _NO_CONTENT
@@ -129,7 +155,7 @@ def to_words(name: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _content_classes(classes: str) -> tuple[str, ...]:
+def content_classes(classes: str) -> tuple[str, ...]:
     """Return selectors for the names in a `class` attribute that describe content, not styling."""
     return tuple(
         css for cost, css, _ in class_selectors(classes) if cost < SelectorCost.STYLING_CLASS

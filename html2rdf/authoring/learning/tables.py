@@ -1,14 +1,15 @@
 """Telling a table of data from a table for layout, and naming its columns for the `column` key."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from html2rdf.authoring.learning.areas import Area
 from html2rdf.authoring.learning.weights import TableThreshold
-from html2rdf.dom import Element
+from html2rdf.dom import Element, Node, Tree
 from html2rdf.dom.tables import Table, read_table
 from html2rdf.dom.tables.columns import columns_under
-from html2rdf.dom.tables.grid import read_grid
+from html2rdf.dom.tables.grid import GridRow, read_grid
 from html2rdf.dom.tables.headers import find_head, starts_with_number
 from html2rdf.dom.text import visible_text
 from html2rdf.errors import InvalidValue
@@ -41,16 +42,22 @@ class DataTable(NamedTuple):
 
 def data_table(element: Element, page: Area) -> DataTable | None:
     """Read a `table` element as data, or return None unless it has headers and several rows."""
-    if (data_table, element) not in page.tree.memo:
-        page.tree.memo[data_table, element] = _read_data_table(element, page)
-    found: DataTable | None = page.tree.memo[data_table, element]
+    found = headed_table(element, page)
+    return found if found and len(found.table.rows) > 1 else None
+
+
+def headed_table(element: Element, page: Area) -> DataTable | None:
+    """Read a `table` element as data, however few rows it has, or return None without headers."""
+    if (headed_table, element) not in page.tree.memo:
+        page.tree.memo[headed_table, element] = _read_data_table(element, page)
+    found: DataTable | None = page.tree.memo[headed_table, element]
     return found
 
 
 def heading_of(element: Element, row: Area) -> tuple[Heading, Element] | None:
     """Return the column header and the cell for an element in a data table's row, or None."""
     table_element = row.node.closest("table")
-    if table_element is None or (found := data_table(table_element, row)) is None:
+    if table_element is None or (found := headed_table(table_element, row)) is None:
         return None
     lineage = {element, *element.ancestors}
     for position in found.table.rows_in(row.node):
@@ -59,6 +66,28 @@ def heading_of(element: Element, row: Area) -> tuple[Heading, Element] | None:
             if (cell := cells[heading.place]) is not None and cell in lineage:
                 return heading, cell
     return None
+
+
+def cells_of(row: Node, tree: Tree) -> GridRow:
+    """Return the cell in each column of a table row, with spans, or [] for any other node."""
+    if type(row) is not Element or row.tag != "tr" or (table := row.closest("table")) is None:
+        return []
+    if (cells_of, table) not in tree.memo:
+        tree.memo[cells_of, table] = {}
+        with suppress(InvalidValue):
+            grid = read_grid(table)
+            tree.memo[cells_of, table] = dict(zip(grid.rows, grid.lines, strict=True))
+    cells: GridRow = tree.memo[cells_of, table].get(row, [])
+    return cells
+
+
+def is_data_row(row: Area) -> bool:
+    """Return whether an element is a table row that `rows` would read: no header, and no note."""
+    if not cells_of(*row) or (table := row.node.closest("table")) is None:
+        return False
+    if (is_data_row, table) not in row.tree.memo:
+        row.tree.memo[is_data_row, table] = set(read_table(table, []).rows)
+    return row.node in row.tree.memo[is_data_row, table]
 
 
 def _read_data_table(element: Element, page: Area) -> DataTable | None:
@@ -84,7 +113,7 @@ def _read_data_table(element: Element, page: Area) -> DataTable | None:
     # A first column with no header holds the labels of the rows.
     if columns[0].places.start == 1:
         headings.insert(0, Heading(0, "label", 0))
-    return DataTable(Area(element, page.tree), table, headings) if len(table.rows) > 1 else None
+    return DataTable(Area(element, page.tree), table, headings)
 
 
 def _make_heading(table: Table, path: list[str], position: int) -> Heading:
@@ -112,14 +141,22 @@ def _plain_header(rows: Sequence[Sequence[Element | None]]) -> list[str]:
     ]
     if len(texts) < TableThreshold.MIN_ROWS_FOR_PLAIN_HEADER:
         return []
-    header, *body = texts
+    header = texts[0]
     if not all(text and not starts_with_number(text) for text in header):
         return []
     if _is_bold(rows[0]) and not _is_bold(rows[1]):
         return header
-    has_numbers = any(all(map(starts_with_number, column)) for column in zip(*body, strict=False))
+    has_numbers = any(
+        all(map(starts_with_number, column))
+        or (not _has_digit(name) and all(map(_has_digit, column)))
+        for name, *column in zip(*texts, strict=False)
+    )
     is_wide = len(header) >= TableThreshold.MIN_COLUMNS_FOR_UNMARKED_HEADER
     return header if has_numbers and is_wide else []
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
 
 
 def _is_bold(row: Sequence[Element | None]) -> bool:

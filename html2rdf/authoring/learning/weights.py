@@ -20,6 +20,7 @@ class SpellingCost:
     """
 
     OTHER_CASE_OR_SPACING = 0.2
+    SIGNS_AT_ENDS = 0.5  # In a record, the value must be cut from a sign, as in `24-101:`.
     PART_OF_TEXT = 2.0  # The value must be cut out of a longer text.
     WHOLE_DATE = 0.3  # The whole text converts to the date.
     WHOLE_NUMBER = 0.3  # The whole text converts to the number, as `7 €` does.
@@ -178,6 +179,7 @@ class FinderCost:
 
     RECORD_ITSELF = 0.5  # The rule needs no find keys.
     COLUMN = 0.3
+    COLUMN_POSITION = 2.0
     CLEAR_CELL_LABEL = 0.8  # The label is a `th` or a `dt`, or ends in a colon.
     PLAIN_CELL_LABEL = 1.8
     UNCONFIRMED_CELL_LABEL = 2.8  # A plain cell, with no other page or record to check it on.
@@ -218,6 +220,7 @@ class FinderPenalty:
     NONE_IN_RECORD = 6.0
     SEVERAL_IN_RECORD = 8.0
     OTHER_KIND_OF_ELEMENT = 6.0
+    OTHER_CLASS_ONLY = 1.0  # The same, if only the example has its class and the tags agree.
 
     LABEL_NOWHERE_ELSE = 6.0  # No other page or record has the rule's label.
 
@@ -242,6 +245,7 @@ class CutCost:
     FIRST_OR_LAST_NUMBER = 0.5
 
     DIGIT_GROUPS = 0.4  # A pattern such as `\d{3}-\d{3}-\d{4}`.
+    SAME_SHAPE = 0.6  # A pattern such as `[A-Z]+\d+-\d+`.
     FIRST_WORD_WITH_DIGIT = 0.2
     FIRST_WORD = 1.0
 
@@ -251,6 +255,9 @@ class CutCost:
     ONE_WORD = 0.2
     ONE_WORD_AFTER_LAST_DELIMITER = 0.4
     UP_TO_DELIMITER_OR_END = 0.1
+    UP_TO_SIGN_AND_DIGIT = 0.05
+    UP_TO_SIGN_AND_WORD = 0.35
+    UP_TO_LAST_DELIMITER = 0.4
     UP_TO_DIGIT = 0.5
     UP_TO_DELIMITER = 1.0
 
@@ -290,6 +297,8 @@ class RuleCost:
     REPEATS_A_VALUE = 0.5
     HAS_PROBLEMS = 2.5  # The run reported a problem, such as a value that does not convert.
     DECIMAL_FOR_INTEGER = 0.1  # The rule's type was widened, because of such a problem.
+    FIRST_OF_SEVERAL = 0.2  # An `index: 0` was added, because other records have more matches.
+    DATE_CUT_OUT = 0.3  # A `match` for the date was added, because of such a problem.
     TYPE_DROPPED = 2.0  # The rule's type was removed, because of such a problem.
 
     # Values beyond the examples, in the pages or records that have examples.
@@ -302,6 +311,9 @@ class RuleCost:
 
     # In each other page or record, averaged.
     NO_VALUE = 4.0
+    NO_VALUE_IN_RECORD = 7.0
+    SEVERAL_IN_RECORD = 4.0  # The record has several dates or links, where the example has one.
+    UNLIKE_REMAINDER = 8.0  # Times the `Dissimilarity` of the text that a cut leaves behind.
     DISSIMILARITY = 5.0  # Times the mean `Dissimilarity` of the values.
     FREE_MULTIPLE = 2  # Up to so many times the number of examples is not too many values.
     MULTIPLES_PER_POINT = 2
@@ -314,6 +326,7 @@ class RuleCost:
     LABEL_NOWHERE_ELSE = 3.0  # No other page or record has the rule's label.
 
     # How much more than the winner another rule may cost.
+    STILL_IN_REACH = 1.5  # To be run at all, on records.
     FALLBACK_MARGIN = 2.0  # To become the second rule of a `first_of`.
     RIVAL_MARGIN = 2.5  # To be mentioned in a "Check:" comment.
 
@@ -369,13 +382,11 @@ class RecordScore:
     # A plain list has fewer fields than this. It scores log2(members) * length / divisor, up to 1.
     PLAIN_LIST_FIELDS = 1.5
     PLAIN_LIST_DIVISOR = 200
-    ITEM_WITH_EXAMPLE = 0.01  # Replaces a score of 0 for a list item that holds an example.
 
     # The score that a group needs.
     CLEAR = 3.0  # To count as records with no other evidence.
     MIN_PICKED = 1.0  # If the user clicked in it.
     MIN_FIRST_LIST = 0.01  # If nothing else was found in the page.
-    MIN_WITH_EXAMPLES = 0.001  # If one member holds the examples.
     LATER_LIST_DIVISOR = 3  # A further list needs the best list's score divided by this.
 
     MIN_CONTENT_FRACTION = 0.3  # Of the page's text, for a list that scores below CLEAR.
@@ -386,14 +397,54 @@ class RecordScore:
     LONGEST_MEDIAN_SECTION = 500
 
 
-class ContainerCost:
-    """How unlikely an element is to be the record that holds the examples. Lower is better.
+class Likeness:
+    """How like the example record another part of the page is, from 0 to 1. Higher is better.
 
-    It is the `OccurrenceCost` of each example, plus log10(text length + PADDING) / LOG_DIVISOR.
+    It is a weighted mean: of how much markup the two share, and of whether each field is there.
     """
 
-    PADDING = 9
-    LOG_DIVISOR = 2
+    # The weights of the mean.
+    MARKUP = 1.0
+    DISTINCT_VALUE = 2.0  # A date, a code, or a text with a label.
+    HELD_VALUE = 1.0  # A link, an attribute, or the text of a link or a heading.
+    ANY_TEXT = 0.25
+
+    OTHER_SHAPE = 0.5  # The grade of a code or a link that has another shape than the example.
+    MIN_DATE_FRACTION = 0.4  # A value is a date if so much of its text is one.
+    MIN_DIGITS_PER_LETTER = 0.6  # A value with more digits than this is a code.
+
+    # The likeness that makes an element one of the records, by where it is.
+    MIN_NAMED_KIND = 0.3  # It has the example's place in the structure, and its class.
+    MIN_SAME_PLACE = 0.55  # Its parent is of the same kind as the example's.
+    MIN_SAME_DEPTH = 0.7  # Its ancestors have the same tags as the example's.
+    MIN_ELSEWHERE = 0.9
+    MIN_LINE = 0.6
+    MIN_RUN = 0.45  # For several siblings, of which the first holds no example.
+    MAX_TIMES_LONGER = 10  # An element elsewhere may have so many times the example's text,
+    FREE_LENGTH = 1000  # and so much more.
+
+    # What a test of the content adds to the `SelectorCost` of a selector for the records.
+    HAS_COST = 1.5  # `:has(a)`
+    LINK_ENDING_COST = 2.0  # `:has([href*=".pdf"])`
+    ANY_DIGIT_COST = 2.2
+    MATCHES_COST = 2.5  # `:matches(\d+/\d+)`, `:contains(Filed)`
+    HAS_OTHER_COST = 2.8  # `:has(b)`, for an element that holds no example.
+
+
+class RunScore:
+    """How likely it is that some repeated runs of nodes are the records. Higher is better.
+
+    It is the number of values that the runs account for, times these factors.
+    """
+
+    SHARED_VALUE = 0.5  # What a value counts for if it stands before the run, as a heading does.
+    NO_ELEMENT = 0.92  # The run is a line or several siblings.
+    BARE_VALUES = 0.01  # The runs are more likely the values of one field, as tags are.
+    MIN_DISTINCT = 0.7  # Runs with one field are bare values if fewer of their texts differ,
+    MIN_OTHER_TEXT = 3  # or if they have fewer letters and digits beside the value.
+    MIN_GROUPS = 3  # A class names a field if so many groups have it just once,
+    MIN_ONCE = 0.8  # and they are this fraction of the groups that have it.
+    TABLE_ROW = 100  # Added to a row's `RecordScore`, which decides between equal scores.
 
 
 class BoilerplateThreshold:

@@ -26,8 +26,13 @@ from html2rdf.authoring.learning.names import predicate_named
 from html2rdf.authoring.learning.occurrences import contents_of
 from html2rdf.authoring.learning.outline import to_words
 from html2rdf.authoring.learning.trial import sample_comment, try_rules
+from html2rdf.authoring.learning.unread import describe_unread
 from html2rdf.authoring.suggest.draft import DraftPipeline, DraftRule
-from html2rdf.authoring.suggest.example_records import LearntField, learn_in_records
+from html2rdf.authoring.suggest.example_records import (
+    LearntField,
+    has_one_value_per_record,
+    learn_in_records,
+)
 from html2rdf.authoring.suggest.given_examples import Example
 from html2rdf.authoring.suggest.survey import rule_for_records
 from html2rdf.authoring.suggest.thresholds import (
@@ -62,7 +67,7 @@ def draft_from_examples(
         by_field.setdefault(example.name, []).append(example)
     assigned = _assign_to_pages(by_field, pages_of(trees), tree_by_name)
     fields = {name: LearntField(values, learn(values)) for name, values in assigned.items()}
-    in_records = learn_in_records(fields)
+    in_records = learn_in_records(fields, is_list=_show_several_records(examples))
     fields |= in_records
 
     def miss_messages(names: Sequence[str]) -> list[str]:
@@ -77,6 +82,24 @@ def draft_from_examples(
         record_rules = [rule for name in in_records for rule in rules_by_field[name]]
         rules.append(rule_for_records(records, record_rules))
     return DraftPipeline(rules=rules, warnings=miss_messages(list(fields)))
+
+
+def _show_several_records(examples: Sequence[Example]) -> bool:
+    """Return whether two rows of an examples file each fill in all of several fields of one page.
+
+    Rows that add more values of one field, such as a second author, leave the other cells empty
+    or repeat them.
+    """
+    rows: dict[tuple[str, str], dict[str, str]] = {}
+    for example in examples:
+        rows.setdefault((example.page, example.origin), {})[example.name] = example.value
+    first_rows: dict[str, dict[str, str]] = {}
+    for (page, _), row in rows.items():
+        first = first_rows.setdefault(page, row)
+        differences = sum(value != first.get(name, value) for name, value in row.items())
+        if page and row.keys() == first.keys() and differences > 1:
+            return True
+    return False
 
 
 def _assign_to_pages(
@@ -131,21 +154,20 @@ def _data_phrases(by_field: Mapping[str, Sequence[Example]]) -> list[str]:
 def _missed_values(field: LearntField) -> list[tuple[Area, ExampleValue]]:
     """Return each example value that none of a field's rules finds, with its page or record."""
     found = {pair for rule in field.rules for pair in rule.given}
-    return [
-        (area, value)
-        for area, values in field.examples.shown.items()
-        for value in values
-        if (area, value) not in found
-    ]
+    shown = [(area, value) for area, values in field.examples.shown.items() for value in values]
+    return [pair for pair in (*shown, *field.outside) if pair not in found]
 
 
 def _has_failed(field: LearntField) -> bool:
     """Return whether a field's rules miss too many of its examples to be worth suggesting."""
     if field.rules and is_whole_list(field.rules[0], field.examples):
         return False
+    if not field.rules:
+        return True
     missed, found = len(_missed_values(field)), field.found_count
-    # Half of the examples are enough, unless that half is a single value.
-    return missed > found or (missed == found and found <= 1)
+    # Half of the examples are enough, unless that half is one value that nothing else confirms.
+    is_confirmed = found > 1 or (field.examples.records.keys and field.rules[0].result.hits > 1)
+    return missed > found or (missed == found and not is_confirmed)
 
 
 def _describe_misses(field: LearntField, examples: Sequence[Example]) -> Iterator[str]:
@@ -184,6 +206,8 @@ def _draft_rules(field: LearntField) -> list[DraftRule]:
     examples = field.examples
     rule_keys, doubts = _combine_rules(field)
     results = try_rules([without_type_keys(keys) for keys in rule_keys], examples.records)
+    if unread := describe_unread(field.rules[0], [v for result in results for v in result.values]):
+        doubts[0].append(unread)
     return [
         DraftRule(
             predicate_named(examples.name),
@@ -220,8 +244,8 @@ def _without_guessed_order(rule: LearntRule, examples: FieldExamples) -> LearntR
 def _combine_rules(field: LearntField) -> tuple[list[Keys], list[list[str]]]:
     """Return the keys of each rule to write for a field, and the doubts about each of those rules.
 
-    A single rule for whole pages may gain a fallback rule. Several rules that differ only in
-    their selectors become one rule.
+    A single rule for whole pages may gain a fallback rule. Several rules become one if they
+    are for different records, or differ only in their selectors.
     """
     examples = field.examples
     rules = [_without_guessed_order(rule, examples) for rule in field.rules]
@@ -235,9 +259,11 @@ def _combine_rules(field: LearntField) -> tuple[list[Keys], list[list[str]]]:
         fallback = _without_guessed_order(fallback, examples)
         doubts[0] += [*fallback.doubts, "the second rule is for pages that lack the first"]
         return [{"first_of": [short_form(rules[0].keys), short_form(fallback.keys)]}], doubts
+    all_doubts = list(dict.fromkeys(doubt for rule_doubts in doubts for doubt in rule_doubts))
+    if len(rules) > 1 and has_one_value_per_record(examples):
+        return [{"first_of": [short_form(rule.keys) for rule in rules]}], [all_doubts]
     if len(rules) > 1 and (merged := merge_rules(rules)):
-        all_doubts = dict.fromkeys(doubt for rule_doubts in doubts for doubt in rule_doubts)
-        return [merged], [list(all_doubts)]
+        return [merged], [all_doubts]
     return [rule.keys for rule in rules], doubts
 
 

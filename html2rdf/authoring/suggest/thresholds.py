@@ -64,6 +64,8 @@ LIST_EXAMPLES_PER_EXTRA = 2
 """Examples form a complete list if their rules find more than this many for each extra value."""
 VALUE_START_LENGTH = 4
 """The number of a value's first characters that are used to find the node where it starts."""
+MIN_RECORDS_WITH_OWN_VALUE = 0.5
+"""If no more than this fraction of the records hold a field, it is looked for in their headings."""
 MIN_SIMILAR_RECORDS = 0.7
 """The fraction of records that must have values like the examples, for a field of the records."""
 MIN_UNIFORM_RECORDS = 0.85

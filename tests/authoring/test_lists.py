@@ -1,0 +1,247 @@
+"""From one example record, `suggest` must learn rules that read the whole list and no more."""
+
+import json
+import random
+import re
+from datetime import date
+from itertools import groupby
+
+import pytest
+import yaml
+
+import html2rdf
+
+NAMES = [
+    "Lee v. Berg",
+    "Cedar, LLC v. Dale",
+    "In re Fry",
+    "Harbour Pilots and Lamp Keepers of the Northern Isles v. The Board of Tides and Others",
+    "Eng v. Route 9 Diner",
+    "Vik v. State",
+    "Dahl v. Oak Mills, Inc.",
+]
+DAYS = [date(2024, 5, 17)] * 3 + [date(2024, 4, 26)] + [date(2024, 1, 5)] * 3
+CASES = [
+    {"name": name, "docket": f"24-{101 + n * 7}", "day": day, "link": f"/files/{n}x.pdf"}
+    for n, (name, day) in enumerate(zip(NAMES, DAYS, strict=True))
+]
+A = '<a href="{link}">'
+LONG = "{day:%B} {day.day}, {day.year}"
+AROUND = (
+    "<!doctype html><html lang=en><nav><ul><li><a href=/>Home</a><li><a href=/about>About</a></ul>"
+    "</nav><h1>Rulings</h1><p>Open these with a <a href=//reader.example/>reader</a>.</p>{}"
+    "<p><a href=/older>Older rulings</a></p><footer><p>Call 555-0100</p></footer>"
+)
+
+# Each layout is the markup of the list, of a group of records with one date, and of a record.
+LAYOUTS = {
+    "items under headings": (
+        "{}",
+        f"<h3>{LONG}</h3><ul>{{}}</ul>",
+        f"<li>{A}{{docket}}</a> - {{name}}",
+    ),
+    "paragraphs under bold paragraphs": (
+        "{}",
+        "<p><b>Released on {day:%m/%d/%Y}:</b></p>{}",
+        f"<p>{A}{{docket}}</a> <i>{{name}}</i></p>",
+    ),
+    "a table in each group": (
+        "{}",
+        f"<div class=day><div class=when>{LONG}</div><table><tr><th>No<th>Case{{}}</table></div>",
+        f"<tr><td>{{docket}}<td>{A}{{name}}</a>",
+    ),
+    "heading rows": (
+        "<table><tr><th>No<th>Case</tr>{}</table>",
+        f"<tr><td colspan=2>{LONG}{{}}",
+        f"<tr><td>{{docket}}<td>{A}{{name}}</a>",
+    ),
+    "heading rows and no header": (
+        "<table>{}</table>",
+        f"<tr><td><b>{LONG}</b><td>{{}}",
+        f"<tr><td>{{docket}}<td>{A}{{name}}</a>",
+    ),
+    "a cell with a list": (
+        "<table>{}</table>",
+        f"<tr><td>{LONG}<td><ul>{{}}</ul>",
+        f"<li>{A}{{name}}</a> ({{docket}})",
+    ),
+    "nested lists": (
+        "<ul>{}</ul>",
+        f"<li>{LONG}<ul>{{}}</ul>",
+        f"<li>{A}{{name}}</a>, No. {{docket}}",
+    ),
+    "terms": ("<dl>{}</dl>", f"<dt>{LONG}{{}}", f"<dd>{{docket}}: {A}{{name}}</a>"),
+    "lines under headings": (
+        "<div>{}</div>",
+        f"<b>{LONG}</b><br>{{}}<br>",
+        f"{{docket}} {A}{{name}}</a><br>",
+    ),
+    "lines in a paragraph for each day": (
+        "{}",
+        f"<p><strong>{LONG}</strong><br>{{}}</p>",
+        f"{A}{{docket}}</a> {{name}}<br>",
+    ),
+    "lines": ("<div>Latest first<br>{}</div>", "{}", f"{LONG} - {A}{{name}}</a> - {{docket}}<br>"),
+    "several lines": (
+        "<div>{}</div>",
+        "{}",
+        f"{A}{{name}}</a><br>Docket: {{docket}}<br>Filed: {LONG}<br><br>",
+    ),
+    "plain links": ("<div>{}</div>", "{}", f"{A}{{docket}}, {{name}}, {{day:%m/%d/%y}}</a> "),
+    "pairs of rows": (
+        "<table><tr><td colspan=2>Click a name{}</table>",
+        "{}",
+        f"<tr><td>{A}{{name}}</a><td>{{docket}}<tr><td colspan=2>Filed {LONG}",
+    ),
+    "labelled rows": (
+        "<table>{}</table>",
+        "{}",
+        f"<tr><td><b>Parties</b><td>{{name}}<tr><td><b>No</b><td>{{docket}}"
+        f"<tr><td><b>Day</b><td>{LONG}<tr><td><b>File</b><td>{A}PDF</a>",
+    ),
+    "a header of plain cells": (
+        "<table><tr><td>Day<td>No<td>Case<td>File{}<tr><td colspan=4><a href=?p=2>2</a></table>",
+        "{}",
+        f"<tr><td>{{day:%m/%d/%y}}<td>{{docket}}<td>{{name}}<td>{A}PDF</a>",
+    ),
+    "a header in each group": (
+        "<table>{}</table>",
+        "<tr><td>{day:%B %Y}<tr><td>Day<td>No<td>Case{}",
+        f"<tr><td>{{day:%b. %d, %Y}}<td>{A}{{docket}}</a><td>{{name}}",
+    ),
+    "a citation after the name": (
+        "<ul>{}</ul>",
+        "{}",
+        f"<li>{A}{{name}}, 2024 NI 5{{day.day}}</a> <span>{{docket}}</span> <time>{LONG}</time>",
+    ),
+    "sections": (
+        "{}",
+        "{}",
+        f"<h3>{{name}}</h3><p>No. {{docket}}</p><p>Decided {LONG}</p><p>{A}Read it</a></p><hr>",
+    ),
+    "cells of a grid": (
+        "<div class=grid>{}</div>",
+        "{}",
+        f"<div>{LONG}</div><div>{{docket}}</div><div>{A}{{name}}</a></div>",
+    ),
+}
+
+
+def listing(layout, cases=CASES):
+    whole, group, record = LAYOUTS[layout]
+    groups = (
+        group.format("".join(record.format(**case) for case in members), day=day)
+        for day, members in groupby(cases, lambda case: case["day"])
+    )
+    return AROUND.format(whole.format("".join(groups)))
+
+
+def expected(case, fields=("name", "docket", "day", "link")):
+    values = case | {"day": str(case["day"]), "link": f"https://court.example{case['link']}"}
+    return {f"ex:{name}": values[name] for name in fields}
+
+
+def page(markup):
+    return html2rdf.Page(markup, "https://court.example/")
+
+
+def read(text, markup):
+    [record] = html2rdf.load(yaml.safe_load(text)).records(page(markup))
+    assert record.keys() == {"schema:hasPart"}, text
+    return [
+        {name: v[0] if isinstance(v, list) and len(v) == 1 else v for name, v in part.items()}
+        for part in record["schema:hasPart"]
+    ]
+
+
+@pytest.mark.parametrize("example", [0, 5])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_one_record_teaches_the_list_and_the_next_page(layout, example):
+    text = html2rdf.suggest(page(listing(layout)), expected(CASES[example])).text
+    assert read(text, listing(layout)) == list(map(expected, CASES)), text
+    assert "unread" not in text and "unlike" not in text, text
+    shuffled = random.Random(example).sample(CASES, 5)
+    assert read(text, listing(layout, shuffled)) == list(map(expected, shuffled)), text
+
+
+@pytest.mark.parametrize("fields", [("docket", "day"), ("name", "link"), ("name", "day")])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_two_fields_are_enough(layout, fields):
+    text = html2rdf.suggest(page(listing(layout)), expected(CASES[0], fields)).text
+    assert read(text, listing(layout)) == [expected(case, fields) for case in CASES], text
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_two_records_in_a_file(layout, tmp_path):
+    made = from_two_records(listing(layout), tmp_path, expected(CASES[4]))
+    assert read(made.text, listing(layout)) == list(map(expected, CASES)), made.text
+
+
+def test_a_class_that_only_the_example_has_is_not_used():
+    markup = listing("items under headings").replace(
+        '<a href="/files/0', '<a class=fresh href="/files/0'
+    )
+    text = html2rdf.suggest(page(markup), expected(CASES[0])).text
+    assert read(text, markup) == list(map(expected, CASES))
+
+
+def test_records_under_a_heading_with_no_date_do_not_take_the_date_before():
+    markup = listing("items under headings").replace("April 26, 2024", "To be announced")
+    text = html2rdf.suggest(page(markup), expected(CASES[0])).text
+    days = [record.get("ex:day") for record in read(text, markup)]
+    assert days[2:5] == ["2024-05-17", None, "2024-01-05"]
+
+
+def test_the_documents_of_a_meeting_are_no_records():
+    meeting = (
+        "<h3>May {0}, 2024</h3><ul><li><a href=/a{0}.pdf>Agenda</a>"
+        "<li><a href=/m{0}.pdf>Minutes</a></ul>"
+    )
+    markup = AROUND.format("".join(map(meeting.format, (3, 10, 17))))
+    example = {"ex:day": "2024-05-03", "ex:link": "https://court.example/a3.pdf"}
+    text = html2rdf.suggest(page(markup), example).text
+    assert [record["ex:link"][-7:] for record in read(text, markup)] == [
+        "/a3.pdf",
+        "a10.pdf",
+        "a17.pdf",
+    ]
+    assert 'Check: 3 values like the example go unread, such as "/m3.pdf"' in text
+
+
+def test_a_list_that_no_rule_can_divide_gets_a_count_of_what_is_unread():
+    record = LONG + "<br>{docket}<br>{name}<br><br>"
+    markup = AROUND.format(f"<div>{''.join(record.format(**case) for case in CASES)}</div>")
+    text = html2rdf.suggest(page(markup), expected(CASES[0], ("name", "docket", "day"))).text
+    assert re.search(r"Check: \d values like the example go unread", text), text
+
+
+def test_a_remark_beside_a_date_does_not_cost_the_type():
+    markup = listing("a header in each group").replace(
+        "Apr. 26, 2024", "Apr. 26, 2024 (moved here)"
+    )
+    assert read(html2rdf.suggest(page(markup), expected(CASES[0])).text, markup) == list(
+        map(expected, CASES)
+    )
+
+
+def from_two_records(markup, folder, second):
+    (folder / "a.html").write_text(markup, "utf-8")
+    rows = (json.dumps({"page": "a.html", **row}) for row in (expected(CASES[0]), second))
+    (folder / "e.jsonl").write_text("\n".join(rows), "utf-8")
+    return html2rdf.suggest(examples_file=folder / "e.jsonl", base="https://court.example/")
+
+
+def test_a_typo_in_the_second_record_is_a_warning(tmp_path):
+    markup = listing("heading rows")
+    made = from_two_records(markup, tmp_path, expected(CASES[4] | {"name": "Eng v. Root 9 Diner"}))
+    assert read(made.text, markup) == list(map(expected, CASES))
+    assert ["Root 9" in warning for warning in made.warnings] == [True]
+
+
+def test_a_second_record_adds_a_list_with_other_markup(tmp_path):
+    item = f"{A}{{name}}</a> <span>{{docket}}</span> <time>{LONG}</time>"
+    new = "".join(f"<li>{item}".format(**case) for case in CASES[:4])
+    old = "".join(f"<p class=old>{item}</p>".format(**case) for case in CASES[4:])
+    markup = AROUND.format(f"<ul class=new>{new}</ul><div>{old}</div>")
+    made = from_two_records(markup, tmp_path, expected(CASES[5]))
+    assert read(made.text, markup) == list(map(expected, CASES)), made.text
