@@ -55,6 +55,8 @@ def _language() -> Iterator[str]:
     yield _keys(keys.TOP_KEYS)
     yield "An entry under `lookups` takes these."
     yield _keys(keys.LOOKUP_KEYS)
+    yield "A step under `browse` has these keys:"
+    yield _keys(keys.BROWSE_KEYS)
     yield "## Value rules"
     yield "A bare text is short for `select`. The stages apply in this order, however written."
     for stage, entries in keys.VALUE_RULE_STAGES.items():

@@ -293,14 +293,16 @@ def is_disabled(control: object) -> bool:
     """Return whether a link or a button is marked as switched off, like "Next" on a last page.
 
     The marks are the attributes `disabled` and `aria-disabled`, and a class such as `disabled`,
-    `is-disabled` or `aspNetDisabled`. They count on the element itself and on its parent.
+    `is-disabled` or `aspNetDisabled`. They count on the element, and on its wrapper.
     """
     if type(control) is not Element:
         return False
+    parent = control.parent
+    is_wrapped = type(parent) is Element and sum(type(child) is Element for child in parent) == 1
     return any(
         element.attr("disabled") is not None
         or (element.attr("aria-disabled") or "").lower() == "true"
         or any(map(_DISABLED_CLASS.fullmatch, (element.attr("class") or "").split()))
-        for element in (control, control.parent)
+        for element in (control, parent if is_wrapped else None)
         if type(element) is Element
     )

@@ -10,7 +10,7 @@ from html2rdf import iris
 from html2rdf.engine.lookups import Lookup
 from html2rdf.errors import InvalidValue, did_you_mean, quoted
 from html2rdf.page import HTML_ONLY, Accept
-from html2rdf.sources.navigation import Paging
+from html2rdf.sources.navigation import BrowseStep, Paging
 from html2rdf.terms import BUILT_IN_PREFIXES
 from html2rdf.vocabularies import BUILT_IN_TERMS, TermTable
 
@@ -41,6 +41,7 @@ class Settings:
     parser: str | None = None
     accept: Accept = HTML_ONLY
     paging: Paging | None = None
+    browse: tuple[BrowseStep, ...] = ()
     contexts: Mapping[str, Any] = field(default_factory=dict)
     lookups: Mapping[str, Lookup] = field(default_factory=dict)
     vocabularies: tuple[VocabularyFile, ...] = ()

@@ -60,6 +60,24 @@ SETTING_KEYS = {
 """The top-level keys that hold a simple setting for the whole pipeline, such as `locale`."""
 
 _WHEN = NestedKey("when", "Only on pages whose IRI has the pattern `url`, and that have `select`.")
+BROWSE_VERBS = {
+    "fill": Key(Shape.ELEMENT_SELECTOR, "The field, list of options or checkbox to set."),
+    "click": Key(Shape.ELEMENT_SELECTOR, "The element to click once."),
+    "more": Key(
+        Shape.ELEMENT_SELECTOR, "The element to click until the page stops growing, or `scroll`."
+    ),
+    "next": Key(Shape.ELEMENT_SELECTOR, "The element to click for each further page."),
+}
+"""The keys that say what a step under `browse` does. Each step has one of them."""
+
+BROWSE_KEYS: dict[str, Key | NestedKey] = {
+    **BROWSE_VERBS,
+    "with": Key(Shape.TEXTS, "For `fill`: the text, the options, or `true` or `false`."),
+    "limit": Key(Shape.LENGTH, "For `more`: stops after loading more this many times."),
+    "when": _WHEN,
+}
+"""All the keys that a step under `browse` may have."""
+
 FILTER_KEYS = {
     "where": NestedKey(
         "conditions", "Only where this value rule, or each of several, has a value."
@@ -128,6 +146,7 @@ TOP_KEYS: dict[str, Key | NestedKey] = {
     "paging": NestedKey(
         "paging", "The query parameter to count up in each listed URL: `page`, or `{offset: 20}`."
     ),
+    "browse": NestedKey("browse", "Steps to take in the browser before a page is read."),
     "follow": NestedKey(
         "links", "A selector or a value rule that gives links to crawl, or several."
     ),

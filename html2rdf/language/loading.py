@@ -163,6 +163,7 @@ def _read_settings(reader: PipelineReader, parts: Sequence[PipelinePart]) -> Set
     for name, key in keys.SETTING_KEYS.items():
         if name in entries and (value := reader.read_value(name, key, entries[name])) is not None:
             values[name] = value
+    reader.settings = Settings(**values)
     values |= read_navigation(reader, entries)
     if "vocab" in values:
         try:

@@ -75,6 +75,10 @@ def _definitions() -> dict[str, Schema]:
                 | {"minProperties": 1, "maxProperties": 1},
             ]
         },
+        "browse": _one_or_more(
+            _object_schema(keys.BROWSE_KEYS)
+            | {"oneOf": [{"required": [verb]} for verb in keys.BROWSE_VERBS]}
+        ),
         "links": _one_or_more(value_rule),
         "conditions": _one_or_more(value_rule),
         "alternatives": _list_of(value_rule),

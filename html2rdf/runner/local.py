@@ -198,5 +198,6 @@ def needs_of(job: Job) -> Needs:
         is_ready,
         accept=settings.accept,
         paging=settings.paging,
+        browse=settings.browse,
         values_of=ValueFinder(job).values_of,
     )

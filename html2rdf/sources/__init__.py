@@ -21,6 +21,8 @@ def open_inputs(inputs: Inputs, options: Options, needs: Needs) -> Supply:
 
     A wrong input raises `UsageError` here, before any page runs, unless `inputs` is an iterator.
     """
+    if needs.browse and not options.browser:
+        raise UsageError("the pipeline has `browse`, which needs a browser; add --browser")
     inputs = each_input(inputs)
     notices = Notices(needs.iri_of)
     sources, total = _sources(inputs, options, needs.accept, notices)

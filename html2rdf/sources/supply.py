@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from html2rdf.page import HTML_ONLY, Accept, Page, Source
-from html2rdf.sources.navigation import PageValues, Paging
+from html2rdf.sources.navigation import BrowseStep, PageValues, Paging
 from html2rdf.sources.notices import Notices
 
 _Value = TypeVar("_Value")
@@ -23,6 +23,7 @@ class Needs(NamedTuple):
     accept: Accept = HTML_ONLY
     """The kinds of document to take from folders, archives and links."""
     paging: Paging | None = None
+    browse: tuple[BrowseStep, ...] = ()
     values_of: Callable[[Page], PageValues] = lambda _: {}
     """Runs the pipeline on a page, and returns what it finds. It may raise `PageError`."""
 

@@ -53,6 +53,8 @@ def studied_pages(
     program, inputs = Program(model), list(each_input(inputs))
     follows_links = model.follows_links and any(map(is_url, inputs))
     needs = Needs(follows_links, accept=model.settings.accept)
+    if options.browser:
+        needs = needs._replace(browse=model.settings.browse)
     kept: dict[str, tuple[Page, Tree]] = {}
     ways, followed, unknown = Counter[object](), Counter[object](), list[str]()
     seen = set[str]()

@@ -53,6 +53,8 @@ def _refuse_on_cluster(job: Job) -> None:
         raise UsageError(f"{flag} does not work with --scheduler; leave out one of them")
     if job.model.follows_links:
         raise UsageError("a pipeline that follows links runs on one machine; leave out --scheduler")
+    if job.model.settings.browse:
+        raise UsageError("a pipeline with `browse` runs on one machine; leave out --scheduler")
     if job.model.runs_python:
         raise UsageError("Python functions run only in this process; leave out --scheduler")
 

@@ -7,8 +7,8 @@ import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import Coroutine, Iterator
-from contextlib import AsyncExitStack, contextmanager, suppress
+from collections.abc import AsyncIterator, Coroutine, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -22,12 +22,13 @@ from html2rdf.page import Page, Source, too_large
 from html2rdf.report import RunError
 from html2rdf.sources.supply import Needs
 from html2rdf.sources.web import USER_AGENT
+from html2rdf.sources.web.browsing import Browsing
 from html2rdf.sources.web.client import Client
 from html2rdf.sources.web.local_pages import LocalPage
 from html2rdf.sources.web.messages import Headers, Response, SiteLogin
 from html2rdf.sources.web.redirects import Send
 from html2rdf.sources.web.tab import Tab
-from html2rdf.sources.web.visits import PageWarnings
+from html2rdf.sources.web.visits import Visit
 
 _Result = TypeVar("_Result")
 
@@ -107,28 +108,25 @@ class Browser:
         self._resources = AsyncExitStack()
 
     async def render_response(
-        self,
-        page: Page,
-        response: Response,
-        login: SiteLogin,
-        navigate: Send,
-        warnings: PageWarnings,
+        self, page: Page, response: Response, navigate: Send, visit: Visit
     ) -> tuple[str, Response]:
         """Run the scripts of a fetched page. Return the final HTML and the response it came from.
 
         That response is a new one if a script went to another page, which `navigate` then fetched.
         """
         headers = response.headers | {"content-type": self._content_type(page)}
-        tab = Tab(self._client, response._replace(headers=headers), login, navigate=navigate)
-        markup = await self._render(tab, page, warnings)
-        return markup, tab.document
+        tab = Tab(
+            self._client, response._replace(headers=headers), visit.request.login, navigate=navigate
+        )
+        document = await self._render(tab, page, visit)
+        return visit.rendering.markups[0], document
 
     async def render_local(
         self,
         source: Source,
         login: SiteLogin,
         trusted_origins: frozenset[str],
-        warnings: PageWarnings,
+        visit: Visit,
     ) -> Page:
         """Load a local page, such as a file, run its scripts, and return it with the final HTML."""
         size_limit = self._options.size_limit_in_bytes
@@ -140,8 +138,9 @@ class Browser:
         local = LocalPage(source, page.iri or self._options.base, trusted_origins, size_limit)
         headers = {"content-type": self._content_type(page)}
         document = Response(local.url, 200, headers, content_of(page), is_private=False)
-        markup = await self._render(Tab(self._client, document, login, local=local), page, warnings)
-        return replace(page, markup=local.restore_links(markup), encoding=None)
+        await self._render(Tab(self._client, document, login, local=local), page, visit)
+        visit.rendering.markups = list(map(local.restore_links, visit.rendering.markups))
+        return replace(page, markup=visit.rendering.markups[0])
 
     async def close(self) -> None:
         """Quit the browser, if it was started, and delete its temporary profile."""
@@ -163,22 +162,57 @@ class Browser:
         media_type = page.media_type or "text/html"
         return f"{media_type}; charset={charset}" if charset else media_type
 
-    async def _render(self, tab: Tab, page: Page, warnings: PageWarnings) -> str:
-        """Render a page in its tab within the timeout, add to `warnings`, and return the HTML."""
+    async def _render(self, tab: Tab, page: Page, visit: Visit) -> Response:
+        """Render a page in its tab, take any `browse` steps, and add the results to `visit`.
+
+        Returns the response that the tab showed before the steps, by which the page is named.
+        """
+        if self._launch_task is None:
+            self._launch_task = asyncio.create_task(self._unless_closed(self._launch()))
+        browser = await asyncio.shield(self._launch_task)
+        wait, rendering, document = self._options.wait or 0, visit.rendering, tab.document
 
         def is_ready(markup: str) -> bool:
             return self._needs.is_ready(replace(page, markup=markup, encoding=None))
 
-        if self._launch_task is None:
-            self._launch_task = asyncio.create_task(self._unless_closed(self._launch()))
-        browser = await asyncio.shield(self._launch_task)
-        wait = self._options.wait or 0
+        async def load(context: playwright.BrowserContext, timeout: asyncio.Timeout) -> None:
+            def allow_seconds(extra: float) -> None:
+                timeout.reschedule(
+                    asyncio.get_running_loop().time() + self._options.timeout + extra
+                )
+
+            nonlocal document
+            await tab.open(context, hides_bodies=self._is_firefox)
+            # With steps, the rules cannot match until the steps have been taken.
+            markup = await tab.settle(0 if self._needs.browse else wait, is_ready)
+            document = tab.document
+            if self._needs.browse:
+                browsing = Browsing(tab, page, rendering, self._needs, self._options, allow_seconds)
+                await browsing.run(is_ready)
+            else:
+                rendering.markups.append(markup)
+
+        try:
+            async with self._open_context(browser, tab) as context:
+                async with asyncio.timeout(self._options.timeout + wait) as timeout:
+                    await self._unless_closed(load(context, timeout))
+        except PageError as error:
+            if not rendering.markups:
+                raise
+            rendering.failure = str(error)
+        visit.warnings += [(message, page.label + detail) for message, detail in tab.warnings()]
+        return document
+
+    @asynccontextmanager
+    async def _open_context(
+        self, browser: playwright.Browser, tab: Tab
+    ) -> AsyncIterator[playwright.BrowserContext]:
+        """Wait for a free tab, and give it a context. Its failures become `PageError`."""
         async with self._tab_slots:
             context = None
             try:
                 context = await self._unless_closed(self._new_context(browser))
-                async with asyncio.timeout(self._options.timeout + wait):
-                    markup = await self._unless_closed(tab.render(context, wait, is_ready))
+                yield context
             except TimeoutError:
                 limit = f"{self._options.timeout:g} s"
                 raise PageError(f"did not finish loading in {limit}; raise --timeout") from None
@@ -191,8 +225,6 @@ class Browser:
                     with suppress(Exception):
                         await context.close()
                 await tab.close()
-        warnings += [(message, page.label + detail) for message, detail in tab.warnings()]
-        return markup
 
     async def _unless_closed(self, work: Coroutine[Any, Any, _Result]) -> _Result:
         """Await a Playwright call, but raise `RunError` if the browser closes before it returns.

@@ -291,10 +291,14 @@ class Crawl(Supply):
         unvisited = list(islice(requests, _MOST_LINKS_COUNTED))
         if not unvisited:
             return
-        self.hit_page_cap = True
         links = "1 link" if len(unvisited) == 1 else f"{len(unvisited):,} links"
         if len(unvisited) == _MOST_LINKS_COUNTED:
             links = f"at least {links}"
+        self._report_limit(links, unvisited[0].url.text)
+
+    def _report_limit(self, links: str, example: str) -> None:
+        """Record that the page limit has left some links unread. `links` says which, in words."""
+        self.hit_page_cap = True
         limit = f"limit of {self._options.page_cap:,} pages"
         if self._page_count < self._options.page_cap:
             dead_ends = _DEAD_ENDS_PER_PAGE * self._options.page_cap
@@ -305,7 +309,7 @@ class Crawl(Supply):
             )
         else:
             event = f"did not follow {links} past the {limit} (raise --max-pages), first"
-            self.notices.add(event, unvisited[0].url.text)
+            self.notices.add(event, example)
 
     # Finishing visits
 
@@ -321,6 +325,22 @@ class Crawl(Supply):
             if source:
                 self._page_count += 1
                 yield source
+            if self._needs.browse and isinstance(finished, Visit):
+                yield from self._further_pages(finished, source)
+
+    def _further_pages(self, visit: Visit, first: Source | None) -> Iterator[Source]:
+        """Yield the pages that a `next` step of `browse` has led to, up to the page limit."""
+        if not isinstance(first, Page | Unreadable):
+            return
+        has_more = visit.rendering.has_more
+        for page in visit.rendering.further_pages(first, self._needs.iri_of):
+            if isinstance(page, Page) and self._page_count >= self._options.page_cap:
+                has_more = True
+                break
+            self._page_count += 1
+            yield page
+        if has_more:
+            self._report_limit("the further pages of `next`", first.label)
 
     def _wait_in_order(self, pending_pages: Iterable[_Pending]) -> Iterator[Visit | Source]:
         """Wait for each page in turn, while a limited number of later pages are being fetched."""

@@ -74,7 +74,10 @@ class Fetcher:
 
         async def send(request: Request) -> Response:
             gap = await self._check_allowed(request, visit.is_from_user)
-            return await self._client.send(request, gap)
+            response = await self._client.send(request, gap)
+            if set_cookie := response.headers.get("set-cookie"):
+                visit.cookies.append((request.url, set_cookie))
+            return response
 
         return partial(self._fetch_or_fail, send=send, visit=visit, may_cache=False)
 

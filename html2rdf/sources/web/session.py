@@ -156,9 +156,14 @@ class WebSession:
         page = self._make_page(visit, response)
         if not self._browser or page.is_json:
             return page, response
-        markup, response = await self._browser.render_response(
-            page, response, visit.request.login, self._fetcher.navigator(visit), visit.warnings
-        )
+        fetch = self._fetcher.navigator(visit)
+
+        async def navigate(request: Request) -> Response:
+            earlier = len(visit.cookies)
+            return _with_cookies(await fetch(request), visit.cookies[earlier:])
+
+        first = _with_cookies(response, visit.cookies)
+        markup, response = await self._browser.render_response(page, first, navigate, visit)
         return replace(self._make_page(visit, response), markup=markup), response
 
     def _make_page(self, visit: Visit, response: Response) -> Page:
@@ -177,8 +182,16 @@ class WebSession:
         # A local page is not requested from anywhere, so its visit has an empty URL.
         visit = Visit(Request(Url("", ""), may_be_private=False))
         try:
-            page = await self._browser.render_local(source, login, trusted_origins, visit.warnings)
+            page = await self._browser.render_local(source, login, trusted_origins, visit)
             visit.source = replace(page, key=source.key)
         except PageError as error:
             visit.source = Unreadable(source.label, str(error), source.iri, key=source.key)
         return visit
+
+
+def _with_cookies(response: Response, cookies: list[tuple[Url, str]]) -> Response:
+    """Add the cookies that a site set on the way to a response, as the browser sees no redirect."""
+    lines = [line for url, line in cookies if url.origin == response.url.origin]
+    if not lines:
+        return response
+    return response._replace(headers=response.headers | {"set-cookie": "\n".join(lines)})

@@ -12,8 +12,17 @@ from playwright import async_api as playwright
 
 from html2rdf.errors import PageError
 from html2rdf.sources.web.client import Client
+from html2rdf.sources.web.controls import is_due_to_navigation
+from html2rdf.sources.web.in_page import RequestBodies
 from html2rdf.sources.web.local_pages import STAND_IN_ORIGIN, LocalPage
-from html2rdf.sources.web.messages import Headers, Purpose, Request, Response, SiteLogin
+from html2rdf.sources.web.messages import (
+    GONE_STATUSES,
+    Headers,
+    Purpose,
+    Request,
+    Response,
+    SiteLogin,
+)
 from html2rdf.sources.web.redirects import MOST_REDIRECTS, Send, describe_status, follow_redirects
 from html2rdf.sources.web.scope import SkippedLink
 from html2rdf.sources.web.urls import Url, web_url
@@ -23,7 +32,8 @@ _QUIET_SECONDS = 0.3
 """A page counts as rendered when it has neither changed nor made a request for this long."""
 _LONGEST_SETTLING_SECONDS = 5.0
 """A page that never stops changing, such as one with a clock, is read after this long."""
-_POLL_SECONDS = 0.1
+POLL_SECONDS = 0.1
+"""The pause between two looks at a page that is still changing."""
 _BLOCKED_RESOURCE_TYPES = ("image", "media", "font", "ping", "eventsource")
 _CONNECTION_HEADERS = frozenset(
     {"host", "connection", "content-length", "content-encoding", "transfer-encoding", "alt-svc"}
@@ -60,27 +70,59 @@ class Tab:
         self._failure: Exception | None = None
         self._failed_requests: set[str] = set()
         self._warnings: PageWarnings = []
+        self._bodies: RequestBodies | None = None
+        self._requests_before_step: set[asyncio.Task[Any]] = set()
+        self._has_begun_steps = False
+        self._answered_at_first: dict[str, bool] = {}
+        """For each address that scripts have asked for data, whether the first request worked."""
+        self._missing_data: dict[tuple[str, bytes | None], tuple[str, str]] = {}
+        """The address and the reason of each request for data that failed during a step."""
 
-    async def render(
-        self, context: playwright.BrowserContext, wait: float, is_ready: Callable[[str], bool]
-    ) -> str:
-        """Open the page, let its scripts run until it stops changing, and return its HTML.
+    async def open(self, context: playwright.BrowserContext, *, hides_bodies: bool) -> None:
+        """Start loading the page. `hides_bodies` is for a browser that shows no request's body."""
+        if hides_bodies:
+            self._bodies = RequestBodies()
+            await self._bodies.listen(context)
+        self.page = await context.new_page()
+        self._main_frame = self.page.main_frame
+        await context.route(lambda _: True, self._intercept)
+        await self.page.goto(self.document.url.with_fragment, wait_until="commit", timeout=0)
+
+    async def settle(self, wait: float = 0, is_ready: Callable[[str], bool] = bool) -> str:
+        """Let the page's scripts run until it stops changing, and return its HTML.
 
         If `wait` is not 0, first wait up to that many seconds for `is_ready(html)` to be true.
         """
-        page = await context.new_page()
-        self._main_frame = page.main_frame
-        await context.route(lambda _: True, self._intercept)
-        await page.goto(self.document.url.with_fragment, wait_until="commit", timeout=0)
-        markup = await self._snapshot(page)
+        markup = await self.snapshot()
         deadline = time.monotonic() + wait
         while wait and not await asyncio.to_thread(is_ready, markup):
             if time.monotonic() > deadline:
-                self._warnings.append((f"some rule had no match after --wait {wait:g}", ""))
+                self.warn(f"some rule had no match after --wait {wait:g}")
                 break
-            await asyncio.sleep(_POLL_SECONDS)
-            markup = await self._snapshot(page)
-        return await self._wait_until_quiet(page, markup, deadline)
+            await asyncio.sleep(POLL_SECONDS)
+            markup = await self.snapshot()
+        return await self._wait_until_quiet(markup, deadline)
+
+    def start_step(self) -> None:
+        """Note that a step of `browse` begins. The requests from now on are that step's."""
+        self._navigation_count = 0
+        self._requests_before_step = set(self._pending_requests)
+        self._has_begun_steps = True
+
+    async def wait_for_requests(self) -> None:
+        """Wait for those requests of the current step that are running now."""
+        if running := self._pending_requests - self._requests_before_step:
+            await asyncio.wait(running)
+
+    def check_requests(self) -> None:
+        """Raise `PageError` if data that a step asked for has not come, even at a second try."""
+        for address, reason in self._missing_data.values():
+            raise PageError(f"asked for {address}, which {reason}")
+
+    def warn(self, message: str) -> None:
+        """Add a warning about the page, unless it has that warning already."""
+        if (message, "") not in self._warnings:
+            self._warnings.append((message, ""))
 
     def warnings(self) -> PageWarnings:
         """Return the warnings about the rendering, such as that a request of the page failed."""
@@ -96,39 +138,40 @@ class Tab:
             task.cancel()
         await asyncio.gather(*self._pending_requests, return_exceptions=True)
 
-    async def _wait_until_quiet(self, page: playwright.Page, markup: str, deadline: float) -> str:
+    async def _wait_until_quiet(self, markup: str, deadline: float) -> str:
         """Return a page's HTML once it stops changing and making requests, or time runs out."""
         self._last_activity = time.monotonic()
         deadline = max(deadline, self._last_activity + _LONGEST_SETTLING_SECONDS)
         while self._pending_requests or time.monotonic() - self._last_activity < _QUIET_SECONDS:
             if time.monotonic() > deadline:
-                self._warnings.append(("a page was read while still busy (raise --wait)", ""))
+                self.warn("a page was read while still busy (raise --wait)")
                 break
-            await asyncio.sleep(_POLL_SECONDS)
-            latest = await self._snapshot(page)
+            await asyncio.sleep(POLL_SECONDS)
+            latest = await self.snapshot()
             if latest != markup:
                 markup = latest
                 self._last_activity = time.monotonic()
         return markup
 
-    async def _snapshot(self, page: playwright.Page) -> str:
+    async def snapshot(self) -> str:
         """Return the page's current HTML, after waiting for any loading or navigation to finish."""
+        page = self.page
         while not self._failure:
             document = self.document
             try:
-                await page.wait_for_load_state(timeout=_POLL_SECONDS * 1000)
+                await page.wait_for_load_state(timeout=POLL_SECONDS * 1000)
                 markup = await page.content()
             except playwright.TimeoutError:
                 # A page whose navigation we refused never loads, so check for a failure again.
                 continue
             except playwright.Error as error:
-                if "navigat" not in error.message:
+                if not is_due_to_navigation(error):
                     raise
             else:
                 # A script may have navigated, or failed to, during the two calls above.
                 if not self._failure and self._is_showing(page, document):
                     return markup
-            await asyncio.sleep(_POLL_SECONDS)
+            await asyncio.sleep(POLL_SECONDS)
         raise self._failure
 
     def _is_showing(self, page: playwright.Page, document: Response) -> bool:
@@ -172,19 +215,27 @@ class Tab:
             if url.origin != self.document.url.origin or self._local:
                 return None
         try:
-            return await self._fetch_resource(url, intercepted)
+            response = await self._fetch_resource(url, intercepted)
         except PageError as error:
             if not url.text.endswith("/favicon.ico"):
                 self._record_failed_request(url, str(error))
+            self._record_data_request(url, intercepted, str(error))
             return None
+        # Status 404 is how many lists say that they have ended.
+        has_failed = (
+            response.status >= HTTPStatus.BAD_REQUEST and response.status not in GONE_STATUSES
+        )
+        failure = f"gave {describe_status(response)}" if has_failed else None
+        self._record_data_request(url, intercepted, failure)
+        return response
 
-    async def _fetch_resource(self, url: Url, intercepted: playwright.Request) -> Response | None:
+    async def _fetch_resource(self, url: Url, intercepted: playwright.Request) -> Response:
         """Fetch a script, a style sheet or data that the page asks for, or raise `PageError`."""
         if self._local and (asset := self._local.read_asset(url)):
             return asset
         if url.origin == STAND_IN_ORIGIN:
             raise PageError("is not a script or style sheet in the input's folder")
-        request = self._make_request(url, intercepted, "script")
+        request = await self._make_request(url, intercepted, "script")
         chain = await follow_redirects(request, self._client.send)
         _, response = chain[-1]
         if response.status >= HTTPStatus.BAD_REQUEST and intercepted.resource_type != "other":
@@ -217,7 +268,7 @@ class Tab:
             self._navigation_count += 1
             if self._navigation_count > MOST_REDIRECTS:
                 raise PageError("is one redirect too many")
-            response = await self._navigate(self._make_request(url, intercepted, "page"))
+            response = await self._navigate(await self._make_request(url, intercepted, "page"))
         except PageError as error:
             self._failure = type(error)(f"goes on to {url.text}, which {error}")
             return None
@@ -233,14 +284,21 @@ class Tab:
         script = f"<script>location.replace({json.dumps(response.url.with_fragment)})</script>"
         return Response(url, 200, {"content-type": "text/html"}, script.encode(), is_private=False)
 
-    def _make_request(self, url: Url, intercepted: playwright.Request, purpose: Purpose) -> Request:
+    async def _make_request(
+        self, url: Url, intercepted: playwright.Request, purpose: Purpose
+    ) -> Request:
         """Convert a request of the browser into a request for our own HTTP client."""
         headers = intercepted.headers
         declares_body = headers.get("content-length", headers.get("content-type", "0")) != "0"
         # Playwright is not given every body: none in Firefox, and no Blob in Chromium.
         needs_body = intercepted.method not in ("GET", "HEAD") and declares_body
-        if needs_body and not intercepted.post_data_buffer:
-            raise PageError("has a request body that this browser does not hand over")
+        body = intercepted.post_data_buffer
+        if needs_body and not body and self._bodies:
+            length, is_form = headers.get("content-length", ""), intercepted.is_navigation_request()
+            body = await self._bodies.take(url, length, is_form=is_form)
+        if needs_body and not body:
+            remedy = "; try Chromium" if self._bodies else ""
+            raise PageError(f"has a request body that this browser does not hand over{remedy}")
         is_trusted = self._local is not None and url.origin in self._local.trusted_origins
         # Only a page from the login's own origin may make requests that carry the login.
         page_has_login = bool(self._login.headers_for(self.document.url))
@@ -251,13 +309,35 @@ class Tab:
             purpose=purpose,
             method=intercepted.method,
             headers=_without_connection_headers(headers),
-            body=intercepted.post_data_buffer,
+            body=body,
         )
 
     def _record_failed_request(self, url: Url, reason: str) -> None:
-        # The query is left out, because a script may have put a secret token in it.
-        address = url.text.partition("?")[0].removeprefix(STAND_IN_ORIGIN)
-        self._failed_requests.add(f"{address} {reason}")
+        self._failed_requests.add(f"{_address_of(url)} {reason}")
+
+    def _record_data_request(
+        self, url: Url, intercepted: playwright.Request, failure: str | None
+    ) -> None:
+        """Remember whether a step's request for data has failed, so that the step can fail too.
+
+        A counter of visitors may always fail. So a failure counts only at an address that worked at
+        first, or at one on the page's own site that was not asked before the steps.
+        """
+        if intercepted.resource_type not in ("xhr", "fetch"):
+            return
+        address, request = _address_of(url), (url.key, intercepted.post_data_buffer)
+        if not failure:
+            self._answered_at_first.setdefault(address, True)
+            self._missing_data.pop(request, None)
+        elif not self._has_begun_steps:
+            self._answered_at_first.setdefault(address, False)
+        elif self._answered_at_first.get(address, url.origin == self.document.url.origin):
+            self._missing_data[request] = address, failure
+
+
+def _address_of(url: Url) -> str:
+    # The query is left out, because a script may have put a secret token in it.
+    return url.text.partition("?")[0].removeprefix(STAND_IN_ORIGIN)
 
 
 def _without_connection_headers(headers: Headers) -> Headers:

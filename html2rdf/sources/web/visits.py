@@ -1,9 +1,10 @@
 """Defines `Visit`, the record of one attempt to fetch or render a page."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
-from html2rdf.page import Source
+from html2rdf.page import Page, Source, Unreadable
 from html2rdf.sources.web.messages import Request
 from html2rdf.sources.web.urls import Url
 from html2rdf.sources.web.validators import HttpStamp
@@ -12,6 +13,53 @@ RequestKey: TypeAlias = tuple[object, ...]
 """A value that is equal for identical HTTP requests, so that they can share one response."""
 PageWarnings: TypeAlias = list[tuple[str, str]]
 """The warnings about one page. Each is a pair of a general message and a detail, such as a URL."""
+
+
+@dataclass
+class Rendering:
+    """The HTML that a browser made of one page, and of the further pages that `browse` led to."""
+
+    markups: list[str] = field(default_factory=list)
+    failure: str | None = None
+    """Why the page after the last of `markups` could not be read, if that is so."""
+    has_more: bool = False
+    """Whether the page limit stopped a `next` step that could have gone on."""
+    ended_empty: bool = False
+    """Whether a `next` step ended at a page without items, which may be an error page."""
+
+    def further_pages(
+        self, first: Page | Unreadable, iri_of: Callable[[str], str | None]
+    ) -> Iterator[Page | Unreadable]:
+        """Yield the pages after `first`, named `URL#page=2` and so on, and then any failure.
+
+        After a failure, each later page that a state knows fails too, so that the state keeps it.
+        `iri_of(key)` must return the IRI that a page had in the last good run, or None.
+        """
+        number = 2
+        if isinstance(first, Page):
+            for markup in self.markups[1:]:
+                yield _numbered(replace(first, markup=markup), number)
+                number += 1
+            if self.failure:
+                page = _numbered(first, number)
+                yield Unreadable(page.label, self.failure, page.iri, key=page.key)
+                number += 1
+            elif not (self.ended_empty and iri_of(f"{first.key}#page={number + 1}")):
+                return
+        elif first.is_gone:
+            return
+        while first.key and (iri := iri_of(key := f"{first.key}#page={number}")):
+            yield Unreadable(iri, "was not reached, as `browse` stopped before it", iri, key=key)
+            number += 1
+
+
+def _numbered(page: Page, number: int) -> Page:
+    """Return a page with `#page=N` added to each of its names."""
+    suffix = f"#page={number}"
+    if not page.iri:
+        page = replace(page, variant=f"{page.variant}{suffix[1:]}")
+    iri = page.iri and page.iri.partition("#")[0] + suffix
+    return replace(page, iri=iri, origin=page.label + suffix, key=page.key and page.key + suffix)
 
 
 @dataclass
@@ -37,6 +85,7 @@ class Visit:
     """The requested URL, and then each URL that a redirect named, even one that was not fetched."""
     source: Source | None = None
     """The page that the visit produced, or its failure. It is None if the URL was skipped."""
+    rendering: Rendering = field(default_factory=Rendering)
     skip_reason: str | None = None
     """Why the URL was deliberately not fetched, such as "that robots.txt disallows"."""
     final_url: Url | None = None
@@ -61,5 +110,6 @@ class Visit:
 
     @property
     def size(self) -> int:
-        """The size in bytes of the page that the visit produced, or 0 if there is no page."""
-        return self.source.size if self.source else 0
+        """The size in bytes of the pages that the visit produced, or 0 if there are none."""
+        further_size = sum(map(len, self.rendering.markups[1:]))
+        return (self.source.size if self.source else 0) + further_size

@@ -83,8 +83,7 @@ def test_pages_from_the_web_and_from_memory(program, serve):
     result = run(
         [*(site.url + path for path in paths), Page(scripted("show('é')"))], browser=program
     )
-    posted = "refused" if "firefox" in program else "x a=b"
-    assert result.titles == [posted, "щи", "/new", "#/1", "#/2", "é"]
+    assert result.titles == ["x a=b", "щи", "/new", "#/1", "#/2", "é"]
     assert result.pages[2][0] == f"{site.url}/new"
     assert result.problems == [
         f"{site.url}/broken: goes on to {site.url}/gone, which gave HTTP 404 Not Found"
