@@ -19,25 +19,28 @@ _NODES_SEARCHED_FOR_NEIGHBOUR = 60
 _UNIQUE_LENGTH = 40
 """A text of this length is not in a page by chance, so its neighbours need not match."""
 _UNIQUE_LENGTH_IN_SCRIPT = 8
-"""The same for a value in a script's data, which has no neighbours to compare."""
+"""The same for a value in a script or in embedded data, which has no neighbours to compare."""
 _MOST_OCCURRENCES_TRIED = 1000
 
 
 class ValueSample(NamedTuple):
     """The start of a value as the page wrote it, and the texts on either side of its element.
 
-    All three are without white space, which a redesign is free to change.
+    A redesign is free to change white space, so the neighbours have none, and that of the text does
+    not count.
     """
 
     text: str
-    place: Literal["text", "attribute", "script"]
+    place: Literal["text", "attribute", "script", "anywhere"]
     before: str = ""
     after: str = ""
 
 
 def sample_of(raw: str, element: Any) -> ValueSample:
-    """Return the sample of a value that was read from an element."""
-    text = _without_spaces(raw[: 2 * _LONGEST_SAMPLE])[:_LONGEST_SAMPLE]
+    """Return the sample of a value that was read from an element, or from embedded data if None."""
+    text = " ".join(raw[:_LONGEST_SAMPLE].split())
+    if element is None:
+        return ValueSample(text, "anywhere")
     if not isinstance(element, Element):
         return ValueSample(text, "text")
     if element.tag == "script":
@@ -54,10 +57,13 @@ class SampleFinder:
 
     def has(self, sample: ValueSample) -> bool:
         """Return whether the sampled value is in this page, and not merely by chance."""
+        sample = sample._replace(text=_without_spaces(sample.text))
         if not sample.text:
             return False
-        if sample.place == "script":
-            return len(sample.text) >= _UNIQUE_LENGTH_IN_SCRIPT and sample.text in self._scripts
+        if sample.place in ("script", "anywhere"):
+            is_shown = sample.place == "anywhere" and sample.text in self._text_and_node_edges[0]
+            is_there = is_shown or sample.text in self._scripts
+            return is_there and len(sample.text) >= _UNIQUE_LENGTH_IN_SCRIPT
         if sample.place == "attribute" and self._has_attribute(sample):
             return True
         # A value that was in an attribute may have been the element's text as well.
@@ -79,7 +85,7 @@ class SampleFinder:
     def _has_attribute(self, sample: ValueSample) -> bool:
         for element in self._root.select("*"):
             for name in element.attrs:
-                if _without_spaces(element.attr(name) or "")[:_LONGEST_SAMPLE] == sample.text:
+                if _without_spaces((element.attr(name) or "")[:_LONGEST_SAMPLE]) == sample.text:
                     before, after = _neighbours(element)
                     if before == sample.before or after == sample.after:
                         return True

@@ -54,8 +54,8 @@ class Extraction:
         """For each slug made on this page: its first text, that text's spelling, and its rule."""
         self.problems: list[Problem] = []
         self.warnings: list[str] = []
-        self.links: dict[str, None] = {}
-        """The links that a crawl should follow from this page, as an ordered set."""
+        self.links: dict[str, int] = {}
+        """The links that a crawl should follow, each with its rule's `Program.writers` number."""
         self.parts: dict[str, list[str]] = {}
         """The child resources of each resource, except for those of the page's own resource."""
         self.open_lists: dict[tuple[str, str, int], OpenList] = {}

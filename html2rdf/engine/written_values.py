@@ -7,7 +7,7 @@ from zlib import crc32
 from html2rdf.engine.batches import TextColumn, pages_in
 from html2rdf.engine.context import Context, Extraction
 from html2rdf.engine.lost_characters import may_have_lost_characters, report_lost_characters
-from html2rdf.terms import PageGraph
+from html2rdf.terms import PageGraph, split_literal
 
 _Result = TypeVar("_Result")
 TakeBatch: TypeAlias = Callable[[Any, list[Context]], _Result]
@@ -61,6 +61,9 @@ def record_embedded_values(graph: PageGraph, number: int, run: Extraction) -> No
     literals = [statement for said in graph.values() for statement in said if '"' in statement]
     if literals:
         _record(_SEPARATOR.join(literals), number, run)
+        # A name is the value that the visible page is most likely to show as well.
+        named = next((said for said in literals if 'name> "' in said), literals[0])
+        run.samples.setdefault(number, (split_literal(named.partition(" ")[2])[0], None))
 
 
 def hash_of_values(numbers: list[int], run: Extraction) -> int:
@@ -72,7 +75,7 @@ def hash_of_values(numbers: list[int], run: Extraction) -> int:
     parts = []
     for number in numbers:
         start, length = run.written[number]
-        parts.append(f"{number} {length if length > len(start) else 0} {start}")
+        parts.append(f"{length if length > len(start) else 0} {start}")
     values = _SEPARATOR.join(parts).replace(run.iri, "")
     if run.page.name:
         values = values.replace(run.page.name, "")

@@ -135,12 +135,12 @@ def _follow(action: Action, kind: Kind, setup: Setup) -> Batched:
             for link, _, _ in variable_values([member], typed=kind is Kind.TERMS)
         ]
 
-    resolve_all = each_member(resolve, action.label).function
+    resolve_all, number = each_member(resolve, action.label).function, setup.writer_number(action)
 
     def follow(items: list[Item], contexts: list[Context]) -> list[Item]:
         for found, context in zip(resolve_all(items, contexts), contexts, strict=True):
             for link, _, _, _ in found:
-                context.run.links[without_tracking(link, keep_session=True)] = None
+                context.run.links[without_tracking(link, keep_session=True)] = number
             _check_followable(found, action, context)
         return items
 

@@ -1,9 +1,12 @@
 """The facts about a page's values by which it is compared with its past and with other pages."""
 
 import json
-from collections.abc import Sequence
+import re
+from collections import deque
 from functools import cached_property
-from typing import NamedTuple, Self
+from itertools import groupby
+from typing import NamedTuple, Self, TypeAlias
+from zlib import crc32
 
 from html2rdf.dom.samples import ValueSample, sample_of
 from html2rdf.engine.context import Extraction
@@ -11,12 +14,15 @@ from html2rdf.engine.graphs import reachable
 from html2rdf.engine.link import Program
 from html2rdf.engine.match_counters import MatchCounter, labels_of
 from html2rdf.engine.model import Action, Model
-from html2rdf.engine.operation import Writes
 from html2rdf.engine.written_values import hash_of_values
 from html2rdf.operations.filters import LeftOut
 
+RuleKey: TypeAlias = str
+"""A hash of one rule and the rules around it. Edits elsewhere in the pipeline leave it as is."""
+
 _TAIL_BYTES = 16_384
 """How far from its end a whole page may have `</html>`. Comments and scripts often follow it."""
+_HEADINGS = (re.compile(rb"<title[^<]{0,500}"), re.compile(rb"<h1.{0,500}?</h1", re.S))
 
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
@@ -28,23 +34,23 @@ class RuleEvidence(NamedTuple):
     is_partial: bool
     """True if the rule found nothing in some of the page's records, so it may well be optional."""
     sample: ValueSample | None
-    """The first value. Embedded data has none."""
+    """The first value. The IRIs of resources have none."""
 
 
 class PageEvidence(NamedTuple):
     """A summary of one page's values, small enough for a state to store for every page."""
 
-    pipeline: str
-    """A hash of the pipeline's rules. Evidence from different pipelines cannot be compared."""
     is_closed: bool
     """True if the markup ends with `</html>`."""
-    rules: dict[int, RuleEvidence]
-    """Each rule that found a value in the page, by its number in `Program.writers`."""
+    heading: int
+    """A hash of the page's title and first heading, whether or not a rule reads them."""
+    rules: dict[RuleKey, RuleEvidence]
+    """Each rule that found a value in the page."""
     required: dict[str, tuple[int, int]]
     """The hits and misses of each rule with `required`, by the rule's name."""
-    following: list[str]
-    """The names of the `follow` rules that found a link."""
-    left_out: Sequence[tuple[int, bool]] = ()
+    links: list[tuple[RuleKey, int]]
+    """Where the page's links came from, in their order: each `follow` rule, and how many."""
+    left_out: list[tuple[RuleKey, bool]]
     """Each rule of which `where` or `unless` left something out, with the value from `LeftOut`."""
 
     def encode(self) -> bytes:
@@ -54,40 +60,31 @@ class PageEvidence(NamedTuple):
     @classmethod
     def decode(cls, stored: bytes) -> Self:
         """Read back the result of `encode`."""
-        pipeline, is_closed, rules, required, following, *left_out = json.loads(stored)
+        is_closed, heading, rules, *rest = json.loads(stored)
         rules = {
-            int(number): RuleEvidence(hash, is_partial, sample and ValueSample(*sample))
-            for number, (hash, is_partial, sample) in rules.items()
+            key: RuleEvidence(hash, is_partial, sample and ValueSample(*sample))
+            for key, (hash, is_partial, sample) in rules.items()
         }
-        return cls(pipeline, is_closed, rules, required, following, *left_out)
+        return cls(is_closed, heading, rules, *rest)
 
 
 class EvidenceCollector:
     """Summarises the pages that a program has extracted."""
 
     def __init__(self, program: Program, model: Model) -> None:
-        self._model = model
-        self.rule_labels = [action.label for action in program.writers]
-        """The name that messages give to each rule in `PageEvidence.rules`, by its number."""
+        self._program, self._model = program, model
         self._data_counters = [one for one in program.counters if one.finds_data(program.wiring)]
         self._data_writers = _data_writers(program, self._data_counters)
-        after, writers = program.wiring.after, program.writers
-        self._rules_behind = {
-            action: [writers[later] for later in reachable([action], after) if later in writers]
-            for action in model.actions
-            if action.tests_values
-        }
-        named = list(zip(labels_of(program.counters), program.counters, strict=True))
         self._required = [
             (name, counter)
-            for name, counter in named
+            for name, counter in zip(labels_of(program.counters), program.counters, strict=True)
             if any(action.operation.rule_key == "required" for action in counter.actions)
         ]
-        self._following = [
-            (name, counter)
-            for name, counter in named
-            if counter.actions[-1].operation.writes is Writes.LINKS
-        ]
+
+    @cached_property
+    def rules(self) -> dict[RuleKey, Action]:
+        """The action that writes each rule's values or links, by the rule's key."""
+        return {self._keys[number]: action for action, number in self._program.writers.items()}
 
     def has_values(self, run: Extraction) -> bool:
         """Return whether any rule that reads the page gave a value. Constants do not count."""
@@ -107,25 +104,21 @@ class EvidenceCollector:
 
     def collect(self, run: Extraction) -> bytes:
         """Return the encoded `PageEvidence` of a page. The program must keep samples."""
-        rules = {}
+        keys, rules, required = self._keys, {}, {}
         for number in self._rules_with_values(run):
             _, misses, _ = self._data_writers[number].counts_in(run.counts)
             sample = sample_of(*run.samples[number]) if number in run.samples else None
-            rules[number] = RuleEvidence(hash_of_values([number], run), misses > 0, sample)
-        required = {}
+            rules[keys[number]] = RuleEvidence(hash_of_values([number], run), misses > 0, sample)
         for name, counter in self._required:
             hits, misses, _ = counter.counts_in(run.counts)
             required[name] = hits, misses
-        following = [name for name, counter in self._following if counter.counts_in(run.counts)[2]]
-        is_closed = _is_closed(run.page.markup)
+        links = [(keys[number], len([*found])) for number, found in groupby(run.links.values())]
         left_out = [
-            (number, is_stated)
+            (key, is_stated)
             for action, is_stated in run.state(LeftOut).items()
-            for number in self._rules_behind.get(action, ())
+            for key in self._rules_behind.get(action, ())
         ]
-        return PageEvidence(
-            self._pipeline, is_closed, rules, required, following, left_out
-        ).encode()
+        return PageEvidence(*_frame_of(run.page.markup), rules, required, links, left_out).encode()
 
     def _rules_with_values(self, run: Extraction) -> list[int]:
         # A rule that has written something without a hit has written only its `default`.
@@ -136,23 +129,40 @@ class EvidenceCollector:
         ]
 
     @cached_property
-    def _pipeline(self) -> str:
-        """A hash of what the pipeline's actions do. Moving or commenting lines leaves it as is."""
-        from hashlib import sha256
+    def _keys(self) -> list[RuleKey]:
+        """The key of each rule, by its number in `Program.writers`."""
+        producers, keys = self._program.wiring.producers, []
+        for writer in self._program.writers:
+            way = reachable([writer], lambda action: producers[action.name])
+            keys.append(f"{crc32(ascii(_without_positions([*way])).encode()):x}")
+        return keys
 
-        numbering = [(number, counter.name) for number, counter in self._data_writers.items()]
-        described = ascii((_without_positions(self._model.actions), numbering))
-        return sha256(described.encode()).hexdigest()[:12]
+    @cached_property
+    def _rules_behind(self) -> dict[Action, list[RuleKey]]:
+        """For each `where` and `unless`, the rules that it can leave without values."""
+        after, writers = self._program.wiring.after, self._program.writers
+        return {
+            action: [self._keys[writers[a]] for a in reachable([action], after) if a in writers]
+            for action in self._model.actions
+            if action.tests_values
+        }
 
 
-def _data_writers(program: Program, counters: list[MatchCounter]) -> dict[int, MatchCounter]:
-    """Return the counter of each rule that writes values from the page, by the rule's number."""
-    counter_of = {action: counter for counter in counters for action in counter.actions}
-    # A lookup across pages starts a chain of its own, so it is counted by the chain before it.
-    for counter in counters:
-        for action in program.wiring.after(counter.actions[-1]):
-            if action.waits(program.settings):
-                counter_of[action] = counter
+def _data_writers(program: Program, data_counters: list[MatchCounter]) -> dict[int, MatchCounter]:
+    """Return the counter of each rule that writes what it finds in the page, by its number."""
+    counted = {action for counter in program.counters for action in counter.actions}
+    counter_of = {action: counter for counter in data_counters for action in counter.actions}
+    # Making a resource is not counted, and a lookup across pages is counted only after the first
+    # pass. The search before them stands in.
+    pending = deque(counter_of)
+    while pending:
+        action = pending.popleft()
+        for later in program.wiring.after(action):
+            if later.waits(program.settings):
+                counter_of[later] = counter_of[action]
+            elif later not in counted and later not in counter_of and not action.operation.writes:
+                counter_of[later] = counter_of[action]
+                pending.append(later)
     return {
         number: counter_of[action]
         for action, number in program.writers.items()
@@ -160,13 +170,16 @@ def _data_writers(program: Program, counters: list[MatchCounter]) -> dict[int, M
     }
 
 
-def _is_closed(markup: object) -> bool:
+def _frame_of(markup: object) -> tuple[bool, int]:
+    """Return whether a page ends with `</html>`, and a hash of its title and first heading."""
     if isinstance(markup, str):
-        markup = markup[-_TAIL_BYTES:].encode("ascii", "ignore")
+        markup = markup.encode("utf-8", "replace")
     if not isinstance(markup, bytes):
-        return True  # A tree has no end that could be missing.
+        return True, 0  # A tree has no end that could be missing.
     tail = markup[-_TAIL_BYTES:]
-    return tail.rfind(b"</html") >= 0 or b"</html" in tail.lower()
+    is_closed = tail.rfind(b"</html") >= 0 or b"</html" in tail.lower()
+    headings = [found[0] for pattern in _HEADINGS if (found := pattern.search(markup))]
+    return is_closed, crc32(b"".join(headings))
 
 
 def _without_positions(value: object) -> object:

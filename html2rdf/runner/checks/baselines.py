@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from operator import sub
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -30,7 +31,13 @@ class RunCounts(NamedTuple):
             for name, rule in report["rules"].items()
         }
         counts_values = all("values" in rule for rule in report["rules"].values())
-        return cls(int(report["pages"]) - int(report["failed_pages"]) + kept, rules, counts_values)
+        pages = int(report["pages"]) - int(report["failed_pages"]) + kept
+        if "unreached" in report:
+            unreached = cls.from_report(report["unreached"])
+            pages -= unreached.pages
+            for name, rule in unreached.rules.items():
+                rules[name] = Matches("", *map(sub, rules[name][1:], rule[1:]))
+        return cls(pages, rules, counts_values)
 
 
 class Baseline(NamedTuple):
@@ -54,11 +61,20 @@ class History:
         name = "the last good run" if len(self._runs) == 1 else "the last good runs"
         return [Baseline(name, list(map(RunCounts.from_report, self._runs)))] if self._runs else []
 
-    def with_run(self, report: Report, options: Options) -> list[Any]:
-        """Return the history to store after a good run. A run with `--force` starts it afresh."""
+    def with_run(
+        self, report: Report, options: Options, unreached: Report | None = None
+    ) -> list[Any]:
+        """Return the history to store after a good run. A run with `--force` starts it afresh.
+
+        `unreached` covers the pages that were kept though the run did not reach them. They may have
+        moved, and so be in the run twice, which must not raise the level for later runs.
+        """
         counted = ("pages", "failed_pages", "empty_pages", "changes", "rules")
         summary = {key: value for key, value in report.summary_as_json().items() if key in counted}
         summary |= {"base": options.base, "repeated_values": report.repeated_values()}
+        if unreached and unreached.pages:
+            rules = {name: rule._asdict() for name, rule in unreached.rules.items()}
+            summary["unreached"] = {"pages": unreached.pages, "failed_pages": 0, "rules": rules}
         return [summary] if options.force else [*self._runs, summary][-_RUNS_REMEMBERED:]
 
 

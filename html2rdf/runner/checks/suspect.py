@@ -14,7 +14,7 @@ from html2rdf.runner.execution import Execution
 from html2rdf.runner.job import Job
 
 _TEXTS_SHOWN = 10
-_AFTER_A_LOSS = "fix the pipeline with `html2rdf repair` or, if the site has less now, use --force"
+_AFTER_A_LOSS = "fix the pipeline with `html2rdf repair` or, if the loss is right, use --force"
 _AFTER_KEEPING = (
     "wait for the site to recover, fix the pipeline with `html2rdf repair` or, "
     "if the site is right, use --force"

@@ -4,104 +4,109 @@ The evidence is the page, its last good version and a sample of the site's other
 a list of words, since a maintenance notice can say anything in any language.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from hashlib import sha256
-from typing import NamedTuple
+from itertools import islice
 
 from html2rdf.dom.parsing import parse
 from html2rdf.dom.samples import SampleFinder
+from html2rdf.engine.lost_characters import without_lost_characters
+from html2rdf.engine.model import Action
 from html2rdf.errors import Problem, quoted
 from html2rdf.page import Source
-from html2rdf.runner.evidence import PageEvidence
+from html2rdf.runner.evidence import PageEvidence, RuleKey
 from html2rdf.runner.job import Job
 from html2rdf.runner.outcome import Extracted, Pending
 from html2rdf.runner.pages import attempt
-from html2rdf.runner.state.matching import PageMatcher
 from html2rdf.runner.state.result_store import ResultStore, StoredPage
+from html2rdf.runner.state.tracking import Verdict
 
 _PAGES_SAMPLED = 40
 _USUAL_SHARE = 0.9
 """A rule is usual if at least this share of the similar pages has it."""
+_FEWEST_LOST_BY_SHELL = 3
+"""An item that sells out loses up to two properties, so a page that is only a shell loses more."""
 _RULES_NAMED = 3
-
-
-class Verdict(NamedTuple):
-    """The result of comparing a changed page with its last good version."""
-
-    accident: str | None = None
-    """Why the change looks like an accident, in words that follow the page's name."""
-    replacement: str | None = None
-    """A hash of the page's new values, if none of its own earlier values is left.
-
-    Such a page is an edit, unless other pages were replaced with the very same values.
-    """
-    is_emptied: bool = False
-    """True if the page listed other pages, and has only the site's usual links left."""
 
 
 class AccidentJudge:
     """Judges the changed pages of one run."""
 
-    def __init__(
-        self, results: ResultStore, matcher: PageMatcher, job: Job, rule_names: Sequence[str]
-    ) -> None:
-        self._results, self._matcher, self._job = results, matcher, job
-        self._rule_names = rule_names
+    def __init__(self, results: ResultStore, job: Job, rules: Mapping[RuleKey, Action]) -> None:
+        self._results, self._job, self._rules = results, job, rules
 
     def judge(self, old: StoredPage, outcome: Extracted | Pending, source: Source) -> Verdict:
         """Compare a page's new outcome with its stored one. `source` can read the page again."""
         if outcome.digest and outcome.digest == old.digest:
             return Verdict()  # The page is the same, so any difference is the pipeline's doing.
-        last_good = self._results.result(old.id)
-        stored, now = self._results.evidence(old.id), PageEvidence.decode(outcome.evidence)
+        last_good, now = self._results.result(old.id), PageEvidence.decode(outcome.evidence)
         # A rule is not lost if the page now says something that `where` or `unless` leaves out.
-        ruled_out = {n for n, is_stated in now.left_out if is_stated and n not in now.rules}
+        ruled_out = {key for key, is_stated in now.left_out if is_stated and key not in now.rules}
         if last_good.findings.has_values and not (outcome.findings.has_values or ruled_out):
             return Verdict("had values, and now has none")
-        before = PageEvidence.decode(stored) if stored else None
-        if not before or before.pipeline != now.pipeline:
+        if _has_lost_characters(outcome) and not _has_lost_characters(last_good):
+            return Verdict("has characters that cannot be decoded, and had none last time")
+        if not (stored := self._results.evidence(old.id)):
             is_dead_end = last_good.links and not (outcome.links or outcome.findings.has_values)
             if is_dead_end and self._job.model.follows_links:
                 return Verdict("had links, and now has none")
             return Verdict()
-        before = before._replace(
-            rules={n: rule for n, rule in before.rules.items() if n not in ruled_out}
+        before = PageEvidence.decode(stored)
+        comparable = self._rules.keys() - ruled_out
+        before = before._replace(rules={k: v for k, v in before.rules.items() if k in comparable})
+        if accident := _cut_short(before, now) or _lost_required(before, now):
+            return Verdict(accident)
+        if accident := self._replaced_page(before, now):
+            return Verdict(accident, is_notice=True)
+        if accident := self._broken_rule(before, now, source):
+            return Verdict(accident)
+        site_links, lost = self._site.links, set(last_good.links).difference(outcome.links)
+        return Verdict(
+            replaces_values=self._replaces_values(before, now),
+            is_emptied=len(lost - site_links) > 1 and site_links.issuperset(outcome.links),
+            lost_links=self._links_of_lost_rules(before, now, last_good.links, lost),
         )
-        site = self._site(now.pipeline)
-        lost_links = set(last_good.links).difference(outcome.links)
-        accident = (
-            _cut_short(before, now)
-            or _lost_required(before, now)
-            or self._lost_links(before, now, lost_links)
-            or self._replaced_page(before, now, site)
-            or self._broken_rule(before, now, source)
-        )
-        is_emptied = len(lost_links - site.links) > 1 and site.links.issuperset(outcome.links)
-        return Verdict(accident, _replacement(before, now, site), is_emptied)
 
-    def _lost_links(self, before: PageEvidence, now: PageEvidence, lost: set[str]) -> str | None:
-        """Detect a page that has lost every link of a `follow` rule, as an empty listing does."""
-        # Once the linked pages are known to be gone, the page is right not to link to them.
-        if set(before.following) - set(now.following) and any(map(self._matcher.row_of_link, lost)):
-            return "has lost every link of a `follow` rule"
-        return None
+    def is_unusual(self, outcome: Extracted | Pending) -> bool:
+        """Return whether a new page lacks a rule that at least half of the site's pages have."""
+        return not self._site.common_rules <= PageEvidence.decode(outcome.evidence).rules.keys()
 
-    def _replaced_page(self, before: PageEvidence, now: PageEvidence, site: "_Site") -> str | None:
-        """Detect another page in this one's place, such as a sign-in form or a challenge."""
-        lost = [number for number in before.rules if number not in now.rules]
-        own = site.own_rules(before)
-        lost_own = own.intersection(lost)
-        is_large_loss = (
-            len(lost) * 2 >= len(before.rules)
-            or len(lost_own) * 2 >= len(own) > 0
-            or any(site.is_usual(number, before) for number in lost)
-        )
-        left = own - lost_own
-        replaced = [n for n in left if before.rules[n].hash != now.rules[n].hash]
-        if lost and is_large_loss and (len(replaced) * 2 > len(left) or (lost_own and not left)):
+    def _links_of_lost_rules(
+        self, before: PageEvidence, now: PageEvidence, old_links: Sequence[str], lost: set[str]
+    ) -> dict[str, str]:
+        """Return each link of the `follow` rules that have lost all of theirs, with the rule."""
+        by_rule: dict[RuleKey, list[str]] = defaultdict(list)
+        remaining = iter(old_links)
+        for key, count in before.links:
+            by_rule[key] += islice(remaining, count)
+        lost_rules = (by_rule.keys() & self._rules.keys()) - {key for key, _ in now.links}
+        return {
+            link: self._rules[key].label
+            for key, links in by_rule.items()
+            if key in lost_rules and lost.issuperset(links)
+            for link in links
+        }
+
+    def _replaced_page(self, before: PageEvidence, now: PageEvidence) -> str | None:
+        """Detect another page in this one's place, such as a sign-in form or an empty shell."""
+        if not (lost := before.rules.keys() - now.rules.keys()):
+            return None
+        own = self._site.own_rules(before)
+        usual = {key for key in lost if self._site.is_usual(key, before)}
+        lost_own, left = own & lost, own - lost
+        if left:
+            replaced = [key for key in left if before.rules[key].hash != now.rules[key].hash]
+            is_another_page = len(replaced) * 2 > len(left)
+        else:
+            is_another_page = bool(lost_own) and not self._site.has_same_heading(before, now)
+        is_large_loss = usual or len(lost) * 2 >= len(before.rules) or len(lost_own) >= len(left)
+        if is_another_page and is_large_loss:
             return f"has lost {self._names(lost)}, and most of its other values were replaced"
+        if self._count_properties(usual) >= max(
+            _FEWEST_LOST_BY_SHELL, 2 * self._count_properties(left)
+        ):
+            return f"has lost {self._names(lost)}, which is most of what it had"
         return None
 
     def _broken_rule(self, before: PageEvidence, now: PageEvidence, source: Source) -> str | None:
@@ -109,14 +114,14 @@ class AccidentJudge:
         # When a sale ends, the old price is still in the page, but another rule has taken it over.
         taken_over = {
             rule.sample.text
-            for number, rule in now.rules.items()
-            if rule.sample and rule.hash != getattr(before.rules.get(number), "hash", None)
+            for key, rule in now.rules.items()
+            if rule.sample and rule.hash != getattr(before.rules.get(key), "hash", None)
         }
-        accounted_for = now.rules.keys() | {number for number, _ in now.left_out}
+        accounted_for = now.rules.keys() | {key for key, _ in now.left_out}
         samples = {
-            number: rule.sample
-            for number, rule in before.rules.items()
-            if number not in accounted_for and rule.sample and rule.sample.text not in taken_over
+            key: rule.sample
+            for key, rule in before.rules.items()
+            if key not in accounted_for and rule.sample and rule.sample.text not in taken_over
         }
         if not samples:
             return None
@@ -125,29 +130,35 @@ class AccidentJudge:
         if isinstance(root, Problem):
             return root.message
         finder = SampleFinder(root)
-        if not (broken := [number for number, sample in samples.items() if finder.has(sample)]):
+        if not (broken := [key for key, sample in samples.items() if finder.has(sample)]):
             return None
         example = quoted(samples[broken[0]].text, 40)
         return f"has lost {self._names(broken)}, though {example} is still in the page"
 
-    def _names(self, numbers: Iterable[int]) -> str:
-        names = list(dict.fromkeys(self._rule_names[number] for number in sorted(numbers)))
+    def _replaces_values(self, before: PageEvidence, now: PageEvidence) -> bool:
+        """Return whether every value of a page's own is new, and some of them are words."""
+        own = self._site.own_rules(before) & now.rules.keys()
+        if not own or any(before.rules[key].hash == now.rules[key].hash for key in own):
+            return False
+        # Two pages get the same number, such as a price, by chance.
+        samples = (now.rules[key].sample for key in own)
+        return any(not sample or any(map(str.isalpha, sample.text)) for sample in samples)
+
+    def _count_properties(self, keys: Iterable[RuleKey]) -> int:
+        """Count some rules, taking those that are nested under one property as one."""
+        return len({self._rules[key].rule[:1] or key for key in keys})
+
+    def _names(self, keys: Iterable[RuleKey]) -> str:
+        wanted = set(keys)
+        names = list({action.label: 0 for key, action in self._rules.items() if key in wanted})
         more = len(names) - _RULES_NAMED
         return ", ".join(names[:_RULES_NAMED]) + (f" and {more:,} more" if more > 0 else "")
 
-    def _site(self, pipeline: str) -> "_Site":
-        if pipeline not in self._sites:
-            ids = self._results.sample_ids(_PAGES_SAMPLED)
-            pages = map(PageEvidence.decode, filter(None, map(self._results.evidence, ids)))
-            self._sites[pipeline] = _Site(
-                [page for page in pages if page.pipeline == pipeline],
-                [self._results.result(id).links for id in ids],
-            )
-        return self._sites[pipeline]
-
     @cached_property
-    def _sites(self) -> dict[str, "_Site"]:
-        return {}
+    def _site(self) -> "_Site":
+        ids = self._results.sample_ids(_PAGES_SAMPLED)
+        pages = map(PageEvidence.decode, filter(None, map(self._results.evidence, ids)))
+        return _Site(list(pages), [self._results.result(id).links for id in ids])
 
 
 class _Site:
@@ -155,32 +166,41 @@ class _Site:
 
     def __init__(self, pages: list[PageEvidence], links: list[Sequence[str]]) -> None:
         self._pages = pages
-        with_rule = Counter(number for page in pages for number in page.rules)
-        with_value = Counter((n, rule.hash) for page in pages for n, rule in page.rules.items())
+        with_rule = Counter(key for page in pages for key in page.rules)
+        with_value = Counter((key, rule.hash) for page in pages for key, rule in page.rules.items())
         self._boilerplate = {
-            (number, hash)
-            for (number, hash), count in with_value.items()
-            if count > 1 and count * 2 > with_rule[number]
+            (key, hash)
+            for (key, hash), count in with_value.items()
+            if count > 1 and count * 2 > with_rule[key]
         }
+        self.common_rules = {key for key, count in with_rule.items() if count * 2 >= len(pages)}
         with_link = Counter(link for page in links for link in set(page))
         self.links = {link for link, count in with_link.items() if count * 2 > max(len(links), 2)}
         """The links that most pages have, such as those of a menu."""
 
-    def own_rules(self, page: PageEvidence) -> set[int]:
+    def own_rules(self, page: PageEvidence) -> set[RuleKey]:
         """Return the rules whose values are a page's own, unlike a site's name or its menu."""
-        return {n for n, rule in page.rules.items() if (n, rule.hash) not in self._boilerplate}
+        return {
+            key for key, rule in page.rules.items() if (key, rule.hash) not in self._boilerplate
+        }
 
-    def is_usual(self, number: int, page: PageEvidence) -> bool:
+    def is_usual(self, key: RuleKey, page: PageEvidence) -> bool:
         """Return whether nearly all pages like this one have a rule, so it is not optional."""
-        if page.rules[number].is_partial:
+        if page.rules[key].is_partial:
             return False
-        other_rules = page.rules.keys() - {number}
-        similar = [
-            other
-            for other in self._pages
-            if len(other_rules & other.rules.keys()) * 2 > len(other_rules)
-        ]
-        return sum(number in other.rules for other in similar) >= _USUAL_SHARE * len(similar)
+        others = page.rules.keys() - {key}
+        similar = [one for one in self._pages if len(others & one.rules.keys()) * 2 > len(others)]
+        return sum(key in one.rules for one in similar) >= _USUAL_SHARE * len(similar)
+
+    def has_same_heading(self, before: PageEvidence, now: PageEvidence) -> bool:
+        """Return whether a page still has its title and heading, and no other page has those."""
+        is_own = sum(page.heading == before.heading for page in self._pages) <= 1
+        return bool(before.heading) and before.heading == now.heading and is_own
+
+
+def _has_lost_characters(outcome: Extracted | Pending) -> bool:
+    problems = list(outcome.findings.problems)
+    return len(without_lost_characters(problems)) < len(problems)
 
 
 def _cut_short(before: PageEvidence, now: PageEvidence) -> str | None:
@@ -196,16 +216,3 @@ def _lost_required(before: PageEvidence, now: PageEvidence) -> str | None:
         if new_hits < hits and new_misses > misses:
             return f"has lost a value of {name}, which is required"
     return None
-
-
-def _replacement(before: PageEvidence, now: PageEvidence, site: _Site) -> str | None:
-    """Return a hash of a page's new values if all of its own values were replaced, else None."""
-    own = site.own_rules(before) & now.rules.keys()
-    if not own or any(before.rules[number].hash == now.rules[number].hash for number in own):
-        return None
-    texts = [sample.text if (sample := now.rules[number].sample) else "a" for number in sorted(own)]
-    # Two pages get the same number, such as a price, by chance.
-    if not any(map(str.isalpha, "".join(texts))):
-        return None
-    values = sorted((number, rule.hash) for number, rule in now.rules.items())
-    return sha256(ascii((values, texts)).encode()).hexdigest()[:16]

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from html2rdf.options import Options
 from html2rdf.page import Source, Unreadable
+from html2rdf.runner.outcome import Extracted, Pending
 from html2rdf.runner.state.databases import as_blob, blob_text
 from html2rdf.runner.state.matching import PageMatcher
 from html2rdf.runner.state.result_store import ResultStore
@@ -46,11 +47,12 @@ class MissingPages:
         self._failures: dict[str, Unreadable] = {}
         """The inputs that failed in this run and may hide pages, by key."""
         self._hidden: list[int] = []
-        self._dead_ends: list[tuple[int, str]] = []
+        self._dead_ends: dict[int, str] = {}
         """The stored pages whose links were not followed, each with words that say why."""
         self._listings: dict[str, array[int]] = defaultdict(lambda: array("q"))
         """The ids of the pages that each sitemap or folder lists in this run."""
         self._seen_listings: set[str] = set()
+        self._new_contents: set[int] = set()
         self._folders_with_new_pages: set[str] = set()
 
     def mark_reached(self, id: int) -> None:
@@ -75,7 +77,15 @@ class MissingPages:
 
         `why` names the page and its fate: "https://shop.example/list/3, which is gone".
         """
-        self._dead_ends.append((id, why))
+        self._dead_ends[id] = why
+
+    def forget_dead_end(self, id: int) -> None:
+        """Take back `add_dead_end`, for a page that the site no longer links to."""
+        self._dead_ends.pop(id, None)
+
+    def add_new_result(self, outcome: Extracted | Pending) -> None:
+        """Record the result of a new page, which shows a missing page like it to have moved."""
+        self._new_contents.update((hash(outcome.digest), outcome.findings.values_hash))
 
     def add_listed(self, listing: str, id: int) -> None:
         """Record which sitemap or folder lists a page of this run, for the next run to know."""
@@ -95,13 +105,20 @@ class MissingPages:
             self._listings[listing].extend(filter(still_hidden.__contains__, ids))
         yield from hidden
         if not self._options.force:
-            missing -= still_hidden
-            for page in (*self._in_lost_sitemaps(missing), *self._in_lost_folders(missing)):
-                missing.discard(page.id)
-                label = self._results.label(page.id)
-                self.add_dead_end(page.id, f"{label}, which is missing")
-                yield page
-            yield from self._behind_dead_ends(missing)
+            unlisted = self._behind_lost_listings(missing - still_hidden)
+            yield from (page for page in unlisted if not self._has_moved(page.id))
+
+    def _behind_lost_listings(self, missing: set[int]) -> Iterator[MissingPage]:
+        for page in (*self._in_lost_sitemaps(missing), *self._in_lost_folders(missing)):
+            missing.discard(page.id)
+            self.add_dead_end(page.id, f"{self._results.label(page.id)}, which is missing")
+            yield page
+        yield from self._behind_dead_ends(missing)
+
+    def _has_moved(self, id: int) -> bool:
+        """Return whether a new page has the same content, or the same values, as a stored one."""
+        digest, values = self._results.row(id).digest, self._results.result(id).findings.values_hash
+        return any(sign in self._new_contents for sign in (hash(digest), values) if sign)
 
     def _hidden_by_failure(self, missing: set[int]) -> Iterator[MissingPage]:
         failures = {
@@ -145,7 +162,7 @@ class MissingPages:
 
     def _behind_dead_ends(self, missing: set[int]) -> Iterator[MissingPage]:
         """Yield the missing pages that the old links of a dead end lead to, directly or not."""
-        for id, why in self._dead_ends:
+        for id, why in self._dead_ends.items():
             pending = [id]
             while pending and missing:
                 for link in self._results.result(pending.pop()).links:

@@ -1,23 +1,23 @@
 """Choosing each page's result: a fresh one, the unchanged one, or the one before an accident."""
 
-from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from html2rdf.errors import Problem
 from html2rdf.page import NotModified, Page, Source, Unreadable
-from html2rdf.runner.outcome import Extracted, Failed, Findings, Kept, Outcome, Pending, Unchanged
+from html2rdf.runner.outcome import Extracted, Failed, Kept, Outcome, Pending, Unchanged
 from html2rdf.runner.pool import CHUNK_BYTES, RunTasks
 from html2rdf.runner.processor import Processor
-from html2rdf.runner.sinks.output import temporary_file
-from html2rdf.runner.spool import Spool
 from html2rdf.runner.state.databases import as_blob
 from html2rdf.runner.state.documents import restore_result
+from html2rdf.runner.state.doubts import Doubts
 from html2rdf.runner.state.matching import PageMatch, PageMatcher
 from html2rdf.runner.state.missing import MissingPages, listing_of
-from html2rdf.runner.state.result_store import Entry, ResultStore, StoredPage
+from html2rdf.runner.state.result_store import ResultStore
+from html2rdf.runner.state.tracking import IS_KEPT, Keeper, TrackedPage, Verdict
 from html2rdf.runner.tasks import Recheck, Task
 from html2rdf.sources import Supply
 
@@ -26,21 +26,7 @@ if TYPE_CHECKING:
 
 _MOST_WAITING = 5_000
 """How many unchanged pages may wait in memory behind pages that the workers still have."""
-_KEPT = "its last good result is kept, unless you give --force"
-_KEPT_UNREAD = f"{_KEPT} --drop-failed"
-
-
-class TrackedPage(NamedTuple):
-    """A page's outcome in this run, with the entry under which the state stores the page."""
-
-    outcome: Extracted | Pending | Kept | Failed
-    entry: Entry
-    listing: str = ""
-    """The sitemap or folder that listed the page in this run, if any."""
-    replacement: str | None = None
-    """A hash of the page's new values, if they replace all of its old ones. See `Verdict`."""
-    draft: bytes = b""
-    """The draft that the outcome was finished from, which is stored to link the page again."""
+_KEPT_UNREAD = f"{IS_KEPT}, unless you give --force --drop-failed"
 
 
 class Recall:
@@ -48,12 +34,10 @@ class Recall:
 
     def __init__(self, results: ResultStore, matcher: PageMatcher, processor: Processor) -> None:
         self._results, self._matcher, self._job = results, matcher, processor.job
-        self._options, self._follows_links = self._job.options, self._job.model.follows_links
-        self._rule_labels = processor.evidence.rule_labels
+        self._options, self._evidence = self._job.options, processor.evidence
+        self._keeper = Keeper(results, matcher, self._job)
         self.missing = MissingPages(results, matcher, self._options)
-        self.notices: set[str] = set()
-        """The hashes of the values that several pages were replaced with, as by an error page."""
-        self._judge: AccidentJudge | None = None
+        self.doubts = Doubts(results, matcher, self._keeper, self.missing)
 
     def read_level(
         self, level: Iterable[Source], run_tasks: RunTasks
@@ -65,31 +49,6 @@ class Recall:
             for outcomes in run_tasks(self._tasks(chain([first], remaining), queue)):
                 yield from _in_chunks(self._in_order(queue, iter(outcomes)))
             yield from _in_chunks(self._in_order(queue, iter(())))
-
-    def without_notices(
-        self, chunks: Iterator[list[TrackedPage]], stack: ExitStack
-    ) -> Iterator[list[TrackedPage]]:
-        """Yield the same pages, but keep those that were all replaced with the very same values.
-
-        That shows only when every page is read. So from the first replaced page on, the pages wait
-        in a temporary file.
-        """
-        spool: Spool[list[TrackedPage]] = Spool(temporary_file(stack))
-        # Two addresses of one page change together, so the pages must have differed before.
-        earlier_values: dict[str, set[int | None]] = defaultdict(set)
-        for pages in chunks:
-            for page in pages:
-                if page.replacement and page.entry.old:
-                    findings = self._results.result(page.entry.old.id).findings
-                    earlier_values[page.replacement].add(findings.values_hash)
-            if earlier_values:
-                spool.append(pages)
-            else:
-                yield pages
-        known = set(self._results.last_run("notices") or ())
-        self.notices = {new for new, old in earlier_values.items() if len(old) > 1 or new in known}
-        for pages in spool:
-            yield [self._keep_if_notice(page) for page in pages]
 
     def unreached(self, supply: Supply) -> Iterator[list[TrackedPage]]:
         """Yield the stored pages that this run did not reach, but which may not be gone.
@@ -140,49 +99,38 @@ class Recall:
         if match.digest:
             outcome = outcome._replace(digest=match.digest)
         page = TrackedPage(outcome, match.entry, match.listing)
-        if not (old := match.entry.old) or self._options.force:
+        if self._options.force or not self._results.last_old_id:
             return page
+        if not (old := match.entry.old):
+            self.missing.add_new_result(outcome)
+            return page._replace(verdict=Verdict(is_unusual=self._judge.is_unusual(outcome)))
         assert match.source
-        verdict = self._accident_judge().judge(old, outcome, match.source)
+        verdict = self._judge.judge(old, outcome, match.source)
+        if verdict.is_notice and outcome.findings.values_hash:
+            self.doubts.notices.add(outcome.findings.values_hash)
         if verdict.accident:
-            return self._keep_instead(page, verdict.accident)
-        if verdict.is_emptied:
+            return self._keeper.keep_instead(page, verdict.accident)
+        if verdict.is_emptied and not verdict.lost_links:
             self.missing.add_dead_end(old.id, f"{match.label}, which lists nothing now")
-        return page._replace(replacement=verdict.replacement)
+        return page._replace(verdict=verdict)
 
-    def _accident_judge(self) -> "AccidentJudge":
-        if not self._judge:
-            from html2rdf.runner.state.accidents import AccidentJudge
+    @cached_property
+    def _judge(self) -> "AccidentJudge":
+        from html2rdf.runner.state.accidents import AccidentJudge
 
-            self._judge = AccidentJudge(self._results, self._matcher, self._job, self._rule_labels)
-        return self._judge
+        return AccidentJudge(self._results, self._job, self._evidence.rules)
 
     def _failed(self, match: PageMatch, outcome: Failed) -> TrackedPage:
-        old = match.entry.old
+        old, cause = match.entry.old, outcome.problem.message
         if old and outcome.is_gone:
             self.missing.add_dead_end(old.id, f"{match.label}, which is gone")
         if not old or outcome.is_gone or self._options.drop_failed:
             return TrackedPage(outcome, match.entry)
-        cause = outcome.problem.message
-        advice = "its last good result is kept" if "--force" in cause else _KEPT_UNREAD
-        problem = Problem(match.label, f"{cause}; {advice}")
-        return self._keep(match.label, old, [problem])._replace(listing=match.listing)
-
-    def _keep_if_notice(self, page: TrackedPage) -> TrackedPage:
-        if page.replacement not in self.notices:
-            return page
-        assert page.entry.old and isinstance(page.outcome, Extracted | Pending)
-        # The crawl has followed the links of the notice, and not those of the page that is kept.
-        self.missing.add_dead_end(page.entry.old.id, f"{page.outcome.label}, which is kept")
-        return self._keep_instead(page, "now gives the very same values as other changed pages")
-
-    def _keep_instead(self, page: TrackedPage, accident: str) -> TrackedPage:
-        """Return the last good result of a page that was read, but whose change is an accident."""
-        outcome, old = page.outcome, page.entry.old
-        assert old and isinstance(outcome, Extracted | Pending)
-        problems = [*outcome.findings.problems, Problem(outcome.label, f"{accident}; {_KEPT}")]
-        kept = self._keep(outcome.label, old, problems, new_links=outcome.links)
-        return kept._replace(listing=page.listing)
+        # The site's own answer, such as a redirect, is an accident that --force alone accepts.
+        verdict = Verdict(cause) if "--force" in cause else None
+        problem = Problem(match.label, f"{cause}; {IS_KEPT if verdict else _KEPT_UNREAD}")
+        kept = self._keeper.keep(match.label, old, [problem])
+        return kept._replace(listing=match.listing, verdict=verdict)
 
     def _withheld(self, reasons: Mapping[str, str]) -> Iterator[TrackedPage]:
         """Keep the pages that a source named but could not give. `reasons` is by page key."""
@@ -190,41 +138,23 @@ class Recall:
             old = self._results.find(as_blob(key))
             if old and not self.missing.was_reached(old.id) and not self._options.drop_failed:
                 self.missing.mark_reached(old.id)
-                yield self._keep(key, old, [Problem(key, f"{reason}; {_KEPT_UNREAD}")])
+                yield self._keeper.keep(key, old, [Problem(key, f"{reason}; {_KEPT_UNREAD}")])
 
     def _missing(self, supply: Supply) -> Iterator[TrackedPage]:
         for id, reason, is_problem in self.missing.to_keep(hit_page_cap=supply.hit_page_cap):
             label, old = self._results.label(id), self._results.row(id)
             if is_problem:
-                yield self._keep(label, old, [Problem(label, f"{reason}; it is kept for this run")])
+                yield self._keeper.keep(
+                    label, old, [Problem(label, f"{reason}; it is kept for this run")]
+                )
             else:
-                yield self._keep(label, old, [], [reason])
+                yield self._keeper.keep(label, old, [], warnings=[reason])
 
     def _unchanged(self, match: PageMatch) -> TrackedPage:
         label, entry = match.label, match.entry
         assert entry.old
         result = restore_result(entry.old.id, label, self._results, self._job, is_current=True)
         return TrackedPage(result, entry, match.listing)
-
-    def _keep(
-        self,
-        label: str,
-        old: StoredPage,
-        problems: Sequence[Problem],
-        warnings: Sequence[str] = (),
-        new_links: Sequence[str] = (),
-    ) -> TrackedPage:
-        """Return a page's last good result, with this run's problems and warnings about it."""
-        is_current = self._matcher.is_current(old)
-        result = restore_result(old.id, label, self._results, self._job, is_current=is_current)
-        # The rules' counts are kept too, or a listing that is down for a night would be a loss.
-        findings = result.findings if is_current else Findings(result.findings.triples)
-        result = result._replace(
-            findings=findings._replace(problems=problems, warnings=warnings),
-            links=[*result.links, *new_links] if self._follows_links else (),
-        )
-        entry = Entry(old.key, old.stamp, old.fingerprint, old, keeps_row=True)
-        return TrackedPage(Kept(result), entry)
 
 
 def _in_chunks(pages: Iterable[TrackedPage]) -> Iterator[list[TrackedPage]]:

@@ -19,8 +19,8 @@ from html2rdf.runner.linking import (
 )
 from html2rdf.runner.outcome import Extracted, Failed, Outcome, Pending
 from html2rdf.runner.state.documents import document_to_store
-from html2rdf.runner.state.recall import TrackedPage
 from html2rdf.runner.state.result_store import ResultStore
+from html2rdf.runner.state.tracking import TrackedPage
 from html2rdf.runner.tasks import FinishDraft
 
 

@@ -4,13 +4,13 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, cast
 
 from html2rdf.errors import UsageError, printable
 from html2rdf.options import Location
 from html2rdf.report import Report, RunError
 from html2rdf.runner.checks.baselines import History
-from html2rdf.runner.outcome import Extracted, FinalOutcome, Kept, Outcome, Pending
+from html2rdf.runner.outcome import Extracted, FinalOutcome, Kept, Outcome, Pending, report_of
 from html2rdf.runner.pool import Pool
 from html2rdf.runner.processor import Processor
 from html2rdf.runner.state.change_files import ChangeFiles
@@ -18,9 +18,10 @@ from html2rdf.runner.state.changes import graph_differences
 from html2rdf.runner.state.databases import database_path, failing_on_database_errors
 from html2rdf.runner.state.documents import document_to_store, store_name
 from html2rdf.runner.state.matching import PageMatcher
-from html2rdf.runner.state.recall import Recall, TrackedPage
+from html2rdf.runner.state.recall import Recall
 from html2rdf.runner.state.result_store import TRIPLES, NewRow, ResultStore
 from html2rdf.runner.state.sent_graphs import SentGraphs
+from html2rdf.runner.state.tracking import TrackedPage
 from html2rdf.runner.static import static_result
 from html2rdf.sources import Supply
 from html2rdf.terms import graph_of, triples
@@ -68,6 +69,7 @@ class State:
         last = self.history.last
         self.holds_data = bool(last and last["pages"] > last["empty_pages"])
         """True if any page had values in the last good run."""
+        self._rules, self._unreached = processor.rules, Report()
         self._row_stays = bytearray(results.last_old_id + 1)
         self._change_files: ChangeFiles | None = None
         self._triple_store: Store | None = None
@@ -129,8 +131,9 @@ class State:
         """Write the changes and update the triple store, once the run has passed its checks."""
         if self._change_files:
             self._report.warnings += self._change_files.write()
-        self._results.remember("history", self.history.with_run(self._report, self._job.options))
-        self._results.remember("notices", sorted(self._recall.notices))
+        history = self.history.with_run(self._report, self._job.options, self._unreached)
+        self._results.remember("history", history)
+        self._results.remember("notices", sorted(self._recall.doubts.notices))
         self._results.remember("missing", self._recall.missing.as_json())
         if self._triple_store:
             self._report.warnings += self._sent_graphs.update(self._triple_store, self._results)
@@ -139,15 +142,14 @@ class State:
     def _read_pages(
         self, supply: Supply, pool: Pool, on_read: _OnRead, stack: ExitStack
     ) -> Iterator[list[TrackedPage]]:
-        def announced(chunks: Iterable[list[TrackedPage]]) -> Iterator[list[TrackedPage]]:
-            for pages in chunks:
-                on_read([page.outcome for page in pages])
-                yield pages
-
         reached = supply.process(partial(self._recall.read_level, run_tasks=pool.run))
-        yield from self._recall.without_notices(announced(reached), stack)
+        yield from self._recall.doubts.settle(reached, on_read, stack)
         pool.close()
-        yield from announced(self._recall.unreached(supply))
+        for pages in self._recall.unreached(supply):
+            outcomes = [page.outcome for page in pages]
+            on_read(outcomes)
+            self._unreached.add(report_of(cast(list[FinalOutcome], outcomes), self._rules))
+            yield pages
 
     def _store_results(self, pages: Iterable[TrackedPage]) -> list[FinalOutcome]:
         """Store and count the changes to some pages, and return the pages' outcomes."""

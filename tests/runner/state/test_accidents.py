@@ -61,6 +61,8 @@ ACCIDENTS = {
     "a bare notice": ("<html><h1>Wartungsarbeiten</h1></html>", "most of its other values"),
     "a notice in the site's frame": (framed("<h1>ログイン</h1>"), "most of its other values"),
     "a notice with an image": (framed("<h1>Oops</h1><img src=/e.png><li>Home"), "has lost"),
+    "a shell that keeps the heading": (framed("<h1>Berth 4</h1>"), "most of what it had"),
+    "a wrong encoding": (berth(4).replace("Calm", "C\ufffdlm"), "cannot be decoded"),
     "no values at all": ("<html><p>…</p></html>", "had values"),
     "a cut in a number": (berth(4)[: berth(4).index("1204") + 2], "stops short"),
     "a cut after the last value": (berth(4)[:-30], "stops short"),
@@ -73,8 +75,8 @@ def test_an_accident_is_kept_every_night_until_the_page_recovers(good, markup, m
     for _ in range(2):
         report, output = night()
         assert output == good
-        assert [problem.page for problem in report.problems] == ["in/4.html"]
-        assert message in report.problems[0].message
+        assert {problem.page for problem in report.problems} == {"in/4.html"}
+        assert message in report.problems[-1].message
     write("in/4.html", berth(4))
     report, output = night()
     assert (report.problems, output) == ([], good)
@@ -211,3 +213,50 @@ def test_what_a_condition_now_leaves_out_is_an_edit_but_an_error_page_is_not(rul
     report, output = night(pipeline)
     assert [Path(problem.page).name for problem in report.problems] == ["5.html"]
     assert "pontoon 4." not in output and "pontoon 5." in output
+
+
+def test_an_edit_of_one_rule_does_not_accept_the_accidents_of_the_others(good):
+    write("in/4.html", framed("<h1>Back soon</h1>"))
+    report, output = night(html2rdf.load({"properties": {"schema:headline": "p"} | RULES}))
+    assert report.kept_pages == 1 and "Back soon" not in output
+
+
+@pytest.mark.parametrize("change", [{}, {"about": "<p class=about>Now in the south.</p>"}])
+def test_a_renamed_folder_leaves_no_trace(pipeline, change):
+    for number in range(10):
+        write(f"in/north/{number}.html", berth(number))
+    night()
+    shutil.rmtree("in/north")
+    for number in range(10):
+        write(f"in/south/{number}.html", berth(number, **change))
+    # Pages that have changed as well cannot be told from those of a folder that is lost.
+    assert bool(night()[0].problems) == bool(change)
+    report, output = night()
+    assert not report.problems and "north" not in output
+
+
+def test_a_new_page_that_shows_a_notice_is_left_out(good):
+    for name in ("0-new", "4"):
+        write(f"in/{name}.html", framed("<h1>Just a moment</h1>"))
+    report, output = night()
+    assert (len(report.problems), output) == (2, good)
+
+
+def test_an_item_that_sells_out_is_known_by_its_heading(pipeline):
+    stock = html2rdf.load({"properties": {"schema:price": "b", "schema:availability": "i"}})
+    for number in range(10):
+        write(f"in/{number}.html", f"<h1>Rope {number}</h1><b>{number}</b><i>In stock</i>")
+    night(stock)
+    write("in/1.html", "<h1>Rope 1</h1><i>Sold out</i>")
+    write("in/2.html", "<h1>Error</h1><i>Try again</i>")
+    assert [problem.page for problem in night(stock)[0].problems] == ["in/2.html"]
+
+
+def test_embedded_data_that_vanishes_from_a_page_is_kept(pipeline):
+    data = '<script type=application/ld+json>{"@context":"https://schema.org","name":"%s"}</script>'
+    both = html2rdf.load({"embedded": ["json-ld"], "properties": {"schema:headline": "h1"}})
+    for number in range(10):
+        write(f"in/{number}.html", f"<h1>Mooring {number}</h1>" + data % f"Mooring {number}")
+    good = night(both)[1]
+    write("in/1.html", "<h1>Mooring 1</h1>")
+    assert night(both)[1] == good

@@ -145,3 +145,45 @@ def test_force_keeps_a_page_that_could_not_be_read(shop):
     shop.pages["/c"] = (503, {}, "")
     assert shop.night(force=True)[1] == ITEMS
     assert shop.night(force=True, drop_failed=True)[1] == "abdef"
+
+
+PAGED = html2rdf.load({"follow": ["a.item", "a.next"], "properties": {"schema:name": "h1"}})
+
+
+def page_of(names, then=None):
+    items = "".join(f"<a class=item href=/{name}></a>" for name in names)
+    return f"<p>Stock</p>{items}" + (f"<a class=next href={then}></a>" if then else "")
+
+
+@pytest.fixture
+def paged(shop):
+    shop.pages |= {"/": page_of("abc", "/2"), "/2": page_of("de", "/3"), "/3": page_of("f")}
+    assert shop.night(PAGED, force=True)[1] == ITEMS
+    return shop
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [(404, {}, ""), page_of(""), page_of("de"), moved("/")],
+    ids=["gone", "empty", "a repeat", "a redirect"],
+)
+def test_the_last_page_of_a_list_may_disappear(paged, answer):
+    paged.pages |= {"/2": page_of("de"), "/3": answer, "/f": (404, {}, "")}
+    assert paged.night(PAGED) == ({"changed": 1, "removed": 2, "unchanged": 6}, "abcde")
+    assert paged.night(PAGED) == ({"unchanged": 7}, "abcde")
+
+
+@pytest.mark.parametrize("broken", [{"/2": "de"}, {"/": "abc", "/2": "de"}, {"/3": ""}], ids=str)
+def test_a_list_that_loses_its_pager_or_its_items_loses_no_page(paged, broken):
+    paged.pages |= {path: page_of(names) for path, names in broken.items()}
+    for _ in range(2):
+        changes, names = paged.night(PAGED)
+        assert (changes["kept"], names) == (len(broken), ITEMS)
+
+
+def test_a_list_may_empty_if_other_pages_link_to_its_items(paged):
+    paged.pages["/"] = page_of("abc", "/2") + "<a class=next href=/offers></a>"
+    paged.pages["/offers"] = page_of("af")
+    paged.night(PAGED)
+    paged.pages["/offers"] = page_of("")
+    assert paged.night(PAGED) == ({"changed": 1, "unchanged": 9}, ITEMS)
