@@ -11,6 +11,8 @@ it. A "link" is one that a `follow` rule found.
 
 FOLLOWED = "followed"
 """The kind of a "link" observation for a page on which a `follow` rule found a link to a page."""
+IDLE = "idle"
+"""The kind of a "link" observation for a button, or for a link such as `#` that leads nowhere."""
 NOT_FOLLOWABLE = (
     "is not the address of a page, and the rule found no other link; "
     "to click it in a browser, use `browse`, as in `browse: [{next: a.next}]`"

@@ -142,6 +142,10 @@ def _imply_link_keys(chain: _Chain, implied: _ImpliedKeys, settings: Settings) -
         return
     if chain[-1].operation.writes is Writes.LINKS:
         implied[convert]["unchecked"] = True
+        for step in chain:
+            # The run judges a rule's links by the rule's label, so both steps must have that label.
+            if step.options.get("attribute") == "href" and step.label == chain[-1].label:
+                implied[step]["followed"] = True
     for step in reversed(chain[: chain.index(convert)]):
         if step.operation is _TEMPLATE:
             implied[step]["iri"] = True

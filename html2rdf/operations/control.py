@@ -15,7 +15,7 @@ from html2rdf.engine.items import (
 )
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
-from html2rdf.engine.observations import FOLLOWED, NOT_FOLLOWABLE, Observations
+from html2rdf.engine.observations import FOLLOWED, IDLE, NOT_FOLLOWABLE, Observations
 from html2rdf.engine.operation import VALUES, Flow, MissDiagnosis, Writes, operation
 from html2rdf.engine.setup import Setup
 from html2rdf.iris import without_tracking
@@ -161,7 +161,7 @@ def _check_followable(found: list[Text], action: Action, context: Context) -> No
     if script := next(filter(runs_script, written), None):
         context.run.report(NOT_FOLLOWABLE, script, action.label)
     elif written:
-        observations.note("link", action.label, "idle", written[0])
+        observations.note("link", action.label, IDLE, written[0])
 
 
 def _leads_to_a_page(link: str, raw: str | None) -> bool:

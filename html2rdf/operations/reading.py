@@ -11,6 +11,7 @@ from html2rdf.dom import text as dom_text
 from html2rdf.dom.dialects import selector
 from html2rdf.dom.markup import markup_of
 from html2rdf.dom.text import text_of, texts_of
+from html2rdf.dom.tree import is_disabled
 from html2rdf.dom.visibility import are_surely_visible
 from html2rdf.engine.batches import TextColumn, pages_in, sole_members, text_batch
 from html2rdf.engine.chains import compose
@@ -26,6 +27,7 @@ from html2rdf.engine.items import (
 )
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
+from html2rdf.engine.observations import IDLE, Observations
 from html2rdf.engine.operation import (
     ANY_KIND,
     ELEMENTS,
@@ -179,6 +181,11 @@ def _read_fault(options: ActionOptions) -> str | None:
         "exclude": Key(Shape.ELEMENT_SELECTOR, "Elements to leave out of the text or the markup."),
         "attribute": _ATTRIBUTE,
         "html": _MARKUP,
+        "followed": Key(
+            Shape.BOOLEAN,
+            "The `attribute` is a link to follow, so finding only buttons is a problem.",
+            in_rules=False,
+        ),
     },
     takes=lambda options: ELEMENTS if options else ANY_KIND - {Kind.TERMS},
     fault=_read_fault,
@@ -190,8 +197,28 @@ def _read(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     if kind is Kind.JSON:
         return _json_reader(setup.settings.keep_empty)
     if "attribute" in action.options:
-        return _attribute_reader(action.options["attribute"], action, setup)
+        read = _attribute_reader(action.options["attribute"], action, setup)
+        return _noting_buttons(read, action) if action.options.get("followed") else read
     return _element_reader(action, setup)
+
+
+def _noting_buttons(read: Batched, action: Action) -> Batched:
+    """Extend the reader of a `follow` rule, so that the run learns of a button that has no link."""
+
+    def note_and_read(items: list[Item], contexts: list[Context]) -> Any:
+        for item, context in zip(items, contexts, strict=True):
+            if item and _is_button(item[0]) and not is_disabled(item[0]):
+                example = f"<{item[0].tag}>"
+                context.run.state(Observations).note("link", action.label, IDLE, example)
+        return read.function(items, contexts)
+
+    return Batched(note_and_read)
+
+
+def _is_button(node: Node) -> bool:
+    if type(node) is not Element or node.attr("href") is not None:
+        return False
+    return node.tag in ("button", "input") or node.attr("onclick") is not None
 
 
 def _element_reader(action: Action, setup: Setup) -> Batched:

@@ -117,3 +117,11 @@ def test_a_resource_is_named_by_its_canonical_link():
         Page("<h1>B</h1>", "http://a.example/b"),
     ]
     assert run(pages, rules).pages == [("http://a.example/a", "A"), ("http://a.example/b", "B")]
+
+
+@pytest.mark.parametrize("button", ["<button class=next>", "<a class=next onclick=go()>"])
+def test_a_pager_that_is_a_button_is_a_problem(serve, button):
+    site = serve({"/": "<h1>1</h1><a class=next href=/2>", "/2": f"<h1>2</h1>{button}"})
+    rules = RULES | {"follow": ".next"}
+    assert "use `browse`" in run(f"{site.url}/2", rules).problems[0]
+    assert run(site.url, rules, rate=0).problems == []
