@@ -45,8 +45,6 @@ class AccidentJudge:
         ruled_out = {key for key, is_stated in now.left_out if is_stated and key not in now.rules}
         if last_good.findings.has_values and not (outcome.findings.has_values or ruled_out):
             return Verdict("had values, and now has none")
-        if _has_lost_characters(outcome) and not _has_lost_characters(last_good):
-            return Verdict("has characters that cannot be decoded, and had none last time")
         if not (stored := self._results.evidence(old.id)):
             is_dead_end = last_good.links and not (outcome.links or outcome.findings.has_values)
             if is_dead_end and self._job.model.follows_links:
@@ -57,6 +55,9 @@ class AccidentJudge:
         before = before._replace(rules={k: v for k, v in before.rules.items() if k in comparable})
         if accident := _cut_short(before, now) or _lost_required(before, now):
             return Verdict(accident)
+        is_newly_damaged = _has_lost_characters(outcome) and not _has_lost_characters(last_good)
+        if is_newly_damaged and self._unchanged_rules(before, now):
+            return Verdict("has characters that cannot be decoded, and had none last time")
         if accident := self._replaced_page(before, now):
             return Verdict(accident, is_notice=True)
         if accident := self._broken_rule(before, now, source):
@@ -96,8 +97,7 @@ class AccidentJudge:
         usual = {key for key in lost if self._site.is_usual(key, before)}
         lost_own, left = own & lost, own - lost
         if left:
-            replaced = [key for key in left if before.rules[key].hash != now.rules[key].hash]
-            is_another_page = len(replaced) * 2 > len(left)
+            is_another_page = len(self._unchanged_rules(before, now)) * 2 < len(left)
         else:
             is_another_page = bool(lost_own) and not self._site.has_same_heading(before, now)
         is_large_loss = usual or len(lost) * 2 >= len(before.rules) or len(lost_own) >= len(left)
@@ -138,11 +138,16 @@ class AccidentJudge:
     def _replaces_values(self, before: PageEvidence, now: PageEvidence) -> bool:
         """Return whether every value of a page's own is new, and some of them are words."""
         own = self._site.own_rules(before) & now.rules.keys()
-        if not own or any(before.rules[key].hash == now.rules[key].hash for key in own):
+        if not own or self._unchanged_rules(before, now):
             return False
         # Two pages get the same number, such as a price, by chance.
         samples = (now.rules[key].sample for key in own)
         return any(not sample or any(map(str.isalpha, sample.text)) for sample in samples)
+
+    def _unchanged_rules(self, before: PageEvidence, now: PageEvidence) -> set[RuleKey]:
+        """Return the rules that still give a page the same values of its own."""
+        both = self._site.own_rules(before) & now.rules.keys()
+        return {key for key in both if before.rules[key].hash == now.rules[key].hash}
 
     def _count_properties(self, keys: Iterable[RuleKey]) -> int:
         """Count some rules, taking those that are nested under one property as one."""
