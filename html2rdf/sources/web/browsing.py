@@ -161,8 +161,11 @@ class Browsing:
                     await self._take(each)
             markup = await self._read_page(is_ready)
             values = await self._values_in(markup)
+            is_empty = not values or any(
+                len(texts) > 1 and rule not in values for rule, texts in last_values.items()
+            )
+            self._rendering.empty_page = len(markups) + 1 if is_empty else 0
             if markups and _pairs(values) <= seen:
-                self._rendering.ended_empty = not last_values.keys() <= values.keys()
                 if len(markups) == 1:
                     self._tab.warn(f"{step.label} showed nothing new (if it is slow, raise --wait)")
                 return

@@ -24,8 +24,8 @@ class Rendering:
     """Why the page after the last of `markups` could not be read, if that is so."""
     has_more: bool = False
     """Whether the page limit stopped a `next` step that could have gone on."""
-    ended_empty: bool = False
-    """Whether a `next` step ended at a page without items, which may be an error page."""
+    empty_page: int = 0
+    """The number of the page at which `next` ended, if it had no items and may be an error page."""
 
     def further_pages(
         self, first: Page | Unreadable, iri_of: Callable[[str], str | None]
@@ -44,7 +44,7 @@ class Rendering:
                 page = _numbered(first, number)
                 yield Unreadable(page.label, self.failure, page.iri, key=page.key)
                 number += 1
-            elif not (self.ended_empty and iri_of(f"{first.key}#page={number + 1}")):
+            elif not (self.empty_page and iri_of(f"{first.key}#page={self.empty_page + 1}")):
                 return
         elif first.is_gone:
             return

@@ -69,14 +69,14 @@ def test_a_form_is_filled_in_and_sent(serve, browser):
     assert (result.pages, result.problems) == ([(f"{site.url}/form", sent)], [])
 
 
-def post_back(last, broken=()):
+def post_back(last, broken=(), error=(500, {}, "")):
     """A register whose pager sends a form. It keeps the place in a cookie, and redirects."""
 
     def answer(ask):
         if ask.command == "POST":
             [number] = parse_qs(ask.body.decode())["to"]
             if int(number) in broken:
-                return 500, {}, ""
+                return error
             return moved("/register", 303, **{"Set-Cookie": f"at={number}"})
         at = int((ask.headers["Cookie"] or "at=1").split("at=")[1][0])
         link = f'href="javascript:f.to.value={at + 1};f.submit()"'
@@ -225,6 +225,8 @@ def test_a_browse_that_breaks_keeps_the_later_pages(serve, tmp_path):
 
     assert night(post_back(4)) == ({"added": 4}, "r1r2r3r4")
     assert night(post_back(4, broken=[3])) == ({"unchanged": 2, "kept": 2}, "r1r2r3r4")
+    expired = post_back(4, broken=[3], error="<h1>Your session has expired</h1>")
+    assert night(expired) == ({"unchanged": 2, "kept": 2}, "r1r2r3r4")
     assert night(post_back(3)) == ({"unchanged": 2, "changed": 1, "removed": 1}, "r1r2r3")
 
 
