@@ -282,3 +282,12 @@ def test_a_dry_run_compares_with_the_parts_and_leaves_them(run, tmp_path):
     difference = run(dry_run=True).difference
     assert (difference.added, difference.removed, difference.changed) == (0, 0, 1)
     assert parts() == before
+
+
+def test_json_pages_are_read_from_folders_and_archives(run, tmp_path):
+    (tmp_path / "p.yaml").write_text("accept: json\nproperties: {schema:name: {json: name}}")
+    (tmp_path / "pages/a.json").write_text('{"name": "Plank"}')
+    with zipfile.ZipFile(tmp_path / "more.zip", "a") as archive:
+        archive.writestr("b.json", '{"name": "Beam"}')
+    report = run()
+    assert (report.pages, report.triples, report.problems) == (2, 2, [])
