@@ -58,6 +58,8 @@ _FILE_NAME = lazy_regex(
     r"od[tsp]|epub|ics)(?:[?#]\S*)?",
 )
 _HOST = lazy_regex(r"(?:[\w-]+\.)+[^\W\d_]{2,}(?::\d+)?(?=[/?#]|$)")
+_SURE_HOST_PATTERN = r"www\.|[\w.-]+\.(?:com|org|net|edu|gov)(?:/|$)"
+_SURE_HOST = lazy_regex(_SURE_HOST_PATTERN)
 _MAIL_ADDRESS = lazy_regex(r"[^\s@/:]+@(?:[\w-]+\.)+\w+")
 _PATH_OR_QUERY = lazy_regex(
     r"(?!(?i:\w/\w?|and/or|yes/no)$)[^\W\d_][\w.~%-]*/[\w.~%/-]*(?:[?#]\S*)?"
@@ -112,6 +114,13 @@ def check_link(text: str, origin: LinkOrigin) -> None:
     if _NOT_AVAILABLE.fullmatch(text):
         raise InvalidValue(f"is not a link; {_IF_ABSENT}")
     if origin == "href":
+        # A browser would take it for a path on this site, but its author meant another site.
+        # Only the index of a saved copy of a site really links to `www.example.org/index.html`.
+        start = text[:_MAX_CHECKED_LENGTH]
+        is_host = _SURE_HOST.match(start) and _starts_with_host(start, origin)
+        if is_host and start.partition("/")[2] != "index.html":
+            remedy = f"add one with `replace: ['^(?={_SURE_HOST_PATTERN})', 'https://']`"
+            raise InvalidValue(f"is an address with no scheme; {remedy}")
         return
     first_word, *other_words = text.split()
     text = text[:_MAX_CHECKED_LENGTH]

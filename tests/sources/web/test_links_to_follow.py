@@ -125,3 +125,14 @@ def test_a_pager_that_is_a_button_is_a_problem(serve, button):
     rules = RULES | {"follow": ".next"}
     assert "use `browse`" in run(f"{site.url}/2", rules).problems[0]
     assert run(site.url, rules, rate=0).problems == []
+
+
+@pytest.mark.parametrize("host", ["www.ropes.example/", "ropes.com/a.html"])
+def test_an_href_that_is_a_host_is_no_path_on_this_site(host):
+    given = Page(page("A", host, "a.html", "v1.2/a"), "http://a.example/")
+    rule = {"select": "a", "attribute": "href", "as": "iri"}
+    result = run(given, {"properties": {"schema:url": rule}})
+    assert result.titles == ["http://a.example/a.html", "http://a.example/v1.2/a"]
+    remedy = result.problems[0].split("'")[1::2]
+    fixed = run(given, {"properties": {"schema:url": rule | {"replace": remedy}}})
+    assert fixed.titles[0] == f"https://{host}"
