@@ -88,7 +88,7 @@ class Ask(BaseHTTPRequestHandler):
 
     def do_GET(self):
         self.method, self.graphs = self.command, self.server.graphs
-        self.graph = parse_qs(urlsplit(self.path).query)["graph"][0]
+        self.graph = parse_qs(urlsplit(self.path).query).get("graph", [""])[0]
         self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         self.authorization = self.headers.get("Authorization", "")
         self.server.requests.append(self)
@@ -119,6 +119,9 @@ class Ask(BaseHTTPRequestHandler):
         del self.graphs[self.graph]
         return 204
 
+    def version_string(self):
+        return self.server.product
+
     def log_message(self, *_):
         pass
 
@@ -133,9 +136,10 @@ def scripted(monkeypatch):
     monkeypatch.setattr("html2rdf.sources.web.retrying.FIRST_PAUSE", 0.001)
     monkeypatch.delenv(AUTH_VARIABLE, raising=False)
 
-    def serve(answer=lambda ask: None):
+    def serve(answer=lambda ask: None, product="Scripted/1"):
         servers.append(server := ThreadingHTTPServer(("127.0.0.1", 0), Ask))
         server.answer, server.requests, server.graphs = answer, [], {}
+        server.product = product
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         return f"http://127.0.0.1:{server.server_port}/store", server.requests
 

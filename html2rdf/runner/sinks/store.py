@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from hashlib import blake2b
-from itertools import islice, tee
+from itertools import compress, islice, tee
 from typing import NamedTuple, TypeVar
 
 from html2rdf.errors import Problem, printable
@@ -12,8 +12,9 @@ from html2rdf.report import Report, RunError, suspect_run
 from html2rdf.runner.job import Job
 from html2rdf.runner.outcome import FinalOutcome, results_in
 from html2rdf.runner.sinks.output import temporary_file
+from html2rdf.runner.sinks.store_batches import FEWEST_GRAPHS, GRAPHS_PER_QUERY, NewGraph
 from html2rdf.runner.sinks.store_client import StoreClient, StoredGraph
-from html2rdf.runner.sinks.store_ownership import NewTriples, Ownership, even_sample
+from html2rdf.runner.sinks.store_ownership import NewTriples, Ownership, even_sample, predicates_of
 from html2rdf.runner.spool import Spool
 
 _REQUESTS_IN_FLIGHT = 4
@@ -55,9 +56,15 @@ class Store:
         self._rejected_in_a_row = 0
         self.client.check()
 
-    def check_ownership(self, graphs: Iterable[str], new_triples: NewTriples) -> None:
-        """Raise `RunError` if another pipeline wrote any of these graphs. No data is changed."""
-        names, to_read = tee(graphs)
+    def check_ownership(
+        self, graphs: Iterable[str], new_triples: NewTriples, *, may_sample: bool = False
+    ) -> None:
+        """Raise `RunError` if another pipeline wrote any of these graphs. No data is changed.
+
+        With `may_sample`, only a sample is read of the graphs that no query could rule out.
+        """
+        graphs = self._not_ruled_out(graphs, new_triples)
+        names, to_read = tee(even_sample(graphs) if may_sample else graphs)
         found = self._read(
             to_read,
             lambda graph: self._ownership.doubt_about(graph.lines),
@@ -91,6 +98,10 @@ class Store:
         by_graph: dict[str, list[Upload]] = {}
         for upload in uploads:
             by_graph.setdefault(upload.graph, []).append(upload)
+        for graph in self._replace_in_batches(by_graph):
+            del by_graph[graph]
+            self._replaced.add(_digest(graph))
+            self._rejected_in_a_row = 0
         rejected = set()
         answers = self._threads.map(self._send_in_turn, by_graph.values())
         for graph, rejections in zip(by_graph, answers, strict=True):
@@ -117,6 +128,36 @@ class Store:
         """True if the store has rejected every upload so far."""
         return bool(self._rejected_in_a_row and not self._replaced)
 
+    def _not_ruled_out(self, graphs: Iterable[str], new_triples: NewTriples) -> Iterator[str]:
+        """Yield the graphs, apart from those that a query shows to have only our own predicates."""
+        service, names = self.client.batches, iter(graphs)
+        named, given = self._ownership.named, None
+        while some := list(dict.fromkeys(islice(names, GRAPHS_PER_QUERY))):
+            if service and len(some) >= FEWEST_GRAPHS:
+                some = service.with_other_predicates(some, given or named)
+                if some and given is None:
+                    # This reads the whole run, so it waits until the rules' predicates fall short.
+                    given = named | predicates_of(new_triples)
+                    some = service.with_other_predicates(some, given)
+            yield from some
+
+    def _replace_in_batches(self, by_graph: dict[str, list[Upload]]) -> list[str]:
+        """Replace many graphs with few requests if the store allows. Return the graphs done."""
+        service = self.client.batches
+        if not service or len(by_graph) < FEWEST_GRAPHS:
+            return []
+        batches = list(
+            service.in_batches(
+                NewGraph(graph, uploads[0].ntriples or b"")
+                for graph, uploads in by_graph.items()
+                if len(uploads) == 1 and _digest(graph) not in self._replaced
+            )
+        )
+        if not (batches and self.client.can_replace_batches):
+            return []
+        done = compress(batches, self._threads.map(service.replace, batches))
+        return [graph.iri for batch in done for graph in batch]
+
     def _read(
         self, graphs: Iterable[str], examine: Callable[[StoredGraph], _Result], max_bytes: int
     ) -> Iterator[_Result | None]:
@@ -131,7 +172,7 @@ class Store:
             yield from self._threads.map(read, some)
 
     def _send_in_turn(self, uploads: list[Upload]) -> list[Problem]:
-        name = blake2b(uploads[0].graph.encode(), digest_size=12).digest()
+        name = _digest(uploads[0].graph)
         rejections = []
         for graph, label, ntriples in uploads:
             if ntriples is None:
@@ -169,10 +210,10 @@ class StoreSink:
                 for upload in uploads:
                     yield upload.graph, upload.ntriples or b""
 
-        # Without a state no graph is known to be ours, and reading all would double every run's
+        # Without a state no graph is known to be ours, and reading each would double every run's
         # requests.
-        sample = even_sample(graph for graph, _ in new_triples())
-        self._store.check_ownership(sample, new_triples)
+        graphs = (graph for graph, _ in new_triples())
+        self._store.check_ownership(graphs, new_triples, may_sample=True)
 
     def finish(self) -> None:
         for uploads in self._held:
@@ -180,3 +221,7 @@ class StoreSink:
         if self._store.rejected_all:
             raise RunError(f"{self._store.client.name} rejected every page")
         self._store.end_graphs()
+
+
+def _digest(graph: str) -> bytes:
+    return blake2b(graph.encode(), digest_size=12).digest()

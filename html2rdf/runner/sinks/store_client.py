@@ -9,12 +9,14 @@ import re
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from typing import NamedTuple
 from uuid import uuid4
 
 from html2rdf.options import Options
 from html2rdf.report import RunError
 from html2rdf.runner.sinks.output import temporary_file, using_temporary_files
+from html2rdf.runner.sinks.store_batches import BatchService, NewGraph, find_batch_service
 from html2rdf.runner.sinks.store_connection import (
     AUTH_VARIABLE,
     BodyCopy,
@@ -65,6 +67,8 @@ class StoreClient:
         A different response later means that some other server is answering.
         """
         self._usual_successes: set[tuple[int, str, bool]] = set()
+        self.batches: BatchService | None = None
+        """After `check`: the way to handle many graphs at once, if this kind of store has one."""
 
     def check(self) -> None:
         """Raise `RunError` unless the URL is a graph store that lets us in. No data is changed."""
@@ -106,6 +110,25 @@ class StoreClient:
         """
         return self._write("DELETE", graph_iri, b"")
 
+    @cached_property
+    def can_replace_batches(self) -> bool:
+        """True if `batches` is seen to change the graphs of this store.
+
+        The first use writes one triple to a graph with a random name, and deletes it.
+        """
+        if not self.batches:
+            return False
+        name = f"urn:uuid:{uuid4()}"
+        if not self.batches.replace([NewGraph(name, f'<{name}> <{name}> "" .\n'.encode())]):
+            return False
+        was_written = self._has_triples(self._connection.request("GET", name))
+        self._check()
+        was_deleted = self.batches.replace([NewGraph(name, b"")])
+        if self._has_triples(self._connection.request("GET", name)):
+            self.delete(name)
+            return False
+        return was_written and was_deleted
+
     def stop(self) -> None:
         """End the running requests and refuse new ones, in every thread."""
         self._connection.stop()
@@ -121,7 +144,9 @@ class StoreClient:
         if self._has_triples(response):
             raise self._stop(f"ignores ?graph=, so it is no graph store; {_SERVICE_URL_ADVICE}")
         absence = response.status, response.media_type if response.is_success else ""
-        self._usual_absence = self._usual_absence or absence
+        if not self._usual_absence:
+            self._usual_absence = absence
+            self.batches = find_batch_service(self._connection, response.server)
         if absence != self._usual_absence:
             raise self._not_a_store_error(response)
 

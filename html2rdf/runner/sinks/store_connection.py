@@ -52,6 +52,7 @@ class StoreResponse(NamedTuple):
     body: str = ""
     """The start of the response's body, as text. For a redirect, it is the target URL instead."""
     retry_after: str | None = None
+    server: str = ""
 
     @property
     def is_success(self) -> bool:
@@ -79,6 +80,7 @@ class _Request(NamedTuple):
     query: str
     headers: dict[str, str]
     content: bytes
+    retries: int = 0
     copy: BodyCopy | None = None
 
 
@@ -92,6 +94,8 @@ class StoreConnection:
         url, secret_in_url = parse_store_url(options.store or "")
         self._origin = url.origin
         self._path, _, self._query = url.request_target.partition("?")
+        self._folder, _, self.service = self._path.rpartition("/")
+        """The last segment of the path of the store's URL, such as `store`."""
         self.name = f"the store at {self._origin}{self._path}"
         """The name of the store in messages. It omits the URL's query, which may hold a key."""
         self.identity = _identity(options.store or "", url.origin)
@@ -114,7 +118,21 @@ class StoreConnection:
         if len(query) > _LONGEST_QUERY:
             return StoreResponse(414, body="its IRI is too long for a request")
         headers = _READ_HEADERS if method == "GET" else _WRITE_HEADERS
-        return self._wait_for(_Request(method, self._path, query, headers, content, copy))
+        request = _Request(method, self._path, query, headers, content, self._retries, copy)
+        try:
+            return self._wait_for(request)
+        except _Unreachable as error:
+            raise self.stop(f"{self.name} {error}") from None
+
+    def try_service(
+        self, service: str, headers: dict[str, str], content: bytes
+    ) -> StoreResponse | None:
+        """POST once to the store's URL with another last segment. None means no answer."""
+        path = f"{self._folder}/{service}"
+        try:
+            return self._wait_for(_Request("POST", path, self._query, headers, content))
+        except _Unreachable:
+            return None
 
     def stop(self, failure: str = "the run has ended") -> RunError:
         """End the running requests and refuse new ones, in every thread.
@@ -158,8 +176,6 @@ class StoreConnection:
             return future.result()
         except CancelledError:
             raise RunError(self._failure) from None
-        except _Unreachable as error:
-            raise self.stop(f"{self.name} {error}") from None
         finally:
             with self._lock:
                 self._running -= 1
@@ -171,11 +187,11 @@ class StoreConnection:
             try:
                 async with asyncio.timeout(self._timeout):
                     answer = await self._send_once(request)
-                if answer.status not in RETRY_STATUSES or retries == self._retries:
+                if answer.status not in RETRY_STATUSES or retries == request.retries:
                     return answer
                 retry_after = answer.retry_after
             except (*NETWORK_ERRORS, UnicodeError) as error:
-                if retries == self._retries:
+                if retries == request.retries:
                     raise _Unreachable(self._describe_error(error)) from None
             await asyncio.sleep(pause_before_retry(retries, retry_after))
             retries += 1
@@ -247,4 +263,10 @@ async def _read_response(reply: Reply, copy: BodyCopy | None) -> StoreResponse:
     if 300 <= reply.status < 400:
         text = re.sub(r"[^/]*@|[?#].*", "", reply.headers.get("Location", ""))
     media_type = reply.headers.get("Content-Type", "").partition(";")[0].strip().lower()
-    return StoreResponse(reply.status, media_type, text, reply.headers.get("Retry-After"))
+    return StoreResponse(
+        reply.status,
+        media_type,
+        text,
+        reply.headers.get("Retry-After"),
+        reply.headers.get("Server", ""),
+    )

@@ -5,6 +5,7 @@ data can write any predicate, so there a graph must also have nothing in common 
 replacement. A Python function gives only values, and so makes no difference.
 """
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import NamedTuple, TypeAlias
@@ -16,6 +17,7 @@ from html2rdf.runner.sinks.store_contents import stored_triples
 from html2rdf.terms import RDF, RDF_TYPE
 
 _LARGEST_SAMPLE = 500
+_PREDICATE = re.compile(rb"^\S+ (\S+)", re.M)
 
 NewTriples: TypeAlias = Callable[[], Iterable[tuple[str, bytes]]]
 """A function that yields the graph name and the N-Triples of every page of a run."""
@@ -34,7 +36,8 @@ class Ownership:
     """Judges stored graphs by what one pipeline can write."""
 
     def __init__(self, model: Model) -> None:
-        self._named = _named_predicates(model)
+        self.named = _named_predicates(model)
+        """The predicates that the rules can write, as N-Triples terms."""
         self._copies_embedded = any(
             action.operation.writes is Writes.EMBEDDED for action in with_steps(model.actions)
         )
@@ -42,7 +45,7 @@ class Ownership:
     def doubt_about(self, lines: Iterable[bytes]) -> Doubt | None:
         """Examine the N-Triples of a stored graph. Return None if the rules explain all of them."""
         lines = list(lines)
-        predicates = _predicates(lines) - self._named
+        predicates = _predicates(lines) - self.named
         if not predicates:
             return None
         return Doubt(predicates, _properties(lines) if self._copies_embedded else set())
@@ -72,6 +75,14 @@ class Ownership:
             for graph, doubt in doubts.items()
             if graph in suspects and (predicates := doubt.predicates & unexplained)
         }
+
+
+def predicates_of(new_triples: NewTriples) -> set[str]:
+    """Return the predicates that the pages of a run give, as N-Triples terms."""
+    predicates: set[bytes] = set()
+    for _, ntriples in new_triples():
+        predicates.update(_PREDICATE.findall(ntriples))
+    return {predicate.decode() for predicate in predicates}
 
 
 def even_sample(graphs: Iterable[str]) -> list[str]:
