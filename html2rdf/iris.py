@@ -19,7 +19,10 @@ _PARTS = re.compile(
 _AUTHORITY = re.compile(r"(?:[^@\[\]]*@)?(?:\[([0-9A-Fa-f:.]+)\]|[^@:\[\]]*)(?::[0-9]*)?")
 # A "plain" link matches these patterns and has no `.` or `..` segment. It needs no normalising.
 _PLAIN_TAIL = r"[A-Za-z0-9_~!$&()*+,;=:@/?.-]*+(?:#[A-Za-z0-9_~!$&()*+,;=:@/?.-]*+)?"
-_PLAIN_ORIGIN = r"https?://(?![^/]*xn--)(?:[a-z0-9-]++\.)*+[a-z][a-z0-9-]*+(?=/)"
+_PLAIN_NAME = r"(?![^/]*xn--)(?:[a-z0-9-]++\.)*+[a-z][a-z0-9-]*+"
+_OCTET = r"(?:25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])"
+_PLAIN_PORT = r":(?!80/|443/)(?:[1-5][0-9]{4}|[1-9][0-9]{0,3})"
+_PLAIN_ORIGIN = rf"https?://(?:{_PLAIN_NAME}|{_OCTET}(?:\.{_OCTET}){{3}})(?:{_PLAIN_PORT})?(?=/)"
 _IS_PLAIN_URL = re.compile(f"({_PLAIN_ORIGIN}){_PLAIN_TAIL}").fullmatch
 _IS_PLAIN_RELATIVE = re.compile(rf"(?![.?]|//|[^/?#]*:){_PLAIN_TAIL}").fullmatch
 _UNSAFE = lazy_regex(r"[^A-Za-z0-9_~!$&'()*+,;=:@/?.%-]|%(?![0-9A-Fa-f]{2})")
@@ -93,17 +96,22 @@ def resolve(base: str, link: str) -> str:
     return _decode_letters(_join(scheme, authority, *rest))
 
 
+def plain_origin(link: str) -> str | None:
+    """Return the origin of an http(s) link that is plainly in normal form, and otherwise None."""
+    found = _IS_PLAIN_URL(link)
+    return found[1] if found and "/." not in link else None
+
+
 def resolver(base: str) -> Callable[[str], str]:
     """Return a function that resolves links against one base address.
 
     The function returns the same IRIs as `resolve`, but is faster for simple relative links.
     """
-    plain_base = _IS_PLAIN_URL(base)
-    if not plain_base or "/." in base:
+    origin = plain_origin(base)
+    if not origin:
         return partial(resolve, base)
     page = base.partition("#")[0]
     folder = page.partition("?")[0].rpartition("/")[0] + "/"
-    origin = plain_base[1]
     prefix_by_first_character = {"/": origin, "#": page, "": page}
 
     def resolve_link(link: str) -> str:

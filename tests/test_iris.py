@@ -98,6 +98,21 @@ def test_the_short_cuts_change_nothing(link):
         assert iris.resolver(BASE)(link) == iris.resolve(BASE, f" {link}")
 
 
+@pytest.mark.parametrize(
+    "port", ["", ":", ":0", ":80", ":443", ":080", ":8080", ":59999", ":65536"]
+)
+@pytest.mark.parametrize(
+    "host",
+    ["a.example", "10.0.0.255", "10.0.0.256", "10.0.0.01", "10.0.1", "1.2.3.4.", "a.1.2.3.4"],
+)
+def test_a_plain_origin_is_in_normal_form(host, port):
+    for link in (f"http://{host}{port}/a", f"https://{host}{port}/a"):
+        if origin := iris.plain_origin(link):
+            assert iris.resolve("", f" {link}") == link == f"{origin}/a"
+        else:
+            assert host not in ("a.example", "10.0.0.255") or port not in ("", ":8080", ":59999")
+
+
 @given(LINKS.map("".join).filter(lambda name: name.isprintable() and name == name.strip()))
 def test_an_id_is_encoded_as_a_link_to_it_is(name):
     assert iris.resolve(BASE, f"#{name}").partition("#")[2] == iris.encode_fragment(name)

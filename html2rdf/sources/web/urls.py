@@ -14,6 +14,7 @@ from html2rdf.sources.compression import READ_ERRORS, open_decompressed
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _LONGEST_SCHEME_PREFIX = len("https://")
+_NEEDS_NO_ESCAPES = re.compile(r"[\w!$&'()*+,;=:@/?.~-]++", re.A).fullmatch
 _PERCENT_ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
 
 
@@ -48,6 +49,8 @@ class Url:
 
         For example, `/%7Eann` and `/~ann` have the same key. The key has no fragment.
         """
+        if _NEEDS_NO_ESCAPES(self.text):
+            return self.text
         encoded = _encoded_path_and_query(self.text)
         return self.origin + _PERCENT_ESCAPE.sub(_canonical_escape, encoded)
 
@@ -117,6 +120,8 @@ def web_url(link: str, base: str = "") -> Url | None:
 
     Returns None if the link is malformed, or if its scheme is not http or https.
     """
+    if (origin := iris.plain_origin(link)) and "#" not in link and not iris.may_hold_tracking(link):
+        return Url(link, origin)
     try:
         absolute = iris.resolve(base, link)
         parts = urlsplit(absolute)
@@ -178,7 +183,8 @@ def read_url_list(path: str) -> list[InputUrl]:
 
 
 def _encoded_path_and_query(iri: str) -> str:
-    return quote(iri[iri.index("/", _LONGEST_SCHEME_PREFIX) :], safe="%!$&'()*+,;=:@/?")
+    rest = iri[iri.index("/", _LONGEST_SCHEME_PREFIX) :]
+    return rest if _NEEDS_NO_ESCAPES(rest) else quote(rest, safe="%!$&'()*+,;=:@/?")
 
 
 def _punycode_label(label: str) -> str:

@@ -32,6 +32,14 @@ def test_any_link_is_refused_or_gives_a_stable_iri_without_a_login(text, start):
         assert web_url(url.text).key == web_url(url.key).key == url.key
 
 
+@given(st.lists(st.sampled_from([*"a/?#.~'%@:é", ";jsessionid=1", "PHPSESSID=2", "%7e"])))
+def test_the_short_cuts_for_plain_urls_change_nothing(pieces):
+    link = "http://a.example:8080/" + "".join(pieces)
+    # A leading space, which browsers drop, keeps a link off the short cuts.
+    assert (url := web_url(link)) == web_url(f" {link}")
+    assert url.key == web_url(url.text.replace("~", "%7E")).key
+
+
 @given(st.text())
 def test_any_header_gives_a_bounded_pause_and_a_content_type(text):
     assert 0 < retrying.pause_before_retry(0, text) <= retrying.LONGEST_PAUSE
