@@ -119,6 +119,8 @@ class Unreadable:
     key: str = ""
     is_gone: bool = False
     """True if the server said that the page does not exist, and did not merely fail to send it."""
+    is_diverted: bool = False
+    """True if a page of the last good run now redirects elsewhere, which `--force` would accept."""
     hides_pages: bool = False
     """True if the failure hides an unknown number of pages, like a folder that cannot be listed."""
     sitemap: str = ""

@@ -206,10 +206,10 @@ def only_member(item: Item, kind: Kind) -> Item:
 
 
 def _comparison_key(text: str, kind: Kind) -> Hashable:
-    return comparison_key(text) if kind is Kind.TERMS else text
+    return term_key(text) if kind is Kind.TERMS else text
 
 
-def comparison_key(term: str) -> Hashable:
+def term_key(term: str) -> Hashable:
     """Return the key by which a term is compared: a typed literal's value, or else the term."""
     if term[0] != '"' or term[-1] != ">":
         return term

@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import NamedTuple, Self, TypeAlias
 from zlib import crc32
 
+from html2rdf.dom.parsing import is_json_page
 from html2rdf.dom.samples import ValueSample, sample_of
 from html2rdf.engine.context import Extraction
 from html2rdf.engine.graphs import reachable
@@ -60,12 +61,12 @@ class PageEvidence(NamedTuple):
     @classmethod
     def decode(cls, stored: bytes) -> Self:
         """Read back the result of `encode`."""
-        is_closed, heading, rules, *rest = json.loads(stored)
+        is_closed, heading, rules, required, links, left_out = json.loads(stored)
         rules = {
             key: RuleEvidence(hash, is_partial, sample and ValueSample(*sample))
             for key, (hash, is_partial, sample) in rules.items()
         }
-        return cls(is_closed, heading, rules, *rest)
+        return cls(is_closed, heading, rules, required, links, left_out)
 
 
 class EvidenceCollector:
@@ -118,7 +119,9 @@ class EvidenceCollector:
             for action, is_stated in run.state(LeftOut).items()
             for key in self._rules_behind.get(action, ())
         ]
-        return PageEvidence(*_frame_of(run.page.markup), rules, required, links, left_out).encode()
+        is_json = is_json_page(run.page, self._model.settings.accept)
+        is_closed, heading = (False, 0) if is_json else _frame_of(run.page.markup)
+        return PageEvidence(is_closed, heading, rules, required, links, left_out).encode()
 
     def _rules_with_values(self, run: Extraction) -> list[int]:
         # A rule that has written something without a hit has written only its `default`.
@@ -132,9 +135,12 @@ class EvidenceCollector:
     def _keys(self) -> list[RuleKey]:
         """The key of each rule, by its number in `Program.writers`."""
         producers, keys = self._program.wiring.producers, []
+        lookups = self._model.settings.lookups
         for writer in self._program.writers:
             way = reachable([writer], lambda action: producers[action.name])
-            keys.append(f"{crc32(ascii(_without_positions([*way])).encode()):x}")
+            tables = [lookups.get(a.options["data"]) for a in way if a.operation.looks_up]
+            described = _without_positions([*way]), [table.answers for table in tables if table]
+            keys.append(f"{crc32(ascii(described).encode()):x}")
         return keys
 
     @cached_property

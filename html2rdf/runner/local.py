@@ -97,9 +97,11 @@ class _LocalExecution:
     def _open_sinks(self, output: MainOutput | None) -> list[Sink]:
         """Open the outputs. The store is last, so a file that fails to close leaves it as is."""
         options, stack = self._job.options, self._stack
-        sinks = [output.open_sink(stack)] if output and not options.dry_run else []
-        if options.provenance and not options.dry_run:
+        sinks = [output.open_sink(stack)] if output else []
+        if options.provenance:
             sinks.append(ProvenanceSink(stack.enter_context(open_output(options.provenance))))
+        if options.dry_run:
+            sinks.clear()  # They were opened only to see that they can be.
         store = None
         if options.store:
             from html2rdf.runner.sinks.store import Store, StoreSink

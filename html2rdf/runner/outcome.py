@@ -54,10 +54,11 @@ class Findings(NamedTuple):
     @classmethod
     def from_json(cls, stored: list[Any], label: str) -> "Findings":
         """Read back the result of `as_json`, for the page that messages now call `label`."""
-        triples, counts, has_values, problems, warnings, _, *rest = stored
+        # A state of format 1 has only the observations among the later fields.
+        triples, counts, has_values, problems, warnings, _, *later_fields = stored
         if problems:
             problems = [Problem(label, *fields) for fields in problems]
-        return cls(triples, counts, has_values, problems, warnings, *rest)
+        return cls(triples, counts, has_values, problems, warnings, *later_fields)
 
 
 class Extracted(NamedTuple):

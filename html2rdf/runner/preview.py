@@ -1,4 +1,4 @@
-"""Finding out what a dry run would change, when there is no state to compare it with."""
+"""Finding out what a dry run would change: in its state, or else in its last output."""
 
 import os
 from contextlib import ExitStack
@@ -6,8 +6,33 @@ from tempfile import TemporaryDirectory
 
 from html2rdf.errors import UsageError
 from html2rdf.graphs.comparing import diff
+from html2rdf.graphs.difference import Difference, DifferenceBuilder
 from html2rdf.report import Report
+from html2rdf.runner.job import Job
 from html2rdf.runner.sinks.output import using_temporary_files
+from html2rdf.runner.state.changes import graph_differences
+from html2rdf.runner.state.result_store import ResultStore
+from html2rdf.terms import graph_of, triples
+
+
+def difference_in(results: ResultStore, job: Job) -> Difference:
+    """Return how this run's triples differ from the last good run's. Graph names do not count."""
+    builder = DifferenceBuilder(job.model.settings.prefixes)
+    lost: set[bytes] = set()
+    gained: set[bytes] = set()
+    for graph in graph_differences(results):
+        lost.update(graph.lost.splitlines(keepends=True))
+        for piece in graph.gained:
+            gained.update(piece.splitlines(keepends=True))
+    lost, gained = lost - gained, gained - lost
+    # Another page may give the same triple, before or after.
+    for id, remains in results.old_rows() if lost or gained else ():
+        lines = results.ntriples(id).splitlines(keepends=True)
+        gained.difference_update(lines)
+        if remains:
+            lost.difference_update(lines)
+    builder.add(triples(graph_of(b"".join(lost))), triples(graph_of(b"".join(gained))))
+    return builder.finish()
 
 
 class Preview:

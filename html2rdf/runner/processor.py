@@ -222,12 +222,15 @@ class Processor:
         return load_declared_keys(self.job.keys)
 
     def _extracted(
-        self, run: Extraction, has_values: bool, values_hash: int, *first_pass: bytes
+        self,
+        run: Extraction,
+        has_values: bool,
+        values_hash: int,
+        keys: bytes = b"",
+        digest: bytes = b"",
+        evidence: bytes = b"",
     ) -> Extracted:
-        """Encode a page whose rules have all run. Every result of every run passes through here.
-
-        `first_pass` is the page's keys, digest and evidence, unless it is finished from a draft.
-        """
+        """Encode a page whose rules have all run. Every result of every run passes through here."""
         if self._validate:
             self._validate(run)
         # N-Triples come first, since a writer removes the triples that its format cannot hold.
@@ -243,7 +246,15 @@ class Processor:
         findings = self._findings(run, has_values, values_hash, triples)
         parts = document, ntriples, provenance
         return Extracted(
-            run.page.label, run.iri, findings, graph_iri, *parts, (*run.links,), *first_pass
+            run.page.label,
+            run.iri,
+            findings,
+            graph_iri,
+            *parts,
+            (*run.links,),
+            keys,
+            digest,
+            evidence,
         )
 
     def _findings(

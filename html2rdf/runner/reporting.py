@@ -26,7 +26,10 @@ class Reporter:
         self._known = KnownProblems(options.known_problems) if options.known_problems else None
         self._started = time.perf_counter()
         self._stack = stack
-        self._file = _ReportFile(options.report, stack) if options.report else None
+        earlier_reports = options.baseline, options.known_problems
+        self._is_read_next = any(_same_file(options.report, path) for path in earlier_reports)
+        path = None if options.dry_run and self._is_read_next else options.report
+        self._file = _ReportFile(path, stack) if path else None
         self._passed_on = 0
 
     def add(self, part: Report) -> None:
@@ -41,14 +44,17 @@ class Reporter:
             raise RunError("stopped at the first problem, as --fail-fast asks")
         self._drain()
 
-    def finish(self, *, save: bool = True) -> None:
-        """Complete the report and save its file. A run does this before it replaces its output."""
+    def finish(self, *, is_good_run: bool = True) -> None:
+        """Complete the report and save its file. A run does this before it replaces its output.
+
+        Only a good run replaces a report that the next run reads, such as its baseline.
+        """
         self.report.warnings = list(dict.fromkeys(self.report.warnings))
         self.report.seconds = time.perf_counter() - self._started
         self._set_known_problems_aside()
         self._drain()
         file, self._file = self._file, None
-        if save and file and file.is_whole:
+        if file and file.is_whole and (is_good_run or not self._is_read_next):
             with self._stack.pop_all():
                 file.write(self.report)
 
@@ -117,11 +123,8 @@ def reporting(options: Options, on_problem: OnProblem | None) -> Iterator[Report
         except (RunError, MemoryError) as error:
             failure = error if isinstance(error, RunError) else RunError(OUT_OF_MEMORY)
             failure.report = reporter.report
-            # A failed run must not become the baseline of the next.
-            earlier_reports = options.baseline, options.known_problems
-            is_read_next = any(_same_file(options.report, path) for path in earlier_reports)
             with suppress(RunError):
-                reporter.finish(save=not is_read_next)
+                reporter.finish(is_good_run=False)
             raise failure from error.__cause__
 
 

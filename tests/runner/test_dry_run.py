@@ -50,3 +50,24 @@ def test_with_no_last_output_every_triple_is_new(pipeline):
 def test_a_store_gets_nothing(pipeline, store, state):
     report = pipeline.run("in", store=store, state=state, dry_run=True)
     assert (values_in(store), bool(report.difference)) == (set(), bool(state))
+
+
+def test_a_dry_run_never_replaces_the_baseline(pipeline):
+    pipeline.run("in", "o.nt", report="r.json")
+    before = files()
+    Path("in/3.html").unlink()
+    pipeline.run("in", "o.nt", report="r.json", baseline="r.json", dry_run=True)
+    assert Path("r.json").read_bytes() == before[Path("r.json")]
+
+
+def test_a_triple_that_another_page_still_gives_is_not_removed(cli):
+    write("p.yaml", "iri: urn:shop\nproperties: {schema:name: b}")
+    write("in/twin.html", "<b>3</b>")
+    command = ["run", "p.yaml", "in", "--state", "state", "-o", "o.nq"]
+    cli(*command)
+    write("in/twin.html", "<b>4</b>")
+    assert cli(*command, "--dry-run").stdout == "no differences\n"
+
+
+def test_an_output_that_cannot_be_written_is_refused_too(cli):
+    assert cli("run", "p.yaml", "in", "-o", "absent/o.nt", "--dry-run").returncode == 2

@@ -81,3 +81,10 @@ def test_they_do_not_hide_that_the_pages_gave_nothing():
     load().run(PAGES, "o.nt")
     with pytest.raises(RunError):
         load().run([Page("<p>Down", f"https://mill.example/{n}") for n in range(3)], "o.nt")
+
+
+def test_a_log_that_starts_on_an_existing_state_has_them():
+    for changes in (None, "log/"):
+        load().run(PAGES, "o.nq", state="state", changes=changes)
+    [start] = Path("log").glob("*.nq")
+    assert sorted(start.read_text().splitlines()) == sorted(Path("o.nq").read_text().splitlines())

@@ -45,6 +45,8 @@ class Baseline(NamedTuple):
 
     name: str
     runs: Sequence[RunCounts]
+    judges_links: bool = True
+    """False for a state, which knows for each page where its lost links lead."""
 
 
 class History:
@@ -59,7 +61,8 @@ class History:
     def baselines(self) -> list[Baseline]:
         """Return these runs as one baseline, in a list that is empty if there are no runs."""
         name = "the last good run" if len(self._runs) == 1 else "the last good runs"
-        return [Baseline(name, list(map(RunCounts.from_report, self._runs)))] if self._runs else []
+        runs = list(map(RunCounts.from_report, self._runs))
+        return [Baseline(name, runs, judges_links=False)] if runs else []
 
     def with_run(
         self, report: Report, options: Options, unreached: Report | None = None

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from html2rdf.engine.claims import Claims
 from html2rdf.errors import Problem, printable, quoted
-from html2rdf.operations.checks import comparison_key
+from html2rdf.operations.checks import term_key
 from html2rdf.operations.slugs import spelling_of
 from html2rdf.runner.sinks.output import temporary_file
 from html2rdf.runner.spool import Spool
@@ -87,7 +87,7 @@ class ClashFinder:
 
 def _meaning(claims: Claims, value: str) -> Hashable:
     """Return what is compared of a value, so that `1.0` equals `1.00` and `Café` equals `cafe`."""
-    return spelling_of(value) if claims.kind == "slug" else comparison_key(value)
+    return spelling_of(value) if claims.kind == "slug" else term_key(value)
 
 
 def _message(claims: Claims, subject: str, value: str, first: str, first_page: str) -> str:

@@ -29,7 +29,7 @@ def losses_since(baseline: Baseline, report: Report, max_loss: float) -> Iterato
         yield f"the pages are down to {now.pages:,}, from {most_pages:,}"
     last = baseline.runs[-1]
     for name, rule in report.rules.items():
-        if name not in last.rules:
+        if name not in last.rules or (_IS_FOLLOW(name) and not baseline.judges_links):
             continue
         common_in = [run for run in baseline.runs if _is_common(name, run)]
         drift = _drift(name, rule, last, now.pages)

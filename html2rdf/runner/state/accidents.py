@@ -6,12 +6,13 @@ a list of words, since a maintenance notice can say anything in any language.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 
 from html2rdf.dom.parsing import parse
 from html2rdf.dom.samples import SampleFinder
 from html2rdf.engine.lost_characters import without_lost_characters
+from html2rdf.engine.match_counters import COUNTS_PER_COUNTER
 from html2rdf.engine.model import Action
 from html2rdf.errors import Problem, quoted
 from html2rdf.page import Source
@@ -19,6 +20,7 @@ from html2rdf.runner.evidence import PageEvidence, RuleKey
 from html2rdf.runner.job import Job
 from html2rdf.runner.outcome import Extracted, Pending
 from html2rdf.runner.pages import attempt
+from html2rdf.runner.state.matching import PageMatcher
 from html2rdf.runner.state.result_store import ResultStore, StoredPage
 from html2rdf.runner.state.tracking import Verdict
 
@@ -33,8 +35,10 @@ _RULES_NAMED = 3
 class AccidentJudge:
     """Judges the changed pages of one run."""
 
-    def __init__(self, results: ResultStore, job: Job, rules: Mapping[RuleKey, Action]) -> None:
-        self._results, self._job, self._rules = results, job, rules
+    def __init__(
+        self, results: ResultStore, matcher: PageMatcher, job: Job, rules: Mapping[RuleKey, Action]
+    ) -> None:
+        self._results, self._matcher, self._job, self._rules = results, matcher, job, rules
 
     def judge(self, old: StoredPage, outcome: Extracted | Pending, source: Source) -> Verdict:
         """Compare a page's new outcome with its stored one. `source` can read the page again."""
@@ -45,15 +49,16 @@ class AccidentJudge:
         ruled_out = {key for key, is_stated in now.left_out if is_stated and key not in now.rules}
         if last_good.findings.has_values and not (outcome.findings.has_values or ruled_out):
             return Verdict("had values, and now has none")
-        if not (stored := self._results.evidence(old.id)):
-            is_dead_end = last_good.links and not (outcome.links or outcome.findings.has_values)
-            if is_dead_end and self._job.model.follows_links:
-                return Verdict("had links, and now has none")
+        # A feed's record carries the row's own cells, which must not go back to an earlier state.
+        is_written_back = self._job.records and getattr(source, "cells", None) is not None
+        if is_written_back or self._matcher.shares_key(old):
             return Verdict()
+        if not (stored := self._results.evidence(old.id)):
+            return Verdict(self._without_evidence(old, last_good, outcome))
         before = PageEvidence.decode(stored)
         comparable = self._rules.keys() - ruled_out
         before = before._replace(rules={k: v for k, v in before.rules.items() if k in comparable})
-        if accident := _cut_short(before, now) or _lost_required(before, now):
+        if accident := _cut_short(before, now) or self._lost_required(before, now):
             return Verdict(accident)
         is_newly_damaged = _has_lost_characters(outcome) and not _has_lost_characters(last_good)
         if is_newly_damaged and self._unchanged_rules(before, now):
@@ -68,6 +73,24 @@ class AccidentJudge:
             is_emptied=len(lost - site_links) > 1 and site_links.issuperset(outcome.links),
             lost_links=self._links_of_lost_rules(before, now, last_good.links, lost),
         )
+
+    def _without_evidence(
+        self, old: StoredPage, last_good: Extracted, outcome: Extracted | Pending
+    ) -> str | None:
+        """Judge a page from a state of format 1, which has only its counts and its triples."""
+        is_dead_end = last_good.links and not (outcome.links or outcome.findings.has_values)
+        if is_dead_end and self._job.model.follows_links:
+            return "had links, and now has none"
+        old_hits = last_good.findings.counts[::COUNTS_PER_COUNTER]
+        new_hits = outcome.findings.counts[::COUNTS_PER_COUNTER]
+        if len(old_hits) != len(new_hits) or isinstance(outcome, Pending):
+            return None
+        still_found = [bool(new) for old, new in zip(old_hits, new_hits, strict=True) if old]
+        literals = {line for line in outcome.ntriples.splitlines() if b'"' in line}
+        unchanged = literals.intersection(self._results.ntriples(old.id).splitlines())
+        if sum(still_found) * 2 <= len(still_found) and len(unchanged) * 2 < len(literals):
+            return "has lost half of its rules, and most of its other values were replaced"
+        return None
 
     def is_unusual(self, outcome: Extracted | Pending) -> bool:
         """Return whether a new page lacks a rule that at least half of the site's pages have."""
@@ -89,11 +112,25 @@ class AccidentJudge:
             for link in links
         }
 
+    def _lost_required(self, before: PageEvidence, now: PageEvidence) -> str | None:
+        """Detect a required value that is gone. A new record without one is only a problem."""
+        for name, (hits, misses) in before.required.items():
+            new_hits, new_misses = now.required.get(name, (hits, misses))
+            if new_hits >= hits or new_misses <= misses:
+                continue
+            # If another rule of the same records has the same values, no record is new.
+            unchanged = (self._rules[key].rule for key in self._unchanged_rules(before, now))
+            if not new_hits or any(name.startswith(f"{rule[0]} / ") for rule in unchanged if rule):
+                return f"has lost a value of {name}, which is required"
+        return None
+
     def _replaced_page(self, before: PageEvidence, now: PageEvidence) -> str | None:
         """Detect another page in this one's place, such as a sign-in form or an empty shell."""
-        if not (lost := before.rules.keys() - now.rules.keys()):
+        # A value that only some records had goes when those records move to the next page.
+        optional = {key for key, rule in before.rules.items() if rule.is_partial}
+        if not (lost := before.rules.keys() - now.rules.keys() - optional):
             return None
-        own = self._site.own_rules(before)
+        own = self._site.own_rules(before) - (optional - now.rules.keys())
         usual = {key for key in lost if self._site.is_usual(key, before)}
         lost_own, left = own & lost, own - lost
         if left:
@@ -125,8 +162,9 @@ class AccidentJudge:
         }
         if not samples:
             return None
-        parser = self._job.model.settings.parser
-        root = attempt(source, self._job.options, lambda page: parse(page, parser))
+        settings = self._job.model.settings
+        reread = partial(parse, parser=settings.parser, accept=settings.accept)
+        root = attempt(source, self._job.options, reread)
         if isinstance(root, Problem):
             return root.message
         finder = SampleFinder(root)
@@ -191,8 +229,6 @@ class _Site:
 
     def is_usual(self, key: RuleKey, page: PageEvidence) -> bool:
         """Return whether nearly all pages like this one have a rule, so it is not optional."""
-        if page.rules[key].is_partial:
-            return False
         others = page.rules.keys() - {key}
         similar = [one for one in self._pages if len(others & one.rules.keys()) * 2 > len(others)]
         return sum(key in one.rules for one in similar) >= _USUAL_SHARE * len(similar)
@@ -211,13 +247,4 @@ def _has_lost_characters(outcome: Extracted | Pending) -> bool:
 def _cut_short(before: PageEvidence, now: PageEvidence) -> str | None:
     if before.is_closed and not now.is_closed:
         return "ended with </html> last time, and now stops short"
-    return None
-
-
-def _lost_required(before: PageEvidence, now: PageEvidence) -> str | None:
-    """Detect a required value that is gone. A new record without one is only a problem."""
-    for name, (hits, misses) in before.required.items():
-        new_hits, new_misses = now.required.get(name, (hits, misses))
-        if new_hits < hits and new_misses > misses:
-            return f"has lost a value of {name}, which is required"
     return None

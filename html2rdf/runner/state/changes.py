@@ -35,7 +35,7 @@ def last_good_quads(results: ResultStore) -> Iterator[bytes]:
     """Yield the last good run's dataset as N-Quads, in pieces."""
     return _in_large_pieces(
         _quad_rows(b"", ntriples, results.result(id).graph_iri)
-        for id in results.old_ids()
+        for id, _ in results.old_rows()
         if (ntriples := results.ntriples(id))
     )
 

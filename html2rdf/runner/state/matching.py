@@ -34,7 +34,7 @@ class PageMatcher:
 
     def __init__(self, results: ResultStore, job: Job) -> None:
         self._results, self._options = results, job.options
-        self._job_fingerprint = job.fingerprint()
+        self.job_fingerprint = job.fingerprint()
         self._shows_label = bool(job.options.provenance or job.options.page_shapes)
         self._shows_name = any(a.operation is OPERATIONS["Source"] for a in job.model.actions)
         self._times_seen: dict[int, int] = {}
@@ -54,6 +54,10 @@ class PageMatcher:
         row = None if self._options.drop_failed else self._results.find(as_blob(key))
         return self._results.result(row.id).iri if row else None
 
+    def shares_key(self, row: StoredPage) -> bool:
+        """Return whether several stored pages had this one's key, so that only order pairs them."""
+        return b"\n" in row.key or bool(self._results.find(row.key + b"\n2"))
+
     def row_of_link(self, link: str) -> StoredPage | None:
         """Return the stored page that a followed link leads to, if the last good run had it."""
         from html2rdf.sources.web.urls import web_url
@@ -64,7 +68,7 @@ class PageMatcher:
 
     def is_current(self, row: StoredPage) -> bool:
         """Return whether a stored result was made with this run's pipeline and options."""
-        return row.fingerprint.startswith(self._job_fingerprint)
+        return row.fingerprint.startswith(self.job_fingerprint)
 
     def match(self, source: Source, listing: str) -> PageMatch:
         """Find a page's old row. The entry keeps that row if the page is known to be unchanged."""
@@ -73,7 +77,7 @@ class PageMatcher:
         stamp = as_blob(text) if (text := source.stamp) else None
         fingerprint, old = self._page_fingerprint(source), self._results.find(key)
         if isinstance(source, Unreadable):
-            return PageMatch(source.label, Entry(key, None, fingerprint, old), listing=listing)
+            return PageMatch(source.label, Entry(key, None, fingerprint, old), b"", source, listing)
         if isinstance(source, NotModified):
             is_same = bool(old)
         elif not old or old.fingerprint != fingerprint:
@@ -95,10 +99,10 @@ class PageMatcher:
     def _page_fingerprint(self, source: Source) -> bytes:
         """Return the job's fingerprint, plus a hash of the page's name if the output shows that."""
         if not (self._shows_label or self._shows_name):
-            return self._job_fingerprint
+            return self.job_fingerprint
         name = getattr(source, "name", None) if self._shows_name else None
         label = source.label if self._shows_label else None
-        return self._job_fingerprint + sha256(ascii((name, label)).encode()).digest()[:8]
+        return self.job_fingerprint + sha256(ascii((name, label)).encode()).digest()[:8]
 
     def _hard_link_digest(self, file: File, stamp: bytes) -> bytes | None:
         """Return the hash of a file's content if the file has hard links, else None.

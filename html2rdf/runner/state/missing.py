@@ -28,7 +28,8 @@ class MissingPage(NamedTuple):
 
 def listing_of(source: Source) -> str:
     """Return the name of the sitemap or folder that listed a page. It is empty if none did."""
-    return _A_FOLDER if type(source) is File else getattr(source, "sitemap", "")
+    is_in_folder = type(source) is File or hasattr(source, "archive")  # An archive has folders too.
+    return _A_FOLDER if is_in_folder else getattr(source, "sitemap", "")
 
 
 class MissingPages:
@@ -66,7 +67,7 @@ class MissingPages:
     def add_new_page(self, source: Source) -> None:
         """Record a page that has no stored row, which shows that its listing is not empty."""
         self._seen_listings.add(listing_of(source))
-        if type(source) is File and self._results.last_old_id:
+        if listing_of(source) == _A_FOLDER and self._results.last_old_id:
             self._folders_with_new_pages.update(_folders_of(source.key))
         if isinstance(source, Unreadable) and source.hides_pages:
             # An input that failed midway has no key, so its failure always counts as a new one.

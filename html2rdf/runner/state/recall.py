@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 _MOST_WAITING = 5_000
 """How many unchanged pages may wait in memory behind pages that the workers still have."""
-_KEPT_UNREAD = f"{IS_KEPT}, unless you give --force --drop-failed"
+_KEPT_UNREAD = f"{IS_KEPT} --drop-failed"
 
 
 class Recall:
@@ -35,9 +35,9 @@ class Recall:
     def __init__(self, results: ResultStore, matcher: PageMatcher, processor: Processor) -> None:
         self._results, self._matcher, self._job = results, matcher, processor.job
         self._options, self._evidence = self._job.options, processor.evidence
-        self._keeper = Keeper(results, matcher, self._job)
+        self.keeper = Keeper(results, matcher, self._job, list(processor.rules))
         self.missing = MissingPages(results, matcher, self._options)
-        self.doubts = Doubts(results, matcher, self._keeper, self.missing)
+        self.doubts = Doubts(results, matcher, self.keeper, self.missing)
 
     def read_level(
         self, level: Iterable[Source], run_tasks: RunTasks
@@ -109,7 +109,7 @@ class Recall:
         if verdict.is_notice and outcome.findings.values_hash:
             self.doubts.notices.add(outcome.findings.values_hash)
         if verdict.accident:
-            return self._keeper.keep_instead(page, verdict.accident)
+            return self.keeper.keep_instead(page, verdict.accident)
         if verdict.is_emptied and not verdict.lost_links:
             self.missing.add_dead_end(old.id, f"{match.label}, which lists nothing now")
         return page._replace(verdict=verdict)
@@ -118,7 +118,7 @@ class Recall:
     def _judge(self) -> "AccidentJudge":
         from html2rdf.runner.state.accidents import AccidentJudge
 
-        return AccidentJudge(self._results, self._job, self._evidence.rules)
+        return AccidentJudge(self._results, self._matcher, self._job, self._evidence.rules)
 
     def _failed(self, match: PageMatch, outcome: Failed) -> TrackedPage:
         old, cause = match.entry.old, outcome.problem.message
@@ -126,10 +126,10 @@ class Recall:
             self.missing.add_dead_end(old.id, f"{match.label}, which is gone")
         if not old or outcome.is_gone or self._options.drop_failed:
             return TrackedPage(outcome, match.entry)
-        # The site's own answer, such as a redirect, is an accident that --force alone accepts.
-        verdict = Verdict(cause) if "--force" in cause else None
+        is_diverted = isinstance(match.source, Unreadable) and match.source.is_diverted
+        verdict = Verdict(cause) if is_diverted else None
         problem = Problem(match.label, f"{cause}; {IS_KEPT if verdict else _KEPT_UNREAD}")
-        kept = self._keeper.keep(match.label, old, [problem])
+        kept = self.keeper.keep(match.label, old, [problem])
         return kept._replace(listing=match.listing, verdict=verdict)
 
     def _withheld(self, reasons: Mapping[str, str]) -> Iterator[TrackedPage]:
@@ -138,17 +138,17 @@ class Recall:
             old = self._results.find(as_blob(key))
             if old and not self.missing.was_reached(old.id) and not self._options.drop_failed:
                 self.missing.mark_reached(old.id)
-                yield self._keeper.keep(key, old, [Problem(key, f"{reason}; {_KEPT_UNREAD}")])
+                yield self.keeper.keep(key, old, [Problem(key, f"{reason}; {_KEPT_UNREAD}")])
 
     def _missing(self, supply: Supply) -> Iterator[TrackedPage]:
         for id, reason, is_problem in self.missing.to_keep(hit_page_cap=supply.hit_page_cap):
             label, old = self._results.label(id), self._results.row(id)
             if is_problem:
-                yield self._keeper.keep(
+                yield self.keeper.keep(
                     label, old, [Problem(label, f"{reason}; it is kept for this run")]
                 )
             else:
-                yield self._keeper.keep(label, old, [], warnings=[reason])
+                yield self.keeper.keep(label, old, [], warnings=[reason])
 
     def _unchanged(self, match: PageMatch) -> TrackedPage:
         label, entry = match.label, match.entry

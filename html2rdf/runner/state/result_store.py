@@ -182,6 +182,14 @@ class ResultStore:
         for (id,) in self._execute(query, (self.last_old_id, _STATIC_KEY)):
             yield id
 
+    def old_rows(self) -> Iterator[tuple[int, bool]]:
+        """Yield the id of every row of the last good run, even `static`, and whether it remains.
+
+        Call this after `retire`.
+        """
+        query = "SELECT id, id NOT IN retired FROM pages WHERE id <= ? ORDER BY id"
+        yield from self._execute(query, (self.last_old_id,))
+
     def old_ids_under(self, folder: bytes) -> Iterator[int]:
         """Yield the id of each row of the last good run whose key starts with a folder's IRI."""
         query = "SELECT id FROM pages WHERE key >= ? AND key < ? AND id <= ?"

@@ -14,7 +14,6 @@ from html2rdf.runner.outcome import Extracted, FinalOutcome, Kept, Outcome, Pend
 from html2rdf.runner.pool import Pool
 from html2rdf.runner.processor import Processor
 from html2rdf.runner.state.change_files import ChangeFiles
-from html2rdf.runner.state.changes import graph_differences
 from html2rdf.runner.state.databases import database_path, failing_on_database_errors
 from html2rdf.runner.state.documents import document_to_store, store_name
 from html2rdf.runner.state.matching import PageMatcher
@@ -24,10 +23,8 @@ from html2rdf.runner.state.sent_graphs import SentGraphs
 from html2rdf.runner.state.tracking import TrackedPage
 from html2rdf.runner.static import static_result
 from html2rdf.sources import Supply
-from html2rdf.terms import graph_of, triples
 
 if TYPE_CHECKING:
-    from html2rdf.graphs.difference import Difference
     from html2rdf.runner.sinks.store import Store
 
 _OnRead: TypeAlias = Callable[[Sequence[Outcome | Kept]], None]
@@ -103,19 +100,9 @@ class State:
         self._report.changes["removed"] = len(removed) - self._report.changes["changed"]
         self._results.retire(removed + self._results.set_static(static_result(self._job)))
         if self._job.options.dry_run and not self._job.records:
-            self._report.difference = self._difference()
+            from html2rdf.runner.preview import difference_in
 
-    def _difference(self) -> "Difference":
-        """Return how the triples differ from those of the last good run."""
-        from html2rdf.graphs.difference import DifferenceBuilder
-
-        builder = DifferenceBuilder(self._job.model.settings.prefixes)
-        for graph in graph_differences(self._results):
-            lost = graph.lost
-            # A graph that has lost triples has at most one piece of gained ones.
-            for gained in graph.gained or [b""]:
-                builder.add(triples(graph_of(lost)), triples(graph_of(gained)))
-        return builder.finish()
+            self._report.difference = difference_in(self._results, self._job)
 
     def check_store(self) -> None:
         """Raise `RunError` if updating the triple store would erase another pipeline's graphs."""
@@ -133,6 +120,7 @@ class State:
             self._report.warnings += self._change_files.write()
         history = self.history.with_run(self._report, self._job.options, self._unreached)
         self._results.remember("history", history)
+        self._results.remember("rule names", self._recall.keeper.rule_names)
         self._results.remember("notices", sorted(self._recall.doubts.notices))
         self._results.remember("missing", self._recall.missing.as_json())
         if self._triple_store:

@@ -1,8 +1,10 @@
 """What a state knows about each page of a run, and how it keeps a page's last good result."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
+from html2rdf.engine.match_counters import COUNTS_PER_COUNTER
 from html2rdf.errors import Problem
 from html2rdf.runner.job import Job
 from html2rdf.runner.outcome import Extracted, Failed, Findings, Kept, Pending
@@ -10,7 +12,7 @@ from html2rdf.runner.state.documents import restore_result
 from html2rdf.runner.state.matching import PageMatcher
 from html2rdf.runner.state.result_store import Entry, ResultStore, StoredPage
 
-IS_KEPT = "its last good result is kept"
+IS_KEPT = "its last good result is kept, unless you give --force"
 """The words with which a problem says that a page is kept."""
 
 
@@ -52,14 +54,20 @@ class TrackedPage(NamedTuple):
 class Keeper:
     """Answers for a page with its last good result."""
 
-    def __init__(self, results: ResultStore, matcher: PageMatcher, job: Job) -> None:
+    def __init__(
+        self, results: ResultStore, matcher: PageMatcher, job: Job, rule_names: list[str]
+    ) -> None:
+        """`rule_names` has the names of the pipeline's rules, in the order of a page's counts."""
         self._results, self._matcher, self._job = results, matcher, job
+        self._names_now = rule_names
+        self.rule_names = {matcher.job_fingerprint.hex(): rule_names}
+        """The same for each pipeline that made a page of this run, by its fingerprint."""
 
     def keep_instead(self, page: TrackedPage, accident: str) -> TrackedPage:
         """Return the last good result of a page that was read, but whose change is an accident."""
         outcome, old = page.outcome, page.entry.old
         assert old and isinstance(outcome, Extracted | Pending)
-        problem = Problem(outcome.label, f"{accident}; {IS_KEPT}, unless you give --force")
+        problem = Problem(outcome.label, f"{accident}; {IS_KEPT}")
         kept = self.keep(outcome.label, old, [*outcome.findings.problems, problem], outcome.links)
         return kept._replace(listing=page.listing, verdict=Verdict(accident))
 
@@ -75,10 +83,36 @@ class Keeper:
         is_current = self._matcher.is_current(old)
         result = restore_result(old.id, label, self._results, self._job, is_current=is_current)
         # The rules' counts are kept too, or a listing that is down for a night would be a loss.
-        findings = result.findings if is_current else Findings(result.findings.triples)
+        findings = result.findings
+        if not is_current:
+            findings = Findings(findings.triples, self._counts_by_name(old, findings.counts))
         result = result._replace(
             findings=findings._replace(problems=problems, warnings=warnings),
             links=[*result.links, *new_links] if self._job.model.follows_links else (),
         )
         entry = Entry(old.key, old.stamp, old.fingerprint, old, keeps_row=True)
         return TrackedPage(Kept(result), entry)
+
+    def _counts_by_name(self, old: StoredPage, counts: Sequence[int]) -> list[int]:
+        """Rearrange the counts that an earlier pipeline stored, for the rules that it has now."""
+        fingerprint = old.fingerprint[: len(self._matcher.job_fingerprint)].hex()
+        names = self.rule_names[fingerprint] = self._earlier_names.get(
+            fingerprint, self._last_names
+        )
+        if len(counts) != COUNTS_PER_COUNTER * len(names):
+            return []
+        offsets = {name: COUNTS_PER_COUNTER * number for number, name in enumerate(names)}
+        return [
+            counts[offsets[name] + index] if name in offsets else 0
+            for name in self._names_now
+            for index in range(COUNTS_PER_COUNTER)
+        ]
+
+    @cached_property
+    def _earlier_names(self) -> dict[str, list[str]]:
+        return dict(self._results.last_run("rule names") or {})
+
+    @cached_property
+    def _last_names(self) -> list[str]:
+        """The rules of the last good run, which is all that a state of format 1 knows."""
+        return list(self._results.last_run("history")[-1]["rules"])

@@ -92,7 +92,14 @@ class Diversions:
             reason = f"redirects to {_destination(visit).text}, {diversion}"
             # The server did answer, so a forced run drops the page, as it would after a 404.
             is_gone = self._force and visit.previous_url is not None
-            visit.source = Unreadable(url, reason, url, key=visit.key, is_gone=is_gone)
+            visit.source = Unreadable(
+                url,
+                reason,
+                url,
+                key=visit.key,
+                is_gone=is_gone,
+                is_diverted=bool(self._past(visit)),
+            )
             visit.final_url = None
         return visit
 
@@ -101,8 +108,7 @@ class Diversions:
         if not self._is_suspicious(visit):
             return None
         if previous := self._past(visit):
-            change = self._describe_change(visit, previous)
-            return change and f"{change} (--force accepts that)"
+            return self._describe_change(visit, previous)
         if _is_sign_in(_destination(visit)):
             return "a sign-in page; give a valid login, as with --header 'Cookie: …'"
         if self._temporary_arrivals.is_shared(_signatures(visit)):

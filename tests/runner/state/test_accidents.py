@@ -260,3 +260,54 @@ def test_embedded_data_that_vanishes_from_a_page_is_kept(pipeline):
     good = night(both)[1]
     write("in/1.html", "<h1>Mooring 1</h1>")
     assert night(both)[1] == good
+
+
+def test_records_may_move_through_the_pages_of_a_list(pipeline):
+    item = {
+        "schema:name": "b",
+        "schema:discount": "i",
+        "schema:sku": {"select": "u", "required": True},
+    }
+    stock = html2rdf.load({"properties": {"schema:hasPart": {"each": "li", "properties": item}}})
+
+    def lay_out(items):
+        for page in range(10):
+            write(f"in/{page}.html", "".join(items[5 * page : 5 * page + 5]))
+        return night(stock)[0]
+
+    items = [f"<li><b>Rope {n}</b><u>R{n}</u>" + ("<i>10</i>" if n == 4 else "") for n in range(49)]
+    lay_out(items)
+    assert not lay_out(["<li><b>Twine</b>", *items]).kept_pages
+    items[20] = "<li><b>Rope 20</b>"
+    assert lay_out(["<li><b>Twine</b>", *items]).kept_pages == 1
+
+
+def test_a_json_page_may_drop_a_field(pipeline):
+    fields = {"schema:name": {"json": "name"}, "schema:discount": {"json": "sale"}}
+    api = html2rdf.load({"accept": ["json"], "properties": fields})
+    write("in/b.json", '{"name": "Twine"}')
+    write("in/a.json", '{"name": "Rope", "sale": "10", "help": "</html>"}')
+    night(api)
+    write("in/a.json", '{"name": "Rope"}')
+    assert not night(api)[0].problems
+
+
+def test_kept_pages_are_no_loss_when_the_format_changes(good):
+    for number in range(8):
+        write(f"in/{number}.html", b"")
+    for output in ("o.nq", "o.ttl", "o.trig"):
+        report = BERTHS.run("in", output, state="state", base="https://harbour.example/")
+        assert (report.kept_pages, report.rule_changes) == (8, {})
+
+
+@pytest.mark.parametrize("format", ["zip", "gztar"])
+def test_a_folder_that_an_archive_has_lost_is_kept(good, format):
+    def archived():
+        archive = shutil.make_archive("site", format, "in")
+        return BERTHS.run(archive, "a.nq", state="other", base="https://harbour.example/")
+
+    for number in range(3):
+        write(f"in/north/{number}.html", berth(100 + number))
+    archived()
+    shutil.rmtree("in/north")
+    assert archived().kept_pages == 3

@@ -65,3 +65,8 @@ def test_a_damaged_byte_gives_an_error_or_the_right_output():
         with suppress(Html2RdfError):
             run()
         assert Path("o.nt").read_bytes() == good, place
+
+
+def test_a_notice_is_kept_on_the_first_night_after_the_upgrade(released_state):
+    write("in/a.html", "<h1>Back soon</h1>")
+    assert run().kept_pages == 1 and "Back soon" not in Path("o.nt").read_text()

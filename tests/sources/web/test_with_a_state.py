@@ -187,3 +187,8 @@ def test_a_list_may_empty_if_other_pages_link_to_its_items(paged):
     paged.night(PAGED)
     paged.pages["/offers"] = page_of("")
     assert paged.night(PAGED) == ({"changed": 1, "unchanged": 9}, ITEMS)
+
+
+def test_a_list_may_shrink_to_one_page(paged):
+    paged.pages |= {"/": page_of(ITEMS), "/2": (404, {}, ""), "/3": (404, {}, "")}
+    assert paged.night(PAGED) == ({"changed": 1, "removed": 2, "unchanged": 6}, ITEMS)
