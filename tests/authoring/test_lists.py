@@ -245,3 +245,22 @@ def test_a_second_record_adds_a_list_with_other_markup(tmp_path):
     markup = AROUND.format(f"<ul class=new>{new}</ul><div>{old}</div>")
     made = from_two_records(markup, tmp_path, expected(CASES[5]))
     assert read(made.text, markup) == list(map(expected, CASES)), made.text
+
+
+@pytest.mark.parametrize(
+    ("example", "wanted"),
+    [
+        ({"startDate": "2024-05-03"}, ["2024-05-03", "2024-06-07", "2024-07-30"]),
+        ({"startDate": "2024-06-07"}, ["2024-05-03", "2024-06-07", "2024-07-30"]),
+        ({"endDate": "2024-05-05"}, ["2024-05-05", "2024-06-07", "2024-08-01"]),
+        ({"endDate": "2024-06-07"}, ["2024-05-05", "2024-06-07", "2024-08-01"]),
+    ],
+)
+def test_one_end_of_a_range_of_dates(example, wanted):
+    days = ["May 3-5, 2024", "June 7, 2024", "July 30 - August 1, 2024"]
+    markup = AROUND.format(
+        "<table><tr><th>Fair<th>When" + "".join(f"<tr><td>Fair<td>{d}" for d in days) + "</table>"
+    )
+    text = html2rdf.suggest(page(markup), example).text
+    assert [value for record in read(text, markup) for value in record.values()] == wanted
+    assert "match" not in text

@@ -36,7 +36,7 @@ _MAX_FINDERS_TRIED = 40
 _MAX_FINDERS_KEPT = 3
 _MAX_CUTS = 4
 _MAX_CUTS_IN_RECORDS = 7
-_KEYS_THAT_DO_NOT_CUT = {"as", "locale", "format", "lang", "when"}
+_KEYS_THAT_DO_NOT_CUT = {"as", "locale", "format", "range", "timezone", "lang", "when"}
 _by_cost = attrgetter("cost")
 
 

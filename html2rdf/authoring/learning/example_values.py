@@ -174,6 +174,16 @@ class ExampleValue:
                 if _convert(datatype, text[slice(*span)], language, layout=layout) == self.text:
                     keys = {"as": datatype, "format": layout} if layout else {"as": datatype}
                     yield TextMatch(cost, span, keys)
+            if span == (0, len(text)):
+                yield from self._range_matches(datatype, text, language)
+
+    def _range_matches(self, datatype: str, text: str, language: str | None) -> Iterator[TextMatch]:
+        """Yield a match if a text is a range, such as `3–5 May 2020`, with this date at one end."""
+        for end in ("start", "end"):
+            if _convert(datatype, text, language, range_end=end) == self.text:
+                yield TextMatch(
+                    SpellingCost.WHOLE_DATE, (0, len(text)), {"as": datatype, "range": end}
+                )
 
 
 def _year_spans(text: str, year: str, month: str, day: str) -> list[tuple[int, int]]:
@@ -265,8 +275,10 @@ def _convert(
     *,
     is_data: bool = False,
     layout: str | None = None,
+    range_end: str | None = None,
 ) -> str | None:
     """Return a text in the standard form of an XSD datatype, or None if it is not of that type."""
     with suppress(InvalidValue):
-        return split_literal(literal_reader(XSD + datatype, locale, is_data, layout)(text))[0]
+        read = literal_reader(XSD + datatype, locale, is_data, layout, range_end=range_end)
+        return split_literal(read(text))[0]
     return None

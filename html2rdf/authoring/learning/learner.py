@@ -15,6 +15,7 @@ from html2rdf.authoring.learning.cuts import shape_pattern
 from html2rdf.authoring.learning.datatypes import with_day_and_month_swapped, without_type_keys
 from html2rdf.authoring.learning.dissimilarity import dissimilarity
 from html2rdf.authoring.learning.example_values import DATES, ExampleValue, canonical_text
+from html2rdf.authoring.learning.outline import to_words
 from html2rdf.authoring.learning.trial import TrialResult, try_rules
 from html2rdf.authoring.learning.weights import Dissimilarity, RuleCost
 
@@ -183,7 +184,7 @@ def _run_candidates(candidates: list[Candidate], examples: FieldExamples) -> lis
         candidate._replace(cost=candidate.cost + extra, keys=keys)
         for candidate, result in zip(candidates, results, strict=True)
         if not result.fits and examples.kept is None
-        for extra, keys in _looser_types(candidate)
+        for extra, keys in _looser_types(candidate, examples)
     ]
     looser += [
         candidate._replace(cost=candidate.cost + RuleCost.FIRST_OF_SEVERAL, keys=keys)
@@ -214,13 +215,20 @@ def _with_first_match_only(keys: Keys) -> Keys:
     return finding | {"index": 0} | keys
 
 
-def _looser_types(candidate: Candidate) -> Iterator[tuple[float, Keys]]:
+def _looser_types(candidate: Candidate, examples: FieldExamples) -> Iterator[tuple[float, Keys]]:
     """Yield variants of a rule whose type fits more values, each with the cost that it adds."""
     keys = candidate.keys
     swapped = with_day_and_month_swapped(keys)
     if swapped:
         yield 0, swapped
-    if keys.get("as") == "date" and "match" not in keys and DATES.search(candidate.occurrence.text):
+    if keys.get("as") in ("date", "dateTime") and "range" not in keys:
+        end = "end" if "end" in to_words(examples.name).split() else "start"
+        yield RuleCost.END_OF_RANGE, keys | {"range": end}
+    if (
+        keys.get("as") == "date"
+        and not keys.keys() & {"match", "range"}
+        and DATES.search(candidate.occurrence.text)
+    ):
         # Other dates may have a remark beside them, such as "cancelled".
         cut = {"match": shape_pattern(candidate.occurrence.text)}
         for typed in filter(None, (keys, swapped)):

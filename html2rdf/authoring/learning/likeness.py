@@ -36,6 +36,7 @@ _MAX_CONDITIONS_BY_CONTENT = 6
 _HOLDERS = ",".join(("a", *HEADINGS))
 _HEADING_TAGS = (*HEADINGS, "caption", "summary", "dt")
 _EMPHASIS = "b,strong,i,em"
+_DAYS = re.compile(r"\b\d\d? ?[-–] ?\d\d?,? (?:[^\W\d]+ )?\d{4}")  # `3–5 May 2020`
 _DIGITS = re.compile(r"\d\d")
 _FILE_ENDING = re.compile(r"\.[a-z]{3,4}")
 
@@ -85,7 +86,7 @@ class Trait(NamedTuple):
     def likeness_of(self, text: str) -> float:
         """Return 1 if a text has a value of the example's form, 0 if not, or a grade between."""
         if self.form is Form.DATE:
-            return float(_DIGITS.search(text) is not None and DATES.search(text) is not None)
+            return float(bool(_DIGITS.search(text) and (DATES.search(text) or _DAYS.search(text))))
         if self.form is Form.TEXT:
             return float(any(map(str.isalnum, text)))
         if self.form is Form.LINK:
@@ -144,7 +145,10 @@ def form_of(occurrence: Occurrence) -> Form:
     value = occurrence.text[slice(*occurrence.span)]
     if occurrence.reading.get("attribute") in URL_ATTRIBUTES:
         return Form.LINK
-    if (date := DATES.search(value)) and len(date[0]) >= len(value) * Likeness.MIN_DATE_FRACTION:
+    date = DATES.search(value) or _DAYS.search(value)
+    if date and occurrence.type_keys:
+        return Form.DATE
+    if date and len(date[0]) >= len(value) * Likeness.MIN_DATE_FRACTION:
         return Form.DATE
     digits, letters = sum(map(str.isdigit, value)), sum(map(str.isalpha, value))
     return Form.CODE if digits > letters * Likeness.MIN_DIGITS_PER_LETTER else Form.TEXT

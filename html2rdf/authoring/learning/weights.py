@@ -298,6 +298,7 @@ class RuleCost:
     HAS_PROBLEMS = 2.5  # The run reported a problem, such as a value that does not convert.
     DECIMAL_FOR_INTEGER = 0.1  # The rule's type was widened, because of such a problem.
     FIRST_OF_SEVERAL = 0.2  # An `index: 0` was added, because other records have more matches.
+    END_OF_RANGE = 0.2  # A `range` was added, because of such a problem.
     DATE_CUT_OUT = 0.3  # A `match` for the date was added, because of such a problem.
     TYPE_DROPPED = 2.0  # The rule's type was removed, because of such a problem.
 
