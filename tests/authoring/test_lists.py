@@ -119,6 +119,14 @@ LAYOUTS = {
         "{}",
         f"<h3>{{name}}</h3><p>No. {{docket}}</p><p>Decided {LONG}</p><p>{A}Read it</a></p><hr>",
     ),
+    "rows of a card": (
+        "{}",
+        "{}",
+        "<div class=row><div class=row><div>Docket Number</div><div>{docket}</div></div>"
+        "<div class=row><div>Case Name</div><div>{name}</div></div>"
+        f"<div class=row><div>Release Date</div><div>{LONG}</div></div><div class=row>"
+        f"{A}PDF</a> <a href=/{{docket}}.docx>Word</a></div></div>",
+    ),
     "cells of a grid": (
         "<div class=grid>{}</div>",
         "{}",

@@ -243,7 +243,8 @@ def _finders(
 def _may_be_a_list(examples: FieldExamples) -> bool:
     """Return whether a field may have more values than its examples, as a field `tags` may."""
     is_plural = re.search("[^s]s$", examples.name) is not None
-    return examples.kept is None and (is_plural or bool(examples.records.keys))
+    is_link = any(value.is_link for values in examples.shown.values() for value in values)
+    return examples.kept is None and (is_plural or (bool(examples.records.keys) and not is_link))
 
 
 def _evidence_for(occurrence: Occurrence, examples: FieldExamples) -> Evidence:

@@ -69,6 +69,8 @@ class Trait(NamedTuple):
     """The label that stands before the value, or ""."""
     is_bare: bool
     """Whether the value is a text that stands between the run's elements, and in none of them."""
+    text_length: int = 0
+    """The length of the text in the value's place, if that is little but the value, or else 0."""
 
     @property
     def weight(self) -> float:
@@ -81,7 +83,14 @@ class Trait(NamedTuple):
         """Return 1 if a run has such a value in the same place, 0 if not, or a grade between."""
         if self.label and self.label not in text_of_run(run, tree):
             return 0
-        return max(map(self.likeness_of, self._texts_in(run, tree)), default=0)
+        return max(map(self._likeness_with_length, self.texts_in(run, tree)), default=0)
+
+    def _likeness_with_length(self, text: str) -> float:
+        """Return a text's likeness. A date or a code counts for less if it is only mentioned."""
+        longest = self.text_length * Likeness.MENTION_TIMES_LONGER + Likeness.MENTION_FREE_LENGTH
+        if self.form in (Form.DATE, Form.CODE) and self.text_length and len(text) > longest:
+            return self.likeness_of(text) * Likeness.MENTION
+        return self.likeness_of(text)
 
     def likeness_of(self, text: str) -> float:
         """Return 1 if a text has a value of the example's form, 0 if not, or a grade between."""
@@ -96,7 +105,8 @@ class Trait(NamedTuple):
             return 1
         return Likeness.OTHER_SHAPE if _has_code(text, len(self.value)) else 0
 
-    def _texts_in(self, run: Run, tree: Tree) -> Iterator[str]:
+    def texts_in(self, run: Run, tree: Tree) -> Iterator[str]:
+        """Yield the texts of a run that stand where the example stands in its own run."""
         nodes = run if self.column is None else _cells_at(run, self.column, tree)
         if self.is_bare:
             nodes = [node for node in nodes if type(node) is not Element]
@@ -137,7 +147,10 @@ def trait_of(occurrence: Occurrence, run: Run, tree: Tree) -> Trait:
     column = next((index for index, cell in enumerate(cells) if cell in inside), None)
     shown_text = text_of(element) if attribute else value
     is_bare = form is Form.TEXT and type(top) is not Element and value.strip() in top.text
-    return Trait(form, value, shown_text, attribute, holder, column, label, is_bare)
+    trait = Trait(form, value, shown_text, attribute, holder, column, label, is_bare)
+    length = max(map(len, trait.texts_in(run, tree)), default=0)
+    is_short = length <= len(value) + Likeness.MENTION_FREE_LENGTH
+    return trait._replace(text_length=length) if is_short else trait
 
 
 def form_of(occurrence: Occurrence) -> Form:

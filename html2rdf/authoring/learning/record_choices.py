@@ -243,8 +243,11 @@ class _Search:
         forms = [form for form in map(form_of, shared) if form is not Form.LINK]
         count = _record_count(repetition, shared)
         sample = even_sample(runs, _MAX_RUNS_SAMPLED)
-        own = fmean(pattern.value_count(run, tree) for run, tree in sample)
-        score = count * (own + RunScore.SHARED_VALUE * len(forms))
+        # Many runs with a part of the fields each are pieces of records, so whole runs count most.
+        fields = len(pattern.traits)
+        whole = fmean((pattern.value_count(run, tree) / fields) ** 2 for run, tree in sample)
+        score = count * whole * (fields + RunScore.SHARED_VALUE * len(forms))
+        score *= (fields + len(forms)) / len(self.found)
         if len(pattern.traits) == 1 and not _stand_alone(repetition, forms):
             is_item = type(first) is Element and (first.tag in _ITEMS or author_names(first))
             score *= RunScore.BARE_VALUES if is_item and is_element else 0

@@ -411,6 +411,9 @@ class Likeness:
     ANY_TEXT = 0.25
 
     OTHER_SHAPE = 0.5  # The grade of a code or a link that has another shape than the example.
+    MENTION = 0.3  # The factor for a date or a code in a long text, if the example stands alone.
+    MENTION_TIMES_LONGER = 3  # A long text has more than so many times the example's text,
+    MENTION_FREE_LENGTH = 40  # and so much more.
     MIN_DATE_FRACTION = 0.4  # A value is a date if so much of its text is one.
     MIN_DIGITS_PER_LETTER = 0.6  # A value with more digits than this is a code.
 

@@ -79,6 +79,7 @@ def learn_in_records(fields: Mapping[str, LearntField], *, is_list: bool) -> dic
     )
     outline = Outline(list(example_trees))
     best: dict[str, LearntField] = {}
+    doubtful: dict[str, LearntField] = {}
     for records, home in record_choices(occurrences, outline):
         start = home.nodes[0]
         if is_list:
@@ -90,14 +91,15 @@ def learn_in_records(fields: Mapping[str, LearntField], *, is_list: bool) -> dic
         relearnt = _learn_in(records, home, fields, outline)
         if len(relearnt) <= len(best):
             continue
-        if not is_list and not _is_a_list(relearnt, occurrences.keys(), fields, outline):
+        if not _is_a_list(relearnt, occurrences.keys(), fields, outline):
+            doubtful = max(doubtful, relearnt, key=len)
             continue
         best = relearnt
         # A field that stands before the list is the page's. Any other may fit another list.
         left_over = [occurrences[name] for name in occurrences.keys() - best.keys()]
         if all(any(outline.is_before(o.start, start) for o in found) for found in left_over):
             break
-    return best
+    return max(best, doubtful, key=len) if is_list else best
 
 
 def _with_other_lists(
