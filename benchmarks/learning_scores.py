@@ -1,6 +1,7 @@
 """Score how well a pipeline that `suggest` learns from one page reads the rest of its site.
 
-FOLDER has a subfolder for each site, with the site's pages and their labels in truth.json.
+FOLDER has a subfolder for each site, with the site's pages and their labels in truth.json. With
+--lists, each site is one page that lists records, and the pipeline is learnt from one of those.
 docs/suggest.md describes the layout and the measure. Exits 2 if the input is wrong.
 """
 
@@ -8,13 +9,16 @@ import argparse
 import json
 import re
 import sys
+import tempfile
 import unicodedata
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 from typing import Any
+from urllib.parse import unquote
 
 import yaml
 
@@ -294,13 +298,117 @@ def print_scores(folder: Path, sites: Sequence[Site], *, each_field: bool) -> No
     print(f"{folder}: F1 {mean:.1f} (sites {len(sites)}, fields {len(scores)})")
 
 
+@dataclass(frozen=True)
+class Listing:
+    """A page that lists records, with the records that a perfect pipeline would extract."""
+
+    name: str
+    path: Path
+    url: str
+    records: list[dict[str, str | None]]
+    """The value of each field in each record. None is a value that is not scored."""
+
+
+def read_listings(folder: Path) -> list[Listing]:
+    """Read and check the labelled records in each subfolder of `folder`."""
+    listings = []
+    for path in sorted(folder.glob(f"[!.]*/{LABELS_FILE}")):
+        try:
+            content = json.loads(path.read_bytes())
+            url, records = content["url"], content["records"]
+            has_example = any(all(record.values()) for record in records)
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise InputError(f'{path}: must be JSON with "url" and a list of "records"') from None
+        if not has_example:
+            raise InputError(f"{path}: needs a record with every field, to be the example")
+        listings.append(Listing(path.parent.name, find_page(path.parent, "0"), url, records))
+    if not listings:
+        raise InputError(f"{folder}: has no sites; give the folder that holds the sites' folders")
+    return listings
+
+
+def learn_records(listing: Listing, example_count: int) -> list[FieldValues]:
+    """Learn a pipeline from some evenly spread records of a page, and return what it extracts."""
+    whole = [record for record in listing.records if all(record.values())]
+    examples = [whole[step * len(whole) // example_count] for step in range(example_count)]
+    page = html2rdf.Page(listing.path.read_bytes(), listing.url)
+    rows = [{"page": listing.url} | {f"ex:{k}": v for k, v in row.items()} for row in examples]
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
+        sheet = Path(folder, "examples.jsonl")
+        sheet.write_text("\n".join(map(json.dumps, rows)), "utf-8")
+        try:
+            text = html2rdf.suggest(page, examples_file=sheet).text
+        except html2rdf.UsageError:
+            return []
+        [output] = html2rdf.load(yaml.safe_load(text)).records(page, on_problem=lambda _: None)
+    # A value of the page itself holds for each of its records.
+    parts = output.pop("schema:hasPart", None) or [{}]
+    found: list[FieldValues] = []
+    for part in parts:
+        found.append({})
+        for predicate, value in flatten(output | part):
+            if predicate.startswith("ex:"):
+                found[-1].setdefault(predicate.removeprefix("ex:"), []).append(str(value))
+    return found
+
+
+def score_records(labelled: Sequence[dict[str, str | None]], found: Sequence[FieldValues]) -> float:
+    """Pair found records with labelled ones, and return the F1 over the values of all records."""
+
+    def facts(record: FieldValues) -> set[tuple[str, str]]:
+        return {
+            (f, key) for f, texts in record.items() for key in comparison_keys(map(unquote, texts))
+        }
+
+    wanted = [facts({f: [text] for f, text in record.items() if text}) for record in labelled]
+    given = [facts(record) for record in found]
+    uses = Counter(fact for record in wanted for fact in record)
+    # A value that few records have, such as a link, tells more than a date that many share.
+    overlaps = sorted(
+        (-sum(1 + 1 / uses[fact] for fact in shared), label_index, found_index)
+        for label_index, label in enumerate(wanted)
+        for found_index, record in enumerate(given)
+        if (shared := label & record)
+    )
+    pairs: dict[int, int] = {}
+    for _, label_index, found_index in overlaps:
+        if found_index not in pairs and label_index not in pairs.values():
+            pairs[found_index] = label_index
+    for found_index, label_index in pairs.items():
+        scored = {field for field, _ in wanted[label_index]}
+        given[found_index] = {fact for fact in given[found_index] if fact[0] in scored}
+    correct = sum(len(given[index] & wanted[label_index]) for index, label_index in pairs.items())
+    return 100 * 2 * correct / sum(map(len, wanted + given))
+
+
+def print_list_scores(folder: Path, example_count: int, *, each_site: bool) -> None:
+    """Score the listing pages of one folder, and print their mean F1."""
+    scores = []
+    for listing in read_listings(folder):
+        found = learn_records(listing, example_count)
+        scores.append(score_records(listing.records, found))
+        if each_site:
+            counts = f"records found {len(found)}, labelled {len(listing.records)}"
+            print(f"  {listing.name}: F1 {scores[-1]:.1f} ({counts})")
+    print(f"{folder}: F1 {fmean(scores):.1f} (sites {len(scores)})")
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Score each folder that the command line names, and return the exit status."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", metavar="FOLDER", nargs="+", type=Path, help="a set of sites")
-    parser.add_argument("--fields", action="store_true", help="also print each field's score")
+    parser.add_argument(
+        "--fields", action="store_true", help="also print each field's or list's score"
+    )
+    parser.add_argument(
+        "--lists", type=int, choices=(1, 2, 3), help="score listing pages, given so many records"
+    )
     arguments = parser.parse_args(argv)
     try:
+        if arguments.lists:
+            for folder in arguments.folders:
+                print_list_scores(folder, arguments.lists, each_site=arguments.fields)
+            return 0
         # All labels are checked first, so that a mistake in them shows before the slow part.
         sites_by_folder = {folder: read_sites(folder) for folder in arguments.folders}
         for folder, sites in sites_by_folder.items():

@@ -147,3 +147,19 @@ def test_a_page_that_cannot_be_read_is_reported_and_not_scored(score, number):
     status, lines, errors = score("set")
     assert (status, lines) == (2, [])
     assert f"{number}.html" in errors
+
+
+@pytest.mark.parametrize("examples", ["1", "2"])
+def test_a_list_is_scored_record_by_record(score, examples):
+    rows = [("Emma", "A-11"), ("Ulysses", "A-12"), ("Walden", "A-13"), ("Beloved", "A-14")]
+    Path("set/shelf").mkdir(parents=True)
+    items = "".join(f"<li><b>{title}</b> <i>{code}</i>" for title, code in rows)
+    Path("set/shelf/0.html").write_text(f"<ul>{items}</ul>")
+    # One label is null, and the last record has none: 5 correct and 2 extra values.
+    records = [{"title": title, "code": code} for title, code in rows[:3]]
+    records[1]["code"] = None
+    truth = {"url": "https://shelf.example/", "records": records}
+    Path("set/shelf/truth.json").write_text(json.dumps(truth))
+    assert score("set", "--lists", examples) == (0, ["set: F1 83.3 (sites 1)"], "")
+    Path("set/shelf/truth.json").write_text("{}")
+    assert score("set", "--lists", examples)[0] == 2

@@ -272,3 +272,16 @@ def test_one_end_of_a_range_of_dates(example, wanted):
     text = html2rdf.suggest(page(markup), example).text
     assert [value for record in read(text, markup) for value in record.values()] == wanted
     assert "match" not in text
+
+
+def test_a_date_in_a_remark_is_no_heading():
+    rows = [f"<tr><td>{case['docket']}<td>{case['name']}; from the county" for case in CASES]
+    rows[2] += "<tr><td><td><div class=x71>Stayed on January 2, 2024</div>"
+    rows[4] = rows[4].replace(" v. ", "; Ann Lee v. ")
+    markup = (
+        f"<table><tr><td><td><div class=x26>Orders of May 17, 2024</div>{''.join(rows)}</table>"
+    )
+    text = html2rdf.suggest(page(markup), expected(CASES[0], ("docket", "name", "day"))).text
+    [record] = html2rdf.load(yaml.safe_load(text)).records(page(markup))
+    assert "2024-01-02" not in str(record), text
+    assert "Eng; Ann Lee v. Route 9 Diner'" in str(record), text

@@ -69,6 +69,12 @@ class FieldExamples:
         """The word stems that markup may use for this field: `phone` and `tel` for `telephone`."""
         return stems_of(self.name)
 
+    @property
+    def lacks_date_order(self) -> bool:
+        """Whether the examples are dates whose day equals their month, as in `2019-04-04`."""
+        texts = [value.text for values in self.shown.values() for value in values]
+        return all(re.match(r"\d{4}-(\d\d)-\1", text) for text in texts)
+
     def occurrences(self, value: ExampleValue, area: Area) -> list[Occurrence]:
         """Return the places in a page or record that hold a value, the likeliest source first."""
         if (area, value.text) not in self.located:

@@ -11,8 +11,10 @@ from html2rdf.authoring.learning.learner import LearntRule, learn, rule_from
 from html2rdf.authoring.learning.likeness import Lookalikes, Pattern, lookalikes_of, selector_for
 from html2rdf.authoring.learning.occurrences import Occurrence
 from html2rdf.authoring.learning.outline import Outline
+from html2rdf.authoring.learning.weights import Likeness
 from html2rdf.dom import Element, Node
 from html2rdf.dom.lines import ends_a_line
+from html2rdf.dom.tree import attribute_of
 
 _MAX_OCCURRENCES_TRIED = 2
 
@@ -32,13 +34,20 @@ def learn_from_headings(
         in_page.occurrences(values[0], page), home, outline
     ):
         pattern = Pattern([heading], {in_page.name: occurrence}, home.tree)
-        lookalikes = _outside(records, lookalikes_of(pattern, outline, is_heading=True), heading)
+        lookalikes = _true_headings(
+            records, lookalikes_of(pattern, outline, is_heading=True), heading
+        )
         if (selector := selector_for(lookalikes, pattern)) is None:
             continue
         above: Keys = {"above": selector}
         used = {record: record.found(above) for record in records.areas}
         headings = {Area(found[0], record.tree) for record, found in used.items() if found}
         if used[home] != [heading] or len(headings) <= len({tree for _, tree in headings}):
+            continue
+        # A selector that finds other things too would give their records a wrong value.
+        known = lookalikes.doubtful.union(node for node, _ in lookalikes.members)
+        on_page = [node for node, tree in headings if tree is home.tree]
+        if sum(node in known for node in on_page) < len(on_page) * Likeness.MIN_TRUE_HEADINGS:
             continue
         if learnt := _learn_under(above, in_page, records, home):
             return learnt
@@ -56,28 +65,30 @@ def _possible_headings(
         element = occurrence.element
         if element not in outline.kind_of or not outline.is_before(occurrence.start, first):
             continue
-        lineage: list[Node] = [element, *element.ancestors]
+        lineage = [n for n in (occurrence.start, *occurrence.start.ancestors) if type(n) is Element]
         apart = list(takewhile(lambda node: node not in around_record, lineage)) or [element]
         block = next(filter(ends_a_line, apart), apart[-1])
-        assert isinstance(block, Element)
         by_block.setdefault(block, occurrence)
     nearest = sorted(by_block, key=outline.position_of, reverse=True)
     for block in nearest[:_MAX_OCCURRENCES_TRIED]:
         yield block, by_block[block]
 
 
-def _outside(records: Records, lookalikes: Lookalikes, heading: Element) -> Lookalikes:
-    """Leave out the elements that look like headings but are parts of records.
+def _true_headings(records: Records, lookalikes: Lookalikes, heading: Element) -> Lookalikes:
+    """Leave out the elements that resemble a heading, but are in a record or lack its class.
 
-    A run of siblings may reach over the next heading, so only its first node counts.
+    A run of siblings may reach over the next heading, so only its first node counts as the record.
     """
     starts = {record.nodes[0] for record in records.areas}
+    classes = set((heading.attr("class") or "").split())
 
-    def is_outside(node: Node) -> bool:
+    def is_heading(node: Node) -> bool:
+        if classes and classes.isdisjoint((attribute_of(node, "class") or "").split()):
+            return False
         return node is heading or starts.isdisjoint((node, *node.ancestors))
 
-    members = [member for member in lookalikes.members if is_outside(member.node)]
-    return Lookalikes(members, set(filter(is_outside, lookalikes.doubtful)))
+    members = [member for member in lookalikes.members if is_heading(member.node)]
+    return Lookalikes(members, set(filter(is_heading, lookalikes.doubtful)))
 
 
 def _learn_under(

@@ -22,7 +22,9 @@ from html2rdf.authoring.learning.weights import Dissimilarity, RuleCost
 _MAX_CANDIDATES_RUN = 70
 _FIND_KEYS = {"column", "label", "inline", "select", "lines"}
 _CUT_KEYS = {"match", "split", "part", "all"}
-_CANDIDATES_RUN_FIRST = 6
+_CANDIDATES_RUN_FIRST = 4
+_WORDS_COMPARED = 2
+_MAX_LOOSENED_IN_RECORDS = 2
 _MAX_RULES = 6
 _MAX_OTHER_AREAS = 50
 _MAX_EXTRA_VALUES_COMPARED = 20
@@ -180,10 +182,16 @@ def _run_candidates(candidates: list[Candidate], examples: FieldExamples) -> lis
     """Run some rules and variants of them, and compare their values with a field's examples."""
     results = try_rules([candidate.keys for candidate in candidates], examples.records)
     # The value on another page may not be of the example's type.
+    failing = [
+        candidate for candidate, result in zip(candidates, results, strict=True) if not result.fits
+    ]
+    if examples.records.keys:
+        # A type that fails on hundreds of records is slow to try.
+        failing = failing[:_MAX_LOOSENED_IN_RECORDS]
     looser = [
         candidate._replace(cost=candidate.cost + extra, keys=keys)
-        for candidate, result in zip(candidates, results, strict=True)
-        if not result.fits and examples.kept is None
+        for candidate in failing
+        if examples.kept is None
         for extra, keys in _looser_types(candidate, examples)
     ]
     looser += [
@@ -218,7 +226,7 @@ def _with_first_match_only(keys: Keys) -> Keys:
 def _looser_types(candidate: Candidate, examples: FieldExamples) -> Iterator[tuple[float, Keys]]:
     """Yield variants of a rule whose type fits more values, each with the cost that it adds."""
     keys = candidate.keys
-    swapped = with_day_and_month_swapped(keys)
+    swapped = with_day_and_month_swapped(keys) if examples.lacks_date_order else None
     if swapped:
         yield 0, swapped
     if keys.get("as") in ("date", "dateTime") and "range" not in keys:
@@ -361,12 +369,24 @@ def _add_costs_of_cuts(rules: Sequence[LearntRule], examples: FieldExamples) -> 
         }
         models = [ends.pop(area) for area in examples.shown if area in ends]
         if models and ends:
-            sides = list(zip(*models, strict=True))
-            costs = [
-                sum(dissimilarity(end, side) for end, side in zip(pair, sides, strict=True) if end)
-                for pair in ends.values()
-            ]
-            rule.cost += RuleCost.UNLIKE_REMAINDER * fmean(costs)
+            sides = zip(zip(*models, strict=True), zip(*ends.values(), strict=True), strict=True)
+            rule.cost += sum(_cost_of_remainders(*side) for side in sides)
+
+
+def _cost_of_remainders(models: Sequence[str], remainders: Sequence[str]) -> float:
+    """Return a cost for how unlike the `models` the texts are that a cut leaves on one side."""
+    first_words = [text.split()[:_WORDS_COMPARED] for text in remainders]
+    model_words = models[0].split()[:_WORDS_COMPARED]
+    is_template = first_words.count(model_words) > len(remainders) / 2
+    costs = []
+    for text, words in zip(remainders, first_words, strict=True):
+        if not text:
+            costs.append(RuleCost.NO_REMAINDER if all(models) else 0)
+        elif is_template and words != model_words:
+            costs.append(RuleCost.UNLIKE_REMAINDER)
+        else:
+            costs.append(RuleCost.UNLIKE_REMAINDER * dissimilarity(text, models))
+    return fmean(costs)
 
 
 def _add_disagreement_costs(rules: Sequence[LearntRule]) -> None:

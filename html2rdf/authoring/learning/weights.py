@@ -314,6 +314,7 @@ class RuleCost:
     NO_VALUE = 4.0
     NO_VALUE_IN_RECORD = 7.0
     SEVERAL_IN_RECORD = 4.0  # The record has several dates or links, where the example has one.
+    NO_REMAINDER = 2.5  # A cut leaves nothing behind, although it does in the example.
     UNLIKE_REMAINDER = 8.0  # Times the `Dissimilarity` of the text that a cut leaves behind.
     DISSIMILARITY = 5.0  # Times the mean `Dissimilarity` of the values.
     FREE_MULTIPLE = 2  # Up to so many times the number of examples is not too many values.
@@ -423,6 +424,7 @@ class Likeness:
     MIN_SAME_DEPTH = 0.7  # Its ancestors have the same tags as the example's.
     MIN_ELSEWHERE = 0.9
     MIN_LINE = 0.6
+    MIN_TRUE_HEADINGS = 0.8  # The fraction of what `above` finds that must resemble the heading.
     MIN_RUN = 0.45  # For several siblings, of which the first holds no example.
     MAX_TIMES_LONGER = 10  # An element elsewhere may have so many times the example's text,
     FREE_LENGTH = 1000  # and so much more.

@@ -225,13 +225,11 @@ def _without_guessed_order(rule: LearntRule, examples: FieldExamples) -> LearntR
     The example `04/04/2019` does not show the order. Another value may, as `25/04/2019` does.
     """
     swapped_keys = with_day_and_month_swapped(rule.keys)
-    if swapped_keys is None:
+    if swapped_keys is None or not examples.lacks_date_order:
         return rule
     plain_keys = {key: value for key, value in rule.keys.items() if key != "format"}
     swapped, plain = try_rules([swapped_keys, plain_keys], examples.records)
-    rows = dict(zip(examples.records.areas, swapped.rows, strict=True))
-    gives_examples = all(any(map(value.is_given_by, rows[area])) for area, value in rule.given)
-    if not gives_examples or len(swapped.values) < len(rule.result.values):
+    if len(swapped.values) < len(rule.result.values):
         return rule
     # With no `format`, a run reports each date whose order is unclear.
     keys = plain_keys if plain.fits else without_type_keys(plain_keys)
