@@ -1,61 +1,29 @@
-"""Proposing the list of records that some example values were taken from.
+"""Proposing the rule keys, such as `each` or `rows`, for the list that some examples are from."""
 
-A record is a run of sibling nodes that repeats: one element, a line, or an element and the siblings
-after it. Each run around the example values is tried, and the best is the one whose repetitions
-account for the most values. An example that stands before the run may be in a heading, which
-several records share.
-"""
-
-import re
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import islice
-from statistics import fmean
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from html2rdf.authoring.learning.areas import Area, Keys, Records, even_sample
+from html2rdf.authoring.learning.areas import Area, Keys, Records
 from html2rdf.authoring.learning.cuts import shape_pattern
 from html2rdf.authoring.learning.element_selectors import (
-    author_names,
-    class_selectors,
     element_selectors,
     tag_of,
 )
-from html2rdf.authoring.learning.example_values import DATES
 from html2rdf.authoring.learning.finders import group_selector
 from html2rdf.authoring.learning.likeness import (
     Form,
     Lookalikes,
-    Pattern,
-    Run,
-    column_of,
-    form_of,
-    lookalikes_of,
     selector_for,
-    text_of_run,
 )
-from html2rdf.authoring.learning.occurrences import Occurrence
 from html2rdf.authoring.learning.outline import Outline
-from html2rdf.authoring.learning.records import record_score
+from html2rdf.authoring.learning.runs import OccurrencesByField, Repetition, ranked_repetitions
 from html2rdf.authoring.learning.tables import DataTable, data_table, headed_table, is_data_row
 from html2rdf.authoring.learning.trial import records_by
-from html2rdf.authoring.learning.weights import Likeness, RunScore
-from html2rdf.dom import Element, Node, Tree
-from html2rdf.dom.lines import ends_a_line, has_text, nodes_by_line
-from html2rdf.dom.tree import attribute_of, child_elements, siblings_until
+from html2rdf.dom import Element
+from html2rdf.dom.lines import has_text
+from html2rdf.dom.tree import child_elements
 
-_MAX_PLACES_TRIED = 2
-_MAX_LEVELS_UP = 12
-_MAX_SIBLINGS_IN_RECORD = 40
-_MAX_RUNS_SAMPLED = 60
 _MAX_CHOICES = 4
-_NEVER_RECORDS = ("th", "thead", "body", "html")
-_PLACE_IN_LIST = re.compile("first|last|odd|even|alt|top", re.I)
-_ITEMS = ("li", "tr", "article")
-
-_OccurrencesByField = Mapping[str, Sequence[Occurrence]]
-"""For each field's name, the occurrences of its first example value, the likeliest first."""
 
 
 class RecordChoice(NamedTuple):
@@ -66,293 +34,17 @@ class RecordChoice(NamedTuple):
     """The one record that holds the example values, or most of them."""
 
 
-@dataclass
-class _Repetition:
-    """A run of nodes around the example values, and the similar runs in the pages."""
-
-    pattern: Pattern
-    """The description of the run that holds the examples."""
-    runs: list[tuple[Run, Tree]]
-    starts: Lookalikes
-    """The element that each record is, or starts with. For lines, the elements that hold them."""
-    start_pattern: Pattern
-    are_lines: bool = False
-
-    @property
-    def is_element(self) -> bool:
-        """Whether each record is one element of the page."""
-        return len(self.pattern.run) == 1 and not self.are_lines
-
-
-def record_choices(found: _OccurrencesByField, outline: Outline) -> Iterator[RecordChoice]:
+def record_choices(found: OccurrencesByField, outline: Outline) -> Iterator[RecordChoice]:
     """Yield the lists of records that the example values may be from, the likeliest first."""
-    search = _Search(found, outline)
-    ranked = [(search.rank(repetition), repetition) for repetition in search.repetitions()]
-    ranked.sort(key=lambda pair: pair[0], reverse=True)
-    for (score, *_), repetition in ranked[:_MAX_CHOICES]:
-        if score and (records := _records_of(repetition, outline)):
+    for repetition in ranked_repetitions(found, outline)[:_MAX_CHOICES]:
+        if records := _records_of(repetition, outline):
             run = set(repetition.pattern.run)
             homes = (record for record in records.areas if not run.isdisjoint(record.nodes))
             if home := next(homes, None):
                 yield RecordChoice(records, home)
 
 
-class _Search:
-    """A search for the runs of nodes around some example values that repeat."""
-
-    def __init__(self, found: _OccurrencesByField, outline: Outline) -> None:
-        self.found, self.outline = found, outline
-        self.held: dict[Node, dict[str, Occurrence]] = {}
-        """For each node that holds examples, the likeliest occurrence of each in that node."""
-        for name, occurrences in found.items():
-            for occurrence in occurrences:
-                for node in (occurrence.start, *occurrence.start.ancestors):
-                    self.held.setdefault(node, {}).setdefault(name, occurrence)
-        self._tried: set[tuple[str, Node]] = set()
-
-    def repetitions(self) -> Iterator[_Repetition]:
-        """Yield each element, line and run of siblings around an example that repeats."""
-        # An element that holds several whole records is the list, and no record itself.
-        lists: set[Node] = set()
-        for start in self._starting_points():
-            tree = self.outline.tree_of(start)
-            for node in [start, *islice(start.ancestors, _MAX_LEVELS_UP)]:
-                if node in lists:
-                    break
-                for repetition in (
-                    self._elements(node, tree),
-                    self._lines(node, tree),
-                    *self._siblings(node, tree),
-                ):
-                    if repetition and len(repetition.runs) > len({t for _, t in repetition.runs}):
-                        yield repetition
-                        if len(repetition.pattern.traits) == len(self.found):
-                            lists.update(_holders_of_several(repetition))
-
-    def _starting_points(self) -> Iterator[Node]:
-        """Yield, for each field, the occurrences that are nearest to the other fields' examples."""
-        for occurrences in self.found.values():
-            containers: dict[Node, Node] = {}
-            for occurrence in occurrences:
-                lineage = [occurrence.start, *occurrence.start.ancestors]
-                container = max(lineage, key=lambda node: len(self.held[node]))
-                containers.setdefault(container, occurrence.start)
-            around = {above for container in containers for above in container.ancestors}
-            innermost = [start for node, start in containers.items() if node not in around]
-            yield from innermost[:_MAX_PLACES_TRIED]
-
-    def _is_new(self, kind: str, node: Node) -> bool:
-        is_new = (kind, node) not in self._tried
-        self._tried.add((kind, node))
-        return is_new
-
-    def _pattern(self, run: Run, tree: Tree) -> Pattern:
-        """Describe a run of nodes, with the likeliest occurrence of each example in the run."""
-        held = [pair for node in run for pair in self.held.get(node, {}).items()]
-        return Pattern(run, dict(sorted(held, key=lambda pair: -pair[1].cost)), tree)
-
-    def _elements(self, node: Node, tree: Tree) -> _Repetition | None:
-        """Return the repetition in which each record is one element, like `node`."""
-        if node not in self.outline.kind_of or not self._is_new("element", node):
-            return None
-        assert isinstance(node, Element)
-        # An element that holds the page's only main heading is part of the layout.
-        is_layout = node.select_one("h1") and len(tree.root.select("h1")) == 1
-        is_part_of_row = node.tag == "td" and len(self.held[node]) < len(self.found)
-        if node.tag in _NEVER_RECORDS or is_layout or is_part_of_row:
-            return None
-        pattern = self._pattern([node], tree)
-        starts = lookalikes_of(pattern, self.outline)
-        return _Repetition(pattern, [([n], t) for n, t in starts.members], starts, pattern)
-
-    def _lines(self, node: Node, tree: Tree) -> _Repetition | None:
-        """Return the repetition in which each record is one line, like the line of `node`."""
-        parent = node.parent
-        if parent not in self.outline.kind_of or ends_a_line(node):
-            return None
-        assert isinstance(parent, Element)
-        if parent.select_one(":scope > br") is None:
-            return None
-        line = next((line for line in nodes_by_line(parent) if node in line), None)
-        if line is None or not self._is_new("line", line[0]):
-            return None
-        pattern, runs, holders = self._pattern(line, tree), list[tuple[Run, Tree]](), []
-        for holder in self.outline.kind_of[parent]:
-            if holder.node.select_one("br") is None:
-                continue
-            lines = [line for line in nodes_by_line(holder.node) if any(map(has_text, line))]
-            if alike := [n for n in lines if pattern.likeness(n, holder.tree) >= Likeness.MIN_LINE]:
-                runs += [(line, holder.tree) for line in alike]
-                holders.append(holder)
-        if len(runs) == len(holders):
-            return None
-        starts = Lookalikes(holders, set())
-        return _Repetition(pattern, runs, starts, self._pattern([parent], tree), are_lines=True)
-
-    def _siblings(self, node: Node, tree: Tree) -> Iterator[_Repetition]:
-        """Yield the repetitions in which a record starts at an element, and runs on to the next."""
-        if node.parent is None or len(self.held[node.parent]) == len(self.held[node]):
-            return
-        for head in self._heads_before(node):
-            if head not in self.outline.kind_of or not self._is_new("siblings", head):
-                continue
-            start_pattern = self._pattern([head], tree)
-            starts = lookalikes_of(start_pattern, self.outline)
-            stops = {start for start, _ in starts.members}
-            pattern = self._pattern(siblings_until(head, stops), tree)
-            if len(pattern.traits) > len(start_pattern.traits):
-                if not start_pattern.traits:
-                    # The first element has no example, so only what follows it shows a record.
-                    starts.members[:] = [
-                        start
-                        for start in starts.members
-                        if pattern.likeness(siblings_until(start.node, stops), start.tree)
-                        >= Likeness.MIN_RUN
-                    ]
-                runs = [(siblings_until(start, stops), t) for start, t in starts.members]
-                repetition = _Repetition(pattern, list(runs), starts, start_pattern)
-                if not _starts_too_late(repetition):
-                    yield repetition
-
-    def _heads_before(self, node: Node) -> Iterator[Element]:
-        """Yield the elements that may start a record: `node`, and earlier ones with other fields.
-
-        If an example is in bare text, the element before that text may start the record.
-        """
-        seen: set[str] = set()
-        needs_element = False
-        for sibling in (node, *islice(node.previous_siblings, _MAX_SIBLINGS_IN_RECORD)):
-            names = self.held.get(sibling, {}).keys()
-            needs_element = needs_element or not names <= seen
-            seen |= names
-            if needs_element and type(sibling) is Element and sibling.tag not in ("br", "td"):
-                needs_element = False
-                yield sibling
-
-    def rank(self, repetition: _Repetition) -> tuple[float, float, float]:
-        """Return a key that is higher the more likely it is that some runs are the records.
-
-        It starts with the number of values that the runs account for. Between an element and its
-        wrapper, the markup decides.
-        """
-        pattern, runs = repetition.pattern, repetition.runs
-        first, is_element = pattern.run[0], repetition.is_element
-        shared = self._before(pattern)
-        if any(_are_on_one_line(found.start, first) for found in shared):
-            return 0, 0, 0
-        forms = [form for form in map(form_of, shared) if form is not Form.LINK]
-        count = _record_count(repetition, shared)
-        sample = even_sample(runs, _MAX_RUNS_SAMPLED)
-        # Many runs with a part of the fields each are pieces of records, so whole runs count most.
-        fields = len(pattern.traits)
-        whole = fmean((pattern.value_count(run, tree) / fields) ** 2 for run, tree in sample)
-        score = count * whole * (fields + RunScore.SHARED_VALUE * len(forms))
-        score *= (fields + len(forms)) / len(self.found)
-        if len(pattern.traits) == 1 and not _stand_alone(repetition, forms):
-            is_item = type(first) is Element and (first.tag in _ITEMS or author_names(first))
-            score *= RunScore.BARE_VALUES if is_item and is_element else 0
-        if not is_element:
-            return score * RunScore.NO_ELEMENT, 0, 0
-        assert isinstance(first, Element)
-        markup = record_score(repetition.starts.members, self.outline)
-        if first.tag == "tr":
-            markup += RunScore.TABLE_ROW
-        return score, markup, -element_selectors(first)[0].cost
-
-    def _before(self, pattern: Pattern) -> list[Occurrence]:
-        """Return the nearest occurrence before a run, of each example that is not in the run."""
-        position_of, nearest = self.outline.position_of, []
-        for name in [name for name in self.found if name not in pattern.traits]:
-            limit = position_of(pattern.run[0])
-            if before := [found for found in self.found[name] if position_of(found.start) < limit]:
-                nearest.append(max(before, key=lambda found: position_of(found.start)))
-        return nearest
-
-
-def _are_on_one_line(earlier: Node, later: Node) -> bool:
-    """Return whether no block and no `br` separates two nodes. A heading has a line of its own."""
-    blocks = [next(filter(ends_a_line, (n, *n.ancestors)), None) for n in (earlier, later)]
-    if blocks[0] is None or blocks[0] is not blocks[1]:
-        return False
-    around = {earlier, *earlier.ancestors}, {later, *later.ancestors}
-    lines = nodes_by_line(blocks[0])
-    return any(all(not nodes.isdisjoint(line) for nodes in around) for line in lines)
-
-
-def _starts_too_late(repetition: _Repetition) -> bool:
-    """Return whether each run would take a value from the next record.
-
-    That shows at the ends of the list: the value stands before the first run, and not in the last.
-    """
-    pattern = repetition.pattern
-    runs = [run for run, _ in repetition.runs if run[0].parent is pattern.run[0].parent]
-    before = list(islice(runs[0][0].previous_siblings, len(pattern.run)))
-    return any(
-        trait.likeness(before, pattern.tree) == 1 and not trait.likeness(runs[-1], pattern.tree)
-        for name, trait in pattern.traits.items()
-        if trait.form is not Form.TEXT and name not in repetition.start_pattern.traits
-    )
-
-
-def _holders_of_several(repetition: _Repetition) -> set[Node]:
-    """Return the ancestors of the example's run that hold another run too."""
-    first = repetition.pattern.run[0]
-    others = [run[0] for run, _ in repetition.runs if run[0] is not first]
-    around: set[Node] = {above for node in others for above in node.ancestors}
-    return around.intersection(first.ancestors)
-
-
-def _record_count(repetition: _Repetition, shared: Sequence[Occurrence]) -> int:
-    """Return how many of some runs may be records that share the values before them.
-
-    Similar runs may instead be the fields of a larger record. They are if they stand in different
-    columns, or if each group has one of the example's class, such as `agenda` beside `minutes`.
-    """
-    first, starts = repetition.pattern.run[0], [run[0] for run, _ in repetition.runs]
-    if not shared or type(first) is not Element:
-        return len(starts)
-    around_heading = set(shared[0].start.ancestors)
-    height, group = next(pair for pair in enumerate(first.ancestors) if pair[1] in around_heading)
-    if getattr(group, "tag", "") == "tr":
-        return sum(column_of(start) == column_of(first) for start in starts)
-
-    def classes_at(node: Node) -> set[str]:
-        elements = [*islice(node.ancestors, height), *node.iter_elements(include_self=True)]
-        names = (attribute_of(element, "class") or "" for element in elements)
-        return {selector.css for name in names for selector in class_selectors(name)}
-
-    groups: dict[Node | None, Counter[str]] = {}
-    for start in starts:
-        group_element = next(islice(start.ancestors, height, None), None)
-        groups.setdefault(group_element, Counter()).update(classes_at(start))
-    for css in classes_at(first):
-        once = sum(counts[css] == 1 for counts in groups.values())
-        having = sum(counts[css] > 0 for counts in groups.values())
-        is_common = once >= max(RunScore.MIN_GROUPS, len(groups) / 2)
-        if is_common and once >= having * RunScore.MIN_ONCE and not _PLACE_IN_LIST.search(css):
-            return len(groups)
-    return len(starts)
-
-
-def _stand_alone(repetition: _Repetition, forms_before: Sequence[Form]) -> bool:
-    """Return whether runs with one example each are records, and not values of a larger record.
-
-    A record's tags or its links to "Agenda" and "Minutes" recur in other records. Records differ
-    from each other, and they say more than the one value, or stand under a date.
-    """
-    pattern = repetition.pattern
-    [trait] = pattern.traits.values()
-    sample = even_sample(repetition.runs, _MAX_RUNS_SAMPLED)
-    texts = [text_of_run(run, tree) for run, tree in sample]
-    if trait.form is Form.LINK:
-        texts = [re.sub(r"\d", "", DATES.sub("", text)) for text in texts]
-    if forms_before and len(set(texts)) < len(texts) * RunScore.MIN_DISTINCT:
-        return False
-    rest = text_of_run(pattern.run, pattern.tree).replace(trait.shown_text, "")
-    return Form.DATE in forms_before or sum(map(str.isalnum, rest)) >= RunScore.MIN_OTHER_TEXT
-
-
-def _records_of(repetition: _Repetition, outline: Outline) -> Records | None:
+def _records_of(repetition: Repetition, outline: Outline) -> Records | None:
     """Return some repeated runs as the records of a rule, or None if no selector finds them."""
     starts, first = repetition.starts, repetition.start_pattern.run[0]
     assert isinstance(first, Element)
@@ -370,7 +62,7 @@ def _records_of(repetition: _Repetition, outline: Outline) -> Records | None:
     return records_by(Records(keys, []), [page.tree for page in outline.pages])
 
 
-def _end_of_run(selector: str, repetition: _Repetition) -> str:
+def _end_of_run(selector: str, repetition: Repetition) -> str:
     """Return a simple selector that matches the start of the next record, and little sooner."""
     first = repetition.pattern.run[0]
     assert isinstance(first, Element)
@@ -395,7 +87,7 @@ def _end_of_run(selector: str, repetition: _Repetition) -> str:
     return min(usable, key=lambda css: len(inner & stops[css]), default=selector)
 
 
-def _lines_of(selector: str, repetition: _Repetition, outline: Outline) -> Records:
+def _lines_of(selector: str, repetition: Repetition, outline: Outline) -> Records:
     """Return the lines of some elements as records, with a `where` if only some are records."""
     traits = repetition.pattern.traits.values()
     filters: list[Keys | str] = [
