@@ -227,7 +227,7 @@ class _Search:
         whole = fmean((pattern.value_count(run, tree) / fields) ** 2 for run, tree in sample)
         score = count * whole * (fields + RunScore.SHARED_VALUE * len(forms))
         score *= (fields + len(forms)) / len(self.found)
-        if len(pattern.traits) == 1 and not _stand_alone(repetition, forms):
+        if len(pattern.traits) == 1 and not _stand_alone(repetition, shared):
             is_item = type(first) is Element and (first.tag in _ITEMS or author_names(first))
             score *= RunScore.BARE_VALUES if is_item and is_element else 0
         if not is_element:
@@ -313,11 +313,11 @@ def _record_count(repetition: Repetition, shared: Sequence[Occurrence]) -> int:
     return len(starts)
 
 
-def _stand_alone(repetition: Repetition, forms_before: Sequence[Form]) -> bool:
+def _stand_alone(repetition: Repetition, shared: Sequence[Occurrence]) -> bool:
     """Return whether runs with one example each are records, and not values of a larger record.
 
     A record's tags or its links to "Agenda" and "Minutes" recur in other records. Records differ
-    from each other, and they say more than the one value, or stand under a date.
+    from each other, and they say more than the one value, or are all that stands under a date.
     """
     pattern = repetition.pattern
     [trait] = pattern.traits.values()
@@ -325,7 +325,21 @@ def _stand_alone(repetition: Repetition, forms_before: Sequence[Form]) -> bool:
     texts = [text_of_run(run, tree) for run, tree in sample]
     if trait.form is Form.LINK:
         texts = [re.sub(r"\d", "", DATES.sub("", text)) for text in texts]
-    if forms_before and len(set(texts)) < len(texts) * RunScore.MIN_DISTINCT:
+    if shared and len(set(texts)) < len(texts) * RunScore.MIN_DISTINCT:
         return False
     rest = text_of_run(pattern.run, pattern.tree).replace(trait.shown_text, "")
-    return Form.DATE in forms_before or sum(map(str.isalnum, rest)) >= RunScore.MIN_OTHER_TEXT
+    if sum(map(str.isalnum, rest)) >= RunScore.MIN_OTHER_TEXT:
+        return True
+    dates = [found for found in shared if form_of(found) is Form.DATE]
+    return bool(dates) and not _is_in_larger_record(repetition, dates[0])
+
+
+def _is_in_larger_record(repetition: Repetition, date: Occurrence) -> bool:
+    """Return whether some of the runs share an element with a date and with further text."""
+    tree, around_date = repetition.pattern.tree, set(date.start.ancestors)
+    group = next(node for node in repetition.pattern.run[0].ancestors if node in around_date)
+    inside = [run for run, _ in repetition.runs if group in set(run[0].ancestors)]
+    if len(inside) == len(repetition.runs):
+        return False
+    known = sum(len(text_of_run(run, tree)) + 1 for run in (*inside, [date.element]))
+    return len(text_of_run([group], tree)) - known > RunScore.MAX_OTHER_TEXT_IN_GROUP

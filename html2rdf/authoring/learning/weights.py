@@ -448,6 +448,7 @@ class RunScore:
     BARE_VALUES = 0.01  # The runs are more likely the values of one field, as tags are.
     MIN_DISTINCT = 0.7  # Runs with one field are bare values if fewer of their texts differ,
     MIN_OTHER_TEXT = 3  # or if they have fewer letters and digits beside the value.
+    MAX_OTHER_TEXT_IN_GROUP = 15  # With more beside a date and bare values, a group is the record.
     MIN_GROUPS = 3  # A class names a field if so many groups have it just once,
     MIN_ONCE = 0.8  # and they are this fraction of the groups that have it.
     TABLE_ROW = 100  # Added to a row's `RecordScore`, which decides between equal scores.
