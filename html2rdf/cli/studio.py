@@ -4,6 +4,7 @@ import argparse
 import os
 import threading
 import webbrowser
+import zlib
 from contextlib import closing, suppress
 from itertools import islice
 
@@ -23,6 +24,7 @@ from html2rdf.studio.workspace import Workspace
 
 _MAX_PAGES = 200
 """The largest number of pages that the studio offers."""
+_USUAL_PORTS = range(20_000, 30_000)
 
 
 def define(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +33,9 @@ def define(parser: argparse.ArgumentParser) -> None:
         "pipeline", metavar="PIPELINE", help="a YAML file, which need not exist yet"
     )
     parser.add_argument("inputs", metavar="INPUT", nargs="+", help=flags.INPUT_HELP)
-    parser.add_argument("--port", metavar="N", type=int, default=0, help="default: any free port")
+    parser.add_argument(
+        "--port", metavar="N", type=int, default=0, help="default: the same free port each time"
+    )
     parser.add_argument("--no-open", action="store_true", help="only print the studio's address")
     flags.add_options(parser, "input", "network", "web", "browser")
 
@@ -50,7 +54,7 @@ def run(arguments: argparse.Namespace) -> int:
     os.environ["PYTHONSAFEPATH"] = "1"
     with (
         closing(Workspace(file, inputs, options)) as workspace,
-        Studio(workspace, arguments.port) as studio,
+        _listen(workspace, file, arguments.port) as studio,
         suppress(KeyboardInterrupt),
     ):
         print(studio.url, flush=True)
@@ -60,6 +64,18 @@ def run(arguments: argparse.Namespace) -> int:
             threading.Thread(target=webbrowser.open, args=[studio.url], daemon=True).start()
         studio.serve_forever()
     return DONE
+
+
+def _listen(workspace: Workspace, file: PipelineFile, port: int) -> Studio:
+    """Return a server on the given port. For 0, it is the pipeline's usual port if that is free.
+
+    A browser keeps the text that is typed while the studio is stopped, but only for the same port.
+    """
+    if not port:
+        checksum = zlib.crc32(os.fsencode(os.path.realpath(file.path)))
+        with suppress(UsageError):
+            return Studio(workspace, _USUAL_PORTS[checksum % len(_USUAL_PORTS)])
+    return Studio(workspace, port)
 
 
 def _list_sources(inputs: list[str], options: Options, needs: Needs) -> list[Source]:

@@ -164,6 +164,15 @@ class Tree:
             node = self.memo[Tree.original, group][node]
         return node
 
+    def element_in_page(self, node: Node) -> Node:
+        """Return the page's element that a matched node stands for, to show or name its place.
+
+        This differs from `original` for a copied line that starts with a text, which maps to the
+        element around that text.
+        """
+        node = self.original(node)
+        return node if type(node) is Element else node.parent or node
+
     @cached_property
     def base(self) -> str:
         """The base IRI for the page's relative links: its `<base href>`, or else its own IRI."""

@@ -5,16 +5,19 @@ A table comes from a file, from Python, or from the keys that the pages of a run
 
 import re
 import unicodedata
+from bisect import bisect
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from html2rdf.errors import InvalidValue, quoted
+from html2rdf.errors import InvalidValue, did_you_mean, quoted
 
 _IS_LINK = re.compile(r"[a-z][a-z0-9+.-]*://\S*").fullmatch
 _ANSWERS_SHOWN = 4
 _LONGEST_ANSWER_SHOWN = 500
+_LONGEST_KEY_COMPARED = 200
+_NEIGHBOURS_COMPARED = 4
 
 
 class Lookup:
@@ -62,6 +65,26 @@ class Lookup:
                 link = resolve(text)
             answer = self._find_exact(link) if link else None
         return self._normalised._find_exact(_normalise(text)) if answer is None else answer
+
+    def near_key_advice(self, text: str) -> str:
+        """Return `; did you mean "x"?` if the table has a key x that is nearly `text`, or else "".
+
+        A typo leaves the start or the end of a key whole. So only the keys that sort next to the
+        text, read forwards or backwards, are compared, and a large table costs little more.
+        """
+        if len(text) > _LONGEST_KEY_COMPARED:
+            return ""
+        near = []
+        for order, keys in self._sorted_keys:
+            place = bisect(keys, order(text), key=order)
+            near += keys[max(place - _NEIGHBOURS_COMPARED, 0) : place + _NEIGHBOURS_COMPARED]
+        return did_you_mean(text, near)
+
+    @cached_property
+    def _sorted_keys(self) -> list[tuple[Callable[[str], str], list[str]]]:
+        """Two orders of texts, by start and by end, each with the keys that are not links."""
+        keys = sorted(key for key in (*self.answers, *self._ambiguous) if not _IS_LINK(key))
+        return [(order, sorted(keys, key=order)) for order in (str.casefold, _backwards)]
 
     def all_answers(self) -> set[str]:
         """Return every answer in the table, including those of keys that have several."""
@@ -124,6 +147,10 @@ def _ambiguity_message(answers: list[str]) -> str:
     if len(answers) > len(shown):
         shown.append("…")
     return f"has {len(answers)} answers ({', '.join(shown)})"
+
+
+def _backwards(text: str) -> str:
+    return text.casefold()[::-1]
 
 
 def _normalise(text: str) -> str:

@@ -68,7 +68,7 @@ class Provenance:
                     graph.open_subject(subject).update(statements)
                     for statement in statements:
                         element, raw = source_of(subject, statement.partition(" ")[2])
-                        element = element if type(element) is str else tree.original(element)
+                        element = element if type(element) is str else tree.element_in_page(element)
                         self._origins.setdefault(
                             (subject, statement), TripleOrigin(action, element, raw)
                         )

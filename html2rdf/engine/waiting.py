@@ -95,7 +95,7 @@ def load_waiting_page(stored: bytes, label: str) -> Extraction:
 def _path_finder(tree: Tree) -> Callable[[Any], str]:
     """Return a function that gives an element's path in the page, even for a copy in a section."""
     path_of = ElementPaths(tree.root)
-    return lambda element: path_of(tree.original(element))
+    return lambda element: path_of(tree.element_in_page(element))
 
 
 def _records_in(record: dict[str, Any]) -> Iterator[dict[str, Any]]:

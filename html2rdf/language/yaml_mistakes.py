@@ -288,12 +288,37 @@ def _indentation_fixes(lines: list[str], suspects: list[int]) -> Iterator[_Fix]:
         key = content.partition(": ")[0] if _ENTRY.match(content) else ""
         if any(line.startswith(dash + key) for line in neighbours) and content[0] != "-":
             yield _Fix(index, dash + content, "a dash is missing before this member")
-        targets = {_indentation(line) + extra for line in neighbours for extra in (0, width)}
-        for target in sorted(targets - {column}, key=lambda target: (abs(target - column), target)):
+        for target in _likely_indentations(lines, index, neighbours, width):
             advice = (
                 f"the line is indented by {column}; line it up with its neighbours, at {target}"
             )
             yield _Fix(index, " " * target + content, advice)
+
+
+def _likely_indentations(
+    lines: list[str], index: int, neighbours: list[str], width: int
+) -> list[int]:
+    """Return the columns at which a badly indented YAML line may belong, the nearest first.
+
+    Between two equally near columns, the one whose last line above is of the same kind wins: a
+    predicate belongs beside predicates, and a key such as `as` beside keys. Then the deeper wins.
+    """
+    column, kind = _indentation(lines[index]), _line_kind(lines[index])
+    above = filter(_strip_comment, lines[:index])
+    kind_at = {_indentation(line): _line_kind(line) for line in above}
+    targets = {_indentation(line) + extra for line in neighbours for extra in (0, width)}
+    return sorted(
+        targets - {column},
+        key=lambda target: (abs(target - column), kind_at.get(target) != kind, -target),
+    )
+
+
+def _line_kind(line: str) -> str:
+    """Return whether a YAML line starts with a list's "member", a "predicate" or a plain "key"."""
+    first_word = line.split()[0]
+    if first_word == "-":
+        return "member"
+    return "predicate" if ":" in first_word.rstrip(":") else "key"
 
 
 def _usual_indent_width(lines: list[str]) -> int:

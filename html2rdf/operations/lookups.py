@@ -13,11 +13,12 @@ from html2rdf.engine.batches import as_column
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, Kind, each_member
 from html2rdf.engine.keys import Key, Shape
+from html2rdf.engine.lookups import Lookup
 from html2rdf.engine.model import Action
 from html2rdf.engine.observations import Observations, Topic
 from html2rdf.engine.operation import ActionOptions
 from html2rdf.engine.setup import Setup
-from html2rdf.errors import InvalidValue, did_you_mean, quoted
+from html2rdf.errors import InvalidValue, did_you_mean, printable, quoted
 from html2rdf.operations.cleaning import cleaning
 from html2rdf.operations.link_terms import PLAIN_IRI
 from html2rdf.texts import Form, Text
@@ -110,8 +111,7 @@ def _lookup(action: Action, kind: Kind, setup: Setup) -> Batched:
     name, options = action.options["data"], action.options
     fixed_table = setup.settings.lookups.get(name)
     form, non_links = _classify_answers(action, setup)
-    not_found = f"is not in the lookup {quoted(name)}; add it, or set `unmatched` to skip or keep"
-    unmatched = _unmatched_handler(options, lambda _: not_found)
+    unmatched = _unmatched_handler(options, partial(_not_found_message, name, fixed_table))
     choice = options.get("unmatched", "default" if "default" in options else "problem")
     topic: Topic = "unmatched" if choice == "problem" else "let pass"
 
@@ -151,6 +151,18 @@ def _lookup(action: Action, kind: Kind, setup: Setup) -> Batched:
         return as_column(found) or found
 
     return Batched(look_up_all)
+
+
+def _not_found_message(name: str, table: Lookup | None, text: str) -> str:
+    """Return the problem of a text that a lookup lacks, with the lookup's file and any near key.
+
+    `table` is None for a lookup of the keys that pages declare.
+    """
+    file = table.written.get("file") if table else None
+    where = f"{quoted(name)} ({printable(file)})" if file else quoted(name)
+    if table and (advice := table.near_key_advice(text)):
+        return f"is not in the lookup {where}{advice} Correct that key, or add this one"
+    return f"is not in the lookup {where}; add it, or set `unmatched` to skip or keep"
 
 
 def _classify_answers(action: Action, setup: Setup) -> tuple[Form, set[str]]:

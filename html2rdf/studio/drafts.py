@@ -28,8 +28,18 @@ class _DraftFile(NamedTuple):
     """A draft that was read from disk, with its file's path and time of last change."""
 
     path: Path
-    modified: int
+    window: str
+    modified: float
     draft: EditorDraft
+
+
+class DraftSummary(NamedTuple):
+    """What the user is shown of a draft, to choose between those of several windows."""
+
+    window: str
+    seconds: float
+    """The time of the draft's last edit, in seconds since 1970."""
+    text: str
 
 
 class DraftStore:
@@ -61,41 +71,63 @@ class DraftStore:
         """Return whether a browser window has a draft file."""
         return self._path(window).exists()
 
-    def take_over(self, window: str, former: str, saved_text: str | None) -> EditorDraft | None:
+    def take_over(self, window: str, former: str, saved: SavedText) -> EditorDraft | None:
         """Hand an existing draft to a newly opened window, and return the draft if there is one.
 
-        The draft of `former`, the window's id before a reload, is preferred, and then the newest
-        draft. A draft that equals `saved_text` is removed and passed over.
+        The draft of `former`, the window's id before a reload, is preferred. Next is the newest
+        draft that grew from `saved`, the file as it is now: any other would hide text that has been
+        saved since. A draft that equals the saved text is removed.
         """
         with self._writing:
-            files = [file for path in self._paths() if (file := _read(path))]
-            former_path = self._path(former)
-            files.sort(key=lambda file: (file.path == former_path, file.modified), reverse=True)
-            for path, _, draft in files:
-                with suppress(OSError):
-                    if draft.text == saved_text:
-                        path.unlink()
-                    else:
-                        path.replace(self._path(window))
-                if draft.text != saved_text:
-                    return draft
-        return None
+            usable = []
+            for file in self._files():
+                if saved.version and file.draft.text == saved.text:
+                    with suppress(OSError):
+                        file.path.unlink()
+                elif file.window == former:
+                    usable.insert(0, file)
+                elif saved.version in ("", file.draft.base.version):
+                    usable.append(file)
+            if not usable:
+                return None
+            with suppress(OSError):
+                usable[0].path.replace(self._path(window))
+            return usable[0].draft
+
+    def all(self) -> list[DraftSummary]:
+        """Return a summary of each draft of the pipeline, the newest first."""
+        with self._writing:
+            return [
+                DraftSummary(file.window, file.modified, file.draft.text) for file in self._files()
+            ]
+
+    def discard(self, window: str) -> None:
+        """Remove the draft that a window left. If the window is still open, it writes a new one."""
+        with self._writing:
+            self._path(window).unlink(missing_ok=True)
 
     def _path(self, window: str) -> Path:
         return self._pipeline.with_name(f".{self._pipeline.name}.{window}.draft")
 
-    def _paths(self) -> list[Path]:
-        is_draft = re.compile(rf"\.{re.escape(self._pipeline.name)}\.{WINDOW_ID.pattern}\.draft")
-        hidden_drafts = self._pipeline.parent.glob(".*.draft")
-        return [path for path in hidden_drafts if is_draft.fullmatch(path.name)]
+    def _files(self) -> list[_DraftFile]:
+        """Read the pipeline's draft files, and return them with the newest first."""
+        draft_name = re.compile(
+            rf"\.{re.escape(self._pipeline.name)}\.({WINDOW_ID.pattern})\.draft"
+        )
+        files = [
+            file
+            for path in self._pipeline.parent.glob(".*.draft")
+            if (name := draft_name.fullmatch(path.name)) and (file := _read(path, name[1]))
+        ]
+        return sorted(files, key=lambda file: file.modified, reverse=True)
 
 
-def _read(path: Path) -> _DraftFile | None:
+def _read(path: Path, window: str) -> _DraftFile | None:
     """Read a draft file. Returns None if the file is damaged or has a later format."""
     with suppress(OSError, ValueError, LookupError, TypeError):
         content = json.loads(path.read_bytes())
         draft = EditorDraft(content["text"], SavedText(**content["base"]))
         has_only_texts = all(type(value) is str for value in (draft.text, *draft.base))
         if content["format"] == DRAFT_FORMAT and has_only_texts:
-            return _DraftFile(path, path.stat().st_mtime_ns, draft)
+            return _DraftFile(path, window, path.stat().st_mtime, draft)
     return None

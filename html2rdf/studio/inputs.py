@@ -1,9 +1,11 @@
 """The studio's input pages and lookup files, and noticing when they change on disk."""
 
+import glob
 import os
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import Any, NamedTuple
 
 from html2rdf.errors import Html2RdfError
@@ -11,6 +13,7 @@ from html2rdf.page import Source
 from html2rdf.sources.files import File
 
 _NEIGHBOURS = 2
+_MOST_NAMES_WATCHED = 2000
 
 
 class StampedPage(NamedTuple):
@@ -27,7 +30,7 @@ class StudioInputs:
     """The pages that the studio offers, by their numbers.
 
     A page that is a file of its own is read when it is needed. A feed or an archive is opened again
-    when it changes.
+    when it changes, and a folder when it gains or loses a file.
     """
 
     def __init__(self, open_all: Callable[[], Sequence[Source]], paths: Sequence[str] = ()) -> None:
@@ -40,6 +43,8 @@ class StudioInputs:
         files = [path for path in paths if os.path.isfile(path)]
         self._container_files = [path for path in files if os.path.normpath(path) not in page_files]
         self._stamp = _files_stamp(*self._container_files)
+        self._folders = [path for path in paths if path not in files and "://" not in path]
+        self._names = _names_in(self._folders)
         self._keys: dict[int, bytes] = {}
         self._pending_keys: dict[int, bytes] = {}
         self.named_files: Sequence[str] = ()
@@ -71,11 +76,12 @@ class StudioInputs:
         A feed or archive that has changed is opened again first.
         """
         with self._opening:
-            if (stamp := _files_stamp(*self._container_files)) != self._stamp:
+            stamp, names = _files_stamp(*self._container_files), _names_in(self._folders)
+            if (stamp, names) != (self._stamp, self._names):
                 # If a file is only half written, its old pages stay until it changes again.
                 with suppress(Html2RdfError, OSError):
                     self._sources = self._open_all()
-                self._stamp = stamp
+                self._stamp, self._names = stamp, names
             keys_hash = hash(b"".join(self._keys.values()))
             return {
                 "labels": [source.label for source in self._sources],
@@ -86,6 +92,15 @@ class StudioInputs:
     def _stamp_at(self, number: int) -> str:
         source = self._sources[number]
         return f"{number} {_files_stamp(source.path) if isinstance(source, File) else self._stamp}"
+
+
+def _names_in(folders: Sequence[str]) -> set[str]:
+    """Return the first paths under some folders or glob patterns, without the hidden files."""
+    names: set[str] = set()
+    for folder in folders:
+        pattern = os.path.join(glob.escape(folder), "**") if os.path.isdir(folder) else folder
+        names.update(islice(glob.iglob(pattern, recursive=True), _MOST_NAMES_WATCHED))
+    return names
 
 
 def _files_stamp(*paths: str) -> str:

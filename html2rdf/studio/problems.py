@@ -64,7 +64,7 @@ class ProblemTracer:
             members = item or context.made_from
             # A member is an element, or a tuple of a value, its element and its raw text.
             found = (member[1] if type(member) is tuple else member for member in members)
-            return dict.fromkeys(map(context.tree.original, found))
+            return dict.fromkeys(map(context.tree.element_in_page, found))
 
         def record_places(item: Item, context: Context) -> Any:
             problems = context.run.problems

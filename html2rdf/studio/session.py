@@ -61,6 +61,7 @@ class StudioSession:
         warnings = [{"line": 0, "message": note} for note in notes]
         return {
             "faults": [],
+            "refusal": self._refusal(model),
             "parser": view.parser,
             "problems": problems,
             "warnings": [*map(_fault_view, model.warnings), *warnings],
@@ -123,6 +124,14 @@ class StudioSession:
         view = self._view(page, parser)
         self._picker = self._picker or Picker(view, others, self._model, self._name)
         return self._picker.offer(text, pick)
+
+    def _refusal(self, model: Model) -> str:
+        """Return why `run` would refuse a pipeline that the studio can show, or else ""."""
+        if any(warning.message == _PLAIN_NAMES for warning in model.warnings):
+            return "no RDF until the names have a prefix"
+        if model.settings.browse and not self._options.browser:
+            return "runs only with --browser"
+        return ""
 
     def _model(self, text: str) -> Model:
         """Load a pipeline's text. Plain names get an example namespace, so that they give RDF."""

@@ -1,5 +1,6 @@
 """The calls that the studio's web page makes to its server. Only running rules needs a worker."""
 
+import os
 from collections.abc import Callable
 from itertools import chain
 from typing import Any
@@ -34,6 +35,8 @@ class Workspace:
             "open": self._open,
             "look": self._look,
             "draft": self._draft,
+            "discard-draft": lambda request: self._drafts.discard(request.window()),
+            "real-path": lambda _: os.path.realpath(file.path),
             "save": self._save,
             "compare": self._compare,
             "set-aside": self._set_aside,
@@ -54,14 +57,14 @@ class Workspace:
     def _open(self, request: CallArguments) -> Any:
         """Return what a new browser window needs: the file, any draft, inputs and schema."""
         disk = self._file.read()
-        on_disk = disk.text if disk.version else None
-        draft = self._drafts.take_over(request.window(), request.text("former"), on_disk)
+        draft = self._drafts.take_over(request.window(), request.text("former"), disk)
         return {
             "name": self._file.path,
             "schema": pipeline_schema(),
             "inputs": self._inputs.listing(),
             "disk": disk._asdict(),
             "draft": draft and {"text": draft.text, "base": draft.base._asdict()},
+            "drafts": [summary._asdict() for summary in self._drafts.all()],
         }
 
     def _look(self, request: CallArguments) -> Any:

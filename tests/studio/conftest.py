@@ -16,14 +16,14 @@ from html2rdf.studio.workspace import Workspace
 class Running:
     """A studio on `p.yaml` and the pages `0.html`, `1.html` and so on of a folder."""
 
-    def __init__(self, folder, count):
+    def __init__(self, folder, count, port=0):
         names = [f"{number}.html" for number in range(count)]
         pages = [File(str(folder / name), name, f"https://s.example/{name}") for name in names]
         self._stack = stack = ExitStack()
         workspace = Workspace(
             PipelineFile(str(folder / "p.yaml")), StudioInputs(lambda: pages), Options()
         )
-        self.server = stack.enter_context(Studio(stack.enter_context(closing(workspace))))
+        self.server = stack.enter_context(Studio(stack.enter_context(closing(workspace)), port))
         threading.Thread(target=self.server.serve_forever, args=[0.01]).start()
         stack.callback(self.server.shutdown)
 
@@ -50,12 +50,12 @@ def studio(tmp_path):
     """Start a studio in the test's folder. With None for `pipeline`, the file is left as it is."""
     with ExitStack() as stack:
 
-        def start(pipeline, *markups):
+        def start(pipeline, *markups, port=0):
             if pipeline is not None:
                 (tmp_path / "p.yaml").write_bytes(pipeline.encode())
             for number, markup in enumerate(markups):
                 (tmp_path / f"{number}.html").write_bytes(markup.encode())
-            running = Running(tmp_path, len(markups))
+            running = Running(tmp_path, len(markups), port)
             stack.callback(running.stop)
             return running
 

@@ -166,7 +166,7 @@ def _path_reasons(miss: Miss, path: str, parts: list[_PathPart], find: _Find) ->
         remedy = "add `from: page`" if miss.action.rule else "put a Page action before it"
         hints.append(
             f"it matches {element_count(len(in_page))} in the whole page, such as "
-            f"{clues.path_of(miss.context.tree.original(first))}, but none from here; "
+            f"{clues.path_of(miss.context.tree.element_in_page(first))}, but none from here; "
             f"shorten it to what lies within, or {remedy}"
         )
     if hints:

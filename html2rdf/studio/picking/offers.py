@@ -63,6 +63,7 @@ class Picker:
         clicked = elements[pick.clicked]
         lineage = [node for node in (clicked, *clicked.ancestors) if type(node) is Element]
         offer: JsonObject = {"name": "", "choices": [], "notes": [], "values": [], "matches": []}
+        offer["total"] = 0
         offer["lineage"] = [
             [self._view.numbers[element], describe_element(element)[1:-1]]
             for element in reversed(lineage)

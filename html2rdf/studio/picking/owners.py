@@ -112,7 +112,7 @@ class OwnerTracer:
             return function(item, context)
 
         def record_values(item: Item, context: Context) -> Any:
-            elements = (context.tree.original(element) for _, element, *_ in item)
+            elements = (context.tree.element_in_page(element) for _, element, *_ in item)
             self.read.setdefault(action, []).extend(elements)
             return function(item, context)
 
@@ -133,7 +133,7 @@ class OwnerTracer:
         def size(owner: Owner) -> tuple[int, int]:
             own = owner.element_around(elements[0]) or owner.tree.root
             # A section stands where its heading does, and a subsection has fewer members.
-            depth = len(list(owner.tree.original(own).ancestors))
+            depth = len(list(owner.tree.element_in_page(own).ancestors))
             return -depth, len(owner.tree.sections.get(own, ()))
 
         owners = self._by_maker.values()

@@ -39,7 +39,7 @@ def preview(model: Model, view: PageView, name: str, line: int, writes: Writes) 
         def record_outputs(item: Item, context: Context) -> Any:
             for member in item:
                 element = member if kind is Kind.ELEMENTS else member[1]
-                outputs.append(_Output(member, kind, context.tree.original(element)))
+                outputs.append(_Output(member, kind, context.tree.element_in_page(element)))
             return function(item, context)
 
         return record_outputs if writers.get(action.rule) is action else function

@@ -13,6 +13,8 @@ export class Completion {
   #word = "";
   #choices = [];
   #at = 0;
+  /** The user opened the list or moved in it. Until then, Enter ends the line. */
+  #isInUse = false;
 
   /** `editor` has `type(start, end, text)` and `caret()`. */
   constructor(area, schema, editor) {
@@ -28,7 +30,7 @@ export class Completion {
     const { word, choices } = completionsAt(value.slice(0, selectionEnd), this.#schema);
     const isWhole = /^[\w:]/.test(value.slice(selectionEnd)) || choices.some(([text]) => text === word);
     if (!choices.length || (!isAsked && (!word || isWhole))) return;
-    [this.#word, this.#choices] = [word, choices];
+    [this.#word, this.#choices, this.#isInUse] = [word, choices, isAsked];
     this.#list.replaceChildren(
       ...choices.map(([text, about = ""], at) => {
         const row = make("div", "", make("code", "", text.replace(/: $/, "")), make("span", "", ...prose(about)));
@@ -50,8 +52,8 @@ export class Completion {
   takes({ key, ctrlKey, shiftKey, isComposing }) {
     if (key === " " && ctrlKey) this.offer({ isAsked: true });
     else if (this.#list.hidden || isComposing || ["Shift", "Control"].includes(key)) return false;
-    else if (key === "ArrowDown" || key === "ArrowUp") this.#select(this.#at + (key === "ArrowUp" ? -1 : 1));
-    else if ((key === "Enter" || key === "Tab") && !shiftKey) this.#accept(this.#at);
+    else if (key === "ArrowDown" || key === "ArrowUp") this.#move(key === "ArrowUp" ? -1 : 1);
+    else if ((key === "Tab" || (key === "Enter" && this.#isInUse)) && !shiftKey) this.#accept(this.#at);
     else {
       this.close();
       return key === "Escape";
@@ -68,6 +70,11 @@ export class Completion {
     const fitsBelow = y + LINE_HEIGHT + height <= innerHeight;
     this.#list.style.left = `${Math.max(Math.min(x, innerWidth - width), 0)}px`;
     this.#list.style.top = `${fitsBelow ? y + LINE_HEIGHT : y - height}px`;
+  }
+
+  #move(steps) {
+    this.#isInUse = true;
+    this.#select(this.#at + steps);
   }
 
   #select(at) {

@@ -2,15 +2,23 @@
 import { announce, withdraw } from "./banners.js";
 import { settle } from "./conflict.js";
 import { byId } from "./dom.js";
+import { UnsentDrafts, describeDraft } from "./drafts.js";
 import { ask, coalesced, report } from "./server.js";
 
 const STORED = "window-1";
 const DELETED = "The pipeline was deleted or moved on disk. Save writes it again.";
 const CHANGED = "The file has changed on disk, and so has your text.";
-const RESTORED = "Your unsaved text is back.";
 
 /** Each window has a draft of its own. After a reload, it takes over the one that it had. */
 export const windows = { window: crypto.randomUUID(), former: sessionStorage.getItem(STORED) ?? "" };
+
+const unsent = new UnsentDrafts();
+
+/** What a new window needs, once the server has the drafts that this browser kept for it. */
+export async function openFile() {
+  await unsent.deliver();
+  return ask("open", windows);
+}
 
 export class PipelineFile {
   #editor;
@@ -19,15 +27,13 @@ export class PipelineFile {
   #isKept = true; // The server has the newest draft.
   #drafts = 0;
   #isSaving = false;
+  #listed = []; // The banners of other windows' drafts.
 
   /** `disk` and `base` are each a `{text, version}`. They differ after a draft is restored. */
-  constructor(editor, disk, base) {
+  constructor(editor, disk, base, drafts) {
     [this.#editor, this.#base] = [editor, base ?? disk];
     sessionStorage.setItem(STORED, windows.window);
-    if (base) {
-      const actions = { "Discard it": () => this.#discard().catch(report) };
-      announce("draft", RESTORED, { kind: "note", actions });
-    }
+    this.#listDrafts(drafts, disk);
     this.#seeDisk(disk);
     byId("save").addEventListener("click", this.save);
     addEventListener("beforeunload", (event) => !this.#isKept && this.#needsDraft && event.preventDefault());
@@ -72,6 +78,36 @@ export class PipelineFile {
       this.#isSaving = false;
     }
   });
+
+  #listDrafts(drafts, disk) {
+    withdraw(...this.#listed.splice(0));
+    const own = drafts.find(({ window }) => window === windows.window);
+    if (own) {
+      const actions = { "Discard it": () => this.#discard().catch(report) };
+      announce("draft", `Your unsaved text is back, ${describeDraft(own, disk.text)}`, { kind: "note", actions });
+    }
+    for (const draft of drafts.filter(({ text }) => text !== this.#editor.text)) {
+      const topic = `draft ${draft.window}`;
+      const actions = {
+        "Open that text": () => this.#openDraft(draft.window).catch(report),
+        "Discard that text": () => ask("discard-draft", { window: draft.window }).then(() => withdraw(topic), report),
+      };
+      this.#listed.push(topic);
+      announce(topic, `Another window left unsaved text, ${describeDraft(draft, disk.text)}`, { kind: "note", actions });
+    }
+  }
+
+  /** The window takes a new id, so its own draft stays behind and is listed in turn. */
+  async #openDraft(former) {
+    if (!this.#isKept) await this.#keepDraft();
+    const window = crypto.randomUUID();
+    const { disk, draft, drafts } = await ask("open", { window, former });
+    windows.window = window;
+    sessionStorage.setItem(STORED, window);
+    this.#adopt(draft?.base ?? disk, (draft ?? disk).text);
+    this.#seeDisk(disk);
+    this.#listDrafts(drafts, disk);
+  }
 
   #seeDisk(disk) {
     withdraw("unreadable");
@@ -128,8 +164,11 @@ export class PipelineFile {
     const number = ++this.#drafts;
     const draft = this.#needsDraft ? { text: this.#editor.text, base: this.#base } : null;
     this.#isKept = false;
+    const request = { window: windows.window, number, draft };
+    unsent.keep(request);
     try {
-      await ask("draft", { ...windows, number, draft }, { outlivesPage: true });
+      await ask("draft", request, { outlivesPage: true });
+      unsent.forget(request);
       if (number === this.#drafts) this.#isKept = true;
       withdraw("unkept");
     } catch (error) {

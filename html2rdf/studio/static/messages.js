@@ -69,17 +69,20 @@ export class Messages {
     this.#editor.mark(marks);
   }
 
-  #showStatus({ faults, total, milliseconds }, messages, elsewhere) {
+  #showStatus({ faults, refusal, total, milliseconds }, messages, elsewhere) {
     if (faults.length) return showStatus("fault", counted(faults.length, "fault"));
     const others = new Set(elsewhere.flatMap(({ pages = [] }) => pages)).size;
     const problems = messages.filter(({ kind, pages }) => kind === "problem" && !pages);
+    const troubled = new Set(elsewhere.flatMap(({ kind, pages = [] }) => (kind === "problem" ? pages : []))).size;
     const parts = [
       counted(total, "triple"),
-      problems.length ? counted(problems.length, "problem") : "no problems",
-      others && `${counted(others, "other page")} to check`,
+      refusal,
+      problems.length ? counted(problems.length, "problem") : !troubled && !refusal && "no problems",
+      troubled && `problems on ${counted(troubled, "other page")}`,
+      others > troubled && `${counted(others - troubled, "other page")} to check`,
       `${Math.round(milliseconds)} ms`,
     ];
     const has = (wanted) => messages.some(({ kind }) => kind === wanted) && wanted;
-    return showStatus(has("problem") || has("miss") || "fine", parts.filter(Boolean).join(" · "));
+    return showStatus(has("problem") || has("miss") || (refusal ? "miss" : "fine"), parts.filter(Boolean).join(" · "));
   }
 }

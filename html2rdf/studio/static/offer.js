@@ -39,17 +39,16 @@ export class Offer {
     const [pick, text] = [this.#pick, this.#editor.text];
     if (!pick) return;
     this.#panel.ariaBusy = "true";
-    const answer = await ask("offer", { ...this.#place(), text, pick });
+    const answer = await ask("offer", { ...this.#place(), text, pick }).finally(() => (this.#panel.ariaBusy = "false"));
     if (pick !== this.#pick) return;
     this.#answer = { ...answer, pick, basis: text };
-    this.#panel.ariaBusy = "false";
     this.#draw(this.#answer);
   });
 
   /** `clicked` is the innermost element of the bar of ancestors, so there is a way back down. */
-  #start(number, clicked) {
+  #start(number, clicked, kept = {}) {
     this.#answer = null;
-    this.#pick = { clicked, unwanted: [] };
+    this.#pick = { clicked, unwanted: [], ...kept };
     this.#change({ wanted: [number] });
   }
 
@@ -116,7 +115,7 @@ export class Offer {
   }
 
   #crumb([number, label], { pick }) {
-    const crumb = button("crumb", () => this.#start(number, pick.clicked), label);
+    const crumb = button("crumb", () => this.#start(number, pick.clicked, { name: this.#pick?.name }), label);
     crumb.addEventListener("mouseenter", () => this.#frame.mark("hover", [number]));
     crumb.dataset.id = `crumb ${number}`;
     return Object.assign(crumb, { ariaCurrent: String(number === pick.wanted[0]), title: label });

@@ -19,6 +19,8 @@ export class Pointer {
   constructor(frame, onPick) {
     [this.#frame, this.#onPick] = [frame, onPick];
     frame.on("click", (event) => {
+      // The first half of a double click may have closed the offer, which lay over this element.
+      if (event.detail > 1) return;
       this.#view.focus({ preventScroll: true });
       this.#current = event.target;
       this.#pick(event);

@@ -1,8 +1,12 @@
 // Calls to the studio's server.
 import { announce, withdraw } from "./banners.js";
 
-const STOPPED = "The studio has stopped. What you type now is in this window alone, so copy it before you leave.";
+const STOPPED =
+  `The studio has stopped. This browser keeps what you type. Start the studio again with \`--port ${location.port}\`, ` +
+  "and open the address that it prints.";
+const RESTARTED = "The studio was started again. Open the new address that it printed: your text will be there.";
 const LARGEST_KEPT_ALIVE = 15_000;
+const FORBIDDEN = 403;
 const CONFLICT = 409;
 const OVERTAKEN = 410;
 
@@ -18,6 +22,10 @@ export async function ask(call, request = {}, { outlivesPage = false } = {}) {
     if (keepalive) return ask(call, request);
     announce("stopped", STOPPED);
     throw Object.assign(error, { isStopped: true });
+  }
+  if (response.status === FORBIDDEN) {
+    announce("stopped", RESTARTED);
+    throw Object.assign(new Error(RESTARTED), { isStopped: true });
   }
   withdraw("stopped");
   if (response.ok) return response.json();

@@ -2,7 +2,7 @@
 import { announce, withdraw } from "./banners.js";
 import { byId, make } from "./dom.js";
 import { Editor } from "./editor.js";
-import { PipelineFile, windows } from "./file.js";
+import { PipelineFile, openFile } from "./file.js";
 import { Messages, showStatus } from "./messages.js";
 import { Offer } from "./offer.js";
 import { Origin } from "./origin.js";
@@ -106,13 +106,14 @@ function chooseTriple(triple, row) {
 }
 
 function chooseMessage({ line, pages, problem }) {
-  if (pages) openPage(pages[0], line);
+  if (pages) openPage(pages.find((page) => page > pageNumber()) ?? pages[0], line);
   else if (problem !== undefined) origin.show(shown, "problems", problem);
   else if (line) editor.goTo(line);
 }
 
 function openPage(page, line) {
   byId("pages").selectedIndex = page;
+  sessionStorage.setItem("page-1", inputs.labels[page]);
   latest = undefined;
   editor.show(line);
   drawPage();
@@ -136,8 +137,7 @@ const drawPage = coalesced(async () => {
   else withdraw("cut");
 });
 
-function listPages(fresh) {
-  const label = inputs?.labels[pageNumber()];
+function listPages(fresh, label = inputs.labels[pageNumber()]) {
   inputs = fresh;
   byId("pages").replaceChildren(...inputs.labels.map((each) => make("option", "", each)));
   byId("pages").selectedIndex = Math.max(inputs.labels.indexOf(label), 0);
@@ -162,10 +162,10 @@ function shortcut(event) {
 
 async function start() {
   arrangePanes();
-  const { name, disk, draft, schema, ...opened } = await ask("open", windows);
+  const { name, disk, draft, schema, ...opened } = await openFile();
   document.title = `${name} · html2rdf studio`;
   byId("name").textContent = name;
-  listPages(opened.inputs);
+  listPages(opened.inputs, sessionStorage.getItem("page-1"));
   editor = new Editor((draft ?? disk).text, schema, () => {
     file?.edited();
     rerun();
@@ -175,7 +175,7 @@ async function start() {
   pointer = new Pointer(frame, (number, event) => offer.pick(number, event));
   origin = new Origin(frame, editor);
   messages = new Messages(editor, chooseMessage);
-  file = new PipelineFile(editor, disk, draft?.base);
+  file = new PipelineFile(editor, disk, draft?.base, opened.drafts);
   drawPage();
   rerun();
 
@@ -186,8 +186,10 @@ async function start() {
     tab.addEventListener("click", () => {
       tabs.forEach((other) => (other.ariaSelected = String(other === tab)));
       view = tab.dataset.view;
+      sessionStorage.setItem("view-1", view);
       showResult();
     });
+    if (tab.dataset.view === sessionStorage.getItem("view-1")) tab.click();
   }
   addEventListener("keydown", shortcut);
   frame.on("keydown", shortcut);

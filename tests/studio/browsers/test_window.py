@@ -53,7 +53,7 @@ def test_a_rule_that_fails_on_a_later_page_is_pointed_out(visit):
     tab, page = visit(
         "properties:\n  schema:name: h1\n  schema:size: {select: p, as: integer}", *pages
     )
-    expect(tab.locator("#status")).to_contain_text("1 other page to check")
+    expect(tab.locator("#status")).to_contain_text("problems on 1 other page")
     tab.click("[data-view=pages]")
     expect(tab.locator("#result tbody tr").last).to_contain_text("Page 29")
     tab.click("td.problem button")
