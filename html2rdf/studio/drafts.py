@@ -79,7 +79,7 @@ class DraftStore:
         saved since. A draft that equals the saved text is removed.
         """
         with self._writing:
-            usable = []
+            usable: list[_DraftFile] = []
             for file in self._files():
                 if saved.version and file.draft.text == saved.text:
                     with suppress(OSError):
