@@ -1,4 +1,4 @@
-"""Parsed pages: their trees, selectors, XPath, text and tables.
+"""Parsed pages: their trees, selectors, XPath, styles, text and tables.
 
 This is the only package that imports the HTML and XML parsers.
 """

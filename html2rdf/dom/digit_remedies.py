@@ -3,11 +3,13 @@
 The tests apply each piece of advice, and check that the rule then reads the right number.
 """
 
+import json
 import re
 
 from turbohtml import Element, Node
 
 from html2rdf.dom.digit_runs import DigitRun
+from html2rdf.dom.struck import striking_rule
 from html2rdf.dom.visibility import is_hidden
 
 _FOR_SCREEN_READERS = re.compile(r"sr-only|screen-?reader|visually-?hidden|off-?screen", re.I)
@@ -26,6 +28,9 @@ def for_part(part: Element) -> str:
 
 def for_struck_match(match: Node, strike: Element) -> str:
     """Return advice for a matched element that is struck out, by itself or by an ancestor."""
+    if (rule := striking_rule(strike)) and not strike.matches("del,s,strike"):
+        skip = f":not({rule})" if strike == match else f":not({rule} *)"
+        return f"to skip it, add `{skip}` to the selector; to read it, add `struck: true`"
     name = _short_selector(strike)
     skip = f":not({name})" if strike == match else f":not({name} *)"
     return f"to skip it, add `{skip}` to the selector; to read it, name `{name}` there"
@@ -94,15 +99,17 @@ def _is_for_screen_readers(element: Element) -> bool:
 
 
 def _yaml_selector(element: Element) -> str:
-    """Return a short selector for an element, in quotes if YAML would read it as a list."""
+    """Return a short selector for an element, in quotes if YAML would read it as something else."""
     selector = _short_selector(element)
-    return f'"{selector}"' if selector.startswith("[") else selector
+    return selector if re.fullmatch(r"[\w. >-]+", selector) else json.dumps(selector)
 
 
 def _short_selector(element: Element) -> str:
     """Return a short selector for an element and similar elements, such as `del` or `.sr-only`."""
     if element.tag in ("del", "s", "strike", "sup", "sub", "small"):
         return element.tag
+    if rule := striking_rule(element):
+        return rule
     for selector in ("[aria-hidden=true]", "[style*=line-through]", "[role=doc-noteref]"):
         if element.matches(selector):
             return selector

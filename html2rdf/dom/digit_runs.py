@@ -1,12 +1,15 @@
 """Finds the runs of digits in an element, and the markup that lies between them."""
 
 import re
-from collections.abc import Container, Iterator, Set
+from collections.abc import Container, Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
 from turbohtml import Element, Node, Text
 
-from html2rdf.dom.text import BLOCKS, is_data, normalize, read_visible
+from html2rdf.dom.styles.properties import PLAIN
+from html2rdf.dom.text import BLOCKS, is_data, normalize
+from html2rdf.dom.visibility import style_of
 
 DIGITS = re.compile(r"(\d+)")
 """A pattern for one or more digits. Its `split` returns the digits too, at the odd indexes."""
@@ -81,36 +84,41 @@ def may_look_separate(left: DigitRun, right: DigitRun, may_be_cents: bool) -> bo
         # The margin stands for the thin space between groups of digits.
         return len(opened) > 1 or opened[0].tag != "span" or (may_be_cents and not closed)
     if closed and opened:
-        return not _are_counter_digits(closed[0], opened[0], left.digits + right.digits)
+        return not _are_counter_digits(closed[0], opened[0])
     between = [e for e in right.crossed if not right.gap or e.tag in BLOCKS]
     return any(_may_separate(element, may_be_cents) for element in (*closed, *opened, *between))
 
 
-def _are_counter_digits(left: Element, right: Element, digits: str) -> bool:
-    """Return whether two elements with the same tag and attributes each hold one digit of a number.
+def _are_counter_digits(left: Element, right: Element) -> bool:
+    """Return whether two elements are among three or more alike, which each hold one digit.
 
-    Visitor counters are written that way: `<span>4</span><span>2</span>`.
+    Visitor counters are written that way: `<span>4</span><span>0</span><span>2</span>`. Only two
+    such digits could as well be a score, or one value in two forms.
     """
-    are_alike = left.tag == right.tag and left.attrs.copy() == right.attrs.copy()
-    return are_alike and right.tag in ("span", "b", "i") and len(digits) == 2
+
+    def is_alike(other: Element) -> bool:
+        has_one_digit = len(text := other.text.strip()) == 1 and text.isdecimal()
+        return has_one_digit and other.tag == left.tag and other.attrs.copy() == left.attrs.copy()
+
+    if left.tag not in ("span", "b", "i") or not (is_alike(left) and is_alike(right)):
+        return False
+    nearby = chain(islice(left.previous_siblings, 3), islice(right.next_siblings, 3))
+    return any(is_alike(node) for node in nearby if type(node) is Element)
 
 
 def _may_separate(element: Element, may_be_cents: bool) -> bool:
     """Return whether the tag of an element between two digits may show them as separate numbers."""
     if element.tag in ("mark", "wbr"):
         return False
-    return may_be_cents or element.tag not in _EMPHASIS or len(element.attrs) > 0
+    is_emphasis = element.tag in _EMPHASIS and not element.attrs and style_of(element) is PLAIN
+    return may_be_cents or not is_emphasis
 
 
-def spaced_text(element: Node, skip: Set[Node]) -> str:
-    """Return an element's visible text, with a space between digits separated only by a tag.
+def spaced_text(element: Node, skip: Container[Node]) -> str:
+    """Return an element's text, with a space between digits that are separated only by a tag.
 
     `19<sup>99</sup>` becomes `19 99`. The descendants in `skip` are left out.
     """
-    return read_visible(element, skip, _text_with_spaces)
-
-
-def _text_with_spaces(element: Node, skip: Container[Node]) -> str:
     parts, is_after_tag = [""], False
     for piece, _ in _texts_and_tags(element, skip):
         if isinstance(piece, Element):

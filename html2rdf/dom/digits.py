@@ -16,29 +16,31 @@ from typing import Any, NamedTuple
 from turbohtml import Element, Node, Text
 
 from html2rdf.dom import digit_remedies as remedies
+from html2rdf.dom.bulk_filter import bulk_filter
 from html2rdf.dom.digit_runs import DIGITS, DigitRun, digit_runs_in, may_look_separate
-from html2rdf.dom.struck import SEEMS_STRUCK, STRIKES, ends_with_only_number, find_suspicious_strike
-from html2rdf.dom.text import is_data, text_of, visible_text
-from html2rdf.dom.tree import Tree
-from html2rdf.dom.visibility import (
-    HIDING_CLASSES,
-    MAY_BE_HIDDEN,
-    UNCOMMON_MARKUP,
-    hidden_and_shadow_roots,
-    is_hidden,
-    seems_hidden,
+from html2rdf.dom.struck import (
+    SEEMS_STRUCK,
+    ends_with_only_number,
+    find_suspicious_strike,
+    may_be_struck,
+    seems_struck,
 )
+from html2rdf.dom.styles.properties import Style, hides
+from html2rdf.dom.text import is_data, text_of
+from html2rdf.dom.tree import Tree
+from html2rdf.dom.visibility import is_hidden, styles_in_each, styles_inside
+from html2rdf.dom.visible_text import Layout, visible_text
 
 _FOOTNOTE = "sup:has(a[href*='#']),a[href*='#']>sup,[role=doc-noteref]"
 _FORMULA = "mfrac,mmultiscripts,mover,mroot,msqrt,msub,msubsup,msup,munder,munderover"
 _REVERSED = "bdo[dir=rtl i]"
-_SUSPICIOUS = ",".join([SEEMS_STRUCK, _FOOTNOTE, _FORMULA, _REVERSED, HIDING_CLASSES])
+_SUSPICIOUS = ",".join([SEEMS_STRUCK, _FOOTNOTE, _FORMULA, _REVERSED])
 _REARRANGED = f"{_FORMULA},{_REVERSED}"
-_UNUSUAL = f"{_SUSPICIOUS},{MAY_BE_HIDDEN}"
-_UNUSUAL_OR_RAISED = f"sup,sub,{_UNUSUAL}"
-# Fast first tests, which match too much: for an element with several text nodes, and with one.
-_PRETEST_FOR_SEVERAL_TEXTS = f"{UNCOMMON_MARKUP},[class],[role]"
-_PRETEST_FOR_ONE_TEXT = f"{UNCOMMON_MARKUP},[class*=line-through i],[class*=strike i]"
+_SUSPICIOUS_OR_RAISED = f"sup,sub,{_SUSPICIOUS}"
+# A fast first test, which matches too much.
+_with_uncommon_markup = bulk_filter(
+    ":has([class*=line-through i],[class*=strike i],[role],:not(span,a,b,i,div,p,strong,em,time))"
+)
 # In texts joined by \0: digits on each side of a tag, with no letter or decimal mark between.
 _MAY_JOIN = re.compile(r"\d[^\w.,\0]*+\0[^\w.,]*+\d").search
 _STARTS_NUMBER = re.compile(r"[^\d.,]*+\d").match
@@ -92,33 +94,35 @@ def struck_number_flaw(element: Node, tree: Tree) -> Flaw | None:
     return Flaw(cause, remedies.for_struck_match(element, holder))
 
 
-def is_worth_tracing(element: Node) -> bool:
+def is_worth_tracing(element: Node, tree: Tree) -> bool:
     """Return whether markup could make an element's number differ from what a reader sees.
 
     That is possible if the element has a child element, or is struck out.
     """
-    return bool(element.select_one("*") is not None or element.closest(STRIKES))
+    return bool(element.select_one("*") is not None or element.closest(may_be_struck(tree)))
 
 
-def indexes_worth_tracing(elements: list[Any]) -> list[int]:
+def indexes_worth_tracing(elements: list[Any], tree: Tree) -> list[int]:
     """Return the indexes of the elements whose numbers could be joined, struck out or hidden.
 
     This is a fast first test for a whole list: no Python code runs for each element.
     """
-    if any(map(Node.closest, elements, repeat(STRIKES))):
+    if any(map(Node.closest, elements, repeat(may_be_struck(tree)))):
         return list(range(len(elements)))
     indexes = list(compress(count(), map(Node.select_one, elements, repeat("*"))))
     with_children = list(map(elements.__getitem__, indexes))
     texts = ",".join(map("\0".join, map(attrgetter("strings"), with_children)))
-    has_several_texts = "\0" in texts
-    if has_several_texts and _MAY_JOIN(texts):
+    if _MAY_JOIN(texts):
         return indexes
-    # A short selector goes first, since each alternative of a selector is tried on each element.
-    pretest = _PRETEST_FOR_SEVERAL_TEXTS if has_several_texts else _PRETEST_FOR_ONE_TEXT
-    is_unusual = any(map(Node.select_one, with_children, repeat(pretest))) and any(
-        map(Node.select_one, with_children, repeat(_UNUSUAL_OR_RAISED))
-    )
-    return indexes if is_unusual else []
+    uncommon = _with_uncommon_markup(with_children)
+    if any(map(Node.select_one, uncommon, repeat(_SUSPICIOUS_OR_RAISED))):
+        return indexes
+    styles = styles_in_each(with_children, tree).values()
+    return indexes if any(map(_hides_or_strikes, styles)) else []
+
+
+def _hides_or_strikes(style: Style) -> bool:
+    return hides(style) or style.is_icon or style.is_struck
 
 
 def _is_plain(element: Node) -> bool:
@@ -129,12 +133,12 @@ def _is_plain(element: Node) -> bool:
     texts = "\0".join(element.stripped_strings)
     if "\0" not in texts:
         return element.select_one(_REARRANGED) is None
-    if _MAY_JOIN(texts):
+    if _MAY_JOIN(texts) or any(map(_hides_or_strikes, styles_inside(element).values())):
         return False
-    if element.select_one(_UNUSUAL_OR_RAISED) is None:
+    if element.select_one(_SUSPICIOUS_OR_RAISED) is None:
         return True
     # Digits in `sup` or `sub` need a trace, as they may be the only digits. Decimals do not.
-    return element.select_one(_UNUSUAL) is None and not any(
+    return element.select_one(_SUSPICIOUS) is None and not any(
         _STARTS_NUMBER(raised.text) for raised in element.select("sup,sub")
     )
 
@@ -155,13 +159,13 @@ class _Trace:
 
     def __init__(self, element: Node) -> None:
         self.element = element
-        hidden = [inner for inner in hidden_and_shadow_roots(element) if is_hidden(inner)]
-        suspects = dict.fromkeys([*hidden, *element.select(_SUSPICIOUS)])
+        layout = Layout(element)
+        suspects = dict.fromkeys([*styles_inside(element), *element.select(_SUSPICIOUS)])
         self.causes = {inner: cause for inner in suspects if (cause := self._cause(inner))}
         self.minus_signs = {sign: e for e in self.causes if (sign := e.text.strip()) in ("-", "−")}
-        # A rule may have read the element without its suspicious parts, without its hidden parts,
+        # A rule may have read the element without its suspicious parts, as it is drawn,
         # or whole. The whole reading comes last.
-        skips = {frozenset(self.causes), frozenset(self.causes.keys() & hidden), frozenset()}
+        skips = {frozenset(self.causes), frozenset(layout.hidden | layout.spoken), frozenset()}
         self.readings = [
             digit_runs_in(element, skip) for skip in sorted(skips, key=len, reverse=True)
         ]
@@ -233,9 +237,9 @@ class _Trace:
             return None
         if inner.matches(_FOOTNOTE):
             return "mark a footnote"
-        if seems_hidden(inner):
+        if is_hidden(inner):
             return "are hidden"
-        if inner.matches(SEEMS_STRUCK) and not ends_with_only_number(self._whole_text, inner):
+        if seems_struck(inner) and not ends_with_only_number(self._whole_text, inner):
             return "are struck out"
         return None
 

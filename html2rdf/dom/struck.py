@@ -10,16 +10,30 @@ import re
 from turbohtml import Element, Node
 
 from html2rdf.dom.tree import Tree
-from html2rdf.dom.visibility import is_hidden
+from html2rdf.dom.visibility import is_hidden, style_of, styles_inside
 
-STRIKES = "del,s,strike,[style*=line-through i]"
-"""A CSS selector for the elements whose tag or `style` attribute strikes out their text."""
-SEEMS_STRUCK = f"{STRIKES},[class*=line-through i],[class*=strike i]"
-"""A CSS selector for the elements that are struck out, or whose class name suggests so."""
-_STRUCK_OR_HIDDEN = f"{SEEMS_STRUCK},[hidden],[style]"
+_STRIKING_TAGS = "del,s,strike"
+SEEMS_STRUCK = f"{_STRIKING_TAGS},[class*=line-through i],[class*=strike i]"
+"""A CSS selector for the elements whose tag strikes out their text, or whose class suggests so."""
 _HAS_DIGIT = re.compile(r"\d").search
 _MAX_SEARCHES_PER_PAGE = 100
 _LAST_PARTS_CHECKED = 10
+
+
+def may_be_struck(tree: Tree) -> str:
+    """Return a CSS selector for all the struck-out elements of a page, and for some others."""
+    return f"{_STRIKING_TAGS},{tree.styles.may_be_struck}"
+
+
+def seems_struck(element: Element) -> bool:
+    """Return whether an element's tag or style strikes it out, or its class suggests so."""
+    return element.matches(SEEMS_STRUCK) or style_of(element).is_struck
+
+
+def striking_rule(element: Element) -> str | None:
+    """Return the selector of the style rule that strikes out an element, or None if none does."""
+    styles, original = Tree.of(element).styles_for(element)
+    return styles.striking_selector(original)
 
 
 def ends_with_only_number(text: str, part: Element) -> bool:
@@ -37,25 +51,33 @@ def find_suspicious_strike(match: Node, tree: Tree) -> Element | None:
     Return None if the number is shown normally, or if no similar element of the page shows its
     number normally either.
     """
-    if type(match) is not Element or (holder := _striking_or_hiding_element(match)) is None:
+    if type(match) is not Element or (holder := _striking_or_hiding_element(match, tree)) is None:
         return None
     has_normal_number: dict[str, bool] = tree.memo.setdefault(find_suspicious_strike, {})
     similar = _selector_for_similar(match)
     # Each new selector costs a search of the whole page.
     if similar not in has_normal_number and len(has_normal_number) < _MAX_SEARCHES_PER_PAGE:
         others = (other for other in tree.root.select(similar) if _HAS_DIGIT(other.text))
-        has_normal_number[similar] = any(_striking_or_hiding_element(e) is None for e in others)
+        has_normal_number[similar] = any(
+            _striking_or_hiding_element(e, tree) is None for e in others
+        )
     return holder if has_normal_number.get(similar) else None
 
 
-def _striking_or_hiding_element(match: Element) -> Element | None:
+def _striking_or_hiding_element(match: Element, tree: Tree) -> Element | None:
     """Return the element in or around `match` that strikes out or hides its only number, or None.
 
     If all of `match` is hidden, its number is still valid: it may be on a tab that is not open.
     """
-    if around := match.closest(STRIKES):
-        return around
-    parts = [e for e in match.select(_STRUCK_OR_HIDDEN) if e.matches(SEEMS_STRUCK) or is_hidden(e)]
+    selector = may_be_struck(tree)
+    around = match.closest(selector)
+    while around is not None:
+        if around.matches(_STRIKING_TAGS) or style_of(around).is_struck:
+            return around
+        around = around.parent.closest(selector) if around.parent else None
+    suspects = {*match.select(SEEMS_STRUCK), *styles_inside(match)}
+    inside = filter(suspects.__contains__, match.select("*")) if suspects else ()
+    parts = [part for part in inside if seems_struck(part) or is_hidden(part)]
     text = match.text.strip() if parts else ""
     # Only the last few parts can end the text.
     last_parts = parts[-_LAST_PARTS_CHECKED:]

@@ -4,15 +4,14 @@ This code runs for nearly every value, so it has fast paths. Tests compare them 
 """
 
 import re
-from collections.abc import Callable, Container, Iterator, Set
-from itertools import groupby, repeat
+from collections.abc import Container, Iterator
+from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
 from turbohtml import Comment, Element, Node, Text
 
 from html2rdf.dom.bulk_filter import bulk_filter
-from html2rdf.dom.visibility import flatten_shadow_roots, hidden_and_shadow_roots, is_hidden
 
 BLOCKS = frozenset(
     """address applet article aside audio blockquote body br button canvas caption center col
@@ -46,8 +45,6 @@ _MIN_ELEMENTS_FOR_BULK = 4
 # Like Java, jsoup trims the space and all control characters below it.
 _TRIMMED = "".join(map(chr, range(33)))
 _SPACES = re.compile("[ \t\n\f\r\xa0]+")
-# The space, and characters without width, such as the marks of writing direction.
-_INVISIBLE = " \u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
 _NOTHING: frozenset[Node] = frozenset()
 _LONG_TEXT = 100
 _LONG_LINE = 50
@@ -155,45 +152,6 @@ def text_without(element: Node, skip: Container[Node]) -> str:
             # jsoup puts no space between a block and a comment that touches it.
             if tag in BLOCKS and type(closed.next_sibling) is not Comment:
                 parts.append(" ")
-
-
-def visible_text(element: Node, skip: Set[Node] = _NOTHING) -> str:
-    """Return the text of an element without its hidden descendants, or the descendants in `skip`.
-
-    `<p>a <b hidden>b</b></p>` has the visible text `a`. Style sheets are not read.
-    """
-    return read_visible(
-        element,
-        skip,
-        lambda top, left_out: text_without(top, left_out) if left_out else text_of(top),
-    )
-
-
-def read_visible(element: Node, skip: Set[Node], read: Callable[[Node, Set[Node]], str]) -> str:
-    """Return the text that the function `read` finds in the visible parts of an element.
-
-    `read` is called with the element (or a copy with its shadow roots flattened) and with the
-    descendants to leave out, which are the hidden descendants and those in `skip`.
-    """
-    unusual = hidden_and_shadow_roots(element)
-    hidden = {inner for inner in unusual if is_hidden(inner)}
-
-    def read_without(left_out: Set[Node]) -> str:
-        has_shadow_root = len(hidden) < len(unusual)
-        if has_shadow_root:
-            return read(*flatten_shadow_roots(element, left_out)).strip(_INVISIBLE)
-        return read(element, left_out).strip(_INVISIBLE)
-
-    text = read_without(skip | hidden)
-    # The text that a script would have written is missing, so `noscript` is better than nothing.
-    if not text and (fallbacks := {inner for inner in hidden if inner.tag == "noscript"}):
-        return read_without(skip | (hidden - fallbacks))
-    return text
-
-
-def without_edge_marks(texts: list[str]) -> list[str]:
-    """Strip invisible characters, such as marks of writing direction, from each text's ends."""
-    return texts if "".join(texts).isascii() else list(map(str.strip, texts, repeat(_INVISIBLE)))
 
 
 def own_text(element: Node) -> str:

@@ -12,16 +12,16 @@ are the ancestors of its heading: code that looks upward must use `Tree.lineage`
 from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
 from copy import copy
-from functools import cached_property
-from itertools import takewhile
-from typing import Any, Protocol
+from functools import cached_property, lru_cache
+from typing import Any, Protocol, cast
+from weakref import WeakValueDictionary
 
 from turbohtml import Document, Element, Node, Range
 
 from html2rdf import iris
 from html2rdf.dom.decoding import declared_encoding, encode_query
+from html2rdf.dom.styles.cascade import PageStyles
 from html2rdf.dom.text import PREFORMATTED_SELECTOR
-from html2rdf.dom.visibility import is_hidden_in_context
 from html2rdf.errors import InvalidValue
 from html2rdf.lazy_regex import lazy_regex
 from html2rdf.patterns import SlowPatterns
@@ -35,6 +35,8 @@ _MIN_SECTIONS_FOR_BULK_COPY = 8
 _DECLARES_LANGUAGE = r"[lang],[xml\:lang]"
 _OTHER_SCHEME = lazy_regex(r"(?i)(?!(?:https?|file|ftp):)[a-z][a-z0-9+.-]*:")
 _DISABLED_CLASS = lazy_regex(r"(?i)(?!not-)[\w-]*disabled")
+# A node cannot hold data of ours, so this leads from the top node of a page back to its Tree.
+_trees: "WeakValueDictionary[Node, Tree]" = WeakValueDictionary()
 
 
 class Tree:
@@ -55,6 +57,38 @@ class Tree:
         selectors, this maps the page's elements to their copies."""
         self.fragments: dict[Node, Node] = {}
         """Maps each fragment that was parsed from a text in the page to the node with that text."""
+        _trees[root] = self
+
+    @staticmethod
+    def of(node: Node) -> "Tree":
+        """Return the Tree of the page that a node is in, or that its section was copied from.
+
+        A node that belongs to no page, such as a copy, gets a Tree of its own.
+        """
+        top = node.closest(GROUP) or [node, *node.ancestors][-1]
+        if (tree := _trees.get(top)) is None:
+            pages = filter(None, (reference() for reference in _trees.valuerefs()))
+            holders = (page for page in pages if top in page.sections or top in page.fragments)
+            tree = _trees[top] = next(holders, None) or _tree_for_loose(top)
+        return tree
+
+    @cached_property
+    def styles(self) -> PageStyles:
+        """The styles of the page's own elements. For an element of a group, see `styles_for`."""
+        return PageStyles(self.root)
+
+    def styles_for(self, element: Element) -> tuple[PageStyles, Element]:
+        """Return the styles that apply to an element, and the element to look up in them.
+
+        A copy in a section is drawn as its original is. A fragment has styles of its own.
+        """
+        while self.has_groups and (group := element.closest(GROUP)):
+            if group in self.fragments:
+                return self.memo.setdefault((PageStyles, group), PageStyles(group)), element
+            if group not in self.sections or element == group:
+                break
+            element = cast(Element, self._copied_from(element, group))
+        return self.styles, element
 
     @property
     def has_groups(self) -> bool:
@@ -139,14 +173,6 @@ class Tree:
             else:
                 node = self.fragments.get(node) or node.parent
 
-    def hides(self, match: Node) -> bool:
-        """Return whether a matched node is hidden, by its own markup or by an ancestor's.
-
-        A fragment that was parsed from the text of a hidden node does not count as hidden.
-        """
-        lineage = takewhile(lambda node: node not in self.fragments, self.lineage(match))
-        return is_hidden_in_context(node for node in lineage if node not in self.sections)
-
     def original(self, node: Node) -> Node:
         """Return the node of the page that `node` was copied from, or `node` if it is no copy.
 
@@ -159,9 +185,7 @@ class Tree:
                 continue
             if group not in self.sections:
                 break
-            if (Tree.original, group) not in self.memo:
-                self.memo[Tree.original, group] = _originals_by_copy(group, self.sections[group])
-            node = self.memo[Tree.original, group][node]
+            node = self._copied_from(node, group)
         return node
 
     def element_in_page(self, node: Node) -> Node:
@@ -172,6 +196,12 @@ class Tree:
         """
         node = self.original(node)
         return node if type(node) is Element else node.parent or node
+
+    def _copied_from(self, node: Node, section: Element) -> Node:
+        if (Tree.original, section) not in self.memo:
+            self.memo[Tree.original, section] = _originals_by_copy(section, self.sections[section])
+        originals: dict[Node, Node] = self.memo[Tree.original, section]
+        return originals[node]
 
     @cached_property
     def base(self) -> str:
@@ -241,6 +271,12 @@ Finder = Callable[[list[Any], InTree], list[Any]]
 
 The function returns all the matches in one list, in which no element is repeated.
 """
+
+
+@lru_cache(maxsize=1)
+def _tree_for_loose(top: Node) -> Tree:
+    """Return a Tree for a node outside any page. The cache keeps it alive for the next question."""
+    return Tree(top, "")
 
 
 def _originals_by_copy(section: Element, members: list[Node]) -> dict[Node, Node]:

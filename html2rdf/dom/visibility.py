@@ -1,127 +1,157 @@
-"""Decides which elements a browser would show, from tags and attributes alone.
+"""Decides which parts of a page a browser would show, by the styles that `styles` computes.
 
-Style sheets are not read, but `style` attributes are.
+A style belongs to one element. This module adds what an element's ancestors and descendants mean.
 """
 
-import re
-from collections.abc import Container, Iterable
-from copy import copy
-from itertools import repeat
+from itertools import chain, repeat, takewhile
 from typing import Any
 
-from turbohtml import Element, Node
+from turbohtml import Element, Node, Text
 
 from html2rdf.dom.bulk_filter import bulk_filter
-from html2rdf.lazy_regex import lazy_regex
+from html2rdf.dom.styles.cascade import SHADOW_ROOT
+from html2rdf.dom.styles.index import with_ancestors
+from html2rdf.dom.styles.properties import PLAIN, Style
+from html2rdf.dom.tree import Tree
 
-_SHADOW_ROOT = "template:is([shadowrootmode=open i],[shadowrootmode=closed i])"
-INERT_TEMPLATE = f"template:not({_SHADOW_ROOT})"
+INERT_TEMPLATE = f"template:not({SHADOW_ROOT})"
 """A CSS selector for the `template` elements that a browser never shows: all but shadow roots."""
-
-# The content of these is a tooltip, a definition, or a fallback for browsers that lack a feature.
-_NEVER_SHOWN = frozenset(
-    """annotation annotation-xml audio canvas datalist iframe meter mphantom noembed noframes
-    noscript progress rp video""".split()  # noqa: SIM905
-)
-_NOT_SHOWN_IN_SVG = frozenset({"defs", "desc", "metadata", "symbol", "title"})
-_HIDING_ATTRIBUTES = "[hidden],[popover],[style*=none i],[style*=hidden i],[style*=collapse i]"
-MAY_BE_HIDDEN = ",".join(
-    [*sorted(_NEVER_SHOWN | _NOT_SHOWN_IN_SVG), "dialog,object,template", _HIDING_ATTRIBUTES]
-)
-"""A CSS selector that matches every hidden element, and some others. `is_hidden` then decides."""
-UNCOMMON_MARKUP = "[style],[hidden],[popover],:not(span,a,b,i,div,p,strong,em,small,time,br,img)"
-"""A CSS selector for elements with an uncommon tag, or with an attribute that could hide them.
-
-It is a fast first test: it matches all that `MAY_BE_HIDDEN` matches, and more, in half the time.
-"""
 ARIA_CELL = "[role=cell i],[role=gridcell i],[role=rowheader i],[role=columnheader i]"
 """A CSS selector for the elements whose ARIA role makes them a cell of a table."""
-_with_uncommon_markup = bulk_filter(f":has({UNCOMMON_MARKUP})")
-_other_than_cells = bulk_filter(":not(td,th)")
 _DATA_EVEN_IF_HIDDEN = f"td,th,{ARIA_CELL},body,html"
-_DECIDES_VISIBILITY = f"{_DATA_EVEN_IF_HIDDEN},dd,{MAY_BE_HIDDEN}"
-_DECLARATION = lazy_regex(r"(?:^|;)\s*(display|visibility)\s*:\s*([\w-]+)\s*(!)?")
-_STYLE_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.S)
-
-HIDING_CLASSES = ".hidden,.hide,.d-none,.is-hidden,.ng-hide,.sortkey"
-"""A CSS selector for the well-known classes that style sheets use to hide an element."""
-MAY_TAKE_NO_ROOM = f"[hidden],[style*=none i],{HIDING_CLASSES}"
-"""A CSS selector for the elements that may be hidden without leaving a gap in the layout."""
-# As in `hidden md:block` and `d-none d-lg-cell`.
-_SHOWN_ON_WIDE_SCREENS = "[class*=':'],[class*=d-sm-],[class*=d-md-],[class*=d-lg-],[class*=d-xl-]"
+_with_children = bulk_filter(":has(>*)")
+_other_than_cells = bulk_filter(":not(td,th)")
 # With more matches than this, one search for a `template` is faster than a check of each match.
 _FEW_MATCHES = 16
 
 
+def style_of(element: Element) -> Style:
+    """Return how an element is drawn, by its own styles. It may be a copy, such as in a section."""
+    styles, original = Tree.of(element).styles_for(element)
+    return styles.style_of(original)
+
+
+def styles_among(elements: list[Any], tree: Tree) -> dict[Element, Style]:
+    """Return the style of each of the elements of a page whose style is not `PLAIN`, in order."""
+    if not tree.has_groups:
+        return tree.styles.styles_among(elements)
+    styles = (page.style_of(original) for page, original in map(tree.styles_for, elements))
+    return {e: style for e, style in zip(elements, styles, strict=True) if style is not PLAIN}
+
+
+def styles_in_each(tops: list[Any], tree: Tree) -> dict[Element, Style]:
+    """Return the style of each descendant of some elements whose style is not `PLAIN`."""
+    tops = tops if tree.has_groups else tree.styles.narrow(tops)
+    return styles_among(list(chain.from_iterable(map(Node.select, tops, repeat("*")))), tree)
+
+
+def styles_inside(top: Node) -> dict[Element, Style]:
+    """Return the style of each descendant of a node whose style is not `PLAIN`, in order."""
+    inner = top.select("*")
+    return styles_among(inner, Tree.of(top)) if inner else {}
+
+
 def is_hidden(node: Node) -> bool:
-    """Return whether an element's own tag or attributes hide it. Its ancestors are not checked."""
-    if type(node) is not Element:
+    """Return whether an element's own styles hide all its text. Its ancestors are not checked.
+
+    `html` and `body` are never hidden: a page hides them only until its scripts have run.
+    """
+    if type(node) is not Element or node.tag in ("html", "body"):
         return False
-    tag = node.tag
-    if tag in _NEVER_SHOWN or (tag in _NOT_SHOWN_IN_SVG and node.closest("svg") is not None):
-        return True
-    if tag == "template":
-        return not node.matches(_SHADOW_ROOT)
-    style = _inline_style(node)
-    if style.get("visibility") in ("hidden", "collapse"):
-        return True
-    if "display" in style:
-        return style["display"] == "none"
-    return node.matches("[hidden],[popover],dialog:not([open]),object[data]")
+    return hidden_parts(node, style_of(node)) == [node]
 
 
-def seems_hidden(element: Element) -> bool:
-    """Return whether an element is hidden, or has a class that usually hides, such as `d-none`.
+def hidden_parts(element: Element, style: Style) -> list[Node]:
+    """Return the nodes that an element's style hides: none, the element, or some texts inside it.
 
-    A class is only a hint: it is reason enough to doubt a value, but not to drop a text.
+    A descendant can undo `visibility: hidden` and `font-size: 0`, and is then shown.
     """
-    if element.matches(HIDING_CLASSES) and not element.matches(_SHOWN_ON_WIDE_SCREENS):
-        return True
-    return is_hidden(element)
+    if style.is_removed or style.is_icon:
+        return [element]
+    if not (style.is_invisible or style.has_no_size):
+        return []
+    if element.select_one("*") is None:
+        return [element]
+    tree = Tree.of(element)
+    if (hidden_parts, element, style) not in tree.memo:
+        texts, pending, shows_some = list[Node](), list(element), False
+        while pending:
+            node = pending.pop()
+            if type(node) is Text and node.data.strip():
+                texts.append(node)
+            elif type(node) is Element and _undoes(node, style, tree):
+                shows_some = True
+            else:
+                pending += node
+        tree.memo[hidden_parts, element, style] = texts if shows_some else [element]
+    parts: list[Node] = tree.memo[hidden_parts, element, style]
+    return parts
 
 
-def takes_no_room(element: Element) -> bool:
-    """Return whether an element seems to be hidden in a way that leaves no gap in the layout.
-
-    `display: none` leaves no gap, but `visibility: hidden` does.
-    """
-    style = _inline_style(element)
-    return style.get("display") == "none" or ("visibility" not in style and seems_hidden(element))
-
-
-def hidden_and_shadow_roots(top: Node) -> list[Element]:
-    """Return the descendants of a node that are hidden, or are the `template` of a shadow root."""
-    return [e for e in top.select(MAY_BE_HIDDEN) if e.tag == "template" or is_hidden(e)]
+def _undoes(inner: Element, outer: Style, tree: Tree) -> bool:
+    """Return whether an element is shown in spite of an ancestor's `visibility` or `font-size`."""
+    styles, original = tree.styles_for(inner)
+    if outer.is_invisible and not styles.is_made_visible(original):
+        return False
+    return not outer.has_no_size or styles.may_set_font_size(original)
 
 
-def is_hidden_in_context(lineage: Iterable[Node]) -> bool:
-    """Return whether a node or an ancestor is hidden, given the node and then its ancestors.
+def is_hidden_in_page(match: Node, tree: Tree) -> bool:
+    """Return whether a matched node is hidden, by its own styles or by an ancestor's.
 
     Table cells, `body` and everything around them are not checked, nor is anything around a `dd`: a
-    rule that names a hidden column or table wants its data. `noscript` does not count as hidden.
+    rule that names a hidden column or table wants its data. In the same way, a rule can name a
+    `noscript`, an icon, a text for screen readers, or markup that was parsed from a hidden text.
     """
-    for node in lineage:
-        if type(node) is Element and node.matches(_DECIDES_VISIBILITY):
+    lineage: list[Element] = []
+    for node in takewhile(lambda node: node not in tree.fragments, tree.lineage(match)):
+        if type(node) is Element and node not in tree.sections:
             if node.matches(_DATA_EVEN_IF_HIDDEN):
-                return False
-            if node.tag != "noscript" and is_hidden(node):
-                return True
+                break
+            lineage.append(node)
             if node.tag == "dd":
-                return False
+                break
+    if not (lineage and (tree.has_groups or tree.styles.hiding_among(lineage))):
+        return False
+    for level, (styles, original) in enumerate(map(tree.styles_for, lineage)):
+        style = styles.style_of(original)
+        if style.is_removed and original.tag != "noscript":
+            return True
+        if (style.is_invisible or style.has_no_size) and not (
+            any(_undoes(inner, style, tree) for inner in lineage[:level])
+            or (type(match) is Element and hidden_parts(match, style) != [match])
+        ):
+            return True
     return False
 
 
-def are_surely_visible(elements: list[Any]) -> bool:
-    """Return True if it is certain that nothing in or around the elements is hidden.
+def removed_cells(part: Element, cells: list[Any]) -> set[Element]:
+    """Return those cells of a table or a row that take no room, as with `display: none`."""
+    styles = styles_among(cells, Tree.of(part))
+    return {cell for cell, style in styles.items() if style.is_removed}
 
-    False only means that something may be hidden. No Python code runs for each element.
+
+def elements_with_styled_text(elements: list[Any], tree: Tree) -> set[Node]:
+    """Return the elements of a list whose visible text may differ from their whole text.
+
+    This is a fast first test for a long list: Python code runs only for elements with a style.
     """
-    if any(map(Node.select_one, _with_uncommon_markup(elements), repeat(MAY_BE_HIDDEN))):
-        return False
-    if not _other_than_cells(elements):
-        return True
-    nearest = filter(None, map(Node.closest, elements, repeat(_DECIDES_VISIBILITY)))
-    return all(map(Node.matches, nearest, repeat(_DATA_EVEN_IF_HIDDEN)))
+    if tree.has_groups or set(map(type, elements)) != {Element}:
+        return set(elements)
+    parents = _with_children(tree.styles.narrow(elements))
+    descendants = list(map(Node.select, parents, repeat("*")))
+    # The style of an element with one child cannot separate any words.
+    containers = [parent for parent in parents if len(parent) > 1]
+    styled = styles_among([*containers, *chain.from_iterable(descendants)], tree).keys()
+    found: set[Node] = {
+        parent
+        for parent, inner in zip(parents, descendants, strict=True)
+        if parent in styled or not styled.isdisjoint(inner)
+    }
+    others = _other_than_cells(elements)
+    if others and (hiding := tree.styles.hiding_among(list(with_ancestors(others)))):
+        found.update(e for e in others if e in hiding or not hiding.isdisjoint(e.ancestors))
+    return found
 
 
 def select_live(top: Node, selector: str) -> list[Element]:
@@ -134,48 +164,3 @@ def select_live(top: Node, selector: str) -> list[Element]:
         return found
     around = top.closest(INERT_TEMPLATE)
     return [match for match in found if match.closest(INERT_TEMPLATE) == around]
-
-
-def flatten_shadow_roots(top: Node, skip: Container[Node]) -> tuple[Node, set[Node]]:
-    """Copy a node, and replace the children of each shadow host with its shadow root's content.
-
-    Slots are filled as in a browser. Return the copy, and the copies of the elements in `skip`.
-    """
-    top_copy = copy(top)
-    pairs = zip(top.iter_elements(), top_copy.iter_elements(), strict=True)
-    skipped: set[Node] = {copied for element, copied in pairs if element in skip}
-    # The outermost comes first, so that a slot is filled before an inner host passes it on.
-    for shadow in top_copy.select(_SHADOW_ROOT):
-        if (host := shadow.parent) is None:
-            continue
-        _fill_slots(shadow, host)
-        if shadow not in skipped:
-            shadow.unwrap()
-    return top_copy, skipped
-
-
-def _fill_slots(shadow: Element, host: Node) -> None:
-    """Move a shadow host's children into its shadow root's slots. Drop any child with no slot."""
-    by_slot: dict[str, list[Node]] = {}
-    for child in list(host):
-        if child != shadow:
-            name = child.attr("slot") if type(child) is Element else None
-            by_slot.setdefault(name or "", []).append(child.extract())
-    for slot in shadow.select("slot"):
-        if slot.closest("template") == shadow:
-            if assigned := by_slot.pop(slot.attr("name") or "", None):
-                slot.clear()
-                slot.extend(assigned)
-            slot.tag = "span"
-
-
-def _inline_style(element: Element) -> dict[str, str]:
-    """Return the values of `display` and `visibility` in an element's `style` attribute.
-
-    If a property is repeated, its last value wins, unless an earlier value is `!important`.
-    """
-    if not (style := element.attr("style")):
-        return {}
-    declarations = _DECLARATION.findall(_STYLE_COMMENT.sub("", style.lower()))
-    # The third group is the `!`, so this sorts the important declarations to the end.
-    return {name: value for name, value, _ in sorted(declarations, key=lambda groups: groups[2])}

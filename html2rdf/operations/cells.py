@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from html2rdf.dom import GROUP, Element
-from html2rdf.dom.text import visible_text
+from html2rdf.dom.visible_text import visible_text
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import Function, Item, ItemWithVariables, Kind, refuse
 from html2rdf.engine.keys import Key, Shape

@@ -152,7 +152,6 @@ def _convert_prefixes(options: ActionOptions) -> list[str]:
         "struck": Key(
             Shape.BOOLEAN,
             "Accepts a number or date that the page shows struck out.",
-            in_rules=False,
         ),
         "vocab": Key(
             Shape.BOOLEAN, "Expands a constant without a prefix under `vocab`.", in_rules=False

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from itertools import chain, repeat
+from itertools import chain, islice, repeat
 from typing import Any
 
 from html2rdf.dom import Element, Node, attribute_of
@@ -12,7 +12,7 @@ from html2rdf.dom.dialects import selector
 from html2rdf.dom.markup import markup_of
 from html2rdf.dom.text import text_of, texts_of
 from html2rdf.dom.tree import is_disabled
-from html2rdf.dom.visibility import are_surely_visible
+from html2rdf.dom.visible_text import Reader, visible_value, visible_values
 from html2rdf.engine.batches import TextColumn, pages_in, sole_members, text_batch
 from html2rdf.engine.chains import compose
 from html2rdf.engine.context import Context
@@ -233,9 +233,8 @@ def _element_reader(action: Action, setup: Setup) -> Batched:
     def read(items: list[Item], contexts: list[Context]) -> Any:
         if is_plain and sum(map(len, items)) > _FEW_ELEMENTS and all(items):
             return _read_plain_texts(items, keep_empty)
-        if mode == "visible" and (elements := _simply_visible_elements(items, contexts)):
-            texts = dom_text.without_edge_marks(texts_of(elements))
-            return text_batch(texts, elements, form, keep_empty=keep_empty)
+        if mode == "visible":
+            return _read_visible_texts(items, contexts, keep_empty)
         results = []
         for item, context in zip(items, contexts, strict=True):
             found = []
@@ -252,7 +251,26 @@ def _element_reader(action: Action, setup: Setup) -> Batched:
 def _read_plain_texts(items: list[Item], keep_empty: bool) -> Any:
     """Read the texts of all the elements in a batch at once. No item may be empty."""
     elements = list(chain.from_iterable(items))
-    texts = texts_of(elements)
+    return _grouped_as(items, texts_of(elements), elements, keep_empty)
+
+
+def _read_visible_texts(items: list[Item], contexts: list[Context], keep_empty: bool) -> Any:
+    """Read the visible texts of all the elements in a batch, a page at a time."""
+    if not items:
+        return []
+    elements, texts = list[Any](), list[str]()
+    for _, part in pages_in(contexts):
+        if on_page := list(chain.from_iterable(items[part])):
+            elements += on_page
+            texts += visible_values(on_page, contexts[part.start].tree)
+    if all(items):
+        return _grouped_as(items, texts, elements, keep_empty)
+    members = zip(texts, elements, texts, repeat("prose"))
+    return [[m for m in islice(members, len(item)) if m[0] or keep_empty] for item in items]
+
+
+def _grouped_as(items: list[Item], texts: list[str], elements: list[Any], keep_empty: bool) -> Any:
+    """Return a batch of texts, one for each element of `items`. No item may be empty."""
     if len(elements) == len(items):
         return text_batch(texts, elements, "prose", keep_empty=keep_empty)
     column = TextColumn(texts, elements, texts, "prose", list(map(len, items)))
@@ -261,27 +279,15 @@ def _read_plain_texts(items: list[Item], keep_empty: bool) -> Any:
     return [[member for member in item if member[0]] for item in column]
 
 
-def _simply_visible_elements(items: list[Item], contexts: list[Context]) -> list[Any] | None:
-    """Return a batch's elements if each item has exactly one, and none has any hidden text.
-
-    Returns None otherwise, and also for pages with sections or fragments, which need a full check.
-    """
-    if any(contexts[part.start].tree.has_groups for _, part in pages_in(contexts)):
-        return None
-    elements = sole_members(items)
-    return elements if elements and are_surely_visible(elements) else None
-
-
 def _text_reader(action: Action, setup: Setup) -> Callable[[Node, Context], str]:
     """Return a function that reads one element, as an action's `text`, `html` and `exclude` say."""
     options = action.options
-    readers: dict[str, Callable[[Node, set[Node]], str]] = {
+    readers: dict[str, Reader] = {
         "all": lambda node, skip: dom_text.text_without(node, skip) if skip else text_of(node),
         "own": lambda node, _: dom_text.own_text(node),
         "raw": lambda node, skip: (
             node.text if dom_text.is_data(node) else dom_text.whole_text(node, skip)
         ),
-        "visible": dom_text.visible_text,
         "inner": lambda node, skip: markup_of(node, outer=False, skip=skip),
         "outer": lambda node, skip: markup_of(node, outer=True, skip=skip),
     }
@@ -298,9 +304,10 @@ def _text_reader(action: Action, setup: Setup) -> Callable[[Node, Context], str]
         skip = set(find([element], context) if find else ())
         if element in skip:
             context.run.warn(_excludes_itself(action))
-        elif mode not in ("visible", "spaced") or not context.tree.hides(element):
-            return readers[mode](element, skip)
-        return ""
+            return ""
+        if mode in ("visible", "spaced"):
+            return visible_value(element, skip, context.tree, readers.get(mode))
+        return readers[mode](element, skip)
 
     return read
 

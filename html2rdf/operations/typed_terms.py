@@ -61,7 +61,7 @@ class TypedTerms:
         """Convert one text to a typed literal, or raise `InvalidValue` if that is impossible."""
         text, element, raw, form = member
         locale = self._locale or context.tree.language_of(element)
-        if self._has_digits and form == "prose" and is_worth_tracing(element):
+        if self._has_digits and form == "prose" and is_worth_tracing(element, context.tree):
             self._check_markup(member, locale, context)
         caption = None
         if self._captions and form == "prose":
@@ -109,7 +109,7 @@ class TypedTerms:
         read = self._reader(locale, form, self._range_end, captions.pop())
         terms = list(map(read, texts, texts) if self._converts_unit else map(read, texts))
         if self._has_digits and form == "prose":
-            for index in indexes_worth_tracing(elements):
+            for index in indexes_worth_tracing(elements, context.tree):
                 self._check_markup(column.member(index), locale, context)
         if self._is_number and (non_numeric := "".join(texts).strip(_NUMBER_CHARACTERS)):
             if form == "prose" and " " in non_numeric:
@@ -177,7 +177,7 @@ class TypedTerms:
         flaw = digit_flaw(element, text, raw, context.tree, mark)
         if self._is_number and not flaw and (remedy := for_signed_exponent(element, text)):
             raise InvalidValue(f"has a raised exponent; {remedy}")
-        if not (flaw or "struck" in self._options):
+        if not (flaw or self._options.get("struck")):
             flaw = struck_number_flaw(element, context.tree)
         if flaw:
             raise InvalidValue("; ".join(flaw))

@@ -10,7 +10,7 @@ from typing import Any
 from html2rdf.dom import Element, Node
 from html2rdf.dom.tables import Table, read_table
 from html2rdf.dom.tables.headers import starts_with_number
-from html2rdf.dom.text import visible_text
+from html2rdf.dom.visible_text import visible_text
 from html2rdf.engine.context import Context
 from html2rdf.errors import InvalidValue
 from html2rdf.operations.tables import KnownRows

@@ -12,7 +12,9 @@ from html2rdf import Page
 from html2rdf.dom.digit_runs import spaced_text
 from html2rdf.dom.digits import _is_plain, _Trace, indexes_worth_tracing
 from html2rdf.dom.parsing import parse
-from html2rdf.dom.text import text_of, visible_text
+from html2rdf.dom.text import text_of
+from html2rdf.dom.tree import Tree
+from html2rdf.dom.visible_text import read_visible, visible_text
 
 
 def read(markup, lang="en", **keys):
@@ -201,5 +203,7 @@ def test_the_fast_path_agrees_with_the_trace_and_spacing_adds_only_spaces(markup
     text = text_of(element)
     if _Trace(element).flaw(text, text, "."):
         assert not _is_plain(element)
-        assert indexes_worth_tracing([element]) == [0]
-    assert spaced_text(element, set()).replace(" ", "") == visible_text(element).replace(" ", "")
+        assert indexes_worth_tracing([element], Tree.of(element)) == [0]
+    assert read_visible(element, set(), spaced_text).replace(" ", "") == visible_text(
+        element
+    ).replace(" ", "")

@@ -12,8 +12,8 @@ from html2rdf.dom.text import (
     text_of,
     text_without,
     texts_of,
-    visible_text,
 )
+from html2rdf.dom.visible_text import visible_text
 
 
 def element(markup):

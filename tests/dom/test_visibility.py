@@ -3,8 +3,8 @@ import pytest
 from html2rdf import Page
 from html2rdf.dom import Tree
 from html2rdf.dom.parsing import fragment_from, parse
-from html2rdf.dom.text import visible_text
-from html2rdf.dom.visibility import select_live
+from html2rdf.dom.visibility import is_hidden_in_page, select_live
+from html2rdf.dom.visible_text import visible_text
 from html2rdf.dom.xpath import XPath
 
 SHADOW = "<template shadowrootmode=open>"
@@ -63,7 +63,7 @@ def test_a_parsed_text_stands_below_its_holder():
     group = fragment_from("<b>a</b><i lang=sk hidden><u>b</u></i>", holder, tree)
     bold, inner = group.select("b, u")
     assert [tree.language_of(bold), tree.language_of(inner)] == ["cs", "sk"]
-    assert [tree.hides(bold), tree.hides(inner)] == [False, True]
+    assert [is_hidden_in_page(bold, tree), is_hidden_in_page(inner, tree)] == [False, True]
     assert tree.original(inner) == holder
     context = type("Context", (), {"tree": tree})
     assert XPath("ancestor::main/@id").find([bold], context)[0][0] == "m"

@@ -10,8 +10,9 @@ from html2rdf.authoring.learning.element_selectors import HEADINGS
 from html2rdf.authoring.learning.example_values import fold_case_and_space
 from html2rdf.authoring.learning.weights import LabelCost
 from html2rdf.dom import Element, Node, Text
-from html2rdf.dom.text import is_data, normalize, visible_text
+from html2rdf.dom.text import is_data, normalize
 from html2rdf.dom.tree import child_elements
+from html2rdf.dom.visible_text import visible_text
 
 _LABEL = re.compile(r"[•·\s]*(?P<words>[^\W\d][^:：]{0,39}?)\s*(?:(?P<colon>[:：])(?!//).*)?", re.S)
 _COLONS = (":", "：")

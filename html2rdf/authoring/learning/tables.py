@@ -11,7 +11,7 @@ from html2rdf.dom.tables import Table, read_table
 from html2rdf.dom.tables.columns import columns_under
 from html2rdf.dom.tables.grid import GridRow, read_grid
 from html2rdf.dom.tables.headers import find_head, starts_with_number
-from html2rdf.dom.text import visible_text
+from html2rdf.dom.visible_text import visible_text
 from html2rdf.errors import InvalidValue
 
 MOST_COLUMNS = 40

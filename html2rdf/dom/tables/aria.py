@@ -5,7 +5,7 @@ from copy import copy
 from turbohtml import Element, Node
 
 from html2rdf.dom.tables.grid import MAX_COLSPAN
-from html2rdf.dom.visibility import ARIA_CELL, select_live
+from html2rdf.dom.visibility import ARIA_CELL, is_hidden, select_live, style_of, styles_inside
 
 ARIA_TABLE = ":is([role=table i],[role=grid i],[role=treegrid i]):not(table)"
 """A CSS selector for the elements, other than `table`, whose ARIA role makes them a table."""
@@ -37,6 +37,7 @@ def to_html_table(table: Element) -> tuple[Element, dict[Element, Element]]:
         if row.closest(ARIA_TABLE) == table:
             pieces.setdefault(_number_in(row, "aria-rowindex") or row, []).append(row)
     html_table, originals = Element("table"), {}
+    hidden = set(filter(is_hidden, styles_inside(table)))
     for rows in pieces.values():
         html_row = Element("tr")
         html_table.append(html_row)
@@ -49,14 +50,14 @@ def to_html_table(table: Element) -> tuple[Element, dict[Element, Element]]:
         for place, cell in sorted(zip(places, cells, strict=True), key=lambda pair: pair[0]):
             # Empty cells fill the columns that `aria-colindex` skips.
             html_row.extend(Element("td") for _ in range(width + 1, place))
-            html_cell = _to_html_cell(cell)
+            html_cell = _to_html_cell(cell, hidden)
             html_row.append(html_cell)
             originals[html_cell] = cell
             width = place + max(_number_in(cell, "aria-colspan") - 1, 0)
     return html_table, originals
 
 
-def _to_html_cell(cell: Element) -> Element:
+def _to_html_cell(cell: Element, hidden: set[Element]) -> Element:
     html_cell, scope = copy(cell), _SCOPES.get((cell.attr("role") or "").lower())
     html_cell.tag = "th" if scope else "td"
     if scope:
@@ -64,6 +65,13 @@ def _to_html_cell(cell: Element) -> Element:
     for span in ("colspan", "rowspan"):
         if value := cell.attr(f"aria-{span}"):
             html_cell.attrs[span] = value
+    # The copy is outside the page, so the page's style sheets do not reach it.
+    if hidden:
+        for original, copied in zip(cell.select("*"), html_cell.select("*"), strict=True):
+            if original in hidden:
+                copied.attrs["style"] = "display: none"
+        if cell in hidden and style_of(cell).is_removed:
+            html_cell.attrs["style"] = "display: none"
     return html_cell
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple, cast
 
 from turbohtml import Element
 
-from html2rdf.dom.visibility import MAY_TAKE_NO_ROOM, select_live, takes_no_room
+from html2rdf.dom.visibility import removed_cells, select_live, style_of
 from html2rdf.errors import InvalidValue
 
 MAX_COLSPAN = 1000
@@ -87,18 +87,17 @@ def read_grid(part: Element, header: Grid | None = None) -> Grid:
     cells form columns.
     """
     rows, cells_by_row = _rows_and_cells(part)
-    special = part.select(f"[colspan],[rowspan],:is(td,th):is({MAY_TAKE_NO_ROOM})")
-    spanning = {cell for cell in special if cell.matches("[colspan],[rowspan]")}
+    spanning = set(part.select("[colspan],[rowspan]"))
     slices = _row_groups(part, rows)
     ordered_rows = list(chain.from_iterable(rows[group] for group in slices))
     groups = [cells_by_row[group] for group in slices]
     grid = _build_grid(ordered_rows, groups, spanning, None)
-    hidden = {cell for cell in special if cell.matches(MAY_TAKE_NO_ROOM) and takes_no_room(cell)}
+    hidden = removed_cells(part, list(chain.from_iterable(cells_by_row)))
     if not hidden:
         return grid
     reference = _reference_line(header or grid)
     if header:
-        hidden.update(cell for cell in reference if cell and takes_no_room(cell))
+        hidden.update(cell for cell in reference if cell and style_of(cell).is_removed)
     return _build_grid(ordered_rows, groups, spanning, _HiddenCells(hidden, reference))
 
 

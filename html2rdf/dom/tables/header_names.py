@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from turbohtml import Element
 
-from html2rdf.dom.text import text_of, visible_text
+from html2rdf.dom.text import text_of
+from html2rdf.dom.visible_text import visible_text
 
 _INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _BULLET = re.compile(r"\s*(?:[•·◦‣▪∙]|[-–—]\s)")

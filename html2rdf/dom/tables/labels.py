@@ -10,13 +10,7 @@ from html2rdf.dom.tables.grid import ROW_GROUPS, GridRow, distinct_cells, read_g
 from html2rdf.dom.tables.header_names import header_key, header_name
 from html2rdf.dom.tables.headers import TableRow, is_empty, is_textless, starts_with_number
 from html2rdf.dom.tree import GROUP
-from html2rdf.dom.visibility import (
-    ARIA_CELL,
-    MAY_TAKE_NO_ROOM,
-    is_hidden,
-    seems_hidden,
-    select_live,
-)
+from html2rdf.dom.visibility import ARIA_CELL, is_hidden, select_live
 
 __all__ = ["header_key", "label_index"]
 
@@ -79,15 +73,17 @@ def _without_hidden(cells: list[Element]) -> list[Element]:
 
     A hidden value is kept if its label is hidden too.
     """
-    if not any(cell.matches(MAY_TAKE_NO_ROOM) for cell in cells):
+    hidden = set(filter(is_hidden, cells))
+    if len(cells) <= 2:
+        # A label's only value is dropped only if its own attributes hide it, not for a class.
+        hidden = {cell for cell in hidden if cell.matches("[hidden],[style]")}
+    if not hidden:
         return cells
-    # A class alone does not take away a label's only value.
-    is_cell_hidden = seems_hidden if len(cells) > 2 else is_hidden
-    kept, is_label_hidden = [], all(map(is_cell_hidden, cells))
+    kept, is_label_hidden = [], hidden.issuperset(cells)
     for place, cell in enumerate(cells):
         if _is_heading(cell) or (place == 0 and len(cells) == 2):
-            is_label_hidden = is_cell_hidden(cell)
-        elif is_cell_hidden(cell) and not is_label_hidden:
+            is_label_hidden = cell in hidden
+        elif cell in hidden and not is_label_hidden:
             continue
         kept.append(cell)
     return kept

@@ -1,0 +1,137 @@
+"""Tells which elements a CSS selector could match, without running the selector.
+
+The subject of a selector is the element that it matches: `b.price` in `.card > b.price`. A key is
+one thing that an element has: its tag (`b`), a class (`.price`) or its id (`#total`).
+"""
+
+import re
+import sys
+from typing import NamedTuple
+
+from turbohtml import Element
+from turbohtml.query import escape_identifier
+
+ANY_ELEMENT = "*"
+"""The key of a selector whose subject has no tag, class or id. Every element has this key."""
+
+_ESCAPE = r"\\(?:[0-9a-fA-F]{1,6}\s?|.)"
+_NAME = rf"(?:[\w-]|[^\0-\x7f]|{_ESCAPE})++"
+_TOKEN = re.compile(rf"""[.#:]?{_NAME}|"[^"]*+"|'[^']*+'|\s*+[>+~,]\s*+|\s++|.""", re.S)
+_LAST_CLASS = re.compile(r"(?<!\\)\.[A-Za-z_][\w-]*").fullmatch
+_ESCAPES = re.compile(_ESCAPE)
+_HAS_BRACKETS = re.compile(r"[(\[\\]").search
+_WEIGHS_AS_ITS_ARGUMENT = (":is", ":not", ":has")
+
+
+class Subject(NamedTuple):
+    """What an element must have, if a selector is to match it."""
+
+    key: str
+    """One key of the element itself: a class or an id if possible, since those are rarer."""
+    names: frozenset[str]
+    """The classes and ids that the element and its ancestors must have between them."""
+
+
+def split_selectors(selectors: str) -> list[str]:
+    """Split a list of selectors at its commas, except those inside brackets."""
+    if "," not in selectors or not _HAS_BRACKETS(selectors):
+        return selectors.split(",")
+    parts: list[list[str]] = [[]]
+    depth = 0
+    for token in _TOKEN.findall(selectors):
+        if token in ("(", "["):
+            depth += 1
+        elif token in (")", "]"):
+            depth -= 1
+        if not depth and token.strip() == ",":
+            parts.append([])
+        else:
+            parts[-1].append(token)
+    return list(map("".join, parts))
+
+
+def key_of(selector: str) -> str:
+    """Return `subject_of(selector).key`, but much faster if the selector ends with a class."""
+    last_class = _LAST_CLASS(selector, selector.rfind("."))
+    return last_class[0] if last_class else subject_of(selector).key
+
+
+def keys_of(element: Element) -> list[str]:
+    """Return all the keys that an element has."""
+    return [ANY_ELEMENT, element.tag.lower(), *names_of(element.attr("class"), element.attr("id"))]
+
+
+def names_of(classes: str | None, element_id: str | None = None) -> list[str]:
+    """Return the keys for a `class` attribute and an `id` attribute: `.card` and `#first`."""
+    names = ["." + name for name in classes.split()] if classes else []
+    return [*names, "#" + element_id] if element_id else names
+
+
+def selector_for(key: str) -> str:
+    """Return a CSS selector for the elements that have a key."""
+    if key == ANY_ELEMENT:
+        return key
+    prefix = key[0] if key[0] in ".#" else ""
+    return prefix + escape_identifier(key.removeprefix(prefix) or "_")
+
+
+def subject_of(selector: str) -> Subject:
+    """Return what an element must have to match a selector. Whatever is in brackets is ignored."""
+    above: list[str] = []
+    own: list[str] = []
+    tag, depth = ANY_ELEMENT, 0
+    for token in _TOKEN.findall(selector):
+        first = token[0]
+        if first in "([":
+            depth += 1
+        elif first in ")]":
+            depth -= 1
+        elif depth or first == ":":
+            continue
+        elif first in ".#":
+            own.append(_ESCAPES.sub(_unescape, token) if "\\" in token else token)
+        elif first.isalpha():
+            tag = token.lower()
+        elif (combinator := token.strip()) in ("", ">", "+", "~"):
+            # Before `+` or `~` stands a sibling, which is no ancestor.
+            if combinator in ("", ">"):
+                above += own
+            own, tag = [], ANY_ELEMENT
+    return Subject(own[-1] if own else tag, frozenset(above + own))
+
+
+def specificity_of(selector: str) -> tuple[int, int, int]:
+    """Return a selector's weight in the cascade: its numbers of ids, of classes and of tags."""
+    # For the whole selector and each open bracket: what precedes the bracket, and the three counts
+    # of each alternative in it.
+    levels: list[tuple[str, list[list[int]]]] = [("", [[0, 0, 0]])]
+    tokens = _TOKEN.findall(selector)
+    for previous, token in zip(["", *tokens], tokens, strict=False):
+        alternatives = levels[-1][1]
+        if token in ("(", "["):
+            levels.append((previous.lower() if token == "(" else token, [[0, 0, 0]]))
+        elif token in (")", "]") and len(levels) > 1:
+            opener, _ = levels.pop()
+            if opener in _WEIGHS_AS_ITS_ARGUMENT:
+                counts = levels[-1][1][-1]
+                counts[:] = map(sum, zip(counts, max(alternatives), strict=True))
+            elif opener == "[":
+                levels[-1][1][-1][1] += 1
+        elif token.strip() == ",":
+            alternatives.append([0, 0, 0])
+        elif token[0] == "#":
+            alternatives[-1][0] += 1
+        elif token[0] in ".:" and token.lower() not in (":where", *_WEIGHS_AS_ITS_ARGUMENT):
+            alternatives[-1][1] += 1
+        elif token[0].isalpha():
+            alternatives[-1][2] += 1
+    ids, classes, tags = levels[0][1][0]
+    return ids, classes, tags
+
+
+def _unescape(escape: re.Match[str]) -> str:
+    written = escape[0][1:]
+    try:
+        return chr(min(int(written, 16), sys.maxunicode))
+    except ValueError:
+        return written
