@@ -74,6 +74,8 @@ BEYOND_INNER_TEXT = [
     ("", "<i class=hidden-xs>Long</i><i class=visible-xs-inline>L</i>", "Long"),
     ("", "<i class=is-hidden-mobile>Long</i><i class=is-hidden-tablet>L</i>", "Long"),
     ("", "<i class=show-for-medium>Long</i><i class=show-for-small-only>L</i>", "Long"),
+    ("", "<i class=block hidden>a</i><i class='invisible md:visible'>b</i>", "b"),
+    ("template{display:none}", "<x-y><template shadowrootmode=open>a</template></x-y>", "a"),
     (".hidden{display:inline}", "<i class=hidden>a</i>", "a"),
     ("", "<i class=d-block>a</i><i class='flex'><b>b</b><b>c</b></i>", "a b c"),
     ("", "<i class=material-symbols-outlined>home</i>Hall", "Hall"),

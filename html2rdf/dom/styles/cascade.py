@@ -26,10 +26,11 @@ from html2rdf.dom.styles.subjects import ANY_ELEMENT, keys_of, names_of, selecto
 _FEW_ELEMENTS = 3
 """Up to this many elements are styled one by one, with no first test for all of them."""
 _LONG_LIST = 100
+"""Only lists of at least this many elements can lead to a search of the whole page."""
 _MAX_KEYS_IN_SELECTOR = 100
 # A step is one rule that is considered, or one character of a selector that is run.
 _MAX_STEPS = 3_000_000
-_MAX_STEPS_PER_ELEMENT = 300
+_MAX_STEPS_PER_ELEMENT = 1000
 _STEPS_TO_SEARCH_PAGE = 60
 """What a search of the whole page costs, for each character of its selector."""
 
@@ -47,8 +48,7 @@ _NEVER_SHOWN_IN_CONTEXT = {
     "object": "[data]",
 }
 _REMOVED_BY_DEFAULT = "[hidden],[popover],dialog:not([open])"
-_SELECTING_CHILDREN = ("select", "template")
-_SPECIAL_TAGS = _NEVER_SHOWN.union(_NEVER_SHOWN_IN_CONTEXT, _SELECTING_CHILDREN)
+_SPECIAL_TAGS = _NEVER_SHOWN.union(_NEVER_SHOWN_IN_CONTEXT, ["select"])
 _removed_by_default = bulk_filter(_REMOVED_BY_DEFAULT)
 _REMOVED = Style(is_removed=True)
 _NO_NAMES: frozenset[str] = frozenset()
@@ -170,8 +170,11 @@ class PageStyles:
         context = _NEVER_SHOWN_IN_CONTEXT.get(tag)
         if tag in _NEVER_SHOWN or (context and element.matches(context)):
             return _REMOVED
+        if tag == "template":
+            # A browser makes a shadow root of it, so no rule matches it.
+            return Style(selects_children=True)
         style = style_from(self._winning_values(element))
-        if tag in _SELECTING_CHILDREN:
+        if tag == "select":
             return style._replace(selects_children=True)
         return style if effect(style) else PLAIN
 

@@ -78,7 +78,11 @@ def _rules() -> Iterator[str]:
             yield f".d-{prefix}{display} {{display: {display} !important}}"
     for prefix in _TAILWIND_BREAKPOINTS:
         for display in _DISPLAYS.split()[1:]:
-            yield f".{escape_identifier(prefix + display)} {{display: {display}}}"
+            # A class such as `block` may mean something else, so it never undoes `hidden`.
+            selector = f".{escape_identifier(prefix + display)}:where(:not([hidden]))"
+            yield f"{selector} {{display: {display}}}"
+        if prefix:
+            yield f".{escape_identifier(prefix + 'visible')} {{visibility: visible}}"
         yield f".{escape_identifier(prefix + 'hidden')} {{display: none}}"
     for prefix in _OTHER_BREAKPOINTS:
         yield f'.hidden[class*="{prefix}"] {{display: inline}}'

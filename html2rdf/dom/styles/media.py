@@ -4,6 +4,8 @@ import operator
 import re
 from functools import lru_cache
 
+from html2rdf.lazy_regex import lazy_regex
+
 _SCREEN_WIDTH = 1280
 _SCREEN_HEIGHT = 720
 _MEASURES = {
@@ -35,8 +37,8 @@ _COMPARISONS = {
     ">=": operator.ge,
     "=": operator.eq,
 }
-_INNERMOST_BRACKETS = re.compile(r"\(([^()]*)\)")
-_QUANTITY = re.compile(r"(\d++\.?\d*+|\.\d+)([a-z]*)(?:\s*/\s*([1-9]\d*))?")
+_INNERMOST_BRACKETS = lazy_regex(r"\(([^()]*)\)")
+_QUANTITY = lazy_regex(r"(\d++\.?\d*+|\.\d+)([a-z]*)(?:\s*/\s*([1-9]\d*))?")
 _LONGEST_QUERY = 2000
 _DEEPEST_BRACKETS = 5
 

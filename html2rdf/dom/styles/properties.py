@@ -1,11 +1,12 @@
 """Reads the CSS declarations that change an element's text, and says what they mean together."""
 
-import re
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from turbohtml.cssom import StyleDeclaration
+
+from html2rdf.lazy_regex import lazy_regex
 
 
 class Style(NamedTuple):
@@ -43,15 +44,15 @@ _PROPERTIES = frozenset(
     """display visibility font-size font-family text-decoration float position clip clip-path left
     top text-indent""".split()  # noqa: SIM905
 )
-_BLOCK_DISPLAYS = re.compile(r"block|flow-root|list-item|table|(?:-webkit-)?flex|grid")
-_CONTAINER_DISPLAYS = re.compile(r"(?:-webkit-|inline[- ]|block )?(?:flex|grid)")
+_BLOCK_DISPLAYS = lazy_regex(r"block|flow-root|list-item|table|(?:-webkit-)?flex|grid")
+_CONTAINER_DISPLAYS = lazy_regex(r"(?:-webkit-|inline[- ]|block )?(?:flex|grid)")
 # Browsers skip the values that are meant for other browsers, and those with a hack such as `\9`.
-_FOR_OTHER_BROWSERS = re.compile(r"^-(?:ms|moz|o)-|\\")
-_ZERO = re.compile(r"(?:0++\.?0*+|\.0+)(?:[a-z]+|%)?(?:\s*/.*|\s+[\"'a-z].*)?")
-_RELATIVE_SIZE = re.compile(r"[\d.]+(?:em|%)|inherit|unset|smaller|larger")
-_CLIPPED_AWAY = re.compile(r"rect\((?:\s*[01](?:px)?\b\s*,?){4}\s*\)|inset\((?:50|100)%\)")
-_FAR_AWAY = re.compile(r"-(?:\d{4,}px|999px|\d{3,}r?em)")
-_ICON_FONT = re.compile(r"[\"']?(?:material (?:icons|symbols)|google symbols)")
+_FOR_OTHER_BROWSERS = lazy_regex(r"^-(?:ms|moz|o)-|\\")
+_ZERO = lazy_regex(r"(?:0++\.?0*+|\.0+)(?:[a-z]+|%)?(?:\s*/.*|\s+[\"'a-z].*)?")
+_RELATIVE_SIZE = lazy_regex(r"[\d.]+(?:em|%)|inherit|unset|smaller|larger")
+_CLIPPED_AWAY = lazy_regex(r"rect\((?:\s*[01](?:px)?\b\s*,?){4}\s*\)|inset\((?:50|100)%\)")
+_FAR_AWAY = lazy_regex(r"-(?:\d{4,}px|999px|\d{3,}r?em)")
+_ICON_FONT = lazy_regex(r"[\"']?(?:material (?:icons|symbols)|google symbols)")
 
 Declarations = tuple[dict[str, str], dict[str, str]]
 """The values of a block by property name: first the normal ones, then the `!important` ones."""

@@ -28,25 +28,27 @@ from html2rdf.dom.styles.subjects import (
     subject_of,
 )
 from html2rdf.errors import PageError
+from html2rdf.lazy_regex import lazy_regex
 
 MAX_RULES = 100_000
 """The most selectors that a page's sheets may have, in the rules that can change some text."""
 _LONGEST_SELECTOR = 1000
 _MAX_CHARACTERS_FROM_NESTING = 5_000_000
+_DEEPEST_NESTING = 10_000
 _UNLAYERED = 1_000_000
 """The layer of the rules outside any `@layer`, which win over all the rules inside one."""
 
 # Each alternative starts with a plain character, which lets the search skip ahead quickly.
-_COMMENT_OR_STRING = re.compile(
+_COMMENT_OR_STRING = lazy_regex(
     r"""/\*(?:[^*]*+(?:\*(?!/)[^*]*+)*+)(?:\*/)?|"(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
     r"|\\['\"{}]|<!--|<!\[CDATA\[[^\]]*+(?:\](?!\]>)[^\]]*+)*+(?:\]\]>)?",
     re.S,
 )
 # Nobody points at the page, and the text of `::before` is not in it. A script defines a custom
 # element, so a rule for `:not(:defined)` holds only while the page is loading.
-_NEVER_MATCHES = re.compile(r":(?:(?:hover|focus|active|before|after|:)[\w-]*$|defined)").search
-_LOOKS_AROUND = re.compile(r"~(?!=)|:(?:nth-|has\()|-of-type").search
-_AT_RULE = re.compile(r"@([\w-]*)(.*)", re.S)
+_NEVER_MATCHES = lazy_regex(r":(?:(?:hover|focus|active|before|after|:)[\w-]*$|defined)")
+_LOOKS_AROUND = lazy_regex(r"~(?!=)|:(?:nth-|has\()|-of-type")
+_AT_RULE = lazy_regex(r"@([\w-]*)(.*)", re.S)
 
 
 class Rule:
@@ -93,7 +95,7 @@ class Rule:
     @cached_property
     def looks_around(self) -> bool:
         """Whether testing one element may take a walk through all its siblings or descendants."""
-        return _LOOKS_AROUND(self.selector) is not None
+        return _LOOKS_AROUND.search(self.selector) is not None
 
 
 class Sheet:
@@ -111,7 +113,7 @@ class Sheet:
                 continue
             strikes = "line-through" in block.lower()
             for selector in map(str.strip, split_selectors(selectors)):
-                if len(selector) <= _LONGEST_SELECTOR and not _NEVER_MATCHES(selector):
+                if len(selector) <= _LONGEST_SELECTOR and not _NEVER_MATCHES.search(selector):
                     self.size += 1
                     if self.size > MAX_RULES:
                         raise too_many_rules()
@@ -166,7 +168,7 @@ def _blocks(css: str) -> Iterator[tuple[str, str, int]]:
             before, _, prelude = opening.rpartition(";")
             # A nested rule repeats the selectors around it, so their size can grow exponentially.
             copied += len(scope.selectors) * (1 + prelude.count("&") + prelude.count(","))
-            if copied > _MAX_CHARACTERS_FROM_NESTING:
+            if copied > _MAX_CHARACTERS_FROM_NESTING or len(scopes) > _DEEPEST_NESTING:
                 raise too_many_rules()
             if scope.applies and scope.selectors:
                 yield scope.selectors, before, scope.layer

@@ -11,15 +11,17 @@ from typing import NamedTuple
 from turbohtml import Element
 from turbohtml.query import escape_identifier
 
+from html2rdf.lazy_regex import lazy_regex
+
 ANY_ELEMENT = "*"
 """The key of a selector whose subject has no tag, class or id. Every element has this key."""
 
 _ESCAPE = r"\\(?:[0-9a-fA-F]{1,6}\s?|.)"
 _NAME = rf"(?:[\w-]|[^\0-\x7f]|{_ESCAPE})++"
-_TOKEN = re.compile(rf"""[.#:]?{_NAME}|"[^"]*+"|'[^']*+'|\s*+[>+~,]\s*+|\s++|.""", re.S)
-_LAST_CLASS = re.compile(r"(?<!\\)\.[A-Za-z_][\w-]*").fullmatch
-_ESCAPES = re.compile(_ESCAPE)
-_HAS_BRACKETS = re.compile(r"[(\[\\]").search
+_TOKEN = lazy_regex(rf"""[.#:]?{_NAME}|"[^"]*+"|'[^']*+'|\s*+[>+~,]\s*+|\s++|.""", re.S)
+_LAST_CLASS = lazy_regex(r"(?<!\\)\.[A-Za-z_][\w-]*")
+_ESCAPES = lazy_regex(_ESCAPE)
+_HAS_BRACKETS = lazy_regex(r"[(\[\\]")
 _WEIGHS_AS_ITS_ARGUMENT = (":is", ":not", ":has")
 
 
@@ -34,7 +36,7 @@ class Subject(NamedTuple):
 
 def split_selectors(selectors: str) -> list[str]:
     """Split a list of selectors at its commas, except those inside brackets."""
-    if "," not in selectors or not _HAS_BRACKETS(selectors):
+    if "," not in selectors or not _HAS_BRACKETS.search(selectors):
         return selectors.split(",")
     parts: list[list[str]] = [[]]
     depth = 0
@@ -52,7 +54,7 @@ def split_selectors(selectors: str) -> list[str]:
 
 def key_of(selector: str) -> str:
     """Return `subject_of(selector).key`, but much faster if the selector ends with a class."""
-    last_class = _LAST_CLASS(selector, selector.rfind("."))
+    last_class = _LAST_CLASS.fullmatch(selector, selector.rfind("."))
     return last_class[0] if last_class else subject_of(selector).key
 
 
