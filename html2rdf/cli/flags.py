@@ -64,3 +64,27 @@ def given_options(arguments: argparse.Namespace) -> dict[str, Any]:
     """Return the run options that the user set on the command line, by name."""
     given = {name: getattr(arguments, name, None) for name in DECLARATIONS}
     return {name: value for name, value in given.items() if value is not None}
+
+
+def add_example_options(parser: argparse.ArgumentParser) -> None:
+    """Add `--example` and `--examples`, which give values that the pages show, to a parser."""
+    parser.add_argument(
+        "--example",
+        metavar="NAME=VALUE",
+        action="append",
+        help="a value to find a rule for; give one for each field of the same page or record",
+    )
+    parser.add_argument(
+        "--examples",
+        metavar="FILE",
+        help="a CSV file of such values, with a column `page` and a column for each field",
+    )
+
+
+def given_examples(arguments: argparse.Namespace) -> dict[str, list[str]]:
+    """Return the values that `--example NAME=VALUE` gave for each name."""
+    examples: dict[str, list[str]] = {}
+    for example in arguments.example or ():
+        name, _, value = (part.strip() for part in example.partition("="))
+        examples.setdefault(name, []).append(value)
+    return examples

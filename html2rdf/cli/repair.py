@@ -15,17 +15,24 @@ def define(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--state", metavar="FOLDER", help="take the last good output from the state of a run"
     )
+    flags.add_example_options(parser)
     flags.add_options(parser, "input", "network", "web", "following links", "browser")
 
 
 def run(arguments: argparse.Namespace) -> int:
     """Print the repaired pipeline and a list of what was fixed, and return the exit status."""
-    inputs, options = flags.given_inputs(arguments), flags.given_options(arguments)
-    made = repair(arguments.pipeline, inputs, known=arguments.known, **options)
+    made = repair(
+        arguments.pipeline,
+        arguments.inputs if arguments.examples else flags.given_inputs(arguments),
+        known=arguments.known,
+        examples=flags.given_examples(arguments),
+        examples_file=arguments.examples,
+        **flags.given_options(arguments),
+    )
     write_text(made.text)
     print_problems(made.problems)
     for finding in sorted([*made.mended, *made.left, *made.notes]):
         say(str(finding))
-    outcome = f"{format_count(len(made.mended), 'rule')} mended, {len(made.left):,} left"
+    outcome = f"{format_count(len(made.mended), 'rule')} repaired, {len(made.left):,} left"
     say(f"html2rdf: {format_count(made.pages, 'page')} studied, {outcome}")
     return PROBLEMS if made.left or made.problems else DONE

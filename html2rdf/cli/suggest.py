@@ -10,26 +10,13 @@ from html2rdf.cli.printing import print_problems, say, write_text
 def define(parser: argparse.ArgumentParser) -> None:
     """Add the arguments of `html2rdf suggest` to its parser."""
     parser.add_argument("inputs", metavar="INPUT", nargs="*", help=flags.INPUT_HELP)
-    parser.add_argument(
-        "--example",
-        metavar="NAME=VALUE",
-        action="append",
-        help="a value to find a rule for; give one for each field of the same page or record",
-    )
-    parser.add_argument(
-        "--examples",
-        metavar="FILE",
-        help="a CSV file of such values, with a column `page` and a column for each field",
-    )
+    flags.add_example_options(parser)
     flags.add_options(parser, "input", "network", "web", "browser")
 
 
 def run(arguments: argparse.Namespace) -> int:
     """Print a suggested pipeline for the given pages and examples, and return the exit status."""
-    examples: dict[str, list[str]] = {}
-    for example in arguments.example or ():
-        name, _, value = (part.strip() for part in example.partition("="))
-        examples.setdefault(name, []).append(value)
+    examples = flags.given_examples(arguments)
     inputs = arguments.inputs if arguments.examples else flags.given_inputs(arguments)
     suggestion = suggest(
         inputs, examples, examples_file=arguments.examples, **flags.given_options(arguments)

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from html2rdf.authoring.editing import (
     PipelineDocument,
+    add_member,
     add_rule,
     declare_prefix,
-    prepend_member,
     replace_keys,
 )
 from html2rdf.authoring.editing.edits import as_texts
@@ -259,7 +259,7 @@ def test_an_edit_that_would_mean_something_else_is_refused(text):
 def test_keys_are_replaced_beside_aliases():
     text = "properties:\n  a: &s h1\n  b:\n    select: *s\n    as: date\n  c: {first_of: [*s]}\n"
     edited = replace_keys(PipelineDocument(text), ("properties", "b"), ["select"], {"label": "Day"})
-    edited = prepend_member(edited, ("properties", "c", "first_of"), "h2")
+    edited = add_member(edited, ("properties", "c", "first_of"), "h2")
     assert edited.text == text.replace("select: *s", "label: Day").replace("[*s]", "[h2, *s]")
 
 

@@ -5,14 +5,14 @@ which comments and layout are kept. An edit that cannot be made safely raises `I
 """
 
 from html2rdf.authoring.editing.document import PipelineDocument, RulePath, has_rules
-from html2rdf.authoring.editing.edits import add_rule, declare_prefix, prepend_member, replace_keys
+from html2rdf.authoring.editing.edits import add_member, add_rule, declare_prefix, replace_keys
 
 __all__ = [
     "PipelineDocument",
     "RulePath",
+    "add_member",
     "add_rule",
     "declare_prefix",
     "has_rules",
-    "prepend_member",
     "replace_keys",
 ]

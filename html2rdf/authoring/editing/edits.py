@@ -1,7 +1,7 @@
 """The edits that can be made to a pipeline's text.
 
 `add_rule` and `declare_prefix` change one place only, even if YAML aliases repeat that place
-elsewhere. `replace_keys` and `prepend_member` change a value where it is written, so all the rules
+elsewhere. `replace_keys` and `add_member` change a value where it is written, so all the rules
 that share it change together.
 """
 
@@ -92,16 +92,20 @@ def replace_keys(
     return edited
 
 
-def prepend_member(document: PipelineDocument, path: RulePath, member: Any) -> PipelineDocument:
-    """Insert a member at the start of the non-empty list at `path`, where that list is written."""
+def add_member(
+    document: PipelineDocument, path: RulePath, member: Any, *, is_first: bool = True
+) -> PipelineDocument:
+    """Add a first or last member to the non-empty list at `path`, where that list is written."""
     tree = document.tree
     if path[-1] not in document.entries(path[:-1]):
         raise InvalidValue(_CANNOT_WRITE)  # The list is in an included file.
     members = tree.node(document.address(path))
     assert isinstance(members, YamlList)
-    return PipelineDocument(
-        tree.apply([layout.prepend_entry(tree, members, flow_yaml(member))]), document.file
-    )
+    if is_first:
+        splice = layout.prepend_entry(tree, members, flow_yaml(member))
+    else:
+        splice = layout.append_entry(tree, members, [flow_yaml(member)])
+    return PipelineDocument(tree.apply([splice]), document.file)
 
 
 def as_texts(value: Any) -> Any:

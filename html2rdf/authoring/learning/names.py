@@ -33,7 +33,7 @@ _MAX_CHILDREN_OF_WRAPPER = 200
 _TERMS = {
     "name": "title|headline|heading",
     "description": "desc|summary|excerpt|blurb|teaser|abstract|dek|standfirst",
-    "price": "current price|price now|price current|price color",
+    "price": "cost|current price|price now|price current|price color",
     "author": "byline|author name",
     "datePublished": "published|pubdate|posted|publish date|published date|post date",
     "dateModified": "updated|modified",

@@ -2,10 +2,13 @@
 
 import os
 import re
+from array import array
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain
 from typing import TypeAlias
 
+from html2rdf.engine.naming import RESERVED_FRAGMENT
 from html2rdf.errors import UsageError, printable
 from html2rdf.options import Location
 from html2rdf.sources.compression import READ_ERRORS, open_decompressed
@@ -13,6 +16,8 @@ from html2rdf.terms import RDF, Triple
 
 PredicateDigest: TypeAlias = dict[str, int]
 """For each predicate in the triples of one page, a hash that changes when its values change."""
+UNNAMED = "_:"
+"""The term that stands for any blank node or generated IRI, when triples are compared."""
 
 # rdflib would rewrite the literals, and takes a minute for a million lines.
 _IRI_OR_BLANK = r"<[^>]*>|_:[^\s<]*[^\s<.]"
@@ -60,13 +65,21 @@ class KnownOutput:
         self._quads = quads
         self.digests: dict[str, PredicateDigest] = {}
         """A hash of each predicate's values on each page, by the name of the page's graph."""
+        self._hashes: dict[str, array[int]] = {}
         self._graph_by_first_subject: dict[str, str] = {}
         for name, triple in quads():
             if name not in self.digests:
                 # A page is the first subject of its graph, whatever the graph is called.
                 subject, _, _ = triple
                 self._graph_by_first_subject.setdefault(subject[1:-1], name)
-            add_to_digest(self.digests.setdefault(name, {}), triple)
+                self.digests[name], self._hashes[name] = {}, array("q")
+            comparable = without_generated_names(triple)
+            _add_to_digest(self.digests[name], comparable)
+            self._hashes[name].append(hash(comparable))
+
+    def triple_counts(self, name: str) -> Counter[int]:
+        """Count the triples of one page's graph, by `hash(without_generated_names(triple))`."""
+        return Counter(self._hashes.get(name, ()))
 
     def graph_of(self, *iris: str | None) -> str | None:
         """Return the name of a page's graph in the last good output, or None if it has no graph.
@@ -88,15 +101,30 @@ class KnownOutput:
         return {name: PageTriples(graph) for name, graph in triples.items()}
 
 
-def add_to_digest(digest: PredicateDigest, triple: Triple) -> None:
-    """Add a triple's object to the hash of its predicate. The order of triples does not matter.
+def without_generated_names(triple: Triple) -> Triple:
+    """Return a triple with `UNNAMED` for each blank node, and each IRI that html2rdf generated.
 
-    Blank nodes and the IRIs that html2rdf generates are only counted, since their names say nothing
-    about the page.
+    Those names hold positions, so they change when a list gains a record before the others.
     """
-    _, predicate, value = triple
-    is_unnamed = value[0] == "_" or "#h2r-" in value
-    digest[predicate] = digest.get(predicate, 0) + (1 if is_unnamed else hash(value))
+    subject, predicate, value = triple
+    if subject[0] == "_" or RESERVED_FRAGMENT in subject:
+        subject = UNNAMED
+    if value[0] == "_" or (value[0] == "<" and RESERVED_FRAGMENT in value):
+        value = UNNAMED
+    return subject, predicate, value
+
+
+def digest_of(triples: Iterable[Triple]) -> PredicateDigest:
+    """Return a hash of each predicate's triples. Their order and generated names do not matter."""
+    digest: PredicateDigest = {}
+    for triple in triples:
+        _add_to_digest(digest, without_generated_names(triple))
+    return digest
+
+
+def _add_to_digest(digest: PredicateDigest, triple: Triple) -> None:
+    _, predicate, _ = triple
+    digest[predicate] = digest.get(predicate, 0) + hash(triple)
 
 
 def text_of_term(term: str) -> str:

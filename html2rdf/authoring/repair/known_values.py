@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from urllib.parse import unquote
 
 from html2rdf.authoring.editing import PipelineDocument, RulePath
@@ -17,7 +17,7 @@ from html2rdf.terms import RDF
 
 _DEEPEST_NESTING = 8
 _PARTS_PER_RULE = 3
-_KEYS_OF_VALUES_NOT_IN_RECORD = {"value", "position", "from", *RESOURCE_ONLY_KEYS}
+_KEYS_OF_VALUES_NOT_IN_RECORD = {"value", "position", "from", "above", *RESOURCE_ONLY_KEYS}
 _KEYS_OF_PLAIN_TEMPLATE = {"template", "as", "lang", "single"}
 
 
@@ -32,18 +32,10 @@ class KnownValues:
     ) -> None:
         self._document, self._settings = document, settings
         self._triples = {page.tree: page.triples for page in pages}
-        self._resource_rules: dict[RulePath, list[RulePath]] = {}
+        self.is_empty = not any(page.triples.by_subject for page in pages)
+        """Whether the last good run gave nothing for these pages, or there was no such run."""
+        self._resource_rules = cache(partial(resource_rules_in, document))
         self._keys = cache(document.keys)
-
-    def resource_rules(self, path: RulePath) -> list[RulePath]:
-        """Return the paths of the resource rules that are nested directly in the rule at `path`."""
-        if path not in self._resource_rules:
-            places = [(*path, "properties", name) for name in self._property_names(path)]
-            if "resources" in self._document.entries(path):
-                places.append((*path, "resources"))
-            rules = (rule for place in places for rule in self._document.members(place))
-            self._resource_rules[path] = list(filter(self._document.makes_resources, rules))
-        return self._resource_rules[path]
 
     def page_subject(self, page: Tree) -> str | None:
         """Return the subject that stood for the page itself, or None if the page had no triples."""
@@ -163,7 +155,7 @@ class KnownValues:
         """Yield the rule's path and the subject for the first few resources nested in a subject."""
         if path.count("properties") >= _DEEPEST_NESTING:
             return
-        for inner in self.resource_rules(path):
+        for inner in self._resource_rules(path):
             if "resources" not in inner[-2:]:
                 for part in self.resources(inner, page, subject)[:_PARTS_PER_RULE]:
                     yield inner, part
@@ -174,6 +166,15 @@ class KnownValues:
     def _predicates(self, path: RulePath) -> set[str]:
         """Return the full IRIs of the predicates under a rule's `properties`."""
         return set(map(self._settings.expand, self._property_names(path)))
+
+
+def resource_rules_in(document: PipelineDocument, path: RulePath) -> list[RulePath]:
+    """Return the paths of the resource rules that are nested directly in the rule at `path`."""
+    places = [(*path, "properties", name) for name in document.names(path, "properties")]
+    if "resources" in document.entries(path):
+        places.append((*path, "resources"))
+    rules = (rule for place in places for rule in document.members(place))
+    return list(filter(document.makes_resources, rules))
 
 
 def _variables_in(text: str, template: str, settings: Settings, *, is_iri: bool) -> dict[str, str]:

@@ -9,7 +9,7 @@ from html2rdf.authoring.learning.occurrences import absolute_link
 from html2rdf.authoring.learning.records import slot_of
 from html2rdf.authoring.learning.trial import try_rules
 from html2rdf.authoring.repair import weights
-from html2rdf.authoring.repair.values import FINDING_KEYS, RuleVerdict
+from html2rdf.authoring.repair.values import FINDING_KEYS, RuleVerdict, known_values_on
 from html2rdf.dom import Element
 
 _LINKS_TRIED = 3
@@ -83,7 +83,7 @@ def _repaired_verdict(rule: Keys, selectors: Sequence[_LinkSelector]) -> RuleVer
     page_count = len({page for new in selectors for page in new.pages})
     kept = {key: value for key, value in rule.items() if key not in FINDING_KEYS}
     keys = {"select": ", ".join(new.selector for new in selectors), **kept, "attribute": "href"}
-    return RuleVerdict(keys, matching_pages=page_count, known_pages=page_count)
+    return RuleVerdict(keys, evidence=known_values_on(page_count, page_count))
 
 
 def _missed_links(

@@ -1,46 +1,37 @@
 """Going through a pipeline's rules, from the page down, and repairing the broken ones."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from html2rdf.authoring.editing import PipelineDocument, RulePath
-from html2rdf.authoring.learning.areas import Area, Keys, Records, pages_of
+from html2rdf.authoring.learning.areas import Area, Keys, Records
 from html2rdf.authoring.learning.example_values import ExampleValue, canonical_text
 from html2rdf.authoring.learning.trial import records_by, try_rules
 from html2rdf.authoring.repair import weights
 from html2rdf.authoring.repair.known import KnownOutput
 from html2rdf.authoring.repair.known_values import KnownValues
 from html2rdf.authoring.repair.links import check_follow_rules
+from html2rdf.authoring.repair.other_fields import OtherField
 from html2rdf.authoring.repair.resources import (
     Pairing,
     find_records_again,
     locate_resources,
+    pages_with_lost_records,
     pair_records,
 )
 from html2rdf.authoring.repair.revision import Revision
+from html2rdf.authoring.repair.rules import RECORD_KEYS, RuleReader, trees_of, whole_page
 from html2rdf.authoring.repair.sampling import StudiedPage
 from html2rdf.authoring.repair.values import (
     FINDING_KEYS,
-    REPAIRABLE_KEYS,
     RuleVerdict,
+    ValueInIri,
     ValuesByArea,
     check_value_rule,
+    known_values_on,
 )
 from html2rdf.dom import Tree
-from html2rdf.engine.model import Model
+from html2rdf.engine.settings import Settings
 from html2rdf.language import keys as language
-
-_TOP_KEYS_IN_TRIALS = (
-    "include",
-    "prefixes",
-    "locale",
-    "timezone",
-    "dialect",
-    "keep_empty",
-    "lookups",
-    "when",
-)
-_RECORD_KEYS = ("each", "rows", "until", "index", "slice")
-_KEYS_NOT_IN_TRIALS = ("required", "single", "inverse", "list")
 
 _Subjects = Mapping[Area, str]
 """The RDF subject that each page, or each record in a page's list, had in the last good run."""
@@ -54,13 +45,17 @@ class Repairer:
     The repaired text and the messages are collected in `revision`.
     """
 
-    def __init__(self, text: str, file: str, model: Model, pages: Sequence[StudiedPage]) -> None:
-        self.revision = Revision(PipelineDocument(text, file), file)
+    def __init__(
+        self, revision: Revision, settings: Settings, pages: Sequence[StudiedPage]
+    ) -> None:
+        self.revision = revision
         self.lookup_predicates: set[str] = set()
         """The predicates, as `<IRI>`, whose values may come from other pages through a lookup."""
-        self._file, self._settings = file, model.settings
-        self._known = KnownValues(self._document, model.settings, pages)
+        self._settings, self._rules = settings, RuleReader(revision)
+        self._known = KnownValues(self._document, settings, pages)
         self._trees = [page.tree for page in pages]
+        # The paths of the resource rules whose records are all new since the last good run.
+        self._renewed: set[RulePath] = set()
 
     @property
     def _document(self) -> PipelineDocument:
@@ -70,30 +65,21 @@ class Repairer:
     def repair(self, known_output: KnownOutput) -> None:
         """Check and repair all the rules: those of the page, the nested ones, and then `follow`."""
         top = self._document.keys(())
-        settings = {key: top[key] for key in _TOP_KEYS_IN_TRIALS if key in top}
-        pages = records_by(self._pages_under(settings), self._trees)
+        pages = self._rules.pages(self._trees)
         subjects = {
             page: subject
             for page in pages.areas
             if (subject := self._known.page_subject(page.tree))
         }
-        if not subjects and "when" in top:
-            self._apply(("when",), RuleVerdict(fault="holds on none of the known pages"))
+        if not subjects and "when" in top and not self._known.is_empty:
+            self._leave(("when",), "holds on none of the known pages")
         self._repair_contents((), pages, subjects, ())
-        if "follow" in top:
-            without_when = {key: value for key, value in settings.items() if key != "when"}
-            self._repair_follow(self._pages_under(without_when), known_output)
-
-    def _pages_under(self, top_keys: Keys) -> Records:
-        """Return the sampled pages, ready for trying out rules on them.
-
-        `top_keys` has the pipeline's top-level keys that apply in those trials, such as `locale`.
-        """
-        return pages_of(self._trees)._replace(outer=(top_keys,), file=self._file)
+        if "follow" in top and not self._known.is_empty:
+            self._repair_follow(self._rules.pages(self._trees, with_when=False), known_output)
 
     def _repair_follow(self, pages: Records, known_output: KnownOutput) -> None:
         paths = self._document.members(("follow",))
-        rules = [_as_link_rule(self._document.keys(path)) for path in paths]
+        rules = list(map(self._rules.trial_keys, paths))
         # A page's kind is its set of predicates. The "" keeps an empty set from being false.
         kinds = {tree.iri: frozenset([""]) for tree in self._trees}
         kinds |= {name: frozenset([*digest, ""]) for name, digest in known_output.digests.items()}
@@ -101,7 +87,7 @@ class Repairer:
             rules, pages, lambda url: kinds.get(known_output.graph_of(url) or url)
         )
         for path, verdict in zip(paths, verdicts, strict=True):
-            self._apply(path, verdict, is_link=True)
+            self._rules.apply(path, [verdict])
         self.revision.commit()
 
     def _repair_contents(
@@ -119,17 +105,18 @@ class Repairer:
                 for area, subject in subjects.items()
                 if (values := self._known.variable(path, name, area.tree, subject))
             }
-            self._repair_value_rules([(*path, "let", name)], texts, records, set())
+            is_in_iri = isinstance(keys.get("iri"), str) and f"{{{name}}}" in keys["iri"]
+            self._repair_value_rules([(*path, "let", name)], texts, records, is_in_iri=is_in_iri)
         self._check_known_as(path, keys.get("known_as", {}), records)
         if isinstance(keys.get("iri"), dict):
             links = {area: [subject[1:-1]] for area, subject in subjects.items()}
-            self._repair_value_rules([(*path, "iri")], links, records, set(), is_link=True)
+            self._repair_value_rules([(*path, "iri")], links, records, is_in_iri=True)
         self._repair_properties(path, records, subjects)
         is_top = not path
         if is_top:
             self.revision.commit()
         claimed: set[tuple[Tree, str]] = set()
-        for inner in self._known.resource_rules(path):
+        for inner in self._rules.resource_rules(path):
             offset = self._document.offset(inner)
             # Below a template that uses itself, the same rules come again.
             if offset not in enclosing:
@@ -147,7 +134,7 @@ class Repairer:
             rules = [rule if isinstance(rule, dict) else {"select": rule} for rule in members]
             if not any(result.hits or not result.is_valid for result in try_rules(rules, records)):
                 fault = f"finds nothing for {name}, and the output cannot tell what it found"
-                self._apply((*path, "known_as"), RuleVerdict(fault=fault))
+                self._leave((*path, "known_as"), fault)
 
     def _repair_properties(self, path: RulePath, records: Records, subjects: _Subjects) -> None:
         """Repair the value rules under the `properties` of the rule at `path`."""
@@ -158,50 +145,80 @@ class Repairer:
             }
             for name in self._document.names(path, "properties")
         }
+        fields = [
+            self._as_other_field(name, rule, known, records)
+            for name, known in known_by_name.items()
+            if any(known.values())
+            for rule in self._rules.value_rules(path, name)
+        ]
         for name, known in known_by_name.items():
-            paths = self._document.members((*path, "properties", name))
+            paths = self._rules.value_rules(path, name)
             for rule in map(self._document.keys, paths):
                 if "lookup" in rule:
                     for predicate in (name, rule.get("inverse", name)):
                         self.lookup_predicates.add(f"<{self._settings.expand(predicate)}>")
-            other_fields = {
-                canonical_text(text)
-                for other_name, by_area in known_by_name.items()
-                if other_name != name
-                for texts in by_area.values()
-                for text in texts
-            }
-            self._repair_value_rules(self._value_rules_among(paths), known, records, other_fields)
+            others = [field for field in fields if field.name != name]
+            self._repair_value_rules(paths, known, records, others)
+
+    def _as_other_field(
+        self, name: str, path: RulePath, known: _TextsByArea, records: Records
+    ) -> OtherField:
+        """Describe the value rule at `path`, for judging the repairs of the rules beside it."""
+        rule = self._rules.trial_keys(path)
+        [result] = try_rules([rule], records)
+        still_right = {
+            area
+            for area, row in zip(records.areas, result.rows, strict=True)
+            if row and any(ExampleValue(text).is_given_by(row[0]) for text in known.get(area, ()))
+        }
+        texts = {canonical_text(text) for texts in known.values() for text in texts}
+        return OtherField(name, rule, texts, still_right)
 
     def _repair_value_rules(
         self,
         paths: Sequence[RulePath],
         known: _TextsByArea,
         records: Records,
-        other_fields: set[str],
+        others: Sequence[OtherField] = (),
         *,
-        is_link: bool = False,
+        is_in_iri: bool = False,
     ) -> None:
         """Repair the value rules at `paths`, which together gave the values in `known`.
 
-        `other_fields` has the normalised values of the resource's other predicates in the last good
-        run.
+        `others` has the resource's other value rules. `is_in_iri` says that the values are the
+        resource's IRI, or a part of it.
         """
+        kind = ValueInIri if is_in_iri else ExampleValue
+        values = {area: [kind(text) for text in known[area] if text.strip()] for area in known}
         for index, path in enumerate(paths):
             # The rules are read again each time, since the earlier ones may have been repaired.
-            rules = [_trial_keys(self._document.keys(other), is_link=is_link) for other in paths]
+            rules = list(map(self._rules.trial_keys, paths))
             rule = rules.pop(index)
-            if rule.keys() & language.FIND_TEXTS.keys() or not any(known.values()):
+            if rule.keys() & language.FIND_TEXTS.keys() or path in self.revision.confirmed:
                 continue
-            wanted, searched = _values_not_given(known, rules, records), records
-            if rule.pop("from", None):
-                searched = records_by(self._pages_under(records.outer[0]), self._trees)
-                wanted = {_whole_page(area): values for area, values in wanted.items()}
             name = next(step for step in reversed(path) if isinstance(step, str))
-            verdict = check_value_rule(
-                name, rule, wanted, searched, other_fields, shares_values=index < len(paths) - 1
+            if not any(known.values()):
+                self._check_without_known_values(path, rule, records)
+                continue
+            wanted, searched = _values_not_given(values, rules, records), records
+            if rule.pop("from", None):
+                searched = self._rules.pages(self._trees)
+                wanted = {whole_page(area): values for area, values in wanted.items()}
+            verdicts = check_value_rule(
+                name, rule, wanted, searched, others, shares_values=index < len(paths) - 1
             )
-            self._apply(path, verdict, is_link=is_link)
+            self._rules.apply(path, verdicts)
+
+    def _check_without_known_values(self, path: RulePath, rule: Keys, records: Records) -> None:
+        """Report a value rule that finds nothing, if no known values can say whether it is broken.
+
+        That is so if the rule's records are all new, and in a repair from examples alone.
+        """
+        owners = [path[:length] for length in range(len(path))]
+        if self._known.is_empty or any(owner in self._renewed for owner in owners):
+            [result] = try_rules([rule], records)
+            if result.is_valid and not result.hits and not _finds_data(records.keys):
+                self._leave(path, "finds nothing; give an --example of its value")
 
     def _repair_resource_rule(
         self,
@@ -216,13 +233,8 @@ class Repairer:
         `claimed` has a (page, subject) pair for each resource of the last good run that an earlier
         rule with the same parent has made. This rule's resources are added to `claimed`.
         """
-        keys = self._document.keys(path)
-        wanted = [*_RECORD_KEYS, "when", "from", "cells"]
-        if keys.keys() & language.FILTER_KEYS:
-            wanted += [*language.FILTER_KEYS, "let"]
-        own = {key: keys[key] for key in wanted if key in keys}
-        rule = Records(own, [], (*parents.outer, parents.keys), self._file)
-        records = records_by(rule, _trees_of(parents))
+        records = self._rules.records(path, parents)
+        own = records.keys
         known = {
             area: [
                 subject
@@ -231,20 +243,46 @@ class Repairer:
             ]
             for area, parent in parent_subjects.items()
         }
-        if not any(known.values()):
-            return
-        if "each" in own or "rows" in own:
+        if path in self.revision.confirmed:
+            resources = locate_resources(self._identifying_texts(path, known))
+            present = [resource for resource in resources if resource.is_present]
+            subjects = pair_records(records, present).subjects
+            if not subjects:
+                self._renewed.add(path)
+        elif not any(known.values()):
+            if not (self._known.is_empty or path[:-2] in self._renewed):
+                return
+            subjects = {}
+            self._renewed.add(path)
+            if not records.areas and not _finds_data(own):
+                self._leave(path, "finds nothing; give an --example of a value in it")
+                return
+        elif "each" in own or "rows" in own:
             records, subjects, _ = self._repair_records(path, records, parents, known)
         else:
             if "from" in own:
-                known = {_whole_page(area): found for area, found in known.items()}
+                known = {whole_page(area): found for area, found in known.items()}
             subjects = {area: known[area][0] for area in records.areas if known.get(area)}
             if not subjects:
-                fault = "has a condition that holds on none of the known pages"
-                self._apply(path, RuleVerdict(fault=fault))
+                self._leave(path, "has a condition that holds on none of the known pages")
         claimed.update((area.tree, subject) for area, subject in subjects.items())
-        if subjects:
+        if subjects or path in self._renewed:
+            repairs_before = len(self.revision.repaired)
             self._repair_contents(path, records, subjects, enclosing)
+            if len(self.revision.repaired) > repairs_before:
+                self._check_unless(path, parents, sum(map(len, known.values())))
+
+    def _check_unless(self, path: RulePath, parents: Records, known_count: int) -> None:
+        """Report an `unless` that leaves nothing out, in records that are more than they were.
+
+        A condition cannot be repaired, since the last good output does not show what it found.
+        """
+        if "unless" in self._document.keys(path):
+            kept = self._rules.records(path, parents)
+            found = records_by(kept._replace(keys=_without(kept.keys, "unless")), trees_of(parents))
+            if len(found.areas) == len(kept.areas) > known_count:
+                fault = f"leaves nothing out, and {len(kept.areas):,} records are kept"
+                self._leave((*path, "unless"), f"{fault} where there were {known_count:,}")
 
     def _repair_records(
         self, path: RulePath, records: Records, parents: Records, known: _TextsByArea
@@ -259,26 +297,49 @@ class Repairer:
         before = pair_records(records, resources)
         count = sum(area.tree in texts for area in records.areas)
         most_records = known_count * weights.MAX_GROWTH + weights.EXTRA_RECORDS
-        if before.coverage > weights.GOOD_COVERAGE and count <= most_records:
+        lost_pages = pages_with_lost_records(before, resources)
+        if before.coverage > weights.GOOD_COVERAGE and count <= most_records and not lost_pages:
             return before
-        each = records.keys.get("each")
-        if isinstance(each, dict) and each.keys() - {*FINDING_KEYS, "from"}:
-            # The records are JSON values or texts, for which no rule can be learnt.
-            if not try_rules([each], parents)[0].hits:
-                self._apply(path, RuleVerdict(fault="finds nothing"))
+        if _finds_data(records.keys):
+            # No rule can be learnt for such records. The last check reports those that are gone.
             return before
-        searched = map(_whole_page, parents.areas) if "from" in records.keys else parents.areas
+        if records.keys.keys() & language.FILTER_KEYS:
+            unfiltered = self._rules.records(path, parents, is_filtered=False)
+            everything = pair_records(unfiltered, resources)
+            is_found = everything.coverage > weights.GOOD_COVERAGE
+            if is_found and not pages_with_lost_records(everything, resources):
+                if before.coverage < weights.BROKEN_COVERAGE:
+                    fault = "has a condition that leaves out the known records"
+                    self._leave(path, fault, may_be_right=count > 0)
+                return before
+        searched = map(whole_page, parents.areas) if "from" in records.keys else parents.areas
         known_parents = [area for area in dict.fromkeys(searched) if area.tree in texts]
-        after = find_records_again(records, known_parents, resources, known_count)
-        if after and _is_improvement(before, after, count, known_count):
-            verdict = _records_verdict(after, known_count, known_pages=len(texts))
-            if self.revision.apply(path, verdict, _RECORD_KEYS):
-                return pair_records(records_by(after.records, _trees_of(parents)), resources)
+        rule_count = len(self._rules.inner_rules(path)) or 1
+        choices = find_records_again(
+            before,
+            known_parents,
+            resources,
+            known_count,
+            lambda records: self._rules.count_working_rules(path, records) / rule_count,
+        )
+        verdicts = [
+            _records_verdict(after, known_count, known_pages=len(texts))
+            for after in choices
+            if _is_improvement(before, after, count, known_count)
+            or pages_with_lost_records(after, resources) < lost_pages
+        ]
+        if verdicts:
+            if not self.revision.apply(path, verdicts, RECORD_KEYS):
+                return before
+            before = pair_records(self._rules.records(path, parents), resources)
+            lost_pages = pages_with_lost_records(before, resources)
         if before.coverage < weights.BROKEN_COVERAGE:
             fault = "finds other records" if count else "finds nothing"
-            fault += ", and no other rule finds the known ones"
             may_be_right = count > 0 and self._properties_find_values(path, records)
-            self._apply(path, RuleVerdict(fault=fault, may_be_right=may_be_right))
+            self._leave(path, f"{fault}, and no other rule finds the known ones", may_be_right)
+        elif lost_pages:
+            page = min(tree.iri for tree in lost_pages)
+            self._leave(path, f"misses the known records of <{page}>, though they are still there")
         return before
 
     def _identifying_texts(
@@ -298,39 +359,30 @@ class Repairer:
         The rules are tried on `records`, the elements that the resource rule finds. A rule that
         cannot be tried alone counts as finding a value.
         """
-        paths = [
-            member
-            for name in self._document.names(path, "properties")
-            for member in self._document.members((*path, "properties", name))
-        ]
-        rules = [_trial_keys(self._document.keys(rule)) for rule in self._value_rules_among(paths)]
-        return all(result.hits or not result.is_valid for result in try_rules(rules, records))
+        results = try_rules(self._rules.inner_rules(path), records)
+        return all(result.hits or not result.is_valid for result in results)
 
-    def _value_rules_among(self, paths: Iterable[RulePath]) -> list[RulePath]:
-        return [path for path in paths if not self._document.makes_resources(path)]
-
-    def _apply(self, path: RulePath, verdict: RuleVerdict, *, is_link: bool = False) -> None:
-        """Write a value rule's repair into the YAML, or report a rule that cannot be repaired.
-
-        A rule for links that left `attribute: href` implicit does not get that key.
-        """
-        is_short_link = is_link and "attribute" not in self._document.keys(path)
-        if is_short_link and verdict.rule and verdict.rule.get("attribute") == "href":
-            short = {key: value for key, value in verdict.rule.items() if key != "attribute"}
-            if _as_link_rule(short) == verdict.rule:
-                verdict = verdict._replace(rule=short)
-        self.revision.apply(path, verdict, REPAIRABLE_KEYS)
+    def _leave(self, path: RulePath, fault: str, may_be_right: bool = False) -> None:
+        """Report a broken rule that cannot be repaired."""
+        self.revision.apply(path, [RuleVerdict(fault=fault, may_be_right=may_be_right)])
 
 
-def _values_not_given(known: _TextsByArea, rules: Sequence[Keys], records: Records) -> ValuesByArea:
+def _finds_data(rule: Keys) -> bool:
+    """Return whether the records of a resource rule are JSON values or texts, and not elements."""
+    each = rule.get("each")
+    return isinstance(each, dict) and bool(each.keys() - {*FINDING_KEYS, "from"})
+
+
+def _without(keys: Keys, unwanted: str) -> Keys:
+    return {key: value for key, value in keys.items() if key != unwanted}
+
+
+def _values_not_given(known: ValuesByArea, rules: Sequence[Keys], records: Records) -> ValuesByArea:
     """Return the values of the last good run that none of `rules` gives today.
 
     The values are grouped by the page, or the record in a page's list, that they came from.
     """
-    wanted = {
-        area: [ExampleValue(text) for text in texts if text.strip()]
-        for area, texts in known.items()
-    }
+    wanted = dict(known)
     for result in try_rules(rules, records):
         for area, row in zip(records.areas, result.rows, strict=True):
             if area in wanted:
@@ -360,36 +412,5 @@ def _records_verdict(pairing: Pairing, known_count: int, *, known_pages: int) ->
     if abs(count - known_count) > known_count * weights.MAX_COUNT_CHANGE:
         doubt = f"it finds {count:,} where there were {known_count:,}"
     matching_pages = len({area.tree for area in pairing.subjects})
-    return RuleVerdict(
-        pairing.records.keys, matching_pages=matching_pages, known_pages=known_pages, doubt=doubt
-    )
-
-
-def _whole_page(area: Area) -> Area:
-    return Area(area.tree.root, area.tree)
-
-
-def _trees_of(records: Records) -> list[Tree]:
-    return list(dict.fromkeys(area.tree for area in records.areas))
-
-
-def _trial_keys(keys: Keys, *, is_link: bool = False) -> Keys:
-    """Return the keys with which to try out a value rule, to see which values it finds.
-
-    The keys `required`, `single`, `inverse` and `list` are left out.
-    """
-    if is_link:
-        keys = _as_link_rule(keys)
-    return {key: value for key, value in keys.items() if key not in _KEYS_NOT_IN_TRIALS}
-
-
-def _as_link_rule(keys: Keys) -> Keys:
-    """Return a rule from under `iri` or `follow` with its implied keys spelled out.
-
-    Such a rule gives IRIs, and a selector alone means the `href` of the selected elements.
-    """
-    rule = {"as": "iri"} | keys
-    only_selects = keys.keys() - {"when", "from", "index", "slice", "as"} == {"select"}
-    if only_selects and "::" not in keys["select"]:
-        rule["attribute"] = "href"
-    return rule
+    evidence = known_values_on(matching_pages, known_pages)
+    return RuleVerdict(pairing.records.keys, evidence=evidence, doubt=doubt)

@@ -4,8 +4,11 @@ A "record" is an element that `each` or `rows` finds, such as one product in a l
 is paired with the record that holds its values.
 """
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 from html2rdf.authoring.learning.areas import Area, Keys, Records, even_sample
@@ -25,7 +28,12 @@ _RESOURCES_SOUGHT = 60
 _FEWEST_RESOURCES_PER_PAGE = 6
 _VALUES_SOUGHT = 8
 _RESOURCES_TO_LEARN_FROM = 4
-_ANCESTORS_TRIED = 2
+_ANCESTORS_TRIED = 6
+_CLASSES_TRIED = 2
+_FINALISTS = 16
+
+_PLAIN_CLASS = re.compile(r"[A-Za-z_][\w-]*")
+_KEYS_KEPT = ("when", "from", "where", "unless", "let")
 
 _SCORE_DIGITS = 3
 """The decimal places to which pairing scores are compared, so that rounding errors break no tie."""
@@ -43,7 +51,10 @@ class KnownResource(NamedTuple):
     """A resource of the last good run, with those of its values that are still in the page."""
 
     subject: str
+    tree: Tree
     values: Sequence[LocatedValue]
+    is_present: bool = True
+    """Whether so many of the resource's values are in the page that it is surely still there."""
 
     @property
     def weight(self) -> float:
@@ -85,7 +96,11 @@ def locate_resources(texts: Mapping[Tree, Mapping[str, Sequence[str]]]) -> list[
                 ):
                     weight = min(1, len(text) / weights.FULL_WEIGHT_LENGTH) / frequency[text]
                     values.append(LocatedValue(weight, occurrences))
-            resources.append(KnownResource(subject, values))
+            sought = min(len(rarest_first), _VALUES_SOUGHT)
+            is_present = len(values) >= sought * weights.MIN_VALUES_PRESENT and (
+                sum(value.weight for value in values) >= weights.MIN_WEIGHT_PRESENT
+            )
+            resources.append(KnownResource(subject, tree, values, is_present))
     return resources
 
 
@@ -113,40 +128,137 @@ def pair_records(records: Records, resources: Sequence[KnownResource]) -> Pairin
     return Pairing(records, subjects, sum(paired_weights.values()) / total if total else 0)
 
 
-def find_records_again(
-    old: Records, parents: Sequence[Area], resources: Sequence[KnownResource], known_count: int
-) -> Pairing | None:
-    """Find a new `each` or `rows` rule that selects the resources of the last good run again.
+def pages_with_lost_records(pairing: Pairing, resources: Sequence[KnownResource]) -> set[Tree]:
+    """Return the pages where most known resources are still there, but are in no record."""
+    paired = {(area.tree, subject) for area, subject in pairing.subjects.items()}
+    sought = Counter(resource.tree for resource in resources)
+    lost = Counter(r.tree for r in resources if r.is_present and (r.tree, r.subject) not in paired)
+    return {tree for tree, count in lost.items() if count > sought[tree] * weights.MAX_LOST_IN_PAGE}
 
-    The rule's elements must hold the values of those resources, and should be about as many as the
-    resources. Returns the pairing for the best rule, or None if no rule is good enough.
+
+def find_records_again(
+    before: Pairing,
+    parents: Sequence[Area],
+    resources: Sequence[KnownResource],
+    known_count: int,
+    fraction_working: Callable[[Records], float],
+) -> list[Pairing]:
+    """Find new `each` or `rows` rules that select the resources of the last good run again.
+
+    A rule's elements must hold the values of those resources, and should be about as many as the
+    resources. `fraction_working` says how many of the inner rules find values in given records.
+    Returns the pairings for the best few rules, the best first.
     """
-    trees = list(dict.fromkeys(parent.tree for parent in parents))
-    kept = {key: old.keys[key] for key in ("when", "from") if key in old.keys}
+    old, trees = before.records, list(dict.fromkeys(parent.tree for parent in parents))
+    choices: list[Records] = []
+    if before.subjects:
+        # The site has two layouts, so the old rule stays, beside a new one for what it misses.
+        paired = {(area.tree, subject) for area, subject in before.subjects.items()}
+        missed = [r for r in resources if (r.tree, r.subject) not in paired and r.is_present]
+        broken = [parent for parent in parents if parent.tree in {r.tree for r in missed}]
+        added = record_rules_around(old, broken, missed) if missed else ()
+        choices += _valid_records(old, with_old_rule(old, [new.keys for new in added]), trees)
+    keeping_old = len(choices)
+    choices += record_rules_around(old, parents, resources)
+    scored = []
+    for order, records in enumerate(choices):
+        pairing, count = pair_records(records, resources), len(records.areas)
+        if pairing.coverage <= weights.MIN_NEW_COVERAGE or _adds_another_list(before, pairing):
+            continue
+        score = pairing.coverage - order * weights.ORDER_WEIGHT
+        score += weights.COUNT_WEIGHT * min(count, known_count) / max(count, known_count)
+        if records.keys.keys() & {"rows", "until"} == old.keys.keys() & {"rows", "until"}:
+            score += weights.SAME_KEYS_WEIGHT
+        if order < keeping_old:
+            score += weights.KEEPS_OLD_RULE_WEIGHT
+        if count <= known_count * weights.MAX_NEW_GROWTH:
+            scored.append((score, pairing))
+    scored.sort(key=lambda pair: -pair[0])
+    finalists, old_areas = [], set(old.areas)
+    for score, pairing in scored[:_FINALISTS]:
+        added_areas = [area for area in pairing.records.areas if area not in old_areas]
+        working = (
+            fraction_working(pairing.records._replace(areas=added_areas)) if added_areas else 1
+        )
+        finalists.append((score + weights.WORKING_RULES_WEIGHT * working, pairing))
+    return [pairing for _, pairing in sorted(finalists, key=lambda pair: -pair[0])]
+
+
+def _adds_another_list(before: Pairing, after: Pairing) -> bool:
+    """Return whether a new rule adds a second list to a page on which the old rule still works.
+
+    Known records in such a list have moved, as from "Open" to "Past", and are rightly left out.
+    """
+    kept = before.subjects.keys() & after.subjects.keys()
+    pages, lists = {area.tree for area in kept}, {area.nodes[0].parent for area in kept}
+    added = after.subjects.keys() - before.records.areas
+    return any(area.tree in pages and area.nodes[0].parent not in lists for area in added)
+
+
+def record_rules_around(
+    old: Records, parents: Sequence[Area], resources: Sequence[KnownResource]
+) -> list[Records]:
+    """Return the records of each `each` or `rows` rule that might find some resources.
+
+    The rules are learnt inside `parents`, and keep the other keys of the `old` rule.
+    """
     candidates = list({repr(keys): keys for keys in _candidate_keys(parents, resources)}.values())
     if picks := {key: old.keys[key] for key in ("index", "slice") if key in old.keys}:
         candidates = [keys | picks for keys in candidates] + candidates
-    best, best_score = None, 0.0
-    for order, keys in enumerate(candidates):
+    kept = {key: old.keys[key] for key in _KEYS_KEPT if key in old.keys}
+    for keys in candidates:
         if "rows" in keys and "cells" in old.keys:
             keys["cells"] = old.keys["cells"]
-        try:
-            pairing = pair_records(records_by(old._replace(keys=keys | kept), trees), resources)
-        except PipelineError:
+    trees = list(dict.fromkeys(parent.tree for parent in parents))
+    return list(_valid_records(old, [keys | kept for keys in candidates], trees))
+
+
+def with_old_rule(old: Records, new_rules: Sequence[Keys]) -> list[Keys]:
+    """Return rules that find the records of both an old `each` or `rows` rule and a new one.
+
+    First come lists of two selectors, and then `first_of` rules. A new selector that also matches
+    the old rule's records is a loose one, such as `div`, so it may only be a fallback.
+    """
+    trees, old_areas = list(dict.fromkeys(area.tree for area in old.areas)), set(old.areas)
+    lists, fallbacks = [], []
+    for new in _valid_records(old, new_rules, trees):
+        if old.keys.keys() != new.keys.keys():
             continue
-        count = len(pairing.records.areas)
-        score = pairing.coverage
-        score += weights.COUNT_WEIGHT * min(count, known_count) / max(count, known_count)
-        if keys.keys() & {"rows", "until"} == old.keys.keys() & {"rows", "until"}:
-            score += weights.SAME_KEYS_WEIGHT
-        score -= order * weights.ORDER_WEIGHT
-        if (
-            score > best_score
-            and pairing.coverage > weights.MIN_NEW_COVERAGE
-            and count <= known_count * weights.MAX_NEW_GROWTH
-        ):
-            best, best_score = pairing, score
-    return best
+        pairs = {key: [old.keys[key], new.keys[key]] for key in old.keys}
+        different = {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
+        if not different or different.keys() - {"each", "rows", "until"}:
+            continue
+        are_selectors = all(isinstance(rule, str) for pair in different.values() for rule in pair)
+        if are_selectors and old_areas.isdisjoint(new.areas):
+            lists.append(old.keys | {key: ", ".join(pair) for key, pair in different.items()})
+        if "until" not in different:
+            fallbacks.append(old.keys | {key: {"first_of": different[key]} for key in different})
+    return lists + fallbacks
+
+
+def areas_holding(records: Records, occurrences: Sequence[Occurrence]) -> list[Area]:
+    """Return the records that hold any of a value's occurrences, in the occurrences' order."""
+    records_at = _records_by_node(records)
+    nodes = (node for place in occurrences for node in (place.start, *place.start.ancestors))
+    return list(dict.fromkeys(area for node in nodes for area in records_at.get(node, ())))
+
+
+def _valid_records(old: Records, rules: Sequence[Keys], trees: Sequence[Tree]) -> Iterator[Records]:
+    """Yield the records that each valid rule finds, if the rule takes the place of `old`."""
+    for keys in rules:
+        with suppress(PipelineError):
+            yield records_by(old._replace(keys=keys), trees)
+
+
+def _records_by_node(records: Records) -> dict[Node, list[Area]]:
+    """Return the records that each node of the pages is, or is a top-level part of."""
+    records_at: dict[Node, list[Area]] = {}
+    for area in records.areas:
+        for node in area.tree.sections.get(area.node, [area.node]):
+            # A section holds copies of the page's nodes.
+            page_node = area.tree.original(node) if node.closest(GROUP) else node
+            records_at.setdefault(page_node, []).append(area)
+    return records_at
 
 
 def _weight_inside_records(
@@ -157,12 +269,7 @@ def _weight_inside_records(
     The score is the total weight of the resource's values that are inside the element. The keys are
     (index of the resource, element).
     """
-    records_at: dict[Node, list[Area]] = {}
-    for area in records.areas:
-        for node in area.tree.sections.get(area.node, [area.node]):
-            # A section holds copies of the page's nodes.
-            page_node = area.tree.original(node) if node.closest(GROUP) else node
-            records_at.setdefault(page_node, []).append(area)
+    records_at = _records_by_node(records)
     scores: dict[tuple[int, Area], float] = {}
     for number, resource in enumerate(resources):
         for weight, occurrences in resource.values:
@@ -197,8 +304,13 @@ def _candidate_keys(parents: Sequence[Area], resources: Sequence[KnownResource])
         # A page may have only one such record, so the smallest elements around it are tried too.
         common = set.intersection(*map(_nodes_around, by_value.values())) & outline.kind_of.keys()
         for node in sorted(common, key=lambda node: outline.size[node])[:_ANCESTORS_TRIED]:
-            if isinstance(node, Element) and (selector := group_selector(outline.kind_of[node])):
+            if not isinstance(node, Element):
+                continue
+            if selector := group_selector(outline.kind_of[node]):
                 yield {"each": selector}
+            # The old class may simply have been renamed, to a name that looks like mere styling.
+            classes = filter(_PLAIN_CLASS.fullmatch, (node.attr("class") or "").split())
+            yield from ({"each": f"{node.tag}.{name}"} for name in islice(classes, _CLASSES_TRIED))
 
 
 def _selector_for_siblings(record: Node, outline: Outline) -> str | None:

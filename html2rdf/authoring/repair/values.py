@@ -5,24 +5,32 @@ whole page, or one record that `each` or `rows` finds, such as a product in a li
 """
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
+from urllib.parse import unquote
 
-from html2rdf.authoring.learning.areas import Area, Keys, Records, even_sample
+from html2rdf.authoring.learning.areas import Area, Keys, Records, even_sample, pages_of
 from html2rdf.authoring.learning.candidates import FieldExamples
 from html2rdf.authoring.learning.dissimilarity import dissimilarity
 from html2rdf.authoring.learning.doubts import BY_POSITION, describe_rival
 from html2rdf.authoring.learning.example_values import ExampleValue, canonical_text
 from html2rdf.authoring.learning.finders import goes_by_position
-from html2rdf.authoring.learning.learner import LearntRule, learn, merge_rules
+from html2rdf.authoring.learning.headings import learn_from_headings
+from html2rdf.authoring.learning.learner import LearntRule, learn, merge_rules, rule_from
 from html2rdf.authoring.learning.occurrences import contents_of
-from html2rdf.authoring.learning.outline import is_in_boilerplate, to_words
+from html2rdf.authoring.learning.outline import Outline, is_in_boilerplate, to_words
 from html2rdf.authoring.learning.surroundings import FORMER_VALUE_WORDS, is_marked
 from html2rdf.authoring.learning.trial import TrialResult, texts_as_records, try_rules
 from html2rdf.authoring.learning.weights import Dissimilarity
 from html2rdf.authoring.repair import weights
-from html2rdf.authoring.yaml_text import short_form
+from html2rdf.authoring.repair.other_fields import (
+    FieldMove,
+    OtherField,
+    reads_same_place,
+    why_another_field,
+)
+from html2rdf.authoring.yaml_text import flow_yaml, short_form
 from html2rdf.dom.text import text_of
 from html2rdf.errors import quoted
 from html2rdf.language import keys as language
@@ -46,6 +54,9 @@ REPAIRABLE_KEYS = (*FINDING_KEYS, "attribute", "json", "variable", "text", "excl
 _CLEAN_AND_TYPE_KEYS = language.CLEAN | language.TYPE
 _KEYS_THAT_COMPUTE_VALUES = {"then", "count", "join"}
 _VALUES_ARE_GONE = "the known values are nowhere in the pages"
+_TOO_FEW_REGAINED = "no other rule gives enough of the known values"
+_MARKED_AS_FORMER = "the known values are now marked as former ones"
+_MAY_BE_CHANCE = "so few and short values may be found by chance"
 _LONGEST_QUOTE = 40
 
 # These limits keep the work small on large pages.
@@ -53,6 +64,7 @@ _BROKEN_AREAS_SHOWN = 16
 _OTHER_AREAS_SHOWN = 8
 _VALUES_SHOWN_PER_AREA = 30
 _MOST_RULES_FOR_A_LIST = 6
+_RIVAL_RULES_TRIED = 3
 _KNOWN_VALUES_COMPARED_PER_AREA = 3
 _NEW_VALUES_COMPARED_PER_AREA = 5
 _RECORDS_TRACED = 24
@@ -73,17 +85,28 @@ class RuleVerdict(NamedTuple):
     """All the keys of the repaired rule, or None if the rule was not repaired."""
     fault: str = ""
     """What is wrong with a rule that could not be repaired, such as "finds nothing"."""
-    matching_pages: int = 0
-    """The number of pages on which the repaired rule gives the same values as the last good run."""
-    known_pages: int = 0
-    """The number of checked pages on which the rule gave values in the last good run.
-
-    For a `follow` rule, this is the number of pages on which the new selector finds links.
-    """
+    evidence: str = ""
+    """What speaks for the repaired rule, such as "gives the examples"."""
     doubt: str = ""
     """A reason why the user should check the repaired rule. It is empty if there is none."""
     may_be_right: bool = False
     """Whether an unrepaired rule may still be right: perhaps only the site's data has changed."""
+
+
+class ValueInIri(ExampleValue):
+    """A former value that is a resource's IRI, or a part of one. Only its exact spelling counts."""
+
+    def is_given_by(self, value: object) -> bool:
+        """Return whether a value that a rule produced would make the same IRI."""
+        return unquote(str(value)) == unquote(self.given_as) or (
+            not isinstance(value, str) and super().is_given_by(value)
+        )
+
+
+def known_values_on(matching_pages: int, known_pages: int) -> str:
+    """Return the `evidence` for a rule that gives the last good run's values on some pages."""
+    noun = "page" if known_pages == 1 else "pages"
+    return f"gives the known values on {matching_pages} of {known_pages} {noun}"
 
 
 @dataclass
@@ -123,15 +146,15 @@ def check_value_rule(
     rule: Keys,
     known: ValuesByArea,
     records: Records,
-    other_fields: Collection[str],
+    others: Sequence[OtherField],
     *,
     shares_values: bool = False,
-) -> RuleVerdict:
+) -> list[RuleVerdict]:
     """Check whether a value rule still gives the values of the last good run, and repair it if not.
 
-    `known` has those values, and `other_fields` has the normalised values of the resource's other
-    predicates in that run. `shares_values` says that later rules for the same predicate may have
-    given some of `known`. If no repair is safe, the verdict describes the fault.
+    `known` has those values, and `others` has the resource's other value rules. `shares_values`
+    says that later rules for the same predicate may have given some of `known`. The result has the
+    possible repairs, the best first, or else one verdict that describes the fault, if any.
     """
     [result] = try_rules([rule], records)
     if shares_values:
@@ -141,24 +164,77 @@ def check_value_rule(
         [found] = try_rules([_repairable_keys(rule)], records)
         if found.is_valid:
             # The rule's values depend on more than its page, so only its search can be checked.
-            return RuleVerdict(fault="finds nothing" if filled and not found.hits else "")
+            return [RuleVerdict(fault="finds nothing" if filled and not found.hits else "")]
     before = _compare(result, known, records)
     if len(before.same) >= len(filled) * weights.MIN_SAME_TO_KEEP and not before.failing:
-        return RuleVerdict()
-    objection = _VALUES_ARE_GONE
-    for replacement in _replacements(name, rule, known, records, before):
-        after = _compare(try_rules([replacement.rule], records)[0], known, records)
-        objection = _objection(rule, replacement, before, after, known)
-        if not objection and _may_still_be_right(rule, result, before, filled, other_fields):
-            objection = "the known values are elsewhere in the pages, where they may be former ones"
-        if not objection:
-            return RuleVerdict(
-                replacement.rule,
-                matching_pages=len({area.tree for area in after.same}),
-                known_pages=len({area.tree for area in filled}),
-                doubt=_doubt_about(replacement.learnt),
-            )
-    return _unrepaired_verdict(before, _values_by_area(result, records), known, objection)
+        return [RuleVerdict()]
+    may_be_right = _may_still_be_right(rule, result, before, filled, others)
+    repairs: list[tuple[int, RuleVerdict]] = []
+    objections = []
+    for choices in _replacements(name, rule, known, records, before):
+        for replacement in choices:
+            after = _compare(try_rules([replacement.rule], records)[0], known, records)
+            other_field = ""
+            objection = _objection(rule, replacement, before, after, known)
+            if not objection and may_be_right:
+                objection = "the known values are elsewhere in the pages, and may be former ones"
+            if not objection:
+                other_field = _as_another_field(rule, replacement, before, known, others)
+            if not (objection or other_field):
+                pages = (len({area.tree for area in areas}) for areas in (after.same, filled))
+                doubt = _doubt_about(replacement.learnt)
+                verdict = RuleVerdict(replacement.rule, "", known_values_on(*pages), doubt)
+                repairs.append((len(after.same), verdict))
+                break
+            objections.append(objection or other_field)
+            if objection:
+                break  # The next choices are only for when the best one reads another field.
+    if repairs:
+        return [verdict for _, verdict in sorted(repairs, key=lambda repair: -repair[0])]
+    given = _values_by_area(result, records)
+    return [_unrepaired_verdict(before, given, known, next(iter(objections), _VALUES_ARE_GONE))]
+
+
+def replacements_for_examples(
+    name: str, rule: Keys, wanted: ValuesByArea, records: Records, *, keeps_old: bool
+) -> list[RuleVerdict]:
+    """Return the repairs with which a value rule gives the user's examples, the best first.
+
+    `keeps_old` says that the rule still finds values on other pages, which it must go on reading.
+    """
+    verdicts = []
+    for kept in _kept_keys(rule):
+        examples = _field_examples(name, wanted, records, kept, still_right=())
+        for best, *_ in _learnt_replacements(rule, examples, is_fallback=keeps_old):
+            given = _values_by_area(try_rules([best.rule], records)[0], records)
+            if all(any(map(v.is_given_by, given[area])) for area in wanted for v in wanted[area]):
+                doubt = _doubt_about(best.learnt)
+                verdicts.append(RuleVerdict(best.rule, evidence="gives the examples", doubt=doubt))
+    return verdicts
+
+
+def _as_another_field(
+    rule: Keys,
+    replacement: _Replacement,
+    before: _Comparison,
+    known: ValuesByArea,
+    others: Sequence[OtherField],
+) -> str:
+    """Return an objection if a new rule seems to read another field, or else ""."""
+    _, learnt, examples = replacement
+    alone = _compare(learnt.result, known, examples.records)
+    stands_beside = bool(alone.same & before.same)
+    # Where the old rule gives new values too, the data has changed.
+    different = (
+        alone.similar - before.similar if stands_beside else alone.similar - before.plausible
+    )
+    move = FieldMove(
+        examples.name, rule, learnt, alone.same - before.same, bool(different), stands_beside
+    )
+    if not (reason := why_another_field(move, others)):
+        return ""
+    new = flow_yaml(short_form(_repairable_keys(learnt.keys)))
+    return f"{new} seems to be another field: {reason}; if it is the same, give an --example"
 
 
 def _unrepaired_verdict(
@@ -167,14 +243,16 @@ def _unrepaired_verdict(
     """Return the verdict on a rule whose values have changed, and that has no safe replacement.
 
     `objection` says why no replacement was accepted. If the rule still gives some of its old
-    values, and fails on at most half of the pages, the verdict is that it works.
+    values, fails on at most half of the pages, and no new rule finds the values that it lost, the
+    verdict is that it works.
     """
     # A few values may come and go.
-    if before.same and len(before.failing) <= len(before.plausible):
+    are_gone = objection in (_VALUES_ARE_GONE, _TOO_FEW_REGAINED, _MAY_BE_CHANCE, _MARKED_AS_FORMER)
+    if before.same and len(before.failing) <= len(before.plausible) and are_gone:
         return RuleVerdict()
     different = before.similar | before.dissimilar
     if len(before.empty) >= len(different):
-        fault = "finds nothing on most pages" if before.same else "finds nothing"
+        fault = "finds nothing in some places" if before.same else "finds nothing"
         return RuleVerdict(fault=f"{fault}, and {objection}")
     area = next(area for area in known if area in different)
     new_value = quoted(str(given[area][0]), _LONGEST_QUOTE)
@@ -257,32 +335,68 @@ def _look_like(values: list[object], wanted: Sequence[ExampleValue], samples: li
 
 def _replacements(
     name: str, rule: Keys, known: ValuesByArea, records: Records, before: _Comparison
-) -> list[_Replacement]:
-    """Learn the rules that might replace a broken rule, in the order in which to try them.
+) -> Iterator[list[_Replacement]]:
+    """Yield the ways to replace a broken rule, in order of preference, each with a few choices.
 
-    First comes one new rule for all the pages. Then, for a site that has two layouts, comes a
-    `first_of` with the old rule and a new rule for the pages where the old rule finds nothing.
+    If the rule still works in some places, the site has two layouts. Then the preferred way is a
+    `first_of` with the old rule, and a new rule for where the old rule finds nothing. The other
+    way is one new rule for all the pages.
+    """
+    broken = {area: values for area, values in known.items() if area in before.empty}
+    for wanted in [broken, known] if before.same and broken else [known]:
+        for kept in _kept_keys(rule):
+            examples = _field_examples(name, wanted, records, kept, still_right=before.same)
+            yield from _learnt_replacements(rule, examples, is_fallback=wanted is broken)
+
+
+def _learnt_replacements(
+    rule: Keys, examples: FieldExamples, *, is_fallback: bool
+) -> Iterator[list[_Replacement]]:
+    """Learn a new rule for some examples, and yield a list of it and its rivals, if there is one.
+
+    With `is_fallback`, the new rule is only for the places where the old `rule` finds nothing.
     """
     old, fixed = _repairable_keys(rule), _fixed_keys(rule)
-    text_keys = {key: rule[key] for key in ("text", "exclude") if key in rule}
-    broken = {area: values for area, values in known.items() if area in before.empty}
-    replacements = []
-    for wanted in [known, broken] if before.same and broken else [known]:
-        for cleaning in _cleaning_keys_of_alternatives(rule):
-            kept = text_keys | fixed | cleaning
-            examples = _field_examples(name, wanted, records, kept, still_right=before.same)
-            is_list = any(len(values) > 1 for values in wanted.values())
-            learnt = learn(examples, _MOST_RULES_FOR_A_LIST if is_list else 1)
-            if not learnt:
-                continue
-            keys = _combined_keys(learnt, examples)
-            new = {key: value for key, value in keys.items() if key not in fixed}
-            if "first_of" in rule:
-                new = rule | {"first_of": [short_form(new), *rule["first_of"]]}
-            elif wanted is broken:
-                new = {"first_of": [short_form(old), short_form(new)]}
-            replacements.append(_Replacement(new | fixed, learnt[0], examples))
-    return replacements
+
+    def replacement(keys: Keys, learnt: LearntRule) -> _Replacement:
+        new = {key: value for key, value in keys.items() if key not in fixed}
+        if "first_of" in rule:
+            members = list(rule["first_of"])
+            members.insert(len(members) if is_fallback else 0, short_form(new))
+            new = rule | {"first_of": members}
+        elif is_fallback:
+            new = {"first_of": [short_form(old), short_form(new)]}
+        return _Replacement(new | fixed, learnt, examples)
+
+    is_list = any(len(values) > 1 for values in examples.shown.values())
+    learnt = _learn_heading_rule(examples) if "above" in rule else []
+    if learnt := learnt or learn(examples, _MOST_RULES_FOR_A_LIST if is_list else 1):
+        best = replacement(_combined_keys(learnt, examples), learnt[0])
+        rivals = [rival for rival in learnt[0].rivals if not reads_same_place(rival, learnt[0])]
+        del rivals[_RIVAL_RULES_TRIED:]
+        yield [best, *(replacement(rival.keys, rival) for rival in rivals)]
+
+
+def _learn_heading_rule(examples: FieldExamples) -> list[LearntRule]:
+    """Learn an `above` rule from the first record with an example, as a list of at most one."""
+    home = next((area for area, values in examples.shown.items() if values), None)
+    if home is None or not examples.records.keys:
+        return []
+    shown = {Area(home.tree.root, home.tree): examples.shown[home][:1]}
+    trees = list(dict.fromkeys(area.tree for area in examples.records.areas))
+    in_page = FieldExamples(examples.name, shown, pages_of(trees))
+    found = learn_from_headings(in_page, examples.records, home, Outline(trees))
+    if found is None:
+        return []
+    _, learnt = found
+    keys = _repairable_keys(learnt.keys) | (examples.kept or {})
+    return [rule_from(learnt.candidate._replace(keys=keys), examples)]
+
+
+def _kept_keys(rule: Keys) -> list[Keys]:
+    """Return the sets of keys of which a rule's replacement must have one, such as its `match`."""
+    kept = {key: rule[key] for key in ("text", "exclude") if key in rule} | _fixed_keys(rule)
+    return [kept | cleaning for cleaning in _cleaning_keys_of_alternatives(rule)]
 
 
 def _combined_keys(learnt: Sequence[LearntRule], examples: FieldExamples) -> Keys:
@@ -384,23 +498,26 @@ def _objection(
     """
     _, learnt, examples = replacement
     filled = sum(map(bool, known.values()))
-    lost, gained = before.same - after.same, after.same - before.same
-    if lost or not gained or len(after.same) < filled * weights.MIN_REGAINED:
-        return "no other rule gives enough of the known values"
+    gained = after.same - before.same
+    if not gained or len(after.same) < filled * weights.MIN_REGAINED:
+        return _TOO_FEW_REGAINED
     if len(after.failing) > filled * weights.MAX_FAILING:
         return "the likeliest rule fails on too many pages"
+    is_in_iri = any(isinstance(value, ValueInIri) for values in known.values() for value in values)
+    if is_in_iri and (after.similar | after.dissimilar) - before.similar:
+        return "the likeliest rule would give some resources other IRIs"
     invented, unfilled = len(after.invented), len(known) - filled
     if invented > 1 and invented > unfilled * weights.MAX_INVENTED:
         return "the likeliest rule gives values where there were none"
     asks_for_former = FORMER_VALUE_WORDS.search(to_words(f"{examples.name} {old_rule}"))
     if is_marked(learnt.candidate.occurrence, FORMER_VALUE_WORDS) and not asks_for_former:
-        return "the known values are now marked as former ones"
+        return _MARKED_AS_FORMER
     regained = {value.key for area in gained for value in known[area]}
     is_everywhere = len(after.same) == filled
     if _rule_out_chance(regained, replacement, is_everywhere=is_everywhere):
         return ""
     is_named_after_field = examples.is_named([str(learnt.keys)])
-    return "" if is_named_after_field else "so few and short values may be found by chance"
+    return "" if is_named_after_field else _MAY_BE_CHANCE
 
 
 def _rule_out_chance(regained: set[str], replacement: _Replacement, *, is_everywhere: bool) -> bool:
@@ -427,7 +544,7 @@ def _may_still_be_right(
     result: TrialResult,
     before: _Comparison,
     filled: set[Area],
-    other_fields: Collection[str],
+    others: Sequence[OtherField],
 ) -> bool:
     """Return whether a rule may be right, although its former values are elsewhere in the pages.
 
@@ -438,6 +555,7 @@ def _may_still_be_right(
     is_named = "label" in rule or "column" in rule or re.search(r"[.#\[]", rule.get("select", ""))
     if not is_named or goes_by_position(rule) or len(before.plausible) < len(filled):
         return False
+    other_fields = {text for other in others for text in other.known}
     of_other_fields = sum(canonical_text(str(value)) in other_fields for value in result.values)
     return of_other_fields <= result.hits * weights.MIN_OTHER_FIELD
 

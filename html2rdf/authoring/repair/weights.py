@@ -82,6 +82,15 @@ The reason is that a short value may match by chance.
 """
 MIN_WEIGHT_IN_RECORD = 0.5
 """An element is paired with a former resource only if it holds this fraction of its values."""
+MIN_VALUES_PRESENT = Fraction(2, 3)
+"""A former resource is surely still in its page only if this fraction of its values is there."""
+MIN_WEIGHT_PRESENT = 1
+"""The least weight of those values: that of one value that is neither short nor shared."""
+MAX_LOST_IN_PAGE = Fraction(1, 2)
+"""An `each` or `rows` rule is broken on a page if it misses more of the resources than this.
+
+Only a resource that is surely still in the page can be missed.
+"""
 GOOD_COVERAGE = 0.8
 """An `each` or `rows` rule still works if its coverage is above this.
 
@@ -127,6 +136,13 @@ SAME_KEYS_WEIGHT = 0.02
 
 That means that it has the keys `rows` and `until` exactly where the old rule had them.
 """
+KEEPS_OLD_RULE_WEIGHT = 0.05
+"""The bonus in the score of a new `each` or `rows` rule that includes the old rule.
+
+Such a rule is the likeliest to read unchanged pages as before, even those that were not given.
+"""
+WORKING_RULES_WEIGHT = 0.2
+"""The bonus in the score of a new `each` or `rows` rule in whose records all inner rules work."""
 ORDER_WEIGHT = Fraction(1, 1000)
 """The score that a new `each` or `rows` rule loses for each candidate proposed before it."""
 MAX_COUNT_CHANGE = Fraction(1, 4)

@@ -65,7 +65,7 @@ def draft_from_examples(
     by_field: dict[str, list[Example]] = {}
     for example in dict.fromkeys(examples):
         by_field.setdefault(example.name, []).append(example)
-    assigned = _assign_to_pages(by_field, pages_of(trees), tree_by_name)
+    assigned = assign_to_pages(by_field, pages_of(trees), tree_by_name)
     fields = {name: LearntField(values, learn(values)) for name, values in assigned.items()}
     in_records = learn_in_records(fields, is_list=_show_several_records(examples))
     fields |= in_records
@@ -102,7 +102,7 @@ def _show_several_records(examples: Sequence[Example]) -> bool:
     return False
 
 
-def _assign_to_pages(
+def assign_to_pages(
     by_field: Mapping[str, Sequence[Example]], pages: Records, tree_by_name: Mapping[str, Tree]
 ) -> dict[str, FieldExamples]:
     """Decide which page each example comes from, and return each field's examples by page.
@@ -182,11 +182,11 @@ def _describe_misses(field: LearntField, examples: Sequence[Example]) -> Iterato
         if is_in_text or field.examples.occurrences(value, area):
             reason = "is in the page, but no rule gives it; give the whole text of one element"
         else:
-            reason = _describe_absence(value, [area] if example.page else pages)
+            reason = describe_absence(value, [area] if example.page else pages)
         yield f"{example.origin} {printable(example.name)}: {quoted(example.value)} {reason}"
 
 
-def _describe_absence(value: ExampleValue, pages: Sequence[Area]) -> str:
+def describe_absence(value: ExampleValue, pages: Sequence[Area]) -> str:
     """Return the end of a message that says that a value is not in the pages, and what to do."""
     if any(value.text in script.text for page in pages for script in page.find("script")):
         return "is only in a script's code; if the script shows it, add --browser"

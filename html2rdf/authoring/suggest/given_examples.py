@@ -32,22 +32,30 @@ class Example(NamedTuple):
     """The place where the user gave the example, such as `examples.csv:3:`, for messages."""
 
 
-def examples_from_mapping(values_by_field: Mapping[str, object]) -> list[Example]:
-    """Return the examples in a mapping of field names to single values or lists of values."""
+def examples_from_mapping(
+    values_by_field: Mapping[str, object], *, checks_names: bool = True
+) -> list[Example]:
+    """Return the examples in a mapping of field names to single values or lists of values.
+
+    With `checks_names`, each name must be usable as a predicate in a new pipeline.
+    """
     examples = []
     for name, values in values_by_field.items():
         for value in map(str, values if isinstance(values, list | tuple) else [values]):
             if not re.search(r"[^\W_]", name) or not normalize(value):
                 argument = quoted(f"{name}={value}".rstrip("="))
                 raise UsageError(f"--example {argument} must be NAME=VALUE, such as price=49.90")
-            examples.append(_check_name(Example(name, value)))
-    return examples
+            examples.append(Example(name, value))
+    return list(map(_check_name, examples)) if checks_names else examples
 
 
-def examples_from_file(path: str, encoding: str | None) -> list[Example]:
+def examples_from_file(
+    path: str, encoding: str | None, *, checks_names: bool = True
+) -> list[Example]:
     """Return the examples in a table file, such as a CSV file, sorted by column.
 
-    The table has a column `page`, and a column for each field. Empty cells are ignored.
+    The table has a column `page`, and a column for each field. Empty cells are ignored. With
+    `checks_names`, each field's name must be usable as a predicate in a new pipeline.
     """
     examples: list[Example] = []
     columns: list[str] = []
@@ -59,7 +67,7 @@ def examples_from_file(path: str, encoding: str | None) -> list[Example]:
                     raise UsageError(f"{origin} {row.fault or 'names no page; fill in every row'}")
                 columns += [name for name in row.cells if name not in columns]
                 examples += [
-                    _check_name(Example(name, value, page, origin))
+                    Example(name, value, page, origin)
                     for name, value in row.cells.items()
                     if name.strip().casefold() != _PAGE_COLUMN and normalize(value)
                 ]
@@ -73,6 +81,8 @@ def examples_from_file(path: str, encoding: str | None) -> list[Example]:
         raise UsageError(
             f"{printable(path)}: has no values; give each field a column beside `page`"
         )
+    if checks_names:
+        examples = list(map(_check_name, examples))
     return sorted(examples, key=lambda example: columns.index(example.name))
 
 
