@@ -184,6 +184,35 @@ def test_a_renamed_column_with_the_same_values_is_taken(site):
     assert text == COURT.replace("Decided", "Ruled")
 
 
+def test_a_column_that_was_renamed_or_deleted_on_one_page(site):
+    old = [court("Decided", start=start) for start in range(4)]
+    text = site.assert_repaired(COURT, old, [court("Ruled"), *old[1:]])
+    assert "first_of: [{column: Decided}, {column: Ruled}]" in text
+    assert "finds nothing in some places" in site.assert_left(COURT, old, [court(), *old[1:]])
+
+
+def test_a_column_that_was_found_by_position_is_not_replaced_either(site):
+    rules = COURT.replace("ex:date: {column: Decided", "schema:datePublished: {column: 2")
+    old, new = [court("Posted", "Decided")], [court("Posted")]
+    assert "another field" in site.assert_left(rules, old, new)
+
+
+def test_a_class_that_only_mentions_the_field_is_another_field(site):
+    def pages(*names):
+        return [
+            f"<h1>{town} kettle</h1>"
+            + "".join(
+                f"<p class={name}>£{20 + n + (name != 'price' and n == 4)}.50" for name in names
+            )
+            for n, town in enumerate(TOWNS)
+        ]
+
+    rules = "properties: {ex:name: h1, ex:price: {select: .price, as: decimal}}"
+    old = pages("price", "member-price")
+    assert "another field" in site.assert_left(rules, old, pages("member-price"))
+    assert ".product-price" in site.repair(rules, pages("price"), pages("product-price")).text
+
+
 def test_a_column_that_another_rule_reads_is_not_taken(site):
     rules = COURT + "      ex:posted: {column: Posted, as: date}\n"
     old, new = [court("Decided", "Posted", late=())], [court("Posted", late=())]

@@ -1,6 +1,5 @@
 """Repairing rules from values that the user gives, for pages whose known values are gone."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from html2rdf.authoring.editing import PipelineDocument, RulePath
@@ -9,6 +8,7 @@ from html2rdf.authoring.learning.candidates import FieldExamples
 from html2rdf.authoring.learning.example_values import ExampleValue
 from html2rdf.authoring.learning.outline import Outline
 from html2rdf.authoring.learning.trial import try_rules
+from html2rdf.authoring.repair.other_fields import local_name
 from html2rdf.authoring.repair.resources import (
     KnownResource,
     LocatedValue,
@@ -239,7 +239,7 @@ def _is_in(path: RulePath, owner: RulePath) -> bool:
 
 def _local_names(name: str) -> list[str]:
     """Return the steps of a rule's name without prefixes: `ex:item/ex:name` has `item`, `name`."""
-    return [re.split("[:#]", step)[-1].casefold() for step in name.strip("/").split("/")]
+    return [local_name(step).casefold() for step in name.strip("/").split("/")]
 
 
 def _value_rule_names(

@@ -5,18 +5,20 @@ dates. A rule for "Posted" then gives most of the known values, and is still wro
 are gone, so the evidence must come from today's pages and from the pipeline.
 """
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from html2rdf.authoring.learning.areas import Area, Keys
 from html2rdf.authoring.learning.labels import label_before
 from html2rdf.authoring.learning.learner import LearntRule
+from html2rdf.authoring.learning.names import predicate_for
 from html2rdf.authoring.learning.outline import to_words
-from html2rdf.authoring.learning.surroundings import mentions_field
 from html2rdf.dom import Element
 from html2rdf.errors import InvalidValue, quoted
 
-_KEYS_THAT_NAME = ("select", "json", "attribute", "variable")
+# A class, an id or an attribute's value in a selector.
+_NAME_IN_SELECTOR = re.compile(r"""(?:[.#]|=["']?)([\w-]+)""")
 _KEYS_THAT_READ_DATA = ("attribute", "json", "variable")
 _KEYS_THAT_NEED_THE_ENGINE = {"xpath", "first_of", "from", "cell", "embedded"}
 
@@ -42,8 +44,8 @@ class FieldMove(NamedTuple):
     """The pages or records where only the new rule gives the known values."""
     differs: bool
     """Whether the new rule gives other values than the known ones anywhere."""
-    stands_beside: bool
-    """Whether the new rule also gives a known value somewhere where the old rule does."""
+    right_in_both: Sequence[Area]
+    """The pages or records where both the old rule and the new rule give the known values."""
 
 
 def why_another_field(move: FieldMove, others: Sequence[OtherField]) -> str:
@@ -56,17 +58,20 @@ def why_another_field(move: FieldMove, others: Sequence[OtherField]) -> str:
     if old_label and to_words(old_label) == to_words(new_label):
         return ""
     is_relabelled = bool(old_label and new_label)
-    if move.stands_beside and (is_relabelled or move.differs):
+    stands_beside = not _read_the_same(move.new.keys, move.old, move.right_in_both)
+    if move.right_in_both and stands_beside and (is_relabelled or move.differs):
         return "some pages have it beside the old one"
     if not move.differs:
         return ""
     if is_relabelled:
         return f"it is headed {quoted(new_label)}, and some of its values differ"
-    names = [new_label, *(str(move.new.keys.get(key, "")) for key in _KEYS_THAT_NAME)]
+    # A rule such as `h1` has no name of its own, so its predicate stands for it.
+    old_name = old_label or _name_in(move.old) or ("" if new_label else local_name(move.name))
+    new_names = {predicate_for(name) for name in (new_label, _name_in(move.new.keys)) if name}
     # If most other rules broke too, a new name is no surprise. Labels outlast a redesign, though.
     broken = sum(not other.still_right for other in others)
     is_redesigned = broken * 2 > len(others) and not new_label
-    if is_redesigned or mentions_field(move.name, names):
+    if is_redesigned or (old_name and predicate_for(old_name) in new_names):
         return ""
     return "it has another name, and some of its values differ"
 
@@ -85,6 +90,18 @@ def _label_in(rule: Mapping[str, object]) -> str:
     if isinstance(label, list):
         return " ".join(map(str, label))
     return label if isinstance(label, str) else ""
+
+
+def _name_in(rule: Keys) -> str:
+    """Return the last class, id or JSON key by which a rule finds its value, or ""."""
+    if "json" in rule:
+        return str(rule["json"]).rpartition(".")[2]
+    return str(["", *_NAME_IN_SELECTOR.findall(rule.get("select", ""))][-1])
+
+
+def local_name(predicate: str) -> str:
+    """Return a predicate without its prefix or namespace: `schema:price` becomes `price`."""
+    return re.split("[:/#]", predicate.rstrip(">"))[-1]
 
 
 def _new_label(move: FieldMove) -> str:

@@ -5,6 +5,7 @@ whole page, or one record that `each` or `rows` finds, such as a product in a li
 """
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -170,29 +171,34 @@ def check_value_rule(
         return [RuleVerdict()]
     may_be_right = _may_still_be_right(rule, result, before, filled, others)
     repairs: list[tuple[int, RuleVerdict]] = []
-    objections = []
+    objections, other_field = [], ""
     for choices in _replacements(name, rule, known, records, before):
         for replacement in choices:
             after = _compare(try_rules([replacement.rule], records)[0], known, records)
-            other_field = ""
             objection = _objection(rule, replacement, before, after, known)
             if not objection and may_be_right:
                 objection = "the known values are elsewhere in the pages, and may be former ones"
-            if not objection:
-                other_field = _as_another_field(rule, replacement, before, known, others)
-            if not (objection or other_field):
+            if objection:
+                objections.append(objection)
+                break  # The next choices are only for when the best one reads another field.
+            other_field = _as_another_field(rule, replacement, before, known, records, others)
+            if not other_field:
                 pages = (len({area.tree for area in areas}) for areas in (after.same, filled))
                 doubt = _doubt_about(replacement.learnt)
                 verdict = RuleVerdict(replacement.rule, "", known_values_on(*pages), doubt)
                 repairs.append((len(after.same), verdict))
                 break
-            objections.append(objection or other_field)
-            if objection:
-                break  # The next choices are only for when the best one reads another field.
+        if other_field and not repairs:
+            # Any other way to the known values would read that same field.
+            break
     if repairs:
         return [verdict for _, verdict in sorted(repairs, key=lambda repair: -repair[0])]
     given = _values_by_area(result, records)
-    return [_unrepaired_verdict(before, given, known, next(iter(objections), _VALUES_ARE_GONE))]
+    return [
+        _unrepaired_verdict(
+            before, given, known, other_field or next(iter(objections), _VALUES_ARE_GONE)
+        )
+    ]
 
 
 def replacements_for_examples(
@@ -218,19 +224,18 @@ def _as_another_field(
     replacement: _Replacement,
     before: _Comparison,
     known: ValuesByArea,
+    records: Records,
     others: Sequence[OtherField],
 ) -> str:
     """Return an objection if a new rule seems to read another field, or else ""."""
     _, learnt, examples = replacement
-    alone = _compare(learnt.result, known, examples.records)
-    stands_beside = bool(alone.same & before.same)
-    # Where the old rule gives new values too, the data has changed.
-    different = (
-        alone.similar - before.similar if stands_beside else alone.similar - before.plausible
-    )
-    move = FieldMove(
-        examples.name, rule, learnt, alone.same - before.same, bool(different), stands_beside
-    )
+    alone = _compare(try_rules([learnt.keys], records)[0], known, records)
+    right_in_both = list(alone.same & before.same)
+    # Where the old rule gives new values too, the data has changed. A fallback for another layout
+    # may find anything where the old rule works, so that counts only if it finds known values too.
+    different = alone.similar - (before.similar if right_in_both else before.plausible)
+    regained = alone.same - before.same
+    move = FieldMove(examples.name, rule, learnt, regained, bool(different), right_in_both)
     if not (reason := why_another_field(move, others)):
         return ""
     new = flow_yaml(short_form(_repairable_keys(learnt.keys)))
@@ -248,7 +253,8 @@ def _unrepaired_verdict(
     """
     # A few values may come and go.
     are_gone = objection in (_VALUES_ARE_GONE, _TOO_FEW_REGAINED, _MAY_BE_CHANCE, _MARKED_AS_FORMER)
-    if before.same and len(before.failing) <= len(before.plausible) and are_gone:
+    mostly_works = before.same and len(before.failing) <= len(before.plausible)
+    if mostly_works and are_gone and not _lost_a_whole_list(before):
         return RuleVerdict()
     different = before.similar | before.dissimilar
     if len(before.empty) >= len(different):
@@ -261,6 +267,13 @@ def _unrepaired_verdict(
         fault=f"gives {new_value} for {old_value}, and {objection}",
         may_be_right=not before.failing and objection == _VALUES_ARE_GONE,
     )
+
+
+def _lost_a_whole_list(comparison: _Comparison) -> bool:
+    """Return whether a rule has lost its values in all the records of a page, as a column's are."""
+    with_values = {area.tree for area in comparison.plausible | comparison.dissimilar}
+    lost = Counter(area.tree for area in comparison.empty if area.tree not in with_values)
+    return max(lost.values(), default=0) >= weights.MIN_LOST_LIST
 
 
 def _own_values(
@@ -343,10 +356,15 @@ def _replacements(
     way is one new rule for all the pages.
     """
     broken = {area: values for area, values in known.items() if area in before.empty}
-    for wanted in [broken, known] if before.same and broken else [known]:
+    if before.same and broken:
+        found = before.plausible | before.dissimilar | before.invented
+        without_value = records._replace(areas=[a for a in records.areas if a not in found])
         for kept in _kept_keys(rule):
-            examples = _field_examples(name, wanted, records, kept, still_right=before.same)
-            yield from _learnt_replacements(rule, examples, is_fallback=wanted is broken)
+            examples = _field_examples(name, broken, without_value, kept, still_right=())
+            yield from _learnt_replacements(rule, examples, is_fallback=True)
+    for kept in _kept_keys(rule):
+        examples = _field_examples(name, known, records, kept, still_right=before.same)
+        yield from _learnt_replacements(rule, examples, is_fallback=False)
 
 
 def _learnt_replacements(

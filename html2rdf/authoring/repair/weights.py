@@ -22,6 +22,8 @@ The number of values in common must exceed this fraction of the mean of the two 
 """
 TOO_MANY_VALUES = 2
 """A rule finds the wrong thing if it gives at least this many times as many values as before."""
+MIN_LOST_LIST = 3
+"""A rule is broken if a page had its values in this many records, and now has them in none."""
 MIN_OTHER_FIELD = Fraction(1, 2)
 """The threshold above which a rule is taken to read the values of another predicate.
 
