@@ -9,7 +9,8 @@ from html2rdf.authoring.learning.occurrences import absolute_link
 from html2rdf.authoring.learning.records import slot_of
 from html2rdf.authoring.learning.trial import try_rules
 from html2rdf.authoring.repair import weights
-from html2rdf.authoring.repair.values import FINDING_KEYS, RuleVerdict, known_values_on
+from html2rdf.authoring.repair.replacements import FINDING_KEYS
+from html2rdf.authoring.repair.values import RuleVerdict, known_values_on
 from html2rdf.dom import Element
 
 _LINKS_TRIED = 3

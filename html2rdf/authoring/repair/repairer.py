@@ -11,6 +11,7 @@ from html2rdf.authoring.repair.known import KnownOutput
 from html2rdf.authoring.repair.known_values import KnownValues
 from html2rdf.authoring.repair.links import check_follow_rules
 from html2rdf.authoring.repair.other_fields import OtherField
+from html2rdf.authoring.repair.replacements import FINDING_KEYS, ValuesByArea
 from html2rdf.authoring.repair.resources import (
     Pairing,
     find_records_again,
@@ -22,10 +23,8 @@ from html2rdf.authoring.repair.revision import Revision
 from html2rdf.authoring.repair.rules import RECORD_KEYS, RuleReader, trees_of, whole_page
 from html2rdf.authoring.repair.sampling import StudiedPage
 from html2rdf.authoring.repair.values import (
-    FINDING_KEYS,
     RuleVerdict,
     ValueInIri,
-    ValuesByArea,
     check_value_rule,
     known_values_on,
 )
@@ -336,7 +335,10 @@ class Repairer:
         if before.coverage < weights.BROKEN_COVERAGE:
             fault = "finds other records" if count else "finds nothing"
             may_be_right = count > 0 and self._properties_find_values(path, records)
-            self._leave(path, f"{fault}, and no other rule finds the known ones", may_be_right)
+            fault += ", and no other rule finds the known ones"
+            if not count:
+                fault += "; give an --example of a value in today's list"
+            self._leave(path, fault, may_be_right)
         elif lost_pages:
             page = min(tree.iri for tree in lost_pages)
             self._leave(path, f"misses the known records of <{page}>, though they are still there")

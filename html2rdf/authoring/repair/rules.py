@@ -6,8 +6,9 @@ from html2rdf.authoring.editing import RulePath
 from html2rdf.authoring.learning.areas import Area, Keys, Records, pages_of
 from html2rdf.authoring.learning.trial import records_by, try_rules
 from html2rdf.authoring.repair.known_values import resource_rules_in
+from html2rdf.authoring.repair.replacements import REPAIRABLE_KEYS
 from html2rdf.authoring.repair.revision import Revision
-from html2rdf.authoring.repair.values import REPAIRABLE_KEYS, RuleVerdict
+from html2rdf.authoring.repair.values import RuleVerdict
 from html2rdf.dom import Tree
 from html2rdf.language import keys as language
 

@@ -6,54 +6,38 @@ whole page, or one record that `each` or `rows` finds, such as a product in a li
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from html2rdf.authoring.learning.areas import Area, Keys, Records, even_sample, pages_of
-from html2rdf.authoring.learning.candidates import FieldExamples
+from html2rdf.authoring.learning.areas import Area, Keys, Records
 from html2rdf.authoring.learning.dissimilarity import dissimilarity
 from html2rdf.authoring.learning.doubts import BY_POSITION, describe_rival
 from html2rdf.authoring.learning.example_values import ExampleValue, canonical_text
 from html2rdf.authoring.learning.finders import goes_by_position
-from html2rdf.authoring.learning.headings import learn_from_headings
-from html2rdf.authoring.learning.learner import LearntRule, learn, merge_rules, rule_from
-from html2rdf.authoring.learning.occurrences import contents_of
-from html2rdf.authoring.learning.outline import Outline, is_in_boilerplate, to_words
+from html2rdf.authoring.learning.learner import LearntRule, learn
+from html2rdf.authoring.learning.outline import is_in_boilerplate, to_words
 from html2rdf.authoring.learning.surroundings import FORMER_VALUE_WORDS, is_marked
-from html2rdf.authoring.learning.trial import TrialResult, texts_as_records, try_rules
+from html2rdf.authoring.learning.trial import TrialResult, try_rules
 from html2rdf.authoring.learning.weights import Dissimilarity
 from html2rdf.authoring.repair import weights
 from html2rdf.authoring.repair.other_fields import (
     FieldMove,
     OtherField,
-    reads_same_place,
     why_another_field,
 )
-from html2rdf.authoring.yaml_text import flow_yaml, short_form
-from html2rdf.dom.text import text_of
-from html2rdf.errors import quoted
-from html2rdf.language import keys as language
-
-FINDING_KEYS = (
-    "select",
-    "xpath",
-    "above",
-    "label",
-    "inline",
-    "column",
-    "first_of",
-    "lines",
-    "index",
-    "slice",
+from html2rdf.authoring.repair.replacements import (
+    Replacement,
+    ValuesByArea,
+    field_examples,
+    fixed_keys,
+    learn_replacements,
+    repairable_keys,
 )
-"""The rule keys that say which elements a value comes from."""
-REPAIRABLE_KEYS = (*FINDING_KEYS, "attribute", "json", "variable", "text", "exclude")
-"""The keys of a value rule that a repair may change: those that find an element or read from it."""
+from html2rdf.authoring.yaml_text import flow_yaml, short_form
+from html2rdf.errors import quoted
 
-_CLEAN_AND_TYPE_KEYS = language.CLEAN | language.TYPE
-_KEYS_THAT_COMPUTE_VALUES = {"then", "count", "join"}
 _VALUES_ARE_GONE = "the known values are nowhere in the pages"
 _TOO_FEW_REGAINED = "no other rule gives enough of the known values"
 _MARKED_AS_FORMER = "the known values are now marked as former ones"
@@ -61,22 +45,8 @@ _MAY_BE_CHANCE = "so few and short values may be found by chance"
 _LONGEST_QUOTE = 40
 
 # These limits keep the work small on large pages.
-_BROKEN_AREAS_SHOWN = 16
-_OTHER_AREAS_SHOWN = 8
-_VALUES_SHOWN_PER_AREA = 30
-_MOST_RULES_FOR_A_LIST = 6
-_RIVAL_RULES_TRIED = 3
 _KNOWN_VALUES_COMPARED_PER_AREA = 3
 _NEW_VALUES_COMPARED_PER_AREA = 5
-_RECORDS_TRACED = 24
-_PAGES_TRACED = 6
-_ANCESTORS_TRACED = 2
-_SOURCE_TEXTS_PER_VALUE = 4
-_TOO_LONG_TEXT = 600
-_TOO_LONG_ATTRIBUTE = 300
-
-ValuesByArea = Mapping[Area, Sequence[ExampleValue]]
-"""The values that a rule gave in the last good run, for each page or record in a page's list."""
 
 
 class RuleVerdict(NamedTuple):
@@ -134,14 +104,6 @@ class _Comparison:
         return self.same | self.similar
 
 
-class _Replacement(NamedTuple):
-    """A rule that might replace a broken rule, with the examples that it was learnt from."""
-
-    rule: Keys
-    learnt: LearntRule
-    examples: FieldExamples
-
-
 def check_value_rule(
     name: str,
     rule: Keys,
@@ -162,7 +124,7 @@ def check_value_rule(
         known = _own_values(name, rule, result, known, records)
     filled = {area for area, values in known.items() if values}
     if not result.is_valid:
-        [found] = try_rules([_repairable_keys(rule)], records)
+        [found] = try_rules([repairable_keys(rule)], records)
         if found.is_valid:
             # The rule's values depend on more than its page, so only its search can be checked.
             return [RuleVerdict(fault="finds nothing" if filled and not found.hits else "")]
@@ -194,11 +156,8 @@ def check_value_rule(
     if repairs:
         return [verdict for _, verdict in sorted(repairs, key=lambda repair: -repair[0])]
     given = _values_by_area(result, records)
-    return [
-        _unrepaired_verdict(
-            before, given, known, other_field or next(iter(objections), _VALUES_ARE_GONE)
-        )
-    ]
+    objection = other_field or next(iter(objections), _VALUES_ARE_GONE)
+    return [_unrepaired_verdict(before, given, known, objection)]
 
 
 def replacements_for_examples(
@@ -208,20 +167,21 @@ def replacements_for_examples(
 
     `keeps_old` says that the rule still finds values on other pages, which it must go on reading.
     """
-    verdicts = []
-    for kept in _kept_keys(rule):
-        examples = _field_examples(name, wanted, records, kept, still_right=())
-        for best, *_ in _learnt_replacements(rule, examples, is_fallback=keeps_old):
-            given = _values_by_area(try_rules([best.rule], records)[0], records)
-            if all(any(map(v.is_given_by, given[area])) for area in wanted for v in wanted[area]):
-                doubt = _doubt_about(best.learnt)
-                verdicts.append(RuleVerdict(best.rule, evidence="gives the examples", doubt=doubt))
+    verdicts, searched = [], records
+    if keeps_old:
+        given = _values_by_area(try_rules([rule], records)[0], records)
+        searched = records._replace(areas=[a for a in given if a in wanted or not given[a]])
+    for best, *_ in learn_replacements(name, rule, wanted, searched, is_fallback=keeps_old):
+        given = _values_by_area(try_rules([best.rule], records)[0], records)
+        if all(any(map(v.is_given_by, given[area])) for area in wanted for v in wanted[area]):
+            doubt = _doubt_about(best.learnt)
+            verdicts.append(RuleVerdict(best.rule, evidence="gives the examples", doubt=doubt))
     return verdicts
 
 
 def _as_another_field(
     rule: Keys,
-    replacement: _Replacement,
+    replacement: Replacement,
     before: _Comparison,
     known: ValuesByArea,
     records: Records,
@@ -238,7 +198,7 @@ def _as_another_field(
     move = FieldMove(examples.name, rule, learnt, regained, bool(different), right_in_both)
     if not (reason := why_another_field(move, others)):
         return ""
-    new = flow_yaml(short_form(_repairable_keys(learnt.keys)))
+    new = flow_yaml(short_form(repairable_keys(learnt.keys)))
     return f"{new} seems to be another field: {reason}; if it is the same, give an --example"
 
 
@@ -259,7 +219,8 @@ def _unrepaired_verdict(
     different = before.similar | before.dissimilar
     if len(before.empty) >= len(different):
         fault = "finds nothing in some places" if before.same else "finds nothing"
-        return RuleVerdict(fault=f"{fault}, and {objection}")
+        remedy = "; give an --example of today's value" if objection == _VALUES_ARE_GONE else ""
+        return RuleVerdict(fault=f"{fault}, and {objection}{remedy}")
     area = next(area for area in known if area in different)
     new_value = quoted(str(given[area][0]), _LONGEST_QUOTE)
     old_value = quoted(known[area][0].text, _LONGEST_QUOTE)
@@ -294,7 +255,7 @@ def _own_values(
 
     own = given_by(result)
     if not any(own.values()):
-        examples = _field_examples(name, known, records, _fixed_keys(rule), still_right=())
+        examples = field_examples(name, known, records, fixed_keys(rule), still_right=())
         if learnt := learn(examples, 1):
             own = given_by(learnt[0].result)
     return own if any(own.values()) else known
@@ -348,7 +309,7 @@ def _look_like(values: list[object], wanted: Sequence[ExampleValue], samples: li
 
 def _replacements(
     name: str, rule: Keys, known: ValuesByArea, records: Records, before: _Comparison
-) -> Iterator[list[_Replacement]]:
+) -> Iterator[list[Replacement]]:
     """Yield the ways to replace a broken rule, in order of preference, each with a few choices.
 
     If the rule still works in some places, the site has two layouts. Then the preferred way is a
@@ -359,153 +320,13 @@ def _replacements(
     if before.same and broken:
         found = before.plausible | before.dissimilar | before.invented
         without_value = records._replace(areas=[a for a in records.areas if a not in found])
-        for kept in _kept_keys(rule):
-            examples = _field_examples(name, broken, without_value, kept, still_right=())
-            yield from _learnt_replacements(rule, examples, is_fallback=True)
-    for kept in _kept_keys(rule):
-        examples = _field_examples(name, known, records, kept, still_right=before.same)
-        yield from _learnt_replacements(rule, examples, is_fallback=False)
-
-
-def _learnt_replacements(
-    rule: Keys, examples: FieldExamples, *, is_fallback: bool
-) -> Iterator[list[_Replacement]]:
-    """Learn a new rule for some examples, and yield a list of it and its rivals, if there is one.
-
-    With `is_fallback`, the new rule is only for the places where the old `rule` finds nothing.
-    """
-    old, fixed = _repairable_keys(rule), _fixed_keys(rule)
-
-    def replacement(keys: Keys, learnt: LearntRule) -> _Replacement:
-        new = {key: value for key, value in keys.items() if key not in fixed}
-        if "first_of" in rule:
-            members = list(rule["first_of"])
-            members.insert(len(members) if is_fallback else 0, short_form(new))
-            new = rule | {"first_of": members}
-        elif is_fallback:
-            new = {"first_of": [short_form(old), short_form(new)]}
-        return _Replacement(new | fixed, learnt, examples)
-
-    is_list = any(len(values) > 1 for values in examples.shown.values())
-    learnt = _learn_heading_rule(examples) if "above" in rule else []
-    if learnt := learnt or learn(examples, _MOST_RULES_FOR_A_LIST if is_list else 1):
-        best = replacement(_combined_keys(learnt, examples), learnt[0])
-        rivals = [rival for rival in learnt[0].rivals if not reads_same_place(rival, learnt[0])]
-        del rivals[_RIVAL_RULES_TRIED:]
-        yield [best, *(replacement(rival.keys, rival) for rival in rivals)]
-
-
-def _learn_heading_rule(examples: FieldExamples) -> list[LearntRule]:
-    """Learn an `above` rule from the first record with an example, as a list of at most one."""
-    home = next((area for area, values in examples.shown.items() if values), None)
-    if home is None or not examples.records.keys:
-        return []
-    shown = {Area(home.tree.root, home.tree): examples.shown[home][:1]}
-    trees = list(dict.fromkeys(area.tree for area in examples.records.areas))
-    in_page = FieldExamples(examples.name, shown, pages_of(trees))
-    found = learn_from_headings(in_page, examples.records, home, Outline(trees))
-    if found is None:
-        return []
-    _, learnt = found
-    keys = _repairable_keys(learnt.keys) | (examples.kept or {})
-    return [rule_from(learnt.candidate._replace(keys=keys), examples)]
-
-
-def _kept_keys(rule: Keys) -> list[Keys]:
-    """Return the sets of keys of which a rule's replacement must have one, such as its `match`."""
-    kept = {key: rule[key] for key in ("text", "exclude") if key in rule} | _fixed_keys(rule)
-    return [kept | cleaning for cleaning in _cleaning_keys_of_alternatives(rule)]
-
-
-def _combined_keys(learnt: Sequence[LearntRule], examples: FieldExamples) -> Keys:
-    """Join several learnt rules into one rule, or return the first if they cannot be joined."""
-    best, *others = learnt
-    fewest_examples = len(examples.shown) * weights.MIN_EXAMPLES_OF_EXTRA_RULE
-    others = [other for other in others if len(other.given) >= fewest_examples]
-    combined = merge_rules([best, *others]) if others else None
-    return combined or best.keys
-
-
-def _cleaning_keys_of_alternatives(rule: Keys) -> list[Keys]:
-    """Return the keys that clean or convert values (`match`, `as`) in each branch of a `first_of`.
-
-    The result has each distinct mapping of those keys once, and always includes an empty mapping.
-    """
-    key_sets = [
-        {key: value for key, value in alternative.items() if key in _CLEAN_AND_TYPE_KEYS}
-        for alternative in rule.get("first_of", ())
-        if isinstance(alternative, dict)
-    ]
-    return list({repr(keys): keys for keys in [*key_sets, {}]}.values())
-
-
-def _field_examples(
-    name: str, known: ValuesByArea, records: Records, kept: Keys, *, still_right: Collection[Area]
-) -> FieldExamples:
-    """Return a sample of a rule's former values, as the examples from which to learn a new rule.
-
-    Most of the examples come from the pages, or records in a list, where the old rule is broken.
-    `still_right` has those where it works. `kept` has the keys that a new rule must keep.
-    """
-    broken = [area for area in known if known[area] and area not in still_right]
-    others = [area for area in known if area not in broken]
-    areas = [*even_sample(broken, _BROKEN_AREAS_SHOWN), *even_sample(others, _OTHER_AREAS_SHOWN)]
-    shown = {area: list(known[area][:_VALUES_SHOWN_PER_AREA]) for area in areas}
-    examples = FieldExamples(name, shown, records, kept)
-    if kept.keys() & _CLEAN_AND_TYPE_KEYS and not kept.keys() & _KEYS_THAT_COMPUTE_VALUES:
-        is_unlocated = [
-            not examples.occurrences(value, area) for area in areas for value in shown[area]
-        ]
-        if sum(is_unlocated) > len(is_unlocated) * weights.MAX_UNLOCATED:
-            most_areas = _RECORDS_TRACED if records.keys else _PAGES_TRACED
-            for area in [area for area in areas if shown[area]][:most_areas]:
-                _locate_source_texts(examples, area, kept)
-    return examples
-
-
-def _locate_source_texts(examples: FieldExamples, area: Area, kept: Keys) -> None:
-    """Find the texts in a page that a rule cleans into its example values, and note their places.
-
-    With `match: No. (.+)`, the value `7` is located at the text `No. 7`. The rule's keys that clean
-    and convert values are run on each short text and attribute in `area`. The places are stored in
-    `examples.located`.
-    """
-    texts = _short_texts_in(area)
-    cleaning = {key: value for key, value in kept.items() if key in _CLEAN_AND_TYPE_KEYS}
-    top_keys = {key: value for key, value in examples.records.outer[0].items() if key != "when"}
-    paragraphs = texts_as_records(texts, None, area.tree)
-    paragraphs = paragraphs._replace(outer=(top_keys,), file=examples.records.file)
-    [result] = try_rules([{"select": "p", **cleaning}], paragraphs)
-    for value in examples.shown[area]:
-        sources = [
-            text
-            for text, row in zip(texts, result.rows, strict=True)
-            if any(map(value.is_given_by, row))
-        ]
-        occurrences = [
-            occurrence
-            for text in sorted(sources, key=len)[:_SOURCE_TEXTS_PER_VALUE]
-            for occurrence in examples.occurrences(ExampleValue(text, may_be_number=False), area)
-            if occurrence.is_whole
-        ]
-        occurrences.sort(key=lambda occurrence: occurrence.cost)
-        examples.located[area, value.text] = occurrences
-
-
-def _short_texts_in(area: Area) -> list[str]:
-    """Return the distinct short texts of the elements and attributes in a page or a part of it."""
-    contents = contents_of(area)
-    elements = {
-        ancestor for node in contents.nodes for ancestor in list(node.ancestors)[:_ANCESTORS_TRACED]
-    }
-    texts = [text_of(element) for element in elements if len(element.text) < _TOO_LONG_TEXT]
-    texts += [value for _, _, value in contents.attributes if len(value) < _TOO_LONG_ATTRIBUTE]
-    return sorted(set(texts) - {""})
+        yield from learn_replacements(name, rule, broken, without_value, is_fallback=True)
+    yield from learn_replacements(name, rule, known, records, still_right=before.same)
 
 
 def _objection(
     old_rule: Keys,
-    replacement: _Replacement,
+    replacement: Replacement,
     before: _Comparison,
     after: _Comparison,
     known: ValuesByArea,
@@ -538,7 +359,7 @@ def _objection(
     return "" if is_named_after_field else _MAY_BE_CHANCE
 
 
-def _rule_out_chance(regained: set[str], replacement: _Replacement, *, is_everywhere: bool) -> bool:
+def _rule_out_chance(regained: set[str], replacement: Replacement, *, is_everywhere: bool) -> bool:
     """Return whether a new rule finds so many or such long former values that it is no accident.
 
     `regained` has the values that the new rule finds again. `is_everywhere` says that the new rule
@@ -587,12 +408,3 @@ def _doubt_about(learnt: LearntRule) -> str:
 
 def _values_by_area(result: TrialResult, records: Records) -> dict[Area, list[object]]:
     return dict(zip(records.areas, result.rows, strict=True))
-
-
-def _repairable_keys(rule: Keys) -> Keys:
-    return {key: rule[key] for key in REPAIRABLE_KEYS if key in rule}
-
-
-def _fixed_keys(rule: Keys) -> Keys:
-    """Return the keys of a rule that a repair never changes, such as `match` and `as`."""
-    return {key: value for key, value in rule.items() if key not in REPAIRABLE_KEYS}
