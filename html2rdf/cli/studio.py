@@ -17,13 +17,11 @@ from html2rdf.page import Source
 from html2rdf.runner.job import Job
 from html2rdf.runner.local import needs_of
 from html2rdf.sources import Needs, each_source
-from html2rdf.studio.inputs import StudioInputs
+from html2rdf.studio.inputs import MOST_PAGES, StudioInputs
 from html2rdf.studio.pipeline_file import PipelineFile
 from html2rdf.studio.server import Studio
 from html2rdf.studio.workspace import Workspace
 
-_MAX_PAGES = 200
-"""The largest number of pages that the studio offers."""
 _USUAL_PORTS = range(20_000, 30_000)
 
 
@@ -81,12 +79,12 @@ def _listen(workspace: Workspace, file: PipelineFile, port: int) -> Studio:
 def _list_sources(inputs: list[str], options: Options, needs: Needs) -> list[Source]:
     """Return the pages that the studio offers, with a warning if the inputs hold too many."""
     with closing(each_source(inputs, options, needs, [])) as all_sources:
-        sources = list(islice(all_sources, _MAX_PAGES + 1))
+        sources = list(islice(all_sources, MOST_PAGES + 1))
     if not sources:
         raise UsageError("the inputs hold no pages")
-    if len(sources) > _MAX_PAGES:
-        say(f"warning: the studio offers only the first {_MAX_PAGES} pages")
-    return sources[:_MAX_PAGES]
+    if len(sources) > MOST_PAGES:
+        say(f"warning: the studio offers only the first {MOST_PAGES} pages")
+    return sources[:MOST_PAGES]
 
 
 def _pipeline_needs(file: PipelineFile, options: Options) -> Needs:

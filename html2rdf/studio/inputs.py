@@ -12,6 +12,8 @@ from html2rdf.errors import Html2RdfError
 from html2rdf.page import Source
 from html2rdf.sources.files import File
 
+MOST_PAGES = 200
+"""The largest number of pages that the studio offers."""
 _NEIGHBOURS = 2
 _MOST_NAMES_WATCHED = 2000
 
@@ -34,7 +36,7 @@ class StudioInputs:
     """
 
     def __init__(self, open_all: Callable[[], Sequence[Source]], paths: Sequence[str] = ()) -> None:
-        self._open_all = open_all
+        self._open_all, self.locations = open_all, paths
         self._opening = threading.Lock()
         self._sources = open_all()
         page_files = {
@@ -48,6 +50,11 @@ class StudioInputs:
         self._keys: dict[int, bytes] = {}
         self._pending_keys: dict[int, bytes] = {}
         self.named_files: Sequence[str] = ()
+
+    @property
+    def sources(self) -> Sequence[Source]:
+        """All the pages that the studio offers."""
+        return self._sources
 
     def __len__(self) -> int:
         return len(self._sources)

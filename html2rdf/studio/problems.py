@@ -20,6 +20,7 @@ def problems_view(run: Extraction, model: Model) -> list[JsonObject]:
         {
             "line": lines.get(problem.rule or "", 0),
             "raw": None if problem.raw is None else f"{quoted(problem.raw)} ",
+            "pageText": problem.raw if "did you mean" in problem.message else None,
             "message": printable(problem.message),
         }
         for problem in run.problems

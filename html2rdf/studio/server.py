@@ -1,12 +1,15 @@
 """The studio's HTTP server. It answers only this machine, its own origin and its secret address."""
 
 import json
+import os
 import secrets
+import shutil
 import socketserver
 import sys
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 from html2rdf.errors import Html2RdfError, UsageError
@@ -21,15 +24,18 @@ _LONGEST_LENGTH = 11
 """The most digits of a `Content-Length` header that are converted to a number."""
 
 _MEDIA_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
-_COMMON_POLICY = "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:"
+_COMMON_POLICY = "default-src 'none'; base-uri 'none'; form-action 'none'"
 _STUDIO_POLICY = (
     f"{_COMMON_POLICY}; script-src 'self'; style-src 'self'; connect-src 'self'; frame-src 'self'; "
-    "frame-ancestors 'none'; require-trusted-types-for 'script'"
+    "img-src data:; frame-ancestors 'none'; require-trusted-types-for 'script'"
 )
 _PAGE_POLICY = (
-    f"{_COMMON_POLICY}; style-src 'unsafe-inline'; font-src data:; frame-ancestors 'self'; "
-    "sandbox allow-same-origin"
+    f"{_COMMON_POLICY}; style-src 'unsafe-inline' {{assets}}; img-src data: {{assets}}; "
+    "font-src data: {assets}; frame-ancestors 'self'; sandbox allow-same-origin"
 )
+_ASSET_POLICY = f"{_COMMON_POLICY}; style-src 'unsafe-inline'; img-src data:; sandbox"
+_ASSET_PATH = "/asset/"
+_ASSET_CACHING = "private, max-age=300"
 
 
 class Studio(socketserver.ThreadingTCPServer):
@@ -50,8 +56,11 @@ class Studio(socketserver.ThreadingTCPServer):
         port = self.server_address[1]
         self.hosts = {f"127.0.0.1:{port}", f"localhost:{port}"}
         self.url = f"http://127.0.0.1:{port}/{self.token}/"
+        # A browser opens only six connections to one host. Under a second name, a site's slow
+        # images cannot hold up the runs. These addresses lack the token, as page styles see them.
+        workspace.assets.address = f"http://localhost:{port}{_ASSET_PATH}"
         static_files = (files(__package__) / "static").iterdir()
-        self.assets = {file.name: file.read_bytes() for file in static_files}
+        self.static_files = {file.name: file.read_bytes() for file in static_files}
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         """Print a failed request's traceback, unless the browser only closed the connection."""
@@ -67,16 +76,21 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_GET(self) -> None:
+        if self.path.startswith(_ASSET_PATH):
+            self._send_asset(self.path.removeprefix(_ASSET_PATH))
+            return
         if (name := self._authorized_path()) is None:
             return
-        name = name or "index.html"
-        if name not in self.server.assets:
+        name, workspace = name or "index.html", self.server.workspace
+        if download := workspace.dataset.downloads.get(name):
+            self._send_download(download)
+        elif name in self.server.static_files:
+            page_policy = _PAGE_POLICY.format(assets=workspace.assets.address)
+            policy = page_policy if name == "frame.html" else _STUDIO_POLICY
+            media_type = _MEDIA_TYPES[name.split(".")[-1]]
+            self._send(HTTPStatus.OK, self.server.static_files[name], media_type, policy)
+        else:
             self._refuse(HTTPStatus.NOT_FOUND, "There is no such file.")
-            return
-        policy = _PAGE_POLICY if name == "frame.html" else _STUDIO_POLICY
-        self._send(
-            HTTPStatus.OK, self.server.assets[name], _MEDIA_TYPES[name.split(".")[-1]], policy
-        )
 
     def do_POST(self) -> None:
         if (call := self._authorized_path()) is None:
@@ -119,6 +133,33 @@ class _Handler(BaseHTTPRequestHandler):
             return rest
         return None
 
+    def _send_asset(self, asset_id: str) -> None:
+        """Answer with a style sheet, image or font of a page. Its id is as secret as the token."""
+        hosts, origin = self.server.hosts, self.headers.get("Origin")
+        is_own_origin = origin is None or origin in (f"http://{host}" for host in hosts)
+        if self.headers.get("Host") not in hosts or not is_own_origin:
+            self._refuse(HTTPStatus.FORBIDDEN, "The studio answers only its own page.")
+            return
+        if (asset := self.server.workspace.assets.read(asset_id)) is None:
+            self._refuse(HTTPStatus.NOT_FOUND, "The page's file cannot be read.")
+            return
+        headers = {
+            "Content-Security-Policy": _ASSET_POLICY,
+            "Cache-Control": _ASSET_CACHING,
+            "Cross-Origin-Resource-Policy": "cross-origin",
+            "Vary": "Origin",
+        }
+        if origin:
+            headers["Access-Control-Allow-Origin"] = origin
+        self._send_headers(HTTPStatus.OK, asset.media_type, len(asset.body), headers)
+        self.wfile.write(asset.body)
+
+    def _send_download(self, path: Path) -> None:
+        with path.open("rb") as file:
+            size, headers = os.fstat(file.fileno()).st_size, {"Content-Disposition": "attachment"}
+            self._send_headers(HTTPStatus.OK, "application/octet-stream", size, headers)
+            shutil.copyfileobj(file, self.wfile)
+
     def _refuse(self, status: HTTPStatus, message: str) -> None:
         self._send(status, message.encode("utf-8", "replace"), "text/plain")
 
@@ -129,17 +170,23 @@ class _Handler(BaseHTTPRequestHandler):
         media_type: str = "application/json",
         policy: str = _STUDIO_POLICY,
     ) -> None:
+        self._send_headers(status, media_type, len(body), {"Content-Security-Policy": policy})
+        self.wfile.write(body)
+
+    def _send_headers(
+        self, status: HTTPStatus, media_type: str, length: int, headers: dict[str, str]
+    ) -> None:
         self.send_response(status)
         for name, value in {
             "Content-Type": f"{media_type}; charset=utf-8",
-            "Content-Length": str(len(body)),
-            "Content-Security-Policy": policy,
+            "Content-Length": str(length),
+            "Content-Security-Policy": _STUDIO_POLICY,
             "Cache-Control": "no-store",
             "Cross-Origin-Resource-Policy": "same-origin",
             "Referrer-Policy": "same-origin",
             "X-Content-Type-Options": "nosniff",
             "X-DNS-Prefetch-Control": "off",
+            **headers,
         }.items():
             self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(body)

@@ -2,20 +2,26 @@
 
 from dataclasses import asdict, replace
 
+from html2rdf.authoring.editing import PipelineDocument, has_rules
 from html2rdf.authoring.explain import Trace, outline_rows
 from html2rdf.authoring.learning.names import OWN_NAMESPACE
 from html2rdf.engine.items import Function, Kind
-from html2rdf.engine.link import plain_name_faults
+from html2rdf.engine.link import Tracer, plain_name_faults
 from html2rdf.engine.model import Action, Model
 from html2rdf.engine.observations import Observations
 from html2rdf.engine.provenance import Provenance
 from html2rdf.engine.vocabulary import vocabulary_of
 from html2rdf.engine.waiting import dump_declared_keys
-from html2rdf.errors import Fault, PipelineError
+from html2rdf.errors import Fault, InvalidValue, PipelineError
 from html2rdf.language.loading import model_from_yaml
 from html2rdf.options import Options
 from html2rdf.page import Source
 from html2rdf.report import Observation
+from html2rdf.studio.dataset.export import ExportedPages, write_diagram, write_export
+from html2rdf.studio.dataset.records import records_view
+from html2rdf.studio.fields.changes import FieldChoice, FieldEditor
+from html2rdf.studio.fields.listing import FieldTracer
+from html2rdf.studio.fixes import Fixer, Message
 from html2rdf.studio.inputs import StampedPage
 from html2rdf.studio.page_view import JsonObject, PageView
 from html2rdf.studio.picking import Pick, Picker
@@ -50,9 +56,10 @@ class StudioSession:
         try:
             model = self._model(text)
         except PipelineError as error:
-            return {"faults": list(map(_fault_view, error.faults))}
-        view, trace = self._view(page, model.settings.parser), Trace(model)
-        run = view.run(model, trace)
+            return {"faults": list(map(_fault_view, error.faults)), "isEmpty": not has_rules(text)}
+        view, trace, fields = self._view(page, model.settings.parser), Trace(model), FieldTracer()
+        run = view.run(model, _both(trace, fields))
+        problem_rules = [problem.rule for problem in run.problems]
         # The problems are taken first, since explaining a rule that found nothing may add more.
         problems = problems_view(run, model)
         trace.end_page(view.clues)
@@ -67,6 +74,7 @@ class StudioSession:
             "warnings": [*map(_fault_view, model.warnings), *warnings],
             "steps": [asdict(row) for row in outline_rows(trace)],
             "rules": columns_view(model),
+            "fields": fields.view(model, view, problem_rules),
             "namedFiles": list(model.settings.files),
             **result_view(run, vocabulary_of(model)),
         }
@@ -86,11 +94,7 @@ class StudioSession:
         """
         model, provenance, problems = self._model(text), Provenance(), ProblemTracer()
         view = self._view(page, model.settings.parser)
-
-        def both_tracers(action: Action, kind: Kind, function: Function) -> Function:
-            return problems(action, kind, provenance(action, kind, function))
-
-        run = view.run(model, both_tracers)
+        run = view.run(model, _both(problems, provenance))
         return {
             "triples": origins_view(run, provenance, view),
             "problems": problems.origins(run, model, view),
@@ -125,6 +129,66 @@ class StudioSession:
         self._picker = self._picker or Picker(view, others, self._model, self._name)
         return self._picker.offer(text, pick)
 
+    def offer_again(
+        self,
+        text: str,
+        page: StampedPage,
+        parser: str | None,
+        others: list[Source],
+        pick: Pick,
+        field: FieldChoice,
+    ) -> JsonObject:
+        """Return the offer for a pick whose rule is to replace that of a field."""
+
+        def offer_for(text: str, pick: Pick) -> JsonObject:
+            return self.offer(text, page, parser, others, pick)
+
+        try:
+            return self._field_editor(text, field).picked_again(pick, offer_for)
+        except InvalidValue as error:
+            return offer_for(text, pick) | {"obstacle": f"`{field.name}` {error}."}
+        except PipelineError:
+            return offer_for(text, pick)
+
+    def change_field(
+        self, text: str, page: StampedPage, field: FieldChoice, change: str, value: str
+    ) -> JsonObject:
+        """Return the text in which a field is deleted, or has the name or the type `value`."""
+        try:
+            editor = self._field_editor(text, field)
+            if change == "type":
+                view = self._view(page, self._model(text).settings.parser)
+                return {"text": editor.retyped(value, view)}
+            return {"text": editor.renamed(value) if change == "name" else editor.deleted()}
+        except InvalidValue as error:
+            return {"obstacle": f"`{field.name}` {error}"}
+        except PipelineError as error:
+            return {"obstacle": f"The pipeline has an error: {error.faults[0].message}"}
+
+    def fixes(self, text: str, page: StampedPage, message: Message) -> list[JsonObject]:
+        """Return the edits that follow the advice of a message which says "did you mean"."""
+        try:
+            document = PipelineDocument(text, self._name)
+        except InvalidValue:
+            return []
+        return list(Fixer(document, self._model, lambda text: self.run(text, page)).fixes(message))
+
+    def records(self, text: str, page: StampedPage) -> JsonObject:
+        """Return a page's rows in the table of records."""
+        model = self._model(text)
+        return records_view(model, self._view(page, model.settings.parser))
+
+    def diagram(self, text: str, pages: ExportedPages, path: str) -> JsonObject:
+        """Return the picture of the graph of all pages, which is written to `path` first."""
+        return write_diagram(self._model(text), pages, self._options, path)
+
+    def export(self, text: str, pages: ExportedPages, path: str) -> JsonObject:
+        """Write all pages to a file. As in `run`, plain names get no example namespace."""
+        return write_export(model_from_yaml(text, self._name), pages, self._options, path)
+
+    def _field_editor(self, text: str, field: FieldChoice) -> FieldEditor:
+        return FieldEditor(PipelineDocument(text, self._name), field, self._model)
+
     def _refusal(self, model: Model) -> str:
         """Return why `run` would refuse a pipeline that the studio can show, or else ""."""
         if any(warning.message == _PLAIN_NAMES for warning in model.warnings):
@@ -150,6 +214,15 @@ class StudioSession:
             self._last_view_key, self._picker = key, None
         self._last_view.keys_elsewhere = page.keys_elsewhere
         return self._last_view
+
+
+def _both(outer: Tracer, inner: Tracer) -> Tracer:
+    """Return an engine tracer that applies two tracers."""
+
+    def tracer(action: Action, kind: Kind, function: Function) -> Function:
+        return outer(action, kind, inner(action, kind, function))
+
+    return tracer
 
 
 def _fault_view(fault: Fault) -> JsonObject:

@@ -9,7 +9,13 @@ from html2rdf.errors import Html2RdfError
 from html2rdf.language.schema import pipeline_schema
 from html2rdf.options import Options
 from html2rdf.report import Observation
+from html2rdf.studio.asset_sources import AssetSources
+from html2rdf.studio.assets import Assets
+from html2rdf.studio.dataset.calls import Dataset
 from html2rdf.studio.drafts import DraftStore, EditorDraft
+from html2rdf.studio.drawing import drawing_of
+from html2rdf.studio.fields.changes import FieldChoice
+from html2rdf.studio.fixes import Message
 from html2rdf.studio.inputs import StampedPage, StudioInputs
 from html2rdf.studio.merging import difference, merge_texts
 from html2rdf.studio.page_view import PageView
@@ -31,6 +37,8 @@ class Workspace:
         self._foreground = SessionWorker(file.path, options)
         self._background = SessionWorker(file.path, options, niceness=_BACKGROUND_NICENESS)
         self._observations: dict[int, list[Observation]] = {}
+        self._asset_sources = AssetSources(inputs.locations, options)
+        self.assets, self.dataset = Assets(), Dataset(file.path, inputs, options)
         self.calls: dict[str, Callable[[CallArguments], Any]] = {
             "open": self._open,
             "look": self._look,
@@ -46,6 +54,9 @@ class Workspace:
             "origins": self._origins,
             "offer": self._offer,
             "tally": self._tally,
+            "change-field": self._change_field,
+            "fixes": self._fixes,
+            **self.dataset.calls,
         }
         """The function that answers each call from the browser, by the last part of its URL."""
 
@@ -53,6 +64,8 @@ class Workspace:
         """Stop the studio's worker processes."""
         self._foreground.close()
         self._background.close()
+        self.dataset.close()
+        self._asset_sources.close()
 
     def _open(self, request: CallArguments) -> Any:
         """Return what a new browser window needs: the file, any draft, inputs and schema."""
@@ -104,8 +117,11 @@ class Workspace:
         return {"path": self._file.set_aside(side, request.text("text"))}
 
     def _page(self, request: CallArguments) -> Any:
-        source = self._inputs[request.number("page")].source
-        return PageView(source, self._options, request.parser()).drawing()
+        source, stamp, _ = self._inputs[request.number("page")]
+        view = PageView(source, self._options, request.parser())
+        return drawing_of(
+            view, self.assets, self._asset_sources.source_for(source, view.page, stamp)
+        )
 
     def _run(self, request: CallArguments) -> Any:
         run = self._foreground.call(
@@ -159,9 +175,26 @@ class Workspace:
         )
         text, page = self._text_and_page(request)
         others = self._inputs.neighbours(request.number("page"))
-        return self._foreground.call(
-            StudioSession.offer, text, page, request.parser(), others, pick
-        )
+        arguments = text, page, request.parser(), others, pick
+        if request.optional("replaces", dict):
+            field = _field_choice(request.nested("replaces"))
+            return self._foreground.call(StudioSession.offer_again, *arguments, field)
+        return self._foreground.call(StudioSession.offer, *arguments)
+
+    def _change_field(self, request: CallArguments) -> Any:
+        field, value = _field_choice(request.nested("field")), request.text("value")
+        change = request.choice("change", "name", "type", "delete")
+        text, page = self._text_and_page(request)
+        return self._foreground.call(StudioSession.change_field, text, page, field, change, value)
+
+    def _fixes(self, request: CallArguments) -> Any:
+        raw = request.optional("pageText", str)
+        message = Message(request.text("message"), request.number("line"), raw)
+        return self._foreground.call(StudioSession.fixes, *self._text_and_page(request), message)
 
     def _text_and_page(self, request: CallArguments) -> tuple[str, StampedPage]:
         return request.text("text"), self._inputs[request.number("page")]
+
+
+def _field_choice(sent: CallArguments) -> FieldChoice:
+    return FieldChoice(sent.number("number"), sent.text("name"))

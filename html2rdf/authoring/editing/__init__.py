@@ -6,6 +6,7 @@ which comments and layout are kept. An edit that cannot be made safely raises `I
 
 from html2rdf.authoring.editing.document import PipelineDocument, RulePath, has_rules
 from html2rdf.authoring.editing.edits import add_member, add_rule, declare_prefix, replace_keys
+from html2rdf.authoring.editing.revising import remove_rule, rename_rule, replace_scalar, scalars_in
 
 __all__ = [
     "PipelineDocument",
@@ -14,5 +15,9 @@ __all__ = [
     "add_rule",
     "declare_prefix",
     "has_rules",
+    "remove_rule",
+    "rename_rule",
     "replace_keys",
+    "replace_scalar",
+    "scalars_in",
 ]

@@ -119,6 +119,20 @@ class PipelineDocument:
             rules += self._resource_rules_below([[("templates", names[0])]], names[1:])
         return rules
 
+    def value_rules_named(self, names: Sequence[str]) -> list[RulePath]:
+        """Return the paths of the value rules that a chain of nested predicates leads to."""
+        *outer, name = names
+        owners: list[RulePath] = self.resource_rules_named(outer) if outer else [()]
+        if len(outer) == 1 and outer[0] in self._recursive_templates:
+            owners.append(("templates", outer[0]))
+        rules: list[RulePath] = []
+        for owner in owners:
+            own, *templates = self.layers(owner)
+            layers = [own, *(each for each in templates if not self.is_recursive_template(each))]
+            if any(name in self.names_in(layer, "properties") for layer in layers):
+                rules += self.members((*owner, "properties", name))
+        return [rule for rule in rules if not self.makes_resources(rule)]
+
     def address(self, path: RulePath) -> Address:
         """Return the YAML keys and indexes that lead to the place where a rule is written.
 

@@ -230,7 +230,7 @@ def _edit_one_place(
     """
     if tree.text and not tree.text.endswith("\n"):
         tree = SyntaxTree(tree.text + tree.newline)
-    expected = _change_at(_load(tree), address, change)
+    expected = _change_at(loaded_data(tree), address, change)
     attempt: SyntaxTree | None = tree
     # Anchors are released only if the edit reaches their aliases, so that most texts keep their
     # shape. Each step of the address may have one.
@@ -239,7 +239,7 @@ def _edit_one_place(
             break
         attempt = write_in_place(attempt, address, keeps_last=keeps_value)
         edited = write(attempt)
-        if _load(edited) == expected:
+        if loaded_data(edited) == expected:
             return edited
         attempt = release_anchor(attempt, address)
     raise InvalidValue(_CANNOT_WRITE)
@@ -254,7 +254,7 @@ def _change_at(data: Any, address: Address, change: Callable[[Any], Any]) -> Any
     return copy
 
 
-def _load(tree: SyntaxTree) -> Any:
+def loaded_data(tree: SyntaxTree) -> Any:
     """Return a text as plain data, read by the loader of pipelines and not by the editor's parser.
 
     Raises `InvalidValue` if the loader finds a fault in the YAML, such as a repeated key.

@@ -5,6 +5,7 @@ web URL instead, and only the scripts and style sheets in its own folder are ser
 """
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -46,9 +47,10 @@ class LocalPage:
             self._folder = Path(os.path.abspath(source.path)).parents[depth].resolve()
             self._folder_url = self.url.key.rsplit("/", depth + 1)[0] + "/"
 
-    def read_asset(self, url: Url) -> Response | None:
+    def read_asset(self, url: Url, types: Mapping[str, str] = _SERVED_TYPES) -> Response | None:
         """Return the script or style sheet that a URL names in the input's folder, as a response.
 
+        `types` has the media type for each extension that may be read.
         Returns None for any other URL, and for a file that is hidden or outside the folder.
         """
         address = url.key.partition("?")[0]
@@ -61,7 +63,7 @@ class LocalPage:
             is_hidden = any(part.startswith(".") for part in path.relative_to(self._folder).parts)
             # Chrome saves a script as `name.js.download`.
             extension = Path(path.name.lower().removesuffix(".download")).suffix
-            media_type = _SERVED_TYPES.get(extension)
+            media_type = types.get(extension)
             if is_hidden or not media_type or not path.is_file():
                 return None
             with path.open("rb") as file:

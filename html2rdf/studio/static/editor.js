@@ -56,6 +56,10 @@ export class Editor {
     this.#edited(hooks);
   }
 
+  canTravel(direction) {
+    return this.#history.canTravel(direction);
+  }
+
   travel(direction) {
     const text = this.#history[direction]();
     if (text === undefined) return;

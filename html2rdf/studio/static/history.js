@@ -21,6 +21,10 @@ export class History {
     this.#at = kept.length;
   }
 
+  canTravel(direction) {
+    return direction === "undo" ? this.#at > 0 : this.#at < this.#states.length - 1;
+  }
+
   /** The text before, if there is one. */
   undo() {
     if (this.#at === 0) return undefined;

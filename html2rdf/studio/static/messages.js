@@ -1,5 +1,6 @@
 // What a run has to say: in the status, in the list below the editor, and at the editor's lines.
 import { button, byId, counted, make, prose } from "./dom.js";
+import { Fixes } from "./fixes.js";
 
 const FIRST_SHOWN = 50;
 const SEVERITY = ["miss", "warning", "problem", "fault"];
@@ -21,10 +22,12 @@ function messagesOf(run) {
 export class Messages {
   #editor;
   #onChoose;
+  #fixes;
   #shown = {};
 
   constructor(editor, onChoose) {
     [this.#editor, this.#onChoose] = [editor, onChoose];
+    this.#fixes = new Fixes(editor);
   }
 
   /** `elsewhere` holds the messages about the other pages. */
@@ -57,7 +60,8 @@ export class Messages {
     const where = make("b", "", line ? `Line ${line}` : kind === "fault" || kind === "problem" ? "Error" : "Note");
     // Backticks in a page's own text are no markup.
     const text = make("span", "", message.raw, ...prose(message.message));
-    return button(`message ${kind}`, () => this.#onChoose(message), where, text);
+    const row = button(`message ${kind}`, () => this.#onChoose(message), where, text);
+    return this.#fixes.addTo(row, message, this.#shown.run.request);
   }
 
   #mark(run, messages) {

@@ -103,7 +103,7 @@ export class Offer {
     if (offer.pick.name === undefined) this.#name.value = offer.name;
     this.#name.placeholder = offer.name;
     const label = offer.isResource ? "Add resources" : offer.total > 1 ? "Add values" : "Add value";
-    Object.assign(byId("add"), { textContent: label, disabled: Boolean(offer.obstacle) });
+    Object.assign(byId("add"), { textContent: offer.verb ?? label, disabled: Boolean(offer.obstacle) });
     byId("lineage").replaceChildren(...offer.lineage.map((crumb) => this.#crumb(crumb, offer)));
     byId("choices").replaceChildren(...offer.choices.map((choice) => this.#choice(choice)));
     byId("preview").replaceChildren(...this.#preview(offer));

@@ -1,4 +1,4 @@
-// The page, built node by node in a frame that can neither run nor fetch anything.
+// The page, built node by node in a frame that runs nothing and fetches only from the studio.
 import { byId } from "./dom.js";
 import { unveil } from "./unveil.js";
 
@@ -32,6 +32,9 @@ const MARKS = `
     outline: 2px solid #e08a00 !important; outline-offset: 1px !important;
     box-shadow: inset 0 0 0 100vmax #ffc24733 !important;
   }
+  ::highlight(found) { background: #ffe58a; color: #000 }
+  ::highlight(current) { background: #ff9d3c; color: #000 }
+  [data-h2r-found] { outline: 2px solid #ff9d3c !important; outline-offset: 1px !important }
   [data-h2r-hover] { outline: 2px dashed #2f5bd7 !important; outline-offset: 1px !important }`;
 
 export class PageFrame {
@@ -89,14 +92,20 @@ export class PageFrame {
     this.window.scrollTo(0, 0);
   }
 
+  /** Resolves when every linked style sheet has arrived or failed. Call it right after `draw`. */
+  styleSheetsLoaded() {
+    const loaded = (link) => new Promise((done) => ["load", "error"].forEach((type) => link.addEventListener(type, done)));
+    return Promise.all([...this.window.document.querySelectorAll("link")].map(loaded));
+  }
+
   /** Without its styles, a page hides nothing and covers nothing. */
-  useStyles(wanted) {
+  useStyles(wanted, areLoaded = true) {
     for (const [element, name, styled, bare] of this.#styles) {
       const value = wanted ? styled : bare;
       if (value === null) element.removeAttribute(name);
       else if (value !== element.getAttribute(name)) element.setAttribute(name, value);
     }
-    if (wanted) unveil(this.window);
+    if (wanted && areLoaded) unveil(this.window);
   }
 
   mark(kind, numbers) {
@@ -139,14 +148,20 @@ export class PageFrame {
     }
     const withoutStyles = (name, bare) => this.#styles.push([element, name, element.getAttribute(name), bare]);
     for (const name of ["style", "hidden", "popover"]) if (element.hasAttribute(name)) withoutStyles(name, null);
-    if (tag === "style") withoutStyles("media", "not all");
+    if (tag === "style" || tag === "link") withoutStyles("media", "not all");
     if (tag === "details" || tag === "dialog") {
       withoutStyles("open", "");
       withoutStyles("data-h2r-opened", "");
     }
-    if (tag === "img" && !element.getAttribute("src")?.startsWith("data:")) {
+    const showBlank = () => {
       Object.assign(element, { src: NO_IMAGE, title: element.alt ?? "" });
       element.setAttribute("data-h2r-blank", "");
+    };
+    if (element.hasAttribute("data-h2r-src")) {
+      element.addEventListener("error", showBlank, { once: true });
+      Object.assign(element, { loading: "lazy", src: element.getAttribute("data-h2r-src") });
+    } else if (tag === "img" && !element.getAttribute("src")?.startsWith("data:")) {
+      showBlank();
     }
     this.#nodes.set(number, element);
     this.#numbers.set(element, number);

@@ -2,7 +2,10 @@
 import { announce, withdraw } from "./banners.js";
 import { byId, make } from "./dom.js";
 import { Editor } from "./editor.js";
+import { ExportDialog } from "./export.js";
+import { FieldList, Repicking } from "./fields.js";
 import { PipelineFile, openFile } from "./file.js";
+import { GraphPicture } from "./graph.js";
 import { Messages, showStatus } from "./messages.js";
 import { Offer } from "./offer.js";
 import { Origin } from "./origin.js";
@@ -10,8 +13,10 @@ import { PageFrame } from "./page.js";
 import { arrangePanes } from "./panes.js";
 import { Pointer } from "./pointer.js";
 import * as views from "./result.js";
+import { PageSearch } from "./search.js";
 import { ask, coalesced, pause, report } from "./server.js";
 import { Survey } from "./survey.js";
+import { RecordTable } from "./table.js";
 import { lineNow } from "./texts.js";
 
 const NOTICEABLE = 300;
@@ -20,7 +25,9 @@ const BETWEEN_KEYS = 150;
 const BETWEEN_LOOKS = 1000;
 const CUT = "Only the start of this page is drawn. Rules still see all of it.";
 
-let editor, file, frame, pointer, offer, origin, messages;
+let editor, file, frame, pointer, offer, origin, messages, fields, repicking, search;
+const table = new RecordTable(openPage);
+const picture = new GraphPicture();
 const survey = new Survey(surveyed);
 let inputs; // The pages' labels, and stamps that change when a page or a lookup does.
 let drawn = { parser: null }; // The page in the frame, its stamp, and the parser that read it.
@@ -28,7 +35,7 @@ let parser = null; // That of the last pipeline without faults.
 let shown; // The run on show.
 let latest; // The last run of this page that had no faults.
 let runs = 0;
-let view = "resources";
+let view = "fields";
 
 const pageNumber = () => byId("pages").selectedIndex;
 
@@ -54,7 +61,7 @@ async function rerun() {
 async function glance(request, number) {
   const result = await ask("glance", request).catch(() => null);
   if (result && latest && request.page === pageNumber()) {
-    latest = { ...result, request, steps: latest.steps };
+    latest = { ...result, request, steps: latest.steps, fields: latest.fields };
     showResult();
     await pause(BETWEEN_KEYS);
   }
@@ -81,7 +88,8 @@ function showRun(run) {
     survey.stop();
   }
   messages.show(run, survey.messages(pageNumber()));
-  byId("result").classList.toggle("stale", !isSound);
+  if (run.isEmpty) latest = undefined;
+  byId("result").classList.toggle("stale", !isSound && !run.isEmpty);
   if (isSound || !latest || view === "pages") showResult();
   if (isSound) origin.clear();
   drawPage();
@@ -94,9 +102,37 @@ function surveyed() {
 }
 
 function showResult() {
-  const goTo = (line) => editor.goTo(lineNow(line, latest.request.text, editor.text));
-  const ofRun = () => (latest ? views[view](latest, { choose: chooseTriple, goTo }) : []);
-  byId("result").replaceChildren(...(view === "pages" ? survey.table(pageNumber(), openPage) : ofRun()));
+  const nodes = resultNodes();
+  // A view that keeps its element also keeps its focus and its place in a long list.
+  if (nodes.length !== 1 || nodes[0] !== byId("result").firstChild) byId("result").replaceChildren(...nodes);
+}
+
+function resultNodes() {
+  if (view === "pages") return survey.table(pageNumber(), openPage);
+  if (!latest) return shown?.isEmpty ? [fields.show([])] : [];
+  const { text } = latest.request;
+  const key = JSON.stringify([text, inputs]);
+  if (view === "fields") return [fields.show(latest.fields)];
+  if (view === "table") return [table.show(text, inputs.labels, key)];
+  if (view === "graph") return [picture.show(text, key)];
+  const goTo = (line) => editor.goTo(lineNow(line, text, editor.text));
+  return views[view](latest, { choose: chooseTriple, goTo });
+}
+
+function enlargeResult(isLarge) {
+  byId("enlarge").ariaPressed = String(isLarge);
+}
+
+function pickAgain(field) {
+  enlargeResult(false);
+  repicking.start(field);
+}
+
+function edited() {
+  for (const direction of ["undo", "redo"]) byId(direction).disabled = !editor.canTravel(direction);
+  repicking?.stop();
+  file?.edited();
+  rerun();
 }
 
 function chooseTriple(triple, row) {
@@ -115,6 +151,7 @@ function openPage(page, line) {
   byId("pages").selectedIndex = page;
   sessionStorage.setItem("page-1", inputs.labels[page]);
   latest = undefined;
+  enlargeResult(false);
   editor.show(line);
   drawPage();
   rerun();
@@ -130,12 +167,22 @@ const drawPage = coalesced(async () => {
   origin.clear();
   drawn = wanted;
   frame.draw(nodes);
-  frame.useStyles(byId("styles").checked);
+  frame.useStyles(byId("styles").checked, false);
   frame.window.scrollTo(0, scrolled);
+  frame.styleSheetsLoaded().then(() => {
+    if (drawn !== wanted) return;
+    useStyles();
+    if (scrolled) frame.window.scrollTo(0, scrolled);
+  });
   pointer.reset(metadata);
   if (cut) announce("cut", CUT, { kind: "note" });
   else withdraw("cut");
 });
+
+function useStyles() {
+  frame.useStyles(byId("styles").checked);
+  search.refresh();
+}
 
 function listPages(fresh, label = inputs.labels[pageNumber()]) {
   inputs = fresh;
@@ -153,8 +200,13 @@ const look = coalesced(async () => {
 
 function shortcut(event) {
   const key = (event.ctrlKey || event.metaKey) && !event.altKey && event.key.toLowerCase();
-  const isElsewhere = event.target.id === "offer-name" || byId("conflict").open;
+  const { target } = event;
+  const isTyping = target.matches?.("#offer-name, [type=search], .field-name") && target.value !== target.defaultValue;
+  const isInDialog = document.querySelector("dialog[open]") !== null;
+  const isElsewhere = isTyping || isInDialog;
   if (key === "s") file.save();
+  else if (event.key === "F1" && !isInDialog) byId("help").showModal();
+  else if (key === "f" && !isInDialog && !target.closest?.("#work")) search.focus();
   else if ((key === "z" || key === "y") && !isElsewhere) editor.travel(key === "y" || event.shiftKey ? "redo" : "undo");
   else return;
   event.preventDefault();
@@ -166,12 +218,13 @@ async function start() {
   document.title = `${name} · html2rdf studio`;
   byId("name").textContent = name;
   listPages(opened.inputs, sessionStorage.getItem("page-1"));
-  editor = new Editor((draft ?? disk).text, schema, () => {
-    file?.edited();
-    rerun();
-  });
+  editor = new Editor((draft ?? disk).text, schema, edited);
   frame = new PageFrame();
-  offer = new Offer(frame, editor, () => drawn);
+  offer = new Offer(frame, editor, () => ({ ...drawn, replaces: repicking.field }));
+  repicking = new Repicking(() => offer.close());
+  fields = new FieldList(editor, frame, pageNumber, pickAgain);
+  search = new PageSearch(frame);
+  new ExportDialog(editor);
   pointer = new Pointer(frame, (number, event) => offer.pick(number, event));
   origin = new Origin(frame, editor);
   messages = new Messages(editor, chooseMessage);
@@ -180,7 +233,10 @@ async function start() {
   rerun();
 
   byId("pages").addEventListener("change", () => openPage(pageNumber()));
-  byId("styles").addEventListener("change", ({ target }) => frame.useStyles(target.checked));
+  byId("styles").addEventListener("change", useStyles);
+  for (const direction of ["undo", "redo"]) byId(direction).addEventListener("click", () => editor.travel(direction));
+  byId("open-help").addEventListener("click", () => byId("help").showModal());
+  byId("enlarge").addEventListener("click", () => enlargeResult(byId("enlarge").ariaPressed === "false"));
   const tabs = document.querySelectorAll("[role=tab]");
   for (const tab of tabs) {
     tab.addEventListener("click", () => {

@@ -32,7 +32,7 @@ def tab(request):
 
 @pytest.fixture
 def visit(tab, studio):
-    """Start a studio and open it. Gives the window and the page's frame."""
+    """Open a new studio. Gives the window and the page's frame. `view` is a tab or None."""
     errors = []
 
     def note(error):
@@ -43,10 +43,12 @@ def visit(tab, studio):
     def leave(dialog):
         dialog.accept()
 
-    def start(pipeline, *markups):
+    def start(pipeline, *markups, view="resources"):
         start.studio = studio(pipeline, *markups)
         tab.goto(start.studio.server.url)
         expect(tab.locator("#status")).to_contain_text(re.compile("triple|fault"))
+        if view:
+            tab.click(f"[data-view={view}]")
         return tab, tab.frame_locator("#frame")
 
     tab.on("pageerror", note)

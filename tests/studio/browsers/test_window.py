@@ -116,7 +116,7 @@ def test_the_caret_stays_in_view(visit):
 def test_keys_and_values_are_completed_from_the_schema(visit):
     tab, _ = visit("", SHOP)
     tab.click("#text")
-    for begun in ("prope", "\nschema:price: {sel\n.price, as: deci", "}\nschema:hasPart:\nea"):
+    for begun in ("prope", "\nschema:price: {sel", ".price, as: deci", "}\nschema:hasPart:\nea"):
         tab.keyboard.type(begun)
         tab.keyboard.press("Tab")
     tab.keyboard.type("li")

@@ -1,0 +1,1 @@
+"""The result of all pages together: the table of records, the exported file and its command."""

@@ -1,0 +1,87 @@
+"""Writing the result of all the studio's pages to one file, with the engine of `run`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from typing import NamedTuple
+
+from html2rdf.api import Pipeline
+from html2rdf.engine.model import Model
+from html2rdf.engine.operation import Writes
+from html2rdf.errors import PageError, Problem, printable
+from html2rdf.options import Options
+from html2rdf.page import Page, Source
+from html2rdf.report import RunError
+from html2rdf.runner.job import Job
+from html2rdf.runner.local import needs_of
+from html2rdf.runner.pages import attempt
+from html2rdf.sources import each_source
+from html2rdf.studio.page_view import JsonObject
+
+_MOST_MESSAGES = 20
+_NO_LINKS_FOLLOWED = "The studio follows no links. The command gives the whole crawl."
+
+
+class ExportedPages(NamedTuple):
+    """The pages that an export covers."""
+
+    listed: Sequence[Source]
+    """The pages that the studio offers."""
+    locations: Sequence[str]
+    """The inputs to open again, if they hold more pages than the studio offers."""
+
+
+def write_export(model: Model, pages: ExportedPages, options: Options, path: str) -> JsonObject:
+    """Write all pages to `path`, in the format of its extension, and return what the run says."""
+    warnings = [_NO_LINKS_FOLLOWED] if model.follows_links or model.settings.paging else []
+    problems: list[Problem] = []
+
+    def loaded(sources: Iterable[Source]) -> Iterator[Page]:
+        for source in sources:
+            page = attempt(source, options, lambda page: page)
+            if isinstance(page, Problem):
+                problems.append(page)
+            else:
+                yield page
+
+    def all_sources() -> Iterator[Source]:
+        if not pages.locations:
+            yield from pages.listed
+            return
+        needs = needs_of(Job(model, options, None, records=True))
+        with closing(each_source(pages.locations, options, needs, warnings)) as sources:
+            yield from sources
+
+    try:
+        report = Pipeline(_without_crawling(model)).run(
+            loaded(all_sources()), path, base=options.base, size_limit=options.size_limit, workers=1
+        )
+    except RunError as error:
+        first = next(iter([*problems, *error.report.problems]), None)
+        raise PageError(f"{error}\n{first}" if first else str(error)) from None
+    problems += report.problems
+    messages = [*warnings, *map(str, problems), *report.warnings]
+    return {
+        "pages": report.pages - report.failed_pages,
+        "problems": len(problems),
+        "messages": list(map(printable, messages[:_MOST_MESSAGES])),
+    }
+
+
+def write_diagram(model: Model, pages: ExportedPages, options: Options, path: str) -> JsonObject:
+    """Write all pages to a Turtle file, and return the picture and findings of `describe`."""
+    from html2rdf.graphs.describing import describe
+
+    exported = write_export(model, pages, options, path)
+    description = describe(path)
+    return exported | {
+        "svg": description.diagram(),
+        "triples": description.triples,
+        "findings": [finding.message for finding in description.findings[:_MOST_MESSAGES]],
+    }
+
+
+def _without_crawling(model: Model) -> Model:
+    """Return a pipeline that only extracts. Its pages are already fetched and rendered."""
+    actions = tuple(each for each in model.actions if each.operation.writes is not Writes.LINKS)
+    return replace(model, actions=actions, settings=replace(model.settings, paging=None, browse=()))
