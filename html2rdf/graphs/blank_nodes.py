@@ -11,7 +11,7 @@ from array import array
 from itertools import groupby
 from operator import itemgetter
 
-from html2rdf.graphs.canonical import digest_of
+from html2rdf.graphs.canonical import connected_digest
 from html2rdf.graphs.database import Database
 
 UNPAIRED = " "
@@ -87,7 +87,7 @@ def _drop_equal_groups(database: Database) -> None:
                     blank.add(subject)
                 if value_is_blank:
                     blank.add(value)
-            file.write(f"{root} {is_new} {digest_of(triples, blank)}\n")
+            file.write(f"{root} {is_new} {connected_digest(triples, blank)}\n")
             database.progress("comparing blank nodes", done, total)
     database.load_lines("digests", path, {"root": "BIGINT", "is_new": "BOOL", "digest": "TEXT"})
     database.run("""

@@ -19,7 +19,7 @@ _MAX_NODES_TO_SEARCH = 64
 """Among more nodes than this on cycles, a tie is broken without trying each of the tied nodes."""
 
 
-def digest_of(triples: Iterable[Triple], blank: Collection[str]) -> str:
+def connected_digest(triples: Iterable[Triple], blank: Collection[str]) -> str:
     """Return a digest of triples whose `blank` nodes are all connected.
 
     Triples with the same digest differ only in labels. The reverse holds too, except for some large

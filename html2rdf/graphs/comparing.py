@@ -5,7 +5,7 @@ import os
 from html2rdf.engine.naming import RESERVED_FRAGMENT
 from html2rdf.errors import UsageError
 from html2rdf.graphs.blank_nodes import UNPAIRED, compare_blank_nodes
-from html2rdf.graphs.database import Database, FilePath, Progress, open_database, sql_list
+from html2rdf.graphs.database import Database, FilePath, Progress, open_scratch_database, sql_list
 from html2rdf.graphs.difference import EXAMPLES, Change, Difference, DifferenceBuilder
 from html2rdf.graphs.names import NAME_PREDICATES, Names, is_nameless
 
@@ -27,7 +27,7 @@ def diff(
     """
     if os.fspath(old) == os.fspath(new) == "-":
         raise UsageError("only one of the two graphs can come from standard input")
-    with open_database("diff", progress) as database:
+    with open_scratch_database("diff", progress) as database:
         database.load(old, "old")
         database.load(new, "new")
         database.progress("comparing", 0, None)

@@ -154,7 +154,7 @@ def _csv(path: Path, columns: dict[str, str], separator: str) -> str:
 
 
 @contextmanager
-def open_database(command: str, progress: Progress | None) -> Iterator[Database]:
+def open_scratch_database(command: str, progress: Progress | None) -> Iterator[Database]:
     """Yield an empty database for a command such as `diff`, and remove its files afterwards."""
     with needs_extra("graphs", command):
         import duckdb

@@ -6,11 +6,11 @@ from dataclasses import asdict
 from typing import Literal
 
 from html2rdf.errors import UsageError, printable, quoted
-from html2rdf.graphs.database import Database, FilePath, Progress, open_database
+from html2rdf.graphs.database import Database, FilePath, Progress, open_scratch_database
 from html2rdf.graphs.diagram import draw_diagram
 from html2rdf.graphs.findings import find_mistakes
 from html2rdf.graphs.html_summary import as_html
-from html2rdf.graphs.names import language_tag
+from html2rdf.graphs.names import in_usual_case
 from html2rdf.graphs.summary import ClassSummary, Link, PropertySummary, Summary
 from html2rdf.graphs.text_summary import as_text
 from html2rdf.graphs.void_summary import as_void
@@ -50,7 +50,7 @@ class Description(Summary):
 
 def describe(file: FilePath, *, progress: Progress | None = None) -> Description:
     """Count the classes, properties and values of an RDF file, and look for likely mistakes."""
-    with open_database("describe", progress) as database:
+    with open_scratch_database("describe", progress) as database:
         database.load_graph(file)
         database.progress("counting", 0, None)
         predicates = dict(database.rows("SELECT p[2:-2], count(*) FROM triples GROUP BY p"))
@@ -108,7 +108,7 @@ def _count_values(database: Database, properties: dict[tuple[int, str], Property
         elif sort == "blank":
             one.blank_nodes = triples
         elif sort.startswith("@"):
-            one.languages[language_tag(sort[1:])] = triples
+            one.languages[in_usual_case(sort[1:])] = triples
         else:
             one.datatypes[sort[3:-1] or f"{XSD}string"] = triples
     for one in properties.values():

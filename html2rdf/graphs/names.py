@@ -47,7 +47,7 @@ class Names:
         if suffix.startswith("^^"):
             suffix = "" if bare else "^^" + self.show(suffix.removeprefix("^^"))
         elif suffix:
-            suffix = "@" + language_tag(suffix.removeprefix("@"))
+            suffix = "@" + in_usual_case(suffix.removeprefix("@"))
         return quoted(f"…{text[start:]}" if start else text, _LONGEST_TEXT) + printable(suffix)
 
     def show_change(self, old: str, new: str) -> str:
@@ -81,7 +81,7 @@ def local_name(iri: str) -> str:
     return re.split("[/#:]", iri.rstrip("/#:"))[-1]
 
 
-def language_tag(tag: str) -> str:
+def in_usual_case(tag: str) -> str:
     """Return a language tag in its usual letter case: `zh-hant-tw` becomes `zh-Hant-TW`."""
     language, *subtags = tag.lower().split("-")
     for place, subtag in enumerate(subtags):

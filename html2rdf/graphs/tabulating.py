@@ -15,8 +15,8 @@ from html2rdf.errors import UsageError, printable, quoted
 from html2rdf.formats.controls import escape_terminal_codes
 from html2rdf.formats.flat_records import escape_formula
 from html2rdf.graphs.columns import column_type, distinct_names, form_sql
-from html2rdf.graphs.database import Database, FilePath, Progress, open_database, sql_text
-from html2rdf.graphs.names import Names, language_tag
+from html2rdf.graphs.database import Database, FilePath, Progress, open_scratch_database, sql_text
+from html2rdf.graphs.names import Names, in_usual_case
 from html2rdf.terms import RDF_TYPE
 
 FORMATS = ("parquet", "csv")
@@ -80,7 +80,7 @@ def tables(
     if format not in FORMATS:
         raise UsageError(f"tables have no format {quoted(str(format))}; choose parquet or csv")
     folder = Path(output)
-    with open_database("tables", progress) as database:
+    with open_scratch_database("tables", progress) as database:
         database.load_graph(file)
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -163,7 +163,7 @@ def _choose_columns(table: Table, properties: list[_Property], names: Names) -> 
         properties = [one for one in properties if one.is_list or f"<{one.predicate}>" != RDF_TYPE]
     stems = distinct_names({one.predicate for one in properties}, names, ["iri"])
     for one in sorted(properties, key=lambda one: (stems[one.predicate], one.language)):
-        language = language_tag(one.language) if one.language else None
+        language = in_usual_case(one.language) if one.language else None
         name = stems[one.predicate] + (f"@{language}" if language else "")
         sql_type, reason = column_type(one.forms, one.whole_digits, one.fraction_digits)
         table.columns.append(Column(name, one.predicate, language, sql_type, one.is_list))

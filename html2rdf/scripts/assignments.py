@@ -10,7 +10,7 @@ from itertools import takewhile
 
 from html2rdf.errors import InvalidValue
 from html2rdf.scripts.literals import GAP_PATTERN, NON_CODE_PATTERN, not_literal_error
-from html2rdf.scripts.model import Change, Json, Variable
+from html2rdf.scripts.model import Json, Variable, VariableChange
 from html2rdf.scripts.serialized import read_serialized
 
 _EQUALS = rf"{GAP_PATTERN}(?:\|\||\?\?)?=(?![=>]){GAP_PATTERN}"
@@ -59,11 +59,11 @@ def assignments_in(script: str, target: str) -> Variable:
                 # `x ||= f()` and `x = x || f()` keep the value that `x` already has.
                 is_default = token["is_default"] is not None
                 if not is_default and not _self_default_matcher(target)(script, position):
-                    variable.changes.append(Change((), len(variable.literals)))
+                    variable.changes.append(VariableChange((), len(variable.literals)))
         elif token["change"]:
             steps = _KEYS(token["steps"] or token["whole_steps"] or "")
             keys = takewhile(bool, (name or key for name, key in steps))
-            variable.changes.append(Change(tuple(keys), len(variable.literals)))
+            variable.changes.append(VariableChange(tuple(keys), len(variable.literals)))
     return variable._replace(failure=failures[0]) if failures else variable
 
 

@@ -28,7 +28,7 @@ _MIN_SPARSE_LENGTH = 10_000
 """The total length that the sparse arrays of a table may have, beside one for each of its rows."""
 
 
-def read_table(table: list[Any], description: str) -> Json:
+def read_value_table(table: list[Any], description: str) -> Json:
     """Return the value that a table stands for. `description` names the table in an error."""
     try:
         return bounded(unpack(0, _Table(table).decode))

@@ -40,9 +40,9 @@ def read_page_json(text: str, holder: Holder | None) -> Json:
         text = re.sub("&[aqslg];", lambda escape: _ANGULAR_ESCAPES[escape[0]], text)
     value = read_json(text, entities=False)
     if type(value) is list and _is_nuxt_payload(value, holder):
-        from html2rdf.scripts.devalue import read_table
+        from html2rdf.scripts.devalue import read_value_table
 
-        return read_table(value, "a Nuxt payload")
+        return read_value_table(value, "a Nuxt payload")
     if type(value) is not dict:
         return value
     if value.get("type") == "data" and "nodes" in value:
@@ -76,12 +76,12 @@ def _is_nuxt_payload(array: list[Any], holder: Holder | None) -> bool:
 
 def _decode_sveltekit_nodes(nodes: Any) -> None:
     """Decode, in place, the data of each layout and page in a `__data.json` of SvelteKit."""
-    from html2rdf.scripts.devalue import read_table
+    from html2rdf.scripts.devalue import read_value_table
 
     for node in nodes if isinstance(nodes, list) else ():
         match node:
             case {"type": "data", "data": list(table), "uses": dict()}:
-                node["data"] = read_table(table, "SvelteKit data")
+                node["data"] = read_value_table(table, "SvelteKit data")
 
 
 def _fetched_body(body: Json, script: Holder) -> Json:

@@ -52,7 +52,7 @@ Json: TypeAlias = "dict[str, Json] | list[Json] | str | int | float | bool | Cod
 """Any value that is parsed from JSON or from a JavaScript literal."""
 
 
-class Change(NamedTuple):
+class VariableChange(NamedTuple):
     """A JavaScript statement that modifies a variable, such as `state.cart.total = 5`."""
 
     keys: tuple[str, ...]
@@ -68,7 +68,7 @@ class Variable(NamedTuple):
     """The literals that one script assigns to a JavaScript variable, and its other changes."""
 
     literals: list[Json]
-    changes: list[Change]
+    changes: list[VariableChange]
     failure: InvalidValue | None = None
     """The error from the first assignment whose value is not a literal, if there is one."""
 

@@ -44,7 +44,9 @@ def require_page(content_type: str | None, accept: Accept, start: bytes | None =
         if start and not (
             MARKUP_START.match(start) or start.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
         ):
-            raise NotAPage(f"has no media type, and does not start as {describe(accept)} does")
+            raise NotAPage(
+                f"has no media type, and does not start as {accepted_kinds(accept)} does"
+            )
     elif is_json_type(media_type):
         remedy = "to read it with `json` rules, set `accept: [html, json]`"
         raise NotAPage(f"is {quoted(media_type)}, not HTML; {remedy}")
@@ -53,10 +55,10 @@ def require_page(content_type: str | None, accept: Accept, start: bytes | None =
         or media_type.startswith("image/")
         or not media_type.endswith(("text/html", "/xml", "+xml"))
     ):
-        raise NotAPage(f"is {quoted(media_type)}, not {describe(accept)}")
+        raise NotAPage(f"is {quoted(media_type)}, not {accepted_kinds(accept)}")
 
 
-def describe(accept: Accept) -> str:
+def accepted_kinds(accept: Accept) -> str:
     """Return the accepted kinds of document as words for a message, such as "HTML or JSON"."""
     return " or ".join(map(str.upper, accept))
 

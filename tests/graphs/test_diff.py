@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from html2rdf import diff
-from html2rdf.graphs.canonical import digest_of
+from html2rdf.graphs.canonical import connected_digest
 from html2rdf.graphs.difference import DifferenceBuilder
 
 PREFIXES = "@prefix : <urn:x:> . @prefix schema: <https://schema.org/> .\n"
@@ -125,7 +125,9 @@ def test_digests_are_equal_exactly_if_some_renaming_makes_the_triples_equal():
             triples.add((rng.choice(NODES), "<p>", rng.choice([*NODES, '"x"'])))
         form = min(tuple(sorted(renamed(triples, order))) for order in permutations(NODES))
         for copy in (triples, form):
-            assert digests.setdefault(form, digest_of(copy, NODES)) == digest_of(copy, NODES)
+            assert digests.setdefault(form, connected_digest(copy, NODES)) == connected_digest(
+                copy, NODES
+            )
     assert len(set(digests.values())) == len(digests)
 
 

@@ -14,7 +14,7 @@ import pytest
 
 import html2rdf
 from html2rdf import UsageError, diff
-from html2rdf.graphs.database import open_database
+from html2rdf.graphs.database import open_scratch_database
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:rdflib")
 
@@ -183,7 +183,7 @@ from html2rdf.cli import main; sys.exit(main(["diff", "one.nt", "one.nt"]))"""
 
 
 def test_ctrl_c_stops_a_query_and_removes_the_temporary_files():
-    with pytest.raises(KeyboardInterrupt), open_database("diff", None) as database:
+    with pytest.raises(KeyboardInterrupt), open_scratch_database("diff", None) as database:
         threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
         database.run("SELECT max(hash(range)) FROM range(10_000_000_000)")
     assert not database.folder.exists()

@@ -17,7 +17,7 @@ from html2rdf.authoring.repair.examples import ExampleRepairer
 from html2rdf.authoring.repair.known import KnownOutput, known_in_file, known_in_state
 from html2rdf.authoring.repair.regressions import RegressionCheck, missing_predicates
 from html2rdf.authoring.repair.repairer import Repairer
-from html2rdf.authoring.repair.revision import Finding, Revision
+from html2rdf.authoring.repair.revision import RepairFinding, Revision
 from html2rdf.authoring.repair.sampling import PAGES_OF_A_KIND, InputPages
 from html2rdf.authoring.suggest.given_examples import (
     Example,
@@ -42,11 +42,11 @@ class Repair(NamedTuple):
 
     text: str
     """The repaired pipeline's YAML. Only keys that find values, such as `select`, are changed."""
-    mended: list[Finding]
+    mended: list[RepairFinding]
     """The rules that were repaired, each with a message that shows the old and the new keys."""
-    left: list[Finding]
+    left: list[RepairFinding]
     """The rules that no longer give their former values, and could not be repaired safely."""
-    notes: list[Finding]
+    notes: list[RepairFinding]
     """The rules that still seem to work, but whose values on the site have changed."""
     problems: list[Problem]
     """A problem for each input page that could not be read."""
@@ -155,5 +155,5 @@ def _outcome(
             if predicate not in repairer.lookup_predicates:
                 message = f"was on {count} of these pages and is now on none"
                 message += "; nothing that gave it could be repaired"
-                left.append(Finding(file, 1, predicate, message))
+                left.append(RepairFinding(file, 1, predicate, message))
     return Repair(text, revision.repaired, left, notes, pages.problems, len(pages.studied))

@@ -13,7 +13,7 @@ from html2rdf.errors import InvalidValue, PipelineError, printable
 from html2rdf.language.loading import model_from_yaml
 
 
-class Finding(NamedTuple):
+class RepairFinding(NamedTuple):
     """A message that says how a rule was repaired, or why the rule was left as it is."""
 
     file: str
@@ -37,9 +37,9 @@ class Revision:
         self.file, self.check = file, check
         self.confirmed: set[RulePath] = set()
         """The rules that were judged by the user's examples, which outrank the known values."""
-        self.repaired: list[Finding] = []
-        self.left: list[Finding] = []
-        self.may_be_right: set[Finding] = set()
+        self.repaired: list[RepairFinding] = []
+        self.left: list[RepairFinding] = []
+        self.may_be_right: set[RepairFinding] = set()
         """The messages about unrepaired rules that may be right: perhaps only the data changed."""
         self._last_valid = document
         self._repairs_in_last_valid = 0
@@ -124,11 +124,11 @@ class Revision:
             if may_be_right:
                 self.may_be_right.add(finding)
 
-    def _finding(self, path: RulePath, message: str) -> Finding:
+    def _finding(self, path: RulePath, message: str) -> RepairFinding:
         keys = [step for step in path if isinstance(step, str)]
         is_variable = keys[-2:-1] == ["let"]
         name = f"{{{keys[-1]}}}" if is_variable else keys[-1]
-        return Finding(self.file, self._original.line(path), name, message)
+        return RepairFinding(self.file, self._original.line(path), name, message)
 
 
 def _as_yaml(keys: Keys) -> str:

@@ -13,9 +13,9 @@ from hashlib import blake2b
 from html2rdf.terms import XSD, Triple
 
 DIGEST_BYTES = 8
-"""The length of the digests that `answer_digest` and `content_digest` return."""
+"""The length of the digests that `answer_digest` and `graph_digest` return."""
 MAX_CONTENT_BYTES = 4_000_000
-"""The size of the largest graph that has a `content_digest`, which needs the graph in memory."""
+"""The size of the largest graph that has a `graph_digest`, which needs the graph in memory."""
 
 _BLANK_NODE = "_:"
 _TRIPLE = re.compile(r'\s*+(<[^>]*+>|_:\S++)\s*+(<[^>]*+>)\s*+([<_"].*)\.\s*$').match
@@ -56,7 +56,7 @@ def answer_digest(lines: Iterable[bytes]) -> bytes:
     return (total % (1 << 8 * DIGEST_BYTES)).to_bytes(DIGEST_BYTES)
 
 
-def content_digest(lines: Iterable[bytes]) -> bytes:
+def graph_digest(lines: Iterable[bytes]) -> bytes:
     """Return a hash of a graph that is the same for the triples sent and the triples given back.
 
     IRIs, texts, integers and decimals count. Other typed values do not, since stores rewrite them

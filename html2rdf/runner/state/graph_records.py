@@ -36,7 +36,7 @@ class GraphRecord(NamedTuple):
     version: bytes | None = None
     """A hash of the triples that were sent, or `REMOVED`. None if it is unknown what arrived."""
     contents: bytes = b""
-    """The `content_digest` of each of the last versions that were sent, joined, oldest first."""
+    """The `graph_digest` of each of the last versions that were sent, joined, oldest first."""
     answer: bytes | None = None
     """The `answer_digest` of what the store gave back after the graph was sent, if it was asked."""
     run: int = 0

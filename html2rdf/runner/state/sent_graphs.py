@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from html2rdf.errors import printable
 from html2rdf.options import Location
-from html2rdf.runner.sinks.store_contents import MAX_CONTENT_BYTES, content_digest
+from html2rdf.runner.sinks.store_contents import MAX_CONTENT_BYTES, graph_digest
 from html2rdf.runner.state.databases import as_blob, blob_text, open_database
 from html2rdf.runner.state.graph_records import (
     RECORDS_FORMAT,
@@ -158,7 +158,7 @@ class _Update:
                 _, ntriples = next(_pieces(graph.name, self._results), ("", b""))
                 if not ntriples or stored == b"" or len(ntriples) >= MAX_CONTENT_BYTES:
                     continue  # The graph is about to be deleted, or is too large to compare.
-                if stored != content_digest(ntriples.splitlines()):
+                if stored != graph_digest(ntriples.splitlines()):
                     self._records.mark_unknown([graph])
                 elif not graph.contents:
                     self._records.save([graph.with_content(stored)])
@@ -199,7 +199,7 @@ class _Update:
                 uploads.append(Upload(graph, graph, None))
             for number, (label, ntriples) in enumerate(_pieces(record.name, self._results)):
                 is_whole = number == 0 and len(ntriples) < MAX_CONTENT_BYTES
-                digest = content_digest(ntriples.splitlines()) if is_whole else b""
+                digest = graph_digest(ntriples.splitlines()) if is_whole else b""
                 uploads.append(Upload(graph, label, ntriples))
                 if (weight := weight + len(ntriples)) >= _BYTES_AT_ONCE:
                     rejected |= self._store.send(uploads)

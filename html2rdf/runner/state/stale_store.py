@@ -9,7 +9,7 @@ sent, and the store has no change that we made together with the deletion or aft
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from html2rdf.runner.sinks.store_contents import MAX_CONTENT_BYTES, answer_digest, content_digest
+from html2rdf.runner.sinks.store_contents import MAX_CONTENT_BYTES, answer_digest, graph_digest
 from html2rdf.runner.state.databases import blob_text
 from html2rdf.runner.state.graph_records import REMOVED, GraphRecord, GraphRecords
 
@@ -70,9 +70,9 @@ def answers_for(store: "Store", graphs: Sequence[GraphRecord]) -> Iterator[bytes
 
 
 def contents_of(store: "Store", graphs: Sequence[GraphRecord]) -> Iterator[bytes | None]:
-    """Yield the `content_digest` of each graph in the store, in the manner of `answers_for`."""
+    """Yield the `graph_digest` of each graph in the store, in the manner of `answers_for`."""
     return store.digests(
-        (blob_text(graph.name) for graph in graphs), content_digest, MAX_CONTENT_BYTES
+        (blob_text(graph.name) for graph in graphs), graph_digest, MAX_CONTENT_BYTES
     )
 
 

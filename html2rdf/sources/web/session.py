@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from html2rdf.errors import PageError, needs_extra
 from html2rdf.options import Options
 from html2rdf.page import NotModified, Page, Source, Unreadable
-from html2rdf.sources.responses import NotAPage, describe, page_from_body
+from html2rdf.sources.responses import NotAPage, accepted_kinds, page_from_body
 from html2rdf.sources.supply import Needs
 from html2rdf.sources.web.background import BackgroundLoop, cancel_and_wait
 from html2rdf.sources.web.client import Client
@@ -132,7 +132,9 @@ class WebSession:
             # A link to something other than HTML is normal. It is a failure only if the user gave
             # the URL, or if the URL had a page in the last run.
             if isinstance(error, NotAPage) and not (visit.is_from_user or visit.previous_url):
-                visit.skip_reason = f"to something other than {describe(visit.request.accept)}"
+                visit.skip_reason = (
+                    f"to something other than {accepted_kinds(visit.request.accept)}"
+                )
             else:
                 url = visit.request.url.text
                 is_gone = isinstance(error, PageGone)

@@ -13,7 +13,7 @@ import html2rdf
 from html2rdf import Page, RunError, UsageError
 from html2rdf.options import Options
 from html2rdf.runner.sinks.store_client import StoreClient
-from html2rdf.runner.sinks.store_contents import content_digest, stored_triples
+from html2rdf.runner.sinks.store_contents import graph_digest, stored_triples
 
 pytestmark = pytest.mark.usefixtures("pipeline")
 
@@ -145,7 +145,7 @@ def test_values_that_a_store_rewrites_raise_no_alarm(shop):
     lines += ['<urn:größe> <urn:p:a> "Oats"@en-GB .', "<urn:größe> <urn:p:b> _:b ."]
     shop.restore({0: "\n".join(lines).encode()})
     given_back = shop.backup()[0].splitlines()
-    assert content_digest(given_back) == content_digest(line.encode() for line in lines)
+    assert graph_digest(given_back) == graph_digest(line.encode() for line in lines)
 
     rules = {"properties": {"schema:offers": {"each": "div", **RULES}}}
     page = Page("<div><h1>Rye</h1><b>2.50</b><time>2031-05-06</time></div>" * 2, f"{shop.prefix}1")
