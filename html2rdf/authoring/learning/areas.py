@@ -138,7 +138,7 @@ def pages_of(trees: Sequence[Tree]) -> Records:
     return Records({}, [Area(tree.root, tree) for tree in trees])
 
 
-def even_sample(members: Sequence[_T], most: int) -> Sequence[_T]:
+def evenly_spaced(members: Sequence[_T], most: int) -> Sequence[_T]:
     """Return at most `most` evenly spaced members of a sequence, including the first and last."""
     if len(members) <= most:
         return members

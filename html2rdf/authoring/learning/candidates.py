@@ -14,7 +14,7 @@ from html2rdf.authoring.learning.data_occurrences import (
     occurrences_in_json_ld,
     occurrences_in_scripts,
 )
-from html2rdf.authoring.learning.datatypes import is_money_field
+from html2rdf.authoring.learning.datatypes import TYPE_KEYS, is_money_field
 from html2rdf.authoring.learning.element_selectors import tag_of
 from html2rdf.authoring.learning.example_values import ExampleValue
 from html2rdf.authoring.learning.finders import Evidence, RatedFinder, best_finders
@@ -36,7 +36,7 @@ _MAX_FINDERS_TRIED = 40
 _MAX_FINDERS_KEPT = 3
 _MAX_CUTS = 4
 _MAX_CUTS_IN_RECORDS = 7
-_KEYS_THAT_DO_NOT_CUT = {"as", "locale", "format", "range", "timezone", "lang", "when"}
+_KEYS_THAT_DO_NOT_CUT = {*TYPE_KEYS, "lang", "when"}
 _by_cost = attrgetter("cost")
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from html2rdf.authoring.learning.areas import Area, Keys
 from html2rdf.authoring.learning.example_values import ExampleValue, fold_case_and_space
-from html2rdf.authoring.learning.occurrences import Occurrence, contents_of, make_occurrence
+from html2rdf.authoring.learning.occurrences import Occurrence, make_occurrence, searchable_contents
 from html2rdf.authoring.learning.weights import DataPathCost
 from html2rdf.dom import Element
 from html2rdf.embedded import JSON_LD
@@ -79,7 +79,7 @@ def occurrences_in_scripts(value: ExampleValue, area: Area) -> Iterator[Occurren
     """
     # JSON may escape any other character of the value.
     longest_word = max(re.findall(r"[A-Za-z0-9]+", value.text), key=len, default="")
-    for element, name, text in contents_of(area).attributes:
+    for element, name, text in searchable_contents(area).attributes:
         if text.startswith(('{"', "[{")) and longest_word in text:
             block = _parse_json(text, element, area)
             yield from _by_path(value, block, element, {"attribute": name}, area)

@@ -16,7 +16,8 @@ UNSIGNED_NUMBER = r"\d+(?:[.,'’]\d+|[ \xa0\u202f]\d{3}\b)*"
 DAY_FORMATS = ("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%m.%d.%Y", "%d-%m-%Y", "%m-%d-%Y")
 """The formats that the learner tries for a date that is written in digits, with the year last."""
 
-_TYPE_KEYS = ("as", "locale", "format", "range")
+TYPE_KEYS = ("as", "locale", "format", "range", "timezone")
+"""The rule keys that say how a text is converted to a datatype."""
 _NOT_QUANTITIES = re.compile(
     r"\b(?:id|identifier|sku|isbn|issn|ean|gtin|upc|mpn|zip|plz|postal|postcode|\w*phone|tel|fax|"
     r"code|ref|reference|no|nr|serial|version|model|address|street|name|title|headline|"
@@ -108,7 +109,7 @@ def is_money_field(name: str) -> bool:
 
 def without_type_keys(keys: Keys) -> Keys:
     """Return a copy of a rule without its type keys: `as`, `locale`, `format` and `range`."""
-    return {key: value for key, value in keys.items() if key not in _TYPE_KEYS}
+    return {key: value for key, value in keys.items() if key not in TYPE_KEYS}
 
 
 def _likely_types(name: str, rule: Keys, values: Sequence[object]) -> list[Keys]:

@@ -7,7 +7,7 @@ from heapq import heapify, heappop, heappush
 from itertools import count
 from typing import NamedTuple
 
-from html2rdf.authoring.learning.areas import Area, Keys, even_sample
+from html2rdf.authoring.learning.areas import Area, Keys, evenly_spaced
 from html2rdf.authoring.learning.element_selectors import (
     RatedSelector,
     class_selectors,
@@ -160,7 +160,7 @@ def group_selector(
     evidence.accepts = lambda found: len(nodes & found) > len(nodes) / 2
     finders = [
         finder
-        for node, tree in even_sample(members, _GROUP_MEMBERS_TRIED)
+        for node, tree in evenly_spaced(members, _GROUP_MEMBERS_TRIED)
         if isinstance(node, Element)
         for finder in best_finders(node, Area(tree.root, tree), evidence)
     ]
@@ -262,7 +262,7 @@ def _penalty(
     penalty = _penalty_on_examples(keys, home, found_at_home, evidence)
     if penalty is None:
         return None
-    others = even_sample(evidence.others, _MAX_OTHER_AREAS)
+    others = evenly_spaced(evidence.others, _MAX_OTHER_AREAS)
     elsewhere = [area.found(keys) for area in others]
     # A label that no other page or record has is more likely data.
     if "label" in keys and others and not any(elsewhere):

@@ -8,7 +8,12 @@ from html2rdf.authoring.learning.areas import Area, Keys, Records
 from html2rdf.authoring.learning.candidates import FieldExamples
 from html2rdf.authoring.learning.example_values import ExampleValue
 from html2rdf.authoring.learning.learner import LearntRule, learn, rule_from
-from html2rdf.authoring.learning.likeness import Lookalikes, Pattern, lookalikes_of, selector_for
+from html2rdf.authoring.learning.likeness import (
+    Lookalikes,
+    RecordProfile,
+    lookalikes_of,
+    selector_for_lookalikes,
+)
 from html2rdf.authoring.learning.occurrences import Occurrence
 from html2rdf.authoring.learning.outline import Outline
 from html2rdf.authoring.learning.weights import Likeness
@@ -33,11 +38,11 @@ def learn_from_headings(
     for heading, occurrence in _possible_headings(
         in_page.occurrences(values[0], page), home, outline
     ):
-        pattern = Pattern([heading], {in_page.name: occurrence}, home.tree)
+        profile = RecordProfile([heading], {in_page.name: occurrence}, home.tree)
         lookalikes = _true_headings(
-            records, lookalikes_of(pattern, outline, is_heading=True), heading
+            records, lookalikes_of(profile, outline, is_heading=True), heading
         )
-        if (selector := selector_for(lookalikes, pattern)) is None:
+        if (selector := selector_for_lookalikes(lookalikes, profile)) is None:
             continue
         above: Keys = {"above": selector}
         used = {record: record.found(above) for record in records.areas}

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from math import exp, inf
 from statistics import fmean
 
-from html2rdf.authoring.learning.areas import Area, Keys, even_sample
+from html2rdf.authoring.learning.areas import Area, Keys, evenly_spaced
 from html2rdf.authoring.learning.candidates import Candidate, FieldExamples, candidates_for
 from html2rdf.authoring.learning.cuts import shape_pattern
 from html2rdf.authoring.learning.datatypes import with_day_and_month_swapped, without_type_keys
@@ -310,7 +310,7 @@ def _cost_of_extra_values(rule: LearntRule, examples: FieldExamples, texts: Sequ
 def _cost_in_other_areas(rule: LearntRule, examples: FieldExamples, texts: Sequence[str]) -> float:
     """Return the cost of a rule's missing or odd values in the pages or records with no example."""
     rows = dict(zip(examples.records.areas, rule.result.rows, strict=True))
-    other_rows = [rows[area] for area in even_sample(examples.others, _MAX_OTHER_AREAS)]
+    other_rows = [rows[area] for area in evenly_spaced(examples.others, _MAX_OTHER_AREAS)]
     if not other_rows:
         return 0
     expected = max(map(len, examples.shown.values()))

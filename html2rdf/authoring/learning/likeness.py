@@ -1,6 +1,6 @@
 """Judging whether a part of a page is another record like the one that holds the examples.
 
-A `Pattern` describes the example record: what its markup is made of, and what kind of value stands
+A `RecordProfile` describes the example record: what its markup is made of, and what kind of value stands
 where. Any other run of sibling nodes can be compared with that description.
 """
 
@@ -195,7 +195,7 @@ def _cells_at(run: Run, column: int, tree: Tree) -> list[Node]:
     return [cell for row in rows for cell in row[column : column + 1] if cell is not None]
 
 
-class Pattern:
+class RecordProfile:
     """A description of the example record, which other parts of the page are compared with."""
 
     def __init__(self, run: Run, occurrences: Mapping[str, Occurrence], tree: Tree) -> None:
@@ -283,20 +283,22 @@ class Lookalikes(NamedTuple):
     """Similar elements that may belong to the list or not."""
 
 
-def lookalikes_of(pattern: Pattern, outline: Outline, *, is_heading: bool = False) -> Lookalikes:
-    """Return the elements that resemble the one element that a pattern describes.
+def lookalikes_of(
+    profile: RecordProfile, outline: Outline, *, is_heading: bool = False
+) -> Lookalikes:
+    """Return the elements that resemble the one element that a profile describes.
 
     An element at the same place in the page's structure needs less likeness than one elsewhere.
     A heading's markup is enough, since a heading with no such value still starts a new group.
     """
-    [example] = pattern.run
+    [example] = profile.run
     assert isinstance(example, Element) and example.parent is not None
     longest = outline.size[example] * Likeness.MAX_TIMES_LONGER + Likeness.FREE_LENGTH
-    has_date_or_code = any(t.form in (Form.DATE, Form.CODE) for t in pattern.traits.values())
+    has_date_or_code = any(t.form in (Form.DATE, Form.CODE) for t in profile.traits.values())
     lookalikes = Lookalikes([], set())
     for group in outline.kinds_by_tag[example.tag]:
         is_own_group = group is outline.kind_of[example]
-        needed = _likeness_needed(pattern, group, outline, is_heading=is_heading)
+        needed = _likeness_needed(profile, group, outline, is_heading=is_heading)
         # A closed tab is hidden as a menu is, but a menu has no dates or codes.
         skips_asides = example not in outline.boilerplate and not (
             has_date_or_code and tag_path(group[0].node) == tag_path(example)
@@ -307,7 +309,7 @@ def lookalikes_of(pattern: Pattern, outline: Outline, *, is_heading: bool = Fals
             is_aside = skips_asides and node in outline.boilerplate
             if not is_own_group and (is_aside or outline.size[node] > longest):
                 continue
-            likeness = 1 if node is example else pattern.likeness([node], tree, lowest)
+            likeness = 1 if node is example else profile.likeness([node], tree, lowest)
             if likeness >= needed:
                 lookalikes.members.append(member)
             elif likeness >= lowest:
@@ -315,23 +317,23 @@ def lookalikes_of(pattern: Pattern, outline: Outline, *, is_heading: bool = Fals
     if len({id(outline.kind_of[node]) for node, _ in lookalikes.members}) > 1:
         lookalikes.members.sort(key=lambda member: outline.position_of(member.node))
     if (
-        _likeness_needed(pattern, outline.kind_of[example], outline, is_heading=is_heading)
+        _likeness_needed(profile, outline.kind_of[example], outline, is_heading=is_heading)
         >= Likeness.MIN_SAME_PLACE
     ):
-        _trim_ends(lookalikes.members, pattern)
+        _trim_ends(lookalikes.members, profile)
     return _without_nested(lookalikes, example)
 
 
-def _trim_ends(members: list[Area], pattern: Pattern) -> None:
+def _trim_ends(members: list[Area], profile: RecordProfile) -> None:
     """Remove the first and last elements of a list, as long as no date, code or link in them fits.
 
     Such an element is more likely an introduction, a header or a link to the next page.
     """
-    traits = [trait for trait in pattern.traits.values() if trait.form is not Form.TEXT]
+    traits = [trait for trait in profile.traits.values() if trait.form is not Form.TEXT]
 
     def fits(member: Area) -> bool:
         node, tree = member
-        return node in pattern.run or any(trait.likeness([node], tree) == 1 for trait in traits)
+        return node in profile.run or any(trait.likeness([node], tree) == 1 for trait in traits)
 
     for end in (0, -1):
         while traits and not fits(members[end]):
@@ -339,10 +341,10 @@ def _trim_ends(members: list[Area], pattern: Pattern) -> None:
 
 
 def _likeness_needed(
-    pattern: Pattern, group: Sequence[Area], outline: Outline, *, is_heading: bool
+    profile: RecordProfile, group: Sequence[Area], outline: Outline, *, is_heading: bool
 ) -> float:
     """Return the likeness that an element of a group needs, to be in the example's list."""
-    example, other = pattern.run[0], group[0].node
+    example, other = profile.run[0], group[0].node
     assert isinstance(example, Element)
     is_named = bool(content_classes(example.attr("class") or ""))
     if group is outline.kind_of[example]:
@@ -350,11 +352,11 @@ def _likeness_needed(
             return 0
         return Likeness.MIN_NAMED_KIND if is_named else Likeness.MIN_SAME_PLACE
     # One value says little. A `.price` and an `.old-price` are different fields, and no list.
-    if is_named and len(pattern.traits) <= 1 and example.tag != "tr":
+    if is_named and len(profile.traits) <= 1 and example.tag != "tr":
         return Likeness.MIN_ELSEWHERE
     if outline.kind_of.get(other.parent or other) is outline.kind_of.get(example.parent or example):
         return Likeness.MIN_SAME_PLACE
-    has_distinct_value = any(trait.form is not Form.TEXT for trait in pattern.traits.values())
+    has_distinct_value = any(trait.form is not Form.TEXT for trait in profile.traits.values())
     if (has_distinct_value or is_heading) and tag_path(other) == tag_path(example):
         return Likeness.MIN_SAME_DEPTH
     return Likeness.MIN_ELSEWHERE if has_distinct_value or is_named else inf
@@ -384,8 +386,8 @@ def _without_nested(lookalikes: Lookalikes, example: Element) -> Lookalikes:
     return Lookalikes(members, set(filter(is_separate, lookalikes.doubtful)))
 
 
-def selector_for(lookalikes: Lookalikes, pattern: Pattern) -> str | None:
+def selector_for_lookalikes(lookalikes: Lookalikes, profile: RecordProfile) -> str | None:
     """Return a selector for some similar elements, which tests their content if it has to."""
     return group_selector(
-        lookalikes.members, lookalikes.doubtful.__contains__, list(pattern.conditions())
+        lookalikes.members, lookalikes.doubtful.__contains__, list(profile.conditions())
     )

@@ -120,7 +120,7 @@ class _Contents:
         self.values, self.value_ends = "".join(values), list(accumulate(map(len, values)))
 
 
-def contents_of(area: Area) -> _Contents:
+def searchable_contents(area: Area) -> _Contents:
     """Return the search index of the texts and attributes of a page or record. It is built once."""
     if (_Contents, area.node) not in area.tree.memo:
         area.tree.memo[_Contents, area.node] = _Contents(area.node)
@@ -130,7 +130,7 @@ def contents_of(area: Area) -> _Contents:
 
 def occurrences_in_markup(value: ExampleValue, area: Area) -> list[Occurrence]:
     """Return where a value occurs in the texts and attributes of a page or record, unsorted."""
-    contents = contents_of(area)
+    contents = searchable_contents(area)
     occurrences = []
     for first, holder in _holders(value, contents):
         found = [

@@ -13,7 +13,7 @@ from html2rdf.authoring.learning.finders import group_selector
 from html2rdf.authoring.learning.likeness import (
     Form,
     Lookalikes,
-    selector_for,
+    selector_for_lookalikes,
 )
 from html2rdf.authoring.learning.outline import Outline
 from html2rdf.authoring.learning.runs import OccurrencesByField, Repetition, ranked_repetitions
@@ -38,7 +38,7 @@ def record_choices(found: OccurrencesByField, outline: Outline) -> Iterator[Reco
     """Yield the lists of records that the example values may be from, the likeliest first."""
     for repetition in ranked_repetitions(found, outline)[:_MAX_CHOICES]:
         if records := _records_of(repetition, outline):
-            run = set(repetition.pattern.run)
+            run = set(repetition.profile.run)
             homes = (record for record in records.areas if not run.isdisjoint(record.nodes))
             if home := next(homes, None):
                 yield RecordChoice(records, home)
@@ -46,11 +46,11 @@ def record_choices(found: OccurrencesByField, outline: Outline) -> Iterator[Reco
 
 def _records_of(repetition: Repetition, outline: Outline) -> Records | None:
     """Return some repeated runs as the records of a rule, or None if no selector finds them."""
-    starts, first = repetition.starts, repetition.start_pattern.run[0]
+    starts, first = repetition.starts, repetition.start_profile.run[0]
     assert isinstance(first, Element)
     if repetition.is_element and (rows := _whole_tables(starts, outline)):
         return rows
-    if (selector := selector_for(starts, repetition.start_pattern)) is None:
+    if (selector := selector_for_lookalikes(starts, repetition.start_profile)) is None:
         return None
     found = [Area(node, page.tree) for page in outline.pages for node in page.find(selector)]
     if repetition.are_lines:
@@ -64,10 +64,10 @@ def _records_of(repetition: Repetition, outline: Outline) -> Records | None:
 
 def _end_of_run(selector: str, repetition: Repetition) -> str:
     """Return a simple selector that matches the start of the next record, and little sooner."""
-    first = repetition.pattern.run[0]
+    first = repetition.profile.run[0]
     assert isinstance(first, Element)
     plain = [css for _, css, _ in element_selectors(first)]
-    conditions = [css for _, css in sorted(repetition.start_pattern.conditions())]
+    conditions = [css for _, css in sorted(repetition.start_profile.conditions())]
     starts = {start for start, _ in repetition.starts.members}
     parents = {
         Area(start.parent, tree) for start, tree in repetition.starts.members if start.parent
@@ -79,8 +79,8 @@ def _end_of_run(selector: str, repetition: Repetition) -> str:
         if run[-1].next_sibling is not None or run[0] is first
         for node in run[1:]
     }
-    last_value = max(map(repetition.pattern.run.index, repetition.pattern.holders))
-    needed = set(repetition.pattern.run[1 : last_value + 1])
+    last_value = max(map(repetition.profile.run.index, repetition.profile.holders))
+    needed = set(repetition.profile.run[1 : last_value + 1])
     choices = [first.tag, *plain, *(first.tag + condition for condition in conditions)]
     stops = {css: {node for parent in parents for node in parent.find(css)} for css in choices}
     usable = [css for css in choices if starts <= stops[css] and needed.isdisjoint(stops[css])]
@@ -89,9 +89,9 @@ def _end_of_run(selector: str, repetition: Repetition) -> str:
 
 def _lines_of(selector: str, repetition: Repetition, outline: Outline) -> Records:
     """Return the lines of some elements as records, with a `where` if only some are records."""
-    traits = repetition.pattern.traits.values()
+    traits = repetition.profile.traits.values()
     filters: list[Keys | str] = [
-        tag_of(node) for node in repetition.pattern.run if type(node) is Element and has_text(node)
+        tag_of(node) for node in repetition.profile.run if type(node) is Element and has_text(node)
     ]
     filters += [
         {"match": shape_pattern(trait.value)}

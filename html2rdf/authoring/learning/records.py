@@ -7,7 +7,7 @@ from itertools import chain, islice
 from math import log2
 from statistics import median_high
 
-from html2rdf.authoring.learning.areas import Area, Records, even_sample
+from html2rdf.authoring.learning.areas import Area, Records, evenly_spaced
 from html2rdf.authoring.learning.element_selectors import (
     HEADINGS,
     author_names,
@@ -127,7 +127,7 @@ def record_score(group: Sequence[Area], outline: Outline) -> float:
     """
     first, usual = group[0].node, _usual_slots(group, outline)
     assert isinstance(first, Element)
-    sample = [node for node, _ in even_sample(group, _MAX_MEMBERS_SAMPLED)]
+    sample = [node for node, _ in evenly_spaced(group, _MAX_MEMBERS_SAMPLED)]
     fields = min(sum(usual.values()), RecordScore.MAX_FIELDS)
     length = median_high([outline.size[node] for node in sample])
     per_page = len(group) / len({tree for _, tree in group})
@@ -204,7 +204,7 @@ def _usual_slots(group: Sequence[Area], outline: Outline) -> dict[Slot, float]:
 
     An element that a record has once counts as one field. Repeated elements count for less each.
     """
-    sample = even_sample(group, _MAX_MEMBERS_SAMPLED)
+    sample = evenly_spaced(group, _MAX_MEMBERS_SAMPLED)
     counts = [Counter(slot for slot, _ in slots_in(node, outline)) for node, _ in sample]
     usual: dict[Slot, float] = {}
     for slot, records in Counter(slot for count in counts for slot in count).items():

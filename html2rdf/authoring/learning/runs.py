@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from itertools import islice
 from statistics import fmean
 
-from html2rdf.authoring.learning.areas import even_sample
+from html2rdf.authoring.learning.areas import evenly_spaced
 from html2rdf.authoring.learning.element_selectors import (
     author_names,
     class_selectors,
@@ -23,7 +23,7 @@ from html2rdf.authoring.learning.example_values import DATES
 from html2rdf.authoring.learning.likeness import (
     Form,
     Lookalikes,
-    Pattern,
+    RecordProfile,
     Run,
     column_of,
     form_of,
@@ -54,18 +54,18 @@ OccurrencesByField = Mapping[str, Sequence[Occurrence]]
 class Repetition:
     """A run of nodes around the example values, and the similar runs in the pages."""
 
-    pattern: Pattern
+    profile: RecordProfile
     """The description of the run that holds the examples."""
     runs: list[tuple[Run, Tree]]
     starts: Lookalikes
     """The element that each record is, or starts with. For lines, the elements that hold them."""
-    start_pattern: Pattern
+    start_profile: RecordProfile
     are_lines: bool = False
 
     @property
     def is_element(self) -> bool:
         """Whether each record is one element of the page."""
-        return len(self.pattern.run) == 1 and not self.are_lines
+        return len(self.profile.run) == 1 and not self.are_lines
 
 
 def ranked_repetitions(found: OccurrencesByField, outline: Outline) -> list[Repetition]:
@@ -105,7 +105,7 @@ class _Search:
                 ):
                     if repetition and len(repetition.runs) > len({t for _, t in repetition.runs}):
                         yield repetition
-                        if len(repetition.pattern.traits) == len(self.found):
+                        if len(repetition.profile.traits) == len(self.found):
                             lists.update(_holders_of_several(repetition))
 
     def _starting_points(self) -> Iterator[Node]:
@@ -125,10 +125,10 @@ class _Search:
         self._tried.add((kind, node))
         return is_new
 
-    def _pattern(self, run: Run, tree: Tree) -> Pattern:
+    def _profile(self, run: Run, tree: Tree) -> RecordProfile:
         """Describe a run of nodes, with the likeliest occurrence of each example in the run."""
         held = [pair for node in run for pair in self.held.get(node, {}).items()]
-        return Pattern(run, dict(sorted(held, key=lambda pair: -pair[1].cost)), tree)
+        return RecordProfile(run, dict(sorted(held, key=lambda pair: -pair[1].cost)), tree)
 
     def _elements(self, node: Node, tree: Tree) -> Repetition | None:
         """Return the repetition in which each record is one element, like `node`."""
@@ -140,9 +140,9 @@ class _Search:
         is_part_of_row = node.tag == "td" and len(self.held[node]) < len(self.found)
         if node.tag in _NEVER_RECORDS or is_layout or is_part_of_row:
             return None
-        pattern = self._pattern([node], tree)
-        starts = lookalikes_of(pattern, self.outline)
-        return Repetition(pattern, [([n], t) for n, t in starts.members], starts, pattern)
+        profile = self._profile([node], tree)
+        starts = lookalikes_of(profile, self.outline)
+        return Repetition(profile, [([n], t) for n, t in starts.members], starts, profile)
 
     def _lines(self, node: Node, tree: Tree) -> Repetition | None:
         """Return the repetition in which each record is one line, like the line of `node`."""
@@ -155,18 +155,18 @@ class _Search:
         line = next((line for line in nodes_by_line(parent) if node in line), None)
         if line is None or not self._is_new("line", line[0]):
             return None
-        pattern, runs, holders = self._pattern(line, tree), list[tuple[Run, Tree]](), []
+        profile, runs, holders = self._profile(line, tree), list[tuple[Run, Tree]](), []
         for holder in self.outline.kind_of[parent]:
             if holder.node.select_one("br") is None:
                 continue
             lines = [line for line in nodes_by_line(holder.node) if any(map(has_text, line))]
-            if alike := [n for n in lines if pattern.likeness(n, holder.tree) >= Likeness.MIN_LINE]:
+            if alike := [n for n in lines if profile.likeness(n, holder.tree) >= Likeness.MIN_LINE]:
                 runs += [(line, holder.tree) for line in alike]
                 holders.append(holder)
         if len(runs) == len(holders):
             return None
         starts = Lookalikes(holders, set())
-        return Repetition(pattern, runs, starts, self._pattern([parent], tree), are_lines=True)
+        return Repetition(profile, runs, starts, self._profile([parent], tree), are_lines=True)
 
     def _siblings(self, node: Node, tree: Tree) -> Iterator[Repetition]:
         """Yield the repetitions in which a record starts at an element, and runs on to the next."""
@@ -175,21 +175,21 @@ class _Search:
         for head in self._heads_before(node):
             if head not in self.outline.kind_of or not self._is_new("siblings", head):
                 continue
-            start_pattern = self._pattern([head], tree)
-            starts = lookalikes_of(start_pattern, self.outline)
+            start_profile = self._profile([head], tree)
+            starts = lookalikes_of(start_profile, self.outline)
             stops = {start for start, _ in starts.members}
-            pattern = self._pattern(siblings_until(head, stops), tree)
-            if len(pattern.traits) > len(start_pattern.traits):
-                if not start_pattern.traits:
+            profile = self._profile(siblings_until(head, stops), tree)
+            if len(profile.traits) > len(start_profile.traits):
+                if not start_profile.traits:
                     # The first element has no example, so only what follows it shows a record.
                     starts.members[:] = [
                         start
                         for start in starts.members
-                        if pattern.likeness(siblings_until(start.node, stops), start.tree)
+                        if profile.likeness(siblings_until(start.node, stops), start.tree)
                         >= Likeness.MIN_RUN
                     ]
                 runs = [(siblings_until(start, stops), t) for start, t in starts.members]
-                repetition = Repetition(pattern, list(runs), starts, start_pattern)
+                repetition = Repetition(profile, list(runs), starts, start_profile)
                 if not _starts_too_late(repetition):
                     yield repetition
 
@@ -214,20 +214,20 @@ class _Search:
         It starts with the number of values that the runs account for. Between an element and its
         wrapper, the markup decides.
         """
-        pattern, runs = repetition.pattern, repetition.runs
-        first, is_element = pattern.run[0], repetition.is_element
-        shared = self._before(pattern)
+        profile, runs = repetition.profile, repetition.runs
+        first, is_element = profile.run[0], repetition.is_element
+        shared = self._before(profile)
         if any(_are_on_one_line(found.start, first) for found in shared):
             return 0, 0, 0
         forms = [form for form in map(form_of, shared) if form is not Form.LINK]
         count = _record_count(repetition, shared)
-        sample = even_sample(runs, _MAX_RUNS_SAMPLED)
+        sample = evenly_spaced(runs, _MAX_RUNS_SAMPLED)
         # Many runs with a part of the fields each are pieces of records, so whole runs count most.
-        fields = len(pattern.traits)
-        whole = fmean((pattern.value_count(run, tree) / fields) ** 2 for run, tree in sample)
+        fields = len(profile.traits)
+        whole = fmean((profile.value_count(run, tree) / fields) ** 2 for run, tree in sample)
         score = count * whole * (fields + RunScore.SHARED_VALUE * len(forms))
         score *= (fields + len(forms)) / len(self.found)
-        if len(pattern.traits) == 1 and not _stand_alone(repetition, shared):
+        if len(profile.traits) == 1 and not _stand_alone(repetition, shared):
             is_item = type(first) is Element and (first.tag in _ITEMS or author_names(first))
             score *= RunScore.BARE_VALUES if is_item and is_element else 0
         if not is_element:
@@ -238,11 +238,11 @@ class _Search:
             markup += RunScore.TABLE_ROW
         return score, markup, -element_selectors(first)[0].cost
 
-    def _before(self, pattern: Pattern) -> list[Occurrence]:
+    def _before(self, profile: RecordProfile) -> list[Occurrence]:
         """Return the nearest occurrence before a run, of each example that is not in the run."""
         position_of, nearest = self.outline.position_of, []
-        for name in [name for name in self.found if name not in pattern.traits]:
-            limit = position_of(pattern.run[0])
+        for name in [name for name in self.found if name not in profile.traits]:
+            limit = position_of(profile.run[0])
             if before := [found for found in self.found[name] if position_of(found.start) < limit]:
                 nearest.append(max(before, key=lambda found: position_of(found.start)))
         return nearest
@@ -263,19 +263,19 @@ def _starts_too_late(repetition: Repetition) -> bool:
 
     That shows at the ends of the list: the value stands before the first run, and not in the last.
     """
-    pattern = repetition.pattern
-    runs = [run for run, _ in repetition.runs if run[0].parent is pattern.run[0].parent]
-    before = list(islice(runs[0][0].previous_siblings, len(pattern.run)))
+    profile = repetition.profile
+    runs = [run for run, _ in repetition.runs if run[0].parent is profile.run[0].parent]
+    before = list(islice(runs[0][0].previous_siblings, len(profile.run)))
     return any(
-        trait.likeness(before, pattern.tree) == 1 and not trait.likeness(runs[-1], pattern.tree)
-        for name, trait in pattern.traits.items()
-        if trait.form is not Form.TEXT and name not in repetition.start_pattern.traits
+        trait.likeness(before, profile.tree) == 1 and not trait.likeness(runs[-1], profile.tree)
+        for name, trait in profile.traits.items()
+        if trait.form is not Form.TEXT and name not in repetition.start_profile.traits
     )
 
 
 def _holders_of_several(repetition: Repetition) -> set[Node]:
     """Return the ancestors of the example's run that hold another run too."""
-    first = repetition.pattern.run[0]
+    first = repetition.profile.run[0]
     others = [run[0] for run, _ in repetition.runs if run[0] is not first]
     around: set[Node] = {above for node in others for above in node.ancestors}
     return around.intersection(first.ancestors)
@@ -287,7 +287,7 @@ def _record_count(repetition: Repetition, shared: Sequence[Occurrence]) -> int:
     Similar runs may instead be the fields of a larger record. They are if they stand in different
     columns, or if each group has one of the example's class, such as `agenda` beside `minutes`.
     """
-    first, starts = repetition.pattern.run[0], [run[0] for run, _ in repetition.runs]
+    first, starts = repetition.profile.run[0], [run[0] for run, _ in repetition.runs]
     if not shared or type(first) is not Element:
         return len(starts)
     around_heading = set(shared[0].start.ancestors)
@@ -319,15 +319,15 @@ def _stand_alone(repetition: Repetition, shared: Sequence[Occurrence]) -> bool:
     A record's tags or its links to "Agenda" and "Minutes" recur in other records. Records differ
     from each other, and they say more than the one value, or are all that stands under a date.
     """
-    pattern = repetition.pattern
-    [trait] = pattern.traits.values()
-    sample = even_sample(repetition.runs, _MAX_RUNS_SAMPLED)
+    profile = repetition.profile
+    [trait] = profile.traits.values()
+    sample = evenly_spaced(repetition.runs, _MAX_RUNS_SAMPLED)
     texts = [text_of_run(run, tree) for run, tree in sample]
     if trait.form is Form.LINK:
         texts = [re.sub(r"\d", "", DATES.sub("", text)) for text in texts]
     if shared and len(set(texts)) < len(texts) * RunScore.MIN_DISTINCT:
         return False
-    rest = text_of_run(pattern.run, pattern.tree).replace(trait.shown_text, "")
+    rest = text_of_run(profile.run, profile.tree).replace(trait.shown_text, "")
     if sum(map(str.isalnum, rest)) >= RunScore.MIN_OTHER_TEXT:
         return True
     dates = [found for found in shared if form_of(found) is Form.DATE]
@@ -336,8 +336,8 @@ def _stand_alone(repetition: Repetition, shared: Sequence[Occurrence]) -> bool:
 
 def _is_in_larger_record(repetition: Repetition, date: Occurrence) -> bool:
     """Return whether some of the runs share an element with a date and with further text."""
-    tree, around_date = repetition.pattern.tree, set(date.start.ancestors)
-    group = next(node for node in repetition.pattern.run[0].ancestors if node in around_date)
+    tree, around_date = repetition.profile.tree, set(date.start.ancestors)
+    group = next(node for node in repetition.profile.run[0].ancestors if node in around_date)
     inside = [run for run, _ in repetition.runs if group in set(run[0].ancestors)]
     if len(inside) == len(repetition.runs):
         return False

@@ -7,12 +7,12 @@ A new rule finds and reads its element in a new way. It keeps the old rule's oth
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from html2rdf.authoring.learning.areas import Area, Keys, Records, even_sample, pages_of
+from html2rdf.authoring.learning.areas import Area, Keys, Records, evenly_spaced, pages_of
 from html2rdf.authoring.learning.candidates import FieldExamples
 from html2rdf.authoring.learning.example_values import ExampleValue
 from html2rdf.authoring.learning.headings import learn_from_headings
 from html2rdf.authoring.learning.learner import LearntRule, learn, merge_rules, rule_from
-from html2rdf.authoring.learning.occurrences import contents_of
+from html2rdf.authoring.learning.occurrences import searchable_contents
 from html2rdf.authoring.learning.outline import Outline
 from html2rdf.authoring.learning.trial import texts_as_records, try_rules
 from html2rdf.authoring.repair import weights
@@ -168,7 +168,10 @@ def field_examples(
     """
     broken = [area for area in known if known[area] and area not in still_right]
     others = [area for area in known if area not in broken]
-    areas = [*even_sample(broken, _BROKEN_AREAS_SHOWN), *even_sample(others, _OTHER_AREAS_SHOWN)]
+    areas = [
+        *evenly_spaced(broken, _BROKEN_AREAS_SHOWN),
+        *evenly_spaced(others, _OTHER_AREAS_SHOWN),
+    ]
     shown = {area: list(known[area][:_VALUES_SHOWN_PER_AREA]) for area in areas}
     examples = FieldExamples(name, shown, records, kept)
     if kept.keys() & _CLEAN_AND_TYPE_KEYS and not kept.keys() & _KEYS_THAT_COMPUTE_VALUES:
@@ -213,7 +216,7 @@ def _locate_source_texts(examples: FieldExamples, area: Area, kept: Keys) -> Non
 
 def _short_texts_in(area: Area) -> list[str]:
     """Return the distinct short texts of the elements and attributes in a page or a part of it."""
-    contents = contents_of(area)
+    contents = searchable_contents(area)
     elements = {
         ancestor for node in contents.nodes for ancestor in list(node.ancestors)[:_ANCESTORS_TRACED]
     }

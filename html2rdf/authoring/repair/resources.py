@@ -11,7 +11,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from html2rdf.authoring.learning.areas import Area, Keys, Records, even_sample
+from html2rdf.authoring.learning.areas import Area, Keys, Records, evenly_spaced
 from html2rdf.authoring.learning.example_values import ExampleValue
 from html2rdf.authoring.learning.finders import group_selector
 from html2rdf.authoring.learning.occurrences import Occurrence, occurrences_in_markup
@@ -87,7 +87,7 @@ def locate_resources(texts: Mapping[Tree, Mapping[str, Sequence[str]]]) -> list[
         page = Area(tree.root, tree)
         frequency = Counter(text for own in by_subject.values() for text in set(own))
         sample_size = max(_FEWEST_RESOURCES_PER_PAGE, _RESOURCES_SOUGHT // len(texts))
-        for subject in even_sample(list(by_subject), sample_size):
+        for subject in evenly_spaced(list(by_subject), sample_size):
             rarest_first = sorted(dict.fromkeys(by_subject[subject]), key=frequency.__getitem__)
             values = []
             for text in rarest_first[:_VALUES_SOUGHT]:

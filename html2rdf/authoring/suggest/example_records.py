@@ -10,7 +10,7 @@ from itertools import chain
 from statistics import fmean
 from typing import NamedTuple
 
-from html2rdf.authoring.learning.areas import Area, Records, even_sample
+from html2rdf.authoring.learning.areas import Area, Records, evenly_spaced
 from html2rdf.authoring.learning.candidates import FieldExamples
 from html2rdf.authoring.learning.dissimilarity import dissimilarity
 from html2rdf.authoring.learning.example_values import ExampleValue, fold_case_and_space
@@ -358,7 +358,7 @@ def _similar_fraction(field: LearntField, unlikeness_limit: float, *, by_length:
         max_values = MAX_LIST_VALUES
     else:
         max_values = TOO_MANY_VALUES_FACTOR * max(map(len, field.examples.shown.values())) - 1
-    rows = even_sample(
+    rows = evenly_spaced(
         [values for values in rule.elsewhere if values], RECORDS_SAMPLED_FOR_LIKENESS
     )
     if not rows:

@@ -23,7 +23,7 @@ from html2rdf.authoring.learning.learner import (
     merge_rules,
 )
 from html2rdf.authoring.learning.names import predicate_named
-from html2rdf.authoring.learning.occurrences import contents_of
+from html2rdf.authoring.learning.occurrences import searchable_contents
 from html2rdf.authoring.learning.outline import to_words
 from html2rdf.authoring.learning.trial import sample_comment, try_rules
 from html2rdf.authoring.learning.unread import describe_unread
@@ -177,7 +177,8 @@ def _describe_misses(field: LearntField, examples: Sequence[Example]) -> Iterato
     for area, value in _missed_values(field)[:_MAX_MISSES_REPORTED]:
         example = next(example for example in examples if example.value == value.given_as)
         is_in_text = (
-            len(value.key) > _MAX_CHANCE_MATCH_LENGTH and value.key in contents_of(area).text
+            len(value.key) > _MAX_CHANCE_MATCH_LENGTH
+            and value.key in searchable_contents(area).text
         )
         if is_in_text or field.examples.occurrences(value, area):
             reason = "is in the page, but no rule gives it; give the whole text of one element"

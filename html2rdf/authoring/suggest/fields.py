@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 
-from html2rdf.authoring.learning.areas import Area, Keys, Records, even_sample
+from html2rdf.authoring.learning.areas import Area, Keys, Records, evenly_spaced
 from html2rdf.authoring.learning.element_selectors import (
     HEADINGS,
     author_names,
@@ -50,7 +50,7 @@ _LINK_TO_NO_PAGE = re.compile(r"\s*(?:#|javascript:|mailto:|tel:|$)", re.I)
 
 def record_field_rules(records: Records, outline: Outline) -> list[DraftRule]:
     """Return a rule for each field of some records, in page order and without datatypes."""
-    sampled = even_sample(records.areas, RECORDS_SAMPLED_FOR_FIELDS)
+    sampled = evenly_spaced(records.areas, RECORDS_SAMPLED_FOR_FIELDS)
     rules = list(_data_attribute_rules(sampled[0].node))
     covered: set[Node] = set()
     for elements, record in islice(_field_candidates(sampled, outline), MAX_FIELDS_TRIED):
@@ -190,7 +190,7 @@ def _name_from_selector(selector: str) -> str:
 
 def _exclude_old_prices(find_keys: Keys, records: Records) -> Keys:
     """Return an `exclude` key for the crossed-out parts of prices, or no keys if there are none."""
-    sampled = even_sample(records.areas, RECORDS_SAMPLED_FOR_OLD_PRICES)
+    sampled = evenly_spaced(records.areas, RECORDS_SAMPLED_FOR_OLD_PRICES)
     prices = [element for record in sampled for element in record.found(find_keys)]
     tags = [tag for tag in _CROSSED_OUT_TAGS if any(price.select_one(tag) for price in prices)]
     return {"exclude": ", ".join(tags)} if tags else {}
@@ -208,7 +208,7 @@ def _inline_label(element: Element, record: Area, records: Records) -> str | Non
     first_child = element.select_one("*")
     has_markup = first_child is not None and text_of(first_child).rstrip(":") == label
     others = (
-        area for area in even_sample(records.areas, RECORDS_SAMPLED_FOR_LABELS) if area != record
+        area for area in evenly_spaced(records.areas, RECORDS_SAMPLED_FOR_LABELS) if area != record
     )
     is_label = has_markup or any(other.found(keys) for other in others)
     return label if is_label and len(record.found(keys)) == 1 else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from html2rdf.authoring.learning.areas import Keys, even_sample
+from html2rdf.authoring.learning.areas import Keys, evenly_spaced
 from html2rdf.authoring.learning.names import predicate_for
 from html2rdf.authoring.learning.tables import MOST_COLUMNS, DataTable
 from html2rdf.authoring.suggest.draft import DraftRule
@@ -17,7 +17,7 @@ def column_rules(tables: Sequence[DataTable]) -> Iterator[DraftRule]:
 
     If one of the first columns has one link in every row, a last rule reads that link.
     """
-    rows = even_sample([row for table in tables for row in table.table.cells], ROWS_SAMPLED)
+    rows = evenly_spaced([row for table in tables for row in table.table.cells], ROWS_SAMPLED)
     link_rule: DraftRule | None = None
     for key, header, index in tables[0].headings[:MOST_COLUMNS]:
         cells = [cell for row in rows if index < len(row) and (cell := row[index]) is not None]
