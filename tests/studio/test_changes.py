@@ -1,0 +1,126 @@
+"""The edits that the list of fields and the fixes make, on many shapes of YAML."""
+
+from pathlib import Path
+
+import pytest
+
+from html2rdf.options import Options
+from html2rdf.page import Page
+from html2rdf.studio.fields.changes import FieldChoice
+from html2rdf.studio.fixes import Message
+from html2rdf.studio.inputs import StampedPage
+from html2rdf.studio.session import StudioSession
+
+MARKUP = """<h1 title=Shop>Shop</h1><table><tr><th>Colour<th>Size<tr><td>Red<td>4</table>
+    <li class=card><b>Pan</b><i>3</i><li class=card><b>Pot</b><i>4</i>"""
+PAGE = StampedPage(Page(MARKUP, "https://s.example/"), "")
+PIPELINES = sorted((Path(__file__).parents[2] / "pipelines").glob("*.yaml"))
+
+
+def changed(text, number, change, value="", file="p.yaml"):
+    session = StudioSession(file, Options())
+    field = FieldChoice(number, session.run(text, PAGE)["fields"][number]["name"])
+    answer = session.change_field(text, PAGE, field, change, value)
+    return answer.get("text", answer.get("obstacle"))
+
+
+@pytest.mark.parametrize(
+    ("before", "number", "after"),
+    [
+        ("  # ---\n  a: h1 # gone\n  b: i # kept\n", 0, "  # ---\n  b: i # kept\n"),
+        ("  a: h1\n  b:\n    select: i\n    index: 0", 1, "  a: h1\n"),
+        ("  a: [h1, b, i]\n", 1, "  a: [h1, i]\n"),
+        ("  a:\n    - h1\n    - select: b\n      index: 0\n", 1, "  a:\n    - h1\n"),
+        ("  a:\n    - h1\n  b: i\n", 0, "  b: i\n"),
+        ("  a: {each: li, properties: {b: b, c: i}}\n", 2, "  a: {each: li, properties: {b: b}}\n"),
+        ("  a:\n    each: li\n    properties:\n      b: b\n", 1, "  a:\n    each: li\n"),
+        ("  a:\n  - properties: {b: b}\n    each: li\n", 1, "  a:\n  - each: li\n"),
+        ("  a: &x h1\n  b: *x\n", 1, "  a: &x h1\n"),
+    ],
+)
+def test_delete(before, number, after):
+    assert changed(f"properties:\n{before}", number, "delete") == f"properties:\n{after}"
+
+
+@pytest.mark.parametrize(
+    ("before", "number", "change", "value", "after"),
+    [
+        ("{a: [h1, b]}", 1, "name", "c", "{a: [h1], c: b}"),
+        ("{a: h1}", 0, "name", "my title", "{myTitle: h1}"),
+        ("{a: i}", 0, "type", "integer", "{a: {select: i, as: integer}}"),
+        ("{a: {select: i, as: decimal, locale: de}}", 0, "type", "", "{a: {select: i}}"),
+        ("{a: {select: i, lang: de}}", 0, "type", "integer", "{a: {select: i, as: integer}}"),
+        (
+            "{a: {select: i, as: decimal, unit: kg}}",
+            0,
+            "type",
+            "integer",
+            "{a: {select: i, as: integer, unit: kg}}",
+        ),
+    ],
+)
+def test_rename_and_retype(before, number, change, value, after):
+    assert changed(f"properties: {before}\n", number, change, value) == f"properties: {after}\n"
+
+
+def test_a_rule_that_others_refer_to_is_not_deleted():
+    assert "other rules refer to" in changed("properties:\n  a: &x h1\n  b: *x\n", 0, "delete")
+
+
+def test_a_field_of_a_recursive_template_is_renamed_there():
+    text = """\
+templates:
+  item: {properties: {name: b, part: {each: li li, use: item}}}
+properties:
+  item: {each: li, use: item}
+"""
+    names = [field["name"] for field in StudioSession("", Options()).run(text, PAGE)["fields"]]
+    assert changed(text, names.index("name"), "name", "title") == text.replace("name", "title")
+
+
+@pytest.mark.parametrize("path", PIPELINES, ids=lambda path: path.stem)
+def test_each_field_of_the_sample_pipelines_is_renamed_alone(path):
+    session, text = StudioSession(str(path), Options()), path.read_text("utf-8")
+    for number, field in enumerate(session.run(text, PAGE)["fields"]):
+        if field["isEditable"] and field["name"] != "resources":
+            renamed = changed(text, number, "name", "ex:other", str(path))
+            names = [each["name"] for each in session.run(renamed, PAGE)["fields"]]
+            assert names.count("ex:other") == 1, renamed
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong", "right"),
+    [
+        ("propertys: {schema:name: h1}", "propertys", "properties"),
+        ("properties: {schema:nmae: h1}", "nmae", "name"),
+        ("properties: {shema:name: h1}", "shema", "schema"),
+        ("properties: {schema:size: {select: i, as: integr}}", "integr", "integer"),
+        ("properties: {schema:name: {select: h1, attribute: titel}}", "titel", "title"),
+        ("properties: {schema:name: li.crad > b}", "crad", "card"),
+        ('properties: {schema:name: "li:frist-child"}', '"li:frist-child"', "li:first-child"),
+        (
+            "properties:\n  schema:about:\n    rows: table\n    properties:\n"
+            "      schema:color: {column: Colur}",
+            "Colur",
+            "Colour",
+        ),
+        (
+            "templates: {card: {select: b}}\nproperties:\n  schema:name:\n    use: cart",
+            "cart",
+            "card",
+        ),
+        (
+            "properties: {schema:name: {select: h1, map: {Shops: S}}}",
+            "S}}}",
+            'S}, replace: ["^Shop$", Shops]}}',
+        ),
+    ],
+)
+def test_a_suggestion_has_a_fix(text, wrong, right):
+    session = StudioSession("p.yaml", Options())
+    run = session.run(text, PAGE)
+    notes = [step | {"message": "\n".join(step["notes"])} for step in run.get("steps", ())]
+    shown = [*run["faults"], *run.get("problems", ()), *run.get("warnings", ()), *notes]
+    first = next(each for each in shown if "did you mean" in each["message"])
+    message = Message(first["message"], first["line"], first.get("pageText"))
+    assert session.fixes(text, PAGE, message)[0]["text"] == text.replace(wrong, right)
