@@ -143,7 +143,7 @@ def _key_splices(
         staying = [entry for key, entry in entries.items() if key in new]
         neighbour = staying[-1] if staying else next(iter(entries.values()))
         splices.append(layout.insert_after(tree, neighbour, added))
-    return splices + [layout.remove_entry(tree, entry) for entry in removed]
+    return splices + [layout.remove_entry(tree, entry, removed) for entry in removed]
 
 
 def _layer_for_property(document: PipelineDocument, owner: RulePath, name: str) -> Address:

@@ -97,10 +97,16 @@ def fill_empty_value(tree: SyntaxTree, entry: YamlEntry, lines: Sequence[str]) -
     return _insertion(_line_end(tree, entry.key.end), line_break + line_break.join(lines))
 
 
-def remove_entry(tree: SyntaxTree, entry: YamlEntry) -> Splice:
-    """Return the splice that removes a mapping's key and value. A comment on their line stays."""
+def remove_entry(tree: SyntaxTree, entry: YamlEntry, removed: Sequence[YamlEntry] = ()) -> Splice:
+    """Return the splice that removes a mapping's key and value. A comment on their line stays.
+
+    `removed` has all the entries that go in the same edit, so that no comma is left at the end.
+    """
     text, start, end = tree.text, _start_of(entry), entry.value.end
-    if following := _COMMA_OR_SPACE_BEFORE_COMMENT.match(text, end):
+    later = entry.parent.written[entry.parent.written.index(entry) + 1 :]
+    is_in_removed_tail = bool(later) and all(other in removed for other in later)
+    following = _COMMA_OR_SPACE_BEFORE_COMMENT.match(text, end)
+    if following and not (is_in_removed_tail and text[:start].rstrip(" ").endswith(",")):
         return Splice(start, following.end(), "")
     before = text[:start].rstrip()
     if before.endswith("-"):

@@ -92,7 +92,7 @@ class FieldEditor:
         needed = guessed if guessed.get("as") == datatype else {}
         # The old type's `unit` or `locale` stays if the new type can use it.
         with suppress(InvalidValue):
-            return self._checked(self._with_keys({**needed, **old, "as": datatype}))
+            return self._checked(self._with_keys(plain | needed | old | {"as": datatype}))
         return self._checked(self._with_keys({**plain, **needed, "as": datatype}))
 
     def picked_again(self, pick: Pick, offer_for: Callable[[str, Pick], JsonObject]) -> JsonObject:
