@@ -143,7 +143,7 @@ def test_without_examples_the_values_that_vary_are_named_by_their_labels():
     rules = yaml.safe_load(html2rdf.suggest(site(markup)).text)["properties"]
     assert rules == {
         "schema:name": "h1",
-        "ex:director": {"label": "Director", "inline": True, "select": "a"},
+        "schema:director": {"label": "Director", "inline": True, "select": "a"},
         "ex:runningFee": {"label": "Running fee", "inline": True, "as": "decimal"},
     }
 

@@ -42,6 +42,10 @@ def column(text, markup, name):
     return [value if isinstance(value, list) else [value] for value in found]
 
 
+def prices(markup):
+    return [offer["schema:price"] for [offer] in column(suggest(markup), markup, "schema:offers")]
+
+
 def values(*texts, name="size", lang="en"):
     cards = (
         f'<li><h3>No {n}</h3><p class="{name}">{text}</p></li>' for n, text in enumerate(texts)
@@ -81,7 +85,7 @@ def test_cards_in_the_rows_of_a_grid_are_the_records():
 
 def test_a_heading_and_what_follows_it_are_a_record():
     markup = shop('<h3>{name}</h3><p class="price">{price} €</p><p>Made in workshop no. {id}</p>')
-    assert column(suggest(markup), markup, "schema:price") == [[49.9], [1120], [35]]
+    assert prices(markup) == [[49.9], [1120], [35]]
 
 
 def test_striped_rows_are_one_list():
@@ -89,7 +93,7 @@ def test_striped_rows_are_one_list():
         f'<tr class="{("Odd", "Even")[n % 2]}"><td>Person no. {n}<td>{n}<td>x{n}' for n in range(6)
     )
     markup = page(f"<table>{''.join(rows)}</table>")
-    assert column(suggest(markup), markup, "ex:text2") == [[n] for n in range(6)]
+    assert column(suggest(markup), markup, "ex:numericValue") == [[n] for n in range(6)]
 
 
 def test_constant_captions_are_neither_fields_nor_the_labels_of_what_follows():
@@ -100,7 +104,7 @@ def test_constant_captions_are_neither_fields_nor_the_labels_of_what_follows():
 
 def test_a_struck_price_is_left_out():
     markup = values("$5.00", "<del>$9.00</del> $7.00", "$8.50", name="price")
-    assert column(suggest(markup), markup, "schema:price") == [[5], [7], [8.5]]
+    assert prices(markup) == [[5], [7], [8.5]]
 
 
 def test_tags_and_labelled_lines():
@@ -134,13 +138,13 @@ def test_tags_and_labelled_lines():
 )
 def test_a_type_needs_every_value_to_fit(texts, typed):
     rules = yaml.safe_load(suggest(values(*texts)))["properties"]["schema:hasPart"]["properties"]
-    assert rules["ex:size"] == ({"select": ".size", **typed} if typed else ".size")
+    assert rules["schema:size"] == ({"select": ".size", **typed} if typed else ".size")
 
 
 def test_a_late_page_that_does_not_fit_takes_the_type_away():
     late = values("1", "2", "unknown")
-    text = suggest(*[values("1", "2", "3")] * 12, late)
-    assert column(text, late, "ex:size") == [["1"], ["2"], ["unknown"]]
+    text = suggest(*[values("1", "2", "3")] * 29, late, values("1", "2", "3"))
+    assert column(text, late, "schema:size") == [["1"], ["2"], ["unknown"]]
     assert 'kept as text, since "unknown"' in text
 
 
@@ -157,6 +161,7 @@ def test_tables_are_read_by_header_and_by_label():
     record = extract(suggest(TABLE), TABLE)
     assert (record["ex:founded"], record["schema:telephone"]) == (["1848"], ["5551234"])
     assert record["schema:hasPart"][0] == {
+        "@type": "schema:City",
         "ex:city": "Oslo",
         "ex:2020In": 1200,
         "ex:2020Out": 2,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from html2rdf.authoring.learning.areas import Keys, Records
 from html2rdf.authoring.learning.outline import to_words
+from html2rdf.authoring.learning.schema_terms import value_kinds_of
 from html2rdf.authoring.learning.trial import TrialResult, texts_as_records, try_rules
 from html2rdf.authoring.learning.weights import TypeThreshold
 from html2rdf.dom import Tree
@@ -43,7 +44,7 @@ def with_types(rules: Sequence[tuple[str, Keys]], records: Records) -> list[Keys
     plain_results = try_rules([rule for _, rule in rules], records)
     texts_by_rule = [result.values for result in plain_results]
     variants_by_rule = [
-        [] if "as" in rule else [rule | keys for keys in _likely_types(to_words(name), rule, texts)]
+        [] if "as" in rule else [rule | keys for keys in _likely_types(name, rule, texts)]
         for (name, rule), texts in zip(rules, texts_by_rule, strict=True)
     ]
     all_variants = [variant for variants in variants_by_rule for variant in variants]
@@ -117,6 +118,9 @@ def _likely_types(name: str, rule: Keys, values: Sequence[object]) -> list[Keys]
     texts = list(dict.fromkeys(map(str, values)))
     if not texts:
         return []
+    if "duration" in (kinds := value_kinds_of(name)) and "decimal" not in kinds:
+        return [{"as": "duration"}]
+    name = to_words(name)
     if rule.get("attribute") in URL_ATTRIBUTES and "match" not in rule:
         # Some pages keep JSON or a template there.
         return [] if any(re.search(r'[{"<]', text) for text in texts) else [{"as": "iri"}]

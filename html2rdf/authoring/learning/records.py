@@ -134,6 +134,8 @@ def record_score(group: Sequence[Area], outline: Outline) -> float:
     is_too_small = per_page < RecordScore.FEW_MEMBERS and fields < RecordScore.FEW_FIELDS
     if first.tag in _NEVER_RECORDS or not length or is_too_small or _are_prose(sample, outline):
         return 0
+    if all(map(_is_labelled_row, sample)):
+        return 0
     if fields < RecordScore.PLAIN_LIST_FIELDS:
         is_item = first.tag == "li" or author_names(first)
         if not is_item or not fields:
@@ -146,6 +148,12 @@ def record_score(group: Sequence[Area], outline: Outline) -> float:
         score *= RecordScore.WITH_HEADING
     # Of a record and its wrapper, prefer the one with the better selector.
     return score * (1 - element_selectors(first)[0].cost / RecordScore.SELECTOR_COST_DIVISOR)
+
+
+def _is_labelled_row(node: Node) -> bool:
+    """Return whether a node is a table row such as `Status: | Stable`, which is only one field."""
+    label = node.select_one("th:first-child:nth-last-child(2)")
+    return label is not None and label.parent is node and label.text.rstrip().endswith((":", "："))
 
 
 def _has_heading(slots: Iterable[Slot]) -> bool:
@@ -234,4 +242,7 @@ def _is_article_or_paragraph(node: Node, outline: Outline) -> bool:
     if isinstance(node, Element) and node.tag == "p":
         return len(outline.own[node]) > RecordScore.ARTICLE_PARAGRAPH_LENGTH
     is_long = outline.size[node] > RecordScore.ARTICLE_LENGTH
-    return is_long and len(node.select("p")) > RecordScore.ARTICLE_PARAGRAPHS
+    if not is_long or len(node.select("p")) <= RecordScore.ARTICLE_PARAGRAPHS:
+        return False
+    # An entry of a reference manual may be long, but it has a table of facts.
+    return not any(map(_is_labelled_row, node.select("tr")))

@@ -99,7 +99,7 @@ def _read_data_table(element: Element, page: Area) -> DataTable | None:
         grid = read_grid(element)
         head = find_head(grid, [])
         if not head.rows:
-            head = find_head(grid, [[text] for text in _plain_header(grid.lines)])
+            head = find_head(grid, [[text] for text in _plain_header(grid.lines) if text])
         columns = columns_under([row.line for row in head.rows if not row.is_title])
         if len(columns) < TableThreshold.MIN_COLUMNS:
             return None
@@ -142,7 +142,8 @@ def _plain_header(rows: Sequence[Sequence[Element | None]]) -> list[str]:
     if len(texts) < TableThreshold.MIN_ROWS_FOR_PLAIN_HEADER:
         return []
     header = texts[0]
-    if not all(text and not starts_with_number(text) for text in header):
+    # The corner above a column of row numbers is often empty.
+    if not all(header[1:]) or any(map(starts_with_number, header)):
         return []
     if _is_bold(rows[0]) and not _is_bold(rows[1]):
         return header

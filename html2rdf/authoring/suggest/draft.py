@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
 from typing import NamedTuple
 
 from html2rdf.authoring.learning.areas import Keys
@@ -27,6 +26,12 @@ class DraftRule:
     doubts: list[str] = field(default_factory=list)
     """The things that the user should check about the rule. Each becomes a `Check:` comment."""
 
+    def is_same_as(self, other: "DraftRule") -> bool:
+        """Return whether two rules would be written alike, apart from their comments."""
+        return (
+            (self.name, self.keys, len(self.rules)) == (other.name, other.keys, len(other.rules))
+        ) and all(map(DraftRule.is_same_as, self.rules, other.rules))
+
 
 class YamlLine(NamedTuple):
     """One line of a suggested pipeline's YAML text."""
@@ -48,6 +53,8 @@ class DraftPipeline:
     """The rules under the pipeline's top-level `properties`."""
     warnings: list[str] = field(default_factory=list)
     """Messages for the user that are not written into the pipeline file."""
+    root_class: str | None = None
+    """The class of the page's own resource, such as `schema:Article`."""
 
     def lines(self) -> list[YamlLine]:
         """Return each line of the pipeline's YAML, with the rule that the line belongs to."""
@@ -56,6 +63,8 @@ class DraftPipeline:
             remark = _comment("for names that are not from schema.org; use a namespace of yours")
             lines.append(YamlLine("prefixes:"))
             lines.append(YamlLine(f"  {OWN_PREFIX}: {flow_yaml(OWN_NAMESPACE)}  {remark}"))
+        if self.root_class:
+            lines.append(YamlLine(f"root_class: {flow_yaml(self.root_class)}"))
         if self.embedded:
             lines.append(YamlLine("embedded:"))
             for rule in self.embedded:
@@ -67,25 +76,18 @@ class DraftPipeline:
         return "".join(f"{line.text}\n" for line in self.lines())
 
     def remove(self, rule: DraftRule) -> None:
-        """Remove a rule from the pipeline, however deeply the rule is nested."""
+        """Remove a rule from the pipeline, however deeply the rule is nested.
+
+        A rule that makes resources is removed together with its last property.
+        """
         pending = [self.embedded, self.rules]
         for rules in pending:
             rules[:] = [other for other in rules if other is not rule]
+            for other in rules:
+                if other.rules == [rule]:
+                    self.remove(other)
+                    return
             pending += [other.rules for other in rules]
-
-
-def rename_duplicates(rules: Sequence[DraftRule]) -> None:
-    """Rename each rule that has an earlier rule's name: a second `schema:name` becomes `ex:name2`.
-
-    Two rules that got the same name seldom find the same thing.
-    """
-    used: set[str] = set()
-    for rule in rules:
-        stem, number = rule.name.rpartition(":")[2], 1
-        while rule.name in used:
-            number += 1
-            rule.name = f"{OWN_PREFIX}:{stem}{number}"
-        used.add(rule.name)
 
 
 def _uses_own_prefix(rules: Sequence[DraftRule]) -> bool:
@@ -96,12 +98,12 @@ def _uses_own_prefix(rules: Sequence[DraftRule]) -> bool:
 
 
 def _properties_lines(rules: Sequence[DraftRule], indent: str) -> Iterator[YamlLine]:
-    """Yield the lines of a `properties` block. Adjacent rules with one name form a YAML list."""
+    """Yield the lines of a `properties` block. Rules with one name form a YAML list."""
     if rules:
         yield YamlLine(f"{indent}properties:")
     indent += "  "
-    for name, group in groupby(rules, lambda rule: rule.name):
-        same_name = list(group)
+    for name in dict.fromkeys(rule.name for rule in rules):
+        same_name = [rule for rule in rules if rule.name == name]
         heading = f"{indent}{flow_yaml(name)}:"
         if len(same_name) == 1:
             yield from _single_rule_lines(same_name[0], heading, indent)

@@ -34,7 +34,7 @@ from html2rdf.authoring.suggest.example_records import (
     learn_in_records,
 )
 from html2rdf.authoring.suggest.given_examples import Example
-from html2rdf.authoring.suggest.survey import rule_for_records
+from html2rdf.authoring.suggest.lists import rule_for_records
 from html2rdf.authoring.suggest.thresholds import (
     ABSENT_COST,
     DATA_PHRASE_LENGTHS,

@@ -1,27 +1,39 @@
 """Drafting a pipeline from a few pages, then simplifying it until it runs cleanly on all pages."""
 
+import pickle
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
-from typing import NamedTuple
+from tempfile import TemporaryFile
+from typing import IO, NamedTuple
 
 from html2rdf.authoring.learning.datatypes import without_type_keys
-from html2rdf.authoring.learning.outline import Outline
+from html2rdf.authoring.learning.schema_terms import value_kinds_of
 from html2rdf.authoring.suggest.draft import DraftPipeline, DraftRule
 from html2rdf.authoring.suggest.examples import draft_from_examples
 from html2rdf.authoring.suggest.given_examples import Example, names_for_page
-from html2rdf.authoring.suggest.survey import draft_from_pages
+from html2rdf.authoring.suggest.site import draft_for_site
 from html2rdf.authoring.suggest.thresholds import PAGES_STUDIED
 from html2rdf.dom import Tree
 from html2rdf.dom.parsing import parse
 from html2rdf.engine.link import Program
 from html2rdf.engine.lost_characters import without_lost_characters
-from html2rdf.errors import Html2RdfError, PipelineError, Problem, UsageError, did_you_mean, quoted
+from html2rdf.errors import (
+    Fault,
+    Html2RdfError,
+    PipelineError,
+    Problem,
+    UsageError,
+    did_you_mean,
+    quoted,
+)
 from html2rdf.language.loading import model_from_yaml
 from html2rdf.page import Page
 
 # A problem names its rule as in `schema:price (suggestion:12)`.
 _RULE_LINE_NUMBER = re.compile(r":(\d+)\)$")
+_NO_PAGE = "html2rdf: no page could be read"
 
 
 class ParsedPage(NamedTuple):
@@ -42,6 +54,34 @@ class _ChosenPages(NamedTuple):
     """The parsed page for each page name that the examples use."""
 
 
+class _StoredPages:
+    """All the input pages, to be read again in any order. Their markup waits in a temporary file.
+
+    The inputs themselves cannot be read twice, since they may be a stream or a web site.
+    """
+
+    def __init__(self, pages: Iterable[ParsedPage], file: IO[bytes]) -> None:
+        self._file = file
+        self._entries: list[tuple[Page, str, int | None]] = []
+        for page, tree in pages:
+            if isinstance(page.markup, bytes | str):
+                self._entries.append((replace(page, markup=b""), tree.iri, file.tell()))
+                pickle.dump(page.markup, file)
+            else:
+                self._entries.append((page, tree.iri, None))
+        if not self._entries:
+            raise Html2RdfError(_NO_PAGE)
+        self.labels = [page.label for page, _, _ in self._entries]
+
+    def parsed(self, position: int) -> ParsedPage:
+        """Return the page at a position in the inputs, with a new tree."""
+        page, iri, offset = self._entries[position]
+        if offset is not None:
+            self._file.seek(offset)
+            page = replace(page, markup=pickle.load(self._file))
+        return ParsedPage(page, Tree(parse(page), iri))
+
+
 def suggest_pipeline(
     pages: Iterator[ParsedPage], examples: Sequence[Example], folder: str, warnings: list[str]
 ) -> str:
@@ -49,21 +89,32 @@ def suggest_pipeline(
 
     `folder` is the folder of the examples file. Any warnings are appended to `warnings`.
     """
-    studied, skipped, tree_by_name = _choose_pages(pages, examples, folder)
-    trees = [tree for _, tree in studied]
-    if examples:
-        draft = draft_from_examples(trees, examples, tree_by_name)
-    else:
-        draft = draft_from_pages(Outline(trees))
-    warnings += draft.warnings
-    more = f" and {len(studied) - 1} more" if len(studied) > 1 else ""
-    draft.notes[:0] = [
-        f"A first pipeline for {studied[0].page.label}{more}. Comments show what each rule found.",
-        "Keep the rules that you need, and check their names and types.",
-    ]
+    to_test: Iterable[ParsedPage]
+    with TemporaryFile() as file:
+        if examples:
+            studied, skipped, tree_by_name = _choose_pages(pages, examples, folder)
+            draft = draft_from_examples([tree for _, tree in studied], examples, tree_by_name)
+            labels = [page.label for page, _ in studied]
+            parsed_again = (ParsedPage(page, Tree(parse(page), iri)) for page, iri in skipped)
+            to_test = chain(studied, parsed_again, pages)
+        else:
+            stored = _StoredPages(pages, file)
+            labels = stored.labels
+            draft = draft_for_site(labels, lambda position: stored.parsed(position).tree)
+            to_test = map(stored.parsed, range(len(labels)))
+        warnings += draft.warnings
+        more = f" and {len(labels) - 1:,} more" if len(labels) > 1 else ""
+        draft.notes[:0] = [
+            f"A first pipeline for {labels[0]}{more}. Comments show what each rule found.",
+            "Keep the rules that you need, and check their names and types.",
+        ]
+        return _tested_text(draft, to_test)
+
+
+def _tested_text(draft: DraftPipeline, pages: Iterable[ParsedPage]) -> str:
+    """Simplify a draft until it runs on all the pages with no problem, and return its YAML."""
     program = _link_draft(draft)
-    parsed_again = (ParsedPage(page, Tree(parse(page), iri)) for page, iri in skipped)
-    for page, tree in chain(studied, parsed_again, pages):
+    for page, tree in pages:
         while problems := without_lost_characters(program.run(page, tree.iri, tree.root).problems):
             _simplify_failing_rules(draft, problems)
             program = _link_draft(draft)
@@ -91,7 +142,7 @@ def _choose_pages(
         if len(studied) >= PAGES_STUDIED and len(tree_by_name) == len(page_names):
             break
     if not studied:
-        raise Html2RdfError("html2rdf: no page could be read")
+        raise Html2RdfError(_NO_PAGE)
     for example in examples:
         if example.page and example.page not in tree_by_name:
             labels = [page.label for page, _ in studied]
@@ -110,7 +161,10 @@ def _link_draft(draft: DraftPipeline) -> Program:
             "--example NAME=VALUE or, if a script builds the page, add --browser"
         )
     try:
-        return Program(model_from_yaml(draft.text(), "suggestion"))
+        model = model_from_yaml(draft.text(), "suggestion")
+        if _keep_as_text(draft, model.warnings):
+            return _link_draft(draft)
+        return Program(model)
     except PipelineError:
         raise
     except UsageError:
@@ -121,6 +175,20 @@ def _link_draft(draft: DraftPipeline) -> Program:
         draft.remove(rdfa)
         draft.notes.append("The pages hold RDFa too: `embedded: rdfa` needs the extra `rdfa`.")
         return _link_draft(draft)
+
+
+def _keep_as_text(draft: DraftPipeline, warnings: Sequence[Fault]) -> bool:
+    """Add `as: string` where a property wants a date or a number, and return whether any did.
+
+    The learner has already found that no such type fits the rule's values.
+    """
+    lines, has_changed = draft.lines(), False
+    for warning in warnings:
+        rule = lines[warning.position.line - 1].rule
+        if rule and not rule.rules and "as" not in rule.keys and value_kinds_of(rule.name):
+            rule.keys = rule.keys | {"as": "string"}
+            has_changed = True
+    return has_changed
 
 
 def _simplify_failing_rules(draft: DraftPipeline, problems: Sequence[Problem]) -> None:

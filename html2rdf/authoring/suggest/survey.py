@@ -1,22 +1,39 @@
-"""Drafting a pipeline without examples, from the pages' embedded data, tables, labels and lists."""
+"""Drafting the rules for pages of one template, when the user gave no examples.
 
-from collections.abc import Iterator, Sequence
+The pages are read as an article, as the description of one thing, or as a list.
+"""
 
-from html2rdf.authoring.learning.areas import Records
-from html2rdf.authoring.learning.datatypes import with_types
-from html2rdf.authoring.learning.finders import goes_by_position
-from html2rdf.authoring.learning.names import NAMELESS, class_of, predicate_by_values
+from collections.abc import Iterator, Mapping, Sequence
+
+from html2rdf.authoring.learning.areas import Area, Records
 from html2rdf.authoring.learning.outline import Outline
-from html2rdf.authoring.learning.record_choices import data_tables, rows_of
-from html2rdf.authoring.learning.records import find_records
-from html2rdf.authoring.learning.sections import find_sections
-from html2rdf.authoring.learning.trial import TrialResult, sample_comment, try_rules
-from html2rdf.authoring.suggest.draft import DraftPipeline, DraftRule, rename_duplicates
-from html2rdf.authoring.suggest.fields import record_field_rules
-from html2rdf.authoring.suggest.page_fields import label_rules, page_field_rules
-from html2rdf.authoring.suggest.tables import column_rules
-from html2rdf.authoring.suggest.thresholds import MAX_TABLES, MIN_COMMON_HITS, RARE_ONE_IN
-from html2rdf.dom import Element, Node, Tree
+from html2rdf.authoring.suggest.articles import (
+    Body,
+    body_rule,
+    comments_in,
+    find_bodies,
+    has_byline,
+    metadata_rules,
+)
+from html2rdf.authoring.suggest.classes import (
+    ARTICLE,
+    DOCUMENT,
+    class_by_properties,
+    declared_class,
+    is_article_class,
+)
+from html2rdf.authoring.suggest.draft import DraftPipeline, DraftRule
+from html2rdf.authoring.suggest.finishing import finish_rules
+from html2rdf.authoring.suggest.lists import FoundList, find_lists, find_tables
+from html2rdf.authoring.suggest.page_fields import heading_rule, label_rules, page_field_rules
+from html2rdf.authoring.suggest.thresholds import (
+    MAX_LABELS_BESIDE_ARTICLE,
+    MIN_ARTICLE_BYTES,
+    MIN_DECLARED_ARTICLE_BYTES,
+    MIN_PROSE_FRACTION,
+    USUAL_ONE_IN,
+)
+from html2rdf.dom import Element, Node
 from html2rdf.embedded.blocks import json_ld_blocks
 
 _EMBEDDED_DATA_SELECTORS = {
@@ -24,181 +41,136 @@ _EMBEDDED_DATA_SELECTORS = {
     "rdfa": "[typeof]",
     "opengraph": 'meta[property^="og:"], meta[name^="og:"]',
 }
-# `$` and `¥` are left out, because each stands for several currencies.
-_CURRENCY_CODES = {"€": "EUR", "£": "GBP", "₹": "INR", "US$": "USD"}
-# Icons, buttons and other decoration get these predicates as often as real data does.
-_WEAK_PREDICATES = (NAMELESS, "schema:image", "schema:url", "ex:link")
 
 
 def draft_from_pages(outline: Outline) -> DraftPipeline:
-    """Return a draft pipeline with rules for everything in the pages that looks like data."""
+    """Return a draft with rules for everything that looks like data in pages of one template."""
+    declared = declared_class(outline.pages)
     # Each search adds the nodes that its rules read, and the later searches skip those nodes.
     taken: set[Node] = set()
-    list_rules = _table_rules(outline, taken)
-    labelled = label_rules(outline, taken)
-    lists = [(records, outline) for records in find_records(outline, taken)]
-    if not lists and not list_rules and (sections := find_sections(outline, taken)):
-        lists.append(sections)
-    for records, list_outline in lists:
-        fields = _finish_rules(record_field_rules(records, list_outline), records)
-        list_rules.append(rule_for_records(records, fields))
-    list_rules = [
-        rule for rule in list_rules if any(field.name != "ex:link" for field in rule.rules)
-    ]
-    for rule in list_rules:
-        _move_price_to_offer(rule)
+    lists = list(find_tables(outline, taken))
+    in_tables = set(taken)
+    label_rules(outline, taken, repeats=False)
+    lists += find_lists(outline, taken, has_tables=bool(lists))
+    if not declared or is_article_class(declared):
+        teasers = [found.nodes for found in lists if "iri" in found.rule.keys]
+        bodies = find_bodies(outline, in_tables.union(*teasers))
+        if _are_articles(outline, bodies, lists, is_declared=bool(declared)) and (
+            rules := _article_rules(outline, bodies, lists, in_tables)
+        ):
+            return DraftPipeline(rules=rules, root_class=declared or ARTICLE)
+        # Blog software calls every page an article.
+        declared = None
+    taken = in_tables.union(*(found.nodes for found in lists))
+    labelled = label_rules(outline, taken, repeats=True)
     pages = Records({}, outline.pages)
-    page_rules = _finish_rules(page_field_rules(outline, taken) + labelled, pages)
-    return DraftPipeline(embedded=list(_embedded_rules(outline)), rules=page_rules + list_rules)
+    page_rules = finish_rules(page_field_rules(outline, taken) + labelled, pages)
+    if declared:
+        # The page is about one thing. Its links to others of the kind are not a part of that.
+        lists = [found for found in lists if found.is_table or not _is_aside(found)]
+    usual = [found for found in lists if _is_usual(found, outline)]
+    lists = usual if usual or labelled else lists
+    root_class = declared or class_by_properties(_on_most_pages(page_rules, outline))
+    if not root_class and not labelled and sum(f.length for f in lists) * 2 > _length(outline):
+        root_class = "schema:CollectionPage"
+    return DraftPipeline(rules=page_rules + [found.rule for found in lists], root_class=root_class)
 
 
-def _table_rules(outline: Outline, taken: set[Node]) -> list[DraftRule]:
-    """Return `rows` rules for the largest data tables, and add all data tables to `taken`."""
-    rules = []
-    for number, tables in enumerate(data_tables(outline)):
-        for table in tables:
-            taken.update([table.area.node, *table.area.node.select("*")])
-        if number < MAX_TABLES and (rows := rows_of(tables)):
-            rules.append(rule_for_records(rows, _finish_rules(list(column_rules(tables)), rows)))
-    return rules
+def _on_most_pages(rules: Sequence[DraftRule], outline: Outline) -> list[DraftRule]:
+    """Return the rules that find something on more than half of the pages."""
+    pages = outline.pages
+    return [
+        rule
+        for rule in rules
+        if sum(bool(page.found(rule.keys)) for page in pages) * 2 > len(pages)
+    ]
 
 
-def rule_for_records(records: Records, field_rules: list[DraftRule]) -> DraftRule:
-    """Return a rule that makes a resource of each record, with `field_rules` as its properties.
+def _length(outline: Outline) -> int:
+    """Return the length of the pages' text, without menus, footers and readers' comments."""
+    skipped = outline.boilerplate | comments_in(outline)
+    return sum(len(text) for node, text in outline.own.items() if node not in skipped)
 
-    If each record has one link, and all the links differ, the link becomes the resource's IRI.
+
+def _is_aside(found: FoundList) -> bool:
+    """Return whether some records look like teasers for other pages, or like comments."""
+    name = found.rule.keys.get("class")
+    return name == "schema:Comment" or (found.is_linked and name != "schema:Review")
+
+
+def _is_usual(found: FoundList, outline: Outline) -> bool:
+    """Return whether so many pages have a list that it is a part of their template."""
+    is_on_several = found.page_count > 1 or len(outline.pages) == 1
+    return is_on_several and found.page_count * USUAL_ONE_IN >= len(outline.pages)
+
+
+def _are_articles(
+    outline: Outline, bodies: Sequence[Body], lists: Sequence[FoundList], *, is_declared: bool
+) -> bool:
+    """Return whether the pages are mainly running text, and not lists or sheets of facts.
+
+    `is_declared` tells whether the pages' embedded data calls them articles.
     """
-    keys, first = dict(records.keys), records.areas[0].node
-    record_and_parent = [node for node in (first, first.parent) if isinstance(node, Element)]
-    if class_name := class_of(record_and_parent):
-        keys["class"] = class_name
-    for rule in field_rules:
-        if rule.name == "schema:url" and rule.keys.get("as") == "iri":
-            [links] = try_rules([rule.keys], records)
-            each_has_one = {len(row) for row in links.rows} == {1}
-            if each_has_one and len(set(links.values)) == len(links.values):
-                keys["iri"] = {key: value for key, value in rule.keys.items() if key != "as"}
-    noun = "rows" if "rows" in keys else "records"
-    return DraftRule("schema:hasPart", keys, f"{len(records.areas):,} {noun}", field_rules)
-
-
-def _finish_rules(rules: Sequence[DraftRule], records: Records) -> list[DraftRule]:
-    """Run some rules, and return the useful ones with final names, datatypes and comments."""
-    results = try_rules([rule.keys for rule in rules], records)
-    useful = {
-        rule: result
-        for rule, result in zip(rules, results, strict=True)
-        if _is_useful(rule, result, records)
-    }
-    if records.keys and all(_is_template_text(result, records) for result in useful.values()):
-        return []
-    _choose_names(useful)
-    typed_keys = with_types([(rule.name, rule.keys) for rule in useful], records)
-    finished, seen = [], set()
-    for (rule, result), keys in zip(useful.items(), typed_keys, strict=True):
-        values = repr(result.rows)
-        if values in seen and "each" in records.keys:
+    least = MIN_DECLARED_ARTICLE_BYTES if is_declared else MIN_ARTICLE_BYTES
+    if sum(sum(body.paragraphs.values()) >= least for body in bodies) * 2 < len(outline.pages):
+        return False
+    paragraphs = {node: length for body in bodies for node, length in body.paragraphs.items()}
+    in_body = {node for body in bodies for node in body.nodes}
+    comments = comments_in(outline)
+    is_in_cells = all(node.closest("td") for body in bodies for node, _ in body.containers)
+    is_story = is_declared and has_byline(outline) and not is_in_cells
+    if not is_story and sum(b.is_scattered or b.lists_documents for b in bodies) * 2 > len(bodies):
+        return False
+    for found in lists:
+        label_count = sum("label" in rule.keys for rule in found.rule.rules)
+        if not is_story and label_count > 1 and not in_body.isdisjoint(found.nodes):
+            return False
+        # A short story may stand beside any number of teasers and comments.
+        is_beside = in_body.isdisjoint(found.nodes) and (is_story or found.nodes <= comments)
+        if not found.is_table and (is_beside or _are_sections(found, paragraphs)):
             continue
-        seen.add(values)
-        finished.append(DraftRule(rule.name, keys, sample_comment(result, records)))
-        if "as" in keys and (currency := _currency_rule(rule, result)):
-            finished.append(currency)
-    rename_duplicates(finished)
-    return finished
-
-
-def _choose_names(results: dict[DraftRule, TrialResult]) -> None:
-    """Name each unnamed rule after the values that it found, and settle clashes of names.
-
-    Of two rules with one schema.org name, the rule that matches more records keeps the name.
-    """
-    for rule, result in results.items():
-        if rule.name == NAMELESS:
-            rule.name = predicate_by_values(result.values)
-    by_hits = sorted(results, key=lambda rule: -results[rule].hits)
-    rename_duplicates([rule for rule in by_hits if rule.name.startswith("schema:")])
-
-
-def _is_useful(rule: DraftRule, result: TrialResult, records: Records) -> bool:
-    """Return whether a rule's trial run found data, and caused no problem."""
-    if not result.fits or not result.hits:
-        return False
-    if not records.keys:
-        # The heading is kept even if all pages share it, so that the pipeline has a rule.
-        return rule.name == "schema:name" or not _is_template_text(result, records)
-    is_table_column = "each" not in records.keys
-    return is_table_column or _is_useful_in_records(rule, result)
-
-
-def _is_useful_in_records(rule: DraftRule, result: TrialResult) -> bool:
-    """Return whether a rule finds data in records, and not labels, buttons or decoration."""
-    texts = [str(value) for value in result.values]
-    if any(text.startswith(("data:", "javascript:")) for text in texts):
-        return False
-    if all(text.endswith(":") for text in texts):
-        return False
-    is_weak = rule.name in _WEAK_PREDICATES
-    is_rare = result.hits < MIN_COMMON_HITS or result.hits * RARE_ONE_IN < len(result.rows)
-    if is_rare and (is_weak or goes_by_position(rule.keys)):
-        return False
-    if _is_constant(result):
-        # The same text in each record is a label or a button, unless its name says what it is.
-        has_known_meaning = rule.name.startswith("schema:") or "label" in rule.keys
-        return has_known_meaning and not is_weak
-    return True
-
-
-def _is_constant(result: TrialResult) -> bool:
-    """Return whether a rule found the same value, or nearly the same list, in several records."""
-    if result.hits <= 1:
-        return False
-    distinct_count = len(set(result.values))
-    if distinct_count == 1:
+        if found.length > sum(size for node, size in paragraphs.items() if node not in found.nodes):
+            return False
+    if is_story:
         return True
-    # One record has all the values, and each other record has a list that lacks at most one.
-    counts = [len(set(row)) for row in result.rows if row]
-    return max(counts) == distinct_count and min(counts) >= distinct_count - 1 and min(counts) > 1
+    in_lists = set().union(*(found.nodes for found in lists))
+    labels = label_rules(outline, in_body | comments | in_lists, repeats=False)
+    body_length = sum(outline.size[node] for body in bodies for node, _ in body.containers)
+    is_most_of_page = body_length >= _length(outline) * MIN_PROSE_FRACTION
+    return is_most_of_page and len(labels) <= MAX_LABELS_BESIDE_ARTICLE
 
 
-def _is_template_text(result: TrialResult, records: Records) -> bool:
-    """Return whether a rule found exactly the same values on several different pages.
-
-    Such values come from the site's template, and are not data.
-    """
-    by_page: dict[Tree, list[object]] = {}
-    for area, row in zip(records.areas, result.rows, strict=True):
-        by_page.setdefault(area.tree, []).extend(row)
-    page_texts = {tree.root.text for tree, values in by_page.items() if values}
-    value_lists = {repr(values) for values in by_page.values() if values}
-    return len(page_texts) > 1 and len(value_lists) == 1
+def _are_sections(found: FoundList, paragraphs: Mapping[Element, int]) -> bool:
+    """Return whether some records are only the parts of a text: prose, with no label or link."""
+    prose = sum(length for node, length in paragraphs.items() if node in found.nodes)
+    has_fields = any("label" in rule.keys for rule in found.rule.rules)
+    is_an_entry = "iri" in found.rule.keys or found.rule.keys.get("class") == DOCUMENT
+    return prose * 2 > found.length and not has_fields and not is_an_entry
 
 
-def _currency_rule(price: DraftRule, result: TrialResult) -> DraftRule | None:
-    """Return a rule that states the currency of a price rule's values, if all have the same one.
-
-    A price that is read as a number loses its currency sign.
-    """
-    if price.name != "schema:price" or result.hits < len(result.rows):
-        return None
-    for sign, code in _CURRENCY_CODES.items():
-        if all(sign in str(value) or code in str(value) for value in result.values):
-            return DraftRule("schema:priceCurrency", {"value": code})
-    return None
-
-
-def _move_price_to_offer(rule: DraftRule) -> None:
-    """Move the price rules of a record with a class into a `schema:Offer`, as schema.org asks."""
-    prices = [field for field in rule.rules if field.name.startswith("schema:price")]
-    if prices and "class" in rule.keys:
-        rule.rules = [field for field in rule.rules if field not in prices]
-        rule.rules.append(DraftRule("schema:offers", {"class": "schema:Offer"}, rules=prices))
+def _article_rules(
+    outline: Outline, bodies: Sequence[Body], lists: Sequence[FoundList], in_tables: set[Node]
+) -> list[DraftRule]:
+    """Return rules for an article's headline, metadata, text and tables, or [] without a text."""
+    if (body := body_rule(bodies, outline)) is None:
+        return []
+    in_body = {node for found in bodies for node in found.nodes}
+    # Only a table of labels is data here. A colon in the text is a part of a sentence.
+    labelled = label_rules(outline, (outline.own.keys() - in_body) | in_tables, repeats=False)
+    labelled = [rule for rule in _on_most_pages(labelled, outline) if "inline" not in rule.keys]
+    rules = [*heading_rule("schema:headline", outline, set()), *metadata_rules(outline), body]
+    return finish_rules(rules + labelled, Records({}, outline.pages)) + [
+        found.rule
+        for found in lists
+        if found.is_table and _is_usual(found, outline) and not in_body.isdisjoint(found.nodes)
+    ]
 
 
-def _embedded_rules(outline: Outline) -> Iterator[DraftRule]:
+def embedded_rules(pages: Sequence[Area]) -> Iterator[DraftRule]:
     """Yield an `embedded` entry for each syntax that the pages use, such as JSON-LD."""
-    counts = {"json-ld": sum(len(json_ld_blocks(page.node)) for page in outline.pages)}
+    counts = {"json-ld": sum(len(json_ld_blocks(page.node)) for page in pages)}
     for syntax, selector in _EMBEDDED_DATA_SELECTORS.items():
-        counts[syntax] = sum(len(page.find(selector)) for page in outline.pages)
+        counts[syntax] = sum(len(page.find(selector)) for page in pages)
     for syntax, count in counts.items():
         if count:
             noun = "elements" if count > 1 else "element"

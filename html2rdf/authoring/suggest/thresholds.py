@@ -10,7 +10,11 @@ from html2rdf.authoring.learning.weights import Dissimilarity
 # The size of a suggestion
 
 PAGES_STUDIED = 10
-"""The number of pages that rules are learnt from, besides later pages that examples name."""
+"""The number of pages of a template that rules are learnt from, besides any that examples name."""
+PAGES_COMPARED = 120
+"""The number of pages that are compared, to find the templates of a site."""
+MAX_TEMPLATES = 6
+"""The most templates that get rules in one suggestion."""
 MAX_TABLES = 5
 """The most kinds of data table that get rules in one suggestion."""
 MAX_FIELDS = 16
@@ -77,8 +81,56 @@ TOO_MANY_VALUES_FACTOR = 3
 MAX_LIST_VALUES = 50
 """The most values that a record may have from a rule that is meant to return a whole list."""
 
+# Grouping pages by their template
+
+OWN_TEXT_ONE_IN = 20
+"""A text is a page's own, and not its template's, if under one in this many pages have it."""
+MIN_TEMPLATE_LIKENESS = 0.35
+"""Two groups of pages have one template if their mean likeness, from 0 to 1, is at least this."""
+MIN_LIKENESS_OF_GROUPS = 0.55
+"""The same, if each group has several pages: then a difference is less likely to be chance."""
+RARE_TEMPLATE_ONE_IN = 60
+"""A template gets no rules if fewer than one in this many pages have the template."""
+MIN_CONDITION_ACCURACY = 0.8
+"""Of the pages that have a template or meet its `when`, at least this fraction must do both."""
+
+# Articles. Their prose is measured in bytes of UTF-8.
+
+MIN_PARAGRAPH_BYTES = 70
+"""The length of the shortest text that counts as a paragraph of prose."""
+MAX_PARAGRAPH_LINK_FRACTION = 0.6
+"""A paragraph's link text may be this fraction of its other text."""
+MIN_ARTICLE_BYTES = 900
+"""The least prose that makes a page an article."""
+MIN_DECLARED_ARTICLE_BYTES = 300
+"""The least prose of an article whose embedded data says that it is one."""
+MIN_PROSE_FRACTION = 0.5
+"""The part of a page's text that must be in the body, unless the page says that it is a story."""
+MAX_LABELS_BESIDE_ARTICLE = 3
+"""A page with more labelled values than this outside its text describes a thing, such as a film."""
+MIN_PARAGRAPHS_IN_PART = 1.5
+"""The mean number of paragraphs that each container has, if a text is in many containers."""
+WIDER_BODY_GAIN = 0.25
+"""An element around a text becomes the body if it adds more than this fraction of prose."""
+MIN_PROSE_IN_WIDER_BODY = 0.6
+"""Of the text that such an element adds, more than this fraction must be prose."""
+BODY_PROSE_FRACTION = 0.95
+"""A body is read by its paragraphs if those hold this fraction of its prose."""
+MIN_TITLE_LIKENESS = 0.75
+"""A heading is the page's title if this fraction of the two texts is the same."""
+
 # Fields that are found without examples
 
+MAX_LABEL_WORDS = 4
+"""A longer text before a colon, in running text, is a part of a sentence and not a label."""
+MIN_DESCRIPTION_LENGTH = 100
+"""An unnamed field of records is their description if its mean length is at least this."""
+MIN_YEAR_COLUMNS = 3
+"""A table with this many years as headers is read as a cross table, cell by cell."""
+MIN_ENTRIES = 5
+"""The fewest links to files, or separate summaries, that are taken for the entries of a list."""
+USUAL_ONE_IN = 3
+"""A table or a list belongs to a template if at least one in this many of its pages has it."""
 MAX_VALUE_LENGTH = 1000
 """The length of the longest text that is proposed as a value of the page."""
 MAX_LABELLED_VALUE_LENGTH = 250
@@ -103,8 +155,8 @@ MIN_TEMPLATE_PAGES = 3
 """The fewest pages that can show that a site uses one template."""
 LARGE_PAGE_ELEMENTS = 300
 """On a page with more elements than this, most named elements are layout and not data."""
-LINK_COLUMNS = 2
-"""The number of a table's first columns that are searched for each row's own link."""
+MAX_LINK_COLUMNS = 3
+"""The most columns of a table whose links get a rule."""
 MIN_COMMON_HITS = 2
 """A field counts as rare if fewer records than this have a value for the field."""
 RARE_ONE_IN = 5
