@@ -1,7 +1,7 @@
 """Judging whether a part of a page is another record like the one that holds the examples.
 
-A `RecordProfile` describes the example record: what its markup is made of, and what kind of value stands
-where. Any other run of sibling nodes can be compared with that description.
+A `RecordProfile` describes the example record: what its markup is made of, and what kind of value
+stands where. Any other run of sibling nodes can be compared with that description.
 """
 
 import re

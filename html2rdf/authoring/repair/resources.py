@@ -1,4 +1,4 @@
-"""RepairFinding the resources of the last good run in the changed pages, to repair `each` and `rows`.
+"""Finding the resources of the last good run in the changed pages, to repair `each` and `rows`.
 
 A "record" is an element that `each` or `rows` finds, such as one product in a list. Each resource
 is paired with the record that holds its values.
