@@ -34,11 +34,25 @@ class Action:
 
     A broken action stays connected to its neighbours, so that one mistake causes no further errors.
     """
+    rule_key: str | None = None
+    """The key that this action was generated from, such as `select`.
+
+    It is empty if no single key asked for the action, and None if the user wrote the action itself.
+    """
+
+    @property
+    def is_generated(self) -> bool:
+        """Whether the action comes from a rule or a top-level key, and not from `actions`."""
+        return self.rule_key is not None
 
     @property
     def summary(self) -> str:
-        """The action's type and any simple `data`, for use in messages: `Query .price`."""
+        """The action as the user wrote it, for use in messages: `Query h1`, or `select: h1`."""
         name, data = self.operation.name, self.options.get("data")
+        if self.rule_key == "":
+            return "the rule"
+        if self.rule_key:
+            return f"{self.rule_key}: {data}" if isinstance(data, str) else self.rule_key
         return f"{name} {data}" if isinstance(data, str | int) else name
 
     @property

@@ -112,8 +112,11 @@ def _kind_faults(steps: Sequence[Action], kind: Kind, wiring: Wiring) -> Iterato
             yield from _nested_step_faults(step, inner, kind, wiring)
         result_kind = wiring.gives(step, kind)
         if result_kind is None:
-            if all(wiring.steps_give(inner, kind) for inner in nested_steps(step)):
-                yield Fault(step.position, "the alternatives must all give the same kind of item")
+            kinds = {wiring.steps_give(inner, kind) for inner in nested_steps(step)}
+            if kinds and None not in kinds:
+                mix = " and ".join(each.value for each in Kind if each in kinds)
+                message = f"the alternatives must all give the same kind of result, not {mix}"
+                yield Fault(step.position, message)
             return
         kind = result_kind
 
@@ -138,25 +141,42 @@ def _nested_step_faults(
     yield from _kind_faults(steps, kind, wiring)
     result_kind = wiring.steps_give(steps, kind)
     if result_kind and result_kind not in VALUES and "steps" in parent.options:
-        yield Fault(parent.position, f"the steps give {result_kind.value}; end them with Read")
+        message = f"the steps give {result_kind.value}; end them with Read"
+        if parent.is_generated:
+            message = f"the rule gives {result_kind.value}; {_rule_remedy(parent, result_kind)}"
+        yield Fault(parent.position, message)
 
 
 def _wrong_kind_message(action: Action, kind: Kind) -> str:
     """Return the error message for an action that gets a kind of item that it cannot take."""
     wanted = " or ".join(accepted.value for accepted in Kind if accepted in action.takes)
+    remedy = _rule_remedy(action, kind) if action.is_generated else _action_remedy(kind)
+    where = f" from {quoted(action.name)}" if action.name and not action.is_generated else ""
+    subject = f"`{action.summary}`" if action.rule_key else action.summary
+    return f"{subject} takes {wanted}, but gets {kind.value}{where}; {remedy}"
+
+
+def _rule_remedy(action: Action, kind: Kind) -> str:
+    """Say which keys to change when a key of a rule gets the wrong kind of item."""
     if kind is Kind.JSON:
-        remedy = "; read them with `json:`" if action.rule else "; put a JSON or Read action first"
-    elif kind is Kind.ELEMENTS:
-        remedy = "; put a Text, HTML or Attribute action first"
-    elif action.rule and action.operation.stage in (Stage.FIND, Stage.READ):
-        remedy = (
-            "; drop the key that reads it or, below an `each` of texts, "
+        return "read them with `json:`"
+    if kind is Kind.ELEMENTS:
+        return "read them with `text` or `attribute`"
+    if action.operation.stage in (Stage.FIND, Stage.READ):
+        return (
+            "drop the key that reads it or, below an `each` of texts, "
             "use `let` above it, or add `from: page` or `parse: html`"
         )
-    else:
-        remedy = "; drop the key that reads it" if action.rule else "; send it an earlier name"
-    where = f" from {quoted(action.name)}" if action.name and not action.rule else ""
-    return f"{action.summary} takes {wanted}, but gets {kind.value}{where}{remedy}"
+    return "drop the key that reads it"
+
+
+def _action_remedy(kind: Kind) -> str:
+    """Say which action to add or change when an action gets the wrong kind of item."""
+    if kind is Kind.JSON:
+        return "put a JSON or Read action first"
+    if kind is Kind.ELEMENTS:
+        return "put a Text, HTML or Attribute action first"
+    return "send it an earlier name"
 
 
 def _scopes_by_name(wiring: Wiring) -> dict[str, frozenset[str]]:

@@ -105,18 +105,23 @@ class PipelineReader:
         position: Position,
         *,
         given: Mapping[str, Any] | None = None,
-        rule: tuple[str, ...] = (),
+        rule: tuple[str, ...] | None = (),
     ) -> Action:
         """Create an action of the named type. If it has a mistake, it is marked `is_broken`.
 
         The values in `written` come from the user and are checked here. The values in `given` are
-        used as they are. `rule` is the path of the rule that the action comes from, if any.
+        used as they are. `rule` is the path of the rule that the action comes from: empty for a
+        top-level key, and None for an action that the user wrote.
         """
         self._action_count += 1
         if self._action_count > _MAX_ACTIONS:
-            message = f"the pipeline has over {_MAX_ACTIONS:,} actions"
+            message = f"the pipeline has over {_MAX_ACTIONS:,} steps"
             raise PipelineError([Fault(position, message)])
         operation = OPERATIONS[type_name]
+        rule_key, subject, path = None, type_name, rule or ()
+        if rule is not None:
+            rule_key = next((name for name, _ in written.values()), operation.rule_key)
+            subject = "the rule"
         faults_before = len(self.faults)
         options = {
             name: self.read_value(written_name, operation.keys[name], node)
@@ -125,14 +130,14 @@ class PipelineReader:
         options |= given or {}
         for name, key in operation.keys.items():
             if key.required and name not in options:
-                self.add_fault(position, f"{type_name} needs `{name}`. {key.summary}")
+                self.add_fault(position, f"{subject} needs `{name}`. {key.summary}")
         if len(self.faults) == faults_before and (conflict := operation.fault(options)):
-            self.add_fault(position, f"{'the rule' if rule else type_name} {conflict}")
+            self.add_fault(position, f"{subject} {conflict}")
         if len(self.faults) > faults_before:
             # `data` may declare a variable or a lookup, whose uses must not be reported as well.
             kept = {"data": options.get("data")} if "data" in operation.keys else {}
-            return Action(operation, kept, position, rule=rule, is_broken=True)
-        return Action(operation, options, position, rule=rule)
+            return Action(operation, kept, position, rule=path, is_broken=True, rule_key=rule_key)
+        return Action(operation, options, position, rule=path, rule_key=rule_key)
 
     def read_action(self, node: Node, common_keys: Mapping[str, Key] = WIRING_KEYS) -> Action:
         """Read one entry of a pipeline's `actions` list, or of `steps` if given `STEP_KEYS`."""
@@ -168,7 +173,7 @@ class PipelineReader:
             node._replace(value=entries), type_name, [*common_keys, *own_keys]
         )
         written = {name: (name, entry) for name, entry in known.items() if name in own_keys}
-        return self.make_action(type_name, written, node.position)
+        return self.make_action(type_name, written, node.position, rule=None)
 
     def _read_steps(self, node: Node, label: str) -> tuple[Action, ...]:
         return tuple(self.read_action(step, STEP_KEYS) for step in self.read_list(node, label))

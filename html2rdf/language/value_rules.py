@@ -5,6 +5,7 @@ them to a type, and check the result.
 """
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from itertools import combinations
 
 from html2rdf.dom.dialects import compile_xpath
@@ -164,7 +165,8 @@ def _find_steps(rule: Rule) -> list[Action]:
     names = [operation.rule_key for operation in operations]
     if len(operations) > 1 and not _searches_inside_cells(operations):
         rule.add_fault(f"a rule cannot have both `{names[0]}` and `{names[1]}`; keep one", names[1])
-        return [rule.make_step("Page")]
+        # A broken step causes no further faults in the steps after it.
+        return [replace(rule.make_step("Page"), is_broken=True)]
     if "column" in names and rule.has_any(_KEYS_THAT_TAKE_INDEX):
         steps = [rule.make_step("Column", data="column", select="select")]
         if "xpath" in names:

@@ -55,7 +55,7 @@ def _position(action: Action, kind: Kind, setup: Setup) -> Function:
     return position
 
 
-@operation("Source", gives=Kind.TEXTS, several=False)
+@operation("Source", gives=Kind.TEXTS, several=False, title="source_info")
 def _source(action: Action, kind: Kind, setup: Setup) -> Function:
     """Gives the page's name, which is its path within the input or its URL."""
 

@@ -74,11 +74,14 @@ class _OutlineBuilder:
         while pending:
             action, depth = pending.pop()
             last = action
-            if not action.rule:
+            if not action.is_generated:
                 self._add_step(action, depth, action_title(action))
                 depth += 1
             elif _enters_template(action):
                 pass  # The user wrote no such step, so it gets no row and no level.
+            elif not action.rule:
+                self._add_step(action, depth, _top_level_title(action))
+                depth += 1
             elif _is_page_setting(action):
                 self._add_step(action, depth, rule_step_title(action))
             else:
@@ -172,7 +175,7 @@ class _OutlineBuilder:
                 self.rows.append(OutlineRow(step_depth, line, f"alternative {number}"))
                 step_depth += 1
             for step in steps:
-                step_title = rule_step_title(step) if step.rule else action_title(step)
+                step_title = rule_step_title(step) if step.is_generated else action_title(step)
                 self._add_step(step, step_depth, step_title)
 
     def _notes(self, activity: Activity) -> list[str]:
@@ -226,6 +229,14 @@ def _rule_path(action: Action) -> tuple[str, ...]:
     """
     is_part_of_outer_rule = "steps" in action.options and not action.has_identity
     return action.rule[:-1] if is_part_of_outer_rule else action.rule
+
+
+def _top_level_title(action: Action) -> str:
+    """Return the title of a step of a top-level key that is no rule, such as `root_class`."""
+    if action.operation.writes is Writes.VALUES:
+        return str(action.options["data"])
+    key = action.rule_key if "data" in action.options else None
+    return rule_step_title(action, key or "")
 
 
 def _is_page_setting(action: Action) -> bool:

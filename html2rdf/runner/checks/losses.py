@@ -47,7 +47,8 @@ def _loss(name: str, rule: Matches, runs: list[RunCounts], max_loss: float) -> s
     """Describe how far a rule has fallen below its best run, if that is too far."""
     most_values = max(run.rules[name].values for run in runs)
     if _is_too_much(most_values, rule.values, max_loss):
-        return f"{rule.label} gave {rule.values:,} {_unit(name)}, down from {most_values:,}"
+        unit = _unit(name).removesuffix("s") if rule.values == 1 else _unit(name)
+        return f"{rule.label} gave {rule.values:,} {unit}, down from {most_values:,}"
     # A `default` keeps the number of values up, and the reports of 0.1.0 count no values.
     most_hits = max(run.rules[name].hits for run in runs)
     if _is_too_much(most_hits, rule.hits, max_loss):
