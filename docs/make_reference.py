@@ -1,4 +1,4 @@
-"""Write docs/reference.md from the definitions that the checker and the command line use."""
+"""Write the two reference pages from the definitions that the checker and the command line use."""
 
 import argparse
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -13,7 +13,8 @@ from html2rdf.language.reader import WIRING_KEYS
 from html2rdf.operations import OPERATIONS
 from html2rdf.operations.links import LINK_KEYS
 
-REFERENCE = Path(__file__).with_name("reference.md")
+DOCS = Path(__file__).parent
+_NOTICE = "<!-- Generated: run `python docs/make_reference.py` after changing a key or a flag. -->"
 
 _SHAPE_NAMES = {
     Shape.TEXTS: "text or list",
@@ -40,32 +41,36 @@ _SHAPE_NAMES = {
 """The other shapes go by their own names."""
 
 
-def reference() -> str:
-    return "\n\n".join([*_language(), *_actions(), *_commands()]) + "\n"
+def pages() -> dict[Path, str]:
+    """Return the text of each generated page."""
+    return {
+        DOCS / "reference.md": "\n\n".join([*_language(), *_commands()]) + "\n",
+        DOCS / "action-reference.md": "\n\n".join(_actions()) + "\n",
+    }
 
 
 def _language() -> Iterator[str]:
     yield "# Reference"
-    yield "<!-- Generated: run `python docs/make_reference.py` after changing a key or a flag. -->"
+    yield _NOTICE
     yield (
         "[Top-level keys](#top-level-keys) · [Value rules](#value-rules) · "
-        "[Resource rules](#resource-rules) · [Actions](#actions) · [Commands](#commands)"
+        "[Resource rules](#resource-rules) · [Commands](#commands)"
     )
     yield "## Top-level keys"
     yield _keys(keys.TOP_KEYS)
-    yield "An entry under `lookups` takes these."
+    yield "An entry under `lookups` has these keys:"
     yield _keys(keys.LOOKUP_KEYS)
     yield "A step under `browse` has these keys:"
     yield _keys(keys.BROWSE_KEYS)
     yield "## Value rules"
-    yield "A bare text is short for `select`. The stages apply in this order, however written."
+    yield "A rule that is only a text means `select`. The stages apply in the order below."
     for stage, entries in keys.VALUE_RULE_STAGES.items():
         yield f"### {stage.name.capitalize()}"
         yield _keys(entries)
     yield "### At any stage"
     yield _keys(keys.ANY_RULE)
     yield "### Link"
-    yield "For the rule of a property, whether it gives values or resources."
+    yield "These keys are for any rule under `properties`, including a resource rule."
     yield _keys(LINK_KEYS)
     yield "## Resource rules"
     yield "A rule with any of these keys makes resources."
@@ -76,12 +81,14 @@ def _language() -> Iterator[str]:
 
 
 def _actions() -> Iterator[str]:
-    yield "## Actions"
+    yield "# Action reference"
+    yield _NOTICE
+    yield "[Actions](actions.md) explains how actions run."
     yield "Every action takes these keys. One inside `steps` or `alternatives` takes only `type`."
     yield _keys(WIRING_KEYS)
     for name in sorted(OPERATIONS, key=str.lower):
         operation = OPERATIONS[name]
-        yield f"### {name}"
+        yield f"## {name}"
         yield operation.summary + _takes(operation)
         if operation.keys:
             yield _keys(operation.keys)
@@ -123,9 +130,9 @@ def _flags(actions: Iterable[argparse.Action]) -> str:
     for action in actions:
         usage = ", ".join(action.option_strings)
         if action.nargs != 0:
-            usage += f" {action.metavar or action.dest.upper()}" + "..." * (
-                action.nargs in ("*", "+")
-            )
+            usage += f" {action.metavar or action.dest.upper()}"
+        if action.nargs in ("*", "+"):
+            usage += "..."
         rows.append([f"`{usage.strip()}`", (action.help or "").replace("%%", "%")])
     return _table(["Argument", "Meaning"], rows)
 
@@ -139,7 +146,7 @@ def _value(key: Key | keys.NestedKey) -> str:
     if isinstance(key, keys.NestedKey):
         return ""
     shape = _SHAPE_NAMES.get(key.shape, key.shape.name.lower().replace("_", " "))
-    return (_names(key.choices) or shape) + " (required)" * key.required
+    return (_names(key.choices) or shape) + (" (required)" if key.required else "")
 
 
 def _names(names: Iterable[str]) -> str:
@@ -152,4 +159,5 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 if __name__ == "__main__":
-    REFERENCE.write_text(reference(), encoding="utf-8", newline="\n")
+    for path, text in pages().items():
+        path.write_text(text, encoding="utf-8", newline="\n")

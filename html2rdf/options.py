@@ -76,7 +76,8 @@ class Options:
         None,
         "input",
         "FOLDER",
-        "the folder that files' paths are relative to; default: the deepest that holds them all",
+        "the folder that --base stands for; default: each input folder itself or, for named files, "
+        "the deepest folder that holds them all",
         affects_results=False,  # It only shows in each page's IRI, which is the page's own key.
     )
     encoding: str | None = _option(
@@ -143,7 +144,8 @@ class Options:
         None,
         "output",
         "FOLDER",
-        "remember the dataset here: redo only what changed, keep what fails, remove what is gone",
+        "remember the pages here, so that the next run extracts only the changed ones, "
+        "keeps the data of those that fail, and removes those that are gone",
         affects_results=False,
         on_cluster=False,
     )
@@ -179,11 +181,15 @@ class Options:
         60,
         "network",
         "SECONDS",
-        "give up on a request that takes longer in all",
+        "the longest time for one request, including its body",
         affects_results=False,
     )
     retries: int = _option(
-        2, "network", "N", "times to try again after a failure that may pass", affects_results=False
+        2,
+        "network",
+        "N",
+        "how often to repeat a request after a temporary failure",
+        affects_results=False,
     )
     insecure: bool = _option(
         False, "network", None, "do not verify TLS certificates", affects_results=False
@@ -193,7 +199,7 @@ class Options:
         None,
         "web",
         "FILE",
-        "read the URLs in this file, one a line",
+        "read the URLs in this file, one on each line",
         affects_results=False,
         reads_file=True,
         on_cluster=False,
@@ -220,7 +226,7 @@ class Options:
         None,
         "web",
         "N",
-        "requests a second to one origin, 0 for no limit; "
+        "requests per second to one origin, 0 for no limit; "
         f"default: {DEFAULT_RATE} for followed links, no limit for listed URLs",
         affects_results=False,
     )
@@ -235,7 +241,7 @@ class Options:
         None,
         "web",
         "SECONDS",
-        "trust a page in the cache for this long without asking, or inf",
+        "use a cached page for this long without asking the server; inf means forever",
         affects_results=False,
     )
 
@@ -244,14 +250,14 @@ class Options:
         "following links",
         "N",
         "follow no more links once the run has this many pages; "
-        f"default: {DEFAULT_MAX_PAGES}, and reaching that is a fault",
+        f"default: {DEFAULT_MAX_PAGES}, and a run that reaches the default is suspect",
         affects_results=False,
     )
     allow_origin: tuple[str, ...] = _option(
         (),
         "following links",
         "ORIGIN",
-        "follow links here too, or with * anywhere; may be repeated",
+        "also follow links to this origin, or with * to any; may be repeated",
         affects_results=False,
     )
     ignore_robots: bool = _option(
@@ -284,14 +290,14 @@ class Options:
         10,
         "checks",
         "PERCENT",
-        "a run is suspect if it loses more of its pages, or of a rule's values",
+        "the largest share of its pages, or of a rule's values, that a run may lose",
         affects_results=False,
     )
     known_problems: Location | None = _option(
         None,
         "checks",
         "REPORT",
-        "only count the problems that this earlier report has too",
+        "do not show the problems that this earlier report has, and do not fail on them",
         affects_results=False,
         reads_file=True,
     )
@@ -299,7 +305,7 @@ class Options:
         False,
         "checks",
         None,
-        "accept what the site now says, even if the run or a page looks like an accident",
+        "accept the site as it is now, even if the run or a page looks like an accident",
         affects_results=False,
     )
     drop_failed: bool = _option(
@@ -322,7 +328,7 @@ class Options:
         None,
         "checks",
         "page",
-        "validate each page alone, in flat memory; default: output",
+        "validate each page alone, which needs less memory; default: output, as one graph",
         affects_results=False,  # It decides whether `shapes` counts.
     )
 
@@ -330,7 +336,7 @@ class Options:
         None,
         "work",
         "N",
-        "processes to use; default: all cores, if the input is worth it",
+        "processes to use; default: all cores for a large input",
         affects_results=False,
         on_cluster=False,
     )

@@ -67,8 +67,26 @@ def test_examples(document, tmp_path, monkeypatch):
             run_pycon(block, names)
 
 
-@pytest.mark.parametrize("document", DOCUMENTS, ids=lambda path: path.name)
+def anchors_of(document):
+    """Return the anchors that GitHub gives to the headings of a Markdown file."""
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", document.read_text("utf-8")), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize(
+    "document", [*DOCUMENTS, ROOT / "CHANGELOG.md"], ids=lambda path: path.name
+)
 def test_links_lead_somewhere(document):
     prose = re.sub(r"`[^`\n]*`", "", BLOCK.sub("", document.read_text("utf-8")))
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
-    assert [target for target in targets if not (document.parent / target).exists()] == []
+    broken = []
+    for link in re.findall(r"\]\((?!https?:)([^)]+)", prose):
+        name, _, anchor = link.partition("#")
+        target = document.parent / name if name else document
+        if not target.exists() or (anchor and anchor not in anchors_of(target)):
+            broken.append(link)
+    assert broken == []
+
+
+def test_the_guide_builds_the_example_pipeline():
+    _comment, rules = (ROOT / "pipelines" / "school.yaml").read_text("utf-8").split("\n", 1)
+    assert rules in (ROOT / "docs" / "guide.md").read_text("utf-8")

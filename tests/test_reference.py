@@ -7,12 +7,13 @@ SCRIPT = runpy.run_path(str(Path(__file__).parents[1] / "docs" / "make_reference
 
 
 def test_the_reference_is_current():
-    is_current = SCRIPT["REFERENCE"].read_text("utf-8") == SCRIPT["reference"]()
-    assert is_current, "docs/reference.md is out of date; run: python docs/make_reference.py"
+    for path, text in SCRIPT["pages"]().items():
+        is_current = path.read_text("utf-8") == text
+        assert is_current, f"docs/{path.name} is out of date; run: python docs/make_reference.py"
 
 
 def test_it_has_every_flag_that_help_shows():
-    text = SCRIPT["reference"]()
+    text = SCRIPT["pages"]()[SCRIPT["DOCS"] / "reference.md"]
     for command in COMMANDS:
         flags = {word.strip("[]") for word in command_parser(command).format_usage().split()}
         assert [flag for flag in flags if flag.startswith("--") and flag not in text] == []

@@ -24,7 +24,7 @@ COMMANDS = {
     "check": "find every fault in a pipeline, without running it",
     "explain": "show what each step of a pipeline gives on a page, and why one gives nothing",
     "suggest": "print a first pipeline for a page",
-    "repair": "print a pipeline repaired for pages whose markup has changed",
+    "repair": "print a pipeline with its rules fixed for pages whose markup has changed",
     "studio": "edit a pipeline in the browser, beside the page and the result",
     "describe": "count the classes and properties of an RDF file, and find likely mistakes",
     "diff": "show what was added, removed and changed between two RDF files",

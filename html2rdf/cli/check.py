@@ -13,7 +13,7 @@ def define(parser: argparse.ArgumentParser) -> None:
     """Add the arguments of `html2rdf check` to its parser."""
     flags.add_pipeline(parser)
     parser.add_argument(
-        "--actions", action="store_true", help="print the same pipeline, spelt in actions alone"
+        "--actions", action="store_true", help="print the pipeline translated to actions"
     )
 
 

@@ -27,7 +27,7 @@ def define(parser: argparse.ArgumentParser) -> None:
         "-o",
         "--output",
         metavar="FILE",
-        help="the file, replaced only by a complete run; a folder with --scheduler",
+        help="the output file, which only a complete run replaces; with --scheduler, a folder",
     )
     flags.add_options(parser)
 

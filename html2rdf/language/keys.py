@@ -44,22 +44,25 @@ def _keys_of(*operations: Operation) -> dict[str, Key | NestedKey]:
 SETTING_KEYS = {
     "vocab": Key(Shape.NAME, "The namespace of plain names such as `name`."),
     "default_predicate": Key(
-        Shape.NAME, "Links a Subject that has no `data`. Default: `dcterms:hasPart`."
+        Shape.NAME,
+        "For `actions`: the predicate of a Subject that has no `data`. Default: `dcterms:hasPart`.",
     ),
-    "keep_empty": Key(
-        Shape.BOOLEAN, "Lets empty lists and empty texts go on, as LinkedPipes does."
-    ),
+    "keep_empty": Key(Shape.BOOLEAN, "Keeps empty lists and empty texts, as LinkedPipes does."),
     "subjects": Key(
         Shape.CHOICE, "How resources without `iri` are named.", choices=("iri", "blank")
     ),
-    "locale": Key(Shape.LOCALE, "How the pages write numbers and dates. It outranks their `lang`."),
+    "locale": Key(
+        Shape.LOCALE, "How the pages write numbers and dates. It overrides their `lang`."
+    ),
     "timezone": Key(Shape.TIME_ZONE, "The zone of times that have none, such as `Europe/Berlin`."),
-    "dialect": Key(Shape.CHOICE, "`css` gives selectors Scrapy's meaning.", choices=DIALECTS),
+    "dialect": Key(Shape.CHOICE, "With `css`, selectors work as in Scrapy.", choices=DIALECTS),
     "parser": Key(Shape.CHOICE, "`lxml` gives libxml2's tree; `xml` reads XHTML.", choices=PARSERS),
 }
 """The top-level keys that hold a simple setting for the whole pipeline, such as `locale`."""
 
-_WHEN = NestedKey("when", "Only on pages whose IRI has the pattern `url`, and that have `select`.")
+_WHEN = NestedKey(
+    "when", "Applies only on pages whose IRI matches `url`, and that have a match of `select`."
+)
 BROWSE_VERBS = {
     "fill": Key(Shape.ELEMENT_SELECTOR, "The field, list of options or checkbox to set."),
     "click": Key(Shape.ELEMENT_SELECTOR, "The element to click once."),
@@ -80,19 +83,30 @@ BROWSE_KEYS: dict[str, Key | NestedKey] = {
 
 FILTER_KEYS = {
     "where": NestedKey(
-        "conditions", "Only where this value rule, or each of several, has a value."
+        "conditions",
+        "Keeps the result only if this value rule, or each rule of a list, gives a value.",
     ),
-    "unless": NestedKey("conditions", "Not where this value rule, or any of several, has a value."),
+    "unless": NestedKey(
+        "conditions", "Drops the result if this value rule, or any rule of a list, gives a value."
+    ),
 }
 """The keys that keep or drop a resource or a value, by what another value rule finds."""
 
 _RESOURCE_KEYS: dict[str, Key | NestedKey] = {
-    "let": NestedKey("variables", "Variables, each a value rule. Nested rules inherit them."),
-    "iri": NestedKey("iri", "A template with `{variables}`, or a value rule that gives a link."),
+    "let": NestedKey(
+        "variables", "A value rule for each variable. Nested rules can use the variables too."
+    ),
+    "iri": NestedKey(
+        "iri",
+        "The resource's IRI: a template with `{variables}`, or a value rule that gives a link.",
+    ),
     "properties": NestedKey("properties", "For each predicate, a rule or a list of rules."),
-    "resources": NestedKey("resources", "Resource rules, whose resources it does not link to."),
+    "resources": NestedKey(
+        "resources", "Rules for resources that the current resource does not link to."
+    ),
     "known_as": NestedKey(
-        "known_as", "For each lookup, rules for the texts or links that find it."
+        "known_as",
+        "For each lookup, rules for the keys by which other pages can find this resource.",
     ),
 }
 """The keys that describe a resource, both in a resource rule and at the top of a pipeline."""
@@ -121,7 +135,7 @@ INCLUDED_KEYS = ("include", "prefixes", "templates", "lookups", "vocabularies")
 
 TOP_KEYS: dict[str, Key | NestedKey] = {
     "include": NestedKey(
-        "files", "YAML files whose `prefixes`, `templates`, `lookups` and `vocabularies` it takes."
+        "files", "YAML files to take `prefixes`, `templates`, `lookups` and `vocabularies` from."
     ),
     "prefixes": NestedKey("prefixes", "Namespaces, by prefix."),
     "vocabularies": NestedKey("files", "RDF files that define terms, to check the rules against."),
@@ -141,14 +155,14 @@ TOP_KEYS: dict[str, Key | NestedKey] = {
     "lookups": NestedKey("lookups", "Tables for `lookup`, by name."),
     "templates": NestedKey("templates", "Named rules, for `use`."),
     "embedded": NestedKey("embedded", "The syntaxes of embedded data to add."),
-    "contexts": NestedKey("contexts", "JSON-LD contexts, by the URL that pages name them by."),
+    "contexts": NestedKey("contexts", "Local copies of JSON-LD contexts, each under its URL."),
     "accept": NestedKey("accept", "The kinds of document that are pages: `html`, `json` or both."),
     "paging": NestedKey(
         "paging", "The query parameter to count up in each listed URL: `page`, or `{offset: 20}`."
     ),
     "browse": NestedKey("browse", "Steps to take in the browser before a page is read."),
     "follow": NestedKey(
-        "links", "A selector or a value rule that gives links to crawl, or several."
+        "links", "The links to crawl: a selector, a value rule, or a list of these."
     ),
     "actions": NestedKey("actions", "The pipeline as a list of actions."),
 }
@@ -162,7 +176,11 @@ PICK = _keys_of(*operations_of(Stage.PICK))
 FIND: dict[str, Key | NestedKey] = {
     **{name: key for name, key in _keys_of(*_FINDERS).items() if name not in PICK},
     "first_of": NestedKey("alternatives", "Rules to try in turn; the first with a value wins."),
-    "from": Key(Shape.CHOICE, "Searches the whole page.", choices=("page",)),
+    "from": Key(
+        Shape.CHOICE,
+        "Searches the whole page, and not only the current element.",
+        choices=("page",),
+    ),
 }
 """The rule keys that say where a value comes from, such as `select`, `xpath` and `column`."""
 
@@ -188,7 +206,8 @@ CLEAN_STEP_KEYS = _keys_of(*operations_of(Stage.CLEAN))
 
 CLEAN: dict[str, Key | NestedKey] = CLEAN_STEP_KEYS | {
     "clean": NestedKey(
-        "cleaning", "Cleaning keys, to apply in the order of the list, before the rest."
+        "cleaning",
+        "A list of cleaning keys. They apply in that order, before the other cleaning keys.",
     )
 }
 """The rule keys that change extracted texts, such as `replace`, `split` and the `clean` list."""
@@ -217,10 +236,13 @@ EACH_KEYS = FIND | PICK | READ_ELEMENTS | READ_JSON | CLEAN | _keys_of(OPERATION
 
 RESOURCE_ONLY_KEYS: dict[str, Key | NestedKey] = {
     "each": NestedKey(
-        "each", "A selector, or find, pick, read and clean keys. One resource for each result."
+        "each",
+        "Makes a resource for each result of a selector, or of find, pick, read and clean keys.",
     ),
     **_keys_of(OPERATIONS["Until"]),
-    "rows": NestedKey("each", "The tables, found as by `each`. One resource for each data row."),
+    "rows": NestedKey(
+        "each", "Finds tables in the same way as `each`, and makes a resource for each data row."
+    ),
     **_keys_of(OPERATIONS["Cells"]),
     "class": NestedKey("classes", "The resource's class, or several."),
     **_RESOURCE_KEYS,

@@ -3,7 +3,7 @@
 Each module holds a family of operations, and importing the module declares them. An operation is a
 function under `@operation`. It is called once for each action, when the pipeline is linked, and
 returns the function that then runs on the items. Its docstring is the user's entry in
-docs/reference.md.
+the reference pages under docs/.
 """
 
 # ruff: noqa: F401, I001

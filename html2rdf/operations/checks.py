@@ -85,7 +85,7 @@ _checking = partial(operation, stage=Stage.CHECK, keeps_item=True, sees_resource
 
 @_checking("Required", rule_key="required", wants_empty=True)
 def _required(action: Action, kind: Kind, setup: Setup) -> Function:
-    """Reports a problem if there is no value. Otherwise the item goes on unchanged."""
+    """Reports a problem if there is no value."""
 
     def required(item: Item, context: Context) -> Item:
         if has_value(item, kind):

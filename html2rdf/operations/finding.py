@@ -28,7 +28,13 @@ def _query_kind(options: ActionOptions, settings: Settings) -> Kind:
     stage=Stage.FIND,
     rule_key="select",
     hint=MissDiagnosis.SELECTOR,
-    keys={"data": Key(Shape.SELECTOR, "A selector. The element itself can match.", required=True)},
+    keys={
+        "data": Key(
+            Shape.SELECTOR,
+            "A selector. It can also match the current element itself.",
+            required=True,
+        )
+    },
     takes=ELEMENTS,
     gives=_query_kind,
     several=True,
