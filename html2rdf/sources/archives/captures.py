@@ -11,8 +11,8 @@ from html2rdf.sources.compression import TYPICAL_COMPRESSION_RATIO
 from html2rdf.sources.responses import (
     PAGE_STATUSES,
     NotAPage,
+    accepted_kinds,
     decompress_body,
-    describe,
     page_from_body,
     require_page,
 )
@@ -44,7 +44,7 @@ class CapturedResponse(NamedTuple):
         try:
             require_page(content_type, accept, b"" if is_encoded else self.body)
         except NotAPage:
-            return f"not {describe(accept)}"
+            return f"not {accepted_kinds(accept)}"
         return None
 
 
