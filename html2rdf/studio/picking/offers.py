@@ -25,7 +25,7 @@ from html2rdf.studio.picking.readings import MAKE_RESOURCES
 
 _NO_RULE = "No rule finds just these elements. Pick fewer, or an element around them."
 _HAS_FAULT = (
-    "Mend the fault in line {} first: until then, it is not known which resource gets this rule."
+    "Fix the fault in line {} first: until then, it is not known which resource gets this rule."
 )
 
 
