@@ -184,7 +184,7 @@ def _items(action: Action, kind: Kind, setup: Setup) -> Function:
     def find(context: Context) -> Item:
         run, tree = context.run, context.tree
         if read_items not in tree.memo:
-            tree.memo[read_items] = read_items(tree, schema, settings.contexts, _takes_items)
+            tree.memo[read_items] = read_items(tree, schema, settings.contexts, takes_items)
         page = tree.memo[read_items]
         found = [item for types, item in page.items if not classes.isdisjoint(types)]
         if run.page.lacks_scripts and not found:
@@ -207,7 +207,7 @@ def _items(action: Action, kind: Kind, setup: Setup) -> Function:
 
 
 @lru_cache(maxsize=4096)
-def _takes_items(property_iri: str) -> bool:
+def takes_items(property_iri: str) -> bool:
     """Return whether a property's values may be items, and not only links, texts or numbers."""
     from html2rdf.vocabularies import BUILT_IN_TERMS
 

@@ -171,7 +171,13 @@ class Workspace:
             reading=sent.optional("reading", str),
             alike=sent.optional("alike", bool),
             in_record=sent.optional("inRecord", bool),
-            typed=sent.optional("typed", bool),
+            datatype=sent.optional("datatype", str),
+            remedy=sent.optional("remedy", str),
+            replaces_namesake=sent.optional("replacesNamesake", bool),
+            text_number=sent.optional("textNumber", int),
+            embedded=(item, sent.text("json"))
+            if (item := sent.optional("embedded", str))
+            else None,
         )
         text, page = self._text_and_page(request)
         others = self._inputs.neighbours(request.number("page"))

@@ -9,8 +9,8 @@ from html2rdf.authoring.learning.example_values import DATES, SIGNED_NUMBER
 from html2rdf.authoring.learning.occurrences import Occurrence
 from html2rdf.authoring.learning.weights import CutCost
 
-# This takes all of `1 200` or `3-5`, since a part of those would be a wrong value.
-_ANY_NUMBER = r"(-?\d(?:[-.,\s]?\d)*)"
+ANY_NUMBER = r"(-?\d(?:[-.,\s]?\d)*)"
+"""A `match` for a number. It takes all of `1 200` or `3-5`, since a part would be a wrong value."""
 # What delimits a value on its left: a label, one word or sign, or space.
 _LEAD = re.compile(r"\b(?:[^\W\d]+ ?)?[^\W\d]+\s?[:：]\s*$|(?:\b[^\W\d]+[^\w\s]?|[^\w\s])\s*$|\s+$")
 # What delimits a value on its right: one word or sign, or space.
@@ -86,13 +86,13 @@ def _number_patterns(lead: str, tail: str, *, is_at_start: bool) -> Iterator[tup
     """Yield patterns, with costs, for a number that stands between `lead` and `tail`."""
     # Without its `s`, the word fits `1 review` too.
     unit = tail.removesuffix("s") if tail[-_SHORTEST_PLURAL:].isalpha() else tail
-    for side, pattern in ((unit, f"{_ANY_NUMBER}{unit}"), (lead, f"{lead}{_ANY_NUMBER}")):
+    for side, pattern in ((unit, f"{ANY_NUMBER}{unit}"), (lead, f"{lead}{ANY_NUMBER}")):
         if re.search(r"[^\W\d]{2}|[$€£%]", side):
             yield 0, pattern
         elif side.strip():
             yield CutCost.NUMBER_BESIDE_PUNCTUATION, pattern
-    yield CutCost.NUMBER_BETWEEN_BOTH_SIDES, f"{lead}{_ANY_NUMBER}{unit}"
-    yield CutCost.FIRST_OR_LAST_NUMBER, _ANY_NUMBER if is_at_start else rf"{_ANY_NUMBER}\D*$"
+    yield CutCost.NUMBER_BETWEEN_BOTH_SIDES, f"{lead}{ANY_NUMBER}{unit}"
+    yield CutCost.FIRST_OR_LAST_NUMBER, ANY_NUMBER if is_at_start else rf"{ANY_NUMBER}\D*$"
 
 
 def _delimiter_patterns(

@@ -15,6 +15,12 @@ from html2rdf.dom.tree import child_elements
 from html2rdf.dom.visible_text import visible_text
 
 _LABEL = re.compile(r"[•·\s]*(?P<words>[^\W\d][^:：]{0,39}?)\s*(?:(?P<colon>[:：])(?!//).*)?", re.S)
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|"
+    r"sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
+_DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
+_DATE = re.compile(rf"(?:\w+,? )?(?:{_DAY} {_MONTH}|{_MONTH}\.? {_DAY})(?:,? \d{{4}})?", re.I)
 _COLONS = (":", "：")
 _LABEL_ELEMENTS = "th,dt,label,[class*=label i],[class*=key i],[class*=term i]"
 _EMPHASIZED_ELEMENTS = ",".join(("b", "strong", "td", *HEADINGS[1:]))
@@ -78,9 +84,9 @@ def _label_in_same_text(text: str, value: str) -> str:
 
 
 def _match_whole_label(text: Text) -> re.Match[str] | None:
-    """Match a text node that is a few words and perhaps a final colon, outside the page's `h1`."""
+    """Match a text node that is a few words and perhaps a final colon, outside `h1` and `time`."""
     match = _LABEL.fullmatch(text.data.strip())
-    if not match or text.closest("h1"):
+    if not match or text.closest("h1, time"):
         return None
     has_own_value = match["colon"] and not text.data.rstrip().endswith(_COLONS)
     return None if has_own_value else match
@@ -121,10 +127,10 @@ def _follows_its_value(caption: Element) -> bool:
 
 
 def _make_label(text: str, cost: float) -> NearbyLabel | None:
-    """Return a label, or None if the text looks like data: many words, or a long number."""
+    """Return a label, or None if the text looks like data: many words, a long number, a date."""
     text = normalize(text)
     looks_like_data = len(text.split()) > LabelCost.MAX_WORDS or re.search(r"\d{3}", text)
-    return None if looks_like_data or not text else NearbyLabel(text, cost)
+    return None if looks_like_data or not text or _DATE.fullmatch(text) else NearbyLabel(text, cost)
 
 
 def _texts_before(node: Node, area: Area) -> Iterator[Text]:
@@ -153,7 +159,7 @@ def paired_label(element: Element) -> str | None:
         text = visible_text(before).lstrip("• ").rstrip(":： ")
         if text and before.tag != "dd":
             is_label = len(text) <= LabelCost.LONGEST_CELL and any(map(str.isalpha, text))
-            return text if is_label else None
+            return text if is_label and not _DATE.fullmatch(text) else None
     return None
 
 

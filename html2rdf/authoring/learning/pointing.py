@@ -18,6 +18,7 @@ from html2rdf.authoring.learning.names import predicate_for, predicate_of
 from html2rdf.authoring.learning.outline import Outline, to_words
 from html2rdf.authoring.learning.records import record_score, repeats_on_a_page
 from html2rdf.authoring.learning.tables import heading_of
+from html2rdf.authoring.learning.trial import texts_as_records, try_rules
 from html2rdf.authoring.learning.weights import RecordScore
 from html2rdf.dom import Element, Node, Tree
 
@@ -93,6 +94,14 @@ class Pointer:
         finders = _single_finders(clicked, evidence) or _selector_list(clicked, shown, evidence)
         return [self._apply(finder.keys, list(areas.values())) for finder in finders]
 
+    def rule_with(self, keys: Keys, homes: Sequence[Node]) -> PointedRule:
+        """Return the rule that has the given keys, with the elements that it finds in `homes`."""
+        return self._apply(keys, [Area(home, self._tree) for home in homes])
+
+    def similar_to(self, element: Element) -> list[Element]:
+        """Return an element and all those of the page with the same tag, main class and place."""
+        return self._with_similar([element], [], Area(self._tree.root, self._tree))
+
     def name_for(self, element: Element, attribute: str | None, home: Node) -> str:
         """Propose a predicate for an element's text or `attribute`, in the record `home`."""
         area = Area(home, self._tree)
@@ -105,6 +114,13 @@ class Pointer:
     def type_for(self, name: str, keys: Keys, texts: Sequence[str]) -> Keys:
         """Return the type keys to add to a rule that produces `texts`, or {} if no type fits."""
         return type_keys_for(name, keys, texts, self._tree)
+
+    def misfits(self, type_keys: Keys, texts: Sequence[str]) -> list[str]:
+        """Return the distinct texts that give no value under type keys such as `{"as": "date"}`."""
+        distinct = list(dict.fromkeys(texts))
+        records = texts_as_records(distinct, None, self._tree)
+        [result] = try_rules([{"select": "p", **type_keys}], records)
+        return [text for text, values in zip(distinct, result.rows, strict=True) if not values]
 
     def record_around(self, element: Element) -> Element | None:
         """Return the nearest repeated record, such as a product card, at or above an element."""

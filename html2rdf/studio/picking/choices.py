@@ -6,10 +6,15 @@ from typing import NamedTuple
 from html2rdf.authoring.explain.wording import describe_element
 from html2rdf.authoring.yaml_text import flow_yaml
 from html2rdf.dom import Element
+from html2rdf.errors import quoted
 from html2rdf.studio.page_view import JsonObject, truncate_for_display
+from html2rdf.studio.picking.datatypes import Typing
 from html2rdf.studio.picking.owners import Owner, OwnerTracer
 from html2rdf.studio.picking.plans import Plan
 from html2rdf.studio.picking.readings import MAKE_RESOURCES
+
+_LONGEST_ODD_TEXT = 24
+_REMEDY_LABELS = {"report": "Report a problem", "skip": "Leave out", "number": "Take the number"}
 
 
 class _Option(NamedTuple):
@@ -25,6 +30,8 @@ def choices_of(plan: Plan, element: Element, picked_count: int) -> list[JsonObje
 
     `element` is the first picked element, from which the samples are read.
     """
+    if not plan.readings:
+        return []
     return [
         _choice("reading", "Take", plan.reading.name, _reading_options(plan, element)),
         _choice("alike", "From", plan.alike, _element_options(plan, picked_count)),
@@ -32,11 +39,25 @@ def choices_of(plan: Plan, element: Element, picked_count: int) -> list[JsonObje
     ]
 
 
-def type_choice(datatype: str, is_typed: bool) -> JsonObject:
-    """Return the choice between converting a rule's values to `datatype` and keeping the text."""
-    return _choice(
-        "typed", "As", is_typed, [_Option(True, f"`{datatype}`"), _Option(False, "Text")]
-    )
+def type_choices(typing: Typing) -> list[JsonObject]:
+    """Return the choice of a rule's datatype, and that of what happens to any odd values."""
+    if not typing.datatypes:
+        return []
+    datatypes = [_Option(name, f"`{name}`") for name in typing.datatypes]
+    choices = [_choice("datatype", "As", typing.datatype, [*datatypes, _Option("", "Text")])]
+    if typing.odd_texts:
+        title = f"For {quoted(typing.odd_texts[0], _LONGEST_ODD_TEXT)}"
+        if len(typing.odd_texts) > 1:
+            title += f" and {len(typing.odd_texts) - 1:,} more"
+        remedies = [_Option(name, _REMEDY_LABELS[name]) for name in typing.remedies]
+        choices.append(_choice("remedy", title, typing.remedy, remedies))
+    return choices
+
+
+def namesake_choice(name: str, replaces: bool) -> JsonObject:
+    """Return the choice between replacing the rule that has a name already, and adding to it."""
+    options = [_Option(True, "Replace it"), _Option(False, "Keep both")]
+    return _choice("replacesNamesake", f"{name} exists", replaces, options)
 
 
 def notes_on(plan: Plan, owners: OwnerTracer) -> Iterator[str]:

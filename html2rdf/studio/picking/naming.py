@@ -1,5 +1,6 @@
 """Choosing the predicate of a picked rule, in the style of the pipeline that the rule joins."""
 
+import re
 from itertools import chain, count
 
 from html2rdf.authoring.learning.names import OWN_PREFIX, predicate_for, predicate_named
@@ -56,15 +57,34 @@ class RuleNames:
         return name.partition(":")[2] if self._has_plain_names and is_proposed else name
 
 
+def _name_of_embedded(path: str) -> str:
+    """Return the predicate for a JMESPath in an item: `brand.name` gives `schema:brand`."""
+    steps = re.findall(r"\w+", path) or ["text"]
+    is_name_of_part = len(steps) > 1 and steps[-1] == "name"
+    return predicate_named(steps[-2] if is_name_of_part else steps[-1])
+
+
 def propose_name(plan: Plan, found: PointedRule, names: RuleNames, pointer: Pointer) -> str:
     """Return an unused predicate for a picked rule, guessed from its label or its markup."""
+    if "json" in found.keys:
+        return names.unused(_name_of_embedded(found.keys["json"]))
     if plan.reading is MAKE_RESOURCES or plan.source is None:
         return names.unused(RESOURCE_NAME)
     if "label" in found.keys:
         return names.unused(predicate_for(str(found.keys["label"])))
     first_in_record: dict[Node, Element] = {}
     for element in (plan.source, *found.matches[:_MATCHES_CONSULTED]):
-        if (record := plan.within.element_around(element)) is not None:
+        record, tree = plan.within.element_around(element), plan.within.tree
+        if (
+            record is not None
+            and (first := tree.original(record)) != record
+            and first.closest("tr")
+        ):
+            # The record is a part of a row, so its fields are named after their columns.
+            original = tree.original(element)
+            if type(original) is Element and first.parent is not None:
+                first_in_record.setdefault(first.parent, original)
+        elif record is not None:
             first_in_record.setdefault(record, element)
     guesses = {
         pointer.name_for(element, plan.reading.attribute, record)

@@ -2,13 +2,21 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
-from html2rdf.authoring.editing import PipelineDocument, add_rule, declare_prefix, has_rules
+from html2rdf.authoring.editing import (
+    PipelineDocument,
+    add_rule,
+    declare_prefix,
+    has_rules,
+    replace_keys,
+)
 from html2rdf.authoring.explain.wording import describe_element
+from html2rdf.authoring.learning.areas import Keys
 from html2rdf.authoring.learning.names import OWN_NAMESPACE, OWN_PREFIX
-from html2rdf.authoring.learning.pointing import PointedRule, Pointer
+from html2rdf.authoring.learning.pointing import Pointer
 from html2rdf.authoring.yaml_text import flow_yaml, short_form
 from html2rdf.dom import Element, Tree
 from html2rdf.engine.model import Model
@@ -16,26 +24,33 @@ from html2rdf.engine.operation import Writes
 from html2rdf.errors import InvalidValue, PageError, PipelineError
 from html2rdf.page import Source
 from html2rdf.studio.page_view import JsonObject, PageView
-from html2rdf.studio.picking.choices import choices_of, notes_on, type_choice
+from html2rdf.studio.picking.choices import choices_of, namesake_choice, notes_on, type_choices
+from html2rdf.studio.picking.datatypes import CURRENCY, choose_typing
 from html2rdf.studio.picking.naming import RESOURCE_NAME, RuleNames, propose_name
 from html2rdf.studio.picking.owners import OwnerTracer
 from html2rdf.studio.picking.plans import Pick, Plan, Planner
-from html2rdf.studio.picking.preview import preview
+from html2rdf.studio.picking.preview import preview, raw_texts
 from html2rdf.studio.picking.readings import MAKE_RESOURCES
+from html2rdf.studio.pipeline_file import STARTER_NAME, has_starter_rule
 
+_KEPT_WHEN_REPLACED = {"class", "iri", "let", "properties", "resources", "known_as", "when"}
+_KEPT_WHEN_REPLACED |= {"required", "single", "list"}
 _NO_RULE = "No rule finds just these elements. Pick fewer, or an element around them."
 _HAS_FAULT = (
     "Fix the fault in line {} first: until then, it is not known which resource gets this rule."
 )
 
 
-class _CachedPlan(NamedTuple):
+@dataclass
+class _CachedPlan:
     """The plan for the last pick, with the text and pick (`key`) that it was made for."""
 
     key: Any
     model: Model | None
     owners: OwnerTracer
     plan: Plan
+    texts: list[str] | None = None
+    """The texts that the plan's rule gives, once they are known."""
 
 
 class Picker:
@@ -67,20 +82,22 @@ class Picker:
         offer["lineage"] = [
             [self._view.numbers[element], describe_element(element)[1:-1]]
             for element in reversed(lineage)
+            if not pick.embedded
         ]
         try:
-            _, model, owners, plan = self._plan(text, pick)
+            cached = self._plan(text, pick)
         except PipelineError as error:
             if error.faults[0].position.is_included:
                 return offer | {"obstacle": str(error.faults[0])}
             return offer | {"obstacle": _HAS_FAULT.format(error.faults[0].position.line)}
+        plan = cached.plan
         offer["isResource"] = plan.reading is MAKE_RESOURCES
         offer["choices"] = choices_of(plan, elements[pick.wanted[0]], len(pick.wanted))
-        offer["notes"] = list(notes_on(plan, owners))
+        offer["notes"] = list(notes_on(plan, cached.owners))
         if not plan.found:
             return offer | {"obstacle": _NO_RULE}
         try:
-            self._add_rule(offer, text, pick, model, plan, plan.found)
+            self._add_rule(offer, text, pick, cached)
         except PipelineError as error:
             offer["obstacle"] = error.faults[0].message
         except InvalidValue as error:
@@ -102,7 +119,7 @@ class Picker:
 
         The last plan is kept, since the browser asks again for each letter typed into the name.
         """
-        key = text, pick._replace(name=None, typed=None)
+        key = text, pick._replace(name=None, datatype=None, remedy=None, replaces_namesake=None)
         if not self._cached_plan or self._cached_plan.key != key:
             model = self._load(text) if has_rules(text) else None
             owners = OwnerTracer(self._tree)
@@ -110,50 +127,83 @@ class Picker:
                 self._view.run(model, owners)
             elements = self._view.elements
             owner = owners.innermost_around([elements[number] for number in pick.wanted])
+            if pick.embedded:
+                owner = owners.page
             plan = Planner(self._pointer, owner, elements).plan(pick)
             self._cached_plan = _CachedPlan(key, model, owners, plan)
         return self._cached_plan
 
-    def _add_rule(
-        self,
-        offer: JsonObject,
-        text: str,
-        pick: Pick,
-        model: Model | None,
-        plan: Plan,
-        found: PointedRule,
-    ) -> None:
+    def _add_rule(self, offer: JsonObject, text: str, pick: Pick, cached: _CachedPlan) -> None:
         """Fill in an offer: the rule's name, YAML and values, and the edited pipeline."""
-        owner_names = RuleNames(model, plan.owner.path)
-        names = RuleNames(model, None) if plan.is_in_record else owner_names
+        plan, found = cached.plan, cached.plan.found
+        assert found
+        names = RuleNames(cached.model, None if plan.is_in_record else plan.owner.path)
+        has_placeholder = not plan.owner.path and has_starter_rule(text)
+        if has_placeholder and plan.reading is not MAKE_RESOURCES:
+            names.taken.discard(STARTER_NAME)
         offer["name"] = propose_name(plan, found, names, self._pointer)
-        name = names.from_user(pick.name or "") or offer["name"]
-        if name in names.taken:
-            offer["notes"].append(f"`{name}` has a rule already, so these values join its own.")
-        key, rule = name, found.keys
+        typed_name, rule = names.from_user(pick.name or ""), found.keys | plan.reading.keys
         if plan.reading is not MAKE_RESOURCES:
-            rule = self._value_rule(offer, name, plan, found, is_typed=pick.typed is not False)
-        if plan.is_in_record and plan.record:
-            key = owner_names.unused(RESOURCE_NAME)
-            rule = {**plan.record.keys, "properties": {name: short_form(rule)}}
+            texts = self._texts(text, cached, offer["name"], rule)
+            wishes = pick.datatype, pick.remedy
+            typing = choose_typing(self._pointer, typed_name or offer["name"], rule, texts, wishes)
+            offer["choices"][1:1] = type_choices(typing)
+            if typing.datatype == CURRENCY:
+                offer["name"] = names.unused("schema:priceCurrency")
+            rule |= typing.keys
+        name = typed_name or offer["name"]
+        is_placeholder = has_placeholder and name == STARTER_NAME and not plan.is_in_record
+        replaces = is_placeholder if pick.replaces_namesake is None else pick.replaces_namesake
+        if name in names.taken or is_placeholder:
+            offer["choices"].append(namesake_choice(name, replaces))
+            if not replaces:
+                offer["notes"].append(f"`{name}` has a rule already, so these values join its own.")
+        else:
+            replaces = False
+        key, rule = self._entry(cached, name, rule)
         offer["rule"] = f"{flow_yaml(key)}: {flow_yaml(short_form(rule))}"
-        document = PipelineDocument(text, self._file)
-        if any(predicate.startswith(f"{OWN_PREFIX}:") for predicate in (key, name)):
-            document = declare_prefix(document, OWN_PREFIX, OWN_NAMESPACE)
-        document, line = add_rule(document, plan.owner.path_in(document, model), key, rule)
+        document, line = self._written(text, cached, key, rule, replaces=replaces)
         writes = Writes.RESOURCE if plan.reading is MAKE_RESOURCES else Writes.VALUES
         offer |= preview(self._load(document.text), self._view, name, line, writes)
         offer |= {"text": document.text, "line": line}
 
-    def _value_rule(
-        self, offer: JsonObject, name: str, plan: Plan, found: PointedRule, *, is_typed: bool
-    ) -> JsonObject:
-        """Return the keys of a new value rule, and add the choice of its datatype to the offer."""
-        attribute = plan.reading.attribute
-        keys = {**found.keys, "attribute": attribute} if attribute else found.keys
-        texts = [text for text in map(plan.reading.value, found.matches) if text]
-        if type_keys := self._pointer.type_for(name, keys, texts):
-            offer["choices"].insert(1, type_choice(type_keys["as"], is_typed))
-        if is_typed:
-            keys = keys | type_keys
-        return keys or {"select": ":scope"}
+    def _texts(self, text: str, cached: _CachedPlan, name: str, rule: Keys) -> list[str]:
+        """Return the texts that a new value rule gives before it has a datatype."""
+        if cached.texts is None:
+            document, line = self._written(text, cached, *self._entry(cached, name, rule))
+            cached.texts = raw_texts(self._load(document.text), self._view, name, line)
+        return cached.texts
+
+    def _entry(self, cached: _CachedPlan, name: str, rule: Keys) -> tuple[str, Keys]:
+        """Return the predicate and the keys to write for a rule, inside its new record if any."""
+        plan, rule = cached.plan, rule or {"select": ":scope"}
+        if not (plan.is_in_record and plan.record):
+            return name, rule
+        key = RuleNames(cached.model, plan.owner.path).unused(RESOURCE_NAME)
+        return key, {**plan.record.keys, "properties": {name: short_form(rule)}}
+
+    def _written(
+        self, text: str, cached: _CachedPlan, key: str, rule: Keys, *, replaces: bool = False
+    ) -> tuple[PipelineDocument, int]:
+        """Return the pipeline with a new rule, and the rule's line.
+
+        With `replaces`, the rules that the predicate `key` has so far are taken out.
+        """
+        document = PipelineDocument(text, self._file)
+        if any(name.startswith(f"{OWN_PREFIX}:") for name in (key, *rule.get("properties", ()))):
+            document = declare_prefix(document, OWN_PREFIX, OWN_NAMESPACE)
+        owner = cached.plan.owner.path_in(document, cached.model)
+        if not replaces:
+            return add_rule(document, owner, key, rule)
+        if key not in document.names(owner, "properties"):
+            raise InvalidValue("cannot replace a rule of an included file")
+        [path, *others] = document.members((*owner, "properties", key))
+        if others:
+            raise InvalidValue("cannot replace a list of rules; delete those first")
+        old = document.keys(path)
+        if document.makes_resources(path) != (cached.plan.reading is MAKE_RESOURCES):
+            raise InvalidValue("cannot replace a rule of another kind; delete that one first")
+        # A resource rule keeps its fields, and any rule its conditions.
+        kept = {name: value for name, value in old.items() if name in _KEPT_WHEN_REPLACED}
+        document = replace_keys(document, path, old, rule | kept)
+        return document, document.line(path)

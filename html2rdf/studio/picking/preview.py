@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from html2rdf.dom import Node
 from html2rdf.dom.text import text_of
-from html2rdf.engine.context import Context
+from html2rdf.engine.context import Context, Extraction
 from html2rdf.engine.items import Function, Item, Kind
 from html2rdf.engine.model import Action, Model, with_steps
 from html2rdf.engine.operation import Writes
@@ -33,18 +33,7 @@ def preview(model: Model, view: PageView, name: str, line: int, writes: Writes) 
     That rule is the first one at or after `line` that has the predicate `name`.
     """
     writers = _writers_of_rule(model, name, line, writes)
-    outputs: list[_Output] = []
-
-    def tracer(action: Action, kind: Kind, function: Function) -> Function:
-        def record_outputs(item: Item, context: Context) -> Any:
-            for member in item:
-                element = member if kind is Kind.ELEMENTS else member[1]
-                outputs.append(_Output(member, kind, context.tree.element_in_page(element)))
-            return function(item, context)
-
-        return record_outputs if writers.get(action.rule) is action else function
-
-    run = view.run(model, tracer)
+    outputs, run = _run_and_collect(model, view, writers)
     labels = {
         action.label
         for action in with_steps(model.actions)
@@ -60,6 +49,31 @@ def preview(model: Model, view: PageView, name: str, line: int, writes: Writes) 
             *(_output_view(output, view, prefixes) for output in outputs[:_MOST_SHOWN]),
         ],
     }
+
+
+def raw_texts(model: Model, view: PageView, name: str, line: int) -> list[str]:
+    """Return the page's text behind each value of a new rule, which is found as by `preview`."""
+    outputs, _ = _run_and_collect(model, view, _writers_of_rule(model, name, line, Writes.VALUES))
+    texts = (member[0] if kind is not Kind.TERMS else member[2] for member, kind, _ in outputs)
+    return [text for text in texts if isinstance(text, str) and text]
+
+
+def _run_and_collect(
+    model: Model, view: PageView, writers: dict[tuple[str, ...], Action]
+) -> tuple[list[_Output], Extraction]:
+    """Run a pipeline on a page, and return what some of its actions wrote, and the whole run."""
+    outputs: list[_Output] = []
+
+    def tracer(action: Action, kind: Kind, function: Function) -> Function:
+        def record_outputs(item: Item, context: Context) -> Any:
+            for member in item:
+                element = member if kind is Kind.ELEMENTS else member[1]
+                outputs.append(_Output(member, kind, context.tree.element_in_page(element)))
+            return function(item, context)
+
+        return record_outputs if writers.get(action.rule) is action else function
+
+    return outputs, view.run(model, tracer)
 
 
 def _writers_of_rule(

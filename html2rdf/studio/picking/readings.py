@@ -3,14 +3,21 @@
 import re
 from typing import NamedTuple
 
-from html2rdf.dom import Element
-from html2rdf.dom.text import text_of
+from html2rdf.authoring.learning.areas import Area, Keys
+from html2rdf.authoring.learning.example_values import fold_case_and_space
+from html2rdf.authoring.learning.labels import label_before
+from html2rdf.authoring.learning.weights import LabelCost
+from html2rdf.dom import Element, Text, Tree
+from html2rdf.dom.inline_labels import values_after
+from html2rdf.dom.text import own_text, text_of
 
 _MOST_ATTRIBUTES = 10
 _is_useful_attribute = re.compile(
-    r"href|src|content|datetime|value|alt|title|aria-label|cite|poster|id|data-[\w-]+"
+    r"href|src|content|datetime|value|alt|title|aria-label|cite|poster|id|class|srcset|data-[\w-]+"
 ).fullmatch
 _MAIN_ATTRIBUTES = {"a": "href", "link": "href", "meta": "content", "time": "datetime"}
+_MAIN_ATTRIBUTES |= {"input": "value"}
+_CHOSEN_OPTION = "option[selected]"
 _LAZY_SOURCES = ("data-src", "data-original", "data-lazy-src")
 _HEADINGS = "h1, h2, h3, h4, h5, h6"
 
@@ -24,6 +31,19 @@ class ReadMode(NamedTuple):
     attribute: str | None = None
     reads_link: bool = False
     """Whether the value comes from the link around the element, or from the only link in it."""
+    is_own_text: bool = False
+    """Whether the text of the element's children is left out."""
+    after_label: str = ""
+    """The label inside the element after which the value stands, if only that value is read."""
+    inner_selector: str = ""
+    """The selector of the element inside the picked one that has the value, if there is one."""
+
+    @property
+    def keys(self) -> Keys:
+        """The keys that make a rule read its elements in this way."""
+        if self.is_own_text:
+            return {"text": "own"}
+        return {"attribute": self.attribute} if self.attribute else {}
 
     def source(self, element: Element) -> Element | None:
         """Return the element to read for a picked element: itself, its link or its table cell."""
@@ -36,7 +56,13 @@ class ReadMode(NamedTuple):
 
     def value(self, source: Element) -> str:
         """Return the element's text or attribute, whichever this way of reading takes."""
-        return (source.attr(self.attribute) or "") if self.attribute else text_of(source)
+        if self.attribute:
+            return source.attr(self.attribute) or ""
+        if self.after_label:
+            return " ".join(map(text_of, values_after(self.after_label, source, Tree(source, ""))))
+        if self.inner_selector:
+            return " ".join(map(text_of, source.select(self.inner_selector)))
+        return own_text(source) if self.is_own_text else text_of(source)
 
 
 READ_TEXT = ReadMode("text", "Text")
@@ -45,15 +71,20 @@ MAKE_RESOURCES = ReadMode("resources", "Resources")
 """The choice to make a resource from each picked element, and read no value."""
 
 
-def read_modes_of(element: Element) -> list[ReadMode]:
-    """Return the ways to read an element: its text, its link, and then its useful attributes."""
+def read_modes_of(element: Element, text_number: int | None) -> list[ReadMode]:
+    """Return the ways to read an element: its text or a part of it, its link, and its attributes.
+
+    `text_number` says which of the element's own texts was clicked, not counting blank ones.
+    """
     names = [
         name
         for name in element.attrs
         if _is_useful_attribute(name) and (element.attr(name) or "").strip()
     ]
     names.sort(key=lambda name: (name != _main_attribute(element), name.startswith("data-")))
-    modes = [READ_TEXT] if READ_TEXT.value(element) or not names else []
+    has_value_attribute = any(name != "class" for name in names)
+    modes = [READ_TEXT] if READ_TEXT.value(element) or not has_value_attribute else []
+    modes += _parts_of_text(element, text_number)
     if "href" not in names and _link_at(element) is not None:
         modes.append(ReadMode("link", "Link", "href", reads_link=True))
     return modes + [
@@ -62,11 +93,44 @@ def read_modes_of(element: Element) -> list[ReadMode]:
     ]
 
 
+def _parts_of_text(element: Element, text_number: int | None) -> list[ReadMode]:
+    """Return the ways to read only a part of an element's text."""
+    if element.tag == "select" and element.select_one(_CHOSEN_OPTION):
+        return [ReadMode("option", "Chosen option", inner_selector=_CHOSEN_OPTION)]
+    texts = [node for node in element.children if type(node) is Text and node.data.strip()]
+    if not texts:
+        return []
+    modes = []
+    text = texts[min(text_number or 0, len(texts) - 1)]
+    after_colon = fold_case_and_space(text.data.partition(":")[2])
+    label = label_before(text, after_colon, Area(element, Tree(element, "")))
+    if label and label.cost <= LabelCost.CLEAR + LabelCost.IN_SAME_TEXT:
+        mode = ReadMode("after label", f"After `{label.text}`", after_label=label.text)
+        if mode.value(element):
+            modes.append(mode)
+    if own_text(element) != text_of(element):
+        modes.append(ReadMode("own text", "Text without inner elements", is_own_text=True))
+    return modes
+
+
+def _is_beside_marked_label(element: Element, mode: ReadMode) -> bool:
+    """Return whether a way of reading takes a value whose label is an element of its own.
+
+    A colon in the middle of a text may as well be a part of a title.
+    """
+    labels = (text_of(inner).rstrip(":： ") for inner in element.select("*"))
+    return bool(mode.after_label) and mode.after_label in labels
+
+
 def default_read_mode(element: Element, modes: list[ReadMode]) -> ReadMode:
     """Return the way of reading an element that the user most likely wants.
 
-    For a link that is its address, unless the link is a heading or stands in a table's cell.
+    For a link that is its address, unless the link is a heading or stands in a table's cell. For
+    `<b>Phone:</b> 123` it is the value after the label.
     """
+    for mode in modes:
+        if mode.inner_selector or _is_beside_marked_label(element, mode):
+            return mode
     is_name = element.closest(f"{_HEADINGS}, td, th, dd") or element.select_one(_HEADINGS)
     main = None if element.tag == "a" and is_name else _main_attribute(element)
     return next(

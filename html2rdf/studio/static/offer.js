@@ -23,10 +23,12 @@ export class Offer {
     byId("page-pane").addEventListener("keydown", ({ key }) => key === "Escape" && this.#leave());
   }
 
-  pick(number, { shiftKey, ctrlKey, metaKey, type }) {
-    if (this.#pick && (shiftKey || ctrlKey || metaKey || this.#isRefining)) this.#refine(number);
+  /** `detail` may hold the `textNumber` that was clicked, or the `embedded` and `json` of a listed value. */
+  pick(number, { shiftKey, ctrlKey, metaKey, type }, detail = {}) {
+    const canRefine = this.#pick && !this.#pick.embedded && !detail.embedded;
+    if (canRefine && (shiftKey || ctrlKey || metaKey || this.#isRefining)) this.#refine(number);
     else if (type === "keydown" && number === this.#pick?.wanted[0]) this.#name.select();
-    else this.#start(number, number);
+    else this.#start(number, number, detail);
   }
 
   close() {

@@ -8,6 +8,17 @@ const isSeen = (element) => element.getClientRects().length > 0;
 const hasOwnText = (element) => [...element.childNodes].some((node) => node.nodeType === 3 && node.data.trim());
 const isStop = (element) => (element.localName === "img" || hasOwnText(element)) && isSeen(element);
 
+/** Which of the target's own texts lies under a click, if any. */
+function textNumberAt({ target, clientX: x, clientY: y }) {
+  const texts = [...target.childNodes].filter((node) => node.nodeType === 3 && node.data.trim());
+  const range = target.ownerDocument.createRange();
+  const number = texts.findIndex((text) => {
+    range.selectNodeContents(text);
+    return [...range.getClientRects()].some((box) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom);
+  });
+  return number < 0 ? undefined : number;
+}
+
 export class Pointer {
   #view = byId("view");
   #frame;
@@ -15,7 +26,7 @@ export class Pointer {
   #current = null;
   #wayDown = [];
 
-  /** `onPick` takes an element's number and the event. */
+  /** `onPick` takes an element's number, the event, and any detail of the pick. */
   constructor(frame, onPick) {
     [this.#frame, this.#onPick] = [frame, onPick];
     frame.on("click", (event) => {
@@ -23,7 +34,7 @@ export class Pointer {
       if (event.detail > 1) return;
       this.#view.focus({ preventScroll: true });
       this.#current = event.target;
-      this.#pick(event);
+      this.#pick(event, { textNumber: textNumberAt(event) });
     });
     const onKey = (event) => this.#takes(event) && event.preventDefault();
     this.#view.addEventListener("keydown", onKey);
@@ -35,22 +46,22 @@ export class Pointer {
     this.reset([]);
   }
 
-  /** `metadata` holds `[number, label, value]` for each element that no browser draws. */
+  /** `metadata` holds `[number, label, value]` for each value that no browser draws, and any detail of its pick. */
   reset(metadata) {
     this.#current = null;
     byId("pointed").textContent = HINT;
     const list = byId("metadata");
-    const rows = metadata.map(([number, label, value]) =>
-      button("", (event) => this.#onPick(number, event), make("code", "name", label), make("span", "", value)),
+    const rows = metadata.map(([number, label, value, detail]) =>
+      button("", (event) => this.#onPick(number, event, detail), make("code", "name", label), make("span", "", value)),
     );
     list.hidden = !rows.length;
     list.firstElementChild.textContent = `Metadata (${rows.length})`;
     list.lastElementChild.replaceChildren(...rows);
   }
 
-  #pick(event) {
+  #pick(event, detail) {
     const number = this.#frame.numberOf(this.#current);
-    if (number !== undefined) this.#onPick(number, event);
+    if (number !== undefined) this.#onPick(number, event, detail);
   }
 
   #takes(event) {

@@ -225,7 +225,7 @@ async function start() {
   fields = new FieldList(editor, frame, pageNumber, pickAgain);
   search = new PageSearch(frame);
   new ExportDialog(editor);
-  pointer = new Pointer(frame, (number, event) => offer.pick(number, event));
+  pointer = new Pointer(frame, (number, event, detail) => offer.pick(number, event, detail));
   origin = new Origin(frame, editor);
   messages = new Messages(editor, chooseMessage);
   file = new PipelineFile(editor, disk, draft?.base, opened.drafts);

@@ -1,5 +1,7 @@
 import re
 import shutil
+import subprocess
+import sys
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -59,3 +61,29 @@ def visit(tab, studio):
     tab.remove_listener("pageerror", note)
     tab.remove_listener("dialog", leave)
     assert not errors
+
+
+@pytest.fixture
+def command(tmp_path):
+    """Start `html2rdf studio` on the folder `pages`. Gives the process, and the address.
+
+    The messages of the studio and its workers go to `terminal.txt`.
+    """
+    (tmp_path / "pages").mkdir()
+    (tmp_path / "pages/a.html").write_text("<h1>Title</h1>")
+    (tmp_path / "p.yaml").write_text("properties:\n  schema:name: h1\n")
+    words = [sys.executable, "-m", "html2rdf", "studio", "p.yaml", "pages", "--no-open"]
+    processes = []
+
+    def start():
+        with (tmp_path / "terminal.txt").open("a") as terminal:
+            process = subprocess.Popen(
+                words, cwd=tmp_path, stdout=subprocess.PIPE, stderr=terminal, text=True
+            )
+        processes.append(process)
+        return process, process.stdout.readline().strip()
+
+    yield start
+    for process in processes:
+        process.kill()
+        process.communicate()

@@ -2,8 +2,6 @@
 
 import os
 import re
-import subprocess
-import sys
 
 import pytest
 from playwright.sync_api import expect
@@ -122,25 +120,6 @@ def test_the_drafts_of_two_windows_are_both_offered(visit, tmp_path):
     tab.click("text=Discard that text")
     expect(banners).to_have_count(0)
     assert not list(tmp_path.glob(".*.draft"))
-
-
-@pytest.fixture
-def command(tmp_path):
-    """Start `html2rdf studio` on a folder of pages. Gives the process, and the address."""
-    (tmp_path / "pages").mkdir()
-    (tmp_path / "pages/a.html").write_text(BOOK)
-    (tmp_path / "p.yaml").write_text(PIPELINE)
-    processes = []
-
-    def start():
-        words = [sys.executable, "-m", "html2rdf", "studio", "p.yaml", "pages", "--no-open"]
-        processes.append(subprocess.Popen(words, cwd=tmp_path, stdout=subprocess.PIPE, text=True))
-        return processes[-1], processes[-1].stdout.readline().strip()
-
-    yield start
-    for process in processes:
-        process.kill()
-        process.communicate()
 
 
 def test_text_typed_while_the_studio_is_stopped_is_there_after_a_restart(visit, tab, command):

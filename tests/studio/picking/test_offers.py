@@ -106,7 +106,11 @@ def test_a_pipeline_that_is_only_begun_takes_a_rule(text):
 
 def test_names():
     clicks = Clicks(CARDS)
-    assert [clicks.add("h1")["name"] for _ in range(2)] == ["schema:headline", "ex:name2"]
+    assert [clicks.add("h1")["name"] for _ in range(3)] == [
+        "schema:name",
+        "schema:headline",
+        "ex:name2",
+    ]
     assert clicks.offer("h1", name="shop title")["rule"].startswith("ex:shopTitle:")
     assert "nope" in clicks.offer("h1", name="nope:title")["obstacle"]
     joined = clicks.offer("h1", name="schema:name")
@@ -117,7 +121,7 @@ def test_names():
 def test_a_type_can_be_declined():
     clicks = Clicks(CARDS, EACH_CARD)
     assert clicks.offer(".price")["values"][0] == "1.50"
-    assert clicks.offer(".price", typed=False)["values"][0] == "£1.50"
+    assert clicks.offer(".price", datatype="")["values"][0] == "£1.50"
 
 
 def test_a_click_in_a_section_gives_a_rule_for_every_section():

@@ -1,0 +1,87 @@
+"""Choosing the datatype of a picked rule, and what happens to the values that do not fit it."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from html2rdf.authoring.learning.areas import Keys
+from html2rdf.authoring.learning.cuts import ANY_NUMBER
+from html2rdf.authoring.learning.datatypes import UNSIGNED_NUMBER
+from html2rdf.authoring.learning.pointing import Pointer
+
+CURRENCY = "currency"
+"""The datatype that gives the code of a price's currency, such as `EUR`."""
+_NUMBER_TYPES = ("integer", "decimal")
+_MOST_LISTED_AS_MISSING = 10
+
+
+class Typing(NamedTuple):
+    """The datatypes that the studio offers for a rule's texts, and the one that is chosen."""
+
+    datatypes: list[str]
+    datatype: str
+    """The chosen datatype, or "" for plain text."""
+    odd_texts: list[str]
+    """The distinct texts that do not fit the chosen datatype."""
+    remedies: list[str]
+    """What can be done with the odd texts: `report` them, `skip` them, or take their `number`."""
+    remedy: str
+    keys: Keys
+    """The keys that the rule gets for these choices."""
+
+
+def choose_typing(
+    pointer: Pointer, name: str, rule: Keys, texts: list[str], wishes: tuple[str | None, str | None]
+) -> Typing:
+    """Return the typing of a rule called `name` that gives `texts`.
+
+    `wishes` has the datatype and the remedy that the user chose, each None if left to the studio.
+    """
+    wished_type, wished_remedy = wishes
+    usual, is_likely = _usual_type(pointer, name, rule, texts)
+    keys_by_type = {usual["as"]: usual} if usual else {}
+    if len(pointer.misfits({"as": CURRENCY}, texts)) < len(set(texts)) / 2:
+        keys_by_type[CURRENCY] = {"as": CURRENCY}
+    if wished_type == "" or wished_type in keys_by_type:
+        datatype = str(wished_type)
+    elif CURRENCY in keys_by_type and CURRENCY in name.lower():
+        datatype = CURRENCY
+    else:
+        datatype = usual["as"] if is_likely else ""
+    keys = keys_by_type.get(datatype, {})
+    odd_texts = pointer.misfits(keys, texts) if datatype not in ("", "iri") else []
+    keys_by_remedy = _remedies(datatype, odd_texts, rule)
+    remedy = wished_remedy if wished_remedy and wished_remedy in keys_by_remedy else "report"
+    keys = keys_by_remedy[remedy] | keys
+    return Typing(list(keys_by_type), datatype, odd_texts, list(keys_by_remedy), remedy, keys)
+
+
+def _usual_type(pointer: Pointer, name: str, rule: Keys, texts: list[str]) -> tuple[Keys, bool]:
+    """Return the type keys that most of the texts fit, and whether to use them unasked.
+
+    They are not used unasked if some text converts but means another thing, as `300 g` among `kg`.
+    """
+    if rule.get("attribute", "").endswith("srcset"):
+        return {"as": "iri"}, True
+    if keys := pointer.type_for(name, rule, texts):
+        return keys, True
+    forms = [re.sub(UNSIGNED_NUMBER, "0", text) for text in texts]
+    commonest = max(Counter(forms).items(), key=lambda pair: pair[1], default=("", 0))[0]
+    with_digits = [text for text, form in zip(texts, forms, strict=True) if "0" in form]
+    same_form = [text for text, form in zip(texts, forms, strict=True) if form == commonest]
+    for usual in (with_digits, same_form):
+        if len(usual) > len(texts) / 2 and (keys := pointer.type_for(name, rule, usual)):
+            odd = set(pointer.misfits(keys, texts))
+            fitting = [text for text in texts if text not in odd]
+            return keys, bool(pointer.type_for(name, rule, fitting))
+    return {}, False
+
+
+def _remedies(datatype: str, odd_texts: list[str], rule: Keys) -> dict[str, Keys]:
+    """Return the keys for each thing that can be done with the texts that do not fit a datatype."""
+    remedies: dict[str, Keys] = {"report": {}}
+    if 0 < len(odd_texts) <= _MOST_LISTED_AS_MISSING:
+        remedies["skip"] = {"missing": [*rule.get("missing", []), *odd_texts]}
+    if datatype in _NUMBER_TYPES and any(re.search(r"\d", text) for text in odd_texts):
+        remedies["number"] = {"match": ANY_NUMBER}
+    return remedies

@@ -1,0 +1,205 @@
+"""Finding the repeated record around a picked element, and the rule that makes its resources."""
+
+import re
+from contextlib import suppress
+from itertools import takewhile
+from typing import NamedTuple
+
+from html2rdf.authoring.learning.pointing import PointedRule, Pointer
+from html2rdf.authoring.yaml_text import short_form
+from html2rdf.dom import Element, Node, Text
+from html2rdf.dom.tables import read_table
+from html2rdf.dom.text import text_of
+from html2rdf.dom.tree import child_elements, siblings_until
+from html2rdf.errors import InvalidValue
+from html2rdf.studio.picking.finding import Picked, RuleFinder
+from html2rdf.studio.picking.owners import Owner
+from html2rdf.studio.picking.readings import MAKE_RESOURCES
+
+_FEWEST_PLAIN_CARDS = 3
+_TITLES = "h2, h3, h4, h5, h6"
+
+
+class NewRecords(NamedTuple):
+    """A resource rule that the studio may add around a picked field."""
+
+    rule: PointedRule
+    within: Owner
+    """The resources that the rule would make."""
+    is_table: bool = False
+    """Whether the records are the rows of a table with a header, or parts of those rows."""
+
+
+class RecordFinder:
+    """Learns resource rules that go inside the resource rule `owner`."""
+
+    def __init__(self, pointer: Pointer, owner: Owner) -> None:
+        self._pointer, self._owner = pointer, owner
+        self._finder = RuleFinder(pointer, owner, MAKE_RESOURCES)
+
+    def rule(self, picked: Picked, alike: bool) -> PointedRule | None:
+        """Return the `each` or `rows` that makes a resource of each picked element, or None."""
+        if not alike or picked.unwanted or not all(map(_data_rows, picked.wanted)):
+            best = self._finder.rule(picked, alike)
+            return best and best._replace(keys={"each": short_form(best.keys)})
+        if records := self._side_by_side(picked.wanted[0]):
+            return records.rule
+        tables = dict.fromkeys(element.closest("table") for element in picked.wanted)
+        best = self._finder.rule(
+            Picked([table for table in tables if table is not None], []), False
+        )
+        if best is None:
+            return None
+        matches = [row for table in best.matches for row in _data_rows(table)]
+        return best._replace(keys={"rows": short_form(best.keys)}, matches=matches)
+
+    def around(self, field: Element) -> NewRecords | None:
+        """Return the repeated records of which one holds a picked field, if they lack a rule."""
+        row = field.closest("tr")
+        if row is not None and self._is_inside_owner(row) and (parts := self._side_by_side(row)):
+            return parts
+        is_row = row is not None and bool(_data_rows(row))
+        element = row if is_row else self._pointer.record_around(field) or self._card_around(field)
+        if element is None or not self._is_inside_owner(element):
+            return None
+        rule = self.rule(Picked([element], []), True)
+        if rule is None:
+            return None
+        if not is_row and element != field:
+            rule = self._widest(rule, element)
+        return self._records_by(rule, is_rows=is_row)
+
+    def without(self, records: NewRecords, kept: Element, unwanted: list[Node]) -> NewRecords:
+        """Return the records without the unwanted ones, or unchanged if no rule can do that."""
+        picked = Picked([kept], [match for match in records.rule.matches if match in unwanted])
+        if records.is_table or not picked.unwanted or not (rule := self.rule(picked, True)):
+            return records
+        return self._records_by(rule) if set(rule.matches) < set(records.rule.matches) else records
+
+    def _records_by(self, rule: PointedRule, *, is_rows: bool = False) -> NewRecords:
+        within = Owner(self._owner.tree, elements=list(rule.matches), is_rows=is_rows)
+        return NewRecords(rule, within, is_rows)
+
+    def _is_inside_owner(self, element: Element) -> bool:
+        return not set(self._owner.elements).isdisjoint(element.ancestors)
+
+    def _card_around(self, field: Element) -> Element | None:
+        """Return the element around a title that holds none of the titles like it, or None.
+
+        This finds cards that have too little text to look like records by themselves.
+        """
+        title = field.closest(_TITLES)
+        alike = self._pointer.similar_to(title) if title is not None else []
+        if title is None or len(alike) < _FEWEST_PLAIN_CARDS:
+            return None
+        card = self._widest_element(title, alike)
+        return None if card == title else card
+
+    def _widest(self, rule: PointedRule, element: Element) -> PointedRule:
+        """Return a rule for the outermost elements that each hold exactly one of the records.
+
+        Fields that are picked later are then more likely to lie inside the record.
+        """
+        widest = self._widest_element(element, rule.matches)
+        wider = self.rule(Picked([widest], []), True) if widest != element else None
+        return wider if wider and len(wider.matches) == len(rule.matches) else rule
+
+    def _widest_element(self, element: Element, alike: list[Element]) -> Element:
+        """Return an element's outermost ancestor on a level where all of `alike` stay apart."""
+        members: set[Node | None] = set(alike)
+        widest, parents = element, set(self._owner.elements)
+        for ancestor in element.ancestors:
+            members = {member.parent for member in members if member is not None}
+            if len(members) < len(alike) or ancestor in parents:
+                break
+            if type(ancestor) is Element:
+                widest = ancestor
+        return widest
+
+    def _side_by_side(self, element: Element) -> NewRecords | None:
+        """Return the records of a table that has several in each row, given a row or the table."""
+        table, rows = element.closest("table"), _data_rows(element)
+        if table is None:
+            return None
+        if rows:
+            header = [row for row in _rows_above(rows[0], table) if len(child_elements(row)) > 1][
+                -1
+            ]
+            width = _period([text_of(cell).casefold() for cell in child_elements(header)])
+        else:
+            rows = [row for row in table.select("tr") if row.closest("table") == table]
+            width = _period([_layout_of(cell) for cell in child_elements(rows[0])] if rows else [])
+        found = self._finder.rule(Picked([table], []), False) if width else None
+        if found is None or found.keys.keys() != {"select"}:
+            return None
+        first_cell = "td" if width == 1 else f"td:nth-child({width}n+1)"
+        starts = [cell for row in rows for cell in child_elements(row)[::width]]
+        filled = [cell for cell in starts if text_of(cell) or cell.select_one("img")]
+        # The header may consist of `td` elements, and the last row may be half empty.
+        for cells in (first_cell, f"tr + tr > {first_cell}"):
+            for condition in ("", ":not(:empty)", r":matches(\S)"):
+                keys = {"select": f"{found.keys['select']} {cells}{condition}"}
+                rule = self._pointer.rule_with(keys, self._owner.elements)
+                if [cell for cell in rule.matches if table in cell.ancestors] == filled:
+                    return self._cell_records(rule, first_cell, width, bool(_data_rows(element)))
+        return None
+
+    def _cell_records(
+        self, rule: PointedRule, first_cell: str, width: int, has_header: bool
+    ) -> NewRecords:
+        """Return records of `width` cells each, given the rule that finds their first cells."""
+        rule = rule._replace(keys={"each": rule.keys["select"]})
+        if width == 1:
+            return self._records_by(rule)._replace(is_table=has_header)
+        tree, sections = self._owner.tree, list[Node]()
+        for cell in rule.matches:
+            stops = child_elements(cell.parent or cell)[::width]
+            sections.append(tree.section_of(cell, siblings_until(cell, stops)))
+        rule = rule._replace(keys=rule.keys | {"until": first_cell})
+        return NewRecords(rule, Owner(tree, elements=sections), has_header)
+
+
+def _period(cells: list[str]) -> int:
+    """Return after how many cells a row's descriptions repeat, or 0 if they do not.
+
+    `Name, Age, Name, Age` gives 2. So does an empty cell between the two halves, as 3.
+    """
+    for width in range(1, (len(cells) + 1) // 2 + 1):
+        repeats = cells[width:] == cells[:-width] and any(cells[width:])
+        if repeats and not any(cells[len(cells) % width or width : width]):
+            return width
+    return 0
+
+
+def _layout_of(cell: Element) -> str:
+    """Describe the markup of a cell that holds several values, and return "" for any other cell."""
+    texts = [node for node in cell.descendants if type(node) is Text and node.data.strip()]
+    if len(texts) + len(cell.select("img")) < 2 or cell.select_one("table") or _has_label(texts):
+        return ""
+    return " ".join(f"{inner.tag}.{inner.attr('class')}" for inner in (cell, *child_elements(cell)))
+
+
+def _has_label(texts: list[Text]) -> bool:
+    """Return whether the texts of a cell are only a label and its value, such as `Year:` `1999`."""
+    return len(texts) == 2 and re.search(r"[:：]\s*$", texts[0].data) is not None
+
+
+def _rows_above(row: Element, table: Element) -> list[Element]:
+    return list(takewhile(lambda other: other != row, table.select("tr")))
+
+
+def _data_rows(element: Element) -> list[Element]:
+    """Return all the data rows of a table with a header, given the table or one of those rows.
+
+    For any other element the list is empty.
+    """
+    table = element.closest("table") if element.tag in ("table", "tbody", "tr") else None
+    if table is not None:
+        with suppress(InvalidValue):
+            rows = read_table(table, []).rows
+            # One cell across the table is a title, as in an infobox.
+            above = _rows_above(rows[0], table) if rows else []
+            has_header = any(len(child_elements(row)) > 1 for row in above)
+            if has_header and (element.tag != "tr" or element in rows):
+                return rows
+    return []
