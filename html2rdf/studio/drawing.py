@@ -14,6 +14,7 @@ from html2rdf.dom.positions import contents_with_parents
 from html2rdf.studio.asset_sources import AssetSource
 from html2rdf.studio.assets import AssetLinks, Assets
 from html2rdf.studio.page_view import JsonObject, PageView, truncate_for_display
+from html2rdf.studio.picking.embedded import embedded_values
 
 _MOST_DRAWN_NODES = 150_000
 _MOST_METADATA = 300
@@ -36,7 +37,8 @@ _REPLACEMENT_TAGS = dict.fromkeys(("form", "object", "embed", "applet", "framese
 _REPLACEMENT_TAGS |= dict.fromkeys(("iframe", "frame", "fencedframe", "portal", "noscript"), "span")
 _METADATA_SELECTOR = (
     "title:not(svg *), meta[content]:not([http-equiv]), link[itemprop][href], link[rel=canonical], "
-    "link[rel=alternate], link[rel=next], link[rel=prev], link[rel=author], link[rel=license]"
+    "link[rel=alternate], link[rel=next], link[rel=prev], link[rel=author], link[rel=license], "
+    "input[type=hidden i][value]:not([value=''])"
 )
 _URL_ATTRIBUTES = {"src", "href", "xlink:href"}
 # These attributes run code, load, submit, take the focus, swallow clicks or hide a DOM property.
@@ -57,20 +59,26 @@ def drawing_of(view: PageView, assets: Assets, source: AssetSource | None) -> Js
     return {"nodes": nodes[:_MOST_DRAWN_NODES], "cut": is_cut, "metadata": _metadata(view)}
 
 
-def _metadata(view: PageView) -> list[tuple[int, str, str]]:
-    """Return `(number, label, value)` for the title and the `meta` and `link` elements.
+def _metadata(view: PageView) -> list[tuple[int, str, str, JsonObject]]:
+    """Return the values that a page holds but does not show, which the studio lists for picking.
 
-    These elements hold a value but are not visible, so the studio lists them for picking.
+    Each row has an element's number, a label, the value, and any further keys of its pick.
     """
-    rows = []
+    rows: list[tuple[int, str, str, JsonObject]] = []
+    for item in embedded_values(Tree(view.root, view.iri)):
+        # Such a value has no element of its own, so the pick names the page's first script.
+        number = view.numbers.get(view.root.select_one("script") or view.root, 0)
+        keys = {"embedded": item.embedded, "json": item.json}
+        rows.append((number, item.label, item.sample, keys))
     for element in view.root.select(_METADATA_SELECTOR)[:_MOST_METADATA]:
         names = (element.attr(name) for name in ("property", "name", "itemprop", "rel"))
-        value = element.attr("content") or element.attr("href") or element.text
+        value = element.attr("content") or element.attr("href") or element.attr("value")
         label = next(filter(None, names), element.tag)
-        rows.append(
-            (view.numbers[element], truncate_for_display(label), truncate_for_display(value))
-        )
-    return rows
+        rows.append((view.numbers[element], label, value or element.text, {}))
+    return [
+        (number, truncate_for_display(label), truncate_for_display(value), keys)
+        for number, label, value, keys in rows
+    ]
 
 
 def _nodes(view: PageView, links: AssetLinks | None) -> Iterator[list[Any]]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from html2rdf.authoring.learning.pointing import PointedRule, Pointer
 from html2rdf.dom import Element
+from html2rdf.dom.text import text_of
 from html2rdf.language.keys import EACH_KEYS
 from html2rdf.studio.picking.owners import Owner
 from html2rdf.studio.picking.readings import MAKE_RESOURCES, ReadMode
@@ -14,6 +15,7 @@ from html2rdf.studio.picking.readings import MAKE_RESOURCES, ReadMode
 _is_plain_name = re.compile(r"[a-zA-Z][\w-]*", re.ASCII).fullmatch
 _is_plain_value = re.compile(r'[^"\\\n\r\f]{1,100}').fullmatch
 _is_identifying_attribute = re.compile(r"id|href|data-[a-z0-9-]+").fullmatch
+_PLAIN_WORDS = re.compile(r"\w[\w .-]{0,39}")
 _KEYS_AFTER_SELECT = {"index", "slice", "lines"}
 
 
@@ -86,9 +88,8 @@ class RuleFinder:
                 continue
             for mark in _marks_of(unwanted, remaining):
                 keys = whole.keys | {"select": f"{whole.keys['select']}:not({mark})"}
-                if (
-                    rule := self._pointer.rule_with(keys, self._within.elements)
-                ).matches == remaining:
+                rule = self._pointer.rule_with(keys, self._within.elements)
+                if rule.matches == remaining:
                     whole = rule
                     break
             else:
@@ -118,7 +119,8 @@ def _with_inner_selector(rule: PointedRule, inner: str) -> PointedRule | None:
 def _marks_of(element: Element, others: list[Element]) -> Iterator[str]:
     """Yield selectors that may match an element and none of `others`, the likeliest first.
 
-    They name a class or an attribute of the element, of an ancestor of it alone, or of its link.
+    They name a class, an attribute or the first words of the element, of an ancestor that holds
+    no other match, or of the element's link.
     """
     shared = {node for other in others for node in (other, *other.ancestors)}
     own = takewhile(lambda node: node not in shared, element.ancestors)
@@ -131,3 +133,6 @@ def _marks_of(element: Element, others: list[Element]) -> Iterator[str]:
         for name in filter(_is_identifying_attribute, holder.attrs):
             if _is_plain_value(value := holder.attr(name) or ""):
                 yield form.format(f'[{name}="{value}"]')
+    for form, holder in holders:
+        if words := _PLAIN_WORDS.search(text_of(holder)):
+            yield form.format(f":contains({words[0].strip()})")

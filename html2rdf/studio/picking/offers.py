@@ -11,6 +11,7 @@ from html2rdf.authoring.editing import (
     add_rule,
     declare_prefix,
     has_rules,
+    remove_rule,
     replace_keys,
 )
 from html2rdf.authoring.explain.wording import describe_element
@@ -198,8 +199,8 @@ class Picker:
         if key not in document.names(owner, "properties"):
             raise InvalidValue("cannot replace a rule of an included file")
         [path, *others] = document.members((*owner, "properties", key))
-        if others:
-            raise InvalidValue("cannot replace a list of rules; delete those first")
+        for other in reversed(others):
+            document = remove_rule(document, other)
         old = document.keys(path)
         if document.makes_resources(path) != (cached.plan.reading is MAKE_RESOURCES):
             raise InvalidValue("cannot replace a rule of another kind; delete that one first")

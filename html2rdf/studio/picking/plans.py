@@ -95,9 +95,10 @@ class Planner:
             rule = PointedRule(dict(zip(("embedded", "json"), pick.embedded, strict=True)), [], "")
             return Plan(self._owner, self._owner, READ_TEXT, [], finders={False: rule})
         plan = self._start_plan(self._elements[pick.wanted[0]], pick)
-        picked = Picked(
-            self._sources(pick.wanted, plan.reading), self._sources(pick.unwanted, plan.reading)
-        )
+        # A rule may find an unwanted element itself, or the cell or the link that stands for it.
+        unwanted = _findable_in(self._owner, [self._elements[number] for number in pick.unwanted])
+        unwanted = list(dict.fromkeys(unwanted + self._sources(pick.unwanted, plan.reading)))
+        picked = Picked(self._sources(pick.wanted, plan.reading), unwanted)
         if not picked.wanted:
             return plan
         plan.source = picked.wanted[0]

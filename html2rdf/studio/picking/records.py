@@ -27,7 +27,7 @@ class NewRecords(NamedTuple):
     within: Owner
     """The resources that the rule would make."""
     is_table: bool = False
-    """Whether the records are the rows of a table with a header, or parts of those rows."""
+    """Whether the records are the rows of a table with a header, or parts of a table's rows."""
 
 
 class RecordFinder:
@@ -141,22 +141,20 @@ class RecordFinder:
                 keys = {"select": f"{found.keys['select']} {cells}{condition}"}
                 rule = self._pointer.rule_with(keys, self._owner.elements)
                 if [cell for cell in rule.matches if table in cell.ancestors] == filled:
-                    return self._cell_records(rule, first_cell, width, bool(_data_rows(element)))
+                    return self._cell_records(rule, first_cell, width)
         return None
 
-    def _cell_records(
-        self, rule: PointedRule, first_cell: str, width: int, has_header: bool
-    ) -> NewRecords:
+    def _cell_records(self, rule: PointedRule, first_cell: str, width: int) -> NewRecords:
         """Return records of `width` cells each, given the rule that finds their first cells."""
         rule = rule._replace(keys={"each": rule.keys["select"]})
         if width == 1:
-            return self._records_by(rule)._replace(is_table=has_header)
+            return self._records_by(rule)._replace(is_table=True)
         tree, sections = self._owner.tree, list[Node]()
         for cell in rule.matches:
             stops = child_elements(cell.parent or cell)[::width]
             sections.append(tree.section_of(cell, siblings_until(cell, stops)))
         rule = rule._replace(keys=rule.keys | {"until": first_cell})
-        return NewRecords(rule, Owner(tree, elements=sections), has_header)
+        return NewRecords(rule, Owner(tree, elements=sections), is_table=True)
 
 
 def _period(cells: list[str]) -> int:

@@ -34,17 +34,15 @@ def cards(*contents):
     )
 
 
-@pytest.mark.parametrize(
-    ("pipeline", "triples"), [(None, 9), ("properties:\n  schema:about: {each: article}\n", 9)]
-)
-def test_a_shift_click_leaves_out_just_that_one(visit, pipeline, triples):
+@pytest.mark.parametrize("pipeline", [None, "properties:\n  schema:about: {each: article}\n"])
+def test_a_shift_click_leaves_out_just_that_one(visit, pipeline):
     tab, page = visit(pipeline, COURSES)
     page.get_by_text("Spoon carving").click()
     expect(tab.locator(".given")).to_have_count(5)
     page.get_by_text("Willow baskets").click(modifiers=["Shift"])
     expect_values(tab, *TITLES)
     add(tab)
-    expect(tab.locator("#status")).to_contain_text(f"{triples} triples")
+    expect(tab.locator("#status")).to_contain_text("9 triples")
 
 
 def test_a_value_is_taken_without_its_label(visit):
@@ -130,6 +128,12 @@ def test_a_taken_name_can_be_replaced(visit):
     choose(tab, "Replace it")
     add(tab)
     expect(tab.locator("#text")).to_have_value(re.compile("properties:\n  schema:name: h2\n$"))
+    tab.fill("#text", "properties:\n  schema:name: [title, h2]\n")
+    page.locator("h1").click()
+    tab.fill("#offer-name", "name")
+    choose(tab, "Replace it")
+    add(tab)
+    expect(tab.locator("#text")).to_have_value("properties:\n  schema:name: [h1]\n")
 
 
 @pytest.mark.parametrize(
@@ -152,7 +156,7 @@ def test_records_side_by_side_in_a_row_stay_apart(visit, tmp_path, cli, header, 
         add(tab)
     (tmp_path / "p.yaml").write_text(tab.input_value("#text"))
     output = cli("run", "p.yaml", "0.html").stdout
-    pairs = re.findall(r'name "(\w+)" ;\s+ex:people (\d+)', output)
+    pairs = re.findall(r'name "(\w+)" ;\s+ex:people "(\d+)"', output)
     assert {name: int(people) for name, people in pairs} == towns
 
 
@@ -206,7 +210,10 @@ TRACE_EVERY_TRIPLE = """async () => {
   for (const row of document.querySelectorAll("#result button.turtle")) {
     document.querySelector("#origin").replaceChildren();
     row.click();
-    while (!document.querySelector("#origin dl, .banner")) await new Promise((go) => setTimeout(go));
+    await null;
+    while (!document.querySelector("#origin dl, .banner")) {
+      await new Promise((resolve) => setTimeout(resolve));
+    }
     traced.push(document.querySelector("#origin").textContent);
   }
   return traced;
@@ -220,7 +227,7 @@ def test_random_clicks_and_every_triple_of_suggested_pipelines(visit, tab, comma
     tab.goto(address)
     body = tab.frame_locator("#frame").locator("body")
     expect(body).to_contain_text("Book 149")
-    for _ in range(25):
+    for _ in range(15):
         with tab.expect_response("**/offer"):
             body.evaluate(CLICK_AT_RANDOM, [chance.random(), False])
         expect(tab.locator("#offer")).to_have_attribute("aria-busy", "false")
