@@ -69,15 +69,9 @@ def digit_flaw(
     `raw` is the element's text before a rule cleaned it to `text`. `decimal_mark` is the locale's
     decimal mark. It is None for a date, whose parts may be separate.
     """
-    if tree is None:
-        return None if _is_plain(element) else _Trace(element).flaw(text, raw, decimal_mark)
-    if element is tree.root and not _is_text_of(raw, element):
+    if tree and element is tree.root and not _is_text_of_page(raw, tree):
         return None
-    # Many values may be cut from one long text, so the last element and its trace are cached.
-    last = tree.memo.get(_Trace)
-    if last is None or last[0] is not element:
-        last = tree.memo[_Trace] = element, None if _is_plain(element) else _Trace(element)
-    trace: _Trace | None = last[1]
+    trace = tree.once_if_large(_trace_of, element) if tree else _trace_of(element, None)
     return trace.flaw(text, raw, decimal_mark) if trace else None
 
 
@@ -110,7 +104,9 @@ def indexes_worth_tracing(elements: list[Any], tree: Tree) -> list[int]:
     if any(map(Node.closest, elements, repeat(may_be_struck(tree)))):
         return list(range(len(elements)))
     indexes = list(compress(count(), map(Node.select_one, elements, repeat("*"))))
-    with_children = list(map(elements.__getitem__, indexes))
+    with_children = list(dict.fromkeys(map(elements.__getitem__, indexes)))
+    if len(with_children) < len(indexes):
+        return indexes  # Many values from one element share its trace.
     texts = ",".join(map("\0".join, map(attrgetter("strings"), with_children)))
     if _MAY_JOIN(texts):
         return indexes
@@ -143,15 +139,24 @@ def _is_plain(element: Node) -> bool:
     )
 
 
-def _is_text_of(raw: str, root: Node) -> bool:
+def _trace_of(element: Node, _: Tree | None) -> "_Trace | None":
+    return None if _is_plain(element) else _Trace(element)
+
+
+def _is_text_of_page(raw: str, tree: Tree) -> bool:
     """Return whether `raw` is the whole text of the page's root node.
 
     A value that came from a `template` key, or from a cell of a CSV input, has the root as its
     element, although it was not read from the root's text.
     """
+    root = tree.root
     texts = (n.data for n in root.descendants if type(n) is Text and not is_data(n.parent))
     first_word = next((words[0] for text in texts if (words := text.split(None, 1))), "")
-    return first_word in raw and raw in (text_of(root), visible_text(root))
+    return first_word in raw and raw in tree.once_if_large(_whole_texts, root)
+
+
+def _whole_texts(root: Node, _: Tree) -> tuple[str, str]:
+    return text_of(root), visible_text(root)
 
 
 class _Trace:

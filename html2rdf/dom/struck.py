@@ -51,7 +51,9 @@ def find_suspicious_strike(match: Node, tree: Tree) -> Element | None:
     Return None if the number is shown normally, or if no similar element of the page shows its
     number normally either.
     """
-    if type(match) is not Element or (holder := _striking_or_hiding_element(match, tree)) is None:
+    if type(match) is not Element:
+        return None
+    if (holder := tree.once_if_large(_striking_or_hiding_element, match)) is None:
         return None
     has_normal_number: dict[str, bool] = tree.memo.setdefault(find_suspicious_strike, {})
     similar = _selector_for_similar(match)

@@ -13,7 +13,8 @@ from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
 from copy import copy
 from functools import cached_property, lru_cache
-from typing import Any, Protocol, cast
+from itertools import islice
+from typing import Any, Protocol, TypeVar, cast
 from weakref import WeakValueDictionary
 
 from turbohtml import Document, Element, Node, Range
@@ -31,6 +32,8 @@ GROUP = "_group"
 
 No HTML page can contain this tag, since a tag must begin with a letter.
 """
+_Fact = TypeVar("_Fact")
+_NODES_IN_SMALL_ELEMENT = 30
 _MIN_SECTIONS_FOR_BULK_COPY = 8
 _DECLARES_LANGUAGE = r"[lang],[xml\:lang]"
 _OTHER_SCHEME = lazy_regex(r"(?i)(?!(?:https?|file|ftp):)[a-z][a-z0-9+.-]*:")
@@ -71,6 +74,18 @@ class Tree:
             holders = (page for page in pages if top in page.sections or top in page.fragments)
             tree = _trees[top] = next(holders, None) or _tree_for_loose(top)
         return tree
+
+    def once_if_large(self, compute: "Callable[[Any, Tree], _Fact]", element: Node) -> _Fact:
+        """Return `compute(element, tree)`, and remember the result if the element is large.
+
+        Many values may be cut from one long text, and each asks the same about its element.
+        """
+        if (compute, element) in self.memo:
+            return cast(_Fact, self.memo[compute, element])
+        fact = compute(element, self)
+        if next(islice(element.descendants, _NODES_IN_SMALL_ELEMENT, None), None) is not None:
+            self.memo[compute, element] = fact
+        return fact
 
     @cached_property
     def styles(self) -> PageStyles:

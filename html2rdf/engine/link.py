@@ -18,6 +18,7 @@ from html2rdf.engine.match_counters import COUNTS_PER_COUNTER, MatchCounter
 from html2rdf.engine.model import START, Action, Model, with_steps
 from html2rdf.engine.operation import Flow, Writes
 from html2rdf.engine.records import record_maker
+from html2rdf.engine.repeated_items import actions_with_repeated_items, sharing_results
 from html2rdf.engine.wiring import Wiring
 from html2rdf.engine.written_values import TakeBatch, watching_values
 from html2rdf.errors import Fault, InvalidValue, PageError, PipelineError, quoted
@@ -69,6 +70,9 @@ class Program:
         """
         self._makes_sheets = sheets and not (tracer or self._gates or model.links_pages)
         self._has_positions = any(a.operation.reads_position for a in with_steps(model.actions))
+        self._with_repeated_items = (
+            set() if tracer else actions_with_repeated_items(model.actions, self.wiring)
+        )
         self._receivers: dict[tuple[str, Kind], Receiver] = {}
         self._unlinked: list[tuple[list[ActionChain], str, Kind]] = []
         self._waiting_chains: list[Receiver] = []
@@ -172,6 +176,8 @@ class Program:
             if self._tracer:
                 function = self._tracer(action, kind, chains.as_item_function(function))
             linked.append(chains.as_batch_function(action, function, self.settings.keep_empty))
+            if action in self._with_repeated_items:
+                linked[-1] = sharing_results(linked[-1], action, kind, self.wiring)
             if action.operation.writes is Writes.VALUES:
                 linked[-1] = self._watched(linked[-1], action, action.label)
             gives = self.wiring.gives(action, kind)

@@ -28,6 +28,11 @@ VALUES = frozenset({Kind.TEXTS, Kind.TERMS})
 """The `takes` of an operation that accepts texts and typed values, which can both be written."""
 
 
+def always(options: ActionOptions) -> bool:
+    """Return True: the value of a trait, such as `is_pure`, that holds whatever the keys are."""
+    return True
+
+
 class Stage(Enum):
     """The stages of a value rule, in the order in which they run.
 
@@ -161,6 +166,17 @@ class Operation:
 
     Only an operation that writes nothing has to declare this. It cannot run on the rows of a
     `Sheet`.
+    """
+    leaves_item: Callable[[ActionOptions], bool] = lambda _: False
+    """A function that tells whether an action searches outside its item, such as in the parent.
+
+    Many rows may then arrive at the same elements.
+    """
+    is_pure: Callable[[ActionOptions], bool] = lambda _: False
+    """A function that tells whether an action's result depends only on its item and its page.
+
+    The engine may then run the action once for equal items. It may report a problem, but must not
+    count anything.
     """
     looks_up: bool = False
     """Whether the operation reads a lookup table, whose name is the action's `data`."""

@@ -4,7 +4,7 @@ from json.encoder import encode_basestring
 from typing import Any
 
 from html2rdf.formats.writer import PageData, Writer
-from html2rdf.scripts.model import json_text
+from html2rdf.scripts.model import Number, json_text
 
 
 class JsonLinesWriter(Writer):
@@ -44,8 +44,12 @@ def _recursive_json(value: Any) -> str:
         return encode_basestring(value)
     if kind is list:
         return f"[{','.join(map(_recursive_json, value))}]"
+    if kind is Number:
+        return str(value.text)
+    if kind is int:
+        return str(value)
     if kind is not dict:
-        return json_text(value)
+        return "null" if value is None else json_text(value)
     members = []
     for name, member in value.items():
         # Most fields are a list of one text, and this case saves two calls for each.

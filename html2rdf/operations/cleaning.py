@@ -7,7 +7,7 @@ from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, Kind, each_member
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
-from html2rdf.engine.operation import TEXTS, ActionOptions, MissDiagnosis, Stage, operation
+from html2rdf.engine.operation import TEXTS, ActionOptions, MissDiagnosis, Stage, always, operation
 from html2rdf.engine.setup import Setup
 from html2rdf.operations.finding import as_slice
 from html2rdf.patterns import Pattern, SlowPatterns
@@ -67,6 +67,7 @@ def each_text(
         )
     },
     hint="the replacement leaves no text",
+    is_pure=always,
 )
 def _replace(action: Action, kind: Kind, setup: Setup) -> Batched:
     """Replaces every match of a pattern in each text."""
@@ -98,6 +99,7 @@ def _split_fault(options: ActionOptions) -> str | None:
     several=lambda options: None if isinstance(options.get("part"), int) else True,
     fault=_split_fault,
     hint=MissDiagnosis.PATTERN,
+    is_pure=always,
 )
 def _split(action: Action, kind: Kind, setup: Setup) -> Batched:
     """Splits each text into pieces at a separator."""
@@ -123,6 +125,7 @@ def _split(action: Action, kind: Kind, setup: Setup) -> Batched:
     ),
     searches=True,
     hint=MissDiagnosis.PATTERN,
+    is_pure=always,
 )
 def _match(action: Action, kind: Kind, setup: Setup) -> Batched:
     """Replaces each text with the part of it that matches a pattern."""
@@ -150,6 +153,7 @@ def _match_finder(source: str, options: ActionOptions) -> Callable[[str, SlowPat
     keys={"data": Key(Shape.TEXTS, "Texts that stand for no value, such as `N/A`.", required=True)},
     commutes=always_commutes,
     hint="its texts are all listed under `missing`",
+    is_pure=always,
 )
 def _missing(action: Action, kind: Kind, setup: Setup) -> Batched:
     """Drops the texts that stand for no value. It checks each text before and after cleaning."""
@@ -166,6 +170,7 @@ def _missing(action: Action, kind: Kind, setup: Setup) -> Batched:
     "Truncate",
     rule_key="truncate",
     keys={"data": Key(Shape.LENGTH, "The most characters to keep.", required=True)},
+    is_pure=always,
 )
 def _truncate(action: Action, kind: Kind, setup: Setup) -> Batched:
     """Cuts each text to a maximum number of characters."""
@@ -193,6 +198,7 @@ def _case_commutes(other: str, written: ActionOptions) -> bool:
         )
     },
     commutes=_case_commutes,
+    is_pure=always,
 )
 def _case(action: Action, kind: Kind, setup: Setup) -> Batched:
     """Converts each text to lower or upper case."""

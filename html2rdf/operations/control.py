@@ -16,7 +16,7 @@ from html2rdf.engine.items import (
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
 from html2rdf.engine.observations import FOLLOWED, IDLE, NOT_FOLLOWABLE, Observations
-from html2rdf.engine.operation import VALUES, Flow, MissDiagnosis, Writes, operation
+from html2rdf.engine.operation import VALUES, Flow, MissDiagnosis, Writes, always, operation
 from html2rdf.engine.setup import Setup
 from html2rdf.iris import without_tracking
 from html2rdf.links import runs_script
@@ -31,6 +31,7 @@ from html2rdf.texts import Text
     title="first_of",
     keys={"alternatives": Key(Shape.ALTERNATIVES, "Lists of steps, tried in turn.", required=True)},
     searches=True,
+    is_pure=always,
 )
 def _first_of(action: Action, kind: Kind, setup: Setup) -> Batched:
     """Tries the alternatives in order, and gives the result of the first that has a value."""

@@ -8,7 +8,7 @@ from html2rdf.engine.context import Context
 from html2rdf.engine.items import EXCLUDED, REFUSED, Batched, Item, Kind
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action, nested_steps
-from html2rdf.engine.operation import Flow, operation
+from html2rdf.engine.operation import Flow, always, operation
 from html2rdf.engine.setup import Setup
 from html2rdf.terms import XSD, literal
 
@@ -40,13 +40,13 @@ _filter = partial(
 )
 
 
-@_filter("Where", title="where", hint="its rule gives no value")
+@_filter("Where", title="where", hint="its rule gives no value", is_pure=always)
 def _where(action: Action, kind: Kind, setup: Setup) -> Batched:
     """Lets the item go on only if the steps give a value for it."""
     return _filter_function(action, kind, setup, wants_value=True)
 
 
-@_filter("Unless", title="unless", hint="its rule always gives a value")
+@_filter("Unless", title="unless", hint="its rule always gives a value", is_pure=always)
 def _unless(action: Action, kind: Kind, setup: Setup) -> Batched:
     """Lets the item go on only if the steps give no value for it."""
     return _filter_function(action, kind, setup, wants_value=False)

@@ -1,18 +1,29 @@
 """Operations that find elements in a page, and that pick some of the matches."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import chain
 from operator import itemgetter
+from typing import Any
 
 from html2rdf.dom.dialects import compile_xpath, selector
 from html2rdf.dom.tree import Finder
 from html2rdf.dom.walks import search_above
 from html2rdf.engine.batches import sole_members
+from html2rdf.engine.chains import as_item_function
 from html2rdf.engine.context import Context
 from html2rdf.engine.items import Batched, Function, Item, Kind
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action, nested_steps, with_steps
-from html2rdf.engine.operation import ELEMENTS, ActionOptions, Flow, MissDiagnosis, Stage, operation
+from html2rdf.engine.operation import (
+    ELEMENTS,
+    ActionOptions,
+    Flow,
+    MissDiagnosis,
+    Stage,
+    always,
+    operation,
+)
 from html2rdf.engine.settings import Settings
 from html2rdf.engine.setup import Setup
 from html2rdf.operations.sections import MOST_LEFT_OUT, others_operation
@@ -39,6 +50,8 @@ def _query_kind(options: ActionOptions, settings: Settings) -> Kind:
     gives=_query_kind,
     several=True,
     searches=True,
+    is_pure=always,
+    leaves_item=lambda options: options["data"].lstrip().startswith("~"),
 )
 def _query(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     """Finds everything that a selector matches in the elements, as one list without duplicates."""
@@ -71,6 +84,8 @@ def _xpath_kind(options: ActionOptions, settings: Settings) -> Kind:
     gives=_xpath_kind,
     several=lambda options: None if compile_xpath(options["data"]).gives_one else True,
     searches=True,
+    is_pure=always,
+    leaves_item=lambda options: compile_xpath(options["data"]).leaves_element,
 )
 def _xpath(action: Action, kind: Kind, setup: Setup) -> Function:
     """Evaluates an XPath on each element, and gives all the results as one list. Attributes, text
@@ -93,21 +108,59 @@ def _early_stopping_finder(
     spare = 0  # An Others action before the Pick may drop some of the matches.
     if len(after) == 1 and after[0].operation is others_operation:
         after, spare = _next_actions(after[0], setup), MOST_LEFT_OUT
+    # In `first_of`, texts are read before the Pick, so a match without a text does not count.
+    read = None
+    if len(after) == 1 and _only_reads(after[0]):
+        read, after = after[0], _next_actions(after[0], setup)
     if len(after) != 1 or after[0].operation is not _pick:
         return None
     part = as_slice(after[0].options.get("slice", after[0].options.get("index")))
     start, stop = part.start or 0, part.stop
     if start >= 0 and stop is not None and stop > 0:
-        return find_some(stop + spare)
-    return find_some(start - spare) if start < 0 and (stop is None or stop < 0) else None
+        wanted = stop + spare
+    elif start < 0 and (stop is None or stop < 0):
+        wanted = start - spare
+    else:
+        return None
+    if read and setup.wiring.gives(action, Kind.ELEMENTS) is Kind.ELEMENTS:
+        read_texts = as_item_function(read.operation.link(read, Kind.ELEMENTS, setup))
+        return _finder_of_texts(cache(find_some), wanted, read_texts)
+    return find_some(wanted)
+
+
+def _only_reads(action: Action) -> bool:
+    """Return whether an action reads at most one text from each element, and reports nothing."""
+    is_simple = action.options.keys() <= {"text", "attribute"}
+    makes_links = "abs:" in str(action.options.get("attribute")).lower()
+    return action.operation.name == "Read" and is_simple and not makes_links
+
+
+def _finder_of_texts(
+    find_some: Callable[[int], Finder | None], wanted: int, read_texts: Function
+) -> Finder:
+    """Return a search that goes on until `wanted` of its matches have a text."""
+
+    def find(elements: Item, context: Any) -> Item:
+        limit = wanted
+        while finder := find_some(limit):
+            found = finder(elements, context)
+            if len(found) < abs(limit) or len(read_texts(found, context)) >= abs(wanted):
+                break
+            limit *= 2
+        return found
+
+    return find
 
 
 def _next_actions(action: Action, setup: Setup) -> Sequence[Action]:
     """Return the actions that get an action's results, even if the action is a nested step."""
     actions = tuple(chain.from_iterable(setup.wiring.consumers.values()))
-    for steps in chain.from_iterable(map(nested_steps, with_steps(actions))):
-        if action in steps:
-            return steps[steps.index(action) + 1 :][:1]
+    for outer in with_steps(actions):
+        for steps in nested_steps(outer):
+            if "alternatives" in outer.options and action in steps[-1:]:
+                return _next_actions(outer, setup)
+            if action in steps:
+                return steps[steps.index(action) + 1 :][:1]
     return setup.wiring.after(action)
 
 
@@ -117,7 +170,7 @@ def _unlist(action: Action, kind: Kind, setup: Setup) -> Batched:
     return Batched(lambda items, _: items)
 
 
-@operation("Page", title="from: page", gives=Kind.ELEMENTS, several=False)
+@operation("Page", title="from: page", gives=Kind.ELEMENTS, several=False, leaves_item=always)
 def _page(action: Action, kind: Kind, setup: Setup) -> Function:
     """Replaces the item with the whole page. The current resource stays the same."""
     return lambda _, context: [context.tree.root]
@@ -139,6 +192,8 @@ def _page(action: Action, kind: Kind, setup: Setup) -> Function:
     several=False,
     searches=True,
     finds_cells=True,
+    is_pure=always,
+    leaves_item=always,
 )
 def _above(action: Action, kind: Kind, setup: Setup) -> Function:
     """Finds the last match of a selector in the whole page that starts before the element. That
@@ -148,7 +203,15 @@ def _above(action: Action, kind: Kind, setup: Setup) -> Function:
     return lambda elements, context: search(elements[:1], context)
 
 
-@operation("Lines", stage=Stage.PICK, rule_key="lines", takes=ELEMENTS, several=True, searches=True)
+@operation(
+    "Lines",
+    stage=Stage.PICK,
+    rule_key="lines",
+    takes=ELEMENTS,
+    several=True,
+    searches=True,
+    is_pure=always,
+)
 def _lines(action: Action, kind: Kind, setup: Setup) -> Function:
     """Splits the elements into their non-empty lines, as one list. A `br` or a block
     ends a line.
@@ -177,6 +240,7 @@ def _pick_fault(options: ActionOptions) -> str | None:
     several=lambda options: False if "index" in options else None,
     searches=True,
     fault=_pick_fault,
+    is_pure=always,
 )
 def _pick(action: Action, kind: Kind, setup: Setup) -> Batched:
     """Keeps only the members of the list at the given index or slice."""

@@ -14,7 +14,7 @@ from html2rdf.engine.lost_characters import report_lost_characters_in
 from html2rdf.engine.lost_scripts import warn_of_lost_scripts
 from html2rdf.engine.model import Action
 from html2rdf.engine.naming import rule_id_of
-from html2rdf.engine.operation import MissDiagnosis, Stage, Writes, operation
+from html2rdf.engine.operation import MissDiagnosis, Stage, Writes, always, operation
 from html2rdf.engine.records import graph_as_records
 from html2rdf.engine.settings import Settings
 from html2rdf.engine.setup import Setup
@@ -50,6 +50,7 @@ def _has_json_ld_type(element: Node) -> bool:
     gives=Kind.JSON,
     several=True,
     searches=True,
+    is_pure=always,
 )
 def _json(action: Action, kind: Kind, setup: Setup) -> Batched:
     """Reads JSON from scripts, texts or other JSON values, and gives the values as one list."""
@@ -172,6 +173,7 @@ def _script_finder(action: Action, parse: Callable[[str, Any, Context], Any]) ->
     gives=Kind.JSON,
     several=True,
     searches=True,
+    is_pure=always,
 )
 def _items(action: Action, kind: Kind, setup: Setup) -> Function:
     """Finds the items of a class or its subclasses in the page's JSON-LD and microdata, as JSON."""

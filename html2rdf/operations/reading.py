@@ -35,6 +35,7 @@ from html2rdf.engine.operation import (
     Flow,
     MissDiagnosis,
     Stage,
+    always,
     operation,
 )
 from html2rdf.engine.setup import Setup
@@ -58,7 +59,7 @@ _FEW_ELEMENTS = 4
 _reading = partial(operation, gives=Kind.TEXTS, searches=True, hint=MissDiagnosis.TEXT)
 
 
-@_reading("Text", takes=ELEMENTS, several=False)
+@_reading("Text", takes=ELEMENTS, several=False, is_pure=always)
 def _text(action: Action, kind: Kind, setup: Setup) -> Batched:
     """Gives one text: the non-empty texts of all the elements, joined by a space."""
     keep_empty = setup.settings.keep_empty
@@ -74,7 +75,7 @@ def _text(action: Action, kind: Kind, setup: Setup) -> Batched:
     return Batched(text)
 
 
-@_reading("HTML", keys={"data": _MARKUP}, takes=ELEMENTS, several=False)
+@_reading("HTML", keys={"data": _MARKUP}, takes=ELEMENTS, several=False, is_pure=always)
 def _html(action: Action, kind: Kind, setup: Setup) -> Function:
     """Gives one text: the markup of all the elements, joined by a newline."""
     outer, keep_empty = action.options.get("data") == "outer", setup.settings.keep_empty
@@ -189,6 +190,7 @@ def _read_fault(options: ActionOptions) -> str | None:
     },
     takes=lambda options: ELEMENTS if options else ANY_KIND - {Kind.TERMS},
     fault=_read_fault,
+    is_pure=lambda options: not options.get("followed"),
 )
 def _read(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     """Reads a text from each element or JSON value, and gives the texts as one list."""

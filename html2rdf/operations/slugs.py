@@ -13,6 +13,7 @@ from html2rdf.engine.claims import Claims
 from html2rdf.engine.context import Context, Extraction
 from html2rdf.engine.items import Batched, Kind, each_member
 from html2rdf.engine.model import Action
+from html2rdf.engine.operation import always
 from html2rdf.engine.setup import Setup
 from html2rdf.errors import InvalidValue, quoted
 from html2rdf.operations.cleaning import cleaning
@@ -23,7 +24,7 @@ class _SlugsInIris(dict[str, dict[str, str]]):
     """For each Slug rule: the text behind each slug in an IRI, by the IRI's term and the slug."""
 
 
-@cleaning("Slug", rule_key="slug")
+@cleaning("Slug", rule_key="slug", is_pure=always)
 def _slug(action: Action, kind: Kind, setup: Setup) -> Batched:
     """Turns each text into a slug for use in an IRI: `Café Noir!` becomes `cafe-noir`. It lowers
     the case, removes the accents of Latin letters, and joins the words with `-`.

@@ -4,7 +4,7 @@ from html2rdf.engine.context import Context
 from html2rdf.engine.items import Function, Item, Kind, element_of, has_value
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
-from html2rdf.engine.operation import ANY_KIND
+from html2rdf.engine.operation import ANY_KIND, always
 from html2rdf.engine.setup import Setup
 from html2rdf.operations.cleaning import always_commutes, cleaning
 from html2rdf.operations.constants import constant_function, constant_in_data
@@ -21,6 +21,7 @@ from html2rdf.operations.constants import constant_function, constant_in_data
     },
     several=False,
     constants=constant_in_data,
+    is_pure=always,
 )
 def _then(action: Action, kind: Kind, setup: Setup) -> Function:
     """Replaces the texts with one constant. If there are no texts, it gives no value."""
@@ -32,6 +33,7 @@ def _then(action: Action, kind: Kind, setup: Setup) -> Function:
     rule_key="join",
     keys={"data": Key(Shape.ANY_TEXT, "The text to put between the values.", required=True)},
     several=False,
+    is_pure=always,
 )
 def _join(action: Action, kind: Kind, setup: Setup) -> Function:
     """Joins all the texts in the list into one text, with a separator between them."""
@@ -61,6 +63,7 @@ def _join(action: Action, kind: Kind, setup: Setup) -> Function:
     gives=Kind.TEXTS,
     several=False,
     wants_empty=True,
+    is_pure=always,
 )
 def _count(action: Action, kind: Kind, setup: Setup) -> Function:
     """Gives the number of matches, or of the values that are left after cleaning. It may be 0."""
@@ -78,6 +81,7 @@ def _count(action: Action, kind: Kind, setup: Setup) -> Function:
     keys={"data": Key(Shape.ANY_TEXT, "The value to use if none was found.", required=True)},
     wants_empty=True,
     constants=constant_in_data,
+    is_pure=always,
 )
 def _default(action: Action, kind: Kind, setup: Setup) -> Function:
     """Passes the texts on or, if there are none, gives a constant instead."""

@@ -10,7 +10,14 @@ from html2rdf.engine.context import Context
 from html2rdf.engine.items import REFUSED, Batched, Function, Item, Kind, refuse
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
-from html2rdf.engine.operation import ELEMENTS, ActionOptions, MissDiagnosis, Stage, operation
+from html2rdf.engine.operation import (
+    ELEMENTS,
+    ActionOptions,
+    MissDiagnosis,
+    Stage,
+    always,
+    operation,
+)
 from html2rdf.engine.setup import Setup
 from html2rdf.errors import InvalidValue
 from html2rdf.operations.finding import as_slice
@@ -258,6 +265,7 @@ def row_around(element: Node, rows: dict[Node, Any], tree: Tree) -> Any:
     takes=ELEMENTS,
     several=True,
     searches=True,
+    is_pure=always,
 )
 def _label(action: Action, kind: Kind, setup: Setup) -> Function:
     """Finds the values beside a label in a table or a description list or, with

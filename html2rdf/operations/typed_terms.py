@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from html2rdf import values
-from html2rdf.dom import attribute_of
+from html2rdf.dom import Node, Tree, attribute_of
 from html2rdf.dom.digit_remedies import for_signed_exponent
 from html2rdf.dom.digits import (
     digit_flaw,
@@ -81,7 +81,7 @@ class TypedTerms:
             raise self._with_better_remedy(error, member, locale) from None
         if self._is_number and raw.strip(_NUMBER_CHARACTERS):
             if form == "prose" and " " in text:
-                _reject_adjacent_numbers(text, element, locale)
+                _reject_adjacent_numbers(text, element, locale, context.tree)
             if self._notes_units and (unit := values.unit_shown(text, raw, locale)):
                 context.run.state(Observations).note("unit", self._rule, unit, raw)
         return term
@@ -114,7 +114,7 @@ class TypedTerms:
         if self._is_number and (non_numeric := "".join(texts).strip(_NUMBER_CHARACTERS)):
             if form == "prose" and " " in non_numeric:
                 for text, element in zip(texts, elements, strict=True):
-                    _reject_adjacent_numbers(text, element, locale)
+                    _reject_adjacent_numbers(text, element, locale, context.tree)
             if self._notes_units:
                 for unit, times, example in values.units_shown(texts, locale):
                     context.run.state(Observations).note("unit", self._rule, unit, example, times)
@@ -203,7 +203,11 @@ def _decimal_mark(locale: str | None) -> str:
     return number_style(values.language_tag(locale or "")).decimal_marks[0]
 
 
-def _reject_adjacent_numbers(text: str, element: Any, locale: str | None) -> None:
+def _text_as_written(element: Node, _: Tree) -> str:
+    return whole_text(element) if element.select_one("*") else element.text
+
+
+def _reject_adjacent_numbers(text: str, element: Any, locale: str | None, tree: Tree) -> None:
     """Raise `InvalidValue` if a text such as `100 200` may be two numbers rather than one.
 
     All white space is the same in the extracted text, so this looks at the element: a no-break
@@ -211,7 +215,7 @@ def _reject_adjacent_numbers(text: str, element: Any, locale: str | None) -> Non
     """
     if not (gap := _SPACED_DIGITS(text)):
         return
-    source = whole_text(element) if element.select_one("*") else element.text
+    source = tree.once_if_large(_text_as_written, element)
     if f"{gap[1]}\xa0{gap[2]}" in source:
         return
     if gap[0] in source:

@@ -167,6 +167,17 @@ def test_walks_agree_with_the_native_axes(markup, expression):
         assert (float(found[0][0]) if ours.gives_one else found) == expected
 
 
+@pytest.mark.parametrize("use", ["{}[1]", "{}[last()]", "{}[position() < 3]", "string({})"])
+@pytest.mark.parametrize("axis", ["following", "preceding", "following-sibling"])
+def test_walks_to_text_nodes_agree_with_the_native_axes(axis, use):
+    expression = use.format(f"{axis}::text()")
+    context = context_of("1<p>2<b>3</b>4<!--5--><b>6<b>7</b></b>8</p>9")
+    for element in context.tree.root.select("b"):
+        found = [text[0] for text in XPath(expression).find([element], context)]
+        expected = turbohtml.XPath(expression)(element)
+        assert "".join(found) == "".join(expected)
+
+
 PIECES = [*"/.*@[]()|,-1 '=$:é", "a", "div", "::", "text", "name", "following-sibling", "count"]
 
 

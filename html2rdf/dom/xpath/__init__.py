@@ -15,7 +15,7 @@ from turbohtml import Comment, Document, Element, Node
 from html2rdf.dom.text import is_data, normalize, text_of
 from html2rdf.dom.tree import Finder, InTree, Tree
 from html2rdf.dom.walks import Walk
-from html2rdf.dom.xpath.axes import nodes_on_axis
+from html2rdf.dom.xpath.axes import AXIS_MOVES, nodes_on_axis
 from html2rdf.dom.xpath.rewriting import CURRENT_TREE, Evaluate, Rewriter, SidewaysStep
 from html2rdf.dom.xpath.syntax import (
     ATTRIBUTE_AXIS,
@@ -26,6 +26,7 @@ from html2rdf.dom.xpath.syntax import (
     outside_predicates,
     selects_elements,
     tokens_of,
+    upward_start,
     with_first_nodes,
 )
 from html2rdf.dom.xpath.upward import rewrite_upward_steps
@@ -33,6 +34,7 @@ from html2rdf.errors import InvalidValue
 from html2rdf.texts import Form, Text
 
 _NATIVE_ERRORS = (ValueError, TypeError, RecursionError, re.error)
+_OUTWARD_STEPS = frozenset({"..", "parent", "ancestor", "ancestor-or-self", *AXIS_MOVES})
 
 
 class XPath:
@@ -54,9 +56,15 @@ class XPath:
         origin = first_argument(tokens)
         self.is_absolute = has_absolute_path(tokens)
         """Whether the XPath searches from the top of the page, like `//a` but unlike `.//a`."""
+        self.leaves_element = self.is_absolute or any(
+            token.text in _OUTWARD_STEPS for token in outside_predicates(tokens)
+        )
+        """Whether the XPath may find nodes outside the element from which it starts."""
         reads_attribute = ATTRIBUTE_AXIS in outside_predicates(tokens)
         self._string_form: Form = "data" if reads_attribute else "prose"
         self._evaluate = _evaluator(tokens, rewriter, smart_strings=not self.gives_elements)
+        start = upward_start(tokens)
+        self._find_start = rewriter.compile_source(rewriter.source(start)) if start else None
         self._find_origin = None
         if self.gives_one and rewriter.is_node_set(origin):
             self._find_origin = _evaluator(origin, rewriter, smart_strings=True)
@@ -71,6 +79,8 @@ class XPath:
             found = [item for root in elements for item in self._run(self._evaluate, root, tree)]
             return list(dict.fromkeys(found)) if self.gives_elements else found
         if elements[0] is not tree.root:
+            if self._find_start and not tree.has_groups:
+                return self._run_from_ancestors(self._find_start, elements[0], tree)
             return self._run(self._evaluate, elements[0], tree)
         # With `from: page`, every resource repeats the same search, so it is cached.
         if self not in tree.memo:
@@ -129,6 +139,23 @@ class XPath:
             return found
 
         return find
+
+    def _run_from_ancestors(self, find_start: Evaluate, root: Node, tree: Tree) -> list[Any]:
+        """Evaluate an XPath that starts by going up, once for all rows with the same ancestors."""
+        previous_tree = CURRENT_TREE.set(tree)
+        try:
+            ancestors = find_start(root)
+        except _NATIVE_ERRORS as error:
+            raise _failure(error) from None
+        finally:
+            CURRENT_TREE.reset(previous_tree)
+        last_ancestors, found = tree.memo.get((self, find_start), (None, []))
+        if ancestors != last_ancestors:
+            found = self._run(self._evaluate, root, tree)
+            # A number, such as a count, belongs to the row that asked for it.
+            if not (self.gives_one and found and found[0][1] is root):
+                tree.memo[self, find_start] = ancestors, found
+        return found  # type: ignore[no-any-return]
 
     def _run(self, evaluate: Evaluate, root: Node, tree: Tree) -> list[Any]:
         """Evaluate a compiled XPath from `root`, and return its elements or its non-empty texts."""

@@ -32,6 +32,14 @@ def nodes_on_axis(
     return (earlier for earlier in found if earlier not in ancestors)
 
 
+def count_on_axis(axis: str, walk: Walk, node: Node, tree: Tree) -> int:
+    """Return the number of nodes that `nodes_on_axis` yields, without visiting each again."""
+    count = walk.count(_last_within(node) if axis == "following" else node, tree)
+    if axis == "preceding":
+        count -= sum(walk.accepts(ancestor, tree) for ancestor in node.ancestors)
+    return count
+
+
 def picked_index(predicate: Token) -> int | None:
     """Return the Python index of the one node that an XPath predicate picks by position, or None.
 

@@ -12,12 +12,18 @@ from itertools import islice, takewhile
 from typing import Any, NamedTuple
 
 import turbohtml
-from turbohtml import Element, Node
+from turbohtml import Element, Node, Text
 
 from html2rdf.dom.names import name_spellings
 from html2rdf.dom.tree import Tree
 from html2rdf.dom.walks import Walk
-from html2rdf.dom.xpath.axes import AXIS_MOVES, nodes_on_axis, picked_count, picked_index
+from html2rdf.dom.xpath.axes import (
+    AXIS_MOVES,
+    count_on_axis,
+    nodes_on_axis,
+    picked_count,
+    picked_index,
+)
 from html2rdf.dom.xpath.syntax import (
     NODE_TESTS,
     Token,
@@ -63,10 +69,10 @@ class Rewriter:
         if first and all(token.kind != "operator" for token in tokens):
             # If a path starts with a walk, that is called directly and not through the engine.
             walk, length = first
-            if length == len(tokens):
+            if length == len(tokens) and not smart_strings:
                 return lambda root: walk(root, CURRENT_TREE.get())
             rest = self.source(tokens[length:])
-            evaluate_rest = self.compile_source(f"self::* {rest}", smart_strings=smart_strings)
+            evaluate_rest = self.compile_source(f"self::node() {rest}", smart_strings=smart_strings)
 
             def walk_then_evaluate(root: Node) -> Any:
                 found = walk(root, CURRENT_TREE.get())
@@ -74,7 +80,7 @@ class Rewriter:
 
             return walk_then_evaluate
         evaluate = self.compile_source(self.source(tokens), smart_strings=smart_strings)
-        if start := upward_start(tokens):
+        if (start := upward_start(tokens)) and start != tokens:
             return _cache_by_ancestors(evaluate, self.compile_source(self.source(start)))
         return evaluate
 
@@ -99,7 +105,9 @@ class Rewriter:
         """Return the text of an XPath, rewritten for turbohtml's engine, given its tokens."""
         parts, index = [], 0
         while index < len(tokens):
-            if step := self._positional_step(tokens, index, allow_several=True):
+            if step := self._positional_step(
+                tokens, index, allow_several=True, allow_text=not in_predicate
+            ):
                 extension, length = step
                 text = self.register(extension)
             elif comparison := self._name_comparison(tokens[index : index + 3]):
@@ -129,8 +137,8 @@ class Rewriter:
         # Inside a predicate, counting is left to the engine: that is faster for the XPath that
         # `dialect: css` makes of `td:nth-child(2)`.
         step = self.first_step(call.inner) if call.text == "count" and not in_predicate else None
-        if step and step.length == len(call.inner) and step.axis.endswith("-sibling"):
-            return self.register(step.walk.count)
+        if step and step.length == len(call.inner):
+            return self.register(partial(count_on_axis, step.axis, step.walk))
         source = f"{call.text}({self.source(call.inner, in_predicate=in_predicate)})"
         if call.text not in NODE_TESTS:
             # The engine finds a mistake in a call only when it evaluates that call.
@@ -156,7 +164,7 @@ class Rewriter:
         return f"{'not' if sign.text == '!=' else ''}({' or '.join(tests)})"
 
     def _positional_step(
-        self, tokens: Tokens, index: int, *, allow_several: bool = False
+        self, tokens: Tokens, index: int, *, allow_several: bool = False, allow_text: bool = True
     ) -> tuple[Extension, int] | None:
         """Compile an XPath step such as `preceding-sibling::tr[th][1]` to a Python function.
 
@@ -167,7 +175,9 @@ class Rewriter:
             return None
         first = tokens[index]
         is_bracketed = first.kind == "group"
-        step = self.first_step(first.inner if is_bracketed else tokens[index:])
+        step = self.first_step(
+            first.inner if is_bracketed else tokens[index:], allow_text=allow_text
+        )
         if step is None or (is_bracketed and step.length < len(first.inner)):
             return None
         length = 1 if is_bracketed else step.length
@@ -183,27 +193,32 @@ class Rewriter:
             picked = -1 - picked
         return _node_picker(step.axis, step.walk, picked), length + 1
 
-    def first_step(self, tokens: Tokens) -> SidewaysStep | None:
+    def first_step(self, tokens: Tokens, *, allow_text: bool = False) -> SidewaysStep | None:
         """Compile the first step of an XPath if it is on a `following` or `preceding` axis.
 
         The step ends before its first positional predicate: of `following::tr[th][1]`, it covers
-        `following::tr[th]`. Return None if the XPath starts in any other way.
+        `following::tr[th]`. Return None if the XPath starts in any other way. `allow_text` accepts
+        a step to text nodes too: `following-sibling::text()`.
         """
         start = 2 if [token.text for token in tokens[:2]] == [".", "/"] else 0
         tokens = tokens[start:]
-        if [token.kind for token in tokens[:2]] != ["axis", "name"]:
+        is_text_step = [token[:2] for token in tokens[1:2]] == [("call", "text")]
+        kinds = ["axis", "call" if is_text_step and allow_text else "name"]
+        if [token.kind for token in tokens[:2]] != kinds:
             return None
         axis = tokens[0].text
         if axis not in AXIS_MOVES:
             return None
-        name = _name_test(tokens[1].text)
+        name, node_type = (
+            ("text()", Text) if is_text_step else (_name_test(tokens[1].text), Element)
+        )
         filters = self._filters(_leading_predicates(tokens[2:]))
         move = AXIS_MOVES[axis]
         if not filters and name.isalnum():
             walk = Walk(move, lambda node, _: type(node) is Element and node.tag == name)
         else:
             test = self.compile_source(f"self::{name}{''.join(filters)}")
-            walk = Walk(move, lambda node, _: type(node) is Element and bool(test(node)))
+            walk = Walk(move, lambda node, _: isinstance(node, node_type) and bool(test(node)))
         return SidewaysStep(axis, walk, start + 2 + len(filters))
 
     def _filters(self, predicates: list[Token]) -> list[str]:

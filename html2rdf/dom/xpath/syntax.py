@@ -79,7 +79,7 @@ def with_first_nodes(tokens: Tokens) -> Tokens:
 def _is_one_sideways_step(tokens: Tokens) -> bool:
     kinds = [token.kind for token in tokens if token.kind != "predicate" and token.text != "."]
     is_sideways = any(token.text.startswith(("following", "preceding")) for token in tokens[:3])
-    return is_sideways and kinds in (["axis", "name"], ["slash", "axis", "name"])
+    return is_sideways and kinds in (["axis", "name"], ["slash", "axis", "name"], ["axis", "call"])
 
 
 def starts_path(tokens: Tokens, index: int) -> bool:
@@ -144,6 +144,8 @@ def upward_start(tokens: Tokens) -> Tokens:
             elif first.text != ".":
                 break
             start = index + 1
+    if start == 0 and tokens and (tokens[0].kind == "upward" or goes_up(tokens[0])):
+        return tokens
     return tokens[:end]
 
 
