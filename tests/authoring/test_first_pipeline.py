@@ -99,6 +99,17 @@ def test_labels_that_records_repeat_give_the_page_only_its_own_value():
     assert "ex:opt" not in text
 
 
+def test_groups_of_different_facts_are_no_records():
+    groups = "".join(
+        f"<div class=group><h3>Part {n}</h3><p class=hint>See {n}</p><dl><dt>{WORDS[n]} size"
+        f"<dd>{sentence(n, 3)}<dt>{WORDS[n]} shape<dd>{sentence(n + 9, 3)}</dl></div>"
+        for n in range(5)
+    )
+    _, [record] = propose(f"<h1>Boat</h1>{groups}")
+    assert record["ex:ropeSize"] == [sentence(2, 3)]
+    assert "schema:hasPart" not in record
+
+
 def teasers(count):
     card = "<div class=story><h3><a href=/s/{0}>Other story {0}</a></h3><p>{1}</p></div>"
     return "".join(card.format(n, sentence(n + 100)) for n in range(count))

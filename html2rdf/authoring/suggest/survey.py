@@ -51,7 +51,14 @@ def draft_from_pages(outline: Outline) -> DraftPipeline:
     lists = list(find_tables(outline, taken))
     in_tables = set(taken)
     label_rules(outline, taken, repeats=False)
-    lists += find_lists(outline, taken, has_tables=bool(lists))
+    in_labels = taken - in_tables
+    for found in find_lists(outline, taken, has_tables=bool(lists)):
+        # Groups of facts, each with labels of its own, describe the page and are no records.
+        if (
+            sum(len(outline.own.get(node, "")) for node in found.nodes & in_labels) * 2
+            < found.length
+        ):
+            lists.append(found)
     if not declared or is_article_class(declared):
         teasers = [found.nodes for found in lists if "iri" in found.rule.keys]
         bodies = find_bodies(outline, in_tables.union(*teasers))

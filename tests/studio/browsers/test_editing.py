@@ -75,7 +75,7 @@ def test_the_keyboard_picks(visit):
     tab.keyboard.press("Shift+Tab")
     tab.keyboard.press("Enter")
     tab.keyboard.type("abstract\n")
-    expect(tab.locator("#result")).to_contain_text("ex:abstractWords")
+    expect(tab.locator("#result")).to_contain_text("schema:abstractWords")
     tab.press("#metadata summary", "Enter")
     tab.press("#metadata button", "Enter")
     expect(tab.locator(".given")).to_have_text(["Ida"])
