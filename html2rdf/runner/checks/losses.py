@@ -18,7 +18,8 @@ _CHANCE = 0.01
 _FEWEST_LOST_BY_RARE_RULE = 5
 
 _IS_FOLLOW = re.compile(r"follow(?: #\d+)?").fullmatch
-_IS_CONDITION = re.compile(r"\((?:when|where|unless)\)(?: #\d+)?$").search
+is_condition = re.compile(r"\((?:when|where|unless)\)(?: #\d+)?$").search
+"""Tells from a rule's name in a report whether the rule is a condition, which gives no values."""
 
 
 def losses_since(baseline: Baseline, report: Report, max_loss: float) -> Iterator[str]:
@@ -65,7 +66,7 @@ def _is_common(name: str, run: RunCounts) -> bool:
 
     A nested rule may match many times on few pages, so the rules around it must be common too.
     """
-    if name not in run.rules or _IS_FOLLOW(name) or _IS_CONDITION(name):
+    if name not in run.rules or _IS_FOLLOW(name) or is_condition(name):
         return False
     steps = name.split(" / ")
     paths = [" / ".join(steps[:length]) for length in range(1, len(steps) + 1)]

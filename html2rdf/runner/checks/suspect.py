@@ -8,7 +8,7 @@ from html2rdf.errors import Problem, UsageError, quoted
 from html2rdf.options import Options
 from html2rdf.report import Report, RunError, suspect_run
 from html2rdf.runner.checks.baselines import Baseline, History
-from html2rdf.runner.checks.losses import FEW, losses_since
+from html2rdf.runner.checks.losses import FEW, is_condition, losses_since
 from html2rdf.runner.checks.observations import judge_observations
 from html2rdf.runner.execution import Execution
 from html2rdf.runner.job import Job
@@ -107,7 +107,7 @@ def _rule_changes(report: Report, history: History) -> dict[str, int]:
     before = {name: rule.get("values", 0) for name, rule in history.last["rules"].items()}
     now = {name: rule.values for name, rule in report.rules.items()}
     changes = {name: now.get(name, 0) - before.get(name, 0) for name in now | before}
-    return {name: change for name, change in changes.items() if change}
+    return {name: change for name, change in changes.items() if change and not is_condition(name)}
 
 
 def _add_findings(report: Report, job: Job) -> None:
