@@ -10,6 +10,7 @@ from html2rdf.dom import Tree
 from html2rdf.embedded.items import read_items, short_name
 from html2rdf.operations.page_data import takes_items
 from html2rdf.terms import BUILT_IN_PREFIXES
+from html2rdf.vocabularies import BUILT_IN_TERMS
 
 _DEEPEST = 3
 _MOST_MEMBERS_READ = 20
@@ -40,14 +41,19 @@ def embedded_values(tree: Tree) -> list[EmbeddedValue]:
     samples: dict[tuple[str, str], str] = {}
     seen: set[int] = set()
     for classes, item in read_items(tree, schema, {}, takes_items).items:
-        iri = classes[0]
-        name = f"schema:{iri.removeprefix(schema)}" if iri.startswith(schema) else f"<{iri}>"
+        name = _class_name(classes[0], schema)
         if id(item) not in seen:
             for path, value in islice(_values_in(item, [], seen), _MOST_VALUES):
                 samples.setdefault((name, path), value)
         if len(samples) >= _MOST_VALUES:
             break
     return [EmbeddedValue(*keys, sample) for keys, sample in samples.items()][:_MOST_VALUES]
+
+
+def _class_name(iri: str, schema: str) -> str:
+    """Return a class as a rule names it. Only a whole IRI can name a class that a site misspelt."""
+    term = BUILT_IN_TERMS.term(iri) if iri.startswith(schema) else None
+    return f"schema:{term.name}" if term and term.kind == "class" else f"<{iri}>"
 
 
 def _values_in(item: dict[str, Any], steps: list[str], seen: set[int]) -> Iterator[tuple[str, str]]:

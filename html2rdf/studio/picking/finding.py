@@ -63,6 +63,14 @@ class RuleFinder:
             rules = [rule for rule in rules if rule.keys and rule.keys.keys() <= EACH_KEYS.keys()]
         elif inner := self._reading.inner_selector:
             rules = [longer for rule in rules if (longer := _with_inner_selector(rule, inner))]
+        elif (number := self._reading.line_number) is not None:
+            # `index` counts the lines of all the matches together, so there must be only one.
+            rules = [
+                rule._replace(keys=rule.keys | {"lines": True, "index": number})
+                for rule in rules
+                if _KEYS_AFTER_SELECT.isdisjoint(rule.keys)
+                and within.count_holding(rule.matches) == len(rule.matches)
+            ]
         return rules[0] if rules else None
 
     def _after_label(self, picked: Picked, alike: bool) -> PointedRule | None:
@@ -119,8 +127,8 @@ def _with_inner_selector(rule: PointedRule, inner: str) -> PointedRule | None:
 def _marks_of(element: Element, others: list[Element]) -> Iterator[str]:
     """Yield selectors that may match an element and none of `others`, the likeliest first.
 
-    They name a class, an attribute or the first words of the element, of an ancestor that holds
-    no other match, or of the element's link.
+    They name a class, an attribute, the first words or the position of the element, of an ancestor
+    that holds no other match, or of the element's link.
     """
     shared = {node for other in others for node in (other, *other.ancestors)}
     own = takewhile(lambda node: node not in shared, element.ancestors)
@@ -136,3 +144,6 @@ def _marks_of(element: Element, others: list[Element]) -> Iterator[str]:
     for form, holder in holders:
         if words := _PLAIN_WORDS.search(text_of(holder)):
             yield form.format(f":contains({words[0].strip()})")
+    for form, holder in holders:
+        position = 1 + sum(type(node) is Element for node in holder.previous_siblings)
+        yield form.format(f":nth-child({position})")

@@ -9,6 +9,7 @@ from html2rdf.authoring.learning.labels import label_before
 from html2rdf.authoring.learning.weights import LabelCost
 from html2rdf.dom import Element, Text, Tree
 from html2rdf.dom.inline_labels import values_after
+from html2rdf.dom.lines import has_text, lines_of, nodes_by_line
 from html2rdf.dom.text import own_text, text_of
 
 _MOST_ATTRIBUTES = 10
@@ -37,6 +38,8 @@ class ReadMode(NamedTuple):
     """The label inside the element after which the value stands, if only that value is read."""
     inner_selector: str = ""
     """The selector of the element inside the picked one that has the value, if there is one."""
+    line_number: int | None = None
+    """Which line of the element's text is read, counted from 0, if only one is."""
 
     @property
     def keys(self) -> Keys:
@@ -60,6 +63,9 @@ class ReadMode(NamedTuple):
             return source.attr(self.attribute) or ""
         if self.after_label:
             return " ".join(map(text_of, values_after(self.after_label, source, Tree(source, ""))))
+        if self.line_number is not None:
+            lines = lines_of(source, Tree(source, ""))
+            return "".join(map(text_of, lines[self.line_number : self.line_number + 1]))
         if self.inner_selector:
             return " ".join(map(text_of, source.select(self.inner_selector)))
         return own_text(source) if self.is_own_text else text_of(source)
@@ -108,6 +114,10 @@ def _parts_of_text(element: Element, text_number: int | None) -> list[ReadMode]:
         mode = ReadMode("after label", f"After `{label.text}`", after_label=label.text)
         if mode.value(element):
             modes.append(mode)
+    lines = [members for members in nodes_by_line(element) if any(map(has_text, members))]
+    number = next((number for number, members in enumerate(lines) if text in members), None)
+    if len(lines) > 1 and number is not None:
+        modes.append(ReadMode("line", "This line", line_number=number))
     if own_text(element) != text_of(element):
         modes.append(ReadMode("own text", "Text without inner elements", is_own_text=True))
     return modes

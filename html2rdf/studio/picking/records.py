@@ -72,7 +72,8 @@ class RecordFinder:
     def without(self, records: NewRecords, kept: Element, unwanted: list[Node]) -> NewRecords:
         """Return the records without the unwanted ones, or unchanged if no rule can do that."""
         picked = Picked([kept], [match for match in records.rule.matches if match in unwanted])
-        if records.is_table or not picked.unwanted or not (rule := self.rule(picked, True)):
+        is_plain = records.rule.keys.keys() == {"each"}
+        if not is_plain or not picked.unwanted or not (rule := self.rule(picked, True)):
             return records
         return self._records_by(rule) if set(rule.matches) < set(records.rule.matches) else records
 

@@ -55,6 +55,14 @@ def test_a_value_is_taken_without_its_label(visit):
     expect(tab.locator(".given")).to_contain_text("Phone: 907")
 
 
+def test_one_line_of_an_element_can_be_taken(visit):
+    tab, page = visit(None, "<address>1 Quay Road<br>Sund<br>Norland</address>")
+    box = page.locator("address").bounding_box()
+    tab.mouse.click(box["x"] + 10, box["y"] + box["height"] / 2)
+    choose(tab, "This line")
+    expect_values(tab, "Sund")
+
+
 def test_a_price_gives_its_currency(visit):
     tab, page = visit(None, "<h1>Pan</h1><b class=price>8,71 €</b>")
     page.locator("b").click()
@@ -64,9 +72,10 @@ def test_a_price_gives_its_currency(visit):
     expect(tab.locator("#offer-name")).to_have_value("schema:priceCurrency")
 
 
-def test_metadata_lists_embedded_data_and_hidden_inputs(visit):
+@pytest.mark.parametrize("kind", ["Product", "product"])
+def test_metadata_lists_embedded_data_and_hidden_inputs(visit, kind):
     offers = [{"@type": "Offer", "price": "8.71", "priceCurrency": "EUR"}]
-    product = {"@context": "https://schema.org", "@type": "Product", "offers": offers}
+    product = {"@context": "https://schema.org", "@type": kind, "offers": offers}
     script = f"<script type=application/ld+json>{json.dumps(product)}</script>"
     tab, _ = visit(None, f"{script}<h1>Pan</h1><input type=hidden name=sku value=K7>")
     tab.click("#metadata summary")
