@@ -8,12 +8,14 @@ import pytest
 import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from turbohtml.query import SelectorSyntaxError
 
 import html2rdf
 from html2rdf import Page
 from html2rdf.dom import Tree
 from html2rdf.dom.parsing import parse
 from html2rdf.dom.styles import media
+from html2rdf.dom.styles.index import SHEET_CACHE
 from html2rdf.dom.styles.subjects import specificity_of
 from html2rdf.dom.visible_text import visible_value, visible_values
 
@@ -287,3 +289,29 @@ def test_a_broken_sheet_is_no_error(css):
     assert set(tree.root.select(tree.styles.may_be_struck)) >= {
         element for element in tree.root.select("*") if tree.styles.style_of(element).is_struck
     }
+
+
+SELECTOR_PIECES = ["b", "*", ".x", ".y", "#k", r".md\:x", r".\78 ", " ", ">", "+", "~", ","]
+SELECTOR_PIECES += [":not(.x)", ":is(.y,.z b)", ":has(+.y)", "[class]", '[id=".z,.z"]', ".é"]
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(SELECTOR_PIECES), min_size=1, max_size=5).map("".join))
+def test_a_rule_is_read_for_every_element_that_it_matches(selectors):
+    markup = "<b class=x><b id=k></b><b class='y é'><b></b></b></b><b class=md:x></b><b></b>"
+    tree = Tree(parse(Page(page(f"{selectors}{{display:none}}", markup))), "")
+    try:
+        matches = tree.root.select(selectors)
+    except SelectorSyntaxError:
+        return
+    for element in matches:
+        SHEET_CACHE.clear()
+        assert Tree(tree.root, "").styles.style_of(element).is_removed
+
+
+def test_only_the_rules_for_the_names_in_use_are_read():
+    css = "".join(f".card{number} > b{{display:none}}" for number in range(1000))
+    SHEET_CACHE.clear()
+    assert visible(page(css, "<i class=card7>a<b>b</b></i>")) == "a"
+    assert [rule.selector for _, rule in SHEET_CACHE.index([css]).rules["b"]] == [".card7 > b"]
+    assert visible(page(css, "<i class=card8>a<b>b</b></i>")) == "a"

@@ -1,7 +1,7 @@
 """Finds the style rules that match an element of a page, and the declarations that win."""
 
 from functools import cached_property
-from itertools import chain, compress, filterfalse
+from itertools import chain, compress, filterfalse, repeat
 from operator import attrgetter
 from typing import Any, cast
 
@@ -10,18 +10,25 @@ from turbohtml import Element, Node
 from html2rdf.dom.bulk_filter import bulk_filter
 from html2rdf.dom.styles import media
 from html2rdf.dom.styles.frameworks import STRIKING_CLASSES
-from html2rdf.dom.styles.index import SHEET_CACHE, RuleIndex, effect_on, with_ancestors
+from html2rdf.dom.styles.index import (
+    SHEET_CACHE,
+    RuleIndex,
+    effect_on,
+    names_of_all,
+    with_ancestors,
+)
 from html2rdf.dom.styles.properties import (
     PLAIN,
     Effect,
     Style,
     hides,
+    may_strike,
     read_attribute,
     sets_font_size,
     style_from,
 )
 from html2rdf.dom.styles.sheets import Rule, too_many_rules
-from html2rdf.dom.styles.subjects import ANY_ELEMENT, keys_of, names_of, selector_for
+from html2rdf.dom.styles.subjects import ANY_ELEMENT, NO_ELEMENT, keys_of, names_of, selector_for
 
 _FEW_ELEMENTS = 3
 """Up to this many elements are styled one by one, with no first test for all of them."""
@@ -62,6 +69,8 @@ class PageStyles:
         self._styles: dict[Element, Style] = {}
         self._is_hiding: dict[Element, bool] = {}
         self._lineage_names: dict[Node | None, frozenset[str]] = {None: _NO_NAMES}
+        self._seen_elements: set[Node] = set()
+        self._seen_names: set[str] = set()
         self._matches_in_page: dict[str, set[Element]] = {}
         self._suspects: set[Node] | None = None
         self._steps = 0
@@ -78,7 +87,7 @@ class PageStyles:
         elements = self.narrow(elements)
         unknown = list(filterfalse(self._styles.__contains__, elements))
         if len(unknown) > _FEW_ELEMENTS:
-            suspects = [*_special_among(unknown), *self._index.styled_among(unknown)]
+            suspects = self._may_be_styled(unknown)
             self._styles.update(dict.fromkeys(set(unknown).difference(suspects), PLAIN))
         styles = zip(elements, map(self.style_of, elements), strict=True)
         return {element: style for element, style in styles if style is not PLAIN}
@@ -90,7 +99,8 @@ class PageStyles:
         """
         elements = self.narrow(elements)
         if unknown := list(filterfalse(self._is_hiding.__contains__, elements)):
-            suspects = [*_special_among(unknown), *self._index.affected_among(unknown, hides)]
+            affected = self._index.affected_among(unknown, hides, self._names_around(unknown))
+            suspects = [*_special_among(unknown), *affected]
             found = {element: hides(self.style_of(element)) for element in suspects}
             self._is_hiding.update(dict.fromkeys(unknown, False) | found)
         return set(filter(self._is_hiding.__getitem__, elements))
@@ -106,9 +116,11 @@ class PageStyles:
             self._elements_asked += len(elements)
             if self._elements_asked < self._page_size / 2:
                 return elements
-            uncommon = self._index.uncommon_in_page(self._root)
-            styled = [*_special_among(uncommon), *self._index.styled_among(uncommon)]
+            styled = self._may_be_styled(self._index.uncommon_in_page(self._root))
             self._suspects = with_ancestors(styled)
+            if not any(map(Element.matches, styled, repeat(self.may_be_struck))):
+                # This selector is run for every typed value, so the shortest is worth having.
+                self.may_be_struck = NO_ELEMENT
         return list(filter(self._suspects.__contains__, elements)) if self._suspects else []
 
     def is_made_visible(self, element: Element) -> bool:
@@ -133,7 +145,7 @@ class PageStyles:
 
         It matches some other elements too, but is quick to run.
         """
-        sheets = [SHEET_CACHE.sheet(css) for css in self._texts if "line-through" in css]
+        sheets = [SHEET_CACHE.sheet(css) for css in self._texts if may_strike(css)]
         keys = set(chain.from_iterable(sheet.striking_keys for sheet in sheets))
         if len(keys) > _MAX_KEYS_IN_SELECTOR:
             return ANY_ELEMENT
@@ -162,6 +174,23 @@ class PageStyles:
     def _page_size(self) -> int:
         return int(cast(float, self._root.xpath("count(.//*)")))
 
+    def _may_be_styled(self, elements: list[Any]) -> list[Element]:
+        """Return the elements of a list whose style may not be `PLAIN`, some of them twice."""
+        styled = self._index.styled_among(elements, self._names_around(elements))
+        return [*_special_among(elements), *styled]
+
+    def _names_around(self, elements: list[Any]) -> set[str]:
+        """Return at least the classes and ids of some elements and their ancestors.
+
+        The rules that need these names are added to the index.
+        """
+        if unseen := with_ancestors(elements, self._seen_elements):
+            names = names_of_all(list(unseen))
+            self._index.add_rules_for(names)
+            self._seen_elements |= unseen
+            self._seen_names |= names
+        return self._seen_names
+
     def _compute(self, element: Element) -> Style:
         tag = element.tag
         effect = effect_on(tag)
@@ -184,9 +213,8 @@ class PageStyles:
             return True
         if (inline := element.attr("style")) and effect(read_attribute(inline)[1]):
             return True
-        if not (rules := self._index.with_effect(keys_of(element), effect)):
-            return False
         names = self._names_in_lineage(element)
+        rules = self._index.with_effect(keys_of(element), effect)
         self._spend(len(rules))
         return any(self._matches(rule, element) for rule in rules if rule.names <= names)
 
@@ -211,7 +239,8 @@ class PageStyles:
             self._spend(len(rules))
             for sheet, rule in rules:
                 if any(rule.declarations) and rule.names <= names and self._matches(rule, element):
-                    found.append(((rule.layer, rule.specificity, sheet, rule.position), rule))
+                    rank = rule.layer, rule.specificity, sheet, rule.position, rule.selector
+                    found.append((rank, rule))
         return [rule for _, rule in sorted(found, key=lambda pair: pair[0])]
 
     def _matches(self, rule: Rule, element: Element) -> bool:
@@ -228,7 +257,7 @@ class PageStyles:
         return element in self._matches_in_page[selector]
 
     def _names_in_lineage(self, element: Element) -> frozenset[str]:
-        """Return the classes and ids of an element and of all its ancestors."""
+        """Return the classes and ids of an element and of its ancestors, and index their rules."""
         known = self._lineage_names
         unknown, node = list[Node](), element
         while node not in known:
@@ -240,6 +269,7 @@ class PageStyles:
             if not names.issuperset(own):
                 names = names.union(own)
                 self._spend(len(names))
+                self._index.add_rules_for(own)
             known[inner] = names
         return names
 

@@ -70,23 +70,30 @@ def changes_inline_text(style: Style) -> bool:
 
 def changes_block_text(style: Style) -> bool:
     """Return whether a style changes the text of an element that is a block anyway, such as `p`."""
-    return style._replace(is_block=False, floats=False) != PLAIN
+    return style != PLAIN and style._replace(is_block=False, floats=False) != PLAIN
 
 
 def may_matter(block: str) -> bool:
     """Return False if it is certain that no declaration in a block changes an element's text."""
-    # This runs for every rule of a sheet, and is several times faster than a regular expression.
+    # This is several times faster than a regular expression.
     text = block.lower()
     return (
         "display" in text
         or "font" in text
         or "position" in text
         or "float" in text
-        or "text-" in text
+        or "text-decoration" in text
+        or "text-indent" in text
         or "visibility" in text
         or "clip" in text
         or "left:-" in text
     )
+
+
+def may_strike(css: str) -> bool:
+    """Return False if a block or a whole sheet has no `line-through`, in small or large letters."""
+    # Two searches are quicker than `lower` on a large sheet.
+    return "hrough" in css or "HROUGH" in css
 
 
 @lru_cache(maxsize=1024)

@@ -1,11 +1,12 @@
 """Splits a style sheet into the rules that apply on a desktop screen and may change some text.
 
 turbohtml's own style sheets skip `@media` and `@layer`, and its cascade tries every rule on every
-element. A page may have thousands of rules and need a dozen. So rules are only filed under a key
-here, and a rule is read in full when an element with that key is drawn.
+element. A page may have thousands of rules and need a dozen. So a sheet is only cut into blocks
+here. A block is read when one of its triggers (see `subjects`) is seen in a page.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -17,15 +18,17 @@ from html2rdf.dom.styles.properties import (
     Declarations,
     Style,
     may_matter,
+    may_strike,
     potential_style,
     read_declarations,
 )
 from html2rdf.dom.styles.subjects import (
-    key_of,
+    NO_ELEMENT,
     selector_for,
     specificity_of,
     split_selectors,
     subject_of,
+    triggers_in,
 )
 from html2rdf.errors import PageError
 from html2rdf.lazy_regex import lazy_regex
@@ -38,7 +41,6 @@ _DEEPEST_NESTING = 10_000
 _UNLAYERED = 1_000_000
 """The layer of the rules outside any `@layer`, which win over all the rules inside one."""
 
-# Each alternative starts with a plain character, which lets the search skip ahead quickly.
 _COMMENT_OR_STRING = lazy_regex(
     r"""/\*(?:[^*]*+(?:\*(?!/)[^*]*+)*+)(?:\*/)?|"(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
     r"|\\['\"{}]|<!--|<!\[CDATA\[[^\]]*+(?:\](?!\]>)[^\]]*+)*+(?:\]\]>)?",
@@ -48,17 +50,23 @@ _COMMENT_OR_STRING = lazy_regex(
 # element, so a rule for `:not(:defined)` holds only while the page is loading.
 _NEVER_MATCHES = lazy_regex(r":(?:(?:hover|focus|active|before|after|:)[\w-]*$|defined)")
 _LOOKS_AROUND = lazy_regex(r"~(?!=)|:(?:nth-|has\()|-of-type")
+_LAYER_ORDER = lazy_regex("@layer([^;]*)")
 _AT_RULE = lazy_regex(r"@([\w-]*)(.*)", re.S)
 
 
 class Rule:
-    """One selector of a style sheet with its declarations. Both are read only when needed."""
+    """One selector of a style sheet with its declarations, which are read only when needed."""
 
     def __init__(self, selector: str, block: str, layer: int, position: int) -> None:
         self.selector = selector
         self.layer = layer
         self.position = position
         self._block = block
+        subject = subject_of(selector)
+        self.key = subject.key
+        """A tag, class or id that a matching element must have itself (see `subjects`)."""
+        self.names = subject.names
+        """The classes and ids that a matching element and its ancestors must have."""
 
     @cached_property
     def declarations(self) -> Declarations:
@@ -69,11 +77,6 @@ class Rule:
     def potential(self) -> Style:
         """All that the rule could do to an element, if no other rule overrides it."""
         return potential_style(self.declarations)
-
-    @cached_property
-    def names(self) -> frozenset[str]:
-        """The classes and ids that a matching element and its ancestors must have."""
-        return subject_of(self.selector).names
 
     @cached_property
     def specificity(self) -> tuple[int, int, int]:
@@ -90,7 +93,7 @@ class Rule:
         """A selector that matches at least the same elements, and is quick to test on each."""
         if self.is_valid and not self.looks_around:
             return self.selector
-        return selector_for(key_of(self.selector)) if self.is_valid else ":not(*)"
+        return selector_for(self.key) if self.is_valid else NO_ELEMENT
 
     @cached_property
     def looks_around(self) -> bool:
@@ -102,25 +105,68 @@ class Sheet:
     """The rules of one style sheet that apply on a desktop screen and may change some text."""
 
     def __init__(self, css: str) -> None:
-        self.rules: dict[str, list[Rule]] = {}
-        """The rules, by a key that an element must have to match them (see `subjects`)."""
-        self.striking_keys: set[str] = set()
+        self._blocks = [found for found in _blocks(_without_comments(css)) if may_matter(found[1])]
+        self._rules: dict[str, list[Rule]] = {}
+        self._split_lists: dict[int, dict[str, list[str]]] = {}
+        self._selector_lists = [selectors for selectors, _, _ in self._blocks]
+        self.max_size = len(self._blocks) + "".join(self._selector_lists).count(",")
+        """A number that is at least the number of rules, and is known without reading them."""
+
+    @cached_property
+    def triggers(self) -> dict[str, list[int]]:
+        """The positions of the blocks, under each trigger that their selectors may have."""
+        positions = defaultdict(list)
+        triggers = triggers_in(",".join(self._selector_lists))
+        start = 0
+        for position, selectors in enumerate(self._selector_lists):
+            positions[triggers[start]].append(position)
+            start += 1
+            if "," in selectors:
+                end = start + selectors.count(",")
+                for trigger in triggers[start:end]:
+                    positions[trigger].append(position)
+                start = end
+        return dict(positions)
+
+    def rules_with(self, trigger: str) -> list[Rule]:
+        """Return the rules that have a trigger."""
+        if trigger not in self._rules:
+            self._rules[trigger] = [
+                Rule(selector, *self._blocks[position][1:], position)
+                for position in dict.fromkeys(self.triggers[trigger])
+                for selector in self._selectors_by_trigger(position).get(trigger, ())
+            ]
+        return self._rules[trigger]
+
+    @cached_property
+    def size(self) -> int:
+        """The number of rules. This takes far longer to find than `max_size`."""
+        return sum(len(self._selectors_at(position)) for position in range(len(self._blocks)))
+
+    @cached_property
+    def striking_keys(self) -> set[str]:
         """The keys of the rules that strike out text."""
-        self.size = 0
-        """The number of rules."""
-        for position, (selectors, block, layer) in enumerate(_blocks(_without_comments(css))):
-            if not may_matter(block):
-                continue
-            strikes = "line-through" in block.lower()
-            for selector in map(str.strip, split_selectors(selectors)):
-                if len(selector) <= _LONGEST_SELECTOR and not _NEVER_MATCHES.search(selector):
-                    self.size += 1
-                    if self.size > MAX_RULES:
-                        raise too_many_rules()
-                    key = key_of(selector)
-                    self.rules.setdefault(key, []).append(Rule(selector, block, layer, position))
-                    if strikes:
-                        self.striking_keys.add(key)
+        return {
+            subject_of(selector).key
+            for position, (_, block, _) in enumerate(self._blocks)
+            if may_strike(block)
+            for selector in self._selectors_at(position)
+        }
+
+    def _selectors_by_trigger(self, position: int) -> dict[str, list[str]]:
+        if position not in self._split_lists:
+            found = self._split_lists[position] = {}
+            for selector in self._selectors_at(position):
+                found.setdefault(triggers_in(selector)[-1], []).append(selector)
+        return self._split_lists[position]
+
+    def _selectors_at(self, position: int) -> list[str]:
+        """Return the selectors of a block, without those that surely change no text."""
+        return [
+            selector
+            for selector in map(str.strip, split_selectors(self._selector_lists[position]))
+            if len(selector) <= _LONGEST_SELECTOR and not _NEVER_MATCHES.search(selector)
+        ]
 
 
 class _Scope(NamedTuple):
@@ -129,6 +175,9 @@ class _Scope(NamedTuple):
     applies: bool = True
     selectors: str = ""
     layer: int = _UNLAYERED
+
+
+_SKIPPED = _Scope(applies=False)
 
 
 def too_many_rules() -> PageError:
@@ -144,36 +193,53 @@ def _without_comments(css: str) -> str:
 
     In HTML, a browser finds no rules in a `CDATA` section, so that is removed too.
     """
+    # To find single characters is several times faster than a search with the expression.
+    starts = [found - 1 for found in _positions(css, "*") if found and css[found - 1] == "/"]
+    for character in "\"'\\<":
+        starts += _positions(css, character)
+    parts, copied, end = [], 0, 0
+    for start in sorted(starts):
+        if start >= end and (found := _COMMENT_OR_STRING.match(css, start)):
+            text, end = found[0], found.end()
+            is_comment = text[0] in "/<"
+            if is_comment or "{" in text or "}" in text:
+                parts.append(css[copied:start])
+                parts.append("" if is_comment else text.replace("{", "").replace("}", ""))
+                copied = end
+    return "".join([*parts, css[copied:]]) if parts else css
 
-    def replace(found: re.Match[str]) -> str:
-        return "" if found[0][0] in "/<" else found[0].replace("{", "").replace("}", "")
 
-    return _COMMENT_OR_STRING.sub(replace, css)
+def _positions(text: str, character: str) -> Iterator[int]:
+    position = -1
+    while (position := text.find(character, position + 1)) >= 0:
+        yield position
 
 
 def _blocks(css: str) -> Iterator[tuple[str, str, int]]:
     """Yield the selectors, the declarations and the layer of each rule that applies, in order."""
     scopes = [_Scope()]
+    applies, outer_selectors, layer = scopes[-1]
     layers: dict[str, int] = {}
     copied = 0
     for piece in css.split("}"):
         head, brace, block = piece.rpartition("{")
-        scope = scopes[-1]
-        if brace and not (scope.selectors or "@" in head or "{" in head):
+        if brace and not (outer_selectors or "@" in head or "{" in head):
             # A plain rule, as nearly all are.
-            if scope.applies:
-                yield head, block, scope.layer
+            if applies:
+                yield head, block, layer
             continue
+        scope = scopes[-1]
         for opening in head.split("{") if brace else ():
             before, _, prelude = opening.rpartition(";")
-            # A nested rule repeats the selectors around it, so their size can grow exponentially.
-            copied += len(scope.selectors) * (1 + prelude.count("&") + prelude.count(","))
+            if scope.selectors:
+                # A nested rule repeats the selectors around it, so they can grow exponentially.
+                copied += len(scope.selectors) * (1 + prelude.count("&") + prelude.count(","))
             if copied > _MAX_CHARACTERS_FROM_NESTING or len(scopes) > _DEEPEST_NESTING:
                 raise too_many_rules()
             if scope.applies and scope.selectors:
                 yield scope.selectors, before, scope.layer
             # A statement such as `@layer base, utilities;` sets the order of the layers.
-            for names in re.findall("@layer([^;]*)", before):
+            for names in _LAYER_ORDER.findall(before) if before else ():
                 for name in names.split(","):
                     layers.setdefault(name.strip(), len(layers))
             scope = _enter(scope, prelude.strip(), layers)
@@ -182,6 +248,7 @@ def _blocks(css: str) -> Iterator[tuple[str, str, int]]:
             yield scope.selectors, block, scope.layer
         if len(scopes) > 1:
             scopes.pop()
+        applies, outer_selectors, layer = scopes[-1]
 
 
 def _enter(outer: _Scope, prelude: str, layers: dict[str, int]) -> _Scope:
@@ -194,10 +261,10 @@ def _enter(outer: _Scope, prelude: str, layers: dict[str, int]) -> _Scope:
             return outer._replace(layer=layers.setdefault(condition, len(layers)))
         if name == "supports":
             is_for_old_browsers = condition.startswith("not") or "(-m" in condition
-            return outer._replace(applies=not is_for_old_browsers)
-        return outer._replace(applies=name == "media" and media.holds(condition))
+            return _SKIPPED if is_for_old_browsers else outer
+        return outer if name == "media" and media.holds(condition) else _SKIPPED
     if not outer.selectors:
-        return outer._replace(selectors=prelude)
+        return _Scope(selectors=prelude, layer=outer.layer)
     parent = f":is({outer.selectors})" if "," in outer.selectors else outer.selectors
     nested = (inner if "&" in inner else f"& {inner}" for inner in split_selectors(prelude))
     return outer._replace(selectors=",".join(nested).replace("&", parent))

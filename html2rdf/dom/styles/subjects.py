@@ -2,6 +2,9 @@
 
 The subject of a selector is the element that it matches: `b.price` in `.card > b.price`. A key is
 one thing that an element has: its tag (`b`), a class (`.price`) or its id (`#total`).
+
+A name is a class or an id. The trigger of a selector is one name that the subject or an ancestor
+must have: `.card` in `.card > b`. A rule need not be read until its trigger is seen in a page.
 """
 
 import re
@@ -15,13 +18,25 @@ from html2rdf.lazy_regex import lazy_regex
 
 ANY_ELEMENT = "*"
 """The key of a selector whose subject has no tag, class or id. Every element has this key."""
+NO_ELEMENT = ":not(*)"
+"""A CSS selector that matches nothing."""
+NO_TRIGGER = ""
+"""The trigger of a selector with no name, or of one that is too unusual to tell quickly."""
 
 _ESCAPE = r"\\(?:[0-9a-fA-F]{1,6}\s?|.)"
 _NAME = rf"(?:[\w-]|[^\0-\x7f]|{_ESCAPE})++"
 _TOKEN = lazy_regex(rf"""[.#:]?{_NAME}|"[^"]*+"|'[^']*+'|\s*+[>+~,]\s*+|\s++|.""", re.S)
-_LAST_CLASS = lazy_regex(r"(?<!\\)\.[A-Za-z_][\w-]*")
 _ESCAPES = lazy_regex(_ESCAPE)
-_HAS_BRACKETS = lazy_regex(r"[(\[\\]")
+# Any bracket, but for one that is plainly closed before the next comma; or an escaped comma.
+_MAY_ENCLOSE_COMMA = lazy_regex(r"""[(\[](?!(?:[^,()\[\]\\"']++|"[^,"\\]*+")*+[)\]])|\\,""")
+# The last class or id before a comma. It counts only if what follows shows that the name is
+# complete, is outside any brackets, and is not a sibling's.
+_SIMPLE_NAME = r"(?<!\\.)(?:[\w-]++|\\[^\w,\s\\])++"
+_AFTER_TRIGGER = r"""(?:[\w\s:>*-]++|\([\w\s.#:+-]*+\)|\[[\w=*^$~|-]++(?:"[^",\\]*+")?\])*+"""
+_TRIGGER = lazy_regex(
+    rf"(?:[^,]*([.#]{_SIMPLE_NAME}){_AFTER_TRIGGER}|[^,]*+),",
+    re.ASCII,
+)
 _WEIGHS_AS_ITS_ARGUMENT = (":is", ":not", ":has")
 
 
@@ -36,7 +51,7 @@ class Subject(NamedTuple):
 
 def split_selectors(selectors: str) -> list[str]:
     """Split a list of selectors at its commas, except those inside brackets."""
-    if "," not in selectors or not _HAS_BRACKETS.search(selectors):
+    if "," not in selectors or not _MAY_ENCLOSE_COMMA.search(selectors):
         return selectors.split(",")
     parts: list[list[str]] = [[]]
     depth = 0
@@ -52,10 +67,13 @@ def split_selectors(selectors: str) -> list[str]:
     return list(map("".join, parts))
 
 
-def key_of(selector: str) -> str:
-    """Return `subject_of(selector).key`, but much faster if the selector ends with a class."""
-    last_class = _LAST_CLASS.fullmatch(selector, selector.rfind("."))
-    return last_class[0] if last_class else subject_of(selector).key
+def triggers_in(selectors: str) -> list[str]:
+    """Return a trigger for each part of a text between its commas, in one quick search.
+
+    If a selector has commas inside brackets, its last part gives the trigger of the selector.
+    """
+    triggers: list[str] = _TRIGGER.findall(selectors + ",")
+    return ",".join(triggers).replace("\\", "").split(",") if "\\" in selectors else triggers
 
 
 def keys_of(element: Element) -> list[str]:
