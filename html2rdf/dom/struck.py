@@ -22,6 +22,9 @@ _LAST_PARTS_CHECKED = 10
 
 def may_be_struck(tree: Tree) -> str:
     """Return a CSS selector for all the struck-out elements of a page, and for some others."""
+    # This selector is run for every typed value, so a shorter one saves time on a long table.
+    if tree.styles.has_nothing_struck and not tree.fragments:
+        return _STRIKING_TAGS
     return f"{_STRIKING_TAGS},{tree.styles.may_be_struck}"
 
 

@@ -79,6 +79,16 @@ BEYOND_INNER_TEXT = [
     ("", "<i class=block hidden>a</i><i class='invisible md:visible'>b</i>", "b"),
     ("template{display:none}", "<x-y><template shadowrootmode=open>a</template></x-y>", "a"),
     (".hidden{display:inline}", "<i class=hidden>a</i>", "a"),
+    (".x{position:absolute;left:-9999px} #y{left:0}", X, "a b"),
+    (".x{position:absolute} b{top: -9999px}", X, "a"),
+    ("@layer u{.hidden{display:none} .wide{display:inline}}", "<i class='hidden wide'>a</i>", "a"),
+    ("", "<i class='hidden md:!inline'>a</i><i class='hidden inline!'>b</i>", "ab"),
+    ("", "<i class='hidden md:line-clamp-2'>a</i><i class='block md:!hidden'>b</i>", "a"),
+    ("", "<i class='max-2xl:hidden lg:inline'>a</i><i class=md:invisible>b</i>", "a"),
+    ("", "<i class='sr-only md:not-sr-only'>a</i><i class='sr-only focus:not-sr-only'>b</i>", "a"),
+    ("", "a<i class=sr-only-focusable>b</i><i class=lg:sr-only>c</i>", "ab"),
+    ("", "<i class='is-hidden is-inline-desktop'>a</i><i class=is-invisible-tablet>b</i>", "a"),
+    ("", "<i class=is-active><b class=dropdown-menu>a</b></i><b class=dropdown-menu>b</b>", "a"),
     ("", "<i class=d-block>a</i><i class='flex'><b>b</b><b>c</b></i>", "a b c"),
     ("", "<i class=material-symbols-outlined>home</i>Hall", "Hall"),
     ("", "<i class=screen-reader-text>Price</i>5", "5"),
@@ -243,8 +253,9 @@ def test_digits_in_separate_boxes_are_not_joined(markup):
     assert "joins" in problem
 
 
-def test_a_price_that_a_style_strikes_out():
-    html = page(".alt b{text-decoration:line-through}", "<i class=alt><b class=n>40</b></i>")
+@pytest.mark.parametrize("line", ["line-through", "LINE-THROUGH"])
+def test_a_price_that_a_style_strikes_out(line):
+    html = page(f".alt b{{text-decoration:{line}}}", "<i class=alt><b class=n>40</b></i>")
     html += "<b class=n>30</b>"
     rule = {"select": ".n", "as": "integer"}
     values, [problem] = run(html, rule)
@@ -252,6 +263,15 @@ def test_a_price_that_a_style_strikes_out():
     assert values == ["30"]
     assert run(html, rule | {"select": f".n{skip}"}) == (["30"], [])
     assert run(html, rule | yaml.safe_load(keep)) == (["30", "40"], [])
+
+
+def test_a_struck_price_in_a_long_table():
+    rows = "<tr><td class=n>30" * 200 + "<tr class=old><td class=n>40"
+    html = f"<style>.old{{text-decoration:line-through}}</style><table><tr><th>Price{rows}</table>"
+    rule = {"rows": "table", "properties": {"schema:price": {"column": "Price", "as": "integer"}}}
+    values, [problem] = run(html, rule)
+    assert set(values) == {"30"}
+    assert "struck" in problem
 
 
 def test_the_default_text_ignores_styles():

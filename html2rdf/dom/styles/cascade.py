@@ -11,6 +11,7 @@ from html2rdf.dom.bulk_filter import bulk_filter
 from html2rdf.dom.styles import media
 from html2rdf.dom.styles.frameworks import STRIKING_CLASSES
 from html2rdf.dom.styles.index import (
+    BUILT_IN_SHEET,
     SHEET_CACHE,
     RuleIndex,
     effect_on,
@@ -27,8 +28,8 @@ from html2rdf.dom.styles.properties import (
     sets_font_size,
     style_from,
 )
-from html2rdf.dom.styles.sheets import Rule, too_many_rules
-from html2rdf.dom.styles.subjects import ANY_ELEMENT, NO_ELEMENT, keys_of, names_of, selector_for
+from html2rdf.dom.styles.sheets import UNLAYERED, Rule, too_many_rules
+from html2rdf.dom.styles.subjects import ANY_ELEMENT, keys_of, names_of, selector_for
 
 _FEW_ELEMENTS = 3
 """Up to this many elements are styled one by one, with no first test for all of them."""
@@ -75,6 +76,8 @@ class PageStyles:
         self._suspects: set[Node] | None = None
         self._steps = 0
         self._elements_asked = 0
+        self.has_nothing_struck = False
+        """True once a search of the whole page has shown that no style strikes out any text."""
 
     def style_of(self, element: Element) -> Style:
         """Return how an element is drawn. Raise PageError if the page's styles exceed a limit."""
@@ -118,9 +121,9 @@ class PageStyles:
                 return elements
             styled = self._may_be_styled(self._index.uncommon_in_page(self._root))
             self._suspects = with_ancestors(styled)
-            if not any(map(Element.matches, styled, repeat(self.may_be_struck))):
-                # This selector is run for every typed value, so the shortest is worth having.
-                self.may_be_struck = NO_ELEMENT
+            self.has_nothing_struck = not any(
+                map(Element.matches, styled, repeat(self.may_be_struck))
+            )
         return list(filter(self._suspects.__contains__, elements)) if self._suspects else []
 
     def is_made_visible(self, element: Element) -> bool:
@@ -237,11 +240,13 @@ class PageStyles:
         for key in keys_of(element):
             rules = self._index.rules.get(key, ())
             self._spend(len(rules))
-            for sheet, rule in rules:
-                if any(rule.declarations) and rule.names <= names and self._matches(rule, element):
-                    rank = rule.layer, rule.specificity, sheet, rule.position, rule.selector
-                    found.append((rank, rule))
-        return [rule for _, rule in sorted(found, key=lambda pair: pair[0])]
+            matching = [
+                (sheet, rule)
+                for sheet, rule in rules
+                if rule.names <= names and any(rule.declarations) and self._matches(rule, element)
+            ]
+            found += _without_stand_ins(matching) if len(matching) > 1 else matching
+        return [rule for _, rule in sorted(found, key=_rank)]
 
     def _matches(self, rule: Rule, element: Element) -> bool:
         selector = rule.selector
@@ -277,6 +282,23 @@ class PageStyles:
         self._steps += steps
         if self._steps > _MAX_STEPS + _MAX_STEPS_PER_ELEMENT * len(self._lineage_names):
             raise too_many_rules()
+
+
+def _rank(numbered: tuple[int, Rule]) -> tuple[object, ...]:
+    """Return the place in the cascade of a rule, given with the number of its sheet."""
+    sheet, rule = numbered
+    return rule.layer, rule.specificity, sheet, rule.position, rule.selector
+
+
+def _without_stand_ins(rules: list[tuple[int, Rule]]) -> list[tuple[int, Rule]]:
+    """Return the rules of one key, without the built-in ones if a layer of the page defines it.
+
+    Tailwind 4 has its classes in a layer, so their built-in copies would win over all of them.
+    """
+    layered = (rule for _, rule in rules if rule.layer != UNLAYERED)
+    if any(rule.selector == selector_for(rule.key) for rule in layered):
+        return [(sheet, rule) for sheet, rule in rules if sheet != BUILT_IN_SHEET]
+    return rules
 
 
 def _special_among(elements: list[Any]) -> list[Element]:

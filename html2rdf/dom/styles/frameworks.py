@@ -10,16 +10,16 @@ from collections.abc import Iterator
 from turbohtml.query import escape_identifier
 
 _HIDDEN = """
-    .hide, .is-hidden, .ng-hide, .u-hidden, .dropdown-menu:not(.show, .open > *),
+    .hide, .is-hidden, .ng-hide, .u-hidden, .dropdown-menu:not(.show, .open > *, .is-active > *),
     /* Bootstrap 3 and 4 */
     .hidden-lg, .visible-print, .visible-print-block, .visible-print-inline,
+    .visible-print-inline-block,
     .hidden-xs-up, .hidden-sm-up, .hidden-md-up, .hidden-lg-up, .hidden-xl-up, .hidden-desktop,
     .visible-phone, .visible-tablet,
-    /* Foundation */
-    .show-for-small-only, .show-for-medium-only, .hide-for-medium, .hide-for-large,
-    .hide-for-medium-up, .hide-for-large-up, .show-for-print,
-    /* Bulma */
-    .is-hidden-tablet, .is-hidden-desktop, .is-hidden-widescreen, .is-hidden-widescreen-only,
+    /* Foundation. `hide-for-medium` is left out, since version 5 shows it on a large screen. */
+    .show-for-small-only, .show-for-medium-only, .hide-for-large,
+    .hide-for-medium-up, .hide-for-large-up, .show-for-print, .show-for-portrait,
+    .hide-for-landscape, .show-for-ie, .show-for-dark-mode,
     /* Materialize, UIkit, Semantic UI, Elementor, W3.CSS and Amazon */
     .hide-on-med-and-up, .hide-on-large-only, .uk-hidden, .uk-hidden\\@s, .uk-hidden\\@m,
     .uk-hidden\\@l, .mobile.only:not(.computer), .elementor-hidden-desktop, .w3-hide:not(.w3-show),
@@ -34,7 +34,7 @@ _HIDDEN = """
     td > .ui-table-cell-label
 """
 _FOR_SCREEN_READERS = """
-    .sr-only:not([class*=":not-sr-only"]), .sr-only-focusable, .visually-hidden, .visuallyhidden,
+    .visually-hidden, .visuallyhidden,
     .visually-hidden-focusable, .screen-reader-text, .screen-reader-only, .screenreader-only,
     .show-for-sr, .is-sr-only, .element-invisible, .assistive-text, .a-offscreen, .offscreen,
     .govuk-visually-hidden, .nhsuk-u-visually-hidden, .usa-sr-only, .wb-inv, .cdk-visually-hidden,
@@ -52,7 +52,12 @@ _DISPLAYS = (
     "table-cell"
 )
 _BOOTSTRAP_BREAKPOINTS = ("", "sm-", "md-", "lg-", "xl-")
-_TAILWIND_BREAKPOINTS = ("", "xs:", "sm:", "md:", "lg:", "xl:", "max-2xl:")
+_BULMA_BREAKPOINTS = ("-tablet", "-desktop", "-widescreen", "-widescreen-only")
+_TAILWIND_BREAKPOINTS = ("", "max-2xl:", "xs:", "sm:", "md:", "lg:", "xl:")
+# The starts of other classes that undo `hidden`, as in `hidden md:line-clamp-2`.
+_TAILWIND_RARE_DISPLAYS = (
+    "table-caption table-header table-footer table-row- inline-table flow-root list-item line-clamp"
+)
 # A Tailwind site can name its own breakpoints, as in `hidden laptop:block`.
 _OTHER_BREAKPOINTS = ("tablet:", "laptop:", "desktop:", "min-[")
 
@@ -67,26 +72,44 @@ def _rules() -> Iterator[str]:
     yield f"{_FOR_SCREEN_READERS} {{clip-path: inset(50%)}}"
     yield f"{_ICONS} {{font-family: Material Icons}}"
     yield f"{STRIKING_CLASSES} {{text-decoration: line-through}}"
-    yield ".invisible, .is-invisible, .uk-invisible {visibility: hidden}"
+    yield ".invisible:where(:not(.visible)), .is-invisible, .uk-invisible {visibility: hidden}"
     yield ".pull-left, .pull-right, .float-left, .float-right, .float-start, .float-end,"
     yield ".is-pulled-left, .is-pulled-right {float: left}"
     yield ".is-block, .help-block, .wp-block-post-date {display: block}"
-    yield ".is-flex, .is-inline-flex, .is-layout-flex, .uk-flex {display: flex}"
+    yield ".is-flex, .is-layout-flex, .uk-flex {display: flex}"
+    yield ".is-inline-flex {display: inline-flex}"
     # A wider breakpoint comes later, so that it wins: `d-none d-md-inline`, `hidden lg:block`.
     for prefix in _BOOTSTRAP_BREAKPOINTS:
         for display in _DISPLAYS.split():
             yield f".d-{prefix}{display} {{display: {display} !important}}"
-    for prefix in _TAILWIND_BREAKPOINTS:
-        for display in _DISPLAYS.split()[1:]:
-            # A class such as `block` may mean something else, so it never undoes `hidden`.
-            selector = f".{escape_identifier(prefix + display)}:where(:not([hidden]))"
-            yield f"{selector} {{display: {display}}}"
-        if prefix:
-            yield f".{escape_identifier(prefix + 'visible')} {{visibility: visible}}"
-        yield f".{escape_identifier(prefix + 'hidden')} {{display: none}}"
-    for prefix in _OTHER_BREAKPOINTS:
-        yield f'.hidden[class*="{prefix}"] {{display: inline}}'
+    yield from _tailwind_rules()
     yield f"{_HIDDEN} {{display: none}}"
+    for suffix in _BULMA_BREAKPOINTS:
+        yield f".is-invisible{suffix} {{visibility: hidden}}"
+        for display in ("block", "flex", "inline", "inline-block", "inline-flex"):
+            yield f".is-{display}{suffix} {{display: {display}}}"
+        yield f".is-hidden{suffix} {{display: none}}"
     for size in ("xs", "sm", "md"):
         for display in ("", "-block", "-inline", "-inline-block"):
             yield f".visible-{size}{display}:not([class*=visible-lg]) {{display: none}}"
+
+
+def _tailwind_rules() -> Iterator[str]:
+    for prefix in _TAILWIND_BREAKPOINTS:
+        start = "." + escape_identifier(prefix)
+        for display in _DISPLAYS.split()[1:]:
+            # A class such as `block` may mean something else, so it never undoes the attribute.
+            yield f"{start}{display}:where(:not([hidden])) {{display: {display}}}"
+            yield rf"{start}\!{display}, {start}{display}\! {{display: {display} !important}}"
+        if prefix:
+            yield f"{start}visible {{visibility: visible}}"
+            yield f"{start}invisible {{visibility: hidden}}"
+            rare = (f'[class*="{prefix}{name}"]' for name in _TAILWIND_RARE_DISPLAYS.split())
+            yield f".hidden:where({','.join(rare)}) {{display: block}}"
+        yield f"{start}hidden {{display: none}}"
+        yield rf"{start}\!hidden, {start}hidden\! {{display: none !important}}"
+        yield f"{start}sr-only {{clip-path: inset(50%)}}"
+        yield f"{start}not-sr-only {{clip-path: none}}"
+    for prefix in _OTHER_BREAKPOINTS:
+        yield f'.hidden[class*="{prefix}"] {{display: inline}}'
+        yield f'.sr-only[class*="{prefix}"][class*=not-sr-only] {{clip-path: none}}'

@@ -23,6 +23,8 @@ from html2rdf.dom.styles.sheets import MAX_RULES, Rule, Sheet, too_many_rules
 from html2rdf.dom.styles.subjects import ANY_ELEMENT, NO_TRIGGER, names_of
 from html2rdf.dom.text import BLOCKS
 
+BUILT_IN_SHEET = 0
+"""The number of the built-in sheet in an index: it comes before the sheets of the page."""
 _COMMON_TAGS = ("td", "tr", "a", "span", "div", "li", "p", "b", "img", "br", "i", "th", "dt", "dd")
 _LONGEST_SELECTOR_LIST = 5000
 _MAX_RULES_TRIED_AT_ONCE = 3000

@@ -52,6 +52,9 @@ _ZERO = lazy_regex(r"(?:0++\.?0*+|\.0+)(?:[a-z]+|%)?(?:\s*/.*|\s+[\"'a-z].*)?")
 _RELATIVE_SIZE = lazy_regex(r"[\d.]+(?:em|%)|inherit|unset|smaller|larger")
 _CLIPPED_AWAY = lazy_regex(r"rect\((?:\s*[01](?:px)?\b\s*,?){4}\s*\)|inset\((?:50|100)%\)")
 _FAR_AWAY = lazy_regex(r"-(?:\d{4,}px|999px|\d{3,}r?em)")
+# Not `margin-left`. The word comes first in the pattern, since that makes the search quick.
+_SETS_LEFT = lazy_regex(r"left(?<!-left)\s*:")
+_SETS_TOP = lazy_regex(r"top(?<!-top)\s*:")
 _ICON_FONT = lazy_regex(r"[\"']?(?:material (?:icons|symbols)|google symbols)")
 
 Declarations = tuple[dict[str, str], dict[str, str]]
@@ -86,7 +89,8 @@ def may_matter(block: str) -> bool:
         or "text-indent" in text
         or "visibility" in text
         or "clip" in text
-        or "left:-" in text
+        or ("left" in text and _SETS_LEFT.search(text) is not None)
+        or ("top" in text and _SETS_TOP.search(text) is not None)
     )
 
 

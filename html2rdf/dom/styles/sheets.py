@@ -23,7 +23,6 @@ from html2rdf.dom.styles.properties import (
     read_declarations,
 )
 from html2rdf.dom.styles.subjects import (
-    NO_ELEMENT,
     selector_for,
     specificity_of,
     split_selectors,
@@ -38,7 +37,7 @@ MAX_RULES = 100_000
 _LONGEST_SELECTOR = 1000
 _MAX_CHARACTERS_FROM_NESTING = 5_000_000
 _DEEPEST_NESTING = 10_000
-_UNLAYERED = 1_000_000
+UNLAYERED = 1_000_000
 """The layer of the rules outside any `@layer`, which win over all the rules inside one."""
 
 _COMMENT_OR_STRING = lazy_regex(
@@ -93,7 +92,7 @@ class Rule:
         """A selector that matches at least the same elements, and is quick to test on each."""
         if self.is_valid and not self.looks_around:
             return self.selector
-        return selector_for(self.key) if self.is_valid else NO_ELEMENT
+        return selector_for(self.key) if self.is_valid else ":not(*)"
 
     @cached_property
     def looks_around(self) -> bool:
@@ -105,7 +104,8 @@ class Sheet:
     """The rules of one style sheet that apply on a desktop screen and may change some text."""
 
     def __init__(self, css: str) -> None:
-        self._blocks = [found for found in _blocks(_without_comments(css)) if may_matter(found[1])]
+        blocks = _blocks(_without_comments(css))
+        self._blocks = [(head, block, layer) for head, block, layer in blocks if may_matter(block)]
         self._rules: dict[str, list[Rule]] = {}
         self._split_lists: dict[int, dict[str, list[str]]] = {}
         self._selector_lists = [selectors for selectors, _, _ in self._blocks]
@@ -116,6 +116,7 @@ class Sheet:
     def triggers(self) -> dict[str, list[int]]:
         """The positions of the blocks, under each trigger that their selectors may have."""
         positions = defaultdict(list)
+        # One search serves all blocks: each takes one trigger, and one more for each comma.
         triggers = triggers_in(",".join(self._selector_lists))
         start = 0
         for position, selectors in enumerate(self._selector_lists):
@@ -154,6 +155,7 @@ class Sheet:
         }
 
     def _selectors_by_trigger(self, position: int) -> dict[str, list[str]]:
+        """Return the selectors of a block by their trigger. A long list is split only once."""
         if position not in self._split_lists:
             found = self._split_lists[position] = {}
             for selector in self._selectors_at(position):
@@ -174,7 +176,7 @@ class _Scope(NamedTuple):
 
     applies: bool = True
     selectors: str = ""
-    layer: int = _UNLAYERED
+    layer: int = UNLAYERED
 
 
 _SKIPPED = _Scope(applies=False)

@@ -18,8 +18,6 @@ from html2rdf.lazy_regex import lazy_regex
 
 ANY_ELEMENT = "*"
 """The key of a selector whose subject has no tag, class or id. Every element has this key."""
-NO_ELEMENT = ":not(*)"
-"""A CSS selector that matches nothing."""
 NO_TRIGGER = ""
 """The trigger of a selector with no name, or of one that is too unusual to tell quickly."""
 
