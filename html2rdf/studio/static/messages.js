@@ -51,13 +51,13 @@ export class Messages {
       };
       rows.push(button("plain", showAll, `Show all ${messages.length.toLocaleString("en")}`));
     }
-    const allWell = make("p", "hint", "No faults, and every rule matches on this page.");
+    const allWell = make("p", "hint", "No errors, and every field has a value on this page.");
     byId("messages").replaceChildren(...(rows.length ? rows : [allWell]));
   }
 
   #row(message) {
     const { line, kind } = message;
-    const where = make("b", "", line ? `Line ${line}` : kind === "fault" || kind === "problem" ? "Error" : "Note");
+    const where = make("b", "", line ? `Line ${line}` : ({ fault: "Error", problem: "Problem" })[kind] ?? "Note");
     // Backticks in a page's own text are no markup.
     const text = make("span", "", message.raw, ...prose(message.message));
     const row = button(`message ${kind}`, () => this.#onChoose(message), where, text);
@@ -74,7 +74,7 @@ export class Messages {
   }
 
   #showStatus({ faults, refusal, total, milliseconds }, messages, elsewhere) {
-    if (faults.length) return showStatus("fault", counted(faults.length, "fault"));
+    if (faults.length) return showStatus("fault", `${counted(faults.length, "error")} in the pipeline`);
     const others = new Set(elsewhere.flatMap(({ pages = [] }) => pages)).size;
     const problems = messages.filter(({ kind, pages }) => kind === "problem" && !pages);
     const troubled = new Set(elsewhere.flatMap(({ kind, pages = [] }) => (kind === "problem" ? pages : []))).size;
@@ -83,7 +83,7 @@ export class Messages {
       refusal,
       problems.length ? counted(problems.length, "problem") : !troubled && !refusal && "no problems",
       troubled && `problems on ${counted(troubled, "other page")}`,
-      others > troubled && `${counted(others - troubled, "other page")} to check`,
+      others > troubled && `empty fields on ${counted(others - troubled, "other page")}`,
       `${Math.round(milliseconds)} ms`,
     ];
     const has = (wanted) => messages.some(({ kind }) => kind === wanted) && wanted;

@@ -12,7 +12,8 @@ const NO_IMAGE =
   "<path d='M9 27l10-13 7 9 4-5 9 9z' fill='%23aab2c2'/></svg>";
 const MARKS = `
   :where(html) { font-family: system-ui, sans-serif; background: white }
-  :where(svg:not([width])) { max-width: 2em; max-height: 2em }
+  :where(:root:not(:has(link)) svg:not([width])) { max-width: 2em; max-height: 2em }
+  :where(:root:not(:has(link)) svg[width$="%"]) { max-height: 5em }
   img { min-width: 16px !important; min-height: 16px !important }
   :where(img[src^="data:"]) { max-width: 100%; max-height: 50vh; background: #eef0f4 }
   img[data-h2r-blank] { object-fit: scale-down !important; opacity: 1 !important }
@@ -94,8 +95,21 @@ export class PageFrame {
 
   /** Resolves when every linked style sheet has arrived or failed. Call it right after `draw`. */
   styleSheetsLoaded() {
-    const loaded = (link) => new Promise((done) => ["load", "error"].forEach((type) => link.addEventListener(type, done)));
+    const loaded = (link) =>
+      new Promise((done) => {
+        link.addEventListener("load", done);
+        link.addEventListener("error", () => done(link.sheet ? undefined : link.remove()));
+      });
     return Promise.all([...this.window.document.querySelectorAll("link")].map(loaded));
+  }
+
+  /** A page that lacks its style sheets starts with screens of menus. This scrolls past them. */
+  skipMenus() {
+    const { document: page, innerHeight, scrollY } = this.window;
+    const isSeen = (element) => element.getClientRects().length && element.textContent.trim();
+    const start = ["main h1", "h1", "main"].map((selector) => [...page.querySelectorAll(selector)].find(isSeen)).find(Boolean);
+    const top = start?.getBoundingClientRect().top;
+    if (!scrollY && top > innerHeight) this.window.scrollTo(0, top - innerHeight / 10);
   }
 
   /** Without its styles, a page hides nothing and covers nothing. */

@@ -13,7 +13,7 @@ function choosable(className, triple, choose, ...children) {
 }
 
 function shortfall({ triples, total }) {
-  if (!total) return [make("p", "aside", "No triples yet. Steps shows where the matches run out.")];
+  if (!total) return [make("p", "aside", "Nothing was found yet. Steps shows which step finds nothing.")];
   if (triples.length === total) return [];
   return [make("p", "aside", `Showing ${triples.length} of ${counted(total, "triple")}.`)];
 }
@@ -80,7 +80,7 @@ export function turtle(run, { choose }) {
 
 export function steps(run, { goTo }) {
   return run.steps.map((step) => {
-    const numbers = step.taken !== null && `${step.taken} → ${step.given}`;
+    const numbers = step.taken !== null && `${step.taken} in, ${step.given} out`;
     const row = button(
       `step${step.is_rule ? " rule" : ""}`,
       () => goTo(step.line),

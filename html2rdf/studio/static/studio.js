@@ -173,6 +173,7 @@ const drawPage = coalesced(async () => {
     if (drawn !== wanted) return;
     useStyles();
     if (scrolled) frame.window.scrollTo(0, scrolled);
+    else frame.skipMenus();
   });
   pointer.reset(metadata);
   if (cut) announce("cut", CUT, { kind: "note" });
@@ -235,6 +236,7 @@ async function start() {
   byId("pages").addEventListener("change", () => openPage(pageNumber()));
   byId("styles").addEventListener("change", useStyles);
   for (const direction of ["undo", "redo"]) byId(direction).addEventListener("click", () => editor.travel(direction));
+  byId("zoom").addEventListener("change", ({ target }) => byId("view").style.setProperty("--zoom", target.value));
   byId("open-help").addEventListener("click", () => byId("help").showModal());
   byId("enlarge").addEventListener("click", () => enlargeResult(byId("enlarge").ariaPressed === "false"));
   const tabs = document.querySelectorAll("[role=tab]");

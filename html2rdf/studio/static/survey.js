@@ -59,7 +59,7 @@ export class Survey {
 
   /** `open` takes a page's number and, for a cell, its rule's line. */
   table(shown, open) {
-    if (!this.#current) return [make("p", "aside", "The table is filled once the pipeline has no faults.")];
+    if (!this.#current) return [make("p", "aside", "The table is filled once the pipeline has no errors.")];
     const { labels, rules, rows } = this.#current;
     const heads = rules.map(({ title, line }) => make("th", "name", title, make("span", "suffix", ` ${line}`)));
     const body = labels.map((label, page) => {

@@ -48,7 +48,7 @@ def visit(tab, studio):
     def start(pipeline, *markups, view="resources"):
         start.studio = studio(pipeline, *markups)
         tab.goto(start.studio.server.url)
-        expect(tab.locator("#status")).to_contain_text(re.compile("triple|fault"))
+        expect(tab.locator("#status")).to_contain_text(re.compile("triple|error"))
         if view:
             tab.click(f"[data-view={view}]")
         return tab, tab.frame_locator("#frame")

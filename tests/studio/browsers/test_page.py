@@ -55,3 +55,12 @@ def test_the_text_of_the_page_is_searched(visit):
     expect(tab.locator("#search-count")).to_have_text("1 of 3")
     tab.fill("#search", "gross")
     expect(tab.locator("#search-count")).to_have_text("Not found")
+
+
+def test_a_page_opens_below_its_menus_and_can_be_zoomed_out(visit):
+    markup = "<style>@media (min-width: 900px) { h1 { color: red } }</style>"
+    tab, page = visit(PIPELINE, markup + "<li><a href=/>Menu</a>" * 200 + "<h1>Title</h1>")
+    expect(page.locator("h1")).to_be_in_viewport()
+    expect(page.locator("h1")).to_have_css("color", BLACK)
+    tab.select_option("#zoom", label="50%")
+    expect(page.locator("h1")).to_have_css("color", RED)

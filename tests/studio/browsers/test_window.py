@@ -18,7 +18,7 @@ def test_edits_rerun_with_faults_and_misses_at_their_lines(visit):
     expect(tab.locator(".line").nth(11)).to_have_attribute("data-kind", "miss")
     expect(tab.locator("#messages")).to_contain_text("did you mean .blurb?")
     tab.click("[data-view=steps]")
-    expect(tab.locator(".step", has_text="select: .blurp")).to_contain_text("4 → 0")
+    expect(tab.locator(".step", has_text="select: .blurp")).to_contain_text("4 in, 0 out")
 
 
 @pytest.mark.parametrize("view", ["resources", "turtle"])
@@ -34,7 +34,7 @@ def test_choosing_a_triple_shows_its_element_and_its_rule(visit, view):
 def test_a_triple_leads_to_its_rule_while_there_is_a_fault(visit):
     tab, _ = visit(PRODUCTS, SHOP)
     tab.fill("#text", f"oops\n\n\n{PRODUCTS}# the end\n")
-    expect(tab.locator("#status")).to_have_text("1 fault")
+    expect(tab.locator("#status")).to_have_text("1 error in the pipeline")
     tab.locator("#result button", has_text="1249.00").click()
     expect(tab.locator(".line.shown")).to_contain_text("schema:price:")
 
