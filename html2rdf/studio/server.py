@@ -140,19 +140,19 @@ class _Handler(BaseHTTPRequestHandler):
         if self.headers.get("Host") not in hosts or not is_own_origin:
             self._refuse(HTTPStatus.FORBIDDEN, "The studio answers only its own page.")
             return
-        if (asset := self.server.workspace.assets.read(asset_id)) is None:
-            self._refuse(HTTPStatus.NOT_FOUND, "The page's file cannot be read.")
-            return
         headers = {
             "Content-Security-Policy": _ASSET_POLICY,
-            "Cache-Control": _ASSET_CACHING,
             "Cross-Origin-Resource-Policy": "cross-origin",
             "Vary": "Origin",
         }
         if origin:
             headers["Access-Control-Allow-Origin"] = origin
-        self._send_headers(HTTPStatus.OK, asset.media_type, len(asset.body), headers)
-        self.wfile.write(asset.body)
+        if asset := self.server.workspace.assets.read(asset_id):
+            headers["Cache-Control"] = _ASSET_CACHING
+            self._send_headers(HTTPStatus.OK, asset.media_type, len(asset.body), headers)
+            self.wfile.write(asset.body)
+        else:
+            self._send_headers(HTTPStatus.NOT_FOUND, "text/plain", 0, headers)
 
     def _send_download(self, path: Path) -> None:
         with path.open("rb") as file:
