@@ -9,6 +9,8 @@ from html2rdf.page import Page
 from html2rdf.studio.fields.changes import FieldChoice
 from html2rdf.studio.fixes import Message
 from html2rdf.studio.inputs import StampedPage
+from html2rdf.studio.page_view import PageView
+from html2rdf.studio.picking import Pick
 from html2rdf.studio.session import StudioSession
 
 MARKUP = """<h1 title=Shop>Shop</h1><table><tr><th>Colour<th>Size<tr><td>Red<td>4</table>
@@ -61,6 +63,21 @@ def test_delete(before, number, after):
 )
 def test_rename_and_retype(before, number, change, value, after):
     assert changed(f"properties: {before}\n", number, change, value) == f"properties: {after}\n"
+
+
+def test_records_that_are_picked_again_keep_their_fields():
+    text = "properties:\n  a:\n    each: tr\n    class: Thing\n    properties: {b: b}\n  c: h1\n"
+    session = StudioSession("p.yaml", Options())
+    card = [element.tag for element in PageView(PAGE.source, Options(), None).elements].index("li")
+    offer = session.offer_again(text, PAGE, None, [], Pick(card, [card], []), FieldChoice(0, "a"))
+    assert offer["text"] == text.replace("each: tr", f"each: {offer['rule'][10:-1]}")
+    assert session.run(offer["text"], PAGE)["fields"][1]["values"] == ["Pan", "Pot"]
+
+
+def test_records_with_one_iri_are_not_counted_as_empty():
+    text = "properties: {a: {each: li, iri: 'https://s.example/1', properties: {b: b, c: u}}}"
+    fields = StudioSession("p.yaml", Options()).run(text, PAGE)["fields"]
+    assert [(field["count"], field["emptyIn"]) for field in fields] == [(2, 0), (2, 0), (0, 2)]
 
 
 def test_a_rule_that_others_refer_to_is_not_deleted():

@@ -116,11 +116,13 @@ class FieldEditor:
             if action.rule == self._action.rule and is_record(action) == is_record(self._action)
             if action.position.own_line >= offer["line"]
         ]
-        if new and (path := path_of(new[0], model, document)):
+        # Of several rules on the offer's line, the new rule is the last.
+        new = [action for action in new if action.position.line == new[0].position.line]
+        if new and (path := path_of(new[-1], model, document)):
             text = self._checked(self._with_keys(self._merged_keys(document.keys(path))))
             return offer | {"text": text, "line": self._document.line(self._path)}
         if is_record(self._action):
-            raise InvalidValue("would lose its fields; keep its name, and pick in the same place")
+            raise InvalidValue("needs one whole item, under its old name; choose it in the bar")
         return offer
 
     def _merged_keys(self, picked: dict[str, Any]) -> dict[str, Any]:

@@ -61,8 +61,8 @@ class _Output:
     count: int = 0
     first: list[tuple[Any, Node]] = field(default_factory=list)
     """The first values or records, each with the page's element that it came from."""
-    subjects: set[str] = field(default_factory=set)
-    """The records that got a value."""
+    filled_records: int = 0
+    """The number of records in which the field has a value."""
 
 
 class FieldTracer:
@@ -82,7 +82,7 @@ class FieldTracer:
             members = item[:1] if makes_one_record else item
             if members:
                 output.count += len(members)
-                output.subjects.add(context.subject)
+                output.filled_records += 1
             for member in members[: _MOST_VALUES - len(output.first)]:
                 element = member if kind is Kind.ELEMENTS else member[1]
                 output.first.append((member, context.tree.element_in_page(element)))
@@ -114,7 +114,7 @@ class FieldTracer:
                     "isEditable": bool(action.rule) and not action.position.is_included,
                     "type": next((s.options["as"] for s in steps if "as" in s.options), ""),
                     "count": output.count,
-                    "emptyIn": max(owner.count - len(output.subjects), 0) if owner else 0,
+                    "emptyIn": max(owner.count - output.filled_records, 0) if owner else 0,
                     "problems": sum(label in labels for label in problems),
                     "values": [_text_of(member, output.kind, prefixes) for member, _ in shown],
                     "elements": [page.numbers.get(element) for _, element in output.first],
