@@ -18,16 +18,14 @@ from html2rdf.dom import Tree
 from html2rdf.engine.model import Model
 from html2rdf.engine.operation import Stage
 from html2rdf.errors import InvalidValue, PipelineError
-from html2rdf.language.keys import EACH_KEYS, operations_of
+from html2rdf.language.keys import operations_of
 from html2rdf.studio.fields.listing import FieldTracer, fields_of, is_record, name_of, path_of
 from html2rdf.studio.page_view import JsonObject, PageView
 from html2rdf.studio.picking import Pick
 from html2rdf.studio.picking.naming import RuleNames
+from html2rdf.studio.picking.offers import replacement_keys
 
 _TYPE_KEYS = {key for step in operations_of(Stage.TYPE) for key in step.rule_names.values()}
-_KEPT_WHEN_PICKED_AGAIN = {"required", "single", "when", "list", "lang"}
-"""The keys of a value rule that say nothing about the element which the rule reads."""
-_RECORD_FINDING_KEYS = {"each", "rows", "until", "cells", *EACH_KEYS}
 
 
 class FieldChoice(NamedTuple):
@@ -119,19 +117,12 @@ class FieldEditor:
         # Of several rules on the offer's line, the new rule is the last.
         new = [action for action in new if action.position.line == new[0].position.line]
         if new and (path := path_of(new[-1], model, document)):
-            text = self._checked(self._with_keys(self._merged_keys(document.keys(path))))
+            keys = replacement_keys(self._document.keys(self._path), document.keys(path))
+            text = self._checked(self._with_keys(keys))
             return offer | {"text": text, "line": self._document.line(self._path)}
         if is_record(self._action):
             raise InvalidValue("needs one whole item, under its old name; choose it in the bar")
         return offer
-
-    def _merged_keys(self, picked: dict[str, Any]) -> dict[str, Any]:
-        """Return the keys of a newly picked rule, and those of the field that still apply."""
-        old = self._document.keys(self._path)
-        if is_record(self._action):
-            return picked | {key: old[key] for key in old if key not in _RECORD_FINDING_KEYS}
-        kept = _KEPT_WHEN_PICKED_AGAIN - {"lang"} if "as" in picked else _KEPT_WHEN_PICKED_AGAIN
-        return picked | {key: old[key] for key in old if key in kept}
 
     def _with_keys(self, keys: dict[str, Any]) -> PipelineDocument:
         """Return the pipeline in which the field's rule has just the given keys."""

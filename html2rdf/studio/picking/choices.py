@@ -69,7 +69,7 @@ def notes_on(plan: Plan, owners: OwnerTracer) -> Iterator[str]:
     total = len(plan.within.elements)
     if total > 1 and (empty := total - plan.within.count_holding(plan.found.matches)):
         yield (
-            f"It finds nothing in {empty:,} of {total:,} resources. "
+            f"It finds nothing in {empty:,} of {total:,} records. "
             "If one of them has the element, Shift-click it."
         )
     if plan.is_in_record:
@@ -84,7 +84,7 @@ def notes_on(plan: Plan, owners: OwnerTracer) -> Iterator[str]:
             where = position if position.is_included else f"line {position.line}"
             yield (
                 f"`{action.rule[-1]}` in {where} reads inside these "
-                "resources but stays outside them. To move it, delete it and pick again."
+                "records but stays outside them. To move it, press Pick again beside it."
             )
 
 
@@ -94,7 +94,11 @@ def _reading_options(plan: Plan, element: Element) -> list[_Option]:
     for mode in plan.readings:
         source = None if mode is MAKE_RESOURCES else mode.source(element)
         if source is None:
-            options.append(_Option(mode.name, mode.label, "One for each match"))
+            options.append(
+                _Option(
+                    mode.name, mode.label, "Make a list, with one record for each element like this"
+                )
+            )
         else:
             options.append(_Option(mode.name, mode.label, truncate_for_display(mode.value(source))))
     return options
@@ -104,23 +108,27 @@ def _element_options(plan: Plan, picked_count: int) -> list[_Option]:
     """Return the options of finding just the picked elements, or all the elements like them."""
     just_these = "This one" if picked_count == 1 else f"These {picked_count}"
     if len(plan.within.elements) > 1:
-        just_these += " in each"
+        just_these = "The same place in each record"
     options = []
     for alike, found in plan.finders.items():
         label = "All like it" if alike else just_these
-        options.append(_Option(alike, f"{label} ({len(found.matches):,})", flow_yaml(found.keys)))
+        options.append(
+            _Option(alike, f"{label} ({len(found.matches):,} found)", flow_yaml(found.keys))
+        )
     return options
 
 
 def _resource_options(plan: Plan) -> list[_Option]:
     """Return the options of putting values into new resources, or into the existing resources."""
-    existing = _Option(False, f"`{plan.owner.path[-1]}`" if plan.owner.path else "The page")
+    existing = _Option(
+        False, f"The `{plan.owner.path[-1]}` records" if plan.owner.path else "The page"
+    )
     if not plan.record:
         return [existing]
     keys, records = plan.record.keys, plan.record.matches
     noun = "row" if "rows" in keys else f"`{describe_element(records[0])[1:-1]}`"
     return [
-        _Option(True, f"A new resource for each {noun} ({len(records):,})", flow_yaml(keys)),
+        _Option(True, f"A new record for each {noun} ({len(records):,})", flow_yaml(keys)),
         existing,
     ]
 

@@ -35,10 +35,10 @@ from html2rdf.studio.picking.readings import MAKE_RESOURCES
 from html2rdf.studio.pipeline_file import STARTER_NAME, has_starter_rule
 
 _KEPT_WHEN_REPLACED = {"class", "iri", "let", "properties", "resources", "known_as", "when"}
-_KEPT_WHEN_REPLACED |= {"required", "single", "list"}
+_KEPT_WHEN_REPLACED |= {"where", "unless", "required", "single", "list"}
 _NO_RULE = "No rule finds just these elements. Pick fewer, or an element around them."
 _HAS_FAULT = (
-    "Fix the fault in line {} first: until then, it is not known which resource gets this rule."
+    "Fix the error in line {} first: until then, it is not known which record gets this field."
 )
 
 
@@ -204,7 +204,18 @@ class Picker:
         old = document.keys(path)
         if document.makes_resources(path) != (cached.plan.reading is MAKE_RESOURCES):
             raise InvalidValue("cannot replace a rule of another kind; delete that one first")
-        # A resource rule keeps its fields, and any rule its conditions.
-        kept = {name: value for name, value in old.items() if name in _KEPT_WHEN_REPLACED}
-        document = replace_keys(document, path, old, rule | kept)
+        document = replace_keys(document, path, old, replacement_keys(old, rule))
         return document, document.line(path)
+
+
+def replacement_keys(old: Keys, picked: Keys) -> Keys:
+    """Return the keys of a picked rule that takes the place of a rule with the keys `old`.
+
+    A resource rule keeps its fields, and any rule keeps its conditions and checks.
+    """
+    kept = set(_KEPT_WHEN_REPLACED)
+    if picked.get("as") == "iri" or "each" in picked or "rows" in picked:
+        kept.add("inverse")
+    elif "as" not in picked:
+        kept.add("lang")
+    return picked | {name: value for name, value in old.items() if name in kept}

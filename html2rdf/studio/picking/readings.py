@@ -73,7 +73,7 @@ class ReadMode(NamedTuple):
 
 READ_TEXT = ReadMode("text", "Text")
 """The choice to take a picked element's text as the value."""
-MAKE_RESOURCES = ReadMode("resources", "Resources")
+MAKE_RESOURCES = ReadMode("resources", "Records")
 """The choice to make a resource from each picked element, and read no value."""
 
 

@@ -1,5 +1,6 @@
 // The rule on offer for the elements that were picked, with the values that it would give.
 import { button, byId, counted, make, prose } from "./dom.js";
+import { correctedName } from "./fixes.js";
 import { ask, coalesced } from "./server.js";
 
 export class Offer {
@@ -104,7 +105,7 @@ export class Offer {
     this.#frame.mark("match", offer.matches);
     if (offer.pick.name === undefined) this.#name.value = offer.name;
     this.#name.placeholder = offer.name;
-    const label = offer.isResource ? "Add resources" : offer.total > 1 ? "Add values" : "Add value";
+    const label = offer.isResource ? "Add list" : "Add field";
     Object.assign(byId("add"), { textContent: offer.verb ?? label, disabled: Boolean(offer.obstacle) });
     byId("lineage").replaceChildren(...offer.lineage.map((crumb) => this.#crumb(crumb, offer)));
     byId("choices").replaceChildren(...offer.choices.map((choice) => this.#choice(choice)));
@@ -141,16 +142,21 @@ export class Offer {
     return Object.assign(make("label", "", box, "Click more"), { title });
   }
 
+  #nameFix(obstacle) {
+    const name = this.#pick.name && correctedName(this.#pick.name, obstacle);
+    return name && button("plain fix", () => this.#change({ name: (this.#name.value = name) }), `Use ${name}`);
+  }
+
   #preview({ rule, obstacle, notes, values, total, isResource }) {
     const rows = values.map(({ text, suffix, element, isProblem }) => {
       const show = () => this.#frame.reveal(element) && this.#frame.mark("hover", [element]);
       return button(isProblem ? "given problem" : "given", show, text, suffix && make("span", "suffix", ` ${suffix}`));
     });
     const shown = values.filter(({ isProblem }) => !isProblem).length;
-    const gives = `Gives ${counted(total, isResource ? "resource" : "value")}${shown < total ? `; the first ${shown}` : ""}`;
+    const gives = `Gives ${counted(total, isResource ? "record" : "value")}${shown < total ? `; the first ${shown}` : ""}`;
     return [
       rule && make("code", "written", rule),
-      obstacle && make("p", "note problem", ...prose(obstacle)),
+      obstacle && make("p", "note problem", ...prose(obstacle), " ", this.#nameFix(obstacle)),
       ...notes.map((note) => make("p", "note miss", ...prose(note))),
       !obstacle && make("p", "hint", gives),
       ...rows,

@@ -1,7 +1,7 @@
 // Pointing at elements of the page, with the mouse or the keyboard.
 import { button, byId, make } from "./dom.js";
 
-const HINT = "Click an element to get a rule for it, or use the arrow keys and Enter.";
+const HINT = "Click a value that you want. For a list, click a value in one of its items.";
 const SCROLLS = { PageDown: 0.9, " ": 0.9, PageUp: -0.9, End: 1e6, Home: -1e6 };
 
 const isSeen = (element) => element.getClientRects().length > 0;

@@ -80,3 +80,12 @@ def test_a_suggestion_is_taken_with_one_click(visit, right, wrong, word):
     tab, _ = visit(PIPELINE.replace(right, wrong), PAGE, view=None)
     tab.get_by_role("button", name=f"Use {word}").click()
     expect(tab.locator("#text")).to_have_value(PIPELINE)
+
+
+def test_a_mistyped_name_in_an_offer_is_fixed_with_one_click(visit):
+    tab, page = visit(PIPELINE, PAGE, view=None)
+    page.get_by_text("Arlo").click()
+    tab.fill("#offer-name", "schema:brnad")
+    tab.click("#preview >> text=Use schema:brand")
+    tab.click("#add")
+    expect(tab.locator(".field-name").last).to_have_value("schema:brand")
