@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import json
 import os
 import re
 import time
@@ -25,6 +26,7 @@ class Input:
     unit: str
     write: Callable
     grows: bool = True
+    is_served: bool = False
 
 
 def write_pages(make, folder, prose, count):
@@ -96,6 +98,17 @@ def write_reference(folder, prose, count):
     write_pages(partial(pages.reference, pages=count), folder, prose, count)
 
 
+def write_shop(folder, prose, count):
+    write_pages(partial(pages.shop, pages=count), folder, prose, count)
+
+
+def write_api(folder, prose, count):
+    for number in range(count):
+        (folder / f"{number}.json").write_text(
+            json.dumps({"products": pages.products(prose, number)})
+        )
+
+
 def _text(path):
     return path.read_text("utf-8")
 
@@ -110,19 +123,24 @@ INPUTS = {
     "table": Input(10_000, "rows", partial(write_one_page, pages.table)),
     "articles": Input(80, "pages", partial(write_pages, pages.article)),
     "details": Input(500, "pages", write_details),
-    "manual": Input(3000, "headings", partial(write_one_page, pages.manual)),
-    "products": Input(400, "pages", partial(write_pages, pages.product)),
+    "manual": Input(2000, "headings", partial(write_one_page, pages.manual)),
+    "products": Input(200, "pages", partial(write_pages, pages.product)),
     "rdfa": Input(20, "pages", partial(write_pages, pages.product)),
     "feed": Input(4000, "feed rows", write_feed),
-    "catalogue": Input(300, "pages", write_catalogue),
-    "reference": Input(1000, "pages", write_reference),
+    "catalogue": Input(200, "pages", write_catalogue),
+    "reference": Input(500, "pages", write_reference),
     "cross table": Input(1000, "rows", partial(write_one_page, pages.cross_table)),
     "glossary": Input(2000, "rows", partial(write_one_page, pages.glossary)),
     "validation": Input(20, "pages", write_reference),
     "examples": Input(10, "pages", write_details_and_examples),
     "redesign": Input(30, "pages", write_redesign),
-    "graph": Input(150, "pages", partial(write_pages, pages.listing)),
-    "site": Input(50, "pages", partial(write_pages, pages.listing)),
+    "list": Input(50, "records", partial(write_one_page, pages.long_list)),
+    "shop": Input(200, "pages", write_shop),
+    "shop data": Input(150, "pages", partial(write_pages, pages.shop_data)),
+    "events": Input(50, "pages", partial(write_pages, pages.events)),
+    "graph": Input(100, "pages", write_shop),
+    "site": Input(100, "pages", write_shop, is_served=True),
+    "api": Input(100, "pages", write_api, is_served=True),
     "start-up": Input(1, "page", partial(write_pages, pages.listing), grows=False),
 }
 
@@ -133,9 +151,9 @@ def write_input(name, folder, count, seed):
 
 
 @contextmanager
-def yesterday(folder):
-    """Meanwhile, a few of the pages have other headings."""
-    numbers = range(0, len(os.listdir(folder)), CHANGE_EVERY)
+def yesterday(folder, every):
+    """Meanwhile, one page in `every` has other headings."""
+    numbers = range(0, len(os.listdir(folder)), every)
     today = {path: path.read_bytes() for path in (folder / f"{n}.html" for n in numbers)}
     for path, content in today.items():
         path.write_bytes(re.sub(rb"</h[13]>", rb" (draft)\g<0>", content))

@@ -220,3 +220,82 @@ def glossary(prose, rows):
         for _ in range(rows)
     )
     return document(prose, f'<p class="edition">{prose.plain(2)}</p><dl>{terms}</dl>')
+
+
+def products(prose, number):
+    """The ten products of one page of a shop, as its API would give them."""
+    return [
+        {
+            "url": f"https://site.example/item/{number}/{place}",
+            "name": prose.plain(3),
+            "price": f"{prose.randrange(3000)}.{prose.randrange(10)}5",
+        }
+        for place in range(10)
+    ]
+
+
+def shop(prose, number, pages):
+    """A small page of a shop, with one sold product and links to up to ten further pages.
+
+    Each `data-` attribute holds what a conversion must make of the text.
+    """
+    cards = []
+    for product in products(prose, number):
+        day, kind = prose.randint(1, 28), "product" if cards else "product sold"
+        cards.append(
+            f'<div class="{kind}"><a href="{product["url"]}"><h3>{product["name"]}</h3>'
+            f'<span class="note">new</span></a><p class="summary">{prose.text(12)}</p>'
+            f'<span class="price" data-value="{product["price"]}">'
+            f"£{float(product['price']):,.2f}</span> "
+            f'<span class="since" data-value="2024-03-{day:02}">{day} March 2024</span> '
+            f'<span class="stock">{"In stock" if cards else "Sold"}</span></div>\n'
+        )
+    further = range(10 * number + 1, min(10 * number + 11, pages))
+    links = "".join(f'<a class="more" href="{page}.html">{page}</a> ' for page in further)
+    body = f"{menu(prose, 10)}<main>{''.join(cards)}</main><footer>{links}</footer>"
+    return document(prose, body, "<style>.product .note { display: none }</style>")
+
+
+def shop_data(prose, number):
+    """The same products three times: as cards, as JSON-LD, and in the packed form of Nuxt."""
+    listed = products(prose, number)
+    cards = "".join(
+        f'<div class="product"><a href="{one["url"]}">{one["name"]}</a><b>{one["price"]}</b></div>'
+        for one in listed
+    )
+    linked = {
+        "@context": "https://schema.org",
+        "@graph": [{"@type": "Product"} | p for p in listed],
+    }
+    packed = [["ShallowReactive", 1], {"products": 2}, []]
+    for product in listed:
+        packed[2].append(start := len(packed))
+        packed += [{key: start + place for place, key in enumerate(product, 1)}, *product.values()]
+    head = (
+        f'<script type="application/ld+json">{json.dumps(linked)}</script>'
+        f'<script type="application/json" id="__NUXT_DATA__">{json.dumps(packed)}</script>'
+    )
+    return document(prose, menu(prose, 10) + cards, head)
+
+
+def events(prose, number):
+    """Ten events in Berlin. The `data-` attributes hold what their times mean."""
+    entries = []
+    for _ in range(10):
+        day, start, end = prose.randint(1, 28), prose.randint(1, 5), prose.randint(6, 9)
+        entries.append(
+            f"<li><b>{prose.plain(3)}</b> "
+            f'<i data-start="2024-05-{day:02}T{start + 12}:00:00+02:00" '
+            f'data-end="2024-05-{day:02}T{end + 12}:30:00+02:00">'
+            f"{day} May 2024, {start}:00 – {end}:30 pm</i></li>"
+        )
+    return document(prose, f"<ul>{''.join(entries)}</ul>")
+
+
+def long_list(prose, records):
+    cards = "".join(
+        f'<div class="product"><h3><a href="/item/{record}">{prose.plain(3)}</a></h3>'
+        f'<p>{prose.plain(12)}</p><span class="price">£{prose.random() * 300:.2f}</span></div>\n'
+        for record in range(records)
+    )
+    return document(prose, f"{menu(prose, 10)}<main><h1>Products</h1>{cards}</main>")

@@ -5,6 +5,7 @@ Exits 1 if a program fails or values differ. A missed target is shown in the tab
 
 import argparse
 import compileall
+import json
 import subprocess
 import sys
 import tempfile
@@ -21,26 +22,25 @@ from timing import BenchmarkError, Heat
 def parse_arguments():
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("--only", metavar="WORD", default="", help="programs with this in their name, and peers")
+    add("--only", metavar="WORD", nargs="+", help="programs with a word in their name, and peers")
     add("--scale", metavar="X", type=float, default=1, help="multiply the size of every input")
     add("--runs", metavar="N", type=int, default=3, help="most runs of a program (default: 3)")
     add("--seed", metavar="N", type=int, default=1, help="another seed gives other pages")
-    add("--save", action="store_true", help="rewrite results.json and the docs' table")
+    add("--save", action="store_true", help="put the figures in results.json and the docs")
     arguments = parser.parse_args()
     if arguments.runs < 1 or arguments.scale <= 0:
         parser.error("--runs and --scale must be above 0")
-    if arguments.save and arguments.only:
-        parser.error("--save replaces all figures, so it cannot go with --only")
-    if not chosen(arguments.only):
-        parser.error(f"--only matches none of: {', '.join(p.name for p in PROGRAMS)}")
+    for word in arguments.only or ():
+        if not chosen(word):
+            parser.error(f"--only {word} matches none of: {'; '.join(p.name for p in PROGRAMS)}")
     if not find_spec("pyoxigraph"):
         parser.error("this needs pyoxigraph: pip install pyoxigraph")
     return arguments
 
 
-def chosen(word):
+def chosen(*words):
     """The programs that match, with those that they are timed or checked against."""
-    names = {program.name for program in PROGRAMS if word.lower() in program.name.lower()}
+    names = {p.name for p in PROGRAMS for word in words if word.lower() in p.name.lower()}
     names |= {p.name for p in PROGRAMS if p.same_as in names and not p.ours}
     names |= {p.name for p in PROGRAMS if p.uses in names and p.only_checks}
     names |= {target.other for target in TARGETS if target.ours in names}
@@ -90,7 +90,8 @@ def measure_all(programs, classes, arguments):
             print(f"{name}: {count:,} {source.unit}", file=sys.stderr)
             with tempfile.TemporaryDirectory() as folder:
                 heat = Heat(entrants, Path(folder), classes)
-                for program, figures in heat.measure(count, arguments.seed, arguments.runs).items():
+                runs = arguments.runs if count > 1 or not source.grows else 1
+                for program, figures in heat.measure(count, arguments.seed, runs).items():
                     measured.setdefault(program, []).append(figures)
                 heat.compare_values()
     return measured
@@ -106,17 +107,33 @@ def results_of(measured, seed, scale):
     }
 
 
+def saved_figures(root, seed, scale):
+    """The saved figures of the programs that still exist, to which a partial run adds its own."""
+    saved = json.loads((root / "benchmarks/results.json").read_text())
+    names = {program.name for program in PROGRAMS}
+    figures = {name: sizes for name, sizes in saved["programs"].items() if name in names}
+    now = results_of(figures, seed, scale)
+    for condition in ("hardware", "software", "seed", "scale"):
+        if saved[condition] != now[condition]:
+            raise BenchmarkError(
+                f"results.json was measured with {condition} {saved[condition]}, and this run has "
+                f"{now[condition]}; one table cannot hold both, so use --save without --only"
+            )
+    return figures
+
+
 def main():
     arguments = parse_arguments()
-    programs = list(installed(chosen(arguments.only)))
+    programs = list(installed(chosen(*arguments.only or [""])))
+    is_merged = arguments.save and arguments.only
+    earlier = saved_figures(HERE.parent, arguments.seed, arguments.scale) if is_merged else {}
     with_java = any(program.needs == "jsoup" for program in programs)
     with tempfile.TemporaryDirectory() as classes:
         compile_programs(classes, with_java)
         measured = measure_all(programs, classes, arguments)
-    results = results_of(measured, arguments.seed, arguments.scale)
-    print(report.figures(results))
+    print(report.figures(results_of(measured, arguments.seed, arguments.scale)))
     if arguments.save:
-        report.save(results, HERE.parent)
+        report.save(results_of(earlier | measured, arguments.seed, arguments.scale), HERE.parent)
 
 
 if __name__ == "__main__":

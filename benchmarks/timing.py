@@ -8,15 +8,17 @@ import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import lru_cache
 
 import values
 from inputs import INPUTS, write_input, yesterday
 from programs import HERE
-from server import serving
+from server import empty_store, serving
 
-ENOUGH_SECONDS = 5
+ENOUGH_SECONDS = 2.5
 """A program that has run for this long in all is not run again: noise matters little to it."""
+_DRY_RUN = ("--dry-run", "dry_run=True")
 
 
 class BenchmarkError(Exception):
@@ -40,7 +42,7 @@ class Heat:
         shutil.copytree(HERE / "pipelines", self.folder, dirs_exist_ok=True)
         write_input(name, self.input, count, seed)
         samples = {program.name: [] for program in self.programs}
-        with serving(self.input) if name == "site" else nullcontext() as url:
+        with serving(self.input) if INPUTS[name].is_served else nullcontext() as url:
             for _ in range(runs):
                 for program in self.programs:
                     if _runs_again(program, samples[program.name]):
@@ -56,8 +58,10 @@ class Heat:
     def _time(self, program, url):
         output = "-" if program.in_memory else self.outputs[program.name]
         if program.reruns:
-            with yesterday(self.input):
-                self._run(program, output, url)
+            # Even a dry run needs a real one before it.
+            command = [word for word in program.command if word not in _DRY_RUN]
+            with yesterday(self.input, program.changes_every):
+                self._run(replace(program, command=command), output, url)
         else:
             shutil.rmtree(self._kept(program), ignore_errors=True)
         return self._run(program, output, url)
@@ -70,10 +74,11 @@ class Heat:
             output.unlink(missing_ok=True)
         places = {"input": self.input, "output": output, "classes": self.classes, "url": url}
         places |= {"folder": self.folder, "kept": self._kept(program)}
-        places["used"] = self.outputs.get(program.uses)
-        command = [part.format(**places) for part in program.command]
+        places |= {"used": self.outputs.get(program.uses), "outputs": self.outputs}
         stopwatch = [sys.executable, "-S", HERE / "stopwatch.py"]
-        done = subprocess.run([*stopwatch, *command], capture_output=True, text=True)
+        with empty_store(output) if program.needs == "oxigraph" else nullcontext() as store:
+            command = [part.format(store=store, **places) for part in program.command]
+            done = subprocess.run([*stopwatch, *command], capture_output=True, text=True)
         if done.returncode:
             raise BenchmarkError(f"{program.name} failed:\n{done.stderr[-2000:]}")
         return [float(figure) for figure in done.stdout.split()]

@@ -71,17 +71,12 @@ def test_the_summary_shows_only_targets(harness):
 
 def test_a_rerun_has_changes_to_find(harness, tmp_path):
     run = harness("run")
-    programs = [program for program in run.PROGRAMS if program.name == "details: changes"]
+    programs = [program for program in run.PROGRAMS if program.name == "shop: changes"]
     run.Heat(programs, tmp_path, tmp_path).measure(3, seed=1, runs=2)
     (patch,) = tmp_path.glob("*.rdfp")
-    assert [line.split()[0] for line in patch.read_text("utf-8").splitlines()] == [
-        "H",
-        "H",
-        "TX",
-        "D",
-        "A",
-        "TC",
-    ]
+    rows = [line.split()[0] for line in patch.read_text("utf-8").splitlines()]
+    # The nine products on sale on one page have other names.
+    assert (rows.count("D"), rows.count("A")) == (9, 9)
 
 
 def test_the_command_prints_a_table():
@@ -89,7 +84,7 @@ def test_the_command_prints_a_table():
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert "≥ 6" in done.stdout
-    assert "30 headings" in done.stdout
+    assert "20 headings" in done.stdout
 
 
 def test_saving_replaces_only_the_figures(harness, tmp_path):
@@ -108,3 +103,14 @@ def test_saving_replaces_only_the_figures(harness, tmp_path):
     assert "| 9 rows | pandas  | 1.50× as fast | ≥ 2.5, **missed** |" in figures
     assert rest == method
     assert json.loads((tmp_path / "benchmarks/results.json").read_text()) == results
+
+
+def test_a_partial_run_adds_to_figures_of_the_same_conditions(harness, tmp_path):
+    run = harness("run")
+    sizes = [{"input": "9 rows", "seconds": 2, "cpu_seconds": 2, "megabytes": 50}]
+    saved = run.results_of({"table: CSV": sizes, "table: dropped": sizes}, seed=1, scale=1)
+    (tmp_path / "benchmarks").mkdir()
+    (tmp_path / "benchmarks/results.json").write_text(json.dumps(saved))
+    assert run.saved_figures(tmp_path, seed=1, scale=1) == {"table: CSV": sizes}
+    with pytest.raises(run.BenchmarkError, match="seed 1, and this run has 2"):
+        run.saved_figures(tmp_path, seed=2, scale=1)

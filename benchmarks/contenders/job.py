@@ -10,9 +10,13 @@ BASE = "https://site.example/"
 def run(*functions, **jobs):
     name, source, output, *words = sys.argv[1:]
     pairs = (word.split("=", 1) for word in words)
-    options = {key: int(value) if value.isdigit() else value for key, value in pairs}
+    options = {key: _typed(value) for key, value in pairs}
     jobs |= {function.__name__: function for function in functions}
-    jobs[name](Path(source) if source else [], output, **options)
+    jobs[name](source if "://" in source else Path(source), output, **options)
+
+
+def _typed(word):
+    return int(word) if word.isdigit() else {"True": True}.get(word, word)
 
 
 def write_json_lines(values, output):

@@ -14,7 +14,23 @@ def run(source, output, pipeline, **options):
         raise SystemExit(str(problems[0]))
 
 
-def suggest(folder, output, examples):
+def store(source, _, pipeline, **options):
+    run(source, None, pipeline, **options)
+
+
+def describe(file, output):
+    Path(output).write_text(str(html2rdf.describe(file)), "utf-8")
+
+
+def diff(file, output, other):
+    Path(output).write_text(str(html2rdf.diff(file, other)), "utf-8")
+
+
+def tables(file, _, folder):
+    html2rdf.tables(file, folder)
+
+
+def suggest(folder, output, examples=None):
     Path(output).write_text(html2rdf.suggest(folder, examples_file=examples).text, "utf-8")
 
 
@@ -27,7 +43,7 @@ def listing(folder, output):
 
 
 def graph(folder, output):
-    job.keep_graph(html2rdf.load(PIPELINES / "listing.yaml").graph(folder, base=job.BASE), output)
+    job.keep_graph(html2rdf.load(PIPELINES / "shop.yaml").graph(folder, base=job.BASE), output)
 
 
 def records(folder, output):
@@ -39,9 +55,4 @@ def links(folder, output):
     job.write_json_lines((html2rdf.query_all(page, "a[href]", "href") for page in pages), output)
 
 
-def paragraphs(folder, output):
-    pages = (path.read_text("utf-8") for path in folder.iterdir())
-    job.write_json_lines((html2rdf.query_all(page, "p", "@text") for page in pages), output)
-
-
-job.run(run, suggest, repair, listing, graph, records, links, paragraphs)
+job.run(run, store, describe, diff, tables, suggest, repair, listing, graph, records, links)

@@ -17,10 +17,6 @@ def links(folder, output):
     job.write_json_lines(found, output)
 
 
-def paragraphs(folder, output):
-    job.write_json_lines((texts(page.css("p")) for page in pages(folder)), output)
-
-
 def product(card):
     return {
         "@type": "Product",
@@ -36,4 +32,4 @@ def records(folder, output):
     job.write_json_lines(found, output)
 
 
-job.run(links, paragraphs, records)
+job.run(links, records)

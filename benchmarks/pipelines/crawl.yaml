@@ -1,0 +1,16 @@
+# The job of shop.yaml, on the pages that links lead to
+follow: a.more
+properties:
+  schema:hasPart:
+    each: .product:not(.sold)
+    class: schema:Product
+    iri: {select: a}
+    properties:
+      schema:name: h3
+      schema:description: .summary
+      schema:releaseDate: {select: .since, as: date}
+      schema:offers:
+        class: schema:Offer
+        properties:
+          schema:price: {select: .price, as: decimal, required: true}
+          schema:priceCurrency: {value: GBP}
