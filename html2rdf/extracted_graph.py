@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 from html2rdf.terms import PageGraph, Statements, graph_of
 
-_PIECES_PER_WRITE = 4096
-
 
 class EncodedList(NamedTuple):
     """The resources of a list on a page, with their triples already encoded as N-Triples."""
@@ -56,20 +54,15 @@ class ExtractedGraph:
 
     def ntriples(self) -> bytes:
         """Return the graph as N-Triples. Raises `UnicodeEncodeError` for a lone surrogate."""
-        buffer, pieces, encoded = BytesIO(), [], self._encoded
+        buffer, encoded = BytesIO(), self._encoded
         for subject, statements in self._subjects.items():
-            # Each piece is encoded by itself, since one wide character would widen a longer text.
-            start = f"{subject} ".encode()
-            for statement in statements:
-                pieces.append(start)
-                pieces.append(statement.encode())
-                pieces.append(b" .\n")
-            if subject in encoded or len(pieces) > _PIECES_PER_WRITE:
-                buffer.write(b"".join(pieces))
-                pieces.clear()
-                if subject in encoded:
-                    buffer.write(encoded[subject].ntriples)
-        buffer.write(b"".join(pieces))
+            if statements:
+                # Each piece is encoded by itself, as one wide character would widen a longer text.
+                start = f"{subject} ".encode()
+                lines = (b" .\n" + start).join(map(str.encode, statements))
+                buffer.writelines((start, lines, b" .\n"))
+            if subject in encoded:
+                buffer.write(encoded[subject].ntriples)
         return buffer.getvalue()
 
     def open_subject(self, subject: str) -> Statements:

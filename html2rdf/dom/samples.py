@@ -45,7 +45,7 @@ def sample_of(raw: str, element: Any) -> ValueSample:
         return ValueSample(text, "text")
     if element.tag == "script":
         return ValueSample(text, "script")
-    is_attribute = any(element.attr(name) == raw for name in element.attrs)
+    is_attribute = raw in map(element.attr, element.attrs)
     return ValueSample(text, "attribute" if is_attribute else "text", *_neighbours(element))
 
 
@@ -104,9 +104,17 @@ class SampleFinder:
 
 def _neighbours(element: Element) -> tuple[str, str]:
     """Return the end of the nearest text before an element, and the start of the one after it."""
-    before = next(_texts_in(islice(element.preceding, _NODES_SEARCHED_FOR_NEIGHBOUR)), "")
-    after = next(_texts_in(islice(element.following, _NODES_SEARCHED_FOR_NEIGHBOUR)), "")
+    before, after = _nearest_text(element.preceding), _nearest_text(element.following)
     return before[-_LONGEST_NEIGHBOUR:], after[:_LONGEST_NEIGHBOUR]
+
+
+def _nearest_text(nodes: Iterable[Node]) -> str:
+    """Return the first text of `_texts_in`, if it is among the first few nodes, or else ""."""
+    # A generator would double the cost, which a state pays for each rule on each page.
+    for node in islice(nodes, _NODES_SEARCHED_FOR_NEIGHBOUR):
+        if type(node) is Text and (words := node.data.split()) and not is_data(node.parent):
+            return "".join(words)
+    return ""
 
 
 def _texts_in(nodes: Iterable[Node]) -> Iterator[str]:

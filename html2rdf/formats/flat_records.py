@@ -194,4 +194,9 @@ class InnerFormulas:
 
     def escape(self, cell: str) -> str:
         """Return a cell with an apostrophe before each formula that follows a separator."""
-        return self._before_formula.sub(r"\g<0>'", cell)
+        return self._before_formula.sub(_with_apostrophe, cell)
+
+
+def _with_apostrophe(found: re.Match[str]) -> str:
+    # With a template in place of this function, `sub` is slow even where nothing matches.
+    return found[0] + "'"

@@ -6,8 +6,9 @@ A partial date keeps its precision: `May 2020` becomes a gYearMonth, and no day 
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from copy import copy
 from datetime import date
-from functools import partial
+from functools import lru_cache, partial
 
 from html2rdf.errors import InvalidValue, quoted
 from html2rdf.lazy_regex import lazy_regex
@@ -108,6 +109,22 @@ def _parse_moment(text: str, tag: str | None, format: str | None) -> Moment:
 
     The text must have been through `fold_text`.
     """
+    outcome = _moment_or_error(text, tag, format)
+    if isinstance(outcome, InvalidValue):
+        raise copy(outcome)
+    return outcome
+
+
+@lru_cache(maxsize=4096)
+def _moment_or_error(text: str, tag: str | None, format: str | None) -> Moment | InvalidValue:
+    """Parse a text only once, though the search for a label or a range tries it again."""
+    try:
+        return _parse_new_moment(text, tag, format)
+    except InvalidValue as error:
+        return copy(error)  # A copy has no traceback, which would keep the page in memory.
+
+
+def _parse_new_moment(text: str, tag: str | None, format: str | None) -> Moment:
     if format and (moment := _parse_with_format(text, format, calendar_for(tag))):
         return moment
     iso = _ISO.fullmatch(text)
