@@ -181,7 +181,7 @@ def _convert(action: Action, kind: Kind, setup: Setup) -> Batched:
     from html2rdf.operations.typed_terms import TypedTerms
 
     datatype = datatype_iri(options.get("as", "string"), settings)
-    steps = setup.wiring.chain_to(action) if "unit" in options else []
+    steps = setup.wiring.chain_to(action) if "as" in options else []
     labels = [step.options["data"] for step in steps if step.operation.rule_key == "label"]
     converter = TypedTerms(action, datatype, settings, labels[-1] if labels else "")
 

@@ -26,10 +26,12 @@ from html2rdf.texts import Form, Text
 from html2rdf.values.number_styles import number_style
 
 if TYPE_CHECKING:
-    from html2rdf.values.unit_labels import UnitLabel
+    from html2rdf.operations.captions import Captions
 
-_NAMES_COORDINATE = re.compile(r"(?i:latitude|longitude)|(?<![A-Za-z])(?:lat|long?|lng)\b").search
-_BEFORE_HEMISPHERE = re.compile(r"(?<=[0-9])(?= ?[SWOZ]$)")
+# A rule's label is its name and then, in brackets, its place in a file.
+_NAMES_COORDINATE = re.compile(
+    r"[^(]*(?:(?i:latitude|longitude)\w*|(?<![A-Za-z])(?:lat|lon|lng)|(?<![\w-])long)\W*(?:\(|$)"
+).match
 _NUMBER_CHARACTERS = "0123456789.,-"
 _SPACED_DIGITS = re.compile(r"(\d{1,3}) (\d{3})").search
 
@@ -48,12 +50,9 @@ class TypedTerms:
         self._has_digits = self._is_number or values.is_temporal(datatype)
         self._converts_unit = action.options.get("unit", values.ANY_UNIT).lower() != values.ANY_UNIT
         self._notes_units = self._is_number and "unit" not in action.options
-        self._captions = None
-        if self._converts_unit and action.options["unit"].lower() != values.OWN_CURRENCY:
-            from html2rdf.operations.unit_captions import UnitCaptions
-
-            self._captions = UnitCaptions(action.options["unit"], label)
-        self._is_coordinate = self._is_number and _NAMES_COORDINATE(action.label) is not None
+        self._is_coordinate = self._notes_units and _NAMES_COORDINATE(action.label) is not None
+        self._captions = self._new_captions(label)
+        self._notes_units &= not self._is_coordinate
         self._splits_range = bool(self._range_end) and not values.is_temporal(datatype)
         self._reader = lru_cache(maxsize=256)(self._new_reader)
 
@@ -65,15 +64,13 @@ class TypedTerms:
             self._check_markup(member, locale, context)
         caption = None
         if self._captions and form == "prose":
-            caption = self._captions.unit_of(element, locale, context)
+            caption = self._captions.fact_of(element, locale, context)
         read = self._reader(locale, form, self._range_end, caption)
         # A constant's raw text is the text that `map` replaced, whose unit no longer applies.
         raw = text if form == "constant" else raw
         if self._has_time and text != raw and (whole := _range_cut_from(text, raw, locale)):
-            return self._reader(locale, form, "start", None)(whole)
+            return self._reader(locale, form, "start", caption)(whole)
         try:
-            if self._is_coordinate:
-                text = _with_degree_sign(text)
             if self._splits_range:
                 text = self._end_of_range(text, read)
             term = read(text, raw) if self._converts_unit else read(text)
@@ -99,13 +96,11 @@ class TypedTerms:
         if len(locales) > 1:
             return None
         locale = locales.pop()
-        captions: set[UnitLabel | None] = {None}
+        captions: set[Any] = {None}
         if self._captions and form == "prose":
-            captions = self._captions.units_of(elements, locale, context)
+            captions = self._captions.facts_of(elements, locale, context)
         if len(captions) > 1:
             return None
-        if self._is_coordinate and "".join(texts).strip(_NUMBER_CHARACTERS):
-            texts = list(map(_with_degree_sign, texts))
         read = self._reader(locale, form, self._range_end, captions.pop())
         terms = list(map(read, texts, texts) if self._converts_unit else map(read, texts))
         if self._has_digits and form == "prose":
@@ -120,6 +115,23 @@ class TypedTerms:
                     context.run.state(Observations).note("unit", self._rule, unit, example, times)
         return terms
 
+    def _new_captions(self, label: str) -> "Captions[Any] | None":
+        """Return the finder of what headers say about this rule's values, if that matters."""
+        read: Callable[[str, str | None, bool], Any]
+        if self._is_coordinate:
+            from html2rdf.values.coordinates import caption_hemisphere as read
+        elif self._has_time and self._timezone:
+            from html2rdf.values.time_zones import caption_zone as read
+        elif self._converts_unit and self._options["unit"].lower() != values.OWN_CURRENCY:
+            from html2rdf.values.quantities import caption_reader
+
+            read = caption_reader(self._options["unit"])
+        else:
+            return None
+        from html2rdf.operations.captions import Captions
+
+        return Captions(read, label)
+
     def _end_of_range(self, text: str, read: Callable[..., str]) -> str:
         """Return the text of the wanted end of a range of numbers or durations."""
         from html2rdf.values.ranges import number_range_end
@@ -128,23 +140,32 @@ class TypedTerms:
         return number_range_end(text, self._options["range"], read_one)
 
     def _new_reader(
-        self, locale: str | None, form: Form, range_end: str | None, caption: "UnitLabel | None"
+        self, locale: str | None, form: Form, range_end: str | None, caption: Any
     ) -> Callable[..., str]:
-        """Return the function that parses texts of one locale and form into typed literals."""
+        """Return the function that parses texts of one locale and form into typed literals.
+
+        `caption` is the unit, hemisphere or time zone that their header states, or `None`.
+        """
         options = self._options
         in_machine_form = form == "constant" or (form == "data" and "locale" not in options)
         if self._converts_unit:
             return values.unit_reader(
                 self._datatype, locale, in_machine_form, options["unit"], caption
             )
-        return values.literal_reader(
+        read = values.literal_reader(
             self._datatype,
             locale,
             in_machine_form,
             options.get("format"),
             self._timezone,
             range_end,
+            caption if self._has_time else None,
         )
+        if self._is_coordinate:
+            from html2rdf.values.coordinates import coordinate_reader
+
+            return coordinate_reader(read, values.language_tag(locale or ""), caption)
+        return read
 
     def _with_better_remedy(
         self, error: InvalidValue, member: Text, locale: str | None
@@ -181,11 +202,6 @@ class TypedTerms:
             flaw = struck_number_flaw(element, context.tree)
         if flaw:
             raise InvalidValue("; ".join(flaw))
-
-
-def _with_degree_sign(text: str) -> str:
-    """Mark the text of a latitude or longitude as degrees, so that `74 W` is not taken as watts."""
-    return text if "°" in text else _BEFORE_HEMISPHERE.sub("°", text)
 
 
 def _range_cut_from(text: str, raw: str, locale: str | None) -> str | None:

@@ -73,6 +73,7 @@ _ERA_OR_DEBIT = re.compile(r"(?i)\b(?:B\.?C(?:\.?E)?|DR|below zero)\b|[▼▽↓
 _MAY_MEAN_MINUS = re.compile(
     r"(?i)\b(?:minus|negative|down(?! to)|минус)\b|マイナス|[负負] ?$|[▼▽↓]"
 ).search
+_MAY_BE_PARTS = "they may be parts of one value, so keep it as text, or rewrite it with `replace`"
 # The pattern that error messages suggest for a number's digits, which spaces may group.
 _DIGITS = r"\d(?:[\d.,]|\s\d{3}\b)*"
 PICK_NUMBER = rf"`match: '(?:\B[-−.,]+)?{_DIGITS}'`"
@@ -89,10 +90,17 @@ def is_negative(before: str, after: str, style: NumberStyle) -> bool:
     # These checks come first: the later ones advise picking out the digits, which would lose
     # the meaning of a magnitude or a hidden minus.
     suffix = re.split(r"[0-9\[]", after)[0] or " "
+    if _has_second_part(after):
+        raise InvalidValue(f"holds more than one number; {_MAY_BE_PARTS}")
     _check_magnitude(before, suffix, style)
     if re.match(r" ?[π𝜋](?![\w.])", suffix):
         raise InvalidValue("is a multiple of π, so its digits are not its value; keep it as text")
-    if minus := _MAY_MEAN_MINUS(before) or _SOUTH_OR_WEST(suffix) or _ERA_OR_DEBIT(suffix):
+    if _SOUTH_OR_WEST(suffix):
+        raise InvalidValue(
+            "has a hemisphere, which may make it negative; "
+            "`replace` it with one coordinate, such as 33°51′S"
+        )
+    if minus := _MAY_MEAN_MINUS(before) or _ERA_OR_DEBIT(suffix):
         # The pattern looks for that word, so that the rule's other numbers keep their sign.
         word = re.escape(minus[0].strip()).replace(r"\ ", " ")
         raise InvalidValue(
@@ -106,6 +114,17 @@ def is_negative(before: str, after: str, style: NumberStyle) -> bool:
         raise InvalidValue("has two signs")
     _check_words(before, after)
     return (leading_sign or trailing_sign) not in ("", "+")
+
+
+def _has_second_part(after: str) -> bool:
+    """Return whether a number is followed by a unit and more digits, as in `5 ft 11` or `1m80`."""
+    found = re.match(r" ?([^\W\d]+)\.?,? ?[0-9]", after)
+    # `5 in 2020` and `2 a 3` have no unit. "unit" stands for one that the caller has read.
+    if not found or re.match(r" in [0-9]{4}| a ", after):
+        return False
+    from html2rdf.values.units import measures_for_label
+
+    return found[1] in ("unit", "deg", "degrees") or bool(measures_for_label(found[1]))
 
 
 def _check_words(before: str, after: str) -> None:
@@ -167,7 +186,7 @@ def _remedy_for_several(before: str, after: str, style: NumberStyle) -> str:
     if re.match(" ?[×x] ?[0-9]", after):
         return r"for the last, with its unit, use `replace: ['.*[×x] ?(?=\d)', '']`"
     if re.match(r" ?[:'\"″°º^]", after):
-        return "they may be parts of one value, so keep it as text, or rewrite it with `replace`"
+        return _MAY_BE_PARTS
     if any(re.search("[0-9]", end) for _, end in range_splits("0" + after)):
         return f"if it is a range, {USE_RANGE}"
     return f"pick one out, as {PICK_NUMBER} does the first"

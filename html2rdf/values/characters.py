@@ -15,6 +15,8 @@ _PLAIN = {
     **dict.fromkeys(map(ord, "‐‑﹣"), "-"),
     **dict.fromkeys(map(ord, "’‘ʼ´′"), "'"),
 }
+MAX_CAPTION_LENGTH = 120
+"""The length above which a text is not taken as a header or label."""
 DIGIT_RUN = re.compile(r"[0-9](?<![^\W\d][23])(?<!\^[23])[0-9.,]*|[0-9][0-9.,]*[0-9]")
 """A regular expression for the digits of a number, with the dots and commas among them.
 

@@ -1,12 +1,14 @@
 """Reads latitudes and longitudes, such as `41.29° S` or `33°51′36″S`, as signed degrees."""
 
 import re
+from collections.abc import Callable
 from decimal import Decimal
+from functools import lru_cache
 
-from html2rdf.errors import InvalidValue
+from html2rdf.errors import InvalidValue, quoted
 from html2rdf.lazy_regex import lazy_regex
 from html2rdf.values.affixes import is_negative
-from html2rdf.values.characters import simplify_text
+from html2rdf.values.characters import MAX_CAPTION_LENGTH, simplify_text
 from html2rdf.values.number_styles import NumberStyle
 
 _MAX_TEXT_LENGTH = 80
@@ -20,6 +22,30 @@ _HEMISPHERES = {
     **dict.fromkeys(("e", "east", "est", "este", "ost", "ol", "ø", "ö", "в.д"), "E"),
     **dict.fromkeys(("w", "west", "ouest", "oeste", "ovest", "wl", "з.д"), "W"),
 }
+# These words take endings: `westlicher Länge`, `южной широты`.
+_ADJECTIVES = {
+    "N": r"northern|n[öø]rdlich\w*|nordlig\w*|noorderbreedte|северн\w+",
+    "S": r"southern|südlich\w*|sydlig\w*|s[øö]r|syd|zuid|zuiderbreedte|южн\w+",
+    "E": r"eastern|östlich\w*|[øö]stlig\w*|[øö]st|oost|leste|oosterlengte|восточн\w+",
+    "W": r"western|westlich\w*|v[eä]stlig\w*|v[eä]st|westerlengte|западн\w+",
+}
+_NORDIC_LANGUAGES = ("da", "no", "nb", "nn", "sv", "is", "fo")
+_AXIS = lazy_regex(
+    r"(?i)lat|long?|lng|(?:lat|long)itud\w*|breite\w*|länge\w*|bredde\w*|lengde\w*|(?:шир|долг)от\w"
+)
+_FILLER = lazy_regex(
+    r"(?i)deg|degrees?|degrés?|grad(?:os?|i|er)?|graus|decimal|dd|gps|wgs|coordinates?"
+    r"|of|the|in|de|di|von|greenwich|equator"
+)
+_WORD = lazy_regex(r"[сювз]\. ?[шд]|[^\W\d_º]+")
+_WORD_AND_DOT = lazy_regex(r"[^\W\d_º]+(?:\.(?!$))?")
+# An angle with any marks, or none, between its parts: `33d 51m 36s`, `33 51 36`, `33:51:36`.
+_LOOSE_ANGLE = lazy_regex(
+    r"([0-9]{1,3}(?:[.,][0-9]+)?)(?:(?: ?(?:[°º˚:]|d|deg|degrees) ?| )([0-9]{1,2}(?:[.,][0-9]+)?)"
+    r"(?:(?: ?(?:[':]|m|min|minutes) ?| )([0-9]{1,2}(?:[.,][0-9]+)?)"
+    r"(?: ?(?:[\"″”]|''|sec(?:onds)?\b)|s(?= ?[NSEW]))?| ?(?:'|m(?:in(?:utes)?)?\b))?"
+    r"| ?(?:[°º˚]|d\b))?"
+)
 # The letter O is east (Ost, oost) in some languages, and west (ouest, oeste) in others.
 _MEANING_OF_O = {
     **dict.fromkeys(("de", "nl", "af", "sv", "lb"), "E"),
@@ -30,7 +56,7 @@ _SLAVIC = {"s": "N", "j": "S", "v": "E", "z": "W"}
 _SLAVIC_LANGUAGES = ("cs", "sk", "sl", "hr", "bs", "sr")
 _PART = r"[0-9]{1,2}(?:[.,][0-9]{1,12})?"
 _ANGLE = (
-    r"(?P<degrees>[0-9]{1,3}(?:[.,][0-9]{1,20})?) ?(?P<mark>[°º˚]|deg\b)?"
+    r"(?P<degrees>[0-9]{1,3}(?:[.,][0-9]{1,20})?) ?(?P<mark>[°º˚]|deg(?:rees)?\b)?"
     rf"(?(mark)(?: ?(?P<minutes>{_PART}) ?(?P<prime>')?"
     rf"(?: ?(?P<seconds>{_PART}) ?(?:[\"″”]|'')?)?)?)"
 )
@@ -38,6 +64,7 @@ _COORDINATE = lazy_regex(
     r"(?P<label>[^0-9]*?)(?:(?<!\w)(?P<leading>[NSEWO]) ?|(?P<sign>[-−+]))?"
     rf"{_ANGLE} ?(?P<trailing>[^\W\d]{{1,5}}|[сювз]\. ?[шд])?\.?"
 )
+_AXIS_AT_END = lazy_regex(r"(?i)(?<=[a-z]) (?:latitude|longitude|of greenwich|of the equator)$")
 _PAIR = lazy_regex(r"[0-9°'\"″] ?[NS][ ,;/]+[0-9].*[EW]$")
 _PICK_FROM_PAIR = (
     r"holds two coordinates; for the latitude use `match: '^.*?[\d\W][NS]\b'`, "
@@ -53,7 +80,7 @@ def signed_degrees(text: str, tag: str | None, style: NumberStyle) -> str | None
     """
     if len(text) > _MAX_TEXT_LENGTH:
         return None
-    text = simplify_text(text)
+    text = _AXIS_AT_END.sub("", simplify_text(text))
     if not (found := _COORDINATE.fullmatch(text)):
         if _PAIR.search(text):
             raise InvalidValue(_PICK_FROM_PAIR)
@@ -76,9 +103,82 @@ def signed_degrees(text: str, tag: str | None, style: NumberStyle) -> str | None
         raise InvalidValue("has both a sign and a hemisphere; remove one with `replace`")
     degrees = _degrees(found)
     if Decimal(degrees) > {"N": 90, "S": 90, "E": 180, "W": 180}.get(hemisphere, 360):
+        if len(word) > 1 and hemisphere in ("S", "W"):
+            raise InvalidValue("is too large for a coordinate; keep it as text")
         return None
     is_below_zero = (has_minus or hemisphere in ("S", "W")) and Decimal(degrees)
     return f"-{degrees}" if is_below_zero else degrees
+
+
+def coordinate_reader(
+    read_number: Callable[[str], str], tag: str | None, header_hemisphere: str | None
+) -> Callable[[str], str]:
+    """Return a reader for texts that are known to be latitudes or longitudes.
+
+    Every word must be understood, since an unknown one may mean south or west.
+    `header_hemisphere` is the N, S, E or W that applies to a text that names none.
+    """
+    is_header_negative = header_hemisphere in ("S", "W")
+
+    def read(text: str) -> str:
+        if not (is_header_negative or text.strip("0123456789.,-")):
+            return read_number(text)
+        plain = simplify_text(text)
+        angle = _LOOSE_ANGLE.search(plain) if len(plain) <= _MAX_TEXT_LENGTH else None
+        if not angle or _PAIR.search(plain) or re.fullmatch(r"[-+0-9.]+[eE]-?[0-9]+", plain):
+            return read_number(text)
+        before, after = plain[: angle.start()], plain[angle.end() :]
+        if re.search("[0-9]", after):
+            raise InvalidValue("is not one coordinate; pick the whole of one out with `match`")
+        label, _, before = before.rpartition(":")
+        named = _named_hemispheres(f"{before} {after}", tag)
+        hemisphere = named or caption_hemisphere(label, tag, True) or header_hemisphere
+        sign, rest = (_WORD_AND_DOT.sub("", side).strip(" ()") for side in (before, after))
+        if sign in ("-", "−") and not named and hemisphere in ("N", "E"):
+            hemisphere = None  # Under `Latitude (°N)`, south is negative.
+        degrees, minutes, seconds = angle.groups()
+        parts = f"{minutes}'" if minutes else ""
+        parts += f'{seconds}"' if seconds else ""
+        # A word, unlike a letter, means the same in every language.
+        word = {"N": "north", "S": "south", "E": "east", "W": "west"}.get(hemisphere or "", "")
+        if rest.strip(". ") or sign not in ("", "-", "−", "+"):
+            if hemisphere in ("S", "W") or minutes:
+                raise InvalidValue("has marks that no coordinate has; remove them with `replace`")
+            return read_number(text)
+        return read_number(f"{sign}{degrees}°{parts}{word}" if word or parts else sign + degrees)
+
+    return read
+
+
+@lru_cache(maxsize=1024)
+def caption_hemisphere(caption: str, tag: str | None, is_sure: bool) -> str | None:
+    """Return N, S, E or W for a header such as `Longitude (°W)`, or `None` if it names none."""
+    if len(caption) > MAX_CAPTION_LENGTH:
+        return None
+    words = _WORD.findall(caption := simplify_text(caption))
+    # `West` alone may be a region, and `west is negative` explains a sign.
+    is_coordinate = re.search("[°º]", caption) or any(map(_AXIS.fullmatch, words))
+    if not is_coordinate or re.search(r"(?i)negativ|minus|[-−] ?= ?[SW]|[SW]\w* ?= ?[-−]", caption):
+        return None
+    named = {_hemisphere(word, tag, is_angle=True) for word in words} - {""}
+    return named.pop() if len(named) == 1 else None
+
+
+def _named_hemispheres(text: str, tag: str | None) -> str:
+    """Return the hemisphere that the words around a coordinate name, or "" if they name none."""
+    named = set()
+    for word in _WORD.findall(text):
+        if _AXIS.fullmatch(word) or _FILLER.fullmatch(word):
+            continue
+        if not (hemisphere := _hemisphere(word, tag, is_angle=True)):
+            raise InvalidValue(
+                f"has {quoted(word, 20)}, which may name a hemisphere; set `locale`, or "
+                "`replace` it with north, south, east, west or nothing"
+            )
+        named.add(hemisphere)
+    if len(named) > 1:
+        raise InvalidValue("names two hemispheres; remove one with `replace`")
+    return named.pop() if named else ""
 
 
 def _hemisphere(word: str, tag: str | None, *, is_angle: bool) -> str:
@@ -92,7 +192,12 @@ def _hemisphere(word: str, tag: str | None, *, is_angle: bool) -> str:
         return "" if name == "s" else _SLAVIC[name]
     if name == "z" and language == "nl":
         return "S"
-    return _MEANING_OF_O.get(language, "") if name == "o" else _HEMISPHERES.get(name, "")
+    if name == "v" and language in _NORDIC_LANGUAGES:
+        return "W"
+    if name == "o":
+        return _MEANING_OF_O.get(language, "")
+    adjectives = (letter for letter, forms in _ADJECTIVES.items() if re.fullmatch(forms, name))
+    return _HEMISPHERES.get(name) or next(adjectives, "")
 
 
 def _is_coordinate_without_mark(found: re.Match[str], word: str, hemisphere: str) -> bool:

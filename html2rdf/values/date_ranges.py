@@ -9,16 +9,22 @@ from html2rdf.errors import InvalidValue
 from html2rdf.lazy_regex import lazy_regex
 from html2rdf.values.calendars import Calendar, fold_text
 from html2rdf.values.date_labels import is_label, split_label
-from html2rdf.values.moments import Moment, lexical_day
+from html2rdf.values.moments import Clock, Moment, lexical_day
 from html2rdf.values.ranges import range_splits, without_from
 from html2rdf.values.written_dates import numbers_and_months
-from html2rdf.values.written_times import split_time, split_time_range
+from html2rdf.values.written_times import minutes_between, split_time, split_time_range
 
 Parser = Callable[[str], Moment]
 """A function that parses one date or time in the rule's format, or raises `InvalidValue`."""
 _Day = tuple[int, ...]
 
 _MAX_END_LENGTH = 40
+# A range may pass midnight if it lasts for a night (`5pm-9am`), or for a long day that ends in the
+# small hours (`6am-2am`).
+_LONGEST_NIGHT_HOURS = 16
+_LONGEST_DAY_HOURS = 20
+_LAST_SMALL_HOUR = 6
+_ENDS_BEFORE_START = "ends before it starts; write both ends in full with `replace`"
 _ISO_INTERVAL = lazy_regex(r"^([0-9]{4}-[0-9]{2}[^/]*)/(?=[0-9])")
 _SHORT_NUMBER = lazy_regex(r"(?<![0-9])[0-9]{1,2}(?![0-9])")
 _HAN_UNIT = lazy_regex(r"[月월日일号號]")
@@ -90,8 +96,16 @@ def _range_of_times(
     if first == last and end.clock < start.clock:
         if start.clock.hour <= 12 and end.clock.hour and not has_half_day:
             raise _UnclearRange("ends before it starts; add the am or pm with `replace`")
+        if first and not _may_be_overnight(start.clock, end.clock):
+            raise _UnclearRange(_ENDS_BEFORE_START)
         last = first and _next_day(first)
     return start._replace(day=first), end._replace(day=last)
+
+
+def _may_be_overnight(start: Clock, end: Clock) -> bool:
+    """Return whether a range whose end is earlier than its start is likely to pass midnight."""
+    longest = _LONGEST_DAY_HOURS if end.hour <= _LAST_SMALL_HOUR else _LONGEST_NIGHT_HOURS
+    return minutes_between(start, end) <= 60 * longest
 
 
 def _days_around_times(
@@ -138,8 +152,11 @@ def _range_of_dates(
     for moment in (start, end):
         lexical_day(moment.day)
     if start.day[: len(end.day)] > end.day:
-        raise _UnclearRange("ends before it starts; write both ends in full with `replace`")
+        raise _UnclearRange(_ENDS_BEFORE_START)
     if start.clock and end.clock:
+        is_one_zone = start.zone == end.zone or not (start.zone and end.zone)
+        if start.day == end.day and end.clock < start.clock and is_one_zone:
+            raise _UnclearRange(_ENDS_BEFORE_START)
         return start._replace(zone=start.zone or end.zone), end._replace(
             zone=end.zone or start.zone
         )

@@ -46,6 +46,7 @@ _LAYOUTS = (
     r"\b\d\d?\w*\.? (?:de )?\w+\.?,? (?:de )?\d{4}",
     r"\w+\.?,? \d\d?\w*,? \d{4}",
 )
+_UP_TO_TIME = r"\D+[\d:]+(?: ?[AaPp]\.?[Mm]\b)?"
 _OTHER_END = lazy_regex(r"[0-9]\w*\.? ?[-–—/&] ?\0|\0 ?[-–—/] ?[0-9]{1,2}(?![0-9:])")
 # Pages in these languages often count years from another era (Buddhist or Islamic), and do not
 # say so. Years in these ranges are refused.
@@ -56,12 +57,18 @@ _OTHER_ERAS = {
 
 
 def temporal_reader(
-    name: str, tag: str | None, format: str | None, timezone: str | None, range_end: str | None
+    name: str,
+    tag: str | None,
+    format: str | None,
+    timezone: str | None,
+    range_end: str | None,
+    header_zone: str | None = None,
 ) -> Callable[[str], str]:
     """Return a function that turns a date or time text into an N-Triples literal.
 
     `name` is an XSD datatype such as `date`, `tag` a language tag, and `format` a strptime format.
     `timezone` is the IANA zone of times that have none, and `range_end` the end of a range to read.
+    A zone in the text's own label, or else `header_zone`, comes before `timezone`.
     The function raises `InvalidValue` for a text that it cannot read.
     """
     other_era = _OTHER_ERAS.get((tag or "").partition("-")[0], range(0))
@@ -70,14 +77,20 @@ def temporal_reader(
     def read_any(text: str) -> str:
         if len(text := text.strip()) > _MAX_TEXT_LENGTH:
             raise InvalidValue("is a long text, not a date; pick the date out with `match`")
+        stated_zone = header_zone
         try:
             moment = _parse_moment(fold_text(text), tag, format)
         except InvalidValue:
             moment = _parse_among_words(text, tag, format, range_end, has_time=has_time)
-        if has_time and (timezone or moment.zone in _VARYING_ZONES):
+            if has_time:
+                from html2rdf.values.time_zones import caption_zone
+
+                label = re.split("[0-9]", text, maxsplit=1)[0]
+                stated_zone = caption_zone(label, tag, True) or header_zone
+        if has_time and (timezone or stated_zone or moment.zone in _VARYING_ZONES):
             from html2rdf.values.time_zones import with_offset
 
-            moment = with_offset(moment, timezone, tag)
+            moment = with_offset(moment, timezone, tag, stated_zone)
         if moment.day and moment.day[0] in other_era:
             raise InvalidValue(
                 "may count years from another era; only the Gregorian calendar is read"
@@ -161,7 +174,7 @@ def _parse_among_words(
             return ends[0]
         raise InvalidValue(f"is a range; {USE_RANGE}")
     if isinstance(failure, UnknownWord):
-        raise InvalidValue(f"{failure}; {_remedy_for_unknown_word(text, calendar)}")
+        raise InvalidValue(f"{failure}; {_remedy_for_unknown_word(text, calendar, has_time)}")
     raise failure
 
 
@@ -180,21 +193,27 @@ def _parse_labelled(text: str, tag: str | None, format: str | None) -> Moment:
         raise
 
 
-def _remedy_for_unknown_word(text: str, calendar: Calendar) -> str:
+def _remedy_for_unknown_word(text: str, calendar: Calendar, has_time: bool) -> str:
     """Return the advice for a date among unknown words, such as `before 3 May 2020`.
 
     A `match` pattern is suggested only after it has been tried on the text, and never if it would
-    pick one end of a range.
+    pick one end of a range, or drop a time that the datatype holds.
     """
     for layout in _LAYOUTS:
         if len(re.findall(layout, text)) == 1 and not _OTHER_END.search(re.sub(layout, "\0", text)):
-            # A colon hints at a time after the date, which the pattern should keep.
-            patterns = [layout + ".*", layout] if ":" in text else [layout]
-            for pattern in patterns:
-                with suppress(InvalidValue):
-                    read_written_date(fold_text(re.findall(pattern, text)[0]), calendar)
-                    return f"if the other words may be dropped, use `match: '{pattern}'`"
+            for pattern in (layout, layout + ".*", layout + _UP_TO_TIME):
+                with suppress(InvalidValue, IndexError):
+                    picked = read_written_date(fold_text(re.findall(pattern, text)[0]), calendar)
+                    if not has_time or _is_whole_time(picked, fold_text(text), calendar):
+                        return f"if the other words may be dropped, use `match: '{pattern}'`"
     return "set `locale` or `format` or, if that word may be dropped, use `match`"
+
+
+def _is_whole_time(picked: Moment, text: str, calendar: Calendar) -> bool:
+    """Return whether a moment has the time and zone of the text it was picked from, if any."""
+    rest, clock, zone = split_time(text, calendar)
+    has_second_time = clock and split_time(rest, calendar)[1]
+    return (clock, zone) == (picked.clock, picked.zone) and not has_second_time
 
 
 def _parse_with_format(text: str, format: str, calendar: Calendar) -> Moment | None:

@@ -8,10 +8,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from decimal import Context, Decimal
 from fractions import Fraction
+from functools import cache, partial
 
 from html2rdf.errors import InvalidValue, did_you_mean, quoted
 from html2rdf.values.affixes import is_negative
-from html2rdf.values.captions import caption_before
+from html2rdf.values.captions import caption_before, caption_unit, has_magnitude
 from html2rdf.values.characters import DIGIT_RUN, simplify_text
 from html2rdf.values.currencies import currency_unit, is_coin, is_money_unit
 from html2rdf.values.number_styles import MACHINE_STYLE, number_style
@@ -50,6 +51,12 @@ def unit_named(name: str, tag: str | None = None) -> Unit:
         raise InvalidValue(f"has several meanings; write {names}")
     local = label_beside("", simplify_text(name), tag).units
     return next((unit for unit in local if unit.name == label.units[0].name), label.units[0])
+
+
+def caption_reader(unit: str) -> Callable[[str, str | None, bool], UnitLabel | None]:
+    """Return `caption_unit` as a function of a caption, a language tag and `is_sure`."""
+    wanted = cache(partial(unit_named, unit))
+    return lambda caption, tag, is_sure: caption_unit(caption, wanted(tag), tag, is_sure)
 
 
 def quantity_reader(
@@ -160,7 +167,7 @@ def quantity_reader(
 
 
 def _mask_unit(label: UnitLabel, text: str) -> str:
-    """Replace the unit after a number with the meaningless word `x`: `7m` becomes `7x`.
+    """Replace the unit after a number with the meaningless word `unit`: `7m` becomes `7unit`.
 
     The number reader then cannot mistake the unit for a magnitude such as million.
     """
@@ -168,7 +175,7 @@ def _mask_unit(label: UnitLabel, text: str) -> str:
     assert number
     unit = text[number.end() :].removesuffix(label.rest)
     marks = unit[: len(unit) - len(unit.lstrip(" -–—−+*.,:/"))]
-    return text if unit == marks else f"{text[: number.end()]}{marks}x{label.rest}"
+    return text if unit == marks else f"{text[: number.end()]}{marks}unit{label.rest}"
 
 
 def _choose_unit(label: UnitLabel, wanted: Unit | None, tag: str | None) -> Unit:
@@ -200,9 +207,15 @@ def _unit_of_caption(caption: UnitLabel, wanted: Unit) -> Unit:
     fitting = _meanings_that_convert(caption, wanted)
     if len(fitting) == 1:
         return fitting[0]
+    fault = f"has {quoted(caption.text, 40)} in its header or label"
+    if has_magnitude(caption.text):
+        raise InvalidValue(
+            f"{fault}, so its digits are not its value; `unit: any` writes them unscaled, "
+            "unless `replace` adds an exponent, such as e6 for millions"
+        )
     raise InvalidValue(
-        f"has {quoted(caption.text, 40)} in its header or label, which cannot be converted to "
-        f"{wanted.name}; to keep the number as it is, set `unit: any`"
+        f"{fault}, which cannot be converted to {wanted.name}; "
+        "to write the number unconverted, set `unit: any`"
     )
 
 

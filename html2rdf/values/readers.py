@@ -50,16 +50,18 @@ def literal_reader(
     format: str | None,
     timezone: str | None = None,
     range_end: str | None = None,
+    header_zone: str | None = None,
 ) -> Callable[[str], str]:
     """Return a function that turns a text into an N-Triples literal, or raises `InvalidValue`.
 
     `locale` may be any `lang` attribute of a page, even a malformed one. With `machine`, numbers
     are read in the form `1234.5` whatever the locale. `format` is a strptime format for dates, and
     must have passed `format_fault`. `timezone` is the IANA zone of times that have none.
-    `range_end` is the end to read from a range of dates or times: "start" or "end".
+    `range_end` is the end to read from a range of dates or times: "start" or "end". `header_zone`
+    is the zone that the texts' header states, which comes before `timezone`.
     """
     tag = language_tag(locale) if locale else None
-    return _cached_reader(datatype, tag, machine, format, timezone, range_end)
+    return _cached_reader(datatype, tag, machine, format, timezone, range_end, header_zone)
 
 
 def unit_reader(
@@ -126,12 +128,13 @@ def _cached_reader(
     format: str | None,
     timezone: str | None,
     range_end: str | None,
+    header_zone: str | None,
 ) -> Callable[[str], str]:
     name = _NAMES.get(datatype, "")
     if name in NUMERIC_TYPES:
         return number_reader(name, tag, machine)
     if name in TEMPORAL_TYPES:
-        return temporal_reader(name, tag, format, timezone, range_end)
+        return temporal_reader(name, tag, format, timezone, range_end, header_zone)
     if name in LEXICAL_TYPES:
         return lexical_reader(name, tag)
     return partial(literal, datatype=datatype)

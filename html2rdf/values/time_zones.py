@@ -1,12 +1,15 @@
 """Finds the offset from UTC of a local time, from a rule's `timezone` or a name such as `ET`."""
 
+import re
 from datetime import datetime, timedelta
-from functools import lru_cache
+from functools import cache, lru_cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from html2rdf.errors import InvalidValue, did_you_mean
+from html2rdf.lazy_regex import lazy_regex
+from html2rdf.values.characters import MAX_CAPTION_LENGTH, simplify_text
 from html2rdf.values.locales import region_of
-from html2rdf.values.moments import ZONE_NAMES, Moment, lexical_day
+from html2rdf.values.moments import OFFSET_PATTERN, ZONE_NAMES, Moment, lexical_day
 
 # The zones that each name without a fixed offset may stand for.
 _ZONES_BY_NAME = {
@@ -22,6 +25,36 @@ _SHORT_NAMES = {"eastern": "et", "central": "ct", "mountain": "mt", "pacific": "
 # The zone database knows these zones by an offset, and not by the name that people use.
 _NAMES_OF_ZONES = {"Asia/Riyadh": "ast", "Asia/Qatar": "ast", "Asia/Dhaka": "bst"}
 _MINUTE = timedelta(minutes=1)
+# A place to suggest for each abbreviation, if a pipeline has one as its `timezone`.
+_PLACES = {
+    "Europe/Berlin": "cet cest mez mesz",
+    "Europe/Athens": "eet eest",
+    "Europe/Lisbon": "wet west",
+    "Europe/London": "bst gmt",
+    "Europe/Moscow": "msk",
+    "America/New_York": "et est edt eastern",
+    "America/Chicago": "ct cst cdt central",
+    "America/Denver": "mt mst mdt mountain",
+    "America/Los_Angeles": "pt pst pdt pacific",
+    "Asia/Kolkata": "ist",
+    "Asia/Tokyo": "jst",
+    "Australia/Sydney": "aest aedt",
+}
+_OFFSET_FROM_UTC = lazy_regex(rf"(?i)\b(?:utc|gmt) ?({OFFSET_PATTERN})(?![0-9])")
+_LONG_NAME = lazy_regex(
+    r"(?i)\b(eastern|central|mountain|pacific)(?: (?:standard |daylight )?time\b|(?=\)))"
+)
+_OTHER_LONG_NAMES = {
+    "universal time": "utc",
+    "greenwich mean time": "gmt",
+    "central european time": "cet",
+    "central european summer time": "cest",
+    "british summer time": "bst",
+}
+# `CT scan` and `EST. 1990` name no zone, so these count only in brackets or beside "time".
+_ALSO_WORDS = frozenset({"z", "ut", "et", "ct", "mt", "pt", "est", "ist", "ast", "wet", "west"})
+_BEFORE_TIME = lazy_regex(r"(?i)\b(?:([a-z]+) )?([a-z]+) time\b")
+_SEVERAL_ZONES = "several"
 
 
 @lru_cache(maxsize=64)
@@ -34,6 +67,11 @@ def zone_named(name: str) -> ZoneInfo:
         except (KeyError, ValueError, OSError):
             pass
     known = sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
+    for place, abbreviations in _PLACES.items():
+        if name.casefold() in abbreviations.split():
+            raise InvalidValue(
+                f"is not a known time zone; name a city, which settles summer time, such as {place}"
+            )
     wanted = "/" + name.casefold().replace(" ", "_")
     alike = [zone for zone in known if f"/{zone.casefold()}".endswith(wanted)]
     remedy = f'; did you mean "{alike[0]}"?' if alike else did_you_mean(name, known)
@@ -42,12 +80,71 @@ def zone_named(name: str) -> ZoneInfo:
     )
 
 
-def with_offset(moment: Moment, timezone: str | None, tag: str | None) -> Moment:
+@lru_cache(maxsize=1024)
+def caption_zone(caption: str, tag: str | None, is_sure: bool) -> str | None:
+    """Return the time zone that a header or label states, as `Time (UTC)` does, or `None`.
+
+    The result is a name such as `utc`, an offset, or an IANA zone for `Tokyo time`. Without
+    `is_sure`, the text may be a name such as `Hartford (CT)`, so it must say "time" or UTC.
+    """
+    if len(caption) > MAX_CAPTION_LENGTH:
+        return None
+    caption = simplify_text(caption)
+    says_time = re.search(r"(?i)\btimes?\b", caption)
+    if not (is_sure or says_time or re.search(r"\((?:UTC|GMT)", caption)):
+        return None
+    if offsets := set(_OFFSET_FROM_UTC.findall(caption)):
+        return offsets.pop() if len(offsets) == 1 else _SEVERAL_ZONES
+    zones = {name for words, name in _OTHER_LONG_NAMES.items() if words in caption.casefold()}
+    for word in re.finditer(r"\w+", caption):
+        name = word[0].casefold()
+        if name in ZONE_NAMES and name not in _SHORT_NAMES:
+            is_in_brackets = f"({word[0]})" in caption or f"[{word[0]}]" in caption
+            if name not in _ALSO_WORDS or (word[0].isupper() and (is_in_brackets or says_time)):
+                zones.add(name)
+    for found in _LONG_NAME.finditer(caption):
+        short = _SHORT_NAMES[found[1].casefold()]
+        # `Eastern Time (EST)` names one zone.
+        if not any(name[0] + name[-1] == short for name in zones):
+            zones.add(short)
+    if not zones and (place := _BEFORE_TIME.search(caption)):
+        names = (f"{place[1]}_{place[2]}".casefold(), place[2].casefold())
+        zones.update(filter(None, map(_zones_by_city().get, names)))
+    return _SEVERAL_ZONES if len(zones) > 1 else next(iter(zones), None)
+
+
+@cache
+def _zones_by_city() -> dict[str, str]:
+    # The zones of the oceans have names such as Easter, Christmas and Wake.
+    areas = ("Africa", "America", "Asia", "Australia", "Europe")
+    parts = {zone: zone.split("/") for zone in sorted(available_timezones())}
+    return {
+        path[1].casefold(): zone
+        for zone, path in parts.items()
+        if len(path) == 2 and path[0] in areas and path[1] not in ("North", "South", "West", "ACT")
+    }
+
+
+def with_offset(
+    moment: Moment, timezone: str | None, tag: str | None, stated_zone: str | None = None
+) -> Moment:
     """Return a date and time with the offset from UTC that its zone has on that date.
 
     `timezone` applies if the text named no zone, or a name that `timezone` goes by. A time without
     a date is returned as it is. Raises `InvalidValue` if the offset is not certain.
+    `stated_zone` is a result of `caption_zone`, which counts as if the text had named it.
     """
+    if stated_zone and moment.clock and not moment.zone:
+        if stated_zone == _SEVERAL_ZONES:
+            raise InvalidValue(
+                "has two time zones in its header or label; add the right one with `replace`"
+            )
+        if "/" in stated_zone:
+            timezone = stated_zone
+        elif moment.day or ZONE_NAMES.get(stated_zone, 0) is not None:
+            moment = moment._replace(zone=stated_zone)
+    if not (timezone or moment.zone):
+        return moment
     if not moment.clock or len(moment.day) < 3 or (moment.zone and moment.zone not in ZONE_NAMES):
         return moment
     name = _SHORT_NAMES.get(moment.zone.removesuffix(" time"), moment.zone)

@@ -35,14 +35,16 @@ class Unit(NamedTuple):
 _TABLE = {
     "mass": """
         µg 1e-6 microgram μg ug mcg | mg 0.001 milligram мг | g 1 gram gr gm gms grs gramme г гр
-        kg 1000 kilogram kgs kilo kilogramme кг ㎏ 公斤 | t 1e6 tonne
+        kg 1000 kilogram kgs kilo kilogramme кг ㎏ 公斤 | t 1e6 tonne metric_ton metric_tonne
+        short_ton 907184.74 - US_ton | long_ton 1016046.9088 - imperial_ton
         oz 28.349523125 - ounce ozs | lb 453.59237 - lbs pound | st 6350.29318 - stone
         ozt 31.1034768 - oz_t oz._t oz.t oz_tr oz_troy troy_oz troy_ounce t_oz toz Feinunze""",
     "length": """
         nm 1e-9 nanometer | µm 1e-6 micrometer μm micron | mm 0.001 millimeter millimetre мм ㎜
         cm 0.01 centimeter centimetre cms см ㎝ | dm 0.1 decimeter | m 1 meter metre м
         km 1000 kilometer kilometre kms км ㎞ | in 0.0254 inch inches " ″ ” '' | yd 0.9144 yard yds
-        ft 0.3048 foot feet ' | mi 1609.344 - mile | nmi 1852 - nautical_mile NM""",
+        ft 0.3048 foot feet ' | mi 1609.344 - mile | nmi 1852 - nautical_mile NM
+        fathom 1.8288 - | furlong 201.168 -""",
     "area": """
         mm² 1e-6 - mm2 | cm² 1e-4 square-centimeter cm2 | ha 1e4 hectare | acre 4046.8564224 - ac
         m² 1 square-meter m2 m^2 sqm sq_m sq._m qm mq square_metre м² м2 кв._м кв.м ㎡

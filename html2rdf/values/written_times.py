@@ -83,9 +83,9 @@ def split_time_range(left: str, right: str, calendar: Calendar) -> TimeRange | N
         return None
     start, end = _clock(first, halves[0]), _clock(second, halves[1])
     if halves[0] is None and halves[1] is not None:
-        start = min(_both_halves(start), key=lambda clock: _minutes_between(clock, end))
+        start = min(_both_halves(start), key=lambda clock: minutes_between(clock, end))
     elif halves[1] is None and halves[0] is not None:
-        end = min(_both_halves(end), key=lambda clock: _minutes_between(start, clock))
+        end = min(_both_halves(end), key=lambda clock: minutes_between(start, clock))
     return TimeRange(
         left[: first.start()],
         Moment((), start, first["zone"] or second["zone"] or ""),
@@ -102,7 +102,7 @@ def _both_halves(clock: Clock) -> list[Clock]:
     return [clock._replace(hour=clock.hour % 12 + half_day) for half_day in (0, 12)]
 
 
-def _minutes_between(start: Clock, end: Clock) -> int:
+def minutes_between(start: Clock, end: Clock) -> int:
     """Return the length of a range of times, which may pass midnight. Equal times are a day."""
     day = 24 * 60
     return (60 * (end.hour - start.hour) + end.minute - start.minute) % day or day

@@ -190,3 +190,76 @@
   rule: {as: decimal}
   reads: {"69.95 EUR": 69.95, "69,95 €": 69.95, "1,234.50": 1234.50, "1.234,50": 1234.50}
   refuses: {in some languages: ["1.234", "€1,234"]}
+
+# Every word beside a latitude or longitude counts, and so does its header
+- lang: en
+  property: schema:longitude
+  rule: {as: decimal}
+  reads:
+    "<p>W 73.98<p>S33.86<p>73.98 degrees west<p>73.98° West of Greenwich": -73.98 -33.86
+    "33.86° south latitude": -33.86
+    "<p>33d 51m S<p>33 51 36 S<p>33:51:36 N<p>33d 51m 36s E": -33.85 -33.86 33.86
+    "<p>Lat. 12.5<p>Position: -3.5<p>Longitude (W): 4.5<p>12.25°<p>-.5": 12.5 -3.5 -4.5 12.25 -0.5
+    "<table><tr><th>Town<th>Longitude (°W)<tr><td>A<td><p>73.98<tr><td>B<td><p>2 E": -73.98 2
+    "<table><tr><th>Town<th>Longitude (°E)<tr><td>A<td><p>-73.98": -73.98
+    "<table><tr><th>Town<th>Longitude (west is negative)<tr><td>West<td><p>2.35": 2.35
+  refuses:
+    may name a hemisphere: ["21.9° V", "21.9 länteen", "about 12.5"]
+    both a sign and a hemisphere: ["<dl><dt>Longitude (°W)<dd><p>-73.98"]
+    too large: ["W 273.5"]
+    not one coordinate: ["12.5, 13.5"]
+- {lang: nb, property: schema:longitude, rule: {as: decimal}, reads: {"<p>21,9° V<p>2° vest": -21.9 -2}}
+- {lang: de, property: schema:longitude, rule: {as: decimal}, reads: {"70,5° westlicher Länge": -70.5}}
+- {lang: es, property: schema:longitude, rule: {as: decimal}, reads: {"70,5° longitud oeste": -70.5}}
+- lang: en
+  rule: {as: decimal}
+  reads: {"<p>73.98 degrees west<p>33.86° south latitude": -73.98 -33.86}
+
+# Time zones in headers and labels
+- lang: en
+  rule: {as: dateTime, timezone: America/Chicago}
+  reads:
+    "Time (UTC): 2026-07-09 19:00": 2026-07-09T19:00:00Z
+    "Eastern Time: July 9, 2026 7 pm": 2026-07-09T19:00:00-04:00
+    "Tokyo time: July 9, 2026 7 pm": 2026-07-09T19:00:00+09:00
+    "Central Library: July 9, 2026 7 pm": 2026-07-09T19:00:00-05:00
+    "Start time: July 9, 2026 7 pm": 2026-07-09T19:00:00-05:00
+    "<table><tr><th>A<th>Time (UTC+2)<tr><td>B<td><p>2026-07-09 19:00": 2026-07-09T19:00:00+02:00
+    "<dl><dt>Start (GMT)<dd><p>2026-07-09 19:00 EDT": 2026-07-09T19:00:00-04:00
+    "<table><tr><th>A<th>Start<tr><td>Hartford (CT)<td><p>2026-07-09 19:00": 2026-07-09T19:00:00-05:00
+  refuses: {two time zones: ["<dl><dt>Time ET (UTC)<dd><p>2026-07-09 19:00"]}
+
+# Ranges that may pass midnight
+- lang: en
+  rule: {as: dateTime, range: end}
+  reads: {"<p>July 9, 2026 5pm-9am<p>July 9, 2026 6am-2am": 2026-07-10T09:00:00 2026-07-10T02:00:00}
+  refuses:
+    ends before it starts:
+      ["July 9, 2026 5pm-3pm", "July 9, 2026 11am-10am", "July 9, 2026 5 pm - July 9, 2026 3 pm"]
+
+# Magnitudes and rarer units in headers
+- lang: en
+  rule: {as: decimal, unit: USD}
+  reads:
+    "<dl><dt>Grand total<dd><p>1<dt>Cost per million<dd><p>2<dt>Thousand Oaks<dd><p>3": 1 2 3
+    "<table><tr><th>Film<th>Price<tr><td>Million Dollar Baby (2004)<td><p>4": 4
+  refuses:
+    unscaled:
+      - "<dl><dt>Revenue in millions<dd><p>10"
+      - "<dl><dt>Revenue in $ millions<dd><p>10"
+      - "<dl><dt>Revenue $m<dd><p>10"
+      - "<dl><dt>Revenue, millions<dd><p>10"
+      - "<dl><dt>Revenue £'000<dd><p>10"
+      - "<table><tr><th>Item<th>Latest<tr><td>Revenue ($m)<td><p>10"
+- lang: en
+  rule: {as: decimal, unit: kg}
+  reads:
+    "<dl><dt>Mass/g<dd><p>500<dt>Mass / g<dd><p>250<dt>Weight (metric tons)<dd><p>10": 0.5 0.25 10000
+    "<dl><dt>Weight (short tons)<dd><p>1<dt>Weight (empty)<dd><p>2<dt>Weight/m<dd><p>3": 907.18474 2 3
+  refuses:
+    in its header or label:
+      ["<dl><dt>Yield/t<dd><p>1", "<dl><dt>Crop in quintals<dd><p>1", "<dl><dt>Load (Dutch pounds)<dd><p>1"]
+- lang: en
+  rule: {as: decimal, unit: m}
+  reads: {"<dl><dt>Height/ft<dd><p>1000<dt>Depth (fathoms)<dd><p>10": 304.8 18.288}
+- {lang: en, rule: {as: decimal, unit: h}, reads: {"<dl><dt>Hours / week<dd><p>40": 40}}

@@ -62,6 +62,7 @@ def test_refuses(group, message, markups):
     [
         ({"as": "dateTime", "timezone": "chicago"}, 'did you mean "America/Chicago"'),
         ({"as": "dateTime", "timezone": "EST"}, "not a known time zone"),
+        ({"as": "dateTime", "timezone": "CET"}, "such as Europe/Berlin"),
         ({"as": "dateTime", "timezone": "../a/b"}, "not a known time zone"),
         ({"as": "integer", "timezone": "UTC"}, "needs `as: dateTime`"),
         ({"range": "start"}, "needs `as: decimal`"),

@@ -1,11 +1,11 @@
-"""Finds the header or label of a number's element, for the unit that it may state."""
+"""Finds the header or label of a value's element, for a unit, hemisphere or time zone in it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import compress, islice, repeat
 from operator import attrgetter
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from html2rdf.dom import Element, Node
 from html2rdf.dom.tables import Table, read_table
@@ -15,9 +15,9 @@ from html2rdf.engine.context import Context
 from html2rdf.errors import InvalidValue
 from html2rdf.operations.tables import KnownRows
 from html2rdf.values import language_tag
-from html2rdf.values.captions import MAX_CAPTION_LENGTH, caption_unit
-from html2rdf.values.quantities import unit_named
-from html2rdf.values.unit_labels import UnitLabel
+from html2rdf.values.characters import MAX_CAPTION_LENGTH
+
+_Fact = TypeVar("_Fact")
 
 _CELL = "td, th, [role$=cell], [role$=header]"
 _TABLE = "table, [role=table], [role=grid], [role=treegrid]"
@@ -26,32 +26,36 @@ _MAX_ELEMENTS_BEFORE_DATA = 500
 _MAX_LEVELS_UP = 3
 _MAX_SIBLINGS_BEFORE = 4
 # A quick first test for the first cells of a long table.
-_MAY_STATE_UNIT = re.compile(r"[(\[（]|, | in ").search
+_MAY_STATE_FACT = re.compile(r"[(\[（/$€£¥°]|, | in |illion|000|UTC|GMT|[Tt]ime|itude").search
 
 
-class UnitCaptions:
-    """Finds the unit that the page gives to an element's number, for a rule that wants `unit`."""
+class Captions(Generic[_Fact]):
+    """Finds one kind of fact, such as a unit, in the headers and labels of elements."""
 
-    def __init__(self, unit: str, rule_label: str) -> None:
-        self._unit, self._rule_label = unit, rule_label
-        self._wanted: dict[str | None, Any] = {}
+    def __init__(self, read: Callable[[str, str | None, bool], _Fact | None], label: str) -> None:
+        """`label` is the text of the rule's `label` key, or "".
 
-    def unit_of(self, element: Node, locale: str | None, context: Context) -> UnitLabel | None:
-        """Return the unit in an element's nearest header or label, or `None` if there is none."""
-        if self._rule_label and (label := self._unit_in(self._rule_label, locale, is_sure=True)):
+        `read(caption, language_tag, is_sure)` returns the fact that a caption states, or `None`.
+        `is_sure` is false for a text that may be a name or a value, such as a row's first cell.
+        """
+        self._read, self._rule_label = read, label
+
+    def fact_of(self, element: Node, locale: str | None, context: Context) -> _Fact | None:
+        """Return the fact in an element's nearest header or label, or `None` if there is none."""
+        if self._rule_label and (label := self._fact_in(self._rule_label, locale, is_sure=True)):
             return label
         element = context.tree.original(element)
         cell = element.closest(_CELL)
-        if element != cell and (label := self._unit_before(element, cell, locale)):
+        if element != cell and (label := self._fact_before(element, cell, locale)):
             return label
         if cell is None:
             return None
-        return self._units_in_table(cell.closest(_TABLE), locale, context).get(cell)
+        return self._facts_in_table(cell.closest(_TABLE), locale, context).get(cell)
 
-    def units_of(
+    def facts_of(
         self, elements: list[Any], locale: str | None, context: Context
-    ) -> set[UnitLabel | None]:
-        """Return the distinct results of `unit_of` for many elements, quickly for table cells."""
+    ) -> set[_Fact | None]:
+        """Return the distinct results of `fact_of` for many elements, quickly for table cells."""
         tables = set(map(Node.closest, elements, repeat(_TABLE)))
         if (
             not self._rule_label
@@ -60,20 +64,14 @@ class UnitCaptions:
         ):
             table = tables.pop()
             if table is not None:
-                return set(map(self._units_in_table(table, locale, context).get, elements))
-        return {self.unit_of(element, locale, context) for element in elements}
+                return set(map(self._facts_in_table(table, locale, context).get, elements))
+        return {self.fact_of(element, locale, context) for element in elements}
 
-    def _unit_in(self, caption: str, locale: str | None, *, is_sure: bool) -> UnitLabel | None:
-        if locale not in self._wanted:
-            tag = language_tag(locale or "")
-            self._wanted[locale] = unit_named(self._unit, tag), tag
-        wanted, tag = self._wanted[locale]
-        return caption_unit(caption, wanted, tag, is_sure)
+    def _fact_in(self, caption: str, locale: str | None, *, is_sure: bool) -> _Fact | None:
+        return self._read(caption, language_tag(locale or ""), is_sure)
 
-    def _unit_before(
-        self, element: Node, cell: Node | None, locale: str | None
-    ) -> UnitLabel | None:
-        """Return the unit in the label just before an element, such as its `dt`."""
+    def _fact_before(self, element: Node, cell: Node | None, locale: str | None) -> _Fact | None:
+        """Return the fact in the label just before an element, such as its `dt`."""
         for node in islice((element, *element.ancestors), _MAX_LEVELS_UP):
             if node == cell:
                 break
@@ -82,28 +80,28 @@ class UnitCaptions:
                 is_sure = text.endswith(":") or getattr(label, "tag", "") in ("dt", "label")
                 # Any other text may be the previous value, whose unit is its own.
                 if is_sure or text.endswith((")", "]")):
-                    return self._unit_in(text, locale, is_sure=is_sure)
+                    return self._fact_in(text, locale, is_sure=is_sure)
                 break
         return None
 
-    def _units_in_table(
+    def _facts_in_table(
         self, element: Element | None, locale: str | None, context: Context
-    ) -> dict[Node, UnitLabel]:
-        """Return the unit of each cell of a table whose column header or row label states one."""
-        memo, key = context.tree.memo, (UnitCaptions, element, self._unit, locale)
+    ) -> dict[Node, _Fact]:
+        """Return the fact of each cell of a table whose column header or row label states one."""
+        memo, key = context.tree.memo, (self, element, locale)
         if key not in memo:
             table = _table_of(element, context) if element is not None else None
-            memo[key] = self._units_by_cell(table, locale) if table else {}
-        units: dict[Node, UnitLabel] = memo[key]
-        return units
+            memo[key] = self._facts_by_cell(table, locale) if table else {}
+        facts: dict[Node, _Fact] = memo[key]
+        return facts
 
-    def _units_by_cell(self, table: Table, locale: str | None) -> dict[Node, UnitLabel]:
-        units: dict[Any, UnitLabel] = {}
+    def _facts_by_cell(self, table: Table, locale: str | None) -> dict[Node, _Fact]:
+        facts: dict[Any, _Fact] = {}
         has_header = any(table.paths)
         lines = table.cells
         if has_header:
             texts = [line[0].text if line[0] is not None else "" for line in lines]
-            lines = list(compress(lines, map(_MAY_STATE_UNIT, texts)))
+            lines = list(compress(lines, map(_MAY_STATE_FACT, texts)))
         for line in lines:
             # In a table without a header, labels and values may alternate along a row.
             label = None
@@ -111,17 +109,17 @@ class UnitCaptions:
                 if cell is None:
                     continue
                 if label:
-                    units[cell] = label
+                    facts[cell] = label
                 alternates = not (has_header or place % 2 or starts_with_number(cell.text))
                 if place == 0 or cell.tag == "th" or alternates:
                     is_sure = not has_header and (place == 0 or cell.tag == "th")
-                    label = self._unit_in(_caption_text(cell), locale, is_sure=is_sure)
+                    label = self._fact_in(_caption_text(cell), locale, is_sure=is_sure)
         for place, headers in enumerate(table.paths):
             # The lowest header is the nearest.
-            found = (self._unit_in(_caption_text(h), locale, is_sure=True) for h in headers[::-1])
+            found = (self._fact_in(_caption_text(h), locale, is_sure=True) for h in headers[::-1])
             if label := next(filter(None, found), None):
-                units.update(dict.fromkeys([line[place] for line in table.cells], label))
-        return units
+                facts.update(dict.fromkeys([line[place] for line in table.cells], label))
+        return facts
 
 
 def _table_of(element: Element, context: Context) -> Table | None:
