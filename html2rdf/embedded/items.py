@@ -14,7 +14,7 @@ from html2rdf.embedded import jsonld, microdata
 from html2rdf.embedded.harvest import Harvest
 from html2rdf.errors import InvalidValue
 from html2rdf.scripts import Json, read_json
-from html2rdf.scripts.linked import LinkedObject, ProseText, ReadBudget
+from html2rdf.scripts.linked import IriText, LinkedObject, ProseText, ReadBudget
 from html2rdf.terms import RDF, RDF_TYPE, XSD, Triple, split_literal
 
 _FIRST, _REST, _NIL = f"<{RDF}first>", f"<{RDF}rest>", f"<{RDF}nil>"
@@ -134,7 +134,7 @@ class _ItemBuilder:
         if term[0] == "_":
             return self._objects.get(term, {})
         if term[0] == "<":
-            return self._objects[term] if follows and term in self._objects else term[1:-1]
+            return self._objects[term] if follows and term in self._objects else IriText(term[1:-1])
         text, suffix = split_literal(term)
         if suffix in _JSON_DATATYPES:
             try:

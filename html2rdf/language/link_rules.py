@@ -34,10 +34,13 @@ def with_links_as_iris(rule: Rule, predicate: str, steps: list[Action]) -> list[
 
     A property that takes URLs, such as `schema:image`, gets IRIs if any alternative reads a link,
     even if the rule edits it. One that takes things, such as `schema:author`, often gets their
-    names instead, so every alternative must give an unedited link.
+    names instead, so every alternative must give an unedited link. Either also gets IRIs from a
+    rule that gives only constants such as `schema:InStock`.
     """
     nested = with_steps(tuple(steps))
-    if any(step.is_broken for step in nested) or not any(map(_reads_link, nested)):
+    if any(step.is_broken for step in nested):
+        return steps
+    if not (any(map(_reads_link, nested)) or _gives_named_things(steps, rule.reader.settings)):
         return steps
     value_kinds = _value_kinds(predicate, rule.reader.settings)
     if not value_kinds or not value_kinds <= {"link", "resource"}:
@@ -56,7 +59,8 @@ def _converted(rule: Rule, steps: Sequence[Action], *, takes_urls: bool) -> list
     """Return the steps with a conversion to IRIs, if they give links and have no type."""
     is_typed = any(step.operation.stage is Stage.TYPE for step in with_steps(tuple(steps)))
     if not is_typed:
-        if not _gives_links(steps, takes_urls=takes_urls):
+        names_things = _gives_named_things(steps, rule.reader.settings)
+        if not (names_things or _gives_links(steps, takes_urls=takes_urls)):
             return list(steps)
         checks = [step for step in steps if step.operation.stage is Stage.CHECK]
         others = [step for step in steps if step not in checks]
@@ -92,6 +96,27 @@ def _gives_links(steps: Sequence[Action], *, takes_urls: bool) -> bool:
             return False
     sources = _link_sources(steps)
     return any(sources) if takes_urls else all(sources)
+
+
+def _gives_named_things(steps: Sequence[Action], settings: Settings) -> bool:
+    """Return whether a chain of steps gives only constants that are prefixed names or URLs."""
+    for step in reversed(steps):
+        operation, options = step.operation, step.options
+        constants = [*operation.constants(options), options.get("default")]
+        if not all(_names_thing(text, settings) for text in constants if text):
+            return False
+        if alternatives := options.get("alternatives"):
+            return all(_gives_named_things(chain, settings) for chain in alternatives)
+        if operation.rule_key in ("value", "map"):
+            return options.get("unmatched") != "keep"
+        if not (operation.fills_in or operation.keeps_item or operation.stage is Stage.CHECK):
+            return False
+    return False
+
+
+def _names_thing(text: str, settings: Settings) -> bool:
+    found = re.fullmatch(r"([\w.-]+):\S+", text)
+    return bool(found and (found[1] in ("http", "https") or settings.namespace(found[1])))
 
 
 def _link_sources(steps: Sequence[Action]) -> Iterator[bool]:

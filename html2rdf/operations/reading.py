@@ -326,7 +326,7 @@ def _excludes_itself(action: Action) -> str:
 
 def _json_reader(keep_empty: bool) -> Function:
     from html2rdf.scripts import json_text
-    from html2rdf.scripts.linked import LinkedObject, ProseText
+    from html2rdf.scripts.linked import IriText, LinkedObject, ProseText
 
     def read(values: Item, context: Context) -> Item:
         texts = []
@@ -336,6 +336,8 @@ def _json_reader(keep_empty: bool) -> Function:
             text, form = json_text(value), "data" if isinstance(value, str) else "constant"
             if type(value) is ProseText:
                 text, form = str(value), "prose"
+            elif type(value) is IriText:
+                text = str(value)
             if text or keep_empty:
                 texts.append((text, element, text, form))
         return texts

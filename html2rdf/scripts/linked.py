@@ -20,6 +20,10 @@ class ProseText(str):
     """A text that a page shows to its readers, so its numbers and dates follow the locale."""
 
 
+class IriText(str):
+    """The IRI of an item that the page does not describe. Unlike a text, it is no item's name."""
+
+
 class ReadBudget:
     """The amount that may still be read from some objects that refer to each other.
 
@@ -138,6 +142,7 @@ class LinkedObject(_CountedObject):
 
 # JMESPath recognises a type by the name of its class.
 LinkedObject.__name__, ProseText.__name__ = "dict", "str"
+IriText.__name__ = "str"
 SharedObject.__name__, SharedArray.__name__ = "dict", "list"
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from jmespath.visitor import TreeInterpreter
 
+from html2rdf.scripts.linked import IriText
 from html2rdf.scripts.model import Json
 
 _CURRENT = {"type": "identity", "children": []}
@@ -20,8 +21,9 @@ class LinkedInterpreter(TreeInterpreter):
         """Return the values under a key, of one item or of each item in a list."""
         if isinstance(value, str):
             # schema.org lets a text stand for the thing of that name, and a link for the one there.
-            is_link = value.startswith(("http://", "https://"))
-            return value if node["value"] in (("url", "@id") if is_link else ("name",)) else None
+            if value.startswith(("http://", "https://")):
+                return value if node["value"] in ("url", "@id") else None
+            return value if node["value"] == ("@id" if type(value) is IriText else "name") else None
         if not isinstance(value, list):
             return value.get(node["value"]) if isinstance(value, dict) else None
         found = [result for member in value for result in _as_list(self.visit(node, member))]

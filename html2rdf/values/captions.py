@@ -35,10 +35,10 @@ _QUANTITY = lazy_regex(
 )
 # Units that are not converted, since most have several sizes.
 _OTHER_UNITS = {
-    "length": "league chain rod hand cubit parsec light-year lightyear ly au",
+    "length": "league chains rods hands cubit parsec light-year lightyear ly au",
     "mass": "ton carat ct grain dram quintal hundredweight cwt slug",
     "volume": "barrel bbl bushel peck gallon gal pint quart cup acre-feet",
-    "area": "are rood dunam",
+    "area": "ares rood dunam",
     "energy": "btu therm erg ev toe",
     "pressure": "torr psi",
 }
@@ -140,9 +140,10 @@ def _unit_after_slash(
 def _ends_in_other_unit(text: str, wanted: Unit, tag: str | None) -> bool:
     """Return whether a text ends in a unit that is not converted: `leagues`, `Roman miles`."""
     before, _, word = text.strip(" .").rpartition(" ")
-    if _IS_DIVISOR(before) or _PER_AT_END(f"{before} "):
+    if _IS_DIVISOR(before) or _PER_AT_END(f"{before} ") or before.endswith("the"):
         return False
-    if word.casefold().removesuffix("s") in _OTHER_UNITS.get(wanted.dimension, "").split():
+    others = _OTHER_UNITS.get(wanted.dimension, "").split()
+    if word.casefold() in others or word.casefold().removesuffix("s") in others:
         return True
     # A short word may be no unit, and `last year` or `business days` is no other unit.
     if len(word) <= 2 or "time" in wanted.dimension:

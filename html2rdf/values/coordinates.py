@@ -38,7 +38,7 @@ _FILLER = lazy_regex(
     r"|of|the|in|de|di|von|greenwich|equator"
 )
 _WORD = lazy_regex(r"[сювз]\. ?[шд]|[^\W\d_º]+")
-_WORD_AND_DOT = lazy_regex(r"[^\W\d_º]+(?:\.(?!$))?")
+_WORD_AND_DOT = lazy_regex(r"\(°?[^\W\d_]+\)|[^\W\d_º]+(?:\.(?!$))?")
 # An angle with any marks, or none, between its parts: `33d 51m 36s`, `33 51 36`, `33:51:36`.
 _LOOSE_ANGLE = lazy_regex(
     r"([0-9]{1,3}(?:[.,][0-9]+)?)(?:(?: ?(?:[°º˚:]|d|deg|degrees) ?| )([0-9]{1,2}(?:[.,][0-9]+)?)"
@@ -128,12 +128,14 @@ def coordinate_reader(
         if not angle or _PAIR.search(plain) or re.fullmatch(r"[-+0-9.]+[eE]-?[0-9]+", plain):
             return read_number(text)
         before, after = plain[: angle.start()], plain[angle.end() :]
-        if re.search("[0-9]", after):
+        # `33 51` may be two numbers, but `33 51 S` is one.
+        is_bare = angle[2] and not re.search(r"[^-−+0-9., ]", plain)
+        if is_bare or re.search("[0-9]", after):
             raise InvalidValue("is not one coordinate; pick the whole of one out with `match`")
         label, _, before = before.rpartition(":")
         named = _named_hemispheres(f"{before} {after}", tag)
         hemisphere = named or caption_hemisphere(label, tag, True) or header_hemisphere
-        sign, rest = (_WORD_AND_DOT.sub("", side).strip(" ()") for side in (before, after))
+        sign, rest = (_WORD_AND_DOT.sub("", side).strip() for side in (before, after))
         if sign in ("-", "−") and not named and hemisphere in ("N", "E"):
             hemisphere = None  # Under `Latitude (°N)`, south is negative.
         degrees, minutes, seconds = angle.groups()
@@ -160,15 +162,26 @@ def caption_hemisphere(caption: str, tag: str | None, is_sure: bool) -> str | No
     is_coordinate = re.search("[°º]", caption) or any(map(_AXIS.fullmatch, words))
     if not is_coordinate or re.search(r"(?i)negativ|minus|[-−] ?= ?[SW]|[SW]\w* ?= ?[-−]", caption):
         return None
-    named = {_hemisphere(word, tag, is_angle=True) for word in words} - {""}
+    named = set()
+    # Only a part whose words are all known counts, unlike `Latitude of West Ham`.
+    for part in re.split(r"[,;()\[\]]", caption):
+        others = [word for word in _WORD.findall(part) if not _is_neutral(word)]
+        hemispheres = {_hemisphere(word, tag, is_angle=True) for word in others}
+        if "" not in hemispheres:
+            named |= hemispheres
     return named.pop() if len(named) == 1 else None
+
+
+def _is_neutral(word: str) -> bool:
+    """Return whether a word beside a coordinate is known to say nothing of its sign."""
+    return bool(_AXIS.fullmatch(word) or _FILLER.fullmatch(word))
 
 
 def _named_hemispheres(text: str, tag: str | None) -> str:
     """Return the hemisphere that the words around a coordinate name, or "" if they name none."""
     named = set()
     for word in _WORD.findall(text):
-        if _AXIS.fullmatch(word) or _FILLER.fullmatch(word):
+        if _is_neutral(word):
             continue
         if not (hemisphere := _hemisphere(word, tag, is_angle=True)):
             raise InvalidValue(

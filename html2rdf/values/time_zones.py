@@ -100,6 +100,7 @@ def caption_zone(caption: str, tag: str | None, is_sure: bool) -> str | None:
         name = word[0].casefold()
         if name in ZONE_NAMES and name not in _SHORT_NAMES:
             is_in_brackets = f"({word[0]})" in caption or f"[{word[0]}]" in caption
+            is_in_brackets &= name not in ("west", "wet")
             if name not in _ALSO_WORDS or (word[0].isupper() and (is_in_brackets or says_time)):
                 zones.add(name)
     for found in _LONG_NAME.finditer(caption):

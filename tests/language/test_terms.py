@@ -116,6 +116,7 @@ def test_a_prefix_is_checked_by_its_namespace():
 
 PAGE = '<a href="/by/ann?x=1">Ann</a><img src=/a.png><meta name=i content=/b.png>'
 LINK, TEXT = "<http://example.org/by/ann?x=1>", '"/by/ann?x=1"'
+NEW = "<https://schema.org/NewCondition>"
 HREF, SRC = "{select: a, attribute: href}", "{select: img, attribute: src}"
 
 
@@ -124,6 +125,16 @@ HREF, SRC = "{select: a, attribute: href}", "{select: img, attribute: src}"
     [
         ("schema:url", HREF, LINK),
         ("schema:author", HREF, LINK),
+        ("schema:itemCondition", "{value: 'schema:NewCondition'}", NEW),
+        ("schema:itemCondition", "{select: a, map: {Ann: 'schema:NewCondition', B: ''}}", NEW),
+        (
+            "schema:itemCondition",
+            "{select: a, map: {B: 'ex:b'}, default: schema:NewCondition}",
+            NEW,
+        ),
+        ("schema:itemCondition", "{select: a, map: {B: 'ex:b'}, unmatched: keep}", '"Ann"'),
+        ("schema:author", "{value: 'Re:Ann'}", '"Re:Ann"'),
+        ("schema:name", "{value: 'schema:NewCondition'}", '"schema:NewCondition"'),
         ("ex:chart", HREF, LINK),
         ("'https://schema.org/url'", HREF, LINK),
         ("schema:name", HREF, TEXT),

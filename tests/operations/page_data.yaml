@@ -130,3 +130,13 @@
   pipeline: |
     properties: {ex:name: {embedded: schema:Recipie, json: name}}
   faults: ["p.yaml:1: … Recipe"]
+
+- name: a reference to an item that is not there has no name
+  html: |
+    <script type=application/ld+json>{"@context":"https://schema.org","@type":"Product",
+      "brand":[{"@id":"#missing"},{"@id":"urn:brand:7"},"Acme"]}</script>
+  pipeline: |
+    properties:
+      ex:name: {embedded: schema:Product, json: brand.name}
+      ex:id: {embedded: schema:Product, json: 'brand[1]."@id"'}
+  graph: <> ex:name "Acme" ; ex:id "urn:brand:7" .

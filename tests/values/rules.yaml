@@ -198,6 +198,7 @@
   reads:
     "<p>W 73.98<p>S33.86<p>73.98 degrees west<p>73.98° West of Greenwich": -73.98 -33.86
     "33.86° south latitude": -33.86
+    "<dl><dt>Longitude of West Ham<dd><p>0.01<dt>Ship's longitude<dd><p>5": 0.01 5
     "<p>33d 51m S<p>33 51 36 S<p>33:51:36 N<p>33d 51m 36s E": -33.85 -33.86 33.86
     "<p>Lat. 12.5<p>Position: -3.5<p>Longitude (W): 4.5<p>12.25°<p>-.5": 12.5 -3.5 -4.5 12.25 -0.5
     "<table><tr><th>Town<th>Longitude (°W)<tr><td>A<td><p>73.98<tr><td>B<td><p>2 E": -73.98 2
@@ -207,7 +208,8 @@
     may name a hemisphere: ["21.9° V", "21.9 länteen", "about 12.5"]
     both a sign and a hemisphere: ["<dl><dt>Longitude (°W)<dd><p>-73.98"]
     too large: ["W 273.5"]
-    not one coordinate: ["12.5, 13.5"]
+    not one coordinate: ["12.5, 13.5", "33 51"]
+    in brackets: ["(12.5)"]
 - {lang: nb, property: schema:longitude, rule: {as: decimal}, reads: {"<p>21,9° V<p>2° vest": -21.9 -2}}
 - {lang: de, property: schema:longitude, rule: {as: decimal}, reads: {"70,5° westlicher Länge": -70.5}}
 - {lang: es, property: schema:longitude, rule: {as: decimal}, reads: {"70,5° longitud oeste": -70.5}}

@@ -24,6 +24,7 @@ from html2rdf.sources.supply import Needs
 from html2rdf.sources.web import USER_AGENT
 from html2rdf.sources.web.browsing import Browsing
 from html2rdf.sources.web.client import Client
+from html2rdf.sources.web.in_page import page_function
 from html2rdf.sources.web.local_pages import LocalPage
 from html2rdf.sources.web.messages import Headers, Response, SiteLogin
 from html2rdf.sources.web.redirects import Send
@@ -182,6 +183,8 @@ class Browser:
                 )
 
             nonlocal document
+            if self._needs.browse:
+                await context.add_init_script(f"({page_function('watchTimers')})()")
             await tab.open(context, hides_bodies=self._is_firefox)
             # With steps, the rules cannot match until the steps have been taken.
             markup = await tab.settle(0 if self._needs.browse else wait, is_ready)

@@ -90,10 +90,10 @@ class Browsing:
         with _naming(step):
             if step.verb == "more":
                 await self._load_more(step, may_be_absent)
-            elif step.verb == "fill":
-                await self._fill(step)
-            elif step.verb == "click":
-                await self._click(step)
+            elif step.verb in ("fill", "click"):
+                await self._evaluate("forgetTimers")
+                await (self._fill(step) if step.verb == "fill" else self._click(step))
+                await self._wait_for_timers()
             else:
                 raise PageError("comes after another `next`; give each a `when` of its own")
 
@@ -221,6 +221,28 @@ class Browsing:
         await self._tab.wait_for_requests()
         await self._tab.settle()
         self._tab.check_requests()
+
+    async def _wait_for_timers(self) -> None:
+        """Wait for the timers that a step has set, as the page may look settled until they run."""
+        deadline = time.monotonic() + self._patience
+        was_due = False
+        while (left := deadline - time.monotonic()) > 0:
+            is_due = await self._evaluate("hasTimerDue", left)
+            if not (is_due or was_due):
+                return
+            # The page must also settle once after the last timer, which may start a request.
+            was_due = bool(is_due)
+            await self._finish_step()
+
+    async def _evaluate(self, function: str, argument: object = None) -> object:
+        """Call a function of `in_page.js`, again if the page is replaced during the call."""
+        while True:
+            try:
+                return await self._tab.page.evaluate(page_function(function), argument)
+            except playwright.Error as error:
+                if not is_due_to_navigation(error):
+                    raise
+            await self._tab.settle()
 
     async def _wait_for(self, attempt: Callable[[], Awaitable[_Found]]) -> _Found | None:
         """Repeat an attempt until its result is true, or until it has failed for long enough."""

@@ -109,3 +109,60 @@ export function reportRequestBodies(binding) {
     },
   });
 }
+
+/** Keep a list of the page's timers that have not yet run, for `hasTimerDue`. */
+export function watchTimers() {
+  /** @type {Map<unknown, number>} The time at which each timer is due, by its id. */
+  const timers = new Map();
+  Reflect.set(window, Symbol.for("html2rdf.timers"), timers);
+  // A clock or a slide show sets its next timer from the last one, which is not on the list.
+  let isInOlderTimer = false;
+  for (const name of ["setTimeout", "setInterval"]) {
+    const watched = new Proxy(Reflect.get(window, name), {
+      apply(set, self, given) {
+        const [callback, delay, ...rest] = given;
+        if (typeof callback !== "function") {
+          return Reflect.apply(set, self, given);
+        }
+        /** @type {unknown} */
+        const id = Reflect.apply(set, self, [run, delay]);
+        function run() {
+          isInOlderTimer = !timers.delete(id);
+          try {
+            callback.apply(window, rest);
+          } finally {
+            isInOlderTimer = false;
+          }
+        }
+        if (!isInOlderTimer) {
+          timers.set(id, performance.now() + (Number(delay) || 0));
+        }
+        return id;
+      },
+    });
+    Reflect.set(window, name, watched);
+  }
+  for (const name of ["clearTimeout", "clearInterval"]) {
+    const watched = new Proxy(Reflect.get(window, name), {
+      apply(clear, self, given) {
+        timers.delete(given[0]);
+        return Reflect.apply(clear, self, given);
+      },
+    });
+    Reflect.set(window, name, watched);
+  }
+}
+
+/** Empty the list of `watchTimers`, so that only the timers set from now on count. */
+export function forgetTimers() {
+  Reflect.get(window, Symbol.for("html2rdf.timers"))?.clear();
+}
+
+/**
+ * Return whether a timer on the list of `watchTimers` will run within some seconds.
+ * @param {number} seconds
+ */
+export function hasTimerDue(seconds) {
+  const timers = Reflect.get(window, Symbol.for("html2rdf.timers")) ?? new Map();
+  return [...timers.values()].some((due) => due <= performance.now() + 1000 * seconds);
+}

@@ -3,12 +3,14 @@
 import json
 import re
 from collections.abc import Callable, Container, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from http import HTTPStatus
 from typing import TypeAlias
 from urllib.parse import quote, unquote_plus
 
+from html2rdf.dom.parsing import is_json_page
 from html2rdf.errors import PageError, UsageError, quoted
 from html2rdf.page import NotModified, Page, Source, Unreadable
 from html2rdf.sources.navigation import LINKS, PageValues, Paging
@@ -29,6 +31,11 @@ So a page that the server calls unchanged can still be compared with the other p
 _HASH_BYTES = 6
 _NO_SUCH_PAGE = (*GONE_STATUSES, HTTPStatus.NO_CONTENT, HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE)
 _NUMBER = re.compile("[0-9]{1,18}")
+_MOST_JSON_LEVELS = 4
+_SAYS_END = re.compile(
+    r"(?i)no (?:more|further|results?|data|items?|records?)|out of (?:range|bounds)|not found"
+    r"|(?:invalid|last) page|end of"
+).search
 
 
 def http_part_of(stamp: str) -> str:
@@ -49,6 +56,8 @@ class _PagedList:
     """The rules that had values on the latest page that gave something new."""
     held: list[Visit] = field(default_factory=list)
     """The pages since then that gave nothing new, though they did in the last good run."""
+    members: dict[tuple[str, ...], bool] = field(default_factory=dict)
+    """The path of each JSON member that has had content so far, and whether it is an array."""
     has_failed: bool = False
     """Whether a page has failed, or the first was empty. Later empty pages are then no edits."""
 
@@ -171,10 +180,43 @@ class Pager:
         new = {each for of_rule in hashes.values() for each in of_rule} - paged.seen
         has_lost_rules = not paged.last_rules <= hashes.keys()
         if not new or (has_lost_rules and values and _only_echo(values, new, paged.number)):
+            if isinstance(source, Page) and (answer := self._answer_of_other_shape(paged, source)):
+                url = visit.request.url.text
+                reason = f"is {quoted(answer, 80)}, unlike the earlier pages"
+                visit.source = Unreadable(url, reason, url, key=visit.key)
+                return None
             return False
+        if isinstance(source, Page) and is_json_page(source, self._needs.accept):
+            for path, value in _json_members(source).items():
+                if value:
+                    paged.members[path] = isinstance(value, list)
         paged.seen |= new
         paged.last_rules = set(hashes)
         return True
+
+    def _answer_of_other_shape(self, paged: _PagedList, page: Page) -> str:
+        """Return the text of an API's page that looks like an error, or "" for an ordinary end.
+
+        An ordinary end has the list's array, though empty, or has nothing that the others lacked.
+        """
+        markup = page.markup
+        text = markup.decode(errors="replace") if isinstance(markup, bytes) else str(markup)
+        if not text.strip() or _SAYS_END(text):
+            return ""
+        if not is_json_page(page, self._needs.accept):
+            return text if paged.members else ""
+        members = _json_members(page)
+        new = [path for path, value in members.items() if value and path not in paged.members]
+        has_array = any(
+            paged.members.get(path) and not isinstance(value, dict)
+            for path, value in members.items()
+        )
+        if any(path in (("error",), ("errors",)) for path in new):
+            return text
+        if paged.members and not has_array:
+            # A total or a flag such as `"done": true` is no message.
+            return text if any(isinstance(members[path], str) for path in new) else ""
+        return ""
 
     def _is_past_the_end(self, visit: Visit) -> bool:
         """Return whether a visit gave no page because the server has no more pages in the list."""
@@ -239,6 +281,18 @@ def _only_echo(values: PageValues, new_hashes: Container[str], number: str) -> b
         for text in texts
         if _hash(rule, text) in new_hashes
     )
+
+
+def _json_members(page: Page) -> dict[tuple[str, ...], object]:
+    """Return a JSON page's value and the members of its outer objects, each under its path."""
+    found: list[tuple[tuple[str, ...], object]] = []
+    if isinstance(page.markup, str | bytes):
+        with suppress(ValueError, RecursionError):
+            found.append(((), json.loads(page.markup)))
+    for path, value in found:
+        if isinstance(value, dict) and len(path) < _MOST_JSON_LEVELS:
+            found += [((*path, key), member) for key, member in value.items()]
+    return dict(found)
 
 
 def _hash(rule: str, text: str) -> str:

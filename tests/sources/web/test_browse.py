@@ -69,6 +69,23 @@ def test_a_form_is_filled_in_and_sent(serve, browser):
     assert (result.pages, result.problems) == ([(f"{site.url}/form", sent)], [])
 
 
+SLOW_SEARCH = """<button id=go>Go</button><ul id=list><li>old</ul><script>
+(function tick() { setTimeout(tick, 50) })();
+const show = async () => { list.innerHTML = await (await fetch("/found")).text() };
+go.onclick = () => {
+  go.textContent = "Searching...";
+  setTimeout(() => go.remove(), 60000);
+  setTimeout(() => setTimeout(show, 800), 800);
+};</script>"""
+
+
+@in_both_browsers
+def test_a_click_waits_for_the_timers_that_it_sets(serve, browser):
+    site = serve({"/search": SLOW_SEARCH, "/found": "<li>new"})
+    result = browse(site, ["/search"], [{"click": "#go"}], browser, wait=10)
+    assert (result.titles, result.problems, result.warnings) == (["new"], [], [])
+
+
 def post_back(last, broken=(), error=(500, {}, "")):
     """A register whose pager sends a form. It keeps the place in a cookie, and redirects."""
 

@@ -73,6 +73,37 @@ def test_an_api_is_paged_by_offset_and_leads_to_pages(serve):
     assert (names(result), result.problems) == ("abc", [])
 
 
+@pytest.mark.parametrize(
+    ("last", "is_error"),
+    [
+        ({"error": "rate limit exceeded"}, True),
+        ({"page": 3, "data": {"items": []}, "error": {"code": 7}}, True),
+        ({"data": None, "errors": [{"message": "timeout"}]}, True),
+        ({"page": 3, "message": "try again later"}, True),
+        ("<h1>Sign in</h1>", True),
+        ({"page": 3, "data": {"items": []}, "message": "that is all"}, False),
+        ({"page": 3, "data": {"items": None}, "error": None}, False),
+        ({"page": 3, "done": True}, False),
+        ({"error": "No more results"}, False),
+        ({}, False),
+        ([], False),
+    ],
+)
+def test_an_answer_of_another_shape_is_not_the_end_of_an_api(serve, last, is_error):
+    answers = [{"page": n, "data": {"items": [name]}} for n, name in enumerate("ab", 1)]
+    headers = {"Content-Type": "application/json"}
+    site = serve(
+        {
+            f"/l?page={n}": each if isinstance(each, str) else (200, headers, json.dumps(each))
+            for n, each in enumerate([*answers, last], 1)
+        }
+    )
+    rules = ITEMS | {"accept": ["html", "json"]}
+    rules["properties"] = {"schema:name": {"first_of": [{"select": "li"}, {"json": "data.items"}]}}
+    result = run(f"{site.url}/l?page=1", rules, rate=0)
+    assert (names(result), len(result.problems)) == ("ab", int(is_error))
+
+
 def test_a_page_whose_items_are_filtered_out_is_not_the_end(serve):
     site = serve(lists("a", "x", "b"))
     item = {"each": "li", "unless": {"match": "x"}, "properties": {"schema:name": {}}}
