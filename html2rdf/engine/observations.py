@@ -2,11 +2,12 @@
 
 from typing import Any, Literal, TypeAlias
 
-Topic: TypeAlias = Literal["unit", "language", "link", "unmatched", "let pass"]
+Topic: TypeAlias = Literal["unit", "language", "link", "label", "unmatched", "let pass"]
 """The subject of an observation: a number's unit, a text's language tag, or a failed lookup.
 
 A text that a lookup lacks is "unmatched" if that is a problem, and "let pass" if the rule allows
-it. A "link" is one that a `follow` rule found.
+it. A "link" is one that a `follow` rule found. A "label" is a longer one, such as
+`Height (ft)`, that a page has in place of a rule's `label`.
 """
 
 FOLLOWED = "followed"

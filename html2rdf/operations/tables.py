@@ -10,6 +10,7 @@ from html2rdf.engine.context import Context
 from html2rdf.engine.items import REFUSED, Batched, Function, Item, Kind, refuse
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
+from html2rdf.engine.observations import Observations
 from html2rdf.engine.operation import (
     ELEMENTS,
     ActionOptions,
@@ -280,7 +281,8 @@ def _label(action: Action, kind: Kind, setup: Setup) -> Function:
         ]
     from html2rdf.dom.tables.labels import header_key, label_index
 
-    key = header_key(action.options["data"])
+    key, rule = header_key(action.options["data"]), " / ".join(action.rule)
+    longer_keys = tuple(key + mark for mark in "([,/")
 
     def label(elements: Item, context: Context) -> Item:
         memo, found = context.tree.memo, []
@@ -288,6 +290,10 @@ def _label(action: Action, kind: Kind, setup: Setup) -> Function:
             if (label_index, element) not in memo:
                 memo[label_index, element] = label_index(element)
             found.extend(memo[label_index, element].get(key, ()))
+        if elements and not found:
+            for other in memo[label_index, elements[0]]:
+                if other.startswith(longer_keys):
+                    context.run.state(Observations).note("label", rule, "", other)
         return list(dict.fromkeys(found))
 
     return label

@@ -73,6 +73,16 @@ def test_faults_in_the_keys(keys, message):
         html2rdf.load({"properties": {"rdf:value": {"select": "p", **keys}}})
 
 
+def test_a_label_that_lacks_its_unit_gets_a_suggestion():
+    def warnings(label):
+        pipeline = html2rdf.load({"properties": {"rdf:value": {"label": label}}})
+        page = html2rdf.Page("<dl><dt>Height (ft)<dd>9", "https://a.example/")
+        return pipeline.run(page, io.BytesIO(), format="nt").warnings
+
+    assert warnings("Height")[0].endswith('matched nothing; did you mean "height(ft)"?')
+    assert warnings("height(ft)") == []
+
+
 @given(st.datetimes(datetime(2000, 1, 1), datetime(2030, 1, 1)), st.integers(1, 12 * 60 - 1))
 def test_a_meeting_with_one_am_or_pm_is_read_back(start, minutes):
     start = start.replace(second=0, microsecond=0)

@@ -116,9 +116,13 @@ def _add_findings(report: Report, job: Job) -> None:
     judge_observations(report)
     # Pipelines list every syntax that a page might carry, so one that is there is enough.
     has_embedded = any(rule.hits for name, rule in report.rules.items() if is_embedded(name))
+    observations = report.observations.values()
+    close_labels = {seen.rule: seen.example for seen in observations if seen.topic == "label"}
     for name, rule in report.rules.items():
         if rule.misses and not rule.hits and not (has_embedded and is_embedded(name)):
-            report.warnings.append(f"{rule.label} matched nothing")
+            close = close_labels.get(name)
+            remedy = f"; did you mean {quoted(close)}?" if close else ""
+            report.warnings.append(f"{rule.label} matched nothing{remedy}")
     report.warnings += _lacking(report)
 
 
