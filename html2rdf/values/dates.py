@@ -157,9 +157,26 @@ def _parse_among_words(
 
     Without `range_end`, a range is accepted only if it is on one day, and the datatype has no time.
     """
-    from html2rdf.values.date_labels import without_brackets
-    from html2rdf.values.date_ranges import is_on_one_day, read_range
+    from html2rdf.values.date_ranges import is_on_one_day
     from html2rdf.values.ranges import RANGE_ENDS, USE_RANGE
+
+    found = _moment_or_range(text, tag, format)
+    if isinstance(found, Moment):
+        return found
+    if range_end:
+        return found[RANGE_ENDS.index(range_end)]
+    if not has_time and is_on_one_day(*found):
+        return found[0]
+    raise InvalidValue(f"is a range; {USE_RANGE}")
+
+
+@lru_cache(maxsize=4096)
+def _moment_or_range(
+    text: str, tag: str | None, format: str | None
+) -> Moment | tuple[Moment, Moment]:
+    """Parse a labelled date, or a range. The rules for the two ends share the cached result."""
+    from html2rdf.values.date_labels import without_brackets
+    from html2rdf.values.date_ranges import read_range
 
     calendar, parse = calendar_for(tag), partial(_parse_labelled, tag=tag, format=format)
     folded = without_brackets(fold_text(text))
@@ -168,11 +185,7 @@ def _parse_among_words(
     except InvalidValue as error:
         failure = error
     if re.search("[0-9]", folded) and (ends := read_range(folded, calendar, parse)):
-        if range_end:
-            return ends[RANGE_ENDS.index(range_end)]
-        if not has_time and is_on_one_day(*ends):
-            return ends[0]
-        raise InvalidValue(f"is a range; {USE_RANGE}")
+        return ends
     if isinstance(failure, UnknownWord):
         raise InvalidValue(f"{failure}; {_remedy_for_unknown_word(text, calendar, has_time)}")
     raise failure
