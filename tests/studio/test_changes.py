@@ -74,6 +74,14 @@ def test_records_that_are_picked_again_keep_their_fields():
     assert session.run(offer["text"], PAGE)["fields"][1]["values"] == ["Pan", "Pot"]
 
 
+def test_a_value_stays_in_a_record_that_has_no_element_of_its_own():
+    text = "properties:\n  a:\n    each: li\n    properties:\n      o: {properties: {p: u}}\n"
+    name = [element.tag for element in PageView(PAGE.source, Options(), None).elements].index("b")
+    session, pick = StudioSession("p.yaml", Options()), Pick(name, [name], [])
+    offer = session.offer_again(text, PAGE, None, [], pick, FieldChoice(2, "p"))
+    assert offer["text"] == text.replace("p: u", "p: b")
+
+
 def test_records_with_one_iri_are_not_counted_as_empty():
     text = "properties: {a: {each: li, iri: 'https://s.example/1', properties: {b: b, c: u}}}"
     fields = StudioSession("p.yaml", Options()).run(text, PAGE)["fields"]

@@ -15,7 +15,7 @@ from html2rdf.authoring.editing import (
 from html2rdf.authoring.learning.datatypes import type_keys_for
 from html2rdf.authoring.learning.names import OWN_NAMESPACE, OWN_PREFIX
 from html2rdf.dom import Tree
-from html2rdf.engine.model import Model
+from html2rdf.engine.model import Action, Model
 from html2rdf.engine.operation import Stage
 from html2rdf.errors import InvalidValue, PipelineError
 from html2rdf.language.keys import operations_of
@@ -111,7 +111,7 @@ class FieldEditor:
         new = [
             action
             for action in fields_of(model)
-            if action.rule == self._action.rule and is_record(action) == is_record(self._action)
+            if is_record(action) == is_record(self._action) and self._reads_same_element(action)
             if action.position.own_line >= offer["line"]
         ]
         # Of several rules on the offer's line, the new rule is the last.
@@ -123,6 +123,21 @@ class FieldEditor:
         if is_record(self._action):
             raise InvalidValue("needs one whole item, under its old name; choose it in the bar")
         return offer
+
+    def _reads_same_element(self, other: Action) -> bool:
+        """Return whether a rule has the field's name, and searches in the same element.
+
+        An offer with no `each` is made from its product's element, so a price can stay in it.
+        """
+        own, depth = self._action.rule, len(other.rule)
+        if not other.rule or other.rule != (*own[:-1][: depth - 1], own[-1]):
+            return False
+        records_between = (
+            self._document.keys(path)
+            for length in range(depth, len(own))
+            for path in self._document.resource_rules_named(own[:length])
+        )
+        return not any("each" in keys or "rows" in keys for keys in records_between)
 
     def _with_keys(self, keys: dict[str, Any]) -> PipelineDocument:
         """Return the pipeline in which the field's rule has just the given keys."""

@@ -51,7 +51,7 @@ export class Messages {
       };
       rows.push(button("plain", showAll, `Show all ${messages.length.toLocaleString("en")}`));
     }
-    const allWell = make("p", "hint", "No errors, and every field has a value on this page.");
+    const allWell = make("p", "hint", "No errors, and every field finds something on this page.");
     byId("messages").replaceChildren(...(rows.length ? rows : [allWell]));
   }
 
