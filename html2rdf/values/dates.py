@@ -160,7 +160,7 @@ def _parse_among_words(
     from html2rdf.values.date_ranges import is_on_one_day
     from html2rdf.values.ranges import RANGE_ENDS, USE_RANGE
 
-    found = _moment_or_range(text, tag, format)
+    found = _moment_or_range(text, tag, format, has_time=has_time)
     if isinstance(found, Moment):
         return found
     if range_end:
@@ -172,7 +172,7 @@ def _parse_among_words(
 
 @lru_cache(maxsize=4096)
 def _moment_or_range(
-    text: str, tag: str | None, format: str | None
+    text: str, tag: str | None, format: str | None, *, has_time: bool
 ) -> Moment | tuple[Moment, Moment]:
     """Parse a labelled date, or a range. The rules for the two ends share the cached result."""
     from html2rdf.values.date_labels import without_brackets
