@@ -49,6 +49,29 @@ def nodes_by_line(element: Node) -> Iterator[list[Node]]:
     yield line
 
 
+def paragraphs_of(element: Node, tree: Tree) -> list[Element]:
+    """Return one element for each group of lines in an element. An empty line or `hr` ends one."""
+    return [line_of(members, {}, tree) for members in nodes_by_paragraph(element)]
+
+
+def nodes_by_paragraph(element: Node) -> Iterator[list[Node]]:
+    """Yield the runs of an element's children that have text, between empty lines and `hr`."""
+    paragraph: list[Node] = []
+    line_has_text = False
+    for node in element.children:
+        tag = node.tag if type(node) is Element else ""
+        is_block = ends_a_line(node)
+        if tag == "hr" or (is_block and not has_text(node) and not (tag == "br" and line_has_text)):
+            if any(map(has_text, paragraph)):
+                yield paragraph
+            paragraph = []
+        else:
+            paragraph.append(node)
+        line_has_text = not is_block and (line_has_text or has_text(node))
+    if any(map(has_text, paragraph)):
+        yield paragraph
+
+
 def line_of(members: Sequence[Node], shortened: Mapping[Node, str], tree: Tree) -> Element:
     """Return one element that holds a line of sibling nodes.
 

@@ -20,7 +20,7 @@ from html2rdf.operations import OPERATIONS
 from html2rdf.operations.lookups import names_a_link
 from html2rdf.operations.templates import parse_template
 
-_KEYS_THAT_TAKE_INDEX = ("xpath", "lines", "slice")
+_KEYS_THAT_TAKE_INDEX = ("xpath", "paragraphs", "lines", "slice")
 """If a rule has `column` and one of these keys, `index` picks among the results of that key.
 
 Without any of these keys, `index` is handled by the Column step itself.

@@ -204,6 +204,26 @@ def _above(action: Action, kind: Kind, setup: Setup) -> Function:
 
 
 @operation(
+    "Paragraphs",
+    stage=Stage.PICK,
+    rule_key="paragraphs",
+    takes=ELEMENTS,
+    several=True,
+    searches=True,
+    is_pure=always,
+)
+def _paragraphs(action: Action, kind: Kind, setup: Setup) -> Function:
+    """Splits the elements into groups of lines, as one list. An empty line, such as two `br`
+    make, or an `hr` ends a group.
+    """
+    from html2rdf.dom.lines import paragraphs_of
+
+    return lambda elements, context: [
+        paragraph for element in elements for paragraph in paragraphs_of(element, context.tree)
+    ]
+
+
+@operation(
     "Lines",
     stage=Stage.PICK,
     rule_key="lines",

@@ -7,9 +7,10 @@ from html2rdf.dom import Element, Node, Tree
 from html2rdf.dom.dialects import selector
 from html2rdf.engine.batches import page_by_page, sole_members
 from html2rdf.engine.context import Context
+from html2rdf.engine.graphs import reachable
 from html2rdf.engine.items import REFUSED, Batched, Function, Item, Kind, refuse
 from html2rdf.engine.keys import Key, Shape
-from html2rdf.engine.model import Action
+from html2rdf.engine.model import Action, with_steps
 from html2rdf.engine.observations import Observations
 from html2rdf.engine.operation import (
     ELEMENTS,
@@ -83,7 +84,25 @@ def _rows(action: Action, kind: Kind, setup: Setup) -> Function:
         for column in setup.wiring.dependents(action)
         if column.operation is _column
     ]
+    later = reachable(setup.wiring.after(action), setup.wiring.after)
+    heading_finders = [
+        selector(step.options["data"], setup.settings.dialect).find
+        for step in with_steps(tuple(later))
+        if step.operation.rule_key == "above"
+    ]
     left_out = f"{action.label}: rows that are one heading or note across a table were left out"
+
+    def loses_notes(match: Element, table: "Table", context: Context) -> bool:
+        """Return whether a match holds a heading or a note that no `above` rule reads."""
+        memo = context.tree.memo
+        if (loses_notes, action) not in memo:
+            headings = (h for find in heading_finders for h in find([context.tree.root], context))
+            memo[loses_notes, action] = {heading.closest("tr") for heading in headings}
+        if match.tag == "tr":
+            # A selector for single rows leaves out the other rows on purpose.
+            is_read = match in memo[loses_notes, action] or table.rows_in(match)
+            return not is_read and match in table.notes
+        return not memo[loses_notes, action].issuperset(table.notes)
 
     def table_rows(elements: Item, context: Context) -> dict[Node, tuple["Table", Any]]:
         """Return each data row in or under some elements, with the row's table and cells."""
@@ -100,7 +119,7 @@ def _rows(action: Action, kind: Kind, setup: Setup) -> Function:
         for match, part in matches:
             if part not in ignored:
                 table = memo[rows, part]
-                if table.notes:
+                if table.notes and loses_notes(match, table, context):
                     context.run.warn(left_out)
                 found.update({table.rows[i]: (table, table.cells[i]) for i in table.rows_in(match)})
         return found

@@ -87,6 +87,32 @@ LAYOUTS = {
         "{}",
         f"{A}{{name}}</a><br>Docket: {{docket}}<br>Filed: {LONG}<br><br>",
     ),
+    "several lines that start with bare text": (
+        "<div>{}</div>",
+        "{}",
+        f"{LONG}<br>No. {{docket}}<br>{A}{{name}}</a><br><br>",
+    ),
+    "several lines between rules": (
+        "<div>{}</div>",
+        "{}",
+        f"{{name}}<br>Docket: {{docket}}<br>Filed: {LONG}<br>{A}PDF</a><hr>",
+    ),
+    "preformatted lines": (
+        "<pre>{}</pre>",
+        "{}",
+        f"{A}{{docket}}</a> {{day:%m/%d/%Y}} {{name}} (Court of Appeals)\n",
+    ),
+    "a name after a date": (
+        "{}",
+        "{}",
+        f"<p>{A}{{docket}}</a>, {LONG}, {{name}}</p>",
+    ),
+    "a year in an element of its own": (
+        "{}",
+        "{}",
+        "<div class=case><div><span>{day:%B} {day.day}</span>, <span>{day.year}</span></div>"
+        f"<h3>{A}{{name}}</a></h3><p>{{docket}}</p></div>",
+    ),
     "plain links": ("<div>{}</div>", "{}", f"{A}{{docket}}, {{name}}, {{day:%m/%d/%y}}</a> "),
     "pairs of rows": (
         "<table><tr><td colspan=2>Click a name{}</table>",
@@ -217,10 +243,91 @@ def test_the_documents_of_a_meeting_are_no_records():
 
 
 def test_a_list_that_no_rule_can_divide_gets_a_count_of_what_is_unread():
-    record = LONG + "<br>{docket}<br>{name}<br><br>"
+    record = LONG + "<br>{docket}<br>{name}<br>"
     markup = AROUND.format(f"<div>{''.join(record.format(**case) for case in CASES)}</div>")
     text = html2rdf.suggest(page(markup), expected(CASES[0], ("name", "docket", "day"))).text
     assert re.search(r"Check: \d values like the example go unread", text), text
+
+
+ITEM = f"<li><b>{LONG}</b> - {{name}} - {A}{{docket}}</a></li>"
+ROW = f"<tr><td>{{day:%m/%d/%Y}}<td>{{docket}}<td>{A}{{name}}</a>"
+# Each has the markup of the list with its first three records and the rest, and of both parts.
+UNEVEN_LISTS = {
+    "bold only at first": ("<ul>{}{}</ul>", ITEM, re.sub("</?b>", "", ITEM)),
+    "two tags for bold": ("<ul>{}{}</ul>", ITEM, ITEM.replace("b>", "strong>")),
+    "two kinds of dash": ("<ul>{}{}</ul>", ITEM, ITEM.replace(" - ", " &ndash; ")),
+    "items, then paragraphs": ("<ul>{}</ul>{}", ITEM, ITEM.replace("li>", "p>")),
+    "a mark only at first": ("<table>{}{}</table>", ROW.replace("{name}", "* {name}"), ROW),
+    "a remark only at first": ("<table>{}{}</table>", ROW.replace("{name}", "{name}, et al."), ROW),
+    "dates in two spellings": ("<table>{}{}</table>", ROW, ROW.replace("{day:%m/%d/%Y}", LONG)),
+    "columns in two orders": (
+        "<table><tr><th>Day<th>No<th>Case{}</table><table><tr><th>Case<th>Day<th>No{}</table>",
+        ROW,
+        f"<tr><td>{A}{{name}}</a><td>{{day:%m/%d/%Y}}<td>{{docket}}",
+    ),
+}
+
+
+def uneven(whole, first, later):
+    parts = ((first, CASES[:3]), (later, CASES[3:]))
+    texts = ("".join(record.format(**case) for case in cases) for record, cases in parts)
+    return AROUND.format(whole.format(*texts))
+
+
+@pytest.mark.parametrize("name", UNEVEN_LISTS)
+def test_a_list_whose_markup_changes_is_read_whole(name):
+    markup = uneven(*UNEVEN_LISTS[name])
+    text = html2rdf.suggest(page(markup), expected(CASES[0])).text
+    assert read(text, markup) == list(map(expected, CASES)), text
+    assert "Check:" not in text, text
+
+
+@pytest.mark.parametrize(
+    ("whole", "first", "later", "check"),
+    [
+        ("<table>{}</table><ul>{}</ul>", ROW, ITEM, "2 values like the example go unread"),
+        (
+            "<table>{}{}</table>",
+            ROW,
+            ROW.replace("{day:%m/%d/%Y}", ""),
+            "4 of the 7 records have no value",
+        ),
+        (
+            "<h2>Published</h2><ul>{}</ul><h2>Withdrawn</h2><ul>{}</ul>",
+            ITEM,
+            ITEM,
+            'these are 2 lists of one form, under headings such as "Published" and "Withdrawn"',
+        ),
+    ],
+)
+def test_a_doubtful_list_does_not_look_sure(whole, first, later, check):
+    text = html2rdf.suggest(page(uneven(whole, first, later)), expected(CASES[0])).text
+    assert f"Check: {check}" in text, text
+
+
+def test_periods_are_one_list():
+    markup = uneven("<h2>May 2024</h2><ul>{}</ul><h2>Spring 2024</h2><ul>{}</ul>", ITEM, ITEM)
+    assert "Check:" not in html2rdf.suggest(page(markup), expected(CASES[0])).text
+
+
+def test_the_minutes_of_the_same_days_are_no_further_meetings():
+    links = (
+        f"<p><a href=/{kind}{day}.pdf>May {day}, 2024 {kind}</a></p>"
+        for day in (3, 10, 17)
+        for kind in ("Agenda", "Minutes")
+    )
+    markup = AROUND.format("".join(links))
+    example = {"ex:day": "2024-05-03", "ex:link": "https://court.example/Agenda3.pdf"}
+    text = html2rdf.suggest(page(markup), example).text
+    assert ["Agenda" in record["ex:link"] for record in read(text, markup)] == [True] * 3
+    assert "Check: 3 values like the example go unread" in text
+
+
+def test_an_iso_date_gets_no_format():
+    record = "<li>{day} ({docket})</li>"
+    markup = uneven("<ul>{}{}</ul>", record, record)
+    text = html2rdf.suggest(page(markup), expected(CASES[0], ("day", "docket"))).text
+    assert "as: date" in text and "format" not in text
 
 
 def test_a_remark_beside_a_date_does_not_cost_the_type():

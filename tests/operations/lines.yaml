@@ -68,3 +68,15 @@
   graph: |
     <> ex:line "Ann Lee", "Vik 1,5", "a", "b", "Nes", "End" ; ex:last "End"@de ;
       ex:part [ ex:marked "Lee" ], [ ex:marked "Vik" ] ; ex:row [ ex:second "two" ] .
+
+- name: paragraphs end at an empty line, an empty block or an hr
+  html: |
+    <div><br>a<br><b>b</b><br> <br><br>c<p>d</p>e<p>&nbsp;</p><i>f</i><hr>g<br></div>
+  pipeline: |
+    properties:
+      ex:text: {select: div, paragraphs: true}
+      ex:last: {select: div, paragraphs: true, index: -1}
+      ex:part: {each: {select: div, paragraphs: true}, properties: {ex:first: {lines: true, index: 0}}}
+  graph: |
+    <> ex:text "a b", "c d e", "f", "g" ; ex:last "g" ;
+      ex:part [ ex:first "a" ], [ ex:first "c" ], [ ex:first "f" ], [ ex:first "g" ] .

@@ -78,3 +78,15 @@
   graph: |
     <> ex:part [ ex:t "1 one" ; ex:under "A" ], [ ex:t "3 three" ; ex:under "B" ] ;
       ex:line [ ex:t "two 2" ; ex:under "A" ] .
+
+- name: rows warns only of heading rows that it was given and that no above reads
+  html: <table><tr><th>No<th>Case<tr><td colspan=2>May<tr><td>1<td><a>Lee</a><tr><td>2<td><a>Fry</a></table>
+  pipeline: |
+    properties:
+      ex:read: {rows: table, properties: {ex:month: {above: "td[colspan]"}}}
+      ex:chosen: {rows: "tr:has(a)", properties: {ex:no: {column: "No"}}}
+      ex:lost: {rows: table, properties: {ex:head: {above: th}}}
+  graph: |
+    <> ex:read [ ex:month "May" ], [ ex:month "May" ] ; ex:chosen [ ex:no "1" ], [ ex:no "2" ] ;
+      ex:lost [ ex:head "Case" ], [ ex:head "Case" ] .
+  warnings: [ex:lost … were left out]

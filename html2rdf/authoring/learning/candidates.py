@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from html2rdf.authoring.learning.areas import Area, Keys, Records
-from html2rdf.authoring.learning.cuts import cuts_for
+from html2rdf.authoring.learning.cuts import cuts_for, with_any_dash
 from html2rdf.authoring.learning.data_occurrences import (
     occurrences_in_json_ld,
     occurrences_in_scripts,
@@ -23,7 +23,7 @@ from html2rdf.authoring.learning.occurrences import Occurrence, occurrences_in_m
 from html2rdf.authoring.learning.outline import to_words
 from html2rdf.authoring.learning.records import is_listed, slot_of
 from html2rdf.authoring.learning.surroundings import context_cost, mentions_field
-from html2rdf.authoring.learning.weights import CandidateCost, ContextCost, OccurrenceCost
+from html2rdf.authoring.learning.weights import CandidateCost, ContextCost, CutCost, OccurrenceCost
 from html2rdf.dom import Element, Node
 from html2rdf.dom.visibility import is_hidden
 
@@ -35,7 +35,7 @@ _MAX_SIMILAR_SEEDS_FOR_ONE_VALUE = 3
 _MAX_FINDERS_TRIED = 40
 _MAX_FINDERS_KEPT = 3
 _MAX_CUTS = 4
-_MAX_CUTS_IN_RECORDS = 7
+_MAX_CUTS_IN_RECORDS = 8
 _KEYS_THAT_DO_NOT_CUT = {*TYPE_KEYS, "lang", "when"}
 _by_cost = attrgetter("cost")
 
@@ -68,6 +68,12 @@ class FieldExamples:
     def stems(self) -> list[str]:
         """The word stems that markup may use for this field: `phone` and `tel` for `telephone`."""
         return stems_of(self.name)
+
+    @cached_property
+    def has_mixed_dashes(self) -> bool:
+        """Whether the records use several kinds of dash between words, as typed lists often do."""
+        text = " ".join(area.node.text for area in self.records.areas)
+        return len(set(re.findall(r"\s([-–—])", text))) > 1
 
     @property
     def lacks_date_order(self) -> bool:
@@ -308,6 +314,9 @@ def _cleanings(
         type_keys = type_keys | {"as": "decimal"}
     most = _MAX_CUTS_IN_RECORDS if examples.records.keys else _MAX_CUTS
     cuts = cuts_for(occurrence, several=several)[:most]
+    if examples.records.keys and examples.has_mixed_dashes:
+        variants = [(cost + CutCost.ANY_DASH, cut, with_any_dash(cut)) for cost, cut in cuts]
+        cuts += [(cost, wider) for cost, cut, wider in variants if wider != cut]
     return [(cost, cut | type_keys) for cost, cut in cuts]
 
 

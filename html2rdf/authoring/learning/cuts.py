@@ -17,6 +17,13 @@ _LEAD = re.compile(r"\b(?:[^\W\d]+ ?)?[^\W\d]+\s?[:：]\s*$|(?:\b[^\W\d]+[^\w\s]
 _TAIL = re.compile(r"\s*(?:[^\W\d]+|[^\w\s])|\s+")
 _WORDS_AFTER_SIGN = re.compile(r"\s*[^\w\s]+\s*[^\W\d]+")
 _SEPARATOR = re.compile(r" [-–—/] |[,;|·•>»/]|: ")
+# The last number before a value, and the few characters between the two.
+_NUMBER_BEFORE = re.compile(r"(\d+)(\D{1,10})$")
+_CODE_AFTER = re.compile(r"(\W+)(\w*\d+(?:[-/:.]\w+)+)")
+_DASH_BESIDE_SPACE = re.compile(r"(?<= )[-–—]|[-–—](?= )")
+# A few words after a value, which end the text or stand before a year.
+_REMARK_AFTER = re.compile(r"(\D{1,20}?[^\d\s])(?:$|(,? )(?:19|20)\d\d\b)")
+_LONGEST_MARK = 4
 _LONGEST_SEPARATOR = 3
 _LONGEST_LEAD = 40
 _SHORTEST_PLURAL = 3
@@ -41,6 +48,13 @@ def cuts_for(occurrence: Occurrence, *, several: bool) -> list[tuple[float, Keys
     if several and (pattern := _digit_groups_pattern(value)):
         cuts.append((CutCost.MATCH_ALL, {"match": pattern, "all": True}))
     return sorted(cuts, key=lambda cut: cut[0])
+
+
+def with_any_dash(cut: Keys) -> Keys:
+    """Return a cut whose `match` accepts a hyphen or a dash wherever it has one beside a space."""
+    if "match" not in cut:
+        return cut
+    return cut | {"match": _DASH_BESIDE_SPACE.sub("[-–—]", cut["match"])}
 
 
 def _splits(before: str, after: str, *, several: bool) -> Iterator[tuple[float, Keys]]:
@@ -80,6 +94,30 @@ def _patterns(
         end = f"{_escape(after)}$" if is_near_end else _escape(after[0])
         yield 0, rf".*{_escape(before[-1:])}(\w+){end}"
     yield from _delimiter_patterns(before, value, after, lead, tail)
+    if not occurrence.type_keys:
+        yield from _patterns_beside_data(before, after, lead, tail)
+
+
+def _patterns_beside_data(
+    before: str, after: str, lead: str, tail: str
+) -> Iterator[tuple[float, str]]:
+    """Yield patterns, with costs, for a text beside a number, a code, or words that others lack.
+
+    In `May 3, 2024, Cedar, LLC v. Dale` no sign alone shows where the name starts. The year does.
+    """
+    ending = f"(.+?)(?:{tail}|$)" if tail.strip() else "(.+)"
+    if code := _CODE_AFTER.match(after):
+        ending = f"(.+?)(?:{_escape(code[1])}{shape_pattern(code[2])}|$)"
+        yield _delimiter_cost(lead) + CutCost.UP_TO_CODE, (lead if before else "^") + ending
+    if remark := _REMARK_AFTER.match(after):
+        end = rf"{remark[2]}\d{{4}}" if remark[2] else "$"
+        pattern = f"{lead if before else '^'}(.+?)(?:{_escape(remark[1])})?{end}"
+        yield _delimiter_cost(lead) + CutCost.OPTIONAL_REMARK, pattern
+    if number := _NUMBER_BEFORE.search(before):
+        digits = r"\d{4}" if re.fullmatch(r"(?:19|20)\d\d", number[1]) else r"\d"
+        yield _delimiter_cost(tail) + CutCost.AFTER_NUMBER, digits + _escape(number[2]) + ending
+    elif 0 < len(before) <= _LONGEST_MARK and not before[-1].isalnum():
+        yield _delimiter_cost(tail) + CutCost.OPTIONAL_MARK, f"^(?:{_escape(before)})?{ending}"
 
 
 def _number_patterns(lead: str, tail: str, *, is_at_start: bool) -> Iterator[tuple[float, str]]:

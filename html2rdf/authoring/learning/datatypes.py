@@ -109,7 +109,7 @@ def is_money_field(name: str) -> bool:
 
 
 def without_type_keys(keys: Keys) -> Keys:
-    """Return a copy of a rule without its type keys: `as`, `locale`, `format` and `range`."""
+    """Return a copy of a rule without its type keys, such as `as` and `format`."""
     return {key: value for key, value in keys.items() if key not in TYPE_KEYS}
 
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from functools import lru_cache
@@ -73,6 +73,11 @@ class ExampleValue:
         if self._date and self._date["time"]:
             return str(value).replace("Z", "+00:00") == self.text.replace("Z", "+00:00")
         return canonical_text(str(value)) == self.key
+
+    @property
+    def is_date(self) -> bool:
+        """Whether the example is a date in ISO form, which a page may spell in many ways."""
+        return self._date is not None
 
     def matches_in(self, text: str) -> Iterator[tuple[int, int]]:
         """Yield the spans that may hold this example, in a text without case and spaces.
@@ -169,13 +174,21 @@ class ExampleValue:
         datatype = "dateTime" if "T" in self.text else "date"
         parts = [(SpellingCost.PART_OF_TEXT, found.span()) for found in DATES.finditer(text)]
         for cost, span in [(SpellingCost.WHOLE_DATE, (0, len(text))), *parts]:
-            has_whole_year = self.text[:4] in text[slice(*span)]
-            for layout in (*DAY_FORMATS, None) if has_whole_year else _SHORT_YEAR_FORMATS:
-                if _convert(datatype, text[slice(*span)], language, layout=layout) == self.text:
+            part = text[slice(*span)]
+            for layout in self._layouts_for(part):
+                if _convert(datatype, part, language, layout=layout) == self.text:
                     keys = {"as": datatype, "format": layout} if layout else {"as": datatype}
                     yield TextMatch(cost, span, keys)
             if span == (0, len(text)):
                 yield from self._range_matches(datatype, text, language)
+
+    def _layouts_for(self, text: str) -> Sequence[str | None]:
+        """Return the formats in which a text may spell this date. None stands for no `format`."""
+        year = self.text[:4]
+        if year not in text:
+            return _SHORT_YEAR_FORMATS if year[2:] in text else ()
+        # An ISO date is read under any `format`, so it is no sign of one.
+        return (None,) if f"{year}-{self.text[5:10]}" in text else (*DAY_FORMATS, None)
 
     def _range_matches(self, datatype: str, text: str, language: str | None) -> Iterator[TextMatch]:
         """Yield a match if a text is a range, such as `3–5 May 2020`, with this date at one end."""

@@ -34,6 +34,7 @@ _MAX_ELEMENTS_SPLIT_INTO_LINES = 4
 _MAX_INNER_SELECTORS = 3
 _GROUP_MEMBERS_TRIED = 2
 _TEXTS_BACK_TO_LABEL = 2
+_SAME_LOOK = {"b": "b, strong", "strong": "b, strong", "i": "i, em", "em": "i, em"}
 
 
 class RatedFinder(NamedTuple):
@@ -192,6 +193,8 @@ def _proposals(element: Element, home: Area, evidence: Evidence) -> list[RatedFi
         selectors += selectors_by_own_label(element)
         selectors += selectors_by_heading(element, home.node, evidence.stems)
     for cost, css, _ in selectors:
+        if css in _SAME_LOOK and home.node is not home.tree.root:
+            finders.append(RatedFinder(cost + FinderCost.SAME_LOOK, {"select": _SAME_LOOK[css]}))
         if any(f" {words} " in f" {to_words(css)} " for words in evidence.own_words):
             cost += FinderCost.DATA_IN_SELECTOR
         finders.append(RatedFinder(cost, {"select": css}))
@@ -392,6 +395,7 @@ def _are_alike(example: Element, other: Element, keys: Keys) -> bool:
     """Return whether an element that a rule found elsewhere is of the same kind as the example."""
     ours = {selector.css for selector in class_selectors(example.attr("class") or "")}
     theirs = {selector.css for selector in class_selectors(other.attr("class") or "")}
-    is_same = bool(ours & theirs) or (example.tag == other.tag and not (ours and theirs))
+    looks_same = _SAME_LOOK.get(example.tag, example.tag) == _SAME_LOOK.get(other.tag, other.tag)
+    is_same = bool(ours & theirs) or (looks_same and not (ours and theirs))
     # Only a vague selector can meet another kind of element by chance.
     return is_same or "lines" in keys or keys["select"].endswith("]")

@@ -4,6 +4,7 @@ A good rule produces the examples exactly, and is simple and robust. On the othe
 values look like the examples and agree with the values of the other candidates.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import exp, inf
@@ -18,6 +19,7 @@ from html2rdf.authoring.learning.example_values import DATES, ExampleValue, cano
 from html2rdf.authoring.learning.outline import to_words
 from html2rdf.authoring.learning.trial import TrialResult, try_rules
 from html2rdf.authoring.learning.weights import Dissimilarity, RuleCost
+from html2rdf.dom.text import text_of
 
 _MAX_CANDIDATES_RUN = 70
 _FIND_KEYS = {"column", "label", "inline", "select", "lines"}
@@ -112,6 +114,27 @@ def fallback_for(rule: LearntRule, examples: FieldExamples) -> LearntRule | None
     return None
 
 
+def rules_for_other_dates(rule: LearntRule, examples: FieldExamples) -> list[Keys]:
+    """Return rules for the records that spell their date in another way than the example does.
+
+    The result is empty unless `rule` cuts a date out of each record by the shape of that date.
+    """
+    keys, shape = rule.keys, shape_pattern(rule.candidate.occurrence.text)
+    if not examples.records.keys or keys.get("as") != "date" or keys.get("match") != shape:
+        return []
+    shapes = dict.fromkeys(
+        shape_pattern(date[0])
+        for area, row in zip(examples.records.areas, rule.result.rows, strict=True)
+        if not row
+        for element in area.found(keys)
+        if (date := DATES.search(text_of(element)))
+    )
+    shapes.pop(shape, None)
+    rules = [without_type_keys(keys) | {"match": other, "as": "date"} for other in shapes]
+    tried = zip(rules, try_rules(rules, examples.records), strict=True)
+    return [other for other, result in tried if result.fits and result.values]
+
+
 def _fills_gaps(rival: LearntRule, rule: LearntRule, examples: FieldExamples) -> bool:
     """Return whether `rival` has plausible values where `rule` has none, and agrees elsewhere."""
     added = []
@@ -185,8 +208,8 @@ def _run_candidates(candidates: list[Candidate], examples: FieldExamples) -> lis
     failing = [
         candidate for candidate, result in zip(candidates, results, strict=True) if not result.fits
     ]
-    if examples.records.keys:
-        # A type that fails on hundreds of records is slow to try.
+    if examples.records.keys or not examples.others:
+        # A type that fails on hundreds of records, or matches in one page, is slow to try.
         failing = failing[:_MAX_LOOSENED_IN_RECORDS]
     looser = [
         candidate._replace(cost=candidate.cost + extra, keys=keys)
@@ -375,18 +398,29 @@ def _add_costs_of_cuts(rules: Sequence[LearntRule], examples: FieldExamples) -> 
 
 def _cost_of_remainders(models: Sequence[str], remainders: Sequence[str]) -> float:
     """Return a cost for how unlike the `models` the texts are that a cut leaves on one side."""
-    first_words = [text.split()[:_WORDS_COMPARED] for text in remainders]
-    model_words = models[0].split()[:_WORDS_COMPARED]
+    model_words, *first_words = (
+        re.sub("[–—]", "-", text).split()[:_WORDS_COMPARED] for text in (models[0], *remainders)
+    )
     is_template = first_words.count(model_words) > len(remainders) / 2
+    # If most texts lose nothing, the example's remainder is a remark, and no part of every record.
+    is_remark = all(models) and remainders.count("") >= len(remainders) / 2
     costs = []
     for text, words in zip(remainders, first_words, strict=True):
         if not text:
-            costs.append(RuleCost.NO_REMAINDER if all(models) else 0)
-        elif is_template and words != model_words:
+            costs.append(_cost_of_no_remainder(models))
+        elif (is_template or is_remark) and words != model_words:
             costs.append(RuleCost.UNLIKE_REMAINDER)
         else:
             costs.append(RuleCost.UNLIKE_REMAINDER * dissimilarity(text, models))
     return fmean(costs)
+
+
+def _cost_of_no_remainder(models: Sequence[str]) -> float:
+    """Return the cost of a cut that takes nothing off a text, by what it takes off the examples."""
+    length = min(map(len, models))
+    if length > RuleCost.LONGEST_REMARK:
+        return RuleCost.NO_LONG_REMAINDER
+    return RuleCost.NO_REMAINDER if length else 0
 
 
 def _add_disagreement_costs(rules: Sequence[LearntRule]) -> None:

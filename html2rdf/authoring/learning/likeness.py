@@ -22,7 +22,7 @@ from html2rdf.authoring.learning.finders import group_selector
 from html2rdf.authoring.learning.labels import label_before
 from html2rdf.authoring.learning.occurrences import Occurrence
 from html2rdf.authoring.learning.outline import Outline, content_classes
-from html2rdf.authoring.learning.tables import cells_of
+from html2rdf.authoring.learning.tables import cells_of, headed_table, heading_of
 from html2rdf.authoring.learning.weights import LabelCost, Likeness
 from html2rdf.dom import Element, Node, Tree
 from html2rdf.dom.text import text_of
@@ -35,6 +35,7 @@ _MAX_ELEMENTS_COMPARED = 40
 _MAX_CONDITIONS_BY_CONTENT = 6
 _HOLDERS = ",".join(("a", *HEADINGS))
 _HEADING_TAGS = (*HEADINGS, "caption", "summary", "dt")
+_OTHER_ITEM_TAG = {"li": "p", "p": "li"}
 _EMPHASIS = "b,strong,i,em"
 _DAYS = re.compile(r"\b\d\d? ?[-–] ?\d\d?,? (?:[^\W\d]+ )?\d{4}")  # `3–5 May 2020`
 _DIGITS = re.compile(r"\d\d")
@@ -71,6 +72,8 @@ class Trait(NamedTuple):
     """Whether the value is a text that stands between the run's elements, and in none of them."""
     text_length: int = 0
     """The length of the text in the value's place, if that is little but the value, or else 0."""
+    header: str = ""
+    """The header of the value's column, or "". Another table may have that column elsewhere."""
 
     @property
     def weight(self) -> float:
@@ -107,7 +110,7 @@ class Trait(NamedTuple):
 
     def texts_in(self, run: Run, tree: Tree) -> Iterator[str]:
         """Yield the texts of a run that stand where the example stands in its own run."""
-        nodes = run if self.column is None else _cells_at(run, self.column, tree)
+        nodes = run if self.column is None else _cells_at(run, self.column, self.header, tree)
         if self.is_bare:
             nodes = [node for node in nodes if type(node) is not Element]
         if not self.holder:
@@ -148,6 +151,8 @@ def trait_of(occurrence: Occurrence, run: Run, tree: Tree) -> Trait:
     shown_text = text_of(element) if attribute else value
     is_bare = form is Form.TEXT and type(top) is not Element and value.strip() in top.text
     trait = Trait(form, value, shown_text, attribute, holder, column, label, is_bare)
+    if column is not None and (headed := heading_of(element, Area(top, tree))):
+        trait = trait._replace(header=headed[0].words)
     length = max(map(len, trait.texts_in(run, tree)), default=0)
     is_short = length <= len(value) + Likeness.MENTION_FREE_LENGTH
     return trait._replace(text_length=length) if is_short else trait
@@ -190,7 +195,12 @@ def text_of_run(run: Run, tree: Tree) -> str:
     return " ".join(filter(None, map(texts.__getitem__, run)))
 
 
-def _cells_at(run: Run, column: int, tree: Tree) -> list[Node]:
+def _cells_at(run: Run, column: int, header: str, tree: Tree) -> list[Node]:
+    """Return the cells of some rows under a header or, if they have no such header, in a column."""
+    element = run[0].closest("table") if header else None
+    if element and (table := headed_table(element, Area(element, tree))):
+        places = [heading.place for heading in table.headings if heading.words == header]
+        column = places[0] if len(places) == 1 else column
     rows = (cells_of(node, tree) for node in run)
     return [cell for row in rows for cell in row[column : column + 1] if cell is not None]
 
@@ -281,6 +291,8 @@ class Lookalikes(NamedTuple):
     """The elements that clearly belong to the same list."""
     doubtful: set[Node]
     """Similar elements that may belong to the list or not."""
+    word: str = ""
+    """A word that all the members have and that other similar elements lack, or ""."""
 
 
 def lookalikes_of(
@@ -314,6 +326,8 @@ def lookalikes_of(
                 lookalikes.members.append(member)
             elif likeness >= lowest:
                 lookalikes.doubtful.add(node)
+    if has_date_or_code and not is_heading:
+        lookalikes.members.extend(_in_other_tag(profile, outline))
     if len({id(outline.kind_of[node]) for node, _ in lookalikes.members}) > 1:
         lookalikes.members.sort(key=lambda member: outline.position_of(member.node))
     if (
@@ -322,6 +336,24 @@ def lookalikes_of(
     ):
         _trim_ends(lookalikes.members, profile)
     return _without_nested(lookalikes, example)
+
+
+def _in_other_tag(profile: RecordProfile, outline: Outline) -> Iterator[Area]:
+    """Yield the paragraphs that have all the fields of a list item, or the reverse.
+
+    On a page that is typed by hand, one year's meetings may be a list and the next year's not.
+    """
+    [example] = profile.run
+    assert isinstance(example, Element)
+    fields = len(profile.traits)
+    for group in outline.kinds_by_tag.get(_OTHER_ITEM_TAG.get(example.tag, ""), ()):
+        alike = [
+            Area(node, tree)
+            for node, tree in group
+            if node not in outline.boilerplate and profile.value_count([node], tree) == fields > 1
+        ]
+        if len(alike) >= max(Likeness.MIN_IN_OTHER_TAG, len(group) / 2):
+            yield from alike
 
 
 def _trim_ends(members: list[Area], profile: RecordProfile) -> None:
@@ -387,7 +419,39 @@ def _without_nested(lookalikes: Lookalikes, example: Element) -> Lookalikes:
 
 
 def selector_for_lookalikes(lookalikes: Lookalikes, profile: RecordProfile) -> str | None:
-    """Return a selector for some similar elements, which tests their content if it has to."""
-    return group_selector(
-        lookalikes.members, lookalikes.doubtful.__contains__, list(profile.conditions())
-    )
+    """Return a selector for some similar elements, which tests their content if it has to.
+
+    If the elements are in two parts of the page that have little in common, it is a list of two
+    selectors. It may match doubtful elements, but only within the part that holds the others.
+    """
+    members, conditions = lookalikes.members, list(profile.conditions())
+    if lookalikes.word:
+        conditions.append((Likeness.HAS_COST, f":contains({lookalikes.word})"))
+    containers = _containers_of(members)
+    harmless = {node for node in lookalikes.doubtful if not containers.isdisjoint(node.ancestors)}
+    allowed = harmless.union(node for node, _ in members)
+    pages = dict.fromkeys(Area(tree.root, tree) for _, tree in members)
+
+    def matches(selector: str) -> set[Node]:
+        return {node for page in pages for node in page.find(selector)}
+
+    tag = getattr(profile.run[0], "tag", "")
+    with_tag = [member for member in members if getattr(member.node, "tag", "") == tag]
+    if (first := group_selector(with_tag, allowed.__contains__, conditions)) is None:
+        return None
+    found = matches(first)
+    missed = [member for member in members if member.node not in found]
+    if any(profile.value_count([node], tree) == len(profile.traits) for node, tree in missed):
+        second = group_selector(missed, allowed.__contains__, conditions)
+        if second and ":nth-" not in second and matches(second) <= allowed:
+            return f"{first}, {second}"
+    return first
+
+
+def _containers_of(members: Sequence[Area]) -> set[Node]:
+    """Return, for each page, the smallest element that holds all of some elements of that page."""
+    around: dict[Tree, list[Node]] = {}
+    for node, tree in members:
+        ancestors = set(node.ancestors)
+        around[tree] = [above for above in around.get(tree, node.ancestors) if above in ancestors]
+    return {nodes[0] for nodes in around.values()}

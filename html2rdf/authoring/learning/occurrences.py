@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from html2rdf.authoring.learning.areas import Area, Keys
 from html2rdf.authoring.learning.datatypes import URL_ATTRIBUTES
-from html2rdf.authoring.learning.element_selectors import PLAIN_NAME
+from html2rdf.authoring.learning.element_selectors import PLAIN_NAME, author_names
 from html2rdf.authoring.learning.example_values import (
     SIGNED_NUMBER,
     ExampleValue,
@@ -18,7 +18,7 @@ from html2rdf.authoring.learning.example_values import (
 from html2rdf.authoring.learning.labels import label_before
 from html2rdf.authoring.learning.weights import CandidateCost, OccurrenceCost, SpellingCost
 from html2rdf.dom import Element, Node, Text, Tree
-from html2rdf.dom.lines import lines_of
+from html2rdf.dom.lines import ends_a_line, lines_of
 from html2rdf.dom.text import own_text, text_of
 from html2rdf.errors import InvalidValue
 
@@ -32,6 +32,7 @@ _MAX_WRAPPERS = 3
 _MAX_TEXT_ADDED_BY_WRAPPER = 200
 _MAX_LINES_AFTER_LABEL = 5
 _NOT_TEXT = ("script", "style", "noscript", "template")
+_STYLING_TAGS = ("b", "strong", "i", "em", "u", "s", "font", "span", "a")
 _LAYOUT_ATTRIBUTES = frozenset(
     "style class width height size maxlength tabindex colspan rowspan cellpadding cellspacing "  # noqa: SIM905
     "border rows cols srcset sizes d x y r cx cy points viewbox viewBox transform fill".split()
@@ -137,6 +138,14 @@ def occurrences_in_markup(value: ExampleValue, area: Area) -> list[Occurrence]:
             *_in_element(value, first, holder, area),
             *_after_label(value, first, holder, area),
         ]
+        if not found and value.is_date:
+            found = _in_pieces(value, holder, area)
+        if area.node is not area.tree.root:
+            found += _in_enclosing_block(value, first, holder, area)
+        elif not found and (match := _match_in(value, text := " ".join(first.data.split()), None)):
+            # No rule for the page reads this text alone, but it may be a part of a record.
+            cost = OccurrenceCost.TEXT_IN_LONG_ELEMENT
+            found.append(make_occurrence(match, cost, holder, {}, text))
         occurrences += [occurrence._replace(first_text=first) for occurrence in found]
     if area.node is not area.tree.root:
         occurrences += [cut for found in occurrences if (cut := _without_end_signs(found, value))]
@@ -212,6 +221,39 @@ def _in_element(value: ExampleValue, first: Text, holder: Element, area: Area) -
             occurrence = make_occurrence(match, OccurrenceCost.LINE, holder, {}, text)
             found.append(occurrence._replace(line=start))
     return found
+
+
+def _in_pieces(value: ExampleValue, holder: Element, area: Area) -> list[Occurrence]:
+    """Return the occurrence of a date whose year has an element of its own, as in a calendar."""
+    if not holder.text.strip(" \t\r\n,.").isdigit() or holder is area.node:
+        return []
+    whole = holder.parent
+    if type(whole) is not Element:
+        return []
+    match = _match_in(value, text := text_of(whole), area.tree.language_of(whole))
+    cost = OccurrenceCost.WRAPPER_WITH_MORE_TEXT
+    return [make_occurrence(match, cost, whole, {}, text)] if match else []
+
+
+def _in_enclosing_block(
+    value: ExampleValue, first: Text, holder: Element, area: Area
+) -> list[Occurrence]:
+    """Return the occurrences of a record's styled value, as a part of the block around it.
+
+    In a list that is typed by hand, the date may be bold in one record and plain in the next.
+    """
+    block = holder
+    while block is not area.node and not ends_a_line(block):
+        if block.tag not in _STYLING_TAGS or author_names(block):
+            return []
+        assert isinstance(block.parent, Element)
+        block = block.parent
+    if block is holder or text_of(block) == text_of(holder):
+        return []
+    return [
+        found._replace(cost=found.cost + OccurrenceCost.ENCLOSING_BLOCK)
+        for found in _in_element(value, first, block, area)
+    ]
 
 
 def _whole_texts(

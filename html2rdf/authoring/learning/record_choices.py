@@ -53,7 +53,7 @@ def _records_of(repetition: Repetition, outline: Outline) -> Records | None:
     if (selector := selector_for_lookalikes(starts, repetition.start_profile)) is None:
         return None
     found = [Area(node, page.tree) for page in outline.pages for node in page.find(selector)]
-    if repetition.are_lines:
+    if repetition.split_key:
         return _lines_of(selector, repetition, outline)
     if repetition.is_element:
         are_rows = len(child_elements(first)) > 1 and all(map(is_data_row, found))
@@ -88,7 +88,7 @@ def _end_of_run(selector: str, repetition: Repetition) -> str:
 
 
 def _lines_of(selector: str, repetition: Repetition, outline: Outline) -> Records:
-    """Return the lines of some elements as records, with a `where` if only some are records."""
+    """Return the lines or paragraphs of some elements as records, with a `where` if needed."""
     traits = repetition.profile.traits.values()
     filters: list[Keys | str] = [
         tag_of(node) for node in repetition.profile.run if type(node) is Element and has_text(node)
@@ -99,7 +99,7 @@ def _lines_of(selector: str, repetition: Repetition, outline: Outline) -> Record
         if trait.form in (Form.DATE, Form.CODE) and not trait.attribute
     ]
     filters.append({"text": "own"})
-    keys: Keys = {"each": {"select": selector, "lines": True}}
+    keys: Keys = {"each": {"select": selector, repetition.split_key: True}}
     trees = [page.tree for page in outline.pages]
     wanted = {node for run, _ in repetition.runs for node in run}
 

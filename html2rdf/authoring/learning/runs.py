@@ -1,9 +1,9 @@
 """Finding the runs of nodes around some example values that repeat, and ranking them as records.
 
-A record is a run of sibling nodes that repeats: one element, a line, or an element and the siblings
-after it. Each run around the example values is tried, and the best is the one whose repetitions
-account for the most values. An example that stands before the run may be in a heading, which
-several records share.
+A record is a run of sibling nodes that repeats: one element, a line, the lines up to an empty one,
+or an element and the siblings after it. Each run around the example values is tried, and the best
+is the one whose repetitions account for the most values. An example that stands before the run may
+be in a heading, which several records share.
 """
 
 import re
@@ -33,9 +33,10 @@ from html2rdf.authoring.learning.likeness import (
 from html2rdf.authoring.learning.occurrences import Occurrence
 from html2rdf.authoring.learning.outline import Outline
 from html2rdf.authoring.learning.records import record_score
+from html2rdf.authoring.learning.sublists import of_one_kind
 from html2rdf.authoring.learning.weights import Likeness, RunScore
 from html2rdf.dom import Element, Node, Tree
-from html2rdf.dom.lines import ends_a_line, has_text, nodes_by_line
+from html2rdf.dom.lines import ends_a_line, has_text, nodes_by_line, nodes_by_paragraph
 from html2rdf.dom.tree import attribute_of, siblings_until
 
 _MAX_PLACES_TRIED = 2
@@ -45,6 +46,7 @@ _MAX_RUNS_SAMPLED = 60
 _NEVER_RECORDS = ("th", "thead", "body", "html")
 _PLACE_IN_LIST = re.compile("first|last|odd|even|alt|top", re.I)
 _ITEMS = ("li", "tr", "article")
+_SPLITTERS = {"lines": nodes_by_line, "paragraphs": nodes_by_paragraph}
 
 OccurrencesByField = Mapping[str, Sequence[Occurrence]]
 """For each field's name, the occurrences of its first example value, the likeliest first."""
@@ -60,12 +62,13 @@ class Repetition:
     starts: Lookalikes
     """The element that each record is, or starts with. For lines, the elements that hold them."""
     start_profile: RecordProfile
-    are_lines: bool = False
+    split_key: str = ""
+    """The rule key that splits elements into the records: `lines`, `paragraphs`, or "" for none."""
 
     @property
     def is_element(self) -> bool:
         """Whether each record is one element of the page."""
-        return len(self.profile.run) == 1 and not self.are_lines
+        return len(self.profile.run) == 1 and not self.split_key
 
 
 def ranked_repetitions(found: OccurrencesByField, outline: Outline) -> list[Repetition]:
@@ -100,8 +103,9 @@ class _Search:
                     break
                 for repetition in (
                     self._elements(node, tree),
-                    self._lines(node, tree),
+                    self._pieces("lines", node, tree),
                     *self._siblings(node, tree),
+                    self._pieces("paragraphs", node, tree),
                 ):
                     if repetition and len(repetition.runs) > len({t for _, t in repetition.runs}):
                         yield repetition
@@ -141,36 +145,43 @@ class _Search:
         if node.tag in _NEVER_RECORDS or is_layout or is_part_of_row:
             return None
         profile = self._profile([node], tree)
-        starts = lookalikes_of(profile, self.outline)
+        starts = of_one_kind(lookalikes_of(profile, self.outline), profile)
         return Repetition(profile, [([n], t) for n, t in starts.members], starts, profile)
 
-    def _lines(self, node: Node, tree: Tree) -> Repetition | None:
-        """Return the repetition in which each record is one line, like the line of `node`."""
-        parent = node.parent
+    def _pieces(self, split_key: str, node: Node, tree: Tree) -> Repetition | None:
+        """Return the repetition in which each record is a line, or a paragraph, like `node`'s."""
+        parent, split = node.parent, _SPLITTERS[split_key]
         if parent not in self.outline.kind_of or ends_a_line(node):
             return None
         assert isinstance(parent, Element)
         if parent.select_one(":scope > br") is None:
             return None
-        line = next((line for line in nodes_by_line(parent) if node in line), None)
-        if line is None or not self._is_new("line", line[0]):
+        own = next((piece for piece in split(parent) if node in piece), None)
+        if own is None or not self._is_new(split_key, own[0]):
             return None
-        profile, runs, holders = self._profile(line, tree), list[tuple[Run, Tree]](), []
+        profile, runs, holders = self._profile(own, tree), list[tuple[Run, Tree]](), []
         for holder in self.outline.kind_of[parent]:
             if holder.node.select_one("br") is None:
                 continue
-            lines = [line for line in nodes_by_line(holder.node) if any(map(has_text, line))]
-            if alike := [n for n in lines if profile.likeness(n, holder.tree) >= Likeness.MIN_LINE]:
-                runs += [(line, holder.tree) for line in alike]
+            alike = [
+                (piece, holder.tree)
+                for piece in split(holder.node)
+                if any(map(has_text, piece))
+                and profile.likeness(piece, holder.tree) >= Likeness.MIN_LINE
+            ]
+            if alike:
+                runs += alike
                 holders.append(holder)
         if len(runs) == len(holders):
             return None
         starts = Lookalikes(holders, set())
-        return Repetition(profile, runs, starts, self._profile([parent], tree), are_lines=True)
+        return Repetition(profile, runs, starts, self._profile([parent], tree), split_key)
 
     def _siblings(self, node: Node, tree: Tree) -> Iterator[Repetition]:
         """Yield the repetitions in which a record starts at an element, and runs on to the next."""
-        if node.parent is None or len(self.held[node.parent]) == len(self.held[node]):
+        if node.parent is None:
+            return
+        if type(node) is Element and len(self.held[node.parent]) == len(self.held[node]):
             return
         for head in self._heads_before(node):
             if head not in self.outline.kind_of or not self._is_new("siblings", head):

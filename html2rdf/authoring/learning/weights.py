@@ -92,6 +92,8 @@ class OccurrenceCost:
     WRAPPER_WITH_MORE_TEXT = 0.2
     OWN_TEXT = 0.5
     LINE = 0.6
+    ENCLOSING_BLOCK = 1.5  # The block around the bold or other styled text that holds the value.
+    TEXT_IN_LONG_ELEMENT = 3.0  # One text node of an element that is too long to read whole.
     DATETIME_ATTRIBUTE = 0.1
     CONTENT_ATTRIBUTE = 0.3
     VALUE_ATTRIBUTE = 0.8
@@ -177,6 +179,7 @@ class FinderCost:
     A plain `select` costs its `SelectorCost`, and an inline label its `LabelCost`.
     """
 
+    SAME_LOOK = 0.5  # Added for `b, strong` in place of one of those tags.
     RECORD_ITSELF = 0.5  # The rule needs no find keys.
     COLUMN = 0.3
     COLUMN_POSITION = 2.0
@@ -260,6 +263,11 @@ class CutCost:
     UP_TO_LAST_DELIMITER = 0.4
     UP_TO_DIGIT = 0.5
     UP_TO_DELIMITER = 1.0
+    UP_TO_CODE = 0.45  # The value ends at a code or date of the same shape as in the example.
+    AFTER_NUMBER = 0.3  # The value starts after a number and the few characters that follow it.
+    OPTIONAL_MARK = 0.3  # A mark before the value, such as `* `, may be missing.
+    OPTIONAL_REMARK = 0.4  # The same for a few words after the value, such as `, et al.`
+    ANY_DASH = 0.05  # Any kind of dash may stand for the example's.
 
     LONGEST_URL_ENDING = 6  # So short an ending, such as `.html`, goes into the pattern whole.
 
@@ -315,6 +323,8 @@ class RuleCost:
     NO_VALUE_IN_RECORD = 7.0
     SEVERAL_IN_RECORD = 4.0  # The record has several dates or links, where the example has one.
     NO_REMAINDER = 2.5  # A cut leaves nothing behind, although it does in the example.
+    NO_LONG_REMAINDER = 5.0  # The same, if what it leaves in the example is longer
+    LONGEST_REMARK = 30  # than so many characters.
     UNLIKE_REMAINDER = 8.0  # Times the `Dissimilarity` of the text that a cut leaves behind.
     DISSIMILARITY = 5.0  # Times the mean `Dissimilarity` of the values.
     FREE_MULTIPLE = 2  # Up to so many times the number of examples is not too many values.
@@ -424,6 +434,9 @@ class Likeness:
     MIN_SAME_DEPTH = 0.7  # Its ancestors have the same tags as the example's.
     MIN_ELSEWHERE = 0.9
     MIN_LINE = 0.6
+    MIN_REPEATED_DATES = 3  # Links with and without some word are two kinds if they share so many
+    MIN_OWN_DATES = 0.8  # dates, and this fraction of those with the word have a date of their own.
+    MIN_IN_OTHER_TAG = 2  # So many similar `p` elements continue a list of `li`, and the reverse.
     MIN_TRUE_HEADINGS = 0.8  # The fraction of what `above` finds that must resemble the heading.
     MIN_RUN = 0.45  # For several siblings, of which the first holds no example.
     MAX_TIMES_LONGER = 10  # An element elsewhere may have so many times the example's text,

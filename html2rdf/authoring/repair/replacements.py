@@ -31,6 +31,7 @@ FINDING_KEYS = (
     "inline",
     "column",
     "first_of",
+    "paragraphs",
     "lines",
     "index",
     "slice",

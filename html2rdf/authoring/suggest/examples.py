@@ -21,10 +21,12 @@ from html2rdf.authoring.learning.learner import (
     is_whole_list,
     learn,
     merge_rules,
+    rules_for_other_dates,
 )
 from html2rdf.authoring.learning.names import predicate_named
 from html2rdf.authoring.learning.occurrences import searchable_contents
 from html2rdf.authoring.learning.outline import to_words
+from html2rdf.authoring.learning.sublists import describe_sublists
 from html2rdf.authoring.learning.trial import sample_comment, try_rules
 from html2rdf.authoring.learning.unread import describe_unread
 from html2rdf.authoring.suggest.draft import DraftPipeline, DraftRule
@@ -81,6 +83,9 @@ def draft_from_examples(
         records = next(iter(in_records.values())).examples.records
         record_rules = [rule for name in in_records for rule in rules_by_field[name]]
         rules.append(rule_for_records(records, record_rules))
+        headings_read = [rule.keys["above"] for rule in record_rules if "above" in rule.keys]
+        if sublists := describe_sublists(records, headings_read):
+            rules[-1].doubts.append(sublists)
     return DraftPipeline(rules=rules, warnings=miss_messages(list(fields)))
 
 
@@ -206,9 +211,13 @@ def _draft_rules(field: LearntField) -> list[DraftRule]:
     """Return the rules to write for one field, with their datatypes and comments."""
     examples = field.examples
     rule_keys, doubts = _combine_rules(field)
-    results = try_rules([without_type_keys(keys) for keys in rule_keys], examples.records)
-    if unread := describe_unread(field.rules[0], [v for result in results for v in result.values]):
+    results = try_rules([_as_text(keys) for keys in rule_keys], examples.records)
+    texts = [value for result in results for value in result.values]
+    if unread := describe_unread(field.rules[0], texts, examples.records):
         doubts[0].append(unread)
+    has_value = [any(rows) for rows in zip(*(result.rows for result in results), strict=True)]
+    if examples.records.keys and (gaps := has_value.count(False)) > len(has_value) / 2:
+        doubts[0].append(f"{gaps:,} of the {len(has_value):,} records have no value")
     return [
         DraftRule(
             predicate_named(examples.name),
@@ -218,6 +227,14 @@ def _draft_rules(field: LearntField) -> list[DraftRule]:
         )
         for keys, result, rule_doubts in zip(rule_keys, results, doubts, strict=True)
     ]
+
+
+def _as_text(keys: Keys) -> Keys:
+    """Return a rule without the keys that convert its text, also in its `first_of` alternatives."""
+    if "first_of" not in keys:
+        return without_type_keys(keys)
+    rules = keys["first_of"]
+    return {"first_of": [_as_text(rule) if isinstance(rule, dict) else rule for rule in rules]}
 
 
 def _without_guessed_order(rule: LearntRule, examples: FieldExamples) -> LearntRule:
@@ -258,6 +275,8 @@ def _combine_rules(field: LearntField) -> tuple[list[Keys], list[list[str]]]:
         fallback = _without_guessed_order(fallback, examples)
         doubts[0] += [*fallback.doubts, "the second rule is for pages that lack the first"]
         return [{"first_of": [short_form(rules[0].keys), short_form(fallback.keys)]}], doubts
+    if len(rules) == 1 and (others := rules_for_other_dates(rules[0], examples)):
+        return [{"first_of": [rules[0].keys, *others]}], doubts
     all_doubts = list(dict.fromkeys(doubt for rule_doubts in doubts for doubt in rule_doubts))
     if len(rules) > 1 and has_one_value_per_record(examples):
         return [{"first_of": [short_form(rule.keys) for rule in rules]}], [all_doubts]
