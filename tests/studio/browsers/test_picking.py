@@ -251,6 +251,7 @@ def test_random_clicks_and_every_triple_of_suggested_pipelines(visit, tab, comma
     examples = ["--example", "name=Book 3", "--example", "street=Street 3"]
     for number, arguments in enumerate(([], examples)):
         suggested = cli("suggest", "pages/a.html", *arguments).stdout
+        suggested = re.sub(r"(?m)^root_class:.*", "", suggested)
         tab.fill("#text", f"{suggested}\nroot_class: <urn:try:{number}>\n")
         expect(tab.locator("#result")).to_contain_text(f"urn:try:{number}")
         traced = tab.evaluate(TRACE_EVERY_TRIPLE)
