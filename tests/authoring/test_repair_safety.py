@@ -425,3 +425,60 @@ def test_the_command_with_a_file_of_examples(cli, tmp_path):
     (tmp_path / "e.csv").write_text(rows, "utf-8")
     done = cli("repair", "p.yaml", "--examples", "e.csv")
     assert (done.returncode, "each: .vacancy   # one for each post" in done.stdout) == (0, True)
+
+
+def command(number, summary="summary"):
+    return f'<h1>Command {number}</h1><p class="{summary}">To {TOWNS[number % 7]} by {number}</p>'
+
+
+@pytest.mark.parametrize("second_layout", [range(20, 30), [29], [3, 4]])
+def test_a_redesign_with_two_new_layouts(site, second_layout):
+    old = [command(n) for n in range(30)]
+    new = [
+        page.replace('<p class="summary">', "<h4>").replace("</p>", "</h4>")
+        if n in second_layout
+        else command(n, summary="lead")
+        for n, page in enumerate(old)
+    ]
+    site.assert_repaired("properties:\n  ex:name: h1\n  ex:summary: .summary\n", old, new)
+
+
+def test_values_that_were_deleted_from_pages_outside_the_sample_do_not_stop_a_repair(site):
+    old = [command(n) for n in range(30)]
+    new = [command(n, summary="lead") if n < 12 else f"<h1>Command {n}</h1>" for n in range(30)]
+    made = site.repair("properties:\n  ex:name: h1\n  ex:summary: .summary\n", old, new)
+    assert (made.text, made.left) == ("properties:\n  ex:name: h1\n  ex:summary: .lead\n", [])
+
+
+def test_a_new_rule_is_no_wider_than_the_old_on_pages_outside_the_sample(site):
+    def page(number, name):
+        other = f'<p>Also <b class="{name}">Elsewhere {number}</b></p>' if number > 24 else ""
+        towns = "".join(f'<b class="{name}">{town} {number}</b> ' for town in TOWNS)
+        return f"<h1>Route {number}</h1><section>{towns}</section>{other}"
+
+    old, new = ([page(n, name) for n in range(30)] for name in ("stop", "halt"))
+    rules = "properties:\n  ex:name: h1\n  ex:stop: section b.stop\n"
+    assert site.assert_repaired(rules, old, new) == rules.replace("b.stop", ".halt")
+
+
+def test_a_value_that_was_added_to_a_list_is_kept_and_named(site):
+    def page(name, towns):
+        return "<h1>Route</h1>" + "".join(f'<b class="{name}">{town}</b> ' for town in towns)
+
+    rules = "properties:\n  ex:name: h1\n  ex:stop: .stop\n"
+    made = site.repair(rules, [page("stop", TOWNS[:6])], [page("halt", TOWNS)])
+    assert made.text == rules.replace(".stop", ".halt")
+    assert 'beside the known values it gives "Glenholm"' in made.mended[0].message
+
+
+def test_the_old_selector_with_one_name_changed_is_taken_if_it_is_more_exact(site):
+    def page(number, name):
+        terms = "".join(
+            f'<dt><code class="{name}">{town}{number}</code> <code class=kind>of {town}</code>'
+            f'<dd>Unlike <code class="{name}">Other{town}</code>.'
+            for town in TOWNS
+        )
+        return f"<h1>Command {number}</h1><dl>{terms}</dl>"
+
+    old, new = ([page(n, name) for n in range(3)] for name in ("literal", "kw"))
+    site.assert_repaired("properties:\n  ex:name: h1\n  ex:word: dt code.literal\n", old, new)

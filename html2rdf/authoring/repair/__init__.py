@@ -114,7 +114,8 @@ def _repair_and_check(
 ) -> Repairer:
     """Repair a pipeline on a sample of the pages, and check the result on all of them.
 
-    Pages on which the result does harm join the sample, and the repair starts again.
+    Pages on which the result does harm join the sample, and the repair starts again. So do a few
+    pages on which the result gives more or fewer values than the known ones.
     """
     for attempt in range(1, _MOST_ATTEMPTS + 1):
         check = RegressionCheck(model, known, pages.studied)
@@ -128,12 +129,15 @@ def _repair_and_check(
             break
         repaired = model_from_yaml(revision.document.text, document.file)
         harms = list(islice(check.regressions(repaired, pages.others()), PAGES_OF_A_KIND))
-        if not harms:
-            break
         if attempt == _MOST_ATTEMPTS:
-            revision.undo_all(f"with the repairs, {harms[0]}")
-        else:
+            if harms:
+                revision.undo_all(f"with the repairs, {harms[0]}")
+        elif harms:
             pages.study([harm.page for harm in harms])
+        elif mismatches := check.mismatches(repaired, pages.others()):
+            pages.study(mismatches)
+        else:
+            break
     return repairer
 
 

@@ -10,15 +10,17 @@ from itertools import islice
 from typing import NamedTuple
 
 from html2rdf.authoring.learning.dissimilarity import dissimilarity
+from html2rdf.authoring.learning.example_values import ExampleValue
 from html2rdf.authoring.learning.weights import Dissimilarity
 from html2rdf.authoring.repair.known import (
     UNNAMED,
     KnownOutput,
+    PageTriples,
     digest_of,
     text_of_term,
     without_generated_names,
 )
-from html2rdf.authoring.repair.sampling import StudiedPage
+from html2rdf.authoring.repair.sampling import MOST_PAGES, StudiedPage, count_found
 from html2rdf.dom import Tree
 from html2rdf.engine.link import Program
 from html2rdf.engine.model import Model
@@ -27,6 +29,8 @@ from html2rdf.terms import RDF, Triple, triples
 
 _KNOWN_VALUES_COMPARED = 20
 _LONGEST_QUOTE = 60
+# More would outweigh the sample, and a few real changes of the data would stop a good repair.
+_MISMATCHES_OF_A_KIND = 2
 
 
 class Regression(NamedTuple):
@@ -73,6 +77,37 @@ class RegressionCheck:
         for comparisons in (studied, (self._compare(program, page) for page in others)):
             for comparison in comparisons:
                 yield from islice(self._faults(comparison, misread, working), 1)
+
+    def mismatches(self, new: Model, others: Iterable[StudiedPage]) -> list[StudiedPage]:
+        """Return a few of the `others` on which the repaired rules may be too wide or too narrow.
+
+        On such a page, a repaired predicate has all its known values and more, or it lacks a known
+        value that is still in the page. The page may have a layout that no studied page has.
+        """
+        program = Program(new)
+        repaired = {p for page in self._studied for _, p, _ in self._compare(program, page).added}
+        with_more: list[StudiedPage] = []
+        with_fewer: list[tuple[StudiedPage, set[str], set[Triple]]] = []
+        for page in others:
+            before = self._known.digests.get(page.graph, {})
+            counts, given = self._known.triple_counts(page.graph), _triples_from(program, page)
+            unknown = Counter({triple: n - counts[hash(triple)] for triple, n in given.items()})
+            regained = digest_of((given - +unknown).elements())
+            gaining = {predicate for _, predicate, _ in +unknown}
+            lacking = {p for p in repaired & before.keys() if regained.get(p) != before[p]}
+            has_more = (gaining & repaired & before.keys()) - lacking
+            if has_more and len(with_more) < _MISMATCHES_OF_A_KIND:
+                with_more.append(page)
+            if lacking - gaining and len(with_fewer) < MOST_PAGES:
+                with_fewer.append((page, lacking - gaining, set(given)))
+        known = self._known.read_triples({page.graph for page, _, _ in with_fewer})
+        still_there = (
+            page
+            for page, predicates, given in with_fewer
+            if count_found(_values_missed(known[page.graph], predicates, given), page)
+        )
+        chosen = [*with_more, *islice(still_there, _MISMATCHES_OF_A_KIND)]
+        return list({page.tree: page for page in chosen}.values())
 
     def _compare(self, program: Program, page: StudiedPage) -> "_PageComparison":
         old = self._old_triples.get(page.tree) or _triples_from(self._old, page)
@@ -136,6 +171,21 @@ class _PageComparison:
         self.unchanged_predicates = {p for p in before if now.get(p) == before[p]}
         """The predicates for which the old pipeline gives exactly the known triples."""
         self.is_unchanged = bool(before) and self.unchanged_predicates >= before.keys()
+
+
+def _values_missed(
+    known: PageTriples, predicates: set[str], given: set[Triple]
+) -> list[ExampleValue]:
+    """Return the first few known values of some predicates that are not in the `given` triples."""
+    lost = [
+        without_generated_names((subject, f"<{predicate}>", value))
+        for subject, properties in known.by_subject.items()
+        for predicate, values in properties.items()
+        if f"<{predicate}>" in predicates
+        for value in values
+    ]
+    texts = [text_of_term(t[2]) for t in lost if t not in given and t[2] != UNNAMED]
+    return [ExampleValue(text) for text in texts[:_KNOWN_VALUES_COMPARED] if text.strip()]
 
 
 def _triples_from(program: Program, page: StudiedPage) -> Counter[Triple]:

@@ -11,7 +11,7 @@ from html2rdf.authoring.repair.known import KnownOutput
 from html2rdf.authoring.repair.known_values import KnownValues
 from html2rdf.authoring.repair.links import check_follow_rules
 from html2rdf.authoring.repair.other_fields import OtherField
-from html2rdf.authoring.repair.replacements import FINDING_KEYS, ValuesByArea
+from html2rdf.authoring.repair.replacements import FINDING_KEYS
 from html2rdf.authoring.repair.resources import (
     Pairing,
     find_records_again,
@@ -25,12 +25,16 @@ from html2rdf.authoring.repair.sampling import StudiedPage
 from html2rdf.authoring.repair.values import (
     RuleVerdict,
     ValueInIri,
+    check_repaired_rule,
     check_value_rule,
     known_values_on,
 )
+from html2rdf.authoring.repair.variants import ValuesByArea
 from html2rdf.dom import Tree
 from html2rdf.engine.settings import Settings
 from html2rdf.language import keys as language
+
+_MOST_NEW_LAYOUTS = 4
 
 _Subjects = Mapping[Area, str]
 """The RDF subject that each page, or each record in a page's list, had in the last good run."""
@@ -206,7 +210,11 @@ class Repairer:
             verdicts = check_value_rule(
                 name, rule, wanted, searched, others, shares_values=index < len(paths) - 1
             )
-            self._rules.apply(path, verdicts)
+            for _ in range(_MOST_NEW_LAYOUTS):
+                if not self._rules.apply(path, verdicts) or index < len(paths) - 1:
+                    break
+                rule = _without(self._rules.trial_keys(path), "from")
+                verdicts = check_repaired_rule(name, rule, wanted, searched, others)
 
     def _check_without_known_values(self, path: RulePath, rule: Keys, records: Records) -> None:
         """Report a value rule that finds nothing, if no known values can say whether it is broken.

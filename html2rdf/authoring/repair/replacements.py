@@ -4,7 +4,7 @@ A new rule finds and reads its element in a new way. It keeps the old rule's oth
 `match` and `as`.
 """
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from html2rdf.authoring.learning.areas import Area, Keys, Records, evenly_spaced, pages_of
@@ -16,9 +16,8 @@ from html2rdf.authoring.learning.occurrences import searchable_contents
 from html2rdf.authoring.learning.outline import Outline
 from html2rdf.authoring.learning.trial import texts_as_records, try_rules
 from html2rdf.authoring.repair import weights
-from html2rdf.authoring.repair.other_fields import (
-    reads_same_place,
-)
+from html2rdf.authoring.repair.other_fields import reads_same_place
+from html2rdf.authoring.repair.variants import ValuesByArea, more_exact_variant
 from html2rdf.authoring.yaml_text import short_form
 from html2rdf.dom.text import text_of
 from html2rdf.language import keys as language
@@ -56,9 +55,6 @@ _SOURCE_TEXTS_PER_VALUE = 4
 _TOO_LONG_TEXT = 600
 _TOO_LONG_ATTRIBUTE = 300
 
-ValuesByArea = Mapping[Area, Sequence[ExampleValue]]
-"""The values that a rule gave in the last good run, for each page or record in a page's list."""
-
 
 class Replacement(NamedTuple):
     """A rule that might replace a broken rule, with the examples that it was learnt from."""
@@ -76,19 +72,22 @@ def learn_replacements(
     *,
     still_right: Collection[Area] = (),
     is_fallback: bool = False,
+    is_complete: bool = True,
 ) -> Iterator[list[Replacement]]:
     """Yield new rules that give the `wanted` values, each in a list with its rivals after it.
 
     A rival reads the same values in another place. `still_right` has the pages or records where the
     old `rule` works. With `is_fallback`, the result is a `first_of` that tries the old rule first.
+    `is_complete` says that `wanted` has all the values of its pages or records, and not a few.
     """
     for kept in _kept_keys(rule):
         examples = field_examples(name, wanted, records, kept, still_right=still_right)
-        yield from _learnt_replacements(rule, examples, is_fallback=is_fallback)
+        known = wanted if is_complete else {}
+        yield from _learnt_replacements(rule, examples, known, is_fallback=is_fallback)
 
 
 def _learnt_replacements(
-    rule: Keys, examples: FieldExamples, *, is_fallback: bool
+    rule: Keys, examples: FieldExamples, known: ValuesByArea, *, is_fallback: bool
 ) -> Iterator[list[Replacement]]:
     """Learn a new rule for some examples, and yield a list of it and its rivals, if there is one.
 
@@ -109,7 +108,9 @@ def _learnt_replacements(
     is_list = any(len(values) > 1 for values in examples.shown.values())
     learnt = _learn_heading_rule(examples) if "above" in rule else []
     if learnt := learnt or learn(examples, _MOST_RULES_FOR_A_LIST if is_list else 1):
-        best = replacement(_combined_keys(learnt, examples), learnt[0])
+        keys = _combined_keys(learnt, examples)
+        variant = more_exact_variant(old, keys, learnt[0], examples, known)
+        best = replacement(variant.keys, variant) if variant else replacement(keys, learnt[0])
         rivals = [rival for rival in learnt[0].rivals if not reads_same_place(rival, learnt[0])]
         del rivals[_RIVAL_RULES_TRIED:]
         yield [best, *(replacement(rival.keys, rival) for rival in rivals)]

@@ -93,14 +93,15 @@ class RuleReader:
         """Return whether the value rule at `path` looks beyond its record, as `above` does."""
         return bool(self._revision.document.keys(path).keys() & {"above", "from"})
 
-    def apply(self, path: RulePath, verdicts: Sequence[RuleVerdict]) -> None:
+    def apply(self, path: RulePath, verdicts: Sequence[RuleVerdict]) -> bool:
         """Write the first safe repair of a value rule into the YAML, or report the rule's fault.
 
-        A rule for links that left `attribute: href` implicit does not get that key.
+        A rule for links that left `attribute: href` implicit does not get that key. Returns whether
+        the rule was rewritten.
         """
         if _is_link(path) and "attribute" not in self._revision.document.keys(path):
             verdicts = list(map(_without_implied_attribute, verdicts))
-        self._revision.apply(path, verdicts, REPAIRABLE_KEYS)
+        return self._revision.apply(path, verdicts, REPAIRABLE_KEYS)
 
 
 def whole_page(area: Area) -> Area:

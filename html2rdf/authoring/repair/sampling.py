@@ -89,7 +89,7 @@ class InputPages:
                         f"several pages are called {quoted(name)}; give the whole path"
                     )
                 is_wanted = True
-            if most_found < len(sought) and (found := _count_found(sought, page)) > most_found:
+            if most_found < len(sought) and (found := count_found(sought, page)) > most_found:
                 most_found, is_wanted = found, True
             if is_wanted:
                 kinds.update(changes)
@@ -164,8 +164,8 @@ class InputPages:
                 yield outcome
 
 
-def _count_found(values: Sequence[ExampleValue], page: StudiedPage) -> int:
-    """Return how many of the user's example values are in a page."""
+def count_found(values: Sequence[ExampleValue], page: StudiedPage) -> int:
+    """Return how many of some values are in a page."""
     area = Area(page.tree.root, page.tree)
     return sum(bool(occurrences_in_markup(value, area)) for value in values)
 

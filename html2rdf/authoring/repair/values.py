@@ -29,12 +29,12 @@ from html2rdf.authoring.repair.other_fields import (
 )
 from html2rdf.authoring.repair.replacements import (
     Replacement,
-    ValuesByArea,
     field_examples,
     fixed_keys,
     learn_replacements,
     repairable_keys,
 )
+from html2rdf.authoring.repair.variants import ValuesByArea, extra_values
 from html2rdf.authoring.yaml_text import flow_yaml, short_form
 from html2rdf.errors import quoted
 
@@ -136,7 +136,8 @@ def check_value_rule(
     objections, other_field = [], ""
     for choices in _replacements(name, rule, known, records, before):
         for replacement in choices:
-            after = _compare(try_rules([replacement.rule], records)[0], known, records)
+            [new_result] = try_rules([replacement.rule], records)
+            after = _compare(new_result, known, records)
             objection = _objection(rule, replacement, before, after, known)
             if not objection and may_be_right:
                 objection = "the known values are elsewhere in the pages, and may be former ones"
@@ -146,7 +147,8 @@ def check_value_rule(
             other_field = _as_another_field(rule, replacement, before, known, records, others)
             if not other_field:
                 pages = (len({area.tree for area in areas}) for areas in (after.same, filled))
-                doubt = _doubt_about(replacement.learnt)
+                extra = extra_values(new_result, known, records)
+                doubt = _doubt_about(replacement.learnt, extra)
                 verdict = RuleVerdict(replacement.rule, "", known_values_on(*pages), doubt)
                 repairs.append((len(after.same), verdict))
                 break
@@ -160,6 +162,20 @@ def check_value_rule(
     return [_unrepaired_verdict(before, given, known, objection)]
 
 
+def check_repaired_rule(
+    name: str, rule: Keys, known: ValuesByArea, records: Records, others: Sequence[OtherField]
+) -> list[RuleVerdict]:
+    """Check a rule that was just repaired, in the places where it still finds nothing.
+
+    Those places may have a second new layout. The arguments and the result are as for
+    `check_value_rule`.
+    """
+    now = _compare(try_rules([rule], records)[0], known, records)
+    changed = now.similar | now.dissimilar
+    known = {area: values for area, values in known.items() if area not in changed}
+    return check_value_rule(name, rule, known, records, others)
+
+
 def replacements_for_examples(
     name: str, rule: Keys, wanted: ValuesByArea, records: Records, *, keeps_old: bool
 ) -> list[RuleVerdict]:
@@ -171,7 +187,9 @@ def replacements_for_examples(
     if keeps_old:
         given = _values_by_area(try_rules([rule], records)[0], records)
         searched = records._replace(areas=[a for a in given if a in wanted or not given[a]])
-    for best, *_ in learn_replacements(name, rule, wanted, searched, is_fallback=keeps_old):
+    for best, *_ in learn_replacements(
+        name, rule, wanted, searched, is_fallback=keeps_old, is_complete=False
+    ):
         given = _values_by_area(try_rules([best.rule], records)[0], records)
         if all(any(map(v.is_given_by, given[area])) for area in wanted for v in wanted[area]):
             doubt = _doubt_about(best.learnt)
@@ -399,8 +417,14 @@ def _may_still_be_right(
     return of_other_fields <= result.hits * weights.MIN_OTHER_FIELD
 
 
-def _doubt_about(learnt: LearntRule) -> str:
-    """Return a reason why the user should check a learnt rule, or "" if there is none."""
+def _doubt_about(learnt: LearntRule, extra: Sequence[object] = ()) -> str:
+    """Return a reason why the user should check a learnt rule, or "" if there is none.
+
+    `extra` has the values that the rule gives beside the known ones.
+    """
+    if extra:
+        more = f" and {len(extra) - 1:,} more" if len(extra) > 1 else ""
+        return f"beside the known values it gives {quoted(str(extra[0]), _LONGEST_QUOTE)}{more}"
     if rival := describe_rival(learnt):
         return rival
     return BY_POSITION if goes_by_position(learnt.keys) else ""
