@@ -271,3 +271,35 @@ def test_a_plain_header_may_have_an_empty_corner():
         "<table><tr><td><td>Ship<td>Crew<tr><td>1<td>Ada<td>9<tr><td>2<td>Bea<td>7</table>"
     )
     assert found[1] == {"ex:label": 2, "ex:ship": "Bea", "ex:crew": 7}
+
+
+def chapter(number, section_count):
+    """Return a page of a manual, and the paragraphs of its text."""
+    texts = [sentence(f"{number} {n}") for n in range(1 + 4 * section_count)]
+    mark = '<a class=headerlink href="#top">¶</a>'
+    sections = "".join(
+        f'<section id="{"related-documents" if n == 2 else "scope"}"><h2>Part{mark}</h2>'
+        f"<p>{'<p>'.join(texts[1 + 4 * n : 5 + 4 * n])}</section>"
+        for n in range(section_count)
+    )
+    texts += [sentence(f"end {number} {n}") for n in range(0 if section_count else 5)]
+    own = "<p>".join(texts[:1] if section_count else texts)
+    text = f"<section><h1>Chapter {number}{mark}</h1><p>{own}</p>{sections}</section>"
+    return f"{MENU}<div class=body>{text}</div>", texts
+
+
+def test_a_chapter_keeps_its_introduction_and_sections_but_no_permalink_marks():
+    chapters = [chapter(number, count) for number, count in enumerate([2, 2, 3, 0, 2])]
+    _, records = propose([markup for markup, _ in chapters])
+    for number, (record, (_, texts)) in enumerate(zip(records, chapters, strict=True)):
+        assert record["schema:headline"] == [f"Chapter {number}"]
+        assert all(record["schema:articleBody"].count(text) == 1 for text in texts)
+        assert "¶" not in record["schema:articleBody"]
+
+
+def test_a_text_inside_a_list_of_an_article_is_read_once():
+    texts = [sentence(n) for n in range(9)]
+    inner = f"<ul><li><div class=part><p>{texts[8]}</div></ul>"
+    parts = [f"<div class=part><p>{'<p>'.join(texts[n : n + 4])}</p>" for n in (0, 4)]
+    _, [record] = propose(f"<h1>Ferry returns</h1>{parts[0]}</div>{parts[1]}{inner}</div>")
+    assert [record["schema:articleBody"].count(text) for text in texts] == [1] * 9

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from html2rdf.authoring.learning.areas import Area, Keys
@@ -19,6 +19,7 @@ from html2rdf.authoring.suggest.thresholds import (
     MIN_PARAGRAPH_BYTES,
     MIN_PARAGRAPHS_IN_PART,
     MIN_PROSE_IN_WIDER_BODY,
+    USUAL_ONE_IN,
     WIDER_BODY_GAIN,
 )
 from html2rdf.dom import Element, Node
@@ -81,10 +82,28 @@ class Body(NamedTuple):
 def find_bodies(outline: Outline, skipped: set[Node]) -> list[Body]:
     """Return the longest running text of each page that has any outside the `skipped` elements."""
     skipped = skipped | outline.boilerplate | comments_in(outline)
+    prose = {page: dict(_paragraphs(page, outline, skipped)) for page in outline.pages}
+    containers = {page: _main_containers(prose[page], outline) for page in prose if prose[page]}
+    # One rule reads all pages. If several have their text in an element that is around the
+    # containers of another page, that element is the body there too.
+    uses = Counter(id(outline.kind_of.get(found[0])) for found in containers.values())
+    usual = {kind for kind, count in uses.items() if count * USUAL_ONE_IN >= len(containers)}
     bodies = []
-    for page in outline.pages:
-        if paragraphs := dict(_paragraphs(page, outline, skipped)):
-            bodies.append(_body_among(paragraphs, page, outline))
+    for page, found in containers.items():
+        for ancestor in found[0].ancestors:
+            if (
+                type(ancestor) is Element
+                and id(outline.kind_of.get(ancestor)) in usual
+                and all(ancestor in container.ancestors for container in found)
+            ):
+                found = [ancestor]
+        chosen = set(found)
+        inside = {
+            paragraph: length
+            for paragraph, length in prose[page].items()
+            if not chosen.isdisjoint((paragraph, *paragraph.ancestors))
+        }
+        bodies.append(Body([Area(container, page.tree) for container in found], inside))
     return bodies
 
 
@@ -131,10 +150,11 @@ def _container_of(paragraph: Element) -> Element:
     return holder
 
 
-def _body_among(paragraphs: dict[Element, int], page: Area, outline: Outline) -> Body:
+def _main_containers(paragraphs: dict[Element, int], outline: Outline) -> list[Element]:
     """Return the group of similar containers that holds the most prose.
 
-    If much more prose is close around that group, as in nested sections, the body is widened.
+    If much more prose is close around that group, as in nested sections, the body is widened. It is
+    also widened to an element that adds an introduction of its own, and little that is not prose.
     """
     direct: Counter[int] = Counter()
     within: Counter[Node] = Counter()
@@ -147,6 +167,7 @@ def _body_among(paragraphs: dict[Element, int], page: Area, outline: Outline) ->
         for node in (paragraph, *paragraph.ancestors):
             within[node] += length
     best = list(containers[direct.most_common(1)[0][0]])
+    with_paragraphs = {paragraph.parent for paragraph in paragraphs if paragraph.tag == "p"}
     for ancestor in best[0].ancestors:
         if type(ancestor) is not Element or ancestor.tag == "html":
             break
@@ -154,20 +175,20 @@ def _body_among(paragraphs: dict[Element, int], page: Area, outline: Outline) ->
         # The wider part must be prose too, and not a column of teasers beside the text.
         extra_prose = within[ancestor] - held
         extra_text = outline.size[ancestor] - sum(outline.size[container] for container in best)
-        if (
+        adds_much_prose = (
             extra_prose > held * WIDER_BODY_GAIN
             and extra_prose > extra_text * MIN_PROSE_IN_WIDER_BODY
-        ):
+        )
+        adds_introduction = (
+            ancestor in with_paragraphs
+            and extra_prose > 0
+            and extra_text - extra_prose < outline.size[ancestor] * WIDER_BODY_GAIN
+        )
+        if adds_much_prose or adds_introduction:
             best = [ancestor]
         if ancestor.tag in ("article", "main"):
             break
-    chosen = set(best)
-    inside = {
-        paragraph: length
-        for paragraph, length in paragraphs.items()
-        if not chosen.isdisjoint((paragraph, *paragraph.ancestors))
-    }
-    return Body([Area(container, page.tree) for container in best], inside)
+    return best
 
 
 def body_rule(bodies: Sequence[Body], outline: Outline) -> DraftRule | None:
@@ -196,7 +217,20 @@ def body_rule(bodies: Sequence[Body], outline: Outline) -> DraftRule | None:
         keys["select"] = f"{selector} > :is(p, h2, h3, h4, ul, ol, dl, blockquote, pre)"
     elif excluded := _selectors_of_extras(found, lengths, outline):
         keys["exclude"] = ", ".join(excluded)
+    keys["select"] = _outermost(keys["select"], outline)
     return DraftRule("schema:articleBody", keys | {"join": "\n\n"})
+
+
+def _outermost(selector: str, outline: Outline) -> str:
+    """Return a selector without the matches that are inside others, whose text would come twice."""
+    found = {element for page in outline.pages for element in page.find(selector)}
+    outer = {element for element in found if found.isdisjoint(element.ancestors)}
+    if outer == found:
+        return selector
+    short = f"{selector}:not(:is(ul, ol, dl, blockquote) *)"
+    if outer == {element for page in outline.pages for element in page.find(short)}:
+        return short
+    return f"{selector}:not({selector} *)"
 
 
 def _selectors_of_extras(
@@ -212,6 +246,8 @@ def _selectors_of_extras(
             is_outermost = not (element.parent in outline.boilerplate or element.parent in comments)
             if element.tag in ("figure", "aside", "nav", "h1"):
                 sizes[element.tag] += outline.size[element]
+            elif element.tag == "section" and _is_like_a_sibling(element, needed):
+                continue  # A manual names a section after its heading, such as "Related documents".
             elif is_extra and is_outermost and element.tag not in (*HEADINGS, "a"):
                 cost, css, word = element_selectors(element)[0]
                 if word and cost < SelectorCost.STYLING_CLASS:
@@ -222,6 +258,15 @@ def _selectors_of_extras(
         for css in selectors
         if all(needed.isdisjoint(container.select(css)) for container in containers)
     ]
+
+
+def _is_like_a_sibling(element: Element, among: Collection[Node]) -> bool:
+    """Return whether one of some nodes is beside an element, and has the same tag and class."""
+    return any(
+        (sibling.tag, sibling.attr("class")) == (element.tag, element.attr("class"))
+        for sibling in (*element.previous_siblings, *element.next_siblings)
+        if type(sibling) is Element and sibling in among
+    )
 
 
 def has_byline(outline: Outline) -> bool:

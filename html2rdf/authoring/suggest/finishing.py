@@ -3,25 +3,34 @@
 import re
 from collections.abc import Sequence
 
-from html2rdf.authoring.learning.areas import Records
+from html2rdf.authoring.learning.areas import Keys, Records, evenly_spaced
 from html2rdf.authoring.learning.datatypes import with_types
+from html2rdf.authoring.learning.element_selectors import element_selectors
 from html2rdf.authoring.learning.finders import goes_by_position
 from html2rdf.authoring.learning.names import NAMELESS
 from html2rdf.authoring.learning.trial import TrialResult, sample_comment, try_rules
 from html2rdf.authoring.suggest.draft import DraftRule
 from html2rdf.authoring.suggest.naming import choose_names
-from html2rdf.authoring.suggest.thresholds import MIN_COMMON_HITS, RARE_ONE_IN
+from html2rdf.authoring.suggest.thresholds import (
+    MIN_COMMON_HITS,
+    RARE_ONE_IN,
+    RECORDS_SAMPLED_FOR_FIELDS,
+)
 from html2rdf.dom import Tree
+from html2rdf.dom.text import text_of
 
 # `$` and `¥` are left out, because each stands for several currencies.
 _CURRENCY_CODES = {"€": "EUR", "£": "GBP", "₹": "INR", "US$": "USD"}
 # Icons, buttons and other decoration get these predicates as often as real data does.
 _WEAK_PREDICATES = (NAMELESS, "schema:image", "schema:url", "ex:link")
 _HEADING_PREDICATES = ("schema:name", "schema:headline")
+_PERMALINK_MARKS = ("¶", "#", "§", "🔗")
 
 
 def finish_rules(rules: Sequence[DraftRule], records: Records) -> list[DraftRule]:
     """Run some rules, and return the useful ones with final names, datatypes and comments."""
+    for rule in rules:
+        _exclude_permalinks(rule, records)
     results = try_rules([rule.keys for rule in rules], records)
     useful = {
         rule: result
@@ -45,6 +54,26 @@ def finish_rules(rules: Sequence[DraftRule], records: Records) -> list[DraftRule
         if "as" in keys and not has_currency and (currency := _currency_rule(rule, result)):
             finished.append(currency)
     return finished
+
+
+def _exclude_permalinks(rule: DraftRule, records: Records) -> None:
+    """Keep out of a rule's text the marks, such as `¶`, by which headings link to themselves."""
+    if "select" not in rule.keys or not rule.keys.keys() <= {"select", "index", "exclude", "join"}:
+        return
+    finding: Keys = {key: rule.keys[key] for key in ("select", "index") if key in rule.keys}
+    areas = evenly_spaced(records.areas, RECORDS_SAMPLED_FOR_FIELDS)
+    values = [value for area in areas for value in area.found(finding)]
+    marks = [
+        link
+        for value in values
+        for link in value.select('a[href^="#"]')
+        if text_of(link) in _PERMALINK_MARKS
+    ]
+    for _, css, _ in element_selectors(marks[0]) if marks else ():
+        if {element for value in values for element in value.select(css)} == set(marks):
+            excluded = [rule.keys["exclude"], css] if "exclude" in rule.keys else [css]
+            rule.keys = rule.keys | {"exclude": ", ".join(excluded)}
+            return
 
 
 def _is_useful(rule: DraftRule, result: TrialResult, records: Records) -> bool:
