@@ -303,3 +303,18 @@ def test_a_text_inside_a_list_of_an_article_is_read_once():
     parts = [f"<div class=part><p>{'<p>'.join(texts[n : n + 4])}</p>" for n in (0, 4)]
     _, [record] = propose(f"<h1>Ferry returns</h1>{parts[0]}</div>{parts[1]}{inner}</div>")
     assert [record["schema:articleBody"].count(text) for text in texts] == [1] * 9
+
+
+def test_the_columns_of_a_page_with_one_set_of_labels_are_no_records():
+    def job(n):
+        labels = ["Company", "Skills", "Town", "Pay rate", "Contact"]
+        facts = "".join(f"<dt>{label}:<dd>{label[:3]} {WORDS[n]}" for label in labels)
+        return (
+            f"<div id=content><div><h1>Overview</h1><dl>{facts}</dl></div>"
+            f"<div><h1>Description</h1><dl><dt>Travel:<dd>to {WORDS[n]}<dt>Hours:<dd>late {n}</dl>"
+            f"<div>{sentence(n, 60)}</div></div></div>"
+        )
+
+    _, records = propose([job(n) for n in range(5)])
+    assert not any("schema:hasPart" in record for record in records)
+    assert records[1]["ex:company"] == ["Com harbour"]

@@ -53,11 +53,7 @@ def draft_from_pages(outline: Outline) -> DraftPipeline:
     label_rules(outline, taken, repeats=False)
     in_labels = taken - in_tables
     for found in find_lists(outline, taken, has_tables=bool(lists)):
-        # Groups of facts, each with labels of its own, describe the page and are no records.
-        if (
-            sum(len(outline.own.get(node, "")) for node in found.nodes & in_labels) * 2
-            < found.length
-        ):
+        if not _are_groups_of_facts(found, outline, in_labels):
             lists.append(found)
     if not declared or is_article_class(declared):
         teasers = [found.nodes for found in lists if "iri" in found.rule.keys]
@@ -81,6 +77,21 @@ def draft_from_pages(outline: Outline) -> DraftPipeline:
     if not root_class and not labelled and sum(f.length for f in lists) * 2 > _length(outline):
         root_class = "schema:CollectionPage"
     return DraftPipeline(rules=page_rules + [found.rule for found in lists], root_class=root_class)
+
+
+def _are_groups_of_facts(found: FoundList, outline: Outline, in_labels: set[Node]) -> bool:
+    """Return whether some records only group the page's own facts, each under other labels.
+
+    That is so if most of their text is `in_labels`, the nodes that the page's `label` rules read.
+    It is also so if most of their fields have a label that no page has twice.
+    """
+    labelled_length = sum(len(outline.own.get(node, "")) for node in found.nodes & in_labels)
+    once_in_a_page = [
+        rule
+        for rule in found.rule.rules
+        if "label" in rule.keys and all(len(page.found(rule.keys)) <= 1 for page in outline.pages)
+    ]
+    return labelled_length * 2 >= found.length or len(once_in_a_page) * 2 > len(found.rule.rules)
 
 
 def _on_most_pages(rules: Sequence[DraftRule], outline: Outline) -> list[DraftRule]:
