@@ -300,9 +300,28 @@ def test_a_chapter_keeps_its_introduction_and_sections_but_no_permalink_marks():
 def test_a_text_inside_a_list_of_an_article_is_read_once():
     texts = [sentence(n) for n in range(9)]
     inner = f"<ul><li><div class=part><p>{texts[8]}</div></ul>"
-    parts = [f"<div class=part><p>{'<p>'.join(texts[n : n + 4])}</p>" for n in (0, 4)]
-    _, [record] = propose(f"<h1>Ferry returns</h1>{parts[0]}</div>{parts[1]}{inner}</div>")
-    assert [record["schema:articleBody"].count(text) for text in texts] == [1] * 9
+    first, second = ("<p>".join(texts[n : n + 4]) for n in (0, 4))
+    _, records = propose(
+        [
+            f"<h1>Ferry</h1><div class=part><p>{first}<p>{second}</p>{inner}</div>",
+            *(
+                f"<h1>Pier {n}</h1><div class=part><p>{first}<p>{sentence(n)}</div>"
+                for n in (20, 21)
+            ),
+            f"<h1>Net</h1><ul><li><div class=part><p>{second}</div></ul>",
+        ]
+    )
+    assert [records[0]["schema:articleBody"].count(text) for text in texts] == [1] * 9
+
+
+def test_books_with_long_descriptions_are_no_articles():
+    def page(n):
+        text = "<p>".join(sentence(f"{n} {k}") for k in range(5))
+        facts = f"<ul><li><b>ISBN:</b> 978-{n}<li><b>Publisher:</b> {WORDS[n]}</ul>"
+        return f"<h1>Book {n}</h1><div class=about><p>{text}</p>{facts}</div>"
+
+    _, records = propose([page(n) for n in range(3)])
+    assert (records[1]["@type"], records[1]["schema:isbn"]) == ("schema:Book", ["978-1"])
 
 
 def test_the_columns_of_a_page_with_one_set_of_labels_are_no_records():
@@ -310,9 +329,10 @@ def test_the_columns_of_a_page_with_one_set_of_labels_are_no_records():
         labels = ["Company", "Skills", "Town", "Pay rate", "Contact"]
         facts = "".join(f"<dt>{label}:<dd>{label[:3]} {WORDS[n]}" for label in labels)
         return (
-            f"<div id=content><div><h1>Overview</h1><dl>{facts}</dl></div>"
+            f"<div id=content><div><h1>Overview</h1><dl>{facts}</dl><div class=text>Go</div></div>"
             f"<div><h1>Description</h1><dl><dt>Travel:<dd>to {WORDS[n]}<dt>Hours:<dd>late {n}</dl>"
-            f"<div>{sentence(n, 60)}</div></div></div>"
+            f"<div class=text>{'<br>'.join(sentence(f'{n} {k}', 8) for k in range(12))}</div>"
+            "</div></div>"
         )
 
     _, records = propose([job(n) for n in range(5)])

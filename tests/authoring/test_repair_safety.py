@@ -471,14 +471,19 @@ def test_a_value_that_was_added_to_a_list_is_kept_and_named(site):
     assert 'beside the known values it gives "Glenholm"' in made.mended[0].message
 
 
-def test_the_old_selector_with_one_name_changed_is_taken_if_it_is_more_exact(site):
+def test_the_old_selector_with_one_name_changed_is_taken_if_it_is_the_most_exact(site):
     def page(number, name):
-        terms = "".join(
-            f'<dt><code class="{name}">{town}{number}</code> <code class=kind>of {town}</code>'
-            f'<dd>Unlike <code class="{name}">Other{town}</code>.'
-            for town in TOWNS
-        )
-        return f"<h1>Command {number}</h1><dl>{terms}</dl>"
+        def terms(start):
+            return "".join(
+                f'<dt><span><code class="{name}">{start}{town}{number}</code></span>'
+                f"<span><code>of {town}</code></span>"
+                f'<dd><span><code class="{name}">Other{town}</code></span>'
+                for town in TOWNS
+            )
+
+        words = f"<div class=words><div><dl>{terms('New')}</dl></div></div>"
+        return f"<h1>Command {number}</h1>{words}<div><div><dl>{terms('Old')}</dl></div></div>"
 
     old, new = ([page(n, name) for n in range(3)] for name in ("literal", "kw"))
-    site.assert_repaired("properties:\n  ex:name: h1\n  ex:word: dt code.literal\n", old, new)
+    rules = "properties:\n  ex:name: h1\n  ex:word: .words dt code.literal\n"
+    assert site.assert_repaired(rules, old, new) == rules.replace("literal", "kw")

@@ -31,6 +31,7 @@ from html2rdf.authoring.suggest.thresholds import (
     MIN_ARTICLE_BYTES,
     MIN_DECLARED_ARTICLE_BYTES,
     MIN_PROSE_FRACTION,
+    MIN_TEMPLATE_PAGES,
     USUAL_ONE_IN,
 )
 from html2rdf.dom import Element, Node
@@ -151,6 +152,11 @@ def _are_articles(
             return False
     if is_story:
         return True
+    if len(outline.pages) >= MIN_TEMPLATE_PAGES:
+        # If page after page has an ISBN, the long text beside it is the description of a book.
+        facts = _on_most_pages(label_rules(outline, set(comments), repeats=False), outline)
+        if class_by_properties(facts):
+            return False
     in_lists = set().union(*(found.nodes for found in lists))
     labels = label_rules(outline, in_body | comments | in_lists, repeats=False)
     body_length = sum(outline.size[node] for body in bodies for node, _ in body.containers)
