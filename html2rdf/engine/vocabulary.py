@@ -6,7 +6,7 @@ from html2rdf.engine.model import START, Model, with_steps
 from html2rdf.engine.wiring import Wiring
 from html2rdf.errors import InvalidValue
 from html2rdf.formats import Vocabulary
-from html2rdf.terms import BUILT_IN_PREFIXES, RDF
+from html2rdf.terms import BUILT_IN_PREFIXES, RDF, RDF_TYPE
 
 
 def vocabulary_of(model: Model) -> Vocabulary:
@@ -35,4 +35,6 @@ def _iris_used(model: Model) -> set[str]:
                 used.add(settings.expand(name))
     if any(action.options.get("list") for action in model.actions):
         used.add(RDF)
+    static = settings.static.replace(f" {RDF_TYPE} ".encode(), b" a ")  # This needs no prefix.
+    used.update(iri for iri in BUILT_IN_PREFIXES.values() if f"<{iri}".encode() in static)
     return used

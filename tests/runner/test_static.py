@@ -51,6 +51,17 @@ def test_a_dry_run_sees_no_change_in_them_until_there_is_one(state):
     assert load("Dams").run(PAGES, "o.nt", state=state, dry_run=True).difference
 
 
+def test_turtle_shortens_their_iris_by_declared_and_built_in_prefixes():
+    terms = "http://purl.org/dc/terms/"
+    write("d.ttl", f'<urn:x:set> a <urn:x:Set>; <{terms}issued> 2020; <{terms}title> "Mills" .')
+    write("p.yaml", "prefixes: {x: 'urn:x:'}\nstatic: d.ttl\nproperties: {schema:name: h1}")
+    html2rdf.load("p.yaml").run(PAGES, "o.ttl")
+    text = Path("o.ttl").read_text()
+    assert text.count(terms) == text.count("urn:x:") == text.count("XMLSchema") == 1
+    assert "@prefix rdf:" not in text
+    assert len(rdflib.Graph().parse("o.ttl")) == 6
+
+
 def test_records_leave_them_out():
     assert len(load().records(PAGES)) == 3
 
