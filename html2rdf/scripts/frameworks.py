@@ -103,7 +103,7 @@ def _astro_props(props: dict[str, Json]) -> Json:
         return props  # This is another attribute of the island, such as `opts`.
     try:
         return unpack([_ASTRO_VALUE, props], _decode_astro_value)
-    except (ValueError, TypeError, RecursionError):
+    except (ValueError, TypeError, OverflowError, RecursionError):
         raise InvalidValue("is not the props of an Astro island: a value is damaged") from None
 
 

@@ -400,3 +400,8 @@ def test_a_rule_that_needs_the_scripts_of_an_mhtml_file_says_so(
     )
     (tmp_path / "p.yaml").write_text(pipeline)
     assert ("leaves out of an MHTML" in cli("run", "p.yaml", "a.mhtml").stderr) == needs_scripts
+
+
+def test_an_infinite_big_integer_of_astro_is_a_problem():
+    html = """<astro-island props='{"v":[6,1e999]}'></astro-island>"""
+    assert "damaged" in problem(html, {"select": "astro-island", "attribute": "props"}, "v")
