@@ -33,8 +33,8 @@ _NO_SUCH_PAGE = (*GONE_STATUSES, HTTPStatus.NO_CONTENT, HTTPStatus.REQUESTED_RAN
 _NUMBER = re.compile("[0-9]{1,18}")
 _MOST_JSON_LEVELS = 4
 _SAYS_END = re.compile(
-    r"(?i)no (?:more|further|results?|data|items?|records?)|out of (?:range|bounds)|not found"
-    r"|(?:invalid|last) page|end of"
+    r"(?i)\b(?:no (?:more|further|results?|data|items?|records?)|out of (?:range|bounds)|not found"
+    r"|(?:invalid|last) page|end of)\b"
 ).search
 
 

@@ -80,6 +80,8 @@ def test_an_api_is_paged_by_offset_and_leads_to_pages(serve):
         ({"page": 3, "data": {"items": []}, "error": {"code": 7}}, True),
         ({"data": None, "errors": [{"message": "timeout"}]}, True),
         ({"page": 3, "message": "try again later"}, True),
+        ({"error": "Backend offline"}, True),
+        ({"error": "no database connection"}, True),
         ("<h1>Sign in</h1>", True),
         ({"page": 3, "data": {"items": []}, "message": "that is all"}, False),
         ({"page": 3, "data": {"items": None}, "error": None}, False),
