@@ -8,6 +8,7 @@ from html2rdf.engine.graphs import reachable
 from html2rdf.engine.keys import Shape
 from html2rdf.engine.model import Action
 from html2rdf.engine.operation import Flow, Writes
+from html2rdf.engine.settings import Settings
 from html2rdf.engine.wiring import Wiring
 
 COUNTS_PER_COUNTER = 3
@@ -108,3 +109,26 @@ def labels_of(counters: Iterable[MatchCounter]) -> dict[str, str]:
             name = f"{counter.name} #{number}"
         labels[name] = counter.label
     return labels
+
+
+def searches_before_lookups(
+    counters: Sequence[MatchCounter], wiring: Wiring, settings: Settings
+) -> dict[str, str]:
+    """Return the two names of each rule that is counted twice, such as `{"p #2": "p"}`.
+
+    A `known_as` lookup runs in a second pass, so it is counted apart from its rule's search of the
+    page. Each key is the name of such a lookup, and its value is the name of that search.
+    """
+    names = dict(zip(counters, labels_of(counters), strict=True))
+    pairs = {}
+    for lookup in (counter for counter in counters if counter.search.waits(settings)):
+        searches = [
+            counter
+            for counter in counters
+            if counter is not lookup
+            and counter.name == lookup.name
+            and lookup.search in reachable(counter.actions, wiring.after)
+        ]
+        if len(searches) == 1:
+            pairs[names[lookup]] = names[searches[0]]
+    return pairs

@@ -158,3 +158,21 @@ def test_a_state_agrees_with_a_plain_run_through_random_edits(seed, format):
         assert kept == plain
         assert (report.problems, report.rules) == (other.problems, other.rules)
         assert report.unmatched == other.unmatched
+
+
+@pytest.mark.parametrize(("lost", "cause"), [("code", "(code)"), ("dt", "(term)")])
+def test_a_rule_with_a_lookup_is_named_once_when_it_loses_values(lost, cause):
+    def night(old="", new="", **options):
+        for n in range(8):
+            write(f"site/{n}.html", page([f"t{n}"], [f"t{n}"]).replace(old, new))
+        return html2rdf.load(PIPELINE).run("site", "o.nq", base=BASE, **options)
+
+    Path("r.json").write_text(json.dumps(night(state="state").as_json()))
+    with pytest.raises(html2rdf.RunError) as error:
+        night(f"<{lost}", "<b", baseline="r.json")
+    (line,) = (line for line in str(error.value).splitlines() if "mentions" in line)
+    assert cause in line
+    report = night(f"<{lost}", "<b", state="state", force=True)
+    changes = {name: n for name, n in report.rule_changes.items() if "mentions" in name}
+    assert changes == {"mentions": -8}
+    assert {"mentions", "mentions #2"} <= report.rules.keys()

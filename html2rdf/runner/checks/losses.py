@@ -1,7 +1,7 @@
 """Finding what a run would lose, by comparing its counts with those of earlier good runs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from math import log
 
 from html2rdf.engine.match_counters import is_embedded
@@ -22,26 +22,41 @@ is_condition = re.compile(r"\((?:when|where|unless)\)(?: #\d+)?$").search
 """Tells from a rule's name in a report whether the rule is a condition, which gives no values."""
 
 
-def losses_since(baseline: Baseline, report: Report, max_loss: float) -> Iterator[str]:
-    """Yield a sentence for each loss that makes a run suspect. `max_loss` is a percentage."""
+def losses_since(
+    baseline: Baseline, report: Report, max_loss: float, search_of_lookup: Mapping[str, str]
+) -> Iterator[str]:
+    """Yield a sentence for each loss that makes a run suspect. `max_loss` is a percentage.
+
+    `search_of_lookup` is the result of `searches_before_lookups`.
+    """
     now = RunCounts.from_report(report.summary_as_json())
     most_pages = max(run.pages for run in baseline.runs)
     if _is_too_much(most_pages, now.pages, max_loss):
         yield f"the pages are down to {now.pages:,}, from {most_pages:,}"
+    losses = dict(_losses_of_rules(baseline, report, now.pages, max_loss))
+    # If a rule's search has lost values, the loss of its lookup is only the consequence.
+    yield from (loss for name, loss in losses.items() if search_of_lookup.get(name) not in losses)
+
+
+def _losses_of_rules(
+    baseline: Baseline, report: Report, pages: int, max_loss: float
+) -> Iterator[tuple[str, str]]:
+    """Yield the name of each rule that has lost too much, with a sentence about the loss."""
     last = baseline.runs[-1]
     for name, rule in report.rules.items():
         if name not in last.rules or (_IS_FOLLOW(name) and not baseline.judges_links):
             continue
         common_in = [run for run in baseline.runs if _is_common(name, run)]
-        drift = _drift(name, rule, last, now.pages)
+        drift = _drift(name, rule, last, pages)
         if not common_in:
             if drift:
-                yield drift
+                yield name, drift
             continue
         if loss := _loss(name, rule, common_in, max_loss):
-            yield drift or loss
+            yield name, drift or loss
         elif drift and not rule.hits and max_loss < 100:
-            yield drift  # The dataset is too small for a percentage, but the rule has broken.
+            # The dataset is too small for a percentage, but the rule has broken.
+            yield name, drift
 
 
 def _loss(name: str, rule: Matches, runs: list[RunCounts], max_loss: float) -> str | None:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from html2rdf.engine.match_counters import is_embedded
+from html2rdf.engine.link import Program
+from html2rdf.engine.match_counters import is_embedded, searches_before_lookups
 from html2rdf.errors import Problem, UsageError, quoted
 from html2rdf.options import Options
 from html2rdf.report import Report, RunError, suspect_run
@@ -28,8 +29,9 @@ def judge_run(report: Report, job: Job, execution: Execution, baseline: Baseline
     options, cut_short = job.options, execution.cut_short
     if report.failed_pages < report.pages:
         _add_findings(report, job)
-    report.rule_changes = _rule_changes(report, execution.history)
-    error = next(_suspicions(report, options, execution, baseline), None)
+    search_of_lookup = _search_of_lookup(job) if baseline or execution.history.last else {}
+    report.rule_changes = _rule_changes(report, execution.history, search_of_lookup)
+    error = next(_suspicions(report, options, execution, baseline, search_of_lookup), None)
     if error and not options.force:
         raise error
     if error and execution.replaces_data and _drops_unread_pages(report, options):
@@ -46,8 +48,20 @@ def judge_run(report: Report, job: Job, execution: Execution, baseline: Baseline
         report.problems.append(Problem("the crawl", cut_short.removeprefix("the crawl ")))
 
 
+def _search_of_lookup(job: Job) -> dict[str, str]:
+    """Return the name of the search before each `known_as` lookup, by the lookup's name."""
+    if not job.model.links_pages:
+        return {}
+    program = Program(job.model, records=job.records)
+    return searches_before_lookups(program.counters, program.wiring, job.model.settings)
+
+
 def _suspicions(
-    report: Report, options: Options, execution: Execution, baseline: Baseline | None
+    report: Report,
+    options: Options,
+    execution: Execution,
+    baseline: Baseline | None,
+    search_of_lookup: dict[str, str],
 ) -> Iterator[RunError]:
     """Yield an error for each sign of an accident, the most telling first."""
     replaces_data, history = execution.replaces_data, execution.history
@@ -65,7 +79,8 @@ def _suspicions(
             f"{baseline.name} is the report of another pipeline: they have no rule in common"
         )
     for earlier in (*filter(None, [baseline]), *history.baselines()):
-        if losses := [f"  {loss}" for loss in losses_since(earlier, report, options.max_loss)]:
+        found = losses_since(earlier, report, options.max_loss, search_of_lookup)
+        if losses := [f"  {loss}" for loss in found]:
             heading = f"the run is suspect, as the pages have drifted since {earlier.name}:"
             yield RunError("\n".join([heading, *losses, _AFTER_A_LOSS]))
     if replaces_data and report.empty_pages == report.pages - report.failed_pages:
@@ -100,13 +115,18 @@ def _drops_unread_pages(report: Report, options: Options) -> bool:
     return unread * 2 > pages or (unread > FEW and unread * 100 > pages * options.max_loss)
 
 
-def _rule_changes(report: Report, history: History) -> dict[str, int]:
+def _rule_changes(
+    report: Report, history: History, search_of_lookup: dict[str, str]
+) -> dict[str, int]:
     """Return how many values each rule has gained or lost since the last good run."""
     if not history.last:
         return {}
     before = {name: rule.get("values", 0) for name, rule in history.last["rules"].items()}
     now = {name: rule.values for name, rule in report.rules.items()}
     changes = {name: now.get(name, 0) - before.get(name, 0) for name in now | before}
+    # A rule writes the values that its lookup gives, and has the name of its search.
+    for lookup, search in search_of_lookup.items():
+        changes[search] = changes.pop(lookup, 0)
     return {name: change for name, change in changes.items() if change and not is_condition(name)}
 
 

@@ -63,7 +63,7 @@ class TestDrift:
             return html2rdf.Report(pages=12, rules={rule: Matches("next page", hits, misses)})
 
         Path("r.json").write_text(json.dumps(report(2, 10).as_json()))
-        losses = list(losses_since(read_baseline("r.json"), report(0, 4), 10))
+        losses = list(losses_since(read_baseline("r.json"), report(0, 4), 10, {}))
         assert losses == (
             ["next page matched 0 of 4 times, down from 2 of 12 times"] if is_lost else []
         )
