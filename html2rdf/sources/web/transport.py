@@ -10,6 +10,7 @@ import ssl
 import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 from urllib.request import getproxies, proxy_bypass
 
@@ -71,6 +72,27 @@ class Reply(aiohttp.ClientResponse):
         return await super().start(connection)
 
 
+class _HeadFirst(ResponseHandler):
+    """Parses the head of an answer before its body, so that bytes after the body do no harm.
+
+    Some servers add a comment beyond the length that they state, and browsers ignore it. aiohttp
+    would drop the whole answer, if its head arrived together with those bytes.
+    """
+
+    def data_received(self, data: bytes) -> None:
+        if data.startswith(b"HTTP/1."):
+            head, empty_line, body = data.partition(b"\r\n\r\n")
+            if body:
+                super().data_received(head + empty_line)
+                if self.exception():
+                    return
+                data = body
+        super().data_received(data)
+        # aiohttp does not tell the reader of a body about a malformed chunk.
+        if (error := self.exception()) and self._payload and not self._payload.is_eof():
+            self._payload.set_exception(error)
+
+
 class _Connector(aiohttp.TCPConnector):
     """A pool of connections that opens those to one origin one after the other."""
 
@@ -80,6 +102,8 @@ class _Connector(aiohttp.TCPConnector):
             keepalive_timeout=_IDLE_SECONDS,
             socket_factory=addresses.public_socket if public_only else None,
         )
+        protocol: type[ResponseHandler] = _HeadFirst
+        self._factory = partial(protocol, loop=asyncio.get_running_loop())
         self._limiters: dict[object, RateLimiter] = defaultdict(RateLimiter)
 
     async def _create_connection(
@@ -169,8 +193,7 @@ class Transport:
         origin = url.scheme, url.raw_authority
         if origin not in self._routes:
             proxy = self._proxies.get(url.scheme) or self._proxies.get("all")
-            # `NO_PROXY` may name the host with its port, or an IPv6 address without brackets.
-            if proxy and (proxy_bypass(url.raw_authority) or proxy_bypass(url.raw_host or "")):
+            if proxy and _bypasses_proxy(url):
                 proxy = None
             uses_tls = url.scheme == "https" or bool(proxy and proxy.scheme == "https")
             self._routes[origin] = _Route(proxy, self._tls_settings() if uses_tls else True)
@@ -228,7 +251,7 @@ def _proxies_in_environment() -> dict[str, URL]:
     proxies = {}
     named = getproxies()
     for scheme in ("http", "https", "all"):
-        if not (text := named.get(scheme)) or named.get("no") == "*":
+        if not (text := named.get(scheme)) or "*" in _no_proxy_entries():
             continue
         try:
             proxies[scheme] = proxy = URL(text if "://" in text else f"http://{text}")
@@ -240,6 +263,18 @@ def _proxies_in_environment() -> dict[str, URL]:
                 f"{scheme.upper()}_PROXY must name an HTTP proxy, as http://proxy.example:3128 does"
             )
     return proxies
+
+
+def _no_proxy_entries() -> set[str]:
+    return {entry.strip().rstrip("/") for entry in getproxies().get("no", "").lower().split(",")}
+
+
+def _bypasses_proxy(url: URL) -> bool:
+    """Return whether `NO_PROXY` names a URL's host, with or without its scheme and its port."""
+    entries = _no_proxy_entries()
+    # `raw_host` has no port, and no brackets around an IPv6 address.
+    hosts = url.raw_authority, url.raw_host or ""
+    return any(proxy_bypass(host) or f"{url.scheme}://{host}" in entries for host in hosts)
 
 
 def _named_authorities() -> ssl.SSLContext | None:

@@ -217,3 +217,26 @@ def test_ctrl_c_ends_a_request_that_hangs(serve, tmp_path):
             process.kill()
     assert process.returncode == 128 + signal.SIGINT
     assert "Traceback" not in errors and "Unclosed" not in errors
+
+
+def test_bytes_after_the_stated_length_are_ignored(serve):
+    answer = raw(b"HTTP/1.1 200 OK\r\nContent-Length: 13", b"<h1>Oats</h1>\n<!-- cached -->")
+    assert run(serve({"/": answer}).url, retries=0).titles == ["Oats"]
+
+
+def test_a_malformed_chunk_is_a_problem_at_once(serve):
+    answer = raw(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked", b"4\r\n<h1>\r\nzz\r\n")
+    result = run(serve({"/": answer}).url, retries=0, timeout=5)
+    assert result.pages == []
+    assert "cannot be fetched" in result.problems[0]
+
+
+@pytest.mark.parametrize(
+    ("entries", "title"),
+    [("localhost, *", "Site"), ("http://127.0.0.1", "Site"), ("https://127.0.0.1", "Proxy")],
+)
+def test_no_proxy_may_have_a_star_or_a_scheme(serve, proxy, monkeypatch, entries, title):
+    site = serve({"/": page("Site")})
+    proxy.pages[f"{site.url}/"] = page("Proxy")
+    monkeypatch.setenv("no_proxy", entries)
+    assert run(site.url, retries=0).titles == [title]
