@@ -12,7 +12,7 @@ from html2rdf.engine.observations import Observations
 from html2rdf.engine.provenance import Provenance
 from html2rdf.engine.vocabulary import vocabulary_of
 from html2rdf.engine.waiting import dump_declared_keys
-from html2rdf.errors import Fault, InvalidValue, PipelineError
+from html2rdf.errors import Fault, InvalidValue, PipelineError, UsageError
 from html2rdf.language.loading import model_from_yaml
 from html2rdf.options import Options
 from html2rdf.page import Source
@@ -184,7 +184,10 @@ class StudioSession:
 
     def export(self, text: str, pages: ExportedPages, path: str) -> JsonObject:
         """Write all pages to a file. As in `run`, plain names get no example namespace."""
-        return write_export(model_from_yaml(text, self._name), pages, self._options, path)
+        model = model_from_yaml(text, self._name)
+        if model.settings.browse and not self._options.browser:
+            raise UsageError("the pipeline has `browse`; start the studio with --browser")
+        return write_export(model, pages, self._options, path)
 
     def _field_editor(self, text: str, field: FieldChoice) -> FieldEditor:
         return FieldEditor(PipelineDocument(text, self._name), field, self._model)

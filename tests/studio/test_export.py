@@ -1,7 +1,12 @@
+import os
 import shlex
 from contextlib import closing
 
+import pytest
+
+from html2rdf.errors import UsageError
 from html2rdf.options import Options
+from html2rdf.page import Page
 from html2rdf.sources.files import File
 from html2rdf.studio.dataset.calls import Dataset
 from html2rdf.studio.dataset.command import command_view
@@ -52,3 +57,28 @@ def test_an_export_follows_no_link_and_names_the_page_that_it_lacks(studio):
     assert answer["messages"][1].endswith("1.html: is empty")
     assert '"A"' in running.send("GET", f"/{running.server.token}/{answer['url']}")[1]
     assert running.send("GET", f"/{answer['url']}")[0] == 403
+
+
+def exported_csv(inputs, text):
+    with closing(Dataset("p.yaml", inputs, Options())) as dataset:
+        answer = dataset.calls["export"](CallArguments({"text": text, "format": "csv"}))
+        return dataset.downloads[answer["url"]].read_text()
+
+
+def test_an_export_reads_the_inputs_as_the_edited_pipeline_asks(tmp_path):
+    page = tmp_path / "a.html"
+    page.write_text("<h1>Page</h1>")
+    (tmp_path / "b.json").write_text('{"name": "Data"}')
+    inputs = StudioInputs(lambda: [File(str(page), page.name, page.as_uri())], [str(tmp_path)])
+    assert ",Data" in exported_csv(inputs, "accept: [json]\nproperties: {name: {json: name}}")
+
+
+def test_an_export_does_not_read_a_device_or_pipe_again():
+    inputs = StudioInputs(lambda: [Page("<h1>Once</h1>", "https://s.example/")], [os.devnull])
+    assert ",Once" in exported_csv(inputs, PIPELINE)
+
+
+def test_an_export_does_not_leave_out_the_steps_of_browse():
+    inputs = StudioInputs(lambda: [Page("<h1>A</h1>", "https://s.example/")])
+    with pytest.raises(UsageError, match="start the studio with --browser"):
+        exported_csv(inputs, f"browse: [{{click: h1}}]\n{PIPELINE}")

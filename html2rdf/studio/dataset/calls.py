@@ -11,7 +11,7 @@ from typing import Any
 
 from html2rdf.errors import Html2RdfError
 from html2rdf.options import Options
-from html2rdf.sources.locations import STANDARD_INPUT
+from html2rdf.sources.locations import STANDARD_INPUT, is_url
 from html2rdf.studio.dataset.command import command_view
 from html2rdf.studio.dataset.export import ExportedPages
 from html2rdf.studio.inputs import MOST_PAGES, StudioInputs
@@ -22,7 +22,7 @@ from html2rdf.studio.worker import SessionWorker
 _EXTENSIONS = ("csv", "ttl", "jsonld")
 _NICENESS = 5
 _ONLY_FIRST_PAGES = (
-    f"Standard input can be read only once, so the file has at most its first {MOST_PAGES} pages."
+    f"A pipe can be read only once, so the file has at most its first {MOST_PAGES} pages."
 )
 
 
@@ -72,11 +72,11 @@ class Dataset:
 
     def _export(self, request: CallArguments) -> Any:
         """Write all pages to a temporary file, and return the URL at which the browser gets it."""
-        name, locations = self._file_name(request), self._inputs.locations
+        name = self._file_name(request)
         path = Path(self._folder.name, secrets.token_hex() + Path(name).suffix)
         pages, may_be_cut = self._listed_pages(), len(self._inputs) >= MOST_PAGES
-        if may_be_cut and STANDARD_INPUT not in locations:
-            pages = ExportedPages((), locations)
+        if self._opens_inputs_again(may_be_cut=may_be_cut):
+            pages = ExportedPages((), self._inputs.locations)
         exported = self._exporter.call(
             StudioSession.export, request.text("text"), pages, str(path), supersedes=True
         )
@@ -89,6 +89,18 @@ class Dataset:
                 old_path.unlink()
         return exported | {"url": url, "name": name}
 
+    def _opens_inputs_again(self, *, may_be_cut: bool) -> bool:
+        """Return whether an export reads the inputs itself, rather than the studio's pages.
+
+        The studio's pages follow the `accept` and `browse` of an earlier version of the pipeline.
+        They are used only if the inputs cannot be read twice, or to spare a site the same requests.
+        """
+        locations, options = self._inputs.locations, self._options
+        if not locations or any(map(_is_pipe, [*locations, os.fspath(options.urls or "")])):
+            return False
+        is_fetched = any(map(is_url, locations)) or options.urls or options.sitemap
+        return may_be_cut or options.browser or not is_fetched
+
     def _listed_pages(self) -> ExportedPages:
         return ExportedPages(self._inputs.sources, ())
 
@@ -98,3 +110,9 @@ class Dataset:
         inputs = {os.path.basename(location) for location in self._inputs.locations}
         name = f"{stem}.{extension}"
         return f"{stem}-result.{extension}" if name in inputs else name
+
+
+def _is_pipe(location: str) -> bool:
+    """Return whether an input is standard input, or a pipe such as a shell's `<(command)`."""
+    is_special = os.path.exists(location) and not os.path.isfile(location)
+    return location == STANDARD_INPUT or (is_special and not os.path.isdir(location))

@@ -28,7 +28,7 @@ class ExportedPages(NamedTuple):
     listed: Sequence[Source]
     """The pages that the studio offers."""
     locations: Sequence[str]
-    """The inputs to open again, if they hold more pages than the studio offers."""
+    """The inputs to open again. If there are any, they take the place of `listed`."""
 
 
 def write_export(model: Model, pages: ExportedPages, options: Options, path: str) -> JsonObject:
