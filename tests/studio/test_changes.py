@@ -149,3 +149,19 @@ def test_a_suggestion_has_a_fix(text, wrong, right):
     first = next(each for each in shown if "did you mean" in each["message"])
     message = Message(first["message"], first["line"], first.get("pageText"))
     assert session.fixes(text, PAGE, message)[0]["text"] == text.replace(wrong, right)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_rule_that_leaves_its_list_takes_its_comments_along(line_end):
+    start = "properties:\n  a:\n    - h1 # one\n"
+    before = f"{start}    - select: 'b:not( #x)' # two\n      # three\n      index: 0 # four\n"
+    after = changed(before.replace("\n", line_end), 1, "name", "c")
+    assert after.startswith(f"{start}  # two\n  # three\n  # four\n  c:".replace("\n", line_end))
+
+
+def test_a_field_that_is_picked_again_in_another_record_keeps_its_checks():
+    text = "properties:\n  a: {each: li, properties: {c: i}}\n  p: {select: h1, required: true}\n"
+    name = [element.tag for element in PageView(PAGE.source, Options(), None).elements].index("b")
+    session, pick = StudioSession("p.yaml", Options()), Pick(name, [name], [], in_record=True)
+    offer = session.offer_again(text, PAGE, None, [], pick, FieldChoice(2, "p"))
+    assert "{c: i, p: {select: b, required: true}}" in offer["text"].replace('"', "")

@@ -4,6 +4,7 @@ Each edit is made where the rule is written, so all the rules that share that pl
 template or an anchor change together.
 """
 
+import re
 from collections.abc import Iterator
 
 from html2rdf.authoring.editing import layout
@@ -22,6 +23,7 @@ from html2rdf.authoring.yaml_text import flow_yaml
 from html2rdf.errors import InvalidValue
 
 _IS_SHARED = "has an anchor that other rules refer to; change it in the YAML"
+_COMMENT = re.compile(r"(?<!\S)#[^\r\n]*")
 
 
 def remove_rule(document: PipelineDocument, path: RulePath) -> PipelineDocument:
@@ -44,15 +46,17 @@ def remove_rule(document: PipelineDocument, path: RulePath) -> PipelineDocument:
 def rename_rule(document: PipelineDocument, path: RulePath, name: str) -> PipelineDocument:
     """Give another predicate to the rule at `path`, which must stand under `properties`.
 
-    A rule in a list of rules leaves that list. Raises `InvalidValue` if the name is taken.
+    A rule in a list of rules leaves that list, together with its comments. Raises `InvalidValue`
+    if the name is taken.
     """
     named = path[:-1] if isinstance(path[-1], int) else path
     owner = named[:-2]
     if name in (*document.names(owner, "properties"), *document.included_properties(owner)):
         raise InvalidValue(f"cannot be named `{name}`, since another field has that name")
     if len(document.members(named)) > 1:
-        added = add_rule(document, owner, name, document.keys(path)).document
-        return remove_rule(added, path)
+        added = add_rule(document, owner, name, document.keys(path))
+        commented = _with_comments(added.document, added.line, _comments_of(document, path))
+        return remove_rule(commented, path)
     key = document.tree.entry(document.address(named)).key
     assert key
     tree = document.tree.apply([Splice(key.start, key.end, flow_yaml(name))])
@@ -76,6 +80,29 @@ def replace_scalar(document: PipelineDocument, scalar: YamlScalar, text: str) ->
     anchor = f"&{scalar.anchor} " if scalar.anchor else ""
     splice = Splice(scalar.start, scalar.end, anchor + flow_yaml(text))
     return PipelineDocument(document.tree.apply([splice]), document.file)
+
+
+def _comments_of(document: PipelineDocument, path: RulePath) -> list[str]:
+    """Return the comments that would be removed together with the rule at `path`."""
+    tree = document.tree
+    removal = _removal(tree, tree.entry(document.address(path)))
+    # A `#` inside a key or a value starts no comment, so only the gaps between them are searched.
+    gaps, start = [], removal.start
+    for scalar in scalars_in(document):
+        if start <= scalar.start < removal.end:
+            gaps.append((start, scalar.start))
+            start = scalar.end
+    gaps.append((start, removal.end))
+    return [comment for gap in gaps for comment in _COMMENT.findall(tree.text, *gap)]
+
+
+def _with_comments(document: PipelineDocument, line: int, comments: list[str]) -> PipelineDocument:
+    """Write comments above a line, each on a line of its own and with that line's indentation."""
+    tree, lines = document.tree, document.text.split("\n")
+    start = sum(len(earlier) + 1 for earlier in lines[: line - 1])
+    indent = lines[line - 1].removesuffix(lines[line - 1].lstrip(" "))
+    text = "".join(indent + comment + tree.newline for comment in comments)
+    return PipelineDocument(tree.apply([Splice(start, start, text)]), document.file)
 
 
 def _may_be_left_out(tree: SyntaxTree, address: Address) -> bool:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from html2rdf.authoring.editing import (
     PipelineDocument,
+    RulePath,
     declare_prefix,
     has_rules,
     remove_rule,
@@ -108,20 +109,28 @@ class FieldEditor:
             return offer
         model = self._load(offer["text"])
         document = PipelineDocument(offer["text"], self._document.file)
-        new = [
-            action
-            for action in fields_of(model)
-            if is_record(action) == is_record(self._action) and self._reads_same_element(action)
-            if action.position.own_line >= offer["line"]
-        ]
-        # Of several rules on the offer's line, the new rule is the last.
-        new = [action for action in new if action.position.line == new[0].position.line]
-        if new and (path := path_of(new[-1], model, document)):
-            keys = replacement_keys(self._document.keys(self._path), document.keys(path))
-            text = self._checked(self._with_keys(keys))
+
+        def new_rule(is_like_field: Callable[[Action], bool]) -> RulePath | None:
+            new = [
+                action
+                for action in fields_of(model)
+                if is_record(action) == is_record(self._action) and is_like_field(action)
+                if action.position.own_line >= offer["line"]
+            ]
+            # Of several rules on the offer's line, the new rule is the last.
+            new = [action for action in new if action.position.line == new[0].position.line]
+            return path_of(new[-1], model, document) if new else None
+
+        old_keys = self._document.keys(self._path)
+        if path := new_rule(self._reads_same_element):
+            text = self._checked(self._with_keys(replacement_keys(old_keys, document.keys(path))))
             return offer | {"text": text, "line": self._document.line(self._path)}
         if is_record(self._action):
             raise InvalidValue("needs one whole item, under its old name; choose it in the bar")
+        if path := new_rule(lambda action: action.rule[-1:] == self._action.rule[-1:]):
+            keys = document.keys(path)
+            moved = replace_keys(document, path, keys, replacement_keys(old_keys, keys))
+            return offer | {"text": self._checked(moved)}
         return offer
 
     def _reads_same_element(self, other: Action) -> bool:
