@@ -27,6 +27,7 @@ _CUT_KEYS = {"match", "split", "part", "all"}
 _CANDIDATES_RUN_FIRST = 4
 _WORDS_COMPARED = 2
 _MAX_LOOSENED_IN_RECORDS = 2
+_MAX_OTHER_TEXTS_CONVERTED = 3
 _MAX_RULES = 6
 _MAX_OTHER_AREAS = 50
 _MAX_EXTRA_VALUES_COMPARED = 20
@@ -203,6 +204,7 @@ def _rated_rules(
 
 def _run_candidates(candidates: list[Candidate], examples: FieldExamples) -> list[LearntRule]:
     """Run some rules and variants of them, and compare their values with a field's examples."""
+    candidates = [c for c in candidates if not _converts_other_texts(c, examples)] or candidates
     results = try_rules([candidate.keys for candidate in candidates], examples.records)
     # The value on another page may not be of the example's type.
     failing = [
@@ -228,6 +230,21 @@ def _run_candidates(candidates: list[Candidate], examples: FieldExamples) -> lis
         _compare_with_examples(candidate, result, examples)
         for candidate, result in zip(candidates + looser, results, strict=True)
     ]
+
+
+def _converts_other_texts(candidate: Candidate, examples: FieldExamples) -> bool:
+    """Return whether a rule would try to read many texts as dates, where one date is wanted.
+
+    Such a rule is wrong, and it is slow to run, since each text that is no date takes long.
+    """
+    keys = candidate.keys
+    if keys.get("as") != "date" or "match" in keys or examples.kept is not None:
+        return False
+    return any(
+        len(area.found(keys)) > len(values) + _MAX_OTHER_TEXTS_CONVERTED
+        for area, values in examples.shown.items()
+        if keys.keys() & {"lines", "split"} and "json" not in keys
+    )
 
 
 def _has_one_value_per_record(candidate: Candidate, examples: FieldExamples) -> bool:

@@ -33,6 +33,7 @@ Run = Sequence[Node]
 
 _MAX_ELEMENTS_COMPARED = 40
 _MAX_CONDITIONS_BY_CONTENT = 6
+_TEXTS_CACHED = 2048  # A record and each of its wrappers have the same text.
 _HOLDERS = ",".join(("a", *HEADINGS))
 _HEADING_TAGS = (*HEADINGS, "caption", "summary", "dt")
 _OTHER_ITEM_TAG = {"li": "p", "p": "li"}
@@ -98,12 +99,12 @@ class Trait(NamedTuple):
     def likeness_of(self, text: str) -> float:
         """Return 1 if a text has a value of the example's form, 0 if not, or a grade between."""
         if self.form is Form.DATE:
-            return float(bool(_DIGITS.search(text) and (DATES.search(text) or _DAYS.search(text))))
+            return float(_has_date(text))
         if self.form is Form.TEXT:
             return float(any(map(str.isalnum, text)))
         if self.form is Form.LINK:
             return 1 if _link_kind(text) == _link_kind(self.value) else Likeness.OTHER_SHAPE
-        text = DATES.sub(" ", text)
+        text = _without_dates(text)
         if re.search(shape_pattern(self.value), text):
             return 1
         return Likeness.OTHER_SHAPE if _has_code(text, len(self.value)) else 0
@@ -170,6 +171,16 @@ def form_of(occurrence: Occurrence) -> Form:
         return Form.DATE
     digits, letters = sum(map(str.isdigit, value)), sum(map(str.isalpha, value))
     return Form.CODE if digits > letters * Likeness.MIN_DIGITS_PER_LETTER else Form.TEXT
+
+
+@lru_cache(maxsize=_TEXTS_CACHED)
+def _has_date(text: str) -> bool:
+    return bool(_DIGITS.search(text) and (DATES.search(text) or _DAYS.search(text)))
+
+
+@lru_cache(maxsize=_TEXTS_CACHED)
+def _without_dates(text: str) -> str:
+    return DATES.sub(" ", text) if _DIGITS.search(text) else text
 
 
 def _has_code(text: str, length: int) -> bool:
