@@ -30,6 +30,7 @@ from html2rdf.authoring.suggest.thresholds import (
     MAX_LABELS_BESIDE_ARTICLE,
     MIN_ARTICLE_BYTES,
     MIN_DECLARED_ARTICLE_BYTES,
+    MIN_MAIN_LIST_FRACTION,
     MIN_PROSE_FRACTION,
     MIN_TEMPLATE_PAGES,
     USUAL_ONE_IN,
@@ -71,7 +72,12 @@ def draft_from_pages(outline: Outline) -> DraftPipeline:
     page_rules = finish_rules(page_field_rules(outline, taken) + labelled, pages)
     if declared:
         # The page is about one thing. Its links to others of the kind are not a part of that.
-        lists = [found for found in lists if found.is_table or not _is_aside(found)]
+        main_length = _length(outline) * MIN_MAIN_LIST_FRACTION
+        lists = [
+            found
+            for found in lists
+            if found.is_table or found.length > main_length or not _is_aside(found)
+        ]
     usual = [found for found in lists if _is_usual(found, outline)]
     lists = usual if usual or labelled else lists
     root_class = declared or class_by_properties(_on_most_pages(page_rules, outline))

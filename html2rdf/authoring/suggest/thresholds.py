@@ -104,6 +104,8 @@ MIN_ARTICLE_BYTES = 900
 """The least prose that makes a page an article."""
 MIN_DECLARED_ARTICLE_BYTES = 300
 """The least prose of an article whose embedded data says that it is one."""
+MIN_MAIN_LIST_FRACTION = 2 / 3
+"""A list with more than this share of a page's text is its content, even beside embedded data."""
 MIN_PROSE_FRACTION = 0.5
 """The part of a page's text that must be in the body, unless the page says that it is a story."""
 MAX_LABELS_BESIDE_ARTICLE = 3
