@@ -12,6 +12,7 @@ from html2rdf.authoring.learning.pointing import Pointer
 CURRENCY = "currency"
 """The datatype that gives the code of a price's currency, such as `EUR`."""
 _NUMBER_TYPES = ("integer", "decimal")
+_NEVER_PRICES = ("iri", "date", "dateTime", "time")
 _MOST_LISTED_AS_MISSING = 10
 
 
@@ -40,7 +41,9 @@ def choose_typing(
     wished_type, wished_remedy = wishes
     usual, is_likely = _usual_type(pointer, name, rule, texts)
     keys_by_type = {usual["as"]: usual} if usual else {}
-    if len(pointer.misfits({"as": CURRENCY}, texts)) < len(set(texts)) / 2:
+    # An address or a date may have letters that also stand for a currency, as in `3:00 p.m.`.
+    may_be_price = usual.get("as") not in _NEVER_PRICES
+    if may_be_price and len(pointer.misfits({"as": CURRENCY}, texts)) < len(set(texts)) / 2:
         keys_by_type[CURRENCY] = {"as": CURRENCY}
     if wished_type == "" or wished_type in keys_by_type:
         datatype = str(wished_type)

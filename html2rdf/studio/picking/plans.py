@@ -138,7 +138,9 @@ class Planner:
         row, and for a field that most of the records of a list have.
         """
         first = picked.wanted[0]
-        records = self._records.around(first)
+        general = plan.finders.get(True)
+        same_label = general.matches if general and plan.reading.after_label else []
+        records = self._records.around(first, same_label)
         if records is None or (own := records.within.element_around(first)) is None:
             return
         if picked.unwanted and type(own) is Element:

@@ -20,6 +20,8 @@ _MAIN_ATTRIBUTES = {"a": "href", "link": "href", "meta": "content", "time": "dat
 _MAIN_ATTRIBUTES |= {"input": "value"}
 _CHOSEN_OPTION = "option[selected]"
 _LAZY_SOURCES = ("data-src", "data-original", "data-lazy-src")
+_LABEL_OF_LINE = re.compile(r"([^:：]+)(?::\s|：)")
+_ICON_TAGS = ("i", "span")
 _HEADINGS = "h1, h2, h3, h4, h5, h6"
 
 
@@ -123,24 +125,33 @@ def _parts_of_text(element: Element, text_number: int | None) -> list[ReadMode]:
     return modes
 
 
-def _is_beside_marked_label(element: Element, mode: ReadMode) -> bool:
-    """Return whether a way of reading takes a value whose label is an element of its own.
+def _is_beside_clear_label(element: Element, mode: ReadMode) -> bool:
+    """Return whether a way of reading takes the value after a text that is clearly a label.
 
-    A colon in the middle of a text may as well be a part of a title.
+    Such a label is an element of its own, or one of several that each start a line. A single colon
+    in the middle of a text may as well be a part of a title.
     """
-    labels = (text_of(inner).rstrip(":： ") for inner in element.select("*"))
-    return bool(mode.after_label) and mode.after_label in labels
+    if not mode.after_label:
+        return False
+    if mode.after_label in (text_of(inner).rstrip(":： ") for inner in element.select("*")):
+        return True
+    lines = map(text_of, lines_of(element, Tree(element, "")))
+    labels = [match[1].strip() for match in map(_LABEL_OF_LINE.match, lines) if match]
+    return len(labels) > 1 and mode.after_label in labels
 
 
 def default_read_mode(element: Element, modes: list[ReadMode]) -> ReadMode:
     """Return the way of reading an element that the user most likely wants.
 
     For a link that is its address, unless the link is a heading or stands in a table's cell. For
-    `<b>Phone:</b> 123` it is the value after the label.
+    `<b>Phone:</b> 123` it is the value after the label. For an icon in a link it is the address.
     """
     for mode in modes:
-        if mode.inner_selector or _is_beside_marked_label(element, mode):
+        if mode.inner_selector or _is_beside_clear_label(element, mode):
             return mode
+    links = [mode for mode in modes if mode.reads_link]
+    if links and element.tag in _ICON_TAGS and not text_of(element):
+        return links[0]
     is_name = element.closest(f"{_HEADINGS}, td, th, dd") or element.select_one(_HEADINGS)
     main = None if element.tag == "a" and is_name else _main_attribute(element)
     return next(

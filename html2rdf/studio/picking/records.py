@@ -44,21 +44,28 @@ class RecordFinder:
             return best and best._replace(keys={"each": short_form(best.keys)})
         if records := self._side_by_side(picked.wanted[0]):
             return records.rule
-        tables = dict.fromkeys(element.closest("table") for element in picked.wanted)
-        best = self._finder.rule(
-            Picked([table for table in tables if table is not None], []), False
-        )
+        around = dict.fromkeys(element.closest("table") for element in picked.wanted)
+        tables = [table for table in around if table is not None]
+        best = None
+        if picked.wanted[0].tag == "tr":
+            best = self._finder.rule(Picked(self._with_same_header(tables), []), False)
+        best = best or self._finder.rule(Picked(tables, []), False)
         if best is None:
             return None
         matches = [row for table in best.matches for row in _data_rows(table)]
         return best._replace(keys={"rows": short_form(best.keys)}, matches=matches)
 
-    def around(self, field: Element) -> NewRecords | None:
-        """Return the repeated records of which one holds a picked field, if they lack a rule."""
+    def around(self, field: Element, same_label: list[Element]) -> NewRecords | None:
+        """Return the repeated records of which one holds a picked field, if they lack a rule.
+
+        `same_label` are the elements that have the field's label, if it is read after one.
+        """
         row = field.closest("tr")
         if row is not None and self._is_inside_owner(row) and (parts := self._side_by_side(row)):
             return parts
         is_row = row is not None and bool(_data_rows(row))
+        if not is_row and (records := self._one_for_each(field, same_label)):
+            return records
         element = row if is_row else self._pointer.record_around(field) or self._card_around(field)
         if element is None or not self._is_inside_owner(element):
             return None
@@ -77,12 +84,34 @@ class RecordFinder:
             return records
         return self._records_by(rule) if set(rule.matches) < set(records.rule.matches) else records
 
+    def _with_same_header(self, tables: list[Element]) -> list[Element]:
+        """Return some tables, and the others in their page or record that have the same header.
+
+        A long list is often split into several tables, such as one for each month.
+        """
+        home, headers = self._owner.element_around(tables[0]), list(map(_header_of, tables))
+        others = home.select("table") if home is not None else []
+        alike = [table for table in others if _header_of(table) in headers]
+        return list(dict.fromkeys(tables + alike))
+
     def _records_by(self, rule: PointedRule, *, is_rows: bool = False) -> NewRecords:
         within = Owner(self._owner.tree, elements=list(rule.matches), is_rows=is_rows)
         return NewRecords(rule, within, is_rows)
 
     def _is_inside_owner(self, element: Element) -> bool:
         return not set(self._owner.elements).isdisjoint(element.ancestors)
+
+    def _one_for_each(self, field: Element, same_label: list[Element]) -> NewRecords | None:
+        """Return the records that each hold one of the values of a repeated label, or None."""
+        if len(same_label) < _FEWEST_PLAIN_CARDS or field not in same_label:
+            return None
+        card = self._widest_element(field, same_label)
+        rule = self.rule(Picked([card], []), True) if card != field else None
+        if rule is None:
+            return None
+        records = self._records_by(rule)
+        fits = records.within.count_holding(same_label) == len(same_label) == len(rule.matches)
+        return records if fits else None
 
     def _card_around(self, field: Element) -> Element | None:
         """Return the element around a title that holds none of the titles like it, or None.
@@ -123,10 +152,7 @@ class RecordFinder:
         if table is None:
             return None
         if rows:
-            header = [row for row in _rows_above(rows[0], table) if len(child_elements(row)) > 1][
-                -1
-            ]
-            width = _period([text_of(cell).casefold() for cell in child_elements(header)])
+            width = _period(_header_of(table))
         else:
             rows = [row for row in table.select("tr") if row.closest("table") == table]
             width = _period([_layout_of(cell) for cell in child_elements(rows[0])] if rows else [])
@@ -181,6 +207,15 @@ def _layout_of(cell: Element) -> str:
 def _has_label(texts: list[Text]) -> bool:
     """Return whether the texts of a cell are only a label and its value, such as `Year:` `1999`."""
     return len(texts) == 2 and re.search(r"[:：]\s*$", texts[0].data) is not None
+
+
+def _header_of(table: Element) -> list[str]:
+    """Return a table's column headings in lower case, or [] if it has no header or no data."""
+    rows = _data_rows(table)
+    if not rows:
+        return []
+    headers = [row for row in _rows_above(rows[0], table) if len(child_elements(row)) > 1]
+    return [text_of(cell).casefold() for cell in child_elements(headers[-1])]
 
 
 def _rows_above(row: Element, table: Element) -> list[Element]:

@@ -17,6 +17,8 @@ const MARKS = `
   img { min-width: 16px !important; min-height: 16px !important }
   :where(img[src^="data:"]) { max-width: 100%; max-height: 50vh; background: #eef0f4 }
   img[data-h2r-blank] { object-fit: scale-down !important; opacity: 1 !important }
+  /* An icon whose font is missing would leave its link with nothing to click. */
+  :where(a[href] > :is(i, span):only-child:empty)::before { content: "□" }
   html, body { overflow: visible !important; scroll-behavior: auto !important }
   * {
     cursor: crosshair !important; pointer-events: auto !important;

@@ -258,3 +258,9 @@ def test_random_clicks_and_every_triple_of_suggested_pipelines(visit, tab, comma
         assert len(traced) > 100 and all("line" in text for text in traced)
     expect(tab.locator("#banners")).to_be_empty()
     assert (tmp_path / "terminal.txt").read_text().count("\n") == 1
+
+
+def test_a_link_that_is_only_an_icon_can_be_picked_without_its_font(visit):
+    tab, page = visit(None, "<p><a href=https://s.example/a.pdf><i class=icon-pdf></i></a>")
+    page.locator("i").click()
+    expect_values(tab, "<https://s.example/a.pdf>")

@@ -193,3 +193,34 @@ def test_a_fault_in_an_included_file_marks_no_line_of_the_editor(tmp_path, monke
     page = StampedPage(Page(CARDS, "https://s.example/"), "")
     [fault] = StudioSession("p.yaml", Options()).run("include: m.yaml", page)["faults"]
     assert (fault["line"], fault["message"][:9]) == (0, "m.yaml:2:")
+
+
+def test_tables_with_the_same_header_make_one_list():
+    more = "<p>South<table><tr><th>City<th>People<th>Founded<tr><td>Os<td>60<td>1610</table>"
+    clicks = Clicks(TABLES + more + "<table><tr><th>Lake<th>Depth<tr><td>Mjos<td>40</table>")
+    assert clicks.offer(".cities a")["values"] == ["Vik", "Sund", "Nes", "Os"]
+    assert clicks.offer(".cities")["total"] == 3
+
+
+def test_a_labelled_line_gives_its_value_in_a_record_for_the_whole_card():
+    card = (
+        "<div class=row><div class=half><p>Boat number {0} of the fleet<br>Berth: B{0}<br>"
+        "Owner: Skipper {0}</p></div><div class=half><p>She was painted in spring, and has "
+        "{0} new sails.</p></div></div>"
+    )
+    clicks = Clicks("<main>" + "".join(map(card.format, range(1, 7))) + "</main>")
+    assert clicks.add("p", text_number=1)["values"] == [f"B{number}" for number in range(1, 7)]
+    assert "each: .row" in clicks.text
+
+
+def test_a_title_with_a_colon_stays_whole():
+    offer = Clicks("<h1>Boats: a history<br>Second edition</h1>").offer("h1", text_number=0)
+    assert offer["values"] == ["Boats: a history Second edition"]
+
+
+@pytest.mark.parametrize(
+    "markup", ["<a href=/16a0144p-06.pdf>File</a>", "<b>Tuesday, March 3, 2015 at 3:00 p.m.</b>"]
+)
+def test_a_link_or_a_date_is_not_offered_as_a_currency(markup):
+    [types] = [c for c in Clicks(markup).offer("a, b")["choices"] if c["key"] == "datatype"]
+    assert "currency" not in [option["value"] for option in types["options"]]
