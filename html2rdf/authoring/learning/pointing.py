@@ -49,7 +49,7 @@ class Pointer:
 
     def __init__(self, tree: Tree, others: Sequence[Tree] = ()) -> None:
         self._tree = tree
-        self._others = [Area(other.root, other) for other in others]
+        self.others = [Area(other.root, other) for other in others]
 
     def rules_for(
         self,
@@ -81,7 +81,7 @@ class Pointer:
             return required == found
 
         if self._tree.root in areas:
-            others = self._others
+            others = self.others
         else:
             others = [area for area in areas.values() if area not in clicked]
         evidence = Evidence(
@@ -125,17 +125,18 @@ class Pointer:
     def record_around(self, element: Element) -> Element | None:
         """Return the nearest repeated record, such as a product card, at or above an element."""
         for node in (element, *element.ancestors):
-            group = self._outline.kind_of.get(node, [])
+            group = self.outline.kind_of.get(node, [])
             if (
                 type(node) is Element
                 and repeats_on_a_page(group)
-                and record_score(group, self._outline) > RecordScore.MIN_PICKED
+                and record_score(group, self.outline) > RecordScore.MIN_PICKED
             ):
                 return node
         return None
 
     @cached_property
-    def _outline(self) -> Outline:
+    def outline(self) -> Outline:
+        """The index of the page's elements."""
         return Outline([self._tree])
 
     def _with_similar(
@@ -143,7 +144,7 @@ class Pointer:
     ) -> list[Element]:
         """Return some elements and all similar ones in a page or record, except the `unwanted`."""
         is_page = home.node is self._tree.root
-        outline = self._outline if is_page else Outline([Tree(home.node, self._tree.iri)])
+        outline = self.outline if is_page else Outline([Tree(home.node, self._tree.iri)])
         similar = [node for element in elements for node, _ in outline.kind_of.get(element, [])]
         distinct = dict.fromkeys([*elements, *similar])
         return [node for node in distinct if isinstance(node, Element) and node not in unwanted]
