@@ -112,7 +112,7 @@ def _nearest_text(nodes: Iterable[Node]) -> str:
     """Return the first text of `_texts_in`, if it is among the first few nodes, or else ""."""
     # A generator would double the cost, which a state pays for each rule on each page.
     for node in islice(nodes, _NODES_SEARCHED_FOR_NEIGHBOUR):
-        if type(node) is Text and (words := node.data.split()) and not is_data(node.parent):
+        if type(node) is Text and not is_data(node.parent) and (words := node.data.split()):
             return "".join(words)
     return ""
 

@@ -39,7 +39,7 @@ class Job:
         options = self.options
         return options.dry_run and bool(self.writer) and not (options.state or self.records)
 
-    @property
+    @cached_property
     def gathers_triples(self) -> bool:
         """True if the driver of the run takes the triples of every page, changed or not."""
         return bool(self.options.output_shapes) or self.previews_output

@@ -94,7 +94,7 @@ class MissingPages:
 
     def to_keep(self, *, hit_page_cap: bool) -> Iterator[MissingPage]:
         """Yield the stored pages to keep though they were not reached, once all pages are read."""
-        missing = {id for id in self._results.old_ids() if not self._was_reached[id]}
+        missing = {id for id in self._results.old_ids if not self._was_reached[id]}
         if not missing or self._options.drop_failed:
             return
         hidden = [*self._hidden_by_failure(missing)]

@@ -6,7 +6,8 @@ at the end of the run, so that until then the two runs can be compared.
 
 import json
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from hashlib import sha256
 from itertools import chain
 from typing import Any, NamedTuple
@@ -176,11 +177,12 @@ class ResultStore:
             found = self._execute(query, (key, self.last_old_id)).fetchone()
         return StoredPage._make(found) if found else None
 
-    def old_ids(self) -> Iterator[int]:
-        """Yield the id of every page of the last good run."""
+    @cached_property
+    def old_ids(self) -> Sequence[int]:
+        """The id of every page of the last good run, in order."""
         query = "SELECT id FROM pages WHERE id <= ? AND key != ? ORDER BY id"
-        for (id,) in self._execute(query, (self.last_old_id, _STATIC_KEY)):
-            yield id
+        rows = self._execute(query, (self.last_old_id, _STATIC_KEY))
+        return array("q", chain.from_iterable(rows))
 
     def old_rows(self) -> Iterator[tuple[int, bool]]:
         """Yield the id of every row of the last good run, even `static`, and whether it remains.
@@ -198,7 +200,7 @@ class ResultStore:
 
     def sample_ids(self, count: int) -> list[int]:
         """Return the ids of up to `count` rows that are spread evenly over the last good run."""
-        ids = array("q", self.old_ids())
+        ids = self.old_ids
         count = min(count, len(ids))
         return [ids[number * len(ids) // count] for number in range(count)]
 

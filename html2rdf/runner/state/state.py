@@ -96,7 +96,7 @@ class State:
             chunks = link_tracked_pages(chunks, self._results, self._job, stack)
         for pages in chunks:
             yield self._store_results(pages)
-        removed = [id for id in self._results.old_ids() if not self._row_stays[id]]
+        removed = [id for id in self._results.old_ids if not self._row_stays[id]]
         self._report.changes["removed"] = len(removed) - self._report.changes["changed"]
         self._results.retire(removed + self._results.set_static(static_result(self._job)))
         if self._job.options.dry_run and not self._job.records:
@@ -177,5 +177,5 @@ def last_good_pages(folder: Location) -> Iterator[tuple[str, bytes]]:
     with failing_on_database_errors(folder), closing(ResultStore(folder, TRIPLES)) as results:
         if not results.last_run("history"):
             raise no_good_run
-        for id in results.old_ids():
+        for id in results.old_ids:
             yield results.result(id).iri, results.ntriples(id)
