@@ -2,7 +2,7 @@
 
 FOLDER has a subfolder for each site, with the site's pages and their labels in truth.json. With
 --lists, each site is one page that lists records, and the pipeline is learnt from one of those.
-docs/suggest.md describes the layout and the measure. Exits 2 if the input is wrong.
+learning_scores.md describes the layout and the measure. Exits 2 if the input is wrong.
 """
 
 import argparse

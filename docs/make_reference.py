@@ -40,6 +40,9 @@ _SHAPE_NAMES = {
 }
 """The other shapes go by their own names."""
 
+_RULE_KEYS = [*keys.VALUE_RULE_STAGES.values(), keys.ANY_RULE, LINK_KEYS, keys.RESOURCE_ONLY_KEYS]
+_RULE_SUMMARIES = {name: key.summary for group in _RULE_KEYS for name, key in group.items()}
+
 
 def pages() -> dict[Path, str]:
     """Return the text of each generated page."""
@@ -57,7 +60,9 @@ def _language() -> Iterator[str]:
         "[Resource rules](#resource-rules) · [Commands](#commands)"
     )
     yield "## Top-level keys"
-    yield _keys(keys.TOP_KEYS)
+    like_rules = [n for n, key in keys.TOP_KEYS.items() if _RULE_SUMMARIES.get(n) == key.summary]
+    yield _keys({name: key for name, key in keys.TOP_KEYS.items() if name not in like_rules})
+    yield f"The top level is the page's own resource rule, so it also takes {_names(like_rules)}."
     yield "An entry under `lookups` has these keys:"
     yield _keys(keys.LOOKUP_KEYS)
     yield "A step under `browse` has these keys:"
@@ -86,12 +91,23 @@ def _actions() -> Iterator[str]:
     yield "[Actions](actions.md) explains how actions run."
     yield "Every action takes these keys. One inside `steps` or `alternatives` takes only `type`."
     yield _keys(WIRING_KEYS)
-    for name in sorted(OPERATIONS, key=str.lower):
-        operation = OPERATIONS[name]
-        yield f"## {name}"
-        yield operation.summary + _takes(operation)
-        if operation.keys:
-            yield _keys(operation.keys)
+    yield "A key with no description below has the same meaning as [in a rule](reference.md)."
+    operations = [OPERATIONS[name] for name in sorted(OPERATIONS, key=str.lower)]
+    rows = [[o.name, o.summary + _takes(o), _action_keys(o)] for o in operations]
+    yield _table(["Type", "Meaning", "Keys"], rows)
+
+
+def _action_keys(operation: Operation) -> str:
+    """Describe each key of an action, unless the reference of the rules already does."""
+    shared, own = [], []
+    for name, key in operation.keys.items():
+        rule_name = operation.rule_names.get(name, "")
+        if _RULE_SUMMARIES.get(rule_name) == key.summary:
+            shared.append(f"`{name}`" if name == rule_name else f"`{name}` (like `{rule_name}`)")
+        else:
+            choices = f" ({_names(key.choices)})" if key.choices else ""
+            own.append(f"`{name}`{choices}: {key.summary}")
+    return "<br>".join([", ".join(shared), *own] if shared else own)
 
 
 def _takes(operation: Operation) -> str:
@@ -107,9 +123,16 @@ def _commands() -> Iterator[str]:
     for command in COMMANDS:
         parser = command_parser(command)
         yield f"### html2rdf {command}"
-        yield str(parser.description)
         positionals, options, *groups = parser._action_groups
-        own = [a for a in positionals._group_actions + options._group_actions if a.dest != "help"]
+        usage = " ".join(["html2rdf", command, *map(_usage, positionals._group_actions)])
+        yield f"`{usage}`: {parser.description}"
+        # The usage names every positional argument, and the first command that has one explains it.
+        own = [
+            action
+            for action in positionals._group_actions
+            if listed.setdefault((_usage(action), str(action.help)), command) == command
+        ]
+        own += [action for action in options._group_actions if action.dest != "help"]
         if own:
             yield _flags(own)
         shared: dict[str, list[str]] = {}
@@ -126,15 +149,17 @@ def _commands() -> Iterator[str]:
 
 
 def _flags(actions: Iterable[argparse.Action]) -> str:
-    rows = []
-    for action in actions:
-        usage = ", ".join(action.option_strings)
-        if action.nargs != 0:
-            usage += f" {action.metavar or action.dest.upper()}"
-        if action.nargs in ("*", "+"):
-            usage += "..."
-        rows.append([f"`{usage.strip()}`", (action.help or "").replace("%%", "%")])
+    rows = [[f"`{_usage(action)}`", (action.help or "").replace("%%", "%")] for action in actions]
     return _table(["Argument", "Meaning"], rows)
+
+
+def _usage(action: argparse.Action) -> str:
+    usage = ", ".join(action.option_strings)
+    if action.nargs != 0:
+        usage += f" {action.metavar or action.dest.upper()}"
+    if action.nargs in ("*", "+"):
+        usage += "..."
+    return usage.strip()
 
 
 def _keys(entries: Mapping[str, Key | keys.NestedKey]) -> str:
