@@ -84,7 +84,7 @@ def search_above(find: Finder) -> Finder:
     `find` runs once on the whole page. From a section or a line, the search starts at the place in
     the page that the copy was made from.
     """
-    walk = Walk(_node_before, lambda node, tree: node in tree.memo[search_above, find])
+    walk = Walk(node_before, lambda node, tree: node in tree.memo[search_above, find])
 
     def search(elements: list[Any], context: InTree) -> list[Any]:
         tree = context.tree
@@ -96,11 +96,14 @@ def search_above(find: Finder) -> Finder:
     return search
 
 
-def _node_before(node: Node) -> Node | None:
+def node_before(node: Node) -> Node | None:
     """Return the node that starts just before a node in the page, which may be its parent."""
     before = node.previous_sibling
-    if before is None:
-        return node.parent
-    while len(before):
-        before = before[-1]
-    return before
+    return node.parent if before is None else last_within(before)
+
+
+def last_within(node: Node) -> Node:
+    """Return the last descendant of a node in document order, or the node if it has none."""
+    while len(node):
+        node = node[-1]
+    return node

@@ -64,7 +64,7 @@ class XPath:
         self._string_form: Form = "data" if reads_attribute else "prose"
         self._evaluate = _evaluator(tokens, rewriter, smart_strings=not self.gives_elements)
         start = upward_start(tokens)
-        self._find_start = rewriter.compile_source(rewriter.source(start)) if start else None
+        self._find_start = _evaluator(start, rewriter, smart_strings=False) if start else None
         self._find_origin = None
         if self.gives_one and rewriter.is_node_set(origin):
             self._find_origin = _evaluator(origin, rewriter, smart_strings=True)
@@ -76,12 +76,10 @@ class XPath:
         """
         tree = context.tree
         if len(elements) != 1:
-            found = [item for root in elements for item in self._run(self._evaluate, root, tree)]
+            found = [item for root in elements for item in self._find_from(root, tree)]
             return list(dict.fromkeys(found)) if self.gives_elements else found
         if elements[0] is not tree.root:
-            if self._find_start and not tree.has_groups:
-                return self._run_from_ancestors(self._find_start, elements[0], tree)
-            return self._run(self._evaluate, elements[0], tree)
+            return self._find_from(elements[0], tree)
         # With `from: page`, every resource repeats the same search, so it is cached.
         if self not in tree.memo:
             tree.memo[self] = self._run(self._evaluate, tree.root, tree)
@@ -140,8 +138,15 @@ class XPath:
 
         return find
 
-    def _run_from_ancestors(self, find_start: Evaluate, root: Node, tree: Tree) -> list[Any]:
-        """Evaluate an XPath that starts by going up, once for all rows with the same ancestors."""
+    def _find_from(self, root: Node, tree: Tree) -> list[Any]:
+        """Evaluate the XPath from one node.
+
+        If the XPath starts by going up, its last result is reused as long as it reaches the same
+        ancestors. For `ancestor::table//th`, one search is enough for all rows of a table.
+        """
+        find_start = self._find_start
+        if find_start is None:
+            return self._run(self._evaluate, root, tree)
         previous_tree = CURRENT_TREE.set(tree)
         try:
             ancestors = find_start(root)
@@ -152,9 +157,12 @@ class XPath:
         last_ancestors, found = tree.memo.get((self, find_start), (None, []))
         if ancestors != last_ancestors:
             found = self._run(self._evaluate, root, tree)
-            # A number, such as a count, belongs to the row that asked for it.
-            if not (self.gives_one and found and found[0][1] is root):
+            # A string may have this row as its element only for want of another one.
+            if not (self.gives_one and found and found[0][1] is root) or _is_number(found):
                 tree.memo[self, find_start] = ancestors, found
+        elif self.gives_one and _is_number(found):
+            # A number, such as a count, belongs to the row that asks for it.
+            return [(text, root, raw, form) for text, _, raw, form in found]
         return found  # type: ignore[no-any-return]
 
     def _run(self, evaluate: Evaluate, root: Node, tree: Tree) -> list[Any]:
@@ -212,6 +220,10 @@ def _evaluator(tokens: Tokens, rewriter: Rewriter, *, smart_strings: bool) -> Ev
         return in_page
     in_section = rewriter.evaluator(section_tokens, smart_strings=smart_strings)
     return lambda root: in_section(root) if CURRENT_TREE.get().has_groups else in_page(root)
+
+
+def _is_number(found: list[Text]) -> bool:
+    return bool(found) and found[0][3] == "constant"
 
 
 def _format_number(value: float) -> str:

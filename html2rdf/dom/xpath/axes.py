@@ -10,7 +10,7 @@ from operator import attrgetter
 from turbohtml import Node
 
 from html2rdf.dom.tree import Tree
-from html2rdf.dom.walks import Move, Walk
+from html2rdf.dom.walks import Move, Walk, last_within, node_before
 from html2rdf.dom.xpath.syntax import Token
 
 _ONE_POSITION = re.compile(r"(?:position=)?(?:([1-9][0-9]{0,8})|last(?:-([0-9]{1,9}))?)")
@@ -24,7 +24,7 @@ def nodes_on_axis(
 
     As XPath requires, `following` skips the node's descendants, and `preceding` its ancestors.
     """
-    start = _last_within(node) if axis == "following" else node
+    start = last_within(node) if axis == "following" else node
     found = walk.nearest_first(start, tree) if nearest_first else walk.farthest_first(start, tree)
     if axis != "preceding":
         return found
@@ -34,7 +34,7 @@ def nodes_on_axis(
 
 def count_on_axis(axis: str, walk: Walk, node: Node, tree: Tree) -> int:
     """Return the number of nodes that `nodes_on_axis` yields, without visiting each again."""
-    count = walk.count(_last_within(node) if axis == "following" else node, tree)
+    count = walk.count(last_within(node) if axis == "following" else node, tree)
     if axis == "preceding":
         count -= sum(walk.accepts(ancestor, tree) for ancestor in node.ancestors)
     return count
@@ -72,17 +72,6 @@ def _compact_source(predicate: Token) -> str:
     return "".join(token.text for token in predicate.inner)
 
 
-def _last_within(node: Node) -> Node:
-    while len(node):
-        node = node[-1]
-    return node
-
-
-def _previous_in_document(node: Node) -> Node | None:
-    sibling = node.previous_sibling
-    return node.parent if sibling is None else _last_within(sibling)
-
-
 def _next_in_document(node: Node) -> Node | None:
     if (child := next(iter(node), None)) is not None:
         return child
@@ -96,6 +85,6 @@ AXIS_MOVES: dict[str, Move] = {
     "following-sibling": attrgetter("next_sibling"),
     "preceding-sibling": attrgetter("previous_sibling"),
     "following": _next_in_document,
-    "preceding": _previous_in_document,
+    "preceding": node_before,
 }
 """Maps each `following` or `preceding` axis of XPath to a function that takes one step along it."""

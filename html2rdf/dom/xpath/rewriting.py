@@ -30,7 +30,6 @@ from html2rdf.dom.xpath.syntax import (
     Tokens,
     outside_predicates,
     starts_path,
-    upward_start,
 )
 
 Evaluate = Callable[[Node], Any]
@@ -79,10 +78,7 @@ class Rewriter:
                 return evaluate_rest(found[0]) if found else found
 
             return walk_then_evaluate
-        evaluate = self.compile_source(self.source(tokens), smart_strings=smart_strings)
-        if (start := upward_start(tokens)) and start != tokens:
-            return _cache_by_ancestors(evaluate, self.compile_source(self.source(start)))
-        return evaluate
+        return self.compile_source(self.source(tokens), smart_strings=smart_strings)
 
     def compile_source(self, source: str, *, smart_strings: bool = False) -> Evaluate:
         """Compile the text of a rewritten XPath, with the extension functions registered so far."""
@@ -267,23 +263,6 @@ def _nearest_nodes(axis: str, walk: Walk, count: int, node: Node, tree: Tree) ->
     """Return the `count` nearest matching nodes on an XPath axis of `node`, in document order."""
     found = list(islice(nodes_on_axis(axis, walk, node, tree, nearest_first=True), count))
     return found[::-1] if axis.startswith("preceding") else found
-
-
-def _cache_by_ancestors(evaluate: Evaluate, ancestors_of: Evaluate) -> Evaluate:
-    """Add a cache to a compiled XPath that starts with a step to an ancestor.
-
-    The last result is reused as long as that step reaches the same nodes. For
-    `ancestor::table//th`, all rows of a table reach the same table, so one search is enough.
-    """
-
-    def evaluate_once(root: Node) -> Any:
-        memo, ancestors = CURRENT_TREE.get().memo, ancestors_of(root)
-        last = memo.get(evaluate_once)
-        if last is None or last[0] != ancestors:
-            last = memo[evaluate_once] = ancestors, evaluate(root)
-        return last[1]
-
-    return evaluate_once
 
 
 def _name_test(name: str) -> str:

@@ -139,12 +139,12 @@ def upward_start(tokens: Tokens) -> Tokens:
     for index, token in enumerate(tokens):
         if token.kind == "slash":
             first = tokens[start]
-            if first.kind == "upward" or goes_up(first):
+            if goes_up(first):
                 end = index
             elif first.text != ".":
                 break
             start = index + 1
-    if start == 0 and tokens and (tokens[0].kind == "upward" or goes_up(tokens[0])):
+    if start == 0 and tokens and goes_up(tokens[0]):
         return tokens
     return tokens[:end]
 
