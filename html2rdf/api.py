@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from html2rdf.engine.model import Model
 from html2rdf.engine.vocabulary import vocabulary_of
-from html2rdf.errors import UsageError, printable
+from html2rdf.errors import UsageError, printable, reason_of
 from html2rdf.formats import choose_format, writer_for
 from html2rdf.language.loading import model_from_mapping, model_from_yaml
 from html2rdf.language.named_files import MAX_PIPELINE_BYTES
@@ -66,8 +66,7 @@ def read_pipeline_file(path: str) -> bytes:
     except (OSError, ValueError) as error:
         if "\n" in path:
             raise UsageError("a pipeline is a path or a mapping, not YAML text") from None
-        reason = getattr(error, "strerror", error)
-        raise UsageError(f"{printable(path)}: cannot be read: {reason}") from None
+        raise UsageError(f"{printable(path)}: cannot be read: {reason_of(error)}") from None
     if len(content) > MAX_PIPELINE_BYTES:
         raise UsageError(
             f"{printable(path)}: is over {MAX_PIPELINE_BYTES / 1e6:g} MB, too large for a "

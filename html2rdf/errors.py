@@ -113,6 +113,11 @@ def needs_extra(extra: str, purpose: str) -> Iterator[None]:
         ) from error
 
 
+def reason_of(error: Exception) -> str:
+    """Return why reading or writing failed, without the error number and the file's name."""
+    return getattr(error, "strerror", None) or str(error)
+
+
 def quoted(text: str, limit: int = 120) -> str:
     """Return untrusted text in double quotes, safe to show in a message.
 

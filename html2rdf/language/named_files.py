@@ -3,7 +3,7 @@
 import os
 from typing import NamedTuple
 
-from html2rdf.errors import InvalidValue
+from html2rdf.errors import InvalidValue, reason_of
 
 MAX_PIPELINE_BYTES = 20_000_000
 """The size limit of a pipeline file, and of each file that it includes."""
@@ -43,7 +43,7 @@ class Folder(NamedTuple):
                 )
             status = os.stat(path)
         except (OSError, ValueError) as error:
-            raise InvalidValue(f"cannot be read: {getattr(error, 'strerror', error)}") from None
+            raise InvalidValue(f"cannot be read: {reason_of(error)}") from None
         if not os.path.isfile(path):
             raise InvalidValue("is not a file")
         if status.st_size > max_bytes:

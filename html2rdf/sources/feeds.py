@@ -8,7 +8,7 @@ from hashlib import blake2b
 from itertools import chain, islice
 
 from html2rdf.dom.decoding import decoded_lines
-from html2rdf.errors import InvalidValue, UsageError, printable, quoted
+from html2rdf.errors import InvalidValue, UsageError, printable, quoted, reason_of
 from html2rdf.links import page_address
 from html2rdf.options import Options
 from html2rdf.page import Page, Source, Unreadable
@@ -69,7 +69,7 @@ def table_rows(
         remedy = "name its encoding, as in --encoding windows-1252"
         raise FeedError(f"is not text in {encoding or 'UTF-8'}; {remedy}") from None
     except READ_ERRORS as error:
-        raise FeedError(f"cannot be read: {getattr(error, 'strerror', None) or error}") from None
+        raise FeedError(f"cannot be read: {reason_of(error)}") from None
 
 
 def _pages_of_feed(path: str, options: Options) -> Generator[Source, None, None]:

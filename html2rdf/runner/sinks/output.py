@@ -16,7 +16,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, suppre
 from functools import partial
 from typing import IO, TypeAlias, cast
 
-from html2rdf.errors import UsageError, printable
+from html2rdf.errors import UsageError, printable, reason_of
 from html2rdf.formats.controls import for_terminal
 from html2rdf.options import Location
 from html2rdf.report import RunError
@@ -112,8 +112,7 @@ def open_output(destination: Destination, *, may_close: bool = False) -> Iterato
                 temporary, target = _temporary_and_target(path)
                 stream = file = layers.enter_context(_open(path, temporary))
             except (OSError, ValueError) as error:
-                reason = getattr(error, "strerror", error)
-                raise UsageError(f"{name}: cannot be written: {reason}") from None
+                raise UsageError(f"{name}: cannot be written: {reason_of(error)}") from None
             if temporary:
                 layers.push(partial(_sync_unless_failed, file))
             if path.lower().endswith(".gz"):
@@ -235,7 +234,7 @@ def failing_on_write_errors(name: str, *, may_close: bool = False) -> Iterator[N
     except OSError as error:
         if may_close and isinstance(error, BrokenPipeError):
             raise
-        raise RunError(f"cannot write {name}: {error.strerror or error}") from error
+        raise RunError(f"cannot write {name}: {reason_of(error)}") from error
 
 
 def using_temporary_files() -> AbstractContextManager[None]:

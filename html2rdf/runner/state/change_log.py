@@ -17,7 +17,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from html2rdf.errors import UsageError, printable
+from html2rdf.errors import UsageError, printable, reason_of
 from html2rdf.options import Location, Options
 from html2rdf.report import RunError
 from html2rdf.runner.sinks.output import failing_on_write_errors, open_output, sync_folder
@@ -175,7 +175,7 @@ class ChangeLog:
                 return
             reason = "another program has changed the folder during this run"
         except OSError as error:
-            reason = f"{error.strerror or error}; the next run tries again"
+            reason = f"{reason_of(error)}; the next run tries again"
         late = RunError(
             f"{_shown(self._folder)}: the outputs are new, but their patch is not added: {reason}"
         )
@@ -261,7 +261,7 @@ def _relative_path(folder: Path, start: str) -> str:
 
 
 def _cannot_be_written(folder: Path, error: OSError) -> str:
-    return f"{_shown(folder)}: cannot be the folder of a log of changes: {error.strerror or error}"
+    return f"{_shown(folder)}: cannot be the folder of a log of changes: {reason_of(error)}"
 
 
 def _shown(folder: Location) -> str:

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from html2rdf.errors import UsageError, printable
+from html2rdf.errors import UsageError, printable, reason_of
 from html2rdf.options import Location
 from html2rdf.report import RunError
 
@@ -29,8 +29,7 @@ def open_database(
     try:
         os.makedirs(folder, exist_ok=True)
     except (OSError, ValueError) as error:
-        reason = "it is a file" if isinstance(error, FileExistsError) else None
-        reason = reason or getattr(error, "strerror", str(error))
+        reason = "it is a file" if isinstance(error, FileExistsError) else reason_of(error)
         raise UsageError(f"{shown}: cannot be the folder of a state: {reason}") from None
     database = None
     try:

@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote_to_bytes, urlsplit
 
 from html2rdf import iris
 from html2rdf.dom.decoding import decode
-from html2rdf.errors import InvalidValue, PageError, UsageError, printable, quoted
+from html2rdf.errors import InvalidValue, PageError, UsageError, printable, quoted, reason_of
 from html2rdf.page import Page
 from html2rdf.redaction import is_surely_secret, redact_argument
 from html2rdf.sources.compression import READ_ERRORS, open_decompressed
@@ -164,7 +164,7 @@ def read_url_list(path: str) -> list[InputUrl]:
         with open_decompressed(path) as stream:
             content = stream.read()
     except READ_ERRORS as error:
-        reason = getattr(error, "strerror", error)
+        reason = reason_of(error)
         raise UsageError(f"{printable(redact_argument(path))}: cannot be read: {reason}") from None
     urls_by_iri: dict[str, InputUrl] = {}
     for number, line in enumerate(decode(content, "utf-8").splitlines(), 1):

@@ -197,6 +197,9 @@ def test_a_bad_line_in_a_list_is_named(tmp_path):
     (tmp_path / "urls.txt").write_text("\nexample.org/a\n")
     with pytest.raises(UsageError, match=r'urls\.txt:2: "example\.org/a" is not a valid URL'):
         run([], urls=tmp_path / "urls.txt")
+    (tmp_path / "urls.gz").write_bytes(b"\x1f\x8b\x08" + bytes(7) + b"\x03\x00" + b"\xff" * 8)
+    with pytest.raises(UsageError, match=r"urls\.gz: cannot be read: CRC check failed"):
+        run([], urls=tmp_path / "urls.gz")
 
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="openssl is not on PATH")
