@@ -26,7 +26,7 @@ ROWS = [
     "dom values scripts",
     "options report page patterns links extracted_graph",
     "iris",
-    "errors lazy_regex terms texts version",
+    "errors lazy_regex reachability terms texts version",
     "redaction",
 ]
 ROW_OF = {name: row for row, names in enumerate(ROWS) for name in names.split()}

@@ -11,12 +11,12 @@ from typing import Any
 
 from html2rdf.engine.chains import Receiver
 from html2rdf.engine.context import Context
-from html2rdf.engine.graphs import find_cycle, reachable
 from html2rdf.engine.items import Item, Kind
 from html2rdf.engine.model import Action
 from html2rdf.engine.operation import Flow, Writes
 from html2rdf.engine.wiring import Wiring
 from html2rdf.errors import PageError
+from html2rdf.reachability import find_cycle, reachable
 
 MOST_JSON_VALUES = 1_000_000
 """The most JSON values that may pass through a cycle of actions on one page.

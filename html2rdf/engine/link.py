@@ -10,7 +10,6 @@ from html2rdf.engine.batches import pages_in
 from html2rdf.engine.chains import ActionChain, Receiver
 from html2rdf.engine.context import Context, Extraction
 from html2rdf.engine.cycles import gate, place_gates
-from html2rdf.engine.graphs import reachable
 from html2rdf.engine.items import BatchFunction, Function, Kind
 from html2rdf.engine.lookups import Lookup
 from html2rdf.engine.lost_scripts import warn_of_script_selectors
@@ -23,6 +22,7 @@ from html2rdf.engine.wiring import Wiring
 from html2rdf.engine.written_values import TakeBatch, watching_values
 from html2rdf.errors import Fault, InvalidValue, PageError, PipelineError, quoted
 from html2rdf.page import Page
+from html2rdf.reachability import reachable
 
 _Result = TypeVar("_Result")
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from html2rdf.engine.graphs import reachable
 from html2rdf.engine.keys import Shape
 from html2rdf.engine.model import Action
 from html2rdf.engine.operation import Flow, Writes
 from html2rdf.engine.settings import Settings
 from html2rdf.engine.wiring import Wiring
+from html2rdf.reachability import reachable
 
 COUNTS_PER_COUNTER = 3
 """The number of entries that each counter has in a page's counts: hits, misses and values."""

@@ -11,11 +11,11 @@ from typing import Any
 
 from html2rdf.engine.batches import TextColumn
 from html2rdf.engine.context import Context
-from html2rdf.engine.graphs import reachable
 from html2rdf.engine.items import BatchFunction, Item, Kind
 from html2rdf.engine.model import Action, nested_steps, with_steps
 from html2rdf.engine.operation import Flow
 from html2rdf.engine.wiring import Wiring
+from html2rdf.reachability import reachable
 
 
 def actions_with_repeated_items(actions: Sequence[Action], wiring: Wiring) -> set[Action]:

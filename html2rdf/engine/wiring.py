@@ -8,11 +8,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from html2rdf.engine.graphs import reachable
 from html2rdf.engine.items import Kind
 from html2rdf.engine.model import START, Action, Model, nested_steps, with_steps
 from html2rdf.engine.naming import rule_id_of
 from html2rdf.engine.operation import Flow, Writes
+from html2rdf.reachability import reachable
 from html2rdf.terms import RDF
 
 

@@ -11,6 +11,8 @@ from itertools import combinations, pairwise
 from statistics import fmean
 from typing import NamedTuple
 
+from html2rdf.reachability import reachable
+
 _MIN_COLUMN_GAP = 56
 _MAX_COLUMN_GAP = 130
 _GAP_PER_ARROW = 2
@@ -94,7 +96,8 @@ def _choose_columns(boxes: Sequence[Box], arrows: Sequence[Arrow]) -> None:
         placed.add(box)
 
     # A start is a box from which many others can be reached, and to which few arrows point.
-    for start in sorted(boxes, key=lambda box: (-_reach(box, targets), len(sources[box]))):
+    reach = {box: len(reachable([box], targets.__getitem__)) for box in boxes}
+    for start in sorted(boxes, key=lambda box: (-reach[box], len(sources[box]))):
         if start in placed:
             continue
         settle(start, 0)
@@ -105,16 +108,6 @@ def _choose_columns(boxes: Sequence[Box], arrows: Sequence[Arrow]) -> None:
                 if target not in placed:
                     settle(target, box.column + 1)
                     queue.append(target)
-
-
-def _reach(start: Box, targets: dict[Box, list[Box]]) -> int:
-    """Return the number of boxes at which a path of arrows from `start` can end."""
-    found, waiting = {start}, [start]
-    while waiting:
-        new = set(targets[waiting.pop()]) - found
-        found |= new
-        waiting += new
-    return len(found)
 
 
 def _add_lanes(columns: list[list[Box]], arrows: Sequence[Arrow]) -> list[tuple[_End, _End]]:

@@ -7,7 +7,6 @@ variable that is used before it is set.
 import re
 from collections.abc import Iterator, Sequence
 
-from html2rdf.engine.graphs import reachable
 from html2rdf.engine.items import Kind
 from html2rdf.engine.keys import Shape
 from html2rdf.engine.model import START, Action, Model, nested_steps, with_steps
@@ -15,6 +14,7 @@ from html2rdf.engine.operation import VALUES, Flow, Stage, Writes
 from html2rdf.engine.wiring import Wiring
 from html2rdf.errors import Fault, InvalidValue, did_you_mean, quoted
 from html2rdf.operations.templates import PAGE_VARIABLE, VARIABLE_NAME, parse_template
+from html2rdf.reachability import reachable
 
 
 def find_faults(model: Model) -> Iterator[Fault]:

@@ -13,12 +13,12 @@ from hashlib import blake2b
 import rdflib
 
 from html2rdf import iris
-from html2rdf.engine.graphs import reachable
 from html2rdf.errors import Fault, InvalidValue, quoted
 from html2rdf.formats.rdf_files import read_graph
 from html2rdf.language.includes import PipelinePart, named_files
 from html2rdf.language.named_files import MAX_DATA_BYTES, NamedFile
 from html2rdf.language.reader import PipelineReader
+from html2rdf.reachability import reachable
 from html2rdf.terms import Triple, literal
 
 _CACHED_FILES = 16

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from html2rdf.engine.graphs import reachable
 from html2rdf.errors import Fault, quoted
 from html2rdf.language.nodes import Node
+from html2rdf.reachability import reachable
 
 
 def unused_template_warnings(

@@ -7,7 +7,6 @@ from html2rdf.dom import Element, Node, Tree
 from html2rdf.dom.dialects import selector
 from html2rdf.engine.batches import page_by_page, sole_members
 from html2rdf.engine.context import Context
-from html2rdf.engine.graphs import reachable
 from html2rdf.engine.items import REFUSED, Batched, Function, Item, Kind, refuse
 from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action, with_steps
@@ -24,6 +23,7 @@ from html2rdf.engine.setup import Setup
 from html2rdf.errors import InvalidValue
 from html2rdf.operations.finding import as_slice
 from html2rdf.operations.sections import BASE_SECTION_BUDGET, MOST_SECTIONS_OVER_ONE_NODE
+from html2rdf.reachability import reachable
 
 if TYPE_CHECKING:
     from html2rdf.dom.tables import Table

@@ -11,12 +11,12 @@ from zlib import crc32
 from html2rdf.dom.parsing import is_json_page
 from html2rdf.dom.samples import ValueSample, sample_of
 from html2rdf.engine.context import Extraction
-from html2rdf.engine.graphs import reachable
 from html2rdf.engine.link import Program
 from html2rdf.engine.match_counters import MatchCounter, labels_of
 from html2rdf.engine.model import Action, Model
 from html2rdf.engine.written_values import hash_of_values
 from html2rdf.operations.filters import LeftOut
+from html2rdf.reachability import reachable
 
 RuleKey: TypeAlias = str
 """A hash of one rule and the rules around it. Edits elsewhere in the pipeline leave it as is."""

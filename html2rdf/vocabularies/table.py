@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
+from html2rdf.reachability import reachable
 from html2rdf.terms import BUILT_IN_PREFIXES, RDF, XSD, Triple
 from html2rdf.vocabularies.definitions import (
     HTTP_SCHEMA,
@@ -107,13 +108,11 @@ class TermTable:
 
     def superclasses(self, iri: str) -> set[str]:
         """Return a class and all of its superclasses."""
-        found, waiting = {iri}, [iri]
-        while waiting:
-            term = self.term(waiting.pop())
-            parents = set(term.parents) if term and term.kind == "class" else set()
-            waiting += parents - found
-            found |= parents
-        return {_spell_like(iri, name) for name in found}
+        return {_spell_like(iri, name) for name in reachable([iri], self._parents)}
+
+    def _parents(self, iri: str) -> Iterable[str]:
+        term = self.term(iri)
+        return term.parents if term and term.kind == "class" else ()
 
     def subclasses(self, iri: str) -> set[str]:
         """Return a class and all of its subclasses. An unknown class has only itself."""
@@ -123,11 +122,7 @@ class TermTable:
                 if term.kind == "class":
                     for parent in term.parents:
                         children.setdefault(parent, set()).add(term.iri)
-        found, waiting = {canonical(iri)}, [canonical(iri)]
-        while waiting:
-            new = children.get(waiting.pop(), set()) - found
-            waiting += new
-            found |= new
+        found = reachable([canonical(iri)], lambda parent: children.get(parent, ()))
         return {_spell_like(iri, name) for name in found}
 
     def value_kinds(self, iri: str) -> frozenset[ValueKind]:

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from html2rdf.engine.graphs import reachable
 from html2rdf.errors import UsageError, printable, quoted
 from html2rdf.language.linkedpipes.export import Description, ExportGraph
+from html2rdf.reachability import reachable
 from html2rdf.terms import BUILT_IN_PREFIXES, RDF
 
 _LP = "http://linkedpipes.com/ontology/"

@@ -9,7 +9,6 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from string import digits
 
-from html2rdf.engine.graphs import reachable
 from html2rdf.engine.model import START, Action, Model
 from html2rdf.engine.operation import Operation
 from html2rdf.engine.settings import Settings
@@ -17,6 +16,7 @@ from html2rdf.errors import Position, printable, quoted
 from html2rdf.language.linkedpipes.components import DEFAULT_NAMESPACE, Component, ExportedAction
 from html2rdf.language.printing import actions_yaml
 from html2rdf.operations import OPERATIONS
+from html2rdf.reachability import reachable
 from html2rdf.terms import BUILT_IN_PREFIXES
 from html2rdf.vocabularies import BUILT_IN_TERMS, Kind
 

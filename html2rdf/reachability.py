@@ -1,4 +1,4 @@
-"""Two algorithms on directed graphs, which are used to check and link a pipeline's actions."""
+"""Finds the nodes that can be reached in a directed graph, and its cycles."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from graphlib import CycleError, TopologicalSorter
