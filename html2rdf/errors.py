@@ -133,6 +133,17 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c in "\xa0\u202f" else ascii(c)[1:-1] for c in text)
 
 
+def counted(count: int, noun: str) -> str:
+    """Return a number with its noun in the singular or plural: `1 class` or `1,200 triples`."""
+    plural = f"{noun}es" if noun.endswith("s") else f"{noun}s"
+    return f"{count:,} {noun if count == 1 else plural}"
+
+
+def and_more(count: int) -> str:
+    """Return the end of a list that leaves out `count` items: ` and 3 more`, or "" for none."""
+    return f" and {count:,} more" if count > 0 else ""
+
+
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """Return `; did you mean "x"?` if `word` looks like a typo for a known word x, or else ""."""
     from difflib import get_close_matches

@@ -4,8 +4,9 @@ import argparse
 
 from html2rdf.api import load
 from html2rdf.cli import DONE, flags
-from html2rdf.cli.printing import format_count, say, write_text
+from html2rdf.cli.printing import say, write_text
 from html2rdf.engine.link import plain_name_faults
+from html2rdf.errors import counted
 from html2rdf.language.printing import actions_yaml
 
 
@@ -27,5 +28,5 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.actions:
         write_text(actions_yaml(model))
     else:
-        say(f"{arguments.pipeline}: no faults in {format_count(len(model.actions), 'action')}")
+        say(f"{arguments.pipeline}: no faults in {counted(len(model.actions), 'action')}")
     return DONE

@@ -6,7 +6,8 @@ from html2rdf.api import load
 from html2rdf.authoring.explain import draw
 from html2rdf.authoring.explain.running import explain
 from html2rdf.cli import DONE, FAILED, PROBLEMS, flags
-from html2rdf.cli.printing import format_count, print_problems, say, write_text
+from html2rdf.cli.printing import print_problems, say, write_text
+from html2rdf.errors import counted
 from html2rdf.options import Options
 
 
@@ -24,11 +25,11 @@ def run(arguments: argparse.Namespace) -> int:
     print_problems(explanation.failures)
     if len(explanation.failures) == explanation.pages:
         return FAILED
-    totals = [format_count(explanation.pages, "page")]
+    totals = [counted(explanation.pages, "page")]
     if explanation.triples is not None:
-        totals.append(format_count(explanation.triples, "triple"))
+        totals.append(counted(explanation.triples, "triple"))
     totals.append(
-        format_count(explanation.problems, "problem") if explanation.problems else "no problems"
+        counted(explanation.problems, "problem") if explanation.problems else "no problems"
     )
     write_text("\n".join([*draw(explanation.rows), "", ", ".join(totals), ""]))
     print_problems(explanation.run_problems)

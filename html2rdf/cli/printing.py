@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from html2rdf.cli.streams import say as say
-from html2rdf.errors import Problem
+from html2rdf.errors import Problem, counted
 from html2rdf.report import Report
 from html2rdf.runner.execution import Progress
 from html2rdf.runner.sinks.output import open_output
@@ -72,7 +72,7 @@ def print_report(report: Report, problems: ProblemDigest) -> None:
     for warning in report.warnings[:_MAX_WARNINGS]:
         say(f"warning: {warning}")
     if (more := len(report.warnings) - _MAX_WARNINGS) > 0:
-        say(f"… and {format_count(more, 'more warning')}; --report FILE lists them all")
+        say(f"… and {counted(more, 'more warning')}; --report FILE lists them all")
 
 
 def summary_line(report: Report, problems: int) -> str:
@@ -80,14 +80,14 @@ def summary_line(report: Report, problems: int) -> str:
     page_counts = {"failed": report.failed_pages, "from the cache": report.cached_pages}
     page_notes = ", ".join(f"{count:,} {kind}" for kind, count in page_counts.items() if count)
     change_notes = ", ".join(f"{count:,} {kind}" for kind, count in report.changes.items())
-    pages = format_count(report.pages, "page")
+    pages = counted(report.pages, "page")
     if details := "; ".join(filter(None, [page_notes, change_notes])):
         pages += f" ({details})"
     parts = [pages]
     if report.triples:
-        parts.append(format_count(report.triples, "triple"))
+        parts.append(counted(report.triples, "triple"))
     noun = "new problem" if report.known_problems else "problem"
-    parts.append(format_count(problems, noun) if problems else f"no {noun}s")
+    parts.append(counted(problems, noun) if problems else f"no {noun}s")
     if report.known_problems:
         parts.append(f"{report.known_problems:,} known")
     return f"{', '.join(parts)}, {report.seconds:.2f} s"
@@ -100,11 +100,6 @@ def rule_changes_line(report: Report) -> str:
     more = len(changes) - _MAX_RULE_CHANGES
     rest = f" and {more:,} more; --report FILE lists them all" if more > 0 else ""
     return f"values since the last good run: {shown}{rest}"
-
-
-def format_count(count: int, noun: str) -> str:
-    """Return a number with its noun in the singular or plural: `1 page` or `1,200 pages`."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 @contextmanager

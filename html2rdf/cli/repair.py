@@ -4,7 +4,8 @@ import argparse
 
 from html2rdf.authoring.repair import repair
 from html2rdf.cli import DONE, PROBLEMS, flags
-from html2rdf.cli.printing import format_count, print_problems, say, write_text
+from html2rdf.cli.printing import print_problems, say, write_text
+from html2rdf.errors import counted
 
 
 def define(parser: argparse.ArgumentParser) -> None:
@@ -33,6 +34,6 @@ def run(arguments: argparse.Namespace) -> int:
     print_problems(made.problems)
     for finding in sorted([*made.mended, *made.left, *made.notes]):
         say(str(finding))
-    outcome = f"{format_count(len(made.mended), 'rule')} repaired, {len(made.left):,} left"
-    say(f"html2rdf: {format_count(made.pages, 'page')} studied, {outcome}")
+    outcome = f"{counted(len(made.mended), 'rule')} repaired, {len(made.left):,} left"
+    say(f"html2rdf: {counted(made.pages, 'page')} studied, {outcome}")
     return PROBLEMS if made.left or made.problems else DONE

@@ -3,8 +3,9 @@
 import argparse
 
 from html2rdf.cli import DONE, flags
-from html2rdf.cli.printing import format_count, say
+from html2rdf.cli.printing import say
 from html2rdf.cli.stages import stage_bar
+from html2rdf.errors import counted
 from html2rdf.graphs.tabulating import FORMATS, tables
 
 
@@ -31,8 +32,8 @@ def run(arguments: argparse.Namespace) -> int:
             arguments.file, arguments.output, format=arguments.format, progress=progress
         )
     for table in written:
-        columns = format_count(1 + len(table.columns), "column")
-        say(f"{table.path}: {format_count(table.rows, 'row')}, {columns}")
+        columns = counted(1 + len(table.columns), "column")
+        say(f"{table.path}: {counted(table.rows, 'row')}, {columns}")
         for warning in table.warnings:
             say(f"warning: {warning}")
     if not written:

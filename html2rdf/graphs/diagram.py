@@ -7,9 +7,9 @@ from html import escape
 from itertools import pairwise
 from unicodedata import east_asian_width
 
-from html2rdf.errors import printable
+from html2rdf.errors import counted, printable
 from html2rdf.graphs.layout import Arrow, Box, place
-from html2rdf.graphs.names import Names, counted, local_name
+from html2rdf.graphs.names import Names, local_name
 from html2rdf.graphs.summary import NO_CLASS, ClassSummary, Summary
 
 _MAX_CLASSES = 60

@@ -3,9 +3,10 @@
 from collections.abc import Collection, Iterator
 
 from html2rdf.engine.naming import RESERVED_FRAGMENT
+from html2rdf.errors import counted
 from html2rdf.graphs.database import Database, sql_list, sql_text
 from html2rdf.graphs.difference import EXAMPLES
-from html2rdf.graphs.names import NAME_PREDICATES, Names, counted
+from html2rdf.graphs.names import NAME_PREDICATES, Names
 from html2rdf.graphs.summary import ClassSummary, Finding, FindingKind
 from html2rdf.terms import BUILT_IN_PREFIXES, RDF_TYPE
 from html2rdf.vocabularies import BUILT_IN_TERMS, Kind

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 
-from html2rdf.errors import printable
+from html2rdf.errors import counted, printable
 from html2rdf.graphs.diagram import anchor_of, draw_diagram
-from html2rdf.graphs.names import Names, counted, local_name
+from html2rdf.graphs.names import Names, local_name
 from html2rdf.graphs.summary import NO_CLASS, ClassSummary, PropertySummary, Summary
 from html2rdf.graphs.text_summary import (
     class_name,

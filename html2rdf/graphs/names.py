@@ -70,12 +70,6 @@ def is_nameless(term: str) -> bool:
     return term.startswith("_:") or (term.startswith("<") and RESERVED_FRAGMENT in term)
 
 
-def counted(count: int, noun: str) -> str:
-    """Return a number with its noun in the singular or plural: `1 class` or `1,200 triples`."""
-    plural = f"{noun}es" if noun.endswith("s") else f"{noun}s"
-    return f"{count:,} {noun if count == 1 else plural}"
-
-
 def local_name(iri: str) -> str:
     """Return the last part of an IRI: `name` for `https://schema.org/name`."""
     return re.split("[/#:]", iri.rstrip("/#:"))[-1]

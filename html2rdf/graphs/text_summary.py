@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from html2rdf.graphs.names import Names, counted, is_nameless
+from html2rdf.errors import counted
+from html2rdf.graphs.names import Names, is_nameless
 from html2rdf.graphs.summary import NO_CLASS, Finding, PropertySummary, Summary
 from html2rdf.terms import RDF, XSD
 

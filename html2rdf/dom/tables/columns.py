@@ -9,7 +9,7 @@ from turbohtml import Element
 from html2rdf.dom.tables.grid import GridRow, distinct_cells
 from html2rdf.dom.tables.header_names import HeaderName, header_key, header_name
 from html2rdf.dom.tables.headers import is_textless
-from html2rdf.errors import did_you_mean, quoted
+from html2rdf.errors import and_more, did_you_mean, quoted
 
 _MAX_HEADERS_LISTED = 12
 
@@ -79,8 +79,7 @@ def describe_headers(columns: Sequence[NamedColumn], path: Sequence[str]) -> str
     If a text in `path` matches no header, a "did you mean" suggestion may follow the list.
     """
     listing = ", ".join(map(str, columns[:_MAX_HEADERS_LISTED]))
-    if len(columns) > _MAX_HEADERS_LISTED:
-        listing += f" and {len(columns) - _MAX_HEADERS_LISTED:,} more"
+    listing += and_more(len(columns) - _MAX_HEADERS_LISTED)
     known = [name.text for column in columns for name in column.path]
     unknown = next((text for text in path if not find_columns(columns, [text])), None)
     return listing if unknown is None else listing + did_you_mean(unknown, known)

@@ -13,7 +13,15 @@ from rdflib.term import Node
 
 from html2rdf.engine.context import Extraction
 from html2rdf.engine.settings import Settings
-from html2rdf.errors import InvalidValue, Problem, UsageError, needs_extra, printable, quoted
+from html2rdf.errors import (
+    InvalidValue,
+    Problem,
+    UsageError,
+    and_more,
+    needs_extra,
+    printable,
+    quoted,
+)
 from html2rdf.formats.rdf_files import read_graph
 from html2rdf.formats.rdflib_graph import add_page, new_graph
 from html2rdf.options import Location
@@ -235,8 +243,7 @@ class _Shapes:
         """Return the first few values that a node has at a shape's path, for a message."""
         found = self._shapes_graph.lookup_shape_from_node(shape).value_nodes(data, focus)[focus]
         values = sorted(map(_format_value, found))
-        hidden = len(values) - _VALUES_SHOWN
-        return ", ".join(values[:_VALUES_SHOWN]) + (f" and {hidden:,} more" if hidden > 0 else "")
+        return ", ".join(values[:_VALUES_SHOWN]) + and_more(len(values) - _VALUES_SHOWN)
 
     def _message(self, shape: Node, component: URIRef, messages: list[Literal]) -> str:
         """Return the message for a failed constraint: the shape's `sh:message`, if it has one.

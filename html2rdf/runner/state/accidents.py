@@ -14,7 +14,7 @@ from html2rdf.dom.samples import SampleFinder
 from html2rdf.engine.lost_characters import without_lost_characters
 from html2rdf.engine.match_counters import COUNTS_PER_COUNTER
 from html2rdf.engine.model import Action
-from html2rdf.errors import Problem, quoted
+from html2rdf.errors import Problem, and_more, quoted
 from html2rdf.page import Source
 from html2rdf.runner.evidence import PageEvidence, RuleKey
 from html2rdf.runner.job import Job
@@ -194,8 +194,7 @@ class AccidentJudge:
     def _names(self, keys: Iterable[RuleKey]) -> str:
         wanted = set(keys)
         names = list({action.label: 0 for key, action in self._rules.items() if key in wanted})
-        more = len(names) - _RULES_NAMED
-        return ", ".join(names[:_RULES_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+        return ", ".join(names[:_RULES_NAMED]) + and_more(len(names) - _RULES_NAMED)
 
     @cached_property
     def _site(self) -> "_Site":
