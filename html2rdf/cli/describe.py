@@ -10,7 +10,7 @@ from html2rdf.cli import DONE, flags
 from html2rdf.cli.stages import stage_bar
 from html2rdf.errors import UsageError
 from html2rdf.formats.controls import escape_terminal_codes
-from html2rdf.graphs.describing import FORMATS, describe
+from html2rdf.graphs.describing import DESCRIPTION_FORMATS, describe
 from html2rdf.runner.sinks.output import open_output
 
 _FORMAT_OF_EXTENSION = {".json": "json", ".ttl": "void", ".html": "html", ".htm": "html"}
@@ -25,7 +25,7 @@ def define(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--format",
         type=str.lower,
-        choices=FORMATS,
+        choices=DESCRIPTION_FORMATS,
         metavar="FORMAT",
         help="text, json, void or html (default: by the extension of -o, or else text)",
     )

@@ -7,14 +7,14 @@ from contextlib import contextmanager
 from typing import Any
 
 from html2rdf.errors import printable
-from html2rdf.graphs.database import Progress
+from html2rdf.graphs.database import StageProgress
 
 _QUIET_SECONDS = 0.5
 """A command that finishes sooner than this shows no bar."""
 
 
 @contextmanager
-def stage_bar() -> Iterator[Progress | None]:
+def stage_bar() -> Iterator[StageProgress | None]:
     """Yield a callback that draws a bar for each stage, or None if there is no terminal."""
     shown_from = time.monotonic() + _QUIET_SECONDS
     bar: Any = None

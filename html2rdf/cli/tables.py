@@ -6,7 +6,7 @@ from html2rdf.cli import DONE, flags
 from html2rdf.cli.printing import say
 from html2rdf.cli.stages import stage_bar
 from html2rdf.errors import counted
-from html2rdf.graphs.tabulating import FORMATS, tables
+from html2rdf.graphs.tabulating import TABLE_FORMATS, tables
 
 
 def define(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +18,7 @@ def define(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--format",
         type=str.lower,
-        choices=FORMATS,
+        choices=TABLE_FORMATS,
         default="parquet",
         metavar="FORMAT",
         help="parquet or csv (default: parquet)",

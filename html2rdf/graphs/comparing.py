@@ -5,20 +5,21 @@ import os
 from html2rdf.engine.naming import RESERVED_FRAGMENT
 from html2rdf.errors import UsageError
 from html2rdf.graphs.blank_nodes import UNPAIRED, compare_blank_nodes
-from html2rdf.graphs.database import Database, FilePath, Progress, open_scratch_database, sql_list
+from html2rdf.graphs.database import Database, StageProgress, open_scratch_database, sql_list
 from html2rdf.graphs.difference import EXAMPLES, Change, Difference, DifferenceBuilder
 from html2rdf.graphs.names import NAME_PREDICATES, Names, is_nameless
+from html2rdf.options import Location
 
 _MAX_VALUES_FOR_EXAMPLES = 1000
 """The number of one subject's values among which examples are chosen."""
 
 
 def diff(
-    old: FilePath,
-    new: FilePath,
+    old: Location,
+    new: Location,
     *,
     ignore_generated_names: bool = False,
-    progress: Progress | None = None,
+    progress: StageProgress | None = None,
 ) -> Difference:
     """Return what was added, removed and changed between two RDF files. It is false if nothing was.
 

@@ -13,11 +13,10 @@ from tempfile import TemporaryDirectory, gettempdir
 from typing import Any, TypeAlias
 
 from html2rdf.errors import Html2RdfError, needs_extra, printable
+from html2rdf.options import Location
 from html2rdf.terms import RDF_TYPE
 
-FilePath: TypeAlias = str | os.PathLike[str]
-"""The path of a file or folder."""
-Progress: TypeAlias = Callable[[str, int, int | None], None]
+StageProgress: TypeAlias = Callable[[str, int, int | None], None]
 """A function that is told a stage of the work, how much of it is done, and the total if known."""
 
 _MEMORY_LIMIT = "480MB"
@@ -45,7 +44,7 @@ CREATE MACRO text_of(term, sort) AS CASE
 """
 
 
-def sql_text(text: FilePath) -> str:
+def sql_text(text: Location) -> str:
     """Return a text as an SQL string."""
     return "'" + os.fspath(text).replace("'", "''") + "'"
 
@@ -58,9 +57,9 @@ def sql_list(texts: Iterable[str]) -> str:
 class Database:
     """An open database, with a folder for temporary files."""
 
-    def __init__(self, connection: Any, folder: Path, progress: Progress | None) -> None:
+    def __init__(self, connection: Any, folder: Path, progress: StageProgress | None) -> None:
         self._connection, self.folder = connection, folder
-        self.progress: Progress = progress or (lambda stage, done, total: None)
+        self.progress: StageProgress = progress or (lambda stage, done, total: None)
         self.prefixes: dict[str, str] = {}
         """The prefixes that the loaded files declare."""
 
@@ -86,7 +85,7 @@ class Database:
         """Create a table from a file of rows whose values are separated by spaces."""
         self.run(f"CREATE TABLE {table} AS FROM {_csv(path, columns, ' ')}")
 
-    def load(self, path: FilePath, table: str) -> None:
+    def load(self, path: Location, table: str) -> None:
         """Create a table of a file's triples, with their repeats and without their graph names.
 
         The path may also be the folder of parts that a cluster has written.
@@ -96,7 +95,7 @@ class Database:
         for file_path in parts or [os.fspath(path)]:
             self._load_file(file_path, table)
 
-    def _load_file(self, path: FilePath, table: str) -> None:
+    def _load_file(self, path: Location, table: str) -> None:
         from html2rdf.graphs.reading import RdfFile
 
         file = RdfFile(path)
@@ -126,7 +125,7 @@ class Database:
                 FROM {_csv(part, {"line": "TEXT"}, chr(9))})""")
         part.unlink()
 
-    def load_graph(self, path: FilePath) -> None:
+    def load_graph(self, path: Location) -> None:
         """Create the tables `triples`, without repeats, `classes` and `members`.
 
         `classes` has the `id`, the term (`class`) and the `size` of each class. `members` has a
@@ -154,7 +153,7 @@ def _csv(path: Path, columns: dict[str, str], separator: str) -> str:
 
 
 @contextmanager
-def open_scratch_database(command: str, progress: Progress | None) -> Iterator[Database]:
+def open_scratch_database(command: str, progress: StageProgress | None) -> Iterator[Database]:
     """Yield an empty database for a command such as `diff`, and remove its files afterwards."""
     with needs_extra("graphs", command):
         import duckdb

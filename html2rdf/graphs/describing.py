@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Literal
 
 from html2rdf.errors import UsageError, printable, quoted
-from html2rdf.graphs.database import Database, FilePath, Progress, open_scratch_database
+from html2rdf.graphs.database import Database, StageProgress, open_scratch_database
 from html2rdf.graphs.diagram import draw_diagram
 from html2rdf.graphs.findings import find_mistakes
 from html2rdf.graphs.html_summary import as_html
@@ -14,6 +14,7 @@ from html2rdf.graphs.names import in_usual_case
 from html2rdf.graphs.summary import ClassSummary, Link, PropertySummary, Summary
 from html2rdf.graphs.text_summary import as_text
 from html2rdf.graphs.void_summary import as_void
+from html2rdf.options import Location
 from html2rdf.terms import RDF, RDF_TYPE, XSD
 
 _COMMON_VALUES = 5
@@ -25,7 +26,7 @@ def _as_json(summary: Summary) -> str:
     return json.dumps(content, indent=2, ensure_ascii=False) + "\n"
 
 
-FORMATS = {"text": as_text, "json": _as_json, "void": as_void, "html": as_html}
+DESCRIPTION_FORMATS = {"text": as_text, "json": _as_json, "void": as_void, "html": as_html}
 """The function that writes a description in each format."""
 
 
@@ -34,11 +35,10 @@ class Description(Summary):
 
     def render(self, format: Literal["text", "json", "void", "html"] = "text") -> str:
         """Return the description as plain text, JSON, VoID in Turtle, or a whole HTML page."""
-        if format not in FORMATS:
-            raise UsageError(
-                f"a description has no format {quoted(str(format))}; choose {', '.join(FORMATS)}"
-            )
-        return FORMATS[format](self)
+        if format not in DESCRIPTION_FORMATS:
+            known = ", ".join(DESCRIPTION_FORMATS)
+            raise UsageError(f"a description has no format {quoted(str(format))}; choose {known}")
+        return DESCRIPTION_FORMATS[format](self)
 
     def diagram(self) -> str:
         """Return an SVG picture of the classes and their links, for a file or an HTML page."""
@@ -48,7 +48,7 @@ class Description(Summary):
         return self.render().rstrip("\n")
 
 
-def describe(file: FilePath, *, progress: Progress | None = None) -> Description:
+def describe(file: Location, *, progress: StageProgress | None = None) -> Description:
     """Count the classes, properties and values of an RDF file, and look for likely mistakes."""
     with open_scratch_database("describe", progress) as database:
         database.load_graph(file)

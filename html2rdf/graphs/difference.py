@@ -9,11 +9,11 @@ from typing import Literal, NamedTuple, TypeAlias
 from html2rdf.graphs.names import Names
 from html2rdf.terms import Triple
 
-Kind: TypeAlias = Literal["added", "removed", "changed"]
+ChangeKind: TypeAlias = Literal["added", "removed", "changed"]
 """What happened to a value."""
 EXAMPLES = 3
 """The number of examples that are kept for each predicate and each kind of change."""
-_SIGNS: dict[Kind, str] = {"added": "+", "removed": "-", "changed": "~"}
+_SIGNS: dict[ChangeKind, str] = {"added": "+", "removed": "-", "changed": "~"}
 
 
 class Change(NamedTuple):
@@ -26,7 +26,7 @@ class Change(NamedTuple):
     """The value after, or None if the value was removed."""
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> ChangeKind:
         """Whether the value was added, removed or changed."""
         if self.old is None:
             return "added"
@@ -103,8 +103,8 @@ class DifferenceBuilder:
 
     def __init__(self, prefixes: Mapping[str, str] | None = None) -> None:
         self._prefixes = prefixes or {}
-        self._counts: dict[str, dict[Kind, int]] = defaultdict(lambda: defaultdict(int))
-        self._examples: dict[tuple[str, Kind], list[Change]] = defaultdict(list)
+        self._counts: dict[str, dict[ChangeKind, int]] = defaultdict(lambda: defaultdict(int))
+        self._examples: dict[tuple[str, ChangeKind], list[Change]] = defaultdict(list)
 
     def add(self, lost: Iterable[Triple], gained: Iterable[Triple]) -> None:
         """Count the triples that one part of the graph, such as a page, has lost and gained.

@@ -9,7 +9,7 @@ from html2rdf.graphs.difference import EXAMPLES
 from html2rdf.graphs.names import NAME_PREDICATES, Names
 from html2rdf.graphs.summary import ClassSummary, Finding, FindingKind
 from html2rdf.terms import BUILT_IN_PREFIXES, RDF_TYPE
-from html2rdf.vocabularies import BUILT_IN_TERMS, Kind
+from html2rdf.vocabularies import BUILT_IN_TERMS, TermKind
 from html2rdf.vocabularies.definitions import (
     HTTP_SCHEMA,
     KIND_IN_WORDS,
@@ -92,7 +92,7 @@ def _wrong_terms(
             yield Finding(kind, iri, count, message, list(map(tuple, examples)))
 
 
-def _is_wrong(iri: str, kinds: Collection[Kind]) -> bool:
+def _is_wrong(iri: str, kinds: Collection[TermKind]) -> bool:
     term = BUILT_IN_TERMS.term(iri)
     return term.kind not in kinds if term else BUILT_IN_TERMS.covers(iri)
 

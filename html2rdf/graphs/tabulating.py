@@ -15,11 +15,12 @@ from html2rdf.errors import UsageError, printable, quoted
 from html2rdf.formats.controls import escape_terminal_codes
 from html2rdf.formats.flat_records import escape_formula
 from html2rdf.graphs.columns import column_type, distinct_names, form_sql
-from html2rdf.graphs.database import Database, FilePath, Progress, open_scratch_database, sql_text
+from html2rdf.graphs.database import Database, StageProgress, open_scratch_database, sql_text
 from html2rdf.graphs.names import Names, in_usual_case
+from html2rdf.options import Location
 from html2rdf.terms import RDF_TYPE
 
-FORMATS = ("parquet", "csv")
+TABLE_FORMATS = ("parquet", "csv")
 """The formats in which tables can be written."""
 _UNTYPED = "Untyped"
 """The name of the table for resources without a class."""
@@ -52,7 +53,7 @@ class Column(NamedTuple):
 
 
 @dataclass
-class Table:
+class TableFile:
     """A table that was written."""
 
     path: Path
@@ -66,18 +67,18 @@ class Table:
 
 
 def tables(
-    file: FilePath,
-    output: FilePath,
+    file: Location,
+    output: Location,
     *,
     format: Literal["parquet", "csv"] = "parquet",
-    progress: Progress | None = None,
-) -> list[Table]:
+    progress: StageProgress | None = None,
+) -> list[TableFile]:
     """Write a table for each class of an RDF file to the folder `output`, and return the tables.
 
     Old files are replaced only once all tables are written. A table of this format that an earlier
     call wrote there is removed if its class is gone.
     """
-    if format not in FORMATS:
+    if format not in TABLE_FORMATS:
         raise UsageError(f"tables have no format {quoted(str(format))}; choose parquet or csv")
     folder = Path(output)
     with open_scratch_database("tables", progress) as database:
@@ -95,7 +96,7 @@ def tables(
     return written
 
 
-def _write_tables(database: Database, folder: Path, format: str) -> Iterator[Table]:
+def _write_tables(database: Database, folder: Path, format: str) -> Iterator[TableFile]:
     database.progress("sorting out the values", 0, None)
     is_large = database.value("SELECT count(*) FROM triples") > _MAX_UNSORTED_TRIPLES
     database.run(f"""
@@ -113,7 +114,7 @@ def _write_tables(database: Database, folder: Path, format: str) -> Iterator[Tab
     properties = _survey_properties(database)
     for done, (number, iri, size) in enumerate(classes):
         database.progress("writing tables", done, len(classes))
-        table = Table(folder / f"{stems.get(iri, _UNTYPED)}.{format}", iri or None, size)
+        table = TableFile(folder / f"{stems.get(iri, _UNTYPED)}.{format}", iri or None, size)
         _choose_columns(table, properties[number], names)
         table_bytes = sum(one.bytes for one in properties[number]) + size * sum(
             _BYTES_PER_LIST if column.is_list else _BYTES_PER_CELL for column in table.columns
@@ -157,7 +158,7 @@ def _survey_properties(database: Database) -> dict[int, list[_Property]]:
     return properties
 
 
-def _choose_columns(table: Table, properties: list[_Property], names: Names) -> None:
+def _choose_columns(table: TableFile, properties: list[_Property], names: Names) -> None:
     # The table says what the class is, unless some resources have further classes.
     if table.class_iri:
         properties = [one for one in properties if one.is_list or f"<{one.predicate}>" != RDF_TYPE]
@@ -171,7 +172,7 @@ def _choose_columns(table: Table, properties: list[_Property], names: Names) -> 
             table.warnings.append(f"{table.path.name}: the column {name} is text, since {reason}")
 
 
-def _assemble_rows(database: Database, table: Table, number: int, passes: int) -> None:
+def _assemble_rows(database: Database, table: TableFile, number: int, passes: int) -> None:
     """Create the table `assembled`, with `iri` and the texts of the columns as `c0`, `c1`, ..."""
     selected = ["if(starts_with(s, '<'), s[2:-2], s) AS iri"]
     for place, column in enumerate(table.columns):
@@ -190,7 +191,7 @@ def _assemble_rows(database: Database, table: Table, number: int, passes: int) -
             GROUP BY s""")
 
 
-def _write_parquet(database: Database, table: Table) -> None:
+def _write_parquet(database: Database, table: TableFile) -> None:
     selected = ["iri"]
     for place, column in enumerate(table.columns):
         value = f"c{place}::{column.type}"
@@ -202,7 +203,7 @@ def _write_parquet(database: Database, table: Table) -> None:
         TO {sql_text(table.path)} (FORMAT parquet, ROW_GROUP_SIZE_BYTES {_ROW_GROUP_BYTES})""")
 
 
-def _write_csv(database: Database, table: Table) -> None:
+def _write_csv(database: Database, table: TableFile) -> None:
     """Write values in their lexical forms, and lists as JSON, which no value can be mistaken in."""
     selected = ["iri"]
     guarded = []
@@ -224,7 +225,7 @@ def _write_csv(database: Database, table: Table) -> None:
                     row[place] = row[place] and escape_formula(row[place])
 
 
-def _replace_tables(written: list[Table], folder: Path, format: str) -> None:
+def _replace_tables(written: list[TableFile], folder: Path, format: str) -> None:
     """Move the new tables into the folder, and remove the old ones that they do not replace."""
     manifest = folder / _MANIFEST
     lines = manifest.read_text("utf-8", "replace").splitlines() if manifest.is_file() else []

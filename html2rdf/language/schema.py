@@ -17,7 +17,7 @@ from html2rdf.language.reader import STEP_KEYS, TYPE_NAMES, WIRING_KEYS
 from html2rdf.operations import OPERATIONS
 from html2rdf.terms import BUILT_IN_PREFIXES
 from html2rdf.values import DATATYPE_NAMES
-from html2rdf.vocabularies import BUILT_IN_TERMS, Kind, Term
+from html2rdf.vocabularies import BUILT_IN_TERMS, Term, TermKind
 
 Schema = dict[str, Any]
 """A JSON Schema, or a part of one, as Python data."""
@@ -97,7 +97,7 @@ def _definitions() -> dict[str, Schema]:
     }
 
 
-def _current_terms(kind: Kind) -> dict[str, Term]:
+def _current_terms(kind: TermKind) -> dict[str, Term]:
     """Return the built-in terms of one kind that are not superseded, by their prefixed names."""
     return {
         f"{prefix}:{term.name}": term

@@ -4,7 +4,7 @@
 `SOURCES.txt` credits their sources. A vocabulary's file is read when it is first needed.
 """
 
-from html2rdf.vocabularies.definitions import Kind, Term, ValueKind
+from html2rdf.vocabularies.definitions import Term, TermKind, ValueKind
 from html2rdf.vocabularies.table import BUILT_IN_TERMS, TermTable
 
-__all__ = ["BUILT_IN_TERMS", "Kind", "Term", "TermTable", "ValueKind"]
+__all__ = ["BUILT_IN_TERMS", "Term", "TermKind", "TermTable", "ValueKind"]

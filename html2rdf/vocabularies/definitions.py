@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from html2rdf.terms import BUILT_IN_PREFIXES, RDF, Triple
 
-Kind: TypeAlias = Literal["class", "property", "datatype", "individual"]
+TermKind: TypeAlias = Literal["class", "property", "datatype", "individual"]
 """What a term is. An individual is a fixed value, such as the enumeration member `InStock`."""
 ValueKind: TypeAlias = Literal[
     "link", "resource", "text", "date", "dateTime", "time", "duration", "integer", "decimal",
@@ -16,7 +16,7 @@ ValueKind: TypeAlias = Literal[
 Role: TypeAlias = Literal["predicate", "class", "datatype", "value"]
 """The job for which a pipeline or a graph uses a term."""
 
-KINDS_FOR_ROLE: dict[Role, tuple[Kind, ...]] = {
+KINDS_FOR_ROLE: dict[Role, tuple[TermKind, ...]] = {
     "predicate": ("property",),
     # Some enumeration members of schema.org, such as `Dermatology`, are classes too.
     "class": ("class", "datatype", "individual"),
@@ -25,7 +25,7 @@ KINDS_FOR_ROLE: dict[Role, tuple[Kind, ...]] = {
     "value": ("individual", "class", "datatype", "property"),
 }
 """The kinds of term that can do each job."""
-KIND_IN_WORDS: dict[Kind, str] = {
+KIND_IN_WORDS: dict[TermKind, str] = {
     "class": "a class",
     "property": "a property",
     "datatype": "a datatype",
@@ -72,7 +72,7 @@ class Term(NamedTuple):
     """One term of a vocabulary. Each IRI is written in full, without angle brackets."""
 
     iri: str
-    kind: Kind
+    kind: TermKind
     parents: tuple[str, ...] = ()
     """The direct superclasses of a class, or the classes of an individual."""
     ranges: tuple[str, ...] = ()

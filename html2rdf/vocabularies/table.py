@@ -13,8 +13,8 @@ from html2rdf.vocabularies.definitions import (
     HTTP_SCHEMA,
     RDFS,
     SCHEMA,
-    Kind,
     Term,
+    TermKind,
     ValueKind,
     canonical,
     defined_namespaces,
@@ -94,7 +94,7 @@ class TermTable:
         terms = self._terms_by_name(canonical(namespace))
         return [_spelled_like(namespace, terms[name]) for name in sorted(terms)]
 
-    def close_term(self, iri: str, kinds: Collection[Kind] | None = None) -> Term | None:
+    def close_term(self, iri: str, kinds: Collection[TermKind] | None = None) -> Term | None:
         """Return the term of the same namespace for which an IRI looks like a typo, or None.
 
         If `kinds` is given, only terms of those kinds are considered.

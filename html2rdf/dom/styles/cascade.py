@@ -28,7 +28,7 @@ from html2rdf.dom.styles.properties import (
     sets_font_size,
     style_from,
 )
-from html2rdf.dom.styles.sheets import UNLAYERED, Rule, too_many_rules
+from html2rdf.dom.styles.sheets import UNLAYERED, StyleRule, too_many_rules
 from html2rdf.dom.styles.subjects import ANY_ELEMENT, keys_of, names_of, selector_for
 
 _FEW_ELEMENTS = 3
@@ -233,7 +233,7 @@ class PageStyles:
             values |= important
         return values
 
-    def _matching_rules(self, element: Element) -> list[Rule]:
+    def _matching_rules(self, element: Element) -> list[StyleRule]:
         """Return the rules that match an element, from the weakest to the strongest."""
         names = self._names_in_lineage(element)
         found = []
@@ -248,7 +248,7 @@ class PageStyles:
             found += _without_stand_ins(matching) if len(matching) > 1 else matching
         return [rule for _, rule in sorted(found, key=_rank)]
 
-    def _matches(self, rule: Rule, element: Element) -> bool:
+    def _matches(self, rule: StyleRule, element: Element) -> bool:
         selector = rule.selector
         if not rule.is_valid:
             return False
@@ -284,13 +284,13 @@ class PageStyles:
             raise too_many_rules()
 
 
-def _rank(numbered: tuple[int, Rule]) -> tuple[object, ...]:
+def _rank(numbered: tuple[int, StyleRule]) -> tuple[object, ...]:
     """Return the place in the cascade of a rule, given with the number of its sheet."""
     sheet, rule = numbered
     return rule.layer, rule.specificity, sheet, rule.position, rule.selector
 
 
-def _without_stand_ins(rules: list[tuple[int, Rule]]) -> list[tuple[int, Rule]]:
+def _without_stand_ins(rules: list[tuple[int, StyleRule]]) -> list[tuple[int, StyleRule]]:
     """Return the rules of one key, without the built-in ones if a layer of the page defines it.
 
     Tailwind 4 has its classes in a layer, so their built-in copies would win over all of them.

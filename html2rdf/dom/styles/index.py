@@ -19,7 +19,7 @@ from html2rdf.dom.styles.properties import (
     changes_inline_text,
     read_attribute,
 )
-from html2rdf.dom.styles.sheets import MAX_RULES, Rule, Sheet, too_many_rules
+from html2rdf.dom.styles.sheets import MAX_RULES, StyleRule, StyleSheet, too_many_rules
 from html2rdf.dom.styles.subjects import ANY_ELEMENT, NO_TRIGGER, names_of
 from html2rdf.dom.text import BLOCKS
 
@@ -40,13 +40,13 @@ class RuleIndex:
     It starts with only the rules that need no class or id. `add_rules_for` adds the others.
     """
 
-    def __init__(self, sheets: tuple[Sheet, ...]) -> None:
+    def __init__(self, sheets: tuple[StyleSheet, ...]) -> None:
         may_be_too_large = sum(sheet.max_size for sheet in sheets) > MAX_RULES
         if may_be_too_large and sum(sheet.size for sheet in sheets) > MAX_RULES:
             raise too_many_rules()
-        self.rules: dict[str, list[tuple[int, Rule]]] = {}
+        self.rules: dict[str, list[tuple[int, StyleRule]]] = {}
         """The rules under each key, each with the number of its sheet."""
-        self._with_effect: dict[str, dict[Effect, list[Rule]]] = {}
+        self._with_effect: dict[str, dict[Effect, list[StyleRule]]] = {}
         self._sheets = sheets
         self._unseen_triggers = set[str]().union(*(sheet.triggers for sheet in sheets))
         self.add_rules_for([NO_TRIGGER])
@@ -64,7 +64,7 @@ class RuleIndex:
                             rules.append(rule)
         self._unseen_triggers -= triggers
 
-    def with_effect(self, keys: Iterable[str], effect: Effect) -> list[Rule]:
+    def with_effect(self, keys: Iterable[str], effect: Effect) -> list[StyleRule]:
         """Return the rules under some keys that can have an effect on an element's text.
 
         The others can only undo that effect, so they need no test unless one of these matches.
@@ -134,15 +134,15 @@ class _SheetCache:
     """The sheets that were read last, since the pages of a site mostly have the same sheets."""
 
     def __init__(self) -> None:
-        self._sheets: dict[str, Sheet] = {}
-        self._indexes: dict[tuple[Sheet, ...], RuleIndex] = {}
+        self._sheets: dict[str, StyleSheet] = {}
+        self._indexes: dict[tuple[StyleSheet, ...], RuleIndex] = {}
         self._characters = 0
 
-    def sheet(self, css: str) -> Sheet:
+    def sheet(self, css: str) -> StyleSheet:
         """Return the rules in the text of a style sheet."""
         if (sheet := self._sheets.get(css)) is None:
             self._make_room(len(css))
-            sheet = self._sheets[css] = Sheet(css)
+            sheet = self._sheets[css] = StyleSheet(css)
         return sheet
 
     def index(self, texts: list[str]) -> RuleIndex:
@@ -160,8 +160,8 @@ class _SheetCache:
         self._sheets, self._indexes, self._characters = {}, {}, 0
 
     @cached_property
-    def _built_in(self) -> Sheet:
-        return Sheet(built_in_css())
+    def _built_in(self) -> StyleSheet:
+        return StyleSheet(built_in_css())
 
     def _make_room(self, characters: int) -> None:
         if self._characters > _MAX_CACHED_CHARACTERS:

@@ -53,7 +53,7 @@ _LAYER_ORDER = lazy_regex("@layer([^;]*)")
 _AT_RULE = lazy_regex(r"@([\w-]*)(.*)", re.S)
 
 
-class Rule:
+class StyleRule:
     """One selector of a style sheet with its declarations, which are read only when needed."""
 
     def __init__(self, selector: str, block: str, layer: int, position: int) -> None:
@@ -100,13 +100,13 @@ class Rule:
         return _LOOKS_AROUND.search(self.selector) is not None
 
 
-class Sheet:
+class StyleSheet:
     """The rules of one style sheet that apply on a desktop screen and may change some text."""
 
     def __init__(self, css: str) -> None:
         blocks = _blocks(_without_comments(css))
         self._blocks = [(head, block, layer) for head, block, layer in blocks if may_matter(block)]
-        self._rules: dict[str, list[Rule]] = {}
+        self._rules: dict[str, list[StyleRule]] = {}
         self._split_lists: dict[int, dict[str, list[str]]] = {}
         self._selector_lists = [selectors for selectors, _, _ in self._blocks]
         self.max_size = len(self._blocks) + "".join(self._selector_lists).count(",")
@@ -129,11 +129,11 @@ class Sheet:
                 start = end
         return dict(positions)
 
-    def rules_with(self, trigger: str) -> list[Rule]:
+    def rules_with(self, trigger: str) -> list[StyleRule]:
         """Return the rules that have a trigger."""
         if trigger not in self._rules:
             self._rules[trigger] = [
-                Rule(selector, *self._blocks[position][1:], position)
+                StyleRule(selector, *self._blocks[position][1:], position)
                 for position in dict.fromkeys(self.triggers[trigger])
                 for selector in self._selectors_by_trigger(position).get(trigger, ())
             ]

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from html2rdf.errors import UsageError, printable, quoted
-from html2rdf.language.linkedpipes.export import Description, ExportGraph
+from html2rdf.language.linkedpipes.export import ExportGraph, ResourceProperties
 from html2rdf.reachability import reachable
 from html2rdf.terms import BUILT_IN_PREFIXES, RDF
 
@@ -256,6 +256,6 @@ def _notes_on_omissions(chosen: _Candidate, nodes: ExportGraph) -> Iterator[str]
         yield "Not imported: the configuration that another component sends it at run time."
 
 
-def _first_value(description: Description, predicate: str) -> str:
+def _first_value(description: ResourceProperties, predicate: str) -> str:
     """Return the alphabetically first value that a resource has for a predicate, or "" if none."""
     return min(description.get(predicate, ()), default="")

@@ -10,9 +10,9 @@ from rdflib import Dataset
 
 from html2rdf.errors import UsageError, printable, quoted
 
-Description: TypeAlias = dict[str, list[str]]
+ResourceProperties: TypeAlias = dict[str, list[str]]
 """The properties of one RDF resource, as a dict from each predicate to the list of its values."""
-ExportGraph: TypeAlias = dict[str, Description]
+ExportGraph: TypeAlias = dict[str, ResourceProperties]
 """One RDF graph of a LinkedPipes export, as a dict from each subject to its properties."""
 
 _BASE = "https://export.invalid/"

@@ -18,7 +18,7 @@ from html2rdf.language.printing import actions_yaml
 from html2rdf.operations import OPERATIONS
 from html2rdf.reachability import reachable
 from html2rdf.terms import BUILT_IN_PREFIXES
-from html2rdf.vocabularies import BUILT_IN_TERMS, Kind
+from html2rdf.vocabularies import BUILT_IN_TERMS, TermKind
 
 _TYPES = {
     "ATTRIBUTE": "Attribute",
@@ -223,7 +223,7 @@ class _PrefixedNames:
             prefix = f"{stem}{number}"
         return prefix
 
-    def shorten(self, iri: str, kind: Kind = "property") -> str:
+    def shorten(self, iri: str, kind: TermKind = "property") -> str:
         """Return an IRI as a pipeline should spell it: as `prefix:name` if possible.
 
         An IRI that the check of terms might refuse stays whole, so every export still runs.
