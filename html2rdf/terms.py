@@ -4,6 +4,7 @@ Strings are far faster than term objects to hash, compare, join and send between
 """
 
 import re
+import sys
 from collections.abc import Iterator
 from itertools import repeat
 from typing import TypeAlias
@@ -14,6 +15,8 @@ XSD = "http://www.w3.org/2001/XMLSchema#"
 """The namespace IRI of the XML Schema datatypes."""
 RDF_TYPE = f"<{RDF}type>"
 """The predicate `rdf:type`, as an N-Triples term."""
+RDF_FIRST, RDF_REST, RDF_NIL = f"<{RDF}first>", f"<{RDF}rest>", f"<{RDF}nil>"
+"""The terms of an RDF list: a cell's value, its link to the next cell, and the empty list."""
 
 BUILT_IN_PREFIXES = {
     "rdf": RDF,
@@ -38,8 +41,8 @@ PageGraph: TypeAlias = dict[str, Statements]
 """The triples of one page: a mapping from each subject to the statements about it."""
 
 _ESCAPES = (("\\", "\\\\"), ('"', '\\"'), ("\n", "\\n"), ("\r", "\\r"))
-_ESCAPED = re.compile(r"\\(?:u(.{4})|(.))")
-_UNESCAPED = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", '"': '"', "\\": "\\"}
+_ESCAPED = re.compile(r"\\(?:u([0-9A-Fa-f]{4})|U([0-9A-Fa-f]{8})|(.))")
+_CONTROLS = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f"}
 
 
 def escape(text: str) -> str:
@@ -62,6 +65,17 @@ def escape_each(texts: list[str]) -> list[str]:
     return texts
 
 
+def unescape(text: str) -> str:
+    """Return N-Triples text with each escape replaced by the character that it stands for."""
+    return _ESCAPED.sub(_escaped_character, text)
+
+
+def _escaped_character(found: re.Match[str]) -> str:
+    if found[3]:
+        return _CONTROLS.get(found[3], found[3])
+    return chr(min(int(found[1] or found[2], 16), sys.maxunicode))
+
+
 def literal(text: str, datatype: str | None = None, language: str | None = None) -> str:
     """Return the N-Triples term for a literal, such as `"chat"@fr`.
 
@@ -77,9 +91,7 @@ def literal(text: str, datatype: str | None = None, language: str | None = None)
 def split_literal(term: str) -> tuple[str, str]:
     """Return the unescaped text of a literal, and its suffix: "", `@language` or `^^<datatype>`."""
     text, _, suffix = term[1:].rpartition('"')
-    if "\\" in text:
-        text = _ESCAPED.sub(lambda found: _UNESCAPED.get(found[2]) or chr(int(found[1], 16)), text)
-    return text, suffix
+    return unescape(text) if "\\" in text else text, suffix
 
 
 def triples(graph: PageGraph) -> Iterator[Triple]:

@@ -15,9 +15,8 @@ from html2rdf.embedded.harvest import Harvest
 from html2rdf.errors import InvalidValue
 from html2rdf.scripts import Json, read_json
 from html2rdf.scripts.linked import IriText, LinkedObject, ProseText, ReadBudget
-from html2rdf.terms import RDF, RDF_TYPE, XSD, Triple, split_literal
+from html2rdf.terms import RDF, RDF_FIRST, RDF_NIL, RDF_REST, RDF_TYPE, XSD, Triple, split_literal
 
-_FIRST, _REST, _NIL = f"<{RDF}first>", f"<{RDF}rest>", f"<{RDF}nil>"
 _JSON_DATATYPES = {f"^^<{XSD}{name}>" for name in ("integer", "double", "boolean")}
 _JSON_DATATYPES.add(f"^^<{RDF}JSON>")
 
@@ -119,14 +118,14 @@ class _ItemBuilder:
 
     def _members(self, term: str) -> list[str]:
         """Return the members of the `rdf:List` that starts at a term, or else the term alone."""
-        if term != _NIL and _FIRST not in self._graph.get(term, ()):
+        if term != RDF_NIL and RDF_FIRST not in self._graph.get(term, ()):
             return [term]
         members = []
         # Each cell is read once, so a list that loops or is shared cannot multiply.
-        while _FIRST in (cell := self._graph.get(term, {})) and term not in self._used_cells:
+        while RDF_FIRST in (cell := self._graph.get(term, {})) and term not in self._used_cells:
             self._used_cells.add(term)
-            members += cell[_FIRST]
-            term = cell.get(_REST, [_NIL])[0]
+            members += cell[RDF_FIRST]
+            term = cell.get(RDF_REST, [RDF_NIL])[0]
         return members
 
     def _value(self, term: str, *, follows: bool) -> Any:

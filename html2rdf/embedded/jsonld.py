@@ -23,12 +23,11 @@ from html2rdf.embedded.schemaorg import is_schema_member
 from html2rdf.errors import InvalidValue
 from html2rdf.links import goes_nowhere, is_link
 from html2rdf.scripts import json_text, read_json_ld
-from html2rdf.terms import RDF, RDF_TYPE, XSD, literal
+from html2rdf.terms import RDF, RDF_FIRST, RDF_NIL, RDF_REST, RDF_TYPE, XSD, literal
 
 _Target: TypeAlias = str | None
 """The N-Triples term for a JSON-LD value, or `None` if the value is null or invalid."""
 
-_NIL = f"<{RDF}nil>"
 _MAP_CONTAINERS = ("@language", "@index", "@id", "@type")
 _NO_TERM = TermDefinition(None)
 _WITHOUT_TRIPLES = frozenset({"@context", "@index", "@language", "@direction"})
@@ -242,7 +241,7 @@ class _Reader:
         members = members if isinstance(members, list) else [members]
         members = [member for member in members if member not in (None, {"@value": None})]
         if not members:
-            return _NIL
+            return RDF_NIL
         head = self.harvest.mint()
 
         def link_cells() -> None:
@@ -252,9 +251,9 @@ class _Reader:
                 previous = cell
                 cell = self.harvest.mint() if previous else head
                 if previous:
-                    self.add(previous, f"<{RDF}rest>", cell)
-                self.add(cell, f"<{RDF}first>", target)
-            self.add(cell or head, f"<{RDF}rest>", _NIL)
+                    self.add(previous, RDF_REST, cell)
+                self.add(cell, RDF_FIRST, target)
+            self.add(cell or head, RDF_REST, RDF_NIL)
 
         self.deferred.append(link_cells)
         return head

@@ -5,12 +5,11 @@ spaces and escapes, the labels of blank nodes, and the spelling of typed values.
 """
 
 import re
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from hashlib import blake2b
 
-from html2rdf.terms import XSD, Triple
+from html2rdf.terms import XSD, Triple, unescape
 
 DIGEST_BYTES = 8
 """The length of the digests that `answer_digest` and `graph_digest` return."""
@@ -19,8 +18,6 @@ MAX_CONTENT_BYTES = 4_000_000
 
 _BLANK_NODE = "_:"
 _TRIPLE = re.compile(r'\s*+(<[^>]*+>|_:\S++)\s*+(<[^>]*+>)\s*+([<_"].*)\.\s*$').match
-_ESCAPE = re.compile(r"\\(?:u([0-9A-Fa-f]{4})|U([0-9A-Fa-f]{8})|(.))")
-_ESCAPED_CHARACTERS = {"t": "\t", "b": "\b", "n": "\n", "r": "\r", "f": "\f"}
 _BLANK_NODE_LABEL = re.compile(rb'^\s*+_:\S++|_:[^\s">]++\s*+\.?\s*+$')
 _IS_EXACT_NUMBER = re.compile(r"#(?:decimal|\w*(?:integer|int|long|short|byte))>$", re.I).search
 
@@ -35,7 +32,7 @@ def stored_triples(lines: Iterable[bytes]) -> Iterator[Triple]:
         if found := _TRIPLE(text):
             subject, predicate, value = found.groups()
             if "\\" in text:
-                subject, predicate, value = (_ESCAPE.sub(_unescape, t) for t in found.groups())
+                subject, predicate, value = map(unescape, found.groups())
             yield (
                 _BLANK_NODE if subject.startswith(_BLANK_NODE) else subject,
                 predicate,
@@ -80,12 +77,6 @@ def _plain_value(term: str) -> str:
         with suppress(ValueError):
             return f"{float(text[1:]) or 0.0:.12g}"  # The `or` turns -0.0 into 0.0.
     return ""
-
-
-def _unescape(found: re.Match[str]) -> str:
-    if found[3]:
-        return _ESCAPED_CHARACTERS.get(found[3], found[3])
-    return chr(min(int(found[1] or found[2], 16), sys.maxunicode))
 
 
 def _hash(data: bytes) -> bytes:

@@ -14,7 +14,7 @@ from html2rdf.engine.model import Model, with_steps
 from html2rdf.engine.operation import Writes
 from html2rdf.errors import InvalidValue
 from html2rdf.runner.sinks.store_contents import stored_triples
-from html2rdf.terms import RDF, RDF_TYPE
+from html2rdf.terms import RDF_FIRST, RDF_REST, RDF_TYPE
 
 _LARGEST_SAMPLE = 500
 _PREDICATE = re.compile(rb"^\S+ (\S+)", re.M)
@@ -105,7 +105,7 @@ def _named_predicates(model: Model) -> set[str]:
             predicates.add(RDF_TYPE)
             continue
         if action.options.get("list"):
-            predicates |= {f"<{RDF}first>", f"<{RDF}rest>"}
+            predicates |= {RDF_FIRST, RDF_REST}
         for name in action.written_names(model.settings):
             with suppress(InvalidValue):
                 predicates.add(f"<{model.settings.expand(name)}>")
