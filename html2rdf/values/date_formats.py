@@ -49,12 +49,12 @@ _FIRST_SHORT_YEAR = 1969
 
 
 def format_fault(format: str) -> str | None:
-    """Return an error message for an unusable strptime format, or `None` for a usable one."""
+    """Return why a strptime format is unusable, as in "has the unknown code", or else `None`."""
     codes = [code for code in _split_format(format)[1::2] if code != "%"]
     for code in codes:
         if code not in _PARTS:
             known = " ".join(f"%{known}" for known in (*_PARTS, *_SHORTHANDS))
-            return f"`format` has the unknown code {quoted('%' + code)}; the codes are {known}"
+            return f"has the unknown code {quoted('%' + code)}; the codes are {known}"
     return _combination_fault(codes)
 
 
@@ -64,18 +64,18 @@ def _combination_fault(codes: list[str]) -> str | None:
     for part, count in parts.items():
         name = part.replace("_", " ")
         if count > 1:
-            return f"`format` gives the {name} twice; %m is a month, %M a minute"
+            return f"gives the {name} twice; %m is a month, %M a minute"
         required = _REQUIRED_CODES.get(part)
         if required and _PARTS[required] not in parts:
-            return f"`format` gives the {name}, so it needs %{required} too"
+            return f"gives the {name}, so it needs %{required} too"
     if not parts.keys() & {"year", "hour", "timestamp"}:
-        return '`format` gives no year or hour; write it with strptime codes, such as "%d/%m/%Y"'
+        return 'gives no year or hour; write it with strptime codes, such as "%d/%m/%Y"'
     if "I" in codes and "p" not in codes:
-        return "`format` has %I, so it needs %p too; %H is the hour of a 24-hour clock"
+        return "has %I, so it needs %p too; %H is the hour of a 24-hour clock"
     if "year" in parts and "hour" in parts and not parts.keys() & {"day", "day_of_year"}:
-        return "`format` gives a year and an hour, so it needs %m and %d too"
+        return "gives a year and an hour, so it needs %m and %d too"
     if ("timestamp" in parts and len(parts) > 1) or {"day_of_year", "month"} <= parts.keys():
-        return "`format` gives the date twice"
+        return "gives the date twice"
     return None
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+import html2rdf
 from html2rdf.errors import InvalidValue
 from html2rdf.terms import XSD, literal
 from html2rdf.values import (
@@ -109,6 +110,11 @@ def test_known_locales():
 )
 def test_format_faults(format, message):
     assert message in format_fault(format)
+
+
+def test_a_format_fault_names_the_key_once():
+    with pytest.raises(html2rdf.PipelineError, match='`format` "%d/%m" gives the'):
+        html2rdf.load({"properties": {"day": {"as": "date", "format": "%d/%m"}}})
 
 
 def test_the_formats_of_the_cases_have_no_fault():
