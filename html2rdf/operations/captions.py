@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import compress, islice, repeat
+from itertools import chain, compress, islice, repeat
 from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
 from html2rdf.dom import Element, Node
 from html2rdf.dom.tables import Table, read_table
 from html2rdf.dom.tables.headers import starts_with_number
+from html2rdf.dom.text import BLOCKS
 from html2rdf.dom.visible_text import visible_text
 from html2rdf.engine.context import Context
 from html2rdf.errors import InvalidValue
@@ -25,6 +26,8 @@ _FOOTNOTE = "sup:has(a), a > sup, [role=doc-noteref]"
 _MAX_ELEMENTS_BEFORE_DATA = 500
 _MAX_LEVELS_UP = 3
 _MAX_SIBLINGS_BEFORE = 4
+# A unit is one word, or two short ones such as `sq ft`. A longer text may label the next value.
+_MAY_BE_UNIT = re.compile(r"[^\s\d:()\[\]]{1,12}|[^\d:()\[\]]{1,8}").fullmatch
 # A quick first test for the first cells of a long table.
 _MAY_STATE_FACT = re.compile(r"[(\[（/$€£¥°]|, | in |illion|000|UTC|GMT|[Tt]ime|itude").search
 
@@ -46,7 +49,9 @@ class Captions(Generic[_Fact]):
             return label
         element = context.tree.original(element)
         cell = element.closest(_CELL)
-        if element != cell and (label := self._fact_before(element, cell, locale)):
+        if element != cell and (
+            label := self._fact_after(element, locale) or self._fact_before(element, cell, locale)
+        ):
             return label
         if cell is None:
             return None
@@ -70,6 +75,16 @@ class Captions(Generic[_Fact]):
     def _fact_in(self, caption: str, locale: str | None, *, is_sure: bool) -> _Fact | None:
         return self._read(caption, language_tag(locale or ""), is_sure)
 
+    def _fact_after(self, element: Node, locale: str | None) -> _Fact | None:
+        """Return the fact in the word that follows an element in its line: `<b>900</b> ft`."""
+        after = element.next_sibling
+        if after is not None and not isinstance(after, Element) and not after.text.strip():
+            after = after.next_sibling
+        if after is None or any(getattr(node, "tag", "") in BLOCKS for node in (element, after)):
+            return None
+        word = _caption_text(after).rstrip(",;")
+        return self._fact_in(f"({word})", locale, is_sure=False) if _MAY_BE_UNIT(word) else None
+
     def _fact_before(self, element: Node, cell: Node | None, locale: str | None) -> _Fact | None:
         """Return the fact in the label just before an element, such as its `dt`."""
         for node in islice((element, *element.ancestors), _MAX_LEVELS_UP):
@@ -87,13 +102,26 @@ class Captions(Generic[_Fact]):
     def _facts_in_table(
         self, element: Element | None, locale: str | None, context: Context
     ) -> dict[Node, _Fact]:
-        """Return the fact of each cell of a table whose column header or row label states one."""
+        """Return the fact of each cell of a table whose header, row or `caption` states one."""
         memo, key = context.tree.memo, (self, element, locale)
         if key not in memo:
             table = _table_of(element, context) if element is not None else None
-            memo[key] = self._facts_by_cell(table, locale) if table else {}
+            memo[key] = {}
+            if table and element is not None:
+                memo[key] = self._facts_of_title(element, table, locale)
+                memo[key] |= self._facts_by_cell(table, locale)
         facts: dict[Node, _Fact] = memo[key]
         return facts
+
+    def _facts_of_title(
+        self, element: Element, table: Table, locale: str | None
+    ) -> dict[Any, _Fact]:
+        """Give every cell the fact in the table's `caption` element, such as `Heights in feet`."""
+        first = next(element.iter_elements(), None)
+        if first is None or first.tag != "caption":
+            return {}
+        fact = self._fact_in(_caption_text(first), locale, is_sure=False)
+        return dict.fromkeys(chain.from_iterable(table.cells), fact) if fact else {}
 
     def _facts_by_cell(self, table: Table, locale: str | None) -> dict[Node, _Fact]:
         facts: dict[Any, _Fact] = {}

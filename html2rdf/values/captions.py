@@ -68,6 +68,11 @@ def caption_unit(caption: str, wanted: Unit, tag: str | None, is_sure: bool) -> 
             labels.append(label)
         elif is_sure and _ends_in_other_unit(inner, wanted, tag):
             return UnitLabel(inner)
+        elif is_sure and "time" not in wanted.dimension:
+            # `(approx. ft)` and `(net, kg)` end in their unit.
+            last = _unit_at_end(inner, wanted, tag, is_sure=True)
+            if last and _fits(last, wanted):
+                labels.append(last)
     outside = _BRACKET.sub("", caption).strip(" ,")
     if _states_magnitude(outside, tag, is_sure=is_sure):
         return UnitLabel(outside)

@@ -17,17 +17,21 @@ _DECIMAL_PLACES = 6
 # No power or time is given this precisely on a page, so `73.9857 W` is a longitude.
 _SURE_DECIMAL_PLACES = 4
 _HEMISPHERES = {
-    **dict.fromkeys(("n", "north", "nord", "norte", "nb", "с.ш"), "N"),
-    **dict.fromkeys(("s", "south", "sud", "süd", "sur", "sul", "zb", "ю.ш"), "S"),
-    **dict.fromkeys(("e", "east", "est", "este", "ost", "ol", "ø", "ö", "в.д"), "E"),
-    **dict.fromkeys(("w", "west", "ouest", "oeste", "ovest", "wl", "з.д"), "W"),
+    **dict.fromkeys(("n", "north", "nord", "norte", "nb", "с.ш", "北緯", "北纬"), "N"),
+    **dict.fromkeys(("s", "south", "sud", "süd", "sur", "sul", "zb", "ю.ш", "南緯", "南纬"), "S"),
+    **dict.fromkeys(
+        ("e", "east", "est", "este", "ost", "ol", "ø", "ö", "в.д", "東経", "東經", "东经"), "E"
+    ),
+    **dict.fromkeys(
+        ("w", "west", "ouest", "oeste", "ovest", "wl", "з.д", "西経", "西經", "西经"), "W"
+    ),
 }
 # These words take endings: `westlicher Länge`, `южной широты`.
 _ADJECTIVES = {
-    "N": r"northern|n[öø]rdlich\w*|nordlig\w*|noorderbreedte|северн\w+",
-    "S": r"southern|südlich\w*|sydlig\w*|s[øö]r|syd|zuid|zuiderbreedte|южн\w+",
-    "E": r"eastern|östlich\w*|[øö]stlig\w*|[øö]st|oost|leste|oosterlengte|восточн\w+",
-    "W": r"western|westlich\w*|v[eä]stlig\w*|v[eä]st|westerlengte|западн\w+",
+    "N": r"northern|n[öø]rdl(?:ich\w*)?|nordlig\w*|noorderbreedte|северн\w+",
+    "S": r"southern|südl(?:ich\w*)?|sydlig\w*|s[øö]r|syd|zuid|zuiderbreedte|южн\w+",
+    "E": r"eastern|östl(?:ich\w*)?|[øö]stlig\w*|[øö]st|oost|leste|oosterlengte|восточн\w+",
+    "W": r"western|westl(?:ich\w*)?|v[eä]stlig\w*|v[eä]st|westerlengte|западн\w+",
 }
 _NORDIC_LANGUAGES = ("da", "no", "nb", "nn", "sv", "is", "fo")
 _AXIS = lazy_regex(
@@ -65,6 +69,8 @@ _COORDINATE = lazy_regex(
     rf"{_ANGLE} ?(?P<trailing>[^\W\d]{{1,5}}|[сювз]\. ?[шд])?\.?"
 )
 _AXIS_AT_END = lazy_regex(r"(?i)(?<=[a-z]) (?:latitude|longitude|of greenwich|of the equator)$")
+_CJK_AXIS = lazy_regex("[南北][緯纬]|[東东西][経經经]")
+_CJK_MARKS = str.maketrans("度分秒", "°'\"")
 _PAIR = lazy_regex(r"[0-9°'\"″] ?[NS][ ,;/]+[0-9].*[EW]$")
 _PICK_FROM_PAIR = (
     r"holds two coordinates; for the latitude use `match: '^.*?[\d\W][NS]\b'`, "
@@ -80,8 +86,14 @@ def signed_degrees(text: str, tag: str | None, style: NumberStyle) -> str | None
     """
     if len(text) > _MAX_TEXT_LENGTH:
         return None
-    text = _AXIS_AT_END.sub("", simplify_text(text))
-    if not (found := _COORDINATE.fullmatch(text)):
+    whole = simplify_text(text)
+    text = _AXIS_AT_END.sub("", whole)
+    found = _COORDINATE.fullmatch(text)
+    word = (found["trailing"] or found["leading"] or "") if found else ""
+    if not _hemisphere(word, tag, is_angle=True) and _is_coordinate_in_words(whole, tag):
+        text = coordinate_reader(str, tag, None)(whole)
+        found = _COORDINATE.fullmatch(text)
+    if not found:
         if _PAIR.search(text):
             raise InvalidValue(_PICK_FROM_PAIR)
         return None
@@ -123,7 +135,7 @@ def coordinate_reader(
     def read(text: str) -> str:
         if not (is_header_negative or text.strip("0123456789.,-")):
             return read_number(text)
-        plain = simplify_text(text)
+        plain = simplify_text(text).translate(_CJK_MARKS)
         angle = _LOOSE_ANGLE.search(plain) if len(plain) <= _MAX_TEXT_LENGTH else None
         if not angle or _PAIR.search(plain) or re.fullmatch(r"[-+0-9.]+[eE]-?[0-9]+", plain):
             return read_number(text)
@@ -170,6 +182,15 @@ def caption_hemisphere(caption: str, tag: str | None, is_sure: bool) -> str | No
         if "" not in hemispheres:
             named |= hemispheres
     return named.pop() if len(named) == 1 else None
+
+
+def _is_coordinate_in_words(text: str, tag: str | None) -> bool:
+    """Return whether a text names an axis and a hemisphere, as `33,9° südlicher Breite` does."""
+    words = _WORD.findall(text.rpartition(":")[2])
+    has_axis = re.search("[°º˚]", text) and any(map(_AXIS.fullmatch, words))
+    if not (has_axis or _CJK_AXIS.search(text)):
+        return False
+    return any(_hemisphere(word, tag, is_angle=True) for word in words)
 
 
 def _is_neutral(word: str) -> bool:

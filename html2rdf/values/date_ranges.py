@@ -18,6 +18,10 @@ Parser = Callable[[str], Moment]
 """A function that parses one date or time in the rule's format, or raises `InvalidValue`."""
 _Day = tuple[int, ...]
 
+# The null character stands where a rule has cut the text.
+_HALF_DAY_THAT_MATTERS = lazy_regex(
+    r"(?i)(?<![0-9:])(?:(?:0?[1-9]|1[01])(?:[:.][0-9]{2}){1,2}\0\s?(p)|12[:.][0-9:]+\0\s?(a))\.?m\b"
+)
 _MAX_END_LENGTH = 40
 # A range may pass midnight if it lasts for a night (`5pm-9am`), or for a long day that ends in the
 # small hours (`6am-2am`).
@@ -64,10 +68,13 @@ def is_on_one_day(start: Moment, end: Moment) -> bool:
 def with_rest_of_range(text: str, raw: str, calendar: Calendar) -> str | None:
     """Return the range that a rule cut a time from, if the range says am or pm only at its end.
 
-    For `7:00` from `Doors 7:00 - 9:00 PM daily`, the result is `7:00 – 9:00 pm`.
+    For `7:00` from `Doors 7:00 - 9:00 PM daily`, the result is `7:00 – 9:00 pm`. A single time that
+    was cut from its own pm gets that back.
     """
     _, is_found, after = raw.partition(text)
     folded = fold_text(text)
+    if is_found and (own := _HALF_DAY_THAT_MATTERS.search(f"{folded}\0{after[:6]}")):
+        return f"{folded} {own[1] or own[2]}m"
     for left, right in range_splits(fold_text(text + after[:_MAX_END_LENGTH])) if is_found else ():
         if left == folded and (found := split_time_range(left, right, calendar)):
             end = right.removesuffix(found.tail)

@@ -42,7 +42,7 @@ _MAX_EXPONENT = 1000
 _MAX_CACHED_SHAPES = 1000
 _ZEROS = str.maketrans("123456789", "0" * 9)
 _NUMBER = lazy_regex(r"([0-9]+(?:[., '٫٬،⹁][0-9]+)*)([eE][-+−]?[0-9]+)?")
-_MAY_BE_COORDINATE = lazy_regex(r"[°º˚]|\b[SWOZ](?![^\W\d])|\d[SWOZ]|(?i:south|west)")
+_MAY_BE_COORDINATE = lazy_regex(r"[°º˚緯纬経經经]|\b[SWOZ](?![^\W\d])|\d[SWOZ]|(?i:south|west)")
 _POWER_OF_TEN = lazy_regex(r"(?:(?<=[0-9]) ?[×x·⋅] ?10|(?<![0-9.,])(1)0)([⁻⁺]?[⁰¹²³⁴-⁹]+)")
 _RAISED_TO_PLAIN = str.maketrans("⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹", "-+0123456789")
 _MARK = lazy_regex(r"([^0-9])")

@@ -24,6 +24,7 @@ _ZONES_BY_NAME = {
 _SHORT_NAMES = {"eastern": "et", "central": "ct", "mountain": "mt", "pacific": "pt"}
 # The zone database knows these zones by an offset, and not by the name that people use.
 _NAMES_OF_ZONES = {"Asia/Riyadh": "ast", "Asia/Qatar": "ast", "Asia/Dhaka": "bst"}
+_ENGLISH_NAMES = {"mez": "cet", "mesz": "cest"}
 _MINUTE = timedelta(minutes=1)
 # A place to suggest for each abbreviation, if a pipeline has one as its `timezone`.
 _PLACES = {
@@ -155,6 +156,8 @@ def with_offset(
     if not name:
         raise InvalidValue(f"is a time that the clocks skip in {timezone}; check `timezone`")
     if name not in _ZONES_BY_NAME:
+        if timezone and _is_name_of_other_season(name, local, timezone):
+            raise _not_used_on_that_date(name, timezone)
         return moment
     zones = _ZONES_BY_NAME[name]
     is_north_american = (tag or "en").startswith("en") and region_of(tag) in ("", "US", "CA")
@@ -165,12 +168,27 @@ def with_offset(
         raise InvalidValue(f"is a time that the clocks skip in {zones[0]}")
     if timezone in zones or zones[0] not in fitting:
         # Pages write CST in summer too, so the zones that keep it all year are no safe advice.
-        raise InvalidValue(
-            f"has the time zone {name.upper()}, which {timezone or zones[0]} does not use on that "
-            "date; set `timezone` to the place meant and, if need be, drop the name with `replace`"
-        )
+        raise _not_used_on_that_date(name, timezone or zones[0])
     choices = " or ".join(f"`timezone: {zone}`" for zone in fitting)
     raise InvalidValue(f"has a time zone name with several meanings; say which, as {choices} does")
+
+
+def _is_name_of_other_season(name: str, local: datetime, timezone: str) -> bool:
+    """Return whether a zone goes by a name only in the other half of the year.
+
+    Many pages write EST all year and mean New York's clocks, so its fixed offset is not certain.
+    """
+    name = _ENGLISH_NAMES.get(name, name)
+    seasons = (datetime(local.year, month, 15) for month in (1, 7))
+    is_own_name = any(_offsets(day, timezone, name) for day in seasons)
+    return is_own_name and not _offsets(local, timezone, name)
+
+
+def _not_used_on_that_date(name: str, timezone: str) -> InvalidValue:
+    return InvalidValue(
+        f"has the time zone {name.upper()}, which {timezone} does not use on that date; "
+        "set `timezone` to the place meant and, if need be, drop the name with `replace`"
+    )
 
 
 def _local_time(moment: Moment) -> datetime:

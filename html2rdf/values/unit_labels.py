@@ -27,8 +27,8 @@ _IS_WITHIN_WORD = re.compile(r"[^\W\d_\u2e80-\ud7ff]{2}|.[²³]").fullmatch
 # One unit serves all of `1-2 hours` and `10 x 20 cm`.
 _FURTHER_NUMBERS = lazy_regex(r"^(?: ?(?:[-–—x×]|to|bis|à|a) ?[0-9][0-9.,]*)+")
 _IN_BRACKETS = lazy_regex(r" ?\(([^()]+)\)")
-_SECOND_SYMBOL = lazy_regex(r"\.?[ ·⋅-]([A-Za-z]{1,7})\.?")
-_MODIFIERS = frozenset({"sq", "squared", "cubed", "cu"})
+_SECOND_SYMBOL = lazy_regex(r"\.?[ ·⋅-]([A-Za-z]{1,8})\.?")
+_MODIFIERS = frozenset({"sq", "squared", "cubed", "cu", "troy", "nautical", "fl", "fluid"})
 # After a measure these mean height, width, length, depth, minimum or "within", and no unit.
 _SIDES = frozenset({*"hwldHWLDABC", "min", "in"})
 _PART = lazy_regex(r"([0-9]{1,9}(?:[.,][0-9]{1,2})?) ?([^0-9]{0,40})")
@@ -71,16 +71,19 @@ def label_beside(before: str, after: str, tag: str | None) -> UnitLabel:
 def _extend_to_product(label: UnitLabel, tag: str | None) -> UnitLabel:
     """Extend a unit label over a second symbol that changes the unit, as in `lb ft` or `m sq`.
 
-    The result is a unit of its own, which converts to no other.
+    `oz. troy` is the unit `troy oz`. Any other result is a unit that converts to no other.
     """
     found = _SECOND_SYMBOL.fullmatch(label.rest)
     if not found or not label.units or any(map(is_money_unit, label.units)):
         return label
     others = measures_for_label(found[1], tag)
     is_factor = others and set(others).isdisjoint(label.units) and found[1] not in _SIDES
-    if not (is_factor or found[1] in _MODIFIERS):
+    is_modifier = found[1].lower() in _MODIFIERS
+    if not (is_factor or is_modifier):
         return label
     name = f"{label.text} {found[1]}"
+    if is_modifier and (units := _units_for_label(f"{found[1]} {label.text}", tag)):
+        return UnitLabel(name, units)
     return UnitLabel(name, (Unit(name, name),))
 
 

@@ -265,3 +265,47 @@
   rule: {as: decimal, unit: m}
   reads: {"<dl><dt>Height/ft<dd><p>1000<dt>Depth (fathoms)<dd><p>10": 304.8 18.288}
 - {lang: en, rule: {as: decimal, unit: h}, reads: {"<dl><dt>Hours / week<dd><p>40": 40}}
+
+# A word after a unit may change the unit
+- lang: en
+  rule: {as: decimal, unit: g}
+  reads: {"1 oz. troy": 31.1034768, "2 ounces Troy": 62.2069536, "1 oz silver": 28.349523125}
+  refuses: {cannot be converted: ["1 lb troy", "1 oz. fl."]}
+- {lang: en, rule: {as: decimal, unit: m}, reads: {"3 miles nautical": 5556}}
+
+# A unit after the number's element, or in the table's caption
+- lang: en
+  rule: {select: b, as: decimal, unit: m}
+  reads:
+    "<b>1,000</b> ft": 304.8
+    "<b>1,000</b> <abbr>ft</abbr>": 304.8
+    "<b>2 km</b> ft": 2000
+    "<b>5</b> in all": 5
+    "<b>5</b> Width (ft): 3": 5
+    "<b>5</b><br>ft": 5
+    "<table><caption>Heights in feet</caption><tr><th>Top<th>Base (m)<tr><td><p><b>10</b><td><b>2": 3.048 2
+    "<table><caption>Peaks over 900 ft</caption><tr><th>Top<tr><td><p><b>300": 300
+    "<table><tr><th>Peak<th>Height (approx. ft)<tr><td>A<td><p><b>10": 3.048
+- {lang: en, property: schema:latitude, rule: {select: b, as: decimal}, reads: {"<b>33.9</b>° S": -33.9}}
+
+# A hemisphere in words counts whatever the property is called
+- {lang: en, rule: {as: decimal}, reads: {"33.9° S lat.": -33.9, "33.9° southern latitude": -33.9}}
+- {lang: en, rule: {as: decimal}, reads: {"Centre latitude 33.9° S": -33.9, "20° south-facing": 20}}
+- {lang: de, rule: {as: decimal}, reads: {"33,9° südl. Breite": -33.9, "7,5° östlicher Länge": 7.5}}
+- {lang: fr, rule: {as: decimal}, reads: {"33,9° de latitude sud": -33.9}}
+- {lang: ja, rule: {as: decimal}, reads: {南緯33度51分: -33.85, 西経70.5度: -70.5, 東経139.7°: 139.7}}
+
+# The zone's name for the other season is not taken at its word
+- lang: en
+  rule: {as: dateTime, timezone: America/New_York}
+  reads: {"July 9, 2026 7 pm CDT": "2026-07-09T19:00:00-05:00"}
+  refuses: {does not use on that date: ["July 9, 2026 7 pm EST", "Jan 9, 2026 7 pm EDT"]}
+- lang: de
+  rule: {as: dateTime, timezone: Europe/Berlin}
+  reads: {"9. Juli 2026 19:00 MESZ": "2026-07-09T19:00:00+02:00"}
+  refuses: {does not use on that date: ["9. Juli 2026 19:00 MEZ"]}
+
+# A time keeps the pm that `match` has cut off
+- lang: en
+  rule: {as: time, match: '\d+:\d+'}
+  reads: {"Doors 7:00 PM": "19:00:00", "12:30 a.m.": "00:30:00", "7:00 am": "07:00:00", "7:00 pmq": "07:00:00"}
