@@ -21,7 +21,7 @@ def json_path(expression: str) -> Callable[[Json], Json]:
     from html2rdf.scripts.path_functions import ExactFunctions
 
     try:
-        tree = jmespath.compile(expression).parsed
+        tree = _with_whole_projections(jmespath.compile(expression).parsed)
     except (JMESPathError, RecursionError) as error:
         position = getattr(error, "lex_position", getattr(error, "lexer_position", 0))
         rest = expression[position:]
@@ -52,6 +52,23 @@ def json_path(expression: str) -> Callable[[Json], Json]:
         return found
 
     return search
+
+
+def _with_whole_projections(node: Any) -> Any:
+    """Return a JMESPath tree in which `a.*.b.c` reads `b.c` of each value, as `*.b.c` does.
+
+    The library ends such a projection after `b`, and then finds no `c` in the list.
+    """
+    if not isinstance(node, dict):
+        return node
+    children = list(map(_with_whole_projections, node["children"]))
+    if node["type"] == "subexpression" and children[0]["type"] == "value_projection":
+        projection, *rest = children
+        if rest[0]["type"] != "function_expression":
+            source, each = projection["children"]
+            longer = _with_whole_projections(node | {"children": [each, *rest]})
+            return projection | {"children": [source, longer]}
+    return node | {"children": children}
 
 
 def _check_calls(tree: Any, functions: Mapping[str, Any]) -> None:

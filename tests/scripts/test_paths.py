@@ -45,3 +45,18 @@ def test_type_errors(expression):
     search = json_path(expression)
     with pytest.raises(InvalidValue, match="does not fit"):
         search(DATA)
+
+
+@pytest.mark.parametrize(
+    ("expression", "found"),
+    [
+        ("data.*.item.name", ["a"]),
+        ("data.*.item.tags[0]", ["x"]),
+        ("data.*.item.tags[]", ["x", "y"]),
+        ("data.*.item.name | [0]", "a"),
+        ("data.*.item.length(@)", 1),
+    ],
+)
+def test_a_path_goes_on_after_a_wildcard(expression, found):
+    data = {"data": {"$f1": {"item": {"name": "a", "tags": ["x", "y"]}}}}
+    assert json_path(expression)(data) == found
