@@ -85,6 +85,7 @@ class Tab:
             await self._bodies.listen(context)
         self.page = await context.new_page()
         self._main_frame = self.page.main_frame
+        self.page.on("dialog", self._answer_dialog)
         await context.route(lambda _: True, self._intercept)
         await self.page.goto(self.document.url.with_fragment, wait_until="commit", timeout=0)
 
@@ -184,6 +185,14 @@ class Tab:
             raise PageError("has a script that leaves for something other than a web page")
         is_current = document is self.document and not self._next_document
         return is_current and url.origin == document.url.origin
+
+    async def _answer_dialog(self, dialog: playwright.Dialog) -> None:
+        """Confirm a question that a step has led to, such as "Accept the terms?"."""
+        confirms = dialog.type == "confirm" and self._has_begun_steps
+        with suppress(playwright.Error):  # The page may have gone.
+            await (
+                dialog.accept() if confirms or dialog.type == "beforeunload" else dialog.dismiss()
+            )
 
     async def _intercept(self, route: playwright.Route) -> None:
         """Handle a request that the browser wants to send: give it our response, or abort it."""
@@ -293,6 +302,9 @@ class Tab:
         # Playwright is not given every body: none in Firefox, and no Blob in Chromium.
         needs_body = intercepted.method not in ("GET", "HEAD") and declares_body
         body = intercepted.post_data_buffer
+        if not self._bodies and intercepted.is_navigation_request():
+            # Chromium hands over each form without files. A form with only a button has no body.
+            needs_body &= headers.get("content-type", "").startswith("multipart/")
         if needs_body and not body and self._bodies:
             length, is_form = headers.get("content-length", ""), intercepted.is_navigation_request()
             body = await self._bodies.take(url, length, is_form=is_form)

@@ -69,6 +69,14 @@ def test_a_form_is_filled_in_and_sent(serve, browser):
     assert (result.pages, result.problems) == ([(f"{site.url}/form", sent)], [])
 
 
+@in_both_browsers
+def test_terms_are_accepted_by_a_form_with_only_a_button(serve, browser):
+    terms = "<form method=post action=/in onsubmit=\"return confirm('Sure?')\"><button>I agree"
+    site = serve({"/terms": terms, "/in": "<li>inside"})
+    result = browse(site, ["/terms"], [{"click": "button"}], browser)
+    assert (result.titles, result.problems) == (["inside"], [])
+
+
 SLOW_SEARCH = """<button id=go>Go</button><ul id=list><li>old</ul><script>
 (function tick() { setTimeout(tick, 50) })();
 const show = async () => { list.innerHTML = await (await fetch("/found")).text() };
