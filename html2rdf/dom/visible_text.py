@@ -29,6 +29,7 @@ _INVISIBLE = " \u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u206
 _NOTHING: frozenset[Node] = frozenset()
 _HAS_WORD = re.compile(r"\w").search
 _CELL = f"td,th,dd,{ARIA_CELL}"
+_PICTURE = "img,svg,:is(i[class],[class*=icon i],[class*=fa-]):empty"
 # This marks the edge of a box in a text. Unicode reserves the character for such internal use.
 _EDGE = "\ufdd0"
 _EDGES = lazy_regex(f" ?{_EDGE}[{_EDGE} ]*")
@@ -76,6 +77,13 @@ def visible_values(matches: list[Any], tree: Tree) -> list[str]:
         visible_value(match, _NOTHING, tree) if match in styled else text
         for match, text in zip(matches, texts, strict=True)
     ]
+
+
+def shows_only_a_picture(match: Node) -> bool:
+    """Return whether a table cell without a visible value has a picture or an icon in it."""
+    if type(match) is not Element or not match.matches(_CELL):
+        return False
+    return any(not is_hidden_in_page(each, Tree.of(match)) for each in match.select(_PICTURE))
 
 
 def read_visible(element: Node, skip: Set[Node], read: Reader) -> str:

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from itertools import chain, islice, repeat
+from itertools import chain, compress, islice, repeat
+from operator import not_
 from typing import Any
 
 from html2rdf.dom import Element, Node, attribute_of
@@ -12,7 +13,7 @@ from html2rdf.dom.dialects import selector
 from html2rdf.dom.markup import markup_of
 from html2rdf.dom.text import text_of, texts_of
 from html2rdf.dom.tree import is_disabled
-from html2rdf.dom.visible_text import Reader, visible_value, visible_values
+from html2rdf.dom.visible_text import Reader, shows_only_a_picture, visible_value, visible_values
 from html2rdf.engine.batches import TextColumn, pages_in, sole_members, text_batch
 from html2rdf.engine.chains import compose
 from html2rdf.engine.context import Context
@@ -53,6 +54,10 @@ _MARKUP = Key(
     Shape.CHOICE,
     "Reads the markup, without (`inner`) or with (`outer`) the element's own tags.",
     choices=("inner", "outer"),
+)
+_PICTURE_WITHOUT_WORDS = (
+    "a cell has only a picture or an icon, with no `alt` or `title`, so it gives no value; "
+    "`select` the picture in it, read its `src` or `class` with `attribute`, and `map` that"
 )
 _FEW_ELEMENTS = 4
 """Up to this many elements are read one by one. Reading them as a batch would take longer."""
@@ -236,7 +241,7 @@ def _element_reader(action: Action, setup: Setup) -> Batched:
         if is_plain and sum(map(len, items)) > _FEW_ELEMENTS and all(items):
             return _read_plain_texts(items, keep_empty)
         if mode == "visible":
-            return _read_visible_texts(items, contexts, keep_empty)
+            return _read_visible_texts(items, contexts, action.label, keep_empty)
         results = []
         for item, context in zip(items, contexts, strict=True):
             found = []
@@ -256,7 +261,9 @@ def _read_plain_texts(items: list[Item], keep_empty: bool) -> Any:
     return _grouped_as(items, texts_of(elements), elements, keep_empty)
 
 
-def _read_visible_texts(items: list[Item], contexts: list[Context], keep_empty: bool) -> Any:
+def _read_visible_texts(
+    items: list[Item], contexts: list[Context], rule: str, keep_empty: bool
+) -> Any:
     """Read the visible texts of all the elements in a batch, a page at a time."""
     if not items:
         return []
@@ -264,7 +271,11 @@ def _read_visible_texts(items: list[Item], contexts: list[Context], keep_empty: 
     for _, part in pages_in(contexts):
         if on_page := list(chain.from_iterable(items[part])):
             elements += on_page
-            texts += visible_values(on_page, contexts[part.start].tree)
+            found = visible_values(on_page, contexts[part.start].tree)
+            texts += found
+            empty = () if all(found) else filter(len, compress(on_page, map(not_, found)))
+            if any(map(shows_only_a_picture, empty)):
+                contexts[part.start].run.warn(f"{rule}: {_PICTURE_WITHOUT_WORDS}")
     if all(items):
         return _grouped_as(items, texts, elements, keep_empty)
     members = zip(texts, elements, texts, repeat("prose"))

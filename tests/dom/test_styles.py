@@ -1,5 +1,6 @@
 """The visible text follows a page's own styles as a browser does, and the built-in sheet."""
 
+import io
 import random
 import re
 import shutil
@@ -335,3 +336,25 @@ def test_only_the_rules_for_the_names_in_use_are_read():
     assert visible(page(css, "<i class=card7>a<b>b</b></i>")) == "a"
     assert [rule.selector for _, rule in SHEET_CACHE.index([css]).rules["b"]] == [".card7 > b"]
     assert visible(page(css, "<i class=card8>a<b>b</b></i>")) == "a"
+
+
+def test_an_icon_font_may_be_named_in_the_shorthand():
+    html = '<style>i{font: normal 24px/1 "Material Icons"}</style><p><i>place</i>Hall'
+    assert run(html, {"select": "p", "text": "visible"}) == (["Hall"], [])
+
+
+@pytest.mark.parametrize(
+    ("cell", "warns"),
+    [
+        ("<i class='fa fa-check'></i>", True),
+        ("<img src=tick.png>", True),
+        ("<svg><use href=#tick /></svg>", True),
+        ("<img src=tick.png hidden>", False),
+        ("<span></span>", False),
+    ],
+)
+def test_a_cell_with_only_a_nameless_picture_gives_a_warning(cell, warns):
+    page = html2rdf.Page(f"<table><tr><th>A<th>B<tr><td>a<td>{cell}<tr><td>b<td>No", "urn:a")
+    rule = {"rows": "table", "properties": {"schema:name": {"column": "B"}}}
+    report = html2rdf.load({"resources": rule}).run(page, io.BytesIO(), format="nt")
+    assert ["only a picture" in warning for warning in report.warnings] == [True] * warns

@@ -109,7 +109,11 @@ def read_declarations(block: str) -> Declarations:
     for written in parsed:
         name, value = _SHORTHANDS.get(written, written), parsed[written]
         if name in _PROPERTIES and not _FOR_OTHER_BROWSERS.search(value):
-            (important if parsed.important(written) else normal)[name] = value
+            values = important if parsed.important(written) else normal
+            values[name] = value
+            if written == "font":
+                icons = _ICON_FONT.search(value)
+                values["font-family"] = icons[0] if icons else value
     return normal, important
 
 
