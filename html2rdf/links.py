@@ -58,7 +58,9 @@ _FILE_NAME = lazy_regex(
     r"od[tsp]|epub|ics)(?:[?#]\S*)?",
 )
 _HOST = lazy_regex(r"(?:[\w-]+\.)+[^\W\d_]{2,}(?::\d+)?(?=[/?#]|$)")
-_SURE_HOST_PATTERN = r"www\.|[\w.-]+\.(?:com|org|net|edu|gov)(?:/|$)"
+# Domains that are common file extensions too, such as `pl` and `md`, are left out.
+_SURE_DOMAINS = "com|org|net|edu|gov|io|eu|uk|de|fr|nl|ch|at|be|dk|se|ca|au|nz|jp|br"
+_SURE_HOST_PATTERN = rf"www\.|[\w.-]+(?<!\.html)\.(?:{_SURE_DOMAINS})(?:/|$)"
 _SURE_HOST = lazy_regex(_SURE_HOST_PATTERN)
 _MAIL_ADDRESS = lazy_regex(r"[^\s@/:]+@(?:[\w-]+\.)+\w+")
 _PATH_OR_QUERY = lazy_regex(
@@ -117,10 +119,17 @@ def check_link(text: str, origin: LinkOrigin) -> None:
         # A browser would take it for a path on this site, but its author meant another site.
         # Only the index of a saved copy of a site really links to `www.example.org/index.html`.
         start = text[:_MAX_CHECKED_LENGTH]
-        is_host = _SURE_HOST.match(start) and _starts_with_host(start, origin)
+        is_host = _SURE_HOST.match(start) and _starts_with_host(start, "prose")
         if is_host and start.partition("/")[2] != "index.html":
             remedy = f"add one with `replace: ['^(?={_SURE_HOST_PATTERN})', 'https://']`"
             raise InvalidValue(f"is an address with no scheme; {remedy}")
+        if (
+            "@" in start
+            and _MAIL_ADDRESS.fullmatch(start)
+            and _SURE_HOST.match(start.split("@")[1])
+        ):
+            remedy = r"add one with `replace: ['^(?=[^:/]+@)', 'mailto:']`"
+            raise InvalidValue(f"is a mail address with no scheme; {remedy}")
         return
     first_word, *other_words = text.split()
     text = text[:_MAX_CHECKED_LENGTH]

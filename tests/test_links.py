@@ -18,6 +18,7 @@ def test_links_that_go_somewhere(link):
     ("origin", "texts"),
     [
         ("href", ["Main Page", "none", "www.a.example/index.html", "a 2x"]),
+        ("href", ["index.html.de", "search.pl", "notes.md", "logo@2x.png"]),
         ("data", ["kettle", "font.woff", "java.util", "/a b", "a b.pdf", "x-app:open", "12"]),
         ("prose", ["https://a.example", "/a", "../a", "#a", "a.html", "img/a b.png", "p/kettle"]),
         ("prose", ["item?id=3", "mailto:a@b.example", "https://a.example/?u=a,https://b.example"]),
@@ -35,6 +36,7 @@ def test_links_pass(origin, texts):
         ("data", "not a link", ["N/A", "n.a.", "-", "—", "null", "undefined", "not available"]),
         ("prose", "not a link", ["N/A", "closed", "Note: none", "see below", "?", "12/05/2020"]),
         ("prose", "no scheme", ["a.example", "www.a.example/b.html", "me@a.example"]),
+        ("href", "no scheme", ["ropes.co.uk", "seile.de/kontakt", "info@ropes.org"]),
         ("data", "no scheme", ["www.a.example", "shop.example.com/a"]),
         ("prose", "words after", ["https://a.example/ (official)"]),
         ("data", "among other", ["See https://a.example", "https://a.example/,https://b.example/"]),

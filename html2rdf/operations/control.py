@@ -161,10 +161,19 @@ def _check_followable(found: list[Text], action: Action, context: Context) -> No
     written = [raw or link for link, element, raw, _ in found if not is_disabled(element)]
     if script := next(filter(runs_script, written), None):
         context.run.report(NOT_FOLLOWABLE, script, action.label)
-    elif written:
+    elif written and not _names_a_place(found, context):
         observations.note("link", action.label, IDLE, written[0])
 
 
 def _leads_to_a_page(link: str, raw: str | None) -> bool:
-    is_placeholder = (raw or "").strip() in ("#", "#!", "#0")
-    return link.startswith(("http:", "https:", "file:")) and not is_placeholder
+    written = (raw or "").strip()
+    # Of all fragments, only a route such as `#/page/2` is a page for a browser.
+    stays = written == "#!" or (written[:1] == "#" and written[1:2] not in ("/", "!"))
+    return link.startswith(("http:", "https:", "file:")) and not stays
+
+
+def _names_a_place(found: list[Text], context: Context) -> bool:
+    """Return whether a link is an ordinary anchor such as `#top`, and not a script's `#page-2`."""
+    names = {raw[1:] for _, _, raw, _ in found if raw and raw.startswith("#")} - {""}
+    targets = context.tree.root.select("[id],a[name]") if names else ()
+    return not names.isdisjoint(["top", *(e.attr("id") or e.attr("name") for e in targets)])

@@ -82,7 +82,8 @@ def test_a_crawl_sends_a_query_in_the_encoding_of_the_page(serve):
 
 
 @pytest.mark.parametrize(
-    "link", ["javascript:go(2)", " JavaScript:__doPostBack('p','')", "#", "javascript:void(0)"]
+    "link",
+    ["javascript:go(2)", " JavaScript:__doPostBack('p','')", "#", "#page-2", "javascript:void(0)"],
 )
 def test_a_pager_that_cannot_be_followed_is_a_problem(serve, link):
     [problem] = crawl(serve({"/": page("1", link)}).url).problems
@@ -127,7 +128,7 @@ def test_a_pager_that_is_a_button_is_a_problem(serve, button):
     assert run(site.url, rules, rate=0).problems == []
 
 
-@pytest.mark.parametrize("host", ["www.ropes.example/", "ropes.com/a.html"])
+@pytest.mark.parametrize("host", ["www.ropes.example/", "ropes.com/a.html", "ropes.co.uk/a"])
 def test_an_href_that_is_a_host_is_no_path_on_this_site(host):
     given = Page(page("A", host, "a.html", "v1.2/a"), "http://a.example/")
     rule = {"select": "a", "attribute": "href", "as": "iri"}
@@ -136,3 +137,7 @@ def test_an_href_that_is_a_host_is_no_path_on_this_site(host):
     remedy = result.problems[0].split("'")[1::2]
     fixed = run(given, {"properties": {"schema:url": rule | {"replace": remedy}}})
     assert fixed.titles[0] == f"https://{host}"
+
+
+def test_an_anchor_in_the_page_is_no_pager(serve):
+    assert crawl(serve({"/": page("1", "#notes") + "<p id=notes>"}).url).problems == []
