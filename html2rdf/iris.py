@@ -33,7 +33,12 @@ _ESCAPED_LETTER = lazy_regex(
     r"%(?:[CD]|E[0-9A-F]%[89AB]|F[0-4]%[89AB][0-9A-F]%[89AB])[0-9A-F]%[89AB][0-9A-F]", re.I
 )
 _SESSION_SUFFIX = lazy_regex(r"(?i);jsessionid=[^/;]*")
-_SESSION_PARAMETER = lazy_regex(r"(?i)(?:jsessionid|phpsessid)=")
+# These names say who asks, and never for what. A bare `token` or `key` may name the page itself.
+_SESSION_PARAMETER = lazy_regex(
+    r"(?i)(?:jsessionid|phpsessid|api[-_]?key|(?:access|api|auth|oauth|private)[-_]?token"
+    r"|client[-_]?secret)="
+)
+_SIGNS_OF_TRACKING = ("sess", "utm_", "clid", "key=", "token=", "secret=")
 _CAMPAIGN_PARAMETER = lazy_regex(r"(?i)(?:utm_\w+|fbclid|gclid)=")
 _SPACES_AND_CONTROLS = "".join(map(chr, range(ord(" ") + 1))) + "\xa0"
 _NO_BASE = "is a relative link, and the page has no address; give one with --base"
@@ -127,14 +132,15 @@ def may_hold_tracking(text: str) -> bool:
     if "=" not in text:
         return False
     text = text.lower()
-    return "sess" in text or "utm_" in text or "clid" in text
+    return any(map(text.__contains__, _SIGNS_OF_TRACKING))
 
 
 def without_tracking(iri: str, *, keep_session: bool = False) -> str:
     """Return the IRI without its `utm_*`, `fbclid` and `gclid` parameters, and any session id.
 
-    They say who came and from where, so they must not be part of the identifier of a page. A link
-    that is about to be fetched should `keep_session`, because the server may need the id.
+    An API key counts as a session id. They all say who came and from where, so they must not be
+    part of the identifier of a page. A link that is about to be fetched should `keep_session`,
+    because the server may need the id.
     """
     if not may_hold_tracking(iri):
         return iri

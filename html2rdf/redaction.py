@@ -27,14 +27,14 @@ _LOGIN_IN_ARGUMENT = r"(?s)^([A-Za-z]*:?/+(?=[^/]*[:@]))?(?(1).*|[^/]*:.*)@"
 """Matches an argument up to the end of its login, even if the `https://` is missing or mistyped."""
 
 
-def _has_secret_name(parameter: str) -> bool:
+def has_secret_name(parameter: str) -> bool:
     """Return whether one `name=value` of a query has a name like `token` or `api_key`."""
     return bool(re.search(_SECRET_NAME, parameter.partition("=")[0]))
 
 
 def is_secret_parameter(parameter: str) -> bool:
     """Return whether one `name=value` of a query looks like a secret, by its name or its value."""
-    return _has_secret_name(parameter) or bool(re.search(_RANDOM_TEXT, parameter))
+    return has_secret_name(parameter) or bool(re.search(_RANDOM_TEXT, parameter))
 
 
 def is_surely_secret(parameter: str) -> bool:
@@ -46,7 +46,7 @@ def is_surely_secret(parameter: str) -> bool:
 
 def may_be_secret(parameter: str) -> bool:
     """Return False only for a query parameter that is plainly no secret, such as `page=2`."""
-    return _has_secret_name(parameter) or not re.fullmatch(r"(?:[^=]*=[0-9]*)?", parameter)
+    return has_secret_name(parameter) or not re.fullmatch(r"(?:[^=]*=[0-9]*)?", parameter)
 
 
 def without_login(iri: str) -> str:
@@ -92,7 +92,7 @@ def redact_argument(argument: str) -> str:
 
 
 def _is_named_token(parameter: str) -> bool:
-    return "=" in parameter and _has_secret_name(parameter)
+    return "=" in parameter and has_secret_name(parameter)
 
 
 def _hide_value(parameter: str) -> str:

@@ -123,6 +123,7 @@ class Cache:
     def _path(self, request: Request) -> Path:
         """Return the cache file for a request. Its name is a hash of URL, login and settings."""
         secrets = sorted(request.login.headers_for(request.url).items())
+        secrets += [("?", parameter) for parameter in request.url.credentials]
         login = _hash_login(json.dumps(secrets), request.url.origin) if secrets else None
         key = json.dumps([request.url.key, request.purpose, login, self._settings])
         name = sha256(key.encode()).hexdigest()

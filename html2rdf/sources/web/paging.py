@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Callable, Container, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from http import HTTPStatus
@@ -16,6 +15,7 @@ from html2rdf.page import NotModified, Page, Source, Unreadable
 from html2rdf.sources.navigation import LINKS, PageValues, Paging
 from html2rdf.sources.notices import Notices
 from html2rdf.sources.supply import Needs
+from html2rdf.sources.web.api_answers import ApiAnswers
 from html2rdf.sources.web.messages import GONE_STATUSES, Request
 from html2rdf.sources.web.urls import Url, web_url
 from html2rdf.sources.web.visits import Visit
@@ -31,11 +31,6 @@ So a page that the server calls unchanged can still be compared with the other p
 _HASH_BYTES = 6
 _NO_SUCH_PAGE = (*GONE_STATUSES, HTTPStatus.NO_CONTENT, HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE)
 _NUMBER = re.compile("[0-9]{1,18}")
-_MOST_JSON_LEVELS = 4
-_SAYS_END = re.compile(
-    r"(?i)\b(?:no (?:more|further|results?|data|items?|records?)|out of (?:range|bounds)|not found"
-    r"|(?:invalid|last) page|end of)\b"
-).search
 
 
 def http_part_of(stamp: str) -> str:
@@ -56,8 +51,8 @@ class _PagedList:
     """The rules that had values on the latest page that gave something new."""
     held: list[Visit] = field(default_factory=list)
     """The pages since then that gave nothing new, though they did in the last good run."""
-    members: dict[tuple[str, ...], bool] = field(default_factory=dict)
-    """The path of each JSON member that has had content so far, and whether it is an array."""
+    answers: ApiAnswers = field(default_factory=ApiAnswers)
+    """What the list's JSON pages have had in common."""
     has_failed: bool = False
     """Whether a page has failed, or the first was empty. Later empty pages are then no edits."""
 
@@ -187,36 +182,16 @@ class Pager:
                 return None
             return False
         if isinstance(source, Page) and is_json_page(source, self._needs.accept):
-            for path, value in _json_members(source).items():
-                if value:
-                    paged.members[path] = isinstance(value, list)
+            paged.answers.add(source.markup)
         paged.seen |= new
         paged.last_rules = set(hashes)
         return True
 
     def _answer_of_other_shape(self, paged: _PagedList, page: Page) -> str:
-        """Return the text of an API's page that looks like an error, or "" for an ordinary end.
-
-        An ordinary end has the list's array, though empty, or has nothing that the others lacked.
-        """
+        """Return the text of an API's page that may be an error, or "" for the list's end."""
         markup = page.markup
         text = markup.decode(errors="replace") if isinstance(markup, bytes) else str(markup)
-        if not text.strip() or _SAYS_END(text):
-            return ""
-        if not is_json_page(page, self._needs.accept):
-            return text if paged.members else ""
-        members = _json_members(page)
-        new = [path for path, value in members.items() if value and path not in paged.members]
-        has_array = any(
-            paged.members.get(path) and not isinstance(value, dict)
-            for path, value in members.items()
-        )
-        if any(path in (("error",), ("errors",)) for path in new):
-            return text
-        if paged.members and not has_array:
-            # A total or a flag such as `"done": true` is no message.
-            return text if any(isinstance(members[path], str) for path in new) else ""
-        return ""
+        return text if text.strip() and paged.answers.may_be_error(markup) else ""
 
     def _is_past_the_end(self, visit: Visit) -> bool:
         """Return whether a visit gave no page because the server has no more pages in the list."""
@@ -281,18 +256,6 @@ def _only_echo(values: PageValues, new_hashes: Container[str], number: str) -> b
         for text in texts
         if _hash(rule, text) in new_hashes
     )
-
-
-def _json_members(page: Page) -> dict[tuple[str, ...], object]:
-    """Return a JSON page's value and the members of its outer objects, each under its path."""
-    found: list[tuple[tuple[str, ...], object]] = []
-    if isinstance(page.markup, str | bytes):
-        with suppress(ValueError, RecursionError):
-            found.append(((), json.loads(page.markup)))
-    for path, value in found:
-        if isinstance(value, dict) and len(path) < _MOST_JSON_LEVELS:
-            found += [((*path, key), member) for key, member in value.items()]
-    return dict(found)
 
 
 def _hash(rule: str, text: str) -> str:

@@ -9,7 +9,7 @@ from html2rdf import iris
 from html2rdf.dom.decoding import decode
 from html2rdf.errors import InvalidValue, PageError, UsageError, printable, quoted, reason_of
 from html2rdf.page import Page
-from html2rdf.redaction import is_surely_secret, redact_argument
+from html2rdf.redaction import has_secret_name, is_surely_secret, redact_argument
 from html2rdf.sources.compression import READ_ERRORS, open_decompressed
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
@@ -64,6 +64,12 @@ class Url:
         """Each `name=value` of the query, in its normalized spelling."""
         query = self.key.partition("?")[2]
         return query.split("&") if query else []
+
+    @property
+    def credentials(self) -> list[str]:
+        """Each `name=value` of the query that is sent but is no part of the IRI, such as a key."""
+        sent = self.with_session.partition("?")[2].split("&")
+        return [each for each in sent if has_secret_name(each) and each not in self.text]
 
     def hash_route(self, *, rendered: bool) -> str:
         """Return the URL's fragment if it selects a page of a single-page app, and otherwise "".

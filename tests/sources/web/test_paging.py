@@ -86,7 +86,9 @@ def test_an_api_is_paged_by_offset_and_leads_to_pages(serve):
         ({"page": 3, "data": {"items": []}, "message": "that is all"}, False),
         ({"page": 3, "data": {"items": None}, "error": None}, False),
         ({"page": 3, "done": True}, False),
-        ({"error": "No more results"}, False),
+        ({"message": "API key not found"}, True),
+        ({"code": 429}, True),
+        ({"error": "No more results"}, True),  # Nothing shows that this list is complete.
         ({}, False),
         ([], False),
     ],
@@ -103,6 +105,48 @@ def test_an_answer_of_another_shape_is_not_the_end_of_an_api(serve, last, is_err
     rules = ITEMS | {"accept": ["html", "json"]}
     rules["properties"] = {"schema:name": {"first_of": [{"select": "li"}, {"json": "data.items"}]}}
     result = run(f"{site.url}/l?page=1", rules, rate=0)
+    assert (names(result), len(result.problems)) == ("ab", int(is_error))
+
+
+def api_run(serve, answers):
+    headers = {"Content-Type": "application/json"}
+    pages = {f"/l?page={n}": (200, headers, json.dumps(a)) for n, a in enumerate(answers, 1)}
+    rules = ITEMS | {"accept": ["json"], "properties": {"schema:name": {"json": "items"}}}
+    return run(f"{serve(pages).url}/l?page=1", rules, rate=0)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_complete"),
+    [
+        ({}, {"items": ["e"]}, True),
+        ({"total": 6}, {"total": 6}, True),
+        ({"next": "/l?page=2"}, {"next": None}, True),
+        ({"has_more": True}, {"has_more": False}, True),
+        ({"has_more": True}, {"has_more": True}, False),
+        ({"total": 9, "per_page": 2}, {"total": 9, "per_page": 2}, False),
+    ],
+)
+def test_a_message_in_any_words_ends_a_list_that_is_complete(serve, first, second, is_complete):
+    pages = [{"items": ["a", "b"]} | first, {"items": ["c", "d"]} | first]
+    pages.append({"items": ["e", "f"]} | second)
+    result = api_run(serve, [*pages, {"error": "Keine weiteren Treffer"}])
+    assert names(result).startswith("abcde") and len(result.problems) == int(not is_complete)
+
+
+@pytest.mark.parametrize(
+    ("usual", "last", "is_error"),
+    [
+        ({"code": 0, "msg": "ok"}, {"code": 7, "msg": "busy"}, True),
+        ({"success": True}, {"success": False, "message": "Backend down"}, True),
+        ({"has_more": True}, {"has_more": False}, False),
+        ({"status": "OK"}, {"status": "EMPTY"}, False),
+        ({"at": "12:00:01", "count": 1}, {"at": "12:00:02", "count": 0}, False),
+    ],
+)
+def test_an_empty_array_with_another_status_is_not_the_end(serve, usual, last, is_error):
+    result = api_run(
+        serve, [usual | {"items": ["a"]}, usual | {"items": ["b"]}, last | {"items": []}]
+    )
     assert (names(result), len(result.problems)) == ("ab", int(is_error))
 
 

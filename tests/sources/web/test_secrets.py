@@ -56,3 +56,19 @@ def test_a_token_in_a_pages_url_gives_a_warning(serve):
     site = serve({"/a?token=s3same": page("A"), "/b?key=oats": page("B")})
     [warning] = run([site.url + path for path in site.pages]).warnings
     assert "--header" in warning and warning.endswith("/a?token=…")
+
+
+@pytest.mark.parametrize("name", ["api_key", "apiKey", "access_token"])
+def test_an_api_key_is_sent_but_stored_nowhere(cli, serve, tmp_path, name):
+    site = serve({f"/l?{name}=s3same&page={n}": page(title) for n, title in enumerate("AB", 1)})
+    (tmp_path / "p.yaml").write_text(f"paging: page\n{YAML}")
+    stored = ["--cache", "c", "--state", "s", "--report", "r.json", "-o", "o.nq", "--rate", "0"]
+    done = cli("run", "p.yaml", f"{site.url}/l?{name}=s3same&page=1", *stored)
+    assert done.returncode == 0 and f"<{site.url}/l?page=2>" in (tmp_path / "o.nq").read_text()
+    assert "s3same" not in done.stderr and not files_with_secret(tmp_path)
+
+
+def test_each_api_key_has_its_own_pages_in_the_cache(serve, tmp_path):
+    site = serve({f"/me?api_key={key}": page(key) for key in "AB"})
+    for key in "AB":
+        assert run(f"{site.url}/me?api_key={key}", cache=tmp_path, max_age=60).titles == [key]
