@@ -1,9 +1,12 @@
-"""How the names of elements and attributes are spelled in a parsed tree."""
+"""How the names of elements and attributes are spelled in a parsed tree and in CSS."""
 
 import re
 from functools import lru_cache
 
 import turbohtml
+
+CSS_ESCAPE = r"\\(?:[0-9A-Fa-f]{1,6}\s?|.)"
+"""A pattern for an escaped character in CSS: a backslash, then the character or its number."""
 
 
 def lower_name(name: str) -> str:
@@ -27,3 +30,16 @@ def name_spellings(name: str) -> tuple[str, ...]:
     # The parser knows which names have capitals, so it is asked with a tiny page.
     markup = turbohtml.parse(f"<math {name}></math><svg><{name} {name}>").html
     return tuple(dict.fromkeys([name, *re.findall(name, markup, re.I)]))
+
+
+def unescape_css(text: str) -> str:
+    r"""Replace the CSS escapes in a text with their characters: `a\:b` becomes `a:b`."""
+    return re.sub(CSS_ESCAPE, _escaped_character, text, flags=re.S)
+
+
+def _escaped_character(escape: re.Match[str]) -> str:
+    body = escape[0][1:]
+    if body[0] not in "0123456789abcdefABCDEF":
+        return body
+    code = int(body, 16)
+    return chr(code) if 0 < code < 0x110000 and not 0xD800 <= code < 0xE000 else "\ufffd"

@@ -45,7 +45,7 @@ def visible_text(element: Node, skip: Set[Node] = _NOTHING) -> str:
 
     `<p>a <b hidden>b</b></p>` has the visible text `a`. The element itself counts as shown.
     """
-    return read_visible(element, skip, _whole_text)
+    return read_visible(element, skip, _remaining_text)
 
 
 def visible_value(match: Node, skip: Set[Node], tree: Tree, read: Reader | None = None) -> str:
@@ -55,7 +55,7 @@ def visible_value(match: Node, skip: Set[Node], tree: Tree, read: Reader | None 
     """
     if is_hidden_in_page(match, tree):
         return ""
-    text = read_visible(match, skip, read or _whole_text)
+    text = read_visible(match, skip, read or _remaining_text)
     if not text and type(match) is Element and match.matches(_CELL):
         return " ".join(_descriptions(match, skip))
     return text
@@ -170,7 +170,7 @@ class Layout:
         return top, {copies[node] for node in left_out & copies.keys()}
 
 
-def _whole_text(node: Node, left_out: Set[Node]) -> str:
+def _remaining_text(node: Node, left_out: Set[Node]) -> str:
     return text_without(node, left_out) if left_out else text_of(node)
 
 

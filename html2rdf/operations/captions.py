@@ -14,13 +14,12 @@ from html2rdf.dom.text import BLOCKS
 from html2rdf.dom.visible_text import visible_text
 from html2rdf.engine.context import Context
 from html2rdf.errors import InvalidValue
-from html2rdf.operations.tables import KnownRows
+from html2rdf.operations.tables import ANY_CELL, KnownRows
 from html2rdf.values import language_tag
 from html2rdf.values.characters import MAX_CAPTION_LENGTH
 
 _Fact = TypeVar("_Fact")
 
-_CELL = "td, th, [role$=cell], [role$=header]"
 _TABLE = "table, [role=table], [role=grid], [role=treegrid]"
 _FOOTNOTE = "sup:has(a), a > sup, [role=doc-noteref]"
 _MAX_ELEMENTS_BEFORE_DATA = 500
@@ -48,7 +47,7 @@ class Captions(Generic[_Fact]):
         if self._rule_label and (label := self._fact_in(self._rule_label, locale, is_sure=True)):
             return label
         element = context.tree.original(element)
-        cell = element.closest(_CELL)
+        cell = element.closest(ANY_CELL)
         if element != cell and (
             label := self._fact_after(element, locale) or self._fact_before(element, cell, locale)
         ):

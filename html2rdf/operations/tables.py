@@ -28,7 +28,8 @@ from html2rdf.reachability import reachable
 if TYPE_CHECKING:
     from html2rdf.dom.tables import Table
 
-_ANY_CELL = "td, th, [role$=cell], [role$=header]"
+ANY_CELL = "td, th, [role$=cell], [role$=header]"
+"""A CSS selector for the cells of an HTML table or of an ARIA table."""
 _HEADERS_SHOWN = 6
 
 CURRENT_ROW = "a row"
@@ -55,7 +56,7 @@ class CellLocation(NamedTuple):
 
         An element in a table that is nested inside the cell does not count as being in the cell.
         """
-        is_within = element == self.cell or element.closest(_ANY_CELL) == self.cell
+        is_within = element == self.cell or element.closest(ANY_CELL) == self.cell
         is_row = element != self.cell and element.matches("tr, [role=row]")
         return self.row if is_within and not is_row else element
 
@@ -298,7 +299,8 @@ def _label(action: Action, kind: Kind, setup: Setup) -> Function:
         return lambda elements, context: [
             value for element in elements for value in values_after(text, element, context.tree)
         ]
-    from html2rdf.dom.tables.labels import header_key, label_index
+    from html2rdf.dom.tables.header_names import header_key
+    from html2rdf.dom.tables.labels import label_index
 
     key, rule = header_key(action.options["data"]), " / ".join(action.rule)
     longer_keys = tuple(key + mark for mark in "([,/")

@@ -108,7 +108,7 @@ class _LocalExecution:
 
             store = Store(self._job, self._report, stack)
             if not self._state:
-                self._store_sink = StoreSink(self._job, store, stack)
+                self._store_sink = StoreSink(store, stack)
                 sinks.append(self._store_sink)
         if self._state:
             self._state.open_outputs(store, stack)
@@ -188,9 +188,9 @@ def needs_of(job: Job) -> Needs:
             counts = program.run(page, page_iri(page, job.options.base)).counts
         except PageError:
             return False
-        rules = [tally.counts_in(counts) for tally in program.counters if not tally.may_miss]
+        rules = [counter.counts_in(counts) for counter in program.counters if not counter.may_miss]
         is_blank = bool(counts) and not any(
-            tally.counts_in(counts)[0] for tally in program.counters
+            counter.counts_in(counts)[0] for counter in program.counters
         )
         return not is_blank and all(hits or not misses for hits, misses, _ in rules)
 

@@ -153,7 +153,8 @@ def _pattern_reasons(miss: Miss, pattern: str) -> Iterator[str]:
 
 def _label_reasons(miss: Miss) -> Iterator[str]:
     """Yield the reasons why a `label` rule found no value, with the labels that the page has."""
-    from html2rdf.dom.tables.labels import header_key, label_index
+    from html2rdf.dom.tables.header_names import header_key
+    from html2rdf.dom.tables.labels import label_index
 
     wanted, clues = miss.action.options["data"], miss.clues
     if miss.action.options.get("inline"):

@@ -10,7 +10,8 @@ from html2rdf.dom.inline_labels import values_after
 from html2rdf.dom.lines import has_text, lines_of
 from html2rdf.dom.selectors import compile_selector
 from html2rdf.dom.tables import Table, read_table
-from html2rdf.dom.tables.labels import header_key, label_index
+from html2rdf.dom.tables.header_names import header_key
+from html2rdf.dom.tables.labels import label_index
 from html2rdf.dom.tree import Finder
 from html2rdf.dom.walks import search_above
 from html2rdf.errors import InvalidValue

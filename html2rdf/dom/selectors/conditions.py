@@ -12,8 +12,8 @@ from turbohtml import Comment, Document, Element, Node
 from turbohtml.query import escape_identifier
 
 from html2rdf.dom import text
-from html2rdf.dom.names import lower_name, name_spellings
-from html2rdf.dom.selectors.syntax import Simple, selector_error, unescape_css
+from html2rdf.dom.names import lower_name, name_spellings, unescape_css
+from html2rdf.dom.selectors.syntax import Simple, selector_error
 from html2rdf.dom.tree import Tree, child_elements
 from html2rdf.errors import InvalidValue, did_you_mean, quoted
 from html2rdf.lazy_regex import lazy_regex

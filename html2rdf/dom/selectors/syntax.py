@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple, TypeAlias
 
-from html2rdf.dom.names import lower_name
+from html2rdf.dom.names import CSS_ESCAPE, lower_name, unescape_css
 from html2rdf.errors import InvalidValue, quoted
 from html2rdf.lazy_regex import lazy_regex
 
@@ -11,8 +11,7 @@ _MAX_STEPS = 200
 """The limit on the number of steps in a selector, counting nested selectors too."""
 _STEPS_PER_NESTING = 5
 
-_ESCAPE = r"\\(?:[0-9A-Fa-f]{1,6}\s?|.)"
-_NAME = re.compile(rf"(?:[\w-]|[^\x00-\xa0]|{_ESCAPE})+", re.S)
+_NAME = re.compile(rf"(?:[\w-]|[^\x00-\xa0]|{CSS_ESCAPE})+", re.S)
 _SPACE = re.compile(r"[\s\xa0]*")
 _QUOTED = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
 _ATTRIBUTE_HEAD = lazy_regex(r"\s*((?:\\.|[^\]=\\])*?)\s*(?:([!^$*~|]?=)\s*|(?=\]))", re.S)
@@ -68,19 +67,6 @@ def parse_selector(text: str) -> SelectorList:
     if parser.position < len(text):
         raise parser.unexpected()
     return selectors
-
-
-def unescape_css(text: str) -> str:
-    r"""Replace the CSS escapes in a text with their characters: `a\:b` becomes `a:b`."""
-    return re.sub(_ESCAPE, _escaped_character, text, flags=re.S)
-
-
-def _escaped_character(escape: re.Match[str]) -> str:
-    body = escape[0][1:]
-    if body[0] not in "0123456789abcdefABCDEF":
-        return body
-    code = int(body, 16)
-    return chr(code) if 0 < code < 0x110000 and not 0xD800 <= code < 0xE000 else "\ufffd"
 
 
 def selector_error(reason: str) -> InvalidValue:

@@ -8,12 +8,12 @@ must have: `.card` in `.card > b`. A rule need not be read until its trigger is 
 """
 
 import re
-import sys
 from typing import NamedTuple
 
 from turbohtml import Element
 from turbohtml.query import escape_identifier
 
+from html2rdf.dom.names import CSS_ESCAPE, unescape_css
 from html2rdf.lazy_regex import lazy_regex
 
 ANY_ELEMENT = "*"
@@ -21,10 +21,8 @@ ANY_ELEMENT = "*"
 NO_TRIGGER = ""
 """The trigger of a selector with no name, or of one that is too unusual to tell quickly."""
 
-_ESCAPE = r"\\(?:[0-9a-fA-F]{1,6}\s?|.)"
-_NAME = rf"(?:[\w-]|[^\0-\x7f]|{_ESCAPE})++"
+_NAME = rf"(?:[\w-]|[^\0-\x7f]|{CSS_ESCAPE})++"
 _TOKEN = lazy_regex(rf"""[.#:]?{_NAME}|"[^"]*+"|'[^']*+'|\s*+[>+~,]\s*+|\s++|.""", re.S)
-_ESCAPES = lazy_regex(_ESCAPE)
 # Any bracket, but for one that is plainly closed before the next comma; or an escaped comma.
 _MAY_ENCLOSE_COMMA = lazy_regex(r"""[(\[](?!(?:[^,()\[\]\\"']++|"[^,"\\]*+")*+[)\]])|\\,""")
 # The last class or id before a comma. It counts only if what follows shows that the name is
@@ -107,7 +105,7 @@ def subject_of(selector: str) -> Subject:
         elif depth or first == ":":
             continue
         elif first in ".#":
-            own.append(_ESCAPES.sub(_unescape, token) if "\\" in token else token)
+            own.append(unescape_css(token) if "\\" in token else token)
         elif first.isalpha():
             tag = token.lower()
         elif (combinator := token.strip()) in ("", ">", "+", "~"):
@@ -145,11 +143,3 @@ def specificity_of(selector: str) -> tuple[int, int, int]:
             alternatives[-1][2] += 1
     ids, classes, tags = levels[0][1][0]
     return ids, classes, tags
-
-
-def _unescape(escape: re.Match[str]) -> str:
-    written = escape[0][1:]
-    try:
-        return chr(min(int(written, 16), sys.maxunicode))
-    except ValueError:
-        return written

@@ -7,12 +7,10 @@ from turbohtml import Element, Node
 
 from html2rdf.dom.tables import aria, read_table
 from html2rdf.dom.tables.grid import ROW_GROUPS, GridRow, distinct_cells, read_grid
-from html2rdf.dom.tables.header_names import header_key, header_name
+from html2rdf.dom.tables.header_names import header_name
 from html2rdf.dom.tables.headers import TableRow, is_empty, is_textless, starts_with_number
 from html2rdf.dom.tree import GROUP
 from html2rdf.dom.visibility import ARIA_CELL, is_hidden, select_live
-
-__all__ = ["header_key", "label_index"]
 
 _COLONS = (":", "：")
 

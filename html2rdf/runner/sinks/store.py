@@ -189,7 +189,7 @@ class Store:
 class StoreSink:
     """Holds the pages in a temporary file, and sends them to a store once the run has passed."""
 
-    def __init__(self, job: Job, store: Store, stack: ExitStack) -> None:
+    def __init__(self, store: Store, stack: ExitStack) -> None:
         self._store = store
         self._held: Spool[list[Upload]] = Spool(temporary_file(stack))
 

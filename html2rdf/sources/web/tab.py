@@ -11,6 +11,7 @@ from typing import Any
 from playwright import async_api as playwright
 
 from html2rdf.errors import PageError
+from html2rdf.sources.web.background import cancel_and_wait
 from html2rdf.sources.web.client import Client
 from html2rdf.sources.web.controls import is_due_to_navigation
 from html2rdf.sources.web.in_page import RequestBodies
@@ -135,9 +136,7 @@ class Tab:
 
     async def close(self) -> None:
         """Cancel the requests of the page that are still running."""
-        for task in self._pending_requests:
-            task.cancel()
-        await asyncio.gather(*self._pending_requests, return_exceptions=True)
+        await cancel_and_wait(self._pending_requests)
 
     async def _wait_until_quiet(self, markup: str, deadline: float) -> str:
         """Return a page's HTML once it stops changing and making requests, or time runs out."""

@@ -1,7 +1,8 @@
 import pytest
 from turbohtml import parse
 
-from html2rdf.dom.tables.labels import header_key, label_index
+from html2rdf.dom.tables.header_names import header_key
+from html2rdf.dom.tables.labels import label_index
 from html2rdf.dom.text import text_of
 
 
