@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
-from stores import oxigraph, scripted, store, virtuoso
+from stores import oxigraph, real, scripted, store, virtuoso
 
 import html2rdf
 
-__all__ = ["oxigraph", "scripted", "store", "virtuoso"]
+__all__ = ["oxigraph", "real", "scripted", "store", "virtuoso"]
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=100
@@ -32,9 +32,14 @@ def cli(tmp_path):
 
 
 @pytest.fixture
-def pipeline(tmp_path, monkeypatch):
-    """p.yaml, in the test's folder, which becomes the working folder."""
+def in_a_folder(tmp_path, monkeypatch):
+    """Make the test's folder the working folder."""
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def pipeline(in_a_folder):
+    """p.yaml, in the test's folder, which becomes the working folder."""
     Path("p.yaml").write_text("source_info: true\nproperties: {schema:n: {select: b, as: integer}}")
     return html2rdf.load("p.yaml")
 

@@ -14,6 +14,7 @@ posix = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux processe
 def write(name, content="<b>1</b>"):
     Path(name).parent.mkdir(parents=True, exist_ok=True)
     Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return name
 
 
 def corpus(pages=40):

@@ -15,6 +15,7 @@ import httpx
 import pyoxigraph
 import pytest
 
+from html2rdf import Page
 from html2rdf.runner.sinks.store_connection import AUTH_VARIABLE
 
 VIRTUOSO_SETTINGS = """[Parameters]
@@ -147,3 +148,13 @@ def scripted(monkeypatch):
     for server in servers:
         server.shutdown()
         server.server_close()
+
+
+def pages(count=3, markup="<h1>Oats {}</h1>"):
+    return [Page(markup.format(n), f"https://mill.example/{n}") for n in range(count)]
+
+
+@pytest.fixture(params=["store", "virtuoso"])
+def real(request):
+    """The address of each real store."""
+    return request.getfixturevalue(request.param)

@@ -16,6 +16,8 @@ from html2rdf import UsageError, describe, tables
 from html2rdf.graphs.layout import Arrow, Box, place
 from html2rdf.graphs.text_summary import percent
 
+pytestmark = pytest.mark.usefixtures("in_a_folder")
+
 PREFIXES = """@prefix : <https://e.example/id/> . @prefix schema: <https://schema.org/> .
 @prefix xsd: <http://www.w3.org/2001/XMLSchema#> . @base <https://e.example/> .
 """
@@ -24,11 +26,6 @@ SHOP = """
     schema:brand [ a schema:Brand ; schema:name "Mill" ] ; schema:isRelatedTo :rye .
 :spelt a schema:Product ; schema:name "Oats"@en ; schema:isRelatedTo :oats .
 """
-
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 def described(turtle):

@@ -12,12 +12,9 @@ from html2rdf import diff
 from html2rdf.graphs.canonical import connected_digest
 from html2rdf.graphs.difference import DifferenceBuilder
 
+pytestmark = pytest.mark.usefixtures("in_a_folder")
+
 PREFIXES = "@prefix : <urn:x:> . @prefix schema: <https://schema.org/> .\n"
-
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 def compare(old, new, **options):

@@ -16,12 +16,9 @@ from html2rdf import UsageError, tables
 from html2rdf.graphs import tabulating
 from html2rdf.terms import literal
 
+pytestmark = pytest.mark.usefixtures("in_a_folder")
+
 PREFIXES = "@prefix : <urn:x:> . @prefix xsd: <http://www.w3.org/2001/XMLSchema#> .\n"
-
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 def tabulate(turtle, **options):

@@ -13,14 +13,11 @@ from runs import write
 import html2rdf
 from html2rdf.language.printing import actions_yaml
 
+pytestmark = pytest.mark.usefixtures("in_a_folder")
+
 PAGE = html2rdf.Page("<b>4.50</b><i>FO</i>", "http://e.example/")
 RULES = "\nproperties: {'urn:p': b}"
 XSD = "http://www.w3.org/2001/XMLSchema#"
-
-
-@pytest.fixture(autouse=True)
-def in_a_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 def load(text):

@@ -12,6 +12,8 @@ from html2rdf.engine.lookups import Lookup
 from html2rdf.errors import InvalidValue
 from html2rdf.language.printing import actions_yaml
 
+pytestmark = pytest.mark.usefixtures("in_a_folder")
+
 PAGE = html2rdf.Page("<b>Åland</b><b>FO</b>", "http://e.example/")
 WANTED = ["urn:c:ax", "urn:c:fo"]
 TABLE = "name,code,iri\nÅland,AX,urn:c:ax\nFaroes,FO,urn:c:fo\n"
@@ -20,11 +22,6 @@ THESAURUS = """@prefix skos: <http://www.w3.org/2004/02/skos/core#> .
 <urn:c:fo> skos:prefLabel "Färöarna"@sv ; skos:altLabel "FO" ; skos:notation "234" .
 <urn:c:other> skos:prefLabel "Åland"@de .
 """
-
-
-@pytest.fixture(autouse=True)
-def in_a_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 def load(entry, rule=""):

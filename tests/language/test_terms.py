@@ -1,7 +1,5 @@
 """The checks on a pipeline's terms, and the links that become IRIs without `as`."""
 
-from pathlib import Path
-
 import pytest
 import rdflib
 
@@ -10,7 +8,6 @@ from html2rdf.language.loading import model_from_yaml
 from html2rdf.language.printing import actions_yaml
 from html2rdf.language.schema import pipeline_schema
 
-ROOT = Path(__file__).parents[2]
 HEAD = "prefixes: {ex: 'http://example.org/ns#', org: 'http://www.w3.org/ns/org#'}\n"
 OWN = """
 @prefix ex: <http://example.org/ns#> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
@@ -99,11 +96,6 @@ def test_warnings(load, text, message):
 )
 def test_no_false_alarm(load, text):
     assert load(text).warnings == ()
-
-
-@pytest.mark.parametrize("path", sorted(ROOT.glob("pipelines/*.yaml")), ids=lambda path: path.name)
-def test_the_example_pipelines_have_no_warning(path):
-    assert html2rdf.load(path).model.warnings == ()
 
 
 def test_a_prefix_is_checked_by_its_namespace():

@@ -10,6 +10,8 @@ from runs import write
 
 import html2rdf
 
+pytestmark = pytest.mark.usefixtures("in_a_folder")
+
 BASE = "http://e.example/"
 PIPELINE = {
     "vocab": "urn:v:",
@@ -33,11 +35,6 @@ PIPELINE = {
         },
     },
 }
-
-
-@pytest.fixture(autouse=True)
-def in_a_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 def page(defines=(), mentions=(), padding=0):

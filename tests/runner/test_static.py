@@ -11,13 +11,10 @@ from stores import values_in
 import html2rdf
 from html2rdf import Page, RunError
 
+pytestmark = pytest.mark.usefixtures("in_a_folder")
+
 PAGES = [Page(f"<h1>Oats {n}</h1>", f"https://mill.example/{n}") for n in range(3)]
 GRAPH = "<urn:html2rdf:static:urn:set>"
-
-
-@pytest.fixture(autouse=True)
-def in_a_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 def load(title="Mills"):

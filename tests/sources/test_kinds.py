@@ -5,11 +5,11 @@ import bz2
 import gzip
 import os
 import threading
-from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from runs import write
 from sources.test_warc import URL, record, response
 from sources.test_zip_and_tar import tarred, zipped
 from sources.web.titles import YAML, run
@@ -17,6 +17,8 @@ from sources.web.titles import YAML, run
 from html2rdf.errors import PageError
 from html2rdf.page import Page
 from html2rdf.sources.files import page_from_file
+
+pytestmark = pytest.mark.usefixtures("in_a_folder")
 
 WARC = record(response(b"<h1>One</h1>")) + record(response(b"<h1>Two</h1>"), url=f"{URL}2")
 MEMBERS = [("a.html", b"<h1>One</h1>"), ("big.bin", bytes(200_000)), ("b.html", b"<h1>Two</h1>")]
@@ -29,17 +31,6 @@ ARCHIVES = {
     "tar.xz": tarred(MEMBERS, "xz"),
     "wacz": zipped([("archive/data.warc.gz", gzip.compress(WARC)), ("datapackage.json", b"{}")]),
 }
-
-
-@pytest.fixture(autouse=True)
-def _in_a_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def write(name, content):
-    Path(name).parent.mkdir(parents=True, exist_ok=True)
-    Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return name
 
 
 @pytest.mark.parametrize("kind", ARCHIVES)

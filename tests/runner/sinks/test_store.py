@@ -5,7 +5,7 @@ import threading
 
 import pyoxigraph
 import pytest
-from stores import quads_in, values_in
+from stores import pages, quads_in, values_in
 
 import html2rdf
 from html2rdf import Page, RunError
@@ -13,10 +13,6 @@ from html2rdf import Page, RunError
 RULES = {"schema:name": "h1", "schema:price": {"select": "b", "as": "decimal"}}
 PIPELINE = html2rdf.load({"properties": RULES})
 A, B = "https://mill.example/größe?a=1&b=%20+c", "https://mill.example/b#top"
-
-
-def pages(count):
-    return [Page(f"<h1>Oats {n}</h1>", f"https://mill.example/{n}") for n in range(count)]
 
 
 @pytest.mark.parametrize("name", ["out.ttl", "out.jsonld", "out.trix"])

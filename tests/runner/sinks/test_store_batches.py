@@ -53,11 +53,6 @@ TYPED = {
 NODES = ["_:a", "<http://mill.example/a/../b>", "<http://mill.example/é?%20+'>", "<bif:now>"]
 
 
-@pytest.fixture(params=["store", "virtuoso"])
-def real(request):
-    return request.getfixturevalue(request.param)
-
-
 @pytest.fixture
 def client(real):
     with closing(StoreClient(Options(store=real))) as client:

@@ -11,9 +11,10 @@ from hashlib import sha256
 
 import httpx
 import pytest
+from stores import pages
 
 import html2rdf
-from html2rdf import Page, RunError, UsageError
+from html2rdf import RunError, UsageError
 from html2rdf.options import Options
 from html2rdf.runner.sinks.store_client import StoreClient
 from html2rdf.runner.sinks.store_connection import AUTH_VARIABLE
@@ -23,10 +24,6 @@ GRAPH = "https://mill.example/größe?a=1&b=%20+c#top"
 OATS, RYE = (f'_:b <urn:mill:name> "{name}" .\n'.encode() for name in ("Oats", "Rye"))
 SIGN_IN = (200, {"Content-Type": "text/html"}, "<!DOCTYPE html><h1>Sign in</h1>")
 N_TRIPLES = {"Content-Type": "application/n-triples"}
-
-
-def pages(count):
-    return [Page(f"<h1>Oats {n}</h1>", f"https://mill.example/{n}") for n in range(count)]
 
 
 def client_of(url, **options):

@@ -4,7 +4,7 @@ from io import BytesIO
 from pathlib import Path
 
 import pytest
-from stores import quads_in, values_in
+from stores import pages, quads_in, values_in
 
 import html2rdf
 from html2rdf import Page, RunError
@@ -16,18 +16,9 @@ HEADLINES = {"properties": {"schema:headline": "h1"}}
 PRICES = {"properties": {"schema:name": "h1", "schema:price": "b"}}
 
 
-def pages(count=3, markup="<h1>Oats {}</h1>"):
-    return [Page(markup.format(n), f"https://mill.example/{n}") for n in range(count)]
-
-
 @pytest.fixture(params=[False, True], ids=["no state", "state"])
 def state(request, tmp_path):
     return tmp_path / "state" if request.param else None
-
-
-@pytest.fixture(params=["store", "virtuoso"])
-def real(request):
-    return request.getfixturevalue(request.param)
 
 
 def test_nothing_is_sent_while_pages_are_being_read(scripted, state):
