@@ -11,7 +11,7 @@ from html2rdf.engine.lookups import Lookup
 from html2rdf.errors import InvalidValue, did_you_mean, quoted
 from html2rdf.page import HTML_ONLY, Accept
 from html2rdf.sources.navigation import BrowseStep, Paging
-from html2rdf.terms import BUILT_IN_PREFIXES
+from html2rdf.terms import BUILT_IN_PREFIXES, graph_of, triples
 from html2rdf.vocabularies import BUILT_IN_TERMS, TermTable
 
 # Any other word before a colon is more likely a misspelt prefix than a scheme.
@@ -108,6 +108,5 @@ def _term_table(vocabularies: tuple[VocabularyFile, ...]) -> TermTable:
     """Return the table of built-in terms, with those of some vocabulary files added."""
     table = BUILT_IN_TERMS
     for file in vocabularies:
-        lines = (line.decode().removesuffix(" .") for line in file.ntriples.splitlines())
-        table = table.with_vocabulary((s, p, o) for s, p, o in (t.split(" ", 2) for t in lines))
+        table = table.with_vocabulary(triples(graph_of(file.ntriples)))
     return table
