@@ -1,9 +1,11 @@
 """Remembering where a value stood in a page, and finding it again in a later version of the page.
 
 A rule that finds nothing may have broken, or the value may be gone. If the value's text is still
-between the same neighbours, the rule has broken.
+between the same neighbours, the rule has broken. A value in JSON has no neighbours, so its rule has
+broken if the page still has the value as often as before.
 """
 
+import json
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate, islice
@@ -21,6 +23,9 @@ _UNIQUE_LENGTH = 40
 _UNIQUE_LENGTH_IN_SCRIPT = 8
 """The same for a value in a script or in embedded data, which has no neighbours to compare."""
 _MOST_OCCURRENCES_TRIED = 1000
+_SHORTEST_COUNTED = 3
+_MOST_COUNTED = 20
+"""A value that is shorter, or more frequent, comes and goes by chance."""
 
 
 class ValueSample(NamedTuple):
@@ -34,6 +39,8 @@ class ValueSample(NamedTuple):
     place: Literal["text", "attribute", "script", "anywhere"]
     before: str = ""
     after: str = ""
+    times: int = 0
+    """For a value from JSON, the result of `times_in_markup`."""
 
 
 def sample_of(raw: str, element: Any) -> ValueSample:
@@ -49,14 +56,33 @@ def sample_of(raw: str, element: Any) -> ValueSample:
     return ValueSample(text, "attribute" if is_attribute else "text", *_neighbours(element))
 
 
+def times_in_markup(text: str, markup: object) -> int:
+    """Count a value in a page's source, however JSON spells it. 0 if the count would say little."""
+    is_telling = len(text) >= _SHORTEST_COUNTED and text not in ("true", "false")
+    if not is_telling or not isinstance(markup, str | bytes):
+        return 0
+    start = text[:_UNIQUE_LENGTH]
+    spellings = {start, json.dumps(start)[1:-1], json.dumps(start, ensure_ascii=False)[1:-1]}
+    spellings |= {spelling.replace("/", "\\/") for spelling in spellings}
+    times = 0
+    for spelling in spellings:
+        part = spelling if isinstance(markup, str) else spelling.encode("utf-8", "replace")
+        for at in islice(_positions_of(part, markup), _MOST_OCCURRENCES_TRIED):
+            before, after = markup[at - 1 : at], markup[at + len(part) : at + len(part) + 1]
+            times += not before.isalnum() and (start != text or not after.isalnum())
+    return times if times <= _MOST_COUNTED else 0
+
+
 class SampleFinder:
     """Searches one parsed page for values that were sampled from an earlier version of it."""
 
-    def __init__(self, root: Node) -> None:
-        self._root = root
+    def __init__(self, root: Node, markup: object) -> None:
+        self._root, self._markup = root, markup
 
     def has(self, sample: ValueSample) -> bool:
         """Return whether the sampled value is in this page, and not merely by chance."""
+        if sample.times and times_in_markup(sample.text, self._markup) >= sample.times:
+            return True
         sample = sample._replace(text=_without_spaces(sample.text))
         if not sample.text:
             return False
@@ -124,7 +150,7 @@ def _texts_in(nodes: Iterable[Node]) -> Iterator[str]:
             yield text
 
 
-def _positions_of(part: str, text: str) -> Iterator[int]:
+def _positions_of(part: Any, text: str | bytes) -> Iterator[int]:
     position = text.find(part)
     while position >= 0:
         yield position

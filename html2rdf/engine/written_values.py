@@ -56,11 +56,16 @@ def watching_iris(identify: TakeBatch[list[Any]], number: int) -> TakeBatch[list
     return identify_and_record
 
 
+class EmbeddedLiterals(dict[int, list[str]]):
+    """The statements with a literal in a page's embedded data, by the number of their writer."""
+
+
 def record_embedded_values(graph: PageGraph, number: int, run: Extraction) -> None:
     """Record the literals of a page's embedded data, as `watching_values` does for a rule."""
     literals = [statement for said in graph.values() for statement in said if '"' in statement]
     if literals:
         _record(_SEPARATOR.join(literals), number, run)
+        run.state(EmbeddedLiterals).setdefault(number, []).extend(literals)
         # A name is the value that the visible page is most likely to show as well.
         named = next((said for said in literals if 'name> "' in said), literals[0])
         run.samples.setdefault(number, (split_literal(named.partition(" ")[2])[0], None))

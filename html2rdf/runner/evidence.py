@@ -2,24 +2,28 @@
 
 import json
 import re
-from collections import deque
+from collections import defaultdict, deque
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple, Self, TypeAlias
 from zlib import crc32
 
 from html2rdf.dom.parsing import is_json_page
-from html2rdf.dom.samples import ValueSample, sample_of
+from html2rdf.dom.samples import ValueSample, sample_of, times_in_markup
 from html2rdf.engine.context import Extraction
+from html2rdf.engine.items import Kind
 from html2rdf.engine.link import Program
 from html2rdf.engine.match_counters import MatchCounter, labels_of
 from html2rdf.engine.model import Action, Model
-from html2rdf.engine.written_values import hash_of_values
+from html2rdf.engine.written_values import EmbeddedLiterals, hash_of_values
 from html2rdf.operations.filters import LeftOut
 from html2rdf.reachability import reachable
 
 RuleKey: TypeAlias = str
-"""A hash of one rule and the rules around it. Edits elsewhere in the pipeline leave it as is."""
+"""A hash of one rule and the rules around it. Edits elsewhere in the pipeline leave it as is.
+
+Each predicate of embedded data counts as a rule too. Its key is the rule's, a space and a hash.
+"""
 
 _TAIL_BYTES = 16_384
 """How far from its end a whole page may have `</html>`. Comments and scripts often follow it."""
@@ -109,7 +113,11 @@ class EvidenceCollector:
         for number in self._rules_with_values(run):
             _, misses, _ = self._data_writers[number].counts_in(run.counts)
             sample = sample_of(*run.samples[number]) if number in run.samples else None
+            if sample and number in self._json_writers:
+                sample = sample._replace(times=times_in_markup(sample.text, run.page.markup))
             rules[keys[number]] = RuleEvidence(hash_of_values([number], run), misses > 0, sample)
+        for number, statements in run.state(EmbeddedLiterals).items():
+            rules |= _by_predicate(keys[number], statements)
         for name, counter in self._required:
             hits, misses, _ = counter.counts_in(run.counts)
             required[name] = hits, misses
@@ -144,6 +152,17 @@ class EvidenceCollector:
         return keys
 
     @cached_property
+    def _json_writers(self) -> set[int]:
+        """The numbers of the rules whose values come from JSON."""
+        producers = self._program.wiring.producers
+        return {
+            number
+            for writer, number in self._program.writers.items()
+            for action in reachable([writer], lambda action: producers[action.name])
+            if action.operation.gives is Kind.JSON
+        }
+
+    @cached_property
     def _rules_behind(self) -> dict[Action, list[RuleKey]]:
         """For each `where` and `unless`, the rules that it can leave without values."""
         after, writers = self._program.wiring.after, self._program.writers
@@ -152,6 +171,20 @@ class EvidenceCollector:
             for action in self._model.actions
             if action.tests_values
         }
+
+
+def whole_rule(key: RuleKey) -> RuleKey:
+    """Return the key of the pipeline's rule, for a key that may be an embedded predicate's."""
+    return key.partition(" ")[0]
+
+
+def _by_predicate(key: RuleKey, statements: list[str]) -> dict[RuleKey, RuleEvidence]:
+    """Summarise each predicate of embedded data, since a notice often has the site's data too."""
+    hashes: dict[bytes, int] = defaultdict(int)
+    for statement in statements:
+        predicate, _, value = statement.encode("utf-8", "surrogatepass").partition(b" ")
+        hashes[predicate] = crc32(value, hashes[predicate])
+    return {f"{key} {crc32(p):x}": RuleEvidence(hash, False, None) for p, hash in hashes.items()}
 
 
 def _data_writers(program: Program, data_counters: list[MatchCounter]) -> dict[int, MatchCounter]:

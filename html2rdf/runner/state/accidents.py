@@ -6,7 +6,7 @@ a list of words, since a maintenance notice can say anything in any language.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import islice
 
 from html2rdf.dom.parsing import parse
@@ -15,8 +15,8 @@ from html2rdf.engine.lost_characters import without_lost_characters
 from html2rdf.engine.match_counters import COUNTS_PER_COUNTER
 from html2rdf.engine.model import Action
 from html2rdf.errors import Problem, and_more, quoted
-from html2rdf.page import Source
-from html2rdf.runner.evidence import PageEvidence, RuleKey
+from html2rdf.page import Page, Source
+from html2rdf.runner.evidence import PageEvidence, RuleEvidence, RuleKey, whole_rule
 from html2rdf.runner.job import Job
 from html2rdf.runner.outcome import Extracted, Pending
 from html2rdf.runner.pages import attempt
@@ -30,6 +30,7 @@ _USUAL_SHARE = 0.9
 _FEWEST_LOST_BY_SHELL = 3
 """An item that sells out loses up to two properties, so a page that is only a shell loses more."""
 _RULES_NAMED = 3
+_SHORTEST_PROSE = 40
 
 
 class AccidentJudge:
@@ -57,7 +58,8 @@ class AccidentJudge:
             return Verdict(self._without_evidence(old, last_good, outcome))
         before = PageEvidence.decode(stored)
         comparable = self._rules.keys() - ruled_out
-        before = before._replace(rules={k: v for k, v in before.rules.items() if k in comparable})
+        rules = {key: rule for key, rule in before.rules.items() if whole_rule(key) in comparable}
+        before = before._replace(rules=rules)
         if accident := _cut_short(before, now) or self._lost_required(before, now):
             return Verdict(accident)
         is_newly_damaged = _has_lost_characters(outcome) and not _has_lost_characters(last_good)
@@ -119,7 +121,8 @@ class AccidentJudge:
             if new_hits >= hits or new_misses <= misses:
                 continue
             # If another rule of the same records has the same values, no record is new.
-            unchanged = (self._rules[key].rule for key in self._unchanged_rules(before, now))
+            same = self._unchanged_rules(before, now)
+            unchanged = (self._rules[whole_rule(key)].rule for key in same)
             if not new_hits or any(name.startswith(f"{rule[0]} / ") for rule in unchanged if rule):
                 return f"has lost a value of {name}, which is required"
         return None
@@ -131,7 +134,8 @@ class AccidentJudge:
         if not (lost := before.rules.keys() - now.rules.keys() - optional):
             return None
         own = self._site.own_rules(before) - (optional - now.rules.keys())
-        usual = {key for key in lost if self._site.is_usual(key, before)}
+        # Embedded data does not show which of its predicates are optional.
+        usual = {key for key in lost if key in self._rules and self._site.is_usual(key, before)}
         lost_own, left = own & lost, own - lost
         if left:
             is_another_page = len(self._unchanged_rules(before, now)) * 2 < len(left)
@@ -144,6 +148,11 @@ class AccidentJudge:
             _FEWEST_LOST_BY_SHELL, 2 * self._count_properties(left)
         ):
             return f"has lost {self._names(lost)}, which is most of what it had"
+        is_framed_notice = self._count_properties(usual & own) > 1 and _has_lost_its_text(
+            {key: before.rules[key] for key in own}, now
+        )
+        if is_framed_notice:
+            return f"has lost {self._names(lost)}, and has other words in place of its text"
         return None
 
     def _broken_rule(self, before: PageEvidence, now: PageEvidence, source: Source) -> str | None:
@@ -162,16 +171,18 @@ class AccidentJudge:
         }
         if not samples:
             return None
-        settings = self._job.model.settings
-        reread = partial(parse, parser=settings.parser, accept=settings.accept)
-        root = attempt(source, self._job.options, reread)
-        if isinstance(root, Problem):
-            return root.message
-        finder = SampleFinder(root)
+        finder = attempt(source, self._job.options, self._finder_in)
+        if isinstance(finder, Problem):
+            return finder.message
         if not (broken := [key for key, sample in samples.items() if finder.has(sample)]):
             return None
         example = quoted(samples[broken[0]].text, 40)
         return f"has lost {self._names(broken)}, though {example} is still in the page"
+
+    def _finder_in(self, page: Page) -> SampleFinder:
+        settings = self._job.model.settings
+        root = parse(page, parser=settings.parser, accept=settings.accept)
+        return SampleFinder(root, page.markup)
 
     def _replaces_values(self, before: PageEvidence, now: PageEvidence) -> bool:
         """Return whether every value of a page's own is new, and some of them are words."""
@@ -189,10 +200,10 @@ class AccidentJudge:
 
     def _count_properties(self, keys: Iterable[RuleKey]) -> int:
         """Count some rules, taking those that are nested under one property as one."""
-        return len({self._rules[key].rule[:1] or key for key in keys})
+        return len({self._rules[whole_rule(key)].rule[:1] or key for key in keys})
 
     def _names(self, keys: Iterable[RuleKey]) -> str:
-        wanted = set(keys)
+        wanted = set(map(whole_rule, keys))
         names = list({action.label: 0 for key, action in self._rules.items() if key in wanted})
         return ", ".join(names[:_RULES_NAMED]) + and_more(len(names) - _RULES_NAMED)
 
@@ -236,6 +247,26 @@ class _Site:
         """Return whether a page still has its title and heading, and no other page has those."""
         is_own = sum(page.heading == before.heading for page in self._pages) <= 1
         return bool(before.heading) and before.heading == now.heading and is_own
+
+
+def _has_lost_its_text(own: Mapping[RuleKey, RuleEvidence], now: PageEvidence) -> bool:
+    """Detect a notice in a frame that still has some of the page's values, such as its title.
+
+    Less than half of the page's own values are left, none of its prose is, and some words are new.
+    An item that sells out keeps its description, and one that loses its reviews gains no words.
+    """
+    left = {key: now.rules[key] for key in own if key in now.rules}
+    unchanged = {key for key, rule in left.items() if rule.hash == own[key].hash}
+    prose = {key for key, rule in own.items() if _is_prose(rule)}
+    new_samples = (rule.sample for key, rule in left.items() if key not in unchanged)
+    has_new_words = any(sample and any(map(str.isalpha, sample.text)) for sample in new_samples)
+    is_gone = bool(prose) and prose.isdisjoint(unchanged)
+    return is_gone and has_new_words and len(unchanged) * 2 < len(own)
+
+
+def _is_prose(rule: RuleEvidence) -> bool:
+    sample = rule.sample
+    return bool(sample and sample.place != "attribute" and len(sample.text) >= _SHORTEST_PROSE)
 
 
 def _has_lost_characters(outcome: Extracted | Pending) -> bool:

@@ -1,5 +1,6 @@
 """A changed page is kept if it looks like an accident, and taken if it looks like an edit."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -311,3 +312,70 @@ def test_a_folder_that_an_archive_has_lost_is_kept(good, format):
     archived()
     shutil.rmtree("in/north")
     assert archived().kept_pages == 3
+
+
+def rope(number, **changes):
+    fields = {"sku": 100 + number, "name": f"Rope {number}", "price": number + 0.25}
+    fields |= {"about": f"Tørr 3/4 line {number}", "sale": 100 + number, "isNew": True} | changes
+    return {key: value for key, value in fields.items() if value is not None}
+
+
+def as_item(fields):
+    item = {"@context": "https://schema.org", "@type": "Product"} | fields
+    return f"<script type=application/ld+json>{json.dumps(item)}</script>"
+
+
+FIELDS = {f"urn:x:{name}": {"json": name} for name in ("name", "price", "about", "sale", "isNew")}
+JSON_SOURCES = {
+    "a document": ({"accept": ["json"], "properties": FIELDS}, "json", json.dumps),
+    "an item": (
+        {"resources": [{"each": {"embedded": "schema:Product"}, "properties": FIELDS}]},
+        "html",
+        as_item,
+    ),
+    "a variable": (
+        {"properties": {name: rule | {"variable": "item"} for name, rule in FIELDS.items()}},
+        "html",
+        lambda fields: "<script>var item = " + json.dumps(fields).replace("/", r"\/") + "</script>",
+    ),
+}
+
+
+@pytest.mark.parametrize(("rules", "extension", "page_of"), JSON_SOURCES.values(), ids=JSON_SOURCES)
+def test_a_renamed_json_key_is_kept_and_a_dropped_one_is_an_edit(rules, extension, page_of):
+    ropes = html2rdf.load(rules)
+    for number in range(10):
+        write(f"in/{number}.{extension}", page_of(rope(number)))
+    night(ropes)
+    changed = [
+        rope(0, price=None, cost=0.25),
+        rope(1, about=None, summary=rope(1)["about"]),
+        rope(2, sale=None),  # The same number is still there, as the sku.
+        rope(3, isNew=None, isSoldOut=True),
+    ]
+    for number, fields in enumerate(changed):
+        write(f"in/{number}.{extension}", page_of(fields))
+    assert [Path(problem.page).stem for problem in night(ropes)[0].problems] == ["0", "1"]
+
+
+def test_a_notice_that_has_the_sites_own_embedded_data_is_kept():
+    site = as_item({"@type": "Organization", "name": "Chandlery", "telephone": "555"})
+    embedded = html2rdf.load({"embedded": ["json-ld"]})
+    for number in range(10):
+        write(f"in/{number}.html", site + as_item(rope(number)))
+    night(embedded)
+    write("in/1.html", site + "<h1>Back soon</h1>")
+    write("in/2.html", site + as_item(rope(2, price=None, sale=None)))
+    write("in/3.html", site + as_item(rope(33, sale=None)))
+    report, output = night(embedded)
+    assert [problem.page for problem in report.problems] == ["in/1.html"]
+    assert '"Rope 1"' in output and '"Rope 33"' in output
+
+
+def test_a_notice_in_a_frame_that_keeps_some_values_is_kept(good):
+    gone = {"size": "", "comments": ""}
+    write("in/1.html", berth(1, about="<p class=about>No database</p>", **gone))
+    write("in/2.html", berth(2, name="<h1>Berth 2 (let)</h1>", **gone))
+    report, _ = night()
+    assert [problem.page for problem in report.problems] == ["in/1.html"]
+    assert "other words in place of its text" in report.problems[0].message
