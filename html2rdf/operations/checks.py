@@ -12,6 +12,7 @@ from html2rdf.engine.context import Context, Extraction
 from html2rdf.engine.items import (
     REFUSED,
     Batched,
+    BatchFunction,
     Function,
     Item,
     Kind,
@@ -78,6 +79,10 @@ class _Property:
 
 class _Properties(dict[str, _Property]):
     """The properties that Single has checked on one page, by group."""
+
+
+class _Links(dict[str, Claims]):
+    """The links to named resources that the rules with `each` and `single` made on one page."""
 
 
 _checking = partial(operation, stage=Stage.CHECK, keeps_item=True, sees_resource=True)
@@ -161,9 +166,42 @@ def _single(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     return Batched(page_by_page(check_batch))
 
 
+def claiming_links(identify: BatchFunction, action: Action, setup: Setup) -> BatchFunction:
+    """Wrap the function that names a rule's resources, so that its `single` holds across pages."""
+    single = _single_before(action, setup.wiring)
+    if not single or "data" not in action.options:
+        return identify
+    group = _group_of(single, action, setup)
+
+    def identify_and_claim(items: list[Item], contexts: list[Context]) -> list[Any]:
+        terms = identify(items, contexts)
+        for term, context in zip(terms, contexts, strict=True):
+            subject = context.subject
+            if term and subject.startswith("<") and RESERVED_FRAGMENT not in subject:
+                empty = Claims("single", group, single.label, [], [])
+                claims = context.run.state(_Links).setdefault(group, empty)
+                claims.subjects.append(subject)
+                claims.values.append(term)
+        return terms
+
+    return identify_and_claim
+
+
+def _single_before(action: Action, wiring: Wiring) -> Action | None:
+    """Return the Single action of the rule whose resources this action makes, if there is one."""
+    step = action
+    while action.rule and len(before := wiring.producers[step.name]) == 1:
+        step = before[0]
+        if step.operation.flow is Flow.ENTER:
+            break
+        if step.operation.rule_key == "single" and step.rule == action.rule:
+            return step
+    return None
+
+
 def single_claims(run: Extraction) -> list[Claims]:
     """Return the `single` values of a page's named resources, to be compared with other pages."""
-    claims = []
+    claims = list(run.state(_Links).values())
     for group, found in run.state(_Properties).items():
         named = found.values
         # A resource without an `iri` is named after its page, so no other page can describe it.

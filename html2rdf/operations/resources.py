@@ -14,7 +14,7 @@ from html2rdf.engine.setup import Setup
 from html2rdf.engine.sheets import Sheet, SheetColumn, can_form_sheet
 from html2rdf.engine.written_values import watching_iris
 from html2rdf.errors import InvalidValue
-from html2rdf.operations.checks import describe_item, only_member
+from html2rdf.operations.checks import claiming_links, describe_item, only_member
 from html2rdf.operations.link_terms import resolve_link
 from html2rdf.operations.links import LINK_KEYS, link_writer
 from html2rdf.operations.slugs import note_slugs_in_iri
@@ -64,7 +64,9 @@ def _resource(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
 def _resource_maker(action: Action, kind: Kind, setup: Setup) -> Function | Batched:
     """Return the function that creates a resource for each item, and returns the new contexts."""
     if identify := _iri_finder(action, kind, setup):
-        identify = watching_iris(identify, setup.writer_number(action))
+        identify = watching_iris(
+            claiming_links(identify, action, setup), setup.writer_number(action)
+        )
     if setup.makes_records:
         return _nested_record(action, identify, setup)
     link, rule_id = link_writer(action, setup), setup.wiring.rule_ids[action]

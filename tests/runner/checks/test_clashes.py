@@ -94,3 +94,16 @@ def test_a_page_that_waits_for_a_lookup_is_checked_too():
         }
     )
     assert len(problems(pipeline, "<h1>A</h1><p>1</p><i>B</i>", "<h1>B</h1><p>2</p><i>A</i>")) == 1
+
+
+@pytest.mark.parametrize("output", ["o.nt", "o.json"])
+@pytest.mark.parametrize(("single", "count"), [(True, 1), (False, 0)])
+def test_single_holds_for_a_link_to_a_resource(output, single, count):
+    county = {"each": "a", "single": single, "iri": {"attribute": "href"}, "class": "schema:Place"}
+    pipeline = html2rdf.load(
+        {"iri": "https://id.example/newton", "properties": {"schema:containedInPlace": county}}
+    )
+    pages = [f"<a href=https://id.example/{name}>County</a>" for name in ("kent", "kent", "fife")]
+    found = problems(pipeline, *pages, output=output)
+    assert len(found) == count
+    assert all("in/2.html" in one and "in/0.html" in one and "fife" in one for one in found)
