@@ -67,6 +67,8 @@ class Report:
     """The units, languages and unmatched lookup texts that the rules met, by topic, rule and kind.
     """
 
+    base: str | None = field(default=None, repr=False)
+    """The run's `--base`, for a later run that has this report as its baseline."""
     known_problems: int = 0
     """The number of problems that are left out of `problems`, as `--known-problems` has them."""
     rule_changes: dict[str, int] = field(default_factory=dict)
@@ -137,6 +139,7 @@ class Report:
         """Return the report without its list of problems, as data that `json.dumps` accepts."""
         return {
             "format": REPORT_FORMAT,
+            **({"base": self.base} if self.base else {}),
             "pages": self.pages,
             "failed_pages": self.failed_pages,
             "empty_pages": self.empty_pages,

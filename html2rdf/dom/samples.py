@@ -95,6 +95,16 @@ class SampleFinder:
         # A value that was in an attribute may have been the element's text as well.
         return self._has_text(sample)
 
+    def has_text_node(self, text: str) -> bool:
+        """Return whether a value of which no sample was taken is the whole of a text node."""
+        text = _without_spaces(text)
+        return len(text) >= _SHORTEST_COUNTED and text in _texts_in(self._root.descendants)
+
+    def opens_html(self) -> bool:
+        """Return whether the page's source has an `<html>` tag."""
+        markup = self._markup.lower() if isinstance(self._markup, str | bytes) else ""
+        return b"<html" in markup if isinstance(markup, bytes) else "<html" in markup
+
     def _has_text(self, sample: ValueSample) -> bool:
         text, node_edges = self._text_and_node_edges
         if len(sample.text) >= _UNIQUE_LENGTH:

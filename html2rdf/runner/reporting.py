@@ -21,7 +21,7 @@ class Reporter:
     """Builds a run's report. With `on_problem`, problems are passed on and not kept in memory."""
 
     def __init__(self, options: Options, on_problem: OnProblem | None, stack: ExitStack) -> None:
-        self.report = Report()
+        self.report = Report(base=options.base)
         self._fail_fast, self._on_problem = options.fail_fast, on_problem
         self._known = KnownProblems(options.known_problems) if options.known_problems else None
         self._started = time.perf_counter()

@@ -47,6 +47,8 @@ class Baseline(NamedTuple):
     runs: Sequence[RunCounts]
     judges_links: bool = True
     """False for a state, which knows for each page where its lost links lead."""
+    base: str | None = None
+    """The `--base` of the run that wrote a report, if the report has it."""
 
 
 class History:
@@ -84,7 +86,8 @@ class History:
 def read_baseline(path: Location) -> Baseline:
     """Read the report that `--baseline` names. Raises `UsageError` if it cannot be used."""
     try:
-        return Baseline(str(path), [RunCounts.from_report(read_report(path))])
+        report = read_report(path)
+        return Baseline(str(path), [RunCounts.from_report(report)], base=report.get("base"))
     except _NOT_A_REPORT:
         raise not_a_report(path) from None
 

@@ -67,9 +67,8 @@ def _suspicions(
     replaces_data, history = execution.replaces_data, execution.history
     if report.failed_pages == report.pages and not replaces_data:
         yield RunError("every page failed")
-    if history.last.get("base", options.base) != options.base:
-        was = history.last["base"] or "not given"
-        yield suspect_run(f"--base was {was} in the last good run, so pages would get new IRIs")
+    if other_base := _other_base(report, history, baseline):
+        yield suspect_run(f"{other_base}, so pages would get new IRIs")
     if replaces_data and report.failed_pages * 2 > report.pages:
         yield _too_many_failed(report)
     if replaces_data and execution.cut_short:
@@ -87,6 +86,19 @@ def _suspicions(
         yield suspect_run("nothing was found on any page")
     if (replaces_data or baseline) and (repeats := _repeats(report, history)):
         yield suspect_run(repeats)
+
+
+def _other_base(report: Report, history: History, baseline: Baseline | None) -> str | None:
+    """Say so if the last good run, or the baseline's, had another `--base`."""
+    if history.last.get("base", report.base) != report.base:
+        return f"--base was {history.last['base'] or 'not given'} in the last good run"
+    if baseline and baseline.base not in (None, report.base):
+        return f"--base was {baseline.base} in {baseline.name}"
+    # A state of format 1 does not have its base. But with another one, none of its pages is left.
+    if report.base and report.changes.get("removed") and "base" not in history.last:
+        stayed = sum(report.changes[kind] for kind in ("changed", "unchanged", "kept"))
+        return None if stayed else "--base or every page's name differs from the last good run"
+    return None
 
 
 def _too_many_failed(report: Report) -> RunError:

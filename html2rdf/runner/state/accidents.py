@@ -23,6 +23,7 @@ from html2rdf.runner.pages import attempt
 from html2rdf.runner.state.matching import PageMatcher
 from html2rdf.runner.state.result_store import ResultStore, StoredPage
 from html2rdf.runner.state.tracking import Verdict
+from html2rdf.terms import split_literal
 
 _PAGES_SAMPLED = 40
 _USUAL_SHARE = 0.9
@@ -55,7 +56,7 @@ class AccidentJudge:
         if is_written_back or self._matcher.shares_key(old):
             return Verdict()
         if not (stored := self._results.evidence(old.id)):
-            return Verdict(self._without_evidence(old, last_good, outcome))
+            return Verdict(self._without_evidence(old, last_good, outcome, source))
         before = PageEvidence.decode(stored)
         comparable = self._rules.keys() - ruled_out
         rules = {key: rule for key, rule in before.rules.items() if whole_rule(key) in comparable}
@@ -77,7 +78,7 @@ class AccidentJudge:
         )
 
     def _without_evidence(
-        self, old: StoredPage, last_good: Extracted, outcome: Extracted | Pending
+        self, old: StoredPage, last_good: Extracted, outcome: Extracted | Pending, source: Source
     ) -> str | None:
         """Judge a page from a state of format 1, which has only its counts and its triples."""
         is_dead_end = last_good.links and not (outcome.links or outcome.findings.has_values)
@@ -88,10 +89,20 @@ class AccidentJudge:
         if len(old_hits) != len(new_hits) or isinstance(outcome, Pending):
             return None
         still_found = [bool(new) for old, new in zip(old_hits, new_hits, strict=True) if old]
-        literals = {line for line in outcome.ntriples.splitlines() if b'"' in line}
-        unchanged = literals.intersection(self._results.ntriples(old.id).splitlines())
-        if sum(still_found) * 2 <= len(still_found) and len(unchanged) * 2 < len(literals):
+        if all(still_found):
+            return None
+        before, now = _literals_in(self._results.ntriples(old.id)), _literals_in(outcome.ntriples)
+        if sum(still_found) * 2 <= len(still_found) and len(before & now) * 2 < len(now):
             return "has lost half of its rules, and most of its other values were replaced"
+        finder = attempt(source, self._job.options, self._finder_in)
+        if isinstance(finder, Problem):
+            return finder.message
+        if not PageEvidence.decode(outcome.evidence).is_closed and finder.opens_html():
+            return "has lost a rule, and stops short of </html>"
+        predicates, texts = {name for name, _ in now}, {text for _, text in now}
+        for predicate, text in sorted(before):
+            if predicate not in predicates and text not in texts and finder.has_text_node(text):
+                return f"has lost {predicate}, though {quoted(text, 40)} is still in the page"
         return None
 
     def is_unusual(self, outcome: Extracted | Pending) -> bool:
@@ -247,6 +258,13 @@ class _Site:
         """Return whether a page still has its title and heading, and no other page has those."""
         is_own = sum(page.heading == before.heading for page in self._pages) <= 1
         return bool(before.heading) and before.heading == now.heading and is_own
+
+
+def _literals_in(ntriples: bytes) -> set[tuple[str, str]]:
+    """Return the predicate and the text of each triple that has a literal."""
+    lines = ntriples.decode("utf-8", "replace").split(" .\n")
+    triples = (line.split(" ", 2) for line in lines if '"' in line)
+    return {(predicate, split_literal(value)[0]) for _, predicate, value in triples}
 
 
 def _has_lost_its_text(own: Mapping[RuleKey, RuleEvidence], now: PageEvidence) -> bool:

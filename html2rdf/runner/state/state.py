@@ -64,6 +64,8 @@ class State:
         self._recall = Recall(results, self.matcher, processor)
         self.history = History(results.last_run("history") or [])
         last = self.history.last
+        if last and "base" not in last and _has_pages_under(self._job.options.base, results):
+            last["base"] = self._job.options.base  # Format 1 did not store it.
         self.holds_data = bool(last and last["pages"] > last["empty_pages"])
         """True if any page had values in the last good run."""
         self._rules, self._unreached = processor.rules, Report()
@@ -164,6 +166,12 @@ class State:
         self._results.add(new_rows)
         self._results.set_stamps(new_stamps)
         return outcomes
+
+
+def _has_pages_under(base: str | None, results: ResultStore) -> bool:
+    """Return whether the stored pages seem to have got their IRIs from this `--base`."""
+    iris = (results.result(id).iri for id in results.sample_ids(1))
+    return bool(base) and any(iri.startswith(base or "") for iri in iris)
 
 
 def last_good_pages(folder: Location) -> Iterator[tuple[str, bytes]]:

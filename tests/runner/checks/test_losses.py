@@ -125,3 +125,13 @@ class TestCounts:
         assert self.run(baseline="r.json").pages == 20
         with pytest.raises(html2rdf.RunError, match=r"schema:name \(b\) gave 2 values"):
             self.run(cards=2, baseline="r.json")
+
+
+def test_another_base_than_the_baselines_is_suspect(cli):
+    write("a.html", "<h1>Oats</h1>")
+    write("p.yaml", "properties: {schema:name: h1}")
+    run = "run", "p.yaml", "a.html", "--base"
+    cli(*run, "https://mill.example/", "--report", "r.json")
+    assert cli(*run, "https://mill.example/", "--baseline", "r.json").returncode == 0
+    done = cli(*run, "https://mil.example/", "--baseline", "r.json")
+    assert done.returncode == 3 and "--base was https://mill.example/ in r.json" in done.stderr

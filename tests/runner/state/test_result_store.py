@@ -55,6 +55,25 @@ def test_a_released_state_is_the_baseline_and_a_failed_run_leaves_it_as_it_was(r
     assert STORE.read_bytes() == before
 
 
+@pytest.mark.parametrize(
+    ("markup", "kept"),
+    [
+        ("<h1>a</h1><i>1.50</i>", 1),
+        ("<html><h1>a</h1><", 1),
+        ("<h1>Back soon</h1>", 1),
+        ("<h1>a</h1><i>Sold out</i>", 0),
+    ],
+)
+def test_the_first_night_after_the_release_tells_accidents_from_edits(released_state, markup, kept):
+    write("in/a.html", markup)
+    assert run().kept_pages == kept
+
+
+def test_another_base_is_suspect_though_a_released_state_does_not_have_its_own(released_state):
+    with pytest.raises(RunError, match="--base"):
+        SHOP.run("in", "o.nt", state="state", base="https://mil.example/")
+
+
 def test_a_damaged_byte_gives_an_error_or_the_right_output():
     run()
     good, content, rng = Path("o.nt").read_bytes(), STORE.read_bytes(), random.Random(1)
