@@ -10,7 +10,7 @@ from html2rdf.engine.naming import ResourceNamer
 from html2rdf.errors import Problem
 from html2rdf.extracted_graph import ExtractedGraph
 from html2rdf.page import Page
-from html2rdf.terms import RDF
+from html2rdf.terms import RDF_NIL, RDF_REST
 
 _State = TypeVar("_State")
 
@@ -115,7 +115,7 @@ class Extraction:
                     graph.remove_subject(cell)
             else:
                 closed.add(content)
-                graph.open_subject(cells[-1])[f"<{RDF}rest> <{RDF}nil>"] = None
+                graph.open_subject(cells[-1])[f"{RDF_REST} {RDF_NIL}"] = None
         self.open_lists.clear()
 
     def report(self, message: str, raw: str | None = None, rule: str | None = None) -> None:

@@ -7,15 +7,13 @@ from html2rdf.engine.keys import Key, Shape
 from html2rdf.engine.model import Action
 from html2rdf.engine.naming import rule_id_of
 from html2rdf.engine.setup import Setup
-from html2rdf.terms import RDF
+from html2rdf.terms import RDF_FIRST, RDF_REST
 
 LINK_KEYS = {
     "inverse": Key(Shape.NAME, "Also links each resource or IRI back, by this predicate."),
     "list": Key(Shape.BOOLEAN, "Gives the values or resources as one `rdf:List`, in order."),
 }
 """The keys `inverse` and `list`, which say how a resource is connected to its values."""
-
-_FIRST, _REST = f"<{RDF}first> ", f"<{RDF}rest> "
 
 LinkWriter = Callable[[Context, str, object], None]
 """A function that connects the current resource of a context to a term.
@@ -38,10 +36,10 @@ def link_writer(action: Action, setup: Setup) -> LinkWriter:
         cells = run.open_lists.setdefault(key, OpenList(group, head, [])).cells
         [cell] = run.namer.mint(list_id, owner.subject)
         if cells:
-            run.graph.open_subject(cells[-1])[_REST + cell] = None
+            run.graph.open_subject(cells[-1])[f"{RDF_REST} {cell}"] = None
         else:
             owner.resource[head + cell] = None
-        run.graph.open_subject(cell)[_FIRST + term] = None
+        run.graph.open_subject(cell)[f"{RDF_FIRST} {term}"] = None
         cells.append(cell)
         run.parts.setdefault(owner.subject, []).append(cell)
 

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from html2rdf.engine.claims import Claims
+from html2rdf.engine.match_counters import COUNTS_PER_COUNTER
 from html2rdf.errors import Problem
 from html2rdf.report import Matches, Observation, Report
 
@@ -188,5 +189,6 @@ def report_of(outcomes: Sequence[FinalOutcome], rules: Mapping[str, str]) -> Rep
     report.add_observations(Observation(*subject, *total) for subject, total in observed.items())
     totals = list(map(sum, zip(*counts_by_page, strict=True)))
     for number, (name, label) in enumerate(rules.items()):
-        report.rules[name] = Matches(label, *totals[3 * number : 3 * number + 3])
+        start = COUNTS_PER_COUNTER * number
+        report.rules[name] = Matches(label, *totals[start : start + COUNTS_PER_COUNTER])
     return report

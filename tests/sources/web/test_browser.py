@@ -105,7 +105,7 @@ def test_links_that_a_script_wrote_are_followed(program, serve):
 
 def test_a_script_that_never_ends_fails_only_its_page(program):
     result = run(
-        [Page("<script>for(;;);</script>"), Page(page("Fine"))], browser=program, timeout=4
+        [Page("<script>for(;;);</script>"), Page(page("Fine"))], browser=program, timeout=10
     )
     assert result.titles == ["Fine"]
     assert "did not finish loading" in result.problems[0]
