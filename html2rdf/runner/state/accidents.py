@@ -71,10 +71,18 @@ class AccidentJudge:
         if accident := self._broken_rule(before, now, source):
             return Verdict(accident)
         site_links, lost = self._site.links, set(last_good.links).difference(outcome.links)
+        gone = self._wholly_lost_links(before, last_good.links, lost)
+        still_linking = gone.keys() & {key for key, _ in now.links}
         return Verdict(
             replaces_values=self._replaces_values(before, now),
             is_emptied=len(lost - site_links) > 1 and site_links.issuperset(outcome.links),
-            lost_links=self._links_of_lost_rules(before, now, last_good.links, lost),
+            replaces_links=any(len(gone[key]) > 1 for key in still_linking),
+            lost_links={
+                link: self._rules[key].label
+                for key, links in gone.items()
+                if key not in still_linking
+                for link in links
+            },
         )
 
     def _without_evidence(
@@ -109,20 +117,18 @@ class AccidentJudge:
         """Return whether a new page lacks a rule that at least half of the site's pages have."""
         return not self._site.common_rules <= PageEvidence.decode(outcome.evidence).rules.keys()
 
-    def _links_of_lost_rules(
-        self, before: PageEvidence, now: PageEvidence, old_links: Sequence[str], lost: set[str]
-    ) -> dict[str, str]:
-        """Return each link of the `follow` rules that have lost all of theirs, with the rule."""
+    def _wholly_lost_links(
+        self, before: PageEvidence, old_links: Sequence[str], lost: set[str]
+    ) -> dict[RuleKey, list[str]]:
+        """Return the old links of each `follow` rule that has lost every one of them."""
         by_rule: dict[RuleKey, list[str]] = defaultdict(list)
         remaining = iter(old_links)
         for key, count in before.links:
             by_rule[key] += islice(remaining, count)
-        lost_rules = (by_rule.keys() & self._rules.keys()) - {key for key, _ in now.links}
         return {
-            link: self._rules[key].label
+            key: links
             for key, links in by_rule.items()
-            if key in lost_rules and lost.issuperset(links)
-            for link in links
+            if key in self._rules and lost.issuperset(links)
         }
 
     def _lost_required(self, before: PageEvidence, now: PageEvidence) -> str | None:

@@ -5,6 +5,8 @@
 - A page that has lost every link of a `follow` rule is an accident if those links still lead to
   pages that nothing else links to. To find out, the crawl tries them: they are *probes*. So the
   last page of a list may disappear, while a pager that has broken loses nothing.
+- A listing whose links were all replaced is as good as empty if other pages have the new links too,
+  as with "No results. Popular items: ...". If some are its own, it has moved on, as news does.
 """
 
 from collections import defaultdict
@@ -112,6 +114,10 @@ class _Probes:
         """For the id of each page that lost links: the ids of their targets, with the rule."""
         self._dead: dict[int, str] = {}
         """The probed pages that are gone or have nothing to add, with their names in messages."""
+        self._replaced: dict[int, tuple[str, set[int]]] = {}
+        """For the id of each page with replaced links: its name, and those that it had first."""
+        self._unshared: set[int] = set()
+        """The hashes of those links, for as long as no other page has them."""
         self.accidents: dict[int, str] = {}
         """After `conclude`: the ids of the pages whose lost links are needed, with the reason."""
 
@@ -128,6 +134,12 @@ class _Probes:
         result = _result_of(outcome)
         if isinstance(result, Failed):
             return outcome
+        if self._unshared:
+            self._unshared.difference_update(map(hash, result.links))
+        if old and page.verdict and page.verdict.replaces_links:
+            own = set(map(hash, result.links)) - self._linked
+            self._replaced[old.id] = result.label, own
+            self._unshared |= own
         # Pages behind a probe may link to each other, which does not make them reachable.
         if not self._targets or page.listing or self._is_linked(result):
             self._linked.update(map(hash, result.links))
@@ -137,6 +149,9 @@ class _Probes:
 
     def conclude(self) -> None:
         """Decide which losses are accidents, once every page is read."""
+        for id, (label, own) in self._replaced.items():
+            if own.isdisjoint(self._unshared):
+                self._missing.add_page_without_own_links(id, label)
         needed = {
             id
             for id, (link, _) in self._targets.items()

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from html2rdf.options import Options
@@ -50,6 +50,7 @@ class MissingPages:
         self._hidden: list[int] = []
         self._dead_ends: dict[int, str] = {}
         """The stored pages whose links were not followed, each with words that say why."""
+        self._without_own_links: dict[int, str] = {}
         self._listings: dict[str, array[int]] = defaultdict(lambda: array("q"))
         """The ids of the pages that each sitemap or folder lists in this run."""
         self._seen_listings: set[str] = set()
@@ -79,6 +80,10 @@ class MissingPages:
         `why` names the page and its fate: "https://shop.example/list/3, which is gone".
         """
         self._dead_ends[id] = why
+
+    def add_page_without_own_links(self, id: int, label: str) -> None:
+        """Record a stored page whose links were replaced by links that other pages have too."""
+        self._without_own_links[id] = label
 
     def forget_dead_end(self, id: int) -> None:
         """Take back `add_dead_end`, for a page that the site no longer links to."""
@@ -114,7 +119,32 @@ class MissingPages:
             missing.discard(page.id)
             self.add_dead_end(page.id, f"{self._results.label(page.id)}, which is missing")
             yield page
+        for id in self._former_listings(missing):
+            label = self._without_own_links[id]
+            self.add_dead_end(id, f"{label}, which lists nothing of its own now")
         yield from self._behind_dead_ends(missing)
+
+    def _former_listings(self, missing: set[int]) -> list[int]:
+        """Return the pages without own links that were the only way to several missing pages.
+
+        A box of related items is not such a page, because a listing had those items too.
+        """
+        lost: dict[int, set[str]] = {}
+        for id in self._without_own_links:
+            rows = {link: self._matcher.row_of_link(link) for link in self._links_of(id)}
+            if len(links := {link for link, row in rows.items() if row and row.id in missing}) > 1:
+                lost[id] = links
+        if not lost:
+            return []
+        wanted, reached = (
+            set().union(*lost.values()),
+            filter(self.was_reached, self._results.old_ids),
+        )
+        pages = Counter(link for id in reached for link in wanted.intersection(self._links_of(id)))
+        return [id for id, links in lost.items() if sum(pages[link] == 1 for link in links) > 1]
+
+    def _links_of(self, id: int) -> Sequence[str]:
+        return self._results.result(id).links
 
     def _has_moved(self, id: int) -> bool:
         """Return whether a new page has the same content, or the same values, as a stored one."""
@@ -166,7 +196,7 @@ class MissingPages:
         for id, why in self._dead_ends.items():
             pending = [id]
             while pending and missing:
-                for link in self._results.result(pending.pop()).links:
+                for link in self._links_of(pending.pop()):
                     if (row := self._matcher.row_of_link(link)) and row.id in missing:
                         missing.remove(row.id)
                         pending.append(row.id)

@@ -27,6 +27,8 @@ class Verdict(NamedTuple):
     """True if none of the page's own values is left. Alone, that is an edit."""
     is_emptied: bool = False
     """True if the page listed other pages, and has only the site's usual links left."""
+    replaces_links: bool = False
+    """True if a `follow` rule had several links, and now finds only other ones."""
     lost_links: Mapping[str, str] | None = None
     """The old links of each `follow` rule that now finds none, with the rule's name."""
     is_unusual: bool = False

@@ -192,3 +192,21 @@ def test_a_list_may_empty_if_other_pages_link_to_its_items(paged):
 def test_a_list_may_shrink_to_one_page(paged):
     paged.pages |= {"/": page_of(ITEMS), "/2": (404, {}, ""), "/3": (404, {}, "")}
     assert paged.night(PAGED) == ({"changed": 1, "removed": 2, "unchanged": 6}, ITEMS)
+
+
+@pytest.mark.parametrize(
+    ("home", "links", "names"),
+    [
+        ("abcdef", "ab", "abcdefgh"),
+        ("abcdef", "ai", "abcdefi"),
+        ("abcdefgh", "ab", "abcdef"),
+    ],
+    ids=["no results but popular items", "news that has moved on", "related items are withdrawn"],
+)
+def test_a_listing_that_has_only_links_of_other_pages_is_empty(shop, home, links, names):
+    shop.pages |= {"/": listing([*home, "list"]), "/list": listing("gh")}
+    shop.pages |= {f"/{name}": f"<h1>{name}</h1>" for name in "ghi"}
+    shop.night()
+    shop.pages |= {"/": listing([*ITEMS, "list"]), "/list": listing(links)}
+    assert shop.night()[1] == names
+    assert "g" not in shop.night()[1]
