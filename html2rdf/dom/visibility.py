@@ -10,7 +10,6 @@ from turbohtml import Element, Node, Text
 
 from html2rdf.dom.bulk_filter import bulk_filter
 from html2rdf.dom.styles.cascade import SHADOW_ROOT
-from html2rdf.dom.styles.index import with_ancestors
 from html2rdf.dom.styles.properties import PLAIN, Style
 from html2rdf.dom.tree import Tree
 
@@ -103,6 +102,14 @@ def is_hidden_in_page(match: Node, tree: Tree) -> bool:
     rule that names a hidden column or table wants its data. In the same way, a rule can name a
     `noscript`, an icon, a text for screen readers, or markup that was parsed from a hidden text.
     """
+    if type(match) is Element and not tree.has_groups:
+        # Nearly always nothing hides the match, or `display: none` does with no cell in between.
+        if (hider := tree.styles.hider_of(match)) is None:
+            return False
+        limit = match.closest(f"{_DATA_EVEN_IF_HIDDEN},dd")
+        is_removed = tree.styles.style_of(hider).is_removed and hider.tag != "noscript"
+        if is_removed and (limit is None or tree.styles.hider_of(limit) is None):
+            return True
     lineage: list[Element] = []
     for node in takewhile(lambda node: node not in tree.fragments, tree.lineage(match)):
         if type(node) is Element and node not in tree.sections:
@@ -111,8 +118,6 @@ def is_hidden_in_page(match: Node, tree: Tree) -> bool:
             lineage.append(node)
             if node.tag == "dd":
                 break
-    if not (lineage and (tree.has_groups or tree.styles.hiding_among(lineage))):
-        return False
     for level, (styles, original) in enumerate(map(tree.styles_for, lineage)):
         style = styles.style_of(original)
         if style.is_removed and original.tag != "noscript":
@@ -134,23 +139,18 @@ def removed_cells(part: Element, cells: list[Any]) -> set[Element]:
 def elements_with_styled_text(elements: list[Any], tree: Tree) -> set[Node]:
     """Return the elements of a list whose visible text may differ from their whole text.
 
-    This is a fast first test for a long list: Python code runs only for elements with a style.
+    This is a fast first test for a long list of the page's own elements, which are no copies.
     """
-    if tree.has_groups or set(map(type, elements)) != {Element}:
-        return set(elements)
-    parents = _with_children(tree.styles.narrow(elements))
+    styles = tree.styles
+    parents = _with_children(styles.narrow(elements))
     descendants = list(map(Node.select, parents, repeat("*")))
     # The style of an element with one child cannot separate any words.
     containers = [parent for parent in parents if len(parent) > 1]
-    styled = styles_among([*containers, *chain.from_iterable(descendants)], tree).keys()
-    found: set[Node] = {
-        parent
-        for parent, inner in zip(parents, descendants, strict=True)
-        if parent in styled or not styled.isdisjoint(inner)
-    }
-    others = _other_than_cells(elements)
-    if others and (hiding := tree.styles.hiding_among(list(with_ancestors(others)))):
-        found.update(e for e in others if e in hiding or not hiding.isdisjoint(e.ancestors))
+    styled = styles.styles_among([*containers, *chain.from_iterable(descendants)]).keys()
+    found: set[Node] = set(styles.hidden_among(_other_than_cells(elements)))
+    for parent, inner in zip(parents, descendants, strict=True) if styled else ():
+        if parent in styled or not styled.isdisjoint(inner):
+            found.add(parent)
     return found
 
 

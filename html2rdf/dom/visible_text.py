@@ -4,10 +4,12 @@ import re
 from collections.abc import Callable, Iterator, Set
 from copy import copy
 from itertools import compress, repeat
+from operator import not_
 from typing import Any
 
 from turbohtml import Element, Node, Text
 
+from html2rdf.dom.bulk_filter import bulk_filter
 from html2rdf.dom.styles.properties import Style
 from html2rdf.dom.text import BLOCKS, PREFORMATTED_SELECTOR, text_of, text_without, texts_of
 from html2rdf.dom.tree import GROUP, Tree, child_elements
@@ -30,6 +32,7 @@ _NOTHING: frozenset[Node] = frozenset()
 _HAS_WORD = re.compile(r"\w").search
 _CELL = f"td,th,dd,{ARIA_CELL}"
 _PICTURE = "img,svg,:is(i[class],[class*=icon i],[class*=fa-]):empty"
+_with_other_content = bulk_filter(f":is({_CELL}):has(*),:has(template)")
 # This marks the edge of a box in a text. Unicode reserves the character for such internal use.
 _EDGE = "\ufdd0"
 _EDGES = lazy_regex(f" ?{_EDGE}[{_EDGE} ]*")
@@ -63,14 +66,17 @@ def visible_value(match: Node, skip: Set[Node], tree: Tree, read: Reader | None 
 
 def visible_values(matches: list[Any], tree: Tree) -> list[str]:
     """Return the `visible_value` of each element of one page, but faster for a long list."""
-    styled = elements_with_styled_text(matches, tree)
-    if len(styled) == len(matches):
+    if tree.has_groups or set(map(type, matches)) != {Element}:
         return [visible_value(match, _NOTHING, tree) for match in matches]
     texts = texts_of(matches)
     if not "".join(texts).isascii():
         texts = list(map(str.strip, texts, repeat(_INVISIBLE)))
-    if not all(texts):
-        styled.update(filter(len, compress(matches, map("".__eq__, texts))))
+    if all(texts):
+        styled = elements_with_styled_text(matches, tree)
+    else:
+        # No style adds to an empty text, as that of a link around a picture.
+        styled = elements_with_styled_text(list(compress(matches, texts)), tree)
+        styled.update(_with_other_content(list(compress(matches, map(not_, texts)))))
     if not styled:
         return texts
     return [

@@ -358,3 +358,23 @@ def test_a_cell_with_only_a_nameless_picture_gives_a_warning(cell, warns):
     rule = {"rows": "table", "properties": {"schema:name": {"column": "B"}}}
     report = html2rdf.load({"resources": rule}).run(page, io.BytesIO(), format="nt")
     assert ["only a picture" in warning for warning in report.warnings] == [True] * warns
+
+
+@pytest.mark.parametrize(
+    "selector", ["b[title]", "b:last-child", "i + b", "#second", "[id^=sec]", "b:not(#first)"]
+)
+def test_elements_with_one_lineage_may_have_different_styles(selector):
+    markup = "<b id=first>a</b><i></i><b id=second title=t>b</b>"
+    SHEET_CACHE.clear()
+    # The second time, the lineages come from the cache.
+    assert [visible(page(f"{selector}{{display:none}}", markup)) for _ in range(2)] == ["a", "a"]
+
+
+def test_the_items_of_a_list_share_one_lineage():
+    css = ".row{display:flex}"
+    SHEET_CACHE.clear()
+    visible(page(css, "".join(f"<b class=row id=r{number}>a</b>" for number in range(50))))
+    lineages = [SHEET_CACHE.index([css]).top]
+    for lineage in lineages:
+        lineages += lineage.children.values()
+    assert sum(".row" in lineage.keys for lineage in lineages) == 1

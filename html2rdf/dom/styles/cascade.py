@@ -1,26 +1,25 @@
 """Finds the style rules that match an element of a page, and the declarations that win."""
 
 from functools import cached_property
-from itertools import chain, compress, filterfalse, repeat
-from operator import attrgetter
+from itertools import chain, filterfalse, repeat
+from sys import intern
 from typing import Any, cast
 
 from turbohtml import Element, Node
 
-from html2rdf.dom.bulk_filter import bulk_filter
 from html2rdf.dom.styles import media
 from html2rdf.dom.styles.frameworks import STRIKING_CLASSES
 from html2rdf.dom.styles.index import (
     BUILT_IN_SHEET,
     SHEET_CACHE,
+    STYLED_BY_ATTRIBUTE,
+    Lineage,
     RuleIndex,
     effect_on,
-    names_of_all,
     with_ancestors,
 )
 from html2rdf.dom.styles.properties import (
     PLAIN,
-    Effect,
     Style,
     hides,
     may_strike,
@@ -29,12 +28,15 @@ from html2rdf.dom.styles.properties import (
     style_from,
 )
 from html2rdf.dom.styles.sheets import UNLAYERED, StyleRule, too_many_rules
-from html2rdf.dom.styles.subjects import ANY_ELEMENT, keys_of, names_of, selector_for
+from html2rdf.dom.styles.subjects import ANY_ELEMENT, names_of, selector_for
 
-_FEW_ELEMENTS = 3
-"""Up to this many elements are styled one by one, with no first test for all of them."""
 _LONG_LIST = 100
 """Only lists of at least this many elements can lead to a search of the whole page."""
+_SHARE_READ_BEFORE_SEARCH = 1 / 32
+"""Once this share of a page's elements has been read in long lists, the whole page is searched."""
+_MAX_SHARE_STYLED = 1 / 8
+"""If more than this share of the elements may have a style, that search is of no use."""
+_LONGEST_TEST = 5000
 _MAX_KEYS_IN_SELECTOR = 100
 # A step is one rule that is considered, or one character of a selector that is run.
 _MAX_STEPS = 3_000_000
@@ -56,10 +58,10 @@ _NEVER_SHOWN_IN_CONTEXT = {
     "object": "[data]",
 }
 _REMOVED_BY_DEFAULT = "[hidden],[popover],dialog:not([open])"
-_SPECIAL_TAGS = _NEVER_SHOWN.union(_NEVER_SHOWN_IN_CONTEXT, ["select"])
-_removed_by_default = bulk_filter(_REMOVED_BY_DEFAULT)
+_SPECIAL_TAGS = _NEVER_SHOWN.union(_NEVER_SHOWN_IN_CONTEXT, ["select", "dialog"])
 _REMOVED = Style(is_removed=True)
-_NO_NAMES: frozenset[str] = frozenset()
+_NEVER_HIDDEN = ("html", "body")
+_ENTRIES_PER_LINEAGE = 10
 
 
 class PageStyles:
@@ -68,63 +70,77 @@ class PageStyles:
     def __init__(self, root: Node) -> None:
         self._root = root
         self._styles: dict[Element, Style] = {}
-        self._is_hiding: dict[Element, bool] = {}
-        self._lineage_names: dict[Node | None, frozenset[str]] = {None: _NO_NAMES}
-        self._seen_elements: set[Node] = set()
-        self._seen_names: set[str] = set()
+        self._lineages: dict[Node | None, Lineage] = {}
+        """The lineage of each element that has been visited, as have its ancestors."""
+        self._candidates: set[Node] = set()
+        """The visited elements whose style may not be `PLAIN`."""
+        self._hiders: dict[Node | None, Element] = {}
+        """For each visited element that may be hidden, the outermost element whose style hides."""
         self._matches_in_page: dict[str, set[Element]] = {}
         self._suspects: set[Node] | None = None
         self._steps = 0
         self._elements_asked = 0
+        self._is_searched = False
         self.has_nothing_struck = False
         """True once a search of the whole page has shown that no style strikes out any text."""
 
     def style_of(self, element: Element) -> Style:
         """Return how an element is drawn. Raise PageError if the page's styles exceed a limit."""
+        if element not in self._lineages:
+            self._visit([element])
+        if element not in self._candidates:
+            return PLAIN
         if (style := self._styles.get(element)) is None:
             style = self._styles[element] = self._compute(element)
         return style
 
     def styles_among(self, elements: list[Any]) -> dict[Element, Style]:
         """Return the style of each element of a list whose style is not `PLAIN`, in order."""
-        elements = self.narrow(elements)
-        unknown = list(filterfalse(self._styles.__contains__, elements))
-        if len(unknown) > _FEW_ELEMENTS:
-            suspects = self._may_be_styled(unknown)
-            self._styles.update(dict.fromkeys(set(unknown).difference(suspects), PLAIN))
-        styles = zip(elements, map(self.style_of, elements), strict=True)
+        self._visit(elements := self.narrow(elements))
+        candidates = list(filter(self._candidates.__contains__, elements))
+        styles = zip(candidates, map(self.style_of, candidates), strict=True)
         return {element: style for element, style in styles if style is not PLAIN}
 
-    def hiding_among(self, elements: list[Any]) -> set[Element]:
-        """Return the elements of a list whose own style hides them.
+    def hidden_among(self, elements: list[Any]) -> list[Element]:
+        """Return the elements of a list that have a style that hides, or an ancestor with one.
 
-        This is faster than `styles_among`, since far fewer rules hide elements than arrange them.
+        The styles of `html` and `body` do not count.
         """
-        elements = self.narrow(elements)
-        if unknown := list(filterfalse(self._is_hiding.__contains__, elements)):
-            affected = self._index.affected_among(unknown, hides, self._names_around(unknown))
-            suspects = [*_special_among(unknown), *affected]
-            found = {element: hides(self.style_of(element)) for element in suspects}
-            self._is_hiding.update(dict.fromkeys(unknown, False) | found)
-        return set(filter(self._is_hiding.__getitem__, elements))
+        if self._suspects is None:
+            self._visit(elements)
+        return list(filter(self._hiders.__contains__, elements)) if self._hiders else []
+
+    def hider_of(self, element: Element) -> Element | None:
+        """Return the outermost of an element and its ancestors that has a style that hides."""
+        if self._suspects is None and element not in self._lineages:
+            self._visit([element])
+        return self._hiders.get(element)
 
     def narrow(self, elements: list[Any]) -> list[Any]:
         """Return a list without some elements that have no style, nor any descendant with one.
 
         The whole page is searched once for such elements, but only if much of it is being read.
         """
-        if self._suspects is None:
-            if len(elements) < _LONG_LIST:
-                return elements
+        if not self._is_searched and len(elements) >= _LONG_LIST:
             self._elements_asked += len(elements)
-            if self._elements_asked < self._page_size / 2:
-                return elements
-            styled = self._may_be_styled(self._index.uncommon_in_page(self._root))
-            self._suspects = with_ancestors(styled)
-            self.has_nothing_struck = not any(
-                map(Element.matches, styled, repeat(self.may_be_struck))
-            )
+            if self._elements_asked >= self._page_size * _SHARE_READ_BEFORE_SEARCH:
+                self._search_page()
+        if self._suspects is None:
+            return elements
         return list(filter(self._suspects.__contains__, elements)) if self._suspects else []
+
+    def _search_page(self) -> None:
+        """Find all the elements that may have a style, unless there are many."""
+        self._is_searched = True
+        uncommon = self._index.uncommon_in_page(self._root, self._page_size * _MAX_SHARE_STYLED)
+        if uncommon is None:
+            return
+        self._visit(uncommon)
+        styled = list(filter(self._candidates.__contains__, uncommon))
+        self._suspects = with_ancestors(styled)
+        self.has_nothing_struck = not any(map(Element.matches, styled, repeat(self.may_be_struck)))
+        for hider in set(self._hiders.values()):
+            self._hiders.update(dict.fromkeys(hider.select("*"), hider))
 
     def is_made_visible(self, element: Element) -> bool:
         """Return whether an element has `visibility: visible`, whatever its parent has."""
@@ -177,49 +193,88 @@ class PageStyles:
     def _page_size(self) -> int:
         return int(cast(float, self._root.xpath("count(.//*)")))
 
-    def _may_be_styled(self, elements: list[Any]) -> list[Element]:
-        """Return the elements of a list whose style may not be `PLAIN`, some of them twice."""
-        styled = self._index.styled_among(elements, self._names_around(elements))
-        return [*_special_among(elements), *styled]
+    def _visit(self, elements: list[Any]) -> None:
+        """Find the lineage of some elements and their ancestors, and whether they may be hidden."""
+        # This is one loop with few calls, since it runs for every element that is read.
+        lineages, hiders = self._lineages, self._hiders
+        for node in filterfalse(lineages.__contains__, elements):
+            path, parent = [node], node.parent
+            while (lineage := lineages.get(parent)) is None:
+                if type(parent) is not Element:
+                    lineage = self._index.top
+                    break
+                path.append(parent)
+                parent = parent.parent
+            hider, ids = hiders.get(parent), self._index.ids
+            for element in reversed(path):
+                name = element.attr("id") if ids else None
+                step = element.tag, element.attr("class"), name if name in ids else None
+                lineage = lineage.children.get(step) or self._new_lineage(lineage, step, element)
+                lineages[element] = lineage
+                if element.matches(lineage.test):
+                    self._candidates.add(element)
+                    if hider is None and self._hides(element, lineage):
+                        hider = element
+                if hider is not None:
+                    hiders[element] = hider
 
-    def _names_around(self, elements: list[Any]) -> set[str]:
-        """Return at least the classes and ids of some elements and their ancestors.
+    def _hides(self, element: Element, lineage: Lineage) -> bool:
+        if not (lineage.may_hide or element.matches(STYLED_BY_ATTRIBUTE)):
+            return False
+        return hides(self.style_of(element)) and element.tag not in _NEVER_HIDDEN
 
-        The rules that need these names are added to the index.
-        """
-        if unseen := with_ancestors(elements, self._seen_elements):
-            names = names_of_all(list(unseen))
-            self._index.add_rules_for(names)
-            self._seen_elements |= unseen
-            self._seen_names |= names
-        return self._seen_names
+    def _new_lineage(
+        self, parent: Lineage, step: tuple[str, str | None, str | None], element: Element
+    ) -> Lineage:
+        """Return the lineage of the first element that has a tag, `class` and `id` in a parent."""
+        tag, own, names = step[0], names_of(*step[1:]), parent.names
+        if not names.issuperset(own):
+            names = names.union(own)
+            self._spend(len(names))
+            self._index.add_rules_for(own)
+        SHEET_CACHE.count_entries(_ENTRIES_PER_LINEAGE + len(names) // 4)
+        lineage = Lineage([ANY_ELEMENT, tag.lower(), *own], names)
+        if rules := self._index.with_effect(lineage.keys, effect_on(tag)):
+            self._spend(len(rules))
+            lineage.suspects = [r for r in rules if r.names <= names and self._fits(r, element)]
+        if tag in _SPECIAL_TAGS:
+            lineage.test, lineage.may_hide = ANY_ELEMENT, True
+        elif lineage.suspects:
+            lineage.test = _test_for(lineage.suspects)
+            lineage.may_hide = any(hides(rule.potential) for rule in lineage.suspects)
+            SHEET_CACHE.count_entries(len(lineage.suspects))
+        parent.children[step] = lineage
+        return lineage
+
+    def _fits(self, rule: StyleRule, element: Element) -> bool:
+        """Return whether a rule may match the elements that have the lineage of one element."""
+        return self._matches(rule, element) if rule.needs_only_keys else rule.is_valid
 
     def _compute(self, element: Element) -> Style:
-        tag = element.tag
-        effect = effect_on(tag)
-        if not self._has_effect(element, effect):
-            return PLAIN
-        context = _NEVER_SHOWN_IN_CONTEXT.get(tag)
-        if tag in _NEVER_SHOWN or (context and element.matches(context)):
-            return _REMOVED
-        if tag == "template":
-            # A browser makes a shadow root of it, so no rule matches it.
-            return Style(selects_children=True)
-        style = style_from(self._winning_values(element))
-        if tag == "select":
-            return style._replace(selects_children=True)
-        return style if effect(style) else PLAIN
-
-    def _has_effect(self, element: Element, effect: Effect) -> bool:
-        """Return whether anything gives an element an effect, which another rule may still undo."""
-        if element.tag in _SPECIAL_TAGS or element.matches(_REMOVED_BY_DEFAULT):
-            return True
-        if (inline := element.attr("style")) and effect(read_attribute(inline)[1]):
-            return True
-        names = self._names_in_lineage(element)
-        rules = self._index.with_effect(keys_of(element), effect)
-        self._spend(len(rules))
-        return any(self._matches(rule, element) for rule in rules if rule.names <= names)
+        tag, lineage = element.tag, self._lineages[element]
+        effect, inline = effect_on(tag), element.attr("style")
+        is_removed = element.matches(_REMOVED_BY_DEFAULT)
+        if tag in _SPECIAL_TAGS:
+            context = _NEVER_SHOWN_IN_CONTEXT.get(tag)
+            if tag in _NEVER_SHOWN or (context and element.matches(context)):
+                return _REMOVED
+            if tag == "template":
+                # A browser makes a shadow root of it, so no rule matches it.
+                return Style(selects_children=True)
+        elif not (is_removed or (inline and effect(read_attribute(inline)[1]))):
+            for rule in lineage.suspects:
+                if rule.needs_only_keys or self._matches(rule, element):
+                    break
+            else:
+                return PLAIN
+        key = inline, is_removed, *self._unranked_rules(element)
+        if (style := lineage.styles.get(key)) is None:
+            style = style_from(self._winning_values(element))
+            if tag == "select":
+                style = style._replace(selects_children=True)
+            style = lineage.styles[key] = style if effect(style) else PLAIN
+            SHEET_CACHE.count_entries(len(key) + len(inline or "") // 10)
+        return style
 
     def _winning_values(self, element: Element) -> dict[str, str]:
         """Return the value of each property of an element, as the cascade decides it."""
@@ -235,18 +290,31 @@ class PageStyles:
 
     def _matching_rules(self, element: Element) -> list[StyleRule]:
         """Return the rules that match an element, from the weakest to the strongest."""
-        names = self._names_in_lineage(element)
-        found = []
-        for key in keys_of(element):
-            rules = self._index.rules.get(key, ())
+        found = self._unranked_rules(element)
+        if any(rule.layer != UNLAYERED for _, rule in found):
+            found = _without_stand_ins(found)
+        return [rule for _, rule in sorted(found, key=_rank)]
+
+    def _unranked_rules(self, element: Element) -> list[tuple[int, StyleRule]]:
+        """Return the rules that match an element, each with the number of its sheet."""
+        if element not in self._lineages:
+            self._visit([element])
+        lineage = self._lineages[element]
+        if lineage.rules is None:
+            rules = [each for key in lineage.keys for each in self._index.rules.get(key, ())]
             self._spend(len(rules))
-            matching = [
+            lineage.rules = [
                 (sheet, rule)
                 for sheet, rule in rules
-                if rule.names <= names and any(rule.declarations) and self._matches(rule, element)
+                if rule.names <= lineage.names and any(rule.declarations)
+                if self._fits(rule, element)
             ]
-            found += _without_stand_ins(matching) if len(matching) > 1 else matching
-        return [rule for _, rule in sorted(found, key=_rank)]
+            SHEET_CACHE.count_entries(len(lineage.rules))
+        return [
+            each
+            for each in lineage.rules
+            if each[1].needs_only_keys or self._matches(each[1], element)
+        ]
 
     def _matches(self, rule: StyleRule, element: Element) -> bool:
         selector = rule.selector
@@ -261,27 +329,18 @@ class PageStyles:
             self._matches_in_page[selector] = set(self._root.select(selector))
         return element in self._matches_in_page[selector]
 
-    def _names_in_lineage(self, element: Element) -> frozenset[str]:
-        """Return the classes and ids of an element and of its ancestors, and index their rules."""
-        known = self._lineage_names
-        unknown, node = list[Node](), element
-        while node not in known:
-            unknown.append(node)
-            node = node.parent  # type: ignore[assignment]
-        names = known[node]
-        for inner in reversed(unknown):
-            own = names_of(inner.attr("class"), inner.attr("id")) if type(inner) is Element else []
-            if not names.issuperset(own):
-                names = names.union(own)
-                self._spend(len(names))
-                self._index.add_rules_for(own)
-            known[inner] = names
-        return names
-
     def _spend(self, steps: int) -> None:
         self._steps += steps
-        if self._steps > _MAX_STEPS + _MAX_STEPS_PER_ELEMENT * len(self._lineage_names):
+        if self._steps > _MAX_STEPS + _MAX_STEPS_PER_ELEMENT * len(self._lineages):
             raise too_many_rules()
+
+
+def _test_for(rules: list[StyleRule]) -> str:
+    """Return a quick selector for at least the elements that an attribute or some rules style."""
+    if any(rule.needs_only_keys or rule.looks_around for rule in rules):
+        return ANY_ELEMENT
+    test = ",".join([STYLED_BY_ATTRIBUTE, *(rule.selector for rule in rules)])
+    return intern(test) if len(test) <= _LONGEST_TEST else ANY_ELEMENT
 
 
 def _rank(numbered: tuple[int, StyleRule]) -> tuple[object, ...]:
@@ -291,17 +350,10 @@ def _rank(numbered: tuple[int, StyleRule]) -> tuple[object, ...]:
 
 
 def _without_stand_ins(rules: list[tuple[int, StyleRule]]) -> list[tuple[int, StyleRule]]:
-    """Return the rules of one key, without the built-in ones if a layer of the page defines it.
+    """Return some rules without the built-in ones for a key that a layer of the page defines.
 
     Tailwind 4 has its classes in a layer, so their built-in copies would win over all of them.
     """
     layered = (rule for _, rule in rules if rule.layer != UNLAYERED)
-    if any(rule.selector == selector_for(rule.key) for rule in layered):
-        return [(sheet, rule) for sheet, rule in rules if sheet != BUILT_IN_SHEET]
-    return rules
-
-
-def _special_among(elements: list[Any]) -> list[Element]:
-    """Return the elements of a list that a browser may hide or arrange with no rule of the page."""
-    has_special_tag = map(_SPECIAL_TAGS.__contains__, map(attrgetter("tag"), elements))
-    return [*compress(elements, has_special_tag), *_removed_by_default(elements)]
+    defined = {rule.key for rule in layered if rule.selector == selector_for(rule.key)}
+    return [(n, rule) for n, rule in rules if n != BUILT_IN_SHEET or rule.key not in defined]

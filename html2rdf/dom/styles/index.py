@@ -1,23 +1,22 @@
 """Finds the few rules and elements of a page that are worth a test, so that the cascade is quick.
 
-Every answer here may hold too much, but never too little. No Python code runs for each element.
+Every answer here may hold too much, but never too little.
 """
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable
 from functools import cached_property
-from itertools import chain, compress, repeat
-from operator import attrgetter, not_
+from itertools import compress, repeat
+from operator import attrgetter
 from typing import Any, cast
 
 from turbohtml import Element, Node
-from turbohtml.query import Matcher
 
 from html2rdf.dom.styles.frameworks import built_in_css
 from html2rdf.dom.styles.properties import (
     Effect,
+    Style,
     changes_block_text,
     changes_inline_text,
-    read_attribute,
 )
 from html2rdf.dom.styles.sheets import MAX_RULES, StyleRule, StyleSheet, too_many_rules
 from html2rdf.dom.styles.subjects import ANY_ELEMENT, NO_TRIGGER, names_of
@@ -25,13 +24,40 @@ from html2rdf.dom.text import BLOCKS
 
 BUILT_IN_SHEET = 0
 """The number of the built-in sheet in an index: it comes before the sheets of the page."""
+STYLED_BY_ATTRIBUTE = "[style],[hidden],[popover]"
+"""A CSS selector for the elements that may have a style without any rule."""
 _COMMON_TAGS = ("td", "tr", "a", "span", "div", "li", "p", "b", "img", "br", "i", "th", "dt", "dd")
-_LONGEST_SELECTOR_LIST = 5000
-_MAX_RULES_TRIED_AT_ONCE = 3000
 _MAX_CACHED_CHARACTERS = 12_000_000
 _CHARACTERS_PER_ENTRY = 30
 """What an entry in the cache, or a rule in an index, counts for toward the size of the cache."""
-_tag = attrgetter("tag")
+
+
+class Lineage:
+    """The tags, classes and ids of an element and of its ancestors, and the rules that they allow.
+
+    The items of a list have one lineage, and so do the same parts of a site's pages. So the rules
+    are chosen once for all of them.
+    """
+
+    __slots__ = ("children", "keys", "may_hide", "names", "rules", "styles", "suspects", "test")
+
+    def __init__(self, keys: list[str], names: frozenset[str]) -> None:
+        self.keys = keys
+        """The keys of the element itself."""
+        self.names = names
+        """The classes and ids of the element and its ancestors."""
+        self.children: dict[tuple[str, str | None, str | None], Lineage] = {}
+        """The lineage of a child, by its tag, its `class` and its `id`."""
+        self.suspects: list[StyleRule] = []
+        """The rules that may match and have an effect. The others can only undo an effect."""
+        self.may_hide = False
+        """Whether the tag or one of those rules may hide the element."""
+        self.test = STYLED_BY_ATTRIBUTE
+        """A quick CSS selector that matches at least those of the elements that have a style."""
+        self.rules: list[tuple[int, StyleRule]] | None = None
+        """All the rules that may match, each with the number of its sheet, once they are needed."""
+        self.styles: dict[object, Style] = {}
+        """The style for each combination of matching rules and attributes that has been met."""
 
 
 class RuleIndex:
@@ -48,6 +74,10 @@ class RuleIndex:
         """The rules under each key, each with the number of its sheet."""
         self._with_effect: dict[str, dict[Effect, list[StyleRule]]] = {}
         self._sheets = sheets
+        self.ids = set[str]().union(*(sheet.ids for sheet in sheets))
+        """The ids that the rules name."""
+        self.top = Lineage([], frozenset())
+        """The lineage above the root element."""
         self._unseen_triggers = set[str]().union(*(sheet.triggers for sheet in sheets))
         self.add_rules_for([NO_TRIGGER])
 
@@ -77,57 +107,34 @@ class RuleIndex:
             found += by_effect[effect]
         return found
 
-    def affected_among(self, elements: list[Any], effect: Effect, names: set[str]) -> list[Element]:
-        """Return the elements of a list to which a rule or their `style` may give an effect.
-
-        `names` has at least the classes and ids of the elements and their ancestors, and must have
-        been given to `add_rules_for`. An element may be in the result twice.
-        """
-        if not elements:
-            return []
-        styles = _values(elements, "style")
-        with_effect = {text for text in set(styles) if text and effect(read_attribute(text)[1])}
-        found = list(compress(elements, map(with_effect.__contains__, styles)))
-        tags = map(str.lower, set(map(_tag, elements)))
-        rules = self.with_effect([ANY_ELEMENT, *tags, *names_of_all(elements)], effect)
-        if len(rules) > _MAX_RULES_TRIED_AT_ONCE:
-            return elements
-        selector = ",".join({rule.quick_selector for rule in rules if rule.names <= names})
-        if len(selector) > _LONGEST_SELECTOR_LIST:
-            return elements
-        return found + Matcher(selector).filter(elements) if selector else found
-
-    def styled_among(self, elements: list[Any], names: set[str]) -> list[Element]:
-        """Return the elements of a list whose text a rule or their `style` may change."""
-        are_blocks = list(map(BLOCKS.__contains__, map(_tag, elements)))
-        blocks, inline = compress(elements, are_blocks), compress(elements, map(not_, are_blocks))
-        found = self.affected_among(list(blocks), changes_block_text, names)
-        return found + self.affected_among(list(inline), changes_inline_text, names)
-
-    def uncommon_in_page(self, root: Node) -> list[Element]:
+    def uncommon_in_page(self, root: Node, at_most: float) -> list[Element] | None:
         """Return a page's elements, except those whose tag and attributes surely give no style.
 
         This is the quickest way to go through a long table or list. An element may be in the result
-        more than once.
+        more than once. The result is None if there are more than `at_most` such elements.
         """
+        # On most pages other than lists, this quick test already finds too many.
+        uncommon_tags = f":not({','.join(_COMMON_TAGS)})"
+        found = root.select(f"{STYLED_BY_ATTRIBUTE},{uncommon_tags}")
+        if len(found) > at_most:
+            return None
         classes = set(cast(list[str], root.xpath(".//@class")))
-        ids = filter(None, _values(root.select("[id]"), "id"))
+        ids = self.ids.intersection(_values(root.select("[id]"), "id")) if self.ids else ()
         names = {*names_of(" ".join(classes)), *map("#".__add__, ids)}
         self.add_rules_for(names)
 
         def has_rules(keys: Iterable[str], effect: Effect) -> bool:
             return any(rule.names <= names for rule in self.with_effect(keys, effect))
 
-        plain = [tag for tag in _COMMON_TAGS if not has_rules((ANY_ELEMENT, tag), effect_on(tag))]
-        other_tags = f":not({','.join(plain)})" if plain else ANY_ELEMENT
-        found = root.select(f"[style],[hidden],[popover],{other_tags}")
+        if tags := [tag for tag in _COMMON_TAGS if has_rules((ANY_ELEMENT, tag), effect_on(tag))]:
+            found += root.select(",".join(tags))
         keys = {key for key in names & self.rules.keys() if has_rules([key], changes_inline_text)}
         styled_classes = {text for text in classes if not keys.isdisjoint(names_of(text))}
         styled_ids = {key[1:] for key in keys if key.startswith("#")}
         for attribute, styled in (("class", styled_classes), ("id", styled_ids)):
             holders = root.select(f"[{attribute}]") if styled else []
             found += compress(holders, map(styled.__contains__, _values(holders, attribute)))
-        return found
+        return found if len(found) <= at_most else None
 
 
 class _SheetCache:
@@ -147,6 +154,8 @@ class _SheetCache:
 
     def index(self, texts: list[str]) -> RuleIndex:
         """Return the index of the built-in sheet followed by the sheets with the given texts."""
+        if self._characters > _MAX_CACHED_CHARACTERS:
+            self.clear()
         # A sheet that is repeated, as in each item of a list, counts only in its last place.
         own = reversed(dict.fromkeys(map(self.sheet, reversed(texts))))
         sheets = (self._built_in, *(sheet for sheet in own if sheet.max_size))
@@ -154,6 +163,10 @@ class _SheetCache:
             self._make_room(_CHARACTERS_PER_ENTRY * sum(sheet.max_size for sheet in sheets))
             index = self._indexes[sheets] = RuleIndex(sheets)
         return index
+
+    def count_entries(self, number: int) -> None:
+        """Count entries that were added to an index, so that the cache stays within its size."""
+        self._characters += _CHARACTERS_PER_ENTRY * number
 
     def clear(self) -> None:
         """Forget the sheets of all pages."""
@@ -178,25 +191,15 @@ def effect_on(tag: str) -> Effect:
     return changes_block_text if tag in BLOCKS else changes_inline_text
 
 
-def with_ancestors(elements: Iterable[Node], known: Set[Node] = frozenset()) -> set[Node]:
-    """Return some elements together with all the elements around them, except the `known` ones.
-
-    The ancestors of a known element must be known too.
-    """
-    level, found = set(elements) - known, set[Node]()
+def with_ancestors(elements: Iterable[Node]) -> set[Node]:
+    """Return some elements together with all the elements around them."""
+    level, found = set(elements), set[Node]()
     while level:
         found |= level
-        parents = set(map(attrgetter("parent"), level)) - found - known
+        parents = set(map(attrgetter("parent"), level)) - found
         level = {node for node in parents if type(node) is Element}
     return found
 
 
 def _values(elements: list[Any], attribute: str) -> list[str | None]:
     return list(map(Element.attr, elements, repeat(attribute)))
-
-
-def names_of_all(elements: list[Any]) -> set[str]:
-    """Return the keys for all the classes and ids that some elements have."""
-    classes = set(" ".join(filter(None, set(_values(elements, "class")))).split())
-    ids = filter(None, _values(elements, "id"))
-    return set(chain(map(".".__add__, classes), map("#".__add__, ids)))

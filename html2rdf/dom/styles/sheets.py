@@ -23,7 +23,8 @@ from html2rdf.dom.styles.properties import (
     read_declarations,
 )
 from html2rdf.dom.styles.subjects import (
-    selector_for,
+    ids_in,
+    needs_only_keys,
     specificity_of,
     split_selectors,
     subject_of,
@@ -88,11 +89,9 @@ class StyleRule:
         return _is_valid(self.selector)
 
     @cached_property
-    def quick_selector(self) -> str:
-        """A selector that matches at least the same elements, and is quick to test on each."""
-        if self.is_valid and not self.looks_around:
-            return self.selector
-        return selector_for(self.key) if self.is_valid else ":not(*)"
+    def needs_only_keys(self) -> bool:
+        """Whether the rule matches either all or none of the elements that have one `Lineage`."""
+        return needs_only_keys(self.selector)
 
     @cached_property
     def looks_around(self) -> bool:
@@ -128,6 +127,11 @@ class StyleSheet:
                     positions[trigger].append(position)
                 start = end
         return dict(positions)
+
+    @cached_property
+    def ids(self) -> set[str]:
+        """The ids that the selectors name. Any other id makes no difference to a style."""
+        return ids_in(",".join(self._selector_lists))
 
     def rules_with(self, trigger: str) -> list[StyleRule]:
         """Return the rules that have a trigger."""

@@ -10,7 +10,6 @@ must have: `.card` in `.card > b`. A rule need not be read until its trigger is 
 import re
 from typing import NamedTuple
 
-from turbohtml import Element
 from turbohtml.query import escape_identifier
 
 from html2rdf.dom.names import CSS_ESCAPE, unescape_css
@@ -23,6 +22,11 @@ NO_TRIGGER = ""
 
 _NAME = rf"(?:[\w-]|[^\0-\x7f]|{CSS_ESCAPE})++"
 _TOKEN = lazy_regex(rf"""[.#:]?{_NAME}|"[^"]*+"|'[^']*+'|\s*+[>+~,]\s*+|\s++|.""", re.S)
+_ID = lazy_regex(rf"#({_NAME})", re.S)
+_ABOUT_KEYS = lazy_regex(
+    rf"""{CSS_ESCAPE}|:(?:is|not|where)\(|\[class[*^$~]?=(?:"[^"]*"|[\w-]+)\]"""
+)
+_BEYOND_KEYS = lazy_regex(r"[\[:+~|]")
 # Any bracket, but for one that is plainly closed before the next comma; or an escaped comma.
 _MAY_ENCLOSE_COMMA = lazy_regex(r"""[(\[](?!(?:[^,()\[\]\\"']++|"[^,"\\]*+")*+[)\]])|\\,""")
 # The last class or id before a comma. It counts only if what follows shows that the name is
@@ -72,9 +76,14 @@ def triggers_in(selectors: str) -> list[str]:
     return ",".join(triggers).replace("\\", "").split(",") if "\\" in selectors else triggers
 
 
-def keys_of(element: Element) -> list[str]:
-    """Return all the keys that an element has."""
-    return [ANY_ELEMENT, element.tag.lower(), *names_of(element.attr("class"), element.attr("id"))]
+def ids_in(selectors: str) -> set[str]:
+    """Return at least the ids that a list of selectors names, without their `#`."""
+    return {unescape_css(name) for name in set(_ID.findall(selectors))}
+
+
+def needs_only_keys(selector: str) -> bool:
+    """Return whether the keys of an element and of its ancestors decide if a selector matches."""
+    return not _BEYOND_KEYS.search(_ABOUT_KEYS.sub("", selector))
 
 
 def names_of(classes: str | None, element_id: str | None = None) -> list[str]:
