@@ -58,9 +58,7 @@ class AccidentJudge:
         if not (stored := self._results.evidence(old.id)):
             return Verdict(self._without_evidence(old, last_good, outcome, source))
         before = PageEvidence.decode(stored)
-        comparable = self._rules.keys() - ruled_out
-        rules = {key: rule for key, rule in before.rules.items() if whole_rule(key) in comparable}
-        before = before._replace(rules=rules)
+        before = _with_comparable_rules(before, now, self._rules.keys() - ruled_out)
         if accident := _cut_short(before, now) or self._lost_required(before, now):
             return Verdict(accident)
         is_newly_damaged = _has_lost_characters(outcome) and not _has_lost_characters(last_good)
@@ -217,7 +215,7 @@ class AccidentJudge:
 
     def _count_properties(self, keys: Iterable[RuleKey]) -> int:
         """Count some rules, taking those that are nested under one property as one."""
-        return len({self._rules[whole_rule(key)].rule[:1] or key for key in keys})
+        return len({self._rules[key].rule[:1] or key for key in map(whole_rule, keys)})
 
     def _names(self, keys: Iterable[RuleKey]) -> str:
         wanted = set(map(whole_rule, keys))
@@ -264,6 +262,20 @@ class _Site:
         """Return whether a page still has its title and heading, and no other page has those."""
         is_own = sum(page.heading == before.heading for page in self._pages) <= 1
         return bool(before.heading) and before.heading == now.heading and is_own
+
+
+def _with_comparable_rules(
+    before: PageEvidence, now: PageEvidence, keys: set[RuleKey]
+) -> PageEvidence:
+    """Reduce a page's old evidence to some rules.
+
+    Embedded data that is unchanged, or wholly gone, counts as one rule. Its many predicates would
+    outvote the other rules.
+    """
+    both = keys & before.rules.keys() & now.rules.keys()
+    changed = {key for key in both if before.rules[key].hash != now.rules[key].hash}
+    rules = {k: rule for k, rule in before.rules.items() if k in keys or whole_rule(k) in changed}
+    return before._replace(rules=rules)
 
 
 def _literals_in(ntriples: bytes) -> set[tuple[str, str]]:

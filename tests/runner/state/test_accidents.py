@@ -379,3 +379,12 @@ def test_a_notice_in_a_frame_that_keeps_some_values_is_kept(good):
     report, _ = night()
     assert [problem.page for problem in report.problems] == ["in/1.html"]
     assert "other words in place of its text" in report.problems[0].message
+
+
+def test_embedded_data_that_stays_in_the_frame_does_not_hide_a_notice():
+    both = html2rdf.load({"embedded": ["json-ld"], "properties": RULES})
+    for number in range(10):
+        write(f"in/{number}.html", berth(number, data=as_item(rope(number))))
+    good = night(both)[1]
+    write("in/1.html", framed("<h1>Back soon</h1>" + as_item(rope(1))))
+    assert night(both)[1] == good
