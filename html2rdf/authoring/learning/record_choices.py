@@ -1,4 +1,4 @@
-"""Proposing the rule keys, such as `each` or `rows`, for the list that some examples are from."""
+"""Proposing the rule keys, such as `each` or `rows`, that select the records of a list."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -13,15 +13,18 @@ from html2rdf.authoring.learning.finders import group_selector
 from html2rdf.authoring.learning.likeness import (
     Form,
     Lookalikes,
+    RecordProfile,
+    Run,
+    lookalikes_of,
     selector_for_lookalikes,
 )
 from html2rdf.authoring.learning.outline import Outline
 from html2rdf.authoring.learning.runs import OccurrencesByField, Repetition, ranked_repetitions
 from html2rdf.authoring.learning.tables import DataTable, data_table, headed_table, is_data_row
 from html2rdf.authoring.learning.trial import records_by
-from html2rdf.dom import Element
+from html2rdf.dom import Element, Tree
 from html2rdf.dom.lines import has_text
-from html2rdf.dom.tree import child_elements
+from html2rdf.dom.tree import child_elements, siblings_until
 
 _MAX_CHOICES = 4
 
@@ -44,11 +47,33 @@ def record_choices(found: OccurrencesByField, outline: Outline) -> Iterator[Reco
                 yield RecordChoice(records, home)
 
 
-def _records_of(repetition: Repetition, outline: Outline) -> Records | None:
+def records_like(
+    group: Sequence[Area], outline: Outline, *, with_siblings: bool = False
+) -> Records | None:
+    """Return a group of similar elements as records, or None if no selector finds the group.
+
+    Similar elements elsewhere may be records too. With `with_siblings`, each record runs on from
+    its element to the next, as a section does from its heading.
+    """
+    first, tree = group[0]
+    start = RecordProfile([first], {}, tree)
+    similar = {node for node, _ in lookalikes_of(start, outline).members} - outline.boilerplate
+    stops = {node for node, _ in group}
+    runs: list[tuple[Run, Tree]] = [
+        (siblings_until(node, stops) if with_siblings else [node], page) for node, page in group
+    ]
+    profile = RecordProfile(max((run for run, page in runs if page is tree), key=len), {}, tree)
+    repetition = Repetition(profile, runs, Lookalikes(list(group), similar), start)
+    return _records_of(repetition, outline, may_be_rows=False)
+
+
+def _records_of(
+    repetition: Repetition, outline: Outline, *, may_be_rows: bool = True
+) -> Records | None:
     """Return some repeated runs as the records of a rule, or None if no selector finds them."""
     starts, first = repetition.starts, repetition.start_profile.run[0]
     assert isinstance(first, Element)
-    if repetition.is_element and (rows := _whole_tables(starts, outline)):
+    if may_be_rows and repetition.is_element and (rows := _whole_tables(starts, outline)):
         return rows
     if (selector := selector_for_lookalikes(starts, repetition.start_profile)) is None:
         return None
@@ -56,7 +81,7 @@ def _records_of(repetition: Repetition, outline: Outline) -> Records | None:
     if repetition.split_key:
         return _lines_of(selector, repetition, outline)
     if repetition.is_element:
-        are_rows = len(child_elements(first)) > 1 and all(map(is_data_row, found))
+        are_rows = may_be_rows and len(child_elements(first)) > 1 and all(map(is_data_row, found))
         return Records({"rows" if are_rows else "each": selector}, found)
     keys = {"each": selector, "until": _end_of_run(selector, repetition)}
     return records_by(Records(keys, []), [page.tree for page in outline.pages])
@@ -79,7 +104,7 @@ def _end_of_run(selector: str, repetition: Repetition) -> str:
         if run[-1].next_sibling is not None or run[0] is first
         for node in run[1:]
     }
-    last_value = max(map(repetition.profile.run.index, repetition.profile.holders))
+    last_value = max(map(repetition.profile.run.index, repetition.profile.holders), default=0)
     needed = set(repetition.profile.run[1 : last_value + 1])
     choices = [first.tag, *plain, *(first.tag + condition for condition in conditions)]
     stops = {css: {node for parent in parents for node in parent.find(css)} for css in choices}

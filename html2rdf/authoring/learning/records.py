@@ -1,27 +1,22 @@
-"""Finding the repeated records of a page, such as product cards, without any examples."""
+"""Judging by markup alone how much a group of similar elements looks like a list of records."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
-from itertools import chain, islice
+from itertools import islice
 from math import log2
 from statistics import median_high
 
-from html2rdf.authoring.learning.areas import Area, Records, evenly_spaced
+from html2rdf.authoring.learning.areas import Area, evenly_spaced
 from html2rdf.authoring.learning.element_selectors import (
     HEADINGS,
     author_names,
     class_selectors,
     element_selectors,
 )
-from html2rdf.authoring.learning.finders import group_selector
 from html2rdf.authoring.learning.outline import Outline
 from html2rdf.authoring.learning.weights import RecordScore, SelectorCost
 from html2rdf.dom import Element, Node
 
-_MAX_LISTS = 3
-_MAX_GROUPS_SCORED = 150
-_MAX_LENGTH_COUNTED_PER_MEMBER = 200
 _MAX_MEMBERS_SAMPLED = 12
 _MAX_ELEMENTS_PER_RECORD = 200
 _NEVER_RECORDS = {"td", "th", "tbody", "b", "i", "em", "strong", "sup", "code", "pre", "button"}
@@ -32,87 +27,6 @@ Slot = tuple[str, str, tuple[str, ...]]
 
 The elements that hold the same field in different records have equal slots.
 """
-
-
-def find_records(outline: Outline, taken: set[Node]) -> list[Records]:
-    """Return the best lists of records in some pages, and add their elements to the set `taken`.
-
-    No record of the result is already in `taken`, and no list is nested in another.
-    """
-    content = sum(
-        len(text) for node, text in outline.own.items() if node not in outline.boilerplate
-    )
-    lists: list[Records] = []
-    containers: set[Node] = set()
-
-    def overlaps(areas: Sequence[Area]) -> bool:
-        return any(node in taken or node in containers for node, _ in areas)
-
-    min_score = RecordScore.CLEAR if taken else RecordScore.MIN_FIRST_LIST
-    for score, group in _ranked_groups(outline, taken):
-        if score < min_score or len(lists) == _MAX_LISTS:
-            break
-        if overlaps(group):
-            continue
-        # A plain list is worth showing only if it is what the page is about.
-        length = sum(outline.size[node] for node, _ in group)
-        if score < RecordScore.CLEAR and length < content * RecordScore.MIN_CONTENT_FRACTION:
-            continue
-        records = records_of(group, outline)
-        if records and not overlaps(records.areas):
-            lists.append(records)
-            min_score = max(min_score, RecordScore.CLEAR, score / RecordScore.LATER_LIST_DIVISOR)
-            for node, _ in records.areas:
-                taken.update([node, *node.select("*")])
-                containers.update(node.ancestors)
-    return lists
-
-
-def _ranked_groups(outline: Outline, taken: set[Node]) -> list[tuple[float, list[Area]]]:
-    """Return the groups of similar elements that may be records, with scores, the best first."""
-
-    def text_length(group: Sequence[Area]) -> int:
-        return sum(min(outline.size[node], _MAX_LENGTH_COUNTED_PER_MEMBER) for node, _ in group)
-
-    groups = [_free_content(group, outline, taken) for group in outline.kinds]
-    largest = sorted(filter(repeats_on_a_page, groups), key=text_length, reverse=True)
-    scored = [(record_score(group, outline), group) for group in largest[:_MAX_GROUPS_SCORED]]
-    return sorted(scored, key=lambda pair: pair[0], reverse=True)
-
-
-def _free_content(group: Sequence[Area], outline: Outline, taken: set[Node]) -> list[Area]:
-    """Return the members of a group that have text, and are neither boilerplate nor `taken`."""
-    return [
-        member
-        for member in group
-        if outline.size[member.node]
-        and member.node not in outline.boilerplate
-        and member.node not in taken
-    ]
-
-
-def records_of(group: Sequence[Area], outline: Outline) -> Records | None:
-    """Return a group of similar elements as records, or None if no selector matches the group.
-
-    The records may include elements elsewhere in the page that have the same fields.
-    """
-    members, usual = {node for node, _ in group}, _usual_slots(group, outline)
-    tags = {node.tag for node in members if isinstance(node, Element)}
-    too_few_shared = max(1, len(usual) * RecordScore.MIN_SHARED_FIELDS)
-
-    @cache
-    def is_another_record(element: Element) -> bool:
-        if element.tag not in tags or element in outline.boilerplate:
-            return False
-        descendants = islice(element.iter_elements(), _MAX_ELEMENTS_PER_RECORD)
-        relatives = chain(element.ancestors, descendants)
-        shared = usual.keys() & {slot for slot, _ in slots_in(element, outline)}
-        return len(shared) > too_few_shared and members.isdisjoint(relatives)
-
-    if (selector := group_selector(group, is_another_record)) is None:
-        return None
-    areas = [Area(found, page.tree) for page in outline.pages for found in page.find(selector)]
-    return Records({"each": selector}, areas)
 
 
 def repeats_on_a_page(group: Sequence[Area]) -> bool:

@@ -402,7 +402,6 @@ class RecordScore:
     LATER_LIST_DIVISOR = 3  # A further list needs the best list's score divided by this.
 
     MIN_CONTENT_FRACTION = 0.3  # Of the page's text, for a list that scores below CLEAR.
-    MIN_SHARED_FIELDS = 0.6  # The fraction that an element elsewhere needs, to be a record too.
 
     # Headings with the text after them count as records only within these limits.
     MIN_SECTIONS = 3

@@ -10,13 +10,12 @@ from html2rdf.authoring.learning.names import class_of, is_document_link
 from html2rdf.authoring.learning.occurrences import occurrences_in_markup
 from html2rdf.authoring.learning.outline import Outline
 from html2rdf.authoring.learning.record_choices import record_choices
-from html2rdf.authoring.learning.records import find_records
-from html2rdf.authoring.learning.sections import find_sections
 from html2rdf.authoring.learning.trial import records_by, try_rules
 from html2rdf.authoring.suggest.classes import record_class
 from html2rdf.authoring.suggest.draft import DraftRule
 from html2rdf.authoring.suggest.fields import record_field_rules
 from html2rdf.authoring.suggest.finishing import finish_rules
+from html2rdf.authoring.suggest.likely_lists import find_records, find_sections
 from html2rdf.authoring.suggest.tables import (
     column_rules,
     has_year_columns,
