@@ -6,11 +6,12 @@ import threading
 import webbrowser
 import zlib
 from contextlib import closing, suppress
+from functools import lru_cache, partial
 from itertools import islice
 
 from html2rdf.cli import DONE, flags
 from html2rdf.cli.printing import say
-from html2rdf.errors import PipelineError, UsageError, printable
+from html2rdf.errors import Html2RdfError, PipelineError, UsageError, printable
 from html2rdf.language.loading import model_from_yaml
 from html2rdf.options import Options
 from html2rdf.page import Source
@@ -44,10 +45,7 @@ def run(arguments: argparse.Namespace) -> int:
         _pipeline_file(arguments.pipeline),
         Options.checked(flags.given_options(arguments)),
     )
-    inputs = StudioInputs(
-        lambda: _list_sources(arguments.inputs, options, _pipeline_needs(file, options)),
-        arguments.inputs,
-    )
+    inputs = _studio_inputs(arguments.inputs, file, options)
     # The workers' Python must import nothing from this folder, which may hold a site's files.
     os.environ["PYTHONSAFEPATH"] = "1"
     with (
@@ -76,6 +74,20 @@ def _listen(workspace: Workspace, file: PipelineFile, port: int) -> Studio:
     return Studio(workspace, port)
 
 
+def _studio_inputs(locations: list[str], file: PipelineFile, options: Options) -> StudioInputs:
+    """Open the inputs, so that they follow the pipeline in `file` from now on."""
+    # The browser polls, and each poll asks for the needs.
+    needs_of_text = lru_cache(maxsize=1)(partial(_pipeline_needs, file.path, options))
+
+    def saved_needs() -> Needs | None:
+        try:
+            return needs_of_text(file.read().text)
+        except (Html2RdfError, OSError):
+            return None
+
+    return StudioInputs(partial(_list_sources, locations, options), locations, saved_needs, options)
+
+
 def _list_sources(inputs: list[str], options: Options, needs: Needs) -> list[Source]:
     """Return the pages that the studio offers, with a warning if the inputs hold too many."""
     with closing(each_source(inputs, options, needs, [])) as all_sources:
@@ -87,15 +99,15 @@ def _list_sources(inputs: list[str], options: Options, needs: Needs) -> list[Sou
     return sources[:MOST_PAGES]
 
 
-def _pipeline_needs(file: PipelineFile, options: Options) -> Needs:
-    """Return what the saved pipeline requires of its sources, or the defaults if it has faults.
+def _pipeline_needs(path: str, options: Options, text: str) -> Needs | None:
+    """Return what a pipeline's text requires of its sources, or None if it has faults.
 
     For example, a browser that renders a page must wait for the elements that the rules select.
     """
     try:
-        model = model_from_yaml(file.read().text, file.path)
+        model = model_from_yaml(text, path)
     except PipelineError:
-        return Needs()
+        return None
     return needs_of(Job(model, options, None, records=True))
 
 

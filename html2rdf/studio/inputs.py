@@ -9,8 +9,11 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from html2rdf.errors import Html2RdfError
-from html2rdf.page import Source
+from html2rdf.options import Options
+from html2rdf.page import Accept, Source
+from html2rdf.sources import Needs
 from html2rdf.sources.files import File
+from html2rdf.sources.locations import STANDARD_INPUT, is_url
 
 MOST_PAGES = 200
 """The largest number of pages that the studio offers."""
@@ -32,13 +35,32 @@ class StudioInputs:
     """The pages that the studio offers, by their numbers.
 
     A page that is a file of its own is read when it is needed. A feed or an archive is opened again
-    when it changes, and a folder when it gains or loses a file.
+    when it changes, and a folder when it gains or loses a file. All inputs are opened again when
+    the pipeline asks for other pages, with `accept` or `browse`. `saved_needs` returns what the
+    saved pipeline requires of its sources, or None while that pipeline cannot be loaded.
     """
 
-    def __init__(self, open_all: Callable[[], Sequence[Source]], paths: Sequence[str] = ()) -> None:
-        self._open_all, self.locations = open_all, paths
+    def __init__(
+        self,
+        open_all: Callable[[Needs], Sequence[Source]],
+        paths: Sequence[str] = (),
+        saved_needs: Callable[[], Needs | None] = Needs,
+        options: Options | None = None,
+    ) -> None:
+        self._open_all, self.locations, self._saved_needs = open_all, paths, saved_needs
         self._opening = threading.Lock()
-        self._sources = open_all()
+        options = options or Options()
+        self.has_pipe = any(map(_is_pipe, [*paths, os.fspath(options.urls or "")]))
+        """Whether an input, or the list of `--urls`, can be read only once."""
+        self.is_fetched = any(map(is_url, paths)) or bool(options.urls or options.sitemap)
+        """Whether opening the inputs sends requests to a site."""
+        self._follows_editor = not (self.is_fetched or options.browser)
+        self.edited_accept: Accept | None = None
+        """The `accept` of the editor's text. Pages that are fetched or rendered ignore it, and
+        follow only the saved pipeline, so that typing sends no request to a site."""
+        self._needs = saved_needs() or Needs()
+        self._sources = open_all(self._needs)
+        self._times_opened = 1
         page_files = {
             os.path.normpath(page.path) for page in self._sources if isinstance(page, File)
         }
@@ -75,20 +97,19 @@ class StudioInputs:
 
     def neighbours(self, number: int) -> list[Source]:
         """Return up to two other pages, so that the learner can tell layout from data."""
-        return [*self._sources[number + 1 :], *self._sources[:number]][:_NEIGHBOURS]
+        others = [*self._sources[number + 1 :], *self._sources[:number]]
+        # Adjacent pages often share values, as the players of one team do.
+        return others[:: max(len(others) // _NEIGHBOURS, 1)][:_NEIGHBOURS]
 
     def listing(self) -> dict[str, Any]:
         """Return the pages' labels, and stamps by which the browser notices changed inputs.
 
-        A feed or archive that has changed is opened again first.
+        Inputs that have changed are opened again first.
         """
         with self._opening:
-            stamp, names = _files_stamp(*self._container_files), _names_in(self._folders)
-            if (stamp, names) != (self._stamp, self._names):
-                # If a file is only half written, its old pages stay until it changes again.
-                with suppress(Html2RdfError, OSError):
-                    self._sources = self._open_all()
-                self._stamp, self._names = stamp, names
+            # If a file is only half written, its old pages stay until it changes again.
+            with suppress(Html2RdfError, OSError):
+                self._open_if_changed()
             keys_hash = hash(b"".join(self._keys.values()))
             return {
                 "labels": [source.label for source in self._sources],
@@ -96,9 +117,34 @@ class StudioInputs:
                 "lookups": f"{_files_stamp(*self.named_files)} {keys_hash}",
             }
 
+    def _open_if_changed(self) -> None:
+        stamp, names = _files_stamp(*self._container_files), _names_in(self._folders)
+        needs = self._saved_needs() or self._needs
+        if self.edited_accept is not None and self._follows_editor:
+            needs = needs._replace(accept=self.edited_accept)
+        asks_for_others = _page_choice(needs) != _page_choice(self._needs)
+        has_changed = asks_for_others or (stamp, names) != (self._stamp, self._names)
+        self._stamp, self._names, self._needs = stamp, names, needs
+        if has_changed and not self.has_pipe:
+            self._sources = self._open_all(needs)
+            self._times_opened += 1
+
     def _stamp_at(self, number: int) -> str:
         source = self._sources[number]
-        return f"{number} {_files_stamp(source.path) if isinstance(source, File) else self._stamp}"
+        stamp = _files_stamp(source.path) if isinstance(source, File) else self._times_opened
+        return f"{number} {stamp}"
+
+
+def _page_choice(needs: Needs) -> object:
+    """Return the settings that decide which pages the inputs hold, for comparison."""
+    # A step's label has its line number, which changes when the user adds a line above it.
+    return needs.accept, [step._replace(label="") for step in needs.browse]
+
+
+def _is_pipe(location: str) -> bool:
+    """Return whether an input is standard input, or a pipe such as a shell's `<(command)`."""
+    is_special = os.path.exists(location) and not os.path.isfile(location)
+    return location == STANDARD_INPUT or (is_special and not os.path.isdir(location))
 
 
 def _names_in(folders: Sequence[str]) -> set[str]:

@@ -11,14 +11,8 @@ from html2rdf.api import read_pipeline_file
 from html2rdf.errors import UsageError, printable
 from html2rdf.runner.sinks.output import open_output
 
-STARTER = """\
-# Click an element in the page to add a rule for it.
-properties:
-  schema:name: head > title
-"""
+STARTER = "# Click an element in the page to add a rule for it.\n"
 """The text that the editor starts with if the pipeline file does not exist yet."""
-STARTER_NAME = "schema:name"
-"""The predicate of the starter's rule, which only holds the place of the user's first rule."""
 
 _ENCODING_BY_BOM = {
     codecs.BOM_UTF8: "utf-8",
@@ -101,11 +95,6 @@ class PipelineFile:
         except UnicodeError:
             message = f"{printable(self.path)}: is not text in UTF-8; save it as UTF-8"
             raise UsageError(message) from None
-
-
-def has_starter_rule(text: str) -> bool:
-    """Return whether a pipeline's text grew from the starter, and still has the starter's rule."""
-    return set(STARTER.splitlines()) <= set(text.splitlines())
 
 
 def _version(content: bytes | None) -> str:

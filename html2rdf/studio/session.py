@@ -75,6 +75,7 @@ class StudioSession:
             "steps": [asdict(row) for row in outline_rows(trace)],
             "rules": columns_view(model),
             "fields": fields.view(model, view, problem_rules),
+            "accept": model.settings.accept,
             "namedFiles": list(model.settings.files),
             **result_view(run, vocabulary_of(model)),
         }
@@ -184,6 +185,8 @@ class StudioSession:
 
     def export(self, text: str, pages: ExportedPages, path: str) -> JsonObject:
         """Write all pages to a file. As in `run`, plain names get no example namespace."""
+        if not has_rules(text):
+            raise UsageError("the pipeline has no fields yet; click a value in the page to add one")
         model = model_from_yaml(text, self._name)
         if model.settings.browse and not self._options.browser:
             raise UsageError("the pipeline has `browse`; start the studio with --browser")

@@ -128,6 +128,7 @@ class Workspace:
             StudioSession.run, *self._text_and_page(request), supersedes=True
         )
         self._inputs.named_files = run.pop("namedFiles", self._inputs.named_files)
+        self._inputs.edited_accept = run.pop("accept", self._inputs.edited_accept)
         return run
 
     def _glance(self, request: CallArguments) -> Any:
@@ -170,7 +171,8 @@ class Workspace:
             name=sent.optional("name", str),
             reading=sent.optional("reading", str),
             alike=sent.optional("alike", bool),
-            in_record=sent.optional("inRecord", bool),
+            in_record=sent.optional("inRecord", int),
+            part=sent.optional("part", str),
             datatype=sent.optional("datatype", str),
             remedy=sent.optional("remedy", str),
             replaces_namesake=sent.optional("replacesNamesake", bool),

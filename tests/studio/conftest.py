@@ -21,7 +21,7 @@ class Running:
         pages = [File(str(folder / name), name, f"https://s.example/{name}") for name in names]
         self._stack = stack = ExitStack()
         workspace = Workspace(
-            PipelineFile(str(folder / "p.yaml")), StudioInputs(lambda: pages), Options()
+            PipelineFile(str(folder / "p.yaml")), StudioInputs(lambda _: pages), Options()
         )
         self.server = stack.enter_context(Studio(stack.enter_context(closing(workspace)), port))
         threading.Thread(target=self.server.serve_forever, args=[0.01]).start()

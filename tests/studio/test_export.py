@@ -40,7 +40,7 @@ def test_an_export_has_the_pages_that_the_studio_does_not_offer(tmp_path):
     for path in paths:
         path.write_text(f"<h1>Page {path.stem}</h1>")
     offered = [File(str(path), path.name, path.as_uri()) for path in paths[:MOST_PAGES]]
-    inputs = StudioInputs(lambda: offered, [str(tmp_path)])
+    inputs = StudioInputs(lambda _: offered, [str(tmp_path)])
     with closing(Dataset("p.yaml", inputs, Options())) as dataset:
         answer = dataset.calls["export"](CallArguments({"text": PIPELINE, "format": "csv"}))
         file = dataset.downloads[answer["url"]]
@@ -69,16 +69,16 @@ def test_an_export_reads_the_inputs_as_the_edited_pipeline_asks(tmp_path):
     page = tmp_path / "a.html"
     page.write_text("<h1>Page</h1>")
     (tmp_path / "b.json").write_text('{"name": "Data"}')
-    inputs = StudioInputs(lambda: [File(str(page), page.name, page.as_uri())], [str(tmp_path)])
+    inputs = StudioInputs(lambda _: [File(str(page), page.name, page.as_uri())], [str(tmp_path)])
     assert ",Data" in exported_csv(inputs, "accept: [json]\nproperties: {name: {json: name}}")
 
 
 def test_an_export_does_not_read_a_device_or_pipe_again():
-    inputs = StudioInputs(lambda: [Page("<h1>Once</h1>", "https://s.example/")], [os.devnull])
+    inputs = StudioInputs(lambda _: [Page("<h1>Once</h1>", "https://s.example/")], [os.devnull])
     assert ",Once" in exported_csv(inputs, PIPELINE)
 
 
 def test_an_export_does_not_leave_out_the_steps_of_browse():
-    inputs = StudioInputs(lambda: [Page("<h1>A</h1>", "https://s.example/")])
+    inputs = StudioInputs(lambda _: [Page("<h1>A</h1>", "https://s.example/")])
     with pytest.raises(UsageError, match="start the studio with --browser"):
         exported_csv(inputs, f"browse: [{{click: h1}}]\n{PIPELINE}")

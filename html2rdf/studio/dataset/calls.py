@@ -11,7 +11,6 @@ from typing import Any
 
 from html2rdf.errors import Html2RdfError
 from html2rdf.options import Options
-from html2rdf.sources.locations import STANDARD_INPUT, is_url
 from html2rdf.studio.dataset.command import command_view
 from html2rdf.studio.dataset.export import ExportedPages
 from html2rdf.studio.inputs import MOST_PAGES, StudioInputs
@@ -92,14 +91,12 @@ class Dataset:
     def _opens_inputs_again(self, *, may_be_cut: bool) -> bool:
         """Return whether an export reads the inputs itself, rather than the studio's pages.
 
-        The studio's pages follow the `accept` and `browse` of an earlier version of the pipeline.
+        The studio's pages may follow the saved pipeline, which can differ from the editor's text.
         They are used only if the inputs cannot be read twice, or to spare a site the same requests.
         """
-        locations, options = self._inputs.locations, self._options
-        if not locations or any(map(_is_pipe, [*locations, os.fspath(options.urls or "")])):
+        if not self._inputs.locations or self._inputs.has_pipe:
             return False
-        is_fetched = any(map(is_url, locations)) or options.urls or options.sitemap
-        return may_be_cut or options.browser or not is_fetched
+        return may_be_cut or self._options.browser or not self._inputs.is_fetched
 
     def _listed_pages(self) -> ExportedPages:
         return ExportedPages(self._inputs.sources, ())
@@ -110,9 +107,3 @@ class Dataset:
         inputs = {os.path.basename(location) for location in self._inputs.locations}
         name = f"{stem}.{extension}"
         return f"{stem}-result.{extension}" if name in inputs else name
-
-
-def _is_pipe(location: str) -> bool:
-    """Return whether an input is standard input, or a pipe such as a shell's `<(command)`."""
-    is_special = os.path.exists(location) and not os.path.isfile(location)
-    return location == STANDARD_INPUT or (is_special and not os.path.isdir(location))

@@ -11,11 +11,12 @@ from html2rdf.engine.operation import Writes
 from html2rdf.errors import PageError, Problem, printable
 from html2rdf.options import Options
 from html2rdf.page import Page, Source
-from html2rdf.report import RunError
+from html2rdf.report import Report, RunError
 from html2rdf.runner.job import Job
 from html2rdf.runner.local import needs_of
 from html2rdf.runner.pages import attempt
 from html2rdf.sources import each_source
+from html2rdf.studio.fields.listing import fields_of
 from html2rdf.studio.page_view import JsonObject
 
 _MOST_MESSAGES = 20
@@ -64,8 +65,22 @@ def write_export(model: Model, pages: ExportedPages, options: Options, path: str
     return {
         "pages": report.pages - report.failed_pages,
         "problems": len(problems),
+        "emptyFields": list(map(printable, _empty_fields(model, report))),
         "messages": list(map(printable, messages[:_MOST_MESSAGES])),
     }
+
+
+def _empty_fields(model: Model, report: Report) -> Iterator[str]:
+    """Yield a message for each field that has no value in some of its records or pages."""
+    for path in dict.fromkeys(action.rule for action in fields_of(model) if action.rule):
+        name = " / ".join(path)
+        rules = [found for key, found in report.rules.items() if key.split(" #")[0] == name]
+        if rules and not any(rule.values for rule in rules):
+            yield f"`{path[-1]}` is empty everywhere."
+        # Where one of a field's several rules finds nothing, another may have a value.
+        elif len(rules) == 1 and (misses := rules[0].misses):
+            places = "records" if path[:-1] else "pages"
+            yield f"`{path[-1]}` is empty in {misses:,} of {rules[0].hits + misses:,} {places}."
 
 
 def write_diagram(model: Model, pages: ExportedPages, options: Options, path: str) -> JsonObject:

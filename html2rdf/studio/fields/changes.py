@@ -100,7 +100,7 @@ class FieldEditor:
         `offer_for` gives the offer to add a rule to a text. A value that is picked in another
         record moves to that record.
         """
-        pick = pick._replace(name=pick.name or self._choice.name, in_record=pick.in_record or False)
+        pick = pick._replace(name=pick.name or self._choice.name, in_record=pick.in_record or 0)
         if is_record(self._action):
             pick = pick._replace(reading="resources")
         offer = offer_for(remove_rule(self._document, self._path).text, pick)

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from html2rdf.authoring.explain.wording import describe_element
 from html2rdf.authoring.yaml_text import flow_yaml
-from html2rdf.dom import Element
+from html2rdf.dom import GROUP, Element
 from html2rdf.errors import quoted
 from html2rdf.studio.page_view import JsonObject, truncate_for_display
 from html2rdf.studio.picking.datatypes import Typing
 from html2rdf.studio.picking.owners import Owner, OwnerTracer
-from html2rdf.studio.picking.plans import Plan
+from html2rdf.studio.picking.parts import Part
+from html2rdf.studio.picking.plans import RECORDS_BELOW, Plan
 from html2rdf.studio.picking.readings import MAKE_RESOURCES
 
 _LONGEST_ODD_TEXT = 24
@@ -20,23 +21,29 @@ _REMEDY_LABELS = {"report": "Report a problem", "skip": "Leave out", "number": "
 class _Option(NamedTuple):
     """One answer that the user can select for a choice, with a sample of what it would give."""
 
-    value: str | bool
+    value: str | int
     label: str
     sample: str = ""
 
 
-def choices_of(plan: Plan, element: Element, picked_count: int) -> list[JsonObject]:
-    """Return the choices that an offer shows: what to take, from which elements, and where to.
-
-    `element` is the first picked element, from which the samples are read.
-    """
-    if not plan.readings:
+def choices_of(plan: Plan, picked_count: int) -> list[JsonObject]:
+    """Return the choices that an offer shows: what to take, from which elements, and where to."""
+    if plan.element is None:
         return []
+    number = plan.lists.index(plan.record) + 1 if plan.record else 0
+    if plan.owner is plan.below:
+        number = RECORDS_BELOW
     return [
-        _choice("reading", "Take", plan.reading.name, _reading_options(plan, element)),
+        _choice("reading", "Take", plan.reading.name, _reading_options(plan, plan.element)),
         _choice("alike", "From", plan.alike, _element_options(plan, picked_count)),
-        _choice("inRecord", "Put in", plan.is_in_record, _resource_options(plan)),
+        _choice("inRecord", "Put in", number, _resource_options(plan)),
     ]
+
+
+def part_choices(part: Part) -> list[JsonObject]:
+    """Return the choice of one part of the picked text, if that text has parts."""
+    options = [_Option(text, quoted(text, _LONGEST_ODD_TEXT), text) for text in part.texts]
+    return [_choice("part", "Part", part.chosen, [_Option("", "All"), *options])] if options else []
 
 
 def type_choices(typing: Typing) -> list[JsonObject]:
@@ -66,6 +73,10 @@ def notes_on(plan: Plan, owners: OwnerTracer) -> Iterator[str]:
         return
     if plan.found.doubt:
         yield f"Check this rule on other pages: {plan.found.doubt}."
+    if plan.leaves_menu and not plan.alike:
+        yield "You clicked in the site's menu, so the rule reads the same text in the content."
+    if plan.owner is plan.below:
+        return
     total = len(plan.within.elements)
     if total > 1 and (empty := total - plan.within.count_holding(plan.found.matches)):
         yield (
@@ -120,20 +131,21 @@ def _element_options(plan: Plan, picked_count: int) -> list[_Option]:
 
 def _resource_options(plan: Plan) -> list[_Option]:
     """Return the options of putting values into new resources, or into the existing resources."""
-    existing = _Option(
-        False, f"The `{plan.owner.path[-1]}` records" if plan.owner.path else "The page"
-    )
-    if not plan.record:
-        return [existing]
-    keys, records = plan.record.keys, plan.record.matches
-    noun = "row" if "rows" in keys else f"`{describe_element(records[0])[1:-1]}`"
-    return [
-        _Option(True, f"A new record for each {noun} ({len(records):,})", flow_yaml(keys)),
-        existing,
-    ]
+    options = []
+    for number, (keys, records, _) in enumerate(plan.lists, 1):
+        noun = "row" if "rows" in keys else f"`{describe_element(records[0])[1:-1]}`"
+        if any(record.tag == GROUP for record in records):
+            noun = "line" if "lines" in keys["each"] and "until" not in keys else "group"
+        label = f"A new record for each {noun} ({len(records):,})"
+        options.append(_Option(number, label, flow_yaml(keys)))
+    if plan.below:
+        options.append(_Option(RECORDS_BELOW, f"The `{plan.below.path[-1]}` records below it"))
+    is_page = not plan.owner.path or plan.owner is plan.below
+    existing = "The page" if is_page else f"The `{plan.owner.path[-1]}` records"
+    return [*options, _Option(0, existing)]
 
 
-def _choice(key: str, title: str, chosen: str | bool, options: list[_Option]) -> JsonObject:
+def _choice(key: str, title: str, chosen: str | int, options: list[_Option]) -> JsonObject:
     """Return one choice of an offer as JSON. `key` is the field of the pick that it sets."""
     as_json = [option._asdict() for option in options]
     return {"key": key, "title": title, "chosen": chosen, "options": as_json}

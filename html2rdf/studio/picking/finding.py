@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
+from html2rdf.authoring.learning.element_selectors import tag_of
 from html2rdf.authoring.learning.pointing import PointedRule, Pointer
 from html2rdf.dom import Element
 from html2rdf.dom.text import text_of
@@ -51,7 +52,7 @@ class RuleFinder:
             if len(kept) > len(remaining) / 2:
                 return narrower
         return (
-            self._without_elements(whole, picked) or self._without_texts(whole, picked) or narrower
+            self.without_elements(whole, picked) or self._without_texts(whole, picked) or narrower
         )
 
     def _learnt(self, picked: Picked, alike: bool) -> PointedRule | None:
@@ -59,6 +60,8 @@ class RuleFinder:
             return self._after_label(picked, alike)
         within = self._within
         rules = self._pointer.rules_for(within.elements, *picked, alike=alike, rows=within.is_rows)
+        if self._reading is not MAKE_RESOURCES and (by_tag := self._by_tag(rules, picked)):
+            rules = [by_tag]
         if self._reading is MAKE_RESOURCES:
             rules = [rule for rule in rules if rule.keys and rule.keys.keys() <= EACH_KEYS.keys()]
         elif inner := self._reading.inner_selector:
@@ -73,6 +76,19 @@ class RuleFinder:
             ]
         return rules[0] if rules else None
 
+    def _by_tag(self, rules: list[PointedRule], picked: Picked) -> PointedRule | None:
+        """Return a rule with only a tag, if the best of `rules` fits only the picked record.
+
+        That record may have a class of its own, while most have just one element with that tag.
+        """
+        within = self._within
+        if not rules or len(rules[0].matches) > 1 or picked.unwanted:
+            return None
+        rule = self._pointer.rule_with({"select": tag_of(picked.wanted[0])}, within.elements)
+        filled = within.count_holding(rule.matches)
+        is_single = filled == len(rule.matches) and set(picked.wanted) <= set(rule.matches)
+        return rule if is_single and filled > max(1, len(within.elements) / 2) else None
+
     def _after_label(self, picked: Picked, alike: bool) -> PointedRule | None:
         """Return the rule that reads the text after the label inside a picked element."""
         keys = {"label": self._reading.after_label, "inline": True}
@@ -86,7 +102,7 @@ class RuleFinder:
             return self._pointer.rule_with(keys | {"index": places[0]}, self._within.elements)
         return self._pointer.rule_with(keys, self._within.elements)
 
-    def _without_elements(self, whole: PointedRule, picked: Picked) -> PointedRule | None:
+    def without_elements(self, whole: PointedRule, picked: Picked) -> PointedRule | None:
         """Return a rule whose selector has a `:not()` for each unwanted element, or None."""
         if "select" not in whole.keys or "," in whole.keys["select"]:
             return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -20,19 +20,27 @@ from html2rdf.authoring.learning.names import OWN_NAMESPACE, OWN_PREFIX
 from html2rdf.authoring.learning.pointing import Pointer
 from html2rdf.authoring.yaml_text import flow_yaml, short_form
 from html2rdf.dom import Element, Tree
+from html2rdf.dom.text import normalize
 from html2rdf.engine.model import Model
 from html2rdf.engine.operation import Writes
 from html2rdf.errors import InvalidValue, PageError, PipelineError
 from html2rdf.page import Source
 from html2rdf.studio.page_view import JsonObject, PageView
-from html2rdf.studio.picking.choices import choices_of, namesake_choice, notes_on, type_choices
+from html2rdf.studio.picking.choices import (
+    choices_of,
+    namesake_choice,
+    notes_on,
+    part_choices,
+    type_choices,
+)
 from html2rdf.studio.picking.datatypes import CURRENCY, choose_typing
 from html2rdf.studio.picking.naming import RESOURCE_NAME, RuleNames, propose_name
 from html2rdf.studio.picking.owners import OwnerTracer
+from html2rdf.studio.picking.parts import Part, choose_part
 from html2rdf.studio.picking.plans import Pick, Plan, Planner
 from html2rdf.studio.picking.preview import preview, raw_texts
 from html2rdf.studio.picking.readings import MAKE_RESOURCES
-from html2rdf.studio.pipeline_file import STARTER_NAME, has_starter_rule
+from html2rdf.studio.picking.wishes import Wish, wish_of
 
 _KEPT_WHEN_REPLACED = {"class", "iri", "let", "properties", "resources", "known_as", "when"}
 _KEPT_WHEN_REPLACED |= {"where", "unless", "required", "single", "list"}
@@ -50,8 +58,8 @@ class _CachedPlan:
     model: Model | None
     owners: OwnerTracer
     plan: Plan
-    texts: list[str] | None = None
-    """The texts that the plan's rule gives, once they are known."""
+    texts: dict[str, list[str]] = field(default_factory=dict)
+    """The texts that the plan's rule gives, by the keys with which it was tried."""
 
 
 class Picker:
@@ -93,7 +101,7 @@ class Picker:
             return offer | {"obstacle": _HAS_FAULT.format(error.faults[0].position.line)}
         plan = cached.plan
         offer["isResource"] = plan.reading is MAKE_RESOURCES
-        offer["choices"] = choices_of(plan, elements[pick.wanted[0]], len(pick.wanted))
+        offer["choices"] = choices_of(plan, len(pick.wanted))
         offer["notes"] = list(notes_on(plan, cached.owners))
         if not plan.found:
             return offer | {"obstacle": _NO_RULE}
@@ -120,17 +128,19 @@ class Picker:
 
         The last plan is kept, since the browser asks again for each letter typed into the name.
         """
-        key = text, pick._replace(name=None, datatype=None, remedy=None, replaces_namesake=None)
+        plain = pick._replace(name=None, part=None, datatype=None, remedy=None)
+        key = text, plain._replace(replaces_namesake=None), wish_of(pick.name)
         if not self._cached_plan or self._cached_plan.key != key:
             model = self._load(text) if has_rules(text) else None
             owners = OwnerTracer(self._tree)
             if model:
                 self._view.run(model, owners)
             elements = self._view.elements
-            owner = owners.innermost_around([elements[number] for number in pick.wanted])
+            further = [elements[number] for number in pick.wanted[1:]]
+            owner = owners.innermost_around([pick.clicked_node(elements), *further])
             if pick.embedded:
                 owner = owners.page
-            plan = Planner(self._pointer, owner, elements).plan(pick)
+            plan = Planner(self._pointer, owner, elements, owners.lists).plan(pick)
             self._cached_plan = _CachedPlan(key, model, owners, plan)
         return self._cached_plan
 
@@ -139,28 +149,25 @@ class Picker:
         plan, found = cached.plan, cached.plan.found
         assert found
         names = RuleNames(cached.model, None if plan.is_in_record else plan.owner.path)
-        has_placeholder = not plan.owner.path and has_starter_rule(text)
-        if has_placeholder and plan.reading is not MAKE_RESOURCES:
-            names.taken.discard(STARTER_NAME)
         offer["name"] = propose_name(plan, found, names, self._pointer)
         typed_name, rule = names.from_user(pick.name or ""), found.keys | plan.reading.keys
         if plan.reading is not MAKE_RESOURCES:
             texts = self._texts(text, cached, offer["name"], rule)
+            part = self._part(pick, plan, texts)
+            rule |= part.keys
+            texts = self._texts(text, cached, offer["name"], rule)
             wishes = pick.datatype, pick.remedy
             typing = choose_typing(self._pointer, typed_name or offer["name"], rule, texts, wishes)
-            offer["choices"][1:1] = type_choices(typing)
+            offer["choices"][1:1] = [*part_choices(part), *type_choices(typing)]
             if typing.datatype == CURRENCY:
                 offer["name"] = names.unused("schema:priceCurrency")
             rule |= typing.keys
         name = typed_name or offer["name"]
-        is_placeholder = has_placeholder and name == STARTER_NAME and not plan.is_in_record
-        replaces = is_placeholder if pick.replaces_namesake is None else pick.replaces_namesake
-        if name in names.taken or is_placeholder:
+        replaces = bool(pick.replaces_namesake) and name in names.taken
+        if name in names.taken:
             offer["choices"].append(namesake_choice(name, replaces))
             if not replaces:
                 offer["notes"].append(f"`{name}` has a rule already, so these values join its own.")
-        else:
-            replaces = False
         key, rule = self._entry(cached, name, rule)
         offer["rule"] = f"{flow_yaml(key)}: {flow_yaml(short_form(rule))}"
         document, line = self._written(text, cached, key, rule, replaces=replaces)
@@ -170,10 +177,20 @@ class Picker:
 
     def _texts(self, text: str, cached: _CachedPlan, name: str, rule: Keys) -> list[str]:
         """Return the texts that a new value rule gives before it has a datatype."""
-        if cached.texts is None:
+        if repr(rule) not in cached.texts:
             document, line = self._written(text, cached, *self._entry(cached, name, rule))
-            cached.texts = raw_texts(self._load(document.text), self._view, name, line)
-        return cached.texts
+            cached.texts[repr(rule)] = raw_texts(self._load(document.text), self._view, name, line)
+        return cached.texts[repr(rule)]
+
+    def _part(self, pick: Pick, plan: Plan, texts: list[str]) -> Part:
+        """Return the parts of the picked text, and the one to take. `texts` are the rule's."""
+        if plan.source is None or wish_of(pick.name) is Wish.LINK or not texts:
+            return Part([], "", {})
+        clicked = normalize(pick.clicked_node(self._view.elements).text)
+        whole = plan.reading.value(plan.source)
+        own = whole if whole in texts else next((t for t in texts if clicked in t), texts[0])
+        wished = wish_of(pick.name) if pick.part is None else pick.part
+        return choose_part(own, clicked, texts, wished, self._tree)
 
     def _entry(self, cached: _CachedPlan, name: str, rule: Keys) -> tuple[str, Keys]:
         """Return the predicate and the keys to write for a rule, inside its new record if any."""

@@ -64,6 +64,12 @@ class Owner:
         """Return how many of the owner's resources hold at least one of the elements."""
         return len(set(map(self.element_around, elements)) - {None})
 
+    def line_with(self, text: Node) -> Element | None:
+        """Return the owner's record that holds a text but not the text's parent, as a line does."""
+        own = self.element_around(text)
+        is_outside = text.parent is not None and self.element_around(text.parent) != own
+        return own if is_outside and type(own) is Element else None
+
     def findable(self, element: Element) -> Element | None:
         """Return an element as the owner's rules find it: itself, or its copy inside a section.
 
@@ -72,7 +78,7 @@ class Owner:
         own = self.element_around(element)
         if own is None:
             return None
-        if self.tree.original(own) == own:
+        if self.tree.original(own) == own or element == own:
             return element
         copies = (copy for copy in (*own.select("*"), own) if type(copy) is Element)
         return next((copy for copy in copies if self.tree.original(copy) == element), None)
@@ -81,13 +87,12 @@ class Owner:
     def _element_by_node(self) -> dict[Node, Node]:
         """A map from nodes to the elements that the owner's resources are made from.
 
-        Each such element maps to itself. A page element that a section copies maps to the section.
+        Each such element maps to itself. A node that a section copies maps to the section.
         """
         copied = (
             (self.tree.original(member), own)
             for own in self.elements
             for member in self.tree.sections.get(own, [own])
-            if type(member) is Element
         )
         return dict(copied) | {own: own for own in self.elements}
 
@@ -124,7 +129,13 @@ class OwnerTracer:
         }
         return tracers.get(action.operation.writes, function) if action.rule else function
 
-    def innermost_around(self, elements: list[Element]) -> Owner:
+    @property
+    def lists(self) -> list[Owner]:
+        """The rules that made several resources, the rule with most resources first."""
+        several = (owner for owner in self._by_maker.values() if len(owner.elements) > 1)
+        return sorted(several, key=lambda owner: -len(owner.elements))
+
+    def innermost_around(self, elements: list[Node]) -> Owner:
         """Return the innermost resource rule that holds all the elements, or else the page.
 
         If a product and its offer are made from the same element, the product's rule is returned.

@@ -4,23 +4,34 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from html2rdf.authoring.learning.example_values import DATES
 from html2rdf.authoring.learning.pointing import PointedRule, Pointer
-from html2rdf.dom import Element, Node
+from html2rdf.dom import Element, Node, Text
+from html2rdf.dom.lines import has_text
+from html2rdf.dom.text import text_of
 from html2rdf.dom.tree import child_elements
 from html2rdf.studio.picking.finding import Picked, RuleFinder
+from html2rdf.studio.picking.lists import line_around
+from html2rdf.studio.picking.menus import outside_menu
 from html2rdf.studio.picking.owners import Owner
 from html2rdf.studio.picking.readings import (
     MAKE_RESOURCES,
     READ_TEXT,
     ReadMode,
     default_read_mode,
+    own_texts,
     read_modes_of,
 )
 from html2rdf.studio.picking.records import NewRecords, RecordFinder
+from html2rdf.studio.picking.wishes import wish_of
+
+RECORDS_BELOW = -1
+"""The choice to give a picked heading's value to each of the records below that heading."""
 
 _USUALLY_SEVERAL = ("p", "li")
 _SELDOM_RECORDS = ("p", "a", "td")
 _FEWEST_RECORDS = 2
+_FEWEST_PLAIN_ROWS = 5
 _FEWEST_UNTITLED_RECORDS = 3
 
 
@@ -39,8 +50,13 @@ class Pick(NamedTuple):
     """What to take from the elements, such as `text`, `link`, `@src` or `resources`."""
     alike: bool | None = None
     """Whether the rule should also find all the elements that are like the picked ones."""
-    in_record: bool | None = None
-    """Whether to add a resource rule for the repeated element around the picked elements too."""
+    in_record: int | None = None
+    """Which of the lists around the pick also gets a resource rule, counted from 1.
+
+    With 0 none does, and with `RECORDS_BELOW` the pick is a heading over existing records.
+    """
+    part: str | None = None
+    """The part of the picked text to take, or "" for all of it."""
     datatype: str | None = None
     """The datatype to convert the values to, or "" to keep their text."""
     remedy: str | None = None
@@ -51,6 +67,12 @@ class Pick(NamedTuple):
     """Which of the element's own texts was clicked, counted from 0 without the blank ones."""
     embedded: tuple[str, str] | None = None
     """The class and the JMESPath of a value in JSON-LD or microdata, if no element was picked."""
+
+    def clicked_node(self, elements: list[Element]) -> Node:
+        """Return the text that was clicked in the first picked element, or else that element."""
+        element = elements[self.wanted[0]]
+        texts = own_texts(element) if self.text_number is not None else []
+        return texts[min(self.text_number or 0, len(texts) - 1)] if texts else element
 
 
 @dataclass
@@ -63,13 +85,21 @@ class Plan:
     """The resources that get the new values: the owner's, or the new ones made by `record`."""
     reading: ReadMode
     readings: list[ReadMode]
+    element: Element | None = None
+    """The first picked element, or the line that was clicked in it if lines are the records."""
     source: Element | None = None
     """The first picked element from which a value is read."""
     alike: bool = False
     finders: dict[bool, PointedRule] = field(default_factory=dict)
     """The learnt rules: under False for just the picked elements, under True for all like them."""
+    lists: list[PointedRule] = field(default_factory=list)
+    """The new resource rules that could go around the pick, the likeliest first."""
     record: PointedRule | None = None
-    """A new resource rule for the repeated element around the pick, if that has no rule yet."""
+    """The one of `lists` that the plan adds, if any."""
+    below: Owner | None = None
+    """The existing records that stand under the picked element and under others like it."""
+    leaves_menu: bool = False
+    """Whether the pick is in the site's menu, and the rule reads the same text elsewhere."""
 
     @property
     def found(self) -> PointedRule | None:
@@ -82,10 +112,27 @@ class Plan:
         return self.within is not self.owner
 
 
-class Planner:
-    """Learns the rule for a pick inside one resource rule. `elements` are those of the page."""
+class _ListField(NamedTuple):
+    """A picked field, as it is found in the records of one list."""
 
-    def __init__(self, pointer: Pointer, owner: Owner, elements: list[Element]) -> None:
+    records: NewRecords
+    own: Element
+    """The record that holds the pick."""
+    finders: dict[bool, PointedRule]
+    filled: int
+    """The number of records that have the field."""
+
+
+class Planner:
+    """Learns the rule for a pick inside one resource rule.
+
+    `elements` are those of the page, and `existing` are the pipeline's rules that make lists.
+    """
+
+    def __init__(
+        self, pointer: Pointer, owner: Owner, elements: list[Element], existing: list[Owner]
+    ) -> None:
+        self._existing = existing
         self._pointer, self._owner, self._elements = pointer, owner, elements
         self._records = RecordFinder(pointer, owner)
 
@@ -94,19 +141,26 @@ class Planner:
         if pick.embedded:
             rule = PointedRule(dict(zip(("embedded", "json"), pick.embedded, strict=True)), [], "")
             return Plan(self._owner, self._owner, READ_TEXT, [], finders={False: rule})
-        plan = self._start_plan(self._elements[pick.wanted[0]], pick)
+        clicked = pick.clicked_node(self._elements)
+        line = self._owner.line_with(clicked) if type(clicked) is Text else None
+        plan = self._start_plan(line or self._elements[pick.wanted[0]], pick)
         # A rule may find an unwanted element itself, or the cell or the link that stands for it.
         unwanted = _findable_in(self._owner, [self._elements[number] for number in pick.unwanted])
         unwanted = list(dict.fromkeys(unwanted + self._sources(pick.unwanted, plan.reading)))
         picked = Picked(self._sources(pick.wanted, plan.reading), unwanted)
+        if line is not None and (source := plan.reading.source(line)) is not None:
+            picked = Picked([source], unwanted)
         if not picked.wanted:
             return plan
         plan.source = picked.wanted[0]
         if plan.reading is MAKE_RESOURCES:
             plan.finders = _find_both_ways(self._records.rule, picked)
         else:
-            plan.finders = self._value_rules(self._owner, plan.reading, picked)
-            self._consider_record(plan, picked, pick.in_record)
+            plan.finders = for_page = self._value_rules(self._owner, plan.reading, picked)
+            self._consider_lists(plan, picked, clicked, pick.in_record)
+            if self._owner.maker is None:
+                self._consider_heading(plan, for_page, pick.in_record)
+                self._consider_menu(plan)
         alike = pick.alike
         if alike is None:
             alike = plan.reading is MAKE_RESOURCES or _is_list(plan) or bool(picked.unwanted)
@@ -116,7 +170,8 @@ class Planner:
     def _start_plan(self, element: Element, pick: Pick) -> Plan:
         """Return a plan that reads an element in the way that the pick names, or the usual way."""
         readings, children = read_modes_of(element, pick.text_number), child_elements(element)
-        reading = default_read_mode(element, readings)
+        alike = self._pointer.similar_to(element) if element.tag == "a" else []
+        reading = default_read_mode(element, readings, wish_of(pick.name), alike)
         if self._owner.element_around(element) != element and (children or element.tag == "li"):
             readings.append(MAKE_RESOURCES)
             has_fields = element.tag not in _SELDOM_RECORDS and len(children) > 1
@@ -124,43 +179,109 @@ class Planner:
             if (is_record and pick.text_number is None) or element.tag in ("tr", "table"):
                 reading = MAKE_RESOURCES
         reading = next((mode for mode in readings if mode.name == pick.reading), reading)
-        return Plan(self._owner, self._owner, reading, readings)
+        return Plan(self._owner, self._owner, reading, readings, element)
 
     def _sources(self, numbers: list[int], reading: ReadMode) -> list[Element]:
         """Return the elements that a rule must read, given the numbers of the picked elements."""
         sources = (reading.source(self._elements[number]) for number in numbers)
         return _findable_in(self._owner, [source for source in sources if source is not None])
 
-    def _consider_record(self, plan: Plan, picked: Picked, is_wanted: bool | None) -> None:
-        """Add a resource rule to a plan if the picked field lies in a record that has no rule yet.
+    def _consider_lists(
+        self, plan: Plan, picked: Picked, clicked: Node, number: int | None
+    ) -> None:
+        """Add to a plan the lists around the picked field that have no rule yet.
 
-        The values go into the new resources if `is_wanted`. If that is None, they do so for a table
-        row, and for a field that most of the records of a list have.
+        The values go into the list with the given `number`. If that is None, they go into the first
+        list if its records are table rows, or if most of them have the field.
         """
-        first = picked.wanted[0]
-        general = plan.finders.get(True)
+        first, general = picked.wanted[0], plan.finders.get(True)
+        if first not in clicked.ancestors:
+            clicked = first
         same_label = general.matches if general and plan.reading.after_label else []
-        records = self._records.around(first, same_label)
-        if records is None or (own := records.within.element_around(first)) is None:
+        lists = self._records.around(first, clicked, same_label)
+        fields = [
+            found
+            for records in lists
+            if (found := self._field_in(records, plan.reading, picked, clicked))
+        ]
+        plan.lists = [found.records.rule for found in fields]
+        if number is None:
+            number = int(bool(fields) and self._is_meant(fields[0], plan, clicked))
+        if 0 < number <= len(fields):
+            records, _, plan.finders, _ = fields[number - 1]
+            plan.record, plan.within = records.rule, records.within
+
+    def _consider_heading(
+        self, plan: Plan, for_page: dict[bool, PointedRule], number: int | None
+    ) -> None:
+        """Let a plan use `above`, if the pick is one of several headings over existing records."""
+        general = for_page.get(True)
+        if general is None or general.keys.keys() != {"select"}:
             return
-        if picked.unwanted and type(own) is Element:
-            emptied = self._emptied_records(records.within, plan.reading, picked)
+        for records in self._existing:
+            rule = self._pointer.rule_with({"above": general.keys["select"]}, records.elements)
+            is_heading = plan.source in rule.matches and not records.count_holding(general.matches)
+            if is_heading and len(rule.matches) > 1:
+                plan.below = records
+                if number in (None, RECORDS_BELOW):
+                    plan.owner = plan.within = records
+                    plan.record, plan.finders = None, {False: rule}
+                return
+
+    def _consider_menu(self, plan: Plan) -> None:
+        """Let a plan for a text in the site's menu read that text from the page's content."""
+        is_page_text = plan.within is self._owner and plan.reading is READ_TEXT
+        if is_page_text and plan.source is not None and (rule := plan.finders.get(False)):
+            plan.finders[False] = other = outside_menu(self._pointer, plan.source, rule)
+            if other.keys != rule.keys:
+                plan.source, plan.leaves_menu = other.matches[0], True
+
+    def _field_in(
+        self, records: NewRecords, reading: ReadMode, picked: Picked, clicked: Node
+    ) -> _ListField | None:
+        """Learn a picked field inside new records. Returns None if too few of them have it."""
+        own = records.within.element_around(clicked)
+        if type(own) is not Element:
+            return None
+        if picked.unwanted:
+            emptied = self._emptied_records(records.within, reading, picked)
             records = self._records.without(records, own, emptied)
         within = records.within
         inside = Picked(*(_findable_in(within, elements) for elements in picked))
-        finders = self._value_rules(within, plan.reading, inside) if inside.wanted else {}
+        if type(clicked) is Text and within.line_with(clicked):
+            inside = inside._replace(wanted=[own])
+            reading = READ_TEXT if reading.line_number is not None else reading
+        finders = self._value_rules(within, reading, inside) if inside.wanted else {}
         filled = max((within.count_holding(found.matches) for found in finders.values()), default=0)
-        if filled < _FEWEST_RECORDS:
-            return
-        if is_wanted is None:
-            is_field = own != first and filled > len(within.elements) / 2
-            is_listed = is_field and _is_list_member(own, records)
-            # A labelled value belongs to the page, unless the other records have its label too.
-            is_listed &= _label_of(plan.finders) in (None, _label_of(finders))
-            is_wanted = records.is_table or (is_listed and plan.owner.maker is None)
-        plan.record = records.rule
-        if is_wanted:
-            plan.within, plan.finders = within, finders
+        return _ListField(records, own, finders, filled) if filled >= _FEWEST_RECORDS else None
+
+    def _is_meant(self, found: _ListField, plan: Plan, clicked: Node) -> bool:
+        """Return whether the user most likely picked a field of some records, not of the page."""
+        records, own, finders, filled = found
+        if records.is_table or self._owner.maker is not None:
+            return records.is_table
+        # A link has two values, its text and its address, and so can be a record by itself.
+        is_piece = plan.reading.is_own_text or plan.reading.line_number is not None
+        has_fields = own != plan.source or own.tag == "a" or is_piece
+        if not has_fields or filled <= len(records.within.elements) / 2:
+            return False
+        if records.is_guess and not _are_listed_lines(records, clicked):
+            return False
+        # A labelled value belongs to the page, unless the other records have its label too.
+        label = _label_of(plan.finders)
+        is_heading = records.is_guess and label is not None and label not in text_of(own)
+        # In a long table of three or more columns, the cell before is no label, unless other pages
+        # have it too.
+        is_table = own.tag == "tr" and len(child_elements(own)) > 2
+        is_column = is_table and filled >= _FEWEST_PLAIN_ROWS and not self._is_on_other_pages(plan)
+        is_field_label = label == _label_of(finders) or (label and records.label == label)
+        has_own_label = label is not None and not (is_field_label or is_heading or is_column)
+        return _is_list_member(own, records) and not has_own_label
+
+    def _is_on_other_pages(self, plan: Plan) -> bool:
+        """Return whether the rule for just the picked element finds something on another page."""
+        rule = plan.finders.get(False)
+        return rule is not None and any(page.found(rule.keys) for page in self._pointer.others)
 
     def _emptied_records(self, within: Owner, reading: ReadMode, picked: Picked) -> list[Node]:
         """Return the records in which the picked field has no values but unwanted ones."""
@@ -224,6 +345,19 @@ def _is_list_member(record: Node, records: NewRecords) -> bool:
         return False
     is_titled = record.select_one("h1, h2, h3, h4, h5, h6, a[href]") is not None
     return is_titled or len(records.within.elements) >= _FEWEST_UNTITLED_RECORDS
+
+
+def _are_listed_lines(records: NewRecords, clicked: Node) -> bool:
+    """Return whether records are many whole lines, of which most have a date or a link."""
+    within = records.within
+    if not within.holds_all(filter(has_text, line_around(clicked))):
+        return False
+    telling = [
+        record
+        for record in records.rule.matches
+        if DATES.search(text_of(record)) or record.closest("a") or record.select_one("a[href]")
+    ]
+    return len(telling) > max(len(within.elements) / 2, _FEWEST_UNTITLED_RECORDS)
 
 
 def _label_of(finders: dict[bool, PointedRule]) -> str | None:

@@ -11,8 +11,13 @@ from html2rdf.dom import Element, Text, Tree
 from html2rdf.dom.inline_labels import values_after
 from html2rdf.dom.lines import has_text, lines_of, nodes_by_line
 from html2rdf.dom.text import own_text, text_of
+from html2rdf.dom.tree import child_elements
+from html2rdf.studio.picking.wishes import Wish
 
 _MOST_ATTRIBUTES = 10
+_LONGEST_ITEM = 150
+_BUTTONS_AMONG_LINKS = 0.2
+"""The share of similar links that have one text, above which that text is only a button."""
 _is_useful_attribute = re.compile(
     r"href|src|content|datetime|value|alt|title|aria-label|cite|poster|id|class|srcset|data-[\w-]+"
 ).fullmatch
@@ -22,7 +27,6 @@ _CHOSEN_OPTION = "option[selected]"
 _LAZY_SOURCES = ("data-src", "data-original", "data-lazy-src")
 _LABEL_OF_LINE = re.compile(r"([^:：]+)(?::\s|：)")
 _ICON_TAGS = ("i", "span")
-_HEADINGS = "h1, h2, h3, h4, h5, h6"
 
 
 class ReadMode(NamedTuple):
@@ -42,6 +46,8 @@ class ReadMode(NamedTuple):
     """The selector of the element inside the picked one that has the value, if there is one."""
     line_number: int | None = None
     """Which line of the element's text is read, counted from 0, if only one is."""
+    reads_item: bool = False
+    """Whether the value is all the text of the list item around the element."""
 
     @property
     def keys(self) -> Keys:
@@ -54,6 +60,8 @@ class ReadMode(NamedTuple):
         """Return the element to read for a picked element: itself, its link or its table cell."""
         if self.reads_link:
             return _link_at(element)
+        if self.reads_item:
+            return element.closest("li")
         # An element with all the text of a cell stands for the cell, since
         # other rows may lack this link or span.
         cell = element.closest("td, th, dd") if self is READ_TEXT else None
@@ -93,6 +101,9 @@ def read_modes_of(element: Element, text_number: int | None) -> list[ReadMode]:
     has_value_attribute = any(name != "class" for name in names)
     modes = [READ_TEXT] if READ_TEXT.value(element) or not has_value_attribute else []
     modes += _parts_of_text(element, text_number)
+    item = element.closest("li")
+    if item is not None and len(text_of(element)) < len(text_of(item)) <= _LONGEST_ITEM:
+        modes.append(ReadMode("item", "Whole item", reads_item=True))
     if "href" not in names and _link_at(element) is not None:
         modes.append(ReadMode("link", "Link", "href", reads_link=True))
     return modes + [
@@ -101,11 +112,16 @@ def read_modes_of(element: Element, text_number: int | None) -> list[ReadMode]:
     ]
 
 
+def own_texts(element: Element) -> list[Text]:
+    """Return the texts directly in an element that are not blank. A click names one by number."""
+    return [node for node in element.children if type(node) is Text and node.data.strip()]
+
+
 def _parts_of_text(element: Element, text_number: int | None) -> list[ReadMode]:
     """Return the ways to read only a part of an element's text."""
     if element.tag == "select" and element.select_one(_CHOSEN_OPTION):
         return [ReadMode("option", "Chosen option", inner_selector=_CHOSEN_OPTION)]
-    texts = [node for node in element.children if type(node) is Text and node.data.strip()]
+    texts = own_texts(element)
     if not texts:
         return []
     modes = []
@@ -140,23 +156,43 @@ def _is_beside_clear_label(element: Element, mode: ReadMode) -> bool:
     return len(labels) > 1 and mode.after_label in labels
 
 
-def default_read_mode(element: Element, modes: list[ReadMode]) -> ReadMode:
+def default_read_mode(
+    element: Element, modes: list[ReadMode], wish: Wish | None, alike: list[Element]
+) -> ReadMode:
     """Return the way of reading an element that the user most likely wants.
 
-    For a link that is its address, unless the link is a heading or stands in a table's cell. For
-    `<b>Phone:</b> 123` it is the value after the label. For an icon in a link it is the address.
+    For `<b>Phone:</b> 123` it is the value after the label. For a link it is the text, unless that
+    says nothing or the name asks for a link. `alike` are the page's elements like this one.
     """
+    links = [mode for mode in modes if mode.attribute == "href"]
+    if links and wish is Wish.LINK:
+        return links[0]
     for mode in modes:
-        if mode.inner_selector or _is_beside_clear_label(element, mode):
+        is_whole_item = mode.reads_item and wish is Wish.LIST and _follows_amount(element)
+        if mode.inner_selector or is_whole_item or _is_beside_clear_label(element, mode):
             return mode
-    links = [mode for mode in modes if mode.reads_link]
     if links and element.tag in _ICON_TAGS and not text_of(element):
         return links[0]
-    is_name = element.closest(f"{_HEADINGS}, td, th, dd") or element.select_one(_HEADINGS)
-    main = None if element.tag == "a" and is_name else _main_attribute(element)
+    if element.tag == "a":
+        return links[0] if links and wish is None and _is_button(element, alike) else modes[0]
+    main = _main_attribute(element)
     return next(
         (mode for mode in modes if mode.attribute == main and not mode.reads_link), modes[0]
     )
+
+
+def _is_button(link: Element, alike: list[Element]) -> bool:
+    """Return whether a link's text only stands for its address, as `More` or `PDF` does."""
+    text = text_of(link)
+    addresses = {other.attr("href") for other in alike if text_of(other) == text}
+    return not text or len(addresses) > max(1, len(alike) * _BUTTONS_AMONG_LINKS)
+
+
+def _follows_amount(element: Element) -> bool:
+    """Return whether an element is in a list whose items mostly start with an amount: `2 eggs`."""
+    item = element.closest("li")
+    items = child_elements(item.parent) if item is not None and item.parent is not None else []
+    return sum(text_of(other)[:1].isnumeric() for other in items) > len(items) / 2
 
 
 def _main_attribute(element: Element) -> str | None:

@@ -5,18 +5,24 @@ from contextlib import suppress
 from itertools import takewhile
 from typing import NamedTuple
 
+from html2rdf.authoring.learning.areas import Records
 from html2rdf.authoring.learning.pointing import PointedRule, Pointer
+from html2rdf.authoring.learning.tables import cells_of
 from html2rdf.authoring.yaml_text import short_form
 from html2rdf.dom import Element, Node, Text
+from html2rdf.dom.lines import has_text
 from html2rdf.dom.tables import read_table
-from html2rdf.dom.text import text_of
+from html2rdf.dom.text import normalize, text_of
 from html2rdf.dom.tree import child_elements, siblings_until
 from html2rdf.errors import InvalidValue
 from html2rdf.studio.picking.finding import Picked, RuleFinder
+from html2rdf.studio.picking.lists import learnt_lists, line_around
 from html2rdf.studio.picking.owners import Owner
 from html2rdf.studio.picking.readings import MAKE_RESOURCES
 
 _FEWEST_PLAIN_CARDS = 3
+_MOST_LISTS = 3
+_is_plain_label = re.compile(r"\w[\w .:#/-]{0,39}").fullmatch
 _TITLES = "h2, h3, h4, h5, h6"
 
 
@@ -28,6 +34,10 @@ class NewRecords(NamedTuple):
     """The resources that the rule would make."""
     is_table: bool = False
     """Whether the records are the rows of a table with a header, or parts of a table's rows."""
+    is_guess: bool = False
+    """Whether only the values repeat, and the markup does not show records."""
+    label: str = ""
+    """The label of the picked field, if the records were found by having that label once each."""
 
 
 class RecordFinder:
@@ -55,11 +65,99 @@ class RecordFinder:
         matches = [row for table in best.matches for row in _data_rows(table)]
         return best._replace(keys={"rows": short_form(best.keys)}, matches=matches)
 
-    def around(self, field: Element, same_label: list[Element]) -> NewRecords | None:
-        """Return the repeated records of which one holds a picked field, if they lack a rule.
+    def around(self, field: Element, clicked: Node, same_label: list[Element]) -> list[NewRecords]:
+        """Return the lists of records that hold a picked field and lack a rule, the best first.
 
-        `same_label` are the elements that have the field's label, if it is read after one.
+        `clicked` is the field or one of its texts. `same_label` are the elements that have the
+        field's label, if it is read after one.
         """
+        marked = self._by_markup(field, same_label)
+        if marked and (cards := self._around_labelled_rows(marked, field)):
+            return [cards]
+        lists = [marked] if marked else []
+        if self._owner.maker is None and not (marked and marked.is_table):
+            own = marked.within.element_around(field) if marked else None
+            # The learner compares values too, and so leaves out a heading or a "Back" link.
+            if marked and own is not None:
+                for learnt in self._learnt(clicked, [own], is_guess=False)[:1]:
+                    surplus = len(marked.rule.matches) - len(learnt.rule.matches)
+                    is_better = surplus > 0 or (surplus == 0 and not _is_plain(marked.rule))
+                    lists.insert(0 if is_better else 1, learnt)
+            elif (row := field.closest("tr")) is not None and len(child_elements(row)) > 2:
+                lists += self._learnt(clicked, [row], is_guess=True)[:1]
+            lists += self._learnt(clicked, line_around(clicked), is_guess=True)
+        by_size: dict[int, NewRecords] = {}
+        for records in map(self._without_blanks, lists):
+            by_size.setdefault(len(records.rule.matches), records)
+        return list(by_size.values())[:_MOST_LISTS]
+
+    def _around_labelled_rows(self, rows: NewRecords, field: Element) -> NewRecords | None:
+        """Return the real records, if `rows` are only their fields, each with a label and a value.
+
+        That shows in the first text of the picked row, which recurs in a few of the other rows.
+        """
+        own = rows.within.element_around(field)
+        if own is None or rows.is_table or (first := _first_text(own)) is None:
+            return None
+        label = normalize(first.data)
+        same = [
+            row
+            for row in rows.rule.matches
+            if (text := _first_text(row)) is not None and normalize(text.data) == label
+        ]
+        if field in first.ancestors or len(same) > len(rows.rule.matches) / 2:
+            return None
+        cards = self._one_for_each(own, same, label) if type(own) is Element else None
+        return cards and cards._replace(label=label.rstrip(":： "))
+
+    def _learnt(self, clicked: Node, record: list[Node], *, is_guess: bool) -> list[NewRecords]:
+        """Return the lists that the learner finds, given the nodes of one record as its example."""
+        found = learnt_lists(clicked, record, self._pointer.outline)
+        return [self._from_learner(each, clicked)._replace(is_guess=is_guess) for each in found]
+
+    def _from_learner(self, records: Records, clicked: Node) -> NewRecords:
+        elements = [node for node, _ in records.areas if type(node) is Element]
+        within = Owner(records.areas[0].tree, elements=list(elements))
+        within.is_rows = "rows" in records.keys
+        rule, own = PointedRule(records.keys, elements, ""), within.element_around(clicked)
+        if _is_plain(rule) and type(own) is Element:
+            return self._records_by(self._widest(rule, own))
+        return NewRecords(rule, within)
+
+    def _without_blanks(self, records: NewRecords) -> NewRecords:
+        """Return the records without those that show nothing, such as a spacer between rows."""
+        rule = records.rule
+        if rule.keys.keys() == {"rows"}:
+            return self._without_subheadings(records)
+        filled = [match for match in rule.matches if text_of(match) or match.select_one("img")]
+        if not _is_plain(rule) or len(filled) == len(rule.matches):
+            return records
+        selector = rule.keys["each"] + r":matches(\S)"
+        narrower = self._pointer.rule_with({"select": selector}, self._owner.elements)
+        if narrower.matches != filled:
+            return records
+        rule = rule._replace(keys={"each": selector}, matches=filled)
+        return records._replace(rule=rule, within=self._records_by(rule).within)
+
+    def _without_subheadings(self, records: NewRecords) -> NewRecords:
+        """Return a table's rows without those that fill at most one cell, such as `March`."""
+        tree, filled_by_row = self._owner.tree, dict[Element, set[int]]()
+        for row in records.rule.matches:
+            cells = enumerate(cells_of(row, tree))
+            filled_by_row[row] = {at for at, cell in cells if cell is not None and text_of(cell)}
+        real = [row for row, filled in filled_by_row.items() if len(filled) > 2]
+        others = [filled for filled in filled_by_row.values() if len(filled) <= 2]
+        if not real or not others or max(map(len, others)) > 1:
+            return records
+        columns = set.intersection(*(filled_by_row[row] for row in real)).difference(*others)
+        if not columns:
+            return records
+        keys = records.rule.keys | {"where": {"column": min(columns)}}
+        kept = self._records_by(records.rule._replace(keys=keys, matches=real), is_rows=True)
+        return records._replace(rule=kept.rule, within=kept.within)
+
+    def _by_markup(self, field: Element, same_label: list[Element]) -> NewRecords | None:
+        """Return the records around a field that the markup shows, such as rows or cards."""
         row = field.closest("tr")
         if row is not None and self._is_inside_owner(row) and (parts := self._side_by_side(row)):
             return parts
@@ -79,10 +177,21 @@ class RecordFinder:
     def without(self, records: NewRecords, kept: Element, unwanted: list[Node]) -> NewRecords:
         """Return the records without the unwanted ones, or unchanged if no rule can do that."""
         picked = Picked([kept], [match for match in records.rule.matches if match in unwanted])
-        is_plain = records.rule.keys.keys() == {"each"}
-        if not is_plain or not picked.unwanted or not (rule := self.rule(picked, True)):
+        [(key, selector), *others] = records.rule.keys.items()
+        if others or not isinstance(selector, str) or not picked.unwanted:
             return records
-        return self._records_by(rule) if set(rule.matches) < set(records.rule.matches) else records
+        rule = self.rule(picked, True) if key == "each" else None
+        if rule and set(rule.matches) == set(records.rule.matches).difference(unwanted):
+            return self._records_by(rule)
+        whole = self._pointer.rule_with({"select": selector}, self._owner.elements)
+        if whole.matches != records.rule.matches:
+            return records
+        if (rule := self._finder.without_elements(whole, picked)) is None:
+            return records
+        narrower = self._records_by(
+            rule._replace(keys={key: rule.keys["select"]}), is_rows=records.within.is_rows
+        )
+        return records._replace(rule=narrower.rule, within=narrower.within)
 
     def _with_same_header(self, tables: list[Element]) -> list[Element]:
         """Return some tables, and the others in their page or record that have the same header.
@@ -101,7 +210,9 @@ class RecordFinder:
     def _is_inside_owner(self, element: Element) -> bool:
         return not set(self._owner.elements).isdisjoint(element.ancestors)
 
-    def _one_for_each(self, field: Element, same_label: list[Element]) -> NewRecords | None:
+    def _one_for_each(
+        self, field: Element, same_label: list[Element], label: str = ""
+    ) -> NewRecords | None:
         """Return the records that each hold one of the values of a repeated label, or None."""
         if len(same_label) < _FEWEST_PLAIN_CARDS or field not in same_label:
             return None
@@ -109,6 +220,10 @@ class RecordFinder:
         rule = self.rule(Picked([card], []), True) if card != field else None
         if rule is None:
             return None
+        if len(rule.matches) > len(same_label) and _is_plain(rule) and _is_plain_label(label):
+            selector = f"{rule.keys['each']}:contains({label})"
+            rule = self._pointer.rule_with({"select": selector}, self._owner.elements)
+            rule = rule._replace(keys={"each": selector})
         records = self._records_by(rule)
         fits = records.within.count_holding(same_label) == len(same_label) == len(rule.matches)
         return records if fits else None
@@ -132,7 +247,9 @@ class RecordFinder:
         """
         widest = self._widest_element(element, rule.matches)
         wider = self.rule(Picked([widest], []), True) if widest != element else None
-        return wider if wider and len(wider.matches) == len(rule.matches) else rule
+        if not wider or len(wider.matches) != len(rule.matches):
+            return rule
+        return wider if self._records_by(wider).within.holds_all(rule.matches) else rule
 
     def _widest_element(self, element: Element, alike: list[Element]) -> Element:
         """Return an element's outermost ancestor on a level where all of `alike` stay apart."""
@@ -182,6 +299,15 @@ class RecordFinder:
             sections.append(tree.section_of(cell, siblings_until(cell, stops)))
         rule = rule._replace(keys=rule.keys | {"until": first_cell})
         return NewRecords(rule, Owner(tree, elements=sections), is_table=True)
+
+
+def _first_text(node: Node) -> Text | None:
+    return next((text for text in node.descendants if type(text) is Text and has_text(text)), None)
+
+
+def _is_plain(rule: PointedRule) -> bool:
+    """Return whether a resource rule is only an `each` with a selector."""
+    return rule.keys.keys() == {"each"} and isinstance(rule.keys["each"], str)
 
 
 def _period(cells: list[str]) -> int:

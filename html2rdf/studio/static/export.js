@@ -63,6 +63,7 @@ export class ExportDialog {
       const problems = answer.problems ? counted(answer.problems, "problem") : "no problems";
       this.#outcome.replaceChildren(
         make("p", "", link, ` has ${counted(answer.pages, "page")}, with ${problems}.`),
+        ...answer.emptyFields.map((/** @type {string} */ note) => make("p", "note miss", ...prose(note))),
         ...answer.messages.map((/** @type {string} */ message) => make("p", "note miss", message)),
       );
       link.click();

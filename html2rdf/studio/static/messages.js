@@ -9,7 +9,11 @@ export function showStatus(kind, text) {
   Object.assign(byId("status"), { className: kind, textContent: text });
 }
 
+/** A new pipeline has only comments, and deleting the last field leaves `properties:`. Neither is a mistake. */
+const isBlank = ({ isEmpty, request }) => isEmpty && !/^(?!properties:\s*$)[ \t]*[^#\s]/m.test(request.text);
+
 function messagesOf(run) {
+  if (isBlank(run)) return [];
   if (run.faults.length) return run.faults.map((fault) => ({ ...fault, kind: "fault" }));
   const misses = run.steps.filter(({ notes, given }) => notes.length && !given);
   return [
@@ -38,7 +42,8 @@ export class Messages {
     const weight = ({ kind }) => SEVERITY.indexOf(kind);
     const messages = [...messagesOf(run).sort((a, b) => weight(b) - weight(a)), ...elsewhere];
     this.#mark(run, messages);
-    this.#showStatus(run, messages, elsewhere);
+    if (isBlank(run)) showStatus("fine", counted(0, "triple"));
+    else this.#showStatus(run, messages, elsewhere);
     this.#list(messages);
   }
 
@@ -51,7 +56,7 @@ export class Messages {
       };
       rows.push(button("plain", showAll, `Show all ${messages.length.toLocaleString("en")}`));
     }
-    const allWell = make("p", "hint", "No errors, and every field finds something on this page.");
+    const allWell = make("p", "hint", isBlank(this.#shown.run) ? "" : "No errors, and every field finds something on this page.");
     byId("messages").replaceChildren(...(rows.length ? rows : [allWell]));
   }
 

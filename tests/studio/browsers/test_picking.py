@@ -42,7 +42,8 @@ def test_a_shift_click_leaves_out_just_that_one(visit, pipeline):
     page.get_by_text("Willow baskets").click(modifiers=["Shift"])
     expect_values(tab, *TITLES)
     add(tab)
-    expect(tab.locator("#status")).to_contain_text("9 triples")
+    # Without a pipeline, the record of the title that was left out is not made.
+    expect(tab.locator("#status")).to_contain_text("9 triples" if pipeline else "8 triples")
 
 
 def test_a_value_is_taken_without_its_label(visit):

@@ -89,7 +89,7 @@ def test_a_field_that_stays_outside_a_new_record_is_named():
     clicks = Clicks(CARDS)
     clicks.add(".price", in_record=False, alike=True)
     [note] = clicks.offer(".card")["notes"]
-    assert "`schema:price` in line 4 reads inside" in note
+    assert "`schema:price` in line 3 reads inside" in note
 
 
 @pytest.mark.parametrize("fault", ["  oops: {selct: a}\n", "  oops\n"])
@@ -222,5 +222,9 @@ def test_a_title_with_a_colon_stays_whole():
     "markup", ["<a href=/16a0144p-06.pdf>File</a>", "<b>Tuesday, March 3, 2015 at 3:00 p.m.</b>"]
 )
 def test_a_link_or_a_date_is_not_offered_as_a_currency(markup):
-    [types] = [c for c in Clicks(markup).offer("a, b")["choices"] if c["key"] == "datatype"]
+    [types] = [
+        c
+        for c in Clicks(markup).offer("a, b", reading="@href")["choices"]
+        if c["key"] == "datatype"
+    ]
     assert "currency" not in [option["value"] for option in types["options"]]
