@@ -6,7 +6,7 @@ broken if the page still has the value as often as before.
 """
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate, islice
 from typing import Any, Literal, NamedTuple
@@ -56,6 +56,19 @@ def sample_of(raw: str, element: Any) -> ValueSample:
     return ValueSample(text, "attribute" if is_attribute else "text", *_neighbours(element))
 
 
+def first_with_class(name: str, root: Node) -> Element | None:
+    """Return the first element that has a class, in any letter case, as in a rule's selector."""
+    return root.select_one(f"[class~={json.dumps(name, ensure_ascii=False)} i]")
+
+
+def sample_of_class(name: str, root: Node) -> ValueSample | None:
+    """Return the start of the first element that has a class, or None if there is no such text."""
+    element = first_with_class(name, root)
+    if element is None or not (text := _start_of(element)):
+        return None
+    return ValueSample(text, "text", *_neighbours(element))
+
+
 def times_in_markup(text: str, markup: object) -> int:
     """Count a value in a page's source, however JSON spells it. 0 if the count would say little."""
     is_telling = len(text) >= _SHORTEST_COUNTED and text not in ("true", "false")
@@ -94,6 +107,15 @@ class SampleFinder:
             return True
         # A value that was in an attribute may have been the element's text as well.
         return self._has_text(sample)
+
+    def has_with_other_class(self, sample: ValueSample, classes: Collection[str]) -> bool:
+        """Return whether an element from `sample_of_class` is in place, with none of `classes`."""
+        alike = [e for e in self._root.select("[class]") if _start_of(e) == sample.text]
+        names = {
+            name for element in alike for name in (element.attr("class") or "").lower().split()
+        }
+        is_in_place = any(_neighbours(element)[0] == sample.before for element in alike)
+        return is_in_place and names.isdisjoint(map(str.lower, classes))
 
     def has_text_node(self, text: str) -> bool:
         """Return whether a value of which no sample was taken is the whole of a text node."""
@@ -136,6 +158,13 @@ class SampleFinder:
     @cached_property
     def _scripts(self) -> str:
         return _without_spaces("".join(script.text for script in self._root.select("script")))
+
+
+def _start_of(element: Element) -> str:
+    """Return the first words of an element. Only its first nodes are read, as it may be long."""
+    nodes = islice(element.descendants, _NODES_SEARCHED_FOR_NEIGHBOUR)
+    texts = (node.data for node in nodes if type(node) is Text and not is_data(node.parent))
+    return " ".join(" ".join(texts).split(maxsplit=_UNIQUE_LENGTH))[:_UNIQUE_LENGTH]
 
 
 def _neighbours(element: Element) -> tuple[str, str]:

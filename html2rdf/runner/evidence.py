@@ -9,9 +9,11 @@ from typing import NamedTuple, Self, TypeAlias
 from zlib import crc32
 
 from html2rdf.dom.parsing import is_json_page
-from html2rdf.dom.samples import ValueSample, sample_of, times_in_markup
+from html2rdf.dom.samples import ValueSample, sample_of, sample_of_class, times_in_markup
+from html2rdf.dom.selectors.syntax import classes_in_alternatives, parse_selector
 from html2rdf.engine.context import Extraction
 from html2rdf.engine.items import Kind
+from html2rdf.engine.keys import Shape
 from html2rdf.engine.link import Program
 from html2rdf.engine.match_counters import MatchCounter, labels_of
 from html2rdf.engine.model import Action, Model
@@ -40,6 +42,8 @@ class RuleEvidence(NamedTuple):
     """True if the rule found nothing in some of the page's records, so it may well be optional."""
     sample: ValueSample | None
     """The first value. The IRIs of resources have none."""
+    values: int = 0
+    """How many values the rule gave."""
 
 
 class PageEvidence(NamedTuple):
@@ -57,6 +61,8 @@ class PageEvidence(NamedTuple):
     """Where the page's links came from, in their order: each `follow` rule, and how many."""
     left_out: list[tuple[RuleKey, bool]]
     """Each rule of which `where` or `unless` left something out, with the value from `LeftOut`."""
+    classes: dict[str, ValueSample]
+    """The first element with each class of `EvidenceCollector.classes` that the page has."""
 
     def encode(self) -> bytes:
         """Return the evidence as the JSON that a state stores."""
@@ -65,12 +71,17 @@ class PageEvidence(NamedTuple):
     @classmethod
     def decode(cls, stored: bytes) -> Self:
         """Read back the result of `encode`."""
-        is_closed, heading, rules, required, links, left_out = json.loads(stored)
+        is_closed, heading, rules, required, links, left_out, classes = json.loads(stored)
         rules = {
-            key: RuleEvidence(hash, is_partial, sample and ValueSample(*sample))
-            for key, (hash, is_partial, sample) in rules.items()
+            key: RuleEvidence(hash, is_partial, sample and ValueSample(*sample), values)
+            for key, (hash, is_partial, sample, values) in rules.items()
         }
-        return cls(is_closed, heading, rules, required, links, left_out)
+        classes = {name: ValueSample(*sample) for name, sample in classes.items()}
+        return cls(is_closed, heading, rules, required, links, left_out, classes)
+
+
+class _ClassSamples(dict[str, ValueSample]):
+    """The `PageEvidence.classes` of a page, kept until the pipeline has run on it."""
 
 
 class EvidenceCollector:
@@ -90,6 +101,33 @@ class EvidenceCollector:
     def rules(self) -> dict[RuleKey, Action]:
         """The action that writes each rule's values or links, by the rule's key."""
         return {self._keys[number]: action for action, number in self._program.writers.items()}
+
+    @cached_property
+    def required_labels(self) -> dict[str, str]:
+        """The name in messages of each rule with `required`, by its name in a report."""
+        return {name: counter.search.label for name, counter in self._required}
+
+    @cached_property
+    def classes(self) -> dict[RuleKey, set[str]]:
+        """For each rule with a selector such as `.new, .old`: the classes of those alternatives.
+
+        If the site renames one of them, the rule loses only some values, so they are watched.
+        """
+        producers = self._program.wiring.producers
+        found: dict[RuleKey, set[str]] = defaultdict(set)
+        for key, writer in self.rules.items():
+            for action in reachable([writer], lambda action: producers[action.name]):
+                for selector in action.values_of(Shape.SELECTOR):
+                    if names := set(classes_in_alternatives(parse_selector(selector))):
+                        found[key] |= names
+        return dict(found)
+
+    def sample_classes(self, run: Extraction) -> None:
+        """Take the samples for `PageEvidence.classes`, before the page's tree is given up."""
+        if self.classes and run.tree:
+            for name in sorted(set[str]().union(*self.classes.values())):
+                if sample := sample_of_class(name, run.tree.root):
+                    run.state(_ClassSamples)[name] = sample
 
     def has_values(self, run: Extraction) -> bool:
         """Return whether any rule that reads the page gave a value. Constants do not count."""
@@ -111,11 +149,12 @@ class EvidenceCollector:
         """Return the encoded `PageEvidence` of a page. The program must keep samples."""
         keys, rules, required = self._keys, {}, {}
         for number in self._rules_with_values(run):
-            _, misses, _ = self._data_writers[number].counts_in(run.counts)
+            _, misses, values = self._data_writers[number].counts_in(run.counts)
             sample = sample_of(*run.samples[number]) if number in run.samples else None
             if sample and number in self._json_writers:
                 sample = sample._replace(times=times_in_markup(sample.text, run.page.markup))
-            rules[keys[number]] = RuleEvidence(hash_of_values([number], run), misses > 0, sample)
+            hash = hash_of_values([number], run)
+            rules[keys[number]] = RuleEvidence(hash, misses > 0, sample, values)
         for number, statements in run.state(EmbeddedLiterals).items():
             rules |= _by_predicate(keys[number], statements)
         for name, counter in self._required:
@@ -129,7 +168,8 @@ class EvidenceCollector:
         ]
         is_json = is_json_page(run.page, self._model.settings.accept)
         is_closed, heading = (False, 0) if is_json else _frame_of(run.page.markup)
-        return PageEvidence(is_closed, heading, rules, required, links, left_out).encode()
+        classes = run.state(_ClassSamples)
+        return PageEvidence(is_closed, heading, rules, required, links, left_out, classes).encode()
 
     def _rules_with_values(self, run: Extraction) -> list[int]:
         # A rule that has written something without a hit has written only its `default`.

@@ -133,7 +133,10 @@ class Processor:
         return Unchanged(page.label) if digest == recheck.last_digest else self._parse(page, digest)
 
     def _parse(self, page: Page, digest: bytes = b"") -> _Parsed:
-        return _Parsed(self._program.prepare(page, page_iri(page, self.job.options.base)), digest)
+        run = self._program.prepare(page, page_iri(page, self.job.options.base))
+        if self.job.options.state:
+            self.evidence.sample_classes(run)
+        return _Parsed(run, digest)
 
     def _complete_group(self, group: list[tuple[Source, _Started]]) -> list[Outcome]:
         """Run the pipeline on the parsed pages of a group, and return every task's outcome."""

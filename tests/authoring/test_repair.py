@@ -349,6 +349,45 @@ properties:
     assert (made.text, made.left) == (HEAD + expected.replace(".price", ".cost"), [])
 
 
+def test_a_crawl_finds_the_last_page_that_needs_the_old_rule(tmp_path, monkeypatch):
+    def publish(renamed):
+        for n in range(30):
+            price = f"<p class={'cost' if n < renamed else 'price'}>{100 + n * 3}.50</p>"
+            markup = f"<h1>Pot {n}</h1>{price}<a href={(n + 1) % 30}.html>Next</a>"
+            (tmp_path / f"{n}.html").write_text(markup, "utf-8")
+
+    monkeypatch.setenv("no_proxy", "*")
+    rules = "follow: a\nproperties:\n  ex:name: h1\n  ex:price: .price\n"
+    (path := tmp_path / "p.yaml").write_text(HEAD + rules, "utf-8")
+    publish(renamed=0)
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        start, known = f"http://127.0.0.1:{server.server_port}/0.html", tmp_path / "known.nq"
+        html2rdf.load(path).run(start, known, rate=0)
+        publish(renamed=29)
+        made = html2rdf.repair(path, start, known=known, rate=0)
+        hurried = html2rdf.repair(path, start, known=known, rate=0, max_pages=5)
+        server.shutdown()
+    assert ("first_of: [.price, .cost]" in made.text, made.problems) == (True, [])
+    assert "not checked on all pages" in hurried.problems[0].message
+
+
+def test_a_renamed_alternative_of_each_is_not_passed_over(tmp_path):
+    def publish(last):
+        names = ["North Pier", "South Pier", "Coal Wharf", "Fish Quay", "Long Mole", "Ferry Jetty"]
+        items = (f"<li class={last if 'Jetty' in n else 'pier'}><b>{n} Road</b>" for n in names)
+        write(tmp_path / "pages", [f"<ul>{''.join(items)}</ul>"])
+
+    rules = "resources:\n  - each: .pier, .jetty\n    properties:\n      ex:name: b\n"
+    (path := tmp_path / "p.yaml").write_text(HEAD + rules, "utf-8")
+    publish("jetty")
+    html2rdf.load(path).run(tmp_path / "pages", tmp_path / "known.nq", base=BASE)
+    publish("landing")
+    made = html2rdf.repair(path, tmp_path / "pages", known=tmp_path / "known.nq", base=BASE)
+    assert ('each: ".pier, .jetty, .landing"' in made.text, made.left) == (True, [])
+
+
 def test_the_command_with_a_state(cli, tmp_path):
     (tmp_path / "p.yaml").write_text(HEAD + RULES, "utf-8")
     write(tmp_path / "pages", details(DETAIL))

@@ -16,6 +16,7 @@ from html2rdf.authoring.repair.resources import (
     Pairing,
     find_records_again,
     locate_resources,
+    pages_with_lost_alternative,
     pages_with_lost_records,
     pair_records,
 )
@@ -305,7 +306,8 @@ class Repairer:
         count = sum(area.tree in texts for area in records.areas)
         most_records = known_count * weights.MAX_GROWTH + weights.EXTRA_RECORDS
         lost_pages = pages_with_lost_records(before, resources)
-        if before.coverage > weights.GOOD_COVERAGE and count <= most_records and not lost_pages:
+        is_whole = not lost_pages and not pages_with_lost_alternative(before, resources)
+        if before.coverage > weights.GOOD_COVERAGE and count <= most_records and is_whole:
             return before
         if _finds_data(records.keys):
             # No rule can be learnt for such records. The last check reports those that are gone.
@@ -347,7 +349,7 @@ class Repairer:
             if not count:
                 fault += "; give an --example of a value in today's list"
             self._leave(path, fault, may_be_right)
-        elif lost_pages:
+        elif lost_pages := lost_pages or pages_with_lost_alternative(before, resources):
             page = min(tree.iri for tree in lost_pages)
             self._leave(path, f"misses the known records of <{page}>, though they are still there")
         return before

@@ -20,6 +20,8 @@ from html2rdf.authoring.learning.record_choices import record_choices
 from html2rdf.authoring.learning.trial import records_by
 from html2rdf.authoring.repair import weights
 from html2rdf.dom import GROUP, Element, Node, Tree
+from html2rdf.dom.samples import first_with_class
+from html2rdf.dom.selectors.syntax import classes_in_alternatives, parse_selector
 from html2rdf.dom.tree import child_elements
 from html2rdf.errors import PipelineError
 
@@ -130,10 +132,23 @@ def pair_records(records: Records, resources: Sequence[KnownResource]) -> Pairin
 
 def pages_with_lost_records(pairing: Pairing, resources: Sequence[KnownResource]) -> set[Tree]:
     """Return the pages where most known resources are still there, but are in no record."""
-    paired = {(area.tree, subject) for area, subject in pairing.subjects.items()}
     sought = Counter(resource.tree for resource in resources)
-    lost = Counter(r.tree for r in resources if r.is_present and (r.tree, r.subject) not in paired)
+    lost = Counter(resource.tree for resource in _missed(pairing, resources))
     return {tree for tree, count in lost.items() if count > sought[tree] * weights.MAX_LOST_IN_PAGE}
+
+
+def pages_with_lost_alternative(pairing: Pairing, resources: Sequence[KnownResource]) -> set[Tree]:
+    """Return the pages that lack a class of `each: .new, .old`, and have resources in no record."""
+    each = pairing.records.keys.get("each")
+    names = set(classes_in_alternatives(parse_selector(each))) if isinstance(each, str) else ()
+    trees = {resource.tree for resource in _missed(pairing, resources)}
+    return {tree for tree in trees if any(first_with_class(n, tree.root) is None for n in names)}
+
+
+def _missed(pairing: Pairing, resources: Sequence[KnownResource]) -> list[KnownResource]:
+    """Return the known resources that are still in their page, but are in no record."""
+    paired = {(area.tree, subject) for area, subject in pairing.subjects.items()}
+    return [r for r in resources if r.is_present and (r.tree, r.subject) not in paired]
 
 
 def find_records_again(
@@ -153,8 +168,7 @@ def find_records_again(
     choices: list[Records] = []
     if before.subjects:
         # The site has two layouts, so the old rule stays, beside a new one for what it misses.
-        paired = {(area.tree, subject) for area, subject in before.subjects.items()}
-        missed = [r for r in resources if (r.tree, r.subject) not in paired and r.is_present]
+        missed = _missed(before, resources)
         broken = [parent for parent in parents if parent.tree in {r.tree for r in missed}]
         added = record_rules_around(old, broken, missed) if missed else ()
         choices += _valid_records(old, with_old_rule(old, [new.keys for new in added]), trees)

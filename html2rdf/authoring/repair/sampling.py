@@ -27,11 +27,13 @@ from html2rdf.terms import triples
 PAGES_OF_A_KIND = 10
 """The number of sample pages that `repair` wants for each predicate and each outcome.
 
-The outcomes are that the predicate is gone, has other values, or has the same values. A crawl also
-follows at most this many links to pages that had the same set of predicates.
+The outcomes are that the predicate is gone, has other values, or has the same values.
 """
 MOST_PAGES = 60
 """The largest number of pages in the sample from which `repair` learns new rules."""
+_NOT_ALL_CHECKED = (
+    "stopped at its limit, so the repairs are not checked on all pages; raise --max-pages"
+)
 
 
 class StudiedPage(NamedTuple):
@@ -125,9 +127,9 @@ class InputPages:
     def _extracted(self, inputs: Inputs) -> Iterator[tuple[StudiedPage, Extraction]]:
         """Yield each page that can be read, with what the pipeline extracts from it.
 
-        If an input is a URL and the pipeline has `follow`, the site is crawled, but not by the
-        `follow` rules, which may be broken. The crawl follows only links to pages of the last good
-        output, and at most `PAGES_OF_A_KIND` links to pages that had the same predicates.
+        If an input is a URL and the pipeline has `follow`, the whole site is crawled, since any
+        page may still need an old rule. The `follow` rules may be broken, so the crawl also follows
+        every link to a page of the last good output.
         """
         model, known = self._model, self._known
         program, inputs = Program(model), list(each_input(inputs))
@@ -136,7 +138,6 @@ class InputPages:
         )
         if self._options.browser:
             needs = needs._replace(browse=model.settings.browse)
-        followed, seen = Counter[object](), set[str]()
 
         def extract(page: Page) -> tuple[StudiedPage, Extraction]:
             tree = self._parsed(page)
@@ -144,24 +145,18 @@ class InputPages:
             graph = known.graph_of(tree.iri, run.graph_iri) or tree.iri
             return StudiedPage(page, tree, graph, PageTriples(())), run
 
-        def to_follow(tree: Tree) -> Iterator[str]:
-            for link in _links_in(tree):
-                if link not in seen and (name := known.graph_of(link)):
-                    seen.add(link)
-                    kind = frozenset(known.digests[name])
-                    if followed[kind] < PAGES_OF_A_KIND and followed.total() < MOST_PAGES:
-                        followed[kind] += 1
-                        yield link
-
         with closing(open_inputs(inputs, self._options, needs)) as supply:
             for source in supply:
                 if isinstance(outcome := attempt(source, self._options, extract), Problem):
                     self.problems.append(outcome)
                     continue
-                page, _ = outcome
+                page, run = outcome
                 if needs.follows_links:
-                    supply.found(page.tree.iri, list(to_follow(page.tree)))
+                    known_links = filter(known.graph_of, _links_in(page.tree))
+                    supply.found(page.tree.iri, [*run.links, *known_links])
                 yield outcome
+            if supply.hit_page_cap:
+                self.problems.append(Problem("the crawl", _NOT_ALL_CHECKED))
 
 
 def count_found(values: Sequence[ExampleValue], page: StudiedPage) -> int:

@@ -1,6 +1,7 @@
 """Parses selectors in jsoup's dialect, and also the standard CSS that jsoup lacks."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
 from html2rdf.dom.names import CSS_ESCAPE, lower_name, unescape_css
@@ -67,6 +68,16 @@ def parse_selector(text: str) -> SelectorList:
     if parser.position < len(text):
         raise parser.unexpected()
     return selectors
+
+
+def classes_in_alternatives(selectors: SelectorList, *, is_optional: bool = False) -> Iterator[str]:
+    """Yield the classes that only one of several alternatives names: `.a, .b` or `p:is(.a, .b)`."""
+    is_optional = is_optional or len(selectors) > 1
+    for simple in (one for steps in selectors for step in steps for one in step.simples):
+        if simple.kind == "class" and is_optional:
+            yield simple.name
+        elif simple.kind == "pseudo" and simple.name in ("is", "where"):
+            yield from classes_in_alternatives(simple.selectors, is_optional=is_optional)
 
 
 def selector_error(reason: str) -> InvalidValue:

@@ -13,10 +13,15 @@ from html2rdf.dom.parsing import parse
 from html2rdf.dom.samples import SampleFinder
 from html2rdf.engine.lost_characters import without_lost_characters
 from html2rdf.engine.match_counters import COUNTS_PER_COUNTER
-from html2rdf.engine.model import Action
 from html2rdf.errors import Problem, and_more, quoted
 from html2rdf.page import Page, Source
-from html2rdf.runner.evidence import PageEvidence, RuleEvidence, RuleKey, whole_rule
+from html2rdf.runner.evidence import (
+    EvidenceCollector,
+    PageEvidence,
+    RuleEvidence,
+    RuleKey,
+    whole_rule,
+)
 from html2rdf.runner.job import Job
 from html2rdf.runner.outcome import Extracted, Pending
 from html2rdf.runner.pages import attempt
@@ -38,9 +43,10 @@ class AccidentJudge:
     """Judges the changed pages of one run."""
 
     def __init__(
-        self, results: ResultStore, matcher: PageMatcher, job: Job, rules: Mapping[RuleKey, Action]
+        self, results: ResultStore, matcher: PageMatcher, job: Job, evidence: EvidenceCollector
     ) -> None:
-        self._results, self._matcher, self._job, self._rules = results, matcher, job, rules
+        self._results, self._matcher, self._job = results, matcher, job
+        self._evidence, self._rules = evidence, evidence.rules
 
     def judge(self, old: StoredPage, outcome: Extracted | Pending, source: Source) -> Verdict:
         """Compare a page's new outcome with its stored one. `source` can read the page again."""
@@ -67,6 +73,8 @@ class AccidentJudge:
         if accident := self._replaced_page(before, now):
             return Verdict(accident, is_notice=True)
         if accident := self._broken_rule(before, now, source):
+            return Verdict(accident)
+        if accident := self._broken_alternative(before, now, source):
             return Verdict(accident)
         site_links, lost = self._site.links, set(last_good.links).difference(outcome.links)
         gone = self._wholly_lost_links(before, last_good.links, lost)
@@ -139,7 +147,9 @@ class AccidentJudge:
             same = self._unchanged_rules(before, now)
             unchanged = (self._rules[whole_rule(key)].rule for key in same)
             if not new_hits or any(name.startswith(f"{rule[0]} / ") for rule in unchanged if rule):
-                return f"has lost a value of {name}, which is required"
+                return (
+                    f"has lost a value of {self._evidence.required_labels[name]}, which is required"
+                )
         return None
 
     def _replaced_page(self, before: PageEvidence, now: PageEvidence) -> str | None:
@@ -193,6 +203,31 @@ class AccidentJudge:
             return None
         example = quoted(samples[broken[0]].text, 40)
         return f"has lost {self._names(broken)}, though {example} is still in the page"
+
+    def _broken_alternative(
+        self, before: PageEvidence, now: PageEvidence, source: Source
+    ) -> str | None:
+        """Detect a rule such as `.new, .old` that has lost values, as one class was renamed."""
+        gone = before.classes.keys() - now.classes.keys()
+        suspects = [
+            (key, name)
+            for key, names in self._evidence.classes.items()
+            if key in before.rules and key in now.rules
+            if now.rules[key].values < before.rules[key].values
+            for name in sorted(names & gone)
+        ]
+        if not suspects:
+            return None
+        finder = attempt(source, self._job.options, self._finder_in)
+        if isinstance(finder, Problem):
+            return finder.message
+        for key, name in suspects:
+            if finder.has_with_other_class(before.classes[name], self._evidence.classes[key]):
+                return (
+                    f"has lost values of {self._names([key])} with the class {quoted(name)}, "
+                    f"though {quoted(before.classes[name].text)} is still in the page"
+                )
+        return None
 
     def _finder_in(self, page: Page) -> SampleFinder:
         settings = self._job.model.settings

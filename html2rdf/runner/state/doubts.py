@@ -22,9 +22,9 @@ from html2rdf.runner.state.missing import MissingPages
 from html2rdf.runner.state.result_store import ResultStore
 from html2rdf.runner.state.tracking import Keeper, TrackedPage
 
-_SAME_VALUES = "now gives the very same values as other changed pages"
+_SAME_VALUES = "now gives the same values as other changed pages, as an error page would"
 _NEW_NOTICE = (
-    "is new, and gives the very same values as pages that look like an accident; "
+    "is new, and gives the same values as pages that look like an accident; "
     "it is left out, unless you give --force"
 )
 

@@ -118,7 +118,7 @@ class Recall:
     def _judge(self) -> "AccidentJudge":
         from html2rdf.runner.state.accidents import AccidentJudge
 
-        return AccidentJudge(self._results, self._matcher, self._job, self._evidence.rules)
+        return AccidentJudge(self._results, self._matcher, self._job, self._evidence)
 
     def _failed(self, match: PageMatch, outcome: Failed) -> TrackedPage:
         old, cause = match.entry.old, outcome.problem.message

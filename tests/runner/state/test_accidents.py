@@ -104,6 +104,46 @@ def test_an_edit_is_taken(good, markup):
     assert output == Path("plain.nq").read_text()
 
 
+PIERS = """<html><h1>Piers</h1>
+<div class="pier long"><b>North Pier</b> has lights and a crane at its far end</div>
+<div class=jetty><b>Ferry Jetty</b> is closed to private boats on working days</div>
+<div class="pier"><b>South Pier</b> dries out at low water, so take care there</div></html>"""
+JETTY = PIERS.splitlines()[2]
+
+
+def piers_after(markup, each):
+    piers = html2rdf.load({"resources": [{"each": each, "properties": {"schema:name": "b"}}]})
+    write("in/piers.html", PIERS)
+    write("in/more.html", "<div class=pier><b>Old Mole</b></div>")
+    night(piers)
+    write("in/piers.html", markup)
+    return night(piers)
+
+
+@pytest.mark.parametrize("each", [".pier, .jetty", "div:is(.pier, .Jetty)"])
+@pytest.mark.parametrize("name", ["pier", "jetty"])
+def test_a_page_is_kept_if_one_alternative_of_a_selector_is_renamed(each, name):
+    report, output = piers_after(PIERS.replace(name, "quay").replace("care", "heed"), each)
+    [problem] = report.problems
+    assert f'with the class "{name}"' in problem.message.lower()
+    assert output.count("schema.org/name") == 4
+
+
+@pytest.mark.parametrize(
+    ("markup", "names"),
+    [
+        (PIERS.replace(JETTY, ""), 2),
+        (PIERS.replace("class=jetty", "class=pier"), 3),
+        (PIERS.replace('class="pier"', "class=closed"), 2),
+        (PIERS.replace(JETTY, "") + "<h2>Gone</h2>" + JETTY.replace("=jetty", "=past"), 2),
+    ],
+    ids=["removed", "the other class", "one of several gets a status", "moved to another list"],
+)
+def test_an_alternative_of_a_selector_may_lose_its_elements(markup, names):
+    report, output = piers_after(markup, ".pier, .jetty")
+    assert (report.problems, output.count("schema.org/name")) == ([], names + 1)
+
+
 def test_force_accepts_an_accident_and_it_is_then_the_pages_past(good):
     write("in/4.html", framed("<h1>Closed for good</h1>"))
     assert "Closed for good" in night(force=True)[1]
@@ -116,7 +156,7 @@ def test_pages_that_get_the_very_same_values_are_kept_even_if_they_lose_no_rule(
         write(f"in/{number}.html", notice)
     report, output = night()
     assert (report.changes["kept"], output) == (2, good)
-    assert "very same values" in report.problems[0].message
+    assert "same values as other changed pages" in report.problems[0].message
     # The last page that shows the notice has no other to be compared with.
     write("in/1.html", berth(1))
     assert night()[1] == good
