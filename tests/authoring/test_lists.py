@@ -323,6 +323,19 @@ def test_the_minutes_of_the_same_days_are_no_further_meetings():
     assert "Check: 3 values like the example go unread" in text
 
 
+def test_a_mention_under_another_term_does_not_hide_a_list_of_terms():
+    settings = [("depth", "integer"), ("mode", "enum"), ("sync", "boolean"), ("dredge", "boolean")]
+    term = (
+        "<dt><code class=varname>{}</code> (<code class=type>{}</code>)</dt>"
+        "<dd><p>Read when the harbour opens. {}</p></dd>"
+    )
+    mention = "See <code class=varname>sync</code>."
+    terms = (term.format(*pair, mention if pair[0] == "depth" else "") for pair in settings)
+    markup = AROUND.format(f"<dl>{''.join(terms)}</dl>")
+    text = html2rdf.suggest(page(markup), {"ex:key": "sync", "ex:type": "boolean"}).text
+    assert [(r["ex:key"], r["ex:type"]) for r in read(text, markup)] == settings, text
+
+
 def test_an_iso_date_gets_no_format():
     record = "<li>{day} ({docket})</li>"
     markup = uneven("<ul>{}{}</ul>", record, record)

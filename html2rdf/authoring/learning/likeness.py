@@ -223,8 +223,9 @@ class RecordProfile:
         self.run, self.tree = run, tree
         self.traits = {name: trait_of(found, run, tree) for name, found in occurrences.items()}
         for name, trait in self.traits.items():
-            # A text that stands before only this one value is data, and no label.
-            if trait.label and tree.root.text.count(trait.label) <= 1:
+            # Another example, or a text that stands before only this one value, is no label.
+            is_example = any(trait.label == other.value for other in self.traits.values())
+            if trait.label and (is_example or tree.root.text.count(trait.label) <= 1):
                 self.traits[name] = trait._replace(label="")
         around = {
             n for found in occurrences.values() for n in (found.start, *found.start.ancestors)

@@ -28,6 +28,7 @@ from html2rdf.authoring.learning.likeness import (
     column_of,
     form_of,
     lookalikes_of,
+    tag_path,
     text_of_run,
 )
 from html2rdf.authoring.learning.occurrences import Occurrence
@@ -188,6 +189,7 @@ class _Search:
                 continue
             start_profile = self._profile([head], tree)
             starts = lookalikes_of(start_profile, self.outline)
+            _drop_mentions(starts.members, head)
             stops = {start for start, _ in starts.members}
             profile = self._profile(siblings_until(head, stops), tree)
             if len(profile.traits) > len(start_profile.traits):
@@ -267,6 +269,16 @@ def _are_on_one_line(earlier: Node, later: Node) -> bool:
     around = {earlier, *earlier.ancestors}, {later, *later.ancestors}
     lines = nodes_by_line(blocks[0])
     return any(all(not nodes.isdisjoint(line) for nodes in around) for line in lines)
+
+
+def _drop_mentions(starts: list[Area], head: Element) -> None:
+    """Remove the inline elements like `head` that stand in other places, as in running text.
+
+    That is only safe if the example has a parent of its own, such as a `dt`, to show its place.
+    """
+    if not ends_a_line(head) and sum(node.parent is head.parent for node, _ in starts) == 1:
+        path = tag_path(head)
+        starts[:] = [start for start in starts if tag_path(start.node) == path]
 
 
 def _starts_too_late(repetition: Repetition) -> bool:

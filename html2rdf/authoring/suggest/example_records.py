@@ -251,7 +251,8 @@ def _belongs_to_page(field: LearntField) -> bool:
     table = element.closest("table")
     is_in_column = table is not None and data_table(table, page) is not None
     reads_whole_text = not rule.keys.keys() & {"match", "split"}
-    is_plain_pair = reads_whole_text and not is_in_column
+    # A label that also needs a selector is often only some text near the value.
+    is_plain_pair = reads_whole_text and not is_in_column and "select" not in rule.keys
     has_label = "label" in rule.keys and (
         any(rule.elsewhere) or (rule.candidate.cost < PAGE_LABEL_RULE_COST and is_plain_pair)
     )
