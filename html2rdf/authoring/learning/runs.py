@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from itertools import islice
 from statistics import fmean
 
-from html2rdf.authoring.learning.areas import evenly_spaced
+from html2rdf.authoring.learning.areas import Area, evenly_spaced
 from html2rdf.authoring.learning.element_selectors import (
     author_names,
     class_selectors,
