@@ -8,7 +8,7 @@ from html2rdf.authoring.yaml_text import flow_yaml
 from html2rdf.dom import GROUP, Element
 from html2rdf.errors import quoted
 from html2rdf.studio.page_view import JsonObject, truncate_for_display
-from html2rdf.studio.picking.datatypes import Typing
+from html2rdf.studio.picking.datatypes import DATE_ORDERS, Typing
 from html2rdf.studio.picking.owners import Owner, OwnerTracer
 from html2rdf.studio.picking.parts import Part
 from html2rdf.studio.picking.plans import RECORDS_BELOW, Plan
@@ -50,7 +50,10 @@ def type_choices(typing: Typing) -> list[JsonObject]:
     """Return the choice of a rule's datatype, and that of what happens to any odd values."""
     if not typing.datatypes:
         return []
-    datatypes = [_Option(name, f"`{name}`") for name in typing.datatypes]
+    datatypes = [
+        _Option(name, name.capitalize() if name in DATE_ORDERS.values() else f"`{name}`")
+        for name in typing.datatypes
+    ]
     choices = [_choice("datatype", "As", typing.datatype, [*datatypes, _Option("", "Text")])]
     if typing.odd_texts:
         title = f"For {quoted(typing.odd_texts[0], _LONGEST_ODD_TEXT)}"

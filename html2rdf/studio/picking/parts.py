@@ -12,6 +12,7 @@ from html2rdf.authoring.learning.learner import learn
 from html2rdf.authoring.learning.occurrences import Occurrence
 from html2rdf.authoring.learning.trial import texts_as_records, try_rules
 from html2rdf.dom import Element, Tree
+from html2rdf.studio.picking.readings import BULLETS
 from html2rdf.studio.picking.wishes import Wish
 
 _MOST_PARTS = 8
@@ -23,6 +24,7 @@ _CODE = re.compile(r"\w*\d\w*(?:[-/.:]\w+)*")
 _ADDRESS = re.compile(r"(?:https?:)?/\S+$")
 _ID_IN_ADDRESS = re.compile(r"(?<![^\W_]|%)[A-Za-z]*\d{3}[^\W_]*")
 _NUMBER = re.compile(UNSIGNED_NUMBER)
+_starts_with_one_bullet = re.compile(rf"[{BULLETS}]\s*[^\s{BULLETS}]").match
 
 
 class Part(NamedTuple):
@@ -41,14 +43,25 @@ def choose_part(
     """Return the part of a picked `text` that the user chose, or that the field's name asks for.
 
     `clicked` is the piece of the text that was clicked, and `texts` are all that the rule gives.
+    A bullet that they all start with is left out, unless the user chose otherwise.
     """
     parts = _parts_of(text, clicked)
+    bare = text[1:].strip()
+    if has_bullets := _all_start_with_a_bullet(texts):
+        parts = list(dict.fromkeys([bare, *parts]))
     if wished is Wish.DATE:
         dates = [part for part in parts if DATES.fullmatch(part)]
         wished = dates[0] if len(dates) == 1 else None
+    if has_bullets and (wished == bare or not isinstance(wished, str)):
+        return Part(parts, bare, {"match": rf"^[{text[0]}\s]*(.+)"})
     if isinstance(wished, str) and wished in parts and (keys := _cut(text, wished, texts, page)):
         return Part(parts, wished, keys)
     return Part(parts, "", {})
+
+
+def _all_start_with_a_bullet(texts: list[str]) -> bool:
+    """Return whether the texts all start with one bullet. Several, as in `■■□`, are a value."""
+    return len({text[0] for text in texts}) == 1 and all(map(_starts_with_one_bullet, texts))
 
 
 def _parts_of(text: str, clicked: str) -> list[str]:

@@ -164,6 +164,7 @@ class Planner:
         alike = pick.alike
         if alike is None:
             alike = plan.reading is MAKE_RESOURCES or _is_list(plan) or bool(picked.unwanted)
+            alike = alike or _asks_for_more(plan, picked)
         plan.alike = alike if alike in plan.finders else not alike
         return plan
 
@@ -333,6 +334,15 @@ def _is_list(plan: Plan) -> bool:
     siblings = [match for match in general.matches if match.parent == source.parent]
     in_resource = [match for match in general.matches if plan.within.element_around(match) == own]
     return len(siblings) > 1 or len(in_resource) == 1 or not source.attr("class")
+
+
+def _asks_for_more(plan: Plan, picked: Picked) -> bool:
+    """Return whether several picked elements stand for all like them.
+
+    They do not if each is in another record. They then show where the field is in those records.
+    """
+    records = set(map(plan.within.element_around, picked.wanted))
+    return len(records) < len(picked.wanted)
 
 
 def _is_list_member(record: Node, records: NewRecords) -> bool:

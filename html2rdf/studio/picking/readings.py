@@ -14,6 +14,8 @@ from html2rdf.dom.text import own_text, text_of
 from html2rdf.dom.tree import child_elements
 from html2rdf.studio.picking.wishes import Wish
 
+BULLETS = "•‣◦▪▫■□▢☐"
+"""The bullets and empty check boxes that a page may write before each item of a list."""
 _MOST_ATTRIBUTES = 10
 _LONGEST_ITEM = 150
 _BUTTONS_AMONG_LINKS = 0.2
@@ -192,7 +194,8 @@ def _follows_amount(element: Element) -> bool:
     """Return whether an element is in a list whose items mostly start with an amount: `2 eggs`."""
     item = element.closest("li")
     items = child_elements(item.parent) if item is not None and item.parent is not None else []
-    return sum(text_of(other)[:1].isnumeric() for other in items) > len(items) / 2
+    starts = (text_of(other).lstrip(f"{BULLETS} ")[:1] for other in items)
+    return sum(map(str.isnumeric, starts)) > len(items) / 2
 
 
 def _main_attribute(element: Element) -> str | None:

@@ -79,7 +79,7 @@ export class Offer {
       const first = this.#frame.elementAt(wanted[0]);
       const twins = around.filter((element) => element.localName === first?.localName && !element.contains(first));
       const twin = twins.find((element) => element.classList[0] === first.classList[0]) ?? twins[0];
-      this.#change({ wanted: [...wanted, this.#frame.numberOf(twin) ?? number], alike: true });
+      this.#change({ wanted: [...wanted, this.#frame.numberOf(twin) ?? number], alike: undefined });
     } else if (without(wanted, match).length) {
       this.#change({ wanted: without(wanted, match), unwanted: [...unwanted, match] });
     }

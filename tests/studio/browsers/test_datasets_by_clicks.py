@@ -42,14 +42,14 @@ def start(visit, tab):
         _, page = visit(None, *(f"<title>Site</title>{markup}" for markup in markups))
         expect(page.locator("body")).not_to_be_empty()
 
-        def add(text, name, *choices, without=None):
+        def add(text, name, *choices, shift_click=None):
             click_text(tab, page, text)
             tab.fill("#offer-name", name)
             expect(tab.locator(".written")).to_contain_text(f":{name}:")
             for choice in choices:
                 tab.locator("#choices").get_by_text(choice, exact=True).click()
-            if without:
-                page.get_by_text(without).click(modifiers=["Shift"])
+            if shift_click:
+                page.get_by_text(shift_click).click(modifiers=["Shift"])
             tab.click("#add")
             expect(tab.locator("#offer")).to_be_hidden()
 
@@ -150,6 +150,17 @@ def test_a_list_of_things_keeps_their_amounts(start, tab):
     assert exported(tab) == {"ingredients": ["2 dl cream|650 g cod|salt|½ tsp pepper"]}
 
 
+def test_a_shift_click_in_an_empty_record_fills_it_and_adds_no_second_values(start, tab):
+    cards = each_town(
+        "<article><h3>{town}</h3><p><b>File:</b> <a href={n}.pdf>notice {town}</a></p>"
+        "<p><b>Other:</b> <a href=plan{n}.pdf>plan {town}</a></p></article>"
+    )
+    add = start("Other:".join(cards.rsplit("File:", 1)))
+    add("Vik", "name")
+    add("notice Vik", "link", shift_click="notice Berg")
+    assert exported(tab) == {"name": TOWNS, "link": FILES}
+
+
 def test_a_click_in_the_menu_reads_the_same_text_in_the_content(start, tab):
     menu = "<nav><dl><dt>North</dt><dd><a href=/v>Vik</a></dl><dl><dt>South<dd><a href=/s>Sund</a>"
     add = start(
@@ -226,6 +237,7 @@ def test_the_table_and_the_graph_follow_the_inputs(visit, tab, command, tmp_path
     (tmp_path / "pages/b.json").write_text('{"name": "Data"}')
     _, address = command()
     tab.goto(address)
+    expect(tab.locator("#status")).to_contain_text("1 triple")
     tab.click("[data-view=table]")
     names = tab.locator(".records td:nth-child(2)")
     expect(names).to_have_text(["Title"])

@@ -220,8 +220,12 @@ TRACE_EVERY_TRIPLE = """async () => {
   for (const row of document.querySelectorAll("#result button.turtle")) {
     document.querySelector("#origin").replaceChildren();
     row.click();
+    const started = Date.now();
     await null;
     while (!document.querySelector("#origin dl, .banner")) {
+      if (Date.now() - started > 30000) {
+        throw new Error(`no origin for ${row.textContent}; still shown: ${row.isConnected}`);
+      }
       await new Promise((resolve) => setTimeout(resolve));
     }
     traced.push(document.querySelector("#origin").textContent);

@@ -228,3 +228,47 @@ def test_a_link_or_a_date_is_not_offered_as_a_currency(markup):
         if c["key"] == "datatype"
     ]
     assert "currency" not in [option["value"] for option in types["options"]]
+
+
+def options_of(offer, key):
+    """Return the values of one choice of an offer, or [] if the offer lacks that choice."""
+    choices = (choice for choice in offer["choices"] if choice["key"] == key)
+    return [option["value"] for choice in choices for option in choice["options"]]
+
+
+@pytest.mark.parametrize("text", ["02/11/2026", "02112026"])
+def test_the_user_chooses_the_order_of_an_unclear_date(text):
+    clicks = Clicks(f"<b>{text}</b>")
+    offer = clicks.offer("b", name="date")
+    assert offer["values"] == [text]
+    assert options_of(offer, "datatype") == ["date, day first", "date, month first", ""]
+    assert clicks.offer("b", name="date", datatype="date, day first")["values"] == ["2026-11-02"]
+    assert clicks.offer("b", name="date", datatype="date, month first")["values"] == ["2026-02-11"]
+
+
+@pytest.mark.parametrize("text", ["20260213", "02132026", "13022026"])
+def test_eight_digits_are_a_date_only_under_such_a_name(text):
+    clicks = Clicks(f"<b>{text}</b>")
+    assert clicks.offer("b", name="startDate")["values"] == ["2026-02-13"]
+    assert clicks.offer("b", name="code")["values"] == [text]
+
+
+def test_a_bullet_before_each_item_is_left_out():
+    items = {"2 dl": "cream", "650 g": "cod", "3": "eggs"}
+    rows = (f"<li><i>☐ </i>{amount} <span>{what}</span>" for amount, what in items.items())
+    clicks = Clicks(f"<ul>{''.join(rows)}</ul>")
+    values = ["2 dl cream", "650 g cod", "3 eggs"]
+    assert clicks.offer("span", name="ingredients")["values"] == values
+    assert clicks.offer("span", name="ingredients", part="")["values"][0] == "☐ 2 dl cream"
+    assert Clicks("<b>■■□ medium</b>").offer("b")["values"] == ["■■□ medium"]
+
+
+def test_a_remedy_for_an_odd_value_keeps_the_chosen_part():
+    texts = ["Lot 1 has 20 pans", "Lot 2 has 30 pans", "Lot 3 has 40 pans", "Lot 4 has 5-6 pans"]
+    clicks = Clicks("".join(f"<p>{text}" for text in texts))
+    remedies = options_of(clicks.offer("p", part="20", datatype="integer"), "remedy")
+    assert remedies
+    for remedy in remedies:
+        values = clicks.offer("p", part="20", datatype="integer", remedy=remedy)["values"]
+        assert values[-3:] == ["20", "30", "40"]
+        assert len(values) == (4 if remedy == "report" else 3)
