@@ -215,7 +215,8 @@ CLICK_AT_RANDOM = """(body, [place, shiftKey]) => {
   const target = elements[Math.floor(place * elements.length)];
   target.dispatchEvent(new MouseEvent("click", { bubbles: true, shiftKey }));
 }"""
-TRACE_EVERY_TRIPLE = """async () => {
+# A run that ends late replaces the rows and clears the origin, so the tracing then starts again.
+TRACE_EVERY_TRIPLE = """async function trace() {
   const traced = [];
   for (const row of document.querySelectorAll("#result button.turtle")) {
     document.querySelector("#origin").replaceChildren();
@@ -223,9 +224,8 @@ TRACE_EVERY_TRIPLE = """async () => {
     const started = Date.now();
     await null;
     while (!document.querySelector("#origin dl, .banner")) {
-      if (Date.now() - started > 30000) {
-        throw new Error(`no origin for ${row.textContent}; still shown: ${row.isConnected}`);
-      }
+      if (!row.isConnected) return trace();
+      if (Date.now() - started > 30000) throw new Error(`no origin for ${row.textContent}`);
       await new Promise((resolve) => setTimeout(resolve));
     }
     traced.push(document.querySelector("#origin").textContent);
