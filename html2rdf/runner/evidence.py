@@ -10,13 +10,13 @@ from zlib import crc32
 
 from html2rdf.dom.parsing import is_json_page
 from html2rdf.dom.samples import ValueSample, sample_of, sample_of_class, times_in_markup
-from html2rdf.dom.selectors.syntax import classes_in_alternatives, parse_selector
+from html2rdf.dom.selectors.syntax import classes_in, classes_in_alternatives
 from html2rdf.engine.context import Extraction
 from html2rdf.engine.items import Kind
 from html2rdf.engine.keys import Shape
 from html2rdf.engine.link import Program
 from html2rdf.engine.match_counters import MatchCounter, labels_of
-from html2rdf.engine.model import Action, Model
+from html2rdf.engine.model import Action, Model, with_steps
 from html2rdf.engine.written_values import EmbeddedLiterals, hash_of_values
 from html2rdf.operations.filters import LeftOut
 from html2rdf.reachability import reachable
@@ -109,18 +109,21 @@ class EvidenceCollector:
 
     @cached_property
     def classes(self) -> dict[RuleKey, set[str]]:
-        """For each rule with a selector such as `.new, .old`: the classes of those alternatives.
+        """For each rule with `.new, .old` or `first_of`: the classes of only some alternatives.
 
         If the site renames one of them, the rule loses only some values, so they are watched.
         """
+        found = {key: _optional_classes(self._actions_of(key)) for key in self.rules}
+        return {key: names for key, names in found.items() if names}
+
+    def classes_sought(self, key: RuleKey) -> set[str]:
+        """Return all the classes that a rule and the rules around it look for."""
+        return _all_classes(self._actions_of(key))
+
+    def _actions_of(self, key: RuleKey) -> tuple[Action, ...]:
+        """Return the actions that lead from the page to a rule's values."""
         producers = self._program.wiring.producers
-        found: dict[RuleKey, set[str]] = defaultdict(set)
-        for key, writer in self.rules.items():
-            for action in reachable([writer], lambda action: producers[action.name]):
-                for selector in action.values_of(Shape.SELECTOR):
-                    if names := set(classes_in_alternatives(parse_selector(selector))):
-                        found[key] |= names
-        return dict(found)
+        return tuple(reachable([self.rules[key]], lambda action: producers[action.name]))
 
     def sample_classes(self, run: Extraction) -> None:
         """Take the samples for `PageEvidence.classes`, before the page's tree is given up."""
@@ -216,6 +219,24 @@ class EvidenceCollector:
 def whole_rule(key: RuleKey) -> RuleKey:
     """Return the key of the pipeline's rule, for a key that may be an embedded predicate's."""
     return key.partition(" ")[0]
+
+
+def _all_classes(actions: tuple[Action, ...]) -> set[str]:
+    """Return the classes in the selectors of some actions, and of the steps inside them."""
+    selectors = (text for step in with_steps(actions) for text in step.values_of(Shape.SELECTOR))
+    return set[str]().union(*map(classes_in, selectors))
+
+
+def _optional_classes(actions: tuple[Action, ...]) -> set[str]:
+    """Return the classes that only some alternatives of a selector or of a `first_of` name."""
+    names = set[str]()
+    for action in actions:
+        names.update(*map(classes_in_alternatives, action.values_of(Shape.SELECTOR)))
+        if alternatives := action.options.get("alternatives"):
+            classes = list(map(_all_classes, alternatives))
+            names |= set.union(*classes) - set.intersection(*classes)
+            names.update(*map(_optional_classes, alternatives))
+    return names
 
 
 def _by_predicate(key: RuleKey, statements: list[str]) -> dict[RuleKey, RuleEvidence]:

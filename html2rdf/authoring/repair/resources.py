@@ -21,7 +21,7 @@ from html2rdf.authoring.learning.trial import records_by
 from html2rdf.authoring.repair import weights
 from html2rdf.dom import GROUP, Element, Node, Tree
 from html2rdf.dom.samples import first_with_class
-from html2rdf.dom.selectors.syntax import classes_in_alternatives, parse_selector
+from html2rdf.dom.selectors.syntax import classes_in_alternatives
 from html2rdf.dom.tree import child_elements
 from html2rdf.errors import PipelineError
 
@@ -140,7 +140,7 @@ def pages_with_lost_records(pairing: Pairing, resources: Sequence[KnownResource]
 def pages_with_lost_alternative(pairing: Pairing, resources: Sequence[KnownResource]) -> set[Tree]:
     """Return the pages that lack a class of `each: .new, .old`, and have resources in no record."""
     each = pairing.records.keys.get("each")
-    names = set(classes_in_alternatives(parse_selector(each))) if isinstance(each, str) else ()
+    names = classes_in_alternatives(each) if isinstance(each, str) else ()
     trees = {resource.tree for resource in _missed(pairing, resources)}
     return {tree for tree in trees if any(first_with_class(n, tree.root) is None for n in names)}
 

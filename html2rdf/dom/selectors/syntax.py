@@ -1,7 +1,7 @@
 """Parses selectors in jsoup's dialect, and also the standard CSS that jsoup lacks."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 from html2rdf.dom.names import CSS_ESCAPE, lower_name, unescape_css
@@ -22,6 +22,7 @@ _BRACKET = lazy_regex(r"\\Q.*?\\E|\\.|[()\[\]]", re.S)
 # The apostrophe of `it's` opens no quotation.
 _UNQUOTED_BRACKET = lazy_regex(rf"(?<!\w)(?:{_QUOTED})(?!\w)|\\.|[()]", re.S)
 _NTH_OF = lazy_regex(r"([^()]*?)\s+of\s+", re.I)
+_PSEUDO_ELEMENT = lazy_regex(r"::(?:text|attr\([^()]*\))")
 _TAKES_SELECTORS = {"has", "not", "is", "where"}
 _DROPS_QUOTES = {"contains", "containsown"}
 
@@ -70,14 +71,35 @@ def parse_selector(text: str) -> SelectorList:
     return selectors
 
 
-def classes_in_alternatives(selectors: SelectorList, *, is_optional: bool = False) -> Iterator[str]:
-    """Yield the classes that only one of several alternatives names: `.a, .b` or `p:is(.a, .b)`."""
-    is_optional = is_optional or len(selectors) > 1
-    for simple in (one for steps in selectors for step in steps for one in step.simples):
-        if simple.kind == "class" and is_optional:
-            yield simple.name
-        elif simple.kind == "pseudo" and simple.name in ("is", "where"):
-            yield from classes_in_alternatives(simple.selectors, is_optional=is_optional)
+def classes_in(text: str) -> set[str]:
+    """Return the classes that a selector of any dialect looks for, in any of its alternatives."""
+    return _classes(text, set.union)
+
+
+def classes_in_alternatives(text: str) -> set[str]:
+    """Return the classes that only some alternatives name: `a` and `b` in `.item.a, .item.b`."""
+    return classes_in(text) - _classes(text, set.intersection)
+
+
+def _classes(text: str, combine: Callable[..., set[str]]) -> set[str]:
+    """Return the classes of a selector. `combine` joins the sets of its alternatives."""
+
+    def in_list(selectors: SelectorList) -> set[str]:
+        return combine(*map(in_alternative, selectors))
+
+    def in_alternative(compounds: Complex) -> set[str]:
+        names = set[str]()
+        for simple in (one for compound in compounds for one in compound.simples):
+            if simple.kind == "class":
+                names.add(simple.name)
+            elif simple.kind == "pseudo" and simple.name in ("is", "where"):
+                names |= in_list(simple.selectors)
+        return names
+
+    try:
+        return in_list(parse_selector(_PSEUDO_ELEMENT.sub("", text)))
+    except InvalidValue:
+        return set()  # `dialect: css` has some syntax that this parser lacks, such as comments.
 
 
 def selector_error(reason: str) -> InvalidValue:

@@ -221,8 +221,16 @@ class AccidentJudge:
         finder = attempt(source, self._job.options, self._finder_in)
         if isinstance(finder, Problem):
             return finder.message
+        # An item that goes from `.new` to `.sold` is not lost if another rule has taken it over.
+        taken_over = {
+            name
+            for key in now.rules.keys() & self._rules.keys()
+            if now.rules[key].values > getattr(before.rules.get(key), "values", 0)
+            for name in self._evidence.classes_sought(key)
+        }
         for key, name in suspects:
-            if finder.has_with_other_class(before.classes[name], self._evidence.classes[key]):
+            still_read = self._evidence.classes[key] | taken_over
+            if finder.has_with_other_class(before.classes[name], still_read):
                 return (
                     f"has lost values of {self._names([key])} with the class {quoted(name)}, "
                     f"though {quoted(before.classes[name].text)} is still in the page"

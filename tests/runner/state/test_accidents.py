@@ -144,6 +144,43 @@ def test_an_alternative_of_a_selector_may_lose_its_elements(markup, names):
     assert (report.problems, output.count("schema.org/name")) == ([], names + 1)
 
 
+def berths_after(classes, pipeline):
+    """Return the second night's report, after the second berth has got other classes."""
+    pipeline = html2rdf.load(pipeline)
+    write("in/more.html", "<ul><li><b class='berth pier'>Old Mole</b></ul>")
+    for second in ("berth jetty", classes):
+        items = f'<li><b class="berth pier">North Pier</b><li><b class="{second}">Ferry Jetty</b>'
+        write("in/berths.html", f"<h1>Berths</h1><ul>{items}</ul>")
+        report, _ = night(pipeline)
+    return report
+
+
+@pytest.mark.parametrize(
+    ("dialect", "name"),
+    [
+        ("css", ".pier::text, .jetty::text"),
+        ("jsoup", ".berth.pier, .berth.jetty"),
+        ("jsoup", {"first_of": [".berth.pier", ".berth.jetty"]}),
+        ("jsoup", {"first_of": [".pier, .jetty", "i"]}),
+    ],
+)
+def test_a_renamed_class_is_noticed_in_each_kind_of_alternative(dialect, name):
+    berths = {"each": "li", "properties": {"schema:name": name}}
+    [problem] = berths_after("berth quay", {"dialect": dialect, "resources": [berths]}).problems
+    assert 'with the class "jetty"' in problem.message
+
+
+@pytest.mark.parametrize("selector", ["b::attr(class)", "li ::text", "b/* a berth */"])
+def test_a_state_takes_any_selector_of_the_css_dialect(selector):
+    pipeline = {"dialect": "css", "properties": {"schema:name": selector}}
+    assert berths_after("berth quay", pipeline).problems == []
+
+
+def test_an_element_may_pass_from_an_alternative_to_another_rule():
+    rules = {"schema:name": ".pier, .jetty", "schema:alternateName": ".closed"}
+    assert berths_after("berth closed", {"properties": rules}).problems == []
+
+
 def test_force_accepts_an_accident_and_it_is_then_the_pages_past(good):
     write("in/4.html", framed("<h1>Closed for good</h1>"))
     assert "Closed for good" in night(force=True)[1]
