@@ -16,6 +16,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    # An xdist worker has a thread that `threading` does not list, and a forked child never uses.
+    if hasattr(config, "workerinput"):
+        config.addinivalue_line("filterwarnings", "ignore:.*is multi-threaded:DeprecationWarning")
+
+
 @pytest.fixture
 def cli(tmp_path):
     """Run the real command in the test's folder. Gives the finished process, with text output."""
