@@ -18,7 +18,7 @@ from html2rdf.authoring.explain.wording import (
 )
 from html2rdf.dom import Element
 from html2rdf.dom.dialects import selector
-from html2rdf.dom.selectors.syntax import Simple, parse_selector
+from html2rdf.dom.selectors.syntax import Simple, parse_selector, without_pseudo_elements
 from html2rdf.dom.text import text_of
 from html2rdf.dom.xpath import cached_xpath
 from html2rdf.errors import InvalidValue, did_you_mean, quoted
@@ -37,7 +37,6 @@ _IMPLIED_TBODY = "the parser adds a tbody to every table, as a browser does"
 _NO_TBODY = "this page's tree has no tbody, though a browser shows one"
 # For each kind of name: its sign in a selector, and its category in `Clues`.
 _NAME_SYNTAX = {"tag": ("", "tag"), "class": (".", "@class"), "id": ("#", "@id")}
-_SCRAPY_ENDING = re.compile(r"\s*::(?:text|attr\([^)]*\))")
 _TEXT_CONDITION = re.compile(r"^:(?:contains|matches)|^\[.*(?:text\(|normalize-space|[(\[]\.)")
 _LAST_TAG = re.compile(r"(?<![^\s>+~])[\w-]+$")
 _XPATH_TOKEN = re.compile(r""""[^"]*"|'[^']*'|//?|[\[\]()|]""")
@@ -77,7 +76,7 @@ def selector_reasons(miss: Miss, path: str) -> Iterator[str]:
     def find(source: str, nodes: list[Any]) -> list[Any]:
         return selector(source, miss.settings.dialect).find(nodes, miss.context)
 
-    plain = _SCRAPY_ENDING.sub("", path) if miss.settings.dialect == "css" else path
+    plain = without_pseudo_elements(path) if miss.settings.dialect == "css" else path
     if plain != path and (found := _try_find(find, plain, miss.members)):
         count = element_count(len(found))
         yield f"{as_code(plain)} matches {count}, with no such text or attribute"

@@ -22,7 +22,7 @@ _BRACKET = lazy_regex(r"\\Q.*?\\E|\\.|[()\[\]]", re.S)
 # The apostrophe of `it's` opens no quotation.
 _UNQUOTED_BRACKET = lazy_regex(rf"(?<!\w)(?:{_QUOTED})(?!\w)|\\.|[()]", re.S)
 _NTH_OF = lazy_regex(r"([^()]*?)\s+of\s+", re.I)
-_PSEUDO_ELEMENT = lazy_regex(r"::(?:text|attr\([^()]*\))")
+_PSEUDO_ELEMENT = lazy_regex(r"\s*::(?:text|attr\([^)]*\))")
 _TAKES_SELECTORS = {"has", "not", "is", "where"}
 _DROPS_QUOTES = {"contains", "containsown"}
 
@@ -71,6 +71,11 @@ def parse_selector(text: str) -> SelectorList:
     return selectors
 
 
+def without_pseudo_elements(text: str) -> str:
+    """Return a selector of `dialect: css` without its `::text` and `::attr(name)`."""
+    return _PSEUDO_ELEMENT.sub("", text)
+
+
 def classes_in(text: str) -> set[str]:
     """Return the classes that a selector of any dialect looks for, in any of its alternatives."""
     return _classes(text, set.union)
@@ -97,7 +102,7 @@ def _classes(text: str, combine: Callable[..., set[str]]) -> set[str]:
         return names
 
     try:
-        return in_list(parse_selector(_PSEUDO_ELEMENT.sub("", text)))
+        return in_list(parse_selector(without_pseudo_elements(text)))
     except InvalidValue:
         return set()  # `dialect: css` has some syntax that this parser lacks, such as comments.
 
