@@ -116,6 +116,10 @@ class EvidenceCollector:
         found = {key: _optional_classes(self._actions_of(key)) for key in self.rules}
         return {key: names for key, names in found.items() if names}
 
+    @cached_property
+    def _class_names(self) -> list[str]:
+        return sorted(set[str]().union(*self.classes.values()))
+
     def classes_sought(self, key: RuleKey) -> set[str]:
         """Return all the classes that a rule and the rules around it look for."""
         return _all_classes(self._actions_of(key))
@@ -127,8 +131,8 @@ class EvidenceCollector:
 
     def sample_classes(self, run: Extraction) -> None:
         """Take the samples for `PageEvidence.classes`, before the page's tree is given up."""
-        if self.classes and run.tree:
-            for name in sorted(set[str]().union(*self.classes.values())):
+        if run.tree:
+            for name in self._class_names:
                 if sample := sample_of_class(name, run.tree.root):
                     run.state(_ClassSamples)[name] = sample
 

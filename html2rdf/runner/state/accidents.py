@@ -225,7 +225,7 @@ class AccidentJudge:
         taken_over = {
             name
             for key in now.rules.keys() & self._rules.keys()
-            if now.rules[key].values > getattr(before.rules.get(key), "values", 0)
+            if now.rules[key].values > (before.rules[key].values if key in before.rules else 0)
             for name in self._evidence.classes_sought(key)
         }
         for key, name in suspects:
