@@ -1,8 +1,9 @@
 """Finding the repeated record around a picked element, and the rule that makes its resources."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from html2rdf.authoring.learning.areas import Records
@@ -79,12 +80,12 @@ class RecordFinder:
             own = marked.within.element_around(field) if marked else None
             # The learner compares values too, and so leaves out a heading or a "Back" link.
             if marked and own is not None:
-                for learnt in self._learnt(clicked, [own], is_guess=False)[:1]:
+                if learnt := next(self._learnt(clicked, [own], is_guess=False), None):
                     surplus = len(marked.rule.matches) - len(learnt.rule.matches)
                     is_better = surplus > 0 or (surplus == 0 and not _is_plain(marked.rule))
                     lists.insert(0 if is_better else 1, learnt)
             elif (row := field.closest("tr")) is not None and len(child_elements(row)) > 2:
-                lists += self._learnt(clicked, [row], is_guess=True)[:1]
+                lists += islice(self._learnt(clicked, [row], is_guess=True), 1)
             lists += self._learnt(clicked, line_around(clicked), is_guess=True)
         by_size: dict[int, NewRecords] = {}
         for records in map(self._without_blanks, lists):
@@ -110,10 +111,10 @@ class RecordFinder:
         cards = self._one_for_each(own, same, label) if type(own) is Element else None
         return cards and cards._replace(label=label.rstrip(":： "))
 
-    def _learnt(self, clicked: Node, record: list[Node], *, is_guess: bool) -> list[NewRecords]:
-        """Return the lists that the learner finds, given the nodes of one record as its example."""
-        found = learnt_lists(clicked, record, self._pointer.outline)
-        return [self._from_learner(each, clicked)._replace(is_guess=is_guess) for each in found]
+    def _learnt(self, clicked: Node, record: list[Node], *, is_guess: bool) -> Iterator[NewRecords]:
+        """Yield the lists that the learner finds, given the nodes of one record as its example."""
+        for found in learnt_lists(clicked, record, self._pointer.outline):
+            yield self._from_learner(found, clicked)._replace(is_guess=is_guess)
 
     def _from_learner(self, records: Records, clicked: Node) -> NewRecords:
         elements = [node for node, _ in records.areas if type(node) is Element]
@@ -136,8 +137,7 @@ class RecordFinder:
         narrower = self._pointer.rule_with({"select": selector}, self._owner.elements)
         if narrower.matches != filled:
             return records
-        rule = rule._replace(keys={"each": selector}, matches=filled)
-        return records._replace(rule=rule, within=self._records_by(rule).within)
+        return self._narrowed(records, rule._replace(keys={"each": selector}, matches=filled))
 
     def _without_subheadings(self, records: NewRecords) -> NewRecords:
         """Return a table's rows without those that fill at most one cell, such as `March`."""
@@ -153,8 +153,14 @@ class RecordFinder:
         if not columns:
             return records
         keys = records.rule.keys | {"where": {"column": min(columns)}}
-        kept = self._records_by(records.rule._replace(keys=keys, matches=real), is_rows=True)
-        return records._replace(rule=kept.rule, within=kept.within)
+        rule = records.rule._replace(keys=keys, matches=real)
+        return self._narrowed(records, rule, is_rows=True)
+
+    def _narrowed(
+        self, records: NewRecords, rule: PointedRule, *, is_rows: bool = False
+    ) -> NewRecords:
+        """Return the same list of records, with a rule that selects only some of them."""
+        return records._replace(rule=rule, within=self._records_by(rule, is_rows=is_rows).within)
 
     def _by_markup(self, field: Element, same_label: list[Element]) -> NewRecords | None:
         """Return the records around a field that the markup shows, such as rows or cards."""
@@ -188,10 +194,8 @@ class RecordFinder:
             return records
         if (rule := self._finder.without_elements(whole, picked)) is None:
             return records
-        narrower = self._records_by(
-            rule._replace(keys={key: rule.keys["select"]}), is_rows=records.within.is_rows
-        )
-        return records._replace(rule=narrower.rule, within=narrower.within)
+        rule = rule._replace(keys={key: rule.keys["select"]})
+        return self._narrowed(records, rule, is_rows=records.within.is_rows)
 
     def _with_same_header(self, tables: list[Element]) -> list[Element]:
         """Return some tables, and the others in their page or record that have the same header.
